@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: install demo test test-docker lint constraints
+
+install: .venv/.installed
+
+demo: .venv/.installed
+	$(BIN)/seabattle demo
+
+test: .venv/.test
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+test-docker: .venv/.test
+	$(BIN)/pytest tests/docker/with_engine.py
+
+lint: .venv/.lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Pins the newest versions that pyproject.toml allows, without download addresses.
+constraints:
+	work=$$(mktemp -d) && $(PYTHON) -m venv $$work && $$work/bin/pip install --quiet '.[test,lint]' \
+		&& $$work/bin/pip list --format freeze --exclude seabattle --exclude pip --exclude setuptools \
+		> constraints.txt; status=$$?; rm -rf $$work; exit $$status
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "seabattle needs Python 3.11 or later: make PYTHON=python3.11")'
+	@$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+.venv/.installed: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/.test .venv/.lint: .venv/.%: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) --editable '.[$*]'
+	@touch $@ .venv/.installed
