@@ -1,0 +1,43 @@
+"""Files that hold secrets or must survive a crash, and a lock between processes."""
+
+import fcntl
+import os
+import secrets
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+def write(path: Path, text: str, mode: int = 0o600) -> None:
+    """Replace a file whole, so that a crash leaves either the old text or the new."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".")
+    with os.fdopen(descriptor, "w", encoding="utf-8") as file:
+        file.write(text)
+        file.flush()
+        os.fchmod(descriptor, mode)
+        os.fsync(descriptor)
+    Path(draft).replace(path)
+
+
+def read(path: Path) -> str | None:
+    try:
+        return path.read_text(encoding="utf-8")
+    except FileNotFoundError:
+        return None
+
+
+def secret(path: Path, mode: int = 0o600) -> str:
+    """The 64 hex digits in a file, generated on first use."""
+    if not path.exists():
+        write(path, secrets.token_hex(32), mode)
+    return path.read_text(encoding="utf-8").strip()
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Wait for other holders. The kernel frees the lock of a process that dies."""
+    with path.open("a") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield
