@@ -1,6 +1,6 @@
 """A background process that outlives whoever started it, and is found again by its pid file."""
 
-import os
+import re
 import signal
 import subprocess
 import threading
@@ -16,6 +16,7 @@ from seabattle_stack import files
 from seabattle_stack.errors import StackError
 
 _STOP_SECONDS = 30
+_ERROR = re.compile(r"\[error\]|BOOT FAILED|FATAL|PANIC")
 
 
 class Daemon:
@@ -23,6 +24,7 @@ class Daemon:
         self.name = name
         self.log = folder / f"{name}.log"
         self._pid_file = folder / f"{name}.pid"
+        self._log_start = 0
 
     def process(self) -> psutil.Process | None:
         """The process that we started; never a later one that was given the same pid."""
@@ -47,6 +49,7 @@ class Daemon:
         self.log.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.log.touch(mode=0o600)
         with self.log.open("ab") as log:
+            self._log_start = log.tell()
             try:
                 child = subprocess.Popen(
                     argv,
@@ -89,11 +92,14 @@ class Daemon:
     def thaw(self) -> None:
         send(self.family(), signal.SIGCONT)
 
-    def log_tail(self, lines: int = 25) -> str:
+    def complaint(self, lines: int = 8) -> str:
+        """Why the start that we made failed: the first error logged since, else the log's last lines."""
         with self.log.open("rb") as log:
-            log.seek(max(0, log.seek(0, os.SEEK_END) - 4096))
-            text = log.read().decode(errors="replace")
-        return "\n".join([line for line in text.splitlines() if line.strip()][-lines:])
+            log.seek(self._log_start)
+            written = [line for line in log.read().decode(errors="replace").splitlines() if line.strip()]
+        # Erlang follows the cause with pages of crash reports.
+        first = next((number for number, line in enumerate(written) if _ERROR.search(line)), -lines)
+        return "\n".join(written[first:][:lines])
 
 
 def alive(process: psutil.Process) -> bool:

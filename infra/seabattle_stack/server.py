@@ -79,7 +79,7 @@ class Server(ABC):
         in_time = wait_until(lambda: not self.running() or self._ready(), _START_SECONDS)
         if not (in_time and self.running()):
             problem = "failed to start" if in_time else f"was not ready after {_START_SECONDS} seconds"
-            raise StackError(f"{self.title} {problem}. {self.daemon.log} ends:\n{self.daemon.log_tail()}")
+            raise StackError(f"{self.title} {problem}. {self.daemon.log} says:\n{self.daemon.complaint()}")
         self._unfinished.unlink(missing_ok=True)
 
     def check_programs(self, programs: Programs) -> None:
