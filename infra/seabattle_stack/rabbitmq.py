@@ -31,7 +31,7 @@ class RabbitMQ(Server):
 
     def __init__(self, folder: Path, ports: Ports) -> None:
         super().__init__(folder, ports)
-        self._epmd = Daemon(folder, "epmd")
+        self.epmd = Daemon(folder, "epmd")
         self._listeners_file = folder / "listeners"
 
     @property
@@ -51,7 +51,7 @@ class RabbitMQ(Server):
 
     def stop(self) -> None:
         super().stop()
-        self._epmd.stop()
+        self.epmd.stop()
 
     def ctl(self, *args: str) -> str:
         """Run rabbitmqctl against this node, and return what it prints."""
@@ -103,7 +103,7 @@ class RabbitMQ(Server):
         self._ports.claim("epmd")
         self._ports.claim("distribution")
         env = self._environment()
-        self._epmd.start(["epmd"], env, cwd=self.folder)
+        self.epmd.start(["epmd"], env, cwd=self.folder)
         # When input is allowed the script becomes the Erlang process, instead of its parent.
         self.daemon.start(
             [self._programs / "rabbitmq-server", "-noinput"],
