@@ -1,7 +1,12 @@
 """Outside programs that tests need."""
 
+import json
+import os
 import shutil
+import subprocess
+import tempfile
 from pathlib import Path
+from typing import Any
 
 from seabattle_stack.conda import fetch
 
@@ -10,3 +15,16 @@ def program(name: str, conda_package: str) -> Path:
     """The program on PATH, else conda-forge's, so that no test is skipped for want of it."""
     found = shutil.which(name)
     return Path(found) if found else fetch(conda_package) / "bin" / name
+
+
+def compose_services(**variables: str) -> dict[str, Any]:
+    """The services of docker-compose.yml, as Compose itself reads them. It needs no engine for that."""
+    # Not the one on PATH, which may be the old Python program.
+    compose = fetch("docker-compose") / "bin" / "docker-compose"
+    with tempfile.TemporaryDirectory() as home:
+        output = subprocess.check_output(
+            [compose, "--env-file", os.devnull, "--profile", "*", "config", "--format", "json"],
+            cwd=Path(__file__).parents[2],
+            env={"HOME": home, "DOCKER_HOST": f"unix://{home}/no-engine", **variables},
+        )
+    return json.loads(output)["services"]

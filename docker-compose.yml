@@ -1,0 +1,122 @@
+# The whole arena: `docker compose up --build --wait`. See docs/running.md.
+name: seabattle
+
+x-seabattle: &seabattle
+  build:
+    context: .
+    dockerfile: infra/Dockerfile
+  init: true
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  environment:
+    SEABATTLE_SECRETS_DIR: /secrets
+    SEABATTLE_MANAGEMENT_URL: http://rabbitmq:15672
+    SEABATTLE_PUBLIC_BROKER: ${SEABATTLE_PUBLIC_HOST:-127.0.0.1}:${SEABATTLE_AMQP_PORT:-5672}
+  volumes:
+    - secrets:/secrets:ro
+
+x-service: &service
+  <<: *seabattle
+  restart: unless-stopped
+  depends_on:
+    migrate: {condition: service_completed_successfully}
+  healthcheck:
+    test:
+      - CMD
+      - python
+      - -c
+      - |
+        import http.client, sys
+        service = http.client.HTTPConnection("127.0.0.1", 8000, timeout=4)
+        service.request("GET", "/readyz")
+        sys.exit(service.getresponse().status != 200)
+    interval: 5s
+    timeout: 5s
+    start_period: 60s
+
+services:
+  secrets:
+    <<: *seabattle
+    command: [python, -m, seabattle_stack.compose_secrets, /secrets]
+    volumes:
+      - secrets:/secrets
+
+  postgres:
+    image: postgres:18
+    command: [postgres, --max_connections=200]
+    restart: unless-stopped
+    depends_on:
+      secrets: {condition: service_completed_successfully}
+    environment:
+      POSTGRES_USER: seabattle
+      POSTGRES_PASSWORD_FILE: /secrets/postgres_password
+    shm_size: 256mb
+    volumes:
+      - secrets:/secrets:ro
+      - postgres:/var/lib/postgresql
+    healthcheck:
+      # Over TCP, because the temporary server of the first start answers on the socket.
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=seabattle]
+      interval: 5s
+      timeout: 5s
+      start_period: 60s
+
+  rabbitmq:
+    image: rabbitmq:4.2-management
+    hostname: rabbitmq # The data is filed under the host's name.
+    user: rabbitmq
+    group_add: ["10001"] # To read its configuration.
+    restart: unless-stopped
+    stop_grace_period: 30s
+    depends_on:
+      secrets: {condition: service_completed_successfully}
+    environment:
+      RABBITMQ_CONFIG_FILE: /secrets/rabbitmq.conf
+    ports:
+      - ${SEABATTLE_LISTEN:-127.0.0.1}:${SEABATTLE_AMQP_PORT:-5672}:5672
+    volumes:
+      - secrets:/secrets:ro
+      - rabbitmq:/var/lib/rabbitmq
+    healthcheck:
+      # A booting node opens this port last. rabbitmq-diagnostics would boot Erlang for every check.
+      test: [CMD, bash, -c, ": </dev/tcp/127.0.0.1/5672"]
+      interval: 5s
+      timeout: 5s
+      start_period: 120s
+
+  migrate:
+    <<: *seabattle
+    command: [seabattle, db, upgrade, --wait]
+    depends_on:
+      postgres: {condition: service_healthy}
+      rabbitmq: {condition: service_healthy}
+
+  referee:
+    <<: *service
+    command: [seabattle, serve, referee, --host, 0.0.0.0, --port, "8000"]
+
+  director:
+    <<: *service
+    command: [seabattle, serve, director, --host, 0.0.0.0, --port, "8000"]
+
+  query:
+    <<: *service
+    command: [seabattle, serve, query, --host, 0.0.0.0, --port, "8000"]
+    ports:
+      - ${SEABATTLE_LISTEN:-127.0.0.1}:${SEABATTLE_API_PORT:-8000}:8000
+
+  # Not started by `up`: `docker compose run --rm cli match random hunter`.
+  cli:
+    <<: *seabattle
+    profiles: [cli]
+    entrypoint: [seabattle]
+    command: [--help]
+    volumes:
+      - secrets:/secrets:ro
+      - home:/home/seabattle/.seabattle
+
+volumes:
+  home:
+  postgres:
+  rabbitmq:
+  secrets:

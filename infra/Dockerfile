@@ -1,0 +1,17 @@
+# The oldest Python that we support, and the one that constraints.txt is made for.
+FROM python:3.11-slim AS build
+RUN python -m venv /opt/seabattle
+COPY . /source
+RUN --mount=type=cache,target=/root/.cache/pip \
+    /opt/seabattle/bin/pip install --constraint /source/constraints.txt /source
+
+FROM python:3.11-slim
+# A new volume takes its owner from the folder that it is mounted on.
+RUN groupadd --gid 10001 seabattle \
+    && useradd --uid 10001 --gid 10001 --create-home seabattle \
+    && install --directory --owner seabattle --group seabattle /secrets /home/seabattle/.seabattle
+COPY --from=build /opt/seabattle /opt/seabattle
+ENV PATH=/opt/seabattle/bin:$PATH PYTHONUNBUFFERED=1
+USER 10001:10001
+WORKDIR /home/seabattle
+CMD ["seabattle", "--help"]

@@ -1,0 +1,88 @@
+"""The real containers, for `make test-docker`. The file's name keeps it out of `make test`."""
+
+import json
+import os
+import secrets
+import subprocess
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import aio_pika
+import httpx
+import pytest
+
+from seabattle_stack.network import Ports
+
+# The first run pulls three images and builds ours.
+pytestmark = pytest.mark.timeout(1200)
+
+
+class Arena:
+    """A Compose project with a name and ports of its own, so that a developer's arena is left alone."""
+
+    def __init__(self, folder):
+        ports = Ports(folder / "ports.json")
+        self.amqp_port, self._api_port = ports.claim("amqp"), ports.claim("api")
+        self._env = os.environ | {
+            "COMPOSE_PROJECT_NAME": f"seabattle-test-{secrets.token_hex(4)}",
+            "SEABATTLE_LISTEN": "127.0.0.1",
+            "SEABATTLE_PUBLIC_HOST": "127.0.0.1",
+            "SEABATTLE_AMQP_PORT": str(self.amqp_port),
+            "SEABATTLE_API_PORT": str(self._api_port),
+        }
+
+    def compose(self, *args):
+        root = Path(__file__).parents[2]
+        return subprocess.check_output(["docker", "compose", *args], cwd=root, env=self._env, text=True)
+
+    def seabattle(self, *args):
+        return json.loads(self.compose("run", "--rm", "-T", "cli", *args, "--json"))
+
+    def get(self, path):
+        return httpx.get(f"http://127.0.0.1:{self._api_port}{path}", trust_env=False)
+
+
+@pytest.fixture(scope="module")
+def arena(tmp_path_factory):
+    try:
+        subprocess.run(["docker", "info"], check=True, capture_output=True)
+    except (OSError, subprocess.CalledProcessError):
+        pytest.exit("make test-docker needs a running Docker engine; make test does not", returncode=1)
+    arena = Arena(tmp_path_factory.mktemp("arena"))
+    try:
+        # Apart from `run`, whose output must be the command's alone.
+        arena.compose("--profile", "cli", "build")
+        arena.compose("up", "--wait")
+        yield arena
+    finally:
+        print(arena.compose("logs", "--tail", "50"))
+        arena.compose("--profile", "cli", "down", "--volumes", "--rmi", "local")
+
+
+@pytest.mark.parametrize("service", ["referee", "director", "query", "rabbitmq"])
+def test_a_service_is_not_root(arena, service):
+    assert int(arena.compose("exec", "-T", service, "id", "-u")) != 0
+
+
+def test_there_is_no_guest(arena):
+    users = arena.compose("exec", "-T", "rabbitmq", "rabbitmqctl", "list_users", "--formatter", "json")
+    assert "guest" not in {user["user"] for user in json.loads(users)}
+
+
+async def test_a_bot_outside_can_log_in_with_the_url_that_it_is_given(arena):
+    url = arena.seabattle("bot", "add", "alice")["url"]
+    assert (urlsplit(url).hostname, urlsplit(url).port) == ("127.0.0.1", arena.amqp_port)
+    async with await aio_pika.connect(url) as connection:
+        assert not connection.is_closed
+
+
+def test_a_match_and_the_key_outlive_the_containers(arena):
+    match = arena.seabattle("match", "random", "hunter", "--games", "2")
+    assert match["games"] == 2
+    key = arena.get("/api/key").raise_for_status().text
+
+    arena.compose("down")
+    arena.compose("up", "--wait")
+
+    assert arena.get("/api/key").text == key
+    assert arena.get(f"/api/tournaments/{match['id']}/export").is_success

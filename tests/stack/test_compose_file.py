@@ -1,0 +1,80 @@
+"""docker-compose.yml as Compose reads it, and the step that generates its secrets."""
+
+import re
+import stat
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+
+from seabattle_stack.compose_secrets import write_secrets
+from tests.support.programs import compose_services
+from tests.support.servers import POSTGRES_IMAGE, RABBITMQ_IMAGE
+
+
+@pytest.fixture(scope="module")
+def services():
+    return compose_services()
+
+
+def published(services):
+    return {
+        name: [f"{port['host_ip']}:{port['published']}" for port in service["ports"]]
+        for name, service in services.items()
+        if "ports" in service
+    }
+
+
+def test_only_amqp_and_the_api_are_published_and_only_on_loopback(services):
+    assert published(services) == {"rabbitmq": ["127.0.0.1:5672"], "query": ["127.0.0.1:8000"]}
+
+
+def test_bots_are_told_the_address_that_is_published():
+    services = compose_services(
+        SEABATTLE_LISTEN="0.0.0.0", SEABATTLE_PUBLIC_HOST="arena.example", SEABATTLE_AMQP_PORT="5999"
+    )
+    assert published(services)["rabbitmq"] == ["0.0.0.0:5999"]
+    assert services["cli"]["environment"]["SEABATTLE_PUBLIC_BROKER"] == "arena.example:5999"
+
+
+def test_services_wait_for_the_migration_which_waits_for_healthy_servers(services):
+    for name in ("postgres", "rabbitmq"):
+        assert services["migrate"]["depends_on"][name]["condition"] == "service_healthy"
+        assert services[name]["healthcheck"]["test"]
+    for name in ("referee", "director", "query"):
+        assert services[name]["depends_on"]["migrate"]["condition"] == "service_completed_successfully"
+
+
+def test_the_servers_are_the_ones_that_tests_use(services):
+    assert (services["postgres"]["image"], services["rabbitmq"]["image"]) == (POSTGRES_IMAGE, RABBITMQ_IMAGE)
+
+
+def test_the_image_is_not_root_and_the_broker_joins_its_group(services):
+    build = services["referee"]["build"]
+    dockerfile = Path(build["context"], build["dockerfile"]).read_text()
+    [(user, group)] = re.findall(r"^USER (\d+):(\d+)$", dockerfile, re.MULTILINE)
+    assert int(user) != 0
+    assert services["rabbitmq"]["group_add"] == [group]
+
+
+def test_each_server_is_given_the_password_that_is_in_its_url(services, tmp_path):
+    write_secrets(tmp_path)
+
+    def given(name, variable):
+        return (tmp_path / Path(services[name]["environment"][variable]).relative_to("/secrets")).read_text()
+
+    database = urlsplit((tmp_path / "seabattle_database_url").read_text())
+    assert given(database.hostname, "POSTGRES_PASSWORD_FILE") == database.password
+    broker = urlsplit((tmp_path / "seabattle_broker_url").read_text())
+    login = f"default_user = {broker.username}\ndefault_pass = {broker.password}\n"
+    assert login in given(broker.hostname, "RABBITMQ_CONFIG_FILE")
+
+
+def test_secrets_are_private_and_generated_once(tmp_path):
+    write_secrets(tmp_path)
+    first = {path: path.read_text() for path in tmp_path.iterdir()}
+    write_secrets(tmp_path)
+    assert {path: path.read_text() for path in tmp_path.iterdir()} == first
+    assert len(bytes.fromhex(first[tmp_path / "seabattle_signing_key"])) == 32
+    for path in first:
+        assert stat.S_IMODE(path.stat().st_mode) == (0o640 if path.name == "rabbitmq.conf" else 0o600)
