@@ -1,0 +1,46 @@
+"""Events as the log holds them: canonical bytes, secrets and all."""
+
+from typing import Any, NamedTuple
+
+import msgspec
+
+from seabattle_engine import Event, may_see_secret
+
+from .hashing import canonical
+
+
+class Entry(NamedTuple):
+    """An event of a game or a tournament, or the receipt that follows its last one."""
+
+    stream: str
+    seq: int
+    type: str
+    body: bytes
+
+
+class Stamp(msgspec.Struct, gc=False):
+    """The fields that the arena adds to the engine's events."""
+
+    type: str
+    seq: int
+    at: int
+    hash: str
+    elapsed_ms: int = 0
+    moves: int = 0
+    prompted_at: int = 0
+    limit_ms: int = 0
+
+
+read_stamp = msgspec.json.Decoder(Stamp).decode
+read_event = msgspec.json.Decoder[Event](Event).decode
+
+
+def visible(body: bytes, viewer: int | None, *, over: bool) -> bytes:
+    """An event as a seat, or with None a spectator, may see it. Every event leaves through here."""
+    if b'"secret":' not in body:
+        return body
+    event: dict[str, Any] = msgspec.json.decode(body)
+    if "secret" not in event or may_see_secret(event["seat"], viewer, over=over):
+        return body
+    del event["secret"]
+    return canonical(event)

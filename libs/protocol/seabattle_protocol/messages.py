@@ -1,0 +1,95 @@
+"""The lines that travel between bots, the referee and the director. Moves are the engine's commands."""
+
+from typing import Any, Literal, TypeAlias
+
+import msgspec
+from msgspec import Raw, Struct
+
+from seabattle_engine import Command, GameStarted, Want
+
+PROTOCOL = 1
+
+encode = msgspec.json.Encoder().encode
+
+
+class _Line(Struct, tag_field="type", omit_defaults=True, gc=False):
+    pass
+
+
+class Welcome(_Line, tag="welcome"):
+    bot: str
+    protocol: int
+
+
+class Prompt(_Line, tag="prompt"):
+    game: str
+    turn: int
+    seat: Literal[0, 1]
+    want: Want
+    time_ms: int
+    events: list[Raw]
+
+
+class GameOver(_Line, tag="game_over"):
+    game: str
+    seat: Literal[0, 1]
+    events: list[Raw]
+    receipt: dict[str, Any]
+
+
+class Error(_Line, tag="error"):
+    code: str
+    message: str
+    game: str | None = None
+    turn: int | None = None
+
+
+ToBot: TypeAlias = Welcome | Prompt | GameOver | Error
+
+
+class Hello(_Line, tag="hello", omit_defaults=False):
+    capacity: int = 1
+    version: str | None = None
+
+
+class Sync(_Line, tag="sync"):
+    game: str
+
+
+class Header(Struct, gc=False):
+    """What the referee must know of a line to tell whose fault the rest is."""
+
+    type: str
+    game: Any = None
+    turn: Any = None
+
+
+class CreateGame(_Line, tag="create_game"):
+    game: str
+    setup: GameStarted
+    accounts: tuple[str, str]
+    versions: tuple[str | None, str | None] = (None, None)
+
+
+class AbortGame(_Line, tag="abort_game"):
+    game: str
+
+
+class TimeOut(_Line, tag="time_out"):
+    game: str
+    turns: tuple[int, int]
+    token: str
+
+
+class Marker(_Line, tag="marker"):
+    """Sent by a referee to itself, to learn that the queue flows and that all before it has arrived."""
+
+    token: str
+
+
+# Only the services' own account may send these.
+Order: TypeAlias = CreateGame | AbortGame | TimeOut | Marker
+
+
+def command_line(command: Command, game: str, turn: int) -> bytes:
+    return b'%b,"game":%b,"turn":%d}' % (encode(command)[:-1], encode(game), turn)

@@ -1,0 +1,55 @@
+"""The JSON Schema of every line of the protocol, made from the types that the code itself uses."""
+
+from typing import Any, get_args
+
+import msgspec
+
+from seabattle_engine import Command, Event
+
+from .messages import Hello, Sync, ToBot
+
+_TEXT, _NUMBER = {"type": "string"}, {"type": "integer", "minimum": 0}
+_HASH = {"type": "string", "pattern": "^[0-9a-f]{64}$"}
+_RECEIPT = {
+    "type": "object",
+    "properties": {
+        "type": {"const": "receipt"},
+        "game": _TEXT,
+        "hash": _HASH,
+        "key": _HASH,
+        "signature": _TEXT,
+    },
+    "required": ["type", "game", "hash", "key", "signature"],
+}
+
+
+def json_schema() -> dict[str, Any]:
+    (to_bot, from_bot, event), parts = msgspec.json.schema_components([ToBot, Command | Hello | Sync, Event])
+
+    def add(name: str, *, required: bool = True, **fields: Any) -> None:
+        parts[name]["properties"] |= fields
+        parts[name]["required"] += list(fields) if required else []
+
+    for kind in get_args(Command):
+        add(kind.__name__, game=_TEXT)
+        add(kind.__name__, turn=_NUMBER, required=kind.__name__ != "Resign")
+    for kind in get_args(Event):
+        add(kind.__name__, game=_TEXT, seq=_NUMBER, at=_NUMBER, hash=_HASH)
+        if "seat" in kind.__struct_fields__:
+            add(kind.__name__, elapsed_ms=_NUMBER)
+        if "secret" in kind.__struct_fields__:
+            add(kind.__name__, commitment=_HASH)
+    for name in ("FleetSecret", "MoveSecret", "RejectionSecret"):
+        add(name, salt={"type": "string", "pattern": "^[0-9a-f]{32}$"})
+    add("GameStarted", required=False, versions={"type": "array", "items": {"type": ["string", "null"]}})
+    add("GameFinished", required=False, moves=_NUMBER, prompted_at=_NUMBER, limit_ms=_NUMBER)
+    for name in ("Prompt", "GameOver"):
+        parts[name]["properties"]["events"] = {"type": "array", "items": {"$ref": "#/$defs/Event"}}
+    parts["GameOver"]["properties"]["receipt"] = {"$ref": "#/$defs/Receipt"}
+    groups = {"ToBot": to_bot, "FromBot": from_bot, "Event": event, "Receipt": _RECEIPT}
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "A line of the seabattle protocol, version 1",
+        "anyOf": [{"$ref": f"#/$defs/{name}"} for name in groups],
+        "$defs": groups | parts,
+    }

@@ -1,0 +1,29 @@
+"""Receipts: the arena's signature on the last hash of a game or a tournament."""
+
+from typing import Literal
+
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+
+from .hashing import canonical
+
+
+class Signer:
+    def __init__(self, seed: bytes) -> None:
+        self._private = Ed25519PrivateKey.from_private_bytes(seed)
+        self.key = self._private.public_key().public_bytes_raw().hex()
+
+    def receipt(self, kind: Literal["game", "tournament"], stream: str, last_hash: str) -> bytes:
+        signature = self._private.sign(last_hash.encode()).hex()
+        return canonical(
+            {"type": "receipt", kind: stream, "hash": last_hash, "key": self.key, "signature": signature}
+        )
+
+
+def signature_holds(key: str, last_hash: str, signature: str) -> bool:
+    try:
+        public = Ed25519PublicKey.from_public_bytes(bytes.fromhex(key))
+        public.verify(bytes.fromhex(signature), last_hash.encode())
+    except (InvalidSignature, ValueError):
+        return False
+    return True

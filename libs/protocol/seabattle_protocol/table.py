@@ -1,0 +1,126 @@
+"""A game at the table: its chain of events, and the prompts that follow from them.
+
+All of it follows from the log, so any referee can pick up any game.
+"""
+
+from collections.abc import Iterator, Sequence
+from secrets import token_hex
+from typing import Any
+
+import msgspec
+
+from seabattle_engine import CommandRejected, Event, GameFinished, GameStarted, evolve, start
+
+from .entries import Entry, read_event, read_stamp, visible
+from .hashing import commitment, seal
+
+_PLACING_MS = 10_000
+_PROMPT = b'{"type":"prompt","game":"%b","turn":%d,"seat":%d,"want":"%b","time_ms":%d,"events":[%b]}'
+_GAME_OVER = b'{"type":"game_over","game":"%b","seat":%d,"events":[%b],"receipt":%b}'
+# These endings are written with the move that causes them, so no prompt comes in between.
+_BY_A_MOVE = ("fleet_destroyed", "accuracy", "illegal_commands")
+
+
+class Table:
+    """A prompt's `turn` is the seq of the event that opened it, so it needs no record of its own."""
+
+    def __init__(self, game_id: str, setup: GameStarted) -> None:
+        self.id = game_id
+        self.game = start(setup)
+        self.seq = 0
+        self.hash = ""
+        self.moves = 0
+        self.receipt = b""
+        self.turns = [0, 0]  # The prompt that each seat has not answered, or 0.
+        self.expired_at = 0  # When time ran out, in a game lost on time.
+        self._answered = [0, 0]  # A bit for each turn.
+        self._spent = [0, 0]  # On rejected answers since the last accepted one.
+        self._used = [0, 0]  # Of game_ms.
+        self._news: tuple[list[bytes], list[bytes]] = ([], [])
+
+    @classmethod
+    def replayed(cls, history: Sequence[Entry]) -> "Table":
+        table = cls.opening(history)
+        for _ in table.replay(history):
+            pass
+        return table
+
+    @classmethod
+    def opening(cls, history: Sequence[Entry]) -> "Table":
+        return cls(history[0].stream, msgspec.json.decode(history[0].body, type=GameStarted))
+
+    def replay(self, history: Sequence[Entry]) -> Iterator[tuple[int, bytes]]:
+        """Take in a game's entries, and yield each prompt as its seat got it."""
+        for entry in history:
+            if entry.type == "receipt":
+                self.receipt = entry.body
+                return
+            event, stamp = read_event(entry.body), read_stamp(entry.body)
+            if self.seq and not (isinstance(event, GameFinished) and event.reason in _BY_A_MOVE):
+                yield from self.open_prompts()
+            self.advance(event, stamp.hash, entry.body, stamp.elapsed_ms)
+            self.expired_at = stamp.prompted_at + stamp.limit_ms
+        yield from self.open_prompts()
+
+    def write(self, event: Event, at: int, **extra: Any) -> Entry:
+        """Add a new event to the chain."""
+        fields = msgspec.to_builtins(event) | extra
+        fields["game"], fields["seq"], fields["at"] = self.id, self.seq + 1, at
+        if "secret" in fields:
+            fields["secret"]["salt"] = token_hex(16)
+            fields["commitment"] = commitment(fields["secret"])
+        digest, body = seal(self.hash, fields)
+        self.advance(event, digest, body, extra.get("elapsed_ms", 0))
+        return Entry(self.id, self.seq, fields["type"], body)
+
+    def advance(self, event: Event, digest: str, body: bytes, elapsed_ms: int) -> None:
+        before = self.game
+        self.game = evolve(before, event)
+        self.seq += 1
+        self.hash = digest
+        self._news[0].append(body)
+        self._news[1].append(body)
+        if isinstance(event, (GameStarted, GameFinished)):
+            return
+        seat = event.seat
+        self._answered[seat] |= 1 << self.turns[seat]
+        self.turns[seat] = 0
+        if before.boards[seat].placed:
+            self._used[seat] += elapsed_ms
+        if isinstance(event, CommandRejected):
+            self._spent[seat] += elapsed_ms
+        else:
+            self._spent[seat] = 0
+            self.moves += 1
+
+    def open_prompts(self) -> list[tuple[int, bytes]]:
+        """Prompt each seat that the game now waits for, unless it has been prompted already."""
+        prompts = []
+        for seat in (0, 1):
+            if not self.turns[seat] and self.game.wants(seat):
+                self.turns[seat] = self.seq
+                prompts.append((seat, self.prompt(seat, self._news[seat])))
+                self._news[seat].clear()
+        return prompts
+
+    def prompt(self, seat: int, events: Sequence[bytes]) -> bytes:
+        seen = b",".join([visible(body, seat, over=False) for body in events])
+        want = (self.game.wants(seat) or "").encode()
+        return _PROMPT % (self.id.encode(), self.turns[seat], seat, want, self.time_ms(seat), seen)
+
+    def game_over(self, seat: int, events: Sequence[bytes] | None = None) -> bytes:
+        """With the events since the seat's last prompt, unless others are given."""
+        told = self._news[seat] if events is None else events
+        seen = b",".join([visible(body, seat, over=True) for body in told])
+        return _GAME_OVER % (self.id.encode(), seat, seen, self.receipt)
+
+    def has_answered(self, seat: int, turn: int) -> bool:
+        return 0 < turn <= self.seq and bool(self._answered[seat] >> turn & 1)
+
+    def time_ms(self, seat: int) -> int:
+        """The time that the seat has for its open prompt."""
+        setup = self.game.setup
+        if not self.game.boards[seat].placed:
+            return max(2 * setup.move_ms, _PLACING_MS) - self._spent[seat]
+        left = setup.move_ms - self._spent[seat]
+        return left if setup.game_ms is None else min(left, setup.game_ms - self._used[seat])
