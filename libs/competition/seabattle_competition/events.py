@@ -1,0 +1,105 @@
+"""What happens in a tournament. Its stream adds `tournament`, `seq`, `at` and `hash` to each event."""
+
+from typing import Any, Literal, TypeAlias
+
+import msgspec
+from msgspec import Struct
+
+Format: TypeAlias = Literal["round-robin", "swiss", "knockout", "gauntlet"]
+
+
+class _Event(Struct, frozen=True, tag_field="type", omit_defaults=True, gc=False):
+    pass
+
+
+class Player(Struct, frozen=True, omit_defaults=True):
+    name: str
+    local: bool  # Started by the run itself, not registered.
+    title: str | None = None
+
+
+class TournamentStarted(_Event, frozen=True, tag="tournament_started"):
+    format: Format
+    players: tuple[Player, ...]
+    rules: tuple[dict[str, Any], ...]
+    games: int  # For each pairing and ruleset.
+    move_ms: int
+    strikes: int
+    wait_ms: int
+    game_ms: int | None = None
+    rounds: int | None = None
+    title: str | None = None
+    anchor: str | None = None
+    sprt: tuple[str, str] | None = None  # Decimals as text, since events hold no floats.
+
+
+class RoundPaired(_Event, frozen=True, tag="round_paired"):
+    round: int
+    pairs: tuple[tuple[str, str], ...]
+    games: int  # For each pair, over all rulesets.
+    byes: tuple[str, ...] = ()
+    tiebreak: int = 0
+
+
+class GameScheduled(_Event, frozen=True, tag="game_scheduled"):
+    number: int
+    game_id: str
+    partition: int
+    players: tuple[str, str]
+    ruleset: int  # A place in the tournament's `rules`.
+    first: int
+
+
+class GameRecorded(_Event, frozen=True, tag="game_recorded"):
+    number: int
+    game_id: str
+    game_hash: str
+    winner: int | None
+    reason: str
+    moves: int
+    started_at: int
+    finished_at: int
+
+
+class GameForfeited(_Event, frozen=True, tag="game_forfeited"):
+    """A game that was never started."""
+
+    number: int
+    players: tuple[str, str]
+    missing: tuple[str, ...]
+
+
+class TournamentPaused(_Event, frozen=True, tag="tournament_paused"):
+    pass
+
+
+class TournamentResumed(_Event, frozen=True, tag="tournament_resumed"):
+    pass
+
+
+class BotWithdrawn(_Event, frozen=True, tag="bot_withdrawn"):
+    bot: str
+
+
+class TournamentCancelled(_Event, frozen=True, tag="tournament_cancelled"):
+    pass
+
+
+class Placing(Struct, frozen=True):
+    bot: str
+    wins: int
+    losses: int
+    draws: int
+    half_points: int
+
+
+class TournamentFinished(_Event, frozen=True, tag="tournament_finished"):
+    standings: tuple[Placing, ...]
+
+
+Act: TypeAlias = TournamentPaused | TournamentResumed | BotWithdrawn | TournamentCancelled
+Event: TypeAlias = (
+    TournamentStarted | RoundPaired | GameScheduled | GameRecorded | GameForfeited | Act | TournamentFinished
+)
+
+read_event = msgspec.json.Decoder[Event](Event).decode

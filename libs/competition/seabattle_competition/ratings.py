@@ -1,0 +1,91 @@
+"""A Bradley–Terry fit on the Elo scale, with 95% intervals around a named anchor."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from .elo import Z95, Score
+
+Meetings: TypeAlias = Mapping[tuple[str, str], Score]
+
+USUAL_ANCHOR = "hunter"
+_ELO = 400 / math.log(10)
+
+
+@dataclass
+class Rating:
+    """Against the anchor. An end that the games do not bound is None."""
+
+    elo: float
+    low: float | None
+    high: float | None
+
+
+def choose_anchor(meetings: Meetings, wanted: str | None = None) -> str | None:
+    """The wanted bot if it has played, else `hunter`, else the one that best links winners to losers."""
+    won: defaultdict[str, float] = defaultdict(float)
+    lost: defaultdict[str, float] = defaultdict(float)
+    for (bot, rival), score in meetings.items():
+        for one, other, points in ((bot, rival, score.points), (rival, bot, score.games - score.points)):
+            won[one] += points
+            lost[other] += points
+    named = next((bot for bot in (wanted, USUAL_ANCHOR) if bot in won), None)
+    return named or max(sorted(won), key=lambda bot: min(won[bot], lost[bot]), default=None)
+
+
+def fit(meetings: Meetings, anchor: str) -> dict[str, Rating]:
+    """`meetings` has each pair that played, once. A bot with no chain of games to the anchor is left out."""
+    took_from: defaultdict[str, list[str]] = defaultdict(list)
+    gave_to: defaultdict[str, list[str]] = defaultdict(list)
+    for (bot, rival), score in meetings.items():
+        for one, other, points in ((bot, rival, score.points), (rival, bot, score.games - score.points)):
+            if points:
+                took_from[one].append(other)
+                gave_to[other].append(one)
+    bots = [anchor, *sorted(_reached(anchor, took_from, gave_to) - {anchor})]
+    has_ceiling, has_floor = _reached(anchor, took_from), _reached(anchor, gave_to)
+    return {
+        bot: Rating(
+            round(elo, 1),
+            round(elo - reach, 1) if bot in has_floor else None,
+            round(elo + reach, 1) if bot in has_ceiling else None,
+        )
+        for bot, (elo, reach) in zip(bots, _solve(meetings, bots), strict=True)
+    }
+
+
+def _reached(start: str, *links: Mapping[str, list[str]]) -> set[str]:
+    reached, edge = {start}, {start}
+    while edge := {other for link in links for bot in edge for other in link.get(bot, ())} - reached:
+        reached |= edge
+    return reached
+
+
+def _solve(meetings: Meetings, bots: list[str]) -> list[tuple[float, float]]:
+    """Each bot's Elo above the first, and half its interval, by Newton's method."""
+    import numpy as np  # A tenth of a second that most commands never need.
+
+    place = {bot: index for index, bot in enumerate(bots)}
+    points = np.zeros((len(bots), len(bots)))
+    for (bot, rival), score in meetings.items():
+        if bot in place:
+            points[place[bot], place[rival]] = score.points
+            points[place[rival], place[bot]] = score.games - score.points
+    # Each bot gets half a drawn game, spread over its rivals, which keeps a clean sweep finite.
+    met = (points + points.T) > 0
+    spread = met / np.maximum(met.sum(axis=1, keepdims=True), 1)
+    points += (spread + spread.T) / 4
+    games, strengths = points + points.T, np.zeros(len(bots))
+    for _ in range(100):
+        expected = 0.5 + 0.5 * np.tanh((strengths[:, None] - strengths[None, :]) / 2)
+        weights = games * expected * expected.T
+        information = (np.diag(weights.sum(axis=1)) - weights)[1:, 1:] + 1e-9 * np.eye(len(bots) - 1)
+        step = np.linalg.solve(information, (points - games * expected).sum(axis=1)[1:])
+        longest = np.abs(step).max(initial=0)
+        strengths[1:] += step / max(1, longest / 2)
+        if longest < 1e-6:
+            break
+    errors = np.concatenate(([0.0], np.sqrt(np.diag(np.linalg.inv(information)))))
+    return list(zip((strengths * _ELO).tolist(), (errors * _ELO * Z95).tolist(), strict=True))

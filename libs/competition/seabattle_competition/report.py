@@ -1,0 +1,139 @@
+"""A tournament as `--json` and the API give it. The same events always give the same report."""
+
+from dataclasses import dataclass
+
+from .elo import Score
+from .events import Format
+from .knockout import Tie, bracket
+from .plan import rounds_of
+from .ratings import Rating, choose_anchor, fit
+from .tournament import Status, Tournament
+from .verdict import MatchReport, match_report
+
+
+@dataclass
+class Standing:
+    rank: int
+    bot: str
+    title: str | None
+    points: float
+    wins: int
+    losses: int
+    draws: int
+    forfeit_wins: int
+    forfeit_losses: int
+    byes: int
+    sonneborn_berger: float
+    buchholz: float
+    rating: Rating | None
+    losses_by_reason: dict[str, int]
+    withdrawn: bool
+
+
+@dataclass
+class Encounter:
+    """One cell of the crosstable, from the side of `bot`. Points include forfeits."""
+
+    bot: str
+    rival: str
+    points: float
+    rival_points: float
+    wins: int
+    losses: int
+    draws: int
+
+
+@dataclass
+class Summary:
+    id: str
+    title: str | None
+    format: Format
+    status: Status
+    rules: list[str]
+    bots: int
+    leader: str | None
+    round: int
+    rounds: int
+    planned: int
+    games: int
+    forfeited: int
+    playing: int
+    moves: int
+    seconds: float
+
+
+@dataclass
+class Report(Summary):
+    anchor: str | None
+    standings: list[Standing]
+    crosstable: list[Encounter] | None
+    bracket: list[list[Tie]] | None
+    match: MatchReport | None
+
+
+def summary_of(tournament: Tournament) -> Summary:
+    setup, ranks = tournament.setup, tournament.ranking()
+    return Summary(
+        id=tournament.id,
+        title=setup.title,
+        format=setup.format,
+        status=tournament.status,
+        rules=[str(rules["name"]) for rules in setup.rules],
+        bots=len(setup.players),
+        leader=ranks[0].bot if ranks[1].rank > 1 else None,
+        round=tournament.round.round if tournament.round else 0,
+        rounds=rounds_of(setup),
+        planned=tournament.planned,
+        games=tournament.games,
+        forfeited=tournament.board.forfeited,
+        playing=len(tournament.flying),
+        moves=tournament.moves,
+        seconds=(tournament.last_end - tournament.first_start) / 1000,
+    )
+
+
+def report_of(tournament: Tournament, *, crosstable: bool = True) -> Report:
+    board, played = tournament.board, tournament.board.played()
+    anchor = choose_anchor(played, tournament.setup.anchor)
+    match = None
+    if len(board.records) == 2:
+        bot, rival = board.records
+        match = match_report(bot, rival, played.get((bot, rival), Score()), tournament.sprt)
+    return Report(
+        **vars(summary_of(tournament)),
+        anchor=anchor,
+        standings=_standings(tournament, fit(played, anchor) if anchor else {}),
+        crosstable=_crosstable(tournament) if crosstable else None,
+        bracket=bracket(board, tournament.decided_rounds) if tournament.setup.format == "knockout" else None,
+        match=match,
+    )
+
+
+def _standings(tournament: Tournament, ratings: dict[str, Rating]) -> list[Standing]:
+    titles = {player.name: player.title for player in tournament.setup.players}
+    return [
+        Standing(
+            **rank._asdict(),
+            title=titles[rank.bot],
+            points=record.half_points / 2,
+            wins=record.wins,
+            losses=record.losses,
+            draws=record.draws,
+            forfeit_wins=record.forfeit_wins,
+            forfeit_losses=record.forfeit_losses,
+            byes=record.byes,
+            rating=ratings.get(rank.bot),
+            losses_by_reason=dict(sorted(record.losses_by_reason.items())),
+            withdrawn=rank.bot in tournament.withdrawn,
+        )
+        for rank in tournament.ranking()
+        for record in [tournament.board.records[rank.bot]]
+    ]
+
+
+def _crosstable(tournament: Tournament) -> list[Encounter]:
+    return [
+        Encounter(*pair, meeting.half_points / 2, meeting.rival_half_points / 2, *meeting.score)
+        for pair, meeting in tournament.board.meetings.items()
+        if meeting.half_points or meeting.rival_half_points
+    ]

@@ -1,0 +1,51 @@
+"""The order of the table, with the tie-breaks that suit each format."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from .events import Format, Placing
+from .knockout import bracket
+from .scoreboard import Scoreboard
+
+
+class Rank(NamedTuple):
+    rank: int  # Shared by bots that no tie-break parts.
+    bot: str
+    sonneborn_berger: float
+    buchholz: float
+
+
+def ranking(board: Scoreboard, kind: Format, decided_rounds: int) -> list[Rank]:
+    points = {bot: record.half_points / 2 for bot, record in board.records.items()}
+    berger, buchholz = dict.fromkeys(points, 0.0), dict.fromkeys(points, 0.0)
+    for (bot, rival), meeting in board.meetings.items():
+        berger[bot] += meeting.half_points / 2 * points[rival]
+        berger[rival] += meeting.rival_half_points / 2 * points[bot]
+        buchholz[bot] += points[rival]
+        buchholz[rival] += points[bot]
+    ties = [tie for ties in bracket(board, decided_rounds) for tie in ties] if kind == "knockout" else []
+    ties_won = Counter(tie.winner for tie in ties)
+
+    def merit(bot: str) -> tuple[float, ...]:
+        record = board.records[bot]
+        games = record.wins + record.losses + record.draws + record.forfeit_wins + record.forfeit_losses
+        match kind:
+            case "round-robin":
+                return points[bot], berger[bot], record.wins
+            case "swiss":
+                return points[bot], buchholz[bot], berger[bot], record.wins
+            case "knockout":
+                return ties_won[bot], points[bot]
+            case "gauntlet":
+                return points[bot] / (games or 1), record.wins
+
+    ranks: list[Rank] = []
+    for place, bot in enumerate(sorted(points, key=merit, reverse=True), 1):
+        shared = ranks and merit(ranks[-1].bot) == merit(bot)
+        ranks.append(Rank(ranks[-1].rank if shared else place, bot, berger[bot], buchholz[bot]))
+    return ranks
+
+
+def placings(board: Scoreboard, ranks: list[Rank]) -> tuple[Placing, ...]:
+    records = ((rank.bot, board.records[rank.bot]) for rank in ranks)
+    return tuple(Placing(bot, own.wins, own.losses, own.draws, own.half_points) for bot, own in records)
