@@ -1,0 +1,3 @@
+"""The event log, leases and tables, on Postgres and SQLite."""
+
+__all__: list[str] = []

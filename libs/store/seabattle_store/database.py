@@ -1,0 +1,145 @@
+"""Postgres and SQLite behind one interface: plain SQLAlchemy Core functions, run for async callers."""
+
+import asyncio
+import sqlite3
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
+
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Connection,
+    Table,
+    create_engine,
+    event,
+    literal,
+    literal_column,
+)
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import DBAPIError, SQLAlchemyError
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Work: TypeAlias = Callable[Concatenate[Connection, P], T]
+
+_LOCK_SECONDS = 30
+
+
+class StoreError(Exception):
+    """The database cannot be reached, or refused the work. A write may or may not have been committed."""
+
+
+class Database(ABC):
+    address: str  # For messages: it holds no password.
+
+    def __init__(self) -> None:
+        self._listeners: set[asyncio.Event] = set()
+
+    @abstractmethod
+    async def write(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run `work` in one transaction."""
+
+    @abstractmethod
+    async def read(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run `work` with no transaction around its statements."""
+
+    @abstractmethod
+    async def write_once(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Like `write`, for work that is one statement on Postgres and so needs one round trip."""
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+    def announce(self) -> None:
+        """Tell this process's readers that there is news, which spares them a poll."""
+        for listener in self._listeners:
+            listener.set()
+
+    async def news(self, seconds: float) -> None:
+        """Wait until it is time to look again."""
+        listener = asyncio.Event()
+        self._listeners.add(listener)
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(seconds):
+                    await listener.wait()
+        finally:
+            self._listeners.remove(listener)
+
+
+class Sqlite(Database):
+    """Runs on the event loop's own thread: a local file answers sooner than a thread could be woken."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__()
+        self.address = str(path)
+        self._engine = create_engine(
+            "sqlite://",
+            creator=lambda: sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False),
+            hide_parameters=True,
+        )
+        event.listen(self._engine, "connect", _configure_sqlite)
+        self._connection: Connection | None = None
+
+    async def write(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        def transaction(connection: Connection) -> T:
+            # A plain BEGIN would fail when it turns from reading to writing beside another process.
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            return work(connection, *args, **kwargs)
+
+        return await self.read(transaction)
+
+    write_once = write
+
+    async def read(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        deadline = time.monotonic() + _LOCK_SECONDS
+        await asyncio.sleep(0)  # Or a busy caller would never let the loop's other tasks run.
+        while True:
+            try:
+                self._connection = self._connection or self._engine.connect()
+                with self._connection.begin():
+                    return work(self._connection, *args, **kwargs)
+            except SQLAlchemyError as error:
+                if "locked" not in cause_of(error) or time.monotonic() > deadline:
+                    raise StoreError(f"cannot use the database {self.address}: {cause_of(error)}") from None
+            await asyncio.sleep(0.001)
+
+    async def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+        self._engine.dispose()
+
+
+def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "cache_size=-32000"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def cause_of(error: BaseException) -> str:
+    """The driver's first line. Its later ones can quote a row, fleet and all."""
+    cause = error.orig if isinstance(error, DBAPIError) and error.orig else error
+    return str(cause).partition("\n")[0].rpartition(">: ")[2] or "it does not answer"
+
+
+def now(connection: Connection) -> ColumnElement[int]:
+    """Unix milliseconds by the database's clock, the only one that all hosts share."""
+    if connection.dialect.name == "sqlite":
+        return literal(int(time.time() * 1000), BigInteger)
+    return literal_column("(extract(epoch FROM clock_timestamp()) * 1000)::bigint", BigInteger)
+
+
+def insert_into(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
+    """An insert that can say what to do on a conflict."""
+    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+
+
+def upsert(connection: Connection, table: Table, rows: Sequence[dict[str, Any]]) -> None:
+    if rows:
+        insert = insert_into(connection, table)
+        changes = {name: insert.excluded[name] for name in rows[0] if not table.c[name].primary_key}
+        connection.execute(insert.on_conflict_do_update(index_elements=table.primary_key, set_=changes), rows)

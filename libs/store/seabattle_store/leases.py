@@ -1,0 +1,118 @@
+"""Who may write to a partition, and who is alive.
+
+Safety rests on the epoch alone. Expiry only says when another may try.
+"""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from sqlalchemy import Connection, case, delete, exists, func, or_, select, update
+
+from .database import insert_into, now
+from .tables import OPEN, leases, partitions, requests, streams
+
+LEASE_MS = 5000
+# A holder that renews later than this has been away, and its lease counts from its return.
+_BREAK_MS = 1000
+
+
+class LeaseLostError(Exception):
+    """Another process has taken over."""
+
+
+class Fence(NamedTuple):
+    partition: int
+    epoch: int
+
+
+class Pulse(NamedTuple):
+    """Ages, not times, so that hosts need not agree on the time."""
+
+    renewed_ms_ago: int
+    held_ms: int
+
+
+def add_partitions(connection: Connection, numbers: Collection[int]) -> None:
+    rows = [{"partition": number, "position": 0, "epoch": 0, "expires": 0} for number in numbers]
+    connection.execute(insert_into(connection, partitions).on_conflict_do_nothing(), rows)
+
+
+def claim(connection: Connection, holder: str, wanted: Collection[int]) -> set[int]:
+    """Take or keep those of the partitions that no other holds, and return them."""
+    mine = partitions.c.holder == holder
+    query = (
+        update(partitions)
+        .where(partitions.c.partition.in_(wanted), or_(mine, partitions.c.expires < now(connection)))
+        .values(
+            holder=holder,
+            expires=now(connection) + LEASE_MS,
+            epoch=case((mine, partitions.c.epoch), else_=partitions.c.epoch + 1),
+        )
+    )
+    return set(connection.scalars(query.returning(partitions.c.partition)))
+
+
+def claim_idle_pair(connection: Connection, holder: str) -> int:
+    """For an embedded run: a game partition, with its director's, in which nothing is unfinished."""
+    number = partitions.c.partition
+    taken = or_(
+        partitions.c.expires >= now(connection),
+        exists().where(OPEN, streams.c.partition == number),
+        exists().where(requests.c.partition == number),
+    )
+    busy = {max(found, -1 - found) for found in connection.scalars(select(number).where(taken))}
+    free = next(candidate for candidate in range(len(busy) + 1) if candidate not in busy)
+    add_partitions(connection, (free, -1 - free))
+    claim(connection, holder, (free, -1 - free))
+    return free
+
+
+def fence(connection: Connection, holder: str, partition: int) -> Fence:
+    """Begin a new epoch. Any append still under way, our own too, lands before this or never."""
+    query = update(partitions).where(partitions.c.partition == partition, partitions.c.holder == holder)
+    epoch = connection.scalar(query.values(epoch=partitions.c.epoch + 1).returning(partitions.c.epoch))
+    if epoch is None:
+        raise LeaseLostError(f"partition {partition} has another holder")
+    return Fence(partition, epoch)
+
+
+def release(connection: Connection, holder: str, numbers: Collection[int]) -> None:
+    query = update(partitions).where(partitions.c.holder == holder, partitions.c.partition.in_(numbers))
+    connection.execute(query.values(holder=None, expires=0, epoch=partitions.c.epoch + 1))
+
+
+def renew(connection: Connection, name: str, holder: str) -> bool:
+    """Take or keep a named lease. False if another holds it."""
+    moment, mine = now(connection), leases.c.holder == holder
+    unbroken = mine & (leases.c.renewed > moment - _BREAK_MS)
+    query = insert_into(connection, leases).values(name=name, holder=holder, since=moment, renewed=moment)
+    changes = {"holder": holder, "renewed": moment, "since": case((unbroken, leases.c.since), else_=moment)}
+    query = query.on_conflict_do_update(
+        index_elements=[leases.c.name], set_=changes, where=mine | (leases.c.renewed < moment - LEASE_MS)
+    )
+    return connection.scalar(query.returning(leases.c.name)) is not None
+
+
+def drop(connection: Connection, name: str, holder: str) -> None:
+    """Give up a lease, and sweep away those that have been dead for a day."""
+    mine = (leases.c.name == name) & (leases.c.holder == holder)
+    connection.execute(delete(leases).where(mine | (leases.c.renewed < now(connection) - 86_400_000)))
+
+
+def pulses(connection: Connection, names: Collection[str]) -> dict[str, Pulse]:
+    moment = now(connection)
+    query = select(leases.c.name, moment - leases.c.renewed, moment - leases.c.since)
+    return {name: Pulse(*ages) for name, *ages in connection.execute(query.where(leases.c.name.in_(names)))}
+
+
+def members(connection: Connection, group: str) -> list[str]:
+    """The live holders of the leases named `group.…`, in one order for all."""
+    query = select(leases.c.holder).where(
+        leases.c.name.startswith(f"{group}."), leases.c.renewed >= now(connection) - LEASE_MS
+    )
+    return sorted(connection.scalars(query))
+
+
+def unheld(connection: Connection) -> int:
+    """How many partitions have no live holder."""
+    return connection.scalar(select(func.count()).where(partitions.c.expires < now(connection))) or 0

@@ -1,0 +1,114 @@
+"""Reading the log."""
+
+from collections.abc import AsyncIterator, Collection, Iterable
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from sqlalchemy import BindParameter, Connection, Select, bindparam, select
+
+from seabattle_protocol.entries import Entry
+
+from .database import Database
+from .tables import MILESTONE, OPEN, events, partitions, streams
+
+PAGE = 5000
+# Well under both databases' limits on parameters.
+_CHUNK = 500
+
+_ENTRIES = select(events.c.stream, events.c.seq, events.c.type, events.c.body)
+_HEADS = select(partitions.c.partition, partitions.c.position)
+_IDS: BindParameter[str] = bindparam("ids", expanding=True)
+_HISTORIES = _ENTRIES.where(events.c.stream.in_(_IDS)).order_by(events.c.stream, events.c.seq)
+_STREAMS = select(streams.c.id, streams.c.partition, streams.c.open, streams.c.account0, streams.c.account1)
+_RANGE = (
+    _ENTRIES.add_columns(events.c.position)
+    .where(events.c.partition == bindparam("partition"))
+    .where(events.c.position > bindparam("after"), events.c.position <= bindparam("upto"))
+    .order_by(events.c.position)
+)
+_MILESTONES = _RANGE.where(MILESTONE).limit(bindparam("limit"))
+_PAGE = (
+    _ENTRIES.where(events.c.stream == bindparam("stream"), events.c.seq > bindparam("after"))
+    .order_by(events.c.seq)
+    .limit(bindparam("limit"))
+)
+
+
+class Stream(NamedTuple):
+    id: str
+    partition: int
+    open: bool
+    account0: str | None
+    account1: str | None
+
+    @property
+    def is_game(self) -> bool:
+        return self.partition >= 0
+
+
+def _entries(rows: Iterable[Any]) -> list[Entry]:
+    return [Entry(row[0], row[1], row[2], row[3].encode()) for row in rows]
+
+
+def _for_ids(
+    connection: Connection, query: Select[*tuple[Any, ...]], ids: Collection[str], **given: int
+) -> list[Any]:
+    wanted = list(ids)
+    chunks = (wanted[start : start + _CHUNK] for start in range(0, len(wanted), _CHUNK))
+    return [row for chunk in chunks for row in connection.execute(query, given | {"ids": chunk}).all()]
+
+
+def heads(connection: Connection) -> dict[int, int]:
+    """The last position of each partition. Positions have no gaps, so all up to it are committed."""
+    return {row.partition: row.position for row in connection.execute(_HEADS)}
+
+
+def find(connection: Connection, ids: Collection[str]) -> dict[str, Stream]:
+    return {row[0]: Stream(*row) for row in _for_ids(connection, _STREAMS.where(streams.c.id.in_(_IDS)), ids)}
+
+
+def open_streams(connection: Connection, partition: int) -> list[Stream]:
+    query = _STREAMS.where(OPEN, streams.c.partition == partition).order_by(streams.c.id)
+    return [Stream(*row) for row in connection.execute(query)]
+
+
+def histories(connection: Connection, games: Collection[str]) -> dict[str, list[Entry]]:
+    entries = _entries(_for_ids(connection, _HISTORIES, games))
+    return {game: list(history) for game, history in groupby(entries, lambda entry: entry.stream)}
+
+
+def milestones_of(connection: Connection, games: Collection[str]) -> list[Entry]:
+    # Spelt otherwise than the partial index, which the planner would scan whole.
+    query = _HISTORIES.where(events.c.type.like("game%"))
+    return _entries(_for_ids(connection, query, games))
+
+
+def page(connection: Connection, stream: str, after: int = 0, limit: int = PAGE) -> list[Entry]:
+    return _entries(connection.execute(_PAGE, {"stream": stream, "after": after, "limit": limit}).all())
+
+
+async def pages(database: Database, stream: str, after: int = 0) -> AsyncIterator[list[Entry]]:
+    """A stream of any length, as far as it goes now."""
+    while entries := await database.read(page, stream, after):
+        yield entries
+        if len(entries) < PAGE:
+            return
+        after = entries[-1].seq
+
+
+def between(
+    connection: Connection, partition: int, after: int, upto: int, only: Collection[str] | None = None
+) -> list[Entry]:
+    span = {"partition": partition, "after": after, "upto": upto}
+    if only is None:
+        return _entries(connection.execute(_RANGE, span).all())
+    return _entries(_for_ids(connection, _RANGE.where(events.c.stream.in_(_IDS)), only, **span))
+
+
+def milestones(
+    connection: Connection, partition: int, after: int, upto: int, limit: int = PAGE
+) -> tuple[list[Entry], int]:
+    """The starts and ends of games, without the moves between them, and the position reached."""
+    span = {"partition": partition, "after": after, "upto": upto, "limit": limit}
+    rows = connection.execute(_MILESTONES, span).all()
+    return _entries(rows), rows[-1].position if len(rows) == limit else upto

@@ -1,0 +1,45 @@
+"""Bringing a database to this release's schema, and refusing one that is not there."""
+
+from sqlalchemy import Connection, inspect, text
+
+from .database import StoreError
+
+REVISION = "0001"
+
+
+class SchemaError(StoreError):
+    """The schema is older than this release's."""
+
+
+class NewerSchemaError(Exception):
+    """A later release has migrated the database. Waiting will not help."""
+
+
+def revision(connection: Connection) -> str:
+    """The database's revision, or "" for an empty one."""
+    if not inspect(connection).has_table("alembic_version"):
+        return ""
+    found: str = connection.scalar(text("SELECT version_num FROM alembic_version")) or ""
+    if found > REVISION:
+        raise NewerSchemaError(
+            f"the database has schema {found}, newer than this seabattle's {REVISION}; upgrade seabattle"
+        )
+    return found
+
+
+def check(connection: Connection) -> None:
+    if revision(connection) != REVISION:
+        raise SchemaError("the database does not have this release's schema; run `seabattle db upgrade`")
+
+
+def upgrade(connection: Connection) -> None:
+    if connection.dialect.name == "postgresql":
+        connection.execute(text("SELECT pg_advisory_xact_lock(hashtext('seabattle schema'))"))
+    if revision(connection) == REVISION:
+        return
+    # Alembic takes a fifth of a second to import, and is seldom needed.
+    from alembic import command, config
+
+    settings = config.Config(attributes={"connection": connection})
+    settings.set_main_option("script_location", "seabattle_store:migrations")
+    command.upgrade(settings, "head")

@@ -1,0 +1,89 @@
+"""Keeps a process's share of the partitions, and one task at work on each."""
+
+import asyncio
+from collections.abc import Callable, Collection, Coroutine
+from contextlib import suppress
+from secrets import token_hex
+from typing import Any, TypeAlias
+
+import structlog
+from sqlalchemy import Connection
+
+from . import leases, log
+from .database import Database, StoreError
+
+Worker: TypeAlias = Callable[[int], Coroutine[Any, Any, None]]
+
+_ROUND_SECONDS = 0.5
+_log = structlog.get_logger()
+
+
+class Steward:
+    """Members of a group deal its partitions round in the order of their names, so they need not talk."""
+
+    def __init__(
+        self, database: Database, group: str, fixed: Collection[int] | None = None, holder: str | None = None
+    ) -> None:
+        """`group` is `referee` or `director`. An embedded run names its partitions in `fixed`."""
+        self.holder = holder or token_hex(8)
+        self.tasks: dict[int, asyncio.Task[None]] = {}
+        self.in_touch = False
+        self._database = database
+        self._group = group
+        self._fixed = fixed
+        self._membership = f"{group}.{self.holder}"
+
+    async def run(self, worker: Worker, fit: Callable[[], bool] = lambda: True) -> None:
+        """While `fit` says no, this process leaves its share to any others."""
+        try:
+            while True:
+                try:
+                    await self._round(worker, fit())
+                    self.in_touch = True
+                except StoreError as error:
+                    if self.in_touch:
+                        _log.warning("waiting_for_database", cause=str(error))
+                    self.in_touch = False
+                await asyncio.sleep(_ROUND_SECONDS)
+        finally:
+            held = set(self.tasks)
+            await self._stop(held)
+            with suppress(StoreError, TimeoutError):
+                async with asyncio.timeout(1):
+                    await self._database.write(self._leave, held)
+
+    async def _round(self, worker: Worker, fit: bool) -> None:
+        for partition, task in list(self.tasks.items()):
+            if task.done():
+                del self.tasks[partition]
+                with suppress(leases.LeaseLostError):
+                    task.result()
+        share = await self._database.write_once(self._share, fit) if self._fixed is None else self._fixed
+        if spare := self.tasks.keys() - share:
+            await self._stop(spare)
+            await self._database.write_once(leases.release, self.holder, spare)
+        held = await self._database.write_once(leases.claim, self.holder, share)
+        await self._stop(self.tasks.keys() - held)
+        for partition in sorted(held - self.tasks.keys()):
+            _log.info("lease_taken", partition=partition)
+            self.tasks[partition] = asyncio.create_task(worker(partition))
+
+    def _share(self, connection: Connection, fit: bool) -> set[int]:
+        if fit:
+            leases.renew(connection, self._membership, self.holder)
+        members = leases.members(connection, self._group) or [self.holder]
+        ours = [number for number in log.heads(connection) if (number >= 0) == (self._group == "referee")]
+        return {number for number in ours if members[number % len(members)] == self.holder}
+
+    async def _stop(self, partitions: Collection[int]) -> None:
+        stopping = [self.tasks[partition] for partition in partitions]
+        for task in stopping:
+            task.cancel()
+        await asyncio.gather(*stopping, return_exceptions=True)
+        for partition in partitions:
+            del self.tasks[partition]
+            _log.info("lease_ended", partition=partition)
+
+    def _leave(self, connection: Connection, held: set[int]) -> None:
+        leases.release(connection, self.holder, held | set(self._fixed or ()))
+        leases.drop(connection, self._membership, self.holder)

@@ -1,0 +1,149 @@
+"""The schema. A test checks that the migrations build exactly this."""
+
+from typing import Any
+
+from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, MetaData, SmallInteger, Table, Text, text
+
+metadata = MetaData()
+
+# Ids sort by their bytes, which is quick and the same in both databases.
+Name = Text().with_variant(Text(collation="C"), "postgresql")
+MILESTONE = text("type IN ('game_started', 'game_finished')")
+OPEN = text("open")
+
+
+def _key(name: str, kind: Any = Name) -> Column[Any]:
+    return Column(name, kind, primary_key=True, autoincrement=False)
+
+
+def _needed(name: str, kind: Any = Name) -> Column[Any]:
+    return Column(name, kind, nullable=False)
+
+
+events = Table(
+    "events",
+    metadata,
+    _key("partition", Integer),
+    _key("position", BigInteger),
+    _needed("stream"),
+    _needed("seq", Integer),
+    _needed("type"),
+    _needed("version", SmallInteger),
+    # Text, since jsonb would reorder the keys and refuse \u0000.
+    _needed("body", Text),
+    Index("events_by_stream", "stream", "seq", unique=True),
+    Index("events_milestones", "partition", "position", postgresql_where=MILESTONE, sqlite_where=MILESTONE),
+)
+
+# Games are in partitions from 0 up, and tournaments in those from -1 down.
+partitions = Table(
+    "partitions",
+    metadata,
+    _key("partition", Integer),
+    _needed("position", BigInteger),
+    _needed("epoch", BigInteger),
+    Column("holder", Name),
+    _needed("expires", BigInteger),
+)
+
+streams = Table(
+    "streams",
+    metadata,
+    _key("id"),
+    _needed("partition", Integer),
+    _needed("open", Boolean),
+    Column("account0", Name),
+    Column("account1", Name),
+    Index("streams_open", "partition", postgresql_where=OPEN, sqlite_where=OPEN),
+)
+
+leases = Table(
+    "leases",
+    metadata,
+    _key("name"),
+    _needed("holder"),
+    _needed("since", BigInteger),
+    _needed("renewed", BigInteger),
+)
+
+requests = Table(
+    "requests",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _needed("partition", Integer),
+    _needed("tournament"),
+    _needed("body", Text),
+    sqlite_autoincrement=True,
+)
+
+hellos = Table("hellos", metadata, _key("account"), _needed("capacity", Integer), Column("version", Text))
+
+accounts = Table(
+    "accounts",
+    metadata,
+    _key("name"),
+    Column("title", Text),
+    _needed("password_hash", Text),
+    _needed("cut_off", Boolean),
+)
+
+keys = Table("keys", metadata, _key("key"), _needed("used_at", BigInteger))
+
+# The rest are projections: `db rebuild` makes them again from the events.
+checkpoints = Table("checkpoints", metadata, _key("partition", Integer), _needed("position", BigInteger))
+
+games = Table(
+    "games",
+    metadata,
+    _key("id"),
+    _needed("tournament"),
+    _needed("rules"),
+    _needed("player0"),
+    _needed("player1"),
+    _needed("started_at", BigInteger),
+    Column("finished_at", BigInteger),
+    Column("winner", SmallInteger),
+    Column("loser", Name),
+    Column("reason", Name),
+    Column("moves", Integer),
+    Index("games_by_start", "started_at", "id"),
+    *(
+        Index(f"games_by_{column}", column, "started_at", "id")
+        for column in ("tournament", "rules", "player0", "player1", "loser", "reason")
+    ),
+)
+
+tournaments = Table(
+    "tournaments",
+    metadata,
+    _key("id"),
+    _needed("started_at", BigInteger),
+    _needed("status"),
+    _needed("summary", Text),
+    _needed("report", Text),
+    Index("tournaments_by_start", "started_at", "id"),
+)
+
+records = Table(
+    "records",
+    metadata,
+    _key("bot"),
+    _key("rules"),
+    _needed("wins", BigInteger),
+    _needed("losses", BigInteger),
+    _needed("draws", BigInteger),
+    _needed("habits", Text),
+)
+
+meetings = Table(
+    "meetings",
+    metadata,
+    _key("rules"),
+    _key("bot"),
+    _key("rival"),
+    _needed("wins", BigInteger),
+    _needed("losses", BigInteger),
+    _needed("draws", BigInteger),
+)
+
+PROJECTIONS = (checkpoints, games, tournaments, records, meetings)
