@@ -1,0 +1,3 @@
+"""Bots as the broker knows them: users, passwords, and who has said hello."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""One small interface to a broker, over RabbitMQ or inside the process."""
+
+__all__: list[str] = []

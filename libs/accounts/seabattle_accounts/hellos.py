@@ -1,0 +1,26 @@
+"""Each account's latest `hello`."""
+
+from collections.abc import Collection, Mapping
+
+from sqlalchemy import Connection, delete, select
+
+from seabattle_protocol.messages import Hello
+from seabattle_store.database import upsert
+from seabattle_store.tables import hellos
+
+
+def record(connection: Connection, said: Mapping[str, Hello]) -> None:
+    rows = [
+        {"account": account, "capacity": hello.capacity, "version": hello.version}
+        for account, hello in said.items()
+    ]
+    upsert(connection, hellos, rows)
+
+
+def latest(connection: Connection) -> dict[str, Hello]:
+    query = select(hellos.c.account, hellos.c.capacity, hellos.c.version)
+    return {account: Hello(capacity, version) for account, capacity, version in connection.execute(query)}
+
+
+def forget(connection: Connection, accounts: Collection[str]) -> None:
+    connection.execute(delete(hellos).where(hellos.c.account.in_(accounts)))

@@ -1,0 +1,62 @@
+"""Broker users, through RabbitMQ's management API."""
+
+import re
+from typing import Any
+from urllib.parse import quote, unquote, urlsplit
+
+import httpx
+
+from seabattle_bus.link import BusError, RefusedError
+from seabattle_protocol import names
+
+
+class Management:
+    def __init__(self, broker_url: str, url: str | None = None, public_address: str | None = None) -> None:
+        """`public_address` is the broker's HOST:PORT as bots reach it, if not as we do."""
+        self._broker = broker = urlsplit(broker_url)
+        host = broker.hostname or ""
+        self._url = (url or f"http://{f'[{host}]' if ':' in host else host}:15672").rstrip("/")
+        self._public_address = public_address
+        self._vhost = quote(unquote(broker.path[1:]) or "/", safe="")
+        self._client = httpx.AsyncClient(
+            auth=(unquote(broker.username or ""), unquote(broker.password or "")), timeout=20, trust_env=False
+        )
+
+    def bot_url(self, account: str, password: str, *, public: bool) -> str:
+        address = (public and self._public_address) or self._broker.netloc.rpartition("@")[2]
+        login = f"{names.broker_user(account)}:{password}@{address}"
+        # The query names files of this machine, such as its certificates.
+        query = "" if public else self._broker.query
+        return self._broker._replace(netloc=login, path=self._broker.path or "/", query=query).geturl()
+
+    async def put_user(self, account: str, password: str) -> None:
+        await self._call("PUT", f"users/{names.broker_user(account)}", {"password": password, "tags": ""})
+        await self.permit(account, write=True)
+
+    async def permit(self, account: str, *, write: bool) -> None:
+        # Anchored, or the permission for `a` would also read the inbox of `ab`.
+        permissions = {
+            "configure": "^$",
+            "write": f"^{re.escape(names.EXCHANGE)}$" if write else "^$",
+            "read": f"^{re.escape(names.inbox(account))}$",
+        }
+        await self._call("PUT", f"permissions/{self._vhost}/{names.broker_user(account)}", permissions)
+
+    async def delete_user(self, account: str) -> None:
+        """This also closes the user's connections."""
+        await self._call("DELETE", f"users/{names.broker_user(account)}")
+
+    async def close(self) -> None:
+        await self._client.aclose()
+
+    async def _call(self, method: str, path: str, body: Any = None) -> None:
+        where = f"RabbitMQ's management API at {self._url.rpartition('@')[2]}"
+        try:
+            response = await self._client.request(method, f"{self._url}/api/{path}", json=body)
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            cause = str(error) or "it does not answer"
+            raise BusError(f"cannot reach {where}: {cause}; check SEABATTLE_MANAGEMENT_URL") from None
+        if response.status_code in (401, 403):
+            raise RefusedError(f"{where} refused {self._broker.username}, who must be an administrator")
+        if not response.is_success and (method, response.status_code) != ("DELETE", 404):
+            raise BusError(f"{where} answered {response.status_code} to {method} {path}")

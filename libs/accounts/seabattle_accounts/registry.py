@@ -1,0 +1,117 @@
+"""Registered bots: a row, a broker user and an inbox each."""
+
+import hmac
+from hashlib import sha256
+from secrets import token_hex
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, select, update
+
+from seabattle_bus.link import Link
+from seabattle_protocol import names
+from seabattle_store.database import Database, upsert
+from seabattle_store.tables import accounts
+
+from . import hellos
+from .management import Management
+
+TITLE_CHARACTERS = 200
+
+
+class AccountError(ValueError):
+    """The account cannot be made or found."""
+
+
+class Account(NamedTuple):
+    name: str
+    title: str | None
+    cut_off: bool
+
+
+def check_name(name: str) -> None:
+    if not names.BOT_NAME.fullmatch(name):
+        raise AccountError(
+            f"{name[:50]!r} cannot be a bot's name: use 1 to 40 of a-z, 0-9, _ and -, "
+            "starting with a letter or a digit"
+        )
+
+
+def check_title(title: str | None) -> None:
+    if title and (len(title) > TITLE_CHARACTERS or any(c < " " or "\x7f" <= c <= "\x9f" for c in title)):
+        raise AccountError(
+            f"a title is one line of at most {TITLE_CHARACTERS} characters, with no control codes"
+        )
+
+
+def registered(connection: Connection) -> dict[str, Account]:
+    query = select(accounts.c.name, accounts.c.title, accounts.c.cut_off).order_by(accounts.c.name)
+    return {row.name: Account(*row) for row in connection.execute(query)}
+
+
+def _hashed(password: str, salt: str) -> str:
+    # We make each password of 128 random bits, so a slow hash would add nothing.
+    return f"sha256${salt}${sha256((salt + password).encode()).hexdigest()}"
+
+
+def password_holds(connection: Connection, name: str, password: str) -> bool:
+    if not names.BOT_NAME.fullmatch(name):
+        return False
+    stored = connection.scalar(select(accounts.c.password_hash).where(accounts.c.name == name))
+    return stored is not None and hmac.compare_digest(stored, _hashed(password, stored.split("$")[1]))
+
+
+async def cut_off(database: Database, management: Management, name: str) -> None:
+    """Take away a bot's permission to write, until `bot reset`."""
+    await management.permit(name, write=False)
+    await database.write(
+        lambda c: c.execute(update(accounts).where(accounts.c.name == name).values(cut_off=True))
+    )
+
+
+class Registry:
+    def __init__(self, database: Database, management: Management, link: Link) -> None:
+        self._database = database
+        self._management = management
+        self._link = link
+
+    async def add(self, name: str, title: str | None = None) -> str:
+        """The new bot's URL, which is the only copy of its password."""
+        check_name(name)
+        check_title(title)
+        if name in await self._database.read(registered):
+            raise AccountError(
+                f"{name} is registered already; `seabattle bot reset {name}` gives a new password"
+            )
+        return await self._issue(name, title)
+
+    async def reset(self, name: str) -> str:
+        account = await self._known(name)
+        await self._management.delete_user(name)
+        return await self._issue(name, account.title)
+
+    async def remove(self, name: str) -> None:
+        await self._known(name)
+        await self._management.delete_user(name)
+        await self._link.delete_inbox(name)
+        await self._database.write(hellos.forget, [name])
+        await self._database.write(lambda c: c.execute(delete(accounts).where(accounts.c.name == name)))
+
+    async def _known(self, name: str) -> Account:
+        account = (await self._database.read(registered)).get(name)
+        if account is None:
+            raise AccountError(f"no bot named {name[:50]!r} is registered; see `seabattle bot list`")
+        return account
+
+    async def _issue(self, name: str, title: str | None) -> str:
+        # The row comes last, so after a failure half way the same command works again.
+        password = token_hex(16)
+        await self._link.declare_inbox(name)
+        await self._management.put_user(name, password)
+        row = {
+            "name": name,
+            "title": title,
+            "password_hash": _hashed(password, token_hex(8)),
+            "cut_off": False,
+        }
+        await self._database.write(upsert, accounts, [row])
+        return self._management.bot_url(name, password, public=True)

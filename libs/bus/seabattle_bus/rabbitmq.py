@@ -1,0 +1,187 @@
+"""The bus over RabbitMQ."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from typing import Any, cast
+from urllib.parse import unquote, urlsplit
+
+import aio_pika
+import aiormq
+from aiormq.abc import DeliveredMessage
+from aiormq.exceptions import (
+    AMQPError,
+    AuthenticationError,
+    ChannelAccessRefused,
+    ChannelInvalidStateError,
+    ChannelNotFoundEntity,
+    ProbableAuthenticationError,
+)
+from pamqp.exceptions import PAMQPException
+
+from seabattle_protocol import names
+
+from .lenient import decode_leniently
+from .link import PREFETCH, BusError, Delivery, Link, Message, RefusedError
+
+_CONNECT_SECONDS = 5
+# A memory alarm blocks publishers without closing anything.
+_CALL_SECONDS = 10
+_MIB = 1024 * 1024
+# RabbitMQ 4 drops a message after 20 redeliveries unless told otherwise, and 3 reads -1 as 0.
+_ORDERED: dict[str, Any] = {
+    "x-queue-type": "quorum",
+    "x-single-active-consumer": True,
+    "x-delivery-limit": 1_000_000,
+}
+_BOUNDED: dict[str, Any] = {
+    "x-overflow": "drop-head",
+    "x-max-length": 20_000,
+    "x-max-length-bytes": 64 * _MIB,
+}
+_FAILURES = (AMQPError, PAMQPException, ChannelInvalidStateError, OSError, EOFError, RuntimeError)
+
+decode_leniently()
+for _name in ("aio_pika", "aiormq"):
+    # They log a traceback for each failure that we report in one line.
+    logging.getLogger(_name).setLevel(logging.CRITICAL)
+
+
+class RabbitBus:
+    def __init__(self, url: str) -> None:
+        try:
+            parts = urlsplit(url)
+            port = parts.port or (5671 if parts.scheme == "amqps" else 5672)
+        except ValueError:
+            parts, port = urlsplit(""), 0
+        if parts.scheme not in ("amqp", "amqps") or not parts.hostname or not parts.username:
+            raise RefusedError("a broker's URL looks like amqp://USER:PASSWORD@HOST:PORT/, or amqps://…")
+        self._url = url
+        self.user = unquote(parts.username)
+        self.address = f"{parts.hostname}:{port}"
+
+    @asynccontextmanager
+    async def connect(self, heartbeat: int = 10) -> AsyncIterator[Link]:
+        link = RabbitLink(self)
+        joint = "&" if "?" in self._url else "?"
+        connection = aio_pika.Connection(
+            aio_pika.connection.make_url(f"{self._url}{joint}heartbeat={heartbeat}")
+        )
+        try:
+            async with link.guarded(_CONNECT_SECONDS):
+                await connection.connect()
+                await link.open(connection)
+            yield link
+        finally:
+            link.fail(BusError("the link is closed"))
+            with suppress(*_FAILURES):
+                async with asyncio.timeout(1):
+                    await connection.close()
+
+
+class RabbitLink(Link):
+    _connection: aio_pika.Connection
+    # aio-pika's underlying channel, which spares two copies of each message.
+    _channel: aiormq.Channel
+
+    def __init__(self, bus: RabbitBus) -> None:
+        super().__init__()
+        self._bus = bus
+
+    async def open(self, connection: aio_pika.Connection) -> None:
+        self._connection = connection
+        self._wrapper = await connection.channel(on_return_raises=False)
+        self._channel = cast(aiormq.Channel, await self._wrapper.get_underlay_channel())
+        self._wrapper.close_callbacks.add(lambda _, error: self.fail(self._explained(error)))
+        self._channel.on_consumer_cancel_callbacks.add(lambda _: self.fail(BusError("the queue was deleted")))
+
+    def _explained(self, error: BaseException | None) -> BusError:
+        where = f"RabbitMQ at {self._bus.address}"
+        if isinstance(error, ProbableAuthenticationError | AuthenticationError):
+            return RefusedError(f"{where} refused the name or the password of {self._bus.user}")
+        if isinstance(error, ChannelAccessRefused):
+            return RefusedError(f"{where} refused {self._bus.user}: {error}")
+        if isinstance(error, TimeoutError):
+            return BusError(f"{where} does not answer")
+        return BusError(f"cannot reach {where}: {str(error or '') or 'the connection was closed'}")
+
+    @asynccontextmanager
+    async def guarded(self, seconds: float = _CALL_SECONDS) -> AsyncIterator[None]:
+        self.check()
+        try:
+            async with asyncio.timeout(seconds):
+                yield
+        except _FAILURES as error:
+            self.fail(self._explained(error))
+        except asyncio.CancelledError as error:
+            # aiormq cancels its own futures when a connection dies. Only our own cancellation goes on up.
+            task = asyncio.current_task()
+            if task is None or task.cancelling():
+                raise
+            self.fail(self._explained(error))
+        self.check()
+
+    async def consume(self, queue: str) -> None:
+        async with self.guarded():
+            await self._channel.basic_qos(prefetch_count=PREFETCH)
+            await self._channel.basic_consume(queue, self._delivered)
+
+    async def _delivered(self, message: DeliveredMessage) -> None:
+        given = message.header.properties
+        key, again, tag = message.routing_key or "", bool(message.redelivered), message.delivery_tag or 0
+        self.arrive(Delivery(message.body, given.user_id, key, given.reply_to, again, self.stamp(), tag))
+
+    async def publish(self, messages: Sequence[Message]) -> None:
+        async with self.guarded():
+            if len(messages) == 1:
+                await self._send(messages[0])
+                return
+            for outcome in await asyncio.gather(*map(self._send, messages), return_exceptions=True):
+                if isinstance(outcome, BaseException):
+                    raise outcome
+
+    async def _send(self, message: Message) -> None:
+        properties = aiormq.spec.Basic.Properties(
+            delivery_mode=2, user_id=self._bus.user, reply_to=message.reply_to
+        )
+        await self._channel.basic_publish(
+            message.body,
+            exchange=message.exchange,
+            routing_key=message.key,
+            properties=properties,
+            wait=False,
+        )
+
+    async def ack(self, last: Delivery) -> None:
+        async with self.guarded():
+            await self._channel.basic_ack(last.tag, multiple=True, wait=False)
+
+    async def declare_partition(self, partition: int) -> None:
+        queue, channel = names.command_queue(partition), self._channel
+        dead = {"x-queue-type": "quorum", **_BOUNDED, "x-max-length": 1000}
+        async with self.guarded():
+            await channel.exchange_declare(names.EXCHANGE, exchange_type="direct", durable=True)
+            await channel.queue_declare(names.DEAD_LETTERS, durable=True, arguments=dead)
+            await channel.queue_declare(queue, durable=True, arguments=_ORDERED)
+            for key in (names.route(partition), names.LOBBY):
+                await channel.queue_bind(queue, names.EXCHANGE, routing_key=key)
+
+    async def declare_inbox(self, account: str) -> None:
+        async with self.guarded():
+            await self._channel.queue_declare(
+                names.inbox(account), durable=True, arguments=_ORDERED | _BOUNDED
+            )
+
+    async def delete_inbox(self, account: str) -> None:
+        async with self.guarded():
+            await self._channel.queue_delete(names.inbox(account))
+
+    async def is_consumed(self, queue: str) -> bool:
+        # Asking about a missing queue closes the channel, so the question gets one of its own.
+        async with self.guarded():
+            with suppress(ChannelNotFoundEntity):
+                async with self._connection.channel(publisher_confirms=False) as channel:
+                    found = await channel.declare_queue(queue, passive=True)
+                    return bool(found.declaration_result.consumer_count)
+        return False
