@@ -1,0 +1,3 @@
+"""The director: runs tournaments."""
+
+__all__: list[str] = []

@@ -1,0 +1,104 @@
+"""Decides which games start, and which are forfeited. It does no I/O."""
+
+import time
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+
+from seabattle_competition.events import GameForfeited, GameScheduled
+from seabattle_competition.tournament import Pairing
+from seabattle_protocol import names
+from seabattle_protocol.messages import Hello
+
+from .course import Course
+
+# Keeps one commit small, however many games could be settled at once.
+_AT_ONCE = 2000
+# Games that share a partition share messages and commits, so a few games are not spread thin.
+_BLOCK = 256
+
+
+class Scheduler:
+    """For one turn of the director's loop. A bot's capacity holds across all tournaments."""
+
+    def __init__(
+        self,
+        courses: Collection[Course],
+        hellos: Mapping[str, Hello],
+        online: Mapping[str, bool],
+        partitions: Sequence[int],
+    ) -> None:
+        self._online = online
+        self._hellos = hellos
+        self._partitions = partitions
+        self._load: Counter[int] = Counter()
+        self._free = Counter({account: hello.capacity for account, hello in hellos.items()})
+        for course in courses:
+            for (partition, pair), games in Counter(
+                (game.partition, game.players) for game in course.tournament.flying.values()
+            ).items():
+                self._occupy(course, partition, pair, games)
+
+    def fill(self, course: Course, at: int) -> list[GameScheduled]:
+        tournament = course.tournament
+        if tournament.paused or tournament.is_stopping:
+            course.absent_since.clear()
+            return []
+        while paired := tournament.round_due():
+            course.write(paired, at)
+        ready, gone = self._roll_call(course)
+        scheduled: list[GameScheduled] = []
+        pairings, budget = list(tournament.waiting.values()), _AT_ONCE
+        # A game for each pairing in turn, so that the standings fill evenly.
+        while pairings and budget > 0:
+            served = []
+            for pairing in pairings:
+                if game := self._next(course, pairing, ready, gone):
+                    course.write(game, at)
+                    scheduled += [game] if isinstance(game, GameScheduled) else []
+                    served += [pairing] if pairing.issued < pairing.games else []
+                    budget -= 1
+            pairings = served
+        return scheduled
+
+    def _next(
+        self, course: Course, pairing: Pairing, ready: set[str], gone: set[str]
+    ) -> GameScheduled | GameForfeited | None:
+        one, other = pair = pairing.players
+        if one in ready and other in ready:
+            if self._free[course.accounts[one]] <= 0 or self._free[course.accounts[other]] <= 0:
+                return None
+            partition = self._partition(course)
+            self._occupy(course, partition, pair, 1)
+            return course.tournament.next_game(pairing, partition)
+        # A bot that is still awaited wins nothing by forfeit.
+        if all(bot in gone or bot in ready for bot in pair):
+            return GameForfeited(pairing.next_number, pair, tuple(bot for bot in pair if bot in gone))
+        return None
+
+    def _roll_call(self, course: Course) -> tuple[set[str], set[str]]:
+        """The bots that can play, and those that are no longer waited for."""
+        tournament, now = course.tournament, time.monotonic()
+        ready, gone = set(), set(tournament.withdrawn)
+        for bot, account in course.accounts.items():
+            hello = self._hellos.get(account)
+            if bot in gone or account not in self._online:
+                continue
+            if self._online[account] and hello and hello.capacity:
+                ready.add(bot)
+                course.absent_since.pop(bot, None)
+            elif not names.lease_of(account):
+                waited = now - course.absent_since.setdefault(bot, now)
+                if bot in tournament.given_up or waited * 1000 >= tournament.setup.wait_ms:
+                    gone.add(bot)
+        return ready, gone
+
+    def _partition(self, course: Course) -> int:
+        """The first with room in its block, from a start that differs between tournaments."""
+        start = sum(course.tournament.id.encode()) % len(self._partitions)
+        order = [*self._partitions[start:], *self._partitions[:start]]
+        return min(order, key=lambda partition: self._load[partition] // _BLOCK)
+
+    def _occupy(self, course: Course, partition: int, pair: tuple[str, str], games: int) -> None:
+        self._load[partition] += games
+        for bot in pair:
+            self._free[course.accounts[bot]] -= games

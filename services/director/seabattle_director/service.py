@@ -1,0 +1,71 @@
+"""The director as a service: it works while it holds the lease, and stands by as a spare otherwise."""
+
+import asyncio
+
+import structlog
+from prometheus_client import Gauge
+
+from seabattle_bus.link import Bus, BusError
+from seabattle_protocol.signing import Signer
+from seabattle_store import keys, leases
+from seabattle_store.database import Database, StoreError
+from seabattle_store.steward import Steward
+
+from .podium import Podium
+
+_RETRY_SECONDS = 0.25
+_log = structlog.get_logger()
+
+LEASES = Gauge("seabattle_director_leases", "1 for the director at work, 0 for a spare")
+
+
+class Director:
+    def __init__(
+        self, database: Database, bus: Bus, signer: Signer, steward: Steward, *, only: int | None = None
+    ) -> None:
+        """`only` is an embedded run's one partition for games."""
+        self._database = database
+        self._bus = bus
+        self._signer = signer
+        self._steward = steward
+        self._only = only
+        self._trouble: str | None = None
+
+    def trouble(self) -> str | None:
+        """Why it is not ready, if it is not."""
+        return self._trouble if self._steward.in_touch else "waiting for the database"
+
+    async def run(self) -> None:
+        LEASES.set_function(lambda: len(self._steward.tasks))
+        await self._steward.run(self._keep)
+
+    async def _keep(self, partition: int) -> None:
+        try:
+            while True:
+                try:
+                    await self._direct(partition)
+                except (BusError, StoreError) as error:
+                    if self._trouble != str(error):
+                        _log.warning("director_waiting", cause=str(error))
+                    self._trouble = str(error)
+                await asyncio.sleep(_RETRY_SECONDS)
+        finally:
+            self._trouble = None
+
+    async def _direct(self, partition: int) -> None:
+        database = self._database
+        await database.write(keys.record, self._signer.key)
+        async with self._bus.connect() as link:
+            fence = await database.write_once(leases.fence, self._steward.holder, partition)
+            podium = Podium(database, link, self._signer, fence, self._only)
+            await podium.load()
+            self._trouble = None
+            jobs = [
+                asyncio.create_task(job) for job in (podium.serve(), podium.presence.run(podium.accounts))
+            ]
+            try:
+                await asyncio.gather(*jobs)
+            finally:
+                for job in jobs:
+                    job.cancel()
+                await asyncio.gather(*jobs, return_exceptions=True)

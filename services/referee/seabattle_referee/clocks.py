@@ -1,0 +1,112 @@
+"""A partition's clocks, which never charge a bot for the arena's delays."""
+
+import math
+import time
+from collections.abc import Iterable, Mapping
+from secrets import token_hex
+
+from seabattle_bus.clock import AttentiveClock
+from seabattle_protocol import names
+from seabattle_protocol.messages import TimeOut
+from seabattle_store.leases import Pulse
+
+from .hosted import Games, Hosted
+
+# For bots to find a restarted broker, or to start again.
+RECONNECT_SECONDS = 10.0
+_USUAL_DELAY = 0.05
+_OUTAGE = 1.0
+_LOOK_AGAIN = 0.1
+
+
+class Clocks:
+    """Times are those of the attentive clock, less the delays that this partition has excused."""
+
+    def __init__(self, clock: AttentiveClock, games: Games) -> None:
+        self.token = token_hex(8)
+        self.running = False  # Not before our marker has shown that the queue is ours and drained.
+        self._clock = clock
+        self._games = games
+        self._excused = 0.0
+        self._stalls = clock.stalls
+        self._next_deadline = math.inf
+
+    def _now(self) -> float:
+        return self._clock.now() - self._excused
+
+    def start(self, prompted: Iterable[tuple[Hosted, int]], grace: float = 0.0) -> None:
+        """Give these seats the full time of their open prompts."""
+        if not self.running:
+            return
+        start, wall = self._now() + grace, int(time.time() * 1000)
+        for hosted, seat in prompted:
+            hosted.started[seat], hosted.prompted_at, hosted.late_since = start, wall, None
+            self._next_deadline = min(self._next_deadline, start + hosted.table.time_ms(seat) / 1000)
+
+    def renew(self, grace: float) -> None:
+        """Void the timeouts on their way, and give every open prompt its full time again."""
+        if self.running:
+            self.token = token_hex(8)
+            self.start(
+                ((game, seat) for game in self._games.open.values() for seat in game.open_seats()), grace
+            )
+
+    def excuse(self, delay: float) -> None:
+        """The broker, or a backlog of our own, has held messages up for so long."""
+        if delay > _OUTAGE:
+            self.renew(RECONNECT_SECONDS)
+        elif delay > _USUAL_DELAY:
+            self._excused += delay
+
+    def charge(self, hosted: Hosted, seat: int, arrived: float) -> int:
+        """Stop a seat's clock. An answer that got here before the timeout is never over its time."""
+        started, hosted.started[seat] = hosted.started[seat], None
+        if started is None:
+            return 0
+        return max(0, min(int((arrived - self._excused - started) * 1000), hosted.table.time_ms(seat)))
+
+    def _deadline(self, hosted: Hosted) -> float:
+        # The later of two, so that two bots that both fail to place lose together.
+        deadlines = []
+        for seat in hosted.open_seats():
+            started = hosted.started[seat]
+            deadlines.append(math.inf if started is None else started + hosted.table.time_ms(seat) / 1000)
+        return max(deadlines, default=math.inf)
+
+    def seconds_to_wait(self) -> float:
+        return max(0.001, self._next_deadline - self._now())
+
+    def late(self) -> list[Hosted]:
+        """The games whose time is up. It looks through them only when one can be."""
+        now = self._now()
+        if self._stalls != self._clock.stalls:
+            self._stalls = self._clock.stalls
+            self.renew(RECONNECT_SECONDS)
+        if now < self._next_deadline:
+            return []
+        late, soonest = [], math.inf
+        for hosted in self._games.open.values():
+            if (deadline := self._deadline(hosted)) <= now:
+                late.append(hosted)
+                hosted.late_since = hosted.late_since or time.time()
+            else:
+                soonest = min(soonest, deadline)
+        self._next_deadline = now + _LOOK_AGAIN if late else max(soonest, now + 0.02)
+        return late
+
+    def timeout(self, hosted: Hosted, pulses: Mapping[str, Pulse], read_at: float) -> TimeOut | None:
+        """The timeout of a late game, unless the run that hosts the late bot may be to blame."""
+        for seat in hosted.open_seats():
+            if lease := names.lease_of(hosted.accounts[seat]):
+                pulse = pulses.get(lease)
+                if pulse is None or read_at - pulse.renewed_ms_ago / 1000 <= (hosted.late_since or read_at):
+                    return None
+                if time.time() * 1000 - pulse.held_ms > hosted.prompted_at:
+                    self.start([(hosted, seat)], RECONNECT_SECONDS)
+                    return None
+        first, second = hosted.table.turns
+        return TimeOut(hosted.table.id, (first, second), self.token)
+
+    def stands(self, timeout: TimeOut, hosted: Hosted) -> bool:
+        unanswered = list(timeout.turns) == hosted.table.turns
+        return timeout.token == self.token and unanswered and self._deadline(hosted) <= self._now()

@@ -1,0 +1,43 @@
+"""Opens deliveries: who sent each, and what each line says it is."""
+
+from typing import NamedTuple
+
+import msgspec
+
+from seabattle_bus.link import Delivery
+from seabattle_protocol import limits, names
+from seabattle_protocol.lines import LineError, read_line, split_lines
+from seabattle_protocol.messages import Header
+
+_header = msgspec.json.Decoder(Header)
+
+
+class Letter(NamedTuple):
+    delivery: Delivery
+    account: str | None  # None for the services' own.
+    lines: list[tuple[bytes, Header]]
+    faults: list[LineError]
+
+
+def open_letter(delivery: Delivery, account: str | None) -> Letter:
+    letter = Letter(delivery, account, [], [])
+    if len(delivery.body) > limits.MESSAGE_BYTES:
+        message = (
+            f"a message may have {limits.MESSAGE_BYTES:,} bytes, and this one has {len(delivery.body):,}"
+        )
+        letter.faults.append(LineError("too_large", message))
+        return letter
+    lines = split_lines(delivery.body)
+    if len(lines) > limits.MESSAGE_LINES:
+        letter.faults.append(LineError("too_large", f"a message may have {limits.MESSAGE_LINES:,} lines"))
+        return letter
+    for line in lines:
+        try:
+            letter.lines.append((line, read_line(line, _header)))
+        except LineError as fault:
+            letter.faults.append(fault.with_traceback(None))
+    return letter
+
+
+def is_game_id(value: object) -> bool:
+    return isinstance(value, str) and names.STREAM_ID.fullmatch(value) is not None

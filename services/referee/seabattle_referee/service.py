@@ -1,0 +1,111 @@
+"""The referee: serves its share of the partitions, and starts each again after a failure."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+
+import structlog
+
+from seabattle_bus.clock import AttentiveClock
+from seabattle_bus.link import Bus, BusError
+from seabattle_protocol.signing import Signer
+from seabattle_store import keys, leases
+from seabattle_store.database import Database, StoreError
+from seabattle_store.steward import Steward
+
+from . import metrics
+from .partition import Office, Partition
+
+# With a short heartbeat the broker soon passes a frozen referee's queue to its successor.
+_HEARTBEAT = 2
+_RETRY_SECONDS = 0.25
+_UNFIT_SECONDS = 5
+_log = structlog.get_logger()
+
+
+class Referee:
+    def __init__(
+        self,
+        database: Database,
+        bus: Bus,
+        signer: Signer,
+        steward: Steward,
+        *,
+        lobby_partition: int = 0,
+        cut_off: Callable[[str], Awaitable[None]] | None = None,
+    ) -> None:
+        self._bus = bus
+        self._steward = steward
+        self._cut_off = cut_off
+        self._flooders: asyncio.Queue[str] = asyncio.Queue()
+        self._office = Office(
+            database, signer, AttentiveClock(), bus.user, lobby_partition, self._flooders.put_nowait
+        )
+        self._troubles: dict[int, str] = {}
+        self._broker_lost_at: float | None = None
+
+    def trouble(self) -> str | None:
+        """Why it is not ready, if it is not."""
+        if not self._steward.in_touch:
+            return "waiting for the database"
+        return next(iter(self._troubles.values()), None)
+
+    async def run(self) -> None:
+        metrics.LEASES.set_function(lambda: len(self._steward.tasks))
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._office.clock.run())
+            tasks.create_task(self._cut_off_flooders())
+            tasks.create_task(self._seek_broker())
+            await self._steward.run(self._keep, self._is_fit)
+
+    def _is_fit(self) -> bool:
+        return self._broker_lost_at is None or time.monotonic() - self._broker_lost_at < _UNFIT_SECONDS
+
+    async def _seek_broker(self) -> None:
+        """Without the broker a referee gives up its share, so it must find out when it is back."""
+        while True:
+            await asyncio.sleep(1)
+            if self._broker_lost_at is not None:
+                try:
+                    async with self._bus.connect():
+                        self._broker_lost_at = None
+                except BusError:
+                    continue
+
+    async def _keep(self, partition: int) -> None:
+        def ready() -> None:
+            self._troubles.pop(partition, None)
+            _log.info("partition_served", partition=partition)
+
+        database = self._office.database
+        self._troubles[partition] = f"loading partition {partition}"
+        try:
+            while True:
+                try:
+                    await database.write(keys.record, self._office.signer.key)
+                    async with self._bus.connect(_HEARTBEAT) as link:
+                        fence = await database.write_once(leases.fence, self._steward.holder, partition)
+                        await Partition(self._office, fence, link).serve(ready)
+                except (BusError, StoreError) as error:
+                    if partition not in self._troubles:
+                        metrics.RECOVERIES.inc()
+                    if self._troubles.get(partition) != str(error):
+                        _log.warning("partition_waiting", partition=partition, cause=str(error))
+                    self._troubles[partition] = str(error)
+                    if isinstance(error, BusError) and self._broker_lost_at is None:
+                        self._broker_lost_at = time.monotonic()
+                await asyncio.sleep(_RETRY_SECONDS)
+        finally:
+            self._troubles.pop(partition, None)
+
+    async def _cut_off_flooders(self) -> None:
+        while True:
+            account = await self._flooders.get()
+            metrics.FLOODS.inc()
+            _log.warning("bot_cut_off", bot=account, remedy=f"seabattle bot reset {account}")
+            try:
+                if self._cut_off:
+                    await self._cut_off(account)
+            except (BusError, StoreError) as error:
+                # If it goes on flooding it comes here again.
+                _log.error("cut_off_failed", bot=account, cause=str(error))
