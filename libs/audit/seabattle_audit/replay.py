@@ -1,0 +1,121 @@
+"""Plays a game's events through the engine again, and checks each answer."""
+
+from typing import Any, NamedTuple, get_args
+
+import msgspec
+
+from seabattle_engine import (
+    Command,
+    CommandRejected,
+    DutchmanMoved,
+    Event,
+    Fault,
+    Fire,
+    FireSalvo,
+    FleetPlaced,
+    GameFinished,
+    GameStarted,
+    MoveDutchman,
+    OutOfTurnError,
+    PlaceFleet,
+    RulesError,
+    SalvoFired,
+    ShotFired,
+    attempt,
+    evolve,
+    reject,
+    start,
+    time_out,
+)
+from seabattle_engine.rules import check_ruleset
+from seabattle_protocol.entries import read_event
+
+from .failure import Flaw
+
+_KNOWN = frozenset(kind.__struct_config__.tag for kind in get_args(Event))
+
+
+class Played(NamedTuple):
+    """All that a tournament's stream says of a game."""
+
+    setup: GameStarted
+    hash: str
+    winner: int | None
+    reason: str
+    moves: int
+
+
+class Replay:
+    def __init__(self, line: bytes) -> None:
+        setup = read_event(line)
+        if not isinstance(setup, GameStarted) or setup.first not in (0, 1) or not 1 <= setup.strikes <= 100:
+            raise Flaw("a game must begin with a lawful game_started")
+        try:
+            check_ruleset(setup.rules)
+        except RulesError as error:
+            raise Flaw(f"the ruleset is not lawful: {error}") from None
+        self.game = start(setup)
+        self.moves = 0
+        self._due: list[Event] = []
+
+    @property
+    def is_over(self) -> bool:
+        return self.game.outcome is not None
+
+    def played(self, last_hash: str) -> Played:
+        assert self.game.outcome
+        return Played(
+            self.game.setup, last_hash, self.game.outcome.winner, self.game.outcome.reason, self.moves
+        )
+
+    def take(self, line: bytes, fields: dict[str, Any]) -> None:
+        if self.game.outcome:
+            raise Flaw("an event follows the end of the game")
+        if fields["type"] not in _KNOWN:
+            return
+        event = read_event(line)
+        lawful, *self._due = self._due or self._consequences(event)
+        if event != lawful:
+            raise Flaw(f"by the rules this must be {msgspec.json.encode(lawful).decode()[:300]}")
+        self.game = evolve(self.game, event)
+        if self.game.outcome and fields.get("moves", self.moves) != self.moves:
+            raise Flaw(f"the game had {self.moves} moves")
+
+    def _consequences(self, event: Event) -> list[Event]:
+        if isinstance(event, GameStarted):
+            raise Flaw("the game starts twice")
+        if isinstance(event, GameFinished):
+            return [self._called_off(event)]
+        if event.seat not in (0, 1) or not self.game.wants(event.seat):
+            raise Flaw(f"it is not the turn of seat {event.seat}")
+        if isinstance(event, CommandRejected) and event.secret:
+            return reject(self.game, event.seat, Fault(event.secret.code, event.secret.message))
+        self.moves += 1
+        try:
+            return attempt(self.game, event.seat, _command_of(event))
+        except (Fault, OutOfTurnError) as fault:
+            raise Flaw(f"the move is illegal: {fault}") from None
+
+    def _called_off(self, ending: GameFinished) -> GameFinished:
+        """An end that no move caused."""
+        if ending.reason == "aborted":
+            return GameFinished(None, "aborted")
+        if ending.reason == "timeout":
+            awaited = [seat for seat in (0, 1) if self.game.wants(seat)]
+            return time_out([seat for seat in awaited if seat != ending.winner] or awaited)
+        if ending.reason in ("resigned", "crashed") and ending.winner in (0, 1):
+            return GameFinished(ending.winner, ending.reason)
+        raise Flaw(f"by the rules the game does not end here with {ending.reason}")
+
+
+def _command_of(event: Event) -> Command:
+    match event:
+        case ShotFired():
+            return Fire(event.cell)
+        case SalvoFired():
+            return FireSalvo(event.cells)
+        case FleetPlaced() if event.secret:
+            return PlaceFleet(event.secret.units)
+        case DutchmanMoved() if event.secret:
+            return MoveDutchman(event.secret.by)
+    raise Flaw("the secret is missing")

@@ -1,0 +1,144 @@
+"""Reads an export line by line, holding only what is still open."""
+
+import codecs
+import io
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from typing import Any, BinaryIO
+
+import msgspec
+
+from seabattle_protocol import names
+from seabattle_protocol.lines import LineError, read_line
+
+from .chain import Chain
+from .failure import AuditError, Flaw
+from .ledger import Ledger
+from .replay import Played, Replay
+
+# The first and last events of a tournament of 1,024 bots are the longest.
+LINE_BYTES = 2 * 1024 * 1024
+_object = msgspec.json.Decoder(dict[str, Any])
+
+
+@dataclass
+class Verified:
+    games: int = 0
+    moves: int = 0
+    tournaments: list[str] = field(default_factory=list)
+    keys: list[str] = field(default_factory=list)
+
+
+def verify(export: BinaryIO, keys: Collection[str] = ()) -> Verified:
+    """Raises `AuditError` at the first flaw. Without `keys`, any one signer is accepted."""
+    audit = _Audit({key.lower() for key in keys})
+    for line in _lines(export):
+        audit.read(line)
+    return audit.conclude()
+
+
+def _lines(export: BinaryIO) -> Iterator[bytes]:
+    buffered = io.BufferedReader(export)  # type: ignore[type-var]
+    # PowerShell's `>` writes UTF-16.
+    wide = buffered.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    text = io.TextIOWrapper(buffered, "utf-16" if wide else "utf-8", "replace")
+    try:
+        while line := text.readline(LINE_BYTES + 1):
+            yield line.lstrip("\ufeff").encode()
+    finally:
+        if not export.closed:
+            text.detach().detach()  # The file stays its caller's to close.
+
+
+class _Audit:
+    def __init__(self, trusted: set[str]) -> None:
+        self._trusted = trusted
+        self._verified = Verified()
+        self._open: dict[tuple[str, str], tuple[Chain, Replay | Ledger]] = {}
+        # In our own exports each game is next to its record, so these two stay all but empty.
+        self._played: dict[str, Played] = {}
+        self._recorded: dict[str, Played] = {}
+        self._line = 0
+        self._place: tuple[str, str | None] = ("game", None)
+        self._seq: int | None = None
+
+    def read(self, line: bytes) -> None:
+        self._line += 1
+        try:
+            if line and not line.isspace():
+                self._take(line, read_line(line, _object, LINE_BYTES))
+        except LineError as error:
+            self._seq = self._seq + 1 if self._seq and self._place in self._open else None
+            self._place = self._place if self._seq else ("game", None)
+            raise self._error(f"this is not a whole JSON object: {error}") from None
+        except (Flaw, msgspec.ValidationError) as flaw:
+            raise self._error(str(flaw)) from None
+
+    def _error(self, problem: str) -> AuditError:
+        return AuditError(problem, line=self._line, kind=self._place[0], stream=self._place[1], seq=self._seq)
+
+    def _take(self, line: bytes, fields: dict[str, Any]) -> None:
+        kind = "game" if "game" in fields else "tournament"
+        stream, seq = fields.get(kind), fields.get("seq")
+        if (kind, stream) != self._place and not (
+            isinstance(stream, str) and names.STREAM_ID.fullmatch(stream)
+        ):
+            stream = None
+        self._place, self._seq = (kind, stream), seq if type(seq) is int else None
+        if stream is None or not isinstance(fields.get("type"), str):
+            raise Flaw("this is not an event or a receipt: it needs a type, and a game's or tournament's id")
+        chain, checker = self._open.get((kind, stream)) or (Chain(), None)
+        if fields["type"] == "receipt":
+            self._seq = chain.seq
+            if checker is None or not checker.is_over:
+                raise Flaw(f"the receipt does not follow the end of its {kind}")
+            self._close(kind, stream, chain.signer(fields))
+            return
+        chain.extend(fields)
+        if checker is None:
+            self._open[kind, stream] = chain, Replay(line) if kind == "game" else Ledger(stream, line)
+        elif isinstance(checker, Replay):
+            checker.take(line, fields)
+        elif recorded := checker.take(line, fields):
+            self._recorded[recorded[0]] = recorded[1]
+            self._compare(recorded[0])
+
+    def _close(self, kind: str, stream: str, key: str) -> None:
+        verified = self._verified
+        if self._trusted and key not in self._trusted:
+            raise Flaw(f"it is signed by the key {key}, which is not one that you gave")
+        if key not in verified.keys:
+            if verified.keys and not self._trusted:
+                raise Flaw(f"mixed keys: this is signed by {key}, and what came before by {verified.keys[0]}")
+            verified.keys.append(key)
+        if stream in self._played or stream in verified.tournaments:
+            raise Flaw(f"the {kind} is in the file twice")
+        chain, checker = self._open.pop((kind, stream))
+        if isinstance(checker, Ledger):
+            verified.tournaments.append(stream)
+            return
+        verified.games += 1
+        verified.moves += checker.moves
+        self._played[stream] = checker.played(chain.hash)
+        self._compare(stream)
+
+    def _compare(self, game: str) -> None:
+        if game in self._played and game in self._recorded:
+            sides = zip(Played._fields, self._played.pop(game), self._recorded.pop(game), strict=True)
+            if differing := [name for name, played, recorded in sides if played != recorded]:
+                raise Flaw(f"game {game} is not the one that the tournament recorded: see its {differing[0]}")
+
+    def conclude(self) -> Verified:
+        for (kind, stream), (chain, checker) in reversed(self._open.items()):
+            problem = "the receipt is missing" if checker.is_over else f"the {kind} is cut off before its end"
+            raise AuditError(problem, line=0, kind=kind, stream=stream, seq=chain.seq)
+        for game in self._recorded:
+            raise AuditError("the tournament records this game, but the file lacks it", line=0, stream=game)
+        for game in self._played:
+            if names.tournament_of(game) in self._verified.tournaments:
+                raise AuditError(
+                    "the game is there twice, or its tournament has no record of it", line=0, stream=game
+                )
+        if not self._verified.keys:
+            raise AuditError("the file holds no game", line=0)
+        return self._verified
