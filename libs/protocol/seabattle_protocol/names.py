@@ -30,6 +30,11 @@ def account_of(user: str) -> str | None:
     return user[4:] if user.startswith("bot.") else None
 
 
+def tournament_of(game: str) -> str:
+    """`cup-17` is game 17 of `cup`."""
+    return game.rpartition("-")[0]
+
+
 def run_lease(tournament: str) -> str:
     return f"run.{tournament}"
 

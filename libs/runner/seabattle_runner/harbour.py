@@ -1,0 +1,91 @@
+"""Starts bots' processes, and sees to it that none outlives the run."""
+
+import asyncio
+import os
+import subprocess
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from secrets import token_hex
+
+from seabattle_bus.clock import AttentiveClock
+
+from . import reaper
+from .process import Process
+from .program import Program, ProgramError
+
+_FAREWELL_SECONDS = 1
+
+
+class Harbour:
+    def __init__(self) -> None:
+        self.clock = AttentiveClock()
+        self._mark = token_hex(8)
+        self._processes: dict[int, Process] = {}
+        self._reaper: subprocess.Popen[bytes] | None = None
+
+    async def launch(self, program: Program) -> Process:
+        # Bots get none of the services' secrets. Python would otherwise hold back a bot's answers.
+        environment = {
+            key: value for key, value in os.environ.items() if not key.upper().startswith("SEABATTLE_")
+        }
+        environment |= {reaper.MARK: self._mark, "PYTHONUNBUFFERED": "1"}
+        self._reaper = self._reaper or subprocess.Popen(
+            [sys.executable, "-P", reaper.__file__, self._mark],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+            bufsize=0,
+        )
+        try:
+            _, process = await asyncio.get_running_loop().subprocess_exec(
+                lambda: Process(self._forget),
+                *program.argv,
+                cwd=program.folder,
+                env=environment,
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise ProgramError(f"cannot start {program.name}: {program.argv[0]}: {error.strerror}") from None
+        if not process.gone.is_set():
+            self._processes[process.pid] = process
+            self._tell_reaper(f"+{process.pid}")
+        return process
+
+    def _forget(self, pid: int) -> None:
+        self._processes.pop(pid, None)
+        self._tell_reaper(f"-{pid}")
+
+    def _tell_reaper(self, line: str) -> None:
+        if self._reaper and self._reaper.stdin:
+            with suppress(OSError, ValueError):
+                self._reaper.stdin.write(f"{line}\n".encode())
+
+    async def close(self) -> None:
+        """Bots get a moment to end by themselves once their input ends."""
+        processes = list(self._processes.values())
+        try:
+            for end in (Process.hang_up, Process.kill):
+                for process in processes:
+                    end(process)
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(_FAREWELL_SECONDS):
+                        for process in processes:
+                            await process.gone.wait()
+        finally:
+            for process in processes:
+                process.logbook.close()
+            if self._reaper:
+                self._reaper.communicate()
+
+
+@asynccontextmanager
+async def open_harbour() -> AsyncIterator[Harbour]:
+    harbour = Harbour()
+    ticking = asyncio.create_task(harbour.clock.run())
+    try:
+        yield harbour
+    finally:
+        ticking.cancel()
+        await harbour.close()

@@ -1,0 +1,84 @@
+"""A local bot's command line, checked as far as it can be without running it."""
+
+import os
+import re
+import shlex
+import shutil
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+_SDK_TARGET = re.compile(r".+\.py:[^\W\d]\w*")
+_SCRIPT = re.compile(r"[^-].*\.(py|js|mjs|cjs|ts|rb|pl|php|lua|sh|jar|java|exe|dll|r|jl)", re.IGNORECASE)
+_QUOTED = re.compile(r"""\\.|'[^']*'|"(?:[^"\\]|\\.)*\"""")
+_NEEDS_SHELL = re.compile(r"[|&;<>$`\n]|^\s*\w+=|^\s*(exec|cd) ")
+_INTERPRETERS = {".py": sys.executable, ".js": "node", ".mjs": "node", ".sh": "sh"}
+
+
+class ProgramError(ValueError):
+    """A bot cannot be started."""
+
+
+class Program(NamedTuple):
+    name: str
+    argv: tuple[str, ...]
+    folder: Path
+    greets: bool = False  # An SDK bot says when its class has loaded.
+
+
+def sdk_program(name: str, target: str, folder: Path) -> Program:
+    # -P keeps the bot's folder from hiding the standard library before the SDK is imported.
+    return Program(name, (sys.executable, "-P", "-m", "seabattle_sdk.stdio", target), folder, greets=True)
+
+
+def program_of(name: str, command: str, folder: Path) -> Program:
+    """`command` is `file.py:Class`, a file, or a command line. Paths start from `folder`."""
+    command = command.strip()
+    if "\0" in command:
+        raise ProgramError(f"the command of {name} holds a NUL character")
+    if _SDK_TARGET.fullmatch(command):
+        path, _, kind = command.rpartition(":")
+        return sdk_program(name, f"{_existing(name, os.path.expanduser(path), folder)}:{kind}", folder)  # noqa: PTH111
+    if _is_file(folder / command):
+        words = [command]
+    elif _NEEDS_SHELL.search(_QUOTED.sub("", command)):
+        return Program(name, ("/bin/sh", "-c", command), folder)
+    else:
+        try:
+            words = [os.path.expanduser(word) for word in shlex.split(command)]  # noqa: PTH111
+        except ValueError as error:
+            raise ProgramError(f"cannot read the command of {name}, {command[:200]!r}: {error}") from None
+    if not words:
+        raise ProgramError(f"{name} has no command; write it as {name}=COMMAND")
+    if len(words) > 1 and _SCRIPT.fullmatch(words[1]):
+        _existing(name, words[1], folder)
+    return Program(name, (*_launcher(name, words[0], folder), *words[1:]), folder)
+
+
+def _is_file(path: Path) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113  Path.is_file raises on a name that is too long.
+
+
+def _existing(name: str, path: str, folder: Path) -> Path:
+    if not _is_file(folder / path):
+        raise ProgramError(f"cannot start {name}: there is no file {str(folder / path)[:300]}")
+    return folder / path
+
+
+def _launcher(name: str, word: str, folder: Path) -> list[str]:
+    if "/" not in word and not _SCRIPT.fullmatch(word):
+        if found := shutil.which(word):
+            return [found]
+        if word in ("python", "python3"):
+            return [sys.executable]
+        if not _is_file(folder / word):
+            raise ProgramError(f"cannot start {name}: there is no program {word[:200]!r} on the PATH")
+    path = _existing(name, word, folder)
+    interpreter = _INTERPRETERS.get(path.suffix)
+    if os.access(path, os.X_OK):
+        with path.open("rb") as file:
+            if not interpreter or file.read(2) == b"#!":
+                return [str(path)]
+    if not interpreter:
+        raise ProgramError(f"cannot start {name}: {path} is not executable; compile it, or name what runs it")
+    return [*_launcher(name, interpreter, folder), str(path)]

@@ -1,0 +1,52 @@
+"""A game at a table of our own, with no broker, database or clock. Bots get the prompts of a real one."""
+
+import msgspec
+
+from seabattle_engine import Command, Event, Fault, GameFinished, GameStarted, decide, reject, time_out
+from seabattle_protocol.commands import read_command
+from seabattle_protocol.messages import GameOver, Prompt
+from seabattle_protocol.table import Table
+from seabattle_sdk.brains import Brain
+from seabattle_sdk.seat import Seat
+
+_prompt = msgspec.json.Decoder(Prompt).decode
+
+
+class Sparring:
+    def __init__(self, game: str, setup: GameStarted, brain: Brain) -> None:
+        """The bot has seat 0. Whoever calls `move` plays seat 1."""
+        self.table = Table(game, setup)
+        self._brain = brain
+        self._seat = Seat(game, 0, keeps_lines=brain.keeps_lines)
+        self.write([setup])
+
+    def move(self, command: Command) -> list[Event]:
+        return self.write(decide(self.table.game, 1, command))
+
+    async def let_bot_move(self) -> list[Event]:
+        thought, game = self._brain.ask(self._seat), self.table.game
+        answer = thought if isinstance(thought, bytes) else await thought
+        if answer is None:
+            return self.write([time_out([0])])
+        try:
+            return self.write(decide(game, 0, read_command(answer, game.wants(0))))
+        except Fault as fault:
+            return self.write(reject(game, 0, fault))
+
+    def write(self, events: list[Event]) -> list[Event]:
+        table, seat = self.table, self._seat
+        for event in events:
+            table.write(
+                event, 0, **({} if isinstance(event, GameStarted | GameFinished) else {"elapsed_ms": 0})
+            )
+        for number, line in table.open_prompts():
+            if number == 0:
+                prompt = _prompt(line)
+                seat.take(prompt.events)
+                seat.turn, seat.time_ms = prompt.turn, prompt.time_ms
+        if table.game.outcome:
+            table.receipt = b"{}"
+            ending = msgspec.json.decode(table.game_over(0), type=GameOver)
+            seat.take(ending.events)
+            self._brain.finish(seat, ending)
+        return events

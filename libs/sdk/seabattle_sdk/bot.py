@@ -1,0 +1,77 @@
+"""The class that a bot's author subclasses, and the step from its answers to commands."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from operator import index
+from random import Random
+from typing import Any
+
+from seabattle_engine import (
+    Cell,
+    Command,
+    Fire,
+    FireSalvo,
+    MoveDutchman,
+    PlaceFleet,
+    Shift,
+    parse_cell,
+    random_fleet,
+)
+from seabattle_engine.masks import random_cell
+
+from .view import View
+
+
+class Bot:
+    """Each game gets a new instance. Every method has a default that plays legally, at random."""
+
+    @cached_property
+    def random(self) -> Random:
+        """Seeded anew for each prompt, so that a run repeats even across a restart."""
+        return Random(0)
+
+    def place_fleet(self, view: View) -> Sequence[Sequence[Cell]]:
+        return random_fleet(view.rules, self.random)
+
+    def fire(self, view: View) -> Cell:
+        state = view.state
+        return random_cell(state.rules.board_mask ^ state.boards[1 - view.seat].fired, self.random)
+
+    def fire_salvo(self, view: View) -> Sequence[Cell]:
+        """By default `fire` is asked for each cell, and sees those already chosen as `?`."""
+        cells = []
+        for _ in range(view.salvo_size):
+            cells.append(cell := _pair(self.fire(view), "fire"))
+            view = view._aimed_at(cell) if view.can_fire(cell) else view
+        return cells
+
+    def move_dutchman(self, view: View) -> Shift:
+        return self.random.choice(view.shifts)
+
+    def game_over(self, view: View) -> None:
+        """Called once, when the game ends."""
+
+
+def think(bot: Bot, view: View, seed: int, turn: int) -> Command:
+    bot.random.seed(seed << 16 | turn)
+    match view.state.wants(view.seat):
+        case "fire":
+            return Fire(_pair(bot.fire(view), "fire"))
+        case "fire_salvo":
+            return FireSalvo(tuple(_pair(cell, "fire_salvo") for cell in bot.fire_salvo(view)))
+        case "move_dutchman":
+            return MoveDutchman(_pair(bot.move_dutchman(view), "move_dutchman"))
+        case _:
+            units = bot.place_fleet(view)
+            return PlaceFleet(tuple(tuple(_pair(cell, "place_fleet") for cell in unit) for unit in units))
+
+
+def _pair(answer: Any, method: str) -> Cell:
+    """Lists, numpy's integers and names such as `b7` will all do."""
+    if isinstance(answer, str):
+        return parse_cell(answer)
+    try:
+        x, y = answer
+        return index(x), index(y)
+    except (TypeError, ValueError):
+        raise TypeError(f"{method} gave {answer!r} where two whole numbers, (x, y), were expected") from None

@@ -1,0 +1,88 @@
+"""What answers a client's prompts."""
+
+import asyncio
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future
+from hashlib import blake2b
+from typing import Any, Protocol, TypeAlias
+
+from seabattle_engine import Command, Resign
+from seabattle_protocol.messages import GameOver, command_line
+
+from .bot import Bot, think
+from .seat import Seat
+from .view import View
+
+# A command's line, now or later. None is silence, for the referee's clock to judge.
+Answer: TypeAlias = bytes | Coroutine[Any, Any, bytes | None]
+Seeds: TypeAlias = Callable[[str], int]
+
+CRASHED = Resign("crashed")
+
+
+def derived_seed(*parts: object) -> int:
+    """53 bits, which JavaScript can hold. It tells nothing of the parts."""
+    return int.from_bytes(blake2b("/".join(map(str, parts)).encode(), digest_size=7).digest()) >> 3
+
+
+class Brain(Protocol):
+    keeps_lines: bool
+
+    def ask(self, seat: Seat) -> Answer: ...
+
+    def finish(self, seat: Seat, ending: GameOver) -> None: ...
+
+
+class InlineBrain:
+    """Thinks on the event loop, so it is only for bots that answer in microseconds."""
+
+    keeps_lines = False
+
+    def __init__(self, make: Callable[[], Bot], seeds: Seeds) -> None:
+        self._make = make
+        self._seeds = seeds
+        self._playing: dict[str, tuple[Bot, int]] = {}
+
+    def ask(self, seat: Seat) -> Answer:
+        return command_line(self._command(seat.game, seat.view(), seat.turn), seat.game, seat.turn)
+
+    def finish(self, seat: Seat, ending: GameOver) -> None:
+        self._farewell(seat.game, seat.view())
+
+    def _command(self, game: str, view: View, turn: int) -> Command:
+        try:
+            if game not in self._playing:
+                self._playing[game] = self._make(), self._seeds(game)
+            bot, seed = self._playing[game]
+            return think(bot, view, seed, turn)
+        except (Exception, SystemExit):
+            print(f"The bot failed in game {game}, and loses it.\n{traceback.format_exc()}", file=sys.stderr)
+            return CRASHED
+
+    def _farewell(self, game: str, view: View) -> None:
+        try:
+            if playing := self._playing.pop(game, None):
+                playing[0].game_over(view)
+        except (Exception, SystemExit):
+            traceback.print_exc()
+
+
+class ThreadBrain(InlineBrain):
+    """A thread for each prompt, so that a bot that hangs holds up no heartbeat and no other game."""
+
+    def ask(self, seat: Seat) -> Answer:
+        return self._answer(seat.game, seat.view(), seat.turn)
+
+    def finish(self, seat: Seat, ending: GameOver) -> None:
+        threading.Thread(target=self._farewell, args=(seat.game, seat.view()), daemon=True).start()
+
+    async def _answer(self, game: str, view: View, turn: int) -> bytes:
+        command: Future[Command] = Future()
+        command.set_running_or_notify_cancel()
+        threading.Thread(
+            target=lambda: command.set_result(self._command(game, view, turn)), daemon=True
+        ).start()
+        return command_line(await asyncio.wrap_future(command), game, turn)

@@ -1,0 +1,159 @@
+"""A bot's side of the protocol: it reconnects, syncs, and repeats cached answers."""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+import msgspec
+
+from seabattle_bus.link import Bus, BusError, Delivery, Link, RefusedError, to_referee
+from seabattle_protocol import names
+from seabattle_protocol.messages import Error, GameOver, Hello, Prompt, Sync, ToBot, Welcome, encode
+
+from .brains import Brain
+from .seat import Seat
+
+_RETRY_SECONDS = 0.25
+_HELLO_SECONDS = 3
+# A broker that dies during the handshake looks like one that refuses the password.
+_REFUSALS = 8
+_FINISHED_KEPT = 4096
+_read = msgspec.json.Decoder[ToBot](ToBot).decode
+
+
+class Client:
+    def __init__(
+        self, bus: Bus, brain: Brain, hello: Hello, say: Callable[[str], None] = lambda _: None
+    ) -> None:
+        """`say` gets a line for people whenever the connection changes or the referee complains."""
+        account = names.account_of(bus.user)
+        if account is None:
+            raise RefusedError(f"{bus.user!r} is not a bot's account; use the URL from `seabattle bot add`")
+        self._inbox = names.inbox(account)
+        self._bus = bus
+        self._brain = brain
+        self._hello = encode(hello)
+        self._say = say
+        self._seats: dict[str, Seat] = {}
+        self._finished: dict[str, None] = {}
+        self._thinking: dict[str, asyncio.Task[None]] = {}
+        self._outbox: defaultdict[str, list[bytes]] = defaultdict(list)
+        self._link: Link | None = None
+        self._welcomed = False
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._seats
+
+    async def run(self, *, patient: bool = False) -> None:
+        """Plays until cancelled or refused. Unless `patient`, it also gives up if it never connects."""
+        refusals, trouble = 0, ""
+        try:
+            while True:
+                try:
+                    async with self._bus.connect() as link:
+                        self._link = link
+                        await self._serve(link)
+                except BusError as error:
+                    if self._welcomed:
+                        refusals, trouble, self._welcomed = 0, "", False
+                    refusals += isinstance(error, RefusedError)
+                    if not (self._link or patient) or refusals == _REFUSALS:
+                        raise
+                    if not trouble:
+                        self._say(trouble := f"{error}; trying again")
+                await asyncio.sleep(_RETRY_SECONDS)
+        finally:
+            for task in self._thinking.values():
+                task.cancel()
+
+    async def _serve(self, link: Link) -> None:
+        # Hello comes first, so that the director never sees us online with an old capacity.
+        await link.publish(to_referee(names.LOBBY, [self._hello]))
+        greeted_at = time.monotonic()
+        await link.consume(self._inbox)
+        for seat in self._seats.values():
+            self._outbox[seat.route].append(encode(Sync(seat.game)))  # It may have ended meanwhile.
+        while True:
+            deliveries = await link.take(0 if self._outbox else None if self._welcomed else _HELLO_SECONDS)
+            self._read(deliveries)
+            if not self._welcomed and time.monotonic() - greeted_at >= _HELLO_SECONDS:
+                self._outbox[names.LOBBY].append(self._hello)
+                greeted_at = time.monotonic()
+            outbox, self._outbox = self._outbox, defaultdict(list)
+            if outbox:
+                await link.publish([message for key in outbox for message in to_referee(key, outbox[key])])
+            if deliveries:
+                await link.ack(deliveries[-1])
+
+    def _read(self, deliveries: list[Delivery]) -> None:
+        # All of it is read before any is answered, since a later prompt outdates an earlier one.
+        prompted: dict[str, Seat] = {}
+        for delivery in deliveries:
+            for line in delivery.body.split(b"\n"):
+                try:
+                    message = _read(line)
+                except msgspec.DecodeError:
+                    continue  # A type from a later release.
+                if isinstance(message, Prompt | GameOver):
+                    self._follow(message, delivery.reply_to or names.LOBBY, prompted)
+                elif isinstance(message, Error):
+                    self._say(f"the referee says {message.code}: {message.message}")
+                elif isinstance(message, Welcome) and not self._welcomed:
+                    self._welcomed = True
+                    self._say(f"online as {message.bot}")
+        for seat in prompted.values():
+            self._ask(seat)
+
+    def _follow(self, message: Prompt | GameOver, route: str, prompted: dict[str, Seat]) -> None:
+        game = message.game
+        seat = self._seats.get(game)
+        if seat is None and (game in self._finished or isinstance(message, GameOver)):
+            self._remember_finished(game)
+            return
+        seat = seat or Seat(game, message.seat, keeps_lines=self._brain.keeps_lines)
+        if not seat.take(message.events):
+            self._outbox[route].append(encode(Sync(game)))
+        elif isinstance(message, GameOver):
+            del self._seats[game]
+            prompted.pop(game, None)
+            self._remember_finished(game)
+            if task := self._thinking.pop(game, None):
+                task.cancel()
+            self._brain.finish(seat, message)
+        elif message.turn >= seat.turn:
+            if message.turn > seat.turn:
+                seat.turn, seat.time_ms, seat.answer = message.turn, message.time_ms, None
+            seat.route = route
+            self._seats[game] = prompted[game] = seat
+
+    def _remember_finished(self, game: str) -> None:
+        self._finished[game] = None
+        if len(self._finished) > 2 * _FINISHED_KEPT:
+            self._finished = dict.fromkeys(list(self._finished)[_FINISHED_KEPT:])
+
+    def _ask(self, seat: Seat) -> None:
+        if seat.game in self._thinking:
+            return
+        # A prompt told again while its answer is on its way comes with events that already close it.
+        answer = seat.answer
+        if answer is None and seat.state.wants(seat.number):
+            thought = self._brain.ask(seat)
+            if not isinstance(thought, bytes):
+                task = self._thinking[seat.game] = asyncio.create_task(self._await(seat, seat.turn, thought))
+                task.add_done_callback(lambda _: thought.close())
+                return
+            answer = seat.answer = thought
+        if answer:
+            self._outbox[seat.route].append(answer)
+
+    async def _await(self, seat: Seat, turn: int, thought: Coroutine[Any, Any, bytes | None]) -> None:
+        answer = await thought
+        del self._thinking[seat.game]
+        if seat.turn == turn:
+            seat.answer = answer or b""
+        self._ask(seat)
+        if self._link:
+            self._link.wake()

@@ -1,0 +1,52 @@
+"""One game on the bot's side: the events so far, and the latest prompt."""
+
+from collections.abc import Sequence
+
+import msgspec
+from msgspec import Raw
+
+from seabattle_engine import Event, Game, GameStarted, evolve, start
+from seabattle_protocol.entries import read_event
+
+from .view import View
+
+
+class _Numbered(msgspec.Struct, gc=False):
+    seq: int
+
+
+_numbered = msgspec.json.Decoder(_Numbered).decode
+
+
+class Seat:
+    __slots__ = ("answer", "events", "game", "lines", "number", "route", "seq", "state", "time_ms", "turn")
+    state: Game
+
+    def __init__(self, game: str, number: int, *, keeps_lines: bool = False) -> None:
+        self.game = game
+        self.number = number
+        self.seq = self.turn = self.time_ms = 0
+        self.events: list[Event] = []
+        self.lines: list[bytes] | None = [] if keeps_lines else None  # The events as they came.
+        self.route = ""
+        self.answer: bytes | None = None
+
+    def take(self, events: Sequence[Raw]) -> bool:
+        """Skips those that it has seen. False if there is a gap before them."""
+        first = _numbered(events[0]).seq if events else self.seq + 1
+        if first > self.seq + 1 or not (events or self.seq):
+            return False
+        for raw in events[self.seq + 1 - first :]:
+            self.seq += 1
+            if self.lines is not None:
+                self.lines.append(bytes(raw))
+            try:
+                event = read_event(raw)
+            except msgspec.ValidationError:
+                continue  # A type from a later release.
+            self.state = start(event) if isinstance(event, GameStarted) else evolve(self.state, event)
+            self.events.append(event)
+        return True
+
+    def view(self) -> View:
+        return View(self.state, self.number, self.events, self.time_ms)
