@@ -1,10 +1,11 @@
 """Reading the log."""
 
-from collections.abc import AsyncIterator, Collection, Iterable
+import json
+from collections.abc import AsyncIterator, Collection, Iterable, Mapping
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from sqlalchemy import BindParameter, Connection, Select, bindparam, select
+from sqlalchemy import BindParameter, Connection, Select, bindparam, select, text
 
 from seabattle_protocol.entries import Entry
 
@@ -33,6 +34,22 @@ _PAGE = (
     .limit(bindparam("limit"))
 )
 
+_TAILS = {
+    "sqlite": text("""
+        SELECT stream, seq, events.type, body FROM json_each(:seen) AS seen CROSS JOIN events
+        WHERE stream = seen.key AND seq > seen.value
+            AND (SELECT partition FROM streams WHERE streams.id = seen.key) >= 0
+        ORDER BY stream, seq
+    """),
+    "postgresql": text("""
+        SELECT tail.* FROM json_each_text(CAST(CAST(:seen AS text) AS json)) AS seen, LATERAL (
+            SELECT stream, seq, type, body FROM events
+            WHERE stream = seen.key COLLATE "C" AND seq > CAST(seen.value AS int) ORDER BY seq
+        ) AS tail
+        WHERE (SELECT partition FROM streams WHERE id = seen.key COLLATE "C") >= 0
+    """),
+}
+
 
 class Stream(NamedTuple):
     id: str
@@ -50,12 +67,10 @@ def _entries(rows: Iterable[Any]) -> list[Entry]:
     return [Entry(row[0], row[1], row[2], row[3].encode()) for row in rows]
 
 
-def _for_ids(
-    connection: Connection, query: Select[*tuple[Any, ...]], ids: Collection[str], **given: int
-) -> list[Any]:
+def _for_ids(connection: Connection, query: Select[*tuple[Any, ...]], ids: Collection[str]) -> list[Any]:
     wanted = list(ids)
     chunks = (wanted[start : start + _CHUNK] for start in range(0, len(wanted), _CHUNK))
-    return [row for chunk in chunks for row in connection.execute(query, given | {"ids": chunk}).all()]
+    return [row for chunk in chunks for row in connection.execute(query, {"ids": chunk}).all()]
 
 
 def heads(connection: Connection) -> dict[int, int]:
@@ -73,8 +88,13 @@ def open_streams(connection: Connection, partition: int) -> list[Stream]:
 
 
 def histories(connection: Connection, games: Collection[str]) -> dict[str, list[Entry]]:
-    entries = _entries(_for_ids(connection, _HISTORIES, games))
-    return {game: list(history) for game, history in groupby(entries, lambda entry: entry.stream)}
+    return game_tails(connection, dict.fromkeys(games, 0))
+
+
+def game_tails(connection: Connection, seen: Mapping[str, int]) -> dict[str, list[Entry]]:
+    """What each game has after the given seq, in one query however many they are."""
+    entries = _entries(connection.execute(_TAILS[connection.dialect.name], {"seen": json.dumps(seen)}).all())
+    return {game: list(tail) for game, tail in groupby(entries, lambda entry: entry.stream)}
 
 
 def milestones_of(connection: Connection, games: Collection[str]) -> list[Entry]:
@@ -96,13 +116,10 @@ async def pages(database: Database, stream: str, after: int = 0) -> AsyncIterato
         after = entries[-1].seq
 
 
-def between(
-    connection: Connection, partition: int, after: int, upto: int, only: Collection[str] | None = None
-) -> list[Entry]:
-    span = {"partition": partition, "after": after, "upto": upto}
-    if only is None:
-        return _entries(connection.execute(_RANGE, span).all())
-    return _entries(_for_ids(connection, _RANGE.where(events.c.stream.in_(_IDS)), only, **span))
+def touched(connection: Connection, partition: int, after: int, upto: int) -> list[str]:
+    """The streams that have entries between two positions."""
+    query = _RANGE.with_only_columns(events.c.stream).order_by(None).distinct()
+    return list(connection.scalars(query, {"partition": partition, "after": after, "upto": upto}))
 
 
 def milestones(

@@ -98,7 +98,7 @@ class Podium:
     async def _turn(self) -> None:
         news, at = await self._database.read(self._look), int(time.time() * 1000)
         for milestone in news.milestones:
-            if course := self._courses.get(milestone.stream.rpartition("-")[0]):
+            if course := self._courses.get(names.tournament_of(milestone.stream)):
                 course.note(milestone, at)
         for request in news.requests:
             await self._grant(request, at)

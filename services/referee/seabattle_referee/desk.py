@@ -6,8 +6,9 @@ from collections.abc import Mapping
 import msgspec
 import structlog
 
-from seabattle_engine import Command, Fault, GameFinished, decide, reject, time_out
+from seabattle_engine import Fault, GameFinished, attempt, reject, time_out
 from seabattle_protocol import limits, names
+from seabattle_protocol.commands import read_command
 from seabattle_protocol.lines import LineError, read_line
 from seabattle_protocol.messages import (
     PROTOCOL,
@@ -34,7 +35,6 @@ from .post import Letter, is_game_id
 from .scribe import Scribe
 
 _MOVES = ("fire", "fire_salvo", "place_fleet", "move_dutchman")
-_command = msgspec.json.Decoder[Command](Command)
 _hello = msgspec.json.Decoder(Hello)
 _order = msgspec.json.Decoder[Order](Order)
 _log = structlog.get_logger()
@@ -124,19 +124,15 @@ class Desk:
         elif kind == "resign":
             self._resign(hosted, seat, line)
         elif type(turn) is int and turn and turn == table.turns[seat] and not table.game.outcome:
-            self._move(letter, hosted, seat, line, kind)
+            self._move(letter, hosted, seat, line)
         elif kind in _MOVES and (error := self._out_of_turn(hosted, seat, turn)):
             self._batch.error(account, error)
 
-    def _move(self, letter: Letter, hosted: Hosted, seat: int, line: bytes, kind: str) -> None:
+    def _move(self, letter: Letter, hosted: Hosted, seat: int, line: bytes) -> None:
         game = hosted.table.game
         try:
-            events = decide(game, seat, _command.decode(line))
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            if kind == game.wants(seat):
-                fault = Fault("malformed", str(error).replace("`$.", "`")[:200])
-            else:
-                fault = Fault("wrong_command", f"the prompt asks for {game.wants(seat)}, not {kind[:40]!r}")
+            events = attempt(game, seat, read_command(line, game.wants(seat)))
+        except Fault as fault:
             events = reject(game, seat, fault)
         self._scribe.answer(
             self._batch, hosted, events, self._clocks.charge(hosted, seat, letter.delivery.at)
@@ -144,10 +140,9 @@ class Desk:
 
     def _resign(self, hosted: Hosted, seat: int, line: bytes) -> None:
         if not hosted.table.game.outcome:
-            crashed = msgspec.json.decode(msgspec.json.decode(line, type=_Cause).cause) == "crashed"
-            self._scribe.finish(
-                self._batch, hosted, GameFinished(1 - seat, "crashed" if crashed else "resigned")
-            )
+            (ending,) = attempt(hosted.table.game, seat, read_command(line, None))
+            assert isinstance(ending, GameFinished)
+            self._scribe.finish(self._batch, hosted, ending)
 
     def _out_of_turn(self, hosted: Hosted, seat: int, turn: object) -> Error | None:
         table = hosted.table
@@ -226,7 +221,3 @@ class Desk:
             )
             metrics.TIMEOUTS.inc()
             _log.info("timeout", game=order.game, seats=late)
-
-
-class _Cause(msgspec.Struct):
-    cause: msgspec.Raw = msgspec.Raw(b"null")

@@ -48,7 +48,7 @@ class Scribe:
         self._games.finish(hosted)
         for seat, account in enumerate(hosted.accounts):
             batch.lines[account].append(table.game_over(seat))
-        _log.debug("game_finished", game=table.id, reason=ending.reason)
+        _log.info("game_finished", game=table.id, reason=ending.reason)
 
     def _prompt(self, batch: Batch, hosted: Hosted) -> None:
         for seat, line in hosted.table.open_prompts():

@@ -1,0 +1,73 @@
+"""/api/bots, /api/ratings, /api/rules and /api/key."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Response
+
+from seabattle_engine import PRESETS
+from seabattle_protocol import names
+from seabattle_store import keys
+from seabattle_store.database import Database
+
+from .careers import BotPage, Career, Careers, Ladder, list_bots
+from .parameters import BotName, Paging, RulesLabel
+from .responses import as_json, not_found, problems
+
+
+class BotFilter(Paging):
+    after: BotName | None = None
+
+
+@dataclass
+class Ladders:
+    ladders: list[Ladder]
+
+
+@dataclass
+class Presets:
+    rules: list[dict[str, Any]]
+
+
+@dataclass
+class Keys:
+    """Ed25519 public keys in hex. `keys` has all that the arena has signed with, newest first."""
+
+    key: str | None
+    keys: list[str]
+
+
+def arena_routes(database: Database) -> APIRouter:
+    routes = APIRouter(prefix="/api", tags=["arena"], responses=problems(503))
+    careers = Careers(database)
+
+    @routes.get("/bots", response_model=BotPage)
+    async def bots(wanted: Annotated[BotFilter, Query()]) -> Response:
+        """Every bot that is registered or has finished a game, by name."""
+        return as_json(await database.read(list_bots, wanted.limit, wanted.after))
+
+    @routes.get("/bots/{name}", response_model=Career, responses=problems(404))
+    async def bot(name: str) -> Response:
+        """A bot's record, rating and habits under each ruleset, from finished games only."""
+        career = await careers.career(name) if names.BOT_NAME.fullmatch(name) else None
+        if career is None:
+            raise not_found("bot", name)
+        return as_json(career)
+
+    @routes.get("/ratings", response_model=Ladders)
+    async def ratings(rules: RulesLabel | None = None) -> Response:
+        """Ratings over all history, for each ruleset or for one."""
+        return as_json(Ladders(await careers.ladders([rules] if rules else None)))
+
+    @routes.get("/rules", response_model=Presets)
+    async def presets() -> Response:
+        """The rulesets that come with the arena."""
+        return as_json({"rules": list(PRESETS.values())})
+
+    @routes.get("/key", response_model=Keys)
+    async def key() -> Response:
+        """The public key that signs receipts."""
+        known = await database.read(keys.newest_first)
+        return as_json(Keys(known[0] if known else None, known))
+
+    return routes

@@ -1,0 +1,157 @@
+"""One tail of the log for all of a process's spectators.
+
+Each spectator reads a shared feed at its own pace. So a stalled one has no queue to fill, and delays nobody.
+"""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager, suppress
+from typing import Generic, TypeVar
+
+import msgspec
+from prometheus_client import Gauge
+
+from seabattle_protocol.entries import Entry, visible
+from seabattle_store import log
+from seabattle_store.database import Database, StoreError
+
+from .boards import is_over
+from .lists import reports
+
+SPECTATORS = Gauge("seabattle_spectators", "Open event streams")
+_PING = b": ping\n\n"
+_PING_SECONDS = 15
+
+
+class Feed:
+    def __init__(self) -> None:
+        self.readers = 0
+        self.ended = False
+        self.looked = asyncio.Event()  # Set once the tail has first asked the database about it.
+        self.stirred = asyncio.Event()
+
+    def stir(self) -> None:
+        stirred, self.stirred = self.stirred, asyncio.Event()
+        stirred.set()
+
+
+class GameFeed(Feed):
+    def __init__(self) -> None:
+        super().__init__()
+        self.history: list[Entry] = []
+        self._frames: dict[int | None, list[bytes]] = {}
+
+    @property
+    def last_seq(self) -> int:
+        return len(self.history) - (bool(self.history) and is_over(self.history))
+
+    def extend(self, entries: list[Entry]) -> None:
+        self.history += entries
+        if is_over(self.history):
+            self.ended = True
+            self._frames.clear()  # From now on they show the secrets.
+        self.stir()
+
+    async def frames(self, viewer: int | None, after: int) -> AsyncIterator[bytes]:
+        while after < self.last_seq or not self.ended:
+            if after >= self.last_seq:
+                await self.stirred.wait()
+                if after >= self.last_seq:
+                    yield _PING
+                continue
+            frames, over = self._frames.setdefault(viewer, []), is_over(self.history)
+            for entry in self.history[len(frames) : self.last_seq]:
+                frames.append(b"id: %d\ndata: %b\n\n" % (entry.seq, visible(entry.body, viewer, over=over)))
+            news, after = b"".join(frames[after:]), len(frames)
+            yield news
+
+
+class _Progress(msgspec.Struct):
+    status: str
+    playing: int
+
+
+class TournamentFeed(Feed):
+    report = ""
+
+    def update(self, report: str) -> None:
+        if report != self.report:
+            progress = msgspec.json.decode(report, type=_Progress)
+            self.report = report
+            self.ended = progress.status in ("finished", "cancelled") and not progress.playing
+            self.stir()
+
+    async def frames(self) -> AsyncIterator[bytes]:
+        sent = ""
+        while sent != self.report or not self.ended:
+            if sent == self.report:
+                await self.stirred.wait()
+            news, sent = sent != self.report, self.report
+            yield f"data: {sent}\n\n".encode() if news else _PING
+
+
+F = TypeVar("F", bound=Feed)
+
+
+class Tail(ABC, Generic[F]):
+    """Makes one query a tick while anyone is watching, and none otherwise."""
+
+    tick: float
+
+    def __init__(self, database: Database, kind: type[F]) -> None:
+        self._database = database
+        self._kind = kind
+        self._feeds: dict[str, F] = {}
+
+    @contextmanager
+    def watch(self, stream: str) -> Iterator[F]:
+        feed = self._feeds.get(stream) or self._feeds.setdefault(stream, self._kind())
+        feed.readers += 1
+        SPECTATORS.inc()
+        try:
+            yield feed
+        finally:
+            SPECTATORS.dec()
+            feed.readers -= 1
+            if not feed.readers:
+                del self._feeds[stream]
+
+    async def run(self) -> None:
+        ticks = 0
+        while True:
+            await asyncio.sleep(self.tick)
+            if live := {stream: feed for stream, feed in self._feeds.items() if not feed.ended}:
+                with suppress(StoreError):
+                    await self._look(live)
+                    for feed in live.values():
+                        feed.looked.set()
+            ticks += 1
+            for feed in live.values() if ticks % int(_PING_SECONDS / self.tick) == 0 else ():
+                feed.stir()
+
+    def close(self) -> None:
+        """End every stream, so that the server can stop. Browsers come back with Last-Event-ID."""
+        for feed in self._feeds.values():
+            feed.ended = True
+            feed.stir()
+
+    @abstractmethod
+    async def _look(self, feeds: dict[str, F]) -> None: ...
+
+
+class GameTail(Tail[GameFeed]):
+    tick = 0.04
+
+    async def _look(self, feeds: dict[str, GameFeed]) -> None:
+        seen = {game: len(feed.history) for game, feed in feeds.items()}
+        for game, entries in (await self._database.read(log.game_tails, seen)).items():
+            feeds[game].extend(entries)
+
+
+class TournamentTail(Tail[TournamentFeed]):
+    tick = 0.25
+
+    async def _look(self, feeds: dict[str, TournamentFeed]) -> None:
+        for tournament, report in (await self._database.read(reports, list(feeds))).items():
+            feeds[tournament].update(report)

@@ -1,0 +1,149 @@
+"""/api/games: lists, boards, events, live streams and exports."""
+
+import asyncio
+import base64
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Header, HTTPException, Query, Request, Response
+from msgspec import Raw
+from pydantic import Field
+
+from seabattle_accounts.registry import password_holds
+from seabattle_engine import Reason
+from seabattle_protocol import limits, names
+from seabattle_protocol.entries import Entry
+from seabattle_store import log
+from seabattle_store.database import Database, StoreError
+from seabattle_store.export import game_lines
+
+from .boards import GameView, events_of, game_view, is_over
+from .feeds import GameTail
+from .lists import CURSOR, GamePage, list_games
+from .parameters import BotName, Paging, RulesLabel, StreamId
+from .responses import LINES, EventStream, as_json, download, not_found, problems, text_of
+
+_MAX_SEQ = 1_000_000
+_LOOK_SECONDS = 10
+_BASIC: dict[str, Any] = {"security": [{}, {"bot": []}]}
+
+
+class GameFilter(Paging):
+    after: Annotated[str, Field(pattern=CURSOR)] | None = None
+    tournament: StreamId | None = None
+    bot: BotName | None = None
+    loser: BotName | None = None
+    rules: RulesLabel | None = None
+    reason: Reason | None = None
+    live: bool | None = None
+
+
+@dataclass
+class EventPage:
+    events: list[dict[str, Any]]
+    receipt: dict[str, Any] | None
+    next: int | None
+
+
+def _credentials(header: str) -> tuple[str, str]:
+    try:
+        name, _, password = base64.b64decode(header[len("basic ") :]).decode().partition(":")
+    except ValueError:
+        return "", ""
+    return names.account_of(name) or name, password
+
+
+def game_routes(database: Database, tail: GameTail) -> APIRouter:
+    routes = APIRouter(prefix="/api/games", tags=["games"], responses=problems(503))
+    one: dict[str, Any] = {"openapi_extra": _BASIC, "responses": problems(401, 404)}
+
+    async def viewer(id: str, request: Request) -> int | None:
+        """The seat of the bot that has logged in, if it has one in this game."""
+        if not names.STREAM_ID.fullmatch(id):
+            raise not_found("game", id)
+        header = request.headers.get("authorization", "")
+        if not header.lower().startswith("basic "):
+            return None
+        name, password = _credentials(header)
+        if not await database.read(password_holds, name, password):
+            challenge = {"WWW-Authenticate": 'Basic realm="seabattle"'}
+            raise HTTPException(401, "give a registered bot's name and password, or none", challenge)
+        # By account, not by player's name: a local bot of another run may have the same name.
+        stream = (await database.read(log.find, [id])).get(id)
+        seats = [stream.account0, stream.account1] if stream else []
+        return seats.index(name) if name in seats else None
+
+    Viewer = Annotated[int | None, Depends(viewer)]
+
+    async def history_of(game: str) -> list[Entry]:
+        history = (await database.read(log.histories, [game])).get(game)
+        if not history:
+            raise not_found("game", game)
+        return history
+
+    @routes.get("", response_model=GamePage)
+    async def games(wanted: Annotated[GameFilter, Query()]) -> Response:
+        """Games, newest first. For the next page, pass `next` as `after`."""
+        return as_json(await database.read(list_games, **wanted.model_dump()))
+
+    @routes.get("/{id}", response_model=GameView, **one)
+    async def game(
+        id: str, seat: Viewer, seq: Annotated[int | None, Query(ge=1, le=_MAX_SEQ)] = None
+    ) -> Response:
+        """Both boards, now or after the event `seq`. They are fogged while the game is live."""
+        view = game_view(await history_of(id), seat, seq)
+        if seq and seq > view.last_seq:
+            raise HTTPException(404, f"there is no seq {seq}: the game has {view.last_seq} events")
+        return as_json(view)
+
+    @routes.get("/{id}/events", response_model=EventPage, **one)
+    async def events(
+        id: str,
+        seat: Viewer,
+        after: Annotated[int, Query(ge=0, le=_MAX_SEQ)] = 0,
+        limit: Annotated[int, Query(ge=1, le=limits.PAGE_ROWS)] = limits.PAGE_ROWS,
+    ) -> Response:
+        """The events after the seq `after`, and the receipt once the game is over."""
+        history = await history_of(id)
+        seen = events_of(history, seat)
+        page = {
+            "events": [Raw(event) for event in seen[after : after + limit]],
+            "receipt": Raw(history[-1].body) if is_over(history) else None,
+            "next": after + limit if after + limit < len(seen) else None,
+        }
+        return as_json(page)
+
+    live = text_of("text/event-stream", "One event a message") | {204: {"description": "Nothing is left"}}
+
+    @routes.get(
+        "/{id}/stream", response_class=Response, openapi_extra=_BASIC, responses=live | problems(401, 404)
+    )
+    async def stream(
+        id: str,
+        seat: Viewer,
+        after: Annotated[int, Query(ge=0, le=_MAX_SEQ)] = 0,
+        last_event_id: Annotated[int, Header(ge=0, le=_MAX_SEQ)] = 0,
+    ) -> Response:
+        """The game's events as they happen, each with its `seq` as id. It ends after `game_finished`."""
+        after = last_event_id or after
+        with ExitStack() as watching:
+            feed = watching.enter_context(tail.watch(id))
+            try:
+                await asyncio.wait_for(feed.looked.wait(), _LOOK_SECONDS)
+            except TimeoutError:
+                raise StoreError from None
+            if not feed.history:
+                raise not_found("game", id)
+            if is_over(feed.history) and after >= feed.last_seq:
+                return Response(status_code=204)
+            return EventStream(feed.frames(seat, after), watching.pop_all())
+
+    whole = text_of(LINES, "JSON Lines") | problems(401, 404)
+
+    @routes.get("/{id}/export", response_class=Response, openapi_extra=_BASIC, responses=whole)
+    async def export(id: str, seat: Viewer) -> Response:
+        """The game as `seabattle audit verify` reads it."""
+        return Response(game_lines(await history_of(id), seat), media_type=LINES, headers=download(id))
+
+    return routes

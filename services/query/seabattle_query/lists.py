@@ -1,0 +1,100 @@
+"""Pages of games and tournaments, newest first. A page goes on from a row, so it costs the same anywhere."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from sqlalchemy import BigInteger, Connection, Row, Select, Table, literal, select, tuple_
+
+from seabattle_competition.report import Summary
+from seabattle_store.tables import games, tournaments
+
+CURSOR = r"^[0-9]{1,15}:[a-z0-9_-]{1,80}$"
+
+
+@dataclass
+class GameRow:
+    id: str
+    tournament: str
+    rules: str
+    players: list[str]
+    started_at: int
+    finished_at: int | None
+    winner: int | None
+    loser: str | None
+    reason: str | None
+    moves: int | None
+
+
+@dataclass
+class GamePage:
+    games: list[GameRow]
+    next: str | None
+
+
+@dataclass
+class TournamentRow(Summary):
+    started_at: int
+
+
+@dataclass
+class TournamentPage:
+    tournaments: list[TournamentRow]
+    next: str | None
+
+
+def _page(
+    connection: Connection,
+    table: Table,
+    queries: Sequence[Select[*tuple[Any, ...]]],
+    limit: int,
+    after: str | None,
+) -> tuple[list[Row[*tuple[Any, ...]]], str | None]:
+    """Each query has an index of its own, which an OR of them would not use."""
+    rows: list[Row[*tuple[Any, ...]]] = []
+    for query in queries:
+        if after:
+            at, _, name = after.partition(":")
+            query = query.where(
+                tuple_(table.c.started_at, table.c.id) < tuple_(literal(int(at), BigInteger), literal(name))
+            )
+        rows += connection.execute(
+            query.order_by(table.c.started_at.desc(), table.c.id.desc()).limit(limit + 1)
+        )
+    rows.sort(key=lambda row: (row.started_at, row.id), reverse=True)
+    return rows[:limit], f"{rows[limit - 1].started_at}:{rows[limit - 1].id}" if len(rows) > limit else None
+
+
+def list_games(
+    connection: Connection,
+    /,
+    limit: int,
+    after: str | None = None,
+    bot: str | None = None,
+    live: bool | None = None,
+    **equal: str | None,
+) -> GamePage:
+    query = select(games).where(
+        *(games.c[name] == value for name, value in equal.items() if value is not None)
+    )
+    if live is not None:
+        query = query.where(games.c.reason.is_(None) if live else games.c.reason.is_not(None))
+    queries = [query.where(games.c.player0 == bot), query.where(games.c.player1 == bot)] if bot else [query]
+    rows, cursor = _page(connection, games, queries, limit, after)
+    return GamePage([GameRow(*row[:3], [row.player0, row.player1], *row[5:]) for row in rows], cursor)  # type: ignore[call-arg]
+
+
+def list_tournaments(
+    connection: Connection, limit: int, after: str | None = None, status: str | None = None
+) -> TournamentPage:
+    query = select(tournaments.c.id, tournaments.c.started_at, tournaments.c.summary)
+    query = query.where(tournaments.c.status == status) if status else query
+    rows, cursor = _page(connection, tournaments, [query], limit, after)
+    listed = [TournamentRow(**msgspec.json.decode(row.summary), started_at=row.started_at) for row in rows]
+    return TournamentPage(listed, cursor)
+
+
+def reports(connection: Connection, ids: Collection[str]) -> dict[str, str]:
+    query = select(tournaments.c.id, tournaments.c.report).where(tournaments.c.id.in_(ids))
+    return {row.id: row.report for row in connection.execute(query)}

@@ -1,0 +1,77 @@
+"""The kinds of response that the API gives."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from typing import Any
+
+from fastapi import HTTPException, Response
+from fastapi.responses import StreamingResponse
+from starlette.types import Receive, Scope, Send
+
+from seabattle_protocol.messages import encode
+
+LINES = "application/x-ndjson"
+_STALLED_SECONDS = 30
+
+
+@dataclass
+class Problem:
+    detail: str
+
+
+def problems(*statuses: int) -> dict[int | str, dict[str, Any]]:
+    meanings = {401: "Wrong name or password", 404: "Not found", 503: "The database is out of reach"}
+    return {status: {"model": Problem, "description": meanings[status]} for status in statuses}
+
+
+def text_of(media_type: str, description: str) -> dict[int | str, dict[str, Any]]:
+    return {200: {"description": description, "content": {media_type: {"schema": {"type": "string"}}}}}
+
+
+def not_found(kind: str, name: str) -> HTTPException:
+    return HTTPException(404, f"there is no {kind} {name[:100]!r}")
+
+
+def as_json(value: Any) -> Response:
+    return Response(encode(value), media_type="application/json")
+
+
+def download(stream: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{stream}.jsonl"'}
+
+
+class EventStream(StreamingResponse):
+    """Server-sent events. `watching` is closed when the spectator leaves, or is dropped for stalling."""
+
+    def __init__(self, frames: AsyncIterator[bytes], watching: ExitStack) -> None:
+        super().__init__(frames, headers={"X-Accel-Buffering": "no"}, media_type="text/event-stream")
+        self._frames = frames
+        self._watching = watching
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        with self._watching, suppress(TimeoutError, OSError):
+            async with asyncio.timeout(None) as patience:
+                leaving = asyncio.create_task(self._await_leaving(receive, patience))
+                try:
+                    await self._send_all(send, patience)
+                finally:
+                    leaving.cancel()
+
+    async def _await_leaving(self, receive: Receive, patience: asyncio.Timeout) -> None:
+        await self.listen_for_disconnect(receive)
+        if not patience.expired():
+            patience.reschedule(0)
+
+    async def _send_all(self, send: Send, patience: asyncio.Timeout) -> None:
+        loop, renewed = asyncio.get_running_loop(), 0.0
+        await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
+        await send({"type": "http.response.body", "body": b"retry: 1000\n", "more_body": True})
+        async for frame in self._frames:
+            await send({"type": "http.response.body", "body": frame, "more_body": True})
+            # Pings come sooner than this, so only a send that blocks runs out of patience.
+            if loop.time() - renewed > 5 and patience.when() != 0:
+                renewed = loop.time()
+                patience.reschedule(renewed + _STALLED_SECONDS)
+        await send({"type": "http.response.body", "body": b""})

@@ -1,0 +1,72 @@
+"""/api/tournaments: lists, reports, live standings and exports."""
+
+from contextlib import ExitStack
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import StreamingResponse
+from pydantic import Field
+
+from seabattle_competition.report import Report
+from seabattle_competition.tournament import Status
+from seabattle_protocol import names
+from seabattle_store.database import Database
+from seabattle_store.export import tournament_lines
+from seabattle_store.following import follow
+
+from .feeds import TournamentTail
+from .lists import CURSOR, TournamentPage, list_tournaments, reports
+from .parameters import Paging
+from .projector import tournament_row
+from .responses import LINES, EventStream, as_json, download, not_found, problems, text_of
+
+
+class TournamentFilter(Paging):
+    after: Annotated[str, Field(pattern=CURSOR)] | None = None
+    status: Status | None = None
+
+
+def tournament_routes(database: Database, tail: TournamentTail) -> APIRouter:
+    routes = APIRouter(prefix="/api/tournaments", tags=["tournaments"], responses=problems(503))
+
+    async def report_of(tournament: str) -> str:
+        if names.STREAM_ID.fullmatch(tournament):
+            if projected := await database.read(reports, [tournament]):
+                return projected[tournament]
+            # It may have begun since the projector last looked.
+            if followed := await follow(database, tournament):
+                return str(tournament_row(followed)["report"])
+        raise not_found("tournament", tournament)
+
+    @routes.get("", response_model=TournamentPage)
+    async def tournaments(wanted: Annotated[TournamentFilter, Query()]) -> Response:
+        """Tournaments and matches, newest first. For the next page, pass `next` as `after`."""
+        return as_json(await database.read(list_tournaments, **wanted.model_dump()))
+
+    @routes.get("/{id}", response_model=Report, responses=problems(404))
+    async def tournament(id: str) -> Response:
+        """Progress, standings with ratings, and the crosstable for up to 64 bots."""
+        return Response(await report_of(id), media_type="application/json")
+
+    live = text_of("text/event-stream", "One whole report a message") | problems(404)
+
+    @routes.get("/{id}/stream", response_class=Response, responses=live)
+    async def standings(id: str) -> Response:
+        """The report now, and again whenever it changes. It ends with the tournament."""
+        with ExitStack() as watching:
+            feed = watching.enter_context(tail.watch(id)) if names.STREAM_ID.fullmatch(id) else None
+            if feed is None or not feed.report:
+                report = await report_of(id)
+                assert feed
+                feed.update(feed.report or report)
+            return EventStream(feed.frames(), watching.pop_all())
+
+    @routes.get(
+        "/{id}/export", response_class=Response, responses=text_of(LINES, "JSON Lines") | problems(404)
+    )
+    async def history(id: str) -> Response:
+        """The tournament's events and all its finished games, as `seabattle audit verify` reads them."""
+        await report_of(id)
+        return StreamingResponse(tournament_lines(database, id), media_type=LINES, headers=download(id))
+
+    return routes
