@@ -71,6 +71,10 @@ class Stack:
             if not self.service_running(name):
                 self._service(name).start(argv, {**os.environ, **env})
 
+    def stop_service(self, name: str) -> None:
+        with self._exclusive():
+            self._service(name).stop()
+
     def service_running(self, name: str) -> bool:
         return self._service(name).running()
 

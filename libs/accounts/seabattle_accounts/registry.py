@@ -13,34 +13,14 @@ from seabattle_store.database import Database, upsert
 from seabattle_store.tables import accounts
 
 from . import hellos
+from .labels import AccountError, check_name, check_title
 from .management import Management
-
-TITLE_CHARACTERS = 200
-
-
-class AccountError(ValueError):
-    """The account cannot be made or found."""
 
 
 class Account(NamedTuple):
     name: str
     title: str | None
     cut_off: bool
-
-
-def check_name(name: str) -> None:
-    if not names.BOT_NAME.fullmatch(name):
-        raise AccountError(
-            f"{name[:50]!r} cannot be a bot's name: use 1 to 40 of a-z, 0-9, _ and -, "
-            "starting with a letter or a digit"
-        )
-
-
-def check_title(title: str | None) -> None:
-    if title and (len(title) > TITLE_CHARACTERS or any(c < " " or "\x7f" <= c <= "\x9f" for c in title)):
-        raise AccountError(
-            f"a title is one line of at most {TITLE_CHARACTERS} characters, with no control codes"
-        )
 
 
 def registered(connection: Connection) -> dict[str, Account]:
@@ -74,11 +54,14 @@ class Registry:
         self._management = management
         self._link = link
 
+    async def names(self) -> set[str]:
+        return set(await self._database.read(registered))
+
     async def add(self, name: str, title: str | None = None) -> str:
         """The new bot's URL, which is the only copy of its password."""
         check_name(name)
         check_title(title)
-        if name in await self._database.read(registered):
+        if name in await self.names():
             raise AccountError(
                 f"{name} is registered already; `seabattle bot reset {name}` gives a new password"
             )

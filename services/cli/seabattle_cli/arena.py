@@ -1,0 +1,160 @@
+"""The two wirings: RabbitMQ and Postgres, or everything inside this process."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from secrets import token_hex
+from typing import TYPE_CHECKING
+
+import structlog
+
+from seabattle_bus.link import Bus, BusError
+from seabattle_bus.memory import MemoryBroker
+from seabattle_protocol import names
+from seabattle_store import leases, schema
+from seabattle_store.database import Database, Sqlite, StoreError
+
+from .entry import CommandError, InputError
+from .launch import background
+from .settings import Settings, read_settings
+
+if TYPE_CHECKING:
+    from seabattle_accounts.management import Management
+
+DIRECTOR_PARTITION = -1
+_STAFF_SECONDS = 12
+
+
+class Arena:
+    """What is slow to import is imported where it is needed, since most commands need little of it."""
+
+    def __init__(self, settings: Settings, patience: float | None = 20) -> None:
+        self.settings = settings
+        self.embedded = not settings.database_url
+        self._memory = MemoryBroker()
+        self._management: Management | None = None
+        self.database: Database
+        if settings.database_url:
+            from seabattle_store.postgres import Postgres
+
+            self.database = Postgres(settings.database_url.get_secret_value(), patience)
+        elif settings.broker_url:
+            raise InputError(
+                "SEABATTLE_BROKER_URL is set, but SEABATTLE_DATABASE_URL is not; set both or neither"
+            )
+        else:
+            self.database = Sqlite(settings.folder / "arena.db")
+
+    @property
+    def _broker_url(self) -> str:
+        if self.embedded:
+            raise InputError(
+                "registered bots need RabbitMQ, and this arena is embedded; "
+                'run `seabattle stack up`, then `eval "$(seabattle stack env)"`'
+            )
+        if not self.settings.broker_url:
+            raise InputError(
+                "SEABATTLE_DATABASE_URL is set, but SEABATTLE_BROKER_URL is not; set both or neither"
+            )
+        return self.settings.broker_url.get_secret_value()
+
+    def bus(self) -> Bus:
+        """As the services' own user."""
+        if self.embedded:
+            return self._memory.bus("seabattle")
+        from seabattle_bus.rabbitmq import RabbitBus
+
+        return RabbitBus(self._broker_url)
+
+    @property
+    def management(self) -> "Management":
+        from seabattle_accounts.management import Management
+
+        settings = self.settings
+        self._management = self._management or Management(
+            self._broker_url, settings.management_url, settings.public_broker
+        )
+        return self._management
+
+    async def admit(self, account: str) -> Bus:
+        """Make the user of a run's own bot, and return its way in."""
+        if self.embedded:
+            return self._memory.bus(names.broker_user(account))
+        from seabattle_bus.rabbitmq import RabbitBus
+
+        password = token_hex(16)
+        await self.management.put_user(account, password)
+        return RabbitBus(self.management.bot_url(account, password, public=False))
+
+    @asynccontextmanager
+    async def staffed(self, adopting: int | None = None) -> AsyncIterator[int]:
+        """With a referee and a director at work. Gives the director's partition."""
+        if not self.embedded:
+            await self._await_staff()
+            yield DIRECTOR_PARTITION
+            return
+        from seabattle_director.service import Director
+        from seabattle_referee.service import Referee
+        from seabattle_store.steward import Steward
+
+        database, bus, signer, holder = self.database, self.bus(), self.settings.signer(), token_hex(8)
+        number = await database.write(leases.claim_idle_pair, holder) if adopting is None else -1 - adopting
+        async with bus.connect() as link:
+            await link.declare_partition(number)
+        referee = Referee(
+            database, bus, signer, Steward(database, "referee", [number], holder), lobby_partition=number
+        )
+        director = Director(
+            database, bus, signer, Steward(database, "director", [-1 - number], holder), only=number
+        )
+        async with background(referee.run(), director.run()):
+            yield -1 - number
+
+    async def _await_staff(self) -> None:
+        async with self.bus().connect():
+            pass
+        for service in ("referee", "director"):
+            for _ in range(_STAFF_SECONDS * 10):
+                if await self.database.read(leases.members, service):
+                    break
+                await asyncio.sleep(0.1)
+            else:
+                raise CommandError(
+                    f"no {service} is running; use `seabattle stack up` or `seabattle serve all`"
+                )
+
+    async def close(self) -> None:
+        if self._management:
+            await self._management.close()
+        await self.database.close()
+
+
+@asynccontextmanager
+async def open_arena(
+    settings: Settings | None = None, *, checked: bool = True, patience: float | None = 20
+) -> AsyncIterator[Arena]:
+    arena = Arena(settings or read_settings(), patience)
+    try:
+        if arena.embedded and await arena.database.read(schema.revision) != schema.REVISION:
+            await arena.database.write(schema.upgrade)
+        elif checked:
+            await arena.database.read(schema.check)
+        yield arena
+    finally:
+        await arena.close()
+
+
+async def patiently(
+    attempt: Callable[[], Awaitable[object]], tell: Callable[[str], None] = lambda _: None
+) -> None:
+    """Try until the servers answer, and say what is being waited for."""
+    told = ""
+    while True:
+        try:
+            await attempt()
+            return
+        except (StoreError, BusError) as error:
+            if str(error) != told:
+                structlog.get_logger().warning("waiting", cause=str(error))
+                tell(told := str(error))
+        await asyncio.sleep(0.5)

@@ -1,0 +1,20 @@
+"""The command line's shape. Each command imports what it needs when it runs, so that `--help` is quick."""
+
+from . import audit, bots, games, operations, tournaments
+from .options import group
+
+app = group("An arena for Sea Battle bots: run tournaments, watch matches, and audit their history.")
+app.command()(operations.demo)
+app.command()(tournaments.match)
+app.add_typer(tournaments.app, name="tournament")
+app.command()(tournaments.ratings)
+app.add_typer(games.app, name="game")
+app.add_typer(bots.app, name="bot")
+app.command()(games.play)
+app.add_typer(games.fleet, name="fleet")
+app.add_typer(games.rules_app, name="rules")
+app.add_typer(audit.app, name="audit")
+app.command()(operations.serve)
+app.add_typer(operations.db, name="db")
+app.add_typer(operations.stack, name="stack")
+app.callback()(operations.version)

@@ -1,0 +1,106 @@
+"""`bot`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from ..entry import InputError
+from .options import Bot, Capacity, Json, MoveMs, Seed, group
+
+Name = Annotated[str, Argument(metavar="NAME")]
+
+app = group("Write, check, measure and register bots.")
+
+
+@app.command()
+def new(
+    folder: Annotated[Path, Argument(metavar="[FOLDER]")] = Path("mybot"),
+    lang: Annotated[str, Option("--lang", "--language", help="python, javascript or cpp.")] = "python",
+) -> None:
+    """Write a starter bot that already plays every variant."""
+    from ..starting import write_starter
+
+    write_starter(folder, lang)
+
+
+@app.command()
+def check(
+    bot: Bot,
+    rules: Annotated[list[str] | None, Option(metavar="R", help="The five variants unless set.")] = None,
+    move_ms: MoveMs = 5000,
+    as_json: Json = False,
+) -> None:
+    """Walk a bot through every kind of prompt, and say what is wrong."""
+    from ..checking import check_bot
+    from ..entrants import entrant_of
+    from ..launch import launch
+
+    raise Exit(0 if launch(check_bot(entrant_of(bot), rules, move_ms, as_json=as_json)) else 1)
+
+
+@app.command()
+def run(
+    bot: Bot,
+    url: Annotated[str | None, Option(envvar="SEABATTLE_BOT_URL", help="From `bot add`.")] = None,
+    capacity: Capacity = None,
+    version: Annotated[str | None, Option(help="Any text, kept with its games.")] = None,
+    seed: Seed = None,
+) -> None:
+    """Play in an arena as a registered bot, until Ctrl-C."""
+    from .. import registering
+    from ..entrants import entrant_of
+    from ..launch import launch
+
+    if not url:
+        raise InputError("give --url, or set SEABATTLE_BOT_URL, to the URL that `seabattle bot add` printed")
+    launch(registering.run(entrant_of(bot), url, capacity, version, seed))
+
+
+@app.command()
+def add(
+    name: Annotated[str | None, Argument(metavar="[NAME]")] = None,
+    title: Annotated[str | None, Option(help="For display, in any script.")] = None,
+    roster: Annotated[
+        Path | None, Option("--from", metavar="FILE", help="A CSV file of names and titles.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Register a bot, or a whole class, and print the URL that each connects to."""
+    from .. import registering
+    from ..launch import launch
+    from ..roster import read_roster
+
+    if roster and not (name or title):
+        launch(registering.add_all(read_roster(roster), as_json=as_json))
+    elif name and not roster:
+        launch(registering.add(name, title, as_json=as_json))
+    else:
+        raise InputError("give either a NAME, or --from FILE")
+
+
+@app.command()
+def reset(name: Name, as_json: Json = False) -> None:
+    """Give a bot a new password, and let it back in if it was cut off."""
+    from .. import registering
+    from ..launch import launch
+
+    launch(registering.reset(name, as_json=as_json))
+
+
+@app.command()
+def remove(name: Name) -> None:
+    """Delete a bot's account. Its games stay."""
+    from .. import registering
+    from ..launch import launch
+
+    launch(registering.remove(name))
+
+
+@app.command("list")
+def list_bots(as_json: Json = False) -> None:
+    """List registered bots, and who is online."""
+    from .. import registering
+    from ..launch import launch
+
+    launch(registering.list_bots(as_json=as_json))

@@ -1,0 +1,111 @@
+"""`game`, `play`, `fleet` and `rules`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Exit, Option
+
+from .options import Bot, Id, Json, Limit, Rules, Seed, group
+
+app = group("Find a game, and see why it was lost.")
+fleet = group("Check fleet files.")
+rules_app = group("List and show rulesets.")
+
+
+@app.command("list")
+def list_games(
+    tournament: Annotated[str | None, Option(metavar="ID")] = None,
+    bot: Annotated[str | None, Option(metavar="NAME")] = None,
+    loser: Annotated[str | None, Option(metavar="NAME")] = None,
+    reason: Annotated[str | None, Option(help="Such as timeout, crashed or illegal_commands.")] = None,
+    rules: Annotated[str | None, Option(metavar="R")] = None,
+    limit: Limit = 100,
+    after: Annotated[str | None, Option(help="Go on from where the last page ended.")] = None,
+    as_json: Json = False,
+) -> None:
+    """List games, newest first."""
+    from .. import inspecting
+    from ..launch import launch
+
+    wanted = {
+        "tournament": tournament,
+        "bot": bot,
+        "loser": loser,
+        "reason": reason,
+        "rules": rules,
+        "after": after,
+    }
+    launch(inspecting.list_games(limit, as_json=as_json, **wanted))
+
+
+@app.command()
+def show(
+    game: Id,
+    seq: Annotated[int | None, Option(min=1, metavar="N", help="After this event, not the last.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Draw both boards, with the latest moves and every rejected command."""
+    from ..inspecting import show_game
+    from ..launch import launch
+
+    launch(show_game(game, seq, as_json=as_json))
+
+
+@app.command()
+def log(game: Id, bot: Annotated[str, Argument(metavar="BOT")]) -> None:
+    """Show what a local bot printed during a game."""
+    from ..inspecting import show_log
+    from ..launch import launch
+
+    launch(show_log(game, bot.lstrip("@").lower()))
+
+
+@app.command()
+def prompts(game: Id, seat: Annotated[str, Option(metavar="S", help="0, 1 or a player's name.")]) -> None:
+    """Print the input that a bot got, to pipe into it under a debugger."""
+    from ..inspecting import show_prompts
+    from ..launch import launch
+
+    launch(show_prompts(game, seat))
+
+
+def play(
+    bot: Bot,
+    rules: Rules = "traditional",
+    fleet: Annotated[Path | None, Option(metavar="FILE", help="Your fleet. A random one unless set.")] = None,
+    lang: Annotated[Literal["en", "ru"], Option(case_sensitive=False)] = "en",
+    seed: Seed = None,
+) -> None:
+    """Play against a bot yourself, in the terminal."""
+    from .. import duel
+    from ..entrants import entrant_of
+    from ..files import read_rules
+    from ..launch import launch
+
+    launch(duel.play(entrant_of(bot), read_rules(rules), fleet, lang, seed))
+
+
+@fleet.command()
+def check(file: Path, rules: Rules = "traditional", as_json: Json = False) -> None:
+    """Draw a fleet file. Exits 0 if it is legal, 1 if it is not, and 2 if it cannot be read."""
+    from ..files import read_rules
+    from ..fleets import check_file
+
+    raise Exit(0 if check_file(file, read_rules(rules), as_json=as_json) else 1)
+
+
+@rules_app.command("list")
+def list_rules(as_json: Json = False) -> None:
+    """List the presets."""
+    from ..rulebook import list_presets
+
+    list_presets(as_json=as_json)
+
+
+@rules_app.command("show")
+def show_rules(rules: Annotated[str, Argument(metavar="R")], as_json: Json = False) -> None:
+    """Print a ruleset as TOML, ready to change."""
+    from ..files import read_rules
+    from ..rulebook import show_ruleset
+
+    show_ruleset(read_rules(rules), as_json=as_json)

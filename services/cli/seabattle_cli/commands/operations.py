@@ -1,0 +1,108 @@
+"""`demo`, `serve`, `db` and `stack`."""
+
+import sys
+from typing import Annotated, Literal
+
+from typer import Argument, Exit, Option
+
+from .options import Host, Port, group
+
+db = group("Migrate the database, and rebuild its projections.")
+stack = group("Run private Postgres and RabbitMQ servers, without Docker.")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"seabattle {version('seabattle')}")
+        raise Exit
+
+
+def version(
+    _: Annotated[
+        bool, Option("--version", is_eager=True, callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def demo(
+    host: Host = "127.0.0.1",
+    port: Port = None,
+    pace_ms: Annotated[int, Option(min=0, max=2000, help="The pause before a move on a 10×10 board.")] = 150,
+    browser: Annotated[bool, Option(help="Open the page.")] = True,
+    stay: Annotated[bool | None, Option(help="Keep serving afterwards. The default in a terminal.")] = None,
+) -> None:
+    """Watch the built-in bots play all five variants."""
+    from .. import demo
+    from ..launch import launch
+
+    launch(
+        demo.demo(host, port, pace_ms, browser=browser, stay=sys.stdout.isatty() if stay is None else stay)
+    )
+
+
+def serve(
+    service: Annotated[Literal["referee", "director", "query", "all"], Argument()],
+    host: Host = "127.0.0.1",
+    port: Port = None,
+) -> None:
+    """Run a service until it is stopped."""
+    from .. import serving
+    from ..launch import launch
+
+    launch(serving.serve(service, host, port), service=service)
+
+
+@db.command()
+def upgrade(
+    partitions: Annotated[int | None, Option(min=1, max=256, help="Raise their number. 4 at first.")] = None,
+    wait: Annotated[bool, Option("--wait", help="Wait for the servers to come up.")] = False,
+) -> None:
+    """Migrate the database, and declare the queues."""
+    from ..launch import launch
+    from ..upgrading import upgrade_arena
+
+    launch(upgrade_arena(partitions, wait=wait))
+
+
+@db.command()
+def rebuild() -> None:
+    """Make the projections again from the log."""
+    from ..launch import launch
+    from ..upgrading import rebuild_projections
+
+    launch(rebuild_projections())
+
+
+@stack.command()
+def up(
+    listen: Annotated[
+        str, Option(metavar="ADDR", help="Let other machines in; 0.0.0.0 for any.")
+    ] = "127.0.0.1",
+    services: Annotated[
+        bool, Option(help="Also start the referee, the director and the query service.")
+    ] = True,
+    programs: Annotated[Literal["auto", "machine", "conda"], Option(help="Whose servers to run.")] = "auto",
+) -> None:
+    """Start whatever is not running, in the background."""
+    from .. import stacking
+
+    stacking.up(listen, programs, services=services)
+
+
+@stack.command()
+def env() -> None:
+    """Print the settings as `export` lines, for `eval`."""
+    from .. import stacking
+
+    stacking.env()
+
+
+@stack.command()
+def down() -> None:
+    """Stop everything. The data stays."""
+    from .. import stacking
+
+    stacking.down()

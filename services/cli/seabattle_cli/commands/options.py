@@ -1,0 +1,33 @@
+"""Options that several commands share."""
+
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+BOT_HELP = "random, hunter, admiral, NAME=COMMAND, NAME=file.py:Class, or @NAME."
+
+Bot = Annotated[str, Argument(metavar="BOT", help=BOT_HELP)]
+Id = Annotated[str, Argument(metavar="ID")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
+Rules = Annotated[
+    str, Option(metavar="R", help="A preset, with any options (salvo:shots=3), or a TOML file.")
+]
+Seed = Annotated[str | None, Option(metavar="S", help="Makes deterministic bots play the same games again.")]
+Capacity = Annotated[
+    int | None, Option(min=1, max=4096, metavar="C", help="Games that each local bot plays at once.")
+]
+MoveMs = Annotated[int, Option(min=1, max=86_400_000, metavar="T", help="Milliseconds for each move.")]
+Limit = Annotated[int, Option(min=1, max=1000, help="Rows to list.")]
+Host = Annotated[str, Option(help="The address to listen on.")]
+Port = Annotated[int | None, Option(min=0, max=65_535, help="0 takes any free one.")]
+
+
+def group(help: str) -> Typer:
+    return Typer(
+        help=help,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )

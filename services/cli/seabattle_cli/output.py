@@ -1,0 +1,59 @@
+"""Tables for people, and JSON and CSV for programs. Users' text stays text in each."""
+
+import csv
+import io
+import sys
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import Any
+
+import msgspec
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+
+def print_json(value: Any) -> None:
+    sys.stdout.flush()
+    sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
+
+
+def plain(value: object) -> str:
+    """With nothing that a terminal would obey."""
+    return "".join(c if c.isprintable() else "\ufffd" for c in ("" if value is None else str(value)))
+
+
+def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """A column whose name starts with `>` is set to the right. Nothing is cut, so ids can be copied."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for name in columns:
+        table.add_column(Text(name.lstrip(">")), justify="right" if name.startswith(">") else "left")
+    for row in rows:
+        table.add_row(*(Text(plain(value)) for value in row))
+    Console(width=10_000).print(table)
+
+
+def print_csv(rows: Iterable[Sequence[object]]) -> None:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_inert, row) for row in rows)
+    # Without the mark a spreadsheet reads other scripts as the machine's own code page.
+    sys.stdout.buffer.write(text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig"))
+
+
+def _inert(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    # A spreadsheet that splits on semicolons would start a new cell, and so a formula, after one.
+    first, *rest = (
+        f"'{part}" if part.lstrip().startswith(tuple("=+-@＝＋－＠")) else part for part in value.split(";")
+    )
+    return ";".join([first, *rest])
+
+
+def moment(unix_ms: int) -> str:
+    return datetime.fromtimestamp(unix_ms / 1000).strftime("%Y-%m-%d %H:%M:%S")
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,125 @@
+"""A tournament's report, in the terminal and as CSV."""
+
+from collections.abc import Iterator
+
+from seabattle_competition.ratings import Rating
+from seabattle_competition.report import Report, Standing
+from seabattle_competition.verdict import MatchReport
+
+from .output import count, plain, print_json, print_table
+
+_CROSSTABLE_BOTS = 16
+
+
+def show(report: Report, *, as_json: bool = False, crosstable: bool = False) -> None:
+    if as_json:
+        print_json(report)
+        return
+    kind = "match" if report.match else report.format
+    title = f"{report.title}, " if report.title else ""
+    print(plain(f"{title}{report.id}: {kind}, {', '.join(report.rules)}"))
+    print(_progress(report), end="\n\n")
+    _standings(report)
+    if report.match:
+        _match(report, report.match)
+    elif report.bracket:
+        _bracket(report)
+    if crosstable or not (report.match or report.bracket or report.bots > _CROSSTABLE_BOTS):
+        names, *rows = crosstable_rows(report)
+        print()
+        columns = [">", "bot", *(f">{place}" for place in range(1, len(names)))]
+        print_table(columns, ([place, *row] for place, row in enumerate(rows, 1)))
+
+
+def _progress(report: Report) -> str:
+    parts = [f"{report.status}: {count(report.games, 'game')}"]
+    if report.status in ("running", "paused"):
+        parts[0] += f" of {report.planned:,}, {report.playing:,} in play"
+    if report.forfeited:
+        parts.append(f"{report.forfeited:,} forfeited and not rated")
+    parts.append(f"{count(report.moves, 'move')} in {report.seconds:,.1f} s")
+    return ", ".join(parts)
+
+
+def interval(rating: Rating) -> str:
+    if rating.low is None:
+        return "unbounded" if rating.high is None else f"at most {rating.high:+.0f}"
+    if rating.low == rating.high:
+        return "anchor"
+    return (
+        f"at least {rating.low:+.0f}" if rating.high is None else f"{rating.low:+.0f} to {rating.high:+.0f}"
+    )
+
+
+def _number(value: float) -> str:
+    return f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def _standings(report: Report) -> None:
+    def cells(row: Standing) -> dict[str, object]:
+        name = row.bot + (f" ({row.title})" if row.title else "") + (", withdrawn" if row.withdrawn else "")
+        found: dict[str, object] = {">": row.rank, "bot": name, ">points": _number(row.points)}
+        found |= {">won": row.wins, ">lost": row.losses, ">drawn": row.draws}
+        if report.forfeited:
+            found[">forfeits"] = f"+{row.forfeit_wins} -{row.forfeit_losses}"
+        if report.match:
+            return found
+        if report.format == "swiss":
+            found |= {">byes": row.byes, ">Buchholz": _number(row.buchholz)}
+        if report.format in ("swiss", "round-robin"):
+            found[">S-B"] = _number(row.sonneborn_berger)
+        rating = row.rating
+        return found | {">Elo": rating and f"{rating.elo:+.0f}", "95% interval": rating and interval(rating)}
+
+    rows = [cells(row) for row in report.standings]
+    print_table(list(rows[0]), (list(row.values()) for row in rows))
+
+
+def _match(report: Report, match: MatchReport) -> None:
+    print()
+    if match.elo is not None:
+        span = (
+            f"± {match.margin:.1f}"
+            if match.margin
+            else f"({interval(Rating(match.elo, match.low, match.high))})"
+        )
+        print(f"{match.bot}: {match.elo:+.1f} Elo {span}, likelihood of superiority {match.los:.1%}")
+    if sprt := match.sprt:
+        bounds = f"{sprt.elo0:g} against {sprt.elo1:g}"
+        print(f"SPRT {bounds}: LLR {sprt.llr:+.2f} of ±{sprt.bound:.2f} after {count(sprt.games, 'game')}")
+    for row in report.standings:
+        if reasons := ", ".join(f"{games:,} by {reason}" for reason, games in row.losses_by_reason.items()):
+            print(f"{row.bot} lost {reasons}")
+    print(match.verdict)
+
+
+def _bracket(report: Report) -> None:
+    for number, ties in enumerate(report.bracket or (), 1):
+        print(f"\nRound {number}")
+        for tie in ties:
+            score = ":".join(map(_number, tie.points))
+            line = (
+                f"{tie.bots[0]} {score} {tie.bots[1]}" if len(tie.bots) == 2 else f"{tie.bots[0]} has a bye"
+            )
+            print(f"  {line}" + (f", {tie.winner} wins" if tie.winner and len(tie.bots) == 2 else ""))
+
+
+def crosstable_rows(report: Report) -> Iterator[list[object]]:
+    """Each cell has the points of its row's bot against its column's."""
+    points = {}
+    for cell in report.crosstable or ():
+        points[cell.bot, cell.rival], points[cell.rival, cell.bot] = cell.points, cell.rival_points
+    bots = [row.bot for row in report.standings]
+    yield ["bot", *bots]
+    for bot in bots:
+        yield [bot, *(_number(points[bot, rival]) if (bot, rival) in points else "" for rival in bots)]
+
+
+def standings_rows(report: Report) -> Iterator[list[object]]:
+    fields = [name for name in vars(report.standings[0]) if name not in ("rating", "losses_by_reason")]
+    yield [*fields, "elo", "elo_low", "elo_high"]
+    for row in report.standings:
+        yield [
+            *(getattr(row, name) for name in fields),
+            *(vars(row.rating).values() if row.rating else [None] * 3),
+        ]

@@ -1,0 +1,12 @@
+"""A Sea Battle bot. What it prints goes to its log: see `seabattle game log`."""
+
+from seabattle_sdk import Bot, Cell, View
+
+
+class MyBot(Bot):
+    # place_fleet, fire_salvo and move_dutchman have defaults. Write your own when you are ready.
+
+    def fire(self, view: View) -> Cell:
+        # Finish off a wounded ship, or else fire anywhere.
+        beside_a_hit = [cell for hit in view.hits for cell in view.neighbours(hit)]
+        return self.random.choice(beside_a_hit or view.unfired)

@@ -1,0 +1,48 @@
+"""`db`: the schema, the partitions and their queues, and the projections."""
+
+from sqlalchemy import Connection
+
+from seabattle_accounts.registry import registered
+from seabattle_query.projector import Projector
+from seabattle_store import leases, log, schema
+
+from .arena import DIRECTOR_PARTITION, Arena, open_arena, patiently
+from .entry import InputError
+
+PARTITIONS = 4
+
+
+def _migrate(connection: Connection, wanted: int | None) -> int:
+    schema.upgrade(connection)
+    present = sum(number >= 0 for number in log.heads(connection))
+    if wanted and wanted < present:
+        raise InputError(f"there are {present} partitions; their number can be raised, but never lowered")
+    return wanted or present or PARTITIONS
+
+
+async def upgrade(arena: Arena, wanted: int | None = None) -> None:
+    """Queues come before their partitions, so that no game is sent to one that is missing."""
+    if arena.embedded:
+        if wanted:
+            raise InputError("an embedded arena makes a partition for each run, so --partitions has no use")
+        return
+    partitions = await arena.database.write(_migrate, wanted)
+    async with arena.bus().connect() as link:
+        for number in range(partitions):
+            await link.declare_partition(number)
+        for name in await arena.database.read(registered):
+            await link.declare_inbox(name)
+    await arena.database.write(leases.add_partitions, [DIRECTOR_PARTITION, *range(partitions)])
+
+
+async def upgrade_arena(partitions: int | None, *, wait: bool) -> None:
+    async with open_arena(checked=False, patience=None) as arena:
+        await (patiently(lambda: upgrade(arena, partitions)) if wait else upgrade(arena, partitions))
+    print(f"The database has schema {schema.REVISION}.")
+
+
+async def rebuild_projections() -> None:
+    async with open_arena(patience=None) as arena:
+        await Projector(arena.database).rebuild()
+        events = sum((await arena.database.read(log.heads)).values())
+    print(f"The projections are made again from {events:,} entries.")
