@@ -42,6 +42,9 @@ class Management:
         }
         await self._call("PUT", f"permissions/{self._vhost}/{names.broker_user(account)}", permissions)
 
+    async def disconnect(self, account: str) -> None:
+        await self._call("DELETE", f"connections/username/{names.broker_user(account)}")
+
     async def delete_user(self, account: str) -> None:
         """This also closes the user's connections."""
         await self._call("DELETE", f"users/{names.broker_user(account)}")

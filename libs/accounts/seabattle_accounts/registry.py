@@ -43,6 +43,8 @@ def password_holds(connection: Connection, name: str, password: str) -> bool:
 async def cut_off(database: Database, management: Management, name: str) -> None:
     """Take away a bot's permission to write, until `bot reset`."""
     await management.permit(name, write=False)
+    # A busy channel of RabbitMQ 3 keeps its old permissions for up to a minute.
+    await management.disconnect(name)
     await database.write(
         lambda c: c.execute(update(accounts).where(accounts.c.name == name).values(cut_off=True))
     )

@@ -31,13 +31,15 @@ class Logbook:
         fresh_line = not self._latest or self._latest[-1].endswith(b"\n")
         self.write((b"" if fresh_line else b"\n") + f"[seabattle] {remark}\n".encode())
 
-    def last_words(self, lines: int = 8) -> str:
-        text = b"".join(self._latest)[-2000:].decode(errors="replace")
-        return "\n".join(text.strip().splitlines()[-lines:])
+    def latest(self) -> bytes:
+        return b"".join(self._latest)
+
+    def last_words(self) -> str:
+        return "\n".join(self.latest()[-2000:].decode(errors="replace").strip().splitlines()[-8:])
 
     def close(self) -> None:
         if (unwritten := self._seen - HEAD_BYTES) > 0:
-            tail = b"".join(self._latest)[-min(unwritten, TAIL_BYTES) :]
+            tail = self.latest()[-min(unwritten, TAIL_BYTES) :]
             gap = unwritten - len(tail)
             self._append((f"\n[seabattle] {gap:,} bytes are left out here\n".encode() if gap else b"") + tail)
         self._path = None

@@ -63,8 +63,8 @@ class Process(asyncio.SubprocessProtocol):
         self.pid = self._transport.get_pid()
 
     def begin_game(self, logbook: Logbook) -> None:
-        if not self.answers and (early := self.logbook.last_words(100)):
-            logbook.write(early.encode() + b"\n")
+        if not self.answers and (early := self.logbook.latest()):
+            logbook.write(early)
         self.logbook.close()
         self.logbook, self._answer = logbook, None
 

@@ -21,7 +21,7 @@ from .entry import InputError
 
 INLINE: dict[str, type[Bot]] = {"random": RandomBot, "hunter": Hunter}
 # It thinks for milliseconds, which on the event loop would hold up every other game.
-_APART = {"admiral": "seabattle_bots:Admiral"}
+_APART: dict[str, str] = {}
 BUILT_INS = (*INLINE, *_APART)
 _INLINE_CAPACITY = 256
 _NAMED = re.compile(r"([^\s=/]+)\s*=(.*)", re.DOTALL)

@@ -27,7 +27,10 @@ def problems(*statuses: int) -> dict[int | str, dict[str, Any]]:
 
 
 def text_of(media_type: str, description: str) -> dict[int | str, dict[str, Any]]:
-    return {200: {"description": description, "content": {media_type: {"schema": {"type": "string"}}}}}
+    schema: dict[str, Any] = {"type": "string"}
+    if media_type == "text/event-stream":
+        schema = {"type": "object", "properties": {"id": schema, "data": schema}}
+    return {200: {"description": description, "content": {media_type: {"schema": schema}}}}
 
 
 def not_found(kind: str, name: str) -> HTTPException:
