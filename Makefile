@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: install demo test test-docker lint constraints
+.PHONY: install demo test test-docker lint schema constraints
 
 install: .venv/.installed
 
@@ -10,7 +10,7 @@ demo: .venv/.installed
 	$(BIN)/seabattle demo
 
 test: .venv/.test
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 test-docker: .venv/.test
 	$(BIN)/pytest tests/docker/with_engine.py
@@ -20,6 +20,9 @@ lint: .venv/.lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+schema: .venv/.installed
+	$(BIN)/python -m seabattle_protocol.schema > docs/protocol.schema.json
 
 # Pins the newest versions that pyproject.toml allows, without download addresses.
 constraints:

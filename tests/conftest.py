@@ -1,7 +1,11 @@
+import re
+
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.cli import Cli
 from tests.support.servers import private_servers
+from tests.support.services import running_arena
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -9,7 +13,29 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One worker takes all the tests that share servers, so that those start once."""
+    for item in items:
+        shares = "servers" in item.fixturenames or re.search(r"\[(stack|postgres|rabbitmq)\b", item.name)
+        item.add_marker(pytest.mark.xdist_group("servers" if shares else item.path.stem))
+
+
 @pytest.fixture(scope="session")
 def servers(tmp_path_factory):
     with private_servers(tmp_path_factory.mktemp("servers")) as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def arena(servers, tmp_path_factory):
+    """A referee, a director and a query service, each a process, over real servers."""
+    with running_arena(servers.fresh(), tmp_path_factory.mktemp("arena")) as running:
+        yield running
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """The command, embedded, in an empty folder."""
+    with Cli(tmp_path) as command:
+        yield command

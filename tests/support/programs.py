@@ -17,6 +17,11 @@ def program(name: str, conda_package: str) -> Path:
     return Path(found) if found else fetch(conda_package) / "bin" / name
 
 
+def compiler() -> Path:
+    found = shutil.which("g++") or shutil.which("clang++")
+    return Path(found) if found else program("g++", "gxx")
+
+
 def compose_services(**variables: str) -> dict[str, Any]:
     """The services of docker-compose.yml, as Compose itself reads them. It needs no engine for that."""
     # Not the one on PATH, which may be the old Python program.

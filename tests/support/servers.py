@@ -1,11 +1,13 @@
 """Real Postgres and RabbitMQ servers that belong to one test run."""
 
 import asyncio
+import gc
 import os
 import secrets
+import warnings
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -101,11 +103,11 @@ def management(env: dict[str, str]) -> httpx.Client:
 
 
 def _docker_answers() -> bool:
-    try:
-        with closing(docker.from_env(timeout=5)) as client:
+    with warnings.catch_warnings(action="ignore", category=ResourceWarning):
+        with suppress(docker.errors.DockerException, OSError), closing(docker.from_env(timeout=5)) as client:
             return bool(client.ping())
-    except (docker.errors.DockerException, OSError):
-        return False
+        gc.collect()  # The client leaves its socket open when no engine answers.
+    return False
 
 
 @contextmanager

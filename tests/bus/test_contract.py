@@ -1,0 +1,79 @@
+"""One suite, over both buses."""
+
+import asyncio
+
+import pytest
+
+from seabattle_bus.link import BusError, to_bot, to_referee
+from seabattle_bus.memory import MemoryBroker
+from seabattle_bus.rabbitmq import RabbitBus
+from seabattle_protocol import names
+from tests.support.waiting import eventually
+
+QUEUE = names.command_queue(0)
+
+
+@pytest.fixture(params=["memory", "rabbitmq"])
+async def bus(request):
+    if request.param == "memory":
+        chosen = MemoryBroker().bus("seabattle")
+    else:
+        chosen = RabbitBus(request.getfixturevalue("servers").fresh()["SEABATTLE_BROKER_URL"])
+    async with chosen.connect() as link:
+        await link.declare_partition(0)
+    return chosen
+
+
+async def taken(link, count):
+    deliveries = []
+    async with asyncio.timeout(30):
+        while len(deliveries) < count:
+            deliveries += await link.take()
+    return deliveries
+
+
+async def test_messages_keep_their_order_and_name_their_sender(bus):
+    async with bus.connect() as link:
+        await link.publish([message for n in range(50) for message in to_referee("p0", [b"%d" % n])])
+        await link.consume(QUEUE)
+        found = [(got.body, got.sender, got.key, got.redelivered) for got in await taken(link, 50)]
+    assert found == [(b"%d" % n, "seabattle", "p0", False) for n in range(50)]
+
+
+async def test_the_next_consumer_waits_and_then_gets_what_was_not_acknowledged(bus):
+    async with bus.connect() as second:
+        async with bus.connect() as first:
+            await first.consume(QUEUE)
+            await second.consume(QUEUE)
+            await second.publish(
+                [message for body in (b"a", b"b", b"c") for message in to_referee("p0", [body])]
+            )
+            await first.ack((await taken(first, 3))[1])
+            await first.is_consumed(QUEUE)  # A round trip, behind the acknowledgement.
+            assert await second.take(0) == []
+        assert [(got.body, got.redelivered) for got in await taken(second, 1)] == [(b"c", True)]
+
+
+async def test_the_lobby_reaches_every_partition(bus):
+    async with bus.connect() as one, bus.connect() as other:
+        await one.declare_partition(1)
+        await one.publish(to_referee(names.LOBBY, [b"hello"]))
+        for number, link in enumerate((one, other)):
+            await link.consume(names.command_queue(number))
+            assert (await taken(link, 1))[0].body == b"hello"
+
+
+async def test_an_inbox_tells_who_is_online_and_where_to_answer(bus):
+    inbox = names.inbox("anna")
+    async with bus.connect() as arena, bus.connect() as bot:
+        await arena.publish(to_bot("anna", [b"for nobody"], "p0"))
+        assert not await arena.is_consumed(inbox)
+        await arena.declare_inbox("anna")
+        assert not await arena.is_consumed(inbox)
+        await bot.consume(inbox)
+        await eventually(lambda: arena.is_consumed(inbox))
+        await arena.publish(to_bot("anna", [b"1", b"2"], "p3"))
+        assert [(got.body, got.reply_to) for got in await taken(bot, 1)] == [(b"1\n2", "p3")]
+        await arena.delete_inbox("anna")
+        with pytest.raises(BusError):
+            await taken(bot, 1)

@@ -1,0 +1,66 @@
+"""The wheel and a git URL, each installed into a new environment and run from another folder."""
+
+import shutil
+import site
+import subprocess
+import sys
+import venv
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.support.cli import ROOT
+
+PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
+
+
+@pytest.fixture(scope="module")
+def checkout(tmp_path_factory):
+    """A repository of the files as they are now, with what .gitignore lets in."""
+    folder = tmp_path_factory.mktemp("checkout")
+    for name in ("libs", "services", "infra"):
+        shutil.copytree(ROOT / name, folder / name)
+    for name in ("pyproject.toml", "README.md", ".gitignore"):
+        shutil.copy(ROOT / name, folder)
+    commit = "git init -q . && git add . && git -c user.name=test -c user.email=test@invalid commit -qm test"
+    subprocess.run(commit, shell=True, cwd=folder, check=True)
+    return folder
+
+
+def install_and_play(source, cli):
+    environment = cli.folder / "environment"
+    venv.create(environment, symlinks=True)
+    (packages,) = environment.glob("lib/*/site-packages")
+    subprocess.run([*PIP, "--python", environment / "bin/python", "install", "--no-deps", source], check=True)
+    # The dependencies are borrowed. The editable install beside them is not, since its own .pth is not read.
+    (packages / "borrowed.pth").write_text(site.getsitepackages()[0])
+    cli.env["PATH"] = f"{environment / 'bin'}:{cli.env['PATH']}"
+    found = subprocess.check_output(
+        ["python", "-c", "import seabattle_cli as c; print(c.__file__)"], env=cli.env, text=True
+    )
+    assert Path(found.strip()).is_relative_to(environment)
+    assert cli.json("match", "random", "hunter", "--games", 4)["games"] == 4
+
+
+def test_the_wheel_has_every_file_and_plays(checkout, cli):
+    subprocess.run([*PIP, "wheel", "--no-deps", "--wheel-dir", cli.folder, checkout], check=True)
+    (wheel,) = cli.folder.glob("*.whl")
+    packages = [
+        *ROOT.glob("libs/*/seabattle_*"),
+        *ROOT.glob("services/*/seabattle_*"),
+        ROOT / "infra/seabattle_stack",
+    ]
+    ours = {
+        str(path.relative_to(package.parent))
+        for package in packages
+        for path in package.rglob("*")
+        if path.is_file() and "__pycache__" not in path.parts
+    }
+    with zipfile.ZipFile(wheel) as archive:
+        assert ours <= set(archive.namelist())
+    install_and_play(wheel, cli)
+
+
+def test_a_git_url_installs_and_plays(checkout, cli):
+    install_and_play(f"git+file://{checkout}", cli)

@@ -1,0 +1,111 @@
+"""Running a tournament: resuming it, pausing it, and doing without a bot."""
+
+import csv
+import io
+import json
+
+import pytest
+
+from tests.support.cli import Cli, of_type
+from tests.support.programs_of_bots import echo_bot, moves_by_game, small_rules
+from tests.support.waiting import until
+
+# The bot holds its third shot of game 3 until the test lets it go.
+GATE = """
+    if (number, shots) == (3, 3):
+        open("reached", "w").close()
+        while not os.path.exists("go"): time.sleep(0.02)
+"""
+
+
+@pytest.fixture(params=["embedded", "stack"])
+def cli(request, tmp_path):
+    settings = {}
+    if request.param == "stack":
+        shared = request.getfixturevalue("arena").cli.env
+        settings = {
+            key: value for key, value in shared.items() if key.startswith("SEABATTLE_") and "HOME" not in key
+        }
+    with Cli(tmp_path, settings) as command:
+        yield command
+
+
+def begin_until_the_gate(cli, move_ms=60_000):
+    bots = json.dumps([echo_bot(cli, each=GATE), "hunter"])
+    cup = f'rules = "{small_rules(cli)}"\ngames = 6\nseed = 5\nmove_ms = {move_ms}\nbots = {bots}'
+    process, tournament = cli.begin("tournament", "run", cli.write("cup.toml", cup))
+    until((cli.folder / "reached").exists)
+    return process, tournament
+
+
+def verified(cli, tournament):
+    export = cli.out("audit", "export", tournament)
+    cli.run("audit", "verify", "-", stdin=export.encode())
+    return [json.loads(line) for line in export.splitlines()]
+
+
+def test_resume_after_kill_9_ends_as_run_would(cli):
+    process, tournament = begin_until_the_gate(cli, move_ms=1500)
+    process.kill()
+    cli.write("go", "")
+    resumed = cli.json("tournament", "resume", tournament)
+    whole = cli.json("tournament", "run", "cup.toml")
+    assert resumed | {"id": "", "seconds": 0} == whole | {"id": "", "seconds": 0}
+    assert moves_by_game(verified(cli, tournament)) == moves_by_game(cli.history(whole["id"]))
+
+
+def test_a_pause_lets_games_in_play_end_and_starts_no_more(cli):
+    process, tournament = begin_until_the_gate(cli)
+    assert cli.json("tournament", "pause", tournament)["status"] == "paused"
+    cli.write("go", "")
+    until(lambda: cli.json("tournament", "status", tournament)["games"] == 3)
+    assert cli.json("tournament", "resume", tournament) == cli.finish(process)
+    kinds = [line["type"] for line in verified(cli, tournament) if "tournament" in line]
+    assert kinds[kinds.index("tournament_paused") :][:3] == [
+        "tournament_paused",
+        "game_recorded",
+        "tournament_resumed",
+    ]
+
+
+@pytest.mark.parametrize("cli", ["embedded"], indirect=True)
+def test_a_withdrawn_bot_forfeits_the_rest_unrated(cli):
+    process, tournament = begin_until_the_gate(cli)
+    assert "no bot named" in cli.error("tournament", "withdraw", tournament, "nobody")
+    cli.run("tournament", "withdraw", tournament, "mine")
+    report = cli.finish(process)
+    mine = next(row for row in report["standings"] if row["bot"] == "mine")
+    assert (report["games"], report["forfeited"], mine["forfeit_losses"], mine["withdrawn"]) == (
+        2,
+        4,
+        4,
+        True,
+    )
+    assert len(of_type(verified(cli, tournament), "game_forfeited")) == 3
+
+
+@pytest.mark.parametrize("cli", ["embedded"], indirect=True)
+def test_a_tournament_whose_runner_has_gone_can_be_cancelled(cli):
+    process, tournament = begin_until_the_gate(cli)
+    process.terminate()
+    assert cli.finish(process, code=130)["status"] == "running"
+    report = cli.json("tournament", "cancel", tournament)
+    assert (report["status"], report["games"], report["playing"]) == ("cancelled", 2, 0)
+    assert of_type(verified(cli, tournament), "game_finished")[-1]["reason"] == "aborted"
+    assert "is cancelled" in cli.error("tournament", "pause", tournament)
+
+
+@pytest.mark.parametrize("cli", ["embedded"], indirect=True)
+@pytest.mark.parametrize("kind", ['"swiss"\nrounds = 2', '"knockout"', '"gauntlet"'])
+def test_each_format_is_forecast_played_verified_and_exported(cli, kind):
+    bots = ["hunter", "random", "hunter", "random", "hunter"]
+    cup = cli.write(
+        "cup.toml", f'format = {kind}\nrules = ["{small_rules(cli)}", "salvo"]\ngames = 1\nbots = {bots}'
+    )
+    assert cli.json("tournament", "check", cup)["games"] == 8
+    tournament = cli.out("tournament", "run", cup).partition(":")[0]
+    standings = of_type(verified(cli, tournament), "tournament_finished")[0]["standings"]
+    rows = list(csv.DictReader(io.StringIO(cli.out("tournament", "status", tournament, "--csv"))))
+    assert [(row["bot"], 2 * float(row["points"])) for row in rows] == [
+        (s["bot"], s["half_points"]) for s in standings
+    ]

@@ -1,0 +1,117 @@
+import json
+import subprocess
+
+import pytest
+
+from seabattle_engine import VARIANTS
+from tests.support.cli import SCRIPTS, of_type
+from tests.support.waiting import until
+
+
+@pytest.fixture(scope="module")
+def cup(arena):
+    file = arena.cli.write(
+        "api.toml", f'rules = {list(VARIANTS)}\ngames = 3\nbots = ["api-a=hunter", "api-b=random"]'
+    )
+    report = arena.cli.json("tournament", "run", file)
+    until(lambda: len(arena.json("/api/games", tournament=report["id"], live=False)["games"]) == 15)
+    until(lambda: arena.json(f"/api/tournaments/{report['id']}") == report)
+    return report["id"]
+
+
+def test_pages_give_each_game_once(arena, cup):
+    seen, cursor = [], {}
+    while not seen or cursor["after"]:
+        page = arena.json("/api/games", bot="api-b", limit=4, **cursor)
+        seen, cursor = seen + page["games"], {"after": page["next"]}
+    assert sorted(game["id"] for game in seen) == sorted(f"{cup}-{number}" for number in range(1, 16))
+    assert len(arena.json("/api/games", tournament=cup, rules="salvo", reason="accuracy")["games"]) == 3
+
+
+def test_a_game_can_be_seen_at_any_moment(arena, cup):
+    first, last = (arena.json(f"/api/games/{cup}-1", **moment) for moment in ({"seq": 3}, {}))
+    assert [set("".join(board["rows"])) for board in first["boards"]] == [{".", "S"}] * 2
+    assert "".join(last["boards"][1 - last["winner"]]["rows"]).count("#") == 18
+    assert (first["winner"], last["seq"]) == (None, last["last_seq"])
+
+
+def test_a_stream_resumes_from_last_event_id(arena, cup):
+    events = arena.json(f"/api/games/{cup}-1/events")["events"]
+    assert [
+        event for _, event in arena.events(f"/api/games/{cup}-1/stream", headers={"Last-Event-ID": "40"})
+    ] == events[40:]
+    assert (
+        arena.get(f"/api/games/{cup}-1/stream", headers={"Last-Event-ID": str(len(events))}).status_code
+        == 204
+    )
+
+
+def test_a_bots_record_follows_from_its_games(arena, cup):
+    record = next(
+        record for record in arena.json("/api/bots/api-a")["records"] if record["rules"] == "traditional"
+    )
+    games = [game["id"] for game in arena.json("/api/games", bot="api-a", rules="traditional")["games"]]
+    history = [event for game in games for event in arena.json(f"/api/games/{game}/events")["events"]]
+    shots = [shot["result"] for shot in of_type(history, "shot_fired") if shot["seat"] == 0]
+    assert (sum(map(sum, record["hides"])), sum(map(sum, record["fires"]))) == (3 * 18, len(shots))
+    assert record["accuracy"] == round(1 - shots.count("miss") / len(shots), 4)
+    assert record["wins"] == sum(game["winner"] == 0 for game in of_type(history, "game_finished"))
+
+
+def test_rebuilt_projections_equal_the_live_ones(arena, cup):
+    paths = [f"/api/games?tournament={cup}", f"/api/tournaments/{cup}", "/api/bots/api-a", "/api/bots/api-b"]
+    before = [arena.json(path) for path in paths]
+    arena.cli.run("db", "rebuild")
+    assert [arena.json(path) for path in paths] == before
+
+
+@pytest.mark.parametrize(
+    ("path", "status", "named"),
+    [
+        ("/api/games?limit=1001", 422, "limit"),
+        ("/api/games?bot=%00", 422, "bot"),
+        ("/api/games?after=x", 422, "after"),
+        ("/api/games?turnament=x", 422, "turnament"),
+        ("/api/games/{cup}-1?seq=0", 422, "seq"),
+        ("/api/games/{cup}-1?seq=9999", 404, "seq"),
+        ("/api/games/{cup}/events", 404, "no game"),
+        ("/api/games/gone/stream", 404, "no game"),
+        ("/api/tournaments/{cup}-1/export", 404, "no tournament"),
+        ("/api/bots/%00", 404, "no bot"),
+    ],
+)
+def test_a_bad_parameter_is_named(arena, cup, path, status, named):
+    response = arena.get(path.format(cup=cup))
+    assert response.status_code == status and named in response.text
+
+
+def test_every_route_is_typed_and_schemathesis_finds_no_fault(arena, cup):
+    document = arena.json("/openapi.json")
+    assert len(document["paths"]) == 17 and "/api/games/{id}/stream" in arena.get("/docs").text
+    assert all(route["get"]["responses"]["200"]["content"] for route in document["paths"].values())
+    # Real ids as examples, so that real answers are checked against their types too.
+    for path, route in document["paths"].items():
+        for parameter in route["get"].get("parameters", ()):
+            if parameter["in"] == "path":
+                parameter["example"] = f"{cup}-2" if "games" in path else "api-a" if "bots" in path else cup
+    checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+    options = [
+        "--url",
+        arena.url,
+        "--checks",
+        checks,
+        "--phases",
+        "examples,coverage,fuzzing",
+        "--max-examples",
+        "10",
+        "--seed",
+        "1",
+    ]
+    file = arena.cli.write("openapi.json", json.dumps(document))
+    done = subprocess.run(
+        [f"{SCRIPTS}/schemathesis", "run", file, *options],
+        cwd=arena.cli.folder,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stdout[-4000:]

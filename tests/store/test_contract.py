@@ -1,0 +1,103 @@
+"""One suite, over both databases."""
+
+import asyncio
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import text, update
+
+from seabattle_protocol.entries import Entry
+from seabattle_store import leases, log, schema, tables
+from seabattle_store.appending import Opening, append
+from seabattle_store.database import Sqlite, StoreError
+from seabattle_store.postgres import Postgres
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+async def database(request, tmp_path):
+    if request.param == "sqlite":
+        opened = Sqlite(tmp_path / "arena.db")
+    else:
+        opened = Postgres(request.getfixturevalue("servers").fresh()["SEABATTLE_DATABASE_URL"])
+    await opened.write(schema.upgrade)
+    await opened.write(leases.add_partitions, [-1, 0, 1])
+    yield opened
+    await opened.close()
+
+
+async def take(database, holder="a", partition=0):
+    await database.write(leases.claim, holder, [partition])
+    return await database.write(leases.fence, holder, partition)
+
+
+def entry(seq, kind="shot_fired", stream="g-1"):
+    return Entry(stream, seq, kind, '{"z":"\\u0000 Б\\n","a":1}'.encode())
+
+
+async def test_the_migrations_build_the_declared_schema(database):
+    found = await database.read(lambda c: compare_metadata(MigrationContext.configure(c), tables.metadata))
+    assert found == []
+
+
+async def test_bytes_come_back_as_given_and_a_receipt_closes_its_stream(database):
+    fence, first = await take(database), [entry(1, "game_started"), entry(1, "game_started", "g-2"), entry(2)]
+    await database.write_once(append, fence, first, [Opening("g-1", "a", "b"), Opening("g-2", "a", "b")])
+    await database.write_once(append, fence, [entry(3, "game_finished"), entry(4, "receipt")])
+    assert await database.read(log.game_tails, {"g-1": 3, "g-2": 0, "g-3": 0}) == {
+        "g-1": [entry(4, "receipt")],
+        "g-2": [first[1]],
+    }
+    assert [stream.id for stream in await database.read(log.open_streams, 0)] == ["g-2"]
+    assert await database.read(log.heads) == {-1: 0, 0: 5, 1: 0}
+    assert await database.read(log.milestones, 0, 0, 5, 2) == (first[:2], 2)
+    assert await database.read(log.milestones, 0, 2, 5) == ([entry(3, "game_finished")], 5)
+    assert await database.read(log.milestones_of, ["g-1"]) == [first[0], entry(3, "game_finished")]
+
+
+async def test_a_tournament_is_never_read_as_a_game(database):
+    await database.write_once(
+        append, await take(database, partition=-1), [entry(1, stream="t")], [Opening("t")]
+    )
+    assert await database.read(log.histories, ["t"]) == {}
+    assert await database.read(log.page, "t") == [entry(1, stream="t")]
+
+
+async def test_a_taken_seq_fails_the_whole_batch_and_leaves_no_gap(database):
+    fence = await take(database)
+    await database.write_once(append, fence, [entry(1)], [Opening("g-1")])
+    with pytest.raises(StoreError) as failure:
+        await database.write_once(append, fence, [entry(2), entry(1)])
+    assert "Б" not in str(failure.value)
+    assert (await database.read(log.heads))[0] == 1
+    assert await database.read(log.page, "g-1") == [entry(1)]
+
+
+async def test_a_deposed_writer_can_write_nothing(database):
+    old = await take(database, "a")
+    assert await database.write(leases.claim, "b", [0]) == set()
+    await database.write(lambda c: c.execute(update(tables.partitions).values(expires=0)))
+    new = await take(database, "b")
+    with pytest.raises(leases.LeaseLostError):
+        await database.write_once(append, old, [entry(1)], [Opening("g-1")])
+    await database.write_once(append, new, [entry(1)], [Opening("g-1")])
+    assert (await database.read(log.heads))[0] == 1
+
+
+@pytest.mark.parametrize("statement", ["UPDATE events SET body = ''", "DELETE FROM events"])
+async def test_the_log_is_append_only(database, statement):
+    await database.write_once(append, await take(database), [entry(1)], [Opening("g-1")])
+    with pytest.raises(StoreError, match="append-only"):
+        await database.write(lambda c: c.execute(text(statement)))
+
+
+async def test_of_rivals_for_a_lease_exactly_one_wins(database):
+    won = await asyncio.gather(*(database.write_once(leases.renew, "run.t", str(n)) for n in range(6)))
+    assert sum(won) == 1
+
+
+async def test_a_newer_schema_is_refused(database):
+    await database.write(lambda c: c.execute(text("UPDATE alembic_version SET version_num = '9999'")))
+    for step in (schema.check, schema.upgrade):
+        with pytest.raises(schema.NewerSchemaError, match="upgrade seabattle"):
+            await database.write(step)

@@ -1,0 +1,93 @@
+"""The three services as processes of their own."""
+
+import json
+import secrets
+from contextlib import contextmanager
+
+import httpx
+
+from seabattle_stack.network import Ports
+from tests.support.cli import Cli
+from tests.support.waiting import until
+
+SERVICES = ("referee", "director", "query")
+
+
+class RunningArena:
+    def __init__(self, cli):
+        self.cli = cli
+        self.processes = {}
+        self.ports = {}
+        self._http = httpx.Client(trust_env=False, timeout=30)
+
+    @property
+    def url(self):
+        return self.url_of("query")
+
+    def url_of(self, name):
+        return f"http://127.0.0.1:{self.ports[name]}"
+
+    def start(self, name, **env):
+        """`referee2` is a second referee."""
+        if name not in self.ports:
+            self.ports[name] = Ports(self.cli.folder / "ports.json").claim(name)
+        kind = name.rstrip("0123456789")
+        self.processes[name] = self.cli.spawn(
+            "serve", kind, "--port", self.ports[name], log=f"{name}.log", **env
+        )
+
+    def log(self, name):
+        return (self.cli.folder / f"{name}.log").read_text()
+
+    def is_ready(self, name):
+        assert self.processes[name].poll() is None, self.log(name)
+        try:
+            return self.get("/readyz", name).is_success
+        except httpx.TransportError:
+            return False
+
+    def await_ready(self):
+        until(lambda: all(self.is_ready(name) for name in self.processes))
+
+    def get(self, path, service="query", **how):
+        return self._http.get(self.url_of(service) + path, **how)
+
+    def json(self, path, **params):
+        return self.get(path, params=params or None).raise_for_status().json()
+
+    def metric(self, service, name):
+        lines = self.get("/metrics", service).text.splitlines()
+        return sum(float(line.split()[-1]) for line in lines if line.split("{")[0].split()[0] == name)
+
+    def events(self, path, **how):
+        """The ids and data of a stream of server-sent events."""
+        with self._http.stream("GET", self.url + path, **how) as response:
+            seq = None
+            for line in response.raise_for_status().iter_lines():
+                if line.startswith("id: "):
+                    seq = int(line[4:])
+                elif line.startswith("data: "):
+                    yield seq, json.loads(line[6:])
+
+    def register(self, prefix="bot"):
+        """Broker users are shared by all tests, so each name is new."""
+        name = f"{prefix}{secrets.token_hex(3)}"
+        return name, self.cli.json("bot", "add", name)["url"]
+
+    def close(self):
+        self._http.close()
+
+
+@contextmanager
+def running_arena(settings, folder, services=SERVICES):
+    with Cli(folder, settings | {"SEABATTLE_SIGNING_KEY": secrets.token_hex(32)}) as cli:
+        arena = RunningArena(cli)
+        try:
+            if "SEABATTLE_DATABASE_URL" in settings:
+                cli.run("db", "upgrade")
+            for name in services:
+                arena.start(name)
+            arena.await_ready()
+            yield arena
+        finally:
+            arena.close()
