@@ -78,6 +78,12 @@ def test_boxes_markdown_and_programs_grids():
     )
 
 
+def test_a_data_frames_decimals_and_a_pasted_code_block():
+    fleet = read(LIST)
+    assert read(grid(TRADITIONAL, fleet, ("1.0", "0.0"), ",", LATIN, True)) == fleet
+    assert read(f"// my fleet\n```json\n{json.dumps(fleet)}\n```\n") == fleet
+
+
 @pytest.mark.parametrize("name", PRESETS)
 @pytest.mark.parametrize("letters", [LATIN, CYRILLIC.lower()])
 def test_a_list_reads_the_same_however_it_is_written(name, letters):
@@ -119,6 +125,7 @@ def drawn(**how):
         (drawn().replace(".", "?", 1), "line 1, column 2"),
         ("Fleet\n" + ",,,,,,,,,\n" * 2 + "x,,,,,,,,x\n" * 3, "may be the first row or a gap"),
         ('{"units": [[[0, "x"]]]}', "not the JSON of place_fleet"),
+        (drawn(between=",", letters=LATIN).replace(".\n", ".,note\n"), "line 2: 'note' is not the mark"),
         ("Dear diary", "no grid and no list"),
         (" \n", "empty"),
     ],

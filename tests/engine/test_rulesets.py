@@ -40,6 +40,7 @@ def test_a_bad_preset_is_refused_with_the_reason(spec, message):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("# nothing", "sets nothing"),
         ("widht = 5", "did you mean width"),
         ("width = ", "not valid TOML"),
         ('width = "ten"', "Expected `int`.*width"),

@@ -43,6 +43,8 @@ def ruleset_from_toml(text: str, default_name: str = "custom") -> Ruleset:
         written = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise RulesError(f"not valid TOML: {error}") from None
+    if not written:
+        raise RulesError("it sets nothing; `seabattle rules show traditional` prints a file to start from")
     written = _known_keys(written, ("base", *Ruleset.__struct_fields__), "")
     base = ruleset(str(written.pop("base", "traditional")))
     if "shots" in written and written["shots"] != 1:

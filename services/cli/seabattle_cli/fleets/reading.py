@@ -27,9 +27,10 @@ def parse_fleet(text: str, rules: Ruleset) -> Fleet:
     text = _DASHES.sub("-", text)
     if not text.strip():
         raise UnreadableError("the file is empty")
-    if re.match(r"\s*(\{|\[\s*\[\s*\[)", text):
+    code = re.sub(r"(?m)^[ \t]*(```|//|# ).*", "", text)
+    if re.match(r"\s*(\{|\[\s*\[\s*\[)", code):
         try:
-            found = read_line(text.encode(), msgspec.json.Decoder[_Placement | Fleet](_Placement | Fleet))
+            found = read_line(code.encode(), msgspec.json.Decoder[_Placement | Fleet](_Placement | Fleet))
         except ValueError as error:
             raise UnreadableError(f"this is not the JSON of place_fleet: {error}") from None
         return found.units if isinstance(found, _Placement) else found

@@ -99,7 +99,7 @@ def _fielded(lines: list[tuple[int, str]], delimiter: str, rules: Ruleset) -> li
         if delimiter == "|":
             line = line.strip().removeprefix("|")
         marks = [
-            field.strip(" \t'[]")
+            re.sub(r"(?<=\d)[.,]0+$", "", field.strip(" \t'[]"))  # A data frame writes 1 as 1.0.
             for field in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
         ]
         if _is_header(number, "".join(marks), rules.width):
@@ -110,7 +110,7 @@ def _fielded(lines: list[tuple[int, str]], delimiter: str, rules: Ruleset) -> li
             rows.append(Row(number, marks))
         elif sum(any(row.marks) for row in rows) >= rules.height or (rows and number == lines[-1][0]):
             break  # A note under the grid.
-        elif any(any(row.marks) for row in rows):
+        elif any(any(row.marks) for row in rows) or (left is not None and sum(map(bool, marks)) > 1):
             raise UnreadableError(f"line {number}: {max(marks, key=len)[:20]!r} is not the mark of one cell")
         else:
             rows, titled = [], True
