@@ -1,12 +1,17 @@
+import json
 from statistics import mean
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec import Raw
 
 from seabattle_bots import Hunter, RandomBot
 from seabattle_engine import PRESETS
+from seabattle_protocol.entries import visible
 from seabattle_sdk import Bot, Fault, play, view_of
+from seabattle_sdk.seat import Seat
+from tests.support.games import logged_game
 from tests.support.rulesets import rulesets
 
 
@@ -73,3 +78,12 @@ def test_a_drawn_view_answers_as_a_real_one():
     assert (view.sunk, view.afloat, view.hits) == ([2], [4, 3, 3, 2, 1, 1, 1, 1], [(0, 2)])
     assert view.neighbours((0, 2)) == [(0, 1), (1, 2), (0, 3)]
     assert (view.enemy[0], len(view.unfired)) == ("##o.......", 96)
+
+
+def test_a_game_that_ends_just_after_the_rivals_dutchman_moves_can_be_read():
+    history, _ = logged_game(PRESETS["flying-dutchman"], 1)
+    moved = next(entry for entry in history if entry.type == "dutchman_moved")
+    seat = Seat("g-1", 1 - json.loads(moved.body)["seat"])
+    told = [visible(entry.body, seat.number, over=entry is moved) for entry in history[: moved.seq]]
+    assert seat.take([Raw(line) for line in told])
+    assert (seat.state.moving, seat.state.boards[1 - seat.number].units) == (None, ())

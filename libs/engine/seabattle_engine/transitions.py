@@ -28,7 +28,8 @@ def evolve(game: Game, event: Event) -> Game:
             return replace(game, boards=_with(game, event.seat, board))
         case DutchmanMoved():
             board = game.boards[event.seat]
-            if event.secret:
+            # A game's end can reveal the latest move to one who was never shown the ship.
+            if event.secret and board.units:
                 by = event.secret.by
                 board = replace(
                     board, units=(shifted(board.units[0], *by),), afloat=shifted(board.afloat, *by)
