@@ -1,0 +1,106 @@
+// The public API. Each call takes the signal that is aborted when the viewer leaves the page.
+
+import { say } from "./words.js";
+
+const RETRY_MS = 1000;
+const POLL_MS = 2000;
+let skew = 0;
+
+export class NotFound extends Error {}
+
+export const path = (...parts) => `api/${parts.map(encodeURIComponent).join("/")}`;
+
+export const serverNow = () => Date.now() + skew;
+
+export function pause(ms, signal) {
+  return new Promise((resolve, reject) =>
+    setTimeout(() => (signal.aborted ? reject(signal.reason) : resolve()), ms),
+  );
+}
+
+function showOffline(offline) {
+  Object.assign(document.getElementById("offline"), { hidden: !offline, textContent: offline ? say("offline") : "" });
+}
+
+// Waits out a server that is restarting.
+export async function get(url, query, signal) {
+  const given = Object.entries(query ?? {}).filter(([, value]) => value !== null && value !== undefined);
+  for (;;) {
+    const response = await fetch(`${url}?${new URLSearchParams(given)}`, { signal }).catch(() => null);
+    const body = response?.ok ? await response.json().catch(() => null) : null;
+    signal.throwIfAborted();
+    if (response?.status >= 400 && response.status < 500) throw new NotFound();
+    showOffline(!body);
+    if (body) {
+      // The header is good to a second or so, and only corrects a viewer's clock that is plainly wrong.
+      const apart = Date.parse(response.headers.get("date")) + 1000 - Date.now();
+      skew = Math.abs(apart) > 3000 ? apart : 0;
+      return body;
+    }
+    await pause(RETRY_MS, signal);
+  }
+}
+
+export async function poll(signal, look) {
+  for (let first = true; ; first = false) {
+    if (first || !document.hidden) await look();
+    await pause(POLL_MS, signal);
+  }
+}
+
+// Follows a stream until `take` returns true. `address` is asked again for each connection, to resume.
+// A browser has six connections for a host over all its tabs, so a hidden tab gives its own up.
+export function stream(address, signal, take) {
+  return new Promise((resolve, reject) => {
+    const ended = new AbortController();
+    let source, timer;
+    const close = () => {
+      clearTimeout(timer);
+      source?.close();
+    };
+    const open = () => {
+      close();
+      if (document.hidden) return;
+      source = new EventSource(address());
+      source.onopen = () => showOffline(false);
+      source.onmessage = (message) => take(JSON.parse(message.data)) && end(resolve);
+      // The browser's own retry gives up for good on a proxy's 502.
+      source.onerror = () => {
+        close();
+        showOffline(true);
+        timer = setTimeout(open, RETRY_MS);
+      };
+    };
+    const end = (settle, reason) => {
+      close();
+      ended.abort();
+      settle(reason);
+    };
+    signal.throwIfAborted();
+    signal.addEventListener("abort", () => end(reject, signal.reason), { signal: ended.signal });
+    document.addEventListener("visibilitychange", open, { signal: ended.signal });
+    open();
+  });
+}
+
+export async function history(game, signal) {
+  const events = [];
+  for (;;) {
+    const page = await get(path("games", game, "events"), { after: events.length }, signal);
+    // Pages read before the game ended lack their secrets.
+    if (page.receipt && events.some((event) => event.commitment && !event.secret)) return history(game, signal);
+    events.push(...page.events);
+    if (page.next === null) return { events, receipt: page.receipt };
+  }
+}
+
+// Tells `show` of a live game's history each time that it grows, and last with its secrets and receipt.
+export async function follow(game, { events, receipt }, signal, show) {
+  if (receipt) return;
+  await stream(() => `${path("games", game, "stream")}?after=${events.length}`, signal, (event) => {
+    if (event.seq === events.length + 1) events.push(event);
+    show({ events, receipt: null });
+    return event.type === "game_finished";
+  });
+  show(await history(game, signal));
+}

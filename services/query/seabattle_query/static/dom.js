@@ -1,0 +1,50 @@
+// Every element is made here, and text only ever becomes a text node, so no name or title can be markup.
+
+const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
+
+function filled(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes ?? {})) {
+    if (typeof value === "function") element.addEventListener(name.slice("on".length), value);
+    else if (value || value === 0) element.setAttribute(name, value === true ? "" : value);
+  }
+  element.append(...present(children));
+  return element;
+}
+
+export const html = (tag, attributes, ...children) => filled(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes, ...children) =>
+  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+export const link = (parts, ...children) =>
+  html("a", { href: `#/${parts.map(encodeURIComponent).join("/")}` }, children);
+
+export const section = (title, ...children) => html("section", null, html("h2", null, title), children);
+
+// Replaces a node's children only if they differ, and keeps the keyboard on the link that it was on.
+export function refill(node, ...children) {
+  const fresh = node.cloneNode();
+  fresh.append(...present(children));
+  if (fresh.isEqualNode(node)) return;
+  const focused = node.contains(document.activeElement) && document.activeElement.href;
+  node.replaceChildren(...fresh.childNodes);
+  if (focused) [...node.querySelectorAll("a")].find((a) => a.href === focused)?.focus({ preventScroll: true });
+}
+
+export function choice(label, options, current, onChange) {
+  const select = html(
+    "select",
+    { "aria-label": label, onchange: () => onChange(select.value) },
+    options.map(([value, text]) => html("option", { value, selected: value === current }, text)),
+  );
+  return select;
+}
+
+// A heading that starts with ">" has its column set to the right.
+export function table(headings, rows, attributes) {
+  const align = headings.map((heading) => (heading.startsWith(">") ? { class: "number" } : {}));
+  const head = headings.map((heading, x) => html("th", { scope: "col", ...align[x] }, heading.replace(/^>/, "")));
+  const body = rows.map((row) => html("tr", null, row.map((cell, x) => html("td", align[x], cell))));
+  const whole = html("table", attributes, html("thead", null, html("tr", null, head)), html("tbody", null, body));
+  return html("div", { class: "scrolls" }, whole);
+}

@@ -1,0 +1,35 @@
+// What this browser has found of a game's proof.
+
+import { html, refill, section } from "../dom.js";
+import { say } from "../words.js";
+import { check } from "./checking.js";
+
+// `arenaKeys` gives the arena's public keys. `download` is the address of the export, if it has one.
+export function proofView(arenaKeys, download) {
+  const verdict = html("p", { class: "proof", role: "status", "data-status": "checking" }, say("proof.checking"));
+  const signer = html("p", { class: "note signer" });
+  const button = download && html("a", { class: "button", href: download, download: true, hidden: true }, say("download"));
+  const advice = html("p", { class: "note" }, say("replayRules"), " ", html("code", null, "seabattle audit verify FILE"));
+  let checked = 0;
+  let turn = Promise.resolve();
+
+  async function show(history, over) {
+    const found = await check(history, { over, checked: over ? 0 : checked });
+    if (found.status === "live") checked = history.events.length;
+    verdict.dataset.status = found.status;
+    refill(verdict, say(`proof.${found.status}`, found.seq, found.flaw && say(`flaw.${found.flaw}`)));
+    if (button) button.hidden = !over;
+    if (found.status !== "holds") return;
+    const key = history.receipt.key.toLowerCase();
+    refill(signer, say((await arenaKeys()).includes(key) ? "ourKey" : "otherKey"), " ", html("code", null, key));
+  }
+
+  return {
+    element: section(say("proof"), verdict, signer, button, advice),
+    // One check at a time, so that an older outcome never replaces a newer one.
+    examine({ events, receipt }, over = Boolean(receipt)) {
+      const history = { events: [...events], receipt };
+      turn = turn.then(() => show(history, over)).catch((error) => error.name === "AbortError" || Promise.reject(error));
+    },
+  };
+}

@@ -1,0 +1,57 @@
+// Both sides of a game: names, turns, clocks and boards.
+
+import { serverNow } from "../api.js";
+import { html, link, refill } from "../dom.js";
+import { outcome, say, seconds } from "../words.js";
+import { boardView, fleetLeft } from "./board.js";
+import { allowedMs, awaited, stateAfter } from "./state.js";
+
+function sideView(playback, seat, linked) {
+  const { rules, players } = playback.events[0];
+  const board = boardView(rules, players[seat]);
+  const [turn, clock, fleet] = ["turn", "clock", "fleet"].map((name) => html("div", { class: name }));
+  const name = html("h3", null, linked ? link(["bots", players[seat]], players[seat]) : players[seat]);
+  const element = html("div", { class: "side" }, html("div", { class: "plate" }, name, turn, clock), board.element, fleet);
+
+  const tick = (state) => {
+    const { usedMs, strikes } = state.boards[seat];
+    const parts = [say("timeUsed", seconds(usedMs)), strikes > 0 && say("strikes", strikes)];
+    if (linked && playback.seq === playback.events.length && awaited(state, seat)) {
+      const waited = Math.max(0, serverNow() - playback.events.at(-1).at);
+      parts[0] = say("timeLeft", seconds(Math.max(0, allowedMs(state, seat) - waited)));
+    }
+    refill(clock, parts.filter(Boolean).join(", "));
+  };
+  const draw = (state) => {
+    const want = awaited(state, seat);
+    element.classList.toggle("to-move", Boolean(want));
+    refill(turn, want && `✎ ${say(`want.${want}`)}`);
+    refill(fleet, fleetLeft(rules, state.boards[seat]));
+    board.draw(state.boards[seat], playback.revealed);
+    tick(state);
+  };
+  return { element, draw, tick };
+}
+
+// `linked` is false for a file, whose bots this arena may not know.
+export function tableView(playback, signal, linked = true) {
+  const { rules, players } = playback.events[0];
+  const sides = [0, 1].map((seat) => sideView(playback, seat, linked));
+  const verdict = html("p", { class: "verdict", role: "status" });
+  const legend = html("p", { class: "legend" });
+  let state, drawn;
+  playback.watch(() => {
+    const moment = `${playback.seq} ${playback.revealed}`;
+    if (moment === drawn) return;
+    drawn = moment;
+    state = stateAfter(playback.events, playback.seq);
+    for (const side of sides) side.draw(state);
+    refill(verdict, state.outcome && outcome(players, state.outcome));
+    const marks = say(rules.shots > 1 && !playback.revealed ? "legend.salvo" : "legend.single");
+    refill(legend, marks, rules.movable && playback.revealed && `   ${say("legend.voyage")}`);
+  });
+  const timer = setInterval(() => sides.forEach((side) => side.tick(state)), 100);
+  signal.addEventListener("abort", () => clearInterval(timer));
+  const boards = html("div", { class: "sides" }, sides.map((side) => side.element));
+  return html("div", { class: rules.width > 14 ? "game broad" : "game" }, boards, html("div", { class: "foot" }, legend, verdict));
+}

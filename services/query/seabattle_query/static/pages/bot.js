@@ -1,0 +1,59 @@
+import { get, path } from "../api.js";
+import { html, section, svg, table } from "../dom.js";
+import { CELL, sheet } from "../game/pen.js";
+import { gamesTable } from "../lists.js";
+import { interval } from "../standings.js";
+import { cellName, number, percent, say, score, signed, term } from "../words.js";
+import { moreLink } from "./list.js";
+
+// The ink is in proportion to the count, from nothing, so that an even spread looks even.
+function heatMap(name, counts) {
+  const [least, most] = [Math.min(...counts.flat()), Math.max(...counts.flat())];
+  const blots = counts.map((row, y) =>
+    row.map((count, x) =>
+      svg(
+        "rect",
+        { class: "blot", x: x * CELL, y: y * CELL, width: CELL, height: CELL, "fill-opacity": (0.9 * count) / (most || 1) },
+        svg("title", null, `${cellName([x, y])}: ${number(count)}`),
+      ),
+    ),
+  );
+  const map = sheet(counts[0].length, counts.length, blots);
+  map.setAttribute("aria-label", say(name));
+  const caption = html("figcaption", null, say(name), html("p", { class: "note" }, say("heat", number(least), number(most))));
+  return html("figure", { class: name }, map, caption);
+}
+
+function recordsTable(records) {
+  const rows = records.map((record) => [
+    term("rules", record.rules),
+    score(record),
+    record.rating && signed(record.rating.elo),
+    record.rating && html("span", { title: say("anchor", record.anchor) }, interval(record.rating)),
+    record.accuracy !== null && percent(record.accuracy),
+    record.thinking_ms !== null && number(record.thinking_ms, { maximumFractionDigits: 1 }),
+    Object.entries(record.losses_by_reason).map(([reason, games]) => `${term("reason", reason)}: ${number(games)}`).join(", "),
+  ]);
+  const figures = ["record", "elo", "interval", "accuracy", "thinking"].map((key) => `>${say(key)}`);
+  const anchors = [...new Set(records.map((record) => record.anchor).filter(Boolean))];
+  const note = anchors.length > 0 && html("p", { class: "note" }, say("anchor", anchors.join(", ")));
+  return [table([say("rules"), ...figures, say("losses")], rows, { class: "records" }), note];
+}
+
+export async function botPage(main, { id, signal }) {
+  const career = await get(path("bots", id), null, signal);
+  const page = await get(path("games"), { bot: id, limit: 10 }, signal);
+  const habits = career.records.map((record) =>
+    section(term("rules", record.rules), html("div", { class: "maps" }, heatMap("hides", record.hides), heatMap("fires", record.fires))),
+  );
+  main.append(
+    html(
+      "div",
+      null,
+      html("h1", null, career.name, html("small", null, ` ${career.title ?? ""} ${score(career)}`)),
+      career.records.length > 0 && recordsTable(career.records),
+      html("div", { class: "columns" }, habits),
+      section(say("recentGames"), gamesTable(page.games), moreLink("games", { bot: id }, page.next)),
+    ),
+  );
+}

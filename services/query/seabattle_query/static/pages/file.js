@@ -1,0 +1,107 @@
+// Replays an export, which never leaves the browser.
+
+import { choice, html } from "../dom.js";
+import { Playback } from "../game/playback.js";
+import { proofView } from "../game/proof.js";
+import { stateAfter } from "../game/state.js";
+import { say } from "../words.js";
+import { arenaKeys, replayView } from "./game.js";
+
+const MOST_MB = 100;
+const MOST_SIDE = 26;
+let games = null; // The latest file's, kept over a change of language.
+
+class Unreadable extends Error {}
+
+async function textOf(file) {
+  if (file.size > MOST_MB * 1e6) throw new Unreadable(say("file.large", MOST_MB));
+  const data = new Uint8Array(await file.arrayBuffer());
+  // PowerShell's `>` writes UTF-16.
+  return new TextDecoder({ 0xff: "utf-16le", 0xfe: "utf-16be" }[data[0]] ?? "utf-8").decode(data);
+}
+
+function parsed(line, number) {
+  try {
+    const entry = JSON.parse(line);
+    if (typeof entry.type === "string" && typeof (entry.game ?? entry.tournament) === "string") return entry;
+  } catch {
+    // Reported below, like any other line that is no entry.
+  }
+  throw new Unreadable(say("file.line", number));
+}
+
+function gamesIn(text) {
+  const found = new Map();
+  text.split(/\r\n?|\n/).forEach((line, place) => {
+    const entry = line.trim() && parsed(line.trim(), place + 1);
+    if (!entry.game) return;
+    if (!found.has(entry.game)) found.set(entry.game, { events: [], receipt: null });
+    if (entry.type === "receipt") found.get(entry.game).receipt = entry;
+    else found.get(entry.game).events.push(entry);
+  });
+  if (!found.size) throw new Unreadable(say("file.empty"));
+  return found;
+}
+
+// A file may hold anything, and a board of a billion cells must not hang the page.
+function isDrawable(events) {
+  const upTo = (most) => (value) => Number.isInteger(value) && value >= 0 && value <= most;
+  const areCells = (cells) => cells.every((cell) => cell.length === 2 && cell.every(upTo(MOST_SIDE)));
+  const isFleet = (units) => units.every((unit) => unit.length > 0 && unit.length <= MOST_SIDE && areCells(unit));
+  try {
+    const { rules, players } = events[0];
+    const sizes = [rules.width, rules.height, ...Object.values(rules.zones).flat(), ...rules.fleet.map((unit) => unit.size)];
+    const units = rules.fleet.reduce((sum, squadron) => sum + Math.abs(squadron.count), 0);
+    return (
+      players.length === 2 &&
+      sizes.every(upTo(MOST_SIDE)) &&
+      upTo(MOST_SIDE ** 2)(units) &&
+      events.length <= 10 * MOST_SIDE ** 2 &&
+      events.every((event) => areCells(event.cells ?? [event.cell ?? [0, 0]]) && isFleet(event.secret?.units ?? [])) &&
+      Boolean(stateAfter(events, events.length))
+    );
+  } catch {
+    return false;
+  }
+}
+
+export function filePage(main, { signal }) {
+  const [picker, stage] = [html("p"), html("div")];
+  let showing = new AbortController();
+  signal.addEventListener("abort", () => showing.abort());
+
+  function show(id) {
+    showing.abort();
+    const { signal } = (showing = new AbortController());
+    const game = games.get(id);
+    const proof = proofView(arenaKeys(signal));
+    proof.examine(game, true);
+    if (isDrawable(game.events)) stage.replaceChildren(replayView(new Playback(game, signal), proof, signal));
+    else stage.replaceChildren(html("p", { role: "alert" }, say("file.undrawable")), proof.element);
+  }
+
+  function offer() {
+    const ids = [...games.keys()];
+    const select = choice(say("game"), ids.map((id) => [id, id]), ids[0], show);
+    picker.replaceChildren(...(ids.length > 1 ? [select, ` ${say("file.several")}`] : []));
+    show(ids[0]);
+  }
+
+  async function open() {
+    if (!input.files.length) return;
+    try {
+      games = gamesIn(await textOf(input.files[0]));
+      offer();
+    } catch (error) {
+      showing.abort();
+      games = null;
+      picker.replaceChildren();
+      stage.replaceChildren(html("p", { role: "alert" }, error instanceof Unreadable ? error.message : say("failed", error.message)));
+    }
+    input.value = ""; // So that the same file can be chosen again after an edit.
+  }
+
+  const input = html("input", { type: "file", onchange: open });
+  main.append(html("p", null, html("label", null, say("chooseFile"), " ", input)), picker, stage);
+  if (games) offer();
+}

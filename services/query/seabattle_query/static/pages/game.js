@@ -1,0 +1,50 @@
+import { follow, get, history, path } from "../api.js";
+import { html, link, refill, section } from "../dom.js";
+import { controlsView } from "../game/controls.js";
+import { movesView } from "../game/moves.js";
+import { Playback } from "../game/playback.js";
+import { proofView } from "../game/proof.js";
+import { tableView } from "../game/table.js";
+import { liveMark } from "../lists.js";
+import { say, term } from "../words.js";
+
+export const arenaKeys = (signal) => async () => (await get(path("key"), null, signal)).keys;
+
+// Without `addressOf`, the game is a file's and has no links.
+export function replayView(playback, proof, signal, addressOf) {
+  const { rules, players } = playback.events[0];
+  const heading = html("h1", null, players.join(` ${say("against")} `), html("small", null, ` ${term("rules", rules.name)}`));
+  return html(
+    "div",
+    { class: "replay" },
+    heading,
+    html("div", null, tableView(playback, signal, Boolean(addressOf)), controlsView(playback, signal, addressOf)),
+    html("aside", null, proof.element, section(say("moves"), movesView(playback, addressOf))),
+  );
+}
+
+export async function gamePage(main, { id, query, signal }) {
+  const known = await history(id, signal);
+  const asked = parseInt(query.get("seq"), 10);
+  const start = asked > 0 ? { seq: asked, playing: false } : { seq: known.receipt ? 1 : known.events.length };
+  const playback = new Playback(known, signal, start);
+  const proof = proofView(arenaKeys(signal), path("games", id, "export"));
+  const addressOf = (seq) => `#/games/${id}?seq=${seq}`;
+  const tournament = id.replace(/-[^-]*$/, "");
+  const caption = html("p", { class: "caption" });
+  main.append(caption, replayView(playback, proof, signal, addressOf));
+
+  let timer;
+  playback.watch(() => {
+    refill(caption, link(["tournaments", tournament], tournament), id.slice(tournament.length), " ", !playback.receipt && liveMark());
+    // A paused game's address names its move. Browsers limit how often it may change.
+    clearTimeout(timer);
+    const address = playback.playing || (playback.ended && !(asked > 0)) ? `#/games/${id}` : addressOf(playback.seq);
+    timer = setTimeout(() => signal.aborted || window.history.replaceState(null, "", address), 300);
+  });
+  proof.examine(known);
+  await follow(id, known, signal, (grown) => {
+    playback.update(grown);
+    proof.examine(grown);
+  });
+}
