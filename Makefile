@@ -1,8 +1,9 @@
 PYTHON ?= python3
+FAULTS ?= 30
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: install demo test test-docker lint schema constraints
+.PHONY: install demo test test-docker chaos soak bench lint schema constraints
 
 install: .venv/.installed
 
@@ -10,10 +11,20 @@ demo: .venv/.installed
 	$(BIN)/seabattle demo
 
 test: .venv/.test
+	$(BIN)/python -m tests.support.chromium
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 test-docker: .venv/.test
 	$(BIN)/pytest tests/docker/with_engine.py
+
+chaos: .venv/.test
+	$(BIN)/python -m tests.chaos --faults $(FAULTS) $(ARGS)
+
+soak: .venv/.test
+	$(BIN)/python -m tests.chaos.soak $(ARGS)
+
+bench: .venv/.bench
+	$(BIN)/python -m benchmarks $(ONLY)
 
 lint: .venv/.lint
 	$(BIN)/ruff check .
@@ -26,7 +37,7 @@ schema: .venv/.installed
 
 # Pins the newest versions that pyproject.toml allows, without download addresses.
 constraints:
-	work=$$(mktemp -d) && $(PYTHON) -m venv $$work && $$work/bin/pip install --quiet '.[test,lint]' \
+	work=$$(mktemp -d) && $(PYTHON) -m venv $$work && $$work/bin/pip install --quiet '.[test,lint,bench]' \
 		&& $$work/bin/pip list --format freeze --exclude seabattle --exclude pip --exclude setuptools \
 		> constraints.txt; status=$$?; rm -rf $$work; exit $$status
 
@@ -38,6 +49,6 @@ $(BIN)/pip:
 	$(INSTALL) --editable .
 	@touch $@
 
-.venv/.test .venv/.lint: .venv/.%: pyproject.toml constraints.txt | $(BIN)/pip
+.venv/.test .venv/.lint .venv/.bench: .venv/.%: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) --editable '.[$*]'
 	@touch $@ .venv/.installed

@@ -37,6 +37,7 @@ class Database(ABC):
     address: str  # For messages: it holds no password.
 
     def __init__(self) -> None:
+        self.calls = 0
         self._listeners: set[asyncio.Event] = set()
 
     @abstractmethod
@@ -96,6 +97,7 @@ class Sqlite(Database):
     write_once = write
 
     async def read(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        self.calls += 1
         deadline = time.monotonic() + _LOCK_SECONDS
         await asyncio.sleep(0)  # Or a busy caller would never let the loop's other tasks run.
         while True:

@@ -58,6 +58,7 @@ class Postgres(Database):
     write_once = read
 
     async def _run(self, engine: AsyncEngine, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        self.calls += 1
         try:
             async with asyncio.timeout(self._patience), engine.begin() as connection:
                 return await connection.run_sync(work, *args, **kwargs)

@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 import structlog
 import uvicorn
 from fastapi import FastAPI
+from prometheus_client import Gauge
 
 from seabattle_accounts.registry import cut_off
 from seabattle_director.service import Director
@@ -29,6 +30,7 @@ from .launch import asked_to_stop, background
 _USUAL_PORT = 8000
 _STOP_SECONDS = 4
 _log = structlog.get_logger()
+_CALLS = Gauge("seabattle_database_calls", "Calls to the database since this process started")
 
 
 class Service(Protocol):
@@ -79,6 +81,7 @@ async def serving(arena: Arena, services: Sequence[Service], listener: socket.so
             for service in services:
                 group.create_task(service.run())
 
+    _CALLS.set_function(lambda: arena.database.calls)
     app = FastAPI(docs_url=None, redoc_url=None)
     app.include_router(
         operation_routes(lambda: waiting or next(filter(None, (s.trouble() for s in services)), None))

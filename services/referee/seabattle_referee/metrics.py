@@ -3,6 +3,7 @@
 from prometheus_client import Counter, Gauge, Histogram
 
 MOVES = Counter("seabattle_moves", "Accepted commands")
+MESSAGES = Counter("seabattle_messages", "Messages taken from the queues")
 TIMEOUTS = Counter("seabattle_timeouts", "Games lost on time")
 RECOVERIES = Counter("seabattle_recoveries", "Times that a partition started again after a failure")
 DEAD_LETTERS = Counter("seabattle_dead_letters", "Lines that made the referee throw")

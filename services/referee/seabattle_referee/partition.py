@@ -80,6 +80,7 @@ class Partition:
 
     async def _handle(self, deliveries: list[Delivery]) -> None:
         clock, clocks = self._office.clock, self._clocks
+        metrics.MESSAGES.inc(len(deliveries))
         with clock.busy():
             letters = self._open(deliveries)
             unknown = self._unknown_games(letters)

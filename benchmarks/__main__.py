@@ -1,0 +1,25 @@
+"""`python -m benchmarks [NAME…]` runs those named, or all, on one private stack."""
+
+import os
+import sys
+
+from . import director, lists, scale, spectators, speed
+from .rig import private_rig
+
+# In this order: each later one wants a longer log.
+BENCHMARKS = {
+    "speed": speed.run,
+    "spectators": spectators.run,
+    "scale": scale.run,
+    "director": director.run,
+    "lists": lists.run,
+}
+
+if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():
+    sys.exit(f"There is no benchmark {min(unknown)}; choose from {', '.join(BENCHMARKS)}.")
+print(f"{os.cpu_count()} cores, Python {sys.version.split()[0]}")
+with private_rig() as rig:
+    for name, run in BENCHMARKS.items():
+        if name in sys.argv[1:] or not sys.argv[1:]:
+            print(f"\n{name}", flush=True)
+            run(rig)

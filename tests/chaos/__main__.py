@@ -1,0 +1,37 @@
+"""`make chaos`: a tournament on private servers while everything around it fails."""
+
+import argparse
+import secrets
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+from tests.chaos import checks, drills, faults
+from tests.chaos.battle import battle_in
+from tests.chaos.sabotage import EXPOSED_BY
+
+parser = argparse.ArgumentParser(prog="python -m tests.chaos", description=__doc__)
+parser.add_argument("--faults", type=int, default=30)
+parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6))
+parser.add_argument(
+    "--break", dest="broken", choices=EXPOSED_BY, help="break the referee, so that the run fails"
+)
+parser.add_argument("--keep", type=Path, help="a new folder in which to leave the logs and the data")
+options = parser.parse_args()
+print(f"seed {options.seed}", flush=True)
+
+began = time.monotonic()
+with (
+    tempfile.TemporaryDirectory() as scratch,
+    battle_in(options.keep or Path(scratch), options.broken) as battle,
+):
+    problems = [] if options.broken else list(drills.run(battle))
+    done = faults.rain(battle, options.faults, options.seed, EXPOSED_BY.get(options.broken))
+    problems += checks.run(battle)
+print(f"{len(done)} faults in {time.monotonic() - began:.0f} s:")
+for name, times in sorted(Counter(done).items()):
+    print(f"  {times:>4}  {name}")
+print(*(f"FAILED: {problem}" for problem in problems), "" if problems else "Every check holds.", sep="\n")
+sys.exit(1 if problems else 0)

@@ -1,0 +1,36 @@
+"""A remote hunter that thinks for a moment, and writes down each event that it is told."""
+
+import asyncio
+import json
+import os
+import sys
+from functools import partial
+
+from seabattle_bots import Hunter
+from seabattle_bus.rabbitmq import RabbitBus
+from seabattle_protocol.messages import Hello
+from seabattle_sdk.brains import InlineBrain, derived_seed
+from seabattle_sdk.client import Client
+
+
+class Thinker(InlineBrain):
+    def ask(self, seat):
+        return self._later(super().ask(seat))
+
+    async def _later(self, answer):
+        await asyncio.sleep(0.01)
+        return answer
+
+
+class Witness(Client):
+    def _read(self, deliveries):
+        lines = [json.loads(line) for delivery in deliveries for line in delivery.body.splitlines()]
+        told = [f"{e['game']} {e['seq']} {e['hash']}\n" for line in lines for e in line.get("events", ())]
+        os.write(record, "".join(told).encode())
+        super()._read(deliveries)
+
+
+name, url = sys.argv[1:]
+record = os.open(f"{name}.told", os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+brain = Thinker(Hunter, partial(derived_seed, name))
+asyncio.run(Witness(RabbitBus(url), brain, Hello(12), partial(print, file=sys.stderr)).run(patient=True))

@@ -1,0 +1,107 @@
+"""The faults. Each strikes, lasts a while and is put right. Two may be under way at once."""
+
+import signal
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from random import Random
+
+from tests.chaos.battle import BOTS
+from tests.support.servers import management
+from tests.support.waiting import until
+
+_CUT = "SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity WHERE application_name = 'seabattle'"
+
+
+def _process_of(battle, target):
+    return {"bot": "victim", "runner": "runner"}.get(target) or battle.at_work(target)
+
+
+def _stop(number, target, battle, random):
+    name = _process_of(battle, target)
+    battle.processes[name].send_signal(number)
+    battle.processes[name].wait(30)
+    time.sleep(random.uniform(0, 3))
+    battle.start(name)
+    if name == "runner":
+        until(partial(_runner_is_back, battle), 180)
+    elif name != "victim":
+        until(lambda: battle.arena.is_ready(name), 180)
+
+
+def _runner_is_back(battle):
+    """A command that finds its servers down says so and exits, and its user tries again."""
+    if battle.processes["runner"].poll() is not None:
+        battle.start("runner")
+    fresh = "SELECT count(*) FROM leases WHERE name LIKE 'run.%' AND renewed - since > 3000 AND renewed > {}"
+    return battle.query(fresh.format(int(time.time() * 1000) - 300))
+
+
+def _freeze(target, battle, random):
+    process = battle.processes[_process_of(battle, target)]
+    process.send_signal(signal.SIGSTOP)
+    time.sleep(random.uniform(1, 10))
+    process.send_signal(signal.SIGCONT)
+
+
+def _server(act, target, battle, random):
+    server = getattr(battle.stack, target.lower())
+    getattr(server, act)()
+    time.sleep(random.uniform(1, 10) if act == "freeze" else random.uniform(0, 2))
+    server.start()
+
+
+def _cut_postgres(battle, random):
+    assert battle.query(_CUT)
+
+
+def _cut_rabbitmq(battle, random):
+    users = ["seabattle", *(f"bot.{name}" for name in BOTS), f"bot.run.{battle.tournament}.hunter"]
+    with management(battle.cli.env) as api:
+        for user in random.sample(users, random.randint(1, len(users))):
+            api.delete(f"/connections/username/{user}").raise_for_status()
+
+
+def _memory_alarm(battle, random):
+    battle.stack.rabbitmq.ctl("set_vm_memory_high_watermark", "0")
+    time.sleep(random.uniform(3, 12))
+    battle.stack.rabbitmq.ctl("set_vm_memory_high_watermark", "0.6")
+
+
+# Each fault's name, with its target and what it does.
+FAULTS = {
+    "memory alarm": ("RabbitMQ", _memory_alarm),
+    "cut RabbitMQ's connections": ("RabbitMQ", _cut_rabbitmq),
+    "cut Postgres's connections": ("Postgres", _cut_postgres),
+}
+for _target in ("referee", "director", "query", "bot", "runner"):
+    FAULTS[f"kill {_target}"] = _target, partial(_stop, signal.SIGKILL, _target)
+    FAULTS[f"freeze {_target}"] = _target, partial(_freeze, _target)
+for _target in ("referee", "director"):
+    FAULTS[f"restart {_target}"] = _target, partial(_stop, signal.SIGTERM, _target)
+for _target in ("RabbitMQ", "Postgres"):
+    for _name, _act in (("kill", "kill"), ("freeze", "freeze"), ("restart", "stop")):
+        FAULTS[f"{_name} {_target}"] = _target, partial(_server, _act, _target)
+
+
+def rain(battle, count, seed, only=None):
+    """Every kind of fault in turn, shuffled. Gives their names."""
+    random, kinds, plan = Random(seed), only or list(FAULTS), []
+    while len(plan) < count:
+        plan += random.sample(kinds, len(kinds))
+    locks = {target: threading.Lock() for target, _ in FAULTS.values()}
+
+    def strike(number, name):
+        target, fault = FAULTS[name]
+        with locks[target]:
+            print(f"{time.strftime('%H:%M:%S')} {number:>4}  {name}", flush=True)
+            fault(battle, Random(f"{seed}/{number}"))
+            battle.await_progress()
+        return name
+
+    threads = ThreadPoolExecutor(2)
+    try:
+        return list(threads.map(strike, range(1, count + 1), plan))
+    finally:
+        threads.shutdown(cancel_futures=True)

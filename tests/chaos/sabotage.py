@@ -1,0 +1,28 @@
+"""The command, with one of the referee's safeguards taken out."""
+
+import sys
+
+EXPOSED_BY = {"fencing": ["freeze referee"], "clocks": ["freeze RabbitMQ", "memory alarm"]}
+
+
+def _break_fencing():
+    """The battle also drops the unique index on (stream, seq), which is the fence behind this one."""
+    from sqlalchemy import text
+
+    from seabattle_store import appending
+
+    assert "AND epoch = :epoch" in appending._APPEND.text
+    appending._APPEND = text(appending._APPEND.text.replace("AND epoch = :epoch", "AND epoch >= :epoch"))
+
+
+def _break_clocks():
+    from seabattle_referee.clocks import Clocks
+
+    Clocks.renew = lambda self, grace: None
+
+
+if __name__ == "__main__":
+    from seabattle_cli import main
+
+    {"fencing": _break_fencing, "clocks": _break_clocks}[sys.argv.pop(1)]()
+    main()
