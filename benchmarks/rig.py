@@ -36,7 +36,7 @@ def timed(work: Callable[[], object]) -> float:
     return time.perf_counter() - began
 
 
-def repeated(step: Callable[[], int], seconds: float = 4) -> float:
+def repeated(step: Callable[[], int], seconds: float = 3) -> float:
     """The moves a second of a step that says how many it made."""
     moves, began = 0, time.perf_counter()
     while (spent := time.perf_counter() - began) < seconds:

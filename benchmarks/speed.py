@@ -3,6 +3,8 @@
 import json
 import subprocess
 from collections import Counter
+from collections.abc import Callable, Mapping
+from functools import partial
 from importlib.util import find_spec
 from random import Random
 from statistics import median
@@ -27,39 +29,59 @@ for line in sys.stdin:
 
 def run(rig: Rig) -> None:
     rig.match("random", "hunter", "--games", 256)
-    # In turns, and the median of each, so that a slow minute of the machine's spoils no ratio.
-    limits, paths, embedded, costs = [], [], [], Counter[str]()
-    for _ in range(_ROUNDS):
-        limits.append(baselines.moves_a_second(rig.env, games=256, packed=64))
-        paths.append(_counted_path(rig, costs))
-        embedded.append(rate(rig.full_path(embedded=True)))
-    others = {"textbook consumer": baselines.moves_a_second(rig.env, games=256, packed=1)}
-    if find_spec("pyspiel") and find_spec("eventsourcing"):
-        from . import peers
+    paths, costs = list[Report](), Counter[str]()
 
-        others |= {f"eventsourcing, {size} a save": peers.event_sourcing(rig.env, size) for size in (1, 64)}
-        others["OpenSpiel"] = peers.open_spiel()
-    else:
-        print("  The peers are left out: install the extra `bench`.")
-    for name, value in others.items():
-        row(name, value, "moves/s")
-    limit = row("the stack's limit", median(limits), "moves/s", f"{min(limits):,.0f} to {max(limits):,.0f}")
-    rates = sorted(map(rate, paths))
-    full = row("full path", median(rates), "moves/s", f"{rates[0]:,.0f} to {rates[-1]:,.0f}")
-    at_least("full path / limit", full / limit, 0.4)
-    at_least("full path / best peer", full / max(others.values()), 1)
-    at_least("embedded / full path", row("embedded", median(embedded), "moves/s") / full, 1)
+    def full_path() -> float:
+        paths.append(_counted_path(rig, costs))
+        return rate(paths[-1])
+
+    others = {"textbook consumer": partial(baselines.moves_a_second, rig.env, games=256, packed=1, seconds=3)}
+    rates = _in_turns(
+        others
+        | (peers := _peers(rig))
+        | {
+            "full path": full_path,
+            "the stack's limit": partial(baselines.moves_a_second, rig.env, games=256, packed=64),
+            "embedded": lambda: rate(rig.full_path(embedded=True)),
+        },
+        "moves/s",
+    )
+    full = rates["full path"]
+    at_least("full path / limit", full / rates["the stack's limit"], 0.4)
+    at_least("full path / best peer", full / max(rates[name] for name in others | peers), 1)
+    at_least("embedded / full path", rates["embedded"] / full, 1)
     _print_costs(costs, sum(path["moves"] for path in paths), sum(path["games"] for path in paths))
     _one_game(rig)
     engine = row("engine alone, random play", repeated(_random_game), "moves/s")
     audit = _audit(rig, paths[0])
-    if spiel := others.get("OpenSpiel"):
+    if spiel := rates.get("OpenSpiel"):
         at_least("engine / OpenSpiel", engine / spiel, 20)
         at_least("audit verify / OpenSpiel", audit / spiel, 10)
     echo = rig.write("echo.py", _ECHO)
     bridged = rig.match(f"a={echo}", f"b={echo}", "--games", 64, "--capacity", 8, embedded=True)
     at_least("bridge, two echoing bots at capacity 8", rate(bridged), 1000, "moves/s")
     at_most("seabattle --help", median(timed(lambda: rig.run("--help")) for _ in range(7)), 0.3, "s")
+
+
+def _in_turns(measures: Mapping[str, Callable[[], float]], unit: str) -> dict[str, float]:
+    """The median of each, over rounds of all, so that a slow minute of the machine's spoils no ratio."""
+    rounds = [[measure() for measure in measures.values()] for _ in range(_ROUNDS)]
+    return {
+        name: row(name, median(values), unit, f"{min(values):,.5g} to {max(values):,.5g}")
+        for name, values in zip(measures, zip(*rounds, strict=True), strict=True)
+    }
+
+
+def _peers(rig: Rig) -> dict[str, Callable[[], float]]:
+    if not (find_spec("pyspiel") and find_spec("eventsourcing")):
+        print("  The peers are left out: install the extra `bench`.")
+        return {}
+    from . import peers
+
+    saves = {
+        f"eventsourcing, {size} a save": partial(peers.event_sourcing, rig.env, size) for size in (1, 64)
+    }
+    return {**saves, "OpenSpiel": peers.open_spiel}
 
 
 def _counted_path(rig: Rig, costs: Counter[str]) -> Report:
@@ -85,12 +107,16 @@ def _print_costs(costs: Counter[str], moves: int, games: int) -> None:
 
 
 def _one_game(rig: Rig) -> None:
-    bare, ours = [], []
-    for _ in range(_ROUNDS):
-        bare.append(1000 / baselines.moves_a_second(rig.env, games=1, packed=64, seconds=3))
-        ours.append(1000 / rate(rig.match("random", "hunter", "--games", 6, "--capacity", 1)))
-    trip = row("round trip with no logic", median(bare), "ms")
-    at_most("one game alone / round trip", row("one game alone, a move", median(ours), "ms") / trip, 1.3)
+    measures = {
+        "round trip with no logic": lambda: (
+            1000 / baselines.moves_a_second(rig.env, games=1, packed=64, seconds=3)
+        ),
+        "one game alone, a move": lambda: (
+            1000 / rate(rig.match("random", "hunter", "--games", 6, "--capacity", 1))
+        ),
+    }
+    bare, ours = _in_turns(measures, "ms").values()
+    at_most("one game alone / round trip", ours / bare, 1.3)
 
 
 def _random_game(random: Random = Random(0)) -> int:  # noqa: B008

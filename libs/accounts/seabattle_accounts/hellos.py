@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from sqlalchemy import Connection, delete, select
 
 from seabattle_protocol.messages import Hello
-from seabattle_store.database import upsert
+from seabattle_store.database import notify, upsert
 from seabattle_store.tables import hellos
 
 
@@ -15,6 +15,7 @@ def record(connection: Connection, said: Mapping[str, Hello]) -> None:
         for account, hello in said.items()
     ]
     upsert(connection, hellos, rows)
+    notify(connection)
 
 
 def latest(connection: Connection) -> dict[str, Hello]:

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 from typing import NamedTuple, Protocol
 
@@ -38,11 +38,11 @@ class Delivery(NamedTuple):
     tag: int
 
 
-def to_referee(key: str, lines: Iterable[bytes]) -> list[Message]:
+def to_referee(key: str, lines: Sequence[bytes]) -> list[Message]:
     return [Message(names.EXCHANGE, key, body) for body in pack(lines)]
 
 
-def to_bot(account: str, lines: Iterable[bytes], reply_to: str) -> list[Message]:
+def to_bot(account: str, lines: Sequence[bytes], reply_to: str) -> list[Message]:
     return [Message("", names.inbox(account), body, reply_to) for body in pack(lines)]
 
 

@@ -28,6 +28,9 @@ from .link import PREFETCH, BusError, Delivery, Link, Message, RefusedError
 _CONNECT_SECONDS = 5
 # A memory alarm blocks publishers without closing anything.
 _CALL_SECONDS = 10
+# A quorum queue syncs each acknowledgement to disk, so one covers many messages. A repeat is harmless.
+_ACK_SECONDS = 0.1
+_ACK_MESSAGES = PREFETCH // 8
 _MIB = 1024 * 1024
 # RabbitMQ 4 drops a message after 20 redeliveries unless told otherwise, and 3 reads -1 as 0.
 _ORDERED: dict[str, Any] = {
@@ -74,6 +77,8 @@ class RabbitBus:
                 await link.open(connection)
             yield link
         finally:
+            with suppress(BusError):
+                await link.send_ack()
             link.fail(BusError("the link is closed"))
             with suppress(*_FAILURES):
                 async with asyncio.timeout(1):
@@ -88,6 +93,8 @@ class RabbitLink(Link):
     def __init__(self, bus: RabbitBus) -> None:
         super().__init__()
         self._bus = bus
+        self._handled = self._acked = 0
+        self._acking: asyncio.Task[None] | None = None
 
     async def open(self, connection: aio_pika.Connection) -> None:
         self._connection = connection
@@ -154,8 +161,27 @@ class RabbitLink(Link):
         )
 
     async def ack(self, last: Delivery) -> None:
-        async with self.guarded():
-            await self._channel.basic_ack(last.tag, multiple=True, wait=False)
+        self.check()
+        self._handled = last.tag
+        if self._handled - self._acked >= _ACK_MESSAGES:
+            await self.send_ack()
+        elif self._acking is None:
+            self._acking = asyncio.create_task(self._ack_later())
+
+    async def _ack_later(self) -> None:
+        await asyncio.sleep(_ACK_SECONDS)
+        self._acking = None
+        with suppress(BusError):
+            await self.send_ack()
+
+    async def send_ack(self) -> None:
+        if self._acking:
+            self._acking.cancel()
+            self._acking = None
+        if self._handled > self._acked:
+            self._acked = self._handled
+            async with self.guarded():
+                await self._channel.basic_ack(self._acked, multiple=True, wait=False)
 
     async def declare_partition(self, partition: int) -> None:
         queue, channel = names.command_queue(partition), self._channel

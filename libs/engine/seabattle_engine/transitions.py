@@ -17,9 +17,9 @@ from .masks import STRIDE, mask_of, shifted
 
 
 def evolve(game: Game, event: Event) -> Game:
+    if isinstance(event, ShotFired):  # Ahead of `match`, which is slower, since most events are shots.
+        return _shot(game, event)
     match event:
-        case ShotFired():
-            return _shot(game, event)
         case SalvoFired():
             return _salvo(game, event)
         case FleetPlaced():
@@ -53,9 +53,8 @@ def _shot(game: Game, shot: ShotFired) -> Game:
     board = game.boards[owner]
     target = 1 << (shot.cell[1] * STRIDE + shot.cell[0])
     if shot.result == "miss":
-        return replace(
-            game, boards=_with(game, owner, replace(board, fired=board.fired | target)), shooter=owner
-        )
+        board, (zero, one) = replace(board, fired=board.fired | target), game.boards
+        return Game(game.setup, game.rules, (zero, board) if owner else (board, one), owner)
     board = replace(
         board,
         fired=board.fired | target,

@@ -1,5 +1,6 @@
 """Events as the log holds them: canonical bytes, secrets and all."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import msgspec
@@ -7,6 +8,8 @@ import msgspec
 from seabattle_engine import Event, may_see_secret
 
 from .hashing import canonical
+
+_SECRET = b'"secret":'
 
 
 class Entry(NamedTuple):
@@ -37,10 +40,16 @@ read_event = msgspec.json.Decoder[Event](Event).decode
 
 def visible(body: bytes, viewer: int | None, *, over: bool) -> bytes:
     """An event as a seat, or with None a spectator, may see it. Every event leaves through here."""
-    if b'"secret":' not in body:
+    if _SECRET not in body:
         return body
     event: dict[str, Any] = msgspec.json.decode(body)
     if "secret" not in event or may_see_secret(event["seat"], viewer, over=over):
         return body
     del event["secret"]
     return canonical(event)
+
+
+def all_visible(bodies: Sequence[bytes], viewer: int | None, *, over: bool) -> bytes:
+    """The same for several, with commas between them."""
+    joined = b",".join(bodies)
+    return b",".join([visible(body, viewer, over=over) for body in bodies]) if _SECRET in joined else joined

@@ -1,7 +1,7 @@
 """Messages are lines of JSON: how to split them, read them safely, and pack them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 import msgspec
@@ -63,8 +63,11 @@ def _too_deep(line: bytes) -> bool:
     return False
 
 
-def pack(lines: Iterable[bytes]) -> Iterator[bytes]:
+def pack(lines: Sequence[bytes]) -> Iterator[bytes]:
     """As few message bodies as the limit on their size allows."""
+    if 0 < sum(map(len, lines)) + len(lines) <= limits.MESSAGE_BYTES:
+        yield b"\n".join(lines)
+        return
     body: list[bytes] = []
     size = 0
     for line in lines:

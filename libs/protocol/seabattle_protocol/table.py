@@ -9,14 +9,16 @@ from typing import Any
 
 import msgspec
 
-from seabattle_engine import CommandRejected, Event, GameFinished, GameStarted, evolve, start
+from seabattle_engine import CommandRejected, Event, GameFinished, GameStarted, ShotFired, evolve, start
 
-from .entries import Entry, read_event, read_stamp, visible
-from .hashing import commitment, seal
+from .entries import Entry, all_visible, read_event, read_stamp
+from .hashing import commitment, seal, seal_between
 
 _PLACING_MS = 10_000
 _PROMPT = b'{"type":"prompt","game":"%b","turn":%d,"seat":%d,"want":"%b","time_ms":%d,"events":[%b]}'
 _GAME_OVER = b'{"type":"game_over","game":"%b","seat":%d,"events":[%b],"receipt":%b}'
+_SHOT_HEAD = b'{"at":%d,"cell":[%d,%d],"elapsed_ms":%d,"game":"%b",'
+_SHOT_TAIL = b'"result":"%b","seat":%d,"seq":%d,%b"type":"shot_fired"}'
 # These endings are written with the move that causes them, so no prompt comes in between.
 _BY_A_MOVE = ("fleet_destroyed", "accuracy", "illegal_commands")
 
@@ -32,7 +34,9 @@ class Table:
         self.moves = 0
         self.receipt = b""
         self.turns = [0, 0]  # The prompt that each seat has not answered, or 0.
+        self.limits_ms = [0, 0]  # The time that each seat has for that prompt.
         self.expired_at = 0  # When time ran out, in a game lost on time.
+        self._id = game_id.encode()
         self._answered = [0, 0]  # A bit for each turn.
         self._spent = [0, 0]  # On rejected answers since the last accepted one.
         self._used = [0, 0]  # Of game_ms.
@@ -64,6 +68,8 @@ class Table:
 
     def write(self, event: Event, at: int, **extra: Any) -> Entry:
         """Add a new event to the chain."""
+        if type(event) is ShotFired and len(extra) == 1:
+            return self._write_shot(event, at, extra["elapsed_ms"])
         fields = msgspec.to_builtins(event) | extra
         fields["game"], fields["seq"], fields["at"] = self.id, self.seq + 1, at
         if "secret" in fields:
@@ -72,6 +78,15 @@ class Table:
         digest, body = seal(self.hash, fields)
         self.advance(event, digest, body, extra.get("elapsed_ms", 0))
         return Entry(self.id, self.seq, fields["type"], body)
+
+    def _write_shot(self, shot: ShotFired, at: int, elapsed_ms: int) -> Entry:
+        """Nearly every event is a shot, so its canonical form is spelt out."""
+        head = _SHOT_HEAD % (at, *shot.cell, elapsed_ms, self._id)
+        size = b'"size":%d,' % shot.size if shot.size else b""
+        tail = _SHOT_TAIL % (shot.result.encode(), shot.seat, self.seq + 1, size)
+        digest, body = seal_between(self.hash, head, tail)
+        self.advance(shot, digest, body, elapsed_ms)
+        return Entry(self.id, self.seq, "shot_fired", body)
 
     def advance(self, event: Event, digest: str, body: bytes, elapsed_ms: int) -> None:
         before = self.game
@@ -97,28 +112,30 @@ class Table:
         """Prompt each seat that the game now waits for, unless it has been prompted already."""
         prompts = []
         for seat in (0, 1):
-            if not self.turns[seat] and self.game.wants(seat):
-                self.turns[seat] = self.seq
-                prompts.append((seat, self.prompt(seat, self._news[seat])))
+            if not self.turns[seat] and (want := self.game.wants(seat)):
+                self.turns[seat], self.limits_ms[seat] = self.seq, self._time_left(seat)
+                prompts.append((seat, self._prompt(seat, want, self._news[seat])))
                 self._news[seat].clear()
         return prompts
 
     def prompt(self, seat: int, events: Sequence[bytes]) -> bytes:
-        seen = b",".join([visible(body, seat, over=False) for body in events])
-        want = (self.game.wants(seat) or "").encode()
-        return _PROMPT % (self.id.encode(), self.turns[seat], seat, want, self.time_ms(seat), seen)
+        """The seat's open prompt again, with these events."""
+        return self._prompt(seat, self.game.wants(seat) or "", events)
+
+    def _prompt(self, seat: int, want: str, events: Sequence[bytes]) -> bytes:
+        seen = all_visible(events, seat, over=False)
+        return _PROMPT % (self._id, self.turns[seat], seat, want.encode(), self.limits_ms[seat], seen)
 
     def game_over(self, seat: int, events: Sequence[bytes] | None = None) -> bytes:
         """With the events since the seat's last prompt, unless others are given."""
         told = self._news[seat] if events is None else events
-        seen = b",".join([visible(body, seat, over=True) for body in told])
-        return _GAME_OVER % (self.id.encode(), seat, seen, self.receipt)
+        seen = all_visible(told, seat, over=True)
+        return _GAME_OVER % (self._id, seat, seen, self.receipt)
 
     def has_answered(self, seat: int, turn: int) -> bool:
         return 0 < turn <= self.seq and bool(self._answered[seat] >> turn & 1)
 
-    def time_ms(self, seat: int) -> int:
-        """The time that the seat has for its open prompt."""
+    def _time_left(self, seat: int) -> int:
         setup = self.game.setup
         if not self.game.boards[seat].placed:
             return max(2 * setup.move_ms, _PLACING_MS) - self._spent[seat]

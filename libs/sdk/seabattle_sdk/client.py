@@ -97,7 +97,7 @@ class Client:
                     message = _read(line)
                 except msgspec.DecodeError:
                     continue  # A type from a later release.
-                if isinstance(message, Prompt | GameOver):
+                if isinstance(message, (Prompt, GameOver)):
                     self._follow(message, delivery.reply_to or names.LOBBY, prompted)
                 elif isinstance(message, Error):
                     self._say(f"the referee says {message.code}: {message.message}")

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, bindparam, insert, text, update
 
 from seabattle_protocol.entries import Entry
 
+from .database import CHANNEL
 from .leases import Fence, LeaseLostError
 from .tables import partitions, streams
 
@@ -43,7 +44,7 @@ _APPEND = text(f"""
     ), closed AS (
         UPDATE streams SET open = false FROM head WHERE id = ANY (CAST(:closed AS text[]))
     )
-    SELECT base FROM head
+    SELECT base, CASE WHEN cardinality(CAST(:closed AS text[])) > 0 THEN pg_notify('{CHANNEL}', '') END FROM head
 """)
 _ADVANCE = (
     update(partitions)

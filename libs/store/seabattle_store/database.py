@@ -4,8 +4,8 @@ import asyncio
 import sqlite3
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
 
@@ -16,8 +16,10 @@ from sqlalchemy import (
     Table,
     create_engine,
     event,
+    func,
     literal,
     literal_column,
+    select,
 )
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
@@ -27,6 +29,8 @@ T = TypeVar("T")
 Work: TypeAlias = Callable[Concatenate[Connection, P], T]
 
 _LOCK_SECONDS = 30
+# Postgres's channel for the writes that a director waits for.
+CHANNEL = "seabattle"
 
 
 class StoreError(Exception):
@@ -60,14 +64,13 @@ class Database(ABC):
         for listener in self._listeners:
             listener.set()
 
-    async def news(self, seconds: float) -> None:
-        """Wait until it is time to look again."""
+    @asynccontextmanager
+    async def listening(self) -> AsyncIterator[asyncio.Event]:
+        """An event that is set when there is news. It may miss some, so a reader must also poll."""
         listener = asyncio.Event()
         self._listeners.add(listener)
         try:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(seconds):
-                    await listener.wait()
+            yield listener
         finally:
             self._listeners.remove(listener)
 
@@ -133,6 +136,12 @@ def now(connection: Connection) -> ColumnElement[int]:
     if connection.dialect.name == "sqlite":
         return literal(int(time.time() * 1000), BigInteger)
     return literal_column("(extract(epoch FROM clock_timestamp()) * 1000)::bigint", BigInteger)
+
+
+def notify(connection: Connection) -> None:
+    """Announce this transaction to other processes, once it commits."""
+    if connection.dialect.name == "postgresql":
+        connection.execute(select(func.pg_notify(CHANNEL, "")))
 
 
 def insert_into(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:

@@ -1,14 +1,18 @@
 """The database on a Postgres server."""
 
 import asyncio
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from functools import partial
+from typing import Any
 from urllib.parse import urlsplit
 
 import asyncpg
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+from sqlalchemy.util import greenlet_spawn
 
-from .database import Database, P, StoreError, T, Work, cause_of
+from .database import CHANNEL, Database, P, StoreError, T, Work, cause_of
 
 _SETTINGS = {
     "application_name": "seabattle",
@@ -16,6 +20,8 @@ _SETTINGS = {
     "idle_in_transaction_session_timeout": "5000",
     "jit": "off",
 }
+# Planning an append costs as much as a small one. These statements all go by key, whatever a table's size.
+_PLANNED_ONCE = {"plan_cache_mode": "force_generic_plan", "enable_seqscan": "off"}
 _FAILURES = (
     SQLAlchemyError,
     OSError,
@@ -36,35 +42,62 @@ class Postgres(Database):
             parts = urlsplit("")
         if parts.scheme.partition("+")[0] not in ("postgresql", "postgres"):
             raise StoreError("a database's URL looks like postgresql://USER:PASSWORD@HOST:PORT/NAME")
-        dsn = "postgresql:" + url.partition(":")[2]
-        engine = partial(
-            create_async_engine,
+        self._connect = partial(asyncpg.connect, "postgresql:" + url.partition(":")[2], timeout=5)
+        self._patience = patience
+        alone = {"isolation_level": "AUTOCOMMIT", "pool_reset_on_return": None}
+        self._transactions = self._engine(_SETTINGS)
+        self._reads = self._engine(_SETTINGS, **alone)
+        self._single_writes = self._engine(_SETTINGS | _PLANNED_ONCE, **alone)
+
+    def _engine(self, settings: dict[str, str], **options: Any) -> AsyncEngine:
+        return create_async_engine(
             "postgresql+asyncpg://",
-            async_creator=partial(asyncpg.connect, dsn, timeout=5, server_settings=_SETTINGS),
+            async_creator=partial(self._connect, server_settings=settings),
             hide_parameters=True,
             pool_size=6,
             max_overflow=2,
+            **options,
         )
-        self._patience = patience
-        self._transactions = engine()
-        self._statements = engine(isolation_level="AUTOCOMMIT", pool_reset_on_return=None)
 
     async def write(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         return await self._run(self._transactions, work, *args, **kwargs)
 
     async def read(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        return await self._run(self._statements, work, *args, **kwargs)
+        return await self._run(self._reads, work, *args, **kwargs)
 
-    write_once = read
+    async def write_once(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return await self._run(self._single_writes, work, *args, **kwargs)
 
     async def _run(self, engine: AsyncEngine, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        def call() -> T:
+            with engine.sync_engine.begin() as connection:
+                return work(connection, *args, **kwargs)
+
         self.calls += 1
+        with self._explained():
+            # One greenlet for the whole call. The async engine takes five, and a task to close.
+            async with asyncio.timeout(self._patience):
+                return await greenlet_spawn(call)
+
+    @asynccontextmanager
+    async def listening(self) -> AsyncIterator[asyncio.Event]:
+        with self._explained():
+            connection = await self._connect(server_settings=_SETTINGS)
         try:
-            async with asyncio.timeout(self._patience), engine.begin() as connection:
-                return await connection.run_sync(work, *args, **kwargs)
+            with self._explained():
+                await connection.add_listener(CHANNEL, lambda *_: self.announce())
+            async with super().listening() as listener:
+                yield listener
+        finally:
+            connection.terminate()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
         except _FAILURES as error:
             raise StoreError(f"cannot use Postgres at {self.address}: {cause_of(error)}") from None
 
     async def close(self) -> None:
-        await self._transactions.dispose()
-        await self._statements.dispose()
+        for engine in (self._transactions, self._reads, self._single_writes):
+            await engine.dispose()

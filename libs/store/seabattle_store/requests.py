@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
+from .database import notify
 from .tables import requests
 
 _WAITING = (
@@ -21,6 +22,7 @@ class Request(NamedTuple):
 
 
 def submit(connection: Connection, partition: int, tournament: str, body: bytes) -> int:
+    notify(connection)
     query = insert(requests).values(partition=partition, tournament=tournament, body=body.decode())
     return int(connection.execute(query.returning(requests.c.id)).scalar_one())
 

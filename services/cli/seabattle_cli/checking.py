@@ -74,7 +74,7 @@ async def _try_game(brain: Brain, game_id: str, name: str, rules: Ruleset, move_
         if want is None:
             sparring.move(_rival_command(table.game, random, hurried=began > ends_at))
             continue
-        limit_ms, events = table.time_ms(0), await sparring.let_bot_move()
+        limit_ms, events = table.limits_ms[0], await sparring.let_bot_move()
         finding.problem = _problem(events[0], want, limit_ms)
         if finding.problem:
             finding.printed = brain.last_logbook.last_words() if isinstance(brain, Bridge) else None

@@ -24,7 +24,7 @@ from .entrants import Entrant
 from .entry import InputError
 from .runs import Run
 
-_LOOK_SECONDS = 0.05
+_LOOK_SECONDS = 0.15
 _CANCEL_SECONDS = 3
 
 

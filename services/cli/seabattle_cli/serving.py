@@ -124,6 +124,8 @@ def _services(arena: Arena, name: str) -> list[Service]:
 
 
 async def serve(name: str, host: str, port: int | None) -> None:
+    # Ratings solve small systems, after each of which numpy's idle threads would spin on every core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with asked_to_stop() as stop:
         async with open_arena(checked=False) as arena:
             services, usual = _services(arena, name), 0

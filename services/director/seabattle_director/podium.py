@@ -3,9 +3,11 @@
 Like a referee's partition, it is thrown away after any failure, and a new one starts from the log.
 """
 
+import asyncio
 import time
 from collections import defaultdict
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 import structlog
@@ -28,8 +30,10 @@ from .course import Course
 from .presence import Presence
 from .scheduler import Scheduler
 
-_BUSY_SECONDS = 0.02
-_IDLE_SECONDS = 0.1
+_POLL_SECONDS = 0.25
+# With many games in play, some end all the time. A short rest gathers them into one turn.
+_REST_FOR_A_GAME = 0.0005
+_LONGEST_REST = 0.1
 _REMIND_SECONDS = 2
 _log = structlog.get_logger()
 
@@ -74,10 +78,16 @@ class Podium:
                 course.note(milestone, int(time.time() * 1000))
 
     async def serve(self) -> None:
-        while True:
-            await self._turn()
-            self._link.check()
-            await self._database.news(_BUSY_SECONDS if self._courses else _IDLE_SECONDS)
+        async with self._database.listening() as news:
+            while True:
+                news.clear()
+                await self._turn()
+                self._link.check()
+                flying = sum(len(course.tournament.flying) for course in self._courses.values())
+                await asyncio.sleep(min(flying * _REST_FOR_A_GAME, _LONGEST_REST))
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(_POLL_SECONDS):
+                        await news.wait()
 
     def _heads(self, connection: Connection) -> dict[int, int]:
         heads = log.heads(connection)

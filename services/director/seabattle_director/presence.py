@@ -38,4 +38,6 @@ class Presence:
         online = {account: lease in alive for account, lease in runs.items()}
         for account in sorted(accounts - runs.keys()):
             online[account] = await self._link.is_consumed(names.inbox(account))
-        self.online = online
+        if online != self.online:
+            self.online = online
+            self._database.announce()

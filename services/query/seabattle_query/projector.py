@@ -18,7 +18,7 @@ from .changes import Changes
 
 CROSSTABLE_BOTS = 64
 _MILESTONES = 400
-_REST_SECONDS = 0.2
+_REST_SECONDS = 0.4
 _log = structlog.get_logger()
 
 LAG = Gauge("seabattle_projection_lag_events", "Events in the log that the projections have not reached")

@@ -38,10 +38,12 @@ class Clocks:
         """Give these seats the full time of their open prompts."""
         if not self.running:
             return
-        start, wall = self._now() + grace, int(time.time() * 1000)
+        start, wall, shortest_ms = self._now() + grace, int(time.time() * 1000), math.inf
         for hosted, seat in prompted:
             hosted.started[seat], hosted.prompted_at, hosted.late_since = start, wall, None
-            self._next_deadline = min(self._next_deadline, start + hosted.table.time_ms(seat) / 1000)
+            if (limit_ms := hosted.table.limits_ms[seat]) < shortest_ms:
+                shortest_ms = limit_ms
+        self._next_deadline = min(self._next_deadline, start + shortest_ms / 1000)
 
     def renew(self, grace: float) -> None:
         """Void the timeouts on their way, and give every open prompt its full time again."""
@@ -63,14 +65,14 @@ class Clocks:
         started, hosted.started[seat] = hosted.started[seat], None
         if started is None:
             return 0
-        return max(0, min(int((arrived - self._excused - started) * 1000), hosted.table.time_ms(seat)))
+        return max(0, min(int((arrived - self._excused - started) * 1000), hosted.table.limits_ms[seat]))
 
     def _deadline(self, hosted: Hosted) -> float:
         # The later of two, so that two bots that both fail to place lose together.
         deadlines = []
         for seat in hosted.open_seats():
             started = hosted.started[seat]
-            deadlines.append(math.inf if started is None else started + hosted.table.time_ms(seat) / 1000)
+            deadlines.append(math.inf if started is None else started + hosted.table.limits_ms[seat] / 1000)
         return max(deadlines, default=math.inf)
 
     def seconds_to_wait(self) -> float:

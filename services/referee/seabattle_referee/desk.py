@@ -214,7 +214,7 @@ class Desk:
             self._scribe.finish(batch, hosted, GameFinished(None, "aborted"))
         elif isinstance(order, TimeOut) and self._clocks.stands(order, hosted):
             late = hosted.open_seats()
-            limit_ms = hosted.table.time_ms(late[0])
+            limit_ms = hosted.table.limits_ms[late[0]]
             hosted.table.expired_at = hosted.prompted_at + limit_ms
             self._scribe.finish(
                 batch, hosted, time_out(late), prompted_at=hosted.prompted_at, limit_ms=limit_ms
