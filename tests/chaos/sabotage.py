@@ -7,12 +7,10 @@ EXPOSED_BY = {"fencing": ["freeze referee"], "clocks": ["freeze RabbitMQ", "memo
 
 def _break_fencing():
     """The battle also drops the unique index on (stream, seq), which is the fence behind this one."""
-    from sqlalchemy import text
-
     from seabattle_store import appending
 
-    assert "AND epoch = :epoch" in appending._APPEND.text
-    appending._APPEND = text(appending._APPEND.text.replace("AND epoch = :epoch", "AND epoch >= :epoch"))
+    for name in ("_APPEND", "_APPEND_WITH_STREAMS"):
+        setattr(appending, name, getattr(appending, name).replace("AND epoch = $2", "AND epoch >= $2"))
 
 
 def _break_clocks():

@@ -1,6 +1,7 @@
 """One suite, over both databases."""
 
 import asyncio
+from functools import partial
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -8,8 +9,8 @@ from alembic.migration import MigrationContext
 from sqlalchemy import text, update
 
 from seabattle_protocol.entries import Entry
-from seabattle_store import leases, log, schema, tables
-from seabattle_store.appending import Opening, append
+from seabattle_store import leases, log, requests, schema, tables
+from seabattle_store.appending import Opening, append, commit
 from seabattle_store.database import Sqlite, StoreError
 from seabattle_store.postgres import Postgres
 
@@ -42,8 +43,8 @@ async def test_the_migrations_build_the_declared_schema(database):
 
 async def test_bytes_come_back_as_given_and_a_receipt_closes_its_stream(database):
     fence, first = await take(database), [entry(1, "game_started"), entry(1, "game_started", "g-2"), entry(2)]
-    await database.write_once(append, fence, first, [Opening("g-1", "a", "b"), Opening("g-2", "a", "b")])
-    await database.write_once(append, fence, [entry(3, "game_finished"), entry(4, "receipt")])
+    await database.write(append, fence, first, [Opening("g-1", "a", "b"), Opening("g-2", "a", "b")])
+    await commit(database, fence, [entry(3, "game_finished"), entry(4, "receipt")])
     assert await database.read(log.game_tails, {"g-1": 3, "g-2": 0, "g-3": 0}) == {
         "g-1": [entry(4, "receipt")],
         "g-2": [first[1]],
@@ -56,18 +57,16 @@ async def test_bytes_come_back_as_given_and_a_receipt_closes_its_stream(database
 
 
 async def test_a_tournament_is_never_read_as_a_game(database):
-    await database.write_once(
-        append, await take(database, partition=-1), [entry(1, stream="t")], [Opening("t")]
-    )
+    await commit(database, await take(database, partition=-1), [entry(1, stream="t")], [Opening("t")])
     assert await database.read(log.histories, ["t"]) == {}
     assert await database.read(log.page, "t") == [entry(1, stream="t")]
 
 
 async def test_a_taken_seq_fails_the_whole_batch_and_leaves_no_gap(database):
     fence = await take(database)
-    await database.write_once(append, fence, [entry(1)], [Opening("g-1")])
+    await commit(database, fence, [entry(1)], [Opening("g-1")])
     with pytest.raises(StoreError) as failure:
-        await database.write_once(append, fence, [entry(2), entry(1)])
+        await commit(database, fence, [entry(2), entry(1)])
     assert "Б" not in str(failure.value)
     assert (await database.read(log.heads))[0] == 1
     assert await database.read(log.page, "g-1") == [entry(1)]
@@ -79,14 +78,14 @@ async def test_a_deposed_writer_can_write_nothing(database):
     await database.write(lambda c: c.execute(update(tables.partitions).values(expires=0)))
     new = await take(database, "b")
     with pytest.raises(leases.LeaseLostError):
-        await database.write_once(append, old, [entry(1)], [Opening("g-1")])
-    await database.write_once(append, new, [entry(1)], [Opening("g-1")])
+        await commit(database, old, [entry(1)], [Opening("g-1")])
+    await commit(database, new, [entry(1)], [Opening("g-1")])
     assert (await database.read(log.heads))[0] == 1
 
 
 @pytest.mark.parametrize("statement", ["UPDATE events SET body = ''", "DELETE FROM events"])
 async def test_the_log_is_append_only(database, statement):
-    await database.write_once(append, await take(database), [entry(1)], [Opening("g-1")])
+    await commit(database, await take(database), [entry(1)], [Opening("g-1")])
     with pytest.raises(StoreError, match="append-only"):
         await database.write(lambda c: c.execute(text(statement)))
 
@@ -101,3 +100,17 @@ async def test_a_newer_schema_is_refused(database):
     for step in (schema.check, schema.upgrade):
         with pytest.raises(schema.NewerSchemaError, match="upgrade seabattle"):
             await database.write(step)
+
+
+async def test_a_listener_hears_of_a_request_and_of_a_games_end(database):
+    fence = await take(database)
+    async with database.listening() as news, asyncio.timeout(30):
+        for write in (
+            partial(database.write, requests.submit, -1, "cup", b"{}"),
+            partial(commit, database, fence, [entry(1, "receipt")], [Opening("g-1")]),
+        ):
+            news.clear()
+            await write()
+            if not database.driver:
+                database.announce()  # SQLite tells nobody, so a writer tells its own process.
+            await news.wait()

@@ -1,13 +1,13 @@
 """Writing to the log: all or nothing, and only for the partition's present writer."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, insert, text, update
+from sqlalchemy import Connection, bindparam, insert, update
 
 from seabattle_protocol.entries import Entry
 
-from .database import CHANNEL
+from .database import CHANNEL, Database
 from .leases import Fence, LeaseLostError
 from .tables import partitions, streams
 
@@ -24,28 +24,28 @@ class Opening(NamedTuple):
 
 
 # One statement, so a writer that freezes never holds a lock. Each part depends on the epoch's check.
-_APPEND = text(f"""
+_EVENTS = f"""
     WITH head AS (
-        UPDATE partitions SET position = position + :count
-        WHERE partition = :partition AND epoch = :epoch
-        RETURNING partition, position - :count AS base
+        UPDATE partitions SET position = position + $3 WHERE partition = $1 AND epoch = $2
+        RETURNING partition, position - $3 AS base
     ), added AS (
         INSERT INTO events (partition, position, stream, seq, type, version, body)
         SELECT partition, base + n, stream, seq, type, {VERSION}, body
-        FROM head, unnest(
-            CAST(:streams AS text[]), CAST(:seqs AS int[]), CAST(:types AS text[]),
-            string_to_array(:bodies, chr(10))
-        ) WITH ORDINALITY AS given (stream, seq, type, body, n)
-    ), opened AS (
-        INSERT INTO streams (id, partition, open, account0, account1)
-        SELECT id, partition, id <> ALL (CAST(:closed AS text[])), account0, account1
-        FROM head, unnest(CAST(:opened AS text[]), CAST(:seat0 AS text[]), CAST(:seat1 AS text[]))
-            AS given (id, account0, account1)
-    ), closed AS (
-        UPDATE streams SET open = false FROM head WHERE id = ANY (CAST(:closed AS text[]))
+        FROM head, unnest($4::text[], $5::int[], $6::text[], string_to_array($7, chr(10)))
+            WITH ORDINALITY AS given (stream, seq, type, body, n)
     )
-    SELECT base, CASE WHEN cardinality(CAST(:closed AS text[])) > 0 THEN pg_notify('{CHANNEL}', '') END FROM head
-""")
+"""
+_APPEND = _EVENTS + "SELECT base FROM head"
+_APPEND_WITH_STREAMS = f"""
+    {_EVENTS}, opened AS (
+        INSERT INTO streams (id, partition, open, account0, account1)
+        SELECT id, partition, id <> ALL ($11::text[]), account0, account1
+        FROM head, unnest($8::text[], $9::text[], $10::text[]) AS given (id, account0, account1)
+    ), closed AS (
+        UPDATE streams SET open = false FROM head WHERE id = ANY ($11::text[])
+    )
+    SELECT base, CASE WHEN cardinality($11::text[]) > 0 THEN pg_notify('{CHANNEL}', '') END FROM head
+"""
 _ADVANCE = (
     update(partitions)
     .where(partitions.c.partition == bindparam("number"), partitions.c.epoch == bindparam("held"))
@@ -61,49 +61,53 @@ _INSERT = f"""
 def append(
     connection: Connection, fence: Fence, entries: Sequence[Entry], opened: Sequence[Opening] = ()
 ) -> None:
-    """A receipt closes its stream. A seq that is taken raises StoreError."""
-    closed = [entry.stream for entry in entries if entry.type == "receipt"]
-    write = _append_to_sqlite if connection.dialect.name == "sqlite" else _append_to_postgres
-    if not write(connection, fence, entries, opened, closed):
+    """As part of a transaction. A receipt closes its stream. A seq that is taken raises StoreError."""
+    if connection.dialect.name == "sqlite":
+        _check(fence, _append_to_sqlite(connection, fence, entries, opened))
+    else:
+        _check(fence, connection.exec_driver_sql(*_statement(fence, entries, opened)).scalar())
+
+
+async def commit(
+    database: Database, fence: Fence, entries: Sequence[Entry], opened: Sequence[Opening] = ()
+) -> None:
+    """The same, as a transaction of its own."""
+    if database.driver:
+        _check(fence, await database.driver(*_statement(fence, entries, opened)))
+    else:
+        await database.write(append, fence, entries, opened)
+
+
+def _check(fence: Fence, position: int | None) -> None:
+    if position is None:
         raise LeaseLostError(f"partition {fence.partition} has a later writer than epoch {fence.epoch}")
 
 
-def _append_to_postgres(
-    connection: Connection,
-    fence: Fence,
-    entries: Sequence[Entry],
-    opened: Sequence[Opening],
-    closed: list[str],
-) -> bool:
+def _closed(entries: Sequence[Entry]) -> list[str]:
+    return [entry.stream for entry in entries if entry.type == "receipt"]
+
+
+def _statement(
+    fence: Fence, entries: Sequence[Entry], opened: Sequence[Opening]
+) -> tuple[str, tuple[Any, ...]]:
     ids, seqs, types, bodies = zip(*entries, strict=True) if entries else ((),) * 4
-    new, seat0, seat1 = zip(*opened, strict=True) if opened else ((),) * 3
-    given = {
-        "partition": fence.partition,
-        "epoch": fence.epoch,
-        "count": len(entries),
-        "streams": ids,
-        "seqs": seqs,
-        "types": types,
-        "bodies": b"\n".join(bodies).decode(),
-        "opened": new,
-        "seat0": seat0,
-        "seat1": seat1,
-        "closed": closed,
-    }
-    return connection.scalar(_APPEND, given) is not None
+    values = (*fence, len(entries), ids, seqs, types, b"\n".join(bodies).decode())
+    if not opened and "receipt" not in types:
+        return _APPEND, values
+    return _APPEND_WITH_STREAMS, (
+        *values,
+        *(zip(*opened, strict=True) if opened else ((),) * 3),
+        _closed(entries),
+    )
 
 
 def _append_to_sqlite(
-    connection: Connection,
-    fence: Fence,
-    entries: Sequence[Entry],
-    opened: Sequence[Opening],
-    closed: list[str],
-) -> bool:
+    connection: Connection, fence: Fence, entries: Sequence[Entry], opened: Sequence[Opening]
+) -> int | None:
     partition = fence.partition
     head = connection.scalar(_ADVANCE, {"number": partition, "held": fence.epoch, "count": len(entries)})
     if head is None:
-        return False
+        return None
     if entries:
         numbered = enumerate(entries, head - len(entries) + 1)
         rows = [
@@ -114,6 +118,6 @@ def _append_to_sqlite(
         connection.execute(
             insert(streams).values(partition=partition, open=True), [o._asdict() for o in opened]
         )
-    if closed:
+    if closed := _closed(entries):
         connection.execute(update(streams).where(streams.c.id.in_(closed)).values(open=False))
-    return True
+    return int(head)

@@ -4,7 +4,7 @@ import asyncio
 import sqlite3
 import time
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
@@ -39,6 +39,8 @@ class StoreError(Exception):
 
 class Database(ABC):
     address: str  # For messages: it holds no password.
+    # Runs one statement of Postgres's without SQLAlchemy, and gives its first value. For the append alone.
+    driver: Callable[[str, Sequence[Any]], Awaitable[Any]] | None = None
 
     def __init__(self) -> None:
         self.calls = 0

@@ -1,7 +1,7 @@
 """The database on a Postgres server."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
 from functools import partial
 from typing import Any
@@ -20,7 +20,7 @@ _SETTINGS = {
     "idle_in_transaction_session_timeout": "5000",
     "jit": "off",
 }
-# Planning an append costs as much as a small one. These statements all go by key, whatever a table's size.
+# Planning an append costs as much as a small one. It goes by key, whatever the tables' sizes.
 _PLANNED_ONCE = {"plan_cache_mode": "force_generic_plan", "enable_seqscan": "off"}
 _FAILURES = (
     SQLAlchemyError,
@@ -44,15 +44,15 @@ class Postgres(Database):
             raise StoreError("a database's URL looks like postgresql://USER:PASSWORD@HOST:PORT/NAME")
         self._connect = partial(asyncpg.connect, "postgresql:" + url.partition(":")[2], timeout=5)
         self._patience = patience
-        alone = {"isolation_level": "AUTOCOMMIT", "pool_reset_on_return": None}
-        self._transactions = self._engine(_SETTINGS)
-        self._reads = self._engine(_SETTINGS, **alone)
-        self._single_writes = self._engine(_SETTINGS | _PLANNED_ONCE, **alone)
+        self._transactions = self._engine()
+        self._statements = self._engine(isolation_level="AUTOCOMMIT", pool_reset_on_return=None)
+        self._idle: list[Any] = []  # The driver's own connections.
+        self.driver = self._drive
 
-    def _engine(self, settings: dict[str, str], **options: Any) -> AsyncEngine:
+    def _engine(self, **options: Any) -> AsyncEngine:
         return create_async_engine(
             "postgresql+asyncpg://",
-            async_creator=partial(self._connect, server_settings=settings),
+            async_creator=partial(self._connect, server_settings=_SETTINGS),
             hide_parameters=True,
             pool_size=6,
             max_overflow=2,
@@ -63,10 +63,23 @@ class Postgres(Database):
         return await self._run(self._transactions, work, *args, **kwargs)
 
     async def read(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        return await self._run(self._reads, work, *args, **kwargs)
+        return await self._run(self._statements, work, *args, **kwargs)
 
-    async def write_once(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        return await self._run(self._single_writes, work, *args, **kwargs)
+    write_once = read
+
+    async def _drive(self, statement: str, values: Sequence[Any]) -> Any:
+        self.calls += 1
+        with self._explained():
+            self._idle = [connection for connection in self._idle if not connection.is_closed()]
+            settings = _SETTINGS | _PLANNED_ONCE
+            connection = self._idle.pop() if self._idle else await self._connect(server_settings=settings)
+            try:
+                value = await connection.fetchval(statement, *values, timeout=self._patience)
+            except BaseException:
+                connection.terminate()
+                raise
+        self._idle.append(connection)
+        return value
 
     async def _run(self, engine: AsyncEngine, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         def call() -> T:
@@ -99,5 +112,7 @@ class Postgres(Database):
             raise StoreError(f"cannot use Postgres at {self.address}: {cause_of(error)}") from None
 
     async def close(self) -> None:
-        for engine in (self._transactions, self._reads, self._single_writes):
+        while self._idle:
+            self._idle.pop().terminate()
+        for engine in (self._transactions, self._statements):
             await engine.dispose()

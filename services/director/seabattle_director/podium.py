@@ -22,7 +22,7 @@ from seabattle_protocol.entries import Entry
 from seabattle_protocol.messages import AbortGame, CreateGame, Hello, encode
 from seabattle_protocol.signing import Signer
 from seabattle_store import leases, log, requests
-from seabattle_store.appending import Opening, append
+from seabattle_store.appending import Opening, append, commit
 from seabattle_store.database import Database
 from seabattle_store.following import follow
 
@@ -151,7 +151,7 @@ class Podium:
         if granted:
             await self._database.write(with_requests)
         elif entries:
-            await self._database.write_once(append, self._fence, entries)
+            await commit(self._database, self._fence, entries)
         for course in courses:
             course.unwritten.clear()
 

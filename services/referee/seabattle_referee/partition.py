@@ -14,7 +14,7 @@ from seabattle_protocol import names
 from seabattle_protocol.messages import Error, Marker, encode
 from seabattle_protocol.signing import Signer
 from seabattle_store import leases, log
-from seabattle_store.appending import append
+from seabattle_store.appending import commit
 from seabattle_store.database import Database
 
 from . import metrics
@@ -124,7 +124,7 @@ class Partition:
     async def _commit(self, batch: Batch) -> None:
         # Even with nothing to write: a deposed referee must not acknowledge what it judged by stale games.
         if batch.entries or batch.heard_others:
-            await self._database.write_once(append, self._fence, batch.entries, batch.opened)
+            await commit(self._database, self._fence, batch.entries, batch.opened)
         if batch.hellos:
             await self._database.write(hellos.record, batch.hellos)
         if batch.entries:
