@@ -34,7 +34,7 @@ class Battle:
             self.start(name)
         self.await_services()
         bots = [*(f"@{name}" for name in BOTS), "hunter"]
-        text = f"rules = {list(VARIANTS)}\ngames = 9999\ncapacity = 12\nmove_ms = {MOVE_MS}\nbots = {bots}"
+        text = f"rules = {list(VARIANTS)}\ngames = 9999\ncapacity = 24\nmove_ms = {MOVE_MS}\nbots = {bots}"
         self.processes["runner"], self.tournament = self.cli.begin(
             "tournament", "run", self.cli.write("chaos.toml", text)
         )
@@ -62,7 +62,8 @@ class Battle:
             return sql(self.cli.env, statement)
 
     def moves(self):
-        return self.query("SELECT sum(position) FROM partitions WHERE partition >= 0")
+        """In the busiest partition, which is the one that the referee at work holds."""
+        return self.query("SELECT max(position) FROM partitions WHERE partition >= 0")
 
     def await_progress(self, seconds=120):
         before = until(self.moves, seconds)

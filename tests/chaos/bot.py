@@ -5,6 +5,7 @@ import json
 import os
 import sys
 from functools import partial
+from random import random
 
 from seabattle_bots import Hunter
 from seabattle_bus.rabbitmq import RabbitBus
@@ -18,7 +19,8 @@ class Thinker(InlineBrain):
         return self._later(super().ask(seat))
 
     async def _later(self, answer):
-        await asyncio.sleep(0.01)
+        # Now and then half of its time, so that a delay of the arena's would make it late.
+        await asyncio.sleep(1 if random() < 0.005 else random() * 0.05)
         return answer
 
 
@@ -33,4 +35,4 @@ class Witness(Client):
 name, url = sys.argv[1:]
 record = os.open(f"{name}.told", os.O_WRONLY | os.O_APPEND | os.O_CREAT)
 brain = Thinker(Hunter, partial(derived_seed, name))
-asyncio.run(Witness(RabbitBus(url), brain, Hello(12), partial(print, file=sys.stderr)).run(patient=True))
+asyncio.run(Witness(RabbitBus(url), brain, Hello(24), partial(print, file=sys.stderr)).run(patient=True))

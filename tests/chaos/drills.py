@@ -6,6 +6,7 @@ import time
 from tests.support.waiting import until
 
 _HOLDERS = "SELECT count(DISTINCT holder) FROM partitions WHERE partition >= 0"
+_BUSIEST = "SELECT holder FROM partitions WHERE partition >= 0 ORDER BY position DESC LIMIT 1"
 _SCHEDULED = "SELECT position FROM partitions WHERE partition = -1"
 
 
@@ -14,8 +15,10 @@ def run(battle):
     for name, number in (("killed", signal.SIGKILL), ("frozen", signal.SIGSTOP)):
         until(lambda: battle.query(_HOLDERS) == 2)
         battle.await_progress()
+        holder = battle.query(_BUSIEST)
         referee, began = battle.at_work("referee"), time.monotonic()
         battle.processes[referee].send_signal(number)
+        until(lambda holder=holder: battle.query(_BUSIEST) not in (holder, None))
         battle.await_progress()
         yield from _timed(f"a {name} referee's games went on", began, 15)
         if name == "killed":

@@ -11,6 +11,7 @@ from tests.chaos.battle import BOTS
 from tests.support.servers import management
 from tests.support.waiting import until
 
+_WAVE = 5
 _CUT = "SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity WHERE application_name = 'seabattle'"
 
 
@@ -95,13 +96,15 @@ def rain(battle, count, seed, only=None):
     def strike(number, name):
         target, fault = FAULTS[name]
         with locks[target]:
-            print(f"{time.strftime('%H:%M:%S')} {number:>4}  {name}", flush=True)
+            print(f"{time.strftime('%H:%M:%S')} {number:>4}  {name}\n", end="", flush=True)
             fault(battle, Random(f"{seed}/{number}"))
             battle.await_progress()
         return name
 
-    threads = ThreadPoolExecutor(2)
-    try:
-        return list(threads.map(strike, range(1, count + 1), plan))
-    finally:
-        threads.shutdown(cancel_futures=True)
+    done, wave = [], 1 if only else _WAVE
+    with ThreadPoolExecutor(2) as threads:
+        for start in range(0, count, wave):
+            done += threads.map(strike, range(start + 1, count + 1), plan[start : start + wave])
+            # A recovery gives clocks ten seconds of grace, and some faults must find them without it.
+            time.sleep(random.uniform(0, 4 if only else 12))
+    return done

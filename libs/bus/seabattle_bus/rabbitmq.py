@@ -78,7 +78,7 @@ class RabbitBus:
             yield link
         finally:
             with suppress(BusError):
-                await link.send_ack()
+                await link.settle()
             link.fail(BusError("the link is closed"))
             with suppress(*_FAILURES):
                 async with asyncio.timeout(1):
@@ -164,7 +164,7 @@ class RabbitLink(Link):
         self.check()
         self._handled = last.tag
         if self._handled - self._acked >= _ACK_MESSAGES:
-            await self.send_ack()
+            await self._send_ack()
         elif self._acking is None:
             self._acking = asyncio.create_task(self._ack_later())
 
@@ -172,9 +172,16 @@ class RabbitLink(Link):
         await asyncio.sleep(_ACK_SECONDS)
         self._acking = None
         with suppress(BusError):
-            await self.send_ack()
+            await self._send_ack()
 
-    async def send_ack(self) -> None:
+    async def settle(self) -> None:
+        """Before closing. The channel's own close makes sure that the broker has had the last one."""
+        if self._acking:
+            async with self.guarded(1):
+                await self._send_ack()
+                await self._wrapper.close()
+
+    async def _send_ack(self) -> None:
         if self._acking:
             self._acking.cancel()
             self._acking = None

@@ -3,6 +3,7 @@
 from functools import cache
 from random import Random
 
+from .cells import Cell
 from .masks import STRIDE, bit, cells_of, joined_part, mask_of, random_cell, with_corners, with_sides
 from .rules import Shape
 
@@ -29,26 +30,29 @@ def _diagonal_links(unit: int) -> int:
     return top_left & low_right & ~(top_right | low_left) | top_right & low_left & ~(top_left | low_right)
 
 
-def in_corner(unit: int) -> int:
-    """The same form, pushed against the top and the left edge."""
-    cells = cells_of(unit)
-    left, top = min(x for x, _ in cells), cells[0][1]
-    return unit >> (top * STRIDE + left)
+def all_forms(shape: Shape, size: int) -> tuple[int, ...] | None:
+    """Every form, pushed into the corner, or None where there are too many to go through for each move."""
+    return listed_forms(shape, size) if size <= {"line": size, "joined": 6, "dutchman": 5}[shape] else None
 
 
 @cache
-def all_forms(shape: Shape, size: int) -> tuple[int, ...] | None:
-    """Every form, pushed into the corner, or None where there are too many to list."""
+def listed_forms(shape: Shape, size: int) -> tuple[int, ...]:
+    """Each further cell makes this some five times slower."""
     if shape == "line":
         return tuple(sorted({mask_of((x, 0) for x in range(size)), mask_of((0, y) for y in range(size))}))
-    if size > (6 if shape == "joined" else 5):
-        return None
     grow = with_sides if shape == "joined" else with_corners
     forms = {1}
     for _ in range(size - 1):
         roomy = (form << (STRIDE + 1) for form in forms)
-        forms = {in_corner(form | bit(cell)) for form in roomy for cell in cells_of(grow(form) ^ form)}
+        forms = {
+            _back_in_corner(form | bit(cell), cell) for form in roomy for cell in cells_of(grow(form) ^ form)
+        }
     return tuple(sorted(form for form in forms if has_shape(form, shape)))
+
+
+def _back_in_corner(form: int, added: Cell) -> int:
+    """The form stood one cell clear of both edges before this cell was added."""
+    return form >> (STRIDE * (added[1] > 0) + (added[0] > 0))
 
 
 def anchors(form: int, free: int) -> int:

@@ -29,7 +29,7 @@ class Harbour:
         environment = {
             key: value for key, value in os.environ.items() if not key.upper().startswith("SEABATTLE_")
         }
-        environment |= {reaper.MARK: self._mark, "PYTHONUNBUFFERED": "1"}
+        environment |= {reaper.MARK: self._mark, "PYTHONUNBUFFERED": "1", **dict(program.settings)}
         self._reaper = self._reaper or subprocess.Popen(
             [sys.executable, "-P", reaper.__file__, self._mark],
             stdin=subprocess.PIPE,

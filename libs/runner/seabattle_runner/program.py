@@ -24,6 +24,7 @@ class Program(NamedTuple):
     argv: tuple[str, ...]
     folder: Path
     greets: bool = False  # An SDK bot says when its class has loaded.
+    settings: tuple[tuple[str, str], ...] = ()  # Added to its environment.
 
 
 def sdk_program(name: str, target: str, folder: Path) -> Program:

@@ -18,10 +18,11 @@ from seabattle_sdk import Bot
 from seabattle_sdk.brains import Brain, InlineBrain, Seeds
 
 from .entry import InputError
+from .launch import ONE_THREAD
 
 INLINE: dict[str, type[Bot]] = {"random": RandomBot, "hunter": Hunter}
 # It thinks for milliseconds, which on the event loop would hold up every other game.
-_APART: dict[str, str] = {}
+_APART = {"admiral": "seabattle_bots.admiral:Admiral"}
 BUILT_INS = (*INLINE, *_APART)
 _INLINE_CAPACITY = 256
 _NAMED = re.compile(r"([^\s=/]+)\s*=(.*)", re.DOTALL)
@@ -98,9 +99,10 @@ async def brain_of(
         raise InputError(f"@{name} plays from its own machine; this command needs a bot that it can start")
     if command in INLINE:
         return InlineBrain(INLINE[command], seeds)
-    program = (
-        sdk_program(name, _APART[command], Path()) if command in _APART else program_of(name, command, folder)
-    )
+    if command in _APART:
+        program = sdk_program(name, _APART[command], Path())._replace(settings=(ONE_THREAD,))
+    else:
+        program = program_of(name, command, folder)
     bridge = Bridge(harbour, program, seeds, logs)
     await bridge.try_out()
     return bridge

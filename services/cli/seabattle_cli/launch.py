@@ -16,6 +16,8 @@ from structlog.typing import EventDict
 from seabattle_protocol import names
 
 T = TypeVar("T")
+# Our matrices are small, and after each of them numpy's idle threads would spin on every core.
+ONE_THREAD = ("OPENBLAS_NUM_THREADS", "1")
 
 _on_signal: list[Callable[[], object]] = []
 

@@ -25,7 +25,7 @@ from seabattle_store.steward import Steward
 
 from .arena import Arena, open_arena, patiently
 from .entry import CommandError, InputError
-from .launch import asked_to_stop, background
+from .launch import ONE_THREAD, asked_to_stop, background
 
 _USUAL_PORT = 8000
 _STOP_SECONDS = 4
@@ -124,8 +124,7 @@ def _services(arena: Arena, name: str) -> list[Service]:
 
 
 async def serve(name: str, host: str, port: int | None) -> None:
-    # Ratings solve small systems, after each of which numpy's idle threads would spin on every core.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault(*ONE_THREAD)
     with asked_to_stop() as stop:
         async with open_arena(checked=False) as arena:
             services, usual = _services(arena, name), 0

@@ -97,6 +97,8 @@ class Referee:
                 await asyncio.sleep(_RETRY_SECONDS)
         finally:
             self._troubles.pop(partition, None)
+            for gauge in (metrics.OPEN_GAMES, metrics.QUEUE_LAG):
+                gauge.labels(partition).set(0)
 
     async def _cut_off_flooders(self) -> None:
         while True:

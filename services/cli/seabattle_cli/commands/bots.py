@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from ..entry import InputError
-from .options import Bot, Capacity, Json, MoveMs, Seed, group
+from .options import BOT_HELP, Bot, Capacity, Json, MoveMs, Rules, Seed, group
 
 Name = Annotated[str, Argument(metavar="NAME")]
 
@@ -37,6 +37,24 @@ def check(
     from ..launch import launch
 
     raise Exit(0 if launch(check_bot(entrant_of(bot), rules, move_ms, as_json=as_json)) else 1)
+
+
+@app.command()
+def measure(
+    bots: Annotated[list[str], Argument(metavar="BOT…", help=BOT_HELP)],
+    rules: Rules = "traditional",
+    games: Annotated[int, Option(min=2, max=1_000_000, metavar="N", help="Boards to clear.")] = 1000,
+    seed: Seed = None,
+    move_ms: MoveMs = 5000,
+    as_json: Json = False,
+) -> None:
+    """Count the shots that each bot needs to clear the same boards."""
+    from .. import measuring
+    from ..entrants import entrant_of, told_apart
+    from ..files import read_rules
+
+    entrants = told_apart([entrant_of(bot) for bot in bots])
+    measuring.measure(entrants, read_rules(rules), games, seed, move_ms, as_json=as_json)
 
 
 @app.command()

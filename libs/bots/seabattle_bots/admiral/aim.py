@@ -1,0 +1,51 @@
+"""Which cell is worth most. The likeliest hit is not always the quickest way to clear a board.
+
+The weights were fitted by simulation, on boards that the published figures do not use.
+"""
+
+import numpy as np
+
+from .atlas import Array, Atlas
+from .odds import Odds
+
+# Where units may not touch. One of a single cell is sought last, when the wrecks have cleared what they can.
+_BOAT, _WOUNDED = 0.05, 7.0
+_WASTE_WHILE_HUNTING, _WASTE_WHILE_FINISHING = 0.85, 2.6
+# Where they may. The shortest unit is the hardest to find, so its lattice counts most.
+_SHORTEST, _LONGER, _WHILE_FINISHING = 0.24, 0.06, 0.25
+_LONGEST_ON_A_LATTICE = 4
+
+
+def worth(atlas: Atlas, odds: Odds) -> Array:
+    """On a log scale, for each cell."""
+    decks, finishing = atlas.decks[odds.positions], odds.chance[odds.wounded].sum() > 0.5
+    if atlas.rules.touching == "anywhere":
+        lattices = _lattices(atlas, odds, decks) * (_WHILE_FINISHING if finishing else 1)
+        return _log(odds.chance @ decks) + lattices
+    ships = atlas.size[odds.positions] > 1
+    hit = (odds.chance * np.where(odds.wounded, _WOUNDED, np.where(ships, 1, _BOAT))) @ decks
+    # A miss beside a ship is wasted: sinking the ship would have cleared that cell for nothing.
+    waste = (odds.chance * ships) @ (atlas.berths[odds.positions] - decks)
+    return _log(hit) - (
+        _WASTE_WHILE_FINISHING * waste if finishing else _WASTE_WHILE_HUNTING * _log(waste + 0.1)
+    )
+
+
+def _log(values: Array) -> Array:
+    logs: Array = np.log(values + 1e-30)
+    return logs
+
+
+def _lattices(atlas: Atlas, odds: Odds, decks: Array) -> Array:
+    """A ship of n cells crosses every nth diagonal. Favour the set of diagonals that is nearest to done."""
+    ys, xs = np.divmod(np.arange(decks.shape[1]), atlas.rules.width)
+    bonus, sizes = np.zeros(decks.shape[1]), atlas.size[odds.positions] * ~odds.wounded
+    lengths = [int(size) for size in np.unique(sizes) if 1 < size <= _LONGEST_ON_A_LATTICE]
+    for length in lengths:
+        needed = decks[sizes == length].any(axis=0)
+        families = [(xs + ys) % length] + [(xs - ys) % length + length] * (length > 2)
+        left = sum(np.bincount(family, needed, len(families) * length) for family in families)
+        nearness = np.exp(np.min(left) - left)
+        weight = _SHORTEST if length == lengths[0] else _LONGER
+        bonus += weight * sum(nearness[family] for family in families) / nearness.sum()
+    return bonus

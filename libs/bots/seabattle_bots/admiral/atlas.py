@@ -1,0 +1,65 @@
+"""Every position that a ruleset's units can take, as matrices. Cells are numbered in reading order."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from seabattle_engine import Ruleset
+from seabattle_engine.fleet import berth
+from seabattle_engine.masks import STRIDE
+from seabattle_engine.uniform import positions_of
+
+Array: TypeAlias = NDArray[Any]
+_MOST_POSITIONS = 12_000
+
+
+def rows_of(rules: Ruleset, masks: Sequence[int]) -> Array:
+    """A row of ones and zeros for each mask."""
+    board = rules.board_mask
+    packed = b"".join((mask & board).to_bytes(rules.height * STRIDE // 8, "little") for mask in masks)
+    bits = np.unpackbits(np.frombuffer(packed, np.uint8), bitorder="little")
+    return (
+        bits.reshape(-1, rules.height, STRIDE)[:, :, : rules.width].reshape(len(masks), -1).astype(np.float32)
+    )
+
+
+class Atlas:
+    """Units of one zone and size are one kind. Positions are in the order of their kinds."""
+
+    def __init__(self, rules: Ruleset, kinds: dict[tuple[str, int], list[int]]) -> None:
+        units = Counter(
+            (squadron.zone, squadron.size) for squadron in rules.fleet for _ in range(squadron.count)
+        )
+        masks = [mask for positions in kinds.values() for mask in positions]
+        self.rules = rules
+        self.kinds = list(kinds)
+        self.units = np.array([units[kind] for kind in kinds])
+        self.kind = np.repeat(np.arange(len(kinds)), [len(positions) for positions in kinds.values()])
+        self.decks = rows_of(rules, masks)
+        self.berths = rows_of(rules, [berth(mask, rules.touching) for mask in masks])
+        self.size = self.decks.sum(axis=1)
+
+    def clashes(self, some: Array, others: Array) -> Array:
+        """1 for each pair of positions that cannot both be taken."""
+        clashing: Array = np.minimum(self.berths[some] @ self.decks[others].T, 1)
+        return clashing
+
+
+def atlas_of(rules: Ruleset) -> Atlas | None:
+    """None where the positions are too many."""
+    return _atlas(msgspec.json.encode(rules))
+
+
+@lru_cache(maxsize=8)
+def _atlas(text: bytes) -> Atlas | None:
+    rules, kinds = msgspec.json.decode(text, type=Ruleset), {}
+    for squadron in rules.fleet:
+        kinds[squadron.zone, squadron.size] = positions_of(rules, squadron) or []
+        if not all(kinds.values()) or sum(map(len, kinds.values())) > _MOST_POSITIONS:
+            return None
+    return Atlas(rules, kinds)

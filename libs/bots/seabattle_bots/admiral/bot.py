@@ -1,0 +1,78 @@
+"""The admiral's answers. All its effort is a fixed amount of work, so a seed repeats."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from seabattle_engine import Cell, Fleet, Ruleset, Shift, ShotFired, random_fleet
+from seabattle_engine.fleet import berth
+from seabattle_engine.masks import mask_of, shifted
+from seabattle_sdk import Shot, View
+
+from ..hunter import Hunter
+from .aim import worth
+from .atlas import Array, atlas_of, rows_of
+from .counts import chances_from_counts
+from .odds import odds_of
+from .wake import chances_afloat
+
+# It takes the best of so many random fleets, so none is more than so many times likelier than by chance.
+_FLEETS = 64
+_FLEET_CELLS = 4000
+_SHIFTS = 24
+
+
+class Admiral(Hunter):
+    """Where a ruleset's units have too many positions to weigh, it fires as `hunter` does."""
+
+    def place_fleet(self, view: View) -> Fleet:
+        rules = view.rules
+        fleets = [random_fleet(rules, self.random) for _ in range(min(_FLEETS, _FLEET_CELLS // rules.decks))]
+        units = [[mask_of(unit) for unit in fleet] for fleet in fleets]
+        if rules.movable:
+            danger = chances_afloat(rules, [], self.random)
+        elif rules.shots == 1 and rules.touching != "anywhere" and any(s.size == 1 for s in rules.fleet):
+            # The boats are found last, so leave them all the water that the wrecks will not clear.
+            return fleets[int(np.argmin([_cleared(rules, fleet) for fleet in units]))]
+        elif atlas := atlas_of(rules):
+            danger = chances_from_counts(atlas, [])
+        else:
+            return fleets[0]
+        return fleets[int(np.argmin(rows_of(rules, [sum(fleet) for fleet in units]) @ danger))]
+
+    def fire(self, view: View) -> Cell:
+        if view.rules.movable:
+            return self._best(view, np.log(chances_afloat(view.rules, view.shots, self.random) + 1e-30), 1)[0]
+        if (atlas := atlas_of(view.rules)) and (odds := odds_of(atlas, view)):
+            return self._best(view, worth(atlas, odds), 1)[0]
+        return super().fire(view)
+
+    def fire_salvo(self, view: View) -> Sequence[Cell]:
+        if atlas := atlas_of(view.rules):
+            return self._best(view, np.log(chances_from_counts(atlas, view.salvos) + 1e-30), view.salvo_size)
+        return super().fire_salvo(view)
+
+    def move_dutchman(self, view: View) -> Shift:
+        """To where it would itself look last."""
+        rival = [event for event in view.events if isinstance(event, ShotFired) and event.seat != view.seat]
+        danger = chances_afloat(
+            view.rules, [Shot(shot.cell, shot.result, shot.size) for shot in rival], self.random
+        )
+        shifts = self.random.sample(view.shifts, min(_SHIFTS, len(view.shifts)))
+        decks = rows_of(view.rules, [shifted(view.state.boards[view.seat].afloat, *by) for by in shifts])
+        return shifts[int(np.argmin(decks @ danger))]
+
+    def _best(self, view: View, values: Array, count: int) -> list[Cell]:
+        rules = view.rules
+        (fired,) = rows_of(rules, [view.state.boards[1 - view.seat].fired])
+        # Chance, not rounding, chooses between cells that are worth the same.
+        values = values + np.frombuffer(self.random.randbytes(len(fired)), np.uint8) / 256_000
+        ranked = np.argsort(np.where(fired > 0, np.inf, -values), kind="stable")
+        return [(int(cell % rules.width), int(cell // rules.width)) for cell in ranked[:count]]
+
+
+def _cleared(rules: Ruleset, units: list[int]) -> int:
+    cells = 0
+    for unit in units:
+        cells |= berth(unit, rules.touching)
+    return (cells & rules.board_mask).bit_count()

@@ -1,0 +1,124 @@
+"""`bot measure`: every bot clears the same boards, in a process for each core."""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+from collections.abc import Generator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from multiprocessing.connection import Connection, wait
+from random import Random
+from secrets import token_hex
+from typing import cast
+
+from msgspec.structs import replace
+from rich.console import Console
+from rich.progress import track
+
+from seabattle_engine import Ruleset
+from seabattle_engine.uniform import Sampler
+from seabattle_runner.clearing import Clearing, clear
+from seabattle_runner.harbour import open_harbour
+from seabattle_runner.program import ProgramError
+from seabattle_sdk.brains import derived_seed
+
+from .entrants import Entrant, brain_of
+from .entry import CommandError, InputError
+from .measures import Tally, show
+
+_MOST_BOTS = 32
+_HOPELESS = 3
+
+
+@dataclass
+class _Trial:
+    bots: Sequence[Entrant]
+    rules: Ruleset
+    sampler: Sampler
+    seed: str
+    move_ms: int
+
+
+def measure(
+    bots: Sequence[Entrant], rules: Ruleset, games: int, seed: str | None, move_ms: int, *, as_json: bool
+) -> None:
+    if len(bots) > _MOST_BOTS:
+        raise InputError(f"{_MOST_BOTS} bots can be measured at once, and these are {len(bots):,}")
+    rules = replace(rules, rounds=None)
+    trial = _Trial(bots, rules, Sampler(rules), token_hex(16) if seed is None else ascii(seed), move_ms)
+    tally, console = Tally([bot.name for bot in bots]), Console(stderr=True)
+    boards = _on_all_cores(trial, games)
+    try:
+        next(boards)  # The workers are forked before the progress bar starts its thread.
+        quiet = as_json or not console.is_terminal
+        for clearings in track(boards, "", games, console=console, transient=True, disable=quiet):
+            tally.add(clearings)
+            for bot in tally.bots:
+                if bot.failures.total() == tally.games == _HOPELESS:
+                    why = f"{', '.join(bot.failures)}; see `seabattle bot check`"
+                    raise CommandError(f"{bot.name} cleared none of its first {_HOPELESS} boards: {why}")
+    finally:
+        boards.close()
+    show(tally, rules, trial.sampler.method, as_json=as_json)
+
+
+def _on_all_cores(trial: _Trial, games: int) -> Generator[list[Clearing], None, None]:
+    """Yields nothing once the workers are started, and then each board's clearings."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    forks, workers, pipes = multiprocessing.get_context("fork"), [], list[Connection]()
+    try:
+        for first in range(1, min(cores, games) + 1):
+            ours, theirs = forks.Pipe(duplex=False)
+            pipes.append(ours)
+            workers.append(
+                forks.Process(target=_work, args=(trial, range(first, games + 1, cores), theirs, pipes))
+            )
+            workers[-1].start()
+            theirs.close()
+        yield []
+        while pipes:
+            for pipe in cast(list[Connection], wait(pipes)):
+                try:
+                    news = pipe.recv()
+                except EOFError:
+                    raise CommandError("a measuring process has died") from None
+                if isinstance(news, Exception):
+                    raise news
+                if news is None:
+                    pipes.remove(pipe)
+                else:
+                    yield news
+    finally:
+        for worker in workers:
+            worker.kill()  # Its reaper then ends its bots.
+            worker.join()
+
+
+def _work(trial: _Trial, numbers: range, pipe: Connection, inherited: list[Connection]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for end in inherited:
+        end.close()  # Or a parent that is killed would not break our pipe.
+    with suppress(BrokenPipeError):
+        try:
+            asyncio.run(_clear_boards(trial, numbers, pipe))
+        except (ProgramError, InputError) as error:
+            pipe.send(error)
+        pipe.send(None)
+
+
+async def _clear_boards(trial: _Trial, numbers: range, pipe: Connection) -> None:
+    async with open_harbour() as harbour:
+        brains = [
+            await brain_of(bot, harbour, partial(derived_seed, trial.seed, bot.name)) for bot in trial.bots
+        ]
+        for number in numbers:
+            seed = derived_seed(trial.seed, "board", "of", number)
+            fleet, game = trial.sampler.fleet(Random(seed)), f"measure-{number}"
+            pipe.send(
+                [
+                    await clear(brain, game, trial.rules, fleet, trial.move_ms, Random(derived_seed(seed)))
+                    for brain in brains
+                ]
+            )
