@@ -1,8 +1,10 @@
-"""One fault at a time, for the promises that name a number of seconds."""
+"""One fault at a time: those whose cure has a time limit, and one that chance would seldom hit."""
 
+import asyncio
 import signal
 import time
 
+from seabattle_bus.rabbitmq import RabbitBus
 from tests.support.waiting import until
 
 _HOLDERS = "SELECT count(DISTINCT holder) FROM partitions WHERE partition >= 0"
@@ -43,6 +45,27 @@ def run(battle):
         yield from _timed(f"SIGTERM stopped the {kind}", began, 5)
         battle.start(name)
     battle.await_services()
+    _kill_the_broker_as_it_makes_an_inbox(battle)
+
+
+def _kill_the_broker_as_it_makes_an_inbox(battle):
+    """The inbox dies with it. The welcome that is sent there must not hold up the games."""
+    url = battle.cli.json("bot", "add", "newborn")["url"]
+
+    async def declare_again():
+        async with RabbitBus(battle.stack.rabbitmq.url).connect() as link:
+            await link.delete_inbox("newborn")
+            await link.declare_inbox("newborn")
+            battle.stack.rabbitmq.kill()
+
+    asyncio.run(declare_again())
+    battle.stack.rabbitmq.start()
+    bot = battle.cli.spawn("bot", "run", "hunter", "--url", url, log="newborn.log")
+    until(lambda: "online as newborn" in battle.arena.log("newborn"), 120)
+    bot.kill()
+    battle.await_progress()
+    replaced = sum(battle.arena.log(f"referee{number}").count("inbox_replaced") for number in (1, 2))
+    print(f"after a crash of the broker, {replaced} dead inbox was replaced", flush=True)
 
 
 def _timed(what, began, most):

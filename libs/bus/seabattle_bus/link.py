@@ -21,6 +21,10 @@ class RefusedError(BusError):
     """The broker refuses this account."""
 
 
+class SilenceError(BusError):
+    """The connection is open, and the broker does not answer."""
+
+
 class Message(NamedTuple):
     exchange: str
     key: str
@@ -51,6 +55,7 @@ class Link(ABC):
 
     def __init__(self) -> None:
         self.stamp: Callable[[], float] = time.monotonic
+        self.unconfirmed: set[str] = set()  # The routing keys of messages that await the broker's word.
         self._arrived: list[Delivery] = []
         self._stirred = asyncio.Event()
         self._failure: BusError | None = None

@@ -23,7 +23,7 @@ from pamqp.exceptions import PAMQPException
 from seabattle_protocol import names
 
 from .lenient import decode_leniently
-from .link import PREFETCH, BusError, Delivery, Link, Message, RefusedError
+from .link import PREFETCH, BusError, Delivery, Link, Message, RefusedError, SilenceError
 
 _CONNECT_SECONDS = 5
 # A memory alarm blocks publishers without closing anything.
@@ -110,7 +110,7 @@ class RabbitLink(Link):
         if isinstance(error, ChannelAccessRefused):
             return RefusedError(f"{where} refused {self._bus.user}: {error}")
         if isinstance(error, TimeoutError):
-            return BusError(f"{where} does not answer")
+            return SilenceError(f"{where} does not answer")
         return BusError(f"cannot reach {where}: {str(error or '') or 'the connection was closed'}")
 
     @asynccontextmanager
@@ -152,6 +152,7 @@ class RabbitLink(Link):
         properties = aiormq.spec.Basic.Properties(
             delivery_mode=2, user_id=self._bus.user, reply_to=message.reply_to
         )
+        self.unconfirmed.add(message.key)
         await self._channel.basic_publish(
             message.body,
             exchange=message.exchange,
@@ -159,6 +160,7 @@ class RabbitLink(Link):
             properties=properties,
             wait=False,
         )
+        self.unconfirmed.discard(message.key)
 
     async def ack(self, last: Delivery) -> None:
         self.check()

@@ -22,6 +22,10 @@ def inbox(account: str) -> str:
     return f"seabattle.inbox.{account}"
 
 
+def owner_of(queue: str) -> str | None:
+    return queue.removeprefix(inbox("")) if queue.startswith(inbox("")) else None
+
+
 def broker_user(account: str) -> str:
     return f"bot.{account}"
 

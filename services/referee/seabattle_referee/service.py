@@ -7,13 +7,14 @@ from collections.abc import Awaitable, Callable
 import structlog
 
 from seabattle_bus.clock import AttentiveClock
-from seabattle_bus.link import Bus, BusError
+from seabattle_bus.link import Bus, BusError, SilenceError
 from seabattle_protocol.signing import Signer
 from seabattle_store import keys, leases
 from seabattle_store.database import Database, StoreError
 from seabattle_store.steward import Steward
 
 from . import metrics
+from .inboxes import replace_dead
 from .partition import Office, Partition
 
 # With a short heartbeat the broker soon passes a frozen referee's queue to its successor.
@@ -77,16 +78,19 @@ class Referee:
             self._troubles.pop(partition, None)
             _log.info("partition_served", partition=partition)
 
-        database = self._office.database
+        database, ignored = self._office.database, set[str]()
         self._troubles[partition] = f"loading partition {partition}"
         try:
             while True:
                 try:
                     await database.write(keys.record, self._office.signer.key)
                     async with self._bus.connect(_HEARTBEAT) as link:
+                        await replace_dead(link, partition, ignored)
+                        ignored = link.unconfirmed
                         fence = await database.write_once(leases.fence, self._steward.holder, partition)
                         await Partition(self._office, fence, link).serve(ready)
                 except (BusError, StoreError) as error:
+                    ignored = ignored if isinstance(error, SilenceError) else set()
                     if partition not in self._troubles:
                         metrics.RECOVERIES.inc()
                     if self._troubles.get(partition) != str(error):

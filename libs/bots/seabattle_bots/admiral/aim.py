@@ -5,6 +5,8 @@ The weights were fitted by simulation, on boards that the published figures do n
 
 import numpy as np
 
+from seabattle_engine import Cell, Ruleset
+
 from .atlas import Array, Atlas
 from .odds import Odds
 
@@ -14,6 +16,8 @@ _WASTE_WHILE_HUNTING, _WASTE_WHILE_FINISHING = 0.85, 2.6
 # Where they may. The shortest unit is the hardest to find, so its lattice counts most.
 _SHORTEST, _LONGER, _WHILE_FINISHING = 0.24, 0.06, 0.25
 _LONGEST_ON_A_LATTICE = 4
+# In a salvo, by a cell's distance from one already chosen. Counts tell most of shots two apart in a line.
+_BESIDE, _TWO_APART = -0.3, 0.2
 
 
 def worth(atlas: Atlas, odds: Odds) -> Array:
@@ -29,6 +33,16 @@ def worth(atlas: Atlas, odds: Odds) -> Array:
     return _log(hit) - (
         _WASTE_WHILE_FINISHING * waste if finishing else _WASTE_WHILE_HUNTING * _log(waste + 0.1)
     )
+
+
+def spacing(rules: Ruleset, chosen: Cell) -> Array:
+    """What choosing one cell for a salvo adds to the worth of the others."""
+    ys, xs = np.divmod(np.arange(rules.width * rules.height), rules.width)
+    across, down = abs(xs - chosen[0]), abs(ys - chosen[1])
+    added: Array = _BESIDE * (np.maximum(across, down) == 1) + _TWO_APART * (
+        (across + down == 2) & (across != down)
+    )
+    return added
 
 
 def _log(values: Array) -> Array:

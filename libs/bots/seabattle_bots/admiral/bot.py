@@ -10,7 +10,7 @@ from seabattle_engine.masks import mask_of, shifted
 from seabattle_sdk import Shot, View
 
 from ..hunter import Hunter
-from .aim import worth
+from .aim import spacing, worth
 from .atlas import Array, atlas_of, rows_of
 from .counts import chances_from_counts
 from .odds import odds_of
@@ -67,8 +67,14 @@ class Admiral(Hunter):
         (fired,) = rows_of(rules, [view.state.boards[1 - view.seat].fired])
         # Chance, not rounding, chooses between cells that are worth the same.
         values = values + np.frombuffer(self.random.randbytes(len(fired)), np.uint8) / 256_000
-        ranked = np.argsort(np.where(fired > 0, np.inf, -values), kind="stable")
-        return [(int(cell % rules.width), int(cell // rules.width)) for cell in ranked[:count]]
+        values[fired > 0], cells = -np.inf, []
+        while True:
+            y, x = divmod(best := int(values.argmax()), rules.width)
+            cells.append((x, y))
+            if len(cells) == count:
+                return cells
+            values[best] = -np.inf
+            values += spacing(rules, (x, y))
 
 
 def _cleared(rules: Ruleset, units: list[int]) -> int:

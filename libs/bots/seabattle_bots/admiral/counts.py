@@ -10,7 +10,7 @@ from seabattle_engine.masks import mask_of
 from .atlas import Array, Atlas, rows_of
 from .crowding import Crowding
 
-_ROUNDS = 16
+_ROUNDS = 8
 _UNLIKELY = 1e-6
 
 
