@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from seabattle_stack.conda import fetch
+from tests.support.servers import sql
 
 
 def program(name: str, conda_package: str) -> Path:
@@ -33,3 +34,10 @@ def compose_services(**variables: str) -> dict[str, Any]:
             env={"HOME": home, "DOCKER_HOST": f"unix://{home}/no-engine", **variables},
         )
     return json.loads(output)["services"]
+
+
+def postgres_program(name: str, env: dict[str, str]) -> Path:
+    """A client such as pg_dump, of the same version as the server."""
+    major = int(sql(env, "SHOW server_version_num")) // 10_000
+    debian = Path(f"/usr/lib/postgresql/{major}/bin/{name}")
+    return debian if debian.exists() else fetch("postgresql", str(major)) / "bin" / name

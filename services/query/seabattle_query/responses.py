@@ -55,7 +55,7 @@ class EventStream(StreamingResponse):
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         with self._watching, suppress(TimeoutError, OSError):
-            async with asyncio.timeout(None) as patience:
+            async with asyncio.timeout(_STALLED_SECONDS) as patience:
                 leaving = asyncio.create_task(self._await_leaving(receive, patience))
                 try:
                     await self._send_all(send, patience)

@@ -44,7 +44,9 @@ def odds_of(atlas: Atlas, view: View) -> Odds | None:
     if explained is None:
         return None
     unhurt = np.maximum(afloat - np.bincount(kind[wounded], explained, len(afloat)), 0)
-    chance = share * unhurt[kind]
+    if wounded.any():
+        share = share * np.maximum(1 - explained @ atlas.clashes(positions[wounded], positions), 1e-6)
+    chance = share * (unhurt / (np.bincount(kind, share * ~wounded, len(afloat)) + 1e-30))[kind]
     chance[wounded] = explained
     return Odds(positions, chance, wounded)
 

@@ -1,0 +1,151 @@
+"""What docs/operations.md tells an operator to do."""
+
+import asyncio
+import json
+import secrets
+import socket
+import ssl
+import subprocess
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+
+from tests.support.cli import of_type
+from tests.support.programs import postgres_program
+from tests.support.programs_of_bots import echo_bot, small_rules
+from tests.support.servers import sql
+from tests.support.services import running_arena
+from tests.support.waiting import until
+
+HOLD = """
+    while (number, shots) == (2, 3) and not os.path.exists("go"):
+        open("held", "w").close()
+        time.sleep(0.02)
+"""
+
+
+@pytest.mark.parametrize(
+    ("service", "names"),
+    [
+        ("referee", "moves_total batch_events_count queue_lag_seconds timeouts_total referee_leases"),
+        ("director", "director_leases open_tournaments games_scheduled_total"),
+        ("query", "projection_lag_events spectators database_calls"),
+    ],
+)
+def test_every_service_has_health_routes_and_metrics(arena, service, names):
+    assert [arena.get(path, service).json() for path in ("/healthz", "/readyz")] == [{"status": "ok"}] * 2
+    text = arena.get("/metrics", service).text
+    assert not [name for name in names.split() if f"\nseabattle_{name}" not in text]
+
+
+def test_a_service_says_what_it_waits_for_and_refuses_a_newer_schema(servers, tmp_path):
+    settings = servers.fresh()
+    with socket.socket() as unheard, running_arena({}, tmp_path, ()) as arena:
+        unheard.bind(("127.0.0.1", 0))
+        down = f"127.0.0.1:{unheard.getsockname()[1]}"
+        arena.start("referee", **settings | {"SEABATTLE_BROKER_URL": f"amqp://u:sesame@{down}/"})
+        arena.start("query", SEABATTLE_DATABASE_URL=f"postgresql://u:sesame@{down}/d")
+
+        def waits_for(service, words):
+            until(lambda: not arena.is_ready(service) and words in arena.log(service))
+            until(lambda: words in arena.get("/readyz", service).text)
+            assert arena.get("/healthz", service).is_success and "sesame" not in arena.log(service)
+
+        waits_for("query", f"Postgres at {down}")
+        waits_for("referee", "seabattle db upgrade")
+        arena.cli.run("db", "upgrade", **settings)
+        waits_for("referee", f"RabbitMQ at {down}")
+        for process in arena.processes.values():
+            process.terminate()
+            assert process.wait(30) == 0
+        sql(settings, "UPDATE alembic_version SET version_num = '9999'")
+        assert "upgrade seabattle" in arena.cli.error("serve", "director", code=1, **settings)
+
+
+def test_a_backup_goes_on_elsewhere_with_a_new_key_and_more_partitions(servers, tmp_path):
+    """The backup is taken in the middle of a game, and the new broker is empty."""
+    with running_arena(servers.fresh(), tmp_path, ["all"]) as old:
+        bots = json.dumps([echo_bot(old.cli, each=HOLD), "hunter"])
+        text = f'rules = "{small_rules(old.cli)}"\ngames = 3\nmove_ms = 99999\nbots = {bots}'
+        _, cup = old.cli.begin("tournament", "run", old.cli.write("cup.toml", text))
+        until((tmp_path / "held").exists)
+        dump = [
+            postgres_program("pg_dump", old.cli.env),
+            "--format=custom",
+            "--file",
+            tmp_path / "arena.dump",
+        ]
+        subprocess.run([*dump, old.cli.env["SEABATTLE_DATABASE_URL"]], check=True)
+        before = [event["hash"] for event in old.cli.history(f"{cup}-2")]
+
+    settings = servers.fresh()
+    restore = [
+        postgres_program("pg_restore", settings),
+        "--no-owner",
+        "--dbname",
+        settings["SEABATTLE_DATABASE_URL"],
+    ]
+    subprocess.run([*restore, tmp_path / "arena.dump"], check=True)
+    with running_arena(settings, tmp_path, ["all"]) as new:
+        cli = new.cli
+        cli.write("go", "")
+        cli.run("db", "upgrade", "--partitions", 6)
+        assert cli.json("tournament", "resume", cup)["games"] == 3
+        assert [event["hash"] for event in cli.history(f"{cup}-2")][: len(before)] == before
+        assert {end["reason"] for end in of_type(cli.history(cup), "game_finished")} == {"fleet_destroyed"}
+        until(lambda: new.metric("all", "seabattle_referee_leases") == 6)
+
+        export = cli.write("cup.jsonl", cli.out("audit", "export", cup))
+        newer, older = cli.out("audit", "key").split()
+        assert "mixed keys" in cli.out("audit", "verify", export, code=1)
+        assert cli.json("audit", "verify", export, "--key", newer, "--key", older)["keys"] == [older, newer]
+
+
+def certificate_for_localhost(path: Path):
+    key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=localhost")
+    now = datetime.now(UTC)
+    certificate = (
+        x509.CertificateBuilder(
+            name, name, key.public_key(), secrets.randbits(64), now - timedelta(1), now + timedelta(1)
+        )
+        .add_extension(x509.SubjectAlternativeName([x509.DNSName("localhost")]), critical=False)
+        .sign(key, hashes.SHA256())
+    )
+    pem = serialization.Encoding.PEM
+    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    path.write_bytes(certificate.public_bytes(pem) + private)
+    return path
+
+
+async def test_a_bot_plays_over_tls_and_trusts_only_its_authority(arena, tmp_path):
+    cli, (name, url) = arena.cli, arena.register("tls")
+    broker, context = urlsplit(url), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(authority := certificate_for_localhost(tmp_path / "localhost.pem"))
+    relays = []
+
+    async def pour(reader, writer):
+        with suppress(OSError):
+            while data := await reader.read(65536):
+                writer.write(data)
+        writer.transport.abort()
+
+    async def relay(reader, writer):
+        inner = await asyncio.open_connection(broker.hostname, broker.port)
+        relays.append(asyncio.gather(pour(reader, inner[1]), pour(inner[0], writer)))
+
+    async with await asyncio.start_server(relay, "127.0.0.1", 0, ssl=context) as proxy:
+        login, port = broker.netloc.rpartition("@")[0], proxy.sockets[0].getsockname()[1]
+        secure = f"amqps://{login}@localhost:{port}{broker.path}"
+        refusal = await asyncio.to_thread(cli.error, "bot", "run", "hunter", "--url", secure, code=1)
+        assert "certificate" in refusal
+        bot = cli.spawn("bot", "run", "hunter", "--url", f"{secure}?cafile={authority}")
+        report = await asyncio.to_thread(cli.json, "match", f"@{name}", "random", "--games", 2)
+        bot.kill()
+        await asyncio.gather(*relays)
+    assert report["games"] == 2

@@ -1,0 +1,197 @@
+"""Our own parsers give a result or their own error, whatever they are fed.
+
+Each sample is mutated a few hundred times. SEABATTLE_TEST_MUTATIONS asks for more.
+"""
+
+import io
+import json
+import os
+import re
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from seabattle_accounts.labels import AccountError
+from seabattle_audit import AuditError, verify
+from seabattle_cli.entry import InputError
+from seabattle_cli.files import decoded
+from seabattle_cli.fleets import parse_fleet
+from seabattle_cli.roster import parse_roster
+from seabattle_cli.tournament_file import read_tournament
+from seabattle_engine import (
+    PRESETS,
+    Fault,
+    RulesError,
+    UnreadableError,
+    check_fleet,
+    ruleset,
+    ruleset_from_toml,
+)
+from seabattle_protocol import names
+from seabattle_protocol.hashing import chain, commitment
+from tests.support.cli import ROOT
+from tests.support.games import SIGNER
+from tests.support.rig import rigged
+
+MUTATIONS = int(os.environ.get("SEABATTLE_TEST_MUTATIONS", "300"))
+ODD = [
+    *(
+        b"",
+        b"-1",
+        b"0",
+        b"1",
+        b"2",
+        b"26",
+        b"1e9",
+        b"0.5",
+        b"9" * 30,
+        b"9" * 5000,
+        b"null",
+        b"true",
+        b"[]",
+        b"{}",
+        b'""',
+    ),
+    *(
+        b'"\\ud800"',
+        b'"\\u0000"',
+        b"\0",
+        b"\xff",
+        b"\n",
+        b"\r",
+        b"\t",
+        b",",
+        b";",
+        b"|",
+        b'"',
+        b"-",
+        b"=",
+        b"[" * 999,
+    ),
+    *(text.encode() for text in ("Й", "ß", "²", "٣", "İ", "—", "\u2028", "1979-05-27", "nan", "z999")),
+]
+TOKEN = re.compile(rb'"[^"\n]*"|\w+|.', re.DOTALL)
+
+
+def mutations(sample, count=MUTATIONS):
+    random = Random(sample)
+    for _ in range(count):
+        tokens = TOKEN.findall(sample)
+        for _ in range(random.randint(1, 3)):
+            at, other = random.randrange(len(tokens)), random.choice(tokens)
+            tokens[at] = random.choice([*random.sample(ODD, 3), other, tokens[at] * 2, tokens[at] + other])
+        yield b"".join(tokens)
+
+
+GRID = ["####.###..", "." * 10, "###.##.##.", "." * 10, "#.#.#.#...", *["." * 10] * 5]
+SHEET = "\n".join(f"{y};" + ";".join(row).replace(".", "") for y, row in enumerate(GRID, 1))
+
+
+@pytest.mark.parametrize(
+    "sample",
+    [
+        "\n".join(GRID),
+        f"Флот\n;{';'.join('АБВГДЕЖЗИК')}\n{SHEET}",
+        "1. big: a1-a4\nc1 c2 c3; e1-e3, g1-g2\n7 b",
+        '{"units":[[[0,0],[1,0]],[[5,5]]]}',
+        json.dumps(GRID),
+    ],
+    ids=["grid", "sheet", "list", "json", "rows"],
+)
+def test_fleet_files(sample):
+    for data in mutations(sample.encode()):
+        for rules in (PRESETS["traditional"], PRESETS["hasbro"]):
+            with suppress(InputError, UnreadableError, Fault):
+                check_fleet(rules, parse_fleet(decoded(data), rules))
+
+
+@pytest.mark.parametrize(
+    ("read", "sample"),
+    [
+        (ruleset, "salvo:shots=3,rounds=6,width=9,touching=at_corners"),
+        (
+            ruleset_from_toml,
+            'base = "salvo"\nwidth = 6\nshots = 2\nzones = {a = [0, 0, 3, 3]}\n'
+            'fleet = [{size = 3, count = 1, shape = "joined", zone = "a", kind = "k"}]',
+        ),
+        (parse_roster, 'sep=;\nname;title\nada;"Ада; L"\nbob;\n'),
+    ],
+    ids=["options", "toml", "roster"],
+)
+def test_rulesets_and_rosters(read, sample):
+    for data in mutations(sample.encode()):
+        with suppress(InputError, RulesError, AccountError):
+            read(decoded(data))
+
+
+def test_tournament_files(tmp_path):
+    sample = (
+        b'title = "a"\nformat = "swiss"\nrounds = 1\nseed = 3\nrules = ["salvo"]\nbots = ["a=random", "@b"]'
+    )
+    for data in mutations(sample):
+        (tmp_path / "cup.toml").write_bytes(data)
+        with suppress(InputError):
+            read_tournament(tmp_path / "cup.toml")
+
+
+def signed_again(lines):
+    """With every hash made good, as a dishonest arena would, to reach the checks behind the chain."""
+    last = {}
+    for line in lines:
+        with suppress(ValueError, TypeError, AttributeError, KeyError, RecursionError, OverflowError):
+            event = json.loads(line)
+            kind = "game" if "game" in event else "tournament"
+            if event["type"] == "receipt":
+                line = SIGNER.receipt(kind, event[kind], last[event[kind]])
+            else:
+                event |= {"commitment": commitment(event["secret"])} if "secret" in event else {}
+                event |= {"game_hash": last[event["game_id"]]} if "game_hash" in event else {}
+                public = {key: value for key, value in event.items() if key not in ("hash", "secret")}
+                last[event[kind]] = event["hash"] = chain(last.get(event[kind], ""), public)
+                line = json.dumps(event).encode()
+        yield line + b"\n"
+
+
+def test_exports():
+    lines = (ROOT / "tests/fixtures/0001/export.jsonl").read_bytes().splitlines()
+    assert verify(io.BytesIO(b"".join(signed_again(lines)))).tournaments
+    of_each_type = {json.loads(line)["type"]: place for place, line in reversed(list(enumerate(lines)))}
+    for place in of_each_type.values():
+        for line in mutations(lines[place], MUTATIONS // 10):
+            with suppress(AuditError):
+                verify(io.BytesIO(b"".join(signed_again([*lines[:place], line, *lines[place + 1 :]]))))
+
+
+@pytest.mark.parametrize(
+    ("rules", "answer"),
+    [
+        ("traditional", {"type": "fire", "cell": [3, 4]}),
+        ("salvo", {"type": "fire_salvo", "cells": [[0, y] for y in range(5)]}),
+        (
+            "hasbro",
+            {
+                "type": "place_fleet",
+                "units": [[[x, y] for x in range(size)] for y, size in enumerate([5, 4, 3, 3, 2])],
+            },
+        ),
+        ("traditional", {"type": "hello", "capacity": 3, "version": "v"}),
+        ("traditional", {"type": "resign", "cause": "crashed"}),
+    ],
+    ids=["fire", "salvo", "place", "hello", "resign"],
+)
+@rigged
+async def test_commands(rig, rules, answer):
+    sample = json.dumps(answer | {"game": "GAME", "turn": "TURN"}).encode()
+    for number, line in enumerate(mutations(sample, MUTATIONS // 5)):
+        if answer["type"] == "place_fleet":
+            await rig.create(f"g-{number}", rules, move_ms=10**7)
+            prompt = (await rig.anna.heard())[-1]
+        else:
+            prompt = await rig.begin(f"g-{number}", rules, move_ms=10**7)
+        await rig.anna.send(
+            line.replace(b"GAME", prompt["game"].encode()).replace(b'"TURN"', b"%d" % prompt["turn"])
+        )
+        await rig.anna.send({"type": "resign", "game": prompt["game"]})
+        await rig.anna.heard(1.3 * (answer["type"] == "hello"))  # A welcome may be put off for a second.
+        assert await rig.ending(prompt["game"]) and not rig.broker.queues[names.DEAD_LETTERS].waiting, line

@@ -1,0 +1,121 @@
+from collections import Counter
+from itertools import product
+from random import Random
+from statistics import mean
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from seabattle_bots import Admiral, Hunter
+from seabattle_bots.admiral.atlas import atlas_of, rows_of
+from seabattle_bots.admiral.counts import chances_from_counts
+from seabattle_bots.admiral.odds import odds_of
+from seabattle_engine import (
+    PRESETS,
+    Fire,
+    PlaceFleet,
+    Salvo,
+    attempt,
+    evolve,
+    new_game,
+    ruleset_from_toml,
+    seen_by,
+)
+from seabattle_engine.fleet import berth
+from seabattle_engine.masks import bit, cells_of, mask_of
+from seabattle_engine.uniform import positions_of
+from seabattle_sdk import View, play, view_of
+from tests.support.rulesets import custom_rulesets
+
+
+def small(touching):
+    return ruleset_from_toml(
+        f'width = 5\nheight = 5\ntouching = "{touching}"\nfleet = [{{size = 3}}, {{size = 2, count = 2}}]'
+    )
+
+
+def every_fleet(rules):
+    choices = [positions_of(rules, squadron) for squadron in rules.fleet for _ in range(squadron.count)]
+    return [
+        (a, b, c)
+        for a, b, c in product(*choices)
+        if not (berth(a, rules.touching) & (b | c) or berth(b, rules.touching) & c)
+    ]
+
+
+def answer(fleet, fired, cell):
+    unit = next((unit for unit in fleet if unit & bit(cell)), 0)
+    return ("miss", None) if not unit else ("hit", None) if unit & ~fired else ("sunk", unit.bit_count())
+
+
+@pytest.mark.parametrize("touching", ["never", "at_corners", "anywhere"])
+def test_its_odds_are_close_to_a_count_of_all_fleets_that_fit(touching):
+    rules, errors = small(touching), []
+    atlas, fleets = atlas_of(rules), every_fleet(rules)
+    for seed in range(4):
+        random, game, fitting, told = Random(seed), new_game(rules), fleets, []
+        for seat in (0, 1):
+            (placed,) = attempt(
+                game, seat, PlaceFleet(tuple(tuple(cells_of(unit)) for unit in random.choice(fleets)))
+            )
+            game = evolve(game, placed)
+        for cell in random.sample(cells_of(rules.board_mask), 14):
+            shot = attempt(replace(game, shooter=0), 0, Fire(cell))[0]
+            game, fired = evolve(game, shot), game.boards[1].fired | bit(cell)
+            told.append(seen_by(shot, 0))
+            fitting = [fleet for fleet in fitting if answer(fleet, fired, cell) == (shot.result, shot.size)]
+            odds = odds_of(atlas, View(game, 0, told))
+            truth = rows_of(rules, [sum(fleet) & ~fired for fleet in fitting]).mean(axis=0)
+            ours = odds.chance @ atlas.decks[odds.positions] * (1 - rows_of(rules, [fired])[0])
+            assert (ours[truth > 0] > 0).all()
+            errors.append(abs(ours - truth).mean())
+    assert mean(errors) < 0.05
+
+
+def test_it_infers_from_a_salvos_counts():
+    rules = small("never")
+    salvos = [
+        Salvo(((0, 0), (1, 0), (4, 4)), 2),
+        Salvo(((4, 3), (3, 4), (2, 2)), 0),
+        Salvo(((0, 1), (3, 3), (0, 4)), 1),
+    ]
+    fitting = [
+        sum(fleet)
+        for fleet in every_fleet(rules)
+        if all((sum(fleet) & mask_of(cells)).bit_count() == hits for cells, hits in salvos)
+    ]
+    truth, ours = rows_of(rules, fitting).mean(axis=0), chances_from_counts(atlas_of(rules), salvos)
+    assert abs(ours - truth).mean() < abs(chances_from_counts(atlas_of(rules), []) - truth).mean() / 2
+    assert np.isclose(ours.sum(), rules.decks)
+
+
+def test_it_finishes_a_ship_along_its_line():
+    assert Admiral().fire(view_of("..........\n..........\n...oxx....")) == (6, 2)
+
+
+@settings(max_examples=25)
+@given(custom_rulesets(), st.integers(0, 10**6))
+def test_it_plays_any_ruleset_legally(rules, seed):
+    assert play(Admiral, rules=rules, seed=seed).view.state.outcome
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_it_plays_each_preset_to_the_end(name):
+    assert play(Admiral, Hunter, rules=name, seed=1).view.state.outcome.reason in (
+        "fleet_destroyed",
+        "accuracy",
+    )
+
+
+def test_a_seed_repeats_its_game():
+    games = [play(Admiral, rules="hasbro", seed=seed).view.events for seed in (2, 2, 4)]
+    assert games[0] == games[1] != games[2]
+
+
+def test_it_hides_in_no_fixed_place():
+    admiral, view = Admiral(), view_of("")
+    decks = Counter(cell for _ in range(40) for unit in admiral.place_fleet(view) for cell in unit)
+    assert len(decks) > 90 and max(decks.values()) < 28
