@@ -16,6 +16,7 @@ def run(battle):
     """Yields what does not hold."""
     for name, number in (("killed", signal.SIGKILL), ("frozen", signal.SIGSTOP)):
         until(lambda: battle.query(_HOLDERS) == 2)
+        until(lambda: battle.arena.metric(battle.at_work("referee"), "seabattle_open_games"))
         battle.await_progress()
         holder = battle.query(_BUSIEST)
         referee, began = battle.at_work("referee"), time.monotonic()

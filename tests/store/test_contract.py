@@ -3,16 +3,20 @@
 import asyncio
 from functools import partial
 
+import asyncpg
 import pytest
+import structlog
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import text, update
 
+from seabattle_cli.launch import background
 from seabattle_protocol.entries import Entry
 from seabattle_store import leases, log, requests, schema, tables
 from seabattle_store.appending import Opening, append, commit
 from seabattle_store.database import Sqlite, StoreError
 from seabattle_store.postgres import Postgres
+from seabattle_store.steward import Steward
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
@@ -114,3 +118,24 @@ async def test_a_listener_hears_of_a_request_and_of_a_games_end(database):
             if not database.driver:
                 database.announce()  # SQLite tells nobody, so a writer tells its own process.
             await news.wait()
+
+
+async def test_a_writer_frozen_in_mid_statement_is_evicted_by_its_successor(servers):
+    url = servers.fresh()["SEABATTLE_DATABASE_URL"]
+    database, served = Postgres(url), asyncio.Event()
+    await database.write(schema.upgrade)
+    await database.write(leases.add_partitions, [0])
+    settings = {"application_name": "seabattle", "idle_in_transaction_session_timeout": "1000"}
+    frozen = await asyncpg.connect(url, server_settings=settings)
+    await frozen.execute("BEGIN; UPDATE partitions SET epoch = 1")
+    await frozen.prepare("SELECT 1")
+
+    async def worker(_):
+        served.set()
+
+    with structlog.testing.capture_logs() as logs:
+        async with background(Steward(database, "referee").run(worker)), asyncio.timeout(60):
+            await served.wait()
+    frozen.terminate()
+    await database.close()
+    assert "frozen_sessions_ended" in [line["event"] for line in logs]

@@ -6,7 +6,7 @@ Safety rests on the epoch alone. Expiry only says when another may try.
 from collections.abc import Collection
 from typing import NamedTuple
 
-from sqlalchemy import Connection, case, delete, exists, func, or_, select, update
+from sqlalchemy import Connection, case, delete, exists, func, or_, select, text, update
 
 from .database import insert_into, now
 from .tables import OPEN, leases, partitions, requests, streams
@@ -14,6 +14,13 @@ from .tables import OPEN, leases, partitions, requests, streams
 LEASE_MS = 5000
 # A holder that renews later than this has been away, and its lease counts from its return.
 _BREAK_MS = 1000
+
+
+_EVICT = text("""
+    SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity
+    WHERE application_name = 'seabattle' AND datname = current_database() AND usename = current_user
+        AND state = 'active' AND wait_event = 'ClientRead' AND state_change < now() - interval '5 s'
+""")
 
 
 class LeaseLostError(Exception):
@@ -116,3 +123,11 @@ def members(connection: Connection, group: str) -> list[str]:
 def unheld(connection: Connection) -> int:
     """How many partitions have no live holder."""
     return connection.scalar(select(func.count()).where(partitions.c.expires < now(connection))) or 0
+
+
+def evict_frozen(connection: Connection) -> int:
+    """End the sessions of our processes that froze in the middle of sending a statement.
+
+    They keep their locks, and since Postgres counts them as active, its timeout for idle ones never fires.
+    """
+    return int(connection.scalar(_EVICT)) if connection.dialect.name == "postgresql" else 0

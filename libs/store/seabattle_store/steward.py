@@ -15,6 +15,7 @@ from .database import Database, StoreError
 Worker: TypeAlias = Callable[[int], Coroutine[Any, Any, None]]
 
 _ROUND_SECONDS = 0.5
+_EVICT_SECONDS = 2
 _log = structlog.get_logger()
 
 
@@ -35,6 +36,8 @@ class Steward:
 
     async def run(self, worker: Worker, fit: Callable[[], bool] = lambda: True) -> None:
         """While `fit` says no, this process leaves its share to any others."""
+        # A task of its own, since a round may be the very thing that waits for a frozen process's lock.
+        evicting = asyncio.create_task(self._evict())
         try:
             while True:
                 try:
@@ -46,11 +49,19 @@ class Steward:
                     self.in_touch = False
                 await asyncio.sleep(_ROUND_SECONDS)
         finally:
+            evicting.cancel()
             held = set(self.tasks)
             await self._stop(held)
             with suppress(StoreError, TimeoutError):
                 async with asyncio.timeout(1):
                     await self._database.write(self._leave, held)
+
+    async def _evict(self) -> None:
+        while True:
+            await asyncio.sleep(_EVICT_SECONDS)
+            with suppress(StoreError):
+                if sessions := await self._database.read(leases.evict_frozen):
+                    _log.warning("frozen_sessions_ended", sessions=sessions)
 
     async def _round(self, worker: Worker, fit: bool) -> None:
         for partition, task in list(self.tasks.items()):

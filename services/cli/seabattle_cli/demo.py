@@ -4,19 +4,20 @@ import asyncio
 import os
 import sys
 import webbrowser
+from functools import partial
 
+from seabattle_bots import Admiral
 from seabattle_competition.report import report_of
 from seabattle_engine import PRESETS, VARIANTS
 from seabattle_protocol.messages import GameOver
 from seabattle_query.service import Query
-from seabattle_runner.harbour import Harbour, open_harbour
-from seabattle_sdk.brains import Answer, Brain
+from seabattle_sdk.brains import Answer, Brain, InlineBrain
 from seabattle_sdk.seat import Seat
 
-from . import crew, results
+from . import results
 from .arena import Arena, open_arena
 from .conducting import Conductor
-from .entrants import BUILT_INS, entrant_of
+from .entrants import BUILT_INS, INLINE, entrant_of
 from .launch import asked_to_stop
 from .organising import new_run, setup_of
 from .serving import address_of, listen, serving
@@ -52,23 +53,23 @@ async def demo(host: str, port: int | None, pace_ms: int, *, browser: bool, stay
         if browser and (sys.platform == "darwin" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()):
             asyncio.get_running_loop().run_in_executor(None, webbrowser.open, url)
         with asked_to_stop() as stop:
-            async with open_harbour() as harbour, arena.staffed() as partition, asyncio.TaskGroup() as group:
+            async with arena.staffed() as partition, asyncio.TaskGroup() as group:
                 for variant in VARIANTS:
-                    group.create_task(_play(arena, harbour, partition, variant, pace_ms, stop))
+                    group.create_task(_play(arena, partition, variant, pace_ms, stop))
             if stay and not stop.is_set():
                 print(f"\nThe page stays at {url} until Ctrl-C.", flush=True)
                 await stop.wait()
 
 
-async def _play(
-    arena: Arena, harbour: Harbour, partition: int, variant: str, pace_ms: int, stop: asyncio.Event
-) -> None:
+async def _play(arena: Arena, partition: int, variant: str, pace_ms: int, stop: asyncio.Event) -> None:
     entrants = [entrant_of(name) for name in BUILT_INS]
     setup = setup_of(entrants, [PRESETS[variant]], games=2, title=f"Demo: {variant}")
     run = new_run(f"demo-{variant}", entrants, None, 4)
     run.partition = partition
     run.save(arena.settings.folder)
-    brains = await crew.brains_of(run, harbour, arena.settings.folder)
+    # At this pace even the admiral can think on the event loop, which spares twenty processes.
+    kinds = {**INLINE, "admiral": Admiral}
+    brains = {bot: InlineBrain(kinds[bot.name], partial(run.seed_for, bot.name)) for bot in entrants}
     conductor = Conductor(arena, run, stop, lambda _: None, throwaway=True)
     tournament = await conductor.conduct(
         {bot: _Paced(brain, pace_ms / 1000) for bot, brain in brains.items()}, setup

@@ -1,5 +1,6 @@
 """`demo`, `serve`, `db` and `stack`."""
 
+import os
 import sys
 from typing import Annotated, Literal
 
@@ -35,8 +36,10 @@ def demo(
     stay: Annotated[bool | None, Option(help="Keep serving afterwards. The default in a terminal.")] = None,
 ) -> None:
     """Watch the built-in bots play all five variants."""
+    from ..launch import ONE_THREAD, launch
+
+    os.environ.setdefault(*ONE_THREAD)
     from .. import demo
-    from ..launch import launch
 
     launch(
         demo.demo(host, port, pace_ms, browser=browser, stay=sys.stdout.isatty() if stay is None else stay)

@@ -13,9 +13,7 @@ export const path = (...parts) => `api/${parts.map(encodeURIComponent).join("/")
 export const serverNow = () => Date.now() + skew;
 
 export function pause(ms, signal) {
-  return new Promise((resolve, reject) =>
-    setTimeout(() => (signal.aborted ? reject(signal.reason) : resolve()), ms),
-  );
+  return new Promise((resolve, reject) => setTimeout(() => (signal.aborted ? reject(signal.reason) : resolve()), ms));
 }
 
 function showOffline(offline) {
@@ -97,10 +95,14 @@ export async function history(game, signal) {
 // Tells `show` of a live game's history each time that it grows, and last with its secrets and receipt.
 export async function follow(game, { events, receipt }, signal, show) {
   if (receipt) return;
-  await stream(() => `${path("games", game, "stream")}?after=${events.length}`, signal, (event) => {
-    if (event.seq === events.length + 1) events.push(event);
-    show({ events, receipt: null });
-    return event.type === "game_finished";
-  });
+  await stream(
+    () => `${path("games", game, "stream")}?after=${events.length}`,
+    signal,
+    (event) => {
+      if (event.seq === events.length + 1) events.push(event);
+      show({ events, receipt: null });
+      return event.type === "game_finished";
+    },
+  );
   show(await history(game, signal));
 }

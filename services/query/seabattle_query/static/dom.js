@@ -44,7 +44,13 @@ export function choice(label, options, current, onChange) {
 export function table(headings, rows, attributes) {
   const align = headings.map((heading) => (heading.startsWith(">") ? { class: "number" } : {}));
   const head = headings.map((heading, x) => html("th", { scope: "col", ...align[x] }, heading.replace(/^>/, "")));
-  const body = rows.map((row) => html("tr", null, row.map((cell, x) => html("td", align[x], cell))));
+  const body = rows.map((row) =>
+    html(
+      "tr",
+      null,
+      row.map((cell, x) => html("td", align[x], cell)),
+    ),
+  );
   const whole = html("table", attributes, html("thead", null, html("tr", null, head)), html("tbody", null, body));
   return html("div", { class: "scrolls" }, whole);
 }

@@ -7,7 +7,10 @@ const listed = (headings, rows) => (rows.length ? table(headings, rows) : html("
 
 export const liveMark = () => html("span", { class: "live" }, say("live"));
 
-export const botName = (name, title) => [link(["bots", name], name), title && html("span", { class: "title" }, ` ${title}`)];
+export const botName = (name, title) => [
+  link(["bots", name], name),
+  title && html("span", { class: "title" }, ` ${title}`),
+];
 
 export function gamesTable(games) {
   const rows = games.map((game) => [
@@ -32,5 +35,8 @@ export function tournamentsTable(tournaments) {
 }
 
 export function botsTable(bots) {
-  return listed([say("bot"), `>${say("record")}`], bots.map((bot) => [botName(bot.name, bot.title), score(bot)]));
+  return listed(
+    [say("bot"), `>${say("record")}`],
+    bots.map((bot) => [botName(bot.name, bot.title), score(bot)]),
+  );
 }

@@ -48,9 +48,18 @@ function drawHeader() {
     html(
       "div",
       { class: "settings" },
-      setting("language", [["en", "English"], ["ru", "Русский"]]),
-      setting("columns", [["latin", "A B C"], ["cyrillic", "А Б В"]]),
-      setting("theme", ["auto", "light", "dark"].map((theme) => [theme, say(theme)])),
+      setting("language", [
+        ["en", "English"],
+        ["ru", "Русский"],
+      ]),
+      setting("columns", [
+        ["latin", "A B C"],
+        ["cyrillic", "А Б В"],
+      ]),
+      setting(
+        "theme",
+        ["auto", "light", "dark"].map((theme) => [theme, say(theme)]),
+      ),
     ),
   );
 }

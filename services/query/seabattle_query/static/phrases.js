@@ -118,7 +118,10 @@ export const PHRASES = {
   "flaw.receipt": ["the receipt is missing, or is for another game", "квитанции нет, или она от другой партии"],
   "flaw.signature": ["the receipt's signature is false", "подпись квитанции неверна"],
   ourKey: ["It is signed with this arena's key:", "Подписано ключом этой арены:"],
-  otherKey: ["The signer is unverified: this arena has no such key.", "Автор подписи не подтверждён: у этой арены нет такого ключа."],
+  otherKey: [
+    "The signer is unverified: this arena has no such key.",
+    "Автор подписи не подтверждён: у этой арены нет такого ключа.",
+  ],
   replayRules: ["To replay every rule as well:", "Чтобы проверить и все правила:"],
   chooseFile: [
     "Choose an export of a game or a tournament. It stays in this browser.",

@@ -69,7 +69,8 @@ function crosstable(report) {
     points.set(`${cell.bot} ${cell.rival}`, cell.points).set(`${cell.rival} ${cell.bot}`, cell.rival_points);
   }
   const bots = report.standings.map((row) => row.bot);
-  const cell = (bot, rival) => (bot === rival ? "✕" : points.has(`${bot} ${rival}`) ? number(points.get(`${bot} ${rival}`)) : "");
+  const cell = (bot, rival) =>
+    bot === rival ? "✕" : points.has(`${bot} ${rival}`) ? number(points.get(`${bot} ${rival}`)) : "";
   const rows = bots.map((bot, place) => [place + 1, botName(bot), ...bots.map((rival) => cell(bot, rival))]);
   return table([">", say("bot"), ...bots.map((_, place) => `>${place + 1}`)], rows, { class: "crosstable" });
 }
@@ -77,11 +78,21 @@ function crosstable(report) {
 function bracket(rounds) {
   const side = (tie, seat) =>
     seat < tie.bots.length
-      ? html("div", { class: tie.winner === tie.bots[seat] && "winner" }, botName(tie.bots[seat]), tie.bots[1] && html("span", null, number(tie.points[seat])))
+      ? html(
+          "div",
+          { class: tie.winner === tie.bots[seat] && "winner" },
+          botName(tie.bots[seat]),
+          tie.bots[1] && html("span", null, number(tie.points[seat])),
+        )
       : html("div", { class: "note" }, say("bye"));
   const columns = rounds.map((ties, round) => {
     const boxes = ties.map((tie) => html("div", { class: "tie" }, side(tie, 0), side(tie, 1)));
-    return html("div", { class: "round" }, html("h3", null, say("round", round + 1)), html("div", { class: "ties" }, boxes));
+    return html(
+      "div",
+      { class: "round" },
+      html("h3", null, say("round", round + 1)),
+      html("div", { class: "ties" }, boxes),
+    );
   });
   return html("div", { class: "bracket scrolls" }, columns);
 }

@@ -24,7 +24,12 @@ export const percent = (share) => number(share, { style: "percent", maximumFract
 export const seconds = (ms) => number(ms / 1000, { minimumFractionDigits: 1, maximumFractionDigits: 1 });
 
 export const moment = (ms) =>
-  new Date(ms).toLocaleString(preferences.language, { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" });
+  new Date(ms).toLocaleString(preferences.language, {
+    day: "numeric",
+    month: "short",
+    hour: "numeric",
+    minute: "2-digit",
+  });
 
 export const score = ({ wins, losses, draws }) => `${wins}–${losses}–${draws}`;
 

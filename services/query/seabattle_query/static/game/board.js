@@ -2,7 +2,22 @@
 
 import { html, svg } from "../dom.js";
 import { say, term } from "../words.js";
-import { CELL, cellsOf, cross, dot, emblem, hasEmblem, hatching, inCell, ink, line, outline, range, sheet, square } from "./pen.js";
+import {
+  CELL,
+  cellsOf,
+  cross,
+  dot,
+  emblem,
+  hasEmblem,
+  hatching,
+  inCell,
+  ink,
+  line,
+  outline,
+  range,
+  sheet,
+  square,
+} from "./pen.js";
 import { keyOf, kindOf } from "./state.js";
 
 function terrain(rules) {
@@ -12,7 +27,11 @@ function terrain(rules) {
     const cells = cellsOf([x0, y0, x1, y1]);
     if (name !== "land") return name !== "sea" && ink("shore", outline(cells));
     const wave = (x) => line(range(4 * (y1 - y0 + 1) + 1).map((n) => [x + 0.13 * Math.sin(n * 1.3), y0 + n / 4]));
-    const across = (y) => line([[x0, y], [x1 + 1, y]]);
+    const across = (y) =>
+      line([
+        [x0, y],
+        [x1 + 1, y],
+      ]);
     const shores = [x0 > 0 && wave(x0), x1 + 1 < rules.width && wave(x1 + 1)];
     shores.push(y0 > 0 && across(y0), y1 + 1 < rules.height && across(y1 + 1));
     return [ink("land", cells.map(square)), ink("shore", shores.filter(Boolean))];
@@ -39,18 +58,24 @@ function marks(rules, board, revealed) {
   const counted = shots.filter((shot) => "count" in shot && !revealed);
   const answered = shots.filter((shot) => !("count" in shot) || revealed);
   const struck = (shot) => shot.hit ?? decks.has(keyOf(shot.cell));
-  const wrecks = revealed && !rules.movable
-    ? units.filter((unit) => unit.every((cell) => board.shots.has(keyOf(cell))))
-    : board.wrecks.map((wreck) => wreck.cells);
+  const wrecks =
+    revealed && !rules.movable
+      ? units.filter((unit) => unit.every((cell) => board.shots.has(keyOf(cell))))
+      : board.wrecks.map((wreck) => wreck.cells);
   const known = units.length ? units : wrecks;
-  const emblems = known.map((cells) => [kindOf(rules, cells[0], cells.length)?.kind, heart(cells)]).filter(([kind]) => hasEmblem(kind));
+  const emblems = known
+    .map((cells) => [kindOf(rules, cells[0], cells.length)?.kind, heart(cells)])
+    .filter(([kind]) => hasEmblem(kind));
   const lost = rules.movable ? units.flat().filter((_, deck) => board.lostDecks.has(deck)) : [];
   return [
     revealed && voyage(board),
     units.map((unit) => [ink("hull", unit.map(square)), ink("ship", outline(unit))]),
     wrecks.map((cells) => [ink("hatching", cells.map(hatching)), ink("wreck", outline(cells))]),
     lost.map((cell) => ink("hatching lost-deck", hatching(cell))),
-    ink("misses", answered.filter((shot) => !struck(shot)).map((shot) => dot(shot.cell))),
+    ink(
+      "misses",
+      answered.filter((shot) => !struck(shot)).map((shot) => dot(shot.cell)),
+    ),
     answered.filter(struck).map((shot) => ink("hit", cross(shot.cell))),
     emblems.map(([kind, cell]) => emblem(kind, cell, board.shots.has(keyOf(cell)))),
     counted.map(({ cell, count }) => inCell(cell, count ? "count some" : "count", count)),
@@ -77,7 +102,13 @@ function token(squadron, lost) {
     "svg",
     { class: "token", viewBox: `-2 -2 ${shown.length * CELL + 4} ${CELL + 4}` },
     svg("title", null, `${term("kind", squadron.kind)}, ${squadron.size}`),
-    picture || [ink("ship", cells.map((cell) => outline([cell]))), cells.slice(0, lost).map((cell) => ink("hit", cross(cell)))],
+    picture || [
+      ink(
+        "ship",
+        cells.map((cell) => outline([cell])),
+      ),
+      cells.slice(0, lost).map((cell) => ink("hit", cross(cell))),
+    ],
   );
 }
 
@@ -87,9 +118,10 @@ export function fleetLeft(rules, board) {
   const decks = units.reduce((sum, [squadron]) => sum + squadron.size, 0);
   const lost = (squadron, n) =>
     rules.movable ? board.damage : squadron.size * (n < board.wrecks.filter((wreck) => wreck.of === squadron).length);
-  const count = rules.shots > 1 || rules.movable
-    ? say("decksLeft", decks - board.damage, decks)
-    : say("shipsLeft", units.length - board.wrecks.length, units.length);
+  const count =
+    rules.shots > 1 || rules.movable
+      ? say("decksLeft", decks - board.damage, decks)
+      : say("shipsLeft", units.length - board.wrecks.length, units.length);
   const tokens = rules.shots > 1 ? [] : units.map(([squadron, n]) => token(squadron, lost(squadron, n)));
   return [html("span", { class: "left" }, count), html("span", { "aria-hidden": "true" }, tokens)];
 }

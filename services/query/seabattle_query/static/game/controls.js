@@ -4,7 +4,12 @@ import { choice, html, refill, svg } from "../dom.js";
 import { PACES, prefer, preferences } from "../preferences.js";
 import { say } from "../words.js";
 
-const ICONS = { first: "M3 3v10M13 3 6 8l7 5z", back: "M11 3 5 8l6 5", forward: "m5 3 6 5-6 5", last: "M13 3v10M3 3l7 5-7 5z" };
+const ICONS = {
+  first: "M3 3v10M13 3 6 8l7 5z",
+  back: "M11 3 5 8l6 5",
+  forward: "m5 3 6 5-6 5",
+  last: "M13 3v10M3 3l7 5-7 5z",
+};
 
 export function paceChoice() {
   const paces = PACES.map((pace) => [pace, say("perSecond", pace)]);
@@ -21,7 +26,9 @@ function listenToKeys(actions, signal) {
     KeyF: actions.reveal,
   };
   const onKey = (event) => {
-    const ownKey = event.target.matches("select") || (event.code === "Space" && event.target.matches("button, [type=checkbox], [type=file]"));
+    const ownKey =
+      event.target.matches("select") ||
+      (event.code === "Space" && event.target.matches("button, [type=checkbox], [type=file]"));
     if (!keys[event.code] || ownKey || event.ctrlKey || event.altKey || event.metaKey) return;
     event.preventDefault();
     keys[event.code]();
@@ -47,7 +54,12 @@ export function controlsView(playback, signal, addressOf) {
       svg("svg", { class: "icon", viewBox: "0 0 16 16" }, svg("path", { d: ICONS[name] })),
     );
   const toggle = html("button", { class: "toggle", onclick: actions.toggle });
-  const scrub = html("input", { type: "range", min: 1, "aria-label": say("move"), oninput: () => playback.seek(Number(scrub.value)) });
+  const scrub = html("input", {
+    type: "range",
+    min: 1,
+    "aria-label": say("move"),
+    oninput: () => playback.seek(Number(scrub.value)),
+  });
   const place = html("span", { class: "place" });
   const reveal = html("input", { type: "checkbox", onchange: actions.reveal });
   const here = addressOf && html("a", null, say("linkHere"));
@@ -58,7 +70,23 @@ export function controlsView(playback, signal, addressOf) {
     Object.assign(reveal, { checked: playback.revealed, disabled: !playback.hasSecrets });
     here?.setAttribute("href", addressOf(playback.seq));
   });
-  const buttons = html("span", { class: "buttons" }, step("first"), step("back"), toggle, step("forward"), step("last"));
+  const buttons = html(
+    "span",
+    { class: "buttons" },
+    step("first"),
+    step("back"),
+    toggle,
+    step("forward"),
+    step("last"),
+  );
   const options = [paceChoice(), html("label", null, reveal, say("reveal")), here];
-  return html("div", { class: "controls" }, buttons, scrub, place, options, html("p", { class: "note keys" }, say("keys")));
+  return html(
+    "div",
+    { class: "controls" },
+    buttons,
+    scrub,
+    place,
+    options,
+    html("p", { class: "note keys" }, say("keys")),
+  );
 }

@@ -37,7 +37,12 @@ export function movesView(playback, addressOf) {
     };
     const who = "seat" in event && html("b", null, `${players[event.seat]} `);
     const notable = event.hits > 0 || ["hit", "sunk"].includes(event.result);
-    const move = html("a", { href: addressOf?.(seq) ?? "#/file", onclick }, who, told(event, players, playback.revealed));
+    const move = html(
+      "a",
+      { href: addressOf?.(seq) ?? "#/file", onclick },
+      who,
+      told(event, players, playback.revealed),
+    );
     return html("li", { value: seq, class: notable && "notable" }, move);
   };
   let revealed = false;
@@ -45,7 +50,8 @@ export function movesView(playback, addressOf) {
     if (revealed !== playback.revealed) list.replaceChildren();
     revealed = playback.revealed;
     for (let shown = list.childElementCount; shown > playback.seq; shown--) list.firstChild.remove();
-    for (let shown = list.childElementCount; shown < playback.seq; shown++) list.prepend(item(playback.events[shown], shown + 1));
+    for (let shown = list.childElementCount; shown < playback.seq; shown++)
+      list.prepend(item(playback.events[shown], shown + 1));
   });
   return list;
 }

@@ -18,7 +18,8 @@ export const line = (points) => `M${points.map(([x, y]) => point(x, y)).join("L"
 
 export const dot = ([x, y]) => `M${point(x + 0.5, y + 0.5)}h0.1`;
 
-export const cross = ([x, y]) => stroke(x + 0.2, y + 0.2, x + 0.8, y + 0.8) + stroke(x + 0.8, y + 0.2, x + 0.2, y + 0.8);
+export const cross = ([x, y]) =>
+  stroke(x + 0.2, y + 0.2, x + 0.8, y + 0.8) + stroke(x + 0.8, y + 0.2, x + 0.2, y + 0.8);
 
 export const square = ([x, y]) => `M${x * CELL} ${y * CELL}h${CELL}v${CELL}h${-CELL}z`;
 

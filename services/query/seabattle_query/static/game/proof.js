@@ -8,8 +8,15 @@ import { check } from "./checking.js";
 export function proofView(arenaKeys, download) {
   const verdict = html("p", { class: "proof", role: "status", "data-status": "checking" }, say("proof.checking"));
   const signer = html("p", { class: "note signer" });
-  const button = download && html("a", { class: "button", href: download, download: true, hidden: true }, say("download"));
-  const advice = html("p", { class: "note" }, say("replayRules"), " ", html("code", null, "seabattle audit verify FILE"));
+  const button =
+    download && html("a", { class: "button", href: download, download: true, hidden: true }, say("download"));
+  const advice = html(
+    "p",
+    { class: "note" },
+    say("replayRules"),
+    " ",
+    html("code", null, "seabattle audit verify FILE"),
+  );
   let checked = 0;
   let turn = Promise.resolve();
 
@@ -29,7 +36,9 @@ export function proofView(arenaKeys, download) {
     // One check at a time, so that an older outcome never replaces a newer one.
     examine({ events, receipt }, over = Boolean(receipt)) {
       const history = { events: [...events], receipt };
-      turn = turn.then(() => show(history, over)).catch((error) => error.name === "AbortError" || Promise.reject(error));
+      turn = turn
+        .then(() => show(history, over))
+        .catch((error) => error.name === "AbortError" || Promise.reject(error));
     },
   };
 }

@@ -11,7 +11,13 @@ function sideView(playback, seat, linked) {
   const board = boardView(rules, players[seat]);
   const [turn, clock, fleet] = ["turn", "clock", "fleet"].map((name) => html("div", { class: name }));
   const name = html("h3", null, linked ? link(["bots", players[seat]], players[seat]) : players[seat]);
-  const element = html("div", { class: "side" }, html("div", { class: "plate" }, name, turn, clock), board.element, fleet);
+  const element = html(
+    "div",
+    { class: "side" },
+    html("div", { class: "plate" }, name, turn, clock),
+    board.element,
+    fleet,
+  );
 
   const tick = (state) => {
     const { usedMs, strikes } = state.boards[seat];
@@ -52,6 +58,15 @@ export function tableView(playback, signal, linked = true) {
   });
   const timer = setInterval(() => sides.forEach((side) => side.tick(state)), 100);
   signal.addEventListener("abort", () => clearInterval(timer));
-  const boards = html("div", { class: "sides" }, sides.map((side) => side.element));
-  return html("div", { class: rules.width > 14 ? "game broad" : "game" }, boards, html("div", { class: "foot" }, legend, verdict));
+  const boards = html(
+    "div",
+    { class: "sides" },
+    sides.map((side) => side.element),
+  );
+  return html(
+    "div",
+    { class: rules.width > 14 ? "game broad" : "game" },
+    boards,
+    html("div", { class: "foot" }, legend, verdict),
+  );
 }

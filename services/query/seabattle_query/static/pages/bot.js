@@ -13,14 +13,26 @@ function heatMap(name, counts) {
     row.map((count, x) =>
       svg(
         "rect",
-        { class: "blot", x: x * CELL, y: y * CELL, width: CELL, height: CELL, "fill-opacity": (0.9 * count) / (most || 1) },
+        {
+          class: "blot",
+          x: x * CELL,
+          y: y * CELL,
+          width: CELL,
+          height: CELL,
+          "fill-opacity": (0.9 * count) / (most || 1),
+        },
         svg("title", null, `${cellName([x, y])}: ${number(count)}`),
       ),
     ),
   );
   const map = sheet(counts[0].length, counts.length, blots);
   map.setAttribute("aria-label", say(name));
-  const caption = html("figcaption", null, say(name), html("p", { class: "note" }, say("heat", number(least), number(most))));
+  const caption = html(
+    "figcaption",
+    null,
+    say(name),
+    html("p", { class: "note" }, say("heat", number(least), number(most))),
+  );
   return html("figure", { class: name }, map, caption);
 }
 
@@ -32,7 +44,9 @@ function recordsTable(records) {
     record.rating && html("span", { title: say("anchor", record.anchor) }, interval(record.rating)),
     record.accuracy !== null && percent(record.accuracy),
     record.thinking_ms !== null && number(record.thinking_ms, { maximumFractionDigits: 1 }),
-    Object.entries(record.losses_by_reason).map(([reason, games]) => `${term("reason", reason)}: ${number(games)}`).join(", "),
+    Object.entries(record.losses_by_reason)
+      .map(([reason, games]) => `${term("reason", reason)}: ${number(games)}`)
+      .join(", "),
   ]);
   const figures = ["record", "elo", "interval", "accuracy", "thinking"].map((key) => `>${say(key)}`);
   const anchors = [...new Set(records.map((record) => record.anchor).filter(Boolean))];
@@ -44,7 +58,10 @@ export async function botPage(main, { id, signal }) {
   const career = await get(path("bots", id), null, signal);
   const page = await get(path("games"), { bot: id, limit: 10 }, signal);
   const habits = career.records.map((record) =>
-    section(term("rules", record.rules), html("div", { class: "maps" }, heatMap("hides", record.hides), heatMap("fires", record.fires))),
+    section(
+      term("rules", record.rules),
+      html("div", { class: "maps" }, heatMap("hides", record.hides), heatMap("fires", record.fires)),
+    ),
   );
   main.append(
     html(

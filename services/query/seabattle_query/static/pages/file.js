@@ -50,7 +50,12 @@ function isDrawable(events) {
   const isFleet = (units) => units.every((unit) => unit.length > 0 && unit.length <= MOST_SIDE && areCells(unit));
   try {
     const { rules, players } = events[0];
-    const sizes = [rules.width, rules.height, ...Object.values(rules.zones).flat(), ...rules.fleet.map((unit) => unit.size)];
+    const sizes = [
+      rules.width,
+      rules.height,
+      ...Object.values(rules.zones).flat(),
+      ...rules.fleet.map((unit) => unit.size),
+    ];
     const units = rules.fleet.reduce((sum, squadron) => sum + Math.abs(squadron.count), 0);
     return (
       players.length === 2 &&
@@ -82,7 +87,12 @@ export function filePage(main, { signal }) {
 
   function offer() {
     const ids = [...games.keys()];
-    const select = choice(say("game"), ids.map((id) => [id, id]), ids[0], show);
+    const select = choice(
+      say("game"),
+      ids.map((id) => [id, id]),
+      ids[0],
+      show,
+    );
     picker.replaceChildren(...(ids.length > 1 ? [select, ` ${say("file.several")}`] : []));
     show(ids[0]);
   }
@@ -96,7 +106,9 @@ export function filePage(main, { signal }) {
       showing.abort();
       games = null;
       picker.replaceChildren();
-      stage.replaceChildren(html("p", { role: "alert" }, error instanceof Unreadable ? error.message : say("failed", error.message)));
+      stage.replaceChildren(
+        html("p", { role: "alert" }, error instanceof Unreadable ? error.message : say("failed", error.message)),
+      );
     }
     input.value = ""; // So that the same file can be chosen again after an edit.
   }

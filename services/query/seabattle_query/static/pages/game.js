@@ -13,7 +13,12 @@ export const arenaKeys = (signal) => async () => (await get(path("key"), null, s
 // Without `addressOf`, the game is a file's and has no links.
 export function replayView(playback, proof, signal, addressOf) {
   const { rules, players } = playback.events[0];
-  const heading = html("h1", null, players.join(` ${say("against")} `), html("small", null, ` ${term("rules", rules.name)}`));
+  const heading = html(
+    "h1",
+    null,
+    players.join(` ${say("against")} `),
+    html("small", null, ` ${term("rules", rules.name)}`),
+  );
   return html(
     "div",
     { class: "replay" },
@@ -36,7 +41,13 @@ export async function gamePage(main, { id, query, signal }) {
 
   let timer;
   playback.watch(() => {
-    refill(caption, link(["tournaments", tournament], tournament), id.slice(tournament.length), " ", !playback.receipt && liveMark());
+    refill(
+      caption,
+      link(["tournaments", tournament], tournament),
+      id.slice(tournament.length),
+      " ",
+      !playback.receipt && liveMark(),
+    );
     // A paused game's address names its move. Browsers limit how often it may change.
     clearTimeout(timer);
     const address = playback.playing || (playback.ended && !(asked > 0)) ? `#/games/${id}` : addressOf(playback.seq);

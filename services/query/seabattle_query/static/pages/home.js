@@ -5,7 +5,9 @@ import { gamesTable, tournamentsTable } from "../lists.js";
 import { say } from "../words.js";
 
 export function homePage(main, { signal }) {
-  const [channel, live, tournaments, games] = [{ class: "channel" }, { id: "live" }, null, null].map((given) => html("div", given));
+  const [channel, live, tournaments, games] = [{ class: "channel" }, { id: "live" }, null, null].map((given) =>
+    html("div", given),
+  );
   const more = (kind) => html("p", null, link([kind], `${say("more")} →`));
   main.append(
     html("div", { class: "front" }, channel, section(say("liveNow"), live)),

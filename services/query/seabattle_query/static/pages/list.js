@@ -8,7 +8,12 @@ import { say } from "../words.js";
 const TABLES = { games: gamesTable, tournaments: tournamentsTable, bots: botsTable };
 
 export const moreLink = (kind, filters, next) =>
-  next && html("p", null, html("a", { href: `#/${kind}?${new URLSearchParams({ ...filters, after: next })}` }, `${say("more")} →`));
+  next &&
+  html(
+    "p",
+    null,
+    html("a", { href: `#/${kind}?${new URLSearchParams({ ...filters, after: next })}` }, `${say("more")} →`),
+  );
 
 export async function listPage(main, { kind, query, signal }) {
   const filters = Object.fromEntries(query);

@@ -11,7 +11,12 @@ const ROWS = 12;
 
 export async function projectorPage(main, { id, signal }) {
   const [board, channel] = [html("div", { class: "scoreboard" }), html("div", { class: "channel" })];
-  const corner = html("p", { class: "actions corner" }, paceChoice(), link(id ? ["tournaments", id] : [], say("leave")));
+  const corner = html(
+    "p",
+    { class: "actions corner" },
+    paceChoice(),
+    link(id ? ["tournaments", id] : [], say("leave")),
+  );
   main.append(html("div", { class: "projector" }, board, channel), corner);
   let tournament = id;
 
