@@ -106,3 +106,10 @@ def test_the_guides_snippets_run(cli):
     )
     assert done.returncode == 0, done.stdout[-2000:] + done.stderr
     assert "crashed" not in done.stdout and "illegal" not in done.stdout
+
+
+def test_a_starter_named_by_its_folder_or_without_its_class_gets_a_suggestion(cli):
+    cli.run("bot", "new", "mybot")
+    for written in ("mybot/bot.py", "mybot/", "mine=mybot"):
+        assert "did you mean mybot/bot.py:MyBot?" in cli.error("bot", "check", written)
+    assert cli.out("game", "list", "--bot", "hunetr") == "No game fits --bot hunetr.\n"

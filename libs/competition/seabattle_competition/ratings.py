@@ -48,7 +48,7 @@ def fit(meetings: Meetings, anchor: str) -> dict[str, Rating]:
     has_ceiling, has_floor = _reached(anchor, took_from), _reached(anchor, gave_to)
     return {
         bot: Rating(
-            round(elo, 1),
+            round(elo, 1) + 0.0,  # Never -0.0.
             round(elo - reach, 1) if bot in has_floor else None,
             round(elo + reach, 1) if bot in has_ceiling else None,
         )

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 _SDK_TARGET = re.compile(r".+\.py:[^\W\d]\w*")
+_SDK_CLASS = re.compile(r"^class (\w+)\((?:\w+\.)?Bot\)", re.MULTILINE)
+_SOURCE_CHARACTERS = 1_000_000
 _SCRIPT = re.compile(r"[^-].*\.(py|js|mjs|cjs|ts|rb|pl|php|lua|sh|jar|java|exe|dll|r|jl)", re.IGNORECASE)
 _QUOTED = re.compile(r"""\\.|'[^']*'|"(?:[^"\\]|\\.)*\"""")
 _NEEDS_SHELL = re.compile(r"[|&;<>$`\n]|^\s*\w+=|^\s*(exec|cd) ")
@@ -40,6 +42,8 @@ def program_of(name: str, command: str, folder: Path) -> Program:
     if _SDK_TARGET.fullmatch(command):
         path, _, kind = command.rpartition(":")
         return sdk_program(name, f"{_existing(name, os.path.expanduser(path), folder)}:{kind}", folder)  # noqa: PTH111
+    if meant := _meant_instead(command, folder):
+        raise ProgramError(f"{command} is not a program that can play; did you mean {meant}?")
     if _is_file(folder / command):
         words = [command]
     elif _NEEDS_SHELL.search(_QUOTED.sub("", command)):
@@ -54,6 +58,20 @@ def program_of(name: str, command: str, folder: Path) -> Program:
     if len(words) > 1 and _SCRIPT.fullmatch(words[1]):
         _existing(name, words[1], folder)
     return Program(name, (*_launcher(name, words[0], folder), *words[1:]), folder)
+
+
+def _meant_instead(command: str, folder: Path) -> str | None:
+    """For a starter's folder, or a file that only defines a class."""
+    if not command or shutil.which(command):
+        return None
+    inside = (str(Path(command, name)) for name in ("bot.py", "bot.js", "bot"))
+    file = next((path for path in (command, *inside) if _is_file(folder / path)), command)
+    if file.endswith(".py") and _is_file(folder / file):
+        with (folder / file).open(errors="replace") as source:
+            text = source.read(_SOURCE_CHARACTERS)
+        if (classes := _SDK_CLASS.findall(text)) and "seabattle_sdk" in text and "stdin" not in text:
+            return f"{file}:{classes[-1]}"
+    return None if file == command else file
 
 
 def _is_file(path: Path) -> bool:

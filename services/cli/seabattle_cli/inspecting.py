@@ -64,6 +64,10 @@ async def list_games(limit: int, *, as_json: bool, **wanted: Any) -> None:
     if as_json:
         print_json(page)
         return
+    if not page.games:
+        given = ", ".join(f"--{key} {plain(value)}" for key, value in wanted.items() if value)
+        print(f"No game fits {given}." if given else "No game has been played here yet.")
+        return
     rows = (
         [
             game.id,
@@ -111,7 +115,7 @@ async def show_ratings(rules: str | None, *, as_json: bool) -> None:
         print_json({"ladders": ladders})
         return
     rows = (
-        [ladder.rules, rung.bot, rung.games, f"{rung.elo:+.0f}", interval(rung)]
+        [ladder.rules, rung.bot, rung.games, f"{rung.elo:+z.0f}", interval(rung)]
         for ladder in ladders
         for rung in ladder.ratings
     )

@@ -63,15 +63,17 @@ def estimate(values: Counter[int]) -> tuple[float, float]:
     return mean, {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776}.get(free, series) * math.sqrt(variance / size)
 
 
-def _figures(values: Counter[int], name: str) -> dict[str, Any]:
+def _figures(values: Counter[int], name: str, least: int, most: int) -> dict[str, Any]:
     mean, margin = estimate(values)
-    return {name: round(mean, 3), "low": round(mean - margin, 3), "high": round(mean + margin, 3)}
+    low, high = max(mean - margin, least), min(mean + margin, most)
+    return {name: round(mean, 3), "low": round(low, 3), "high": round(high, 3)}
 
 
 def show(tally: Tally, rules: Ruleset, method: Method, *, as_json: bool) -> None:
+    cells = rules.width * rules.height
     bots = [
         {"bot": bot.name}
-        | _figures(bot.shots, "mean_shots")
+        | _figures(bot.shots, "mean_shots", rules.decks, cells)
         | {
             "thinking_ms": round(1000 * bot.thinking_seconds / (bot.answers or 1), 3),
             "slowest_ms": round(1000 * bot.slowest_seconds, 1),
@@ -81,7 +83,8 @@ def show(tally: Tally, rules: Ruleset, method: Method, *, as_json: bool) -> None
         for bot in tally.bots
     ]
     pairs = [
-        {"bot": tally.bots[one].name, "rival": tally.bots[other].name} | _figures(values, "mean_difference")
+        {"bot": tally.bots[one].name, "rival": tally.bots[other].name}
+        | _figures(values, "mean_difference", -cells, cells)
         for (one, other), values in tally.differences.items()
     ]
     if as_json:
@@ -106,6 +109,8 @@ def show(tally: Tally, rules: Ruleset, method: Method, *, as_json: bool) -> None
     for bot in tally.bots:
         for reason, boards in bot.failures.items():
             print(f"{bot.name} failed on {count(boards, 'board')} ({reason}), counted as all cells.")
+    if any(bot.failures for bot in tally.bots):
+        print("`seabattle bot check` or a match's `seabattle game log` shows why.")
     for pair in pairs:
         print(_verdict(pair))
 

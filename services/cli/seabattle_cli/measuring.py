@@ -4,6 +4,7 @@ import asyncio
 import multiprocessing
 import os
 import signal
+import sys
 from collections.abc import Generator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -46,7 +47,9 @@ def measure(
 ) -> None:
     if len(bots) > _MOST_BOTS:
         raise InputError(f"{_MOST_BOTS} bots can be measured at once, and these are {len(bots):,}")
-    rules = replace(rules, rounds=None)
+    if rules.rounds:
+        print("Each board is cleared to the end, so `rounds` is left out.", file=sys.stderr)
+        rules = replace(rules, rounds=None)
     trial = _Trial(bots, rules, Sampler(rules), token_hex(16) if seed is None else ascii(seed), move_ms)
     tally, console = Tally([bot.name for bot in bots]), Console(stderr=True)
     boards = _on_all_cores(trial, games)
@@ -56,9 +59,9 @@ def measure(
         for clearings in track(boards, "", games, console=console, transient=True, disable=quiet):
             tally.add(clearings)
             for bot in tally.bots:
-                if bot.failures.total() == tally.games == _HOPELESS:
+                if bot.failures.total() == tally.games == min(games, _HOPELESS):
                     why = f"{', '.join(bot.failures)}; see `seabattle bot check`"
-                    raise CommandError(f"{bot.name} cleared none of its first {_HOPELESS} boards: {why}")
+                    raise CommandError(f"{bot.name} cleared none of its first {tally.games} boards: {why}")
     finally:
         boards.close()
     show(tally, rules, trial.sampler.method, as_json=as_json)

@@ -43,11 +43,13 @@ def _progress(report: Report) -> str:
 
 def interval(rating: Rating) -> str:
     if rating.low is None:
-        return "unbounded" if rating.high is None else f"at most {rating.high:+.0f}"
+        return "unbounded" if rating.high is None else f"at most {rating.high:+z.0f}"
     if rating.low == rating.high:
         return "anchor"
     return (
-        f"at least {rating.low:+.0f}" if rating.high is None else f"{rating.low:+.0f} to {rating.high:+.0f}"
+        f"at least {rating.low:+z.0f}"
+        if rating.high is None
+        else f"{rating.low:+z.0f} to {rating.high:+z.0f}"
     )
 
 
@@ -69,7 +71,7 @@ def _standings(report: Report) -> None:
         if report.format in ("swiss", "round-robin"):
             found[">S-B"] = _number(row.sonneborn_berger)
         rating = row.rating
-        return found | {">Elo": rating and f"{rating.elo:+.0f}", "95% interval": rating and interval(rating)}
+        return found | {">Elo": rating and f"{rating.elo:+z.0f}", "95% interval": rating and interval(rating)}
 
     rows = [cells(row) for row in report.standings]
     print_table(list(rows[0]), (list(row.values()) for row in rows))
@@ -83,13 +85,17 @@ def _match(report: Report, match: MatchReport) -> None:
             if match.margin
             else f"({interval(Rating(match.elo, match.low, match.high))})"
         )
-        print(f"{match.bot}: {match.elo:+.1f} Elo {span}, likelihood of superiority {match.los:.1%}")
+        print(f"{match.bot}: {match.elo:+z.1f} Elo {span}, likelihood of superiority {match.los:.1%}")
     if sprt := match.sprt:
         bounds = f"{sprt.elo0:g} against {sprt.elo1:g}"
         print(f"SPRT {bounds}: LLR {sprt.llr:+.2f} of ±{sprt.bound:.2f} after {count(sprt.games, 'game')}")
     for row in report.standings:
         if reasons := ", ".join(f"{games:,} by {reason}" for reason, games in row.losses_by_reason.items()):
             print(f"{row.bot} lost {reasons}")
+    if any(
+        row.losses_by_reason.keys() & {"crashed", "timeout", "illegal_commands"} for row in report.standings
+    ):
+        print(f"To see why: seabattle game list --tournament {report.id}, then `game show` and `game log`")
     print(match.verdict)
 
 

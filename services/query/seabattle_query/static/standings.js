@@ -22,7 +22,7 @@ export function progress(report) {
 
 export function interval({ low, high }) {
   if (low !== null && low === high) return "";
-  return `${low === null ? "−∞" : signed(low)} … ${high === null ? "+∞" : signed(high)}`;
+  return `${low === null ? "-∞" : signed(low)} … ${high === null ? "+∞" : signed(high)}`;
 }
 
 // All bars share one scale. An end that the games do not bound runs off it, as an arrow.
