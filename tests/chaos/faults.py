@@ -1,4 +1,4 @@
-"""The faults. Each strikes, lasts a while and is put right. Two may be under way at once."""
+"""The faults. Each strikes, lasts a while and is put right. Three may be under way at once."""
 
 import signal
 import threading
@@ -11,7 +11,7 @@ from tests.chaos.battle import BOTS
 from tests.support.servers import management
 from tests.support.waiting import until
 
-_WAVE = 5
+_WAVE = 7
 _CUT = "SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity WHERE application_name = 'seabattle'"
 
 
@@ -102,7 +102,7 @@ def rain(battle, count, seed, only=None):
         return name
 
     done, wave = [], 1 if only else _WAVE
-    with ThreadPoolExecutor(2) as threads:
+    with ThreadPoolExecutor(3) as threads:
         for start in range(0, count, wave):
             done += threads.map(strike, range(start + 1, count + 1), plan[start : start + wave])
             # A recovery gives clocks ten seconds of grace, and some faults must find them without it.

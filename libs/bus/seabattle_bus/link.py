@@ -21,8 +21,8 @@ class RefusedError(BusError):
     """The broker refuses this account."""
 
 
-class SilenceError(BusError):
-    """The connection is open, and the broker does not answer."""
+class UnansweredError(BusError):
+    """The connection is open, and the broker does not answer, or will not take a message."""
 
 
 class Message(NamedTuple):

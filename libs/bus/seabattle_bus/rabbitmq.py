@@ -16,6 +16,7 @@ from aiormq.exceptions import (
     ChannelAccessRefused,
     ChannelInvalidStateError,
     ChannelNotFoundEntity,
+    DeliveryError,
     ProbableAuthenticationError,
 )
 from pamqp.exceptions import PAMQPException
@@ -23,7 +24,7 @@ from pamqp.exceptions import PAMQPException
 from seabattle_protocol import names
 
 from .lenient import decode_leniently
-from .link import PREFETCH, BusError, Delivery, Link, Message, RefusedError, SilenceError
+from .link import PREFETCH, BusError, Delivery, Link, Message, RefusedError, UnansweredError
 
 _CONNECT_SECONDS = 5
 # A memory alarm blocks publishers without closing anything.
@@ -110,7 +111,9 @@ class RabbitLink(Link):
         if isinstance(error, ChannelAccessRefused):
             return RefusedError(f"{where} refused {self._bus.user}: {error}")
         if isinstance(error, TimeoutError):
-            return SilenceError(f"{where} does not answer")
+            return UnansweredError(f"{where} does not answer")
+        if isinstance(error, DeliveryError):
+            return UnansweredError(f"{where} did not take a message")
         return BusError(f"cannot reach {where}: {str(error or '') or 'the connection was closed'}")
 
     @asynccontextmanager

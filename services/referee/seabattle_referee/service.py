@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 import structlog
 
 from seabattle_bus.clock import AttentiveClock
-from seabattle_bus.link import Bus, BusError, SilenceError
+from seabattle_bus.link import Bus, BusError, UnansweredError
 from seabattle_protocol.signing import Signer
 from seabattle_store import keys, leases
 from seabattle_store.database import Database, StoreError
@@ -90,7 +90,7 @@ class Referee:
                         fence = await database.write_once(leases.fence, self._steward.holder, partition)
                         await Partition(self._office, fence, link).serve(ready)
                 except (BusError, StoreError) as error:
-                    ignored = ignored if isinstance(error, SilenceError) else set()
+                    ignored = ignored if isinstance(error, UnansweredError) else set()
                     if partition not in self._troubles:
                         metrics.RECOVERIES.inc()
                     if self._troubles.get(partition) != str(error):
