@@ -6,7 +6,7 @@ import sys
 from . import director, lists, scale, spectators, speed
 from .rig import private_rig
 
-# In this order: each later one wants a longer log.
+# `lists` wants the games that `director` leaves.
 BENCHMARKS = {
     "speed": speed.run,
     "spectators": spectators.run,

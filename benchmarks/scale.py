@@ -2,10 +2,10 @@
 
 import json
 import time
-from statistics import median
+from functools import partial
 
-from .rig import Rig, rate, timed
-from .table import at_least, at_most, row
+from .rig import Rig, private_rig, rate, timed
+from .table import at_least, at_most, in_turns, row
 
 _EVENTS = "SELECT sum(position) FROM partitions"
 # A bot may hold 4,096 games, so 10,000 take three matches.
@@ -13,7 +13,22 @@ _MATCHES, _GAMES = 3, 3400
 
 
 def run(rig: Rig) -> None:
-    short, quick = _with_log_of(rig, 200_000)
+    _crowd(rig)
+    _fill(rig, 2_000_000)
+    # A second stack, so that the two logs can take turns.
+    with private_rig() as young:
+        _fill(young, 200_000)
+        rigs = {"long log": rig, "short log": young}
+        long, short = in_turns({name: partial(_rate, one) for name, one in rigs.items()}, "moves/s").values()
+        at_least("long log / short log", long / short, 0.9)
+        slow, quick = in_turns(
+            {f"start-up, {name}": partial(_start_up, one) for name, one in rigs.items()}, "s"
+        ).values()
+        row("start-up, long log / short log", slow / quick)
+
+
+def _crowd(rig: Rig) -> None:
+    before = rate(rig.full_path())
     matches = [
         rig.start("match", "random", "hunter", "--games", _GAMES, "--capacity", _GAMES, "--json")
         for _ in range(_MATCHES)
@@ -35,23 +50,23 @@ def run(rig: Rig) -> None:
     )
     at_most("the referee's memory", most_memory, 500, "MB")
     crowded = row("with those open", sum(report["moves"] for report in reports) / span, "moves/s")
-    at_least("with those open / with 256", crowded / short, 0.7)
-    long, slow = _with_log_of(rig, 2_000_000)
-    at_least("long log / short log", long / short, 0.9)
-    row("start-up on the long log / on the short", slow / quick)
+    usual = row("with 256 open, before and after", (before + rate(rig.full_path())) / 2, "moves/s")
+    at_least("with those open / with 256", crowded / usual, 0.7)
 
 
-def _with_log_of(rig: Rig, events: int) -> tuple[float, float]:
-    """The full path's rate, and the seconds until a restarted referee has served a whole game."""
-    while rig.sql(_EVENTS) < events:
-        rig.full_path()
-    row("events in the log", rig.sql(_EVENTS))
-    tiny = rig.write("tiny.toml", "width = 2\nheight = 2\nfleet = [{size = 1}]")
+def _fill(rig: Rig, events: int) -> None:
+    while (missing := events - rig.sql(_EVENTS)) > 0:
+        games = min(4096, missing // 115 + 1)
+        rig.match("random", "hunter", "--games", games, "--capacity", games)
+    rig.await_projections()
+    row("events in a log", rig.sql(_EVENTS))
 
-    def restart() -> None:
-        rig.up()
-        rig.match("random", "random", "--games", 1, "--rules", tiny)
 
+def _rate(rig: Rig) -> float:
+    return rate(rig.match("random", "hunter", "--games", 512, "--capacity", 256))
+
+
+def _start_up(rig: Rig) -> float:
+    """From a stopped referee to one that serves all its partitions."""
     rig.stack.stop_service("referee")
-    start = row("from a stopped referee to a finished game", timed(restart), "s")
-    return row("full path", median(rate(rig.full_path()) for _ in range(2)), "moves/s"), start
+    return timed(rig.up)

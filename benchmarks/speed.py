@@ -3,7 +3,7 @@
 import json
 import subprocess
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
 from random import Random
@@ -15,9 +15,8 @@ from seabattle_engine import PRESETS, decide, evolve, new_game, random_command
 
 from . import baselines
 from .rig import COMMAND, Report, Rig, rate, repeated, timed
-from .table import at_least, at_most, row
+from .table import ROUNDS, at_least, at_most, in_turns, row
 
-_ROUNDS = 3
 _LOG_BYTES = "SELECT pg_total_relation_size('events')"
 _ECHO = """
 import json, sys
@@ -36,7 +35,7 @@ def run(rig: Rig) -> None:
         return rate(paths[-1])
 
     others = {"textbook consumer": partial(baselines.moves_a_second, rig.env, games=256, packed=1, seconds=3)}
-    rates = _in_turns(
+    rates = in_turns(
         others
         | (peers := _peers(rig))
         | {
@@ -61,15 +60,6 @@ def run(rig: Rig) -> None:
     bridged = rig.match(f"a={echo}", f"b={echo}", "--games", 64, "--capacity", 8, embedded=True)
     at_least("bridge, two echoing bots at capacity 8", rate(bridged), 1000, "moves/s")
     at_most("seabattle --help", median(timed(lambda: rig.run("--help")) for _ in range(7)), 0.3, "s")
-
-
-def _in_turns(measures: Mapping[str, Callable[[], float]], unit: str) -> dict[str, float]:
-    """The median of each, over rounds of all, so that a slow minute of the machine's spoils no ratio."""
-    rounds = [[measure() for measure in measures.values()] for _ in range(_ROUNDS)]
-    return {
-        name: row(name, median(values), unit, f"{min(values):,.5g} to {max(values):,.5g}")
-        for name, values in zip(measures, zip(*rounds, strict=True), strict=True)
-    }
 
 
 def _peers(rig: Rig) -> dict[str, Callable[[], float]]:
@@ -115,7 +105,7 @@ def _one_game(rig: Rig) -> None:
             1000 / rate(rig.match("random", "hunter", "--games", 6, "--capacity", 1))
         ),
     }
-    bare, ours = _in_turns(measures, "ms").values()
+    bare, ours = in_turns(measures, "ms").values()
     at_most("one game alone / round trip", ours / bare, 1.3)
 
 
@@ -141,7 +131,7 @@ def _audit(rig: Rig, report: Report) -> float:
             psutil.wait_procs([process], 0.02)
         peaks.append(peak)
     assert json.loads(rig.run("audit", "verify", file, "--json"))["moves"] == report["moves"]
-    seconds = median(timed(lambda: rig.run("audit", "verify", file)) for _ in range(_ROUNDS))
+    seconds = median(timed(lambda: rig.run("audit", "verify", file)) for _ in range(ROUNDS))
     row("export bytes for a game", file.stat().st_size / report["games"])
     row("audit verify: memory for 1,000 games / for 100", peaks[1] / peaks[0], "", f"{peaks[1] / 1e6:.0f} MB")
     return row("audit verify", report["moves"] / seconds, "moves/s")
