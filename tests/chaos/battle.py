@@ -58,7 +58,7 @@ class Battle:
 
     def query(self, statement):
         """None while Postgres is down."""
-        with suppress(OSError, asyncpg.PostgresError, asyncpg.InterfaceError):
+        with suppress(OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError):
             return sql(self.cli.env, statement)
 
     def moves(self):

@@ -4,21 +4,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from seabattle_engine import Cell, Fleet, Ruleset, Shift, ShotFired, random_fleet
-from seabattle_engine.fleet import berth
-from seabattle_engine.masks import mask_of, shifted
+from seabattle_engine import Cell, Fleet, Shift, ShotFired
+from seabattle_engine.masks import shifted
 from seabattle_sdk import Shot, View
 
 from ..hunter import Hunter
 from .aim import spacing, worth
 from .atlas import Array, atlas_of, rows_of
 from .counts import chances_from_counts
+from .hiding import hidden_fleet
 from .odds import odds_of
 from .wake import chances_afloat
 
-# It takes the best of so many random fleets, so none is more than so many times likelier than by chance.
-_FLEETS = 64
-_FLEET_CELLS = 4000
 _SHIFTS = 24
 
 
@@ -26,19 +23,7 @@ class Admiral(Hunter):
     """Where a ruleset's units have too many positions to weigh, it fires as `hunter` does."""
 
     def place_fleet(self, view: View) -> Fleet:
-        rules = view.rules
-        fleets = [random_fleet(rules, self.random) for _ in range(min(_FLEETS, _FLEET_CELLS // rules.decks))]
-        units = [[mask_of(unit) for unit in fleet] for fleet in fleets]
-        if rules.movable:
-            danger = chances_afloat(rules, [], self.random)
-        elif rules.shots == 1 and rules.touching != "anywhere" and any(s.size == 1 for s in rules.fleet):
-            # The boats are found last, so leave them all the water that the wrecks will not clear.
-            return fleets[int(np.argmin([_cleared(rules, fleet) for fleet in units]))]
-        elif atlas := atlas_of(rules):
-            danger = chances_from_counts(atlas, [])
-        else:
-            return fleets[0]
-        return fleets[int(np.argmin(rows_of(rules, [sum(fleet) for fleet in units]) @ danger))]
+        return hidden_fleet(view.rules, self.random)
 
     def fire(self, view: View) -> Cell:
         if view.rules.movable:
@@ -75,10 +60,3 @@ class Admiral(Hunter):
                 return cells
             values[best] = -np.inf
             values += spacing(rules, (x, y))
-
-
-def _cleared(rules: Ruleset, units: list[int]) -> int:
-    cells = 0
-    for unit in units:
-        cells |= berth(unit, rules.touching)
-    return (cells & rules.board_mask).bit_count()
