@@ -96,6 +96,7 @@ class RabbitLink(Link):
         self._bus = bus
         self._handled = self._acked = 0
         self._acking: asyncio.Task[None] | None = None
+        self._asking: aio_pika.abc.AbstractChannel | None = None
 
     async def open(self, connection: aio_pika.Connection) -> None:
         self._connection = connection
@@ -216,10 +217,13 @@ class RabbitLink(Link):
             await self._channel.queue_delete(names.inbox(account))
 
     async def is_consumed(self, queue: str) -> bool:
-        # Asking about a missing queue closes the channel, so the question gets one of its own.
+        # Asking about a missing queue closes the channel, so questions have one of their own. It is kept,
+        # since aiormq holds on to a little of every channel until the connection ends.
         async with self.guarded():
+            if self._asking is None or self._asking.is_closed:
+                self._asking = await self._connection.channel(publisher_confirms=False)
             with suppress(ChannelNotFoundEntity):
-                async with self._connection.channel(publisher_confirms=False) as channel:
-                    found = await channel.declare_queue(queue, passive=True)
-                    return bool(found.declaration_result.consumer_count)
+                found = await (await self._asking.get_underlay_channel()).queue_declare(queue, passive=True)
+                return bool(found.consumer_count)
+            self._asking = None
         return False

@@ -31,7 +31,7 @@ def launch(work: Coroutine[Any, Any, T], *, service: str | None = None) -> T:
         resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 65_536) if most > 0 else 10_240, most))
     # Games make many short-lived objects and few cycles, so the default collects far too often.
     gc.freeze()
-    gc.set_threshold(50_000, 20, 20)
+    gc.set_threshold(5000, 10, 10)
     try:
         from uvloop import new_event_loop
     except ImportError:

@@ -7,7 +7,7 @@ from seabattle_protocol.table import Table
 from seabattle_store import log
 from seabattle_store.database import Database
 
-_FINISHED_KEPT = 1024
+_FINISHED_KEPT = 128
 _LOADED_AT_ONCE = 200
 
 
