@@ -80,6 +80,9 @@ def list_games(
     )
     if live is not None:
         query = query.where(games.c.reason.is_(None) if live else games.c.reason.is_not(None))
+    if live:
+        # It changes no order, but keeps Postgres from walking through every game to find the few.
+        query = query.order_by(games.c.reason.desc())
     queries = [query.where(games.c.player0 == bot), query.where(games.c.player1 == bot)] if bot else [query]
     rows, cursor = _page(connection, games, queries, limit, after)
     return GamePage([GameRow(*row[:3], [row.player0, row.player1], *row[5:]) for row in rows], cursor)  # type: ignore[call-arg]
