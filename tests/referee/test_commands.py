@@ -4,7 +4,7 @@ import pytest
 
 from seabattle_protocol import names
 from seabattle_protocol.messages import AbortGame, encode
-from seabattle_referee import desk
+from seabattle_referee import handler
 from tests.support.rig import rigged
 
 
@@ -148,7 +148,7 @@ async def test_creating_a_game_twice_is_harmless(rig):
 async def test_a_line_that_makes_the_referee_throw_is_set_aside(rig, monkeypatch):
     prompt = await rig.begin()
     with monkeypatch.context() as broken:
-        broken.setattr(desk, "attempt", lambda *_: 1 / 0)
+        broken.setattr(handler, "attempt", lambda *_: 1 / 0)
         await rig.anna.answer(prompt, cell=[0, 0])
     assert len(rig.broker.queues[names.DEAD_LETTERS].waiting) == 1
     await rig.anna.answer(prompt, cell=rig.water(1)[0])

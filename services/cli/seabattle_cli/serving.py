@@ -34,7 +34,7 @@ _CALLS = Gauge("seabattle_database_calls", "Calls to the database since this pro
 
 
 class Service(Protocol):
-    def trouble(self) -> str | None: ...
+    def not_ready_reason(self) -> str | None: ...
 
     async def run(self) -> None: ...
 
@@ -84,7 +84,9 @@ async def serving(arena: Arena, services: Sequence[Service], listener: socket.so
     _CALLS.set_function(lambda: arena.database.calls)
     app = FastAPI(docs_url=None, redoc_url=None)
     app.include_router(
-        operation_routes(lambda: waiting or next(filter(None, (s.trouble() for s in services)), None))
+        operation_routes(
+            lambda: waiting or next(filter(None, (s.not_ready_reason() for s in services)), None)
+        )
     )
     for service in services:
         if isinstance(service, Query):

@@ -29,11 +29,11 @@ class Director:
         self._signer = signer
         self._steward = steward
         self._only = only
-        self._trouble: str | None = None
+        self._not_ready: str | None = None
 
-    def trouble(self) -> str | None:
+    def not_ready_reason(self) -> str | None:
         """Why it is not ready, if it is not."""
-        return self._trouble if self._steward.in_touch else "waiting for the database"
+        return self._not_ready if self._steward.in_touch else "waiting for the database"
 
     async def run(self) -> None:
         LEASES.set_function(lambda: len(self._steward.tasks))
@@ -45,12 +45,12 @@ class Director:
                 try:
                     await self._direct(partition)
                 except (BusError, StoreError) as error:
-                    if self._trouble != str(error):
+                    if self._not_ready != str(error):
                         _log.warning("director_waiting", cause=str(error))
-                    self._trouble = str(error)
+                    self._not_ready = str(error)
                 await asyncio.sleep(_RETRY_SECONDS)
         finally:
-            self._trouble = None
+            self._not_ready = None
 
     async def _direct(self, partition: int) -> None:
         database = self._database
@@ -59,7 +59,7 @@ class Director:
             fence = await database.write_once(leases.fence, self._steward.holder, partition)
             podium = Podium(database, link, self._signer, fence, self._only)
             await podium.load()
-            self._trouble = None
+            self._not_ready = None
             jobs = [
                 asyncio.create_task(job) for job in (podium.serve(), podium.presence.run(podium.accounts))
             ]

@@ -14,7 +14,7 @@ class Health:
     status: str
 
 
-def operation_routes(trouble: Callable[[], str | None]) -> APIRouter:
+def operation_routes(not_ready_reason: Callable[[], str | None]) -> APIRouter:
     routes = APIRouter(tags=["operations"])
 
     @routes.get("/healthz")
@@ -25,7 +25,7 @@ def operation_routes(trouble: Callable[[], str | None]) -> APIRouter:
     @routes.get("/readyz", responses={503: {"model": Health, "description": "What it waits for"}})
     async def ready(response: Response) -> Health:
         """Whether the service has reached its servers."""
-        waiting = trouble()
+        waiting = not_ready_reason()
         response.status_code = 503 if waiting else 200
         return Health(waiting or "ok")
 

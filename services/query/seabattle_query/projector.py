@@ -61,7 +61,7 @@ def _forget(connection: Connection) -> None:
 
 class Projector:
     def __init__(self, database: Database) -> None:
-        self.trouble: str | None = "starting"
+        self.not_ready_reason: str | None = "starting"
         self._database = database
         self._followed: dict[str, Followed] = {}
         self._report_after = 0.0
@@ -71,9 +71,9 @@ class Projector:
             try:
                 await self.catch_up(thrifty=True)
             except StoreError as error:
-                if self.trouble != str(error):
+                if self.not_ready_reason != str(error):
                     _log.warning("waiting_for_database", cause=str(error))
-                self.trouble = str(error)
+                self.not_ready_reason = str(error)
             await asyncio.sleep(_REST_SECONDS)
 
     async def rebuild(self) -> None:
@@ -83,7 +83,7 @@ class Projector:
     async def catch_up(self, *, thrifty: bool = False) -> None:
         """Project all that is in the log now. `thrifty` puts off the reports of huge tournaments."""
         heads = await self._database.read(log.heads)
-        self.trouble = None
+        self.not_ready_reason = None
         if thrifty and time.monotonic() < self._report_after:
             heads = {partition: head for partition, head in heads.items() if partition >= 0}
         while True:

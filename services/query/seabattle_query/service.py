@@ -52,9 +52,9 @@ class Query:
         self._games = GameTail(database, GameFeed)
         self._tournaments = TournamentTail(database, TournamentFeed)
 
-    def trouble(self) -> str | None:
+    def not_ready_reason(self) -> str | None:
         """Why it is not ready, if it is not."""
-        return self._projector.trouble
+        return self._projector.not_ready_reason
 
     async def run(self) -> None:
         try:

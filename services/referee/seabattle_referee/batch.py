@@ -8,7 +8,7 @@ from seabattle_protocol.entries import Entry
 from seabattle_protocol.messages import Error, Hello, encode
 from seabattle_store.appending import Opening
 
-from .hosted import Hosted
+from .games import HostedGame
 
 _ERRORS_FOR_A_BOT = 100
 
@@ -20,20 +20,20 @@ class Batch:
     opened: list[Opening] = field(default_factory=list)
     hellos: dict[str, Hello] = field(default_factory=dict)
     lines: defaultdict[str, list[bytes]] = field(default_factory=lambda: defaultdict(list))
-    prompted: list[tuple[Hosted, int]] = field(default_factory=list)
+    prompted: list[tuple[HostedGame, int]] = field(default_factory=list)
     # Seats to be told their open prompt, or the game's end, again and with the whole history.
-    retold: dict[tuple[Hosted, int], None] = field(default_factory=dict)
+    to_resend: dict[tuple[HostedGame, int], None] = field(default_factory=dict)
     # Seats whose bots have been away through no fault of their own.
-    returned: list[tuple[Hosted, int]] = field(default_factory=list)
+    reconnected: list[tuple[HostedGame, int]] = field(default_factory=list)
     flooders: list[str] = field(default_factory=list)
     dead_letters: list[bytes] = field(default_factory=list)
     marker_is_back: bool = False
-    heard_others: bool = False
+    needs_fence_check: bool = False
     moves: int = 0
     _errors: defaultdict[str, int] = field(default_factory=lambda: defaultdict(int))
 
-    def retell(self, hosted: Hosted) -> None:
-        self.retold[hosted, 0] = self.retold[hosted, 1] = None
+    def resend(self, hosted: HostedGame) -> None:
+        self.to_resend[hosted, 0] = self.to_resend[hosted, 1] = None
 
     def error(self, account: str, error: Error) -> None:
         self._errors[account] += 1

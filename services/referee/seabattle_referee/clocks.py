@@ -10,7 +10,7 @@ from seabattle_protocol import names
 from seabattle_protocol.messages import TimeOut
 from seabattle_store.leases import Pulse
 
-from .hosted import Games, Hosted
+from .games import GameCache, HostedGame
 
 # For bots to find a restarted broker, or to start again.
 RECONNECT_SECONDS = 10.0
@@ -20,21 +20,21 @@ _LOOK_AGAIN = 0.1
 
 
 class Clocks:
-    """Times are those of the attentive clock, less the delays that this partition has excused."""
+    """Times are those of the attentive clock, less the delays that this partition has credited."""
 
-    def __init__(self, clock: AttentiveClock, games: Games) -> None:
+    def __init__(self, clock: AttentiveClock, games: GameCache) -> None:
         self.token = token_hex(8)
         self.running = False  # Not before our marker has shown that the queue is ours and drained.
         self._clock = clock
         self._games = games
-        self._excused = 0.0
+        self._credited = 0.0
         self._stalls = clock.stalls
         self._next_deadline = math.inf
 
     def _now(self) -> float:
-        return self._clock.now() - self._excused
+        return self._clock.now() - self._credited
 
-    def start(self, prompted: Iterable[tuple[Hosted, int]], grace: float = 0.0) -> None:
+    def start(self, prompted: Iterable[tuple[HostedGame, int]], grace: float = 0.0) -> None:
         """Give these seats the full time of their open prompts."""
         if not self.running:
             return
@@ -53,21 +53,21 @@ class Clocks:
                 ((game, seat) for game in self._games.open.values() for seat in game.open_seats()), grace
             )
 
-    def excuse(self, delay: float) -> None:
+    def credit_delay(self, delay: float) -> None:
         """The broker, or a backlog of our own, has held messages up for so long."""
         if delay > _OUTAGE:
             self.renew(RECONNECT_SECONDS)
         elif delay > _USUAL_DELAY:
-            self._excused += delay
+            self._credited += delay
 
-    def charge(self, hosted: Hosted, seat: int, arrived: float) -> int:
+    def charge(self, hosted: HostedGame, seat: int, arrived: float) -> int:
         """Stop a seat's clock. An answer that got here before the timeout is never over its time."""
         started, hosted.started[seat] = hosted.started[seat], None
         if started is None:
             return 0
-        return max(0, min(int((arrived - self._excused - started) * 1000), hosted.table.limits_ms[seat]))
+        return max(0, min(int((arrived - self._credited - started) * 1000), hosted.table.limits_ms[seat]))
 
-    def _deadline(self, hosted: Hosted) -> float:
+    def _deadline(self, hosted: HostedGame) -> float:
         # The later of two, so that two bots that both fail to place lose together.
         deadlines = []
         for seat in hosted.open_seats():
@@ -78,7 +78,7 @@ class Clocks:
     def seconds_to_wait(self) -> float:
         return max(0.001, self._next_deadline - self._now())
 
-    def late(self) -> list[Hosted]:
+    def late(self) -> list[HostedGame]:
         """The games whose time is up. It looks through them only when one can be."""
         now = self._now()
         if self._stalls != self._clock.stalls:
@@ -96,7 +96,7 @@ class Clocks:
         self._next_deadline = now + _LOOK_AGAIN if late else max(soonest, now + 0.02)
         return late
 
-    def timeout(self, hosted: Hosted, pulses: Mapping[str, Pulse], read_at: float) -> TimeOut | None:
+    def timeout(self, hosted: HostedGame, pulses: Mapping[str, Pulse], read_at: float) -> TimeOut | None:
         """The timeout of a late game, unless the run that hosts the late bot may be to blame."""
         for seat in hosted.open_seats():
             if lease := names.lease_of(hosted.accounts[seat]):
@@ -109,6 +109,6 @@ class Clocks:
         first, second = hosted.table.turns
         return TimeOut(hosted.table.id, (first, second), self.token)
 
-    def stands(self, timeout: TimeOut, hosted: Hosted) -> bool:
+    def is_timeout_valid(self, timeout: TimeOut, hosted: HostedGame) -> bool:
         unanswered = list(timeout.turns) == hosted.table.turns
         return timeout.token == self.token and unanswered and self._deadline(hosted) <= self._now()

@@ -15,12 +15,12 @@ from seabattle_store.steward import Steward
 
 from . import metrics
 from .inboxes import replace_dead
-from .partition import Office, Partition
+from .partition import PartitionLoop, RefereeContext
 
 # With a short heartbeat the broker soon passes a frozen referee's queue to its successor.
 _HEARTBEAT = 2
 _RETRY_SECONDS = 0.25
-_UNFIT_SECONDS = 5
+_NO_BROKER_SECONDS = 5
 _log = structlog.get_logger()
 
 
@@ -39,28 +39,28 @@ class Referee:
         self._steward = steward
         self._cut_off = cut_off
         self._flooders: asyncio.Queue[str] = asyncio.Queue()
-        self._office = Office(
+        self._context = RefereeContext(
             database, signer, AttentiveClock(), bus.user, lobby_partition, self._flooders.put_nowait
         )
-        self._troubles: dict[int, str] = {}
+        self._not_ready: dict[int, str] = {}
         self._broker_lost_at: float | None = None
 
-    def trouble(self) -> str | None:
+    def not_ready_reason(self) -> str | None:
         """Why it is not ready, if it is not."""
         if not self._steward.in_touch:
             return "waiting for the database"
-        return next(iter(self._troubles.values()), None)
+        return next(iter(self._not_ready.values()), None)
 
     async def run(self) -> None:
         metrics.LEASES.set_function(lambda: len(self._steward.tasks))
         async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(self._office.clock.run())
+            tasks.create_task(self._context.clock.run())
             tasks.create_task(self._cut_off_flooders())
             tasks.create_task(self._seek_broker())
-            await self._steward.run(self._keep, self._is_fit)
+            await self._steward.run(self._serve_partition, self._has_broker)
 
-    def _is_fit(self) -> bool:
-        return self._broker_lost_at is None or time.monotonic() - self._broker_lost_at < _UNFIT_SECONDS
+    def _has_broker(self) -> bool:
+        return self._broker_lost_at is None or time.monotonic() - self._broker_lost_at < _NO_BROKER_SECONDS
 
     async def _seek_broker(self) -> None:
         """Without the broker a referee gives up its share, so it must find out when it is back."""
@@ -73,34 +73,34 @@ class Referee:
                 except BusError:
                     continue
 
-    async def _keep(self, partition: int) -> None:
+    async def _serve_partition(self, partition: int) -> None:
         def ready() -> None:
-            self._troubles.pop(partition, None)
+            self._not_ready.pop(partition, None)
             _log.info("partition_served", partition=partition)
 
-        database, ignored = self._office.database, set[str]()
-        self._troubles[partition] = f"loading partition {partition}"
+        database, ignored = self._context.database, set[str]()
+        self._not_ready[partition] = f"loading partition {partition}"
         try:
             while True:
                 try:
-                    await database.write(keys.record, self._office.signer.key)
+                    await database.write(keys.record, self._context.signer.key)
                     async with self._bus.connect(_HEARTBEAT) as link:
                         await replace_dead(link, partition, ignored)
                         ignored = link.unconfirmed
                         fence = await database.write_once(leases.fence, self._steward.holder, partition)
-                        await Partition(self._office, fence, link).serve(ready)
+                        await PartitionLoop(self._context, fence, link).serve(ready)
                 except (BusError, StoreError) as error:
                     ignored = ignored if isinstance(error, UnansweredError) else set()
-                    if partition not in self._troubles:
+                    if partition not in self._not_ready:
                         metrics.RECOVERIES.inc()
-                    if self._troubles.get(partition) != str(error):
+                    if self._not_ready.get(partition) != str(error):
                         _log.warning("partition_waiting", partition=partition, cause=str(error))
-                    self._troubles[partition] = str(error)
+                    self._not_ready[partition] = str(error)
                     if isinstance(error, BusError) and self._broker_lost_at is None:
                         self._broker_lost_at = time.monotonic()
                 await asyncio.sleep(_RETRY_SECONDS)
         finally:
-            self._troubles.pop(partition, None)
+            self._not_ready.pop(partition, None)
             for gauge in (metrics.OPEN_GAMES, metrics.QUEUE_LAG):
                 gauge.labels(partition).set(0)
 

@@ -29,10 +29,10 @@ from seabattle_store.log import Stream
 from . import metrics
 from .batch import Batch
 from .clocks import Clocks
-from .hosted import Games, Hosted
-from .manners import IDLE_MESSAGE, Floodgate, OnceASecond
-from .post import Letter, is_game_id
-from .scribe import Scribe
+from .games import GameCache, HostedGame
+from .inbound import Inbound, is_game_id
+from .rate_limits import IDLE_MESSAGE, FloodLimiter, Throttle
+from .recorder import Recorder
 
 _MOVES = ("fire", "fire_salvo", "place_fleet", "move_dutchman")
 _hello = msgspec.json.Decoder(Hello)
@@ -40,111 +40,111 @@ _order = msgspec.json.Decoder[Order](Order)
 _log = structlog.get_logger()
 
 
-class Desk:
-    def __init__(self, games: Games, clocks: Clocks, signer: Signer, *, hosts_lobby: bool) -> None:
-        self.floodgate = Floodgate()
+class CommandHandler:
+    def __init__(self, games: GameCache, clocks: Clocks, signer: Signer, *, hosts_lobby: bool) -> None:
+        self.flood_limiter = FloodLimiter()
         self._games = games
         self._clocks = clocks
-        self._scribe = Scribe(games, signer)
+        self._recorder = Recorder(games, signer)
         self._hosts_lobby = hosts_lobby
-        self._hellos = OnceASecond[str]()
-        self._syncs = OnceASecond[tuple[Hosted, int]]()
+        self._hellos = Throttle[str]()
+        self._syncs = Throttle[tuple[HostedGame, int]]()
         self._batch = Batch()
         self._elsewhere: Mapping[str, Stream] = {}
 
     @property
-    def has_put_off(self) -> bool:
+    def has_deferred(self) -> bool:
         return bool(self._hellos.waiting or self._syncs.waiting)
 
-    def decide(self, letters: list[Letter], elsewhere: Mapping[str, Stream]) -> Batch:
-        """`elsewhere` has the games that the letters name and other partitions hold."""
+    def handle(self, messages: list[Inbound], elsewhere: Mapping[str, Stream]) -> Batch:
+        """`elsewhere` has the games that the messages name and other partitions hold."""
         batch = self._batch = Batch()
         self._elsewhere = elsewhere
-        for letter in letters:
-            self._read(letter)
+        for inbound in messages:
+            self._read(inbound)
         for account in self._hellos.due():
             self._welcome(account)
-        batch.retold.update(dict.fromkeys(self._syncs.due()))
+        batch.to_resend.update(dict.fromkeys(self._syncs.due()))
         return batch
 
-    def _read(self, letter: Letter) -> None:
-        batch, account = self._batch, letter.account
+    def _read(self, inbound: Inbound) -> None:
+        batch, account = self._batch, inbound.account
         written = len(batch.entries)
-        for fault in letter.faults:
-            self._complain(letter, Error(fault.code, str(fault)))
-        for line, header in letter.lines:
+        for fault in inbound.faults:
+            self._send_error(inbound, Error(fault.code, str(fault)))
+        for line, header in inbound.lines:
             try:
                 if account is None:
-                    self._obey(letter, _order.decode(line))
+                    self._on_service_command(inbound, _order.decode(line))
                 else:
-                    self._hear(letter, account, line, header)
+                    self._on_bot_line(inbound, account, line, header)
             except Exception as error:
-                self._bury(letter, line, header, error)
+                self._dead_letter(inbound, line, header, error)
         if account is None:
             return
-        batch.heard_others = True
+        batch.needs_fence_check = True
         useful = len(batch.entries) - written
-        idle_lines = max(0, len(letter.lines) + len(letter.faults) - useful)
-        waste = idle_lines + len(letter.delivery.body) // 1024 + (0 if useful else IDLE_MESSAGE)
+        idle_lines = max(0, len(inbound.lines) + len(inbound.faults) - useful)
+        waste = idle_lines + len(inbound.delivery.body) // 1024 + (0 if useful else IDLE_MESSAGE)
         games = len(self._games.by_account.get(account, ()))
-        if not names.lease_of(account) and self.floodgate.floods(account, waste, useful, games):
+        if not names.lease_of(account) and self.flood_limiter.floods(account, waste, useful, games):
             batch.flooders.append(account)
 
-    def _bury(self, letter: Letter, line: bytes, header: Header, error: Exception) -> None:
+    def _dead_letter(self, inbound: Inbound, line: bytes, header: Header, error: Exception) -> None:
         # The error's own text could quote a fleet, so only its kind and place are logged.
         place = traceback.extract_tb(error.__traceback__)[-1]
         game = header.game if is_game_id(header.game) else None
         where = f"{place.name}:{place.lineno}"
         _log.error(
-            "dead_letter", sender=letter.delivery.sender, game=game, error=type(error).__name__, at=where
+            "dead_letter", sender=inbound.delivery.sender, game=game, error=type(error).__name__, at=where
         )
         self._batch.dead_letters.append(line)
 
-    def _complain(self, letter: Letter, error: Error) -> None:
+    def _send_error(self, inbound: Inbound, error: Error) -> None:
         # The lobby reaches every partition, and one answer is enough.
-        if letter.account and (self._hosts_lobby or letter.delivery.key != names.LOBBY):
-            self._batch.error(letter.account, error)
+        if inbound.account and (self._hosts_lobby or inbound.delivery.key != names.LOBBY):
+            self._batch.error(inbound.account, error)
 
-    def _hear(self, letter: Letter, account: str, line: bytes, header: Header) -> None:
+    def _on_bot_line(self, inbound: Inbound, account: str, line: bytes, header: Header) -> None:
         kind, game, turn = header.type, header.game, header.turn
         if kind == "hello":
-            self._greet(letter, account, line)
+            self._on_hello(inbound, account, line)
             return
         hosted = self._games.get(game) if isinstance(game, str) else None
         if hosted is None or account not in hosted.accounts:
             if kind in _MOVES or kind in ("sync", "resign"):
-                self._misdirected(letter, header)
+                self._misdirected(inbound, header)
             return
         table, seat = hosted.table, hosted.accounts.index(account)
-        if letter.delivery.redelivered:
+        if inbound.delivery.redelivered:
             # It may have been committed by a referee that died before it told anyone.
-            self._batch.retell(hosted)
+            self._batch.resend(hosted)
         if kind == "sync":
             self._syncs.ask((hosted, seat))
         elif kind == "resign":
             self._resign(hosted, seat, line)
         elif type(turn) is int and turn and turn == table.turns[seat] and not table.game.outcome:
-            self._move(letter, hosted, seat, line)
+            self._move(inbound, hosted, seat, line)
         elif kind in _MOVES and (error := self._out_of_turn(hosted, seat, turn)):
             self._batch.error(account, error)
 
-    def _move(self, letter: Letter, hosted: Hosted, seat: int, line: bytes) -> None:
+    def _move(self, inbound: Inbound, hosted: HostedGame, seat: int, line: bytes) -> None:
         game = hosted.table.game
         try:
             events = attempt(game, seat, read_command(line, game.wants(seat)))
         except Fault as fault:
             events = reject(game, seat, fault)
-        self._scribe.answer(
-            self._batch, hosted, events, self._clocks.charge(hosted, seat, letter.delivery.at)
+        self._recorder.answer(
+            self._batch, hosted, events, self._clocks.charge(hosted, seat, inbound.delivery.at)
         )
 
-    def _resign(self, hosted: Hosted, seat: int, line: bytes) -> None:
+    def _resign(self, hosted: HostedGame, seat: int, line: bytes) -> None:
         if not hosted.table.game.outcome:
             (ending,) = attempt(hosted.table.game, seat, read_command(line, None))
             assert isinstance(ending, GameFinished)
-            self._scribe.finish(self._batch, hosted, ending)
+            self._recorder.finish(self._batch, hosted, ending)
 
-    def _out_of_turn(self, hosted: Hosted, seat: int, turn: object) -> Error | None:
+    def _out_of_turn(self, hosted: HostedGame, seat: int, turn: object) -> Error | None:
         table = hosted.table
         if type(turn) is not int or not 0 <= turn < 2**31:
             return Error("malformed", "a command needs `turn`, the whole number from its prompt", table.id)
@@ -157,66 +157,68 @@ class Desk:
         why = "the game is over" if outcome else f"you have no open prompt with turn {turn}"
         return Error("not_your_turn", why, table.id, turn)
 
-    def _misdirected(self, letter: Letter, header: Header) -> None:
+    def _misdirected(self, inbound: Inbound, header: Header) -> None:
         turn = header.turn if type(header.turn) is int and 0 <= header.turn < 2**31 else None
         if not isinstance(header.game, str):
-            self._complain(letter, Error("malformed", f"{header.type} needs `game`, the id from its prompt"))
+            self._send_error(
+                inbound, Error("malformed", f"{header.type} needs `game`, the id from its prompt")
+            )
             return
         stream, why = self._elsewhere.get(header.game), "you are in no game with this id"
-        if stream and letter.account in (stream.account0, stream.account1):
-            if letter.delivery.key == names.LOBBY:
+        if stream and inbound.account in (stream.account0, stream.account1):
+            if inbound.delivery.key == names.LOBBY:
                 return
             why = f"this game's commands need the routing key {names.route(stream.partition)}, from reply_to"
-        self._complain(letter, Error("unknown_game", why, header.game[:100], turn))
+        self._send_error(inbound, Error("unknown_game", why, header.game[:100], turn))
 
-    def _greet(self, letter: Letter, account: str, line: bytes) -> None:
+    def _on_hello(self, inbound: Inbound, account: str, line: bytes) -> None:
         try:
             hello = read_line(line, _hello)
             if not 0 <= hello.capacity <= limits.CAPACITY:
                 code = "too_large" if hello.capacity > 0 else "malformed"
                 raise LineError(code, f"capacity goes from 0 to {limits.CAPACITY:,}")
         except LineError as fault:
-            self._complain(letter, Error(fault.code, str(fault)))
+            self._send_error(inbound, Error(fault.code, str(fault)))
             return
-        if self._hosts_lobby or letter.delivery.key != names.LOBBY:
+        if self._hosts_lobby or inbound.delivery.key != names.LOBBY:
             version = "".join(filter(str.isprintable, (hello.version or "")[: limits.VERSION_CHARACTERS]))
             self._batch.hellos[account] = Hello(hello.capacity, version or None)
         if names.lease_of(account):
             # Only our own runner says hello for such an account: it is back from a failure of ours.
-            self._batch.returned += self._welcome(account)
+            self._batch.reconnected += self._welcome(account)
         else:
             self._hellos.ask(account)
 
-    def _welcome(self, account: str) -> list[tuple[Hosted, int]]:
+    def _welcome(self, account: str) -> list[tuple[HostedGame, int]]:
         if self._hosts_lobby:
             self._batch.lines[account].append(encode(Welcome(account, PROTOCOL)))
         games = self._games.by_account.get(account, {}).values()
         seats = [(hosted, hosted.accounts.index(account)) for hosted in games]
-        self._batch.retold.update(dict.fromkeys(seats))
+        self._batch.to_resend.update(dict.fromkeys(seats))
         return [(hosted, seat) for hosted, seat in seats if hosted.table.turns[seat]]
 
-    def _obey(self, letter: Letter, order: Order) -> None:
+    def _on_service_command(self, inbound: Inbound, order: Order) -> None:
         batch = self._batch
         if isinstance(order, Marker):
             batch.marker_is_back |= order.token == self._clocks.token
             return
-        batch.heard_others = True
+        batch.needs_fence_check = True
         hosted = self._games.get(order.game)
         if hosted is None:
             if isinstance(order, CreateGame) and order.game not in self._elsewhere:
-                self._scribe.begin(batch, order)
+                self._recorder.begin(batch, order)
             return
-        if letter.delivery.redelivered:
-            batch.retell(hosted)
+        if inbound.delivery.redelivered:
+            batch.resend(hosted)
         if hosted.table.game.outcome:
             return
         if isinstance(order, AbortGame):
-            self._scribe.finish(batch, hosted, GameFinished(None, "aborted"))
-        elif isinstance(order, TimeOut) and self._clocks.stands(order, hosted):
+            self._recorder.finish(batch, hosted, GameFinished(None, "aborted"))
+        elif isinstance(order, TimeOut) and self._clocks.is_timeout_valid(order, hosted):
             late = hosted.open_seats()
             limit_ms = hosted.table.limits_ms[late[0]]
             hosted.table.expired_at = hosted.prompted_at + limit_ms
-            self._scribe.finish(
+            self._recorder.finish(
                 batch, hosted, time_out(late), prompted_at=hosted.prompted_at, limit_ms=limit_ms
             )
             metrics.TIMEOUTS.inc()

@@ -16,7 +16,7 @@ _FORGIVEN_PER_MOVE = 30
 _IGNORED_SECONDS = 5
 
 
-class OnceASecond(Generic[K]):
+class Throttle(Generic[K]):
     """A repeat within the second is put off, not dropped: it may come from a bot that has just restarted."""
 
     def __init__(self) -> None:
@@ -38,19 +38,19 @@ class OnceASecond(Generic[K]):
         return due
 
 
-class Floodgate:
+class FloodLimiter:
     """Moves earn an allowance, so a bot may send everything twice however fast it plays."""
 
     def __init__(self) -> None:
         self._waste: dict[str, tuple[float, float]] = {}
-        self._shut_until: dict[str, float] = {}
+        self._blocked_until: dict[str, float] = {}
 
-    def is_shut(self, account: str) -> bool:
+    def is_blocked(self, account: str) -> bool:
         """True until a flooder's backlog has drained, and a little longer."""
-        if account not in self._shut_until:
+        if account not in self._blocked_until:
             return False
-        if time.monotonic() > self._shut_until[account]:
-            del self._shut_until[account]
+        if time.monotonic() > self._blocked_until[account]:
+            del self._blocked_until[account]
             return False
         return True
 
@@ -61,7 +61,7 @@ class Floodgate:
         forgiven = (now - at) * _FORGIVEN_PER_SECOND + moves * _FORGIVEN_PER_MOVE
         total = max(0.0, before - forgiven) + min(waste, _MOST_FOR_A_MESSAGE)
         if total > _ALLOWED + games * _ALLOWED_PER_GAME:
-            self._shut_until[account] = now + _IGNORED_SECONDS
+            self._blocked_until[account] = now + _IGNORED_SECONDS
             return True
         self._waste[account] = total, now
         return False

@@ -13,25 +13,25 @@ from seabattle_protocol.table import Table
 from seabattle_store.appending import Opening
 
 from .batch import Batch
-from .hosted import Games, Hosted
+from .games import GameCache, HostedGame
 
 _log = structlog.get_logger()
 
 
-class Scribe:
-    def __init__(self, games: Games, signer: Signer) -> None:
+class Recorder:
+    def __init__(self, games: GameCache, signer: Signer) -> None:
         self._games = games
         self._signer = signer
 
     def begin(self, batch: Batch, order: CreateGame) -> None:
-        hosted = Hosted(Table(order.game, order.setup), order.accounts)
+        hosted = HostedGame(Table(order.game, order.setup), order.accounts)
         versions = {"versions": order.versions} if any(order.versions) else {}
         batch.entries.append(hosted.table.write(order.setup, batch.at, **versions))
         batch.opened.append(Opening(order.game, *order.accounts))
         self._games.add(hosted)
         self._prompt(batch, hosted)
 
-    def answer(self, batch: Batch, hosted: Hosted, events: Sequence[Event], elapsed_ms: int) -> None:
+    def answer(self, batch: Batch, hosted: HostedGame, events: Sequence[Event], elapsed_ms: int) -> None:
         """A seat's own event, and the game's end if that follows from it."""
         batch.entries.append(hosted.table.write(events[0], batch.at, elapsed_ms=elapsed_ms))
         batch.moves += not isinstance(events[0], CommandRejected)
@@ -40,7 +40,7 @@ class Scribe:
         else:
             self._prompt(batch, hosted)
 
-    def finish(self, batch: Batch, hosted: Hosted, ending: GameFinished, **extra: Any) -> None:
+    def finish(self, batch: Batch, hosted: HostedGame, ending: GameFinished, **extra: Any) -> None:
         table = hosted.table
         batch.entries.append(table.write(ending, batch.at, moves=table.moves, **extra))
         table.receipt = self._signer.receipt("game", table.id, table.hash)
@@ -50,7 +50,7 @@ class Scribe:
             batch.lines[account].append(table.game_over(seat))
         _log.info("game_finished", game=table.id, reason=ending.reason)
 
-    def _prompt(self, batch: Batch, hosted: Hosted) -> None:
+    def _prompt(self, batch: Batch, hosted: HostedGame) -> None:
         for seat, line in hosted.table.open_prompts():
             batch.lines[hosted.accounts[seat]].append(line)
             batch.prompted.append((hosted, seat))

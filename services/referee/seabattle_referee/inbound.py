@@ -12,31 +12,31 @@ from seabattle_protocol.messages import Header
 _header = msgspec.json.Decoder(Header)
 
 
-class Letter(NamedTuple):
+class Inbound(NamedTuple):
     delivery: Delivery
     account: str | None  # None for the services' own.
     lines: list[tuple[bytes, Header]]
     faults: list[LineError]
 
 
-def open_letter(delivery: Delivery, account: str | None) -> Letter:
-    letter = Letter(delivery, account, [], [])
+def parse_delivery(delivery: Delivery, account: str | None) -> Inbound:
+    inbound = Inbound(delivery, account, [], [])
     if len(delivery.body) > limits.MESSAGE_BYTES:
         message = (
             f"a message may have {limits.MESSAGE_BYTES:,} bytes, and this one has {len(delivery.body):,}"
         )
-        letter.faults.append(LineError("too_large", message))
-        return letter
+        inbound.faults.append(LineError("too_large", message))
+        return inbound
     lines = split_lines(delivery.body)
     if len(lines) > limits.MESSAGE_LINES:
-        letter.faults.append(LineError("too_large", f"a message may have {limits.MESSAGE_LINES:,} lines"))
-        return letter
+        inbound.faults.append(LineError("too_large", f"a message may have {limits.MESSAGE_LINES:,} lines"))
+        return inbound
     for line in lines:
         try:
-            letter.lines.append((line, read_line(line, _header)))
+            inbound.lines.append((line, read_line(line, _header)))
         except LineError as fault:
-            letter.faults.append(fault.with_traceback(None))
-    return letter
+            inbound.faults.append(fault.with_traceback(None))
+    return inbound
 
 
 def is_game_id(value: object) -> bool:

@@ -11,7 +11,7 @@ _FINISHED_KEPT = 128
 _LOADED_AT_ONCE = 200
 
 
-class Hosted:
+class HostedGame:
     __slots__ = ("accounts", "late_since", "prompted_at", "started", "table")
 
     def __init__(self, table: Table, accounts: tuple[str, str]) -> None:
@@ -25,25 +25,25 @@ class Hosted:
         return [] if self.table.game.outcome else [seat for seat in (0, 1) if self.table.turns[seat]]
 
 
-class Games:
+class GameCache:
     """Every open game of one partition, and the latest finished ones, whose repeats need no query."""
 
     def __init__(self, database: Database, partition: int) -> None:
-        self.open: dict[str, Hosted] = {}
-        self.by_account: defaultdict[str, dict[str, Hosted]] = defaultdict(dict)
-        self._finished: dict[str, Hosted] = {}
+        self.open: dict[str, HostedGame] = {}
+        self.by_account: defaultdict[str, dict[str, HostedGame]] = defaultdict(dict)
+        self._finished: dict[str, HostedGame] = {}
         self._database = database
         self._partition = partition
 
-    def get(self, game: str) -> Hosted | None:
+    def get(self, game: str) -> HostedGame | None:
         return self.open.get(game) or self._finished.get(game)
 
-    def add(self, hosted: Hosted) -> None:
+    def add(self, hosted: HostedGame) -> None:
         self.open[hosted.table.id] = hosted
         for account in hosted.accounts:
             self.by_account[account][hosted.table.id] = hosted
 
-    def finish(self, hosted: Hosted) -> None:
+    def finish(self, hosted: HostedGame) -> None:
         game = hosted.table.id
         self._finished[game] = self.open.pop(game)
         for account in hosted.accounts:
@@ -58,7 +58,7 @@ class Games:
     async def load_open(self) -> None:
         await self._load(await self._database.read(log.open_streams, self._partition))
 
-    async def recall(self, games: Collection[str]) -> dict[str, log.Stream]:
+    async def load_missing(self, games: Collection[str]) -> dict[str, log.Stream]:
         """Load those that are ours, and return those of other partitions."""
         found = await self._database.read(log.find, games)
         await self._load([stream for stream in found.values() if stream.partition == self._partition])
@@ -70,7 +70,7 @@ class Games:
             histories = await self._database.read(log.histories, [stream.id for stream in part])
             for stream in part:
                 accounts = (stream.account0 or "", stream.account1 or "")
-                hosted = Hosted(Table.replayed(histories[stream.id]), accounts)
+                hosted = HostedGame(Table.replayed(histories[stream.id]), accounts)
                 self.add(hosted)
                 if hosted.table.game.outcome:
                     self.finish(hosted)
