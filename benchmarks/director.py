@@ -23,13 +23,13 @@ def run(rig: Rig) -> None:
 
 
 def _swiss() -> float:
-    board, random, slowest = Scoreboard(f"bot{n}" for n in range(_BOTS)), Random(0), 0.0
+    scoreboard, random, slowest = Scoreboard(f"bot{n}" for n in range(_BOTS)), Random(0), 0.0
     for _ in range(_ROUNDS):
-        slowest = max(slowest, timed(partial(swiss_round, board)))
-        for pair in swiss_round(board)[0]:
-            board.meetings[pair] = Meeting()
+        slowest = max(slowest, timed(partial(swiss_round, scoreboard)))
+        for pair in swiss_round(scoreboard)[0]:
+            scoreboard.meetings[pair] = Meeting()
             for _ in range(4):
-                board.add_played(pair, random.randrange(2), "fleet_destroyed")
+                scoreboard.add_played(pair, random.randrange(2), "fleet_destroyed")
     return slowest
 
 

@@ -28,8 +28,8 @@ async def test_an_absent_bot_costs_one_wait_and_its_games_are_not_rated(world):
     began = time.monotonic()
     cup = await world.play("cup", ["anna", "boris", "vera", "gone"], format="swiss", rounds=2, wait_ms=20_000)
     assert 20 <= time.monotonic() - began < 30
-    assert (cup.games, cup.board.forfeited, cup.board.records["gone"].forfeit_losses) == (6, 6, 6)
-    assert not any("gone" in pair for pair in cup.board.played())
+    assert (cup.games, cup.scoreboard.forfeited, cup.scoreboard.records["gone"].forfeit_losses) == (6, 6, 6)
+    assert not any("gone" in pair for pair in cup.scoreboard.played())
     assert len(of_type(await world.audited("cup"), "game_started")) == 6
 
 
@@ -39,7 +39,7 @@ async def test_a_bot_that_comes_before_the_deadline_forfeits_nothing(world):
     playing = asyncio.create_task(world.play("cup", ["anna", "late"], wait_ms=5000))
     await asyncio.sleep(4)
     await world.add_bot("late")
-    assert ((cup := await playing).games, cup.board.forfeited) == (3, 0)
+    assert ((cup := await playing).games, cup.scoreboard.forfeited) == (3, 0)
 
 
 @in_a_world

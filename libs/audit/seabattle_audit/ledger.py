@@ -35,7 +35,7 @@ class Ledger:
         if fields["type"] not in _KNOWN:
             return None
         event, plan = read_event(line), self._tournament.setup
-        game = self._tournament.flying.get(event.game_id) if isinstance(event, GameRecorded) else None
+        game = self._tournament.in_play.get(event.game_id) if isinstance(event, GameRecorded) else None
         try:
             self._tournament.apply(event)
         except StreamError as error:

@@ -97,9 +97,15 @@ class TournamentFinished(_Event, frozen=True, tag="tournament_finished"):
     standings: tuple[Placing, ...]
 
 
-Act: TypeAlias = TournamentPaused | TournamentResumed | BotWithdrawn | TournamentCancelled
+OrganiserAction: TypeAlias = TournamentPaused | TournamentResumed | BotWithdrawn | TournamentCancelled
 Event: TypeAlias = (
-    TournamentStarted | RoundPaired | GameScheduled | GameRecorded | GameForfeited | Act | TournamentFinished
+    TournamentStarted
+    | RoundPaired
+    | GameScheduled
+    | GameRecorded
+    | GameForfeited
+    | OrganiserAction
+    | TournamentFinished
 )
 
 read_event = msgspec.json.Decoder[Event](Event).decode

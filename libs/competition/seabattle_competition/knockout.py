@@ -16,9 +16,9 @@ class Tie:
     winner: str | None
 
 
-def bracket(board: Scoreboard, decided: int) -> list[list[Tie]]:
+def bracket(scoreboard: Scoreboard, decided: int) -> list[list[Tie]]:
     """The first `decided` rounds with their winners, and the next if there is one."""
-    bots, seeds = list(board.records), [0]
+    bots, seeds = list(scoreboard.records), [0]
     while len(seeds) < len(bots):
         seeds = [seed for upper in seeds for seed in (upper, 2 * len(seeds) - 1 - upper)]
     rounds: list[list[Tie]] = []
@@ -27,7 +27,7 @@ def bracket(board: Scoreboard, decided: int) -> list[list[Tie]]:
         for pair in zip(seeds[::2], seeds[1::2], strict=True):
             better, worse = sorted(pair)
             names = [bots[seed] for seed in (better, worse) if seed < len(bots)]
-            meeting = board.meetings.get((names[0], names[-1])) or Meeting()
+            meeting = scoreboard.meetings.get((names[0], names[-1])) or Meeting()
             points = [meeting.half_points / 2, meeting.rival_half_points / 2]
             winners.append(worse if points[1] > points[0] else better)
             settled = len(rounds) < decided or len(names) == 1

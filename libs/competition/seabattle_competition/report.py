@@ -85,26 +85,28 @@ def summary_of(tournament: Tournament) -> Summary:
         rounds=rounds_of(setup),
         planned=tournament.planned,
         games=tournament.games,
-        forfeited=tournament.board.forfeited,
-        playing=len(tournament.flying),
+        forfeited=tournament.scoreboard.forfeited,
+        playing=len(tournament.in_play),
         moves=tournament.moves,
         seconds=(tournament.last_end - tournament.first_start) / 1000,
     )
 
 
 def report_of(tournament: Tournament, *, crosstable: bool = True) -> Report:
-    board, played = tournament.board, tournament.board.played()
+    scoreboard, played = tournament.scoreboard, tournament.scoreboard.played()
     anchor = choose_anchor(played, tournament.setup.anchor)
     match = None
-    if len(board.records) == 2:
-        bot, rival = board.records
+    if len(scoreboard.records) == 2:
+        bot, rival = scoreboard.records
         match = match_report(bot, rival, played.get((bot, rival), Score()), tournament.sprt)
     return Report(
         **vars(summary_of(tournament)),
         anchor=anchor,
         standings=_standings(tournament, fit(played, anchor) if anchor else {}),
         crosstable=_crosstable(tournament) if crosstable else None,
-        bracket=bracket(board, tournament.decided_rounds) if tournament.setup.format == "knockout" else None,
+        bracket=bracket(scoreboard, tournament.decided_rounds)
+        if tournament.setup.format == "knockout"
+        else None,
         match=match,
     )
 
@@ -127,13 +129,13 @@ def _standings(tournament: Tournament, ratings: dict[str, Rating]) -> list[Stand
             withdrawn=rank.bot in tournament.withdrawn,
         )
         for rank in tournament.ranking()
-        for record in [tournament.board.records[rank.bot]]
+        for record in [tournament.scoreboard.records[rank.bot]]
     ]
 
 
 def _crosstable(tournament: Tournament) -> list[Encounter]:
     return [
         Encounter(*pair, meeting.half_points / 2, meeting.rival_half_points / 2, *meeting.score)
-        for pair, meeting in tournament.board.meetings.items()
+        for pair, meeting in tournament.scoreboard.meetings.items()
         if meeting.half_points or meeting.rival_half_points
     ]

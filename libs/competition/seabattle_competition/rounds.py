@@ -16,46 +16,48 @@ def needs_results(setup: TournamentStarted) -> bool:
     return setup.format == "knockout" or is_matched(setup)
 
 
-def has_next_round(setup: TournamentStarted, board: Scoreboard, last: RoundPaired | None) -> bool:
-    return last is None or last.round < rounds_of(setup) or bool(_still_level(setup, board, last))
+def has_next_round(setup: TournamentStarted, scoreboard: Scoreboard, last: RoundPaired | None) -> bool:
+    return last is None or last.round < rounds_of(setup) or bool(_still_level(setup, scoreboard, last))
 
 
-def next_round(setup: TournamentStarted, board: Scoreboard, last: RoundPaired | None) -> RoundPaired:
-    if last and (level := _still_level(setup, board, last)):
+def next_round(setup: TournamentStarted, scoreboard: Scoreboard, last: RoundPaired | None) -> RoundPaired:
+    if last and (level := _still_level(setup, scoreboard, last)):
         return RoundPaired(last.round, tuple(level), 2 * len(setup.rules), tiebreak=last.tiebreak + 1)
-    number, bots = last.round + 1 if last else 1, list(board.records)
+    number, bots = last.round + 1 if last else 1, list(scoreboard.records)
     if setup.format == "gauntlet":
         pairs, byes = [(bots[0], rival) for rival in bots[1:]], list[str]()
     elif setup.format == "knockout":
-        ties = bracket(board, number - 1)[-1]
+        ties = bracket(scoreboard, number - 1)[-1]
         pairs = [(tie.bots[0], tie.bots[1]) for tie in ties if len(tie.bots) == 2]
         byes = [tie.bots[0] for tie in ties if len(tie.bots) == 1]
     elif is_matched(setup):
         from .swiss import swiss_round  # Its library is slow to import.
 
-        pairs, byes = swiss_round(board)
+        pairs, byes = swiss_round(scoreboard)
     else:
         pairs, byes = berger_round(bots, number)
     return RoundPaired(number, tuple(pairs), pairing_games(setup), tuple(byes))
 
 
 def is_lawful(
-    setup: TournamentStarted, board: Scoreboard, last: RoundPaired | None, new: RoundPaired
+    setup: TournamentStarted, scoreboard: Scoreboard, last: RoundPaired | None, new: RoundPaired
 ) -> bool:
     if not is_matched(setup):
-        return new == next_round(setup, board, last)
+        return new == next_round(setup, scoreboard, last)
     # Another version of the matching library may choose another of the best pairings.
     seated = [*(bot for pair in new.pairs for bot in pair), *new.byes]
     return (
         (new.round, new.games, new.tiebreak) == (last.round + 1 if last else 1, pairing_games(setup), 0)
-        and sorted(seated) == sorted(board.records)
+        and sorted(seated) == sorted(scoreboard.records)
         and len(new.byes) < 2
-        and not any(board.records[bot].byes for bot in new.byes)
-        and not any(board.have_met(*pair) for pair in new.pairs)
+        and not any(scoreboard.records[bot].byes for bot in new.byes)
+        and not any(scoreboard.have_met(*pair) for pair in new.pairs)
     )
 
 
-def _still_level(setup: TournamentStarted, board: Scoreboard, last: RoundPaired) -> list[tuple[str, str]]:
+def _still_level(
+    setup: TournamentStarted, scoreboard: Scoreboard, last: RoundPaired
+) -> list[tuple[str, str]]:
     if setup.format != "knockout" or last.tiebreak == TIEBREAKS:
         return []
-    return level_pairs(bracket(board, last.round - 1)[-1])
+    return level_pairs(bracket(scoreboard, last.round - 1)[-1])

@@ -15,19 +15,19 @@ class Rank(NamedTuple):
     buchholz: float
 
 
-def ranking(board: Scoreboard, kind: Format, decided_rounds: int) -> list[Rank]:
-    points = {bot: record.half_points / 2 for bot, record in board.records.items()}
+def ranking(scoreboard: Scoreboard, kind: Format, decided_rounds: int) -> list[Rank]:
+    points = {bot: record.half_points / 2 for bot, record in scoreboard.records.items()}
     berger, buchholz = dict.fromkeys(points, 0.0), dict.fromkeys(points, 0.0)
-    for (bot, rival), meeting in board.meetings.items():
+    for (bot, rival), meeting in scoreboard.meetings.items():
         berger[bot] += meeting.half_points / 2 * points[rival]
         berger[rival] += meeting.rival_half_points / 2 * points[bot]
         buchholz[bot] += points[rival]
         buchholz[rival] += points[bot]
-    ties = [tie for ties in bracket(board, decided_rounds) for tie in ties] if kind == "knockout" else []
+    ties = [tie for ties in bracket(scoreboard, decided_rounds) for tie in ties] if kind == "knockout" else []
     ties_won = Counter(tie.winner for tie in ties)
 
     def merit(bot: str) -> tuple[float, ...]:
-        record = board.records[bot]
+        record = scoreboard.records[bot]
         games = record.wins + record.losses + record.draws + record.forfeit_wins + record.forfeit_losses
         match kind:
             case "round-robin":
@@ -46,6 +46,6 @@ def ranking(board: Scoreboard, kind: Format, decided_rounds: int) -> list[Rank]:
     return ranks
 
 
-def placings(board: Scoreboard, ranks: list[Rank]) -> tuple[Placing, ...]:
-    records = ((rank.bot, board.records[rank.bot]) for rank in ranks)
+def placings(scoreboard: Scoreboard, ranks: list[Rank]) -> tuple[Placing, ...]:
+    records = ((rank.bot, scoreboard.records[rank.bot]) for rank in ranks)
     return tuple(Placing(bot, own.wins, own.losses, own.draws, own.half_points) for bot, own in records)

@@ -9,12 +9,12 @@ from .scoreboard import Scoreboard
 _RIVALS = 6
 
 
-def swiss_round(board: Scoreboard) -> tuple[list[tuple[str, str]], list[str]]:
+def swiss_round(scoreboard: Scoreboard) -> tuple[list[tuple[str, str]], list[str]]:
     """One always exists while fewer rounds than half the field have been played (Dirac's theorem)."""
-    ranked = sorted(board.records, key=lambda bot: -board.records[bot].half_points)
+    ranked = sorted(scoreboard.records, key=lambda bot: -scoreboard.records[bot].half_points)
     rivals = _RIVALS
     # Each bot is offered its nearest rivals first, since a complete graph of 1,024 takes minutes.
-    while 2 * len(matched := _match(board, ranked, rivals)) < len(ranked):
+    while 2 * len(matched := _match(scoreboard, ranked, rivals)) < len(ranked):
         if rivals > len(ranked):
             raise ValueError("no pairing is left without a rematch")
         rivals *= 4
@@ -22,17 +22,17 @@ def swiss_round(board: Scoreboard) -> tuple[list[tuple[str, str]], list[str]]:
     return pairs, [ranked[one] for one, other in matched if other == len(ranked)]
 
 
-def _match(board: Scoreboard, ranked: list[str], rivals: int) -> list[tuple[int, int]]:
+def _match(scoreboard: Scoreboard, ranked: list[str], rivals: int) -> list[tuple[int, int]]:
     """Pairs of ranks. In an odd field the rank after the last stands for the bye."""
     size = len(ranked)
-    points = [board.records[bot].half_points for bot in ranked]
+    points = [scoreboard.records[bot].half_points for bot in ranked]
     points.append(points[-1] - 1)
     edges: list[tuple[int, int]] = []
     for one, bot in enumerate(ranked):
-        new = (other for other in range(one + 1, size) if not board.have_met(bot, ranked[other]))
+        new = (other for other in range(one + 1, size) if not scoreboard.have_met(bot, ranked[other]))
         edges += [(one, other) for other in islice(new, rivals)]
     if size % 2:
-        unrested = (one for one in reversed(range(size)) if not board.records[ranked[one]].byes)
+        unrested = (one for one in reversed(range(size)) if not scoreboard.records[ranked[one]].byes)
         edges += [(one, size) for one in islice(unrested, rivals)]
     # Distance in rank only chooses between pairings that are as good on points.
     costs = [(points[one] - points[other]) ** 2 * size * size + other - one for one, other in edges]

@@ -6,12 +6,12 @@ from typing import Literal, TypeAlias
 from . import rounds
 from .elo import Score
 from .events import (
-    Act,
     BotWithdrawn,
     Event,
     GameForfeited,
     GameRecorded,
     GameScheduled,
+    OrganiserAction,
     RoundPaired,
     TournamentCancelled,
     TournamentFinished,
@@ -53,10 +53,10 @@ class Tournament:
         check_plan(setup)
         self.id = tournament_id
         self.setup = setup
-        self.board = Scoreboard(player.name for player in setup.players)
+        self.scoreboard = Scoreboard(player.name for player in setup.players)
         self.round: RoundPaired | None = None
         self.waiting: dict[tuple[str, str], Pairing] = {}
-        self.flying: dict[str, GameScheduled] = {}
+        self.in_play: dict[str, GameScheduled] = {}
         self.withdrawn: set[str] = set()
         self.given_up: set[str] = set()  # Forfeited, and not seen at a game since.
         self.paused = self.cancelled = self.over = False
@@ -79,20 +79,20 @@ class Tournament:
 
     @property
     def is_complete(self) -> bool:
-        return not self.flying and (self.is_stopping or not (self.waiting or self._has_next_round()))
+        return not self.in_play and (self.is_stopping or not (self.waiting or self._has_next_round()))
 
     @property
     def decided_rounds(self) -> int:
         if self.round is None:
             return 0
-        played_out = not (self.waiting or self.flying or self.cancelled or self._has_next_round())
+        played_out = not (self.waiting or self.in_play or self.cancelled or self._has_next_round())
         return self.round.round - (not played_out)
 
     def ranking(self) -> list[Rank]:
-        return ranking(self.board, self.setup.format, self.decided_rounds)
+        return ranking(self.scoreboard, self.setup.format, self.decided_rounds)
 
     def round_due(self) -> RoundPaired | None:
-        return rounds.next_round(self.setup, self.board, self.round) if self._may_pair() else None
+        return rounds.next_round(self.setup, self.scoreboard, self.round) if self._may_pair() else None
 
     def next_game(self, pairing: Pairing, partition: int) -> GameScheduled:
         """Rulesets take turns, and within each the first shot alternates."""
@@ -102,20 +102,20 @@ class Tournament:
         return GameScheduled(number, game_id, partition, pairing.players, ruleset, (lap + ruleset) % 2)
 
     def ending(self) -> TournamentFinished:
-        return TournamentFinished(placings(self.board, self.ranking()))
+        return TournamentFinished(placings(self.scoreboard, self.ranking()))
 
-    def refusal(self, act: Act) -> str | None:
+    def refusal(self, action: OrganiserAction) -> str | None:
         """Why the organiser cannot do this now."""
         if self.over or self.cancelled:
             return f"{self.id} is {self.status}"
-        if isinstance(act, TournamentPaused) and self.paused:
+        if isinstance(action, TournamentPaused) and self.paused:
             return f"{self.id} is paused already"
-        if isinstance(act, TournamentResumed) and not self.paused:
+        if isinstance(action, TournamentResumed) and not self.paused:
             return f"{self.id} is not paused"
-        if isinstance(act, BotWithdrawn) and act.bot not in self.board.records:
-            return f"{self.id} has no bot named {act.bot[:40]!r}"
-        if isinstance(act, BotWithdrawn) and act.bot in self.withdrawn:
-            return f"{act.bot} is withdrawn already"
+        if isinstance(action, BotWithdrawn) and action.bot not in self.scoreboard.records:
+            return f"{self.id} has no bot named {action.bot[:40]!r}"
+        if isinstance(action, BotWithdrawn) and action.bot in self.withdrawn:
+            return f"{action.bot} is withdrawn already"
         return None
 
     def apply(self, event: Event) -> None:
@@ -133,28 +133,28 @@ class Tournament:
             case TournamentFinished():
                 self._finish(event)
             case _:
-                self._act(event)
+                self._apply_action(event)
 
     def _has_next_round(self) -> bool:
-        return rounds.has_next_round(self.setup, self.board, self.round)
+        return rounds.has_next_round(self.setup, self.scoreboard, self.round)
 
     def _may_pair(self) -> bool:
         busy = (
-            self.waiting or self.flying if rounds.needs_results(self.setup) else len(self.waiting) >= _AHEAD
+            self.waiting or self.in_play if rounds.needs_results(self.setup) else len(self.waiting) >= _AHEAD
         )
         return not busy and not self.is_stopping and self._has_next_round()
 
     def _pair(self, event: RoundPaired) -> None:
-        if not (self._may_pair() and rounds.is_lawful(self.setup, self.board, self.round, event)):
+        if not (self._may_pair() and rounds.is_lawful(self.setup, self.scoreboard, self.round, event)):
             raise StreamError(f"round {event.round} is not paired as a {self.setup.format} must be")
         self.round = event
         self.planned += len(event.pairs) * event.games if event.tiebreak else 0
         for pair in event.pairs:
-            self.board.meetings.setdefault(pair, Meeting())
+            self.scoreboard.meetings.setdefault(pair, Meeting())
             self.waiting[pair] = Pairing(pair, self._numbered + 1, event.games)
             self._numbered += event.games
         for bot in event.byes if self.setup.format == "swiss" else ():
-            self.board.add_bye(bot, 2 * event.games)
+            self.scoreboard.add_bye(bot, 2 * event.games)
 
     def _next_of(self, event: GameScheduled | GameForfeited) -> Pairing:
         pairing = self.waiting.get(event.players)
@@ -172,23 +172,23 @@ class Tournament:
         if event != self.next_game(pairing, event.partition):
             raise StreamError(f"game {event.number} has the wrong id, ruleset or first shot")
         self._issue(pairing)
-        self.flying[event.game_id] = event
+        self.in_play[event.game_id] = event
         self.given_up.difference_update(event.players)
 
     def _record(self, event: GameRecorded) -> None:
-        scheduled = self.flying.get(event.game_id)
+        scheduled = self.in_play.get(event.game_id)
         if scheduled is None or scheduled.number != event.number or event.winner not in (0, 1, None):
             raise StreamError(f"game {event.number} is recorded, but was not in play")
-        del self.flying[event.game_id]
+        del self.in_play[event.game_id]
         self.moves += event.moves
         self.first_start = min(self.first_start or event.started_at, event.started_at)
         self.last_end = max(self.last_end, event.finished_at)
         result, missing = Score(), self.withdrawn.intersection(scheduled.players)
         if event.reason != "aborted":
             self.games += 1
-            result = self.board.add_played(scheduled.players, event.winner, event.reason)
+            result = self.scoreboard.add_played(scheduled.players, event.winner, event.reason)
         elif missing:
-            self.board.add_forfeit(scheduled.players, missing)
+            self.scoreboard.add_forfeit(scheduled.players, missing)
         if self.sprt:
             self.sprt.add(event.number, result)
 
@@ -196,7 +196,7 @@ class Tournament:
         if not event.missing or not set(event.missing) <= set(event.players):
             raise StreamError(f"game {event.number} is forfeited by none of its players")
         self._issue(self._next_of(event))
-        self.board.add_forfeit(event.players, event.missing)
+        self.scoreboard.add_forfeit(event.players, event.missing)
         self.given_up.update(event.missing)
         if self.sprt:
             self.sprt.add(event.number, Score())
@@ -208,13 +208,13 @@ class Tournament:
             raise StreamError("the standings do not follow from the games")
         self.over = True
 
-    def _act(self, act: Act) -> None:
-        if refusal := self.refusal(act):
+    def _apply_action(self, action: OrganiserAction) -> None:
+        if refusal := self.refusal(action):
             raise StreamError(refusal)
-        match act:
+        match action:
             case BotWithdrawn():
-                self.withdrawn.add(act.bot)
+                self.withdrawn.add(action.bot)
             case TournamentCancelled():
                 self.cancelled = True
             case _:
-                self.paused = isinstance(act, TournamentPaused)
+                self.paused = isinstance(action, TournamentPaused)

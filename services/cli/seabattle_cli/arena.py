@@ -105,7 +105,7 @@ class Arena:
             database, bus, signer, Steward(database, "referee", [number], holder), lobby_partition=number
         )
         director = Director(
-            database, bus, signer, Steward(database, "director", [-1 - number], holder), only=number
+            database, bus, signer, Steward(database, "director", [-1 - number], holder), game_partition=number
         )
         async with background(referee.run(), director.run()):
             yield -1 - number

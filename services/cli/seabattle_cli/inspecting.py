@@ -136,18 +136,18 @@ def told(event: Event, players: tuple[str, str]) -> str:
         case GameFinished():
             return f"{'nobody' if event.winner is None else players[event.winner]} wins: {event.reason}"
         case FleetPlaced():
-            deed = "places a fleet"
+            action = "places a fleet"
         case ShotFired():
-            deed = f"fires at {cell_name(event.cell)} {[*event.cell]}: {event.result}"
+            action = f"fires at {cell_name(event.cell)} {[*event.cell]}: {event.result}"
         case SalvoFired():
-            deed = f"fires at {' '.join(map(cell_name, event.cells))}: {event.hits} hit"
+            action = f"fires at {' '.join(map(cell_name, event.cells))}: {event.hits} hit"
         case DutchmanMoved():
-            deed = f"shifts its ship by {[*event.secret.by]}" if event.secret else "may have moved its ship"
+            action = f"shifts its ship by {[*event.secret.by]}" if event.secret else "may have moved its ship"
         case CommandRejected():
-            deed = "has a command rejected" + (
+            action = "has a command rejected" + (
                 f", {event.secret.code}: {event.secret.message}" if event.secret else ""
             )
-    return plain(f"{players[event.seat]} {deed}")
+    return plain(f"{players[event.seat]} {action}")
 
 
 async def show_game(game: str, seq: int | None, *, as_json: bool) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from seabattle_competition.events import Act, Player, TournamentCancelled, TournamentStarted
+from seabattle_competition.events import OrganiserAction, Player, TournamentCancelled, TournamentStarted
 from seabattle_competition.plan import check_plan
 from seabattle_competition.report import Report, report_of
 from seabattle_competition.tournament import Tournament
@@ -98,20 +98,20 @@ async def current_report(tournament_id: str) -> Report:
         return report_of((await find_tournament(arena, tournament_id)).tournament)
 
 
-async def act(tournament_id: str, deed: Act, *, as_json: bool) -> None:
-    """Return once the deed is in the tournament's stream, and a cancelled one is signed."""
+async def act(tournament_id: str, action: OrganiserAction, *, as_json: bool) -> None:
+    """Return once the action is in the tournament's stream, and a cancelled one is signed."""
     async with open_arena() as arena, AsyncExitStack() as held:
         followed, database = await find_tournament(arena, tournament_id), arena.database
-        if refusal := followed.tournament.refusal(deed):
+        if refusal := followed.tournament.refusal(action):
             raise InputError(refusal)
         partition, cancelling = (
             await partition_of(arena, tournament_id),
-            isinstance(deed, TournamentCancelled),
+            isinstance(action, TournamentCancelled),
         )
         orphan = (arena.embedded or cancelling) and not await crew.has_runner(database, tournament_id)
         if orphan or not arena.embedded:
             await held.enter_async_context(arena.staffed(partition))
-        request = await ask(arena, partition, tournament_id, deed)
+        request = await ask(arena, partition, tournament_id, action)
         for _ in range(_ANSWER_SECONDS * 20):
             granted = all(other.id != request for other in await database.read(requests.waiting, partition))
             await followed.catch_up(database)

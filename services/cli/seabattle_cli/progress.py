@@ -15,7 +15,7 @@ _IDLE_SECONDS = 3
 def _remark(tournament: Tournament, idle: bool) -> str:
     if tournament.paused:
         return "paused"
-    if idle and not tournament.flying:
+    if idle and not tournament.in_play:
         waiting = {bot for pair in tournament.waiting for bot in pair} - tournament.withdrawn
         remote = [
             f"@{player.name}"
@@ -46,9 +46,9 @@ def progress_bar(tournament_id: str, *, quiet: bool) -> Iterator[Callable[[Tourn
 
         def watch(tournament: Tournament) -> None:
             nonlocal busy_at, told
-            busy_at = time.monotonic() if tournament.flying else busy_at
+            busy_at = time.monotonic() if tournament.in_play else busy_at
             remark = _remark(tournament, time.monotonic() - busy_at > _IDLE_SECONDS)
-            done = tournament.games + tournament.board.forfeited
+            done = tournament.games + tournament.scoreboard.forfeited
             bar.update(task, completed=done, total=tournament.planned, description=remark)
             if not live and remark != told and remark.startswith(("paused", "waiting")):
                 console.print(told := remark, markup=False)

@@ -9,7 +9,7 @@ from seabattle_competition.tournament import Pairing
 from seabattle_protocol import names
 from seabattle_protocol.messages import Hello
 
-from .course import Course
+from .open_tournament import OpenTournament
 
 # Keeps one commit small, however many games could be settled at once.
 _AT_ONCE = 2000
@@ -22,7 +22,7 @@ class Scheduler:
 
     def __init__(
         self,
-        courses: Collection[Course],
+        tournaments: Collection[OpenTournament],
         hellos: Mapping[str, Hello],
         online: Mapping[str, bool],
         partitions: Sequence[int],
@@ -32,28 +32,28 @@ class Scheduler:
         self._partitions = partitions
         self._load: Counter[int] = Counter()
         self._free = Counter({account: hello.capacity for account, hello in hellos.items()})
-        for course in courses:
+        for opened in tournaments:
             for (partition, pair), games in Counter(
-                (game.partition, game.players) for game in course.tournament.flying.values()
+                (game.partition, game.players) for game in opened.tournament.in_play.values()
             ).items():
-                self._occupy(course, partition, pair, games)
+                self._occupy(opened, partition, pair, games)
 
-    def fill(self, course: Course, at: int) -> list[GameScheduled]:
-        tournament = course.tournament
+    def fill(self, opened: OpenTournament, at: int) -> list[GameScheduled]:
+        tournament = opened.tournament
         if tournament.paused or tournament.is_stopping:
-            course.absent_since.clear()
+            opened.absent_since.clear()
             return []
         while paired := tournament.round_due():
-            course.write(paired, at)
-        ready, gone = self._roll_call(course)
+            opened.write(paired, at)
+        ready, gone = self._attendance(opened)
         scheduled: list[GameScheduled] = []
         pairings, budget = list(tournament.waiting.values()), _AT_ONCE
         # A game for each pairing in turn, so that the standings fill evenly.
         while pairings and budget > 0:
             served = []
             for pairing in pairings:
-                if game := self._next(course, pairing, ready, gone):
-                    course.write(game, at)
+                if game := self._next(opened, pairing, ready, gone):
+                    opened.write(game, at)
                     scheduled += [game] if isinstance(game, GameScheduled) else []
                     served += [pairing] if pairing.issued < pairing.games else []
                     budget -= 1
@@ -61,44 +61,44 @@ class Scheduler:
         return scheduled
 
     def _next(
-        self, course: Course, pairing: Pairing, ready: set[str], gone: set[str]
+        self, opened: OpenTournament, pairing: Pairing, ready: set[str], gone: set[str]
     ) -> GameScheduled | GameForfeited | None:
         one, other = pair = pairing.players
         if one in ready and other in ready:
-            if self._free[course.accounts[one]] <= 0 or self._free[course.accounts[other]] <= 0:
+            if self._free[opened.accounts[one]] <= 0 or self._free[opened.accounts[other]] <= 0:
                 return None
-            partition = self._partition(course)
-            self._occupy(course, partition, pair, 1)
-            return course.tournament.next_game(pairing, partition)
+            partition = self._partition(opened)
+            self._occupy(opened, partition, pair, 1)
+            return opened.tournament.next_game(pairing, partition)
         # A bot that is still awaited wins nothing by forfeit.
         if all(bot in gone or bot in ready for bot in pair):
             return GameForfeited(pairing.next_number, pair, tuple(bot for bot in pair if bot in gone))
         return None
 
-    def _roll_call(self, course: Course) -> tuple[set[str], set[str]]:
+    def _attendance(self, opened: OpenTournament) -> tuple[set[str], set[str]]:
         """The bots that can play, and those that are no longer waited for."""
-        tournament, now = course.tournament, time.monotonic()
+        tournament, now = opened.tournament, time.monotonic()
         ready, gone = set(), set(tournament.withdrawn)
-        for bot, account in course.accounts.items():
+        for bot, account in opened.accounts.items():
             hello = self._hellos.get(account)
             if bot in gone or account not in self._online:
                 continue
             if self._online[account] and hello and hello.capacity:
                 ready.add(bot)
-                course.absent_since.pop(bot, None)
+                opened.absent_since.pop(bot, None)
             elif not names.lease_of(account):
-                waited = now - course.absent_since.setdefault(bot, now)
+                waited = now - opened.absent_since.setdefault(bot, now)
                 if bot in tournament.given_up or waited * 1000 >= tournament.setup.wait_ms:
                     gone.add(bot)
         return ready, gone
 
-    def _partition(self, course: Course) -> int:
+    def _partition(self, opened: OpenTournament) -> int:
         """The first with room in its block, from a start that differs between tournaments."""
-        start = sum(course.tournament.id.encode()) % len(self._partitions)
+        start = sum(opened.tournament.id.encode()) % len(self._partitions)
         order = [*self._partitions[start:], *self._partitions[:start]]
         return min(order, key=lambda partition: self._load[partition] // _BLOCK)
 
-    def _occupy(self, course: Course, partition: int, pair: tuple[str, str], games: int) -> None:
+    def _occupy(self, opened: OpenTournament, partition: int, pair: tuple[str, str], games: int) -> None:
         self._load[partition] += games
         for bot in pair:
-            self._free[course.accounts[bot]] -= games
+            self._free[opened.accounts[bot]] -= games

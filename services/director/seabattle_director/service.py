@@ -11,7 +11,7 @@ from seabattle_store import keys, leases
 from seabattle_store.database import Database, StoreError
 from seabattle_store.steward import Steward
 
-from .podium import Podium
+from .loop import DirectorLoop
 
 _RETRY_SECONDS = 0.25
 _log = structlog.get_logger()
@@ -21,14 +21,20 @@ LEASES = Gauge("seabattle_director_leases", "1 for the director at work, 0 for a
 
 class Director:
     def __init__(
-        self, database: Database, bus: Bus, signer: Signer, steward: Steward, *, only: int | None = None
+        self,
+        database: Database,
+        bus: Bus,
+        signer: Signer,
+        steward: Steward,
+        *,
+        game_partition: int | None = None,
     ) -> None:
-        """`only` is an embedded run's one partition for games."""
+        """`game_partition` is an embedded run's one partition for games."""
         self._database = database
         self._bus = bus
         self._signer = signer
         self._steward = steward
-        self._only = only
+        self._game_partition = game_partition
         self._not_ready: str | None = None
 
     def not_ready_reason(self) -> str | None:
@@ -37,9 +43,9 @@ class Director:
 
     async def run(self) -> None:
         LEASES.set_function(lambda: len(self._steward.tasks))
-        await self._steward.run(self._keep)
+        await self._steward.run(self._serve_partition)
 
-    async def _keep(self, partition: int) -> None:
+    async def _serve_partition(self, partition: int) -> None:
         try:
             while True:
                 try:
@@ -57,12 +63,10 @@ class Director:
         await database.write(keys.record, self._signer.key)
         async with self._bus.connect() as link:
             fence = await database.write_once(leases.fence, self._steward.holder, partition)
-            podium = Podium(database, link, self._signer, fence, self._only)
-            await podium.load()
+            loop = DirectorLoop(database, link, self._signer, fence, self._game_partition)
+            await loop.load()
             self._not_ready = None
-            jobs = [
-                asyncio.create_task(job) for job in (podium.serve(), podium.presence.run(podium.accounts))
-            ]
+            jobs = [asyncio.create_task(job) for job in (loop.serve(), loop.presence.run(loop.accounts))]
             try:
                 await asyncio.gather(*jobs)
             finally:

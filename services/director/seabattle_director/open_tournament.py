@@ -21,7 +21,7 @@ def _sealed(tournament: str, seq: int, previous: str, event: Event, at: int) -> 
     return digest, Entry(tournament, seq, fields["type"], body)
 
 
-class Course:
+class OpenTournament:
     def __init__(self, followed: Followed) -> None:
         self.tournament = tournament = followed.tournament
         self.unwritten: list[Entry] = []
@@ -35,11 +35,11 @@ class Course:
         self._seq, self._hash = followed.seq, followed.hash
 
     @classmethod
-    def begin(cls, tournament: str, setup: TournamentStarted, at: int) -> "Course":
+    def begin(cls, tournament: str, setup: TournamentStarted, at: int) -> "OpenTournament":
         _, first = _sealed(tournament, 1, "", setup, at)
-        course = cls(Followed(first))
-        course.unwritten.append(first)
-        return course
+        opened = cls(Followed(first))
+        opened.unwritten.append(first)
+        return opened
 
     def write(self, event: Event, at: int) -> None:
         self.tournament.apply(event)
@@ -52,9 +52,9 @@ class Course:
         receipt = signer.receipt("tournament", self.tournament.id, self._hash)
         self.unwritten.append(Entry(self.tournament.id, self._seq + 1, "receipt", receipt))
 
-    def note(self, milestone: Entry, at: int) -> None:
+    def on_game_milestone(self, milestone: Entry, at: int) -> None:
         """The start or the end of one of its games. One that it has seen before changes nothing."""
-        game = self.tournament.flying.get(milestone.stream)
+        game = self.tournament.in_play.get(milestone.stream)
         if game is None:
             return
         stamp = read_stamp(milestone.body)
@@ -70,5 +70,5 @@ class Course:
         rules = self._rules[game.ruleset]
         return GameStarted(rules, game.players, game.first, plan.move_ms, plan.game_ms, plan.strikes)
 
-    def is_doomed(self, game: GameScheduled) -> bool:
+    def must_abort(self, game: GameScheduled) -> bool:
         return self.tournament.cancelled or not self.tournament.withdrawn.isdisjoint(game.players)
