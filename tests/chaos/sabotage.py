@@ -7,10 +7,10 @@ EXPOSED_BY = {"fencing": ["freeze referee"], "clocks": ["freeze RabbitMQ", "memo
 
 def _break_fencing():
     """The battle also drops the unique index on (stream, seq), which is the fence behind this one."""
-    from seabattle_store import appending
+    from seabattle_store import append
 
     for name in ("_APPEND", "_APPEND_WITH_STREAMS"):
-        setattr(appending, name, getattr(appending, name).replace("AND epoch = $2", "AND epoch >= $2"))
+        setattr(append, name, getattr(append, name).replace("AND epoch = $2", "AND epoch >= $2"))
 
 
 def _break_clocks():

@@ -1,6 +1,6 @@
 import pytest
 
-from seabattle_accounts.labels import AccountError
+from seabattle_accounts.validation import AccountError
 from seabattle_cli.output import print_csv
 from seabattle_cli.roster import parse_roster
 

@@ -12,7 +12,7 @@ from random import Random
 
 import pytest
 
-from seabattle_accounts.labels import AccountError
+from seabattle_accounts.validation import AccountError
 from seabattle_audit import AuditError, verify
 from seabattle_cli.entry import InputError
 from seabattle_cli.files import decoded

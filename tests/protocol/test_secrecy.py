@@ -18,7 +18,7 @@ from seabattle_engine import (
     seen_by,
 )
 from seabattle_engine.masks import cells_of
-from seabattle_protocol.table import Table
+from seabattle_protocol.game_stream import GameStream
 from seabattle_query.boards import events_of, game_view
 from seabattle_store.export import game_lines
 
@@ -32,12 +32,12 @@ def without_hashes(value):
 class World:
     def __init__(self, rules):
         setup = new_game(rules, strikes=100).setup
-        self.table = Table("g-1", setup)
-        self.history, self.told = [self.table.write(setup, 0)], []
+        self.stream = GameStream("g-1", setup)
+        self.history, self.told = [self.stream.append(setup, 0)], []
 
     def apply(self, events):
-        self.told += [json.loads(line) for seat, line in self.table.open_prompts() if seat == 1]
-        self.history += [self.table.write(event, 0, elapsed_ms=0) for event in events]
+        self.told += [json.loads(line) for seat, line in self.stream.open_prompts() if seat == 1]
+        self.history += [self.stream.append(event, 0, elapsed_ms=0) for event in events]
 
     def as_others_see_it(self):
         lines = [
@@ -67,7 +67,7 @@ def commands_for(games, seat, random):
 def test_secrets_leave_no_trace(rules, seed):
     random, worlds = Random(seed), [World(rules), World(rules)]
     for _ in range(80):
-        games = [world.table.game for world in worlds]
+        games = [world.stream.game for world in worlds]
         seat = 0 if games[0].wants(0) else 1
         commands = commands_for(games, seat, random)
         if rules.movable and isinstance(commands[0], PlaceFleet):
@@ -77,7 +77,7 @@ def test_secrets_leave_no_trace(rules, seed):
         if public[0] == public[1] and len(events[0]) == 1:
             for world, some in zip(worlds, events, strict=True):
                 world.apply(some)
-    assume(worlds[0].table.game.boards[0] != worlds[1].table.game.boards[0])
+    assume(worlds[0].stream.game.boards[0] != worlds[1].stream.game.boards[0])
     assert len(worlds[0].history) > 5
     assert worlds[0].as_others_see_it() == worlds[1].as_others_see_it()
     assert game_view(worlds[0].history, 0) != game_view(worlds[1].history, 0)

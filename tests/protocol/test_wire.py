@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from seabattle_engine import PRESETS
 from seabattle_protocol import limits
+from seabattle_protocol.game_stream import GameStream
 from seabattle_protocol.hashing import canonical, seal
 from seabattle_protocol.lines import pack
 from seabattle_protocol.schema import json_schema
-from seabattle_protocol.table import Table
 from tests.support.cli import ROOT
 from tests.support.games import logged_game
 
@@ -48,9 +48,9 @@ def test_the_published_schema_is_current():
 @pytest.mark.parametrize("name", PRESETS)
 def test_real_lines_fit_the_schema_and_follow_again_from_the_log(name):
     history, prompts = logged_game(PRESETS[name], seed=1)
-    table = Table.opening(history)
-    assert list(table.replay(history)) == prompts
+    stream = GameStream.opening(history)
+    assert list(stream.replay(history)) == prompts
     validator = jsonschema.Draft202012Validator(json_schema())
-    for line in [*(line for _, line in prompts[:8]), table.game_over(0), history[-1].body]:
+    for line in [*(line for _, line in prompts[:8]), stream.game_over(0), history[-1].body]:
         validator.validate(msgspec.json.decode(line))
     assert not validator.is_valid({"type": "fire", "game": "g-1", "turn": 1, "cell": "x"})

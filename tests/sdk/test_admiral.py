@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from seabattle_bots import Admiral, Hunter
-from seabattle_bots.admiral.atlas import atlas_of, rows_of
-from seabattle_bots.admiral.counts import chances_from_counts
 from seabattle_bots.admiral.odds import odds_of
+from seabattle_bots.admiral.positions import position_table, rows_of
+from seabattle_bots.admiral.salvo import chances_from_counts
 from seabattle_engine import (
     PRESETS,
     Fire,
@@ -54,7 +54,7 @@ def answer(fleet, fired, cell):
 @pytest.mark.parametrize("touching", ["never", "at_corners", "anywhere"])
 def test_its_odds_are_close_to_a_count_of_all_fleets_that_fit(touching):
     rules, errors = small(touching), []
-    atlas, fleets = atlas_of(rules), every_fleet(rules)
+    table, fleets = position_table(rules), every_fleet(rules)
     for seed in range(4):
         random, game, fitting, told = Random(seed), new_game(rules), fleets, []
         for seat in (0, 1):
@@ -67,9 +67,9 @@ def test_its_odds_are_close_to_a_count_of_all_fleets_that_fit(touching):
             game, fired = evolve(game, shot), game.boards[1].fired | bit(cell)
             told.append(seen_by(shot, 0))
             fitting = [fleet for fleet in fitting if answer(fleet, fired, cell) == (shot.result, shot.size)]
-            odds = odds_of(atlas, View(game, 0, told))
+            odds = odds_of(table, View(game, 0, told))
             truth = rows_of(rules, [sum(fleet) & ~fired for fleet in fitting]).mean(axis=0)
-            ours = odds.chance @ atlas.decks[odds.positions] * (1 - rows_of(rules, [fired])[0])
+            ours = odds.chance @ table.decks[odds.positions] * (1 - rows_of(rules, [fired])[0])
             assert (ours[truth > 0] > 0).all()
             errors.append(abs(ours - truth).mean())
     assert mean(errors) < 0.05
@@ -87,8 +87,8 @@ def test_it_infers_from_a_salvos_counts():
         for fleet in every_fleet(rules)
         if all((sum(fleet) & mask_of(cells)).bit_count() == hits for cells, hits in salvos)
     ]
-    truth, ours = rows_of(rules, fitting).mean(axis=0), chances_from_counts(atlas_of(rules), salvos)
-    assert abs(ours - truth).mean() < abs(chances_from_counts(atlas_of(rules), []) - truth).mean() / 2
+    truth, ours = rows_of(rules, fitting).mean(axis=0), chances_from_counts(position_table(rules), salvos)
+    assert abs(ours - truth).mean() < abs(chances_from_counts(position_table(rules), []) - truth).mean() / 2
     assert np.isclose(ours.sum(), rules.decks)
 
 

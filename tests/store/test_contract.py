@@ -12,11 +12,11 @@ from sqlalchemy import text, update
 
 from seabattle_cli.launch import background
 from seabattle_protocol.entries import Entry
-from seabattle_store import leases, log, requests, schema, tables
-from seabattle_store.appending import Opening, append, commit
+from seabattle_store import leases, log, migrate, requests, tables
+from seabattle_store.append import NewStream, append, commit
 from seabattle_store.database import Sqlite, StoreError
+from seabattle_store.partition_keeper import PartitionKeeper
 from seabattle_store.postgres import Postgres
-from seabattle_store.steward import Steward
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
@@ -25,7 +25,7 @@ async def database(request, tmp_path):
         opened = Sqlite(tmp_path / "arena.db")
     else:
         opened = Postgres(request.getfixturevalue("servers").fresh()["SEABATTLE_DATABASE_URL"])
-    await opened.write(schema.upgrade)
+    await opened.write(migrate.upgrade)
     await opened.write(leases.add_partitions, [-1, 0, 1])
     yield opened
     await opened.close()
@@ -47,7 +47,7 @@ async def test_the_migrations_build_the_declared_schema(database):
 
 async def test_bytes_come_back_as_given_and_a_receipt_closes_its_stream(database):
     fence, first = await take(database), [entry(1, "game_started"), entry(1, "game_started", "g-2"), entry(2)]
-    await database.write(append, fence, first, [Opening("g-1", "a", "b"), Opening("g-2", "a", "b")])
+    await database.write(append, fence, first, [NewStream("g-1", "a", "b"), NewStream("g-2", "a", "b")])
     await commit(database, fence, [entry(3, "game_finished"), entry(4, "receipt")])
     assert await database.read(log.game_tails, {"g-1": 3, "g-2": 0, "g-3": 0}) == {
         "g-1": [entry(4, "receipt")],
@@ -61,14 +61,14 @@ async def test_bytes_come_back_as_given_and_a_receipt_closes_its_stream(database
 
 
 async def test_a_tournament_is_never_read_as_a_game(database):
-    await commit(database, await take(database, partition=-1), [entry(1, stream="t")], [Opening("t")])
+    await commit(database, await take(database, partition=-1), [entry(1, stream="t")], [NewStream("t")])
     assert await database.read(log.histories, ["t"]) == {}
     assert await database.read(log.page, "t") == [entry(1, stream="t")]
 
 
 async def test_a_taken_seq_fails_the_whole_batch_and_leaves_no_gap(database):
     fence = await take(database)
-    await commit(database, fence, [entry(1)], [Opening("g-1")])
+    await commit(database, fence, [entry(1)], [NewStream("g-1")])
     with pytest.raises(StoreError) as failure:
         await commit(database, fence, [entry(2), entry(1)])
     assert "Б" not in str(failure.value)
@@ -82,27 +82,27 @@ async def test_a_deposed_writer_can_write_nothing(database):
     await database.write(lambda c: c.execute(update(tables.partitions).values(expires=0)))
     new = await take(database, "b")
     with pytest.raises(leases.LeaseLostError):
-        await commit(database, old, [entry(1)], [Opening("g-1")])
-    await commit(database, new, [entry(1)], [Opening("g-1")])
+        await commit(database, old, [entry(1)], [NewStream("g-1")])
+    await commit(database, new, [entry(1)], [NewStream("g-1")])
     assert (await database.read(log.heads))[0] == 1
 
 
 @pytest.mark.parametrize("statement", ["UPDATE events SET body = ''", "DELETE FROM events"])
 async def test_the_log_is_append_only(database, statement):
-    await commit(database, await take(database), [entry(1)], [Opening("g-1")])
+    await commit(database, await take(database), [entry(1)], [NewStream("g-1")])
     with pytest.raises(StoreError, match="append-only"):
         await database.write(lambda c: c.execute(text(statement)))
 
 
 async def test_of_rivals_for_a_lease_exactly_one_wins(database):
-    won = await asyncio.gather(*(database.write_once(leases.renew, "run.t", str(n)) for n in range(6)))
+    won = await asyncio.gather(*(database.write_autocommit(leases.renew, "run.t", str(n)) for n in range(6)))
     assert sum(won) == 1
 
 
 async def test_a_newer_schema_is_refused(database):
     await database.write(lambda c: c.execute(text("UPDATE alembic_version SET version_num = '9999'")))
-    for step in (schema.check, schema.upgrade):
-        with pytest.raises(schema.NewerSchemaError, match="upgrade seabattle"):
+    for step in (migrate.check, migrate.upgrade):
+        with pytest.raises(migrate.NewerSchemaError, match="upgrade seabattle"):
             await database.write(step)
 
 
@@ -111,7 +111,7 @@ async def test_a_listener_hears_of_a_request_and_of_a_games_end(database):
     async with database.listening() as news, asyncio.timeout(30):
         for write in (
             partial(database.write, requests.submit, -1, "cup", b"{}"),
-            partial(commit, database, fence, [entry(1, "receipt")], [Opening("g-1")]),
+            partial(commit, database, fence, [entry(1, "receipt")], [NewStream("g-1")]),
         ):
             news.clear()
             await write()
@@ -123,7 +123,7 @@ async def test_a_listener_hears_of_a_request_and_of_a_games_end(database):
 async def test_a_writer_frozen_in_mid_statement_is_evicted_by_its_successor(servers):
     url = servers.fresh()["SEABATTLE_DATABASE_URL"]
     database, served = Postgres(url), asyncio.Event()
-    await database.write(schema.upgrade)
+    await database.write(migrate.upgrade)
     await database.write(leases.add_partitions, [0])
     settings = {"application_name": "seabattle", "idle_in_transaction_session_timeout": "1000"}
     frozen = await asyncpg.connect(url, server_settings=settings)
@@ -134,7 +134,7 @@ async def test_a_writer_frozen_in_mid_statement_is_evicted_by_its_successor(serv
         served.set()
 
     with structlog.testing.capture_logs() as logs:
-        async with background(Steward(database, "referee").run(worker)), asyncio.timeout(60):
+        async with background(PartitionKeeper(database, "referee").run(worker)), asyncio.timeout(60):
             await served.wait()
     frozen.terminate()
     await database.close()

@@ -4,8 +4,8 @@ from random import Random
 
 from seabattle_engine import decide, evolve, new_game, random_command
 from seabattle_protocol.entries import Entry
+from seabattle_protocol.game_stream import GameStream
 from seabattle_protocol.signing import Signer
-from seabattle_protocol.table import Table
 
 SIGNER = Signer(bytes(range(32)))
 
@@ -24,13 +24,13 @@ def play_at_random(rules, seed, first=0):
 def logged_game(rules, seed, game_id="g-1"):
     """A random game's entries as the log would hold them, and its prompts with their seats."""
     game, events = play_at_random(rules, seed)
-    table, history, prompts = Table(game_id, game.setup), [], []
+    stream, history, prompts = GameStream(game_id, game.setup), [], []
     for event in [game.setup, *events]:
         extra = {"elapsed_ms": 1} if hasattr(event, "seat") else {}
-        history.append(table.write(event, 1_800_000_000_000 + table.seq, **extra))
-        if table.seq < len(events):
-            prompts += table.open_prompts()
+        history.append(stream.append(event, 1_800_000_000_000 + stream.seq, **extra))
+        if stream.seq < len(events):
+            prompts += stream.open_prompts()
     return [
         *history,
-        Entry(game_id, table.seq + 1, "receipt", SIGNER.receipt("game", game_id, table.hash)),
+        Entry(game_id, stream.seq + 1, "receipt", SIGNER.receipt("game", game_id, stream.hash)),
     ], prompts

@@ -16,9 +16,9 @@ from seabattle_engine import GameStarted, random_fleet, ruleset
 from seabattle_protocol import names
 from seabattle_protocol.messages import CreateGame, encode
 from seabattle_referee.service import Referee
-from seabattle_store import leases, log, schema
+from seabattle_store import leases, log, migrate
 from seabattle_store.database import Sqlite
-from seabattle_store.steward import Steward
+from seabattle_store.partition_keeper import PartitionKeeper
 from tests.support.games import SIGNER
 from tests.support.virtual import in_virtual_time
 
@@ -29,7 +29,7 @@ async def scratch_database(partitions=(0,)):
         database = Sqlite(Path(folder) / "arena.db")
         try:
             await database.read(lambda connection: connection.exec_driver_sql("PRAGMA synchronous=OFF"))
-            await database.write(schema.upgrade)
+            await database.write(migrate.upgrade)
             await database.write(leases.add_partitions, partitions)
             yield database
         finally:
@@ -72,12 +72,12 @@ class Rig:
         self.services = Wire(await self._held.enter_async_context(self.broker.bus("seabattle").connect()))
         await self.services.link.declare_partition(0)
         self.anna, self.boris = await self.bot("anna"), await self.bot("boris")
-        steward = Steward(self.database, "referee")
+        keeper = PartitionKeeper(self.database, "referee")
 
         async def cut_off(name):
             self.cut_off.append(name)
 
-        referee = Referee(self.database, self.broker.bus("seabattle"), SIGNER, steward, cut_off=cut_off)
+        referee = Referee(self.database, self.broker.bus("seabattle"), SIGNER, keeper, cut_off=cut_off)
         await self._held.enter_async_context(background(referee.run()))
         await asyncio.sleep(0.5)
 

@@ -22,11 +22,11 @@ from seabattle_referee.service import Referee
 from seabattle_sdk.brains import InlineBrain, derived_seed
 from seabattle_sdk.client import Client
 from seabattle_store import requests
-from seabattle_store.appending import append
+from seabattle_store.append import append
 from seabattle_store.database import Database, StoreError
 from seabattle_store.export import tournament_lines
-from seabattle_store.following import follow
-from seabattle_store.steward import Steward
+from seabattle_store.partition_keeper import PartitionKeeper
+from seabattle_store.tournaments import load_tournament
 from tests.support.games import SIGNER
 
 _BOARD = "width = 4\nheight = 4\n"
@@ -96,7 +96,7 @@ class _Database(Database):
     async def write(self, *args, **kwargs):
         return await self._call("write", *args, **kwargs)
 
-    write_once = write
+    write_autocommit = write
 
     async def close(self):
         pass
@@ -176,9 +176,9 @@ class World:
         for birth in range(10**6):
             life = Life(self, role)
             database = _Database(life)
-            steward = Steward(database, role, holder=f"{number}-{birth}")
+            keeper = PartitionKeeper(database, role, holder=f"{number}-{birth}")
             service = (Referee if role == "referee" else Director)(
-                database, _Bus(life, "seabattle"), SIGNER, steward
+                database, _Bus(life, "seabattle"), SIGNER, keeper
             )
             life.task = asyncio.create_task(service.run())
             try:
@@ -203,9 +203,9 @@ class World:
         )
         await self.database.write(requests.submit, -1, name, encode(setup))
         async with asyncio.timeout(600):
-            while not ((followed := await follow(self.database, name)) and followed.signed):
+            while not ((reader := await load_tournament(self.database, name)) and reader.signed):
                 await asyncio.sleep(1)
-        return followed.tournament
+        return reader.tournament
 
     async def audited(self, name):
         """The export, once it has been verified and found to hold all that any bot was told."""

@@ -13,8 +13,8 @@ from seabattle_store.database import Database, upsert
 from seabattle_store.tables import accounts
 
 from . import hellos
-from .labels import AccountError, check_name, check_title
 from .management import Management
+from .validation import AccountError, check_name, check_title
 
 
 class Account(NamedTuple):

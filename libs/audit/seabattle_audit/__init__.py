@@ -1,6 +1,6 @@
 """Verifies an export, offline."""
 
-from .failure import AuditError
-from .verifying import Verified, verify
+from .errors import AuditError
+from .verification import Verified, verify
 
 __all__ = ["AuditError", "Verified", "verify"]

@@ -5,7 +5,7 @@ from typing import Any
 from seabattle_protocol.hashing import chain, commitment
 from seabattle_protocol.signing import signature_holds
 
-from .failure import Flaw
+from .errors import Flaw
 
 
 class Chain:

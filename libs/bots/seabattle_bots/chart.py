@@ -7,7 +7,7 @@ from seabattle_engine import Board, Ruleset, Squadron
 from seabattle_engine.fleet import berth
 from seabattle_engine.masks import bit, cells_of
 from seabattle_engine.shapes import all_forms, anchors
-from seabattle_engine.sight import wrecks
+from seabattle_engine.visibility import wrecks
 
 
 class Chart(NamedTuple):

@@ -54,28 +54,28 @@ class Link(ABC):
     """One connection, which consumes at most one queue. Once it fails, it stays failed."""
 
     def __init__(self) -> None:
-        self.stamp: Callable[[], float] = time.monotonic
+        self.now: Callable[[], float] = time.monotonic
         self.unconfirmed: set[str] = set()  # The routing keys of messages that await the broker's word.
         self._arrived: list[Delivery] = []
-        self._stirred = asyncio.Event()
+        self._woken = asyncio.Event()
         self._failure: BusError | None = None
 
     async def take(self, timeout: float | None = None) -> list[Delivery]:
         """All that is waiting. If nothing is, wait for a delivery, `wake` or the timeout."""
-        if not self._stirred.is_set():
+        if not self._woken.is_set():
             timer = None if timeout is None else asyncio.get_running_loop().call_later(timeout, self.wake)
             try:
-                await self._stirred.wait()
+                await self._woken.wait()
             finally:
                 if timer:
                     timer.cancel()
         self.check()
-        self._stirred.clear()
+        self._woken.clear()
         arrived, self._arrived = self._arrived, []
         return arrived
 
     def wake(self) -> None:
-        self._stirred.set()
+        self._woken.set()
 
     def check(self) -> None:
         if self._failure:

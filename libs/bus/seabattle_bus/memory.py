@@ -68,7 +68,7 @@ class MemoryLink(Link):
         self._tag += 1
         self.unacked.append(held)
         _, key, body, reply_to = held.message
-        self.arrive(Delivery(body, held.sender, key, reply_to, held.redelivered, self.stamp(), self._tag))
+        self.arrive(Delivery(body, held.sender, key, reply_to, held.redelivered, self.now(), self._tag))
 
     def close(self) -> None:
         self.fail(BusError("the link is closed"))

@@ -23,8 +23,8 @@ from pamqp.exceptions import PAMQPException
 
 from seabattle_protocol import names
 
-from .lenient import decode_leniently
 from .link import PREFETCH, BusError, Delivery, Link, Message, RefusedError, UnansweredError
+from .pamqp_patch import patch_pamqp
 
 _CONNECT_SECONDS = 5
 # A memory alarm blocks publishers without closing anything.
@@ -46,7 +46,7 @@ _BOUNDED: dict[str, Any] = {
 }
 _FAILURES = (AMQPError, PAMQPException, ChannelInvalidStateError, OSError, EOFError, RuntimeError)
 
-decode_leniently()
+patch_pamqp()
 for _name in ("aio_pika", "aiormq"):
     # They log a traceback for each failure that we report in one line.
     logging.getLogger(_name).setLevel(logging.CRITICAL)
@@ -141,7 +141,7 @@ class RabbitLink(Link):
     async def _delivered(self, message: DeliveredMessage) -> None:
         given = message.header.properties
         key, again, tag = message.routing_key or "", bool(message.redelivered), message.delivery_tag or 0
-        self.arrive(Delivery(message.body, given.user_id, key, given.reply_to, again, self.stamp(), tag))
+        self.arrive(Delivery(message.body, given.user_id, key, given.reply_to, again, self.now(), tag))
 
     async def publish(self, messages: Sequence[Message]) -> None:
         async with self.guarded():

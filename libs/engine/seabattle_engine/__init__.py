@@ -1,7 +1,6 @@
 """The rules of Sea Battle, with no I/O, clock or randomness of their own."""
 
 from .cells import CYRILLIC, LATIN, Cell, Shift, UnreadableError, cell_name, parse_cell
-from .chance import random_command
 from .commands import Command, Fire, FireSalvo, MoveDutchman, PlaceFleet, Resign, Want
 from .decisions import OutOfTurnError, attempt, decide, reject, time_out
 from .dutchman import legal_shifts
@@ -21,10 +20,11 @@ from .fleet import Fleet, check_fleet
 from .game import Board, Game, Salvo, new_game, start
 from .placement import random_fleet
 from .presets import PRESETS, VARIANTS
-from .reading import ruleset, ruleset_from_toml
+from .random_moves import random_command
 from .rules import RulesError, Ruleset, Squadron
-from .sight import board_rows, may_see_secret, seen_by
+from .ruleset_parser import ruleset, ruleset_from_toml
 from .transitions import evolve
+from .visibility import board_rows, may_see_secret, seen_by
 
 __all__ = [
     "CYRILLIC",

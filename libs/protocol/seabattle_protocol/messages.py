@@ -88,7 +88,7 @@ class Marker(_Line, tag="marker"):
 
 
 # Only the services' own account may send these.
-Order: TypeAlias = CreateGame | AbortGame | TimeOut | Marker
+ServiceCommand: TypeAlias = CreateGame | AbortGame | TimeOut | Marker
 
 
 def command_line(command: Command, game: str, turn: int) -> bytes:

@@ -48,6 +48,6 @@ def run_account(tournament: str, player: str) -> str:
     return f"{run_lease(tournament)}.{player}"
 
 
-def lease_of(account: str) -> str | None:
+def run_lease_of(account: str) -> str | None:
     """The lease of the run that an account belongs to; None for a registered bot."""
     return account.rpartition(".")[0] or None

@@ -13,7 +13,7 @@ from seabattle_bus.clock import AttentiveClock
 from seabattle_protocol import limits
 from seabattle_protocol.lines import BOM, LineError, read_line
 
-from .logbook import Logbook
+from .bot_log import BotLog
 
 _UNREAD_BYTES = 4 * 1024 * 1024
 _DRAIN_SECONDS = 0.1
@@ -41,7 +41,7 @@ class Process(asyncio.SubprocessProtocol):
     _transport: asyncio.SubprocessTransport
 
     def __init__(self, on_gone: Callable[[int], None]) -> None:
-        self.logbook = Logbook()
+        self.log = BotLog()
         self.answers = 0
         self.greeted = asyncio.Event()
         self.gone = asyncio.Event()
@@ -52,7 +52,7 @@ class Process(asyncio.SubprocessProtocol):
         self._open_pipes = {1, 2}
         self._asked: dict[str, Any] = {}
         self._answer: dict[str, Any] | None = None
-        self._stirred = asyncio.Event()
+        self._woken = asyncio.Event()
 
     @property
     def is_thinking(self) -> bool:
@@ -62,11 +62,11 @@ class Process(asyncio.SubprocessProtocol):
         self._transport = cast(asyncio.SubprocessTransport, transport)
         self.pid = self._transport.get_pid()
 
-    def begin_game(self, logbook: Logbook) -> None:
-        if not self.answers and (early := self.logbook.latest()):
-            logbook.write(early)
-        self.logbook.close()
-        self.logbook, self._answer = logbook, None
+    def begin_game(self, log: BotLog) -> None:
+        if not self.answers and (early := self.log.latest()):
+            log.write(early)
+        self.log.close()
+        self.log, self._answer = log, None
 
     def tell(self, line: bytes) -> None:
         pipe = cast(asyncio.WriteTransport | None, self._transport.get_pipe_transport(0))
@@ -85,10 +85,10 @@ class Process(asyncio.SubprocessProtocol):
                 raise Died(self.fate)
             if (left := deadline - clock.now()) <= 0:
                 raise Late
-            self._stirred.clear()
-            timer = asyncio.get_running_loop().call_later(max(left, 0.001), self._stirred.set)
+            self._woken.clear()
+            timer = asyncio.get_running_loop().call_later(max(left, 0.001), self._woken.set)
             try:
-                await self._stirred.wait()
+                await self._woken.wait()
             finally:
                 timer.cancel()
         answer, self._answer, self._asked = self._answer | self._asked, None, {}
@@ -97,7 +97,7 @@ class Process(asyncio.SubprocessProtocol):
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
         if fd == 2:
-            self.logbook.write(data)
+            self.log.write(data)
             return
         *lines, self._partial = (self._partial + data).split(b"\n")
         unheard = [line + b"\n" for line in lines if not self._hear(line)]
@@ -107,7 +107,7 @@ class Process(asyncio.SubprocessProtocol):
         elif self._partial.endswith(b"}") and not self._overlong and self._hear(self._partial):
             self._partial = b""  # An answer that lacks only its newline.
         if text := b"".join(unheard).lstrip(b"\r\n"):
-            self.logbook.write(text)
+            self.log.write(text)
 
     def _hear(self, line: bytes) -> bool:
         """False for a line that is not the answer, and so belongs in the log."""
@@ -122,7 +122,7 @@ class Process(asyncio.SubprocessProtocol):
         if self._answer or command["type"] == "sync" or not (fits or command["type"] == "resign"):
             return False
         self._answer = command
-        self._stirred.set()
+        self._woken.set()
         return True
 
     def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
@@ -142,12 +142,12 @@ class Process(asyncio.SubprocessProtocol):
             self.flush()
             self._transport.close()
             self.gone.set()
-            self._stirred.set()
+            self._woken.set()
             self._on_gone(self.pid)
 
     def flush(self) -> None:
         if self._partial:
-            self.logbook.write(self._partial)
+            self.log.write(self._partial)
             self._partial = b""
 
     def hang_up(self) -> None:

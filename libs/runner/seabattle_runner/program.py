@@ -57,7 +57,7 @@ def program_of(name: str, command: str, folder: Path) -> Program:
         raise ProgramError(f"{name} has no command; write it as {name}=COMMAND")
     if len(words) > 1 and _SCRIPT.fullmatch(words[1]):
         _existing(name, words[1], folder)
-    return Program(name, (*_launcher(name, words[0], folder), *words[1:]), folder)
+    return Program(name, (*_argv_of(name, words[0], folder), *words[1:]), folder)
 
 
 def _meant_instead(command: str, folder: Path) -> str | None:
@@ -84,7 +84,7 @@ def _existing(name: str, path: str, folder: Path) -> Path:
     return folder / path
 
 
-def _launcher(name: str, word: str, folder: Path) -> list[str]:
+def _argv_of(name: str, word: str, folder: Path) -> list[str]:
     if "/" not in word and not _SCRIPT.fullmatch(word):
         if found := shutil.which(word):
             return [found]
@@ -100,4 +100,4 @@ def _launcher(name: str, word: str, folder: Path) -> list[str]:
                 return [str(path)]
     if not interpreter:
         raise ProgramError(f"cannot start {name}: {path} is not executable; compile it, or name what runs it")
-    return [*_launcher(name, interpreter, folder), str(path)]
+    return [*_argv_of(name, interpreter, folder), str(path)]

@@ -1,11 +1,11 @@
-"""A game at a table of our own, with no broker, database or clock. Bots get the prompts of a real one."""
+"""A game in memory, with no broker, database or clock. Bots get the prompts of a real one."""
 
 import msgspec
 
 from seabattle_engine import Command, Event, Fault, GameFinished, GameStarted, decide, reject, time_out
 from seabattle_protocol.commands import read_command
+from seabattle_protocol.game_stream import GameStream
 from seabattle_protocol.messages import GameOver, Prompt
-from seabattle_protocol.table import Table
 from seabattle_sdk.brains import Brain
 from seabattle_sdk.seat import Seat
 
@@ -15,16 +15,16 @@ _prompt = msgspec.json.Decoder(Prompt).decode
 class Sparring:
     def __init__(self, game: str, setup: GameStarted, brain: Brain) -> None:
         """The bot has seat 0. Whoever calls `move` plays seat 1."""
-        self.table = Table(game, setup)
+        self.stream = GameStream(game, setup)
         self._brain = brain
         self._seat = Seat(game, 0, keeps_lines=brain.keeps_lines)
         self.write([setup])
 
     def move(self, command: Command) -> list[Event]:
-        return self.write(decide(self.table.game, 1, command))
+        return self.write(decide(self.stream.game, 1, command))
 
     async def let_bot_move(self) -> list[Event]:
-        thought, game = self._brain.ask(self._seat), self.table.game
+        thought, game = self._brain.ask(self._seat), self.stream.game
         answer = thought if isinstance(thought, bytes) else await thought
         if answer is None:
             return self.write([time_out([0])])
@@ -34,19 +34,19 @@ class Sparring:
             return self.write(reject(game, 0, fault))
 
     def write(self, events: list[Event]) -> list[Event]:
-        table, seat = self.table, self._seat
+        stream, seat = self.stream, self._seat
         for event in events:
-            table.write(
+            stream.append(
                 event, 0, **({} if isinstance(event, GameStarted | GameFinished) else {"elapsed_ms": 0})
             )
-        for number, line in table.open_prompts():
+        for number, line in stream.open_prompts():
             if number == 0:
                 prompt = _prompt(line)
                 seat.take(prompt.events)
                 seat.turn, seat.time_ms = prompt.turn, prompt.time_ms
-        if table.game.outcome:
-            table.receipt = b"{}"
-            ending = msgspec.json.decode(table.game_over(0), type=GameOver)
+        if stream.game.outcome:
+            stream.receipt = b"{}"
+            ending = msgspec.json.decode(stream.game_over(0), type=GameOver)
             seat.take(ending.events)
             self._brain.finish(seat, ending)
         return events

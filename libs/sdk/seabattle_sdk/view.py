@@ -20,7 +20,7 @@ from seabattle_engine import (
 )
 from seabattle_engine.events import Result
 from seabattle_engine.masks import bit, cells_of
-from seabattle_engine.sight import wrecks
+from seabattle_engine.visibility import wrecks
 
 
 class Shot(NamedTuple):

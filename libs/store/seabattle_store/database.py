@@ -55,7 +55,7 @@ class Database(ABC):
         """Run `work` with no transaction around its statements."""
 
     @abstractmethod
-    async def write_once(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    async def write_autocommit(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Like `write`, for work that is one statement on Postgres and so needs one round trip."""
 
     @abstractmethod
@@ -99,7 +99,7 @@ class Sqlite(Database):
 
         return await self.read(transaction)
 
-    write_once = write
+    write_autocommit = write
 
     async def read(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         self.calls += 1

@@ -32,7 +32,7 @@ class Fence(NamedTuple):
     epoch: int
 
 
-class Pulse(NamedTuple):
+class LeaseAge(NamedTuple):
     """Ages, not times, so that hosts need not agree on the time."""
 
     renewed_ms_ago: int
@@ -106,10 +106,12 @@ def drop(connection: Connection, name: str, holder: str) -> None:
     connection.execute(delete(leases).where(mine | (leases.c.renewed < now(connection) - 86_400_000)))
 
 
-def pulses(connection: Connection, names: Collection[str]) -> dict[str, Pulse]:
+def ages(connection: Connection, names: Collection[str]) -> dict[str, LeaseAge]:
     moment = now(connection)
     query = select(leases.c.name, moment - leases.c.renewed, moment - leases.c.since)
-    return {name: Pulse(*ages) for name, *ages in connection.execute(query.where(leases.c.name.in_(names)))}
+    return {
+        name: LeaseAge(*ages) for name, *ages in connection.execute(query.where(leases.c.name.in_(names)))
+    }
 
 
 def members(connection: Connection, group: str) -> list[str]:

@@ -32,8 +32,8 @@ _FAILURES = (
 
 
 class Postgres(Database):
-    def __init__(self, url: str, patience: float | None = 20) -> None:
-        """`patience` is the seconds after which a call counts as failed."""
+    def __init__(self, url: str, timeout: float | None = 20) -> None:
+        """`timeout` is the seconds after which a call counts as failed."""
         super().__init__()
         try:
             parts = urlsplit(url)
@@ -43,7 +43,7 @@ class Postgres(Database):
         if parts.scheme.partition("+")[0] not in ("postgresql", "postgres"):
             raise StoreError("a database's URL looks like postgresql://USER:PASSWORD@HOST:PORT/NAME")
         self._connect = partial(asyncpg.connect, "postgresql:" + url.partition(":")[2], timeout=5)
-        self._patience = patience
+        self._timeout = timeout
         self._transactions = self._engine()
         self._statements = self._engine(isolation_level="AUTOCOMMIT", pool_reset_on_return=None)
         self._idle: list[Any] = []  # The driver's own connections.
@@ -65,7 +65,7 @@ class Postgres(Database):
     async def read(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         return await self._run(self._statements, work, *args, **kwargs)
 
-    write_once = read
+    write_autocommit = read
 
     async def _drive(self, statement: str, values: Sequence[Any]) -> Any:
         self.calls += 1
@@ -74,7 +74,7 @@ class Postgres(Database):
             settings = _SETTINGS | _PLANNED_ONCE
             connection = self._idle.pop() if self._idle else await self._connect(server_settings=settings)
             try:
-                value = await connection.fetchval(statement, *values, timeout=self._patience)
+                value = await connection.fetchval(statement, *values, timeout=self._timeout)
             except BaseException:
                 connection.terminate()
                 raise
@@ -89,7 +89,7 @@ class Postgres(Database):
         self.calls += 1
         with self._explained():
             # One greenlet for the whole call. The async engine takes five, and a task to close.
-            async with asyncio.timeout(self._patience):
+            async with asyncio.timeout(self._timeout):
                 return await greenlet_spawn(call)
 
     @asynccontextmanager

@@ -11,7 +11,7 @@ import structlog
 from seabattle_bus.link import Bus, BusError
 from seabattle_bus.memory import MemoryBroker
 from seabattle_protocol import names
-from seabattle_store import leases, schema
+from seabattle_store import leases, migrate
 from seabattle_store.database import Database, Sqlite, StoreError
 
 from .entry import CommandError, InputError
@@ -28,7 +28,7 @@ _STAFF_SECONDS = 12
 class Arena:
     """What is slow to import is imported where it is needed, since most commands need little of it."""
 
-    def __init__(self, settings: Settings, patience: float | None = 20) -> None:
+    def __init__(self, settings: Settings, timeout: float | None = 20) -> None:
         self.settings = settings
         self.embedded = not settings.database_url
         self._memory = MemoryBroker()
@@ -37,7 +37,7 @@ class Arena:
         if settings.database_url:
             from seabattle_store.postgres import Postgres
 
-            self.database = Postgres(settings.database_url.get_secret_value(), patience)
+            self.database = Postgres(settings.database_url.get_secret_value(), timeout)
         elif settings.broker_url:
             raise InputError(
                 "SEABATTLE_BROKER_URL is set, but SEABATTLE_DATABASE_URL is not; set both or neither"
@@ -95,17 +95,25 @@ class Arena:
             return
         from seabattle_director.service import Director
         from seabattle_referee.service import Referee
-        from seabattle_store.steward import Steward
+        from seabattle_store.partition_keeper import PartitionKeeper
 
         database, bus, signer, holder = self.database, self.bus(), self.settings.signer(), token_hex(8)
         number = await database.write(leases.claim_idle_pair, holder) if adopting is None else -1 - adopting
         async with bus.connect() as link:
             await link.declare_partition(number)
         referee = Referee(
-            database, bus, signer, Steward(database, "referee", [number], holder), lobby_partition=number
+            database,
+            bus,
+            signer,
+            PartitionKeeper(database, "referee", [number], holder),
+            lobby_partition=number,
         )
         director = Director(
-            database, bus, signer, Steward(database, "director", [-1 - number], holder), game_partition=number
+            database,
+            bus,
+            signer,
+            PartitionKeeper(database, "director", [-1 - number], holder),
+            game_partition=number,
         )
         async with background(referee.run(), director.run()):
             yield -1 - number
@@ -131,14 +139,14 @@ class Arena:
 
 @asynccontextmanager
 async def open_arena(
-    settings: Settings | None = None, *, checked: bool = True, patience: float | None = 20
+    settings: Settings | None = None, *, checked: bool = True, timeout: float | None = 20
 ) -> AsyncIterator[Arena]:
-    arena = Arena(settings or read_settings(), patience)
+    arena = Arena(settings or read_settings(), timeout)
     try:
-        if arena.embedded and await arena.database.read(schema.revision) != schema.REVISION:
-            await arena.database.write(schema.upgrade)
+        if arena.embedded and await arena.database.read(migrate.revision) != migrate.REVISION:
+            await arena.database.write(migrate.upgrade)
         elif checked:
-            await arena.database.read(schema.check)
+            await arena.database.read(migrate.check)
         yield arena
     finally:
         await arena.close()

@@ -18,9 +18,9 @@ from seabattle_engine import (
     random_command,
 )
 from seabattle_engine.masks import cells_of
-from seabattle_runner.bridge import Bridge
-from seabattle_runner.harbour import open_harbour
+from seabattle_runner.launcher import open_launcher
 from seabattle_runner.sparring import Sparring
+from seabattle_runner.stdio_brain import StdioBrain
 from seabattle_sdk.brains import Brain, derived_seed
 
 from .entrants import Entrant, brain_of
@@ -49,8 +49,8 @@ class Finding:
 
 async def check_bot(bot: Entrant, specs: list[str] | None, move_ms: int, *, as_json: bool) -> bool:
     rulesets, findings = [read_rules(spec) for spec in specs or VARIANTS], []
-    async with open_harbour() as harbour:
-        brain = await brain_of(bot, harbour, derived_seed)
+    async with open_launcher() as launcher:
+        brain = await brain_of(bot, launcher, derived_seed)
         for number, rules in enumerate(rulesets, 1):
             findings.append(finding := await _try_game(brain, f"check-{number}", bot.name, rules, move_ms))
             if not as_json:
@@ -67,17 +67,17 @@ async def check_bot(bot: Entrant, specs: list[str] | None, move_ms: int, *, as_j
 
 async def _try_game(brain: Brain, game_id: str, name: str, rules: Ruleset, move_ms: int) -> Finding:
     sparring = Sparring(game_id, GameStarted(rules, (name, "check"), 0, move_ms, None, 1), brain)
-    table, finding, random = sparring.table, Finding(rules.name), Random(0)
+    stream, finding, random = sparring.stream, Finding(rules.name), Random(0)
     ends_at = time.monotonic() + _GAME_SECONDS
-    while not table.game.outcome:
-        want, began = table.game.wants(0), time.monotonic()
+    while not stream.game.outcome:
+        want, began = stream.game.wants(0), time.monotonic()
         if want is None:
-            sparring.move(_rival_command(table.game, random, hurried=began > ends_at))
+            sparring.move(_rival_command(stream.game, random, hurried=began > ends_at))
             continue
-        limit_ms, events = table.limits_ms[0], await sparring.let_bot_move()
+        limit_ms, events = stream.limits_ms[0], await sparring.let_bot_move()
         finding.problem = _problem(events[0], want, limit_ms)
         if finding.problem:
-            finding.printed = brain.last_logbook.last_words() if isinstance(brain, Bridge) else None
+            finding.printed = brain.last_log.tail() if isinstance(brain, StdioBrain) else None
             break
         finding.answered[want] = finding.answered.get(want, 0) + 1
         if want != "place_fleet":

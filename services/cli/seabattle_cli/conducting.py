@@ -16,7 +16,7 @@ from seabattle_protocol.messages import encode
 from seabattle_sdk.brains import Brain
 from seabattle_store import log, requests
 from seabattle_store.database import StoreError
-from seabattle_store.following import Followed, follow
+from seabattle_store.tournaments import TournamentReader, load_tournament
 
 from . import crew
 from .arena import Arena
@@ -47,11 +47,13 @@ async def with_titles(arena: Arena, setup: TournamentStarted) -> TournamentStart
     return replace(setup, players=tuple(players))
 
 
-async def find_tournament(arena: Arena, tournament: str) -> Followed:
-    followed = await follow(arena.database, tournament) if names.STREAM_ID.fullmatch(tournament) else None
-    if followed is None:
+async def find_tournament(arena: Arena, tournament: str) -> TournamentReader:
+    reader = (
+        await load_tournament(arena.database, tournament) if names.STREAM_ID.fullmatch(tournament) else None
+    )
+    if reader is None:
         raise InputError(f"there is no tournament {tournament[:100]!r}; see `seabattle tournament list`")
-    return followed
+    return reader
 
 
 async def partition_of(arena: Arena, tournament: str) -> int:
@@ -98,17 +100,17 @@ class Conductor:
         return tournament
 
     async def _follow(self) -> Tournament:
-        database, followed, give_up_at = self.arena.database, None, None
+        database, reader, give_up_at = self.arena.database, None, None
         while True:
             with suppress(StoreError):
-                followed = followed or await follow(database, self.run.id)
-                if followed:
-                    await followed.catch_up(database)
-                    self.watch(followed.tournament)
+                reader = reader or await load_tournament(database, self.run.id)
+                if reader:
+                    await reader.catch_up(database)
+                    self.watch(reader.tournament)
                 if self.stop.is_set() and self.throwaway and give_up_at is None:
                     await ask(self.arena, self.run.partition, self.run.id, TournamentCancelled())
                     give_up_at = time.monotonic() + _CANCEL_SECONDS
             leaving = self.stop.is_set() and time.monotonic() > (give_up_at or 0)
-            if followed and (followed.signed or leaving):
-                return followed.tournament
+            if reader and (reader.signed or leaving):
+                return reader.tournament
             await asyncio.sleep(_LOOK_SECONDS)

@@ -12,7 +12,7 @@ from seabattle_accounts import hellos
 from seabattle_bus.link import BusError
 from seabattle_protocol import names
 from seabattle_protocol.messages import Hello
-from seabattle_runner.harbour import Harbour
+from seabattle_runner.launcher import Launcher
 from seabattle_sdk.brains import Brain
 from seabattle_sdk.client import Client
 from seabattle_store import leases
@@ -28,14 +28,14 @@ _RENEW_SECONDS = 0.2
 _AT_ONCE = 8
 
 
-async def brains_of(run: Run, harbour: Harbour, home: Path) -> dict[Entrant, Brain]:
+async def brains_of(run: Run, launcher: Launcher, home: Path) -> dict[Entrant, Brain]:
     local, brains = [entrant for entrant in run.entrants if entrant.command], list[Brain]()
     for start in range(0, len(local), _AT_ONCE):
         async with asyncio.TaskGroup() as group:
             trials = [
                 group.create_task(
                     brain_of(
-                        bot, harbour, partial(run.seed_for, bot.name), partial(log_path, home, bot=bot.name)
+                        bot, launcher, partial(run.seed_for, bot.name), partial(log_path, home, bot=bot.name)
                     )
                 )
                 for bot in local[start : start + _AT_ONCE]
@@ -46,11 +46,11 @@ async def brains_of(run: Run, harbour: Harbour, home: Path) -> dict[Entrant, Bra
 
 async def has_runner(database: Database, tournament: str) -> bool:
     """Watches the run's lease until it is renewed or has run out."""
-    lease, age = names.run_lease(tournament), 0
-    while pulse := (await database.read(leases.pulses, [lease])).get(lease):
-        if pulse.renewed_ms_ago < age or pulse.renewed_ms_ago > leases.LEASE_MS:
-            return pulse.renewed_ms_ago < age
-        age = pulse.renewed_ms_ago
+    lease, last_ms = names.run_lease(tournament), 0
+    while age := (await database.read(leases.ages, [lease])).get(lease):
+        if age.renewed_ms_ago < last_ms or age.renewed_ms_ago > leases.LEASE_MS:
+            return age.renewed_ms_ago < last_ms
+        last_ms = age.renewed_ms_ago
         await asyncio.sleep(0.05)
     return False
 
@@ -60,7 +60,7 @@ async def holding_lease(database: Database, tournament: str) -> AsyncIterator[No
     lease, holder = names.run_lease(tournament), token_hex(8)
 
     async def renew() -> None:
-        if not await database.write_once(leases.renew, lease, holder):
+        if not await database.write_autocommit(leases.renew, lease, holder):
             raise CommandError(f"another process has taken over the bots of {tournament}")
 
     async def keep() -> None:
@@ -76,7 +76,7 @@ async def holding_lease(database: Database, tournament: str) -> AsyncIterator[No
     finally:
         with suppress(StoreError, TimeoutError):
             async with asyncio.timeout(2):
-                await database.write_once(leases.drop, lease, holder)
+                await database.write_autocommit(leases.drop, lease, holder)
 
 
 @asynccontextmanager

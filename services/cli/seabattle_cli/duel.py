@@ -33,7 +33,7 @@ from seabattle_engine import (
     parse_cell,
     random_fleet,
 )
-from seabattle_runner.harbour import open_harbour
+from seabattle_runner.launcher import open_launcher
 from seabattle_runner.sparring import Sparring
 from seabattle_sdk.brains import derived_seed
 
@@ -59,8 +59,8 @@ async def play(bot: Entrant, rules: Ruleset, fleet_file: Path | None, lang: str,
         check_fleet(rules, fleet)
     except Fault as fault:
         raise InputError(f"the fleet in {fleet_file} is not legal under {rules.name}: {fault}") from None
-    async with open_harbour() as harbour:
-        brain = await brain_of(bot, harbour, lambda game: derived_seed(secret, game))
+    async with open_launcher() as launcher:
+        brain = await brain_of(bot, launcher, lambda game: derived_seed(secret, game))
         sparring = Sparring("play-1", GameStarted(rules, (bot.name, "you"), _PERSON, _BOT_MS, None, 3), brain)
         sparring.move(PlaceFleet(fleet))
         await _Duel(sparring, bot.name, RUSSIAN if lang == "ru" else ENGLISH).play()
@@ -89,10 +89,10 @@ class _Duel:
         self._phrases = phrases
 
     async def play(self) -> None:
-        table = self._sparring.table
-        print(plain(self._phrases.welcome.format(rules=table.game.rules.name, bot=self._bot)))
-        while not table.game.outcome:
-            if table.game.wants(0):
+        stream = self._sparring.stream
+        print(plain(self._phrases.welcome.format(rules=stream.game.rules.name, bot=self._bot)))
+        while not stream.game.outcome:
+            if stream.game.wants(0):
                 events = await self._sparring.let_bot_move()
             else:
                 self._draw()
@@ -101,7 +101,7 @@ class _Duel:
                 self._narrate(event)
 
     def _draw(self) -> None:
-        game, phrases = self._sparring.table.game, self._phrases
+        game, phrases = self._sparring.stream.game, self._phrases
         enemy = game.boards[0] if game.outcome else replace(game.boards[0], units=(), afloat=0)
         sides = ((game.boards[_PERSON], phrases.own), (enemy, phrases.enemy.format(bot=self._bot)))
         print()
@@ -111,7 +111,7 @@ class _Duel:
 
     def _legal_command(self) -> Command:
         """Asks until it gets one, so that a typing mistake costs nothing."""
-        game, phrases = self._sparring.table.game, self._phrases
+        game, phrases = self._sparring.stream.game, self._phrases
         want = game.wants(_PERSON) or ""
         while True:
             text = _typed(getattr(phrases, want).format(size=game.salvo_size(_PERSON)))

@@ -9,11 +9,11 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from seabattle_accounts.labels import check_name
+from seabattle_accounts.validation import check_name
 from seabattle_bots import Hunter, RandomBot
-from seabattle_runner.bridge import Bridge
-from seabattle_runner.harbour import Harbour
+from seabattle_runner.launcher import Launcher
 from seabattle_runner.program import program_of, sdk_program
+from seabattle_runner.stdio_brain import StdioBrain
 from seabattle_sdk import Bot
 from seabattle_sdk.brains import Brain, InlineBrain, Seeds
 
@@ -91,7 +91,7 @@ def told_apart(entrants: Sequence[Entrant]) -> list[Entrant]:
 
 
 async def brain_of(
-    entrant: Entrant, harbour: Harbour, seeds: Seeds, logs: Callable[[str], Path | None] = lambda _: None
+    entrant: Entrant, launcher: Launcher, seeds: Seeds, logs: Callable[[str], Path | None] = lambda _: None
 ) -> Brain:
     """Raises if the bot cannot be started."""
     name, command, folder = entrant.name, entrant.command, Path(entrant.folder)
@@ -103,6 +103,6 @@ async def brain_of(
         program = sdk_program(name, _APART[command], Path())._replace(settings=(ONE_THREAD,))
     else:
         program = program_of(name, command, folder)
-    bridge = Bridge(harbour, program, seeds, logs)
-    await bridge.try_out()
-    return bridge
+    brain = StdioBrain(launcher, program, seeds, logs)
+    await brain.start()
+    return brain

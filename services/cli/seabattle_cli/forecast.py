@@ -13,7 +13,7 @@ from seabattle_engine import Ruleset
 from seabattle_protocol import names
 from seabattle_query.careers import Careers
 from seabattle_query.projector import Projector
-from seabattle_runner.harbour import open_harbour
+from seabattle_runner.launcher import open_launcher
 from seabattle_sdk import play
 
 from . import crew
@@ -40,9 +40,9 @@ class Readiness:
 
 async def check(entered: Entered, *, as_json: bool) -> None:
     setup = entered.setup
-    async with open_arena() as arena, open_harbour() as harbour:
+    async with open_arena() as arena, open_launcher() as launcher:
         await with_titles(arena, setup)
-        await crew.brains_of(Run("check", "", entered.entrants), harbour, arena.settings.folder)
+        await crew.brains_of(Run("check", "", entered.entrants), launcher, arena.settings.folder)
         if arena.embedded:
             await Projector(arena.database).catch_up()
         bots = await _readiness(arena, entered.entrants, entered.capacity)

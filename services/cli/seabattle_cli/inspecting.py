@@ -19,14 +19,14 @@ from seabattle_engine import (
     board_rows,
     cell_name,
 )
-from seabattle_engine.reading import suggest
+from seabattle_engine.ruleset_parser import suggest
 from seabattle_protocol import names
 from seabattle_protocol.entries import Entry, read_event
 from seabattle_query import boards, lists
 from seabattle_query.careers import Careers
 from seabattle_query.habits import label_of
 from seabattle_query.projector import Projector
-from seabattle_runner.briefing import lines_again
+from seabattle_runner.stdio_prompts import replay_prompts
 from seabattle_store import log
 from seabattle_store.database import Database
 
@@ -208,5 +208,5 @@ async def show_prompts(game: str, who: str) -> None:
         print(
             "This game's bots were not started here, so its seed is unknown and 0 is used.", file=sys.stderr
         )
-    for line in lines_again(history, seat, run.seed_for(players[seat], game) if run else 0):
+    for line in replay_prompts(history, seat, run.seed_for(players[seat], game) if run else 0):
         sys.stdout.buffer.write(line + b"\n")

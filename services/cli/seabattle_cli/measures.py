@@ -10,7 +10,7 @@ from typing import Any
 from seabattle_competition.elo import Z95
 from seabattle_engine import Ruleset
 from seabattle_engine.uniform import Method
-from seabattle_runner.clearing import Clearing
+from seabattle_runner.measure import BoardResult
 
 from .output import count, plain, print_json, print_table
 
@@ -40,16 +40,16 @@ class Tally:
         self.bots = [_Record(name) for name in names]
         self.differences = {pair: Counter[int]() for pair in combinations(range(len(names)), 2)}
 
-    def add(self, clearings: Sequence[Clearing]) -> None:
+    def add(self, results: Sequence[BoardResult]) -> None:
         self.games += 1
-        for bot, clearing in zip(self.bots, clearings, strict=True):
-            bot.shots[clearing.shots] += 1
-            bot.failures.update(filter(None, [clearing.failure]))
-            bot.answers += clearing.answers
-            bot.thinking_seconds += clearing.thinking_seconds
-            bot.slowest_seconds = max(bot.slowest_seconds, clearing.slowest_seconds)
+        for bot, result in zip(self.bots, results, strict=True):
+            bot.shots[result.shots] += 1
+            bot.failures.update(filter(None, [result.failure]))
+            bot.answers += result.answers
+            bot.thinking_seconds += result.thinking_seconds
+            bot.slowest_seconds = max(bot.slowest_seconds, result.slowest_seconds)
         for (one, other), differences in self.differences.items():
-            differences[clearings[one].shots - clearings[other].shots] += 1
+            differences[results[one].shots - results[other].shots] += 1
 
 
 def estimate(values: Counter[int]) -> tuple[float, float]:

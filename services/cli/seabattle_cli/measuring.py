@@ -20,8 +20,8 @@ from rich.progress import track
 
 from seabattle_engine import Ruleset
 from seabattle_engine.uniform import Sampler
-from seabattle_runner.clearing import Clearing, clear
-from seabattle_runner.harbour import open_harbour
+from seabattle_runner.launcher import open_launcher
+from seabattle_runner.measure import BoardResult, clear
 from seabattle_runner.program import ProgramError
 from seabattle_sdk.brains import derived_seed
 
@@ -56,8 +56,8 @@ def measure(
     try:
         next(boards)  # The workers are forked before the progress bar starts its thread.
         quiet = as_json or not console.is_terminal
-        for clearings in track(boards, "", games, console=console, transient=True, disable=quiet):
-            tally.add(clearings)
+        for results in track(boards, "", games, console=console, transient=True, disable=quiet):
+            tally.add(results)
             for bot in tally.bots:
                 if bot.failures.total() == tally.games == min(games, _HOPELESS):
                     why = f"{', '.join(bot.failures)}; see `seabattle bot check`"
@@ -67,8 +67,8 @@ def measure(
     show(tally, rules, trial.sampler.method, as_json=as_json)
 
 
-def _on_all_cores(trial: _Trial, games: int) -> Generator[list[Clearing], None, None]:
-    """Yields nothing once the workers are started, and then each board's clearings."""
+def _on_all_cores(trial: _Trial, games: int) -> Generator[list[BoardResult], None, None]:
+    """Yields nothing once the workers are started, and then each board's results."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     forks, workers, pipes = multiprocessing.get_context("fork"), [], list[Connection]()
     try:
@@ -112,9 +112,9 @@ def _work(trial: _Trial, numbers: range, pipe: Connection, inherited: list[Conne
 
 
 async def _clear_boards(trial: _Trial, numbers: range, pipe: Connection) -> None:
-    async with open_harbour() as harbour:
+    async with open_launcher() as launcher:
         brains = [
-            await brain_of(bot, harbour, partial(derived_seed, trial.seed, bot.name)) for bot in trial.bots
+            await brain_of(bot, launcher, partial(derived_seed, trial.seed, bot.name)) for bot in trial.bots
         ]
         for number in numbers:
             seed = derived_seed(trial.seed, "board", "of", number)

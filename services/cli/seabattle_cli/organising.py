@@ -14,7 +14,7 @@ from seabattle_competition.plan import check_plan
 from seabattle_competition.report import Report, report_of
 from seabattle_competition.tournament import Tournament
 from seabattle_engine import Ruleset
-from seabattle_runner.harbour import open_harbour
+from seabattle_runner.launcher import open_launcher
 from seabattle_store import requests
 
 from . import crew, results
@@ -52,9 +52,9 @@ def new_run(label: str, entrants: list[Entrant], seed: str | None, capacity: int
 
 
 async def begin(run: Run, setup: TournamentStarted, *, as_json: bool, throwaway: bool) -> None:
-    async with open_arena() as arena, open_harbour() as harbour:
+    async with open_arena() as arena, open_launcher() as launcher:
         setup = await with_titles(arena, setup)
-        brains = await crew.brains_of(run, harbour, arena.settings.folder)
+        brains = await crew.brains_of(run, launcher, arena.settings.folder)
         async with arena.staffed() as run.partition:
             run.save(arena.settings.folder)
             with asked_to_stop() as stop, progress_bar(run.id, quiet=as_json) as watch:
@@ -63,7 +63,7 @@ async def begin(run: Run, setup: TournamentStarted, *, as_json: bool, throwaway:
 
 
 async def resume(tournament_id: str, capacity: int | None, *, as_json: bool) -> None:
-    async with open_arena() as arena, open_harbour() as harbour:
+    async with open_arena() as arena, open_launcher() as launcher:
         tournament, stop = (await find_tournament(arena, tournament_id)).tournament, asyncio.Event()
         if not tournament.over:
             run = saved_run(arena.settings.folder, tournament_id)
@@ -75,7 +75,7 @@ async def resume(tournament_id: str, capacity: int | None, *, as_json: bool) -> 
                 )
             run = run or Run(tournament_id, "", [])
             run.partition, run.capacity = await partition_of(arena, tournament_id), capacity or run.capacity
-            brains = {} if elsewhere else await crew.brains_of(run, harbour, arena.settings.folder)
+            brains = {} if elsewhere else await crew.brains_of(run, launcher, arena.settings.folder)
             async with AsyncExitStack() as held:
                 if not elsewhere:
                     await held.enter_async_context(arena.staffed(run.partition))
@@ -101,8 +101,8 @@ async def current_report(tournament_id: str) -> Report:
 async def act(tournament_id: str, action: OrganiserAction, *, as_json: bool) -> None:
     """Return once the action is in the tournament's stream, and a cancelled one is signed."""
     async with open_arena() as arena, AsyncExitStack() as held:
-        followed, database = await find_tournament(arena, tournament_id), arena.database
-        if refusal := followed.tournament.refusal(action):
+        reader, database = await find_tournament(arena, tournament_id), arena.database
+        if refusal := reader.tournament.refusal(action):
             raise InputError(refusal)
         partition, cancelling = (
             await partition_of(arena, tournament_id),
@@ -114,13 +114,13 @@ async def act(tournament_id: str, action: OrganiserAction, *, as_json: bool) -> 
         request = await ask(arena, partition, tournament_id, action)
         for _ in range(_ANSWER_SECONDS * 20):
             granted = all(other.id != request for other in await database.read(requests.waiting, partition))
-            await followed.catch_up(database)
-            if followed.signed or (granted and not cancelling):
+            await reader.catch_up(database)
+            if reader.signed or (granted and not cancelling):
                 break
             await asyncio.sleep(0.05)
         else:
             raise CommandError("the request is stored, but the services have not carried it out yet")
-        if orphan and followed.signed:
-            local = [player.name for player in followed.tournament.setup.players if player.local]
+        if orphan and reader.signed:
+            local = [player.name for player in reader.tournament.setup.players if player.local]
             await crew.dismiss(arena, tournament_id, local)
-    results.show(report_of(followed.tournament), as_json=as_json)
+    results.show(report_of(reader.tournament), as_json=as_json)

@@ -8,12 +8,12 @@ from functools import partial
 from secrets import token_hex
 
 from seabattle_accounts import hellos
-from seabattle_accounts.labels import check_name, check_title
 from seabattle_accounts.registry import Registry, registered
+from seabattle_accounts.validation import check_name, check_title
 from seabattle_bus.rabbitmq import RabbitBus
 from seabattle_protocol import names
 from seabattle_protocol.messages import Hello
-from seabattle_runner.harbour import open_harbour
+from seabattle_runner.launcher import open_launcher
 from seabattle_sdk.brains import derived_seed
 from seabattle_sdk.client import Client
 
@@ -114,9 +114,9 @@ async def run(
 ) -> None:
     bus, home = RabbitBus(url.strip()), read_settings().folder
     seeds = partial(derived_seed, token_hex(16) if seed is None else ascii(seed))
-    async with open_harbour() as harbour:
+    async with open_launcher() as launcher:
         brain = await brain_of(
-            entrant, harbour, seeds, partial(log_path, home, bot=names.account_of(bus.user) or "")
+            entrant, launcher, seeds, partial(log_path, home, bot=names.account_of(bus.user) or "")
         )
         hello = Hello(entrant.capacity(capacity), version and plain(version))
         with suppress(asyncio.CancelledError):

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from pathlib import Path
 
-from seabattle_accounts.labels import AccountError, check_name, check_title
+from seabattle_accounts.validation import AccountError, check_name, check_title
 
 from .entry import InputError
 from .files import read_text

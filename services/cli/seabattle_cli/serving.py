@@ -20,8 +20,8 @@ from seabattle_director.service import Director
 from seabattle_query.operations import operation_routes
 from seabattle_query.service import Query
 from seabattle_referee.service import Referee
-from seabattle_store import schema
-from seabattle_store.steward import Steward
+from seabattle_store import migrate
+from seabattle_store.partition_keeper import PartitionKeeper
 
 from .arena import Arena, open_arena, patiently
 from .entry import CommandError, InputError
@@ -75,7 +75,7 @@ async def serving(arena: Arena, services: Sequence[Service], listener: socket.so
 
     async def work() -> None:
         nonlocal waiting
-        await patiently(partial(arena.database.read, schema.check), wait_for)
+        await patiently(partial(arena.database.read, migrate.check), wait_for)
         waiting = None
         async with asyncio.TaskGroup() as group:
             for service in services:
@@ -115,12 +115,16 @@ def _services(arena: Arena, name: str) -> list[Service]:
         banish = partial(cut_off, database, arena.management)
         services.append(
             Referee(
-                database, arena.bus(), arena.settings.signer(), Steward(database, "referee"), cut_off=banish
+                database,
+                arena.bus(),
+                arena.settings.signer(),
+                PartitionKeeper(database, "referee"),
+                cut_off=banish,
             )
         )
     if name in ("director", "all") and not arena.embedded:
         services.append(
-            Director(database, arena.bus(), arena.settings.signer(), Steward(database, "director"))
+            Director(database, arena.bus(), arena.settings.signer(), PartitionKeeper(database, "director"))
         )
     return [*services, Query(database)] if name in ("query", "all") else services
 

@@ -41,7 +41,7 @@ def _environment(settings: Settings) -> dict[str, str]:
 
 async def _upgrade(settings: Settings, env: dict[str, str]) -> None:
     urls = {name: SecretStr(env[f"SEABATTLE_{name.upper()}"]) for name in ("database_url", "broker_url")}
-    async with open_arena(settings.model_copy(update=urls), checked=False, patience=None) as arena:
+    async with open_arena(settings.model_copy(update=urls), checked=False, timeout=None) as arena:
         await upgrade(arena)
 
 

@@ -3,7 +3,7 @@
 import shlex
 from pathlib import Path
 
-from seabattle_engine.reading import suggest
+from seabattle_engine.ruleset_parser import suggest
 
 from .entrants import name_from
 from .entry import InputError

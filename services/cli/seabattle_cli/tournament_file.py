@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
-from seabattle_accounts.labels import check_title
+from seabattle_accounts.validation import check_title
 from seabattle_competition.events import Format, TournamentStarted
 from seabattle_competition.plan import MAX_BOTS, MAX_RULESETS, PlanError
-from seabattle_engine.reading import suggest
+from seabattle_engine.ruleset_parser import suggest
 from seabattle_protocol import limits
 from seabattle_runner.program import ProgramError
 

@@ -4,7 +4,7 @@ from sqlalchemy import Connection
 
 from seabattle_accounts.registry import registered
 from seabattle_query.projector import Projector
-from seabattle_store import leases, log, schema
+from seabattle_store import leases, log, migrate
 
 from .arena import DIRECTOR_PARTITION, Arena, open_arena, patiently
 from .entry import InputError
@@ -13,7 +13,7 @@ PARTITIONS = 4
 
 
 def _migrate(connection: Connection, wanted: int | None) -> int:
-    schema.upgrade(connection)
+    migrate.upgrade(connection)
     present = sum(number >= 0 for number in log.heads(connection))
     if wanted and wanted < present:
         raise InputError(f"there are {present} partitions; their number can be raised, but never lowered")
@@ -36,13 +36,13 @@ async def upgrade(arena: Arena, wanted: int | None = None) -> None:
 
 
 async def upgrade_arena(partitions: int | None, *, wait: bool) -> None:
-    async with open_arena(checked=False, patience=None) as arena:
+    async with open_arena(checked=False, timeout=None) as arena:
         await (patiently(lambda: upgrade(arena, partitions)) if wait else upgrade(arena, partitions))
-    print(f"The database has schema {schema.REVISION}.")
+    print(f"The database has schema {migrate.REVISION}.")
 
 
 async def rebuild_projections() -> None:
-    async with open_arena(patience=None) as arena:
+    async with open_arena(timeout=None) as arena:
         await Projector(arena.database).rebuild()
         events = sum((await arena.database.read(log.heads)).values())
     print(f"The projections are made again from {events:,} entries.")

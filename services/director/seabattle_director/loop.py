@@ -22,9 +22,9 @@ from seabattle_protocol.entries import Entry
 from seabattle_protocol.messages import AbortGame, CreateGame, Hello, encode
 from seabattle_protocol.signing import Signer
 from seabattle_store import leases, log, requests
-from seabattle_store.appending import Opening, append, commit
+from seabattle_store.append import NewStream, append, commit
 from seabattle_store.database import Database
-from seabattle_store.following import follow
+from seabattle_store.tournaments import load_tournament
 
 from .open_tournament import OpenTournament
 from .presence import Presence
@@ -70,9 +70,9 @@ class DirectorLoop:
         # Read first, so that a game which ends while we load is seen twice rather than never.
         self._positions = await self._database.read(self._heads)
         for stream in await self._database.read(log.open_streams, self._fence.partition):
-            followed = await follow(self._database, stream.id)
-            assert followed
-            opened = self._open[stream.id] = OpenTournament(followed)
+            reader = await load_tournament(self._database, stream.id)
+            assert reader
+            opened = self._open[stream.id] = OpenTournament(reader)
             self._unconfirmed.update(opened.tournament.in_play)
             for milestone in await self._database.read(log.milestones_of, list(opened.tournament.in_play)):
                 opened.on_game_milestone(milestone, int(time.time() * 1000))
@@ -118,8 +118,8 @@ class DirectorLoop:
         scheduler = Scheduler(tournaments, news.hellos, self.presence.online, sorted(self._positions))
         # The one with the fewest games in flight goes first, so that none starves another of a shared bot.
         tournaments.sort(key=lambda opened: len(opened.tournament.in_play))
-        orders = [(opened, game) for opened in tournaments for game in scheduler.fill(opened, at)]
-        SCHEDULED.inc(len(orders))
+        commands = [(opened, game) for opened in tournaments for game in scheduler.fill(opened, at)]
+        SCHEDULED.inc(len(commands))
         for opened in tournaments:
             if opened.tournament.is_complete:
                 opened.finish(self._signer, at)
@@ -127,7 +127,7 @@ class DirectorLoop:
                 _log.info("tournament_finished", tournament=opened.tournament.id)
         await self._commit(tournaments, [request.id for request in news.requests])
         TOURNAMENTS.set(len(self._open))
-        await self._send_commands(orders + self._games_to_resend(at_once=bool(news.requests)), news.hellos)
+        await self._send_commands(commands + self._games_to_resend(at_once=bool(news.requests)), news.hellos)
 
     async def _apply_request(self, request: requests.Request, at: int) -> None:
         event, opened = read_event(request.body), self._open.get(request.tournament)
@@ -144,7 +144,7 @@ class DirectorLoop:
 
     async def _commit(self, tournaments: Collection[OpenTournament], granted: list[int]) -> None:
         entries = [entry for opened in tournaments for entry in opened.unwritten]
-        new_streams = [Opening(entry.stream) for entry in entries if entry.seq == 1]
+        new_streams = [NewStream(entry.stream) for entry in entries if entry.seq == 1]
 
         def with_requests(connection: Connection) -> None:
             append(connection, self._fence, entries, new_streams)
@@ -179,8 +179,8 @@ class DirectorLoop:
             if game.game_id not in opened.started:
                 one, other = (opened.accounts[bot] for bot in game.players)
                 versions = said.get(one, Hello()).version, said.get(other, Hello()).version
-                order = CreateGame(game.game_id, opened.setup_of(game), (one, other), versions)
-                lines[game.partition].append(encode(order))
+                command = CreateGame(game.game_id, opened.setup_of(game), (one, other), versions)
+                lines[game.partition].append(encode(command))
             if opened.must_abort(game):
                 lines[game.partition].append(encode(AbortGame(game.game_id)))
         if lines:

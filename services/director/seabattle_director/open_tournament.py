@@ -10,7 +10,7 @@ from seabattle_protocol import names
 from seabattle_protocol.entries import Entry, read_stamp
 from seabattle_protocol.hashing import seal
 from seabattle_protocol.signing import Signer
-from seabattle_store.following import Followed
+from seabattle_store.tournaments import TournamentReader
 
 _finished = msgspec.json.Decoder(GameFinished).decode
 
@@ -22,8 +22,8 @@ def _sealed(tournament: str, seq: int, previous: str, event: Event, at: int) -> 
 
 
 class OpenTournament:
-    def __init__(self, followed: Followed) -> None:
-        self.tournament = tournament = followed.tournament
+    def __init__(self, reader: TournamentReader) -> None:
+        self.tournament = tournament = reader.tournament
         self.unwritten: list[Entry] = []
         self.accounts = {
             player.name: names.run_account(tournament.id, player.name) if player.local else player.name
@@ -32,12 +32,12 @@ class OpenTournament:
         self.started: dict[str, int] = {}  # When each game in flight began, if it has.
         self.absent_since: dict[str, float] = {}
         self._rules = [msgspec.convert(rules, Ruleset) for rules in tournament.setup.rules]
-        self._seq, self._hash = followed.seq, followed.hash
+        self._seq, self._hash = reader.seq, reader.hash
 
     @classmethod
     def begin(cls, tournament: str, setup: TournamentStarted, at: int) -> "OpenTournament":
         _, first = _sealed(tournament, 1, "", setup, at)
-        opened = cls(Followed(first))
+        opened = cls(TournamentReader(first))
         opened.unwritten.append(first)
         return opened
 

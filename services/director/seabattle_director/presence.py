@@ -32,9 +32,9 @@ class Presence:
             timer.cancel()
 
     async def _sweep(self, accounts: set[str]) -> None:
-        runs = {account: lease for account in accounts if (lease := names.lease_of(account))}
-        pulses = await self._database.read(leases.pulses, set(runs.values())) if runs else {}
-        alive = {lease for lease, pulse in pulses.items() if pulse.renewed_ms_ago < leases.LEASE_MS}
+        runs = {account: lease for account in accounts if (lease := names.run_lease_of(account))}
+        ages = await self._database.read(leases.ages, set(runs.values())) if runs else {}
+        alive = {lease for lease, age in ages.items() if age.renewed_ms_ago < leases.LEASE_MS}
         online = {account: lease in alive for account, lease in runs.items()}
         for account in sorted(accounts - runs.keys()):
             online[account] = await self._link.is_consumed(names.inbox(account))

@@ -86,7 +86,7 @@ class Scheduler:
             if self._online[account] and hello and hello.capacity:
                 ready.add(bot)
                 opened.absent_since.pop(bot, None)
-            elif not names.lease_of(account):
+            elif not names.run_lease_of(account):
                 waited = now - opened.absent_since.setdefault(bot, now)
                 if bot in tournament.given_up or waited * 1000 >= tournament.setup.wait_ms:
                     gone.add(bot)

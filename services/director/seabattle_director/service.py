@@ -9,7 +9,7 @@ from seabattle_bus.link import Bus, BusError
 from seabattle_protocol.signing import Signer
 from seabattle_store import keys, leases
 from seabattle_store.database import Database, StoreError
-from seabattle_store.steward import Steward
+from seabattle_store.partition_keeper import PartitionKeeper
 
 from .loop import DirectorLoop
 
@@ -25,7 +25,7 @@ class Director:
         database: Database,
         bus: Bus,
         signer: Signer,
-        steward: Steward,
+        keeper: PartitionKeeper,
         *,
         game_partition: int | None = None,
     ) -> None:
@@ -33,17 +33,17 @@ class Director:
         self._database = database
         self._bus = bus
         self._signer = signer
-        self._steward = steward
+        self._keeper = keeper
         self._game_partition = game_partition
         self._not_ready: str | None = None
 
     def not_ready_reason(self) -> str | None:
         """Why it is not ready, if it is not."""
-        return self._not_ready if self._steward.in_touch else "waiting for the database"
+        return self._not_ready if self._keeper.in_touch else "waiting for the database"
 
     async def run(self) -> None:
-        LEASES.set_function(lambda: len(self._steward.tasks))
-        await self._steward.run(self._serve_partition)
+        LEASES.set_function(lambda: len(self._keeper.tasks))
+        await self._keeper.run(self._serve_partition)
 
     async def _serve_partition(self, partition: int) -> None:
         try:
@@ -62,7 +62,7 @@ class Director:
         database = self._database
         await database.write(keys.record, self._signer.key)
         async with self._bus.connect() as link:
-            fence = await database.write_once(leases.fence, self._steward.holder, partition)
+            fence = await database.write_autocommit(leases.fence, self._keeper.holder, partition)
             loop = DirectorLoop(database, link, self._signer, fence, self._game_partition)
             await loop.load()
             self._not_ready = None

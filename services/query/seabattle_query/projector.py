@@ -12,7 +12,7 @@ from seabattle_competition.report import report_of, summary_of
 from seabattle_protocol.messages import encode
 from seabattle_store import log, tables
 from seabattle_store.database import Database, StoreError, upsert
-from seabattle_store.following import Followed, follow
+from seabattle_store.tournaments import TournamentReader, load_tournament
 
 from .changes import Changes
 
@@ -24,12 +24,12 @@ _log = structlog.get_logger()
 LAG = Gauge("seabattle_projection_lag_events", "Events in the log that the projections have not reached")
 
 
-def tournament_row(followed: Followed) -> dict[str, Any]:
-    tournament = followed.tournament
+def tournament_row(reader: TournamentReader) -> dict[str, Any]:
+    tournament = reader.tournament
     report = report_of(tournament, crosstable=len(tournament.setup.players) <= CROSSTABLE_BOTS)
     return {
         "id": tournament.id,
-        "started_at": followed.started_at,
+        "started_at": reader.started_at,
         "status": tournament.status,
         "summary": encode(summary_of(tournament)).decode(),
         "report": encode(report).decode(),
@@ -63,7 +63,7 @@ class Projector:
     def __init__(self, database: Database) -> None:
         self.not_ready_reason: str | None = "starting"
         self._database = database
-        self._followed: dict[str, Followed] = {}
+        self._readers: dict[str, TournamentReader] = {}
         self._report_after = 0.0
 
     async def run(self) -> None:
@@ -111,17 +111,17 @@ class Projector:
     async def _tournaments(self, changes: Changes, partition: int, after: int, upto: int) -> int:
         began = time.monotonic()
         for stream in await self._database.read(log.touched, partition, after, upto):
-            followed = self._followed.get(stream) or await follow(self._database, stream)
-            assert followed
-            self._followed[stream] = followed
-            await followed.catch_up(self._database)
-            if len(followed.tournament.setup.players) > CROSSTABLE_BOTS:
-                changes.tournaments.append(await asyncio.to_thread(tournament_row, followed))
+            reader = self._readers.get(stream) or await load_tournament(self._database, stream)
+            assert reader
+            self._readers[stream] = reader
+            await reader.catch_up(self._database)
+            if len(reader.tournament.setup.players) > CROSSTABLE_BOTS:
+                changes.tournaments.append(await asyncio.to_thread(tournament_row, reader))
                 self._report_after = time.monotonic() + 4 * (time.monotonic() - began)
             else:
-                changes.tournaments.append(tournament_row(followed))
-            if followed.signed:
-                del self._followed[stream]
+                changes.tournaments.append(tournament_row(reader))
+            if reader.signed:
+                del self._readers[stream]
         # Another projector may have seen a tournament end, so this one keeps only the latest few.
-        self._followed = dict(list(self._followed.items())[-64:])
+        self._readers = dict(list(self._readers.items())[-64:])
         return upto

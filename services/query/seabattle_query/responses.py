@@ -55,26 +55,26 @@ class EventStream(StreamingResponse):
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         with self._watching, suppress(TimeoutError, OSError):
-            async with asyncio.timeout(_STALLED_SECONDS) as patience:
-                leaving = asyncio.create_task(self._await_leaving(receive, patience))
+            async with asyncio.timeout(_STALLED_SECONDS) as deadline:
+                leaving = asyncio.create_task(self._await_leaving(receive, deadline))
                 try:
-                    await self._send_all(send, patience)
+                    await self._send_all(send, deadline)
                 finally:
                     leaving.cancel()
 
-    async def _await_leaving(self, receive: Receive, patience: asyncio.Timeout) -> None:
+    async def _await_leaving(self, receive: Receive, deadline: asyncio.Timeout) -> None:
         await self.listen_for_disconnect(receive)
-        if not patience.expired():
-            patience.reschedule(0)
+        if not deadline.expired():
+            deadline.reschedule(0)
 
-    async def _send_all(self, send: Send, patience: asyncio.Timeout) -> None:
+    async def _send_all(self, send: Send, deadline: asyncio.Timeout) -> None:
         loop, renewed = asyncio.get_running_loop(), 0.0
         await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
         await send({"type": "http.response.body", "body": b"retry: 1000\n", "more_body": True})
         async for frame in self._frames:
             await send({"type": "http.response.body", "body": frame, "more_body": True})
-            # Pings come sooner than this, so only a send that blocks runs out of patience.
-            if loop.time() - renewed > 5 and patience.when() != 0:
+            # Pings come sooner than this, so only a send that blocks reaches the deadline.
+            if loop.time() - renewed > 5 and deadline.when() != 0:
                 renewed = loop.time()
-                patience.reschedule(renewed + _STALLED_SECONDS)
+                deadline.reschedule(renewed + _STALLED_SECONDS)
         await send({"type": "http.response.body", "body": b""})

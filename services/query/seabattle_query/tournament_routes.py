@@ -12,7 +12,7 @@ from seabattle_competition.tournament import Status
 from seabattle_protocol import names
 from seabattle_store.database import Database
 from seabattle_store.export import tournament_lines
-from seabattle_store.following import follow
+from seabattle_store.tournaments import load_tournament
 
 from .feeds import TournamentTail
 from .lists import CURSOR, TournamentPage, list_tournaments, reports
@@ -34,8 +34,8 @@ def tournament_routes(database: Database, tail: TournamentTail) -> APIRouter:
             if projected := await database.read(reports, [tournament]):
                 return projected[tournament]
             # It may have begun since the projector last looked.
-            if followed := await follow(database, tournament):
-                return str(tournament_row(followed)["report"])
+            if reader := await load_tournament(database, tournament):
+                return str(tournament_row(reader)["report"])
         raise not_found("tournament", tournament)
 
     @routes.get("", response_model=TournamentPage)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from seabattle_protocol.entries import Entry
 from seabattle_protocol.messages import Error, Hello, encode
-from seabattle_store.appending import Opening
+from seabattle_store.append import NewStream
 
 from .games import HostedGame
 
@@ -17,7 +17,7 @@ _ERRORS_FOR_A_BOT = 100
 class Batch:
     at: int = field(default_factory=lambda: int(time.time() * 1000))
     entries: list[Entry] = field(default_factory=list)
-    opened: list[Opening] = field(default_factory=list)
+    opened: list[NewStream] = field(default_factory=list)
     hellos: dict[str, Hello] = field(default_factory=dict)
     lines: defaultdict[str, list[bytes]] = field(default_factory=lambda: defaultdict(list))
     prompted: list[tuple[HostedGame, int]] = field(default_factory=list)

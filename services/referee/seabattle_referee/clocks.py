@@ -8,7 +8,7 @@ from secrets import token_hex
 from seabattle_bus.clock import AttentiveClock
 from seabattle_protocol import names
 from seabattle_protocol.messages import TimeOut
-from seabattle_store.leases import Pulse
+from seabattle_store.leases import LeaseAge
 
 from .games import GameCache, HostedGame
 
@@ -41,7 +41,7 @@ class Clocks:
         start, wall, shortest_ms = self._now() + grace, int(time.time() * 1000), math.inf
         for hosted, seat in prompted:
             hosted.started[seat], hosted.prompted_at, hosted.late_since = start, wall, None
-            if (limit_ms := hosted.table.limits_ms[seat]) < shortest_ms:
+            if (limit_ms := hosted.stream.limits_ms[seat]) < shortest_ms:
                 shortest_ms = limit_ms
         self._next_deadline = min(self._next_deadline, start + shortest_ms / 1000)
 
@@ -65,14 +65,14 @@ class Clocks:
         started, hosted.started[seat] = hosted.started[seat], None
         if started is None:
             return 0
-        return max(0, min(int((arrived - self._credited - started) * 1000), hosted.table.limits_ms[seat]))
+        return max(0, min(int((arrived - self._credited - started) * 1000), hosted.stream.limits_ms[seat]))
 
     def _deadline(self, hosted: HostedGame) -> float:
         # The later of two, so that two bots that both fail to place lose together.
         deadlines = []
         for seat in hosted.open_seats():
             started = hosted.started[seat]
-            deadlines.append(math.inf if started is None else started + hosted.table.limits_ms[seat] / 1000)
+            deadlines.append(math.inf if started is None else started + hosted.stream.limits_ms[seat] / 1000)
         return max(deadlines, default=math.inf)
 
     def seconds_to_wait(self) -> float:
@@ -96,19 +96,19 @@ class Clocks:
         self._next_deadline = now + _LOOK_AGAIN if late else max(soonest, now + 0.02)
         return late
 
-    def timeout(self, hosted: HostedGame, pulses: Mapping[str, Pulse], read_at: float) -> TimeOut | None:
+    def timeout(self, hosted: HostedGame, ages: Mapping[str, LeaseAge], read_at: float) -> TimeOut | None:
         """The timeout of a late game, unless the run that hosts the late bot may be to blame."""
         for seat in hosted.open_seats():
-            if lease := names.lease_of(hosted.accounts[seat]):
-                pulse = pulses.get(lease)
-                if pulse is None or read_at - pulse.renewed_ms_ago / 1000 <= (hosted.late_since or read_at):
+            if lease := names.run_lease_of(hosted.accounts[seat]):
+                age = ages.get(lease)
+                if age is None or read_at - age.renewed_ms_ago / 1000 <= (hosted.late_since or read_at):
                     return None
-                if time.time() * 1000 - pulse.held_ms > hosted.prompted_at:
+                if time.time() * 1000 - age.held_ms > hosted.prompted_at:
                     self.start([(hosted, seat)], RECONNECT_SECONDS)
                     return None
-        first, second = hosted.table.turns
-        return TimeOut(hosted.table.id, (first, second), self.token)
+        first, second = hosted.stream.turns
+        return TimeOut(hosted.stream.id, (first, second), self.token)
 
     def is_timeout_valid(self, timeout: TimeOut, hosted: HostedGame) -> bool:
-        unanswered = list(timeout.turns) == hosted.table.turns
+        unanswered = list(timeout.turns) == hosted.stream.turns
         return timeout.token == self.token and unanswered and self._deadline(hosted) <= self._now()

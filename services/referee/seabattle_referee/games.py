@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from seabattle_protocol.table import Table
+from seabattle_protocol.game_stream import GameStream
 from seabattle_store import log
 from seabattle_store.database import Database
 
@@ -12,17 +12,17 @@ _LOADED_AT_ONCE = 200
 
 
 class HostedGame:
-    __slots__ = ("accounts", "late_since", "prompted_at", "started", "table")
+    __slots__ = ("accounts", "late_since", "prompted_at", "started", "stream")
 
-    def __init__(self, table: Table, accounts: tuple[str, str]) -> None:
-        self.table = table
+    def __init__(self, stream: GameStream, accounts: tuple[str, str]) -> None:
+        self.stream = stream
         self.accounts = accounts
         self.started: list[float | None] = [None, None]  # When each seat's clock started, if it runs.
         self.prompted_at = 0  # The latest such start, in Unix milliseconds.
         self.late_since: float | None = None
 
     def open_seats(self) -> list[int]:
-        return [] if self.table.game.outcome else [seat for seat in (0, 1) if self.table.turns[seat]]
+        return [] if self.stream.game.outcome else [seat for seat in (0, 1) if self.stream.turns[seat]]
 
 
 class GameCache:
@@ -39,12 +39,12 @@ class GameCache:
         return self.open.get(game) or self._finished.get(game)
 
     def add(self, hosted: HostedGame) -> None:
-        self.open[hosted.table.id] = hosted
+        self.open[hosted.stream.id] = hosted
         for account in hosted.accounts:
-            self.by_account[account][hosted.table.id] = hosted
+            self.by_account[account][hosted.stream.id] = hosted
 
     def finish(self, hosted: HostedGame) -> None:
-        game = hosted.table.id
+        game = hosted.stream.id
         self._finished[game] = self.open.pop(game)
         for account in hosted.accounts:
             del self.by_account[account][game]
@@ -61,16 +61,16 @@ class GameCache:
     async def load_missing(self, games: Collection[str]) -> dict[str, log.Stream]:
         """Load those that are ours, and return those of other partitions."""
         found = await self._database.read(log.find, games)
-        await self._load([stream for stream in found.values() if stream.partition == self._partition])
-        return {game: stream for game, stream in found.items() if stream.partition != self._partition}
+        await self._load([row for row in found.values() if row.partition == self._partition])
+        return {game: row for game, row in found.items() if row.partition != self._partition}
 
-    async def _load(self, streams: list[log.Stream]) -> None:
-        for start in range(0, len(streams), _LOADED_AT_ONCE):
-            part = streams[start : start + _LOADED_AT_ONCE]
-            histories = await self._database.read(log.histories, [stream.id for stream in part])
-            for stream in part:
-                accounts = (stream.account0 or "", stream.account1 or "")
-                hosted = HostedGame(Table.replayed(histories[stream.id]), accounts)
+    async def _load(self, rows: list[log.Stream]) -> None:
+        for start in range(0, len(rows), _LOADED_AT_ONCE):
+            part = rows[start : start + _LOADED_AT_ONCE]
+            histories = await self._database.read(log.histories, [row.id for row in part])
+            for row in part:
+                accounts = (row.account0 or "", row.account1 or "")
+                hosted = HostedGame(GameStream.replayed(histories[row.id]), accounts)
                 self.add(hosted)
-                if hosted.table.game.outcome:
+                if hosted.stream.game.outcome:
                     self.finish(hosted)

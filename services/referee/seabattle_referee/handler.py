@@ -18,7 +18,7 @@ from seabattle_protocol.messages import (
     Header,
     Hello,
     Marker,
-    Order,
+    ServiceCommand,
     TimeOut,
     Welcome,
     encode,
@@ -36,7 +36,7 @@ from .recorder import Recorder
 
 _MOVES = ("fire", "fire_salvo", "place_fleet", "move_dutchman")
 _hello = msgspec.json.Decoder(Hello)
-_order = msgspec.json.Decoder[Order](Order)
+_service_command = msgspec.json.Decoder[ServiceCommand](ServiceCommand)
 _log = structlog.get_logger()
 
 
@@ -75,7 +75,7 @@ class CommandHandler:
         for line, header in inbound.lines:
             try:
                 if account is None:
-                    self._on_service_command(inbound, _order.decode(line))
+                    self._on_service_command(inbound, _service_command.decode(line))
                 else:
                     self._on_bot_line(inbound, account, line, header)
             except Exception as error:
@@ -87,7 +87,7 @@ class CommandHandler:
         idle_lines = max(0, len(inbound.lines) + len(inbound.faults) - useful)
         waste = idle_lines + len(inbound.delivery.body) // 1024 + (0 if useful else IDLE_MESSAGE)
         games = len(self._games.by_account.get(account, ()))
-        if not names.lease_of(account) and self.flood_limiter.floods(account, waste, useful, games):
+        if not names.run_lease_of(account) and self.flood_limiter.floods(account, waste, useful, games):
             batch.flooders.append(account)
 
     def _dead_letter(self, inbound: Inbound, line: bytes, header: Header, error: Exception) -> None:
@@ -115,7 +115,7 @@ class CommandHandler:
             if kind in _MOVES or kind in ("sync", "resign"):
                 self._misdirected(inbound, header)
             return
-        table, seat = hosted.table, hosted.accounts.index(account)
+        stream, seat = hosted.stream, hosted.accounts.index(account)
         if inbound.delivery.redelivered:
             # It may have been committed by a referee that died before it told anyone.
             self._batch.resend(hosted)
@@ -123,13 +123,13 @@ class CommandHandler:
             self._syncs.ask((hosted, seat))
         elif kind == "resign":
             self._resign(hosted, seat, line)
-        elif type(turn) is int and turn and turn == table.turns[seat] and not table.game.outcome:
+        elif type(turn) is int and turn and turn == stream.turns[seat] and not stream.game.outcome:
             self._move(inbound, hosted, seat, line)
         elif kind in _MOVES and (error := self._out_of_turn(hosted, seat, turn)):
             self._batch.error(account, error)
 
     def _move(self, inbound: Inbound, hosted: HostedGame, seat: int, line: bytes) -> None:
-        game = hosted.table.game
+        game = hosted.stream.game
         try:
             events = attempt(game, seat, read_command(line, game.wants(seat)))
         except Fault as fault:
@@ -139,23 +139,23 @@ class CommandHandler:
         )
 
     def _resign(self, hosted: HostedGame, seat: int, line: bytes) -> None:
-        if not hosted.table.game.outcome:
-            (ending,) = attempt(hosted.table.game, seat, read_command(line, None))
+        if not hosted.stream.game.outcome:
+            (ending,) = attempt(hosted.stream.game, seat, read_command(line, None))
             assert isinstance(ending, GameFinished)
             self._recorder.finish(self._batch, hosted, ending)
 
     def _out_of_turn(self, hosted: HostedGame, seat: int, turn: object) -> Error | None:
-        table = hosted.table
+        stream = hosted.stream
         if type(turn) is not int or not 0 <= turn < 2**31:
-            return Error("malformed", "a command needs `turn`, the whole number from its prompt", table.id)
-        if table.has_answered(seat, turn):
+            return Error("malformed", "a command needs `turn`, the whole number from its prompt", stream.id)
+        if stream.has_answered(seat, turn):
             return None
-        outcome = table.game.outcome
-        if outcome and outcome.reason == "timeout" and turn and turn == table.turns[seat]:
-            late = max(1, self._batch.at - table.expired_at)
-            return Error("too_late", f"this answer came {late:,} ms after time ran out", table.id, turn)
+        outcome = stream.game.outcome
+        if outcome and outcome.reason == "timeout" and turn and turn == stream.turns[seat]:
+            late = max(1, self._batch.at - stream.expired_at)
+            return Error("too_late", f"this answer came {late:,} ms after time ran out", stream.id, turn)
         why = "the game is over" if outcome else f"you have no open prompt with turn {turn}"
-        return Error("not_your_turn", why, table.id, turn)
+        return Error("not_your_turn", why, stream.id, turn)
 
     def _misdirected(self, inbound: Inbound, header: Header) -> None:
         turn = header.turn if type(header.turn) is int and 0 <= header.turn < 2**31 else None
@@ -164,11 +164,11 @@ class CommandHandler:
                 inbound, Error("malformed", f"{header.type} needs `game`, the id from its prompt")
             )
             return
-        stream, why = self._elsewhere.get(header.game), "you are in no game with this id"
-        if stream and inbound.account in (stream.account0, stream.account1):
+        found, why = self._elsewhere.get(header.game), "you are in no game with this id"
+        if found and inbound.account in (found.account0, found.account1):
             if inbound.delivery.key == names.LOBBY:
                 return
-            why = f"this game's commands need the routing key {names.route(stream.partition)}, from reply_to"
+            why = f"this game's commands need the routing key {names.route(found.partition)}, from reply_to"
         self._send_error(inbound, Error("unknown_game", why, header.game[:100], turn))
 
     def _on_hello(self, inbound: Inbound, account: str, line: bytes) -> None:
@@ -183,7 +183,7 @@ class CommandHandler:
         if self._hosts_lobby or inbound.delivery.key != names.LOBBY:
             version = "".join(filter(str.isprintable, (hello.version or "")[: limits.VERSION_CHARACTERS]))
             self._batch.hellos[account] = Hello(hello.capacity, version or None)
-        if names.lease_of(account):
+        if names.run_lease_of(account):
             # Only our own runner says hello for such an account: it is back from a failure of ours.
             self._batch.reconnected += self._welcome(account)
         else:
@@ -195,31 +195,31 @@ class CommandHandler:
         games = self._games.by_account.get(account, {}).values()
         seats = [(hosted, hosted.accounts.index(account)) for hosted in games]
         self._batch.to_resend.update(dict.fromkeys(seats))
-        return [(hosted, seat) for hosted, seat in seats if hosted.table.turns[seat]]
+        return [(hosted, seat) for hosted, seat in seats if hosted.stream.turns[seat]]
 
-    def _on_service_command(self, inbound: Inbound, order: Order) -> None:
+    def _on_service_command(self, inbound: Inbound, command: ServiceCommand) -> None:
         batch = self._batch
-        if isinstance(order, Marker):
-            batch.marker_is_back |= order.token == self._clocks.token
+        if isinstance(command, Marker):
+            batch.marker_is_back |= command.token == self._clocks.token
             return
         batch.needs_fence_check = True
-        hosted = self._games.get(order.game)
+        hosted = self._games.get(command.game)
         if hosted is None:
-            if isinstance(order, CreateGame) and order.game not in self._elsewhere:
-                self._recorder.begin(batch, order)
+            if isinstance(command, CreateGame) and command.game not in self._elsewhere:
+                self._recorder.begin(batch, command)
             return
         if inbound.delivery.redelivered:
             batch.resend(hosted)
-        if hosted.table.game.outcome:
+        if hosted.stream.game.outcome:
             return
-        if isinstance(order, AbortGame):
+        if isinstance(command, AbortGame):
             self._recorder.finish(batch, hosted, GameFinished(None, "aborted"))
-        elif isinstance(order, TimeOut) and self._clocks.is_timeout_valid(order, hosted):
+        elif isinstance(command, TimeOut) and self._clocks.is_timeout_valid(command, hosted):
             late = hosted.open_seats()
-            limit_ms = hosted.table.limits_ms[late[0]]
-            hosted.table.expired_at = hosted.prompted_at + limit_ms
+            limit_ms = hosted.stream.limits_ms[late[0]]
+            hosted.stream.expired_at = hosted.prompted_at + limit_ms
             self._recorder.finish(
                 batch, hosted, time_out(late), prompted_at=hosted.prompted_at, limit_ms=limit_ms
             )
             metrics.TIMEOUTS.inc()
-            _log.info("timeout", game=order.game, seats=late)
+            _log.info("timeout", game=command.game, seats=late)

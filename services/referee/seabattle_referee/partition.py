@@ -14,7 +14,7 @@ from seabattle_protocol import names
 from seabattle_protocol.messages import Error, Marker, encode
 from seabattle_protocol.signing import Signer
 from seabattle_store import leases, log
-from seabattle_store.appending import commit
+from seabattle_store.append import commit
 from seabattle_store.database import Database
 
 from . import metrics
@@ -59,7 +59,7 @@ class PartitionLoop:
         number, clock = self._fence.partition, self._context.clock
         lag, open_games = metrics.QUEUE_LAG.labels(number), metrics.OPEN_GAMES.labels(number)
         await self._games.load_open()
-        self._link.stamp = clock.now
+        self._link.now = clock.now
         await self._link.declare_partition(number)
         await self._link.consume(names.command_queue(number))
         on_ready()
@@ -143,19 +143,19 @@ class PartitionLoop:
         messages = [Message("", names.DEAD_LETTERS, line) for line in batch.dead_letters]
         await self._publish(messages + self._addressed(batch.lines))
         to_resend = [
-            (game, seat) for game, seat in batch.to_resend if game.table.receipt or game.table.turns[seat]
+            (game, seat) for game, seat in batch.to_resend if game.stream.receipt or game.stream.turns[seat]
         ]
         for start in range(0, len(to_resend), _RESENT_AT_ONCE):
             await self._resend(to_resend[start : start + _RESENT_AT_ONCE])
 
     async def _resend(self, seats: list[tuple[HostedGame, int]]) -> None:
         # Histories come from the log, so that memory does not grow with the length of a game.
-        histories = await self._database.read(log.histories, {hosted.table.id for hosted, _ in seats})
+        histories = await self._database.read(log.histories, {hosted.stream.id for hosted, _ in seats})
         lines: dict[str, list[bytes]] = {}
         for hosted, seat in seats:
-            table = hosted.table
-            events = [entry.body for entry in histories[table.id][: table.seq]]
-            line = table.game_over(seat, events) if table.receipt else table.prompt(seat, events)
+            stream = hosted.stream
+            events = [entry.body for entry in histories[stream.id][: stream.seq]]
+            line = stream.game_over(seat, events) if stream.receipt else stream.prompt(seat, events)
             lines.setdefault(hosted.accounts[seat], []).append(line)
         await self._publish(self._addressed(lines))
 
@@ -170,14 +170,16 @@ class PartitionLoop:
             self._clocks.credit_delay(self._published_at - sent_at)
 
     async def _watch_clocks(self) -> None:
-        clocks, orders = self._clocks, []
+        clocks, commands = self._clocks, []
         if late := clocks.late():
-            runs = {lease for game in late for account in game.accounts if (lease := names.lease_of(account))}
+            runs = {
+                lease for game in late for account in game.accounts if (lease := names.run_lease_of(account))
+            }
             read_at = time.time()
-            pulses = await self._database.read(leases.pulses, runs) if runs else {}
-            orders = [encode(timeout) for game in late if (timeout := clocks.timeout(game, pulses, read_at))]
+            ages = await self._database.read(leases.ages, runs) if runs else {}
+            commands = [encode(timeout) for game in late if (timeout := clocks.timeout(game, ages, read_at))]
         quiet = self._context.clock.now() - self._published_at >= _PROBE_SECONDS * 0.9
         if quiet and (self._games.open or not clocks.running):
-            orders.append(encode(Marker(clocks.token)))
+            commands.append(encode(Marker(clocks.token)))
         # Through our own queue, so that a move which is already in it comes first.
-        await self._publish(to_referee(self._route, orders))
+        await self._publish(to_referee(self._route, commands))

@@ -7,10 +7,10 @@ import structlog
 
 from seabattle_engine import CommandRejected, Event, GameFinished
 from seabattle_protocol.entries import Entry
+from seabattle_protocol.game_stream import GameStream
 from seabattle_protocol.messages import CreateGame
 from seabattle_protocol.signing import Signer
-from seabattle_protocol.table import Table
-from seabattle_store.appending import Opening
+from seabattle_store.append import NewStream
 
 from .batch import Batch
 from .games import GameCache, HostedGame
@@ -23,17 +23,17 @@ class Recorder:
         self._games = games
         self._signer = signer
 
-    def begin(self, batch: Batch, order: CreateGame) -> None:
-        hosted = HostedGame(Table(order.game, order.setup), order.accounts)
-        versions = {"versions": order.versions} if any(order.versions) else {}
-        batch.entries.append(hosted.table.write(order.setup, batch.at, **versions))
-        batch.opened.append(Opening(order.game, *order.accounts))
+    def begin(self, batch: Batch, command: CreateGame) -> None:
+        hosted = HostedGame(GameStream(command.game, command.setup), command.accounts)
+        versions = {"versions": command.versions} if any(command.versions) else {}
+        batch.entries.append(hosted.stream.append(command.setup, batch.at, **versions))
+        batch.opened.append(NewStream(command.game, *command.accounts))
         self._games.add(hosted)
         self._prompt(batch, hosted)
 
     def answer(self, batch: Batch, hosted: HostedGame, events: Sequence[Event], elapsed_ms: int) -> None:
         """A seat's own event, and the game's end if that follows from it."""
-        batch.entries.append(hosted.table.write(events[0], batch.at, elapsed_ms=elapsed_ms))
+        batch.entries.append(hosted.stream.append(events[0], batch.at, elapsed_ms=elapsed_ms))
         batch.moves += not isinstance(events[0], CommandRejected)
         if isinstance(events[-1], GameFinished):
             self.finish(batch, hosted, events[-1])
@@ -41,16 +41,16 @@ class Recorder:
             self._prompt(batch, hosted)
 
     def finish(self, batch: Batch, hosted: HostedGame, ending: GameFinished, **extra: Any) -> None:
-        table = hosted.table
-        batch.entries.append(table.write(ending, batch.at, moves=table.moves, **extra))
-        table.receipt = self._signer.receipt("game", table.id, table.hash)
-        batch.entries.append(Entry(table.id, table.seq + 1, "receipt", table.receipt))
+        stream = hosted.stream
+        batch.entries.append(stream.append(ending, batch.at, moves=stream.moves, **extra))
+        stream.receipt = self._signer.receipt("game", stream.id, stream.hash)
+        batch.entries.append(Entry(stream.id, stream.seq + 1, "receipt", stream.receipt))
         self._games.finish(hosted)
         for seat, account in enumerate(hosted.accounts):
-            batch.lines[account].append(table.game_over(seat))
-        _log.info("game_finished", game=table.id, reason=ending.reason)
+            batch.lines[account].append(stream.game_over(seat))
+        _log.info("game_finished", game=stream.id, reason=ending.reason)
 
     def _prompt(self, batch: Batch, hosted: HostedGame) -> None:
-        for seat, line in hosted.table.open_prompts():
+        for seat, line in hosted.stream.open_prompts():
             batch.lines[hosted.accounts[seat]].append(line)
             batch.prompted.append((hosted, seat))

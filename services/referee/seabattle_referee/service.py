@@ -11,7 +11,7 @@ from seabattle_bus.link import Bus, BusError, UnansweredError
 from seabattle_protocol.signing import Signer
 from seabattle_store import keys, leases
 from seabattle_store.database import Database, StoreError
-from seabattle_store.steward import Steward
+from seabattle_store.partition_keeper import PartitionKeeper
 
 from . import metrics
 from .inboxes import replace_dead
@@ -30,13 +30,13 @@ class Referee:
         database: Database,
         bus: Bus,
         signer: Signer,
-        steward: Steward,
+        keeper: PartitionKeeper,
         *,
         lobby_partition: int = 0,
         cut_off: Callable[[str], Awaitable[None]] | None = None,
     ) -> None:
         self._bus = bus
-        self._steward = steward
+        self._keeper = keeper
         self._cut_off = cut_off
         self._flooders: asyncio.Queue[str] = asyncio.Queue()
         self._context = RefereeContext(
@@ -47,17 +47,17 @@ class Referee:
 
     def not_ready_reason(self) -> str | None:
         """Why it is not ready, if it is not."""
-        if not self._steward.in_touch:
+        if not self._keeper.in_touch:
             return "waiting for the database"
         return next(iter(self._not_ready.values()), None)
 
     async def run(self) -> None:
-        metrics.LEASES.set_function(lambda: len(self._steward.tasks))
+        metrics.LEASES.set_function(lambda: len(self._keeper.tasks))
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self._context.clock.run())
             tasks.create_task(self._cut_off_flooders())
             tasks.create_task(self._seek_broker())
-            await self._steward.run(self._serve_partition, self._has_broker)
+            await self._keeper.run(self._serve_partition, self._has_broker)
 
     def _has_broker(self) -> bool:
         return self._broker_lost_at is None or time.monotonic() - self._broker_lost_at < _NO_BROKER_SECONDS
@@ -87,7 +87,7 @@ class Referee:
                     async with self._bus.connect(_HEARTBEAT) as link:
                         await replace_dead(link, partition, ignored)
                         ignored = link.unconfirmed
-                        fence = await database.write_once(leases.fence, self._steward.holder, partition)
+                        fence = await database.write_autocommit(leases.fence, self._keeper.holder, partition)
                         await PartitionLoop(self._context, fence, link).serve(ready)
                 except (BusError, StoreError) as error:
                     ignored = ignored if isinstance(error, UnansweredError) else set()

@@ -7,8 +7,8 @@ import numpy as np
 
 from seabattle_engine import Cell, Ruleset
 
-from .atlas import Array, Atlas
 from .odds import Odds
+from .positions import Array, PositionTable
 
 # Where units may not touch. One of a single cell is sought last, when the wrecks have cleared what they can.
 _BOAT, _WOUNDED = 0.05, 7.0
@@ -20,16 +20,16 @@ _LONGEST_ON_A_LATTICE = 4
 _BESIDE, _TWO_APART = -0.3, 0.2
 
 
-def worth(atlas: Atlas, odds: Odds) -> Array:
+def worth(table: PositionTable, odds: Odds) -> Array:
     """On a log scale, for each cell."""
-    decks, finishing = atlas.decks[odds.positions], odds.chance[odds.wounded].sum() > 0.5
-    if atlas.rules.touching == "anywhere":
-        lattices = _lattices(atlas, odds, decks) * (_WHILE_FINISHING if finishing else 1)
+    decks, finishing = table.decks[odds.positions], odds.chance[odds.wounded].sum() > 0.5
+    if table.rules.touching == "anywhere":
+        lattices = _lattices(table, odds, decks) * (_WHILE_FINISHING if finishing else 1)
         return _log(odds.chance @ decks) + lattices
-    ships = atlas.size[odds.positions] > 1
+    ships = table.size[odds.positions] > 1
     hit = (odds.chance * np.where(odds.wounded, _WOUNDED, np.where(ships, 1, _BOAT))) @ decks
     # A miss beside a ship is wasted: sinking the ship would have cleared that cell for nothing.
-    waste = (odds.chance * ships) @ (atlas.berths[odds.positions] - decks)
+    waste = (odds.chance * ships) @ (table.berths[odds.positions] - decks)
     return _log(hit) - (
         _WASTE_WHILE_FINISHING * waste if finishing else _WASTE_WHILE_HUNTING * _log(waste + 0.1)
     )
@@ -50,10 +50,10 @@ def _log(values: Array) -> Array:
     return logs
 
 
-def _lattices(atlas: Atlas, odds: Odds, decks: Array) -> Array:
+def _lattices(table: PositionTable, odds: Odds, decks: Array) -> Array:
     """A ship of n cells crosses every nth diagonal. Favour the set of diagonals that is nearest to done."""
-    ys, xs = np.divmod(np.arange(decks.shape[1]), atlas.rules.width)
-    bonus, sizes = np.zeros(decks.shape[1]), atlas.size[odds.positions] * ~odds.wounded
+    ys, xs = np.divmod(np.arange(decks.shape[1]), table.rules.width)
+    bonus, sizes = np.zeros(decks.shape[1]), table.size[odds.positions] * ~odds.wounded
     lengths = [int(size) for size in np.unique(sizes) if 1 < size <= _LONGEST_ON_A_LATTICE]
     for length in lengths:
         needed = decks[sizes == length].any(axis=0)

@@ -10,11 +10,11 @@ from seabattle_sdk import Shot, View
 
 from ..hunter import Hunter
 from .aim import spacing, worth
-from .atlas import Array, atlas_of, rows_of
-from .counts import chances_from_counts
+from .dutchman import chances_afloat
 from .hiding import hidden_fleet
 from .odds import odds_of
-from .wake import chances_afloat
+from .positions import Array, position_table, rows_of
+from .salvo import chances_from_counts
 
 _SHIFTS = 24
 
@@ -28,13 +28,13 @@ class Admiral(Hunter):
     def fire(self, view: View) -> Cell:
         if view.rules.movable:
             return self._best(view, np.log(chances_afloat(view.rules, view.shots, self.random) + 1e-30), 1)[0]
-        if (atlas := atlas_of(view.rules)) and (odds := odds_of(atlas, view)):
-            return self._best(view, worth(atlas, odds), 1)[0]
+        if (table := position_table(view.rules)) and (odds := odds_of(table, view)):
+            return self._best(view, worth(table, odds), 1)[0]
         return super().fire(view)
 
     def fire_salvo(self, view: View) -> Sequence[Cell]:
-        if atlas := atlas_of(view.rules):
-            return self._best(view, np.log(chances_from_counts(atlas, view.salvos) + 1e-30), view.salvo_size)
+        if table := position_table(view.rules):
+            return self._best(view, np.log(chances_from_counts(table, view.salvos) + 1e-30), view.salvo_size)
         return super().fire_salvo(view)
 
     def move_dutchman(self, view: View) -> Shift:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .atlas import Array, Atlas
+from .positions import Array, PositionTable
 
 # The work grows with the square of this. With more positions open, units are far apart and it matters little.
 _MOST_POSITIONS = 900
@@ -12,14 +12,14 @@ _LEAST_ROOM = 1e-3
 class Crowding:
     """`positions` are those to weigh. The units that are afloat lie in those of them that are `free`."""
 
-    def __init__(self, atlas: Atlas, positions: Array, free: Array, afloat: Array) -> None:
-        self._kind = kind = atlas.kind[positions]
+    def __init__(self, table: PositionTable, positions: Array, free: Array, afloat: Array) -> None:
+        self._kind = kind = table.kind[positions]
         self._rows = [np.flatnonzero(free & (kind == one)) for one in range(len(afloat))]
         self._others = np.maximum(afloat[:, None] - (kind == np.arange(len(afloat))[:, None]), 0)
         # For each kind and position: the chance that one unit of that kind keeps clear of it.
         self._clear = np.ones(self._others.shape, np.float32)
         crowded = len(positions) <= _MOST_POSITIONS and afloat.sum() > 1
-        self._clashes = [atlas.clashes(positions[rows], positions) for rows in self._rows] if crowded else []
+        self._clashes = [table.clashes(positions[rows], positions) for rows in self._rows] if crowded else []
 
     def room(self) -> Array:
         room: Array = np.exp((self._others * np.log(self._clear)).sum(axis=0))

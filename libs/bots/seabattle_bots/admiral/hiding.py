@@ -9,9 +9,9 @@ from seabattle_engine.fleet import berth, squadron_of
 from seabattle_engine.masks import cells_of, mask_of
 from seabattle_engine.uniform import positions_of
 
-from .atlas import atlas_of, rows_of
-from .counts import chances_from_counts
-from .wake import chances_afloat
+from .dutchman import chances_afloat
+from .positions import position_table, rows_of
+from .salvo import chances_from_counts
 
 # The best of so many random fleets is at most so many times likelier than it would be by chance.
 _FLEETS = 64
@@ -25,8 +25,8 @@ def hidden_fleet(rules: Ruleset, random: Random) -> Fleet:
         return _with_room_for_boats(rules, random)
     if rules.movable:
         danger = chances_afloat(rules, [], random)
-    elif atlas := atlas_of(rules):
-        danger = chances_from_counts(atlas, [])
+    elif table := position_table(rules):
+        danger = chances_from_counts(table, [])
     else:
         return random_fleet(rules, random)
     fleets = [random_fleet(rules, random) for _ in range(min(_FLEETS, _FLEET_CELLS // rules.decks))]

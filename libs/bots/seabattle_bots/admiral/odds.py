@@ -10,8 +10,8 @@ import numpy as np
 from seabattle_engine.masks import bit
 from seabattle_sdk import View
 
-from .atlas import Array, Atlas, rows_of
 from .crowding import Crowding
+from .positions import Array, PositionTable, rows_of
 
 _ROUNDS = 4
 _MOST_EXPLANATIONS = 1500
@@ -23,38 +23,38 @@ class Odds(NamedTuple):
     wounded: Array
 
 
-def odds_of(atlas: Atlas, view: View) -> Odds | None:
+def odds_of(table: PositionTable, view: View) -> Odds | None:
     """None if the likeliest explanations all come to nothing."""
     board = view.state.boards[1 - view.seat]
-    hit, missed = rows_of(atlas.rules, [board.hit, board.fired ^ board.hit])
-    hits = atlas.decks @ hit
+    hit, missed = rows_of(table.rules, [board.hit, board.fired ^ board.hit])
+    hits = table.decks @ hit
     # Where units may not touch, a hit beside a position rules it out too.
-    possible = (atlas.decks @ missed == 0) & (atlas.berths @ hit == hits)
-    afloat, wrecks = _wrecks(atlas, view, possible)
-    positions = np.flatnonzero(possible & (hits < atlas.size) & (afloat[atlas.kind] > 0))
-    kind, wounded = atlas.kind[positions], hits[positions] > 0
+    possible = (table.decks @ missed == 0) & (table.berths @ hit == hits)
+    afloat, wrecks = _wrecks(table, view, possible)
+    positions = np.flatnonzero(possible & (hits < table.size) & (afloat[table.kind] > 0))
+    kind, wounded = table.kind[positions], hits[positions] > 0
 
-    crowding = Crowding(atlas, positions, ~wounded, afloat)
+    crowding = Crowding(table, positions, ~wounded, afloat)
     for _ in range(_ROUNDS):
         crowding.refine(crowding.room())
     room = crowding.room()
     # Against the weight that a unit has while it is unhurt. One that can be nowhere else must be at a hit.
     share = room / (np.bincount(kind, room * ~wounded, len(afloat)) + 1e-9)[kind]
-    explained = _explain(atlas, np.flatnonzero(hit), wrecks, positions[wounded], share[wounded], afloat)
+    explained = _explain(table, np.flatnonzero(hit), wrecks, positions[wounded], share[wounded], afloat)
     if explained is None:
         return None
     unhurt = np.maximum(afloat - np.bincount(kind[wounded], explained, len(afloat)), 0)
     if wounded.any():
-        share = share * np.maximum(1 - explained @ atlas.clashes(positions[wounded], positions), 1e-6)
+        share = share * np.maximum(1 - explained @ table.clashes(positions[wounded], positions), 1e-6)
     chance = share * (unhurt / (np.bincount(kind, share * ~wounded, len(afloat)) + 1e-30))[kind]
     chance[wounded] = explained
     return Odds(positions, chance, wounded)
 
 
-def _wrecks(atlas: Atlas, view: View, possible: Array) -> tuple[Array, list[Array]]:
+def _wrecks(table: PositionTable, view: View, possible: Array) -> tuple[Array, list[Array]]:
     """The units afloat of each kind, and the positions that each sunk one may have."""
-    rules, board = atlas.rules, view.state.boards[1 - view.seat]
-    afloat, later, hit_by_then = atlas.units.copy(), 0, {}
+    rules, board = table.rules, view.state.boards[1 - view.seat]
+    afloat, later, hit_by_then = table.units.copy(), 0, {}
     for shot in reversed(view.shots):
         hit_by_then[shot.cell] = board.hit & ~later
         later |= bit(shot.cell)
@@ -62,33 +62,33 @@ def _wrecks(atlas: Atlas, view: View, possible: Array) -> tuple[Array, list[Arra
     for cell, size in board.sinkings:
         kind = next(
             n
-            for n, (zone, decks) in enumerate(atlas.kinds)
+            for n, (zone, decks) in enumerate(table.kinds)
             if decks == size and rules.zone_mask(zone) & bit(cell)
         )
         afloat[kind] -= 1
         through = np.flatnonzero(
-            possible & (atlas.kind == kind) & (atlas.decks[:, cell[1] * rules.width + cell[0]] > 0)
+            possible & (table.kind == kind) & (table.decks[:, cell[1] * rules.width + cell[0]] > 0)
         )
         if len(through) > 1:
             through = through[
-                atlas.decks[through] @ rows_of(rules, [hit_by_then.get(cell, board.hit)])[0] == size
+                table.decks[through] @ rows_of(rules, [hit_by_then.get(cell, board.hit)])[0] == size
             ]
         wrecks.append(through)
     return afloat, wrecks
 
 
 def _explain(
-    atlas: Atlas, hits: Array, wrecks: list[Array], hurt: Array, share: Array, afloat: Array
+    table: PositionTable, hits: Array, wrecks: list[Array], hurt: Array, share: Array, afloat: Array
 ) -> Array | None:
     """The chance of each `hurt` position, over the sets of units that cover every hit without a clash."""
     if not len(hurt):
         return share
     parts = np.concatenate([hurt, *wrecks])
-    covers, fits = atlas.decks[np.ix_(parts, hits)] > 0, atlas.clashes(parts, parts) == 0
+    covers, fits = table.decks[np.ix_(parts, hits)] > 0, table.clashes(parts, parts) == 0
     # A row for each explanation so far.
     taken, weight = np.zeros((1, len(parts)), bool), np.ones(1)
     allowed, covered, spare = ~taken, np.zeros((1, len(hits)), bool), afloat[None, :]
-    kinds = atlas.kind[parts][:, None] == np.arange(len(afloat))
+    kinds = table.kind[parts][:, None] == np.arange(len(afloat))
     is_hurt = np.arange(len(parts)) < len(hurt)
     owner = np.repeat(np.arange(-1, len(wrecks)), [len(hurt), *map(len, wrecks)])
 
@@ -99,7 +99,7 @@ def _explain(
             continue
         else:
             gain = (allowed & covers[:, step - len(wrecks)] & ~done[:, None])[:, is_hurt]
-            gain = gain * share * spare[:, atlas.kind[hurt]]
+            gain = gain * share * spare[:, table.kind[hurt]]
         rows, added = np.nonzero(gain)
         weights = np.concatenate([weight[done], weight[rows] * gain[rows, added]])
         if not len(weights):

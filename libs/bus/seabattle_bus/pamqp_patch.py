@@ -22,6 +22,6 @@ def _short_text(value: bytes) -> tuple[int, str]:
     return end, value[1:end].decode(errors="replace")
 
 
-def decode_leniently() -> None:
+def patch_pamqp() -> None:
     header.ContentHeader.unmarshal = _unmarshal  # type: ignore[method-assign]
     decode.METHODS["shortstr"] = _short_text

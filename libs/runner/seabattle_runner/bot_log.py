@@ -7,7 +7,7 @@ from pathlib import Path
 HEAD_BYTES = TAIL_BYTES = 256 * 1024
 
 
-class Logbook:
+class BotLog:
     """The start goes to the file at once, so that it can be read live and survives a crash."""
 
     def __init__(self, path: Path | None = None) -> None:
@@ -34,7 +34,7 @@ class Logbook:
     def latest(self) -> bytes:
         return b"".join(self._latest)
 
-    def last_words(self) -> str:
+    def tail(self) -> str:
         return "\n".join(self.latest()[-2000:].decode(errors="replace").strip().splitlines()[-8:])
 
     def close(self) -> None:

@@ -12,9 +12,9 @@ from seabattle_protocol import names
 from seabattle_protocol.lines import LineError, read_line
 
 from .chain import Chain
-from .failure import AuditError, Flaw
-from .ledger import Ledger
-from .replay import Played, Replay
+from .errors import AuditError, Flaw
+from .game_replay import GameReplay, Played
+from .tournament_replay import TournamentReplay
 
 # The first and last events of a tournament of 1,024 bots are the longest.
 LINE_BYTES = 2 * 1024 * 1024
@@ -54,7 +54,7 @@ class _Audit:
     def __init__(self, trusted: set[str]) -> None:
         self._trusted = trusted
         self._verified = Verified()
-        self._open: dict[tuple[str, str], tuple[Chain, Replay | Ledger]] = {}
+        self._open: dict[tuple[str, str], tuple[Chain, GameReplay | TournamentReplay]] = {}
         # In our own exports each game is next to its record, so these two stay all but empty.
         self._played: dict[str, Played] = {}
         self._recorded: dict[str, Played] = {}
@@ -96,8 +96,11 @@ class _Audit:
             return
         chain.extend(fields)
         if checker is None:
-            self._open[kind, stream] = chain, Replay(line) if kind == "game" else Ledger(stream, line)
-        elif isinstance(checker, Replay):
+            self._open[kind, stream] = (
+                chain,
+                GameReplay(line) if kind == "game" else TournamentReplay(stream, line),
+            )
+        elif isinstance(checker, GameReplay):
             checker.take(line, fields)
         elif recorded := checker.take(line, fields):
             self._recorded[recorded[0]] = recorded[1]
@@ -114,7 +117,7 @@ class _Audit:
         if stream in self._played or stream in verified.tournaments:
             raise Flaw(f"the {kind} is in the file twice")
         chain, checker = self._open.pop((kind, stream))
-        if isinstance(checker, Ledger):
+        if isinstance(checker, TournamentReplay):
             verified.tournaments.append(stream)
             return
         verified.games += 1

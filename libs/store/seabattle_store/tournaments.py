@@ -8,7 +8,7 @@ from . import log
 from .database import Database
 
 
-class Followed:
+class TournamentReader:
     def __init__(self, first: Entry) -> None:
         setup, stamp = read_event(first.body), read_stamp(first.body)
         assert isinstance(setup, TournamentStarted)
@@ -33,11 +33,11 @@ class Followed:
             self.take(entries)
 
 
-async def follow(database: Database, tournament: str) -> Followed | None:
+async def load_tournament(database: Database, tournament: str) -> TournamentReader | None:
     """None if there is no such tournament."""
     first = await database.read(log.page, tournament, 0, 1)
     if not first or first[0].type != "tournament_started":
         return None
-    followed = Followed(first[0])
-    await followed.catch_up(database)
-    return followed
+    reader = TournamentReader(first[0])
+    await reader.catch_up(database)
+    return reader

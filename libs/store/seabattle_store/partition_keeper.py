@@ -19,7 +19,7 @@ _EVICT_SECONDS = 2
 _log = structlog.get_logger()
 
 
-class Steward:
+class PartitionKeeper:
     """Members of a group deal its partitions round in the order of their names, so they need not talk."""
 
     def __init__(
@@ -69,11 +69,13 @@ class Steward:
                 del self.tasks[partition]
                 with suppress(leases.LeaseLostError):
                     task.result()
-        share = await self._database.write_once(self._share, fit) if self._fixed is None else self._fixed
+        share = (
+            await self._database.write_autocommit(self._share, fit) if self._fixed is None else self._fixed
+        )
         if spare := self.tasks.keys() - share:
             await self._stop(spare)
-            await self._database.write_once(leases.release, self.holder, spare)
-        held = await self._database.write_once(leases.claim, self.holder, share)
+            await self._database.write_autocommit(leases.release, self.holder, spare)
+        held = await self._database.write_autocommit(leases.claim, self.holder, share)
         await self._stop(self.tasks.keys() - held)
         for partition in sorted(held - self.tasks.keys()):
             _log.info("lease_taken", partition=partition)

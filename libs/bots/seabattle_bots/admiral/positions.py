@@ -28,7 +28,7 @@ def rows_of(rules: Ruleset, masks: Sequence[int]) -> Array:
     )
 
 
-class Atlas:
+class PositionTable:
     """Units of one zone and size are one kind. Positions are in the order of their kinds."""
 
     def __init__(self, rules: Ruleset, kinds: dict[tuple[str, int], list[int]]) -> None:
@@ -50,16 +50,16 @@ class Atlas:
         return clashing
 
 
-def atlas_of(rules: Ruleset) -> Atlas | None:
+def position_table(rules: Ruleset) -> PositionTable | None:
     """None where the positions are too many."""
-    return _atlas(msgspec.json.encode(rules))
+    return _position_table(msgspec.json.encode(rules))
 
 
 @lru_cache(maxsize=8)
-def _atlas(text: bytes) -> Atlas | None:
+def _position_table(text: bytes) -> PositionTable | None:
     rules, kinds = msgspec.json.decode(text, type=Ruleset), {}
     for squadron in rules.fleet:
         kinds[squadron.zone, squadron.size] = positions_of(rules, squadron) or []
         if not all(kinds.values()) or sum(map(len, kinds.values())) > _MOST_POSITIONS:
             return None
-    return Atlas(rules, kinds)
+    return PositionTable(rules, kinds)

@@ -9,8 +9,8 @@ from msgspec import Raw
 
 from seabattle_engine import random_command
 from seabattle_protocol.entries import Entry
+from seabattle_protocol.game_stream import GameStream
 from seabattle_protocol.messages import GameOver, Prompt, encode
-from seabattle_protocol.table import Table
 from seabattle_sdk.seat import Seat
 
 
@@ -49,15 +49,15 @@ def game_over_line(seat: Seat, told: int, receipt: dict[str, Any]) -> bytes:
     return encode(GameOver(seat.game, 1 if seat.number else 0, _events(seat, told), receipt))
 
 
-def lines_again(history: Sequence[Entry], number: int, seed: int) -> Iterator[bytes]:
+def replay_prompts(history: Sequence[Entry], number: int, seed: int) -> Iterator[bytes]:
     """A finished game's input for one seat, made again from the log."""
-    table, seat = Table.opening(history), Seat(history[0].stream, number, keeps_lines=True)
-    for prompted, line in table.replay(history):
+    stream, seat = GameStream.opening(history), Seat(history[0].stream, number, keeps_lines=True)
+    for prompted, line in stream.replay(history):
         if prompted == number:
             prompt, told = msgspec.json.decode(line, type=Prompt), seat.seq
             seat.take(prompt.events)
             seat.turn, seat.time_ms = prompt.turn, prompt.time_ms
             yield prompt_line(seat, told, seed)
-    ending, told = msgspec.json.decode(table.game_over(number), type=GameOver), seat.seq
+    ending, told = msgspec.json.decode(stream.game_over(number), type=GameOver), seat.seq
     seat.take(ending.events)
     yield game_over_line(seat, told, ending.receipt)

@@ -7,24 +7,24 @@ import numpy as np
 from seabattle_engine import Salvo
 from seabattle_engine.masks import mask_of
 
-from .atlas import Array, Atlas, rows_of
 from .crowding import Crowding
+from .positions import Array, PositionTable, rows_of
 
 _ROUNDS = 8
 _UNLIKELY = 1e-6
 
 
-def chances_from_counts(atlas: Atlas, salvos: Sequence[Salvo]) -> Array:
+def chances_from_counts(table: PositionTable, salvos: Sequence[Salvo]) -> Array:
     """For each cell, the chance of a deck. Units and salvos tell each other what they expect."""
     counts = np.array([salvo.hits for salvo in salvos] or [0])
-    aimed = rows_of(atlas.rules, [mask_of(salvo.cells) for salvo in salvos] or [0])
-    struck = (atlas.decks @ aimed.T).astype(int)
+    aimed = rows_of(table.rules, [mask_of(salvo.cells) for salvo in salvos] or [0])
+    struck = (table.decks @ aimed.T).astype(int)
     positions = np.flatnonzero((struck <= counts).all(axis=1))
-    kind, struck, counts = atlas.kind[positions], struck[positions][:, counts > 0], counts[counts > 0]
-    crowding = Crowding(atlas, positions, np.ones(len(positions), bool), atlas.units)
+    kind, struck, counts = table.kind[positions], struck[positions][:, counts > 0], counts[counts > 0]
+    crowding = Crowding(table, positions, np.ones(len(positions), bool), table.units)
 
     # How well it suits each salvo that a unit of each kind takes 0, 1, 2… of its hits.
-    suits = np.ones((len(atlas.units), len(counts), counts.max(initial=0) + 1))
+    suits = np.ones((len(table.units), len(counts), counts.max(initial=0) + 1))
     places = (
         np.ravel_multi_index((kind[:, None], np.arange(len(counts)), struck), suits.shape)
         if len(counts)
@@ -40,8 +40,8 @@ def chances_from_counts(atlas: Atlas, salvos: Sequence[Salvo]) -> Array:
             takes = np.bincount(places.ravel(), np.repeat(weights, len(counts)), suits.size).reshape(
                 suits.shape
             )
-            suits = np.sqrt(suits * _rest_makes_up(takes / suits, atlas.units, counts))
-    chances: Array = (weights * (atlas.units / np.bincount(kind, weights))[kind]) @ atlas.decks[positions]
+            suits = np.sqrt(suits * _rest_makes_up(takes / suits, table.units, counts))
+    chances: Array = (weights * (table.units / np.bincount(kind, weights))[kind]) @ table.decks[positions]
     return chances
 
 

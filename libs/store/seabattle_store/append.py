@@ -15,7 +15,7 @@ from .tables import partitions, streams
 VERSION = 1
 
 
-class Opening(NamedTuple):
+class NewStream(NamedTuple):
     """A new stream, and for a game the accounts in its seats."""
 
     id: str
@@ -59,7 +59,7 @@ _INSERT = f"""
 
 
 def append(
-    connection: Connection, fence: Fence, entries: Sequence[Entry], opened: Sequence[Opening] = ()
+    connection: Connection, fence: Fence, entries: Sequence[Entry], opened: Sequence[NewStream] = ()
 ) -> None:
     """As part of a transaction. A receipt closes its stream. A seq that is taken raises StoreError."""
     if connection.dialect.name == "sqlite":
@@ -69,7 +69,7 @@ def append(
 
 
 async def commit(
-    database: Database, fence: Fence, entries: Sequence[Entry], opened: Sequence[Opening] = ()
+    database: Database, fence: Fence, entries: Sequence[Entry], opened: Sequence[NewStream] = ()
 ) -> None:
     """The same, as a transaction of its own."""
     if database.driver:
@@ -88,7 +88,7 @@ def _closed(entries: Sequence[Entry]) -> list[str]:
 
 
 def _statement(
-    fence: Fence, entries: Sequence[Entry], opened: Sequence[Opening]
+    fence: Fence, entries: Sequence[Entry], opened: Sequence[NewStream]
 ) -> tuple[str, tuple[Any, ...]]:
     ids, seqs, types, bodies = zip(*entries, strict=True) if entries else ((),) * 4
     values = (*fence, len(entries), ids, seqs, types, b"\n".join(bodies).decode())
@@ -102,7 +102,7 @@ def _statement(
 
 
 def _append_to_sqlite(
-    connection: Connection, fence: Fence, entries: Sequence[Entry], opened: Sequence[Opening]
+    connection: Connection, fence: Fence, entries: Sequence[Entry], opened: Sequence[NewStream]
 ) -> int | None:
     partition = fence.partition
     head = connection.scalar(_ADVANCE, {"number": partition, "held": fence.epoch, "count": len(entries)})

@@ -17,7 +17,7 @@ from .program import Program, ProgramError
 _FAREWELL_SECONDS = 1
 
 
-class Harbour:
+class Launcher:
     def __init__(self) -> None:
         self.clock = AttentiveClock()
         self._mark = token_hex(8)
@@ -75,17 +75,17 @@ class Harbour:
                             await process.gone.wait()
         finally:
             for process in processes:
-                process.logbook.close()
+                process.log.close()
             if self._reaper:
                 self._reaper.communicate()
 
 
 @asynccontextmanager
-async def open_harbour() -> AsyncIterator[Harbour]:
-    harbour = Harbour()
-    ticking = asyncio.create_task(harbour.clock.run())
+async def open_launcher() -> AsyncIterator[Launcher]:
+    launcher = Launcher()
+    ticking = asyncio.create_task(launcher.clock.run())
     try:
-        yield harbour
+        yield launcher
     finally:
         ticking.cancel()
-        await harbour.close()
+        await launcher.close()

@@ -1,4 +1,4 @@
-"""A game at the table: its chain of events, and the prompts that follow from them.
+"""A game's stream: its chain of events, and the prompts that follow from them.
 
 All of it follows from the log, so any referee can pick up any game.
 """
@@ -23,7 +23,7 @@ _SHOT_TAIL = b'"result":"%b","seat":%d,"seq":%d,%b"type":"shot_fired"}'
 _BY_A_MOVE = ("fleet_destroyed", "accuracy", "illegal_commands")
 
 
-class Table:
+class GameStream:
     """A prompt's `turn` is the seq of the event that opened it, so it needs no record of its own."""
 
     def __init__(self, game_id: str, setup: GameStarted) -> None:
@@ -40,17 +40,17 @@ class Table:
         self._answered = [0, 0]  # A bit for each turn.
         self._spent = [0, 0]  # On rejected answers since the last accepted one.
         self._used = [0, 0]  # Of game_ms.
-        self._news: tuple[list[bytes], list[bytes]] = ([], [])
+        self._unsent: tuple[list[bytes], list[bytes]] = ([], [])
 
     @classmethod
-    def replayed(cls, history: Sequence[Entry]) -> "Table":
-        table = cls.opening(history)
-        for _ in table.replay(history):
+    def replayed(cls, history: Sequence[Entry]) -> "GameStream":
+        stream = cls.opening(history)
+        for _ in stream.replay(history):
             pass
-        return table
+        return stream
 
     @classmethod
-    def opening(cls, history: Sequence[Entry]) -> "Table":
+    def opening(cls, history: Sequence[Entry]) -> "GameStream":
         return cls(history[0].stream, msgspec.json.decode(history[0].body, type=GameStarted))
 
     def replay(self, history: Sequence[Entry]) -> Iterator[tuple[int, bytes]]:
@@ -66,7 +66,7 @@ class Table:
             self.expired_at = stamp.prompted_at + stamp.limit_ms
         yield from self.open_prompts()
 
-    def write(self, event: Event, at: int, **extra: Any) -> Entry:
+    def append(self, event: Event, at: int, **extra: Any) -> Entry:
         """Add a new event to the chain."""
         if type(event) is ShotFired and len(extra) == 1:
             return self._write_shot(event, at, extra["elapsed_ms"])
@@ -93,8 +93,8 @@ class Table:
         self.game = evolve(before, event)
         self.seq += 1
         self.hash = digest
-        self._news[0].append(body)
-        self._news[1].append(body)
+        self._unsent[0].append(body)
+        self._unsent[1].append(body)
         if isinstance(event, (GameStarted, GameFinished)):
             return
         seat = event.seat
@@ -114,8 +114,8 @@ class Table:
         for seat in (0, 1):
             if not self.turns[seat] and (want := self.game.wants(seat)):
                 self.turns[seat], self.limits_ms[seat] = self.seq, self._time_left(seat)
-                prompts.append((seat, self._prompt(seat, want, self._news[seat])))
-                self._news[seat].clear()
+                prompts.append((seat, self._prompt(seat, want, self._unsent[seat])))
+                self._unsent[seat].clear()
         return prompts
 
     def prompt(self, seat: int, events: Sequence[bytes]) -> bytes:
@@ -128,7 +128,7 @@ class Table:
 
     def game_over(self, seat: int, events: Sequence[bytes] | None = None) -> bytes:
         """With the events since the seat's last prompt, unless others are given."""
-        told = self._news[seat] if events is None else events
+        told = self._unsent[seat] if events is None else events
         seen = all_visible(told, seat, over=True)
         return _GAME_OVER % (self._id, seat, seen, self.receipt)
 

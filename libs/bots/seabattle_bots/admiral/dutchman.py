@@ -13,7 +13,7 @@ from seabattle_engine.masks import bit, mask_of
 from seabattle_engine.shapes import anchors
 from seabattle_sdk import Shot
 
-from .atlas import Array, rows_of
+from .positions import Array, rows_of
 
 _OUTLINES, _AT_ONCE = 400, 40
 _NEAR = 2

@@ -9,13 +9,13 @@ from seabattle_competition.plan import PlanError
 from seabattle_competition.tournament import StreamError, Tournament
 from seabattle_engine import GameStarted, Ruleset
 
-from .failure import Flaw
-from .replay import Played
+from .errors import Flaw
+from .game_replay import Played
 
 _KNOWN = frozenset(kind.__struct_config__.tag for kind in get_args(Event))
 
 
-class Ledger:
+class TournamentReplay:
     def __init__(self, tournament: str, line: bytes) -> None:
         setup = read_event(line)
         if not isinstance(setup, TournamentStarted):

@@ -30,7 +30,7 @@ from seabattle_engine import (
 from seabattle_engine.rules import check_ruleset
 from seabattle_protocol.entries import read_event
 
-from .failure import Flaw
+from .errors import Flaw
 
 _KNOWN = frozenset(kind.__struct_config__.tag for kind in get_args(Event))
 
@@ -45,7 +45,7 @@ class Played(NamedTuple):
     moves: int
 
 
-class Replay:
+class GameReplay:
     def __init__(self, line: bytes) -> None:
         setup = read_event(line)
         if not isinstance(setup, GameStarted) or setup.first not in (0, 1) or not 1 <= setup.strikes <= 100:

@@ -21,7 +21,7 @@ from seabattle_sdk.brains import Brain
 from .sparring import Sparring
 
 
-class Clearing(NamedTuple):
+class BoardResult(NamedTuple):
     shots: int  # Every cell of the board, if the bot failed.
     failure: str | None
     answers: int
@@ -31,23 +31,23 @@ class Clearing(NamedTuple):
 
 async def clear(
     brain: Brain, game_id: str, rules: Ruleset, fleet: Fleet, move_ms: int, random: Random
-) -> Clearing:
+) -> BoardResult:
     """`random` moves the target's Dutchman. The rules must set no `rounds`."""
     sparring = Sparring(game_id, GameStarted(rules, ("bot", "target"), 0, move_ms, None, 3), brain)
-    table, times = sparring.table, []
+    stream, times = sparring.stream, []
     sparring.move(PlaceFleet(fleet))
-    while not table.game.outcome:
-        if want := table.game.wants(0):
+    while not stream.game.outcome:
+        if want := stream.game.wants(0):
             began = time.perf_counter()
             await sparring.let_bot_move()
             times += [time.perf_counter() - began] * (want != "place_fleet")
         else:
-            sparring.move(_harmless(table.game, random))
-    board = table.game.boards[1]
+            sparring.move(_harmless(stream.game, random))
+    board = stream.game.boards[1]
     shots = rules.width * rules.height if board.afloat else board.fired.bit_count()
-    return Clearing(
+    return BoardResult(
         shots,
-        table.game.outcome.reason if board.afloat else None,
+        stream.game.outcome.reason if board.afloat else None,
         len(times),
         sum(times),
         max(times, default=0),
