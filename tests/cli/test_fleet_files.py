@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
-from seabattle_cli.entry import InputError
 from seabattle_cli.files import decoded
 from seabattle_cli.fleets import parse_fleet
+from seabattle_cli.main import InputError
 from seabattle_engine import CYRILLIC, LATIN, PRESETS, UnreadableError, cell_name, random_fleet
 from seabattle_engine.cells import unit_name
 

@@ -1,6 +1,6 @@
 import pytest
 
-from seabattle_cli.entry import InputError
+from seabattle_cli.main import InputError
 from seabattle_cli.tournament_file import read_tournament
 
 CUP = """title = "Осенний кубок"

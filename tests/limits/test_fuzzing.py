@@ -14,9 +14,9 @@ import pytest
 
 from seabattle_accounts.validation import AccountError
 from seabattle_audit import AuditError, verify
-from seabattle_cli.entry import InputError
 from seabattle_cli.files import decoded
 from seabattle_cli.fleets import parse_fleet
+from seabattle_cli.main import InputError
 from seabattle_cli.roster import parse_roster
 from seabattle_cli.tournament_file import read_tournament
 from seabattle_engine import (

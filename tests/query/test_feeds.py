@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import ExitStack
 
-from seabattle_cli.launch import background
+from seabattle_cli.runtime import background
 from seabattle_query.feeds import GameFeed, GameTail
 from seabattle_query.responses import EventStream
 from tests.support.rig import rigged

@@ -10,7 +10,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import text, update
 
-from seabattle_cli.launch import background
+from seabattle_cli.runtime import background
 from seabattle_protocol.entries import Entry
 from seabattle_store import leases, log, migrate, requests, tables
 from seabattle_store.append import NewStream, append, commit

@@ -11,7 +11,7 @@ from random import Random
 
 from seabattle_bus.link import Message
 from seabattle_bus.memory import MemoryBroker
-from seabattle_cli.launch import background
+from seabattle_cli.runtime import background
 from seabattle_engine import GameStarted, random_fleet, ruleset
 from seabattle_protocol import names
 from seabattle_protocol.messages import CreateGame, encode

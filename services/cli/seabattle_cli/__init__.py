@@ -1,5 +1,5 @@
 """The `seabattle` command: the only place that wires the libraries and services together."""
 
-from .entry import main
+from .main import main
 
 __all__ = ["main"]

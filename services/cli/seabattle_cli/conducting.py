@@ -19,10 +19,10 @@ from seabattle_store.database import StoreError
 from seabattle_store.tournaments import TournamentReader, load_tournament
 
 from . import crew
-from .arena import Arena
 from .entrants import Entrant
-from .entry import InputError
+from .main import InputError
 from .runs import Run
+from .wiring import Arena
 
 _LOOK_SECONDS = 0.15
 _CANCEL_SECONDS = 3
@@ -60,14 +60,14 @@ async def partition_of(arena: Arena, tournament: str) -> int:
     return (await arena.database.read(log.find, [tournament]))[tournament].partition
 
 
-async def ask(arena: Arena, partition: int, tournament: str, event: Event) -> int:
+async def submit_request(arena: Arena, partition: int, tournament: str, event: Event) -> int:
     request = await arena.database.write(requests.submit, partition, tournament, encode(event))
     arena.database.announce()
     return request
 
 
 @dataclass
-class Conductor:
+class TournamentRun:
     """On `stop` it cancels a `throwaway` tournament, and leaves any other to be resumed."""
 
     arena: Arena
@@ -78,25 +78,23 @@ class Conductor:
 
     async def join(self) -> Tournament:
         """Resume a tournament whose bots another process is running."""
-        await ask(self.arena, self.run.partition, self.run.id, TournamentResumed())
+        await submit_request(self.arena, self.run.partition, self.run.id, TournamentResumed())
         return await self._follow()
 
-    async def conduct(
-        self, brains: dict[Entrant, Brain], setup: TournamentStarted | None = None
-    ) -> Tournament:
+    async def play(self, brains: dict[Entrant, Brain], setup: TournamentStarted | None = None) -> Tournament:
         """Without `setup`, resume it."""
         arena, run = self.arena, self.run
         async with crew.holding_lease(arena.database, run.id):
             try:
-                async with crew.playing(arena, run, brains) as bots_are_idle:
-                    await ask(arena, run.partition, run.id, setup or TournamentResumed())
+                async with crew.run_clients(arena, run, brains) as bots_are_idle:
+                    await submit_request(arena, run.partition, run.id, setup or TournamentResumed())
                     tournament = await self._follow()
                     for _ in range(200):
                         if bots_are_idle() or not tournament.over:
                             break
                         await asyncio.sleep(0.01)
             finally:
-                await crew.dismiss(arena, run.id, [entrant.name for entrant in brains])
+                await crew.delete_accounts(arena, run.id, [entrant.name for entrant in brains])
         return tournament
 
     async def _follow(self) -> Tournament:
@@ -108,7 +106,7 @@ class Conductor:
                     await reader.catch_up(database)
                     self.watch(reader.tournament)
                 if self.stop.is_set() and self.throwaway and give_up_at is None:
-                    await ask(self.arena, self.run.partition, self.run.id, TournamentCancelled())
+                    await submit_request(self.arena, self.run.partition, self.run.id, TournamentCancelled())
                     give_up_at = time.monotonic() + _CANCEL_SECONDS
             leaving = self.stop.is_set() and time.monotonic() > (give_up_at or 0)
             if reader and (reader.signed or leaving):

@@ -18,11 +18,11 @@ from seabattle_sdk.client import Client
 from seabattle_store import leases
 from seabattle_store.database import Database, StoreError
 
-from .arena import Arena
 from .entrants import BUILT_INS, Entrant, brain_of
-from .entry import CommandError
-from .launch import background
+from .main import CommandError
 from .runs import Run, log_path
+from .runtime import background
+from .wiring import Arena
 
 _RENEW_SECONDS = 0.2
 _AT_ONCE = 8
@@ -80,7 +80,9 @@ async def holding_lease(database: Database, tournament: str) -> AsyncIterator[No
 
 
 @asynccontextmanager
-async def playing(arena: Arena, run: Run, brains: dict[Entrant, Brain]) -> AsyncIterator[Callable[[], bool]]:
+async def run_clients(
+    arena: Arena, run: Run, brains: dict[Entrant, Brain]
+) -> AsyncIterator[Callable[[], bool]]:
     """Gives a function that says whether every bot has heard the end of its games."""
     clients, ours = [], f"seabattle {version('seabattle')}"
     async with arena.bus().connect() as link:
@@ -88,12 +90,12 @@ async def playing(arena: Arena, run: Run, brains: dict[Entrant, Brain]) -> Async
             account = names.run_account(run.id, entrant.name)
             await link.declare_inbox(account)
             hello = Hello(entrant.capacity(run.capacity), ours if entrant.command in BUILT_INS else None)
-            clients.append(Client(await arena.admit(account), brain, hello))
+            clients.append(Client(await arena.create_run_account(account), brain, hello))
     async with background(*(client.run(patient=True) for client in clients)):
         yield lambda: all(client.is_idle for client in clients)
 
 
-async def dismiss(arena: Arena, tournament: str, bots: Collection[str]) -> None:
+async def delete_accounts(arena: Arena, tournament: str, bots: Collection[str]) -> None:
     """Delete the accounts of a run's bots, as far as the servers can be reached."""
     accounts = [names.run_account(tournament, bot) for bot in bots]
     with suppress(BusError, StoreError):

@@ -10,18 +10,18 @@ from seabattle_bots import Admiral
 from seabattle_competition.report import report_of
 from seabattle_engine import PRESETS, VARIANTS
 from seabattle_protocol.messages import GameOver
-from seabattle_query.service import Query
+from seabattle_query.service import QueryService
 from seabattle_sdk.brains import Answer, Brain, InlineBrain
 from seabattle_sdk.seat import Seat
 
 from . import results
-from .arena import Arena, open_arena
-from .conducting import Conductor
+from .conducting import TournamentRun
 from .entrants import BUILT_INS, INLINE, entrant_of
-from .launch import asked_to_stop
 from .organising import new_run, setup_of
+from .runtime import asked_to_stop
 from .serving import address_of, listen, serving
 from .settings import read_settings
+from .wiring import Arena, open_arena
 
 
 class _Paced:
@@ -47,13 +47,13 @@ async def demo(host: str, port: int | None, pace_ms: int, *, browser: bool, stay
     settings = read_settings().model_copy(update={"database_url": None, "broker_url": None})
     listener = listen(host, port, 8000)
     url = address_of(listener)
-    async with open_arena(settings) as arena, serving(arena, [Query(arena.database)], listener):
+    async with open_arena(settings) as arena, serving(arena, [QueryService(arena.database)], listener):
         print(f"Watch at {url}", flush=True)
         # Without a display, Python would start a text browser in this very terminal.
         if browser and (sys.platform == "darwin" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()):
             asyncio.get_running_loop().run_in_executor(None, webbrowser.open, url)
         with asked_to_stop() as stop:
-            async with arena.staffed() as partition, asyncio.TaskGroup() as group:
+            async with arena.with_services() as partition, asyncio.TaskGroup() as group:
                 for variant in VARIANTS:
                     group.create_task(_play(arena, partition, variant, pace_ms, stop))
             if stay and not stop.is_set():
@@ -70,8 +70,8 @@ async def _play(arena: Arena, partition: int, variant: str, pace_ms: int, stop: 
     # At this pace even the admiral can think on the event loop, which spares twenty processes.
     kinds = {**INLINE, "admiral": Admiral}
     brains = {bot: InlineBrain(kinds[bot.name], partial(run.seed_for, bot.name)) for bot in entrants}
-    conductor = Conductor(arena, run, stop, lambda _: None, throwaway=True)
-    tournament = await conductor.conduct(
+    running = TournamentRun(arena, run, stop, lambda _: None, throwaway=True)
+    tournament = await running.play(
         {bot: _Paced(brain, pace_ms / 1000) for bot, brain in brains.items()}, setup
     )
     print()

@@ -39,8 +39,8 @@ from seabattle_sdk.brains import derived_seed
 
 from .drawing import board_lines, print_boards
 from .entrants import Entrant, brain_of
-from .entry import InputError
 from .fleets import read_fleet
+from .main import InputError
 from .output import plain
 from .phrases import ENGLISH, RUSSIAN, Phrases
 

@@ -17,8 +17,8 @@ from seabattle_runner.stdio_brain import StdioBrain
 from seabattle_sdk import Bot
 from seabattle_sdk.brains import Brain, InlineBrain, Seeds
 
-from .entry import InputError
-from .launch import ONE_THREAD
+from .main import InputError
+from .runtime import ONE_THREAD
 
 INLINE: dict[str, type[Bot]] = {"random": RandomBot, "hunter": Hunter}
 # It thinks for milliseconds, which on the event loop would hold up every other game.
@@ -72,7 +72,7 @@ def _checked(name: str) -> str:
     return name.lower()
 
 
-def told_apart(entrants: Sequence[Entrant]) -> list[Entrant]:
+def with_unique_names(entrants: Sequence[Entrant]) -> list[Entrant]:
     """A local bot whose name is taken becomes `name-2`."""
     registered = [entrant.name for entrant in entrants if entrant.command is None]
     taken, given = set(registered), {entrant.name for entrant in entrants}

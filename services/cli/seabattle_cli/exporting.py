@@ -6,8 +6,8 @@ from seabattle_protocol import names
 from seabattle_store import keys, log
 from seabattle_store.export import game_lines, tournament_lines
 
-from .arena import open_arena
-from .entry import InputError
+from .main import InputError
+from .wiring import open_arena
 
 
 async def print_export(name: str) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from seabattle_engine import RulesError, Ruleset, ruleset, ruleset_from_toml
 
-from .entry import InputError
+from .main import InputError
 
 FILE_BYTES = 1024 * 1024
 _RULES_BYTES = 64 * 1024

@@ -11,18 +11,18 @@ from seabattle_competition.events import TournamentStarted
 from seabattle_competition.plan import pairing_games, planned_games, rounds_of
 from seabattle_engine import Ruleset
 from seabattle_protocol import names
-from seabattle_query.careers import Careers
 from seabattle_query.projector import Projector
+from seabattle_query.ratings import Ratings
 from seabattle_runner.launcher import open_launcher
 from seabattle_sdk import play
 
 from . import crew
-from .arena import Arena, open_arena
 from .conducting import with_titles
 from .entrants import Entrant
 from .output import count, print_json, print_table
 from .runs import Run
-from .tournament_file import Entered
+from .tournament_file import TournamentFile
+from .wiring import Arena, open_arena
 
 # Round figures for two cores: the arena's share of one move, and its moves a second over all games.
 _MOVE_SECONDS = 0.004
@@ -38,7 +38,7 @@ class Readiness:
     thinking_ms: float | None
 
 
-async def check(entered: Entered, *, as_json: bool) -> None:
+async def check(entered: TournamentFile, *, as_json: bool) -> None:
     setup = entered.setup
     async with open_arena() as arena, open_launcher() as launcher:
         await with_titles(arena, setup)
@@ -66,7 +66,7 @@ async def check(entered: Entered, *, as_json: bool) -> None:
 
 
 async def _readiness(arena: Arena, entrants: list[Entrant], capacity: int | None) -> list[Readiness]:
-    said, careers, bots = await arena.database.read(hellos.latest), Careers(arena.database), []
+    said, careers, bots = await arena.database.read(hellos.latest), Ratings(arena.database), []
     async with arena.bus().connect() as link:
         for entrant in entrants:
             name, career = entrant.name, await careers.career(entrant.name)

@@ -23,20 +23,20 @@ from seabattle_engine.ruleset_parser import suggest
 from seabattle_protocol import names
 from seabattle_protocol.entries import Entry, read_event
 from seabattle_query import boards, lists
-from seabattle_query.careers import Careers
-from seabattle_query.habits import label_of
+from seabattle_query.habits import ruleset_key
 from seabattle_query.projector import Projector
+from seabattle_query.ratings import Ratings
 from seabattle_runner.stdio_prompts import replay_prompts
 from seabattle_store import log
 from seabattle_store.database import Database
 
-from .arena import Arena, open_arena
 from .drawing import board_lines, print_boards
-from .entry import CommandError, InputError
 from .files import read_rules
+from .main import CommandError, InputError
 from .output import moment, plain, print_json, print_table
 from .results import interval
 from .runs import log_path, saved_run
+from .wiring import Arena, open_arena
 
 _RECENT = 6
 
@@ -58,7 +58,7 @@ async def list_games(limit: int, *, as_json: bool, **wanted: Any) -> None:
             raise InputError(f"--{key} {wanted[key][:50]!r} is not a name or an id")
     if wanted["after"] and not re.fullmatch(lists.CURSOR, wanted["after"]):
         raise InputError("--after takes the text that the last page ended with")
-    wanted["rules"] = wanted["rules"] and label_of(read_rules(wanted["rules"]))
+    wanted["rules"] = wanted["rules"] and ruleset_key(read_rules(wanted["rules"]))
     async with _projections() as database:
         page = await database.read(lambda connection: lists.list_games(connection, limit, **wanted))
     if as_json:
@@ -108,9 +108,9 @@ async def list_tournaments(limit: int, *, as_json: bool) -> None:
 
 
 async def show_ratings(rules: str | None, *, as_json: bool) -> None:
-    only = [label_of(read_rules(rules))] if rules else None
+    only = [ruleset_key(read_rules(rules))] if rules else None
     async with _projections() as database:
-        ladders = await Careers(database).ladders(only)
+        ladders = await Ratings(database).rating_lists(only)
     if as_json:
         print_json({"ladders": ladders})
         return
@@ -129,7 +129,7 @@ async def history_of(arena: Arena, game: str) -> list[Entry]:
     return found[game]
 
 
-def told(event: Event, players: tuple[str, str]) -> str:
+def describe_event(event: Event, players: tuple[str, str]) -> str:
     match event:
         case GameStarted():
             return f"the game starts, and {players[event.first]} will fire first"
@@ -173,7 +173,7 @@ async def show_game(game: str, seq: int | None, *, as_json: bool) -> None:
     )
     for number, event in enumerate(events, 1):
         if number > len(events) - _RECENT or isinstance(event, CommandRejected):
-            print(f"{number:>5}  {told(event, players)}")
+            print(f"{number:>5}  {describe_event(event, players)}")
 
 
 async def show_log(game: str, bot: str) -> None:

@@ -26,7 +26,7 @@ from seabattle_runner.program import ProgramError
 from seabattle_sdk.brains import derived_seed
 
 from .entrants import Entrant, brain_of
-from .entry import CommandError, InputError
+from .main import CommandError, InputError
 from .measures import Tally, show
 
 _MOST_BOTS = 32

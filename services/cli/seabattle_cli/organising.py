@@ -18,13 +18,13 @@ from seabattle_runner.launcher import open_launcher
 from seabattle_store import requests
 
 from . import crew, results
-from .arena import open_arena
-from .conducting import Conductor, ask, find_tournament, partition_of, with_titles
+from .conducting import TournamentRun, find_tournament, partition_of, submit_request, with_titles
 from .entrants import Entrant
-from .entry import CommandError, InputError
-from .launch import asked_to_stop
+from .main import CommandError, InputError
 from .progress import progress_bar
 from .runs import Run, fresh_id, saved_run
+from .runtime import asked_to_stop
+from .wiring import open_arena
 
 DEFAULTS: dict[str, Any] = {
     "format": "round-robin",
@@ -51,14 +51,14 @@ def new_run(label: str, entrants: list[Entrant], seed: str | None, capacity: int
     return Run(fresh_id(label), text, entrants, capacity)
 
 
-async def begin(run: Run, setup: TournamentStarted, *, as_json: bool, throwaway: bool) -> None:
+async def start(run: Run, setup: TournamentStarted, *, as_json: bool, throwaway: bool) -> None:
     async with open_arena() as arena, open_launcher() as launcher:
         setup = await with_titles(arena, setup)
         brains = await crew.brains_of(run, launcher, arena.settings.folder)
-        async with arena.staffed() as run.partition:
+        async with arena.with_services() as run.partition:
             run.save(arena.settings.folder)
             with asked_to_stop() as stop, progress_bar(run.id, quiet=as_json) as watch:
-                tournament = await Conductor(arena, run, stop, watch, throwaway).conduct(brains, setup)
+                tournament = await TournamentRun(arena, run, stop, watch, throwaway).play(brains, setup)
     _conclude(tournament, as_json=as_json, stopped=stop.is_set())
 
 
@@ -78,10 +78,10 @@ async def resume(tournament_id: str, capacity: int | None, *, as_json: bool) -> 
             brains = {} if elsewhere else await crew.brains_of(run, launcher, arena.settings.folder)
             async with AsyncExitStack() as held:
                 if not elsewhere:
-                    await held.enter_async_context(arena.staffed(run.partition))
+                    await held.enter_async_context(arena.with_services(run.partition))
                 with asked_to_stop() as stop, progress_bar(run.id, quiet=as_json) as watch:
-                    conductor = Conductor(arena, run, stop, watch)
-                    tournament = await (conductor.join() if elsewhere else conductor.conduct(brains))
+                    running = TournamentRun(arena, run, stop, watch)
+                    tournament = await (running.join() if elsewhere else running.play(brains))
     _conclude(tournament, as_json=as_json, stopped=stop.is_set())
 
 
@@ -98,7 +98,7 @@ async def current_report(tournament_id: str) -> Report:
         return report_of((await find_tournament(arena, tournament_id)).tournament)
 
 
-async def act(tournament_id: str, action: OrganiserAction, *, as_json: bool) -> None:
+async def apply_action(tournament_id: str, action: OrganiserAction, *, as_json: bool) -> None:
     """Return once the action is in the tournament's stream, and a cancelled one is signed."""
     async with open_arena() as arena, AsyncExitStack() as held:
         reader, database = await find_tournament(arena, tournament_id), arena.database
@@ -110,8 +110,8 @@ async def act(tournament_id: str, action: OrganiserAction, *, as_json: bool) -> 
         )
         orphan = (arena.embedded or cancelling) and not await crew.has_runner(database, tournament_id)
         if orphan or not arena.embedded:
-            await held.enter_async_context(arena.staffed(partition))
-        request = await ask(arena, partition, tournament_id, action)
+            await held.enter_async_context(arena.with_services(partition))
+        request = await submit_request(arena, partition, tournament_id, action)
         for _ in range(_ANSWER_SECONDS * 20):
             granted = all(other.id != request for other in await database.read(requests.waiting, partition))
             await reader.catch_up(database)
@@ -122,5 +122,5 @@ async def act(tournament_id: str, action: OrganiserAction, *, as_json: bool) -> 
             raise CommandError("the request is stored, but the services have not carried it out yet")
         if orphan and reader.signed:
             local = [player.name for player in reader.tournament.setup.players if player.local]
-            await crew.dismiss(arena, tournament_id, local)
+            await crew.delete_accounts(arena, tournament_id, local)
     results.show(report_of(reader.tournament), as_json=as_json)

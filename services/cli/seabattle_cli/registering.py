@@ -17,11 +17,11 @@ from seabattle_runner.launcher import open_launcher
 from seabattle_sdk.brains import derived_seed
 from seabattle_sdk.client import Client
 
-from .arena import open_arena
 from .entrants import Entrant, brain_of
 from .output import plain, print_csv, print_json, print_table
 from .runs import log_path
 from .settings import read_settings
+from .wiring import open_arena
 
 
 @asynccontextmanager

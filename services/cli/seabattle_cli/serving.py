@@ -17,15 +17,15 @@ from prometheus_client import Gauge
 
 from seabattle_accounts.registry import cut_off
 from seabattle_director.service import Director
-from seabattle_query.operations import operation_routes
-from seabattle_query.service import Query
+from seabattle_query.health import health_routes
+from seabattle_query.service import QueryService
 from seabattle_referee.service import Referee
 from seabattle_store import migrate
 from seabattle_store.partition_keeper import PartitionKeeper
 
-from .arena import Arena, open_arena, patiently
-from .entry import CommandError, InputError
-from .launch import ONE_THREAD, asked_to_stop, background
+from .main import CommandError, InputError
+from .runtime import ONE_THREAD, asked_to_stop, background
+from .wiring import Arena, open_arena, retry_until_up
 
 _USUAL_PORT = 8000
 _STOP_SECONDS = 4
@@ -75,7 +75,7 @@ async def serving(arena: Arena, services: Sequence[Service], listener: socket.so
 
     async def work() -> None:
         nonlocal waiting
-        await patiently(partial(arena.database.read, migrate.check), wait_for)
+        await retry_until_up(partial(arena.database.read, migrate.check), wait_for)
         waiting = None
         async with asyncio.TaskGroup() as group:
             for service in services:
@@ -84,12 +84,10 @@ async def serving(arena: Arena, services: Sequence[Service], listener: socket.so
     _CALLS.set_function(lambda: arena.database.calls)
     app = FastAPI(docs_url=None, redoc_url=None)
     app.include_router(
-        operation_routes(
-            lambda: waiting or next(filter(None, (s.not_ready_reason() for s in services)), None)
-        )
+        health_routes(lambda: waiting or next(filter(None, (s.not_ready_reason() for s in services)), None))
     )
     for service in services:
-        if isinstance(service, Query):
+        if isinstance(service, QueryService):
             service.install(app)
     config = uvicorn.Config(
         app, log_config=None, access_log=False, lifespan="off", ws="none", timeout_graceful_shutdown=1
@@ -126,7 +124,7 @@ def _services(arena: Arena, name: str) -> list[Service]:
         services.append(
             Director(database, arena.bus(), arena.settings.signer(), PartitionKeeper(database, "director"))
         )
-    return [*services, Query(database)] if name in ("query", "all") else services
+    return [*services, QueryService(database)] if name in ("query", "all") else services
 
 
 async def serve(name: str, host: str, port: int | None) -> None:

@@ -10,7 +10,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from seabattle_protocol.signing import Signer
 from seabattle_stack import files
 
-from .entry import InputError
+from .main import InputError
 
 
 class Settings(BaseSettings):

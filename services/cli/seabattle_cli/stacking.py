@@ -13,11 +13,11 @@ from seabattle_stack import Stack, files, reachable_host
 from seabattle_stack.network import LOOPBACK
 from seabattle_stack.server import Programs
 
-from .arena import open_arena
-from .entry import CommandError
-from .launch import launch
+from .main import CommandError
+from .runtime import run_async
 from .settings import Settings, read_settings
 from .upgrading import upgrade
+from .wiring import open_arena
 
 SERVICES = ("referee", "director", "query")
 _READY_SECONDS = 90
@@ -56,7 +56,7 @@ def up(listen: str, programs: Programs, *, services: bool) -> None:
             stack.stop_service("query")
             files.write(stack.folder / "listen", listen)
         env = _environment(settings)
-        launch(_upgrade(settings, env))
+        run_async(_upgrade(settings, env))
         if services:
             _start_services(stack, env, listen)
     print(f"Postgres and RabbitMQ are up. Bots connect to {env['SEABATTLE_PUBLIC_BROKER']}.")

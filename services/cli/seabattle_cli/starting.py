@@ -6,7 +6,7 @@ from pathlib import Path
 from seabattle_engine.ruleset_parser import suggest
 
 from .entrants import name_from
-from .entry import InputError
+from .main import InputError
 
 _STARTERS = Path(__file__).with_name("starters")
 # The file, and the command that plays it.

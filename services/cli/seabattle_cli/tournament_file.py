@@ -14,9 +14,9 @@ from seabattle_engine.ruleset_parser import suggest
 from seabattle_protocol import limits
 from seabattle_runner.program import ProgramError
 
-from .entrants import Entrant, entrant_of, told_apart
-from .entry import InputError
+from .entrants import Entrant, entrant_of, with_unique_names
 from .files import read_rules, read_toml
+from .main import InputError
 from .organising import setup_of
 
 _NUMBERS = ("games", "rounds", "move_ms", "game_ms", "wait_ms", "strikes", "capacity")
@@ -24,14 +24,14 @@ _KEYS = ("title", "format", "rules", "bots", "anchor", "seed", *_NUMBERS)
 _FORMATS = {name.replace("-", ""): name for name in get_args(Format)}
 
 
-class Entered(NamedTuple):
+class TournamentFile(NamedTuple):
     setup: TournamentStarted
     entrants: list[Entrant]
     seed: str | None
     capacity: int | None
 
 
-def read_tournament(path: Path) -> Entered:
+def read_tournament(path: Path) -> TournamentFile:
     return _File(path, read_toml(path)).read()
 
 
@@ -56,7 +56,7 @@ class _File:
         except ValueError as error:
             raise self._error(error.key if isinstance(error, PlanError) else key, error, item) from None
 
-    def read(self) -> Entered:
+    def read(self) -> TournamentFile:
         given = self._table()
         for key in _NUMBERS:
             if isinstance(given.get(key), str) and re.fullmatch("[0-9]{1,12}", given[key].strip()):
@@ -83,8 +83,8 @@ class _File:
             with self._blaming("bots", spec):
                 entrants.append(self._entrant(spec))
         with self._blaming("bots"):
-            entrants = told_apart(entrants)
-            return Entered(
+            entrants = with_unique_names(entrants)
+            return TournamentFile(
                 setup_of(entrants, rules, **given), entrants, None if seed is None else str(seed), capacity
             )
 

@@ -6,8 +6,8 @@ from seabattle_accounts.registry import registered
 from seabattle_query.projector import Projector
 from seabattle_store import leases, log, migrate
 
-from .arena import DIRECTOR_PARTITION, Arena, open_arena, patiently
-from .entry import InputError
+from .main import InputError
+from .wiring import DIRECTOR_PARTITION, Arena, open_arena, retry_until_up
 
 PARTITIONS = 4
 
@@ -37,7 +37,7 @@ async def upgrade(arena: Arena, wanted: int | None = None) -> None:
 
 async def upgrade_arena(partitions: int | None, *, wait: bool) -> None:
     async with open_arena(checked=False, timeout=None) as arena:
-        await (patiently(lambda: upgrade(arena, partitions)) if wait else upgrade(arena, partitions))
+        await (retry_until_up(lambda: upgrade(arena, partitions)) if wait else upgrade(arena, partitions))
     print(f"The database has schema {migrate.REVISION}.")
 
 

@@ -10,8 +10,8 @@ from seabattle_protocol import names
 from seabattle_store import keys
 from seabattle_store.database import Database
 
-from .careers import BotPage, Career, Careers, Ladder, list_bots
 from .parameters import BotName, Paging, RulesLabel
+from .ratings import BotPage, Career, Ladder, Ratings, list_bots
 from .responses import as_json, not_found, problems
 
 
@@ -39,7 +39,7 @@ class Keys:
 
 def arena_routes(database: Database) -> APIRouter:
     routes = APIRouter(prefix="/api", tags=["arena"], responses=problems(503))
-    careers = Careers(database)
+    careers = Ratings(database)
 
     @routes.get("/bots", response_model=BotPage)
     async def bots(wanted: Annotated[BotFilter, Query()]) -> Response:
@@ -57,7 +57,7 @@ def arena_routes(database: Database) -> APIRouter:
     @routes.get("/ratings", response_model=Ladders)
     async def ratings(rules: RulesLabel | None = None) -> Response:
         """Ratings over all history, for each ruleset or for one."""
-        return as_json(Ladders(await careers.ladders([rules] if rules else None)))
+        return as_json(Ladders(await careers.rating_lists([rules] if rules else None)))
 
     @routes.get("/rules", response_model=Presets)
     async def presets() -> Response:

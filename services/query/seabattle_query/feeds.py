@@ -28,12 +28,12 @@ class Feed:
     def __init__(self) -> None:
         self.readers = 0
         self.ended = False
-        self.looked = asyncio.Event()  # Set once the tail has first asked the database about it.
-        self.stirred = asyncio.Event()
+        self.polled = asyncio.Event()  # Set once the tail has first asked the database about it.
+        self.changed = asyncio.Event()
 
-    def stir(self) -> None:
-        stirred, self.stirred = self.stirred, asyncio.Event()
-        stirred.set()
+    def notify(self) -> None:
+        changed, self.changed = self.changed, asyncio.Event()
+        changed.set()
 
 
 class GameFeed(Feed):
@@ -51,12 +51,12 @@ class GameFeed(Feed):
         if is_over(self.history):
             self.ended = True
             self._frames.clear()  # From now on they show the secrets.
-        self.stir()
+        self.notify()
 
     async def frames(self, viewer: int | None, after: int) -> AsyncIterator[bytes]:
         while after < self.last_seq or not self.ended:
             if after >= self.last_seq:
-                await self.stirred.wait()
+                await self.changed.wait()
                 if after >= self.last_seq:
                     yield _PING
                 continue
@@ -80,13 +80,13 @@ class TournamentFeed(Feed):
             progress = msgspec.json.decode(report, type=_Progress)
             self.report = report
             self.ended = progress.status in ("finished", "cancelled") and not progress.playing
-            self.stir()
+            self.notify()
 
     async def frames(self) -> AsyncIterator[bytes]:
         sent = ""
         while sent != self.report or not self.ended:
             if sent == self.report:
-                await self.stirred.wait()
+                await self.changed.wait()
             news, sent = sent != self.report, self.report
             yield f"data: {sent}\n\n".encode() if news else _PING
 
@@ -123,27 +123,27 @@ class Tail(ABC, Generic[F]):
             await asyncio.sleep(self.tick)
             if live := {stream: feed for stream, feed in self._feeds.items() if not feed.ended}:
                 with suppress(StoreError):
-                    await self._look(live)
+                    await self._poll(live)
                     for feed in live.values():
-                        feed.looked.set()
+                        feed.polled.set()
             ticks += 1
             for feed in live.values() if ticks % int(_PING_SECONDS / self.tick) == 0 else ():
-                feed.stir()
+                feed.notify()
 
     def close(self) -> None:
         """End every stream, so that the server can stop. Browsers come back with Last-Event-ID."""
         for feed in self._feeds.values():
             feed.ended = True
-            feed.stir()
+            feed.notify()
 
     @abstractmethod
-    async def _look(self, feeds: dict[str, F]) -> None: ...
+    async def _poll(self, feeds: dict[str, F]) -> None: ...
 
 
 class GameTail(Tail[GameFeed]):
     tick = 0.04
 
-    async def _look(self, feeds: dict[str, GameFeed]) -> None:
+    async def _poll(self, feeds: dict[str, GameFeed]) -> None:
         seen = {game: len(feed.history) for game, feed in feeds.items()}
         for game, entries in (await self._database.read(log.game_tails, seen)).items():
             feeds[game].extend(entries)
@@ -152,6 +152,6 @@ class GameTail(Tail[GameFeed]):
 class TournamentTail(Tail[TournamentFeed]):
     tick = 0.25
 
-    async def _look(self, feeds: dict[str, TournamentFeed]) -> None:
+    async def _poll(self, feeds: dict[str, TournamentFeed]) -> None:
         for tournament, report in (await self._database.read(reports, list(feeds))).items():
             feeds[tournament].update(report)

@@ -130,7 +130,7 @@ def game_routes(database: Database, tail: GameTail) -> APIRouter:
         with ExitStack() as watching:
             feed = watching.enter_context(tail.watch(id))
             try:
-                await asyncio.wait_for(feed.looked.wait(), _LOOK_SECONDS)
+                await asyncio.wait_for(feed.polled.wait(), _LOOK_SECONDS)
             except TimeoutError:
                 raise StoreError from None
             if not feed.history:

@@ -14,7 +14,7 @@ from seabattle_protocol.hashing import canonical
 _labels: dict[bytes, str] = {}
 
 
-def label_of(rules: Ruleset) -> str:
+def ruleset_key(rules: Ruleset) -> str:
     """A preset's name. Users may give any name to rules of their own, so those also get a digest."""
     text = canonical(rules)
     if text not in _labels:
@@ -59,7 +59,7 @@ class _Secret(msgspec.Struct, gc=False):
     units: tuple[tuple[Cell, ...], ...] = ()
 
 
-class _Deed(msgspec.Struct, gc=False):
+class _MoveFields(msgspec.Struct, gc=False):
     seat: int = -1
     elapsed_ms: int = 0
     cell: Cell | None = None
@@ -69,26 +69,26 @@ class _Deed(msgspec.Struct, gc=False):
     secret: _Secret | None = None
 
 
-_deeds = msgspec.json.Decoder(_Deed).decode_lines
+_moves = msgspec.json.Decoder(_MoveFields).decode_lines
 
 
 def observe(lines: bytes, seats: Sequence[Habits]) -> None:
     """Add a finished game's events to the habits of its two players."""
     width = seats[0].width
-    for deed in _deeds(lines):
-        if deed.seat < 0:
+    for move in _moves(lines):
+        if move.seat < 0:
             continue
-        habits = seats[deed.seat]
-        if deed.cell:
-            habits.fires[deed.cell[1] * width + deed.cell[0]] += 1
-            habits.hits += deed.result != "miss"
-        elif deed.secret and deed.secret.units:
-            for x, y in (cell for unit in deed.secret.units for cell in unit):
+        habits = seats[move.seat]
+        if move.cell:
+            habits.fires[move.cell[1] * width + move.cell[0]] += 1
+            habits.hits += move.result != "miss"
+        elif move.secret and move.secret.units:
+            for x, y in (cell for unit in move.secret.units for cell in unit):
                 habits.hides[y * width + x] += 1
             continue  # The time to place includes a program's start.
         else:
-            habits.hits += deed.hits
-            for x, y in deed.cells:
+            habits.hits += move.hits
+            for x, y in move.cells:
                 habits.fires[y * width + x] += 1
         habits.answers += 1
-        habits.thinking_ms += deed.elapsed_ms
+        habits.thinking_ms += move.elapsed_ms

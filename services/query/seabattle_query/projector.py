@@ -14,7 +14,7 @@ from seabattle_store import log, tables
 from seabattle_store.database import Database, StoreError, upsert
 from seabattle_store.tournaments import TournamentReader, load_tournament
 
-from .changes import Changes
+from .projections import ProjectionBatch
 
 CROSSTABLE_BOTS = 64
 _MILESTONES = 400
@@ -45,7 +45,9 @@ def _take_turn(connection: Connection) -> None:
         connection.execute(text("LOCK TABLE checkpoints IN EXCLUSIVE MODE"))
 
 
-def _save(connection: Connection, before: dict[int, int], after: dict[int, int], changes: Changes) -> None:
+def _save(
+    connection: Connection, before: dict[int, int], after: dict[int, int], changes: ProjectionBatch
+) -> None:
     _take_turn(connection)
     if _checkpoints(connection) == before:  # Or another projector has done this work.
         changes.save(connection)
@@ -69,7 +71,7 @@ class Projector:
     async def run(self) -> None:
         while True:
             try:
-                await self.catch_up(thrifty=True)
+                await self.catch_up(defer_big_reports=True)
             except StoreError as error:
                 if self.not_ready_reason != str(error):
                     _log.warning("waiting_for_database", cause=str(error))
@@ -80,11 +82,11 @@ class Projector:
         await self._database.write(_forget)
         await self.catch_up()
 
-    async def catch_up(self, *, thrifty: bool = False) -> None:
-        """Project all that is in the log now. `thrifty` puts off the reports of huge tournaments."""
+    async def catch_up(self, *, defer_big_reports: bool = False) -> None:
+        """Project all that is in the log now. Reports of huge tournaments may be put off."""
         heads = await self._database.read(log.heads)
         self.not_ready_reason = None
-        if thrifty and time.monotonic() < self._report_after:
+        if defer_big_reports and time.monotonic() < self._report_after:
             heads = {partition: head for partition, head in heads.items() if partition >= 0}
         while True:
             before = await self._database.read(_checkpoints)
@@ -92,13 +94,13 @@ class Projector:
             LAG.set(sum(head - before.get(partition, 0) for partition, head in behind.items()))
             if not behind:
                 return
-            changes, after = Changes(), {}
+            changes, after = ProjectionBatch(), {}
             for partition, head in behind.items():
                 project = self._games if partition >= 0 else self._tournaments
                 after[partition] = await project(changes, partition, before.get(partition, 0), head)
             await self._database.write(_save, before, after, changes)
 
-    async def _games(self, changes: Changes, partition: int, after: int, upto: int) -> int:
+    async def _games(self, changes: ProjectionBatch, partition: int, after: int, upto: int) -> int:
         milestones, reached = await self._database.read(log.milestones, partition, after, upto, _MILESTONES)
         finished = {entry.stream for entry in milestones if entry.type == "game_finished"}
         for entry in milestones:
@@ -108,7 +110,7 @@ class Projector:
             changes.finish(history)
         return reached
 
-    async def _tournaments(self, changes: Changes, partition: int, after: int, upto: int) -> int:
+    async def _tournaments(self, changes: ProjectionBatch, partition: int, after: int, upto: int) -> int:
         began = time.monotonic()
         for stream in await self._database.read(log.touched, partition, after, upto):
             reader = self._readers.get(stream) or await load_tournament(self._database, stream)

@@ -14,8 +14,8 @@ from seabattle_store.database import Database, StoreError
 from .arena_routes import arena_routes
 from .feeds import GameFeed, GameTail, TournamentFeed, TournamentTail
 from .game_routes import game_routes
+from .openapi import reference_page, with_protocol_types
 from .projector import Projector
-from .reference import reference_page, with_protocol_types
 from .tournament_routes import tournament_routes
 
 _PAGE = Path(__file__).with_name("static")
@@ -45,7 +45,7 @@ def _guarded(app: ASGIApp) -> ASGIApp:
     return call
 
 
-class Query:
+class QueryService:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._projector = Projector(database)

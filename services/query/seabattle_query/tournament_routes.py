@@ -33,7 +33,7 @@ def tournament_routes(database: Database, tail: TournamentTail) -> APIRouter:
         if names.STREAM_ID.fullmatch(tournament):
             if projected := await database.read(reports, [tournament]):
                 return projected[tournament]
-            # It may have begun since the projector last looked.
+            # It may have begun since the projector last polled.
             if reader := await load_tournament(database, tournament):
                 return str(tournament_row(reader)["report"])
         raise not_found("tournament", tournament)

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from ..entry import InputError
+from ..main import InputError
 from .options import Id, Json, group
 
 app = group("Export histories, and verify them offline.")
@@ -18,18 +18,18 @@ app = group("Export histories, and verify them offline.")
 def export(stream: Id) -> None:
     """Print a game or a tournament as JSON Lines."""
     from ..exporting import print_export
-    from ..launch import launch
+    from ..runtime import run_async
 
-    launch(print_export(stream))
+    run_async(print_export(stream))
 
 
 @app.command()
 def key() -> None:
     """Print the arena's public keys, newest first."""
     from ..exporting import print_keys
-    from ..launch import launch
+    from ..runtime import run_async
 
-    launch(print_keys())
+    run_async(print_keys())
 
 
 @app.command()

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from ..entry import InputError
+from ..main import InputError
 from .options import BOT_HELP, Bot, Capacity, Json, MoveMs, Rules, Seed, group
 
 Name = Annotated[str, Argument(metavar="NAME")]
@@ -34,9 +34,9 @@ def check(
     """Walk a bot through every kind of prompt, and say what is wrong."""
     from ..checking import check_bot
     from ..entrants import entrant_of
-    from ..launch import launch
+    from ..runtime import run_async
 
-    raise Exit(0 if launch(check_bot(entrant_of(bot), rules, move_ms, as_json=as_json)) else 1)
+    raise Exit(0 if run_async(check_bot(entrant_of(bot), rules, move_ms, as_json=as_json)) else 1)
 
 
 @app.command()
@@ -50,10 +50,10 @@ def measure(
 ) -> None:
     """Count the shots that each bot needs to clear the same boards."""
     from .. import measuring
-    from ..entrants import entrant_of, told_apart
+    from ..entrants import entrant_of, with_unique_names
     from ..files import read_rules
 
-    entrants = told_apart([entrant_of(bot) for bot in bots])
+    entrants = with_unique_names([entrant_of(bot) for bot in bots])
     measuring.measure(entrants, read_rules(rules), games, seed, move_ms, as_json=as_json)
 
 
@@ -68,11 +68,11 @@ def run(
     """Play in an arena as a registered bot, until Ctrl-C."""
     from .. import registering
     from ..entrants import entrant_of
-    from ..launch import launch
+    from ..runtime import run_async
 
     if not url:
         raise InputError("give --url, or set SEABATTLE_BOT_URL, to the URL that `seabattle bot add` printed")
-    launch(registering.run(entrant_of(bot), url, capacity, version, seed))
+    run_async(registering.run(entrant_of(bot), url, capacity, version, seed))
 
 
 @app.command()
@@ -86,13 +86,13 @@ def add(
 ) -> None:
     """Register a bot, or a whole class, and print the URL that each connects to."""
     from .. import registering
-    from ..launch import launch
     from ..roster import read_roster
+    from ..runtime import run_async
 
     if roster and not (name or title):
-        launch(registering.add_all(read_roster(roster), as_json=as_json))
+        run_async(registering.add_all(read_roster(roster), as_json=as_json))
     elif name and not roster:
-        launch(registering.add(name, title, as_json=as_json))
+        run_async(registering.add(name, title, as_json=as_json))
     else:
         raise InputError("give either a NAME, or --from FILE")
 
@@ -101,24 +101,24 @@ def add(
 def reset(name: Name, as_json: Json = False) -> None:
     """Give a bot a new password, and let it back in if it was cut off."""
     from .. import registering
-    from ..launch import launch
+    from ..runtime import run_async
 
-    launch(registering.reset(name, as_json=as_json))
+    run_async(registering.reset(name, as_json=as_json))
 
 
 @app.command()
 def remove(name: Name) -> None:
     """Delete a bot's account. Its games stay."""
     from .. import registering
-    from ..launch import launch
+    from ..runtime import run_async
 
-    launch(registering.remove(name))
+    run_async(registering.remove(name))
 
 
 @app.command("list")
 def list_bots(as_json: Json = False) -> None:
     """List registered bots, and who is online."""
     from .. import registering
-    from ..launch import launch
+    from ..runtime import run_async
 
-    launch(registering.list_bots(as_json=as_json))
+    run_async(registering.list_bots(as_json=as_json))

@@ -25,7 +25,7 @@ def list_games(
 ) -> None:
     """List games, newest first."""
     from .. import inspecting
-    from ..launch import launch
+    from ..runtime import run_async
 
     wanted = {
         "tournament": tournament,
@@ -35,7 +35,7 @@ def list_games(
         "rules": rules,
         "after": after,
     }
-    launch(inspecting.list_games(limit, as_json=as_json, **wanted))
+    run_async(inspecting.list_games(limit, as_json=as_json, **wanted))
 
 
 @app.command()
@@ -46,27 +46,27 @@ def show(
 ) -> None:
     """Draw both boards, with the latest moves and every rejected command."""
     from ..inspecting import show_game
-    from ..launch import launch
+    from ..runtime import run_async
 
-    launch(show_game(game, seq, as_json=as_json))
+    run_async(show_game(game, seq, as_json=as_json))
 
 
 @app.command()
 def log(game: Id, bot: Annotated[str, Argument(metavar="BOT")]) -> None:
     """Show what a local bot printed during a game."""
     from ..inspecting import show_log
-    from ..launch import launch
+    from ..runtime import run_async
 
-    launch(show_log(game, bot.lstrip("@").lower()))
+    run_async(show_log(game, bot.lstrip("@").lower()))
 
 
 @app.command()
 def prompts(game: Id, seat: Annotated[str, Option(metavar="S", help="0, 1 or a player's name.")]) -> None:
     """Print the input that a bot got, to pipe into it under a debugger."""
     from ..inspecting import show_prompts
-    from ..launch import launch
+    from ..runtime import run_async
 
-    launch(show_prompts(game, seat))
+    run_async(show_prompts(game, seat))
 
 
 def play(
@@ -80,9 +80,9 @@ def play(
     from .. import duel
     from ..entrants import entrant_of
     from ..files import read_rules
-    from ..launch import launch
+    from ..runtime import run_async
 
-    launch(duel.play(entrant_of(bot), read_rules(rules), fleet, lang, seed))
+    run_async(duel.play(entrant_of(bot), read_rules(rules), fleet, lang, seed))
 
 
 @fleet.command()

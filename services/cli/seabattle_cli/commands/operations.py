@@ -36,12 +36,12 @@ def demo(
     stay: Annotated[bool | None, Option(help="Keep serving afterwards. The default in a terminal.")] = None,
 ) -> None:
     """Watch the built-in bots play all five variants."""
-    from ..launch import ONE_THREAD, launch
+    from ..runtime import ONE_THREAD, run_async
 
     os.environ.setdefault(*ONE_THREAD)
     from .. import demo
 
-    launch(
+    run_async(
         demo.demo(host, port, pace_ms, browser=browser, stay=sys.stdout.isatty() if stay is None else stay)
     )
 
@@ -53,9 +53,9 @@ def serve(
 ) -> None:
     """Run a service until it is stopped."""
     from .. import serving
-    from ..launch import launch
+    from ..runtime import run_async
 
-    launch(serving.serve(service, host, port), service=service)
+    run_async(serving.serve(service, host, port), service=service)
 
 
 @db.command()
@@ -64,19 +64,19 @@ def upgrade(
     wait: Annotated[bool, Option("--wait", help="Wait for the servers to come up.")] = False,
 ) -> None:
     """Migrate the database, and declare the queues."""
-    from ..launch import launch
+    from ..runtime import run_async
     from ..upgrading import upgrade_arena
 
-    launch(upgrade_arena(partitions, wait=wait))
+    run_async(upgrade_arena(partitions, wait=wait))
 
 
 @db.command()
 def rebuild() -> None:
     """Make the projections again from the log."""
-    from ..launch import launch
+    from ..runtime import run_async
     from ..upgrading import rebuild_projections
 
-    launch(rebuild_projections())
+    run_async(rebuild_projections())
 
 
 @stack.command()

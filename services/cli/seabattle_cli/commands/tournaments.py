@@ -36,12 +36,12 @@ def match(
     as_json: Json = False,
 ) -> None:
     """Play two bots head to head."""
-    from ..entrants import entrant_of, told_apart
+    from ..entrants import entrant_of, with_unique_names
     from ..files import read_rules
-    from ..launch import launch
-    from ..organising import begin, new_run, setup_of
+    from ..organising import new_run, setup_of, start
+    from ..runtime import run_async
 
-    entrants = told_apart([entrant_of(bot), entrant_of(rival)])
+    entrants = with_unique_names([entrant_of(bot), entrant_of(rival)])
     setup = setup_of(
         entrants,
         [read_rules(rules)],
@@ -52,40 +52,40 @@ def match(
         wait_ms=wait_ms,
         sprt=sprt and tuple(map(repr, sprt)),
     )
-    launch(begin(new_run("match", entrants, seed, capacity), setup, as_json=as_json, throwaway=True))
+    run_async(start(new_run("match", entrants, seed, capacity), setup, as_json=as_json, throwaway=True))
 
 
 @app.command()
 def run(file: Path, seed: Seed = None, capacity: Capacity = None, as_json: Json = False) -> None:
     """Play the tournament that a TOML file describes."""
-    from ..launch import launch
-    from ..organising import begin, new_run
+    from ..organising import new_run, start
+    from ..runtime import run_async
     from ..tournament_file import read_tournament
 
     entered = read_tournament(file)
     chosen = new_run(
         file.stem, entered.entrants, entered.seed if seed is None else seed, capacity or entered.capacity
     )
-    launch(begin(chosen, entered.setup, as_json=as_json, throwaway=False))
+    run_async(start(chosen, entered.setup, as_json=as_json, throwaway=False))
 
 
 @app.command()
 def check(file: Path, as_json: Json = False) -> None:
     """Check a file and its bots, and say how long it would take."""
     from .. import forecast
-    from ..launch import launch
+    from ..runtime import run_async
     from ..tournament_file import read_tournament
 
-    launch(forecast.check(read_tournament(file), as_json=as_json))
+    run_async(forecast.check(read_tournament(file), as_json=as_json))
 
 
 @app.command("list")
 def list_tournaments(limit: Limit = 50, as_json: Json = False) -> None:
     """List tournaments and matches, newest first."""
     from .. import inspecting
-    from ..launch import launch
+    from ..runtime import run_async
 
-    launch(inspecting.list_tournaments(limit, as_json=as_json))
+    run_async(inspecting.list_tournaments(limit, as_json=as_json))
 
 
 @app.command()
@@ -99,11 +99,11 @@ def status(
 ) -> None:
     """Show progress, standings and the crosstable."""
     from .. import results
-    from ..launch import launch
     from ..organising import current_report
     from ..output import print_csv
+    from ..runtime import run_async
 
-    report = launch(current_report(tournament))
+    report = run_async(current_report(tournament))
     if as_csv and not as_json:
         print_csv(results.crosstable_rows(report) if crosstable else results.standings_rows(report))
     else:
@@ -114,9 +114,9 @@ def status(
 def resume(tournament: Id, capacity: Capacity = None, as_json: Json = False) -> None:
     """Go on after a pause or a crash, and end as `run` would."""
     from .. import organising
-    from ..launch import launch
+    from ..runtime import run_async
 
-    launch(organising.resume(tournament, capacity, as_json=as_json))
+    run_async(organising.resume(tournament, capacity, as_json=as_json))
 
 
 @app.command()
@@ -124,10 +124,10 @@ def pause(tournament: Id, as_json: Json = False) -> None:
     """Start no more games. Those in play go on to their end."""
     from seabattle_competition.events import TournamentPaused
 
-    from ..launch import launch
-    from ..organising import act
+    from ..organising import apply_action
+    from ..runtime import run_async
 
-    launch(act(tournament, TournamentPaused(), as_json=as_json))
+    run_async(apply_action(tournament, TournamentPaused(), as_json=as_json))
 
 
 @app.command()
@@ -135,10 +135,10 @@ def withdraw(tournament: Id, bot: Annotated[str, Argument(metavar="BOT")], as_js
     """Take a bot out. It forfeits the games that it has not finished."""
     from seabattle_competition.events import BotWithdrawn
 
-    from ..launch import launch
-    from ..organising import act
+    from ..organising import apply_action
+    from ..runtime import run_async
 
-    launch(act(tournament, BotWithdrawn(bot.lstrip("@").lower()), as_json=as_json))
+    run_async(apply_action(tournament, BotWithdrawn(bot.lstrip("@").lower()), as_json=as_json))
 
 
 @app.command()
@@ -146,10 +146,10 @@ def cancel(tournament: Id, as_json: Json = False) -> None:
     """End it now. Finished games stand, and those in play are aborted."""
     from seabattle_competition.events import TournamentCancelled
 
-    from ..launch import launch
-    from ..organising import act
+    from ..organising import apply_action
+    from ..runtime import run_async
 
-    launch(act(tournament, TournamentCancelled(), as_json=as_json))
+    run_async(apply_action(tournament, TournamentCancelled(), as_json=as_json))
 
 
 def ratings(
@@ -157,6 +157,6 @@ def ratings(
 ) -> None:
     """Show Elo ratings over all history, for each ruleset."""
     from ..inspecting import show_ratings
-    from ..launch import launch
+    from ..runtime import run_async
 
-    launch(show_ratings(rules, as_json=as_json))
+    run_async(show_ratings(rules, as_json=as_json))

@@ -22,7 +22,7 @@ ONE_THREAD = ("OPENBLAS_NUM_THREADS", "1")
 _on_signal: list[Callable[[], object]] = []
 
 
-def launch(work: Coroutine[Any, Any, T], *, service: str | None = None) -> T:
+def run_async(work: Coroutine[Any, Any, T], *, service: str | None = None) -> T:
     """A signal cancels the work, so that its clean-up runs. A `service` logs all that it does, as JSON."""
     _set_up_logs(service)
     with suppress(ValueError, OSError):

@@ -116,13 +116,13 @@ class _Fitted(NamedTuple):
     good_until: float
 
 
-class Careers:
+class Ratings:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._fitted: dict[str, _Fitted] = {}
         self._fitting = asyncio.Lock()
 
-    async def ladders(self, only: list[str] | None = None) -> list[Ladder]:
+    async def rating_lists(self, only: list[str] | None = None) -> list[Ladder]:
         counts = await self._database.read(games_by_rules)
         return [await self._ladder(rules, counts[rules]) for rules in counts if only is None or rules in only]
 
@@ -143,7 +143,7 @@ class Careers:
         account = await self._database.read(lambda connection: connection.execute(titled).first())
         if not rows and not account:
             return None
-        ladders = {ladder.rules: ladder for ladder in await self.ladders([row.rules for row in rows])}
+        ladders = {ladder.rules: ladder for ladder in await self.rating_lists([row.rules for row in rows])}
         found = [
             _record(name, Score(row.wins, row.losses, row.draws), row.habits, ladders[row.rules])
             for row in rows

@@ -14,7 +14,7 @@ class Health:
     status: str
 
 
-def operation_routes(not_ready_reason: Callable[[], str | None]) -> APIRouter:
+def health_routes(not_ready_reason: Callable[[], str | None]) -> APIRouter:
     routes = APIRouter(tags=["operations"])
 
     @routes.get("/healthz")

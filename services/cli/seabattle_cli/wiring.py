@@ -14,15 +14,15 @@ from seabattle_protocol import names
 from seabattle_store import leases, migrate
 from seabattle_store.database import Database, Sqlite, StoreError
 
-from .entry import CommandError, InputError
-from .launch import background
+from .main import CommandError, InputError
+from .runtime import background
 from .settings import Settings, read_settings
 
 if TYPE_CHECKING:
     from seabattle_accounts.management import Management
 
 DIRECTOR_PARTITION = -1
-_STAFF_SECONDS = 12
+_SERVICES_SECONDS = 12
 
 
 class Arena:
@@ -76,7 +76,7 @@ class Arena:
         )
         return self._management
 
-    async def admit(self, account: str) -> Bus:
+    async def create_run_account(self, account: str) -> Bus:
         """Make the user of a run's own bot, and return its way in."""
         if self.embedded:
             return self._memory.bus(names.broker_user(account))
@@ -87,10 +87,10 @@ class Arena:
         return RabbitBus(self.management.bot_url(account, password, public=False))
 
     @asynccontextmanager
-    async def staffed(self, adopting: int | None = None) -> AsyncIterator[int]:
+    async def with_services(self, adopting: int | None = None) -> AsyncIterator[int]:
         """With a referee and a director at work. Gives the director's partition."""
         if not self.embedded:
-            await self._await_staff()
+            await self._await_services()
             yield DIRECTOR_PARTITION
             return
         from seabattle_director.service import Director
@@ -118,11 +118,11 @@ class Arena:
         async with background(referee.run(), director.run()):
             yield -1 - number
 
-    async def _await_staff(self) -> None:
+    async def _await_services(self) -> None:
         async with self.bus().connect():
             pass
         for service in ("referee", "director"):
-            for _ in range(_STAFF_SECONDS * 10):
+            for _ in range(_SERVICES_SECONDS * 10):
                 if await self.database.read(leases.members, service):
                     break
                 await asyncio.sleep(0.1)
@@ -152,7 +152,7 @@ async def open_arena(
         await arena.close()
 
 
-async def patiently(
+async def retry_until_up(
     attempt: Callable[[], Awaitable[object]], tell: Callable[[str], None] = lambda _: None
 ) -> None:
     """Try until the servers answer, and say what is being waited for."""

@@ -14,14 +14,14 @@ from seabattle_protocol.hashing import canonical
 from seabattle_store import tables
 from seabattle_store.database import insert_into, upsert
 
-from .habits import Habits, label_of, observe
+from .habits import Habits, observe, ruleset_key
 
 _SCORE = ("wins", "losses", "draws")
 _started = msgspec.json.Decoder(GameStarted).decode
 _finished = msgspec.json.Decoder(GameFinished).decode
 
 
-class Changes:
+class ProjectionBatch:
     def __init__(self) -> None:
         self.tournaments: list[dict[str, Any]] = []
         self._games: dict[str, dict[str, Any]] = {}
@@ -34,7 +34,7 @@ class Changes:
         self._games[first.stream] = {
             "id": first.stream,
             "tournament": names.tournament_of(first.stream),
-            "rules": label_of(setup.rules),
+            "rules": ruleset_key(setup.rules),
             "player0": setup.players[0],
             "player1": setup.players[1],
             "started_at": read_stamp(first.body).at,
