@@ -6,9 +6,9 @@ import pytest
 
 from seabattle_cli.files import decoded
 from seabattle_cli.fleets import parse_fleet
-from seabattle_cli.main import InputError
 from seabattle_engine import CYRILLIC, LATIN, PRESETS, UnreadableError, cell_name, random_fleet
 from seabattle_engine.cells import unit_name
+from seabattle_errors import InputError
 
 TRADITIONAL, HASBRO = PRESETS["traditional"], PRESETS["hasbro"]
 LIST = "a1-a4\nc1-c3\ne1-e3\ng1-g2\ni1-i2\na6\nc6\ne6\nj10\n"

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.cli import ROOT
+from tests.support.packages import PACKAGES
 
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 
@@ -46,14 +47,9 @@ def install_and_play(source, cli):
 def test_the_wheel_has_every_file_and_plays(checkout, cli):
     subprocess.run([*PIP, "wheel", "--no-deps", "--wheel-dir", cli.folder, checkout], check=True)
     (wheel,) = cli.folder.glob("*.whl")
-    packages = [
-        *ROOT.glob("libs/*/seabattle_*"),
-        *ROOT.glob("services/*/seabattle_*"),
-        ROOT / "infra/seabattle_stack",
-    ]
     ours = {
         str(path.relative_to(package.parent))
-        for package in packages
+        for package in PACKAGES
         for path in package.rglob("*")
         if path.is_file() and "__pycache__" not in path.parts
     }

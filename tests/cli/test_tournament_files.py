@@ -1,7 +1,7 @@
 import pytest
 
-from seabattle_cli.main import InputError
 from seabattle_cli.tournament_file import read_tournament
+from seabattle_errors import InputError
 
 CUP = """title = "Осенний кубок"
 format = "round-robin"

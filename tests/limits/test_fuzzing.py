@@ -16,7 +16,6 @@ from seabattle_accounts.validation import AccountError
 from seabattle_audit import AuditError, verify
 from seabattle_cli.files import decoded
 from seabattle_cli.fleets import parse_fleet
-from seabattle_cli.main import InputError
 from seabattle_cli.roster import parse_roster
 from seabattle_cli.tournament_file import read_tournament
 from seabattle_engine import (
@@ -28,6 +27,7 @@ from seabattle_engine import (
     ruleset,
     ruleset_from_toml,
 )
+from seabattle_errors import InputError
 from seabattle_protocol import names
 from seabattle_protocol.hashing import chain, commitment
 from tests.support.cli import ROOT

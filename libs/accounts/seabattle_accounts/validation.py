@@ -2,12 +2,13 @@
 
 from unicodedata import category
 
+from seabattle_errors import InputError
 from seabattle_protocol import names
 
 TITLE_CHARACTERS = 200
 
 
-class AccountError(ValueError):
+class AccountError(InputError):
     """The account cannot be made or found."""
 
 

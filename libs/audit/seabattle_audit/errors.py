@@ -1,11 +1,13 @@
 """How an audit fails."""
 
+from seabattle_errors import SeabattleError
 
-class Flaw(Exception):
+
+class Flaw(SeabattleError):
     """Something does not hold. Whoever knows the place turns it into an `AuditError`."""
 
 
-class AuditError(Exception):
+class AuditError(SeabattleError):
     """The export does not hold. `stream` is the game or tournament at fault, where that is known."""
 
     def __init__(

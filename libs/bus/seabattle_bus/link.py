@@ -7,13 +7,14 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 from typing import NamedTuple, Protocol
 
+from seabattle_errors import UnavailableError
 from seabattle_protocol import names
 from seabattle_protocol.lines import pack
 
 PREFETCH = 256
 
 
-class BusError(Exception):
+class BusError(UnavailableError):
     """The broker cannot be reached, or the link is broken. What was not acknowledged comes again."""
 
 

@@ -2,6 +2,8 @@
 
 import math
 
+from seabattle_errors import InputError
+
 from .events import TournamentStarted
 
 MAX_BOTS = 1024
@@ -11,7 +13,7 @@ MAX_MS = 86_400_000
 MAX_SPRT_ELO = 1000
 
 
-class PlanError(ValueError):
+class PlanError(InputError):
     """The settings make no tournament. `key` is the one at fault."""
 
     def __init__(self, key: str, message: str) -> None:

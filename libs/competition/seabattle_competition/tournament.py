@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from seabattle_errors import InputError
+
 from . import rounds
 from .elo import Score
 from .events import (
@@ -30,7 +32,7 @@ Status: TypeAlias = Literal["running", "paused", "finished", "cancelled"]
 _AHEAD = 2048
 
 
-class StreamError(ValueError):
+class StreamError(InputError):
     """The event cannot come next."""
 
 

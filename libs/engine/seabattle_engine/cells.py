@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import TypeAlias
 
+from seabattle_errors import InputError
+
 Cell: TypeAlias = tuple[int, int]
 Shift: TypeAlias = tuple[int, int]
 
@@ -14,7 +16,7 @@ MAX_SIDE = len(LATIN)
 _SPELLING = re.compile(r"([^\W\d_])[\s\-‐-―−]*([0-9]{1,3})|([0-9]{1,3})[\s\-‐-―−]*([^\W\d_])")
 
 
-class UnreadableError(ValueError):
+class UnreadableError(InputError):
     """What a person wrote cannot be read, or can be read in more than one way."""
 
 

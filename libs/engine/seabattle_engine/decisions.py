@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 
+from seabattle_errors import SeabattleError
+
 from .cells import Cell, cell_name
 from .commands import Command, Fire, FireSalvo, MoveDutchman, PlaceFleet, Resign
 from .dutchman import check_shift
@@ -24,7 +26,7 @@ from .masks import STRIDE
 from .transitions import evolve
 
 
-class OutOfTurnError(Exception):
+class OutOfTurnError(SeabattleError):
     """The caller's mistake, not a strike: the game awaits nothing from this seat."""
 
 

@@ -2,6 +2,8 @@
 
 from typing import Literal, TypeAlias
 
+from seabattle_errors import SeabattleError
+
 from .cells import Cell, cell_name
 from .rules import Ruleset
 
@@ -19,7 +21,7 @@ Code: TypeAlias = Literal[
 ]
 
 
-class Fault(Exception):
+class Fault(SeabattleError):
     """A player's mistake: `message` tells them what to do, and `cells` are those at fault."""
 
     def __init__(self, code: Code, message: str, cells: tuple[Cell, ...] = ()) -> None:

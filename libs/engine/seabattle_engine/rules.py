@@ -7,6 +7,8 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from seabattle_errors import InputError
+
 from .cells import MAX_SIDE
 from .masks import rectangle
 
@@ -19,7 +21,7 @@ _WORD = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,39}")
 _rectangle = lru_cache(maxsize=256)(rectangle)
 
 
-class RulesError(ValueError):
+class RulesError(InputError):
     """A ruleset is unknown, unreadable or unplayable."""
 
 

@@ -6,6 +6,8 @@ from typing import TypeVar
 
 import msgspec
 
+from seabattle_errors import InputError
+
 from . import limits
 
 T = TypeVar("T")
@@ -16,7 +18,7 @@ _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _any_json = msgspec.json.Decoder(msgspec.Raw).decode
 
 
-class LineError(ValueError):
+class LineError(InputError):
     """A line cannot be read. `code` is the protocol's word for why."""
 
     def __init__(self, code: str, message: str) -> None:

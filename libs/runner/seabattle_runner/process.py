@@ -10,6 +10,7 @@ from typing import Any, cast
 import msgspec
 
 from seabattle_bus.clock import AttentiveClock
+from seabattle_errors import SeabattleError
 from seabattle_protocol import limits
 from seabattle_protocol.lines import BOM, LineError, read_line
 
@@ -20,11 +21,11 @@ _DRAIN_SECONDS = 0.1
 _object = msgspec.json.Decoder(dict[str, Any])
 
 
-class Died(Exception):
+class Died(SeabattleError):
     """The process ended without answering."""
 
 
-class Late(Exception):
+class Late(SeabattleError):
     """The process did not answer in time."""
 
 

@@ -8,6 +8,8 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+from seabattle_errors import InputError
+
 _SDK_TARGET = re.compile(r".+\.py:[^\W\d]\w*")
 _SDK_CLASS = re.compile(r"^class (\w+)\((?:\w+\.)?Bot\)", re.MULTILINE)
 _SOURCE_CHARACTERS = 1_000_000
@@ -17,7 +19,7 @@ _NEEDS_SHELL = re.compile(r"[|&;<>$`\n]|^\s*\w+=|^\s*(exec|cd) ")
 _INTERPRETERS = {".py": sys.executable, ".js": "node", ".mjs": "node", ".sh": "sh"}
 
 
-class ProgramError(ValueError):
+class ProgramError(InputError):
     """A bot cannot be started."""
 
 

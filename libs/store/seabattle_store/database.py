@@ -24,6 +24,8 @@ from sqlalchemy import (
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
+from seabattle_errors import UnavailableError
+
 P = ParamSpec("P")
 T = TypeVar("T")
 Work: TypeAlias = Callable[Concatenate[Connection, P], T]
@@ -33,8 +35,10 @@ _LOCK_SECONDS = 30
 CHANNEL = "seabattle"
 
 
-class StoreError(Exception):
+class StoreError(UnavailableError):
     """The database cannot be reached, or refused the work. A write may or may not have been committed."""
+
+    public_message = "the database is out of reach; try again"
 
 
 class Database(ABC):

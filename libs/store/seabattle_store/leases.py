@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, case, delete, exists, func, or_, select, text, update
 
+from seabattle_errors import SeabattleError
+
 from .database import insert_into, now
 from .tables import OPEN, leases, partitions, requests, streams
 
@@ -23,7 +25,7 @@ _EVICT = text("""
 """)
 
 
-class LeaseLostError(Exception):
+class LeaseLostError(SeabattleError):
     """Another process has taken over."""
 
 

@@ -2,6 +2,8 @@
 
 from sqlalchemy import Connection, inspect, text
 
+from seabattle_errors import SeabattleError
+
 from .database import StoreError
 
 REVISION = "0001"
@@ -11,7 +13,7 @@ class SchemaError(StoreError):
     """The schema is older than this release's."""
 
 
-class NewerSchemaError(Exception):
+class NewerSchemaError(SeabattleError):
     """A later release has migrated the database. Waiting will not help."""
 
 

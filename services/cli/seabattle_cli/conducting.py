@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from seabattle_accounts.registry import registered
 from seabattle_competition.events import Event, TournamentCancelled, TournamentResumed, TournamentStarted
 from seabattle_competition.tournament import Tournament
+from seabattle_errors import InputError
 from seabattle_protocol import names
 from seabattle_protocol.messages import encode
 from seabattle_sdk.brains import Brain
@@ -20,7 +21,6 @@ from seabattle_store.tournaments import TournamentReader, load_tournament
 
 from . import crew
 from .entrants import Entrant
-from .main import InputError
 from .runs import Run
 from .wiring import Arena
 

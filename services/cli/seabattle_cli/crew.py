@@ -10,6 +10,7 @@ from secrets import token_hex
 
 from seabattle_accounts import hellos
 from seabattle_bus.link import BusError
+from seabattle_errors import CommandError
 from seabattle_protocol import names
 from seabattle_protocol.messages import Hello
 from seabattle_runner.launcher import Launcher
@@ -19,7 +20,6 @@ from seabattle_store import leases
 from seabattle_store.database import Database, StoreError
 
 from .entrants import BUILT_INS, Entrant, brain_of
-from .main import CommandError
 from .runs import Run, log_path
 from .runtime import background
 from .wiring import Arena

@@ -33,6 +33,7 @@ from seabattle_engine import (
     parse_cell,
     random_fleet,
 )
+from seabattle_errors import InputError
 from seabattle_runner.launcher import open_launcher
 from seabattle_runner.sparring import Sparring
 from seabattle_sdk.brains import derived_seed
@@ -40,7 +41,6 @@ from seabattle_sdk.brains import derived_seed
 from .drawing import board_lines, print_boards
 from .entrants import Entrant, brain_of
 from .fleets import read_fleet
-from .main import InputError
 from .output import plain
 from .phrases import ENGLISH, RUSSIAN, Phrases
 

@@ -11,13 +11,13 @@ from msgspec.structs import replace
 
 from seabattle_accounts.validation import check_name
 from seabattle_bots import Hunter, RandomBot
+from seabattle_errors import InputError
 from seabattle_runner.launcher import Launcher
 from seabattle_runner.program import program_of, sdk_program
 from seabattle_runner.stdio_brain import StdioBrain
 from seabattle_sdk import Bot
 from seabattle_sdk.brains import Brain, InlineBrain, Seeds
 
-from .main import InputError
 from .runtime import ONE_THREAD
 
 INLINE: dict[str, type[Bot]] = {"random": RandomBot, "hunter": Hunter}

@@ -2,11 +2,11 @@
 
 import sys
 
+from seabattle_errors import InputError
 from seabattle_protocol import names
 from seabattle_store import keys, log
 from seabattle_store.export import game_lines, tournament_lines
 
-from .main import InputError
 from .wiring import open_arena
 
 

@@ -6,8 +6,7 @@ import sys
 from pathlib import Path
 
 from seabattle_engine import RulesError, Ruleset, ruleset, ruleset_from_toml
-
-from .main import InputError
+from seabattle_errors import InputError
 
 FILE_BYTES = 1024 * 1024
 _RULES_BYTES = 64 * 1024

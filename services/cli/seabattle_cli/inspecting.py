@@ -20,6 +20,7 @@ from seabattle_engine import (
     cell_name,
 )
 from seabattle_engine.ruleset_parser import suggest
+from seabattle_errors import CommandError, InputError
 from seabattle_protocol import names
 from seabattle_protocol.entries import Entry, read_event
 from seabattle_query import boards, lists
@@ -32,7 +33,6 @@ from seabattle_store.database import Database
 
 from .drawing import board_lines, print_boards
 from .files import read_rules
-from .main import CommandError, InputError
 from .output import moment, plain, print_json, print_table
 from .results import interval
 from .runs import log_path, saved_run

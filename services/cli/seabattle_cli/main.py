@@ -3,14 +3,9 @@
 import io
 import os
 import sys
+from typing import NoReturn
 
-
-class InputError(ValueError):
-    """What the user gave cannot be used."""
-
-
-class CommandError(Exception):
-    """The command could not be carried out."""
+from seabattle_errors import NotFoundError, SeabattleError, codes_of
 
 
 def main() -> None:
@@ -29,11 +24,14 @@ def main() -> None:
             os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
             sys.exit(141)
         if isinstance(error, OSError):
-            message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
-        elif type(error).__module__.startswith("seabattle_"):
-            message = str(error)
-        else:
-            raise
-        shown = "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in message)
-        print(f"seabattle: {shown}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, ValueError) else 1)
+            _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
+        if isinstance(error, SeabattleError):
+            see = f"; see `{error.see}`" if isinstance(error, NotFoundError) and error.see else ""
+            _fail(f"{error}{see}", codes_of(error).exit_code)
+        raise
+
+
+def _fail(message: str, exit_code: int) -> NoReturn:
+    shown = "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in message)
+    print(f"seabattle: {shown}", file=sys.stderr)
+    sys.exit(exit_code)

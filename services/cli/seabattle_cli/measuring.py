@@ -20,13 +20,13 @@ from rich.progress import track
 
 from seabattle_engine import Ruleset
 from seabattle_engine.uniform import Sampler
+from seabattle_errors import CommandError, InputError
 from seabattle_runner.launcher import open_launcher
 from seabattle_runner.measure import BoardResult, clear
 from seabattle_runner.program import ProgramError
 from seabattle_sdk.brains import derived_seed
 
 from .entrants import Entrant, brain_of
-from .main import CommandError, InputError
 from .measures import Tally, show
 
 _MOST_BOTS = 32

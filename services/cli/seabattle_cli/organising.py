@@ -14,13 +14,13 @@ from seabattle_competition.plan import check_plan
 from seabattle_competition.report import Report, report_of
 from seabattle_competition.tournament import Tournament
 from seabattle_engine import Ruleset
+from seabattle_errors import CommandError, InputError
 from seabattle_runner.launcher import open_launcher
 from seabattle_store import requests
 
 from . import crew, results
 from .conducting import TournamentRun, find_tournament, partition_of, submit_request, with_titles
 from .entrants import Entrant
-from .main import CommandError, InputError
 from .progress import progress_bar
 from .runs import Run, fresh_id, saved_run
 from .runtime import asked_to_stop

@@ -7,9 +7,9 @@ import unicodedata
 from pathlib import Path
 
 from seabattle_accounts.validation import AccountError, check_name, check_title
+from seabattle_errors import InputError
 
 from .files import read_text
-from .main import InputError
 
 ROSTER_BOTS = 1024
 _NAME_HEADINGS = ("name", "bot", "bot name", "login", "имя", "бот", "логин")

@@ -17,13 +17,13 @@ from prometheus_client import Gauge
 
 from seabattle_accounts.registry import cut_off
 from seabattle_director.service import Director
+from seabattle_errors import CommandError, InputError
 from seabattle_query.health import health_routes
 from seabattle_query.service import QueryService
 from seabattle_referee.service import Referee
 from seabattle_store import migrate
 from seabattle_store.partition_keeper import PartitionKeeper
 
-from .main import CommandError, InputError
 from .runtime import ONE_THREAD, asked_to_stop, background
 from .wiring import Arena, open_arena, retry_until_up
 

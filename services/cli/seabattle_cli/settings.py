@@ -7,10 +7,9 @@ from pathlib import Path
 from pydantic import SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from seabattle_errors import InputError
 from seabattle_protocol.signing import Signer
 from seabattle_stack import files
-
-from .main import InputError
 
 
 class Settings(BaseSettings):

@@ -9,11 +9,11 @@ import httpx
 from pydantic import SecretStr
 from rich.console import Console
 
+from seabattle_errors import CommandError
 from seabattle_stack import Stack, files, reachable_host
 from seabattle_stack.network import LOOPBACK
 from seabattle_stack.server import Programs
 
-from .main import CommandError
 from .runtime import run_async
 from .settings import Settings, read_settings
 from .upgrading import upgrade

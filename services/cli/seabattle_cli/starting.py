@@ -4,9 +4,9 @@ import shlex
 from pathlib import Path
 
 from seabattle_engine.ruleset_parser import suggest
+from seabattle_errors import InputError
 
 from .entrants import name_from
-from .main import InputError
 
 _STARTERS = Path(__file__).with_name("starters")
 # The file, and the command that plays it.

@@ -11,12 +11,12 @@ from seabattle_accounts.validation import check_title
 from seabattle_competition.events import Format, TournamentStarted
 from seabattle_competition.plan import MAX_BOTS, MAX_RULESETS, PlanError
 from seabattle_engine.ruleset_parser import suggest
+from seabattle_errors import InputError
 from seabattle_protocol import limits
 from seabattle_runner.program import ProgramError
 
 from .entrants import Entrant, entrant_of, with_unique_names
 from .files import read_rules, read_toml
-from .main import InputError
 from .organising import setup_of
 
 _NUMBERS = ("games", "rounds", "move_ms", "game_ms", "wait_ms", "strikes", "capacity")

@@ -3,10 +3,10 @@
 from sqlalchemy import Connection
 
 from seabattle_accounts.registry import registered
+from seabattle_errors import InputError
 from seabattle_query.projector import Projector
 from seabattle_store import leases, log, migrate
 
-from .main import InputError
 from .wiring import DIRECTOR_PARTITION, Arena, open_arena, retry_until_up
 
 PARTITIONS = 4

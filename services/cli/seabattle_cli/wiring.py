@@ -10,11 +10,11 @@ import structlog
 
 from seabattle_bus.link import Bus, BusError
 from seabattle_bus.memory import MemoryBroker
+from seabattle_errors import CommandError, InputError
 from seabattle_protocol import names
 from seabattle_store import leases, migrate
 from seabattle_store.database import Database, Sqlite, StoreError
 
-from .main import CommandError, InputError
 from .runtime import background
 from .settings import Settings, read_settings
 

@@ -8,7 +8,8 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from ..main import InputError
+from seabattle_errors import InputError
+
 from .options import Id, Json, group
 
 app = group("Export histories, and verify them offline.")

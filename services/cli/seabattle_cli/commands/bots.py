@@ -5,7 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from ..main import InputError
+from seabattle_errors import InputError
+
 from .options import BOT_HELP, Bot, Capacity, Json, MoveMs, Rules, Seed, group
 
 Name = Annotated[str, Argument(metavar="NAME")]

@@ -1,0 +1,62 @@
+"""The root of all our errors, and what each kind means to a shell and to an HTTP client.
+
+An error's text is written for the user. Anything that is not a `SeabattleError` is a bug of ours.
+"""
+
+from typing import NamedTuple
+
+
+class SeabattleError(Exception):
+    """Something that we expect to go wrong."""
+
+
+class InputError(SeabattleError, ValueError):
+    """What the user gave cannot be used."""
+
+
+class NotFoundError(InputError):
+    """There is no such game, tournament or bot."""
+
+    def __init__(self, kind: str, name: str, see: str = "") -> None:
+        """`see` is a command that lists those that there are."""
+        super().__init__(f"there is no {kind} {name[:100]!r}")
+        self.see = see
+
+
+class ConflictError(InputError):
+    """The request is well formed, but does not fit how things stand."""
+
+
+class LoginError(SeabattleError):
+    """The name or the password is wrong."""
+
+
+class CommandError(SeabattleError):
+    """The command could not be carried out."""
+
+
+class UnavailableError(SeabattleError):
+    """A server cannot be used now. Trying again may help."""
+
+    # The error's own text names the server's address, which is for operators alone.
+    public_message = "a server is out of reach; try again"
+
+
+class Codes(NamedTuple):
+    exit_code: int
+    http_status: int
+
+
+_CODES: dict[type, Codes] = {
+    NotFoundError: Codes(2, 404),
+    ConflictError: Codes(2, 409),
+    InputError: Codes(2, 422),
+    LoginError: Codes(1, 401),
+    UnavailableError: Codes(1, 503),
+    SeabattleError: Codes(1, 500),
+}
+
+
+def codes_of(error: SeabattleError) -> Codes:
+    """Those of its nearest base in the table."""
+    return next(_CODES[kind] for kind in type(error).__mro__ if kind in _CODES)

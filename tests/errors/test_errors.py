@@ -1,0 +1,49 @@
+import importlib
+import pkgutil
+
+import pytest
+
+from seabattle_audit import AuditError
+from seabattle_engine import Fault, OutOfTurnError, RulesError, UnreadableError
+from seabattle_errors import ConflictError, NotFoundError, SeabattleError, codes_of
+from seabattle_store.migrate import NewerSchemaError, SchemaError
+from tests.support.packages import PACKAGES
+
+# Importing these runs them.
+PROGRAMS = ("__main__", "migrations", "starters")
+
+
+def our_errors():
+    for package in PACKAGES:
+        for found in pkgutil.walk_packages([str(package)], f"{package.name}."):
+            if not set(found.name.split(".")) & set(PROGRAMS):
+                importlib.import_module(found.name)
+    kinds = [BaseException]
+    for kind in kinds:
+        kinds += type.__subclasses__(kind)
+    return {kind for kind in kinds if kind.__module__.startswith("seabattle_")}
+
+
+def test_every_error_of_ours_has_the_one_root():
+    errors = our_errors()
+    assert {Fault, SchemaError} < errors
+    assert [kind for kind in errors if not issubclass(kind, SeabattleError)] == []
+
+
+def test_public_errors_are_caught_by_the_same_clauses_as_ever():
+    public = (RulesError, UnreadableError, Fault, OutOfTurnError, AuditError)
+    assert [kind for kind in public if issubclass(kind, ValueError)] == [RulesError, UnreadableError]
+
+
+@pytest.mark.parametrize(
+    ("error", "codes"),
+    [
+        (RulesError(), (2, 422)),
+        (NotFoundError("game", "g-1"), (2, 404)),
+        (ConflictError(), (2, 409)),
+        (SchemaError(), (1, 503)),
+        (NewerSchemaError(), (1, 500)),
+    ],
+)
+def test_an_error_has_the_codes_of_its_nearest_base(error, codes):
+    assert codes_of(error) == codes
