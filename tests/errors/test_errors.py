@@ -39,7 +39,7 @@ def test_public_errors_are_caught_by_the_same_clauses_as_ever():
     ("error", "codes"),
     [
         (RulesError(), (2, 422)),
-        (NotFoundError("game", "g-1"), (2, 404)),
+        (NotFoundError.named("game", "g-1"), (2, 404)),
         (ConflictError(), (2, 409)),
         (SchemaError(), (1, 503)),
         (NewerSchemaError(), (1, 500)),

@@ -3,9 +3,9 @@
 import asyncio
 from contextlib import ExitStack
 
-from seabattle_cli.runtime import background
+from seabattle_query.event_stream import EventStream
 from seabattle_query.feeds import GameFeed, GameTail
-from seabattle_query.responses import EventStream
+from seabattle_service.tasks import background
 from tests.support.rig import rigged
 
 

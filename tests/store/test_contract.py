@@ -10,8 +10,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import text, update
 
-from seabattle_cli.runtime import background
 from seabattle_protocol.entries import Entry
+from seabattle_service.tasks import background
 from seabattle_store import leases, log, migrate, requests, tables
 from seabattle_store.append import NewStream, append, commit
 from seabattle_store.database import Sqlite, StoreError

@@ -11,11 +11,11 @@ from random import Random
 
 from seabattle_bus.link import Message
 from seabattle_bus.memory import MemoryBroker
-from seabattle_cli.runtime import background
 from seabattle_engine import GameStarted, random_fleet, ruleset
 from seabattle_protocol import names
 from seabattle_protocol.messages import CreateGame, encode
 from seabattle_referee.service import Referee
+from seabattle_service.tasks import background
 from seabattle_store import leases, log, migrate
 from seabattle_store.database import Sqlite
 from seabattle_store.partition_keeper import PartitionKeeper

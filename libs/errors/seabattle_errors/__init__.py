@@ -3,7 +3,7 @@
 An error's text is written for the user. Anything that is not a `SeabattleError` is a bug of ours.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 
 class SeabattleError(Exception):
@@ -17,10 +17,14 @@ class InputError(SeabattleError, ValueError):
 class NotFoundError(InputError):
     """There is no such game, tournament or bot."""
 
-    def __init__(self, kind: str, name: str, see: str = "") -> None:
+    def __init__(self, message: str, see: str = "") -> None:
         """`see` is a command that lists those that there are."""
-        super().__init__(f"there is no {kind} {name[:100]!r}")
+        super().__init__(message)
         self.see = see
+
+    @classmethod
+    def named(cls, kind: str, name: str, see: str = "") -> Self:
+        return cls(f"there is no {kind} {name[:100]!r}", see)
 
 
 class ConflictError(InputError):

@@ -9,6 +9,8 @@ from typing import Any, TypeAlias
 import structlog
 from sqlalchemy import Connection
 
+from seabattle_service.retry import Retry
+
 from . import leases, log
 from .database import Database, StoreError
 
@@ -28,11 +30,14 @@ class PartitionKeeper:
         """`group` is `referee` or `director`. An embedded run names its partitions in `fixed`."""
         self.holder = holder or token_hex(8)
         self.tasks: dict[int, asyncio.Task[None]] = {}
-        self.in_touch = False
+        self._retry = Retry("waiting_for_database", _ROUND_SECONDS, "starting")
         self._database = database
         self._group = group
         self._fixed = fixed
         self._membership = f"{group}.{self.holder}"
+
+    def not_ready_reason(self) -> str | None:
+        return self._retry.waiting_for and "waiting for the database"
 
     async def run(self, worker: Worker, fit: Callable[[], bool] = lambda: True) -> None:
         """While `fit` says no, this process leaves its share to any others."""
@@ -40,13 +45,7 @@ class PartitionKeeper:
         evicting = asyncio.create_task(self._evict())
         try:
             while True:
-                try:
-                    await self._round(worker, fit())
-                    self.in_touch = True
-                except StoreError as error:
-                    if self.in_touch:
-                        _log.warning("waiting_for_database", cause=str(error))
-                    self.in_touch = False
+                await self._retry.run(lambda: self._round(worker, fit()))
                 await asyncio.sleep(_ROUND_SECONDS)
         finally:
             evicting.cancel()

@@ -16,12 +16,12 @@ from seabattle_protocol.messages import Hello
 from seabattle_runner.launcher import Launcher
 from seabattle_sdk.brains import Brain
 from seabattle_sdk.client import Client
+from seabattle_service.tasks import background
 from seabattle_store import leases
 from seabattle_store.database import Database, StoreError
 
 from .entrants import BUILT_INS, Entrant, brain_of
 from .runs import Run, log_path
-from .runtime import background
 from .wiring import Arena
 
 _RENEW_SECONDS = 0.2

@@ -13,13 +13,14 @@ from seabattle_protocol.messages import GameOver
 from seabattle_query.service import QueryService
 from seabattle_sdk.brains import Answer, Brain, InlineBrain
 from seabattle_sdk.seat import Seat
+from seabattle_service.server import address_of, listen
 
 from . import results
 from .conducting import TournamentRun
 from .entrants import BUILT_INS, INLINE, entrant_of
 from .organising import new_run, setup_of
 from .runtime import asked_to_stop
-from .serving import address_of, listen, serving
+from .serving import serving_arena
 from .settings import read_settings
 from .wiring import Arena, open_arena
 
@@ -47,7 +48,7 @@ async def demo(host: str, port: int | None, pace_ms: int, *, browser: bool, stay
     settings = read_settings().model_copy(update={"database_url": None, "broker_url": None})
     listener = listen(host, port, 8000)
     url = address_of(listener)
-    async with open_arena(settings) as arena, serving(arena, [QueryService(arena.database)], listener):
+    async with open_arena(settings) as arena, serving_arena(arena, [QueryService(arena.database)], listener):
         print(f"Watch at {url}", flush=True)
         # Without a display, Python would start a text browser in this very terminal.
         if browser and (sys.platform == "darwin" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()):

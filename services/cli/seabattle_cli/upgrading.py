@@ -5,9 +5,10 @@ from sqlalchemy import Connection
 from seabattle_accounts.registry import registered
 from seabattle_errors import InputError
 from seabattle_query.projector import Projector
+from seabattle_service.retry import Retry
 from seabattle_store import leases, log, migrate
 
-from .wiring import DIRECTOR_PARTITION, Arena, open_arena, retry_until_up
+from .wiring import DIRECTOR_PARTITION, Arena, open_arena
 
 PARTITIONS = 4
 
@@ -37,7 +38,11 @@ async def upgrade(arena: Arena, wanted: int | None = None) -> None:
 
 async def upgrade_arena(partitions: int | None, *, wait: bool) -> None:
     async with open_arena(checked=False, timeout=None) as arena:
-        await (retry_until_up(lambda: upgrade(arena, partitions)) if wait else upgrade(arena, partitions))
+        await (
+            Retry("waiting", 0.5).run(lambda: upgrade(arena, partitions))
+            if wait
+            else upgrade(arena, partitions)
+        )
     print(f"The database has schema {migrate.REVISION}.")
 
 

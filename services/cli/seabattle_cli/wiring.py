@@ -1,21 +1,19 @@
 """The two wirings: RabbitMQ and Postgres, or everything inside this process."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from secrets import token_hex
 from typing import TYPE_CHECKING
 
-import structlog
-
-from seabattle_bus.link import Bus, BusError
+from seabattle_bus.link import Bus
 from seabattle_bus.memory import MemoryBroker
 from seabattle_errors import CommandError, InputError
 from seabattle_protocol import names
+from seabattle_service.tasks import background
 from seabattle_store import leases, migrate
-from seabattle_store.database import Database, Sqlite, StoreError
+from seabattle_store.database import Database, Sqlite
 
-from .runtime import background
 from .settings import Settings, read_settings
 
 if TYPE_CHECKING:
@@ -150,19 +148,3 @@ async def open_arena(
         yield arena
     finally:
         await arena.close()
-
-
-async def retry_until_up(
-    attempt: Callable[[], Awaitable[object]], tell: Callable[[str], None] = lambda _: None
-) -> None:
-    """Try until the servers answer, and say what is being waited for."""
-    told = ""
-    while True:
-        try:
-            await attempt()
-            return
-        except (StoreError, BusError) as error:
-            if str(error) != told:
-                structlog.get_logger().warning("waiting", cause=str(error))
-                tell(told := str(error))
-        await asyncio.sleep(0.5)

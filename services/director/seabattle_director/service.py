@@ -1,25 +1,26 @@
 """The director as a service: it works while it holds the lease, and stands by as a spare otherwise."""
 
 import asyncio
+from functools import partial
 
-import structlog
 from prometheus_client import Gauge
 
-from seabattle_bus.link import Bus, BusError
+from seabattle_bus.link import Bus
 from seabattle_protocol.signing import Signer
+from seabattle_service.base import Service
+from seabattle_service.retry import Retry
 from seabattle_store import keys, leases
-from seabattle_store.database import Database, StoreError
+from seabattle_store.database import Database
 from seabattle_store.partition_keeper import PartitionKeeper
 
 from .loop import DirectorLoop
 
 _RETRY_SECONDS = 0.25
-_log = structlog.get_logger()
 
 LEASES = Gauge("seabattle_director_leases", "1 for the director at work, 0 for a spare")
 
 
-class Director:
+class Director(Service):
     def __init__(
         self,
         database: Database,
@@ -35,11 +36,10 @@ class Director:
         self._signer = signer
         self._keeper = keeper
         self._game_partition = game_partition
-        self._not_ready: str | None = None
+        self._retry = Retry("director_waiting", _RETRY_SECONDS)
 
     def not_ready_reason(self) -> str | None:
-        """Why it is not ready, if it is not."""
-        return self._not_ready if self._keeper.in_touch else "waiting for the database"
+        return self._keeper.not_ready_reason() or self._retry.waiting_for
 
     async def run(self) -> None:
         LEASES.set_function(lambda: len(self._keeper.tasks))
@@ -47,16 +47,9 @@ class Director:
 
     async def _serve_partition(self, partition: int) -> None:
         try:
-            while True:
-                try:
-                    await self._direct(partition)
-                except (BusError, StoreError) as error:
-                    if self._not_ready != str(error):
-                        _log.warning("director_waiting", cause=str(error))
-                    self._not_ready = str(error)
-                await asyncio.sleep(_RETRY_SECONDS)
+            await self._retry.run(partial(self._direct, partition))
         finally:
-            self._not_ready = None
+            self._retry.recovered()  # A spare waits for nothing.
 
     async def _direct(self, partition: int) -> None:
         database = self._database
@@ -65,7 +58,7 @@ class Director:
             fence = await database.write_autocommit(leases.fence, self._keeper.holder, partition)
             loop = DirectorLoop(database, link, self._signer, fence, self._game_partition)
             await loop.load()
-            self._not_ready = None
+            self._retry.recovered()
             jobs = [asyncio.create_task(job) for job in (loop.serve(), loop.presence.run(loop.accounts))]
             try:
                 await asyncio.gather(*jobs)

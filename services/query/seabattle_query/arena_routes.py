@@ -6,13 +6,14 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 
 from seabattle_engine import PRESETS
+from seabattle_errors import NotFoundError
 from seabattle_protocol import names
+from seabattle_service.responses import as_json, problems
 from seabattle_store import keys
 from seabattle_store.database import Database
 
 from .parameters import BotName, Paging, RulesLabel
 from .ratings import BotPage, Career, Ladder, Ratings, list_bots
-from .responses import as_json, not_found, problems
 
 
 class BotFilter(Paging):
@@ -51,7 +52,7 @@ def arena_routes(database: Database) -> APIRouter:
         """A bot's record, rating and habits under each ruleset, from finished games only."""
         career = await careers.career(name) if names.BOT_NAME.fullmatch(name) else None
         if career is None:
-            raise not_found("bot", name)
+            raise NotFoundError.named("bot", name)
         return as_json(career)
 
     @routes.get("/ratings", response_model=Ladders)

@@ -6,23 +6,25 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Header, HTTPException, Query, Request, Response
+from fastapi import APIRouter, Depends, Header, Query, Request, Response
 from msgspec import Raw
 from pydantic import Field
 
 from seabattle_accounts.registry import password_holds
 from seabattle_engine import Reason
+from seabattle_errors import LoginError, NotFoundError
 from seabattle_protocol import limits, names
 from seabattle_protocol.entries import Entry
+from seabattle_service.responses import LINES, as_json, download, problems, text_of
 from seabattle_store import log
 from seabattle_store.database import Database, StoreError
 from seabattle_store.export import game_lines
 
 from .boards import GameView, events_of, game_view, is_over
+from .event_stream import EventStream
 from .feeds import GameTail
 from .lists import CURSOR, GamePage, list_games
 from .parameters import BotName, Paging, RulesLabel, StreamId
-from .responses import LINES, EventStream, as_json, download, not_found, problems, text_of
 
 _MAX_SEQ = 1_000_000
 _LOOK_SECONDS = 10
@@ -61,14 +63,13 @@ def game_routes(database: Database, tail: GameTail) -> APIRouter:
     async def viewer(id: str, request: Request) -> int | None:
         """The seat of the bot that has logged in, if it has one in this game."""
         if not names.STREAM_ID.fullmatch(id):
-            raise not_found("game", id)
+            raise NotFoundError.named("game", id)
         header = request.headers.get("authorization", "")
         if not header.lower().startswith("basic "):
             return None
         name, password = _credentials(header)
         if not await database.read(password_holds, name, password):
-            challenge = {"WWW-Authenticate": 'Basic realm="seabattle"'}
-            raise HTTPException(401, "give a registered bot's name and password, or none", challenge)
+            raise LoginError("give a registered bot's name and password, or none")
         # By account, not by player's name: a local bot of another run may have the same name.
         stream = (await database.read(log.find, [id])).get(id)
         seats = [stream.account0, stream.account1] if stream else []
@@ -79,7 +80,7 @@ def game_routes(database: Database, tail: GameTail) -> APIRouter:
     async def history_of(game: str) -> list[Entry]:
         history = (await database.read(log.histories, [game])).get(game)
         if not history:
-            raise not_found("game", game)
+            raise NotFoundError.named("game", game)
         return history
 
     @routes.get("", response_model=GamePage)
@@ -94,7 +95,7 @@ def game_routes(database: Database, tail: GameTail) -> APIRouter:
         """Both boards, now or after the event `seq`. They are fogged while the game is live."""
         view = game_view(await history_of(id), seat, seq)
         if seq and seq > view.last_seq:
-            raise HTTPException(404, f"there is no seq {seq}: the game has {view.last_seq} events")
+            raise NotFoundError(f"there is no seq {seq}: the game has {view.last_seq} events")
         return as_json(view)
 
     @routes.get("/{id}/events", response_model=EventPage, **one)
@@ -134,7 +135,7 @@ def game_routes(database: Database, tail: GameTail) -> APIRouter:
             except TimeoutError:
                 raise StoreError from None
             if not feed.history:
-                raise not_found("game", id)
+                raise NotFoundError.named("game", id)
             if is_over(feed.history) and after >= feed.last_seq:
                 return Response(status_code=204)
             return EventStream(feed.frames(seat, after), watching.pop_all())

@@ -7,7 +7,7 @@ from typing import Any
 from seabattle_protocol.schema import json_schema
 
 
-def with_protocol_types(document: dict[str, Any]) -> dict[str, Any]:
+def add_protocol_types(document: dict[str, Any]) -> None:
     """Events, receipts and rulesets take their types from the protocol's own schema."""
     protocol = json.dumps(json_schema()["$defs"]).replace("#/$defs/", "#/components/schemas/")
     schemas = document["components"]["schemas"] = json.loads(protocol) | document["components"]["schemas"]
@@ -19,17 +19,12 @@ def with_protocol_types(document: dict[str, Any]) -> dict[str, Any]:
     for name in ("EventPage", "GameView"):
         schemas[name]["properties"]["receipt"] = {"anyOf": [receipt, {"type": "null"}]}
     document["components"]["securitySchemes"] = {"bot": {"type": "http", "scheme": "basic"}}
-    return document
 
 
 def reference_page(document: dict[str, Any]) -> str:
     parts = ["<h1>The seabattle API</h1><p>As a file: <a href='openapi.json'>openapi.json</a>.</p>"]
     for path, methods in document["paths"].items():
-        route = methods["get"]
-        parts.append(f"<h2><code>GET {escape(path)}</code></h2><p>{escape(route['description'])}</p>")
-        parts.append(_fields({f"{p['name']} ({p['in']})": p["schema"] for p in route.get("parameters", ())}))
-        for media_type, content in route["responses"]["200"].get("content", {}).items():
-            parts.append(f"<p>Gives {_type(content['schema'])} as <code>{escape(media_type)}</code>.</p>")
+        parts += [_route(f"{method.upper()} {path}", route) for method, route in methods.items()]
     for name, schema in sorted(document["components"]["schemas"].items()):
         parts.append(
             f"<h3 id='{escape(name)}'>{escape(name)}</h3><p>{escape(schema.get('description', ''))}</p>"
@@ -38,6 +33,19 @@ def reference_page(document: dict[str, Any]) -> str:
     head = "<meta charset='utf-8'><meta name='viewport' content='width=device-width'><title>API</title>"
     style = "<link rel='icon' href='static/icon.svg'><link rel='stylesheet' href='static/paper.css'>"
     return f"<!doctype html><html lang='en'>{head}{style}<main>{''.join(parts)}</main></html>"
+
+
+def _route(name: str, route: dict[str, Any]) -> str:
+    parameters = {f"{p['name']} ({p['in']})": p.get("schema", {}) for p in route.get("parameters", ())}
+    bodies = [("Takes", route.get("requestBody", {}))]
+    bodies += [("Gives", response) for status, response in route["responses"].items() if status[0] == "2"]
+    types = (
+        f"<p>{verb} {_type(content.get('schema', {}))} as <code>{escape(media_type)}</code>.</p>"
+        for verb, body in bodies
+        for media_type, content in body.get("content", {}).items()
+    )
+    head = f"<h2><code>{escape(name)}</code></h2><p>{escape(route.get('description', ''))}</p>"
+    return head + _fields(parameters) + "".join(types)
 
 
 def _fields(fields: dict[str, Any]) -> str:

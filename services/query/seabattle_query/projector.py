@@ -2,16 +2,17 @@
 
 import asyncio
 import time
+from functools import partial
 from typing import Any
 
-import structlog
 from prometheus_client import Gauge
 from sqlalchemy import Connection, delete, select, text
 
 from seabattle_competition.report import report_of, summary_of
 from seabattle_protocol.messages import encode
+from seabattle_service.retry import Retry
 from seabattle_store import log, tables
-from seabattle_store.database import Database, StoreError, upsert
+from seabattle_store.database import Database, upsert
 from seabattle_store.tournaments import TournamentReader, load_tournament
 
 from .projections import ProjectionBatch
@@ -19,7 +20,6 @@ from .projections import ProjectionBatch
 CROSSTABLE_BOTS = 64
 _MILESTONES = 400
 _REST_SECONDS = 0.4
-_log = structlog.get_logger()
 
 LAG = Gauge("seabattle_projection_lag_events", "Events in the log that the projections have not reached")
 
@@ -63,19 +63,14 @@ def _forget(connection: Connection) -> None:
 
 class Projector:
     def __init__(self, database: Database) -> None:
-        self.not_ready_reason: str | None = "starting"
+        self.retry = Retry("waiting_for_database", _REST_SECONDS, "starting")
         self._database = database
         self._readers: dict[str, TournamentReader] = {}
         self._report_after = 0.0
 
     async def run(self) -> None:
         while True:
-            try:
-                await self.catch_up(defer_big_reports=True)
-            except StoreError as error:
-                if self.not_ready_reason != str(error):
-                    _log.warning("waiting_for_database", cause=str(error))
-                self.not_ready_reason = str(error)
+            await self.retry.run(partial(self.catch_up, defer_big_reports=True))
             await asyncio.sleep(_REST_SECONDS)
 
     async def rebuild(self) -> None:
@@ -85,7 +80,7 @@ class Projector:
     async def catch_up(self, *, defer_big_reports: bool = False) -> None:
         """Project all that is in the log now. Reports of huge tournaments may be put off."""
         heads = await self._database.read(log.heads)
-        self.not_ready_reason = None
+        self.retry.recovered()
         if defer_big_reports and time.monotonic() < self._report_after:
             heads = {partition: head for partition, head in heads.items() if partition >= 0}
         while True:

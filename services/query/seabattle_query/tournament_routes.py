@@ -9,16 +9,18 @@ from pydantic import Field
 
 from seabattle_competition.report import Report
 from seabattle_competition.tournament import Status
+from seabattle_errors import NotFoundError
 from seabattle_protocol import names
+from seabattle_service.responses import LINES, as_json, download, problems, text_of
 from seabattle_store.database import Database
 from seabattle_store.export import tournament_lines
 from seabattle_store.tournaments import load_tournament
 
+from .event_stream import EventStream
 from .feeds import TournamentTail
 from .lists import CURSOR, TournamentPage, list_tournaments, reports
 from .parameters import Paging
 from .projector import tournament_row
-from .responses import LINES, EventStream, as_json, download, not_found, problems, text_of
 
 
 class TournamentFilter(Paging):
@@ -36,7 +38,7 @@ def tournament_routes(database: Database, tail: TournamentTail) -> APIRouter:
             # It may have begun since the projector last polled.
             if reader := await load_tournament(database, tournament):
                 return str(tournament_row(reader)["report"])
-        raise not_found("tournament", tournament)
+        raise NotFoundError.named("tournament", tournament)
 
     @routes.get("", response_model=TournamentPage)
     async def tournaments(wanted: Annotated[TournamentFilter, Query()]) -> Response:

@@ -8,9 +8,12 @@ import structlog
 
 from seabattle_bus.clock import AttentiveClock
 from seabattle_bus.link import Bus, BusError, UnansweredError
+from seabattle_errors import UnavailableError
 from seabattle_protocol.signing import Signer
+from seabattle_service.base import Service
+from seabattle_service.retry import Retry
 from seabattle_store import keys, leases
-from seabattle_store.database import Database, StoreError
+from seabattle_store.database import Database
 from seabattle_store.partition_keeper import PartitionKeeper
 
 from . import metrics
@@ -24,7 +27,7 @@ _NO_BROKER_SECONDS = 5
 _log = structlog.get_logger()
 
 
-class Referee:
+class Referee(Service):
     def __init__(
         self,
         database: Database,
@@ -42,14 +45,12 @@ class Referee:
         self._context = RefereeContext(
             database, signer, AttentiveClock(), bus.user, lobby_partition, self._flooders.put_nowait
         )
-        self._not_ready: dict[int, str] = {}
+        self._retries: dict[int, Retry] = {}
         self._broker_lost_at: float | None = None
 
     def not_ready_reason(self) -> str | None:
-        """Why it is not ready, if it is not."""
-        if not self._keeper.in_touch:
-            return "waiting for the database"
-        return next(iter(self._not_ready.values()), None)
+        causes = (retry.waiting_for for retry in self._retries.values())
+        return self._keeper.not_ready_reason() or next(filter(None, causes), None)
 
     async def run(self) -> None:
         metrics.LEASES.set_function(lambda: len(self._keeper.tasks))
@@ -74,33 +75,37 @@ class Referee:
                     continue
 
     async def _serve_partition(self, partition: int) -> None:
+        loading = f"loading partition {partition}"
+        retry = self._retries[partition] = Retry(
+            "partition_waiting", _RETRY_SECONDS, loading, partition=partition
+        )
+        database, unconfirmed = self._context.database, set[str]()
+
         def ready() -> None:
-            self._not_ready.pop(partition, None)
+            retry.recovered()
             _log.info("partition_served", partition=partition)
 
-        database, ignored = self._context.database, set[str]()
-        self._not_ready[partition] = f"loading partition {partition}"
+        async def attempt() -> None:
+            nonlocal unconfirmed
+            try:
+                await database.write(keys.record, self._context.signer.key)
+                async with self._bus.connect(_HEARTBEAT) as link:
+                    await replace_dead(link, partition, unconfirmed)
+                    unconfirmed = link.unconfirmed
+                    fence = await database.write_autocommit(leases.fence, self._keeper.holder, partition)
+                    await PartitionLoop(self._context, fence, link).serve(ready)
+            except UnavailableError as error:
+                unconfirmed = unconfirmed if isinstance(error, UnansweredError) else set()
+                if retry.waiting_for is None:
+                    metrics.RECOVERIES.inc()
+                if isinstance(error, BusError) and self._broker_lost_at is None:
+                    self._broker_lost_at = time.monotonic()
+                raise
+
         try:
-            while True:
-                try:
-                    await database.write(keys.record, self._context.signer.key)
-                    async with self._bus.connect(_HEARTBEAT) as link:
-                        await replace_dead(link, partition, ignored)
-                        ignored = link.unconfirmed
-                        fence = await database.write_autocommit(leases.fence, self._keeper.holder, partition)
-                        await PartitionLoop(self._context, fence, link).serve(ready)
-                except (BusError, StoreError) as error:
-                    ignored = ignored if isinstance(error, UnansweredError) else set()
-                    if partition not in self._not_ready:
-                        metrics.RECOVERIES.inc()
-                    if self._not_ready.get(partition) != str(error):
-                        _log.warning("partition_waiting", partition=partition, cause=str(error))
-                    self._not_ready[partition] = str(error)
-                    if isinstance(error, BusError) and self._broker_lost_at is None:
-                        self._broker_lost_at = time.monotonic()
-                await asyncio.sleep(_RETRY_SECONDS)
+            await retry.run(attempt)
         finally:
-            self._not_ready.pop(partition, None)
+            del self._retries[partition]
             for gauge in (metrics.OPEN_GAMES, metrics.QUEUE_LAG):
                 gauge.labels(partition).set(0)
 
@@ -112,6 +117,6 @@ class Referee:
             try:
                 if self._cut_off:
                     await self._cut_off(account)
-            except (BusError, StoreError) as error:
+            except UnavailableError as error:
                 # If it goes on flooding it comes here again.
                 _log.error("cut_off_failed", bot=account, cause=str(error))

@@ -1,48 +1,13 @@
-"""The kinds of response that the API gives."""
+"""A response of server-sent events."""
 
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
-from typing import Any
 
-from fastapi import HTTPException, Response
 from fastapi.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from seabattle_protocol.messages import encode
-
-LINES = "application/x-ndjson"
 _STALLED_SECONDS = 30
-
-
-@dataclass
-class Problem:
-    detail: str
-
-
-def problems(*statuses: int) -> dict[int | str, dict[str, Any]]:
-    meanings = {401: "Wrong name or password", 404: "Not found", 503: "The database is out of reach"}
-    return {status: {"model": Problem, "description": meanings[status]} for status in statuses}
-
-
-def text_of(media_type: str, description: str) -> dict[int | str, dict[str, Any]]:
-    schema: dict[str, Any] = {"type": "string"}
-    if media_type == "text/event-stream":
-        schema = {"type": "object", "properties": {"id": schema, "data": schema}}
-    return {200: {"description": description, "content": {media_type: {"schema": schema}}}}
-
-
-def not_found(kind: str, name: str) -> HTTPException:
-    return HTTPException(404, f"there is no {kind} {name[:100]!r}")
-
-
-def as_json(value: Any) -> Response:
-    return Response(encode(value), media_type="application/json")
-
-
-def download(stream: str) -> dict[str, str]:
-    return {"Content-Disposition": f'attachment; filename="{stream}.jsonl"'}
 
 
 class EventStream(StreamingResponse):
