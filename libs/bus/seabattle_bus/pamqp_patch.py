@@ -1,7 +1,8 @@
 """Keep one odd message from closing a consumer's connection, again on every redelivery.
 
 pamqp raises on properties that it cannot decode, such as a timestamp in nanoseconds, and on a routing
-key that is not UTF-8. Any publisher can send those.
+key that is not UTF-8. Any bot can send those to a referee. Only the services write to an inbox, so a bot
+needs no patch, and its author's process is left as it is.
 """
 
 from pamqp import commands, decode, header

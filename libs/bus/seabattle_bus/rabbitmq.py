@@ -1,7 +1,6 @@
 """The bus over RabbitMQ."""
 
 import asyncio
-import logging
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Any, cast
@@ -24,7 +23,6 @@ from pamqp.exceptions import PAMQPException
 from seabattle_protocol import names
 
 from .link import PREFETCH, BusError, Delivery, Link, Message, RefusedError, UnansweredError
-from .pamqp_patch import patch_pamqp
 
 _CONNECT_SECONDS = 5
 # A memory alarm blocks publishers without closing anything.
@@ -45,11 +43,6 @@ _BOUNDED: dict[str, Any] = {
     "x-max-length-bytes": 64 * _MIB,
 }
 _FAILURES = (AMQPError, PAMQPException, ChannelInvalidStateError, OSError, EOFError, RuntimeError)
-
-patch_pamqp()
-for _name in ("aio_pika", "aiormq"):
-    # They log a traceback for each failure that we report in one line.
-    logging.getLogger(_name).setLevel(logging.CRITICAL)
 
 
 class RabbitBus:

@@ -12,6 +12,7 @@ import structlog
 from prometheus_client import Gauge
 
 from seabattle_accounts.registry import cut_off
+from seabattle_bus.pamqp_patch import patch_pamqp
 from seabattle_director.service import Director
 from seabattle_errors import InputError
 from seabattle_query.service import QueryService
@@ -45,14 +46,15 @@ def _services(arena: Arena, name: str) -> list[Service]:
         )
     database, services = arena.database, list[Service]()
     if name in ("referee", "all") and not arena.embedded:
-        banish = partial(cut_off, database, arena.management)
+        patch_pamqp()
+        cut_off_flooder = partial(cut_off, database, arena.management)
         services.append(
             Referee(
                 database,
                 arena.bus(),
                 arena.settings.signer(),
                 PartitionKeeper(database, "referee"),
-                cut_off=banish,
+                cut_off=cut_off_flooder,
             )
         )
     if name in ("director", "all") and not arena.embedded:
