@@ -35,6 +35,15 @@ def test_the_demo_plays_all_five_variants(cli):
     assert all(f"Demo: {variant}" in said for variant in VARIANTS) and said.count("finished: ") == 5
 
 
+def test_odd_names_in_a_shown_ruleset_read_back_the_same(cli):
+    text = (
+        'name = "a \\"b\\" \\\\ Флот ⚓ 🚢"\nzones = {a-1 = [0, 0, 9, 9]}\nfleet = [{size = 2, zone = "a-1"}]'
+    )
+    shown = cli.out("rules", "show", cli.write("odd.toml", text))
+    assert ruleset_from_toml(shown) == ruleset_from_toml(text)
+    assert ruleset_from_toml(shown + 'base = "salvo"') == ruleset_from_toml(text)
+
+
 def test_a_shown_ruleset_reads_back_the_same(cli):
     assert ruleset_from_toml(cli.out("rules", "show", "land-and-sea")) == PRESETS["land-and-sea"]
     assert [line.split()[0] for line in cli.out("rules", "list").splitlines()[2:]] == list(PRESETS)

@@ -1,14 +1,19 @@
 """The wheel and a git URL, each installed into a new environment and run from another folder."""
 
+import ast
 import shutil
 import site
 import subprocess
 import sys
+import tomllib
 import venv
 import zipfile
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from tests.support.cli import ROOT
 from tests.support.packages import PACKAGES
@@ -60,3 +65,19 @@ def test_the_wheel_has_every_file_and_plays(checkout, cli):
 
 def test_a_git_url_installs_and_plays(checkout, cli):
     install_and_play(f"git+file://{checkout}", cli)
+
+
+def test_every_package_that_we_import_is_declared():
+    imported = set()
+    for path in (path for package in PACKAGES for path in package.rglob("*.py")):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                imported |= {alias.name.partition(".")[0] for alias in node.names}
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                imported.add(node.module.partition(".")[0])
+    imported -= {*sys.stdlib_module_names, *(package.name for package in PACKAGES)}
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    declared = {canonicalize_name(Requirement(line).name) for line in project["dependencies"]}
+    installed = packages_distributions()
+    assert "aiormq" in imported
+    assert [name for name in imported if not declared & set(map(canonicalize_name, installed[name]))] == []

@@ -1,8 +1,8 @@
 """`rules list` and `rules show`."""
 
-import json
-
-from msgspec.structs import asdict
+import msgspec
+import tomlkit
+from tomlkit.items import InlineTable
 
 from seabattle_engine import PRESETS, Ruleset
 
@@ -33,18 +33,18 @@ def list_presets(*, as_json: bool) -> None:
     print_table(["name", "board", "sizes", "touching", "a turn"], rows)
 
 
-def _toml(value: object) -> str:
-    if isinstance(value, dict):
-        return "{ " + ", ".join(f"{key} = {_toml(item)}" for key, item in value.items()) + " }"
-    return json.dumps(value, ensure_ascii=False)
-
-
 def show_ruleset(rules: Ruleset, *, as_json: bool) -> None:
     if as_json:
         print_json(rules)
         return
-    for key, value in asdict(rules).items():
-        if key == "fleet":
-            print("fleet = [", *(f"  {_toml(asdict(squadron))}," for squadron in value), "]", sep="\n")
-        elif value is not None:
-            print(f"{key} = {_toml(value)}")
+    fields = {key: value for key, value in msgspec.to_builtins(rules).items() if value is not None}
+    fleet = tomlkit.array().multiline(True)
+    fleet.extend(map(_inline, fields["fleet"]))
+    print(tomlkit.dumps(fields | {"zones": _inline(fields["zones"]), "fleet": fleet}), end="")
+
+
+def _inline(fields: dict[str, object]) -> InlineTable:
+    """Under a heading of its own, a table would swallow any key that a person adds at the end."""
+    table = tomlkit.inline_table()
+    table.update(fields)
+    return table
