@@ -7,10 +7,9 @@ import numpy as np
 from seabattle_engine import Fleet, Ruleset, random_fleet
 from seabattle_engine.fleet import berth, squadron_of
 from seabattle_engine.masks import cells_of, mask_of
-from seabattle_engine.uniform import positions_of
 
 from .dutchman import chances_afloat
-from .positions import position_table, rows_of
+from .positions import position_table, rows_of, unit_positions
 from .salvo import chances_from_counts
 
 # The best of so many random fleets is at most so many times likelier than it would be by chance.
@@ -38,8 +37,12 @@ def _with_room_for_boats(rules: Ruleset, random: Random) -> Fleet:
     the least water, and the boats go anywhere in the rest.
     """
     units = [mask_of(unit) for unit in random_fleet(rules, random)]
-    positions = {squadron: positions_of(rules, squadron) for squadron in rules.fleet}
-    choices = [positions[squadron] or [unit] for unit in units if (squadron := squadron_of(rules, unit))]
+    positions = unit_positions(rules)
+    choices = [
+        positions[squadron.zone, squadron.size] or [unit]
+        for unit in units
+        if (squadron := squadron_of(rules, unit))
+    ]
     for _ in range(_TRIES_A_UNIT):
         for place, unit in enumerate(units):
             others, tried = sum(units) - unit, random.choice(choices[place])
