@@ -2,13 +2,12 @@
 
 import json
 import time
-from functools import partial
 from random import Random
 
 from seabattle_competition.scoreboard import Meeting, Scoreboard
 from seabattle_competition.swiss import swiss_round
 
-from .rig import Rig, timed
+from .rig import Rig
 from .table import at_most, row
 
 _BOTS = 1024
@@ -24,9 +23,11 @@ def run(rig: Rig) -> None:
 
 def _swiss() -> float:
     scoreboard, random, slowest = Scoreboard(f"bot{n}" for n in range(_BOTS)), Random(0), 0.0
-    for _ in range(_ROUNDS):
-        slowest = max(slowest, timed(partial(swiss_round, scoreboard)))
-        for pair in swiss_round(scoreboard)[0]:
+    for _round in range(_ROUNDS):
+        began = time.perf_counter()
+        pairs, _ = swiss_round(scoreboard)
+        slowest = max(slowest, time.perf_counter() - began)
+        for pair in pairs:
             scoreboard.meetings[pair] = Meeting()
             for _ in range(4):
                 scoreboard.add_played(pair, random.randrange(2), "fleet_destroyed")
