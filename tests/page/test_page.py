@@ -1,16 +1,14 @@
-"""The spectators' page in real Chromium. One file, so that one browser serves it all."""
+"""The spectators' page in real Chromium."""
 
 import json
 from contextlib import suppress
 
 import pytest
-from playwright.sync_api import Error, expect, sync_playwright
+from playwright.sync_api import Error, expect
 
 from seabattle_engine import VARIANTS
-from tests.support import chromium
 from tests.support.cli import ROOT, of_type
 from tests.support.programs_of_bots import echo_bot, small_rules
-from tests.support.services import running_arena
 from tests.support.waiting import until
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -32,12 +30,6 @@ expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with running_arena({}, tmp_path_factory.mktemp("page"), ["query"]) as running:
-        yield running
-
-
-@pytest.fixture(scope="module")
 def cup(site):
     cli = site.cli
     own = cli.write("own.toml", f'name = "{MARKUP}"\nfleet = [{{size = 2, kind = "{MARKUP}"}}]\nwidth = 4')
@@ -47,18 +39,6 @@ def cup(site):
     report = cli.json("tournament", "run", cli.write("cup.toml", text))
     until(lambda: site.json(f"/api/tournaments/{report['id']}") == report)
     return report
-
-
-@pytest.fixture(scope="module")
-def browser():
-    # The name stands for this machine as a viewer on the LAN would reach it, with no secure context.
-    flags = [
-        "--disable-background-networking",
-        "--no-proxy-server",
-        "--host-resolver-rules=MAP lan.test 127.0.0.1",
-    ]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium.on_path(), args=flags)
 
 
 class Viewer:
