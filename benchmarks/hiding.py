@@ -6,8 +6,8 @@ from collections import Counter
 from random import Random
 
 from seabattle_bots import Admiral
-from seabattle_cli.measures import estimate
 from seabattle_engine import new_game, ruleset
+from seabattle_organiser.measure import estimate
 from seabattle_runner.measure import clear
 from seabattle_sdk import View
 from seabattle_sdk.brains import InlineBrain, derived_seed

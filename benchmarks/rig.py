@@ -21,6 +21,8 @@ import psutil
 from seabattle_stack import Stack
 from seabattle_stack.daemon import Daemon, wait_until
 
+from . import probes
+
 COMMAND = str(Path(sys.executable).with_name("seabattle"))
 SERVICES = ("referee", "director", "query")
 Report = dict[str, Any]
@@ -45,7 +47,8 @@ def repeated(step: Callable[[], int], seconds: float = 3) -> float:
 
 
 class Rig:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, source: Path | None = None) -> None:
+        """`source` is a tree whose code is run instead of the installed one."""
         self.folder = folder
         self.stack = Stack(folder / "stack")
         self.embedded = {
@@ -53,6 +56,9 @@ class Rig:
             for key, value in os.environ.items()
             if not key.startswith("SEABATTLE_") or "CACHE" in key
         } | {"SEABATTLE_HOME": str(folder)}
+        if source:
+            packages = (*source.glob("libs/*"), *source.glob("services/*"), source / "infra")
+            self.embedded["PYTHONPATH"] = os.pathsep.join(map(str, packages))
         self.env = dict(self.embedded)
         self.http = httpx.Client(trust_env=False, timeout=60)
 
@@ -93,8 +99,7 @@ class Rig:
         return f"http://127.0.0.1:{self._ports[service]}"
 
     def metric(self, service: str, name: str) -> float:
-        lines = self.http.get(f"{self.url(service)}/metrics").text.splitlines()
-        return sum(float(line.split()[-1]) for line in lines if line.split("{")[0].split()[0] == name)
+        return probes.metric(self.http.get(f"{self.url(service)}/metrics").text, name)
 
     def sql(self, query: str) -> int:
         async def ask() -> int:
@@ -107,11 +112,7 @@ class Rig:
         return asyncio.run(ask())
 
     def await_projections(self) -> None:
-        behind = (
-            "SELECT sum(head.position - coalesce(seen.position, 0)) "
-            "FROM partitions head LEFT JOIN checkpoints seen USING (partition)"
-        )
-        if not wait_until(lambda: not self.sql(behind), 300):
+        if not wait_until(lambda: not probes.projection_lag(self.env["SEABATTLE_DATABASE_URL"]), 300):
             raise SystemExit("the projections do not catch up")
 
     def process(self, service: str) -> psutil.Process:
@@ -134,9 +135,9 @@ class Rig:
 
 
 @contextmanager
-def private_rig() -> Iterator[Rig]:
+def private_rig(source: Path | None = None) -> Iterator[Rig]:
     with tempfile.TemporaryDirectory(prefix="seabattle-bench-") as folder:
-        rig = Rig(Path(folder))
+        rig = Rig(Path(folder), source)
         try:
             rig.up()
             yield rig

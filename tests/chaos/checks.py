@@ -4,19 +4,16 @@ import io
 import json
 from collections import Counter
 
+from benchmarks.probes import projection_lag
 from seabattle_audit import AuditError, verify
 from seabattle_engine import VARIANTS
-from seabattle_store import tables
+from seabattle_readmodel.projections import PROJECTIONS
 from tests.chaos.battle import BOTS, SERVICES
 from tests.support.cli import of_type
 from tests.support.raw_bot import RawBot
 from tests.support.waiting import until
 
 _TWICE = "SELECT count(*) - count(DISTINCT (stream, seq)) FROM events"
-_BEHIND = """
-    SELECT sum(head.position - coalesce(seen.position, 0))
-    FROM partitions head LEFT JOIN checkpoints seen USING (partition)
-"""
 
 
 def run(battle):
@@ -99,13 +96,18 @@ def _receipts(battle, history):
 
 def _projections(battle):
     def digests():
-        until(lambda: not battle.query(_BEHIND))
+        until(lambda: not projection_lag(battle.cli.env["SEABATTLE_DATABASE_URL"]))
         rows = "SELECT md5(string_agg(t::text, '' ORDER BY t::text)) FROM {} t"
-        return {table.name: battle.query(rows.format(table.name)) for table in tables.PROJECTIONS}
+        return {
+            table.name: battle.query(rows.format(table.name)) for kind in PROJECTIONS for table in kind.tables
+        }
 
     live = digests()
+    for table in live:
+        battle.query(f"DELETE FROM {table} WHERE ctid = (SELECT min(ctid) FROM {table})")
+    spoilt = digests()  # Or a rebuild that did nothing would pass.
     battle.cli.run("db", "rebuild")
-    if not all(live.values()) or digests() != live:
+    if any(spoilt[table] == live[table] for table in live) or digests() != live:
         yield "the rebuilt projections differ from the live ones"
 
 

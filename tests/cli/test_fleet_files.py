@@ -4,11 +4,11 @@ from random import Random
 
 import pytest
 
-from seabattle_cli.files import decoded
-from seabattle_cli.fleets import parse_fleet
 from seabattle_engine import CYRILLIC, LATIN, PRESETS, UnreadableError, cell_name, random_fleet
 from seabattle_engine.cells import unit_name
 from seabattle_errors import InputError
+from seabattle_formats.fleets import parse_fleet
+from seabattle_formats.text import decoded
 
 TRADITIONAL, HASBRO = PRESETS["traditional"], PRESETS["hasbro"]
 LIST = "a1-a4\nc1-c3\ne1-e3\ng1-g2\ni1-i2\na6\nc6\ne6\nj10\n"

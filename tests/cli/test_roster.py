@@ -1,8 +1,8 @@
 import pytest
 
-from seabattle_accounts.validation import AccountError
-from seabattle_cli.output import print_csv
-from seabattle_cli.roster import parse_roster
+from seabattle_cli.views.output import print_csv
+from seabattle_errors import InputError
+from seabattle_formats.roster import parse_roster
 
 CLASS = {"anna": "Анна, 7Б", "boris": None}
 
@@ -32,7 +32,7 @@ def test_a_roster_reads_the_same_as_any_spreadsheet_saves_it(text):
     ],
 )
 def test_a_bad_roster_is_told_where(text, problem):
-    with pytest.raises(AccountError, match=problem):
+    with pytest.raises(InputError, match=problem):
         parse_roster(text)
 
 

@@ -5,31 +5,55 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from seabattle_competition.commands import (
+    Cancel,
+    Finish,
+    PairRound,
+    Pause,
+    RecordGame,
+    Resume,
+    ScheduleGame,
+    Start,
+    Withdraw,
+)
+from seabattle_competition.decisions import decide, decide_start
 from seabattle_competition.events import GameRecorded, Player, RoundPaired, TournamentStarted
 from seabattle_competition.plan import PlanError, berger_rounds
 from seabattle_competition.report import report_of
-from seabattle_competition.tournament import StreamError, Tournament
+from seabattle_competition.tournament import Tournament
+from seabattle_competition.transitions import evolve
+from seabattle_errors import ConflictError
 
 
 def tournament(kind, bots, rounds=None, games=1, rulesets=1):
     players = tuple(Player(f"b{n}", True) for n in range(bots))
     rules = tuple({"name": f"r{n}"} for n in range(rulesets))
-    return Tournament("t", TournamentStarted(kind, players, rules, games, 1000, 3, 0, rounds=rounds))
+    return Tournament(
+        "t", decide_start(Start(TournamentStarted(kind, players, rules, games, 1000, 3, 0, rounds=rounds)))
+    )
 
 
-def play_out(cup, winner_of):
+def handle(cup, command, log=None):
+    (event,) = decide(cup, command)
+    evolve(cup, event)
+    if log is not None:
+        log.append(event)
+    return event
+
+
+def play_out(cup, winner_of, log=None):
     """The rounds, and the games in the order in which they were scheduled."""
     rounds, games = [], []
     while not cup.is_complete:
         while paired := cup.round_due():
-            cup.apply(paired)
+            handle(cup, PairRound(paired), log)
             rounds.append(paired)
         for pairing in list(cup.waiting.values()):
             for _ in range(pairing.games):
-                games.append(game := cup.next_game(pairing, 0))
-                cup.apply(game)
-                cup.apply(GameRecorded(game.number, game.game_id, "", winner_of(game), "accuracy", 1, 1, 2))
-    cup.apply(cup.ending())
+                games.append(game := handle(cup, ScheduleGame(pairing.next_number, pairing.players, 0), log))
+                result = GameRecorded(game.number, game.game_id, "", winner_of(game), "accuracy", 1, 1, 2)
+                handle(cup, RecordGame(result), log)
+    handle(cup, Finish(), log)
     assert sorted(game.number for game in games) == list(range(1, cup.planned + 1))
     for paired in rounds if cup.setup.format != "gauntlet" else ():
         assert max(Counter([*(bot for pair in paired.pairs for bot in pair), *paired.byes]).values()) == 1
@@ -125,5 +149,41 @@ def test_an_impossible_plan_is_refused_up_front(given, problem):
 
 def test_a_round_that_leaves_a_bot_out_is_refused():
     for cup in (tournament("round-robin", 4), tournament("swiss", 4, 2)):
-        with pytest.raises(StreamError, match="not paired as"):
-            cup.apply(RoundPaired(1, (("b0", "b3"),), 1))
+        with pytest.raises(ConflictError, match="not paired as"):
+            decide(cup, PairRound(RoundPaired(1, (("b0", "b3"),), 1)))
+
+
+@pytest.mark.parametrize(
+    ("before", "command", "refusal"),
+    [
+        ([Pause()], Pause(), "t is paused already"),
+        ([Pause(), Resume()], Resume(), "t is not paused"),
+        ([], Withdraw("nobody"), "t has no bot named 'nobody'"),
+        ([Withdraw("b0")], Withdraw("b0"), "b0 is withdrawn already"),
+        ([Cancel()], Pause(), "t is cancelled"),
+        ([Cancel(), Finish()], Finish(), "t is cancelled"),
+        ([], Finish(), "games still to play"),
+        ([], ScheduleGame(1, ("b0", "b1"), 0), "not the next one of its pairing"),
+    ],
+)
+def test_a_command_that_does_not_fit_is_refused_and_changes_nothing(before, command, refusal):
+    cup = tournament("round-robin", 2)
+    for earlier in before:
+        handle(cup, earlier)
+    report = report_of(cup)
+    with pytest.raises(ConflictError, match=refusal):
+        decide(cup, command)
+    assert report_of(cup) == report
+
+
+@given(st.sampled_from(["round-robin", "swiss", "knockout", "gauntlet"]), st.randoms(use_true_random=True))
+def test_evolve_takes_whatever_is_stored(kind, random):
+    """Events are lost and repeated, and some are of a bot that this release never saw enter."""
+    rounds, events = 2 if kind == "swiss" else None, []
+    play_out(tournament(kind, 5, rounds, games=2), lambda _: random.choice([0, 1, None]), events)
+    cup = tournament(kind, 4, rounds, games=2)
+    for event in events:
+        for _ in range(random.choice([0, 1, 1, 1, 2])):
+            evolve(cup, event)
+    standings = report_of(cup).standings
+    assert sum(row.wins for row in standings) == sum(row.losses for row in standings) <= cup.games

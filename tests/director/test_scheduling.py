@@ -1,24 +1,11 @@
 """The real director, in virtual time."""
 
 import asyncio
-import functools
 import time
 from itertools import accumulate
 
 from tests.support.cli import of_type
-from tests.support.rig import scratch_database
-from tests.support.virtual import in_virtual_time
-from tests.support.world import World
-
-
-def in_a_world(test):
-    async def run():
-        async with scratch_database((-1, 0, 1)) as database, World(database).running() as world:
-            await test(world)
-
-    wrapper = functools.wraps(test)(lambda: in_virtual_time(run()))
-    del wrapper.__wrapped__
-    return wrapper
+from tests.support.world import in_a_world
 
 
 @in_a_world

@@ -12,27 +12,28 @@ from random import Random
 
 import pytest
 
-from seabattle_accounts.validation import AccountError
 from seabattle_audit import AuditError, verify
-from seabattle_cli.files import decoded
-from seabattle_cli.fleets import parse_fleet
-from seabattle_cli.roster import parse_roster
-from seabattle_cli.tournament_file import read_tournament
+from seabattle_competition.commands import Start, Withdraw
+from seabattle_director.open_tournament import OpenTournament
 from seabattle_engine import (
     PRESETS,
     Fault,
-    RulesError,
-    UnreadableError,
     check_fleet,
     ruleset,
     ruleset_from_toml,
 )
 from seabattle_errors import InputError
+from seabattle_formats.fleets import parse_fleet
+from seabattle_formats.roster import parse_roster
+from seabattle_formats.text import decoded
+from seabattle_organiser.plans import read_tournament
 from seabattle_protocol import names
 from seabattle_protocol.hashing import chain, commitment
+from seabattle_protocol.requests import read_request, request_body
 from tests.support.cli import ROOT
 from tests.support.games import SIGNER
 from tests.support.rig import rigged
+from tests.support.world import World
 
 MUTATIONS = int(os.environ.get("SEABATTLE_TEST_MUTATIONS", "300"))
 ODD = [
@@ -102,7 +103,7 @@ SHEET = "\n".join(f"{y};" + ";".join(row).replace(".", "") for y, row in enumera
 def test_fleet_files(sample):
     for data in mutations(sample.encode()):
         for rules in (PRESETS["traditional"], PRESETS["hasbro"]):
-            with suppress(InputError, UnreadableError, Fault):
+            with suppress(InputError, Fault):
                 check_fleet(rules, parse_fleet(decoded(data), rules))
 
 
@@ -121,7 +122,7 @@ def test_fleet_files(sample):
 )
 def test_rulesets_and_rosters(read, sample):
     for data in mutations(sample.encode()):
-        with suppress(InputError, RulesError, AccountError):
+        with suppress(InputError):
             read(decoded(data))
 
 
@@ -133,6 +134,18 @@ def test_tournament_files(tmp_path):
         (tmp_path / "cup.toml").write_bytes(data)
         with suppress(InputError):
             read_tournament(tmp_path / "cup.toml")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [Start(World.setup(["anna", "boris"], sprt=("0", "5"))), Withdraw("anna")],
+    ids=["start", "withdraw"],
+)
+def test_requests(command):
+    for data in mutations(request_body(command)):
+        with suppress(InputError):
+            if isinstance(found := read_request("cup", data.decode(errors="replace")), Start):
+                OpenTournament.begin("cup", found, 0)
 
 
 def signed_again(lines):

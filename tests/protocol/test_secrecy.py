@@ -19,7 +19,7 @@ from seabattle_engine import (
 )
 from seabattle_engine.masks import cells_of
 from seabattle_protocol.game_stream import GameStream
-from seabattle_query.boards import events_of, game_view
+from seabattle_readmodel.boards import events_of, game_view
 from seabattle_store.export import game_lines
 
 
@@ -41,8 +41,7 @@ class World:
 
     def as_others_see_it(self):
         lines = [
-            *events_of(self.history, 1),
-            *events_of(self.history, None),
+            *(entry.body for viewer in (1, None) for entry in events_of(self.history, viewer)),
             *game_lines(self.history).split(),
         ]
         views = [game_view(self.history, viewer) for viewer in (1, None)]

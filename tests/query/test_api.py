@@ -1,10 +1,12 @@
 import json
+import re
 import subprocess
 
 import pytest
 
 from seabattle_engine import VARIANTS
-from tests.support.cli import SCRIPTS, of_type
+from tests.support.cli import ROOT, SCRIPTS, of_type
+from tests.support.servers import sql
 from tests.support.waiting import until
 
 
@@ -61,6 +63,14 @@ def test_a_bots_record_follows_from_its_games(arena, cup):
 def test_rebuilt_projections_equal_the_live_ones(arena, cup):
     paths = [f"/api/games?tournament={cup}", f"/api/tournaments/{cup}", "/api/bots/api-a", "/api/bots/api-b"]
     before = [arena.json(path) for path in paths]
+    for spoil in (
+        f"UPDATE games SET moves = 0 WHERE tournament = '{cup}'",
+        f"UPDATE tournaments SET report = '{{}}' WHERE id = '{cup}'",
+        "UPDATE records SET wins = wins + 1",
+        "UPDATE meetings SET wins = wins + 9",
+    ):
+        sql(arena.cli.env, spoil)
+    assert all(arena.json(path) != answer for path, answer in zip(paths, before, strict=True))
     arena.cli.run("db", "rebuild")
     assert [arena.json(path) for path in paths] == before
 
@@ -87,11 +97,19 @@ def test_a_bad_parameter_is_named(arena, cup, path, status, named):
 
 def test_every_route_is_typed_and_schemathesis_finds_no_fault(arena, cup):
     document = arena.json("/openapi.json")
-    assert len(document["paths"]) == 17 and "/api/games/{id}/stream" in arena.get("/docs").text
-    assert all(route["get"]["responses"]["200"]["content"] for route in document["paths"].values())
+    documented = re.findall(
+        r"`(/[\w/{}-]+)`", "".join(re.findall(r"(?m)^\|.*?\|", (ROOT / "docs/api.md").read_text()))
+    )
+    assert sorted(document["paths"]) == sorted(documented), "docs/api.md has a row for each route"
+    assert "GET /api/games/{id}/stream" in arena.get("/docs").text
+    assert document["components"]["schemas"]["EventPage"]["properties"]["events"]["items"]["$ref"].endswith(
+        "/Event"
+    )
+    routes = [(path, route) for path, methods in document["paths"].items() for route in methods.values()]
+    assert all(route["responses"]["200"]["content"] for _, route in routes)
     # Real ids as examples, so that real answers are checked against their types too.
-    for path, route in document["paths"].items():
-        for parameter in route["get"].get("parameters", ()):
+    for path, route in routes:
+        for parameter in route.get("parameters", ()):
             if parameter["in"] == "path":
                 parameter["example"] = f"{cup}-2" if "games" in path else "api-a" if "bots" in path else cup
     checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"

@@ -1,5 +1,8 @@
 import asyncio
 
+import pytest
+
+from seabattle_accounts import kinds
 from seabattle_bus.link import BusError
 from seabattle_protocol import names
 from seabattle_store import leases
@@ -57,13 +60,22 @@ async def test_hello_and_sync_gain_no_time(rig):
     assert (await rig.ending())["reason"] == "timeout"
 
 
+@pytest.mark.parametrize(
+    ("stall", "thinking", "most_ms"),
+    [
+        pytest.param(0.9, 0.8, 900, id="a short one stops the clock"),
+        # The broker may have dropped the bot's connection meanwhile.
+        pytest.param(3, 5, 0, id="a long one gives time to reconnect"),
+    ],
+)
 @rigged
-async def test_a_stall_of_the_referee_is_not_charged(rig):
+async def test_a_stall_of_the_referee_is_not_charged(rig, stall, thinking, most_ms):
     prompt = await rig.begin()
-    freeze_the_process(3)
-    await asyncio.sleep(0.9)
+    freeze_the_process(stall)
+    await asyncio.sleep(thinking)
     await rig.anna.answer(prompt, cell=rig.water(1)[0])
-    assert (await rig.history())[-1]["type"] == "shot_fired"
+    shot = (await rig.history())[-1]
+    assert shot["type"] == "shot_fired" and shot["elapsed_ms"] <= most_ms
 
 
 @rigged
@@ -79,6 +91,7 @@ async def test_after_a_lost_connection_prompts_come_again_with_time_to_reconnect
 
 @rigged
 async def test_a_runs_bot_loses_on_time_only_while_its_runner_lives(rig):
+    await rig.database.write(kinds.add_run_accounts, "g", ["anna"])
     rig.anna = await rig.bot("run.g.anna")
     await rig.begin(accounts=("run.g.anna", "boris"))
     await asyncio.sleep(60)
@@ -86,4 +99,12 @@ async def test_a_runs_bot_loses_on_time_only_while_its_runner_lives(rig):
     for _ in range(60):
         await rig.database.write(leases.renew, "run.g", "runner")
         await asyncio.sleep(0.2)
+    assert (await rig.ending())["reason"] == "timeout"
+
+
+@rigged
+async def test_a_dot_in_a_name_does_not_make_a_runs_bot(rig):
+    rig.anna = await rig.bot("run.g.anna")
+    await rig.begin(accounts=("run.g.anna", "boris"))
+    await asyncio.sleep(1.3)
     assert (await rig.ending())["reason"] == "timeout"

@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from seabattle_cli.measures import estimate
+from seabattle_organiser.measure import estimate
 from tests.support.programs_of_bots import echo_bot, small_rules
 
 SWEEP = """

@@ -8,9 +8,12 @@ import pytest
 import structlog
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import text, update
+from sqlalchemy import select, text, update
 
+from seabattle_accounts import kinds
+from seabattle_accounts.registry import registered
 from seabattle_protocol.entries import Entry
+from seabattle_protocol.requests import Outcome
 from seabattle_service.tasks import background
 from seabattle_store import leases, log, migrate, requests, tables
 from seabattle_store.append import NewStream, append, commit
@@ -37,7 +40,7 @@ async def take(database, holder="a", partition=0):
 
 
 def entry(seq, kind="shot_fired", stream="g-1"):
-    return Entry(stream, seq, kind, '{"z":"\\u0000 Б\\n","a":1}'.encode())
+    return Entry(stream, seq, kind, '{"z":"\\u0000 Б\\n","a":1}'.encode(), version=seq)
 
 
 async def test_the_migrations_build_the_declared_schema(database):
@@ -139,3 +142,28 @@ async def test_a_writer_frozen_in_mid_statement_is_evicted_by_its_successor(serv
     frozen.terminate()
     await database.close()
     assert "frozen_sessions_ended" in [line["event"] for line in logs]
+
+
+async def test_a_request_gives_way_to_its_outcome_which_is_kept_for_a_day(database):
+    old, new = [await database.write(requests.submit, -1, "cup", b"{}") for _ in range(2)]
+    await database.write(requests.settle, {old: Outcome("no \0")})
+    assert [await database.read(requests.outcome_of, one) for one in (old, new)] == [Outcome("no \0"), None]
+    await database.write(lambda c: c.execute(update(tables.outcomes).values(at=0)))
+    await database.write(requests.settle, {new: Outcome()})
+    assert await database.read(lambda c: c.scalars(select(tables.outcomes.c.request)).all()) == [new]
+
+
+async def test_a_runs_accounts_last_while_its_tournament_may_go_on(database):
+    async def left_after_drop():
+        await database.write(kinds.drop_run_accounts, "cup")
+        return await database.read(kinds.run_leases, ["run.cup.anna", "anna"])
+
+    fence, kept = await take(database, partition=-1), {"run.cup.anna": "run.cup"}
+    await database.write(kinds.add_run_accounts, "cup", ["anna"])
+    request = await database.write(requests.submit, -1, "cup", b"{}")
+    assert await left_after_drop() == kept and await database.read(registered) == {}
+    await commit(database, fence, [entry(1, stream="cup")], [NewStream("cup")])
+    await database.write(requests.settle, {request: Outcome()})
+    assert await left_after_drop() == kept
+    await commit(database, fence, [entry(2, "receipt", "cup")])
+    assert await left_after_drop() == {}

@@ -7,32 +7,37 @@ from contextlib import closing
 
 import pytest
 
-from tests.support.cli import ROOT, Cli
+from tests.support.cli import ROOT, of_type
 from tests.support.programs import postgres_program
+from tests.support.programs_of_bots import moves_by_game, small_rules
+from tests.support.servers import sql
+from tests.support.services import SERVICES, running_arena
 
 FORMATS = sorted((ROOT / "tests/fixtures").iterdir())
 
 
-@pytest.mark.parametrize("kind", ["sqlite", "postgres"])
-@pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
+each_release = pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
+each_database = pytest.mark.parametrize("kind", ["sqlite", "postgres"])
+
+
+def restore(dump, home, request):
+    """Gives the settings that lead to it."""
+    home.mkdir()
+    if dump.stem == "sqlite":
+        with closing(sqlite3.connect(home / "arena.db")) as database:
+            database.executescript(dump.read_text())
+        return {}
+    settings = request.getfixturevalue("servers").fresh()
+    psql = [postgres_program("psql", settings), "-q", "-v", "ON_ERROR_STOP=1", "-f", dump]
+    subprocess.run([*psql, settings["SEABATTLE_DATABASE_URL"]], check=True)
+    return settings
+
+
+@each_database
+@each_release
 def test_an_old_database_opens_whole(kind, folder, tmp_path, request):
-    settings = request.getfixturevalue("servers").fresh() if kind == "postgres" else {}
-    with Cli(tmp_path, settings) as cli:
-        if kind == "postgres":
-            psql = [
-                postgres_program("psql", settings),
-                "-q",
-                "-v",
-                "ON_ERROR_STOP=1",
-                "-f",
-                folder / "postgres.sql",
-            ]
-            subprocess.run([*psql, settings["SEABATTLE_DATABASE_URL"]], check=True)
-            cli.run("db", "upgrade")
-        else:
-            (tmp_path / "home").mkdir()
-            with closing(sqlite3.connect(tmp_path / "home/arena.db")) as database:
-                database.executescript((folder / "sqlite.sql").read_text())
+    with running_arena(restore(folder / f"{kind}.sql", tmp_path / "home", request), tmp_path, ()) as arena:
+        cli = arena.cli
         report = json.loads((folder / f"{kind}.json").read_text())
         export = cli.out("audit", "export", report["id"])
         key = (folder / "public.key").read_text().strip()
@@ -44,3 +49,32 @@ def test_an_old_database_opens_whole(kind, folder, tmp_path, request):
         if kind == "sqlite":
             assert export == (folder / "export.jsonl").read_text()
             assert cli.json("match", "hunter", "random", "--games", 1)["games"] == 1
+
+
+@each_database
+@each_release
+def test_an_unfinished_tournament_goes_on(kind, folder, tmp_path, request):
+    """Its runner was killed in game 3 of 5, its lists are up to date, and a request to pause it waits."""
+    stored = json.loads((folder / f"unfinished/{kind}.json").read_text())
+    settings, cup = (
+        restore(folder / f"unfinished/{kind}.sql", tmp_path / "home", request),
+        stored["run.json"]["id"],
+    )
+    (tmp_path / "home/runs" / cup).mkdir(parents=True)
+    (tmp_path / "home/runs" / cup / "run.json").write_text(json.dumps(stored["run.json"]))
+    with running_arena(settings, tmp_path, SERVICES if settings else ()) as arena:
+        cli = arena.cli
+        if settings:
+            waiting = f"SELECT array_agg(name) FROM accounts WHERE kind = 'run' AND lease = 'run.{cup}'"
+            assert sorted(sql(settings, waiting)) == [f"run.{cup}.hunter", f"run.{cup}.random"]
+            assert [bot["name"] for bot in cli.json("bot", "list")["bots"]] == ["ada"]
+            assert [bot["name"] for bot in arena.json("/api/bots")["bots"]] == ["ada", "hunter", "random"]
+            assert arena.get(f"/api/games/{cup}-3", auth=("ada", stored["password"])).is_success
+        assert cli.json("tournament", "resume", cup)["games"] == 5
+        history = cli.history(cup)
+        same = cli.json("match", "hunter", "random", "--games", 5, "--seed", 7, "--rules", small_rules(cli))
+        assert moves_by_game(history) == moves_by_game(cli.history(same["id"]))
+        assert len(of_type(history, "tournament_paused", "tournament_resumed")) == 2
+        assert [rung["games"] for rung in cli.json("ratings")["ladders"][0]["ratings"]] == [10, 10]
+        keys = [f"--key={key}" for key in cli.out("audit", "key").split()]
+        cli.run("audit", "verify", "-", *keys, stdin=cli.out("audit", "export", cup).encode())

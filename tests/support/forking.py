@@ -8,17 +8,8 @@ from pathlib import Path
 from subprocess import CompletedProcess
 
 _forks = multiprocessing.get_context("forkserver")
-_MODULES = (
-    "commands",
-    "checking",
-    "demo",
-    "duel",
-    "exporting",
-    "forecast",
-    "inspecting",
-    "registering",
-    "upgrading",
-)
+_ACTIONS = ("audit", "authors", "bots", "db", "demo", "games", "lists", "tournaments", "verify")
+_MODULES = ("commands", "play.game", *(f"actions.{name}" for name in _ACTIONS))
 _forks.set_forkserver_preload(
     ["numpy", "pytest", "seabattle_store.postgres", *(f"seabattle_cli.{m}" for m in _MODULES)]
 )

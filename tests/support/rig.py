@@ -1,8 +1,6 @@
 """The real referee over the in-process bus and SQLite, with bots played line by line."""
 
 import asyncio
-import functools
-import inspect
 import json
 import tempfile
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -17,10 +15,11 @@ from seabattle_protocol.messages import CreateGame, encode
 from seabattle_referee.service import Referee
 from seabattle_service.tasks import background
 from seabattle_store import leases, log, migrate
+from seabattle_store.append import NewStream, append
 from seabattle_store.database import Sqlite
 from seabattle_store.partition_keeper import PartitionKeeper
 from tests.support.games import SIGNER
-from tests.support.virtual import in_virtual_time
+from tests.support.virtual import as_virtual_test
 
 
 @asynccontextmanager
@@ -123,11 +122,12 @@ def rigged(test):
             await rig.open()
             await test(rig, **fixtures)
 
-    @functools.wraps(test)
-    def wrapper(**fixtures):
-        in_virtual_time(run(**fixtures))
+    return as_virtual_test(test, run)
 
-    signature = inspect.signature(test)
-    wrapper.__signature__ = signature.replace(parameters=list(signature.parameters.values())[1:])
-    del wrapper.__wrapped__
-    return wrapper
+
+def write_entries(connection, partition, entries):
+    """As a writer that takes the partition for a moment. Whoever held it starts again from the log."""
+    leases.add_partitions(connection, [partition])
+    bump = f"UPDATE partitions SET epoch = epoch + 1 WHERE partition = {partition} RETURNING epoch"
+    fence = leases.Fence(partition, connection.exec_driver_sql(bump).scalar())
+    append(connection, fence, entries, [NewStream(entry.stream) for entry in entries if entry.seq == 1])

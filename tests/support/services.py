@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import httpx
 
+from benchmarks import probes
 from seabattle_stack.network import Ports
 from tests.support.cli import Cli
 from tests.support.waiting import until
@@ -56,8 +57,7 @@ class RunningArena:
         return self.get(path, params=params or None).raise_for_status().json()
 
     def metric(self, service, name):
-        lines = self.get("/metrics", service).text.splitlines()
-        return sum(float(line.split()[-1]) for line in lines if line.split("{")[0].split()[0] == name)
+        return probes.metric(self.get("/metrics", service).text, name)
 
     def events(self, path, **how):
         """The ids and data of a stream of server-sent events."""

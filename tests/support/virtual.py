@@ -1,6 +1,8 @@
 """An event loop whose clock jumps ahead whenever nothing is ready, so that minutes pass in milliseconds."""
 
 import asyncio
+import functools
+import inspect
 import selectors
 from unittest.mock import patch
 
@@ -32,3 +34,16 @@ def in_virtual_time(work):
 def freeze_the_process(seconds):
     """Time passes while no task runs."""
     asyncio.get_running_loop()._selector.now += seconds
+
+
+def as_virtual_test(test, run):
+    """A plain test that calls `run`, which gives `test` its first argument. pytest gives the others."""
+
+    @functools.wraps(test)
+    def wrapper(**fixtures):
+        in_virtual_time(run(**fixtures))
+
+    signature = inspect.signature(test)
+    wrapper.__signature__ = signature.replace(parameters=list(signature.parameters.values())[1:])
+    del wrapper.__wrapped__
+    return wrapper

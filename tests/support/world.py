@@ -28,6 +28,8 @@ from seabattle_store.export import tournament_lines
 from seabattle_store.partition_keeper import PartitionKeeper
 from seabattle_store.tournaments import load_tournament
 from tests.support.games import SIGNER
+from tests.support.rig import scratch_database
+from tests.support.virtual import as_virtual_test
 
 _BOARD = "width = 4\nheight = 4\n"
 RULES = [
@@ -195,13 +197,27 @@ class World:
         self._tasks.append(asyncio.create_task(client.run(patient=True)))
         self.clients.append(client)
 
-    async def play(self, name, bots, games=1, **settings):
+    @staticmethod
+    def setup(bots, games=1, **settings):
         players = tuple(Player(bot, False) for bot in bots)
         usual = {"format": "round-robin", "move_ms": 500, "strikes": 1, "wait_ms": 600_000}
-        setup = TournamentStarted(
+        return TournamentStarted(
             players=players, rules=msgspec.to_builtins(RULES), games=games, **usual | settings
         )
-        await self.database.write(requests.submit, -1, name, encode(setup))
+
+    async def ask(self, name, body):
+        """The director's refusal, or None."""
+        request = await self.database.write(requests.submit, -1, name, body)
+        async with asyncio.timeout(600):
+            while not (outcome := await self.database.read(requests.outcome_of, request)):
+                await asyncio.sleep(0.1)
+        return outcome.refusal
+
+    async def play(self, name, bots, games=1, **settings):
+        await self.database.write(requests.submit, -1, name, encode(self.setup(bots, games, **settings)))
+        return await self.finished(name)
+
+    async def finished(self, name):
         async with asyncio.timeout(600):
             while not ((reader := await load_tournament(self.database, name)) and reader.signed):
                 await asyncio.sleep(1)
@@ -218,3 +234,13 @@ class World:
             line["hash"] for line in history
         }
         return history
+
+
+def in_a_world(test):
+    """Runs an async test in virtual time, with a running `World` as its first argument."""
+
+    async def run(**fixtures):
+        async with scratch_database((-1, 0, 1)) as database, World(database).running() as world:
+            await test(world, **fixtures)
+
+    return as_virtual_test(test, run)

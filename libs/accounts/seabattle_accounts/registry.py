@@ -8,13 +8,15 @@ from typing import NamedTuple
 from sqlalchemy import Connection, delete, select, update
 
 from seabattle_bus.link import Link
+from seabattle_errors import ConflictError, NotFoundError
 from seabattle_protocol import names
+from seabattle_protocol.names import check_name, check_title
 from seabattle_store.database import Database, upsert
 from seabattle_store.tables import accounts
 
 from . import hellos
+from .kinds import IS_REGISTERED, REGISTERED
 from .management import Management
-from .validation import AccountError, check_name, check_title
 
 
 class Account(NamedTuple):
@@ -24,7 +26,11 @@ class Account(NamedTuple):
 
 
 def registered(connection: Connection) -> dict[str, Account]:
-    query = select(accounts.c.name, accounts.c.title, accounts.c.cut_off).order_by(accounts.c.name)
+    query = (
+        select(accounts.c.name, accounts.c.title, accounts.c.cut_off)
+        .where(IS_REGISTERED)
+        .order_by(accounts.c.name)
+    )
     return {row.name: Account(*row) for row in connection.execute(query)}
 
 
@@ -36,7 +42,7 @@ def _hashed(password: str, salt: str) -> str:
 def password_holds(connection: Connection, name: str, password: str) -> bool:
     if not names.BOT_NAME.fullmatch(name):
         return False
-    stored = connection.scalar(select(accounts.c.password_hash).where(accounts.c.name == name))
+    stored = connection.scalar(select(accounts.c.password_hash).where(IS_REGISTERED, accounts.c.name == name))
     return stored is not None and hmac.compare_digest(stored, _hashed(password, stored.split("$")[1]))
 
 
@@ -64,7 +70,7 @@ class Registry:
         check_name(name)
         check_title(title)
         if name in await self.names():
-            raise AccountError(
+            raise ConflictError(
                 f"{name} is registered already; `seabattle bot reset {name}` gives a new password"
             )
         return await self._issue(name, title)
@@ -84,7 +90,7 @@ class Registry:
     async def _known(self, name: str) -> Account:
         account = (await self._database.read(registered)).get(name)
         if account is None:
-            raise AccountError(f"no bot named {name[:50]!r} is registered; see `seabattle bot list`")
+            raise NotFoundError(f"no bot named {name[:50]!r} is registered", see="seabattle bot list")
         return account
 
     async def _issue(self, name: str, title: str | None) -> str:
@@ -94,6 +100,7 @@ class Registry:
         await self._management.put_user(name, password)
         row = {
             "name": name,
+            "kind": REGISTERED,
             "title": title,
             "password_hash": _hashed(password, token_hex(8)),
             "cut_off": False,

@@ -1,6 +1,6 @@
 """Plays a game's events through the engine again, and checks each answer."""
 
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -28,11 +28,10 @@ from seabattle_engine import (
     time_out,
 )
 from seabattle_engine.rules import check_ruleset
-from seabattle_protocol.entries import read_event
+from seabattle_protocol.codec import GAME_EVENTS
+from seabattle_protocol.entries import Entry
 
 from .errors import Flaw
-
-_KNOWN = frozenset(kind.__struct_config__.tag for kind in get_args(Event))
 
 
 class Played(NamedTuple):
@@ -46,8 +45,8 @@ class Played(NamedTuple):
 
 
 class GameReplay:
-    def __init__(self, line: bytes) -> None:
-        setup = read_event(line)
+    def __init__(self, first: Entry) -> None:
+        setup = GAME_EVENTS.decode(first)
         if not isinstance(setup, GameStarted) or setup.first not in (0, 1) or not 1 <= setup.strikes <= 100:
             raise Flaw("a game must begin with a lawful game_started")
         try:
@@ -68,12 +67,11 @@ class GameReplay:
             self.game.setup, last_hash, self.game.outcome.winner, self.game.outcome.reason, self.moves
         )
 
-    def take(self, line: bytes, fields: dict[str, Any]) -> None:
+    def take(self, entry: Entry, fields: dict[str, Any]) -> None:
         if self.game.outcome:
             raise Flaw("an event follows the end of the game")
-        if fields["type"] not in _KNOWN:
+        if (event := GAME_EVENTS.decode(entry)) is None:
             return
-        event = read_event(line)
         lawful, *self._due = self._due or self._consequences(event)
         if event != lawful:
             raise Flaw(f"by the rules this must be {msgspec.json.encode(lawful).decode()[:300]}")

@@ -1,47 +1,103 @@
-"""Folds a tournament's stream, which checks its pairings and standings, and notes the games that it names."""
+"""Puts a tournament's events to `decide` again, which checks its pairings and standings."""
 
-from typing import Any, get_args
-
-import msgspec
-
-from seabattle_competition.events import Event, GameRecorded, TournamentStarted, read_event
-from seabattle_competition.plan import PlanError
-from seabattle_competition.tournament import StreamError, Tournament
-from seabattle_engine import GameStarted, Ruleset
+from seabattle_competition.commands import (
+    Cancel,
+    Command,
+    Finish,
+    ForfeitGame,
+    PairRound,
+    Pause,
+    RecordGame,
+    Resume,
+    ScheduleGame,
+    Start,
+    Withdraw,
+)
+from seabattle_competition.decisions import decide, decide_start
+from seabattle_competition.events import (
+    BotWithdrawn,
+    Event,
+    GameForfeited,
+    GameRecorded,
+    GameScheduled,
+    RoundPaired,
+    TournamentCancelled,
+    TournamentFinished,
+    TournamentPaused,
+    TournamentResumed,
+    TournamentStarted,
+)
+from seabattle_competition.tournament import Tournament
+from seabattle_competition.transitions import evolve
+from seabattle_errors import InputError
+from seabattle_protocol.entries import Entry
+from seabattle_protocol.tournament_stream import TOURNAMENT_EVENTS, game_setup, rulesets_of
 
 from .errors import Flaw
 from .game_replay import Played
 
-_KNOWN = frozenset(kind.__struct_config__.tag for kind in get_args(Event))
-
 
 class TournamentReplay:
-    def __init__(self, tournament: str, line: bytes) -> None:
-        setup = read_event(line)
+    def __init__(self, first: Entry) -> None:
+        setup = TOURNAMENT_EVENTS.decode(first)
         if not isinstance(setup, TournamentStarted):
             raise Flaw("a tournament must begin with tournament_started")
         try:
-            self._tournament = Tournament(tournament, setup)
-        except PlanError as error:
-            raise Flaw(str(error)) from None
-        self._rules = [msgspec.convert(rules, Ruleset) for rules in setup.rules]
+            self._tournament = Tournament(first.stream, decide_start(Start(setup)))
+        except InputError as refusal:
+            raise Flaw(str(refusal)) from None
+        self._rulesets = rulesets_of(setup)
 
     @property
     def is_over(self) -> bool:
         return self._tournament.over
 
-    def take(self, line: bytes, fields: dict[str, Any]) -> tuple[str, Played] | None:
+    def take(self, entry: Entry) -> tuple[str, Played] | None:
         """The game that the event records, if it records one."""
-        if fields["type"] not in _KNOWN:
+        if (event := TOURNAMENT_EVENTS.decode(entry)) is None:
             return None
-        event, plan = read_event(line), self._tournament.setup
-        game = self._tournament.in_play.get(event.game_id) if isinstance(event, GameRecorded) else None
+        self._check(event)
+        recorded = None
+        if isinstance(event, GameRecorded):
+            game = self._tournament.in_play[event.game_id]
+            setup = game_setup(self._tournament.setup, self._rulesets, game)
+            recorded = game.game_id, Played(setup, event.game_hash, event.winner, event.reason, event.moves)
+        evolve(self._tournament, event)
+        return recorded
+
+    def _check(self, event: Event) -> None:
+        if self._tournament.over:
+            raise Flaw("the tournament is over")
         try:
-            self._tournament.apply(event)
-        except StreamError as error:
-            raise Flaw(str(error)) from None
-        if game is None or not isinstance(event, GameRecorded):
-            return None
-        rules = self._rules[game.ruleset]
-        setup = GameStarted(rules, game.players, game.first, plan.move_ms, plan.game_ms, plan.strikes)
-        return game.game_id, Played(setup, event.game_hash, event.winner, event.reason, event.moves)
+            lawful = decide(self._tournament, _command_of(event))
+        except InputError as refusal:
+            raise Flaw(str(refusal)) from None
+        if lawful != [event]:
+            # Only these two events hold more than their commands do.
+            if isinstance(event, GameScheduled):
+                raise Flaw(f"game {event.number} has the wrong id, ruleset or first shot")
+            raise Flaw("the standings do not follow from the games")
+
+
+def _command_of(event: Event) -> Command:
+    match event:
+        case GameScheduled():
+            return ScheduleGame(event.number, event.players, event.partition)
+        case GameRecorded():
+            return RecordGame(event)
+        case GameForfeited():
+            return ForfeitGame(event.number, event.players, event.missing)
+        case RoundPaired():
+            return PairRound(event)
+        case TournamentStarted():
+            return Start(event)
+        case TournamentPaused():
+            return Pause()
+        case TournamentResumed():
+            return Resume()
+        case BotWithdrawn():
+            return Withdraw(event.bot)
+        case TournamentCancelled():
+            return Cancel()
+        case TournamentFinished():
+            return Finish()

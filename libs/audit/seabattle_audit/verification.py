@@ -9,6 +9,8 @@ from typing import Any, BinaryIO
 import msgspec
 
 from seabattle_protocol import names
+from seabattle_protocol.codec import EventError
+from seabattle_protocol.entries import Entry
 from seabattle_protocol.lines import LineError, read_line
 
 from .chain import Chain
@@ -71,6 +73,8 @@ class _Audit:
             self._seq = self._seq + 1 if self._seq and self._place in self._open else None
             self._place = self._place if self._seq else ("game", None)
             raise self._error(f"this is not a whole JSON object: {error}") from None
+        except EventError as error:
+            raise self._error(error.problem) from None
         except (Flaw, msgspec.ValidationError) as flaw:
             raise self._error(str(flaw)) from None
 
@@ -95,14 +99,16 @@ class _Audit:
             self._close(kind, stream, chain.signer(fields))
             return
         chain.extend(fields)
+        version = fields.get("version")
+        entry = Entry(stream, chain.seq, fields["type"], line, version if type(version) is int else 1)
         if checker is None:
             self._open[kind, stream] = (
                 chain,
-                GameReplay(line) if kind == "game" else TournamentReplay(stream, line),
+                GameReplay(entry) if kind == "game" else TournamentReplay(entry),
             )
         elif isinstance(checker, GameReplay):
-            checker.take(line, fields)
-        elif recorded := checker.take(line, fields):
+            checker.take(entry, fields)
+        elif recorded := checker.take(entry):
             self._recorded[recorded[0]] = recorded[1]
             self._compare(recorded[0])
 

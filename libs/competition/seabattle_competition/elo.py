@@ -23,6 +23,12 @@ class Score(NamedTuple):
     def points(self) -> float:
         return self.wins + self.draws / 2
 
+    def plus(self, other: "Score") -> "Score":
+        return Score(self.wins + other.wins, self.losses + other.losses, self.draws + other.draws)
+
+    def for_rival(self) -> "Score":
+        return Score(self.losses, self.wins, self.draws)
+
 
 @dataclass
 class Difference:

@@ -2,7 +2,6 @@
 
 from typing import Any, Literal, TypeAlias
 
-import msgspec
 from msgspec import Struct
 
 Format: TypeAlias = Literal["round-robin", "swiss", "knockout", "gauntlet"]
@@ -97,15 +96,15 @@ class TournamentFinished(_Event, frozen=True, tag="tournament_finished"):
     standings: tuple[Placing, ...]
 
 
-OrganiserAction: TypeAlias = TournamentPaused | TournamentResumed | BotWithdrawn | TournamentCancelled
 Event: TypeAlias = (
     TournamentStarted
     | RoundPaired
     | GameScheduled
     | GameRecorded
     | GameForfeited
-    | OrganiserAction
+    | TournamentPaused
+    | TournamentResumed
+    | BotWithdrawn
+    | TournamentCancelled
     | TournamentFinished
 )
-
-read_event = msgspec.json.Decoder[Event](Event).decode

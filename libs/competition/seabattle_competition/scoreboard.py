@@ -7,6 +7,13 @@ from dataclasses import dataclass, field
 from .elo import Score
 
 
+def result_of(winner: int | None, reason: str) -> Score:
+    """A game's worth to seat 0. With no winner, a level salvo game is a draw, and no other counts."""
+    if winner is None:
+        return Score(draws=int(reason == "accuracy"))
+    return Score(wins=1 - winner, losses=winner)
+
+
 @dataclass(slots=True)
 class Record:
     wins: int = 0
@@ -38,20 +45,16 @@ class Scoreboard:
         return (bot, rival) in self.meetings or (rival, bot) in self.meetings
 
     def add_played(self, pair: tuple[str, str], winner: int | None, reason: str) -> Score:
-        """The game's result for seat 0. With no winner, only a level salvo game is a draw."""
-        meeting = self.meetings[pair]
-        if winner is not None:
-            result = Score(1 - winner, winner, 0)
-            self.records[pair[winner]].wins += 1
-            self.records[pair[1 - winner]].losses += 1
-            self.records[pair[1 - winner]].losses_by_reason[reason] += 1
-        elif reason == "accuracy":
-            result = Score(draws=1)
-            for bot in pair:
-                self.records[bot].draws += 1
-        else:
-            return Score()
-        meeting.score = Score(*map(sum, zip(meeting.score, result, strict=True)))
+        """Gives the game's result for seat 0."""
+        result = result_of(winner, reason)
+        for bot, score in zip(pair, (result, result.for_rival()), strict=True):
+            record = self.records[bot]
+            record.wins += score.wins
+            record.losses += score.losses
+            record.draws += score.draws
+            if score.losses:
+                record.losses_by_reason[reason] += 1
+        self.meetings[pair].score = self.meetings[pair].score.plus(result)
         self._award(pair, 2 * result.wins + result.draws, 2 * result.losses + result.draws)
         return result
 

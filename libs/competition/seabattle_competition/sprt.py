@@ -46,7 +46,7 @@ class Sprt:
         self._early[number] = result
         while not self.accepted and self._taken + 1 in self._early:
             self._taken += 1
-            self.score = Score(*map(sum, zip(self.score, self._early.pop(self._taken), strict=True)))
+            self.score = self.score.plus(self._early.pop(self._taken))
             if self._taken % self._cycle == 0:
                 self.llr = log_likelihood_ratio(self.score, self.elo0, self.elo1)
                 if abs(self.llr) >= BOUND:

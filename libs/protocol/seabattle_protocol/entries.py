@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from seabattle_engine import Event, may_see_secret
+from seabattle_engine import may_see_secret
 
 from .hashing import canonical
 
@@ -19,6 +19,7 @@ class Entry(NamedTuple):
     seq: int
     type: str
     body: bytes
+    version: int = 1  # Of the body's form. `codec.py` says what it means.
 
 
 class Stamp(msgspec.Struct, gc=False):
@@ -35,7 +36,10 @@ class Stamp(msgspec.Struct, gc=False):
 
 
 read_stamp = msgspec.json.Decoder(Stamp).decode
-read_event = msgspec.json.Decoder[Event](Event).decode
+
+
+def is_over(history: Sequence[Entry]) -> bool:
+    return history[-1].type == "receipt"
 
 
 def visible(body: bytes, viewer: int | None, *, over: bool) -> bytes:

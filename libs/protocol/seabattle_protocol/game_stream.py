@@ -7,18 +7,15 @@ from collections.abc import Iterator, Sequence
 from secrets import token_hex
 from typing import Any
 
-import msgspec
+from seabattle_engine import CommandRejected, Event, GameFinished, GameStarted, evolve, start
 
-from seabattle_engine import CommandRejected, Event, GameFinished, GameStarted, ShotFired, evolve, start
-
-from .entries import Entry, all_visible, read_event, read_stamp
-from .hashing import commitment, seal, seal_between
+from .codec import GAME_EVENTS
+from .entries import Entry, all_visible, read_stamp
+from .hashing import commitment, seal
 
 _PLACING_MS = 10_000
 _PROMPT = b'{"type":"prompt","game":"%b","turn":%d,"seat":%d,"want":"%b","time_ms":%d,"events":[%b]}'
 _GAME_OVER = b'{"type":"game_over","game":"%b","seat":%d,"events":[%b],"receipt":%b}'
-_SHOT_HEAD = b'{"at":%d,"cell":[%d,%d],"elapsed_ms":%d,"game":"%b",'
-_SHOT_TAIL = b'"result":"%b","seat":%d,"seq":%d,%b"type":"shot_fired"}'
 # These endings are written with the move that causes them, so no prompt comes in between.
 _BY_A_MOVE = ("fleet_destroyed", "accuracy", "illegal_commands")
 
@@ -51,7 +48,7 @@ class GameStream:
 
     @classmethod
     def opening(cls, history: Sequence[Entry]) -> "GameStream":
-        return cls(history[0].stream, msgspec.json.decode(history[0].body, type=GameStarted))
+        return cls(history[0].stream, GAME_EVENTS.expect(history[0], GameStarted))
 
     def replay(self, history: Sequence[Entry]) -> Iterator[tuple[int, bytes]]:
         """Take in a game's entries, and yield each prompt as its seat got it."""
@@ -59,42 +56,34 @@ class GameStream:
             if entry.type == "receipt":
                 self.receipt = entry.body
                 return
-            event, stamp = read_event(entry.body), read_stamp(entry.body)
+            event, stamp = GAME_EVENTS.decode(entry), read_stamp(entry.body)
             if self.seq and not (isinstance(event, GameFinished) and event.reason in _BY_A_MOVE):
                 yield from self.open_prompts()
-            self.advance(event, stamp.hash, entry.body, stamp.elapsed_ms)
+            self._advance(event, stamp.hash, entry.body, stamp.elapsed_ms)
             self.expired_at = stamp.prompted_at + stamp.limit_ms
         yield from self.open_prompts()
 
     def append(self, event: Event, at: int, **extra: Any) -> Entry:
         """Add a new event to the chain."""
-        if type(event) is ShotFired and len(extra) == 1:
-            return self._write_shot(event, at, extra["elapsed_ms"])
-        fields = msgspec.to_builtins(event) | extra
+        fields, version = GAME_EVENTS.fields_of(event)
+        fields |= extra
         fields["game"], fields["seq"], fields["at"] = self.id, self.seq + 1, at
         if "secret" in fields:
             fields["secret"]["salt"] = token_hex(16)
             fields["commitment"] = commitment(fields["secret"])
         digest, body = seal(self.hash, fields)
-        self.advance(event, digest, body, extra.get("elapsed_ms", 0))
-        return Entry(self.id, self.seq, fields["type"], body)
+        self._advance(event, digest, body, extra.get("elapsed_ms", 0))
+        return Entry(self.id, self.seq, fields["type"], body, version)
 
-    def _write_shot(self, shot: ShotFired, at: int, elapsed_ms: int) -> Entry:
-        """Nearly every event is a shot, so its canonical form is spelt out."""
-        head = _SHOT_HEAD % (at, *shot.cell, elapsed_ms, self._id)
-        size = b'"size":%d,' % shot.size if shot.size else b""
-        tail = _SHOT_TAIL % (shot.result.encode(), shot.seat, self.seq + 1, size)
-        digest, body = seal_between(self.hash, head, tail)
-        self.advance(shot, digest, body, elapsed_ms)
-        return Entry(self.id, self.seq, "shot_fired", body)
-
-    def advance(self, event: Event, digest: str, body: bytes, elapsed_ms: int) -> None:
-        before = self.game
-        self.game = evolve(before, event)
+    def _advance(self, event: Event | None, digest: str, body: bytes, elapsed_ms: int) -> None:
         self.seq += 1
         self.hash = digest
         self._unsent[0].append(body)
         self._unsent[1].append(body)
+        if event is None:  # Of a type that this release does not know.
+            return
+        before = self.game
+        self.game = evolve(before, event)
         if isinstance(event, (GameStarted, GameFinished)):
             return
         seat = event.seat

@@ -41,10 +41,5 @@ def seal(previous: str, event: dict[str, Any]) -> tuple[str, bytes]:
         return digest, canonical(event | {"hash": digest})
     # One encoding serves both ends: the blank marks the place that the hash takes in key order.
     head, _, tail = canonical(event | {"hash": ""}).partition(_BLANK_HASH)
-    return seal_between(previous, head, tail)
-
-
-def seal_between(previous: str, head: bytes, tail: bytes) -> tuple[str, bytes]:
-    """The same, given an event's canonical bytes before and after the place of its hash."""
     digest = sha256(previous.encode() + head + tail).hexdigest()
     return digest, b'%b"hash":"%b",%b' % (head, digest.encode(), tail)

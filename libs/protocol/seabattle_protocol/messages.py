@@ -5,11 +5,13 @@ from typing import Any, Literal, TypeAlias
 import msgspec
 from msgspec import Raw, Struct
 
-from seabattle_engine import Command, GameStarted, Want
+from seabattle_engine import Command, Event, GameStarted, Want
 
 PROTOCOL = 1
 
 encode = msgspec.json.Encoder().encode
+# An event inside a prompt. Stored ones are read through `codec.py`.
+read_event = msgspec.json.Decoder[Event](Event).decode
 
 
 class _Line(Struct, tag_field="type", omit_defaults=True, gc=False):

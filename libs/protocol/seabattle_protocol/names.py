@@ -1,6 +1,9 @@
 """Names of bots, games, queues and broker users."""
 
 import re
+from unicodedata import category
+
+from seabattle_errors import InputError
 
 EXCHANGE = "seabattle.commands"
 LOBBY = "lobby"
@@ -8,6 +11,7 @@ DEAD_LETTERS = "seabattle.dead-letters"
 
 BOT_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")
 STREAM_ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,79}")
+TITLE_CHARACTERS = 200
 
 
 def route(partition: int) -> str:
@@ -44,10 +48,20 @@ def run_lease(tournament: str) -> str:
 
 
 def run_account(tournament: str, player: str) -> str:
-    """The account of a bot that a command started itself. No registered name has a dot."""
+    """The account of a bot that a command started itself. The dots keep it apart from registered names."""
     return f"{run_lease(tournament)}.{player}"
 
 
-def run_lease_of(account: str) -> str | None:
-    """The lease of the run that an account belongs to; None for a registered bot."""
-    return account.rpartition(".")[0] or None
+def check_name(name: str) -> None:
+    if not BOT_NAME.fullmatch(name):
+        raise InputError(
+            f"{name[:50]!r} cannot be a bot's name: use 1 to 40 of a-z, 0-9, _ and -, "
+            "starting with a letter or a digit"
+        )
+
+
+def check_title(title: str | None) -> None:
+    if title and (len(title) > TITLE_CHARACTERS or any(category(c) in ("Cc", "Cs") for c in title)):
+        raise InputError(
+            f"a title is one line of at most {TITLE_CHARACTERS} characters, with no control codes"
+        )

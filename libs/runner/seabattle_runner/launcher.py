@@ -7,6 +7,7 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from secrets import token_hex
+from typing import Protocol
 
 from seabattle_bus.clock import AttentiveClock
 
@@ -17,7 +18,17 @@ from .program import Program, ProgramError
 _FAREWELL_SECONDS = 1
 
 
-class Launcher:
+class Launcher(Protocol):
+    """Where a bot's process comes from."""
+
+    clock: AttentiveClock
+
+    async def launch(self, program: Program) -> Process: ...
+
+
+class LocalLauncher:
+    """Runs bots as this user, with no sandbox."""
+
     def __init__(self) -> None:
         self.clock = AttentiveClock()
         self._mark = token_hex(8)
@@ -82,7 +93,7 @@ class Launcher:
 
 @asynccontextmanager
 async def open_launcher() -> AsyncIterator[Launcher]:
-    launcher = Launcher()
+    launcher = LocalLauncher()
     ticking = asyncio.create_task(launcher.clock.run())
     try:
         yield launcher

@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from seabattle_errors import InputError
 
+# Our matrices are small, and after each of them numpy's idle threads would spin on every core.
+ONE_THREAD = ("OPENBLAS_NUM_THREADS", "1")
 _SDK_TARGET = re.compile(r".+\.py:[^\W\d]\w*")
 _SDK_CLASS = re.compile(r"^class (\w+)\((?:\w+\.)?Bot\)", re.MULTILINE)
 _SOURCE_CHARACTERS = 1_000_000

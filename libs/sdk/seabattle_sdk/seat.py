@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Raw
 
 from seabattle_engine import Event, Game, GameStarted, evolve, start
-from seabattle_protocol.entries import read_event
+from seabattle_protocol.messages import read_event
 
 from .view import View
 

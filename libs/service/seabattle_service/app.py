@@ -46,6 +46,7 @@ def application(services: Sequence[Service], not_ready_reason: Callable[[], str 
             app.include_router(router)
     app.add_middleware(_with_safety_headers)
     app.exception_handler(SeabattleError)(error_response)
+    # Last, since FastAPI makes the document anew after any change of routes.
     for service in services:
-        service.refine_openapi(app.openapi())  # FastAPI makes it once, and keeps it.
+        service.refine_openapi(app.openapi())
     return app

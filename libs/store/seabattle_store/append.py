@@ -11,9 +11,6 @@ from .database import CHANNEL, Database
 from .leases import Fence, LeaseLostError
 from .tables import partitions, streams
 
-# How to read a body. A change of form adds a version, since rows are never rewritten.
-VERSION = 1
-
 
 class NewStream(NamedTuple):
     """A new stream, and for a game the accounts in its seats."""
@@ -24,27 +21,27 @@ class NewStream(NamedTuple):
 
 
 # One statement, so a writer that freezes never holds a lock. Each part depends on the epoch's check.
-_EVENTS = f"""
+_EVENTS = """
     WITH head AS (
         UPDATE partitions SET position = position + $3 WHERE partition = $1 AND epoch = $2
         RETURNING partition, position - $3 AS base
     ), added AS (
         INSERT INTO events (partition, position, stream, seq, type, version, body)
-        SELECT partition, base + n, stream, seq, type, {VERSION}, body
-        FROM head, unnest($4::text[], $5::int[], $6::text[], string_to_array($7, chr(10)))
-            WITH ORDINALITY AS given (stream, seq, type, body, n)
+        SELECT partition, base + n, stream, seq, type, version, body
+        FROM head, unnest($4::text[], $5::int[], $6::text[], $7::smallint[], string_to_array($8, chr(10)))
+            WITH ORDINALITY AS given (stream, seq, type, version, body, n)
     )
 """
 _APPEND = _EVENTS + "SELECT base FROM head"
 _APPEND_WITH_STREAMS = f"""
     {_EVENTS}, opened AS (
         INSERT INTO streams (id, partition, open, account0, account1)
-        SELECT id, partition, id <> ALL ($11::text[]), account0, account1
-        FROM head, unnest($8::text[], $9::text[], $10::text[]) AS given (id, account0, account1)
+        SELECT id, partition, id <> ALL ($12::text[]), account0, account1
+        FROM head, unnest($9::text[], $10::text[], $11::text[]) AS given (id, account0, account1)
     ), closed AS (
-        UPDATE streams SET open = false FROM head WHERE id = ANY ($11::text[])
+        UPDATE streams SET open = false FROM head WHERE id = ANY ($12::text[])
     )
-    SELECT base, CASE WHEN cardinality($11::text[]) > 0 THEN pg_notify('{CHANNEL}', '') END FROM head
+    SELECT base, CASE WHEN cardinality($12::text[]) > 0 THEN pg_notify('{CHANNEL}', '') END FROM head
 """
 _ADVANCE = (
     update(partitions)
@@ -52,9 +49,9 @@ _ADVANCE = (
     .values(position=partitions.c.position + bindparam("count"))
     .returning(partitions.c.position)
 )
-_INSERT = f"""
+_INSERT = """
     INSERT INTO events (partition, position, stream, seq, type, version, body)
-    VALUES (?, ?, ?, ?, ?, {VERSION}, ?)
+    VALUES (?, ?, ?, ?, ?, ?, ?)
 """
 
 
@@ -90,8 +87,8 @@ def _closed(entries: Sequence[Entry]) -> list[str]:
 def _statement(
     fence: Fence, entries: Sequence[Entry], opened: Sequence[NewStream]
 ) -> tuple[str, tuple[Any, ...]]:
-    ids, seqs, types, bodies = zip(*entries, strict=True) if entries else ((),) * 4
-    values = (*fence, len(entries), ids, seqs, types, b"\n".join(bodies).decode())
+    ids, seqs, types, bodies, versions = zip(*entries, strict=True) if entries else ((),) * 5
+    values = (*fence, len(entries), ids, seqs, types, versions, b"\n".join(bodies).decode())
     if not opened and "receipt" not in types:
         return _APPEND, values
     return _APPEND_WITH_STREAMS, (
@@ -111,7 +108,8 @@ def _append_to_sqlite(
     if entries:
         numbered = enumerate(entries, head - len(entries) + 1)
         rows = [
-            (partition, at, stream, seq, kind, body.decode()) for at, (stream, seq, kind, body) in numbered
+            (partition, at, stream, seq, kind, version, body.decode())
+            for at, (stream, seq, kind, body, version) in numbered
         ]
         connection.exec_driver_sql(_INSERT, rows)
     if opened:

@@ -4,7 +4,7 @@ import asyncio
 import sqlite3
 import time
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
@@ -155,8 +155,15 @@ def insert_into(connection: Connection, table: Table) -> postgresql.Insert | sql
     return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
 
 
-def upsert(connection: Connection, table: Table, rows: Sequence[dict[str, Any]]) -> None:
+def upsert(
+    connection: Connection, table: Table, rows: Sequence[dict[str, Any]], *, adding: Collection[str] = ()
+) -> None:
+    """Where a row's key is taken, the columns in `adding` are added to, and its others are replaced."""
     if rows:
         insert = insert_into(connection, table)
-        changes = {name: insert.excluded[name] for name in rows[0] if not table.c[name].primary_key}
+        changes = {
+            name: table.c[name] + insert.excluded[name] if name in adding else insert.excluded[name]
+            for name in rows[0]
+            if not table.c[name].primary_key
+        }
         connection.execute(insert.on_conflict_do_update(index_elements=table.primary_key, set_=changes), rows)

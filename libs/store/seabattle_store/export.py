@@ -2,9 +2,9 @@
 
 from collections.abc import AsyncIterator, Sequence
 
-import msgspec
-
-from seabattle_protocol.entries import Entry, visible
+from seabattle_competition.events import GameRecorded
+from seabattle_protocol.entries import Entry, is_over, visible
+from seabattle_protocol.tournament_stream import TOURNAMENT_EVENTS
 
 from . import log
 from .database import Database
@@ -12,12 +12,8 @@ from .database import Database
 _GAMES_AT_ONCE = 50
 
 
-class _Recorded(msgspec.Struct):
-    game_id: str
-
-
 def game_lines(history: Sequence[Entry], viewer: int | None = None) -> bytes:
-    over = history[-1].type == "receipt"
+    over = is_over(history)
     return b"".join([visible(entry.body, viewer, over=over) + b"\n" for entry in history])
 
 
@@ -27,7 +23,7 @@ async def tournament_lines(database: Database, tournament: str) -> AsyncIterator
         for start in range(0, len(entries), _GAMES_AT_ONCE):
             part = entries[start : start + _GAMES_AT_ONCE]
             games = {
-                entry.seq: msgspec.json.decode(entry.body, type=_Recorded).game_id
+                entry.seq: TOURNAMENT_EVENTS.expect(entry, GameRecorded).game_id
                 for entry in part
                 if entry.type == "game_recorded"
             }

@@ -11,6 +11,7 @@ from sqlalchemy import Connection, case, delete, exists, func, or_, select, text
 from seabattle_errors import SeabattleError
 
 from .database import insert_into, now
+from .partitions import partner_of
 from .tables import OPEN, leases, partitions, requests, streams
 
 LEASE_MS = 5000
@@ -69,10 +70,10 @@ def claim_idle_pair(connection: Connection, holder: str) -> int:
         exists().where(OPEN, streams.c.partition == number),
         exists().where(requests.c.partition == number),
     )
-    busy = {max(found, -1 - found) for found in connection.scalars(select(number).where(taken))}
+    busy = {max(found, partner_of(found)) for found in connection.scalars(select(number).where(taken))}
     free = next(candidate for candidate in range(len(busy) + 1) if candidate not in busy)
-    add_partitions(connection, (free, -1 - free))
-    claim(connection, holder, (free, -1 - free))
+    add_partitions(connection, (free, partner_of(free)))
+    claim(connection, holder, (free, partner_of(free)))
     return free
 
 

@@ -10,13 +10,14 @@ from sqlalchemy import BindParameter, Connection, Select, bindparam, select, tex
 from seabattle_protocol.entries import Entry
 
 from .database import Database
-from .tables import MILESTONE, OPEN, events, partitions, streams
+from .partitions import holds_games
+from .tables import MILESTONE, MILESTONE_TYPES, OPEN, events, partitions, streams
 
 PAGE = 5000
 # Well under both databases' limits on parameters.
 _CHUNK = 500
 
-_ENTRIES = select(events.c.stream, events.c.seq, events.c.type, events.c.body)
+_ENTRIES = select(events.c.stream, events.c.seq, events.c.type, events.c.body, events.c.version)
 _HEADS = select(partitions.c.partition, partitions.c.position)
 _IDS: BindParameter[str] = bindparam("ids", expanding=True)
 _HISTORIES = _ENTRIES.where(events.c.stream.in_(_IDS)).order_by(events.c.stream, events.c.seq)
@@ -34,16 +35,17 @@ _PAGE = (
     .limit(bindparam("limit"))
 )
 
+# The sign of the partition keeps a tournament from being read as a game.
 _TAILS = {
     "sqlite": text("""
-        SELECT stream, seq, events.type, body FROM json_each(:seen) AS seen CROSS JOIN events
+        SELECT stream, seq, events.type, body, version FROM json_each(:seen) AS seen CROSS JOIN events
         WHERE stream = seen.key AND seq > seen.value
             AND (SELECT partition FROM streams WHERE streams.id = seen.key) >= 0
         ORDER BY stream, seq
     """),
     "postgresql": text("""
         SELECT tail.* FROM json_each_text(CAST(CAST(:seen AS text) AS json)) AS seen, LATERAL (
-            SELECT stream, seq, type, body FROM events
+            SELECT stream, seq, type, body, version FROM events
             WHERE stream = seen.key COLLATE "C" AND seq > CAST(seen.value AS int) ORDER BY seq
         ) AS tail
         WHERE (SELECT partition FROM streams WHERE id = seen.key COLLATE "C") >= 0
@@ -60,11 +62,11 @@ class Stream(NamedTuple):
 
     @property
     def is_game(self) -> bool:
-        return self.partition >= 0
+        return holds_games(self.partition)
 
 
 def _entries(rows: Iterable[Any]) -> list[Entry]:
-    return [Entry(row[0], row[1], row[2], row[3].encode()) for row in rows]
+    return [Entry(row[0], row[1], row[2], row[3].encode(), row[4]) for row in rows]
 
 
 def _for_ids(connection: Connection, query: Select[*tuple[Any, ...]], ids: Collection[str]) -> list[Any]:
@@ -97,10 +99,15 @@ def game_tails(connection: Connection, seen: Mapping[str, int]) -> dict[str, lis
     return {game: list(tail) for game, tail in groupby(entries, lambda entry: entry.stream)}
 
 
+def first_entries(connection: Connection, ids: Collection[str]) -> dict[str, Entry]:
+    query = _ENTRIES.where(events.c.stream.in_(_IDS), events.c.seq == 1)
+    return {entry.stream: entry for entry in _entries(_for_ids(connection, query, ids))}
+
+
 def milestones_of(connection: Connection, games: Collection[str]) -> list[Entry]:
     # Spelt otherwise than the partial index, which the planner would scan whole.
     query = _HISTORIES.where(events.c.type.like("game%"))
-    return _entries(_for_ids(connection, query, games))
+    return [entry for entry in _entries(_for_ids(connection, query, games)) if entry.type in MILESTONE_TYPES]
 
 
 def page(connection: Connection, stream: str, after: int = 0, limit: int = PAGE) -> list[Entry]:

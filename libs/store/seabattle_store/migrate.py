@@ -1,12 +1,15 @@
 """Bringing a database to this release's schema, and refusing one that is not there."""
 
+from pathlib import Path
+
 from sqlalchemy import Connection, inspect, text
 
 from seabattle_errors import SeabattleError
 
 from .database import StoreError
 
-REVISION = "0001"
+# A migration's file begins with its revision, so adding one needs no change here.
+REVISION = max(path.name[:4] for path in Path(__file__).with_name("migrations").glob("versions/[0-9]*.py"))
 
 
 class SchemaError(StoreError):

@@ -13,6 +13,7 @@ from seabattle_service.retry import Retry
 
 from . import leases, log
 from .database import Database, StoreError
+from .partitions import holds_games
 
 Worker: TypeAlias = Callable[[int], Coroutine[Any, Any, None]]
 
@@ -84,7 +85,9 @@ class PartitionKeeper:
         if fit:
             leases.renew(connection, self._membership, self.holder)
         members = leases.members(connection, self._group) or [self.holder]
-        ours = [number for number in log.heads(connection) if (number >= 0) == (self._group == "referee")]
+        ours = [
+            number for number in log.heads(connection) if holds_games(number) == (self._group == "referee")
+        ]
         return {number for number in ours if members[number % len(members)] == self.holder}
 
     async def _stop(self, partitions: Collection[int]) -> None:

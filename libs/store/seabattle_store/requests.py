@@ -1,13 +1,18 @@
-"""The command line's requests to the director. One is deleted with the events that carry it out."""
+"""Requests to the director. One gives way to its outcome in the transaction that carries it out."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 from typing import NamedTuple
 
+import msgspec
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
-from .database import notify
-from .tables import requests
+from seabattle_protocol.messages import encode
+from seabattle_protocol.requests import Outcome
 
+from .database import notify, now
+from .tables import outcomes, requests
+
+_KEPT_MS = 86_400_000
 _WAITING = (
     select(requests.c.id, requests.c.tournament, requests.c.body)
     .where(requests.c.partition == bindparam("partition"))
@@ -15,7 +20,7 @@ _WAITING = (
 )
 
 
-class Request(NamedTuple):
+class Waiting(NamedTuple):
     id: int
     tournament: str
     body: str
@@ -27,9 +32,22 @@ def submit(connection: Connection, partition: int, tournament: str, body: bytes)
     return int(connection.execute(query.returning(requests.c.id)).scalar_one())
 
 
-def waiting(connection: Connection, partition: int) -> list[Request]:
-    return [Request(*row) for row in connection.execute(_WAITING, {"partition": partition})]
+def waiting(connection: Connection, partition: int) -> list[Waiting]:
+    return [Waiting(*row) for row in connection.execute(_WAITING, {"partition": partition})]
 
 
-def remove(connection: Connection, ids: Collection[int]) -> None:
-    connection.execute(delete(requests).where(requests.c.id.in_(ids)))
+def settle(connection: Connection, settled: Mapping[int, Outcome]) -> None:
+    """Outcomes are kept for a day."""
+    connection.execute(delete(requests).where(requests.c.id.in_(settled)))
+    connection.execute(delete(outcomes).where(outcomes.c.at < now(connection) - _KEPT_MS))
+    rows = [{"request": request, "body": encode(outcome).decode()} for request, outcome in settled.items()]
+    connection.execute(insert(outcomes).values(at=now(connection)), rows)
+
+
+def outcome_of(connection: Connection, request: int) -> Outcome | None:
+    """None while it waits."""
+    if connection.scalar(select(requests.c.id).where(requests.c.id == request)):
+        return None
+    body = connection.scalar(select(outcomes.c.body).where(outcomes.c.request == request))
+    # A director of schema 0001 that is still running deletes a request and stores nothing.
+    return msgspec.json.decode(body or "{}", type=Outcome)

@@ -8,7 +8,8 @@ metadata = MetaData()
 
 # Ids sort by their bytes, which is quick and the same in both databases.
 Name = Text().with_variant(Text(collation="C"), "postgresql")
-MILESTONE = text("type IN ('game_started', 'game_finished')")
+MILESTONE_TYPES = ("game_started", "game_finished")
+MILESTONE = text(f"type IN {MILESTONE_TYPES}")
 OPEN = text("open")
 
 
@@ -35,7 +36,6 @@ events = Table(
     Index("events_milestones", "partition", "position", postgresql_where=MILESTONE, sqlite_where=MILESTONE),
 )
 
-# Games are in partitions from 0 up, and tournaments in those from -1 down.
 partitions = Table(
     "partitions",
     metadata,
@@ -76,6 +76,14 @@ requests = Table(
     sqlite_autoincrement=True,
 )
 
+outcomes = Table(
+    "outcomes",
+    metadata,
+    _key("request", Integer),
+    _needed("at", BigInteger),
+    _needed("body", Text),
+    Index("outcomes_by_age", "at"),
+)
 hellos = Table("hellos", metadata, _key("account"), _needed("capacity", Integer), Column("version", Text))
 
 accounts = Table(
@@ -83,14 +91,18 @@ accounts = Table(
     metadata,
     _key("name"),
     Column("title", Text),
-    _needed("password_hash", Text),
+    Column("password_hash", Text),
     _needed("cut_off", Boolean),
+    Column("kind", Name, nullable=False, server_default="registered"),
+    Column("lease", Name),  # Of the process that runs the bot, if that is one of ours.
 )
 
 keys = Table("keys", metadata, _key("key"), _needed("used_at", BigInteger))
 
-# The rest are projections: `db rebuild` makes them again from the events.
-checkpoints = Table("checkpoints", metadata, _key("partition", Integer), _needed("position", BigInteger))
+# The rest belong to the projections in libs/readmodel: `db rebuild` makes them again from the events.
+checkpoints = Table(
+    "checkpoints", metadata, _key("projection"), _key("partition", Integer), _needed("position", BigInteger)
+)
 
 games = Table(
     "games",
@@ -145,5 +157,3 @@ meetings = Table(
     _needed("losses", BigInteger),
     _needed("draws", BigInteger),
 )
-
-PROJECTIONS = (checkpoints, games, tournaments, records, meetings)

@@ -12,9 +12,6 @@ from typing import Any, TypeVar
 from seabattle_service.logs import set_up_logs
 
 T = TypeVar("T")
-# Our matrices are small, and after each of them numpy's idle threads would spin on every core.
-ONE_THREAD = ("OPENBLAS_NUM_THREADS", "1")
-
 _on_signal: list[Callable[[], object]] = []
 
 

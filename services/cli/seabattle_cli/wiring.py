@@ -3,28 +3,29 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from pathlib import Path
 from secrets import token_hex
 from typing import TYPE_CHECKING
 
 from seabattle_bus.link import Bus
 from seabattle_bus.memory import MemoryBroker
 from seabattle_errors import CommandError, InputError
-from seabattle_protocol import names
 from seabattle_service.tasks import background
 from seabattle_store import leases, migrate
 from seabattle_store.database import Database, Sqlite
+from seabattle_store.partitions import DIRECTOR_PARTITION, partner_of
 
 from .settings import Settings, read_settings
 
 if TYPE_CHECKING:
     from seabattle_accounts.management import Management
+    from seabattle_worker.host import Host
 
-DIRECTOR_PARTITION = -1
 _SERVICES_SECONDS = 12
 
 
 class Arena:
-    """What is slow to import is imported where it is needed, since most commands need little of it."""
+    """The `Arena` of the use cases. What is slow to import is imported where it is needed."""
 
     def __init__(self, settings: Settings, timeout: float | None = 20) -> None:
         self.settings = settings
@@ -74,15 +75,17 @@ class Arena:
         )
         return self._management
 
-    async def create_run_account(self, account: str) -> Bus:
-        """Make the user of a run's own bot, and return its way in."""
-        if self.embedded:
-            return self._memory.bus(names.broker_user(account))
-        from seabattle_bus.rabbitmq import RabbitBus
+    @property
+    def home(self) -> Path:
+        return self.settings.folder
 
-        password = token_hex(16)
-        await self.management.put_user(account, password)
-        return RabbitBus(self.management.bot_url(account, password, public=False))
+    @property
+    def host(self) -> "Host":
+        from seabattle_worker.broker_users import MemoryUsers, RabbitUsers
+        from seabattle_worker.host import Host
+
+        users = MemoryUsers(self._memory) if self.embedded else RabbitUsers(self.management)
+        return Host(self.database, self.bus(), users)
 
     @asynccontextmanager
     async def with_services(self, adopting: int | None = None) -> AsyncIterator[int]:
@@ -96,7 +99,9 @@ class Arena:
         from seabattle_store.partition_keeper import PartitionKeeper
 
         database, bus, signer, holder = self.database, self.bus(), self.settings.signer(), token_hex(8)
-        number = await database.write(leases.claim_idle_pair, holder) if adopting is None else -1 - adopting
+        number = (
+            await database.write(leases.claim_idle_pair, holder) if adopting is None else partner_of(adopting)
+        )
         async with bus.connect() as link:
             await link.declare_partition(number)
         referee = Referee(
@@ -110,11 +115,11 @@ class Arena:
             database,
             bus,
             signer,
-            PartitionKeeper(database, "director", [-1 - number], holder),
+            PartitionKeeper(database, "director", [partner_of(number)], holder),
             game_partition=number,
         )
         async with background(referee.run(), director.run()):
-            yield -1 - number
+            yield partner_of(number)
 
     async def _await_services(self) -> None:
         async with self.bus().connect():

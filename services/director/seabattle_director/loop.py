@@ -6,8 +6,8 @@ Like a referee's partition, it is thrown away after any failure, and a new one s
 import asyncio
 import time
 from collections import defaultdict
-from collections.abc import Collection, Mapping
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 import structlog
@@ -16,14 +16,19 @@ from sqlalchemy import Connection
 
 from seabattle_accounts import hellos
 from seabattle_bus.link import Link, to_referee
-from seabattle_competition.events import GameScheduled, OrganiserAction, TournamentStarted, read_event
+from seabattle_competition.commands import Start
+from seabattle_competition.events import GameScheduled
+from seabattle_errors import ConflictError, InputError, NotFoundError
 from seabattle_protocol import names
+from seabattle_protocol.codec import EventError
 from seabattle_protocol.entries import Entry
 from seabattle_protocol.messages import AbortGame, CreateGame, Hello, encode
+from seabattle_protocol.requests import Outcome, Request, read_request
 from seabattle_protocol.signing import Signer
 from seabattle_store import leases, log, requests
 from seabattle_store.append import NewStream, append, commit
 from seabattle_store.database import Database
+from seabattle_store.partitions import holds_games
 from seabattle_store.tournaments import load_tournament
 
 from .open_tournament import OpenTournament
@@ -42,7 +47,7 @@ SCHEDULED = Counter("seabattle_games_scheduled", "Games that the director has sc
 
 
 class _Polled(NamedTuple):
-    requests: list[requests.Request]
+    requests: list[requests.Waiting]
     milestones: list[Entry]
     hellos: dict[str, Hello]
 
@@ -63,19 +68,35 @@ class DirectorLoop:
         self._unconfirmed: set[str] = set()
         self._resent_at = -float(_RESEND_SECONDS)
 
-    def accounts(self) -> set[str]:
-        return {account for opened in self._open.values() for account in opened.accounts.values()}
+    def accounts(self) -> dict[str, str | None]:
+        return {
+            account: names.run_lease(tournament) if bot in opened.local else None
+            for tournament, opened in self._open.items()
+            for bot, account in opened.accounts.items()
+        }
 
     async def load(self) -> None:
         # Read first, so that a game which ends while we load is seen twice rather than never.
         self._positions = await self._database.read(self._heads)
-        for stream in await self._database.read(log.open_streams, self._fence.partition):
-            reader = await load_tournament(self._database, stream.id)
-            assert reader
-            opened = self._open[stream.id] = OpenTournament(reader)
-            self._unconfirmed.update(opened.tournament.in_play)
-            for milestone in await self._database.read(log.milestones_of, list(opened.tournament.in_play)):
-                opened.on_game_milestone(milestone, int(time.time() * 1000))
+        for row in await self._database.read(log.open_streams, self._fence.partition):
+            with self._leaving_if_unreadable(row.id):
+                stream = await load_tournament(self._database, row.id)
+                assert stream
+                opened = self._open[row.id] = OpenTournament(stream)
+                self._unconfirmed.update(opened.tournament.in_play)
+                for milestone in await self._database.read(
+                    log.milestones_of, list(opened.tournament.in_play)
+                ):
+                    opened.on_game_milestone(milestone, int(time.time() * 1000))
+
+    @contextmanager
+    def _leaving_if_unreadable(self, tournament: str) -> Iterator[None]:
+        """It stays open in the log, for a director of a later release."""
+        try:
+            yield
+        except EventError as error:
+            _log.warning("stream_left", tournament=tournament, cause=str(error))
+            self._open.pop(tournament, None)
 
     async def serve(self) -> None:
         async with self._database.listening() as news:
@@ -94,7 +115,7 @@ class DirectorLoop:
         return {
             number: head
             for number, head in heads.items()
-            if number >= 0 and self._game_partition in (None, number)
+            if holds_games(number) and self._game_partition in (None, number)
         }
 
     def _poll(self, connection: Connection) -> _Polled:
@@ -111,9 +132,9 @@ class DirectorLoop:
         news, at = await self._database.read(self._poll), int(time.time() * 1000)
         for milestone in news.milestones:
             if opened := self._open.get(names.tournament_of(milestone.stream)):
-                opened.on_game_milestone(milestone, at)
-        for request in news.requests:
-            await self._apply_request(request, at)
+                with self._leaving_if_unreadable(opened.tournament.id):
+                    opened.on_game_milestone(milestone, at)
+        outcomes = {request.id: await self._settle(request, at) for request in news.requests}
         tournaments = list(self._open.values())
         scheduler = Scheduler(tournaments, news.hellos, self.presence.online, sorted(self._positions))
         # The one with the fewest games in flight goes first, so that none starves another of a shared bot.
@@ -125,32 +146,41 @@ class DirectorLoop:
                 opened.finish(self._signer, at)
                 del self._open[opened.tournament.id]
                 _log.info("tournament_finished", tournament=opened.tournament.id)
-        await self._commit(tournaments, [request.id for request in news.requests])
+        await self._commit(tournaments, outcomes)
         TOURNAMENTS.set(len(self._open))
         await self._send_commands(commands + self._games_to_resend(at_once=bool(news.requests)), news.hellos)
 
-    async def _apply_request(self, request: requests.Request, at: int) -> None:
-        event, opened = read_event(request.body), self._open.get(request.tournament)
-        if isinstance(event, TournamentStarted):
-            if await self._database.read(log.find, [request.tournament]) or opened:
-                return
-            self._open[request.tournament] = OpenTournament.begin(request.tournament, event, at)
-        elif opened and isinstance(event, OrganiserAction) and not opened.tournament.refusal(event):
-            opened.write(event, at)
-        else:
-            return
+    async def _settle(self, request: requests.Waiting, at: int) -> Outcome:
+        try:
+            await self._apply_request(request.tournament, read_request(request.tournament, request.body), at)
+        except InputError as refusal:
+            _log.info("request_refused", tournament=request.tournament, cause=str(refusal))
+            return Outcome(str(refusal))
         self.presence.look_now()
-        _log.info(str(event.__struct_config__.tag), tournament=request.tournament)
+        _log.info(self._open[request.tournament].unwritten[-1].type, tournament=request.tournament)
+        return Outcome()
 
-    async def _commit(self, tournaments: Collection[OpenTournament], granted: list[int]) -> None:
+    async def _apply_request(self, tournament: str, command: Request, at: int) -> None:
+        if opened := self._open.get(tournament):
+            opened.handle(command, at)
+        elif row := (await self._database.read(log.find, [tournament])).get(tournament):
+            raise ConflictError(
+                f"{tournament} is {'not one that this director can run' if row.open else 'over'}"
+            )
+        elif isinstance(command, Start):
+            self._open[tournament] = OpenTournament.begin(tournament, command, at)
+        else:
+            raise NotFoundError.named("tournament", tournament)
+
+    async def _commit(self, tournaments: Collection[OpenTournament], outcomes: dict[int, Outcome]) -> None:
         entries = [entry for opened in tournaments for entry in opened.unwritten]
         new_streams = [NewStream(entry.stream) for entry in entries if entry.seq == 1]
 
         def with_requests(connection: Connection) -> None:
             append(connection, self._fence, entries, new_streams)
-            requests.remove(connection, granted)
+            requests.settle(connection, outcomes)
 
-        if granted:
+        if outcomes:
             await self._database.write(with_requests)
         elif entries:
             await commit(self._database, self._fence, entries)

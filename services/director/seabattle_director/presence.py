@@ -23,7 +23,8 @@ class Presence:
     def look_now(self) -> None:
         self._wanted.set()
 
-    async def run(self, accounts: Callable[[], set[str]]) -> None:
+    async def run(self, accounts: Callable[[], dict[str, str | None]]) -> None:
+        """`accounts` gives those to look at, each with its run's lease if it has one."""
         while True:
             self._wanted.clear()
             await self._sweep(accounts())
@@ -31,12 +32,12 @@ class Presence:
             await self._wanted.wait()
             timer.cancel()
 
-    async def _sweep(self, accounts: set[str]) -> None:
-        runs = {account: lease for account in accounts if (lease := names.run_lease_of(account))}
+    async def _sweep(self, accounts: dict[str, str | None]) -> None:
+        runs = {account: lease for account, lease in accounts.items() if lease}
         ages = await self._database.read(leases.ages, set(runs.values())) if runs else {}
         alive = {lease for lease, age in ages.items() if age.renewed_ms_ago < leases.LEASE_MS}
         online = {account: lease in alive for account, lease in runs.items()}
-        for account in sorted(accounts - runs.keys()):
+        for account in sorted(accounts.keys() - runs.keys()):
             online[account] = await self._link.is_consumed(names.inbox(account))
         if online != self.online:
             self.online = online

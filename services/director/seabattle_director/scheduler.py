@@ -4,9 +4,9 @@ import time
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
-from seabattle_competition.events import GameForfeited, GameScheduled
+from seabattle_competition.commands import ForfeitGame, PairRound, ScheduleGame
+from seabattle_competition.events import GameScheduled
 from seabattle_competition.tournament import Pairing
-from seabattle_protocol import names
 from seabattle_protocol.messages import Hello
 
 from .open_tournament import OpenTournament
@@ -44,7 +44,7 @@ class Scheduler:
             opened.absent_since.clear()
             return []
         while paired := tournament.round_due():
-            opened.write(paired, at)
+            opened.handle(PairRound(paired), at)
         ready, gone = self._attendance(opened)
         scheduled: list[GameScheduled] = []
         pairings, budget = list(tournament.waiting.values()), _AT_ONCE
@@ -52,9 +52,10 @@ class Scheduler:
         while pairings and budget > 0:
             served = []
             for pairing in pairings:
-                if game := self._next(opened, pairing, ready, gone):
-                    opened.write(game, at)
-                    scheduled += [game] if isinstance(game, GameScheduled) else []
+                if command := self._next(opened, pairing, ready, gone):
+                    scheduled += [
+                        game for game in opened.handle(command, at) if isinstance(game, GameScheduled)
+                    ]
                     served += [pairing] if pairing.issued < pairing.games else []
                     budget -= 1
             pairings = served
@@ -62,17 +63,17 @@ class Scheduler:
 
     def _next(
         self, opened: OpenTournament, pairing: Pairing, ready: set[str], gone: set[str]
-    ) -> GameScheduled | GameForfeited | None:
+    ) -> ScheduleGame | ForfeitGame | None:
         one, other = pair = pairing.players
         if one in ready and other in ready:
             if self._free[opened.accounts[one]] <= 0 or self._free[opened.accounts[other]] <= 0:
                 return None
             partition = self._partition(opened)
             self._occupy(opened, partition, pair, 1)
-            return opened.tournament.next_game(pairing, partition)
+            return ScheduleGame(pairing.next_number, pair, partition)
         # A bot that is still awaited wins nothing by forfeit.
         if all(bot in gone or bot in ready for bot in pair):
-            return GameForfeited(pairing.next_number, pair, tuple(bot for bot in pair if bot in gone))
+            return ForfeitGame(pairing.next_number, pair, tuple(bot for bot in pair if bot in gone))
         return None
 
     def _attendance(self, opened: OpenTournament) -> tuple[set[str], set[str]]:
@@ -86,7 +87,7 @@ class Scheduler:
             if self._online[account] and hello and hello.capacity:
                 ready.add(bot)
                 opened.absent_since.pop(bot, None)
-            elif not names.run_lease_of(account):
+            elif bot not in opened.local:
                 waited = now - opened.absent_since.setdefault(bot, now)
                 if bot in tournament.given_up or waited * 1000 >= tournament.setup.wait_ms:
                     gone.add(bot)

@@ -1,3 +1,3 @@
-"""The query service: projections of the log, the HTTP API and the spectators' page."""
+"""The query service: the HTTP API, live feeds and the spectators' page. It is read-only."""
 
 __all__: list[str] = []

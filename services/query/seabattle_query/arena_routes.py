@@ -8,12 +8,12 @@ from fastapi import APIRouter, Query, Response
 from seabattle_engine import PRESETS
 from seabattle_errors import NotFoundError
 from seabattle_protocol import names
+from seabattle_readmodel.ratings import BotPage, Career, Ladder, Ratings, list_bots
 from seabattle_service.responses import as_json, problems
 from seabattle_store import keys
 from seabattle_store.database import Database
 
 from .parameters import BotName, Paging, RulesLabel
-from .ratings import BotPage, Career, Ladder, Ratings, list_bots
 
 
 class BotFilter(Paging):
@@ -40,7 +40,7 @@ class Keys:
 
 def arena_routes(database: Database) -> APIRouter:
     routes = APIRouter(prefix="/api", tags=["arena"], responses=problems(503))
-    careers = Ratings(database)
+    rated = Ratings(database)
 
     @routes.get("/bots", response_model=BotPage)
     async def bots(wanted: Annotated[BotFilter, Query()]) -> Response:
@@ -50,7 +50,7 @@ def arena_routes(database: Database) -> APIRouter:
     @routes.get("/bots/{name}", response_model=Career, responses=problems(404))
     async def bot(name: str) -> Response:
         """A bot's record, rating and habits under each ruleset, from finished games only."""
-        career = await careers.career(name) if names.BOT_NAME.fullmatch(name) else None
+        career = await rated.career(name) if names.BOT_NAME.fullmatch(name) else None
         if career is None:
             raise NotFoundError.named("bot", name)
         return as_json(career)
@@ -58,7 +58,7 @@ def arena_routes(database: Database) -> APIRouter:
     @routes.get("/ratings", response_model=Ladders)
     async def ratings(rules: RulesLabel | None = None) -> Response:
         """Ratings over all history, for each ruleset or for one."""
-        return as_json(Ladders(await careers.rating_lists([rules] if rules else None)))
+        return as_json(Ladders(await rated.rating_lists([rules] if rules else None)))
 
     @routes.get("/rules", response_model=Presets)
     async def presets() -> Response:

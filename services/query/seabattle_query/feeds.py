@@ -12,12 +12,10 @@ from typing import Generic, TypeVar
 import msgspec
 from prometheus_client import Gauge
 
-from seabattle_protocol.entries import Entry, visible
+from seabattle_protocol.entries import Entry, is_over, visible
+from seabattle_readmodel.lists import reports
 from seabattle_store import log
 from seabattle_store.database import Database, StoreError
-
-from .boards import is_over
-from .lists import reports
 
 SPECTATORS = Gauge("seabattle_spectators", "Open event streams")
 _PING = b": ping\n\n"

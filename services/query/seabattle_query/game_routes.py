@@ -14,16 +14,17 @@ from seabattle_accounts.registry import password_holds
 from seabattle_engine import Reason
 from seabattle_errors import LoginError, NotFoundError
 from seabattle_protocol import limits, names
-from seabattle_protocol.entries import Entry
+from seabattle_protocol.entries import is_over
+from seabattle_readmodel.boards import GameView, events_of, game_view
+from seabattle_readmodel.histories import find_game
+from seabattle_readmodel.lists import CURSOR, GamePage, list_games
 from seabattle_service.responses import LINES, as_json, download, problems, text_of
 from seabattle_store import log
 from seabattle_store.database import Database, StoreError
 from seabattle_store.export import game_lines
 
-from .boards import GameView, events_of, game_view, is_over
 from .event_stream import EventStream
 from .feeds import GameTail
-from .lists import CURSOR, GamePage, list_games
 from .parameters import BotName, Paging, RulesLabel, StreamId
 
 _MAX_SEQ = 1_000_000
@@ -77,12 +78,6 @@ def game_routes(database: Database, tail: GameTail) -> APIRouter:
 
     Viewer = Annotated[int | None, Depends(viewer)]
 
-    async def history_of(game: str) -> list[Entry]:
-        history = (await database.read(log.histories, [game])).get(game)
-        if not history:
-            raise NotFoundError.named("game", game)
-        return history
-
     @routes.get("", response_model=GamePage)
     async def games(wanted: Annotated[GameFilter, Query()]) -> Response:
         """Games, newest first. For the next page, pass `next` as `after`."""
@@ -93,10 +88,7 @@ def game_routes(database: Database, tail: GameTail) -> APIRouter:
         id: str, seat: Viewer, seq: Annotated[int | None, Query(ge=1, le=_MAX_SEQ)] = None
     ) -> Response:
         """Both boards, now or after the event `seq`. They are fogged while the game is live."""
-        view = game_view(await history_of(id), seat, seq)
-        if seq and seq > view.last_seq:
-            raise NotFoundError(f"there is no seq {seq}: the game has {view.last_seq} events")
-        return as_json(view)
+        return as_json(game_view(await find_game(database, id), seat, seq))
 
     @routes.get("/{id}/events", response_model=EventPage, **one)
     async def events(
@@ -106,10 +98,10 @@ def game_routes(database: Database, tail: GameTail) -> APIRouter:
         limit: Annotated[int, Query(ge=1, le=limits.PAGE_ROWS)] = limits.PAGE_ROWS,
     ) -> Response:
         """The events after the seq `after`, and the receipt once the game is over."""
-        history = await history_of(id)
+        history = await find_game(database, id)
         seen = events_of(history, seat)
         page = {
-            "events": [Raw(event) for event in seen[after : after + limit]],
+            "events": [Raw(entry.body) for entry in seen[after : after + limit]],
             "receipt": Raw(history[-1].body) if is_over(history) else None,
             "next": after + limit if after + limit < len(seen) else None,
         }
@@ -145,6 +137,8 @@ def game_routes(database: Database, tail: GameTail) -> APIRouter:
     @routes.get("/{id}/export", response_class=Response, openapi_extra=_BASIC, responses=whole)
     async def export(id: str, seat: Viewer) -> Response:
         """The game as `seabattle audit verify` reads it."""
-        return Response(game_lines(await history_of(id), seat), media_type=LINES, headers=download(id))
+        return Response(
+            game_lines(await find_game(database, id), seat), media_type=LINES, headers=download(id)
+        )
 
     return routes

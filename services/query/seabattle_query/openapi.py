@@ -12,7 +12,7 @@ def add_protocol_types(document: dict[str, Any]) -> None:
     protocol = json.dumps(json_schema()["$defs"]).replace("#/$defs/", "#/components/schemas/")
     schemas = document["components"]["schemas"] = json.loads(protocol) | document["components"]["schemas"]
     event, receipt, rules = (
-        {"$ref": f"#/components/schemas/{name}"} for name in ("Event", "Receipt", "Ruleset")
+        {"type": "object", "$ref": f"#/components/schemas/{name}"} for name in ("Event", "Receipt", "Ruleset")
     )
     schemas["EventPage"]["properties"]["events"]["items"] = event
     schemas["Presets"]["properties"]["rules"]["items"] = schemas["GameView"]["properties"]["rules"] = rules

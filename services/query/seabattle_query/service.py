@@ -5,6 +5,7 @@ from typing import Any
 
 from fastapi import APIRouter
 
+from seabattle_readmodel.projector import Projector
 from seabattle_service.base import Service
 from seabattle_store.database import Database
 
@@ -13,7 +14,6 @@ from .feeds import GameFeed, GameTail, TournamentFeed, TournamentTail
 from .game_routes import game_routes
 from .openapi import add_protocol_types
 from .page_routes import page_routes
-from .projector import Projector
 from .tournament_routes import tournament_routes
 
 

@@ -9,18 +9,17 @@ from pydantic import Field
 
 from seabattle_competition.report import Report
 from seabattle_competition.tournament import Status
-from seabattle_errors import NotFoundError
 from seabattle_protocol import names
+from seabattle_readmodel.histories import find_tournament
+from seabattle_readmodel.lists import CURSOR, TournamentPage, list_tournaments, reports
+from seabattle_readmodel.projections.tournaments import tournament_row
 from seabattle_service.responses import LINES, as_json, download, problems, text_of
 from seabattle_store.database import Database
 from seabattle_store.export import tournament_lines
-from seabattle_store.tournaments import load_tournament
 
 from .event_stream import EventStream
 from .feeds import TournamentTail
-from .lists import CURSOR, TournamentPage, list_tournaments, reports
 from .parameters import Paging
-from .projector import tournament_row
 
 
 class TournamentFilter(Paging):
@@ -32,13 +31,12 @@ def tournament_routes(database: Database, tail: TournamentTail) -> APIRouter:
     routes = APIRouter(prefix="/api/tournaments", tags=["tournaments"], responses=problems(503))
 
     async def report_of(tournament: str) -> str:
-        if names.STREAM_ID.fullmatch(tournament):
-            if projected := await database.read(reports, [tournament]):
-                return projected[tournament]
-            # It may have begun since the projector last polled.
-            if reader := await load_tournament(database, tournament):
-                return str(tournament_row(reader)["report"])
-        raise NotFoundError.named("tournament", tournament)
+        if names.STREAM_ID.fullmatch(tournament) and (
+            projected := await database.read(reports, [tournament])
+        ):
+            return projected[tournament]
+        # It may have begun since the projector last polled.
+        return str(tournament_row(await find_tournament(database, tournament))["report"])
 
     @routes.get("", response_model=TournamentPage)
     async def tournaments(wanted: Annotated[TournamentFilter, Query()]) -> Response:

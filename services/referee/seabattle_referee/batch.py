@@ -27,7 +27,8 @@ class Batch:
     reconnected: list[tuple[HostedGame, int]] = field(default_factory=list)
     flooders: list[str] = field(default_factory=list)
     dead_letters: list[bytes] = field(default_factory=list)
-    marker_is_back: bool = False
+    # Our first marker is back, so the queue is ours and drained: every prompt is told again.
+    takes_over: bool = False
     needs_fence_check: bool = False
     moves: int = 0
     _errors: defaultdict[str, int] = field(default_factory=lambda: defaultdict(int))

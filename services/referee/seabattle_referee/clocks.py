@@ -6,11 +6,12 @@ from collections.abc import Iterable, Mapping
 from secrets import token_hex
 
 from seabattle_bus.clock import AttentiveClock
-from seabattle_protocol import names
 from seabattle_protocol.messages import TimeOut
 from seabattle_store.leases import LeaseAge
 
+from .batch import Batch
 from .games import GameCache, HostedGame
+from .run_accounts import RunAccounts
 
 # For bots to find a restarted broker, or to start again.
 RECONNECT_SECONDS = 10.0
@@ -22,17 +23,29 @@ _LOOK_AGAIN = 0.1
 class Clocks:
     """Times are those of the attentive clock, less the delays that this partition has credited."""
 
-    def __init__(self, clock: AttentiveClock, games: GameCache) -> None:
+    def __init__(self, clock: AttentiveClock, games: GameCache, runs: RunAccounts) -> None:
         self.token = token_hex(8)
         self.running = False  # Not before our marker has shown that the queue is ours and drained.
         self._clock = clock
         self._games = games
+        self._runs = runs
         self._credited = 0.0
         self._stalls = clock.stalls
         self._next_deadline = math.inf
 
     def _now(self) -> float:
         return self._clock.now() - self._credited
+
+    def start_for(self, batch: Batch) -> None:
+        """Once its prompts are published."""
+        self.start(batch.prompted)
+        self.start(batch.reconnected, RECONNECT_SECONDS)
+        if batch.takes_over:
+            self.running = True
+            self._start_all(RECONNECT_SECONDS)
+
+    def _start_all(self, grace: float) -> None:
+        self.start(((game, seat) for game in self._games.open.values() for seat in game.open_seats()), grace)
 
     def start(self, prompted: Iterable[tuple[HostedGame, int]], grace: float = 0.0) -> None:
         """Give these seats the full time of their open prompts."""
@@ -49,9 +62,7 @@ class Clocks:
         """Void the timeouts on their way, and give every open prompt its full time again."""
         if self.running:
             self.token = token_hex(8)
-            self.start(
-                ((game, seat) for game in self._games.open.values() for seat in game.open_seats()), grace
-            )
+            self._start_all(grace)
 
     def credit_delay(self, delay: float) -> None:
         """The broker, or a backlog of our own, has held messages up for so long."""
@@ -99,7 +110,7 @@ class Clocks:
     def timeout(self, hosted: HostedGame, ages: Mapping[str, LeaseAge], read_at: float) -> TimeOut | None:
         """The timeout of a late game, unless the run that hosts the late bot may be to blame."""
         for seat in hosted.open_seats():
-            if lease := names.run_lease_of(hosted.accounts[seat]):
+            if lease := self._runs.lease_of(hosted.accounts[seat]):
                 age = ages.get(lease)
                 if age is None or read_at - age.renewed_ms_ago / 1000 <= (hosted.late_since or read_at):
                     return None

@@ -3,12 +3,17 @@
 from collections import defaultdict
 from collections.abc import Collection
 
+import structlog
+
+from seabattle_protocol.codec import EventError
+from seabattle_protocol.entries import Entry
 from seabattle_protocol.game_stream import GameStream
 from seabattle_store import log
 from seabattle_store.database import Database
 
 _FINISHED_KEPT = 128
 _LOADED_AT_ONCE = 200
+_log = structlog.get_logger()
 
 
 class HostedGame:
@@ -32,6 +37,7 @@ class GameCache:
         self.open: dict[str, HostedGame] = {}
         self.by_account: defaultdict[str, dict[str, HostedGame]] = defaultdict(dict)
         self._finished: dict[str, HostedGame] = {}
+        self._unreadable: set[str] = set()  # These wait for a later release.
         self._database = database
         self._partition = partition
 
@@ -59,18 +65,26 @@ class GameCache:
         await self._load(await self._database.read(log.open_streams, self._partition))
 
     async def load_missing(self, games: Collection[str]) -> dict[str, log.Stream]:
-        """Load those that are ours, and return those of other partitions."""
+        """Load those that are ours, and return those that exist but that we do not hold."""
         found = await self._database.read(log.find, games)
         await self._load([row for row in found.values() if row.partition == self._partition])
-        return {game: row for game, row in found.items() if row.partition != self._partition}
+        return {game: row for game, row in found.items() if not self.get(game)}
 
     async def _load(self, rows: list[log.Stream]) -> None:
+        rows = [row for row in rows if row.id not in self._unreadable]
         for start in range(0, len(rows), _LOADED_AT_ONCE):
             part = rows[start : start + _LOADED_AT_ONCE]
             histories = await self._database.read(log.histories, [row.id for row in part])
             for row in part:
-                accounts = (row.account0 or "", row.account1 or "")
-                hosted = HostedGame(GameStream.replayed(histories[row.id]), accounts)
-                self.add(hosted)
-                if hosted.stream.game.outcome:
-                    self.finish(hosted)
+                self._replay(row, histories[row.id])
+
+    def _replay(self, row: log.Stream, history: list[Entry]) -> None:
+        try:
+            hosted = HostedGame(GameStream.replayed(history), (row.account0 or "", row.account1 or ""))
+        except EventError as error:
+            _log.warning("stream_left", game=row.id, cause=str(error))
+            self._unreadable.add(row.id)
+            return
+        self.add(hosted)
+        if hosted.stream.game.outcome:
+            self.finish(hosted)

@@ -33,6 +33,7 @@ from .games import GameCache, HostedGame
 from .inbound import Inbound, is_game_id
 from .rate_limits import IDLE_MESSAGE, FloodLimiter, Throttle
 from .recorder import Recorder
+from .run_accounts import RunAccounts
 
 _MOVES = ("fire", "fire_salvo", "place_fleet", "move_dutchman")
 _hello = msgspec.json.Decoder(Hello)
@@ -41,10 +42,20 @@ _log = structlog.get_logger()
 
 
 class CommandHandler:
-    def __init__(self, games: GameCache, clocks: Clocks, signer: Signer, *, hosts_lobby: bool) -> None:
-        self.flood_limiter = FloodLimiter()
+    def __init__(
+        self,
+        games: GameCache,
+        clocks: Clocks,
+        runs: RunAccounts,
+        floods: FloodLimiter,
+        signer: Signer,
+        *,
+        hosts_lobby: bool,
+    ) -> None:
+        self._floods = floods
         self._games = games
         self._clocks = clocks
+        self._runs = runs
         self._recorder = Recorder(games, signer)
         self._hosts_lobby = hosts_lobby
         self._hellos = Throttle[str]()
@@ -57,7 +68,7 @@ class CommandHandler:
         return bool(self._hellos.waiting or self._syncs.waiting)
 
     def handle(self, messages: list[Inbound], elsewhere: Mapping[str, Stream]) -> Batch:
-        """`elsewhere` has the games that the messages name and other partitions hold."""
+        """`elsewhere` has the games that the messages name, and that exist but are not ours to play."""
         batch = self._batch = Batch()
         self._elsewhere = elsewhere
         for inbound in messages:
@@ -65,6 +76,8 @@ class CommandHandler:
         for account in self._hellos.due():
             self._welcome(account)
         batch.to_resend.update(dict.fromkeys(self._syncs.due()))
+        for hosted in self._games.open.values() if batch.takes_over else ():
+            batch.resend(hosted)
         return batch
 
     def _read(self, inbound: Inbound) -> None:
@@ -87,7 +100,7 @@ class CommandHandler:
         idle_lines = max(0, len(inbound.lines) + len(inbound.faults) - useful)
         waste = idle_lines + len(inbound.delivery.body) // 1024 + (0 if useful else IDLE_MESSAGE)
         games = len(self._games.by_account.get(account, ()))
-        if not names.run_lease_of(account) and self.flood_limiter.floods(account, waste, useful, games):
+        if not self._runs.lease_of(account) and self._floods.floods(account, waste, useful, games):
             batch.flooders.append(account)
 
     def _dead_letter(self, inbound: Inbound, line: bytes, header: Header, error: Exception) -> None:
@@ -166,8 +179,8 @@ class CommandHandler:
             return
         found, why = self._elsewhere.get(header.game), "you are in no game with this id"
         if found and inbound.account in (found.account0, found.account1):
-            if inbound.delivery.key == names.LOBBY:
-                return
+            if inbound.delivery.key in (names.LOBBY, names.route(found.partition)):
+                return  # Another partition answers, or a later release will prompt it again.
             why = f"this game's commands need the routing key {names.route(found.partition)}, from reply_to"
         self._send_error(inbound, Error("unknown_game", why, header.game[:100], turn))
 
@@ -183,7 +196,7 @@ class CommandHandler:
         if self._hosts_lobby or inbound.delivery.key != names.LOBBY:
             version = "".join(filter(str.isprintable, (hello.version or "")[: limits.VERSION_CHARACTERS]))
             self._batch.hellos[account] = Hello(hello.capacity, version or None)
-        if names.run_lease_of(account):
+        if self._runs.lease_of(account):
             # Only our own runner says hello for such an account: it is back from a failure of ours.
             self._batch.reconnected += self._welcome(account)
         else:
@@ -200,7 +213,7 @@ class CommandHandler:
     def _on_service_command(self, inbound: Inbound, command: ServiceCommand) -> None:
         batch = self._batch
         if isinstance(command, Marker):
-            batch.marker_is_back |= command.token == self._clocks.token
+            batch.takes_over |= command.token == self._clocks.token and not self._clocks.running
             return
         batch.needs_fence_check = True
         hosted = self._games.get(command.game)

@@ -1,33 +1,28 @@
-"""One partition's loop: take, decide, commit, publish, acknowledge.
+"""One partition's loop. `_handle` is the path of a move, from the queue to the log and back.
 
 It has one way to recover: after any failure it is thrown away, and a new one starts from the log.
 """
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from seabattle_accounts import hellos
 from seabattle_bus.clock import AttentiveClock
-from seabattle_bus.link import PREFETCH, Delivery, Link, Message, to_bot, to_referee
+from seabattle_bus.link import PREFETCH, Delivery, Link
 from seabattle_protocol import names
-from seabattle_protocol.messages import Error, Marker, encode
 from seabattle_protocol.signing import Signer
-from seabattle_store import leases, log
-from seabattle_store.append import commit
+from seabattle_store import leases
 from seabattle_store.database import Database
 
 from . import metrics
-from .batch import Batch
-from .clocks import RECONNECT_SECONDS, Clocks
-from .games import GameCache, HostedGame
+from .clocks import Clocks
+from .commit import commit_batch
+from .games import GameCache
 from .handler import CommandHandler
-from .inbound import Inbound, is_game_id, parse_delivery
-
-# While clocks run we publish at least this often, to notice a broker that has stopped.
-_PROBE_SECONDS = 0.2
-_RESENT_AT_ONCE = 200
-_FLOODING = Error("flooding", "you sent too much that moved no game, and are cut off; ask the organiser")
+from .inbound import Reader
+from .outbound import Publisher
+from .rate_limits import FloodLimiter
+from .run_accounts import RunAccounts
+from .timeouts import PROBE_SECONDS, Timeouts
 
 
 @dataclass(frozen=True)
@@ -44,19 +39,38 @@ class RefereeContext:
 
 class PartitionLoop:
     def __init__(self, context: RefereeContext, fence: leases.Fence, link: Link) -> None:
-        self._context = context
-        self._database = context.database
-        self._fence = fence
-        self._link = link
-        self._route = names.route(fence.partition)
-        self._games = GameCache(context.database, fence.partition)
-        self._clocks = Clocks(context.clock, self._games)
-        hosts_lobby = fence.partition == context.lobby_partition
-        self._handler = CommandHandler(self._games, self._clocks, context.signer, hosts_lobby=hosts_lobby)
-        self._published_at = -_PROBE_SECONDS
+        database, clock, number = context.database, context.clock, fence.partition
+        games, runs, floods = GameCache(database, number), RunAccounts(database), FloodLimiter()
+        self._database, self._clock, self._fence, self._link, self._games = (
+            database,
+            clock,
+            fence,
+            link,
+            games,
+        )
+        self._clocks = clocks = Clocks(clock, games, runs)
+        self._reader = Reader(clock, games, runs, floods, context.services_user)
+        self._handler = CommandHandler(
+            games, clocks, runs, floods, context.signer, hosts_lobby=number == context.lobby_partition
+        )
+        self._publisher = Publisher(database, link, clock, clocks, number, context.cut_off)
+        self._timeouts = Timeouts(database, games, runs, clocks, self._publisher)
+
+    async def _handle(self, deliveries: list[Delivery]) -> None:
+        """Each step hands its result to the next, and none calls back."""
+        messages, elsewhere = await self._reader.read(
+            deliveries
+        )  # inbound.py: who sent what, for which game.
+        with self._clock.busy():
+            batch = self._handler.handle(messages, elsewhere)  # handler.py: the engine decides.
+        await commit_batch(self._database, self._fence, batch)  # commit.py: from here on it has happened.
+        await self._publisher.publish_batch(batch)  # outbound.py: only now does a bot hear of it.
+        self._clocks.start_for(batch)  # clocks.py: the broker has the prompts, so time runs.
+        if deliveries:
+            await self._link.ack(deliveries[-1])  # Until here, a crash brings the same commands again.
 
     async def serve(self, on_ready: Callable[[], None]) -> None:
-        number, clock = self._fence.partition, self._context.clock
+        number, clock, clocks = self._fence.partition, self._clock, self._clocks
         lag, open_games = metrics.QUEUE_LAG.labels(number), metrics.OPEN_GAMES.labels(number)
         await self._games.load_open()
         self._link.now = clock.now
@@ -64,122 +78,15 @@ class PartitionLoop:
         await self._link.consume(names.command_queue(number))
         on_ready()
         while True:
-            await self._watch_clocks()
-            idle = self._clocks.running and not self._games.open and not self._handler.has_deferred
-            deliveries = await self._link.take(
-                None if idle else min(_PROBE_SECONDS, self._clocks.seconds_to_wait())
-            )
+            await self._timeouts.send_due()
+            idle = clocks.running and not self._games.open and not self._handler.has_deferred
+            deliveries = await self._link.take(None if idle else min(PROBE_SECONDS, clocks.seconds_to_wait()))
             taken_at = clock.now()
             lag.set(taken_at - deliveries[0].at if deliveries else 0)
             if deliveries or self._handler.has_deferred:
                 await self._handle(deliveries)
+                self._games.trim()
                 open_games.set(len(self._games.open))
             if len(deliveries) >= PREFETCH // 2:
                 # Answers may have waited in the broker behind this backlog.
-                self._clocks.credit_delay(clock.now() - taken_at)
-
-    async def _handle(self, deliveries: list[Delivery]) -> None:
-        clock, clocks = self._context.clock, self._clocks
-        metrics.MESSAGES.inc(len(deliveries))
-        with clock.busy():
-            messages = self._open(deliveries)
-            unknown = self._unknown_games(messages)
-        elsewhere = await self._games.load_missing(unknown) if unknown else {}
-        with clock.busy():
-            batch = self._handler.handle(messages, elsewhere)
-        await self._commit(batch)
-        takes_over = batch.marker_is_back and not clocks.running
-        if takes_over:
-            for hosted in self._games.open.values():
-                batch.resend(hosted)
-        await self._publish_batch(batch)
-        clocks.start(batch.prompted)
-        clocks.start(batch.reconnected, RECONNECT_SECONDS)
-        if takes_over:
-            clocks.running = True
-            clocks.start(
-                [(game, seat) for game in self._games.open.values() for seat in game.open_seats()],
-                RECONNECT_SECONDS,
-            )
-        if deliveries:
-            await self._link.ack(deliveries[-1])
-        self._games.trim()
-
-    def _open(self, deliveries: list[Delivery]) -> list[Inbound]:
-        messages = []
-        for delivery in deliveries:
-            account = names.account_of(delivery.sender or "")
-            if delivery.sender == self._context.services_user:
-                messages.append(parse_delivery(delivery, None))
-            elif account and not self._handler.flood_limiter.is_blocked(account):
-                messages.append(parse_delivery(delivery, account))
-        return messages
-
-    def _unknown_games(self, messages: list[Inbound]) -> set[str]:
-        named = {
-            header.game for inbound in messages for _, header in inbound.lines if type(header.game) is str
-        }
-        return {
-            game for game in named - self._games.open.keys() if is_game_id(game) and not self._games.get(game)
-        }
-
-    async def _commit(self, batch: Batch) -> None:
-        # Even with nothing to write: a deposed referee must not acknowledge what it judged by stale games.
-        if batch.entries or batch.needs_fence_check:
-            await commit(self._database, self._fence, batch.entries, batch.opened)
-        if batch.hellos:
-            await self._database.write(hellos.record, batch.hellos)
-        if batch.entries:
-            metrics.MOVES.inc(batch.moves)
-            metrics.BATCH.observe(len(batch.entries))
-        if batch.hellos or any(entry.type == "receipt" for entry in batch.entries):
-            self._database.announce()
-
-    async def _publish_batch(self, batch: Batch) -> None:
-        for account in batch.flooders:
-            batch.lines[account].append(encode(_FLOODING))
-            self._context.cut_off(account)
-        metrics.DEAD_LETTERS.inc(len(batch.dead_letters))
-        messages = [Message("", names.DEAD_LETTERS, line) for line in batch.dead_letters]
-        await self._publish(messages + self._addressed(batch.lines))
-        to_resend = [
-            (game, seat) for game, seat in batch.to_resend if game.stream.receipt or game.stream.turns[seat]
-        ]
-        for start in range(0, len(to_resend), _RESENT_AT_ONCE):
-            await self._resend(to_resend[start : start + _RESENT_AT_ONCE])
-
-    async def _resend(self, seats: list[tuple[HostedGame, int]]) -> None:
-        # Histories come from the log, so that memory does not grow with the length of a game.
-        histories = await self._database.read(log.histories, {hosted.stream.id for hosted, _ in seats})
-        lines: dict[str, list[bytes]] = {}
-        for hosted, seat in seats:
-            stream = hosted.stream
-            events = [entry.body for entry in histories[stream.id][: stream.seq]]
-            line = stream.game_over(seat, events) if stream.receipt else stream.prompt(seat, events)
-            lines.setdefault(hosted.accounts[seat], []).append(line)
-        await self._publish(self._addressed(lines))
-
-    def _addressed(self, lines: dict[str, list[bytes]]) -> list[Message]:
-        return [message for account in lines for message in to_bot(account, lines[account], self._route)]
-
-    async def _publish(self, messages: list[Message]) -> None:
-        if messages:
-            sent_at = self._context.clock.now()
-            await self._link.publish(messages)
-            self._published_at = self._context.clock.now()
-            self._clocks.credit_delay(self._published_at - sent_at)
-
-    async def _watch_clocks(self) -> None:
-        clocks, commands = self._clocks, []
-        if late := clocks.late():
-            runs = {
-                lease for game in late for account in game.accounts if (lease := names.run_lease_of(account))
-            }
-            read_at = time.time()
-            ages = await self._database.read(leases.ages, runs) if runs else {}
-            commands = [encode(timeout) for game in late if (timeout := clocks.timeout(game, ages, read_at))]
-        quiet = self._context.clock.now() - self._published_at >= _PROBE_SECONDS * 0.9
-        if quiet and (self._games.open or not clocks.running):
-            commands.append(encode(Marker(clocks.token)))
-        # Through our own queue, so that a move which is already in it comes first.
-        await self._publish(to_referee(self._route, commands))
+                clocks.credit_delay(clock.now() - taken_at)

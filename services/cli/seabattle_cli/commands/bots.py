@@ -20,7 +20,7 @@ def new(
     lang: Annotated[str, Option("--lang", "--language", help="python, javascript or cpp.")] = "python",
 ) -> None:
     """Write a starter bot that already plays every variant."""
-    from ..starting import write_starter
+    from ..actions.new_bot import write_starter
 
     write_starter(folder, lang)
 
@@ -33,11 +33,10 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Walk a bot through every kind of prompt, and say what is wrong."""
-    from ..checking import check_bot
-    from ..entrants import entrant_of
+    from ..actions import authors
     from ..runtime import run_async
 
-    raise Exit(0 if run_async(check_bot(entrant_of(bot), rules, move_ms, as_json=as_json)) else 1)
+    raise Exit(0 if run_async(authors.check(bot, rules, move_ms, as_json=as_json)) else 1)
 
 
 @app.command()
@@ -50,12 +49,9 @@ def measure(
     as_json: Json = False,
 ) -> None:
     """Count the shots that each bot needs to clear the same boards."""
-    from .. import measuring
-    from ..entrants import entrant_of, with_unique_names
-    from ..files import read_rules
+    from ..actions import authors
 
-    entrants = with_unique_names([entrant_of(bot) for bot in bots])
-    measuring.measure(entrants, read_rules(rules), games, seed, move_ms, as_json=as_json)
+    authors.measure_bots(bots, rules, games, seed, move_ms, as_json=as_json)
 
 
 @app.command()
@@ -67,13 +63,14 @@ def run(
     seed: Seed = None,
 ) -> None:
     """Play in an arena as a registered bot, until Ctrl-C."""
-    from .. import registering
-    from ..entrants import entrant_of
+    from seabattle_runner.entrants import entrant_of
+
+    from ..actions import bots
     from ..runtime import run_async
 
     if not url:
         raise InputError("give --url, or set SEABATTLE_BOT_URL, to the URL that `seabattle bot add` printed")
-    run_async(registering.run(entrant_of(bot), url, capacity, version, seed))
+    run_async(bots.run(entrant_of(bot), url, capacity, version, seed))
 
 
 @app.command()
@@ -86,14 +83,15 @@ def add(
     as_json: Json = False,
 ) -> None:
     """Register a bot, or a whole class, and print the URL that each connects to."""
-    from .. import registering
-    from ..roster import read_roster
+    from seabattle_organiser.files import read_roster
+
+    from ..actions import bots
     from ..runtime import run_async
 
     if roster and not (name or title):
-        run_async(registering.add_all(read_roster(roster), as_json=as_json))
+        run_async(bots.add_all(read_roster(roster), as_json=as_json))
     elif name and not roster:
-        run_async(registering.add(name, title, as_json=as_json))
+        run_async(bots.add(name, title, as_json=as_json))
     else:
         raise InputError("give either a NAME, or --from FILE")
 
@@ -101,25 +99,25 @@ def add(
 @app.command()
 def reset(name: Name, as_json: Json = False) -> None:
     """Give a bot a new password, and let it back in if it was cut off."""
-    from .. import registering
+    from ..actions import bots
     from ..runtime import run_async
 
-    run_async(registering.reset(name, as_json=as_json))
+    run_async(bots.reset(name, as_json=as_json))
 
 
 @app.command()
 def remove(name: Name) -> None:
     """Delete a bot's account. Its games stay."""
-    from .. import registering
+    from ..actions import bots
     from ..runtime import run_async
 
-    run_async(registering.remove(name))
+    run_async(bots.remove(name))
 
 
 @app.command("list")
 def list_bots(as_json: Json = False) -> None:
     """List registered bots, and who is online."""
-    from .. import registering
+    from ..actions import bots
     from ..runtime import run_async
 
-    run_async(registering.list_bots(as_json=as_json))
+    run_async(bots.list_bots(as_json=as_json))

@@ -24,7 +24,7 @@ def list_games(
     as_json: Json = False,
 ) -> None:
     """List games, newest first."""
-    from .. import inspecting
+    from ..actions import lists
     from ..runtime import run_async
 
     wanted = {
@@ -35,7 +35,7 @@ def list_games(
         "rules": rules,
         "after": after,
     }
-    run_async(inspecting.list_games(limit, as_json=as_json, **wanted))
+    run_async(lists.list_games(limit, as_json=as_json, **wanted))
 
 
 @app.command()
@@ -45,7 +45,7 @@ def show(
     as_json: Json = False,
 ) -> None:
     """Draw both boards, with the latest moves and every rejected command."""
-    from ..inspecting import show_game
+    from ..actions.games import show_game
     from ..runtime import run_async
 
     run_async(show_game(game, seq, as_json=as_json))
@@ -54,7 +54,7 @@ def show(
 @app.command()
 def log(game: Id, bot: Annotated[str, Argument(metavar="BOT")]) -> None:
     """Show what a local bot printed during a game."""
-    from ..inspecting import show_log
+    from ..actions.games import show_log
     from ..runtime import run_async
 
     run_async(show_log(game, bot.lstrip("@").lower()))
@@ -63,7 +63,7 @@ def log(game: Id, bot: Annotated[str, Argument(metavar="BOT")]) -> None:
 @app.command()
 def prompts(game: Id, seat: Annotated[str, Option(metavar="S", help="0, 1 or a player's name.")]) -> None:
     """Print the input that a bot got, to pipe into it under a debugger."""
-    from ..inspecting import show_prompts
+    from ..actions.games import show_prompts
     from ..runtime import run_async
 
     run_async(show_prompts(game, seat))
@@ -77,27 +77,32 @@ def play(
     seed: Seed = None,
 ) -> None:
     """Play against a bot yourself, in the terminal."""
-    from .. import duel
-    from ..entrants import entrant_of
-    from ..files import read_rules
+    from seabattle_organiser.files import read_rules
+    from seabattle_runner.entrants import entrant_of
+
+    from ..play import game
     from ..runtime import run_async
 
-    run_async(duel.play(entrant_of(bot), read_rules(rules), fleet, lang, seed))
+    run_async(game.play(entrant_of(bot), read_rules(rules), fleet, lang, seed))
 
 
 @fleet.command()
 def check(file: Path, rules: Rules = "traditional", as_json: Json = False) -> None:
     """Draw a fleet file. Exits 0 if it is legal, 1 if it is not, and 2 if it cannot be read."""
-    from ..files import read_rules
-    from ..fleets import check_file
+    from seabattle_organiser.files import read_fleet, read_rules
 
-    raise Exit(0 if check_file(file, read_rules(rules), as_json=as_json) else 1)
+    from ..views import fleets
+
+    ruleset = read_rules(rules)
+    found = read_fleet(file, ruleset)
+    fleets.show(found, ruleset, as_json=as_json)
+    raise Exit(1 if found.fault else 0)
 
 
 @rules_app.command("list")
 def list_rules(as_json: Json = False) -> None:
     """List the presets."""
-    from ..rulebook import list_presets
+    from ..views.rules import list_presets
 
     list_presets(as_json=as_json)
 
@@ -105,7 +110,8 @@ def list_rules(as_json: Json = False) -> None:
 @rules_app.command("show")
 def show_rules(rules: Annotated[str, Argument(metavar="R")], as_json: Json = False) -> None:
     """Print a ruleset as TOML, ready to change."""
-    from ..files import read_rules
-    from ..rulebook import show_ruleset
+    from seabattle_organiser.files import read_rules
+
+    from ..views.rules import show_ruleset
 
     show_ruleset(read_rules(rules), as_json=as_json)

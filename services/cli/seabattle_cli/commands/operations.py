@@ -36,10 +36,12 @@ def demo(
     stay: Annotated[bool | None, Option(help="Keep serving afterwards. The default in a terminal.")] = None,
 ) -> None:
     """Watch the built-in bots play all five variants."""
-    from ..runtime import ONE_THREAD, run_async
+    from seabattle_runner.program import ONE_THREAD
+
+    from ..runtime import run_async
 
     os.environ.setdefault(*ONE_THREAD)
-    from .. import demo
+    from ..actions import demo
 
     run_async(
         demo.demo(host, port, pace_ms, browser=browser, stay=sys.stdout.isatty() if stay is None else stay)
@@ -52,10 +54,10 @@ def serve(
     port: Port = None,
 ) -> None:
     """Run a service until it is stopped."""
-    from .. import serving
+    from ..actions import serve
     from ..runtime import run_async
 
-    run_async(serving.serve(service, host, port), service=service)
+    run_async(serve.serve(service, host, port), service=service)
 
 
 @db.command()
@@ -64,19 +66,19 @@ def upgrade(
     wait: Annotated[bool, Option("--wait", help="Wait for the servers to come up.")] = False,
 ) -> None:
     """Migrate the database, and declare the queues."""
+    from ..actions import db
     from ..runtime import run_async
-    from ..upgrading import upgrade_arena
 
-    run_async(upgrade_arena(partitions, wait=wait))
+    run_async(db.upgrade(partitions, wait=wait))
 
 
 @db.command()
 def rebuild() -> None:
     """Make the projections again from the log."""
+    from ..actions import db
     from ..runtime import run_async
-    from ..upgrading import rebuild_projections
 
-    run_async(rebuild_projections())
+    run_async(db.rebuild())
 
 
 @stack.command()
@@ -90,22 +92,22 @@ def up(
     programs: Annotated[Literal["auto", "machine", "conda"], Option(help="Whose servers to run.")] = "auto",
 ) -> None:
     """Start whatever is not running, in the background."""
-    from .. import stacking
+    from ..actions import stack
 
-    stacking.up(listen, programs, services=services)
+    stack.up(listen, programs, services=services)
 
 
 @stack.command()
 def env() -> None:
     """Print the settings as `export` lines, for `eval`."""
-    from .. import stacking
+    from ..actions import stack
 
-    stacking.env()
+    stack.env()
 
 
 @stack.command()
 def down() -> None:
     """Stop everything. The data stays."""
-    from .. import stacking
+    from ..actions import stack
 
-    stacking.down()
+    stack.down()

@@ -1,0 +1,87 @@
+"""`evolve`: a tournament after one more event. It never refuses what is stored.
+
+Unlike a game, a tournament is changed in place, since a copy would cost as much as it has bots. An event
+about a bot or a game that is not known changes nothing: a later release may have brought them in by an event
+that this one passes over.
+"""
+
+from .elo import Score
+from .events import (
+    BotWithdrawn,
+    Event,
+    GameForfeited,
+    GameRecorded,
+    GameScheduled,
+    RoundPaired,
+    TournamentCancelled,
+    TournamentFinished,
+    TournamentPaused,
+    TournamentResumed,
+)
+from .scoreboard import Meeting
+from .tournament import Pairing, Tournament
+
+
+def evolve(tournament: Tournament, event: Event) -> None:
+    match event:
+        case GameScheduled() if _issue(tournament, event.players):
+            tournament.in_play[event.game_id] = event
+            tournament.given_up.difference_update(event.players)
+        case GameRecorded() if event.game_id in tournament.in_play:
+            _record(tournament, event)
+        case GameForfeited() if _issue(tournament, event.players):
+            tournament.scoreboard.add_forfeit(event.players, event.missing)
+            tournament.given_up.update(event.missing)
+            _add_to_sprt(tournament, event.number, Score())
+        case RoundPaired():
+            _pair(tournament, event)
+        case TournamentPaused() | TournamentResumed():
+            tournament.paused = isinstance(event, TournamentPaused)
+        case BotWithdrawn():
+            tournament.withdrawn.add(event.bot)
+        case TournamentCancelled():
+            tournament.cancelled = True
+        case TournamentFinished():
+            tournament.over = True
+
+
+def _pair(tournament: Tournament, event: RoundPaired) -> None:
+    scoreboard = tournament.scoreboard
+    tournament.round = event
+    tournament.planned += len(event.pairs) * event.games if event.tiebreak else 0
+    for pair in event.pairs:
+        if pair[0] in scoreboard.records and pair[1] in scoreboard.records:
+            scoreboard.meetings.setdefault(pair, Meeting())
+            tournament.waiting[pair] = Pairing(pair, tournament.numbered + 1, event.games)
+        tournament.numbered += event.games
+    for bot in event.byes if tournament.setup.format == "swiss" else ():
+        if bot in scoreboard.records:
+            scoreboard.add_bye(bot, 2 * event.games)
+
+
+def _issue(tournament: Tournament, players: tuple[str, str]) -> bool:
+    """Count one more game of a pairing. False if these two were never paired."""
+    if pairing := tournament.waiting.get(players):
+        pairing.issued += 1
+        if pairing.issued == pairing.games:
+            del tournament.waiting[players]
+    return players in tournament.scoreboard.meetings
+
+
+def _record(tournament: Tournament, event: GameRecorded) -> None:
+    players = tournament.in_play.pop(event.game_id).players
+    tournament.moves += event.moves
+    tournament.first_start = min(tournament.first_start or event.started_at, event.started_at)
+    tournament.last_end = max(tournament.last_end, event.finished_at)
+    result = Score()
+    if event.reason != "aborted":
+        tournament.games += 1
+        result = tournament.scoreboard.add_played(players, event.winner, event.reason)
+    elif missing := tournament.withdrawn.intersection(players):
+        tournament.scoreboard.add_forfeit(players, missing)
+    _add_to_sprt(tournament, event.number, result)
+
+
+def _add_to_sprt(tournament: Tournament, number: int, result: Score) -> None:
+    if tournament.sprt:
+        tournament.sprt.add(number, result)

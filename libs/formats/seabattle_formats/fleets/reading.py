@@ -1,0 +1,41 @@
+"""Tells the three forms of a fleet file apart."""
+
+import re
+
+import msgspec
+
+from seabattle_engine import CYRILLIC, LATIN, Fleet, Ruleset, UnreadableError
+from seabattle_protocol.lines import read_line
+
+from .grid import parse_grid
+from .listing import looks_like_list, parse_list
+
+_DASHES = re.compile("[‐-―−]")
+
+
+class _Placement(msgspec.Struct):
+    units: Fleet
+
+
+def parse_fleet(text: str, rules: Ruleset) -> Fleet:
+    """Raises UnreadableError. The fleet that it gives may be illegal."""
+    text = _DASHES.sub("-", text)
+    if not text.strip():
+        raise UnreadableError("the file is empty")
+    code = re.sub(r"(?m)^[ \t]*(```|//|# ).*", "", text)
+    if re.match(r"\s*(\{|\[\s*\[\s*\[)", code):
+        try:
+            found = read_line(code.encode(), msgspec.json.Decoder[_Placement | Fleet](_Placement | Fleet))
+        except ValueError as error:
+            raise UnreadableError(f"this is not the JSON of place_fleet: {error}") from None
+        return found.units if isinstance(found, _Placement) else found
+    if re.match(r"\s*\[\s*[\[\"']", text):
+        # A grid as a program prints it: a row between each pair of brackets, or of quotes.
+        rows = re.findall(r"\[([^][]*)\]" if text.count("[") > 1 else r"[\"']([^\"']*)[\"']", text)
+        text = "\n".join(re.sub(r"[\"'\s]", "", row) for row in rows)
+    return parse_list(text, rules) if looks_like_list(text) else parse_grid(text, rules)
+
+
+def letters_of(text: str) -> str:
+    """The alphabet that a fleet's file seems to use."""
+    return CYRILLIC if re.search(r"(?i)\bБ\b|б-?\d|АБВ", text) else LATIN

@@ -1,0 +1,44 @@
+"""What helps an author to see why her bot lost: what it printed, and what it was told."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from seabattle_errors import CommandError, InputError
+from seabattle_protocol import names
+from seabattle_protocol.entries import is_over
+from seabattle_readmodel.boards import setup_of
+from seabattle_readmodel.histories import find_game
+from seabattle_runner.stdio_prompts import replay_prompts
+
+from .arena import Arena
+from .saved_runs import log_path, saved_run
+
+
+class Prompts(NamedTuple):
+    lines: Iterator[bytes]
+    seed_is_known: bool  # If the game's bots were started elsewhere, 0 stands for it.
+
+
+async def bot_log(arena: Arena, game: str, bot: str) -> str | None:
+    """None if the bot printed nothing, or was not run from here."""
+    path = log_path(arena.home, game, bot)
+    if path and path.exists():
+        return path.read_bytes().decode(errors="backslashreplace").replace("\r\n", "\n")
+    players = setup_of(await find_game(arena.database, game)).players
+    if bot not in players:
+        raise InputError(f"{bot[:50]!r} did not play in {game}; {' and '.join(players)} did")
+    return None
+
+
+async def prompts(arena: Arena, game: str, who: str) -> Prompts:
+    """`who` is a seat's number or a player's name."""
+    history = await find_game(arena.database, game)
+    players, run = setup_of(history).players, saved_run(arena.home, names.tournament_of(game))
+    if who not in ("0", "1", *players):
+        raise InputError(f"--seat is 0 or {players[0]}, or 1 or {players[1]}")
+    if not is_over(history):
+        raise CommandError(f"{game} is live, and its prompts hold secrets; ask again when it is over")
+    seat = int(who) if who in ("0", "1") else players.index(who)
+    return Prompts(
+        replay_prompts(history, seat, run.seed_for(players[seat], game) if run else 0), run is not None
+    )

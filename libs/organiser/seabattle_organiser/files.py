@@ -1,0 +1,85 @@
+"""Opens the files that people name, for `formats` to read."""
+
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from seabattle_engine import (
+    Fault,
+    Fleet,
+    RulesError,
+    Ruleset,
+    UnreadableError,
+    check_fleet,
+    ruleset,
+    ruleset_from_toml,
+)
+from seabattle_errors import InputError
+from seabattle_formats.fleets import letters_of, parse_fleet
+from seabattle_formats.roster import parse_roster
+from seabattle_formats.text import check_quotes, decoded
+
+FILE_BYTES = 1024 * 1024
+FLEET_BYTES = _RULES_BYTES = 64 * 1024
+
+
+def read_text(path: Path, most: int = FILE_BYTES) -> str:
+    """`-` is standard input."""
+    try:
+        if str(path) == "-":
+            data = sys.stdin.buffer.read(most + 1)
+        else:
+            with path.open("rb") as file:
+                data = file.read(most + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read {str(path)[:300]}: {getattr(error, 'strerror', error)}") from None
+    if len(data) > most:
+        raise InputError(f"{path} is too large: the limit is {most:,} bytes")
+    try:
+        return decoded(data)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def read_toml(path: Path, most: int = FILE_BYTES) -> str:
+    text = read_text(path, most)
+    check_quotes(text, str(path))
+    return text
+
+
+def read_rules(spec: str, folder: Path = Path()) -> Ruleset:
+    """A preset with any options, or a TOML file."""
+    if not (spec.lower().endswith(".toml") or "/" in spec):
+        return ruleset(spec)
+    path = folder / spec
+    try:
+        return ruleset_from_toml(read_toml(path, _RULES_BYTES), path.stem[:100])
+    except RulesError as error:
+        raise RulesError(f"{path}: {error}") from None
+
+
+def read_roster(path: Path) -> dict[str, str | None]:
+    text = read_text(path)
+    try:
+        return parse_roster(text)
+    except InputError as error:
+        raise InputError(f"{path}, {error}. Nobody was added.") from None
+
+
+class FleetFile(NamedTuple):
+    units: Fleet
+    letters: str
+    fault: Fault | None  # Why it is not legal, if it is not.
+
+
+def read_fleet(path: Path, rules: Ruleset) -> FleetFile:
+    text = read_text(path, FLEET_BYTES)
+    try:
+        units = parse_fleet(text, rules)
+    except UnreadableError as error:
+        raise UnreadableError(f"cannot read {path}: {error}") from None
+    try:
+        check_fleet(rules, units)
+    except Fault as fault:
+        return FleetFile(units, letters_of(text), fault)
+    return FleetFile(units, letters_of(text), None)

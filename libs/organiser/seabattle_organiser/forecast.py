@@ -1,0 +1,97 @@
+"""Before a tournament: who would play, how many games, and about how long."""
+
+from dataclasses import dataclass
+from statistics import mean
+
+from seabattle_accounts import hellos
+from seabattle_bots import Hunter
+from seabattle_competition.events import Format, TournamentStarted
+from seabattle_competition.plan import pairing_games, planned_games, rounds_of
+from seabattle_engine import Ruleset
+from seabattle_protocol import names
+from seabattle_protocol.tournament_stream import rulesets_of
+from seabattle_readmodel.projector import Projector
+from seabattle_readmodel.ratings import Ratings
+from seabattle_runner.entrants import Entrant
+from seabattle_runner.launcher import open_launcher
+from seabattle_sdk import play
+
+from .arena import Arena
+from .plans import TournamentFile
+from .runs import brains_of
+from .saved_runs import Run
+from .tournaments import with_titles
+
+# Round figures for two cores: the arena's share of one move, and its moves a second over all games.
+_MOVE_SECONDS = 0.004
+_MOVES_A_SECOND = 8000
+
+
+@dataclass
+class Readiness:
+    bot: str
+    local: bool
+    online: bool
+    capacity: int
+    thinking_ms: float | None
+
+
+@dataclass
+class Forecast:
+    format: Format
+    games: int
+    rounds: int
+    bots: list[Readiness]
+    seconds: float
+    longest_seconds: float  # If every bot uses all its time.
+
+
+async def forecast(arena: Arena, entered: TournamentFile) -> Forecast:
+    """Raises if a bot is not registered, or cannot be started."""
+    setup = entered.setup
+    async with open_launcher() as launcher:
+        await with_titles(arena, setup)
+        await brains_of(Run("check", "", entered.entrants), launcher, arena.home)
+        if arena.embedded:
+            await Projector(arena.database).catch_up()
+        bots = await _readiness(arena, entered.entrants, entered.capacity)
+    games, rounds = planned_games(setup), rounds_of(setup)
+    moves = mean(_moves_in_a_game(rules) for rules in rulesets_of(setup))
+    thinking = mean(bot.thinking_ms or 0 for bot in bots)
+    likely, longest = (_seconds(setup, bots, moves, each) for each in (thinking, setup.move_ms))
+    if not all(bot.online for bot in bots):
+        likely += setup.wait_ms / 1000
+    return Forecast(setup.format, games, rounds, bots, round(likely, 1), round(max(likely, longest), 1))
+
+
+async def _readiness(arena: Arena, entrants: list[Entrant], capacity: int | None) -> list[Readiness]:
+    said, rated, bots = await arena.database.read(hellos.latest), Ratings(arena.database), []
+    async with arena.bus().connect() as link:
+        for entrant in entrants:
+            name, career = entrant.name, await rated.career(entrant.name)
+            thinking = career.records[0].thinking_ms if career and career.records else None
+            if entrant.command:
+                bots.append(Readiness(name, True, True, entrant.capacity(capacity), thinking))
+            else:
+                room = said[name].capacity if name in said else 0
+                bots.append(
+                    Readiness(
+                        name, False, await link.is_consumed(names.inbox(name)) and room > 0, room, thinking
+                    )
+                )
+    return bots
+
+
+def _moves_in_a_game(rules: Ruleset) -> float:
+    return mean(len(play(Hunter, Hunter, rules=rules, seed=seed).view.events) for seed in range(3))
+
+
+def _seconds(setup: TournamentStarted, bots: list[Readiness], moves: float, thinking_ms: float) -> float:
+    """The busiest bot's games, one capacity at a time, unless the arena as a whole is slower."""
+    game = moves * (_MOVE_SECONDS + thinking_ms / 1000)
+    if setup.game_ms:
+        game = min(game, moves * _MOVE_SECONDS + 2 * setup.game_ms / 1000)
+    each = rounds_of(setup) * pairing_games(setup)
+    loads = [planned_games(setup) if setup.format == "gauntlet" else each, *[each] * (len(bots) - 1)]
+    waves = max(-(-games // max(1, bot.capacity)) for games, bot in zip(loads, bots, strict=True))
+    return max(waves * game, planned_games(setup) * moves / _MOVES_A_SECOND)

@@ -1,0 +1,68 @@
+"""From what an organiser chose, on a command line or in a file, to a tournament's first event."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from seabattle_competition.events import Player, TournamentStarted
+from seabattle_competition.plan import check_plan
+from seabattle_engine import Ruleset
+from seabattle_formats.tournament_file import TournamentText
+from seabattle_runner.entrants import Entrant, entrant_of, with_unique_names
+from seabattle_runner.program import ProgramError
+
+from .files import read_rules, read_toml
+
+DEFAULTS: dict[str, Any] = {
+    "format": "round-robin",
+    "games": 10,
+    "move_ms": 5000,
+    "strikes": 3,
+    "wait_ms": 60_000,
+}
+
+
+class TournamentFile(NamedTuple):
+    setup: TournamentStarted
+    entrants: list[Entrant]
+    seed: str | None
+    capacity: int | None
+
+
+def setup_of(entrants: Sequence[Entrant], rules: Sequence[Ruleset], **given: Any) -> TournamentStarted:
+    setup = TournamentStarted(
+        players=tuple(Player(entrant.name, entrant.command is not None) for entrant in entrants),
+        rules=tuple(msgspec.to_builtins(rules)),
+        **DEFAULTS | {key: value for key, value in given.items() if value is not None},
+    )
+    check_plan(setup)
+    return setup
+
+
+def read_tournament(path: Path) -> TournamentFile:
+    written, folder = TournamentText(read_toml(path), str(path)), path.absolute().parent
+    rules, entrants = [], []
+    for spec in written.rules:
+        with written.blaming("rules", spec):
+            rules.append(read_rules(spec, folder))
+    for spec in written.bots:
+        with written.blaming("bots", spec):
+            entrants.append(_entrant(spec, folder))
+    with written.blaming("bots"):
+        entrants = with_unique_names(entrants)
+        return TournamentFile(
+            setup_of(entrants, rules, **written.settings), entrants, written.seed, written.capacity
+        )
+
+
+def _entrant(spec: str, folder: Path) -> Entrant:
+    """Paths start from the file's folder, or failing that from the current one."""
+    try:
+        return entrant_of(spec, folder)
+    except ProgramError as error:
+        try:
+            return entrant_of(spec)
+        except ProgramError:
+            raise error from None

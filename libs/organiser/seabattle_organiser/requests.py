@@ -1,0 +1,20 @@
+"""Asking the director, and reading its answer."""
+
+from seabattle_errors import ConflictError
+from seabattle_protocol.requests import Request, request_body
+from seabattle_store import requests
+from seabattle_store.database import Database
+
+
+async def submit_request(database: Database, partition: int, tournament: str, command: Request) -> int:
+    request = await database.write(requests.submit, partition, tournament, request_body(command))
+    database.announce()
+    return request
+
+
+async def is_granted(database: Database, request: int) -> bool:
+    """False while it waits. One that was refused raises, with the director's words."""
+    outcome = await database.read(requests.outcome_of, request)
+    if outcome and outcome.refusal:
+        raise ConflictError(outcome.refusal)
+    return outcome is not None

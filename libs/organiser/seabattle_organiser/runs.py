@@ -1,0 +1,110 @@
+"""Sees a tournament through: starts its bots, asks the director, and follows the stream to its end."""
+
+import asyncio
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+
+from seabattle_competition.commands import Cancel, Resume, Start
+from seabattle_competition.tournament import Tournament
+from seabattle_protocol import names
+from seabattle_protocol.messages import Hello
+from seabattle_runner.entrants import BUILT_INS, Entrant, brain_of
+from seabattle_runner.launcher import Launcher
+from seabattle_sdk.brains import Brain
+from seabattle_store import leases
+from seabattle_store.database import Database, StoreError
+from seabattle_store.tournaments import catch_up, load_tournament
+
+from .arena import Arena
+from .requests import is_granted, submit_request
+from .saved_runs import Run, log_path
+
+_POLL_SECONDS = 0.15
+_CANCEL_SECONDS = 3
+_AT_ONCE = 8
+
+
+async def brains_of(run: Run, launcher: Launcher, home: Path) -> dict[Entrant, Brain]:
+    local, brains = [entrant for entrant in run.entrants if entrant.command], list[Brain]()
+    for start in range(0, len(local), _AT_ONCE):
+        async with asyncio.TaskGroup() as group:
+            trials = [
+                group.create_task(
+                    brain_of(
+                        bot, launcher, partial(run.seed_for, bot.name), partial(log_path, home, bot=bot.name)
+                    )
+                )
+                for bot in local[start : start + _AT_ONCE]
+            ]
+        brains += [trial.result() for trial in trials]
+    return dict(zip(local, brains, strict=True))
+
+
+async def has_runner(database: Database, tournament: str) -> bool:
+    """Watches the run's lease until it is renewed or has run out."""
+    lease, last_ms = names.run_lease(tournament), 0
+    while age := (await database.read(leases.ages, [lease])).get(lease):
+        if age.renewed_ms_ago < last_ms or age.renewed_ms_ago > leases.LEASE_MS:
+            return age.renewed_ms_ago < last_ms
+        last_ms = age.renewed_ms_ago
+        await asyncio.sleep(0.05)
+    return False
+
+
+@dataclass
+class TournamentRun:
+    """`brains` is None where another process is running the bots."""
+
+    arena: Arena
+    run: Run
+    command: Start | Resume
+    brains: Mapping[Entrant, Brain] | None
+    throwaway: bool = False
+
+    async def play(
+        self, stop: asyncio.Event, watch: Callable[[Tournament], None] = lambda _: None
+    ) -> Tournament:
+        """On `stop` it cancels a `throwaway` tournament, and leaves any other to be resumed."""
+        if self.brains is None:
+            return await self._follow(stop, watch)
+        ours = f"seabattle {version('seabattle')}"
+        bots = {
+            bot.name: (
+                brain,
+                Hello(bot.capacity(self.run.capacity), ours if bot.command in BUILT_INS else None),
+            )
+            for bot, brain in self.brains.items()
+        }
+        async with self.arena.host.running(self.run.id, bots) as bots_are_idle:
+            tournament = await self._follow(stop, watch)
+            for _ in range(200):
+                if bots_are_idle() or not tournament.over:
+                    break
+                await asyncio.sleep(0.01)
+        return tournament
+
+    async def _follow(self, stop: asyncio.Event, watch: Callable[[Tournament], None]) -> Tournament:
+        database, stream, give_up_at = self.arena.database, None, None
+        submit = partial(submit_request, database, self.run.partition, self.run.id)
+        request = await submit(self.command)
+        while True:
+            with suppress(StoreError):
+                if stream:
+                    await catch_up(database, stream)
+                # To resume what is not paused is refused, and that is the usual case after a crash.
+                elif isinstance(self.command, Resume) or await is_granted(database, request):
+                    stream = await load_tournament(database, self.run.id)
+                if stream:
+                    watch(stream.tournament)
+                if stop.is_set() and self.throwaway and give_up_at is None:
+                    await submit(Cancel())
+                    give_up_at = time.monotonic() + _CANCEL_SECONDS
+            leaving = stop.is_set() and time.monotonic() > (give_up_at or 0)
+            if stream and (stream.signed or leaving):
+                return stream.tournament
+            await asyncio.sleep(_POLL_SECONDS)

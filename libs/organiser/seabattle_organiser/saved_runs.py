@@ -1,0 +1,49 @@
+"""What stays with whoever runs a tournament's bots: their commands, the seed, and their logs."""
+
+import re
+from pathlib import Path
+from secrets import token_hex
+
+import msgspec
+
+from seabattle_protocol import names
+from seabattle_runner.entrants import Entrant
+from seabattle_sdk.brains import derived_seed
+from seabattle_stack import files
+from seabattle_store.partitions import DIRECTOR_PARTITION
+
+
+class Run(msgspec.Struct):
+    id: str
+    seed: str
+    entrants: list[Entrant]
+    capacity: int | None = None
+    partition: int = DIRECTOR_PARTITION
+
+    def seed_for(self, bot: str, game: str) -> int:
+        """By the game's number, so that another run with this seed gives the same games."""
+        return derived_seed(self.seed, bot, game.rpartition("-")[2])
+
+    def save(self, home: Path) -> None:
+        files.write(home / "runs" / self.id / "run.json", msgspec.json.encode(self).decode())
+
+
+def new_run(label: str, entrants: list[Entrant], seed: str | None, capacity: int | None) -> Run:
+    slug = re.sub(r"[^a-z0-9]+", "-", label.lower())[:30].strip("-") or "cup"
+    # The letter keeps a tournament's id from ever reading as a game's.
+    tournament = f"{slug}-t{token_hex(4)}"
+    text = token_hex(16) if seed is None else seed.encode(errors="backslashreplace").decode()
+    return Run(tournament, text, entrants, capacity)
+
+
+def saved_run(home: Path, tournament: str) -> Run | None:
+    text = (
+        files.read(home / "runs" / tournament / "run.json") if names.STREAM_ID.fullmatch(tournament) else None
+    )
+    return msgspec.json.decode(text, type=Run) if text else None
+
+
+def log_path(home: Path, game: str, bot: str) -> Path | None:
+    if not (names.STREAM_ID.fullmatch(game) and names.BOT_NAME.fullmatch(bot)):
+        return None
+    return home / "runs" / names.tournament_of(game) / f"{game}.{bot}.log"

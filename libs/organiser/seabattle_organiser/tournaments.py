@@ -1,0 +1,111 @@
+"""Starting a tournament, taking one up again, and the organiser's actions on the day."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from msgspec.structs import replace
+
+from seabattle_accounts.registry import registered
+from seabattle_competition.commands import Cancel, OrganiserAction, Resume, Start
+from seabattle_competition.decisions import decide
+from seabattle_competition.events import TournamentStarted
+from seabattle_competition.tournament import Tournament
+from seabattle_errors import CommandError, ConflictError, InputError
+from seabattle_protocol.tournament_stream import TournamentStream
+from seabattle_readmodel.histories import find_stream, find_tournament
+from seabattle_runner.launcher import open_launcher
+from seabattle_store.database import Database
+from seabattle_store.tournaments import catch_up
+
+from .arena import Arena
+from .requests import is_granted, submit_request
+from .runs import TournamentRun, brains_of, has_runner
+from .saved_runs import Run, saved_run
+
+_ANSWER_SECONDS = 30
+
+
+async def with_titles(arena: Arena, setup: TournamentStarted) -> TournamentStarted:
+    """Also refuses a `@NAME` that is not registered."""
+    remote = [player.name for player in setup.players if not player.local]
+    if remote and arena.embedded:
+        raise InputError(
+            f"@{remote[0]} needs RabbitMQ, and this arena is embedded; "
+            'run `seabattle stack up`, then `eval "$(seabattle stack env)"`'
+        )
+    accounts = await arena.database.read(registered) if remote else {}
+    for name in remote:
+        if name not in accounts:
+            raise InputError(f"@{name} is not registered; run `seabattle bot add {name}`")
+    players = (
+        player if player.local else replace(player, title=accounts[player.name].title)
+        for player in setup.players
+    )
+    return replace(setup, players=tuple(players))
+
+
+@asynccontextmanager
+async def start(
+    arena: Arena, run: Run, setup: TournamentStarted, *, throwaway: bool = False
+) -> AsyncIterator[TournamentRun]:
+    """With its bots and the services ready. Nothing is asked of the director before `play`."""
+    async with open_launcher() as launcher:
+        command = Start(await with_titles(arena, setup))
+        brains = await brains_of(run, launcher, arena.home)
+        async with arena.with_services() as run.partition:
+            run.save(arena.home)
+            yield TournamentRun(arena, run, command, brains, throwaway)
+
+
+@asynccontextmanager
+async def resume(arena: Arena, tournament: Tournament, capacity: int | None) -> AsyncIterator[TournamentRun]:
+    """The same for one that is not over. If another process is running its bots, it is left to do so."""
+    saved, elsewhere = saved_run(arena.home, tournament.id), await has_runner(arena.database, tournament.id)
+    if saved is None and not elsewhere and any(player.local for player in tournament.setup.players):
+        raise CommandError(
+            f"the commands of its bots are not under {arena.home}; resume it where it was started"
+        )
+    run = saved or Run(tournament.id, "", [])
+    run.partition = (await find_stream(arena.database, tournament.id)).partition
+    run.capacity = capacity or run.capacity
+    if elsewhere:
+        yield TournamentRun(arena, run, Resume(), None)
+        return
+    async with open_launcher() as launcher:
+        brains = await brains_of(run, launcher, arena.home)
+        async with arena.with_services(run.partition):
+            yield TournamentRun(arena, run, Resume(), brains)
+
+
+async def apply_action(arena: Arena, tournament: str, action: OrganiserAction) -> Tournament:
+    """Returns once the action is in the tournament's stream, and a cancelled one is signed."""
+    database, cancelling = arena.database, isinstance(action, Cancel)
+    stream = await find_tournament(database, tournament)
+    decide(stream.tournament, action)  # Most refusals need not wait for a director.
+    partition = (await find_stream(database, tournament)).partition
+    orphan = (arena.embedded or cancelling) and not await has_runner(database, tournament)
+    async with AsyncExitStack() as held:
+        if orphan or not arena.embedded:
+            await held.enter_async_context(arena.with_services(partition))
+        request = await submit_request(database, partition, tournament, action)
+        await _await_outcome(database, request, stream, until_signed=cancelling)
+        if orphan and stream.signed:
+            local = [player.name for player in stream.tournament.setup.players if player.local]
+            await arena.host.delete_accounts(tournament, local)
+    return stream.tournament
+
+
+async def _await_outcome(
+    database: Database, request: int, stream: TournamentStream, *, until_signed: bool
+) -> None:
+    for _ in range(_ANSWER_SECONDS * 20):
+        ended_before, granted = stream.signed, await is_granted(database, request)
+        if ended_before and not granted:
+            # An embedded director stops with its tournament, and may never read the request.
+            raise ConflictError(f"{stream.tournament.id} is {stream.tournament.status}")
+        await catch_up(database, stream)
+        if granted and (stream.signed or not until_signed):
+            return
+        await asyncio.sleep(0.05)
+    raise CommandError("the request is stored, but the services have not carried it out yet")

@@ -1,0 +1,62 @@
+"""An organiser's command as it is stored for the director, and the outcome that its sender reads."""
+
+from collections.abc import Iterator
+from typing import Any, TypeAlias
+
+import msgspec
+
+from seabattle_competition.commands import OrganiserAction, Start
+from seabattle_competition.events import TournamentStarted
+from seabattle_competition.plan import MAX_GAMES
+from seabattle_engine.rules import check_ruleset
+from seabattle_errors import InputError
+
+from . import names
+from .messages import encode
+from .tournament_stream import rulesets_of
+
+Request: TypeAlias = Start | OrganiserAction
+_decoder = msgspec.json.Decoder[TournamentStarted | OrganiserAction](TournamentStarted | OrganiserAction)
+
+
+class Outcome(msgspec.Struct, frozen=True, omit_defaults=True):
+    refusal: str | None = None  # None if it was carried out.
+
+
+def request_body(request: Request) -> bytes:
+    return encode(request.setup if isinstance(request, Start) else request)
+
+
+def read_request(tournament: str, body: str) -> Request:
+    """Raises `InputError`, whatever the body holds. What `decide` checks is not checked here."""
+    try:
+        found = _decoder.decode(body)
+        # To drop a newer client's setting would be to play another tournament than it asked for.
+        for field in _dropped(msgspec.json.decode(body), msgspec.to_builtins(found)):
+            raise ValueError(f"the field {field[:40]!r} is unknown")
+        rulesets = rulesets_of(found) if isinstance(found, TournamentStarted) else []
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f"the director cannot read this request, which may be from a later release: {str(error)[:200]}"
+        ) from None
+    if not isinstance(found, TournamentStarted):
+        return found
+    if not names.STREAM_ID.fullmatch(f"{tournament}-{MAX_GAMES}"):
+        raise InputError(f"{tournament[:100]!r} cannot be a tournament's id")
+    for player in found.players:
+        names.check_name(player.name)
+    for rules in rulesets:
+        check_ruleset(rules)
+    return Start(found)
+
+
+def _dropped(given: Any, kept: Any) -> Iterator[str]:
+    if isinstance(given, dict):
+        for key, value in given.items():
+            if key in kept:
+                yield from _dropped(value, kept[key])
+            elif value is not None:
+                yield key
+    elif isinstance(given, list):
+        for item, kept_item in zip(given, kept, strict=True):
+            yield from _dropped(item, kept_item)

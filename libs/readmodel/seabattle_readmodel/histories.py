@@ -1,0 +1,42 @@
+"""One game or tournament, read from the log itself, so that it is never behind."""
+
+from collections.abc import AsyncIterator
+
+from seabattle_errors import NotFoundError
+from seabattle_protocol import names
+from seabattle_protocol.entries import Entry
+from seabattle_protocol.tournament_stream import TournamentStream
+from seabattle_store import log
+from seabattle_store.database import Database
+from seabattle_store.export import game_lines, tournament_lines
+from seabattle_store.tournaments import load_tournament
+
+
+async def find_game(database: Database, game: str) -> list[Entry]:
+    found = await database.read(log.histories, [game]) if names.STREAM_ID.fullmatch(game) else {}
+    if game not in found:
+        raise NotFoundError.named("game", game, see="seabattle game list")
+    return found[game]
+
+
+async def find_tournament(database: Database, tournament: str) -> TournamentStream:
+    stream = await load_tournament(database, tournament) if names.STREAM_ID.fullmatch(tournament) else None
+    if stream is None:
+        raise NotFoundError.named("tournament", tournament, see="seabattle tournament list")
+    return stream
+
+
+async def find_stream(database: Database, name: str) -> log.Stream:
+    found = await database.read(log.find, [name]) if names.STREAM_ID.fullmatch(name) else {}
+    if name not in found:
+        raise NotFoundError.named("game or tournament", name, see="seabattle tournament list")
+    return found[name]
+
+
+async def export(database: Database, stream: log.Stream) -> AsyncIterator[bytes]:
+    """As a spectator may see it."""
+    if stream.is_game:
+        yield game_lines(await find_game(database, stream.id))
+    else:
+        async for lines in tournament_lines(database, stream.id):
+            yield lines

@@ -1,0 +1,171 @@
+"""Bots' records and ratings over all history. A name is a bot, whichever run it played in."""
+
+import asyncio
+import time
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import msgspec
+from sqlalchemy import Connection, func, literal, select, union_all
+
+from seabattle_accounts.kinds import IS_REGISTERED
+from seabattle_competition.elo import Score
+from seabattle_competition.ratings import Rating, choose_anchor, fit
+from seabattle_store.database import Database
+from seabattle_store.tables import accounts, meetings, records
+
+from .habits import Habits
+
+# The fit takes cubic time, so a ruleset's ladder has only its most active bots.
+RATED_BOTS = 2000
+_GAMES = records.c.wins + records.c.losses + records.c.draws
+
+
+@dataclass
+class BotRow:
+    name: str
+    title: str | None
+    wins: int
+    losses: int
+    draws: int
+
+
+@dataclass
+class BotPage:
+    bots: list[BotRow]
+    next: str | None
+
+
+@dataclass
+class RulesRecord:
+    rules: str
+    wins: int
+    losses: int
+    draws: int
+    rating: Rating | None
+    anchor: str | None
+    accuracy: float | None
+    thinking_ms: float | None
+    losses_by_reason: dict[str, int]
+    hides: list[list[int]]
+    fires: list[list[int]]
+
+
+@dataclass
+class Career(BotRow):
+    records: list[RulesRecord]
+
+
+@dataclass
+class Rung(Rating):
+    bot: str
+    games: int
+
+
+@dataclass
+class Ladder:
+    rules: str
+    anchor: str | None
+    ratings: list[Rung]
+
+
+def list_bots(connection: Connection, limit: int, after: str | None = None) -> BotPage:
+    named = union_all(
+        select(records.c.bot, records.c.wins, records.c.losses, records.c.draws),
+        select(accounts.c.name, literal(0), literal(0), literal(0)).where(IS_REGISTERED),
+    ).subquery()
+    query = (
+        select(named.c.bot, func.max(accounts.c.title), *map(func.sum, list(named.c)[1:]))
+        .outerjoin(accounts, accounts.c.name == named.c.bot)
+        .where(named.c.bot > (after or ""))
+        .group_by(named.c.bot)
+        .order_by(named.c.bot)
+    )
+    found = connection.execute(query.limit(limit + 1))
+    rows = [BotRow(name, title, *map(int, score)) for name, title, *score in found]
+    return BotPage(rows[:limit], rows[limit - 1].name if len(rows) > limit else None)
+
+
+def games_by_rules(connection: Connection) -> dict[str, int]:
+    query = select(records.c.rules, func.sum(_GAMES)).group_by(records.c.rules).order_by(records.c.rules)
+    return {rules: int(games) // 2 for rules, games in connection.execute(query)}
+
+
+def _meetings(connection: Connection, rules: str) -> dict[tuple[str, str], Score]:
+    rows = connection.execute(
+        select(meetings).where(meetings.c.rules == rules).order_by(*meetings.primary_key)
+    )
+    return {(row.bot, row.rival): Score(row.wins, row.losses, row.draws) for row in rows}
+
+
+def _ladder(rules: str, met: dict[tuple[str, str], Score]) -> Ladder:
+    games: Counter[str] = Counter()
+    for pair, score in met.items():
+        games.update(dict.fromkeys(pair, score.games))
+    active = dict(games.most_common(RATED_BOTS))
+    met = {pair: score for pair, score in met.items() if pair[0] in active and pair[1] in active}
+    anchor = choose_anchor(met)
+    rated = fit(met, anchor) if anchor else {}
+    rungs = [Rung(**vars(rating), bot=bot, games=games[bot]) for bot, rating in rated.items()]
+    return Ladder(rules, anchor, sorted(rungs, key=lambda rung: -rung.elo))
+
+
+class _Fitted(NamedTuple):
+    ladder: Ladder
+    games: int
+    good_until: float
+
+
+class Ratings:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._fitted: dict[str, _Fitted] = {}
+        self._fitting = asyncio.Lock()
+
+    async def rating_lists(self, only: list[str] | None = None) -> list[Ladder]:
+        counts = await self._database.read(games_by_rules)
+        return [await self._ladder(rules, counts[rules]) for rules in counts if only is None or rules in only]
+
+    async def _ladder(self, rules: str, games: int) -> Ladder:
+        async with self._fitting:
+            fitted, began = self._fitted.get(rules), time.monotonic()
+            if fitted is None or (fitted.games != games and began > fitted.good_until):
+                ladder = await asyncio.to_thread(_ladder, rules, await self._database.read(_meetings, rules))
+                # A fit that takes long is kept for a while, even though more games have ended.
+                cost = time.monotonic() - began
+                fitted = self._fitted[rules] = _Fitted(ladder, games, began + 20 * cost * (cost > 0.5))
+            return fitted.ladder
+
+    async def career(self, name: str) -> Career | None:
+        query = select(records).where(records.c.bot == name).order_by(_GAMES.desc(), records.c.rules)
+        rows = await self._database.read(lambda connection: connection.execute(query).all())
+        titled = select(accounts.c.title).where(IS_REGISTERED, accounts.c.name == name)
+        account = await self._database.read(lambda connection: connection.execute(titled).first())
+        if not rows and not account:
+            return None
+        ladders = {ladder.rules: ladder for ladder in await self.rating_lists([row.rules for row in rows])}
+        found = [
+            _record(name, Score(row.wins, row.losses, row.draws), row.habits, ladders[row.rules])
+            for row in rows
+            if row.rules in ladders
+        ]
+        wins, losses, draws = (sum(getattr(record, key) for record in found) for key in Score._fields)
+        return Career(name, account.title if account else None, wins, losses, draws, found)
+
+
+def _record(name: str, score: Score, stored: str, ladder: Ladder) -> RulesRecord:
+    habits = msgspec.json.decode(stored, type=Habits)
+    rung, shots = next((rung for rung in ladder.ratings if rung.bot == name), None), sum(habits.fires)
+    starts = range(0, habits.width * habits.height, habits.width)
+    return RulesRecord(
+        ladder.rules,
+        *score,
+        rating=Rating(rung.elo, rung.low, rung.high) if rung else None,
+        anchor=ladder.anchor,
+        accuracy=round(habits.hits / shots, 4) if shots else None,
+        thinking_ms=round(habits.thinking_ms / habits.answers, 2) if habits.answers else None,
+        losses_by_reason=habits.losses_by_reason,
+        hides=[habits.hides[start : start + habits.width] for start in starts],
+        fires=[habits.fires[start : start + habits.width] for start in starts],
+    )

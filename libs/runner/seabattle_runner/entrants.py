@@ -1,0 +1,113 @@
+"""`BOT` as the command line and tournament files write it, and the brain that plays for each."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from difflib import get_close_matches
+from pathlib import Path
+from secrets import token_hex
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from seabattle_bots import Hunter, RandomBot
+from seabattle_errors import InputError
+from seabattle_protocol.names import check_name
+from seabattle_sdk import Bot
+from seabattle_sdk.brains import Brain, InlineBrain, Seeds
+
+from .launcher import Launcher
+from .program import ONE_THREAD, program_of, sdk_program
+from .stdio_brain import StdioBrain
+
+INLINE: dict[str, type[Bot]] = {"random": RandomBot, "hunter": Hunter}
+# It thinks for milliseconds, which on the event loop would hold up every other game.
+_APART = {"admiral": "seabattle_bots.admiral:Admiral"}
+BUILT_INS = (*INLINE, *_APART)
+_INLINE_CAPACITY = 256
+_NAMED = re.compile(r"([^\s=/]+)\s*=(.*)", re.DOTALL)
+
+
+class Entrant(Struct, frozen=True):
+    name: str
+    command: str | None = None  # A built-in's name or a command line. None for a registered bot.
+    folder: str = ""
+
+    def capacity(self, asked: int | None) -> int:
+        if self.command in _APART:
+            # More processes than cores would only slow each other's clocks.
+            return min(asked or 4096, 2 * (os.cpu_count() or 1))
+        return asked or (_INLINE_CAPACITY if self.command in INLINE else 1)
+
+
+def entrant_of(spec: str, folder: Path | None = None) -> Entrant:
+    spec, folder = spec.strip(), folder or Path.cwd()
+    if spec.startswith("@"):
+        return Entrant(_checked(spec[1:]))
+    if spec.lower() in BUILT_INS:
+        return Entrant(spec.lower(), spec.lower())
+    if named := _NAMED.fullmatch(spec):
+        name, command = _checked(named[1]), named[2].strip()
+    elif re.fullmatch(r"\S*[./]\S*", spec):
+        path = Path(spec.partition(":")[0])
+        name, command = name_from(path.parent.name if path.stem in ("bot", "main") else path.stem), spec
+    else:
+        close = get_close_matches(spec.lower()[:100], BUILT_INS, n=1)
+        raise InputError(
+            f"unknown bot {spec[:60]!r}; "
+            + (f"did you mean {close[0]}? " if close else "")
+            + f"a bot is {', '.join(BUILT_INS)}, NAME=COMMAND, NAME=file.py:Class, or @NAME"
+        )
+    if command not in BUILT_INS:
+        program_of(name, command, folder)
+    return Entrant(name, command, str(folder))
+
+
+def name_from(text: str) -> str:
+    return re.sub(r"[^a-z0-9_-]+", "-", text.lower()).strip("-_")[:40] or "bot"
+
+
+def _checked(name: str) -> str:
+    check_name(name.lower())
+    return name.lower()
+
+
+def with_unique_names(entrants: Sequence[Entrant]) -> list[Entrant]:
+    """A local bot whose name is taken becomes `name-2`."""
+    registered = [entrant.name for entrant in entrants if entrant.command is None]
+    taken, given = set(registered), {entrant.name for entrant in entrants}
+    if len(taken) < len(registered):
+        twice = next(name for name in registered if registered.count(name) > 1)
+        raise InputError(f"@{twice} is entered twice; a registered bot has one account, and takes one place")
+    apart = []
+    for entrant in entrants:
+        name, copy = entrant.name, 1
+        while entrant.command and (name in taken or (copy > 1 and name in given)):
+            copy += 1
+            name = f"{entrant.name[:34]}-{copy}"
+        taken.add(name)
+        apart.append(replace(entrant, name=name))
+    return apart
+
+
+async def brain_of(
+    entrant: Entrant, launcher: Launcher, seeds: Seeds, logs: Callable[[str], Path | None] = lambda _: None
+) -> Brain:
+    """Raises if the bot cannot be started."""
+    name, command, folder = entrant.name, entrant.command, Path(entrant.folder)
+    if command is None:
+        raise InputError(f"@{name} plays from its own machine; this command needs a bot that it can start")
+    if command in INLINE:
+        return InlineBrain(INLINE[command], seeds)
+    if command in _APART:
+        program = sdk_program(name, _APART[command], Path())._replace(settings=(ONE_THREAD,))
+    else:
+        program = program_of(name, command, folder)
+    brain = StdioBrain(launcher, program, seeds, logs)
+    await brain.start()
+    return brain
+
+
+def base_seed(seed: str | None) -> str:
+    """What each game's seed is derived from: the user's, or else one that nobody can guess."""
+    return token_hex(16) if seed is None else ascii(seed)

@@ -1,0 +1,49 @@
+"""`bot check` and `bot measure`, which need no arena."""
+
+import sys
+from collections.abc import Sequence
+from contextlib import aclosing
+
+from rich.console import Console
+from rich.progress import track
+
+from seabattle_engine import VARIANTS
+from seabattle_organiser.files import read_rules
+from seabattle_organiser.measure import Boards, measure
+from seabattle_runner.check import check_bot
+from seabattle_runner.entrants import entrant_of, with_unique_names
+
+from ..views import check as check_view
+from ..views import measure as measure_view
+from ..views.output import print_json
+
+
+async def check(spec: str, rules: Sequence[str] | None, move_ms: int, *, as_json: bool) -> bool:
+    bot, findings = entrant_of(spec), []
+    async with aclosing(check_bot(bot, [read_rules(one) for one in rules or VARIANTS], move_ms)) as games:
+        async for finding in games:
+            findings.append(finding)
+            if not as_json:
+                check_view.show(finding)
+    sound = not any(finding.problem for finding in findings)
+    if as_json:
+        print_json({"bot": bot.name, "ok": sound, "games": findings})
+    else:
+        print(f"{bot.name} is ready to play." if sound else f"{bot.name} is not ready.")
+    return sound
+
+
+def measure_bots(
+    specs: Sequence[str], rules_spec: str, games: int, seed: str | None, move_ms: int, *, as_json: bool
+) -> None:
+    bots, rules = with_unique_names([entrant_of(spec) for spec in specs]), read_rules(rules_spec)
+    if rules.rounds:
+        print("Each board is cleared to the end, so `rounds` is left out.", file=sys.stderr)
+
+    def with_bar(boards: Boards) -> Boards:
+        console = Console(stderr=True)
+        quiet = as_json or not console.is_terminal
+        return track(boards, "", games, console=console, transient=True, disable=quiet)
+
+    found = measure(bots, rules, games, seed, move_ms, with_bar)
+    (print_json if as_json else measure_view.show)(found)

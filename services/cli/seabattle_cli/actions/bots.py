@@ -1,0 +1,90 @@
+"""`bot add`, `reset`, `remove`, `list` and `run`: bots that connect by themselves."""
+
+import asyncio
+import sys
+from contextlib import suppress
+from functools import partial
+
+from seabattle_bus.rabbitmq import RabbitBus
+from seabattle_organiser import bots
+from seabattle_organiser.saved_runs import log_path
+from seabattle_protocol import names
+from seabattle_protocol.messages import Hello
+from seabattle_protocol.names import check_name, check_title
+from seabattle_runner.entrants import Entrant, base_seed, brain_of
+from seabattle_runner.launcher import open_launcher
+from seabattle_sdk.brains import derived_seed
+from seabattle_sdk.client import Client
+
+from ..settings import read_settings
+from ..views import lists
+from ..views.output import plain, print_csv, print_json
+from ..wiring import open_arena
+
+
+def _hand_over(name: str, url: str, *, as_json: bool) -> None:
+    if as_json:
+        print_json({"name": name, "url": url})
+        return
+    print(url, flush=True)
+    print(
+        f"This is the only copy of {name}'s password. The bot reads it from SEABATTLE_BOT_URL.",
+        file=sys.stderr,
+    )
+
+
+async def add(name: str, title: str | None, *, as_json: bool) -> None:
+    check_name(name)  # Before any server is asked.
+    check_title(title)
+    async with open_arena() as arena, bots.open_registry(arena) as registry:
+        _hand_over(name, await registry.add(name, title), as_json=as_json)
+
+
+async def add_all(roster: dict[str, str | None], *, as_json: bool) -> None:
+    made = []
+    async with open_arena() as arena, bots.open_registry(arena) as registry:
+        try:
+            async for registration in bots.add_all(registry, roster):
+                made.append(registration)
+        finally:
+            # Even after a failure, or the passwords made so far would be lost.
+            if as_json:
+                print_json({"bots": made})
+            else:
+                print_csv([["name", "title", "url"], *([bot.name, bot.title, bot.url] for bot in made)])
+    if kept := [bot.name for bot in made if bot.url is None]:
+        print(f"Registered already, and left as they are: {', '.join(kept)}", file=sys.stderr)
+
+
+async def reset(name: str, *, as_json: bool) -> None:
+    async with open_arena() as arena, bots.open_registry(arena) as registry:
+        _hand_over(name, await registry.reset(name), as_json=as_json)
+
+
+async def remove(name: str) -> None:
+    async with open_arena() as arena, bots.open_registry(arena) as registry:
+        await registry.remove(name)
+    print(f"{name} is removed. Its games stay.")
+
+
+async def list_bots(*, as_json: bool) -> None:
+    async with open_arena() as arena:
+        listed = await bots.list_bots(arena)
+    if as_json:
+        print_json({"bots": listed})
+    else:
+        lists.show_bots(listed)
+
+
+async def run(
+    entrant: Entrant, url: str, capacity: int | None, version: str | None, seed: str | None
+) -> None:
+    bus, home = RabbitBus(url.strip()), read_settings().folder
+    seeds = partial(derived_seed, base_seed(seed))
+    async with open_launcher() as launcher:
+        brain = await brain_of(
+            entrant, launcher, seeds, partial(log_path, home, bot=names.account_of(bus.user) or "")
+        )
+        hello = Hello(entrant.capacity(capacity), version and plain(version))
+        with suppress(asyncio.CancelledError):
+            await Client(bus, brain, hello, lambda line: print(plain(line), file=sys.stderr)).run()

@@ -1,0 +1,80 @@
+"""`demo`: the built-in bots play a small tournament in each variant, slowly enough to watch."""
+
+import asyncio
+import os
+import sys
+import webbrowser
+from functools import partial
+
+from seabattle_bots import Admiral
+from seabattle_competition.commands import Start
+from seabattle_competition.report import report_of
+from seabattle_engine import PRESETS, VARIANTS
+from seabattle_organiser.plans import setup_of
+from seabattle_organiser.runs import TournamentRun
+from seabattle_organiser.saved_runs import new_run
+from seabattle_protocol.messages import GameOver
+from seabattle_query.service import QueryService
+from seabattle_runner.entrants import BUILT_INS, INLINE, entrant_of
+from seabattle_sdk.brains import Answer, Brain, InlineBrain
+from seabattle_sdk.seat import Seat
+from seabattle_service.server import address_of, listen
+
+from ..runtime import asked_to_stop
+from ..settings import read_settings
+from ..views import reports
+from ..wiring import Arena, open_arena
+from .serve import serving_arena
+
+
+class _Paced:
+    def __init__(self, brain: Brain, seconds: float) -> None:
+        self.keeps_lines = brain.keeps_lines
+        self._brain = brain
+        self._seconds = seconds
+
+    def ask(self, seat: Seat) -> Answer:
+        return self._slowly(seat)
+
+    async def _slowly(self, seat: Seat) -> bytes | None:
+        # Larger boards take many more moves, so those come faster.
+        await asyncio.sleep(self._seconds * 100 / (seat.state.rules.width * seat.state.rules.height))
+        answer = self._brain.ask(seat)
+        return answer if isinstance(answer, bytes) else await answer
+
+    def finish(self, seat: Seat, ending: GameOver) -> None:
+        self._brain.finish(seat, ending)
+
+
+async def demo(host: str, port: int | None, pace_ms: int, *, browser: bool, stay: bool) -> None:
+    settings = read_settings().model_copy(update={"database_url": None, "broker_url": None})
+    listener = listen(host, port, 8000)
+    url = address_of(listener)
+    async with open_arena(settings) as arena, serving_arena(arena, [QueryService(arena.database)], listener):
+        print(f"Watch at {url}", flush=True)
+        # Without a display, Python would start a text browser in this very terminal.
+        if browser and (sys.platform == "darwin" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()):
+            asyncio.get_running_loop().run_in_executor(None, webbrowser.open, url)
+        with asked_to_stop() as stop:
+            async with arena.with_services() as partition, asyncio.TaskGroup() as group:
+                for variant in VARIANTS:
+                    group.create_task(_play(arena, partition, variant, pace_ms, stop))
+            if stay and not stop.is_set():
+                print(f"\nThe page stays at {url} until Ctrl-C.", flush=True)
+                await stop.wait()
+
+
+async def _play(arena: Arena, partition: int, variant: str, pace_ms: int, stop: asyncio.Event) -> None:
+    entrants = [entrant_of(name) for name in BUILT_INS]
+    setup = setup_of(entrants, [PRESETS[variant]], games=2, title=f"Demo: {variant}")
+    run = new_run(f"demo-{variant}", entrants, None, 4)
+    run.partition = partition
+    run.save(arena.home)
+    # At this pace even the admiral can think on the event loop, which spares twenty processes.
+    kinds = {**INLINE, "admiral": Admiral}
+    brains = {bot: InlineBrain(kinds[bot.name], partial(run.seed_for, bot.name)) for bot in entrants}
+    paced = {bot: _Paced(brain, pace_ms / 1000) for bot, brain in brains.items()}
+    tournament = await TournamentRun(arena, run, Start(setup), paced, throwaway=True).play(stop)
+    print()
+    reports.show(report_of(tournament))
+    sys.stdout.flush()

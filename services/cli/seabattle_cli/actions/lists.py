@@ -1,0 +1,71 @@
+"""`game list`, `tournament list` and `ratings`."""
+
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any, get_args
+
+from seabattle_engine import Reason
+from seabattle_engine.ruleset_parser import suggest
+from seabattle_errors import InputError
+from seabattle_organiser.files import read_rules
+from seabattle_protocol import names
+from seabattle_readmodel import lists
+from seabattle_readmodel.projector import Projector
+from seabattle_readmodel.ratings import Ratings
+from seabattle_readmodel.ruleset_key import ruleset_key
+from seabattle_store.database import Database
+
+from ..views.lists import show_games, show_ratings, show_tournaments
+from ..views.output import plain, print_json
+from ..wiring import open_arena
+
+
+@asynccontextmanager
+async def _projections() -> AsyncIterator[Database]:
+    """Brought up to date here, since no query service need be running."""
+    async with open_arena() as arena:
+        await Projector(arena.database).catch_up()
+        yield arena.database
+
+
+async def list_games(limit: int, *, as_json: bool, **wanted: Any) -> None:
+    if (reason := wanted["reason"]) and reason not in get_args(Reason):
+        raise InputError(f"unknown reason {reason[:40]!r}; {suggest(reason, get_args(Reason))}")
+    for key in ("tournament", "bot", "loser"):
+        wanted[key] = wanted[key] and wanted[key].lower().lstrip("@")
+        if wanted[key] and not names.STREAM_ID.fullmatch(wanted[key]):
+            raise InputError(f"--{key} {wanted[key][:50]!r} is not a name or an id")
+    if wanted["after"] and not re.fullmatch(lists.CURSOR, wanted["after"]):
+        raise InputError("--after takes the text that the last page ended with")
+    wanted["rules"] = wanted["rules"] and ruleset_key(read_rules(wanted["rules"]))
+    async with _projections() as database:
+        page = await database.read(lambda connection: lists.list_games(connection, limit, **wanted))
+    if as_json:
+        print_json(page)
+    elif page.games:
+        show_games(page.games)
+        if page.next:
+            print(f"These are the newest {limit:,}. For the next: --after {page.next}")
+    else:
+        given = ", ".join(f"--{key} {plain(value)}" for key, value in wanted.items() if value)
+        print(f"No game fits {given}." if given else "No game has been played here yet.")
+
+
+async def list_tournaments(limit: int, *, as_json: bool) -> None:
+    async with _projections() as database:
+        page = await database.read(lists.list_tournaments, limit)
+    if as_json:
+        print_json(page)
+    else:
+        show_tournaments(page.tournaments)
+
+
+async def list_ratings(rules: str | None, *, as_json: bool) -> None:
+    only = [ruleset_key(read_rules(rules))] if rules else None
+    async with _projections() as database:
+        ladders = await Ratings(database).rating_lists(only)
+    if as_json:
+        print_json({"ladders": ladders})
+    else:
+        show_ratings(ladders)

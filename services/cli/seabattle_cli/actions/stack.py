@@ -1,0 +1,116 @@
+"""`stack`: private servers, and the services in the background."""
+
+import shlex
+import sys
+import time
+from urllib.parse import urlsplit
+
+import httpx
+from pydantic import SecretStr
+from rich.console import Console
+
+from seabattle_errors import CommandError
+from seabattle_organiser.maintenance import upgrade
+from seabattle_stack import Stack, files, reachable_host
+from seabattle_stack.network import LOOPBACK
+from seabattle_stack.server import Programs
+from seabattle_store import migrate
+
+from ..runtime import run_async
+from ..settings import Settings, read_settings
+from ..wiring import open_arena
+
+SERVICES = ("referee", "director", "query")
+_READY_SECONDS = 90
+
+
+def _stack(settings: Settings) -> Stack:
+    return Stack(settings.folder / "stack")
+
+
+def _environment(settings: Settings) -> dict[str, str]:
+    stack = _stack(settings)
+    env = stack.env()
+    listen = files.read(stack.folder / "listen") or LOOPBACK
+    host = reachable_host(listen)
+    return env | {
+        "SEABATTLE_SIGNING_KEY": settings.signing_seed(),
+        "SEABATTLE_PUBLIC_BROKER": f"{host}:{urlsplit(env['SEABATTLE_BROKER_URL']).port}",
+        "SEABATTLE_API_URL": f"http://{host}:{stack.port('query')}",
+    }
+
+
+async def _upgrade(settings: Settings, env: dict[str, str]) -> bool:
+    """True if the schema has changed."""
+    urls = {name: SecretStr(env[f"SEABATTLE_{name.upper()}"]) for name in ("database_url", "broker_url")}
+    async with open_arena(settings.model_copy(update=urls), checked=False, timeout=None) as arena:
+        before = await arena.database.read(migrate.revision)
+        await upgrade(arena)
+        return before != migrate.REVISION
+
+
+def up(listen: str, programs: Programs, *, services: bool) -> None:
+    settings = read_settings()
+    stack, listen = _stack(settings), LOOPBACK if listen == "localhost" else listen
+    with Console(stderr=True).status(
+        "Starting Postgres and RabbitMQ. The first time, they may be downloaded."
+    ):
+        stack.up(listen, programs)
+        if (files.read(stack.folder / "listen") or LOOPBACK) != listen:
+            stack.stop_service("query")
+            files.write(stack.folder / "listen", listen)
+        env = _environment(settings)
+        migrated = run_async(_upgrade(settings, env))
+        if services:
+            for name in SERVICES if migrated else ():
+                stack.stop_service(name)  # Any that is running is of the release before.
+            _start_services(stack, env, listen)
+    print(f"Postgres and RabbitMQ are up. Bots connect to {env['SEABATTLE_PUBLIC_BROKER']}.")
+    if services:
+        print(f"The page and the API are at {env['SEABATTLE_API_URL']}")
+    print('To use them in this shell: eval "$(seabattle stack env)"')
+
+
+def _start_services(stack: Stack, env: dict[str, str], listen: str) -> None:
+    health = {}
+    for name in SERVICES:
+        host, port = listen if name == "query" else LOOPBACK, stack.port(name)
+        argv = [
+            sys.executable,
+            "-P",
+            "-m",
+            "seabattle_cli",
+            "serve",
+            name,
+            "--host",
+            host,
+            "--port",
+            str(port),
+        ]
+        stack.start_service(name, argv, env)
+        near = {"0.0.0.0": LOOPBACK, "::": "[::1]"}.get(host) or reachable_host(host)
+        health[name] = f"http://{near}:{port}/readyz"
+    deadline = time.monotonic() + _READY_SECONDS
+    with httpx.Client(trust_env=False) as client:
+        for name, url in health.items():
+            while not _is_ready(client, url):
+                if time.monotonic() > deadline or not stack.service_running(name):
+                    raise CommandError(f"the {name} did not start; see {stack.service_log(name)}")
+                time.sleep(0.1)
+
+
+def _is_ready(client: httpx.Client, url: str) -> bool:
+    try:
+        return client.get(url).is_success
+    except httpx.HTTPError:
+        return False
+
+
+def env() -> None:
+    for name, value in _environment(read_settings()).items():
+        print(f"export {name}={shlex.quote(value)}")
+
+
+def down() -> None:
+    _stack(read_settings()).down()
+    print("The stack is down. Its data is kept.")

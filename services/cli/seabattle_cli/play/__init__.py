@@ -1,0 +1,1 @@
+"""A person against a bot, in the terminal."""

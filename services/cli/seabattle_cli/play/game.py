@@ -1,0 +1,162 @@
+"""`play`: a person against a bot, in the terminal."""
+
+import re
+import signal
+import sys
+from pathlib import Path
+from random import Random
+
+from msgspec.structs import replace
+
+from seabattle_engine import (
+    Cell,
+    Command,
+    DutchmanMoved,
+    Event,
+    Fault,
+    Fire,
+    FireSalvo,
+    GameFinished,
+    GameStarted,
+    MoveDutchman,
+    PlaceFleet,
+    Resign,
+    Ruleset,
+    SalvoFired,
+    ShotFired,
+    UnreadableError,
+    attempt,
+    board_rows,
+    cell_name,
+    parse_cell,
+    random_fleet,
+)
+from seabattle_errors import InputError
+from seabattle_organiser.files import read_fleet
+from seabattle_runner.entrants import Entrant, base_seed, brain_of
+from seabattle_runner.launcher import open_launcher
+from seabattle_runner.sparring import Sparring
+from seabattle_sdk.brains import derived_seed
+
+from ..views.boards import board_lines, print_boards
+from ..views.output import plain
+from .phrases import ENGLISH, RUSSIAN, Phrases
+
+_PERSON = 1
+_BOT_MS = 10_000
+_LEAVING = ("q", "quit", "exit", "resign", "выход", "сдаюсь")
+_CELL = r"[^\W\d_][ -]*\d+|\d+[ -]*[^\W\d_]"
+
+
+async def play(bot: Entrant, rules: Ruleset, fleet_file: Path | None, lang: str, seed: str | None) -> None:
+    secret = base_seed(seed)
+    if fleet_file is None:
+        fleet = random_fleet(rules, Random(derived_seed(secret)))
+    else:
+        fleet, _, fault = read_fleet(fleet_file, rules)
+        if fault:
+            raise InputError(f"the fleet in {fleet_file} is not legal under {rules.name}: {fault}")
+    async with open_launcher() as launcher:
+        brain = await brain_of(bot, launcher, lambda game: derived_seed(secret, game))
+        sparring = Sparring("play-1", GameStarted(rules, (bot.name, "you"), _PERSON, _BOT_MS, None, 3), brain)
+        sparring.move(PlaceFleet(fleet))
+        await _TerminalGame(sparring, bot.name, RUSSIAN if lang == "ru" else ENGLISH).play()
+
+
+def _typed(prompt: str) -> str:
+    """The event loop stands still while a person thinks, so Ctrl-C needs a handler that raises."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        print(prompt, end="", flush=True)
+        line = sys.stdin.buffer.readline(4096)
+    except KeyboardInterrupt:
+        line = b""
+    finally:
+        signal.signal(signal.SIGINT, previous or signal.SIG_DFL)
+    if not (line and sys.stdin.isatty()):
+        print()
+    text = line.decode(sys.stdin.encoding, "replace").strip().lstrip("\ufeff")
+    return re.sub("[‐-―−]", "-", text) if line else "quit"
+
+
+class _TerminalGame:
+    def __init__(self, sparring: Sparring, bot: str, phrases: Phrases) -> None:
+        self._sparring = sparring
+        self._bot = bot
+        self._phrases = phrases
+
+    async def play(self) -> None:
+        stream = self._sparring.stream
+        print(plain(self._phrases.welcome.format(rules=stream.game.rules.name, bot=self._bot)))
+        while not stream.game.outcome:
+            if stream.game.wants(0):
+                events = await self._sparring.let_bot_move()
+            else:
+                self._draw()
+                events = self._sparring.move(self._legal_command())
+            for event in events:
+                self._narrate(event)
+
+    def _draw(self) -> None:
+        game, phrases = self._sparring.stream.game, self._phrases
+        enemy = game.boards[0] if game.outcome else replace(game.boards[0], units=(), afloat=0)
+        sides = ((game.boards[_PERSON], phrases.own), (enemy, phrases.enemy.format(bot=self._bot)))
+        print()
+        print_boards(
+            *(board_lines(game.rules, board_rows(game.rules, b), c, phrases.letters) for b, c in sides)
+        )
+
+    def _legal_command(self) -> Command:
+        """Asks until it gets one, so that a typing mistake costs nothing."""
+        game, phrases = self._sparring.stream.game, self._phrases
+        want = game.wants(_PERSON) or ""
+        while True:
+            text = _typed(getattr(phrases, want).format(size=game.salvo_size(_PERSON)))
+            try:
+                command = self._command(want, text)
+                attempt(game, _PERSON, command)
+            except Fault as fault:
+                print(phrases.mistakes.get(fault.code, re.sub(r", \[\d+, \d+\],?", "", fault.message)))
+            except UnreadableError as error:
+                print(phrases.mistakes.get("shift" if want == "move_dutchman" else "cell", plain(error)))
+            else:
+                return command
+
+    def _command(self, want: str, text: str) -> Command:
+        if text.lower() in _LEAVING:
+            return Resign()
+        if want == "fire":
+            return Fire(self._cell(text))
+        if want == "fire_salvo":
+            if stray := re.sub(_CELL, "", text).strip(" ,;\t"):
+                parse_cell(stray)
+            return FireSalvo(tuple(map(self._cell, re.findall(_CELL, text))))
+        shift = re.fullmatch(
+            r"([-+]?[0-9]{1,3})[ ,;]+([-+]?[0-9]{1,3})", "0 0" if text in ("", "stay") else text
+        )
+        if not shift:
+            raise UnreadableError
+        return MoveDutchman((int(shift[1]), int(shift[2])))
+
+    def _cell(self, text: str) -> Cell:
+        cell, letters = parse_cell(text), self._phrases.letters
+        if letters[cell[0]] not in text.upper():
+            name = cell_name(cell, letters)
+            print(self._phrases.other_alphabet.format(typed=text, number=cell[0] + 1, cell=name))
+        return cell
+
+    def _narrate(self, event: Event) -> None:
+        phrases, bot = self._phrases, self._bot
+        shooters = {_PERSON: phrases.you, 0: bot}
+        if isinstance(event, ShotFired):
+            cell = cell_name(event.cell, phrases.letters)
+            print(f"{shooters[event.seat]}, {cell}: {phrases.results[event.result]}")
+        elif isinstance(event, SalvoFired):
+            cells = " ".join(cell_name(cell, phrases.letters) for cell in event.cells)
+            print(f"{shooters[event.seat]}, {cells}: {phrases.salvo.format(hits=event.hits)}")
+        elif isinstance(event, DutchmanMoved) and event.seat != _PERSON:
+            print(phrases.may_have_moved.format(bot=bot))
+        elif isinstance(event, GameFinished):
+            self._draw()
+            verdict = {_PERSON: phrases.won, 0: phrases.lost, None: phrases.drawn}[event.winner]
+            print(f"{verdict.format(bot=bot)}: {phrases.reasons[event.reason]}.")

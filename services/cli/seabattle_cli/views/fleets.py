@@ -1,0 +1,29 @@
+"""What `fleet check` says."""
+
+import re
+
+from seabattle_engine import LATIN, Ruleset
+from seabattle_organiser.files import FleetFile
+
+from .boards import board_lines, print_boards
+from .output import plain, print_json
+
+
+def show(found: FleetFile, rules: Ruleset, *, as_json: bool) -> None:
+    units, letters, fault = found
+    if as_json:
+        why = {"code": fault.code, "message": fault.message, "cells": fault.cells} if fault else {}
+        print_json({"legal": fault is None, "units": units} | why)
+        return
+    marks = {cell: "S" for unit in units for cell in unit} | dict.fromkeys(fault.cells if fault else (), "!")
+    rows = ["".join(marks.get((x, y), ".") for x in range(rules.width)) for y in range(rules.height)]
+    print_boards(board_lines(rules, rows, letters=letters))
+    if fault:
+        print(plain(f"Not legal under {rules.name}: {_in_letters(fault.message, letters)} ({fault.code})."))
+    else:
+        print(plain(f"Legal under {rules.name}."))
+
+
+def _in_letters(message: str, letters: str) -> str:
+    """The engine names cells in Latin letters."""
+    return re.sub(r"\b[A-Z](?=\d{1,2}\b)", lambda column: letters[LATIN.index(column[0])], message)

@@ -1,0 +1,63 @@
+"""Lists of games, tournaments, bots and ratings."""
+
+from collections.abc import Iterable
+
+from seabattle_organiser.bots import BotStatus
+from seabattle_readmodel.lists import GameRow, TournamentRow
+from seabattle_readmodel.ratings import Ladder
+
+from .output import moment, print_table
+from .reports import interval
+
+
+def show_games(games: Iterable[GameRow]) -> None:
+    rows = (
+        [
+            game.id,
+            moment(game.started_at),
+            game.rules,
+            " - ".join(game.players),
+            None if game.winner is None else game.players[game.winner],
+            game.reason or "live",
+            game.moves,
+        ]
+        for game in games
+    )
+    print_table(["game", "started", "rules", "players", "winner", "reason", ">moves"], rows)
+
+
+def show_tournaments(tournaments: Iterable[TournamentRow]) -> None:
+    rows = (
+        [
+            row.id,
+            moment(row.started_at),
+            row.status,
+            row.format,
+            row.bots,
+            f"{row.games}/{row.planned}",
+            row.leader,
+            row.title,
+        ]
+        for row in tournaments
+    )
+    print_table(["tournament", "started", "status", "format", ">bots", ">games", "leader", "title"], rows)
+
+
+def show_ratings(ladders: Iterable[Ladder]) -> None:
+    rows = (
+        [ladder.rules, rung.bot, rung.games, f"{rung.elo:+z.0f}", interval(rung)]
+        for ladder in ladders
+        for rung in ladder.ratings
+    )
+    print_table(["rules", "bot", ">games", ">Elo", "95% interval"], rows)
+
+
+def show_bots(bots: Iterable[BotStatus]) -> None:
+    rows = ([bot.name, _state(bot), bot.capacity, bot.version, bot.title] for bot in bots)
+    print_table(["bot", "state", ">capacity", "version", "title"], rows)
+
+
+def _state(bot: BotStatus) -> str:
+    if bot.cut_off:
+        return "cut off for flooding, until `bot reset`"
+    return "online" if bot.online else "offline"

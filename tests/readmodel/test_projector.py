@@ -1,0 +1,85 @@
+import asyncio
+
+from sqlalchemy import select
+
+from seabattle_engine import PRESETS
+from seabattle_readmodel.lists import list_games
+from seabattle_readmodel.projections import PROJECTIONS, base
+from seabattle_readmodel.projector import Projector
+from seabattle_service.tasks import background
+from seabattle_store import tables
+from tests.support.games import logged_game
+from tests.support.rig import scratch_database, write_entries
+from tests.support.waiting import eventually
+
+
+async def add_games(database, numbers):
+    for number in numbers:
+        await database.write(write_entries, 0, logged_game(PRESETS["salvo"], number, f"g-{number}")[0])
+
+
+def newcomer(saved, pace=None):
+    class Newcomer(base.FromFinishedGames):
+        name, tables = "newcomer", ()
+
+        async def read(self, *args):
+            if pace:
+                await pace()
+            return await super().read(*args)
+
+        def changes_of(self, games):
+            return [game.id for game in games]
+
+        def save(self, connection, changes):
+            saved.extend(changes)
+
+    return Newcomer
+
+
+def games_counted(connection):
+    return sum(row.wins + row.losses + row.draws for row in connection.execute(select(tables.meetings)))
+
+
+async def test_a_new_projection_catches_up_and_the_others_are_not_made_again():
+    saved = []
+    async with scratch_database() as database:
+        await add_games(database, range(3))
+        await Projector(database).catch_up()
+        await database.write(lambda connection: connection.execute(tables.games.update().values(moves=-1)))
+        await add_games(database, [3])
+        projector = Projector(database, [*PROJECTIONS, newcomer(saved)])
+        assert await projector.lag() > await Projector(database).lag() > 0
+        await projector.catch_up()
+        assert sorted(saved) == ["g-0", "g-1", "g-2", "g-3"] and await projector.lag() == 0
+        assert [game.moves == -1 for game in (await database.read(list_games, 9)).games] == [
+            False,
+            True,
+            True,
+            True,
+        ]
+        assert await database.read(games_counted) == 4
+
+
+async def test_a_projection_that_is_far_behind_keeps_no_other_waiting(monkeypatch):
+    saved, listed_at = [], []
+    async with scratch_database() as database:
+        await add_games(database, range(8))
+        await Projector(database).catch_up()
+        monkeypatch.setattr(base, "MILESTONES_A_STEP", 2)
+
+        async def pace():
+            if not saved:
+                await add_games(database, [8])
+            listed_at.append(len((await database.read(list_games, 99)).games))
+
+        projector = Projector(database, [*PROJECTIONS, newcomer(saved, pace)])
+        async with background(projector.run()):
+            await eventually(lambda: asyncio.sleep(0, len(saved) == 9))
+    assert listed_at[:3] == [8, 8, 9]
+
+
+async def test_projectors_that_race_count_each_game_once():
+    async with scratch_database() as database:
+        await add_games(database, range(5))
+        await asyncio.gather(*(Projector(database).catch_up() for _ in range(3)))
+        assert await database.read(games_counted) == 5
