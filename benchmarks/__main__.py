@@ -3,12 +3,13 @@
 import os
 import sys
 
-from . import director, lists, scale, spectators, speed
+from . import director, lists, release, scale, spectators, speed
 from .rig import private_rig
 
 # `lists` wants the games that `director` leaves.
 BENCHMARKS = {
     "speed": speed.run,
+    "release": release.run,
     "spectators": spectators.run,
     "scale": scale.run,
     "director": director.run,

@@ -23,9 +23,9 @@ def at_most(what: str, value: float, target: float, unit: str = "") -> None:
     row(what, value, unit, f"at most {target:g}: {'met' if value <= target else 'MISSED'}")
 
 
-def in_turns(measures: Mapping[str, Callable[[], float]], unit: str) -> dict[str, float]:
+def in_turns(measures: Mapping[str, Callable[[], float]], unit: str, turns: int = ROUNDS) -> dict[str, float]:
     """The median of each, over rounds of all, so that a slow minute of the machine's spoils no ratio."""
-    rounds = [[measure() for measure in measures.values()] for _ in range(ROUNDS)]
+    rounds = [[measure() for measure in measures.values()] for _ in range(turns)]
     return {
         name: row(name, median(values), unit, f"{_figure(min(values))} to {_figure(max(values))}")
         for name, values in zip(measures, zip(*rounds, strict=True), strict=True)

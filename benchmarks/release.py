@@ -1,0 +1,41 @@
+"""The full path beside that of the last release, each on a new stack of its own."""
+
+import os
+import subprocess
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from .rig import Rig, private_rig, rate
+from .table import at_least, in_turns, row
+
+_RELEASE = os.environ.get("SEABATTLE_TEST_RELEASE") or "53f3e10"
+# The two differ by less than the machine drifts, so it takes more rounds than usual.
+_TURNS = 9
+
+
+def run(_: Rig) -> None:
+    archive = subprocess.run(["git", "archive", _RELEASE], cwd=Path(__file__).parents[1], capture_output=True)
+    if archive.returncode:
+        print(f"  Left out: this clone has no commit {_RELEASE}.")
+        return
+    with tempfile.TemporaryDirectory() as source:
+        subprocess.run(["tar", "-x", "-C", source], input=archive.stdout, check=True)
+        with private_rig() as ours, private_rig(Path(source)) as released:
+            _compare({"now": ours, _RELEASE: released})
+
+
+def _compare(rigs: dict[str, Rig]) -> None:
+    spent = dict.fromkeys(rigs, 0.0)
+
+    def full_path(name: str) -> float:
+        before = sum(rigs[name].cpu_seconds().values())
+        report = rigs[name].full_path()
+        spent[name] += (sum(rigs[name].cpu_seconds().values()) - before) / report["moves"]
+        return rate(report)
+
+    for rig in rigs.values():
+        rig.match("random", "hunter", "--games", 256)
+    now, then = in_turns({name: partial(full_path, name) for name in rigs}, "moves/s", _TURNS).values()
+    at_least(f"full path, now / {_RELEASE}", now / then, 1)
+    row(f"CPU for a move, now / {_RELEASE}", spent["now"] / spent[_RELEASE])
