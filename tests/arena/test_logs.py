@@ -61,7 +61,7 @@ async def test_no_log_holds_a_password_the_key_or_a_fleet(own_arena):
     assert arena.get("/api/games/g-1", auth=(f"a{secrets.token_hex(3)}", WRONG)).status_code == 401
 
     passwords = [urlsplit(env[f"SEABATTLE_{server}_URL"]).password for server in ("BROKER", "DATABASE")]
-    hidden = [*passwords, WRONG, env["SEABATTLE_SIGNING_KEY"], "units", "salt", "Traceback"]
+    hidden = [*passwords, WRONG, env["SEABATTLE_SIGNING_KEY"], "units", "salt", "Failing row", "Traceback"]
     assert set(SERVICES) < arena.processes.keys()
     assert [
         (name, word) for name in (*arena.processes, "spawned") for word in hidden if word in arena.log(name)
