@@ -5,6 +5,7 @@ import io
 import json
 
 import pytest
+from msgspec.structs import replace
 
 from seabattle_audit import verify
 from seabattle_engine import PRESETS
@@ -113,7 +114,7 @@ async def test_the_referee_leaves_a_game_that_it_cannot_read_and_plays_the_rest(
 @pytest.mark.parametrize(("place", "listed"), [(0, ["g-2"]), (5, ["g-1", "g-2"]), (-2, ["g-2"])])
 async def test_a_projection_skips_only_the_game_that_it_cannot_read(place, listed):
     later, plain = (logged_game(PRESETS["salvo"], 1, game)[0] for game in ("g-1", "g-2"))
-    later[place] = later[place]._replace(version=2)
+    later[place] = replace(later[place], version=2)
     async with scratch_database() as database:
         await database.write(write_entries, 0, later + plain)
         await Projector(database).catch_up()

@@ -1,7 +1,7 @@
 """Events as the log holds them: canonical bytes, secrets and all."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 
@@ -12,7 +12,7 @@ from .hashing import canonical
 _SECRET = b'"secret":'
 
 
-class Entry(NamedTuple):
+class Entry(msgspec.Struct, frozen=True, gc=False):
     """An event of a game or a tournament, or the receipt that follows its last one."""
 
     stream: str

@@ -35,11 +35,12 @@ def chain(previous: str, public: dict[str, Any]) -> str:
 
 
 def seal(previous: str, event: dict[str, Any]) -> tuple[str, bytes]:
-    """An event's hash, and its canonical bytes with that hash and any secret."""
+    """An event's hash, and its canonical bytes with that hash and any secret. It may change `event`."""
     if "secret" in event:
         digest = chain(previous, {key: value for key, value in event.items() if key != "secret"})
         return digest, canonical(event | {"hash": digest})
     # One encoding serves both ends: the blank marks the place that the hash takes in key order.
-    head, _, tail = canonical(event | {"hash": ""}).partition(_BLANK_HASH)
+    event["hash"] = ""
+    head, _, tail = canonical(event).partition(_BLANK_HASH)
     digest = sha256(previous.encode() + head + tail).hexdigest()
     return digest, b'%b"hash":"%b",%b' % (head, digest.encode(), tail)

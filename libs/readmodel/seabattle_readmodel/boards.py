@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from seabattle_engine import Board, Game, GameStarted, board_rows, evolve, start
 from seabattle_engine.masks import cells_of
@@ -54,7 +55,7 @@ def events_of(history: Sequence[Entry], viewer: int | None) -> list[Entry]:
     """Without the receipt, and with only the secrets that the viewer may see."""
     over = is_over(history)
     return [
-        entry._replace(body=visible(entry.body, viewer, over=over))
+        replace(entry, body=visible(entry.body, viewer, over=over))
         for entry in history
         if entry.type != "receipt"
     ]

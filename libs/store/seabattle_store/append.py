@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from msgspec.structs import astuple
 from sqlalchemy import Connection, bindparam, insert, update
 
 from seabattle_protocol.entries import Entry
@@ -87,7 +88,7 @@ def _closed(entries: Sequence[Entry]) -> list[str]:
 def _statement(
     fence: Fence, entries: Sequence[Entry], opened: Sequence[NewStream]
 ) -> tuple[str, tuple[Any, ...]]:
-    ids, seqs, types, bodies, versions = zip(*entries, strict=True) if entries else ((),) * 5
+    ids, seqs, types, bodies, versions = zip(*map(astuple, entries), strict=True) if entries else ((),) * 5
     values = (*fence, len(entries), ids, seqs, types, versions, b"\n".join(bodies).decode())
     if not opened and "receipt" not in types:
         return _APPEND, values
@@ -108,8 +109,8 @@ def _append_to_sqlite(
     if entries:
         numbered = enumerate(entries, head - len(entries) + 1)
         rows = [
-            (partition, at, stream, seq, kind, version, body.decode())
-            for at, (stream, seq, kind, body, version) in numbered
+            (partition, at, entry.stream, entry.seq, entry.type, entry.version, entry.body.decode())
+            for at, entry in numbered
         ]
         connection.exec_driver_sql(_INSERT, rows)
     if opened:

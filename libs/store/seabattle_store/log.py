@@ -66,7 +66,7 @@ class Stream(NamedTuple):
 
 
 def _entries(rows: Iterable[Any]) -> list[Entry]:
-    return [Entry(row[0], row[1], row[2], row[3].encode(), row[4]) for row in rows]
+    return [Entry(stream, seq, kind, body.encode(), version) for stream, seq, kind, body, version in rows]
 
 
 def _for_ids(connection: Connection, query: Select[*tuple[Any, ...]], ids: Collection[str]) -> list[Any]:
@@ -135,4 +135,4 @@ def milestones(
     """The starts and ends of games, without the moves between them, and the position reached."""
     span = {"partition": partition, "after": after, "upto": upto, "limit": limit}
     rows = connection.execute(_MILESTONES, span).all()
-    return _entries(rows), rows[-1].position if len(rows) == limit else upto
+    return _entries(row[:-1] for row in rows), rows[-1].position if len(rows) == limit else upto

@@ -1,7 +1,7 @@
 """What a projection must do. Most need only finished games, and subclass `FromFinishedGames`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
@@ -52,21 +52,23 @@ class FinishedGame(NamedTuple):
 
 class FromFinishedGames(Projection[Changes]):
     @abstractmethod
-    def changes_of(self, games: Sequence[FinishedGame]) -> Changes:
+    def changes_of(self, games: Iterable[FinishedGame]) -> Changes:
         """With no I/O. Games come once each, aborted ones too, in no fixed order. There may be none."""
 
     async def read(self, database: Database, partition: int, after: int, upto: int) -> tuple[Changes, int]:
         milestones, reached = await database.read(log.milestones, partition, after, upto, MILESTONES_A_STEP)
         finished = [entry.stream for entry in milestones if entry.type == "game_finished"]
-        games = []
-        for game, history in (await database.read(log.histories, finished) if finished else {}).items():
-            with skipping_unreadable(self):
-                setup = GAME_EVENTS.expect(history[0], GameStarted)
-                events = GAME_EVENTS.decode_all(history)
-                games.append(
-                    FinishedGame(game, setup, GAME_EVENTS.expect(events[-1][0], GameFinished), events)
-                )
-        return self.changes_of(games), reached
+        histories = await database.read(log.histories, finished) if finished else {}
+        # Decoded one at a time, so that each is used while it is in the processor's cache.
+        return self.changes_of(filter(None, map(self._decoded, histories.values()))), reached
+
+    def _decoded(self, history: list[Entry]) -> FinishedGame | None:
+        with skipping_unreadable(self):
+            setup, events = GAME_EVENTS.expect(history[0], GameStarted), GAME_EVENTS.decode_all(history)
+            return FinishedGame(
+                history[0].stream, setup, GAME_EVENTS.expect(events[-1][0], GameFinished), events
+            )
+        return None
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """Each bot's score and habits under each ruleset, and its score against each rival."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import msgspec
@@ -44,7 +44,7 @@ class Records(FromFinishedGames[_Gains]):
     name = "records"
     tables = (records, meetings)
 
-    def changes_of(self, games: Sequence[FinishedGame]) -> _Gains:
+    def changes_of(self, games: Iterable[FinishedGame]) -> _Gains:
         gains = _Gains()
         for game in games:
             if (result := result_of(game.ending.winner, game.ending.reason)).games:
