@@ -3,6 +3,7 @@
 import os
 import subprocess
 import tempfile
+from collections import Counter
 from functools import partial
 from pathlib import Path
 
@@ -26,16 +27,18 @@ def run(_: Rig) -> None:
 
 
 def _compare(rigs: dict[str, Rig]) -> None:
-    spent = dict.fromkeys(rigs, 0.0)
+    spent = {name: Counter[str]() for name in rigs}
 
     def full_path(name: str) -> float:
-        before = sum(rigs[name].cpu_seconds().values())
-        report = rigs[name].full_path()
-        spent[name] += (sum(rigs[name].cpu_seconds().values()) - before) / report["moves"]
+        before, report = rigs[name].cpu_seconds(), rigs[name].full_path()
+        for part, seconds in rigs[name].cpu_seconds().items():
+            spent[name][part] += round((seconds - before[part]) / report["moves"] * 1e9 / _TURNS)
         return rate(report)
 
     for rig in rigs.values():
         rig.match("random", "hunter", "--games", 256)
     now, then = in_turns({name: partial(full_path, name) for name in rigs}, "moves/s", _TURNS).values()
     at_least(f"full path, now / {_RELEASE}", now / then, 1)
-    row(f"CPU for a move, now / {_RELEASE}", spent["now"] / spent[_RELEASE])
+    for part, nanoseconds in spent["now"].items():
+        row(f"CPU for a move: {part}", nanoseconds / 1000, "µs", f"{spent[_RELEASE][part] / 1000:.3g} then")
+    row(f"CPU for a move, now / {_RELEASE}", spent["now"].total() / spent[_RELEASE].total())
