@@ -80,7 +80,7 @@ class RunningArena:
 
 @contextmanager
 def running_arena(settings, folder, services=SERVICES):
-    with Cli(folder, settings | {"SEABATTLE_SIGNING_KEY": secrets.token_hex(32)}) as cli:
+    with Cli(folder, {"SEABATTLE_SIGNING_KEY": secrets.token_hex(32)} | settings) as cli:
         arena = RunningArena(cli)
         try:
             if "SEABATTLE_DATABASE_URL" in settings:

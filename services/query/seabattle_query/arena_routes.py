@@ -1,4 +1,4 @@
-"""/api/bots, /api/ratings, /api/rules and /api/key."""
+"""The routes about the arena as a whole, such as its bots and their ratings."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any
