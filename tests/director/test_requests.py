@@ -28,6 +28,7 @@ RULES = START["rules"][0]
         ("new", START | {"players": [ANNA, BORIS | {"version": "2"}]}, "the field 'version' is unknown"),
         ("new", START | {"rules": [{"name": "x"}]}, "later release"),
         ("new", START | {"rules": [RULES | {"width": 99}]}, "width"),
+        ("new", START | {"rules": [RULES | {"mines": 3}]}, "the field 'mines' is unknown"),
         ("new", START | {"games": 0}, "games goes from 1"),
         ("new", START | {"players": [ANNA, BORIS | {"name": "a\0"}]}, "cannot be a bot's name"),
         ("New cup", START, "cannot be a tournament's id"),

@@ -10,14 +10,14 @@ from msgspec.structs import replace
 from seabattle_audit import verify
 from seabattle_engine import PRESETS
 from seabattle_errors import SeabattleError
-from seabattle_protocol.entries import Entry, read_stamp
+from seabattle_protocol.entries import Entry
 from seabattle_protocol.hashing import seal
 from seabattle_protocol.messages import encode
 from seabattle_protocol.tournament_stream import first_entry
 from seabattle_readmodel.boards import game_view
 from seabattle_readmodel.lists import list_games
 from seabattle_readmodel.projector import Projector
-from seabattle_store import log
+from seabattle_store import leases, log
 from seabattle_store.database import Sqlite
 from tests.support.games import logged_game
 from tests.support.rig import rigged, scratch_database, write_entries
@@ -26,11 +26,11 @@ from tests.support.waiting import until
 from tests.support.world import World, in_a_world
 
 
-def after(last, kind, version=1):
-    """The next entry of a stream, with a true hash."""
+def after(last, kind, version=1, **more):
+    """The next entry of a stream, with a true hash. Its `moves` is not the number that ours is."""
     whose = "game" if "game" in json.loads(last.body) else "tournament"
-    fields = {"type": kind, whose: last.stream, "seq": last.seq + 1, "at": 1}
-    return Entry(last.stream, last.seq + 1, kind, seal(read_stamp(last.body).hash, fields)[1], version)
+    fields = {"type": kind, whose: last.stream, "seq": last.seq + 1, "at": 1, "moves": [[0, 1]]} | more
+    return Entry(last.stream, last.seq + 1, kind, seal(json.loads(last.body)["hash"], fields)[1], version)
 
 
 def tournament_with(kind, version=1):
@@ -67,14 +67,28 @@ async def test_the_director_continues_the_chain_after_an_unknown_event(world):
     assert "bot_promoted" in [line["type"] for line in await world.audited("later")]
 
 
+def with_a_new_bot():
+    entries = tournament_with("bot_added")
+    return [*entries, after(entries[-1], "round_paired", round=1, pairs=[["anna", "vera"]], games=3)]
+
+
+def with_a_new_ruleset():
+    entries = tournament_with("ruleset_added")
+    entries.append(after(entries[-1], "round_paired", round=1, pairs=[["anna", "boris"]], games=4))
+    game = {"number": 1, "game_id": "later-1", "partition": 0, "players": ["anna", "boris"], "first": 0}
+    return [*entries, after(entries[-1], "game_scheduled", ruleset=3, **game)]
+
+
+@pytest.mark.parametrize(
+    "entries", [tournament_with("tournament_paused", 2), with_a_new_bot(), with_a_new_ruleset()]
+)
 @in_a_world
-async def test_the_director_leaves_what_it_cannot_read_and_runs_the_rest(world):
-    entries = tournament_with("tournament_paused", 2)
+async def test_the_director_leaves_what_it_cannot_read_and_runs_the_rest(world, entries):
     await world.database.write(write_entries, -1, entries)
     for bot in ("anna", "boris"):
         await world.add_bot(bot)
     assert (await world.play("cup", ["anna", "boris"])).games == 3
-    assert "not one that this director can run" in await world.ask(
+    assert "this director cannot run later" in await world.ask(
         "later", encode({"type": "tournament_cancelled"})
     )
     assert await world.database.read(log.page, "later") == entries
@@ -123,3 +137,12 @@ async def test_a_projection_skips_only_the_game_that_it_cannot_read(place, liste
         assert await database.read(lambda connection: connection.exec_driver_sql(games).scalar()) == 1
     with pytest.raises(SeabattleError, match="upgrade seabattle"):
         game_view(later, None)
+
+
+async def test_resume_says_that_the_director_has_left_the_tournament(cli):
+    cli.run("db", "upgrade")
+    database = Sqlite(cli.folder / "home/arena.db")
+    await database.write(leases.add_partitions, [0])
+    await database.write(write_entries, -1, with_a_new_bot())
+    await database.close()
+    assert "this director cannot run later" in cli.error("tournament", "resume", "later", code=1)

@@ -5,6 +5,8 @@ about a bot or a game that is not known changes nothing: a later release may hav
 that this one passes over.
 """
 
+from itertools import chain
+
 from .elo import Score
 from .events import (
     BotWithdrawn,
@@ -20,6 +22,20 @@ from .events import (
 )
 from .scoreboard import Meeting
 from .tournament import Pairing, Tournament
+
+
+def is_understood(tournament: Tournament, event: Event) -> bool:
+    """False if the event names a bot, a game or a ruleset that this state does not have."""
+    match event:
+        case GameScheduled():
+            return event.players in tournament.waiting and event.ruleset < len(tournament.setup.rules)
+        case GameForfeited():
+            return event.players in tournament.waiting
+        case GameRecorded():
+            return event.game_id in tournament.in_play
+        case RoundPaired():
+            return all(bot in tournament.scoreboard.records for bot in chain(event.byes, *event.pairs))
+    return True
 
 
 def evolve(tournament: Tournament, event: Event) -> None:

@@ -51,7 +51,7 @@ class Codes(NamedTuple):
     http_status: int
 
 
-_CODES: dict[type, Codes] = {
+_CODES: dict[type[SeabattleError], Codes] = {
     NotFoundError: Codes(2, 404),
     ConflictError: Codes(2, 409),
     InputError: Codes(2, 422),
@@ -64,3 +64,9 @@ _CODES: dict[type, Codes] = {
 def codes_of(error: SeabattleError) -> Codes:
     """Those of its nearest base in the table."""
     return next(_CODES[kind] for kind in type(error).__mro__ if kind in _CODES)
+
+
+def error_with(http_status: int, message: str) -> SeabattleError:
+    """An error that another process raised, as the kind that has this status."""
+    kinds = (kind for kind, codes in _CODES.items() if codes.http_status == http_status)
+    return next(kinds, SeabattleError)(message)

@@ -1,6 +1,6 @@
 """Asking the director, and reading its answer."""
 
-from seabattle_errors import ConflictError
+from seabattle_errors import error_with
 from seabattle_protocol.requests import Request, request_body
 from seabattle_store import requests
 from seabattle_store.database import Database
@@ -16,5 +16,5 @@ async def is_granted(database: Database, request: int) -> bool:
     """False while it waits. One that was refused raises, with the director's words."""
     outcome = await database.read(requests.outcome_of, request)
     if outcome and outcome.refusal:
-        raise ConflictError(outcome.refusal)
+        raise error_with(outcome.status, outcome.refusal)
     return outcome is not None

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from seabattle_competition.commands import Cancel, Resume, Start
 from seabattle_competition.tournament import Tournament
+from seabattle_errors import ConflictError
 from seabattle_protocol import names
 from seabattle_protocol.messages import Hello
 from seabattle_runner.entrants import BUILT_INS, Entrant, brain_of
@@ -91,13 +92,13 @@ class TournamentRun:
     async def _follow(self, stop: asyncio.Event, watch: Callable[[Tournament], None]) -> Tournament:
         database, stream, give_up_at = self.arena.database, None, None
         submit = partial(submit_request, database, self.run.partition, self.run.id)
-        request = await submit(self.command)
+        request, settled = await submit(self.command), False
         while True:
             with suppress(StoreError):
+                settled = settled or await self._is_settled(request)
                 if stream:
                     await catch_up(database, stream)
-                # To resume what is not paused is refused, and that is the usual case after a crash.
-                elif isinstance(self.command, Resume) or await is_granted(database, request):
+                elif settled or isinstance(self.command, Resume):
                     stream = await load_tournament(database, self.run.id)
                 if stream:
                     watch(stream.tournament)
@@ -108,3 +109,11 @@ class TournamentRun:
             if stream and (stream.signed or leaving):
                 return stream.tournament
             await asyncio.sleep(_POLL_SECONDS)
+
+    async def _is_settled(self, request: int) -> bool:
+        try:
+            return await is_granted(self.arena.database, request)
+        except ConflictError:
+            if isinstance(self.command, Start):
+                raise
+            return True  # It is not paused, as is usual after a crash, or it is ending. We follow it still.

@@ -35,7 +35,17 @@ class Stamp(msgspec.Struct, gc=False):
     limit_ms: int = 0
 
 
+class _Hashed(msgspec.Struct, gc=False):
+    hash: str
+
+
 read_stamp = msgspec.json.Decoder(Stamp).decode
+_read_hashed = msgspec.json.Decoder(_Hashed).decode
+
+
+def hash_of(entry: Entry) -> str:
+    """For an event of any type. An unknown one may give a stamp's other names meanings of its own."""
+    return _read_hashed(entry.body).hash
 
 
 def is_over(history: Sequence[Entry]) -> bool:

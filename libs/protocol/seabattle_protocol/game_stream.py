@@ -10,7 +10,7 @@ from typing import Any
 from seabattle_engine import CommandRejected, Event, GameFinished, GameStarted, evolve, start
 
 from .codec import GAME_EVENTS
-from .entries import Entry, all_visible, read_stamp
+from .entries import Entry, all_visible, hash_of, read_stamp
 from .hashing import commitment, seal
 
 _PLACING_MS = 10_000
@@ -56,9 +56,13 @@ class GameStream:
             if entry.type == "receipt":
                 self.receipt = entry.body
                 return
-            event, stamp = GAME_EVENTS.decode(entry), read_stamp(entry.body)
+            event = GAME_EVENTS.decode(entry)
             if self.seq and not (isinstance(event, GameFinished) and event.reason in _BY_A_MOVE):
                 yield from self.open_prompts()
+            if event is None:
+                self._chain(hash_of(entry), entry.body)
+                continue
+            stamp = read_stamp(entry.body)
             self._advance(event, stamp.hash, entry.body, stamp.elapsed_ms)
             self.expired_at = stamp.prompted_at + stamp.limit_ms
         yield from self.open_prompts()
@@ -75,13 +79,14 @@ class GameStream:
         self._advance(event, digest, body, extra.get("elapsed_ms", 0))
         return Entry(self.id, self.seq, fields["type"], body, version)
 
-    def _advance(self, event: Event | None, digest: str, body: bytes, elapsed_ms: int) -> None:
+    def _chain(self, digest: str, body: bytes) -> None:
         self.seq += 1
         self.hash = digest
         self._unsent[0].append(body)
         self._unsent[1].append(body)
-        if event is None:  # Of a type that this release does not know.
-            return
+
+    def _advance(self, event: Event, digest: str, body: bytes, elapsed_ms: int) -> None:
+        self._chain(digest, body)
         before = self.game
         self.game = evolve(before, event)
         if isinstance(event, (GameStarted, GameFinished)):

@@ -21,6 +21,7 @@ _decoder = msgspec.json.Decoder[TournamentStarted | OrganiserAction](TournamentS
 
 class Outcome(msgspec.Struct, frozen=True, omit_defaults=True):
     refusal: str | None = None  # None if it was carried out.
+    status: int = 0  # A refusal's kind, as its HTTP status.
 
 
 def request_body(request: Request) -> bytes:
@@ -31,10 +32,13 @@ def read_request(tournament: str, body: str) -> Request:
     """Raises `InputError`, whatever the body holds. What `decide` checks is not checked here."""
     try:
         found = _decoder.decode(body)
-        # To drop a newer client's setting would be to play another tournament than it asked for.
-        for field in _dropped(msgspec.json.decode(body), msgspec.to_builtins(found)):
-            raise ValueError(f"the field {field[:40]!r} is unknown")
         rulesets = rulesets_of(found) if isinstance(found, TournamentStarted) else []
+        understood = msgspec.to_builtins(found) | (
+            {"rules": msgspec.to_builtins(rulesets)} if rulesets else {}
+        )
+        # To drop a newer client's setting would be to play another tournament than it asked for.
+        for field in _dropped(msgspec.json.decode(body), understood):
+            raise ValueError(f"the field {field[:40]!r} is unknown")
     except (ValueError, RecursionError) as error:
         raise InputError(
             f"the director cannot read this request, which may be from a later release: {str(error)[:200]}"

@@ -4,11 +4,11 @@ import msgspec
 
 from seabattle_competition.events import Event, GameScheduled, TournamentStarted
 from seabattle_competition.tournament import Tournament
-from seabattle_competition.transitions import evolve
+from seabattle_competition.transitions import evolve, is_understood
 from seabattle_engine import GameStarted, Ruleset
 
 from .codec import Codec, EventError
-from .entries import Entry, read_stamp
+from .entries import Entry, hash_of, read_stamp
 from .hashing import seal
 from .signing import Signer
 
@@ -49,14 +49,18 @@ class TournamentStream:
         self.seq = first.seq
         self.hash = stamp.hash
         self.signed = False
+        # A known event that builds on one which was passed over. The state then lacks something.
+        self.first_misfit: Entry | None = None
 
     def take(self, entries: list[Entry]) -> None:
         """Stored entries: all of them, or none if one raises `EventError`."""
-        for _, event in TOURNAMENT_EVENTS.decode_all(entries):
+        for entry, event in TOURNAMENT_EVENTS.decode_all(entries):
+            if not (self.first_misfit or is_understood(self.tournament, event)):
+                self.first_misfit = entry
             evolve(self.tournament, event)
         if entries:
             self.seq, self.signed = entries[-1].seq, entries[-1].type == "receipt"
-            self.hash = self.hash if self.signed else read_stamp(entries[-1].body).hash
+            self.hash = self.hash if self.signed else hash_of(entries[-1])
 
     def append(self, event: Event, at: int) -> Entry:
         """Add a new event to the chain."""

@@ -21,7 +21,7 @@ class NewStream(NamedTuple):
     account1: str | None = None
 
 
-# One statement, so a writer that freezes never holds a lock. Each part depends on the epoch's check.
+# One statement, so that it takes one round trip and holds its lock briefly. Each part depends on the epoch.
 _EVENTS = """
     WITH head AS (
         UPDATE partitions SET position = position + $3 WHERE partition = $1 AND epoch = $2

@@ -6,7 +6,7 @@ Safety rests on the epoch alone. Expiry only says when another may try.
 from collections.abc import Collection
 from typing import NamedTuple
 
-from sqlalchemy import Connection, case, delete, exists, func, or_, select, text, update
+from sqlalchemy import Connection, case, delete, exists, or_, select, text, update
 
 from seabattle_errors import SeabattleError
 
@@ -123,11 +123,6 @@ def members(connection: Connection, group: str) -> list[str]:
         leases.c.name.startswith(f"{group}."), leases.c.renewed >= now(connection) - LEASE_MS
     )
     return sorted(connection.scalars(query))
-
-
-def unheld(connection: Connection) -> int:
-    """How many partitions have no live holder."""
-    return connection.scalar(select(func.count()).where(partitions.c.expires < now(connection))) or 0
 
 
 def evict_frozen(connection: Connection) -> int:

@@ -18,7 +18,7 @@ from seabattle_accounts import hellos
 from seabattle_bus.link import Link, to_referee
 from seabattle_competition.commands import Start
 from seabattle_competition.events import GameScheduled
-from seabattle_errors import ConflictError, InputError, NotFoundError
+from seabattle_errors import CommandError, ConflictError, InputError, NotFoundError, codes_of
 from seabattle_protocol import names
 from seabattle_protocol.codec import EventError
 from seabattle_protocol.entries import Entry
@@ -153,9 +153,9 @@ class DirectorLoop:
     async def _settle(self, request: requests.Waiting, at: int) -> Outcome:
         try:
             await self._apply_request(request.tournament, read_request(request.tournament, request.body), at)
-        except InputError as refusal:
+        except (InputError, CommandError) as refusal:
             _log.info("request_refused", tournament=request.tournament, cause=str(refusal))
-            return Outcome(str(refusal))
+            return Outcome(str(refusal), codes_of(refusal).http_status)
         self.presence.look_now()
         _log.info(self._open[request.tournament].unwritten[-1].type, tournament=request.tournament)
         return Outcome()
@@ -164,9 +164,9 @@ class DirectorLoop:
         if opened := self._open.get(tournament):
             opened.handle(command, at)
         elif row := (await self._database.read(log.find, [tournament])).get(tournament):
-            raise ConflictError(
-                f"{tournament} is {'not one that this director can run' if row.open else 'over'}"
-            )
+            if row.open and not row.is_game:
+                raise CommandError(f"this director cannot run {tournament}; its log says why")
+            raise ConflictError(f"{tournament} is over")
         elif isinstance(command, Start):
             self._open[tournament] = OpenTournament.begin(tournament, command, at)
         else:

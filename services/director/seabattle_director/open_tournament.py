@@ -5,7 +5,7 @@ from seabattle_competition.decisions import decide, decide_start
 from seabattle_competition.events import Event, GameRecorded, GameScheduled
 from seabattle_engine import GameFinished, GameStarted
 from seabattle_protocol import names
-from seabattle_protocol.codec import GAME_EVENTS
+from seabattle_protocol.codec import GAME_EVENTS, EventError
 from seabattle_protocol.entries import Entry, read_stamp
 from seabattle_protocol.signing import Signer
 from seabattle_protocol.tournament_stream import TournamentStream, first_entry, game_setup
@@ -13,6 +13,9 @@ from seabattle_protocol.tournament_stream import TournamentStream, first_entry, 
 
 class OpenTournament:
     def __init__(self, stream: TournamentStream) -> None:
+        if stream.first_misfit:
+            # To go on would be to sign standings that leave something out.
+            raise EventError(stream.first_misfit, "it names a bot, a game or a ruleset that is unknown")
         self.tournament = tournament = stream.tournament
         self.unwritten: list[Entry] = []
         self.local = {player.name for player in tournament.setup.players if player.local}
@@ -46,12 +49,12 @@ class OpenTournament:
         game = self.tournament.in_play.get(milestone.stream)
         if game is None:
             return
-        stamp = read_stamp(milestone.body)
-        if milestone.type == "game_started":
+        event, stamp = GAME_EVENTS.decode(milestone), read_stamp(milestone.body)
+        if not isinstance(event, GameFinished):
             self.started[game.game_id] = stamp.at
             return
-        end, began = GAME_EVENTS.expect(milestone, GameFinished), self.started.pop(game.game_id)
-        result = (stamp.hash, end.winner, end.reason, stamp.moves, began, stamp.at)
+        began = self.started.pop(game.game_id)
+        result = (stamp.hash, event.winner, event.reason, stamp.moves, began, stamp.at)
         self.handle(RecordGame(GameRecorded(game.number, game.game_id, *result)), at)
 
     def setup_of(self, game: GameScheduled) -> GameStarted:
