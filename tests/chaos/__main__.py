@@ -8,6 +8,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
+from seabattle_service.logs import set_up_logs
 from tests.chaos import checks, drills, faults
 from tests.chaos.battle import battle_in
 from tests.chaos.sabotage import EXPOSED_BY
@@ -20,6 +21,7 @@ parser.add_argument(
 )
 parser.add_argument("--keep", type=Path, help="a new folder in which to leave the logs and the data")
 options = parser.parse_args()
+set_up_logs(None)  # The drills use the bus in this process, whose libraries log each failure at length.
 print(f"seed {options.seed}", flush=True)
 
 began = time.monotonic()

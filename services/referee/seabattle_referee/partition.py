@@ -41,13 +41,11 @@ class PartitionLoop:
     def __init__(self, context: RefereeContext, fence: leases.Fence, link: Link) -> None:
         database, clock, number = context.database, context.clock, fence.partition
         games, runs, floods = GameCache(database, number), RunAccounts(database), FloodLimiter()
-        self._database, self._clock, self._fence, self._link, self._games = (
-            database,
-            clock,
-            fence,
-            link,
-            games,
-        )
+        self._database = database
+        self._clock = clock
+        self._fence = fence
+        self._link = link
+        self._games = games
         self._clocks = clocks = Clocks(clock, games, runs)
         self._reader = Reader(clock, games, runs, floods, context.services_user)
         self._handler = CommandHandler(
@@ -57,10 +55,8 @@ class PartitionLoop:
         self._timeouts = Timeouts(database, games, runs, clocks, self._publisher)
 
     async def _handle(self, deliveries: list[Delivery]) -> None:
-        """Each step hands its result to the next, and none calls back."""
-        messages, elsewhere = await self._reader.read(
-            deliveries
-        )  # inbound.py: who sent what, for which game.
+        """Read, decide, commit, publish, start the clocks, acknowledge."""
+        messages, elsewhere = await self._reader.read(deliveries)  # inbound.py: who sent what.
         with self._clock.busy():
             batch = self._handler.handle(messages, elsewhere)  # handler.py: the engine decides.
         await commit_batch(self._database, self._fence, batch)  # commit.py: from here on it has happened.
