@@ -60,12 +60,14 @@ class Tournaments(Projection[list[Row]]):
         return rows, upto
 
     async def _caught_up(self, database: Database, tournament: str) -> TournamentStream | None:
-        if stream := self._streams.pop(tournament, None):
+        if stream := self._streams.get(tournament):
             await catch_up(database, stream)
         else:
             stream = await load_tournament(database, tournament)
         if stream and not stream.signed:
             self._streams[tournament] = stream
+        else:
+            self._streams.pop(tournament, None)
         return stream
 
     async def _row(self, stream: TournamentStream, began: float) -> Row:
