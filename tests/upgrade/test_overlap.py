@@ -67,6 +67,11 @@ async def test_the_director_continues_the_chain_after_an_unknown_event(world):
     assert "bot_promoted" in [line["type"] for line in await world.audited("later")]
 
 
+def another_kind_of_stream():
+    fields = {"type": "ladder_started", "tournament": "later", "seq": 1, "at": 1}
+    return [Entry("later", 1, fields["type"], seal("", fields)[1])]
+
+
 def with_a_new_bot():
     entries = tournament_with("bot_added")
     return [*entries, after(entries[-1], "round_paired", round=1, pairs=[["anna", "vera"]], games=3)]
@@ -80,7 +85,13 @@ def with_a_new_ruleset():
 
 
 @pytest.mark.parametrize(
-    "entries", [tournament_with("tournament_paused", 2), with_a_new_bot(), with_a_new_ruleset()]
+    "entries",
+    [
+        tournament_with("tournament_paused", 2),
+        with_a_new_bot(),
+        with_a_new_ruleset(),
+        another_kind_of_stream(),
+    ],
 )
 @in_a_world
 async def test_the_director_leaves_what_it_cannot_read_and_runs_the_rest(world, entries):

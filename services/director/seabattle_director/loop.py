@@ -81,7 +81,9 @@ class DirectorLoop:
         for row in await self._database.read(log.open_streams, self._fence.partition):
             with self._leaving_if_unreadable(row.id):
                 stream = await load_tournament(self._database, row.id)
-                assert stream
+                if stream is None:
+                    _log.warning("stream_left", tournament=row.id, cause="it is not a tournament")
+                    continue
                 opened = self._open[row.id] = OpenTournament(stream)
                 self._unconfirmed.update(opened.tournament.in_play)
                 for milestone in await self._database.read(
