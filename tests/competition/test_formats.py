@@ -10,54 +10,17 @@ from seabattle_competition.commands import (
     Finish,
     PairRound,
     Pause,
-    RecordGame,
     Resume,
     ScheduleGame,
-    Start,
     Withdraw,
 )
-from seabattle_competition.decisions import decide, decide_start
-from seabattle_competition.events import GameRecorded, Player, RoundPaired, TournamentStarted
+from seabattle_competition.decisions import decide
+from seabattle_competition.events import RoundPaired
 from seabattle_competition.plan import PlanError, berger_rounds
 from seabattle_competition.report import report_of
-from seabattle_competition.tournament import Tournament
 from seabattle_competition.transitions import evolve
 from seabattle_errors import ConflictError
-
-
-def tournament(kind, bots, rounds=None, games=1, rulesets=1):
-    players = tuple(Player(f"b{n}", True) for n in range(bots))
-    rules = tuple({"name": f"r{n}"} for n in range(rulesets))
-    return Tournament(
-        "t", decide_start(Start(TournamentStarted(kind, players, rules, games, 1000, 3, 0, rounds=rounds)))
-    )
-
-
-def handle(cup, command, log=None):
-    (event,) = decide(cup, command)
-    evolve(cup, event)
-    if log is not None:
-        log.append(event)
-    return event
-
-
-def play_out(cup, winner_of, log=None):
-    """The rounds, and the games in the order in which they were scheduled."""
-    rounds, games = [], []
-    while not cup.is_complete:
-        while paired := cup.round_due():
-            handle(cup, PairRound(paired), log)
-            rounds.append(paired)
-        for pairing in list(cup.waiting.values()):
-            for _ in range(pairing.games):
-                games.append(game := handle(cup, ScheduleGame(pairing.next_number, pairing.players, 0), log))
-                result = GameRecorded(game.number, game.game_id, "", winner_of(game), "accuracy", 1, 1, 2)
-                handle(cup, RecordGame(result), log)
-    handle(cup, Finish(), log)
-    assert sorted(game.number for game in games) == list(range(1, cup.planned + 1))
-    for paired in rounds if cup.setup.format != "gauntlet" else ():
-        assert max(Counter([*(bot for pair in paired.pairs for bot in pair), *paired.byes]).values()) == 1
-    return rounds, games
+from tests.support.folding import handle, play_out, tournament
 
 
 def at_random(seed):
@@ -106,9 +69,9 @@ def test_the_longest_swiss_completes_whatever_the_results(bots, count):
 
 
 def test_a_swiss_pairs_winners_with_winners():
-    cup = tournament("swiss", 16, 4)
+    cup = tournament("swiss", 16, 4, games=2)
     play_out(cup, lambda game: 0)
-    assert Counter(row.points for row in report_of(cup).standings) == {4: 1, 3: 4, 2: 6, 1: 4, 0: 1}
+    assert Counter(row.points for row in report_of(cup).standings) == {8: 1, 6: 4, 4: 6, 2: 4, 0: 1}
 
 
 def test_a_level_knockout_tie_goes_to_the_better_seed_after_three_tie_breaks():

@@ -45,6 +45,8 @@ def decide(tournament: Tournament, command: Command) -> list[Event]:
     """Raises `ConflictError`."""
     if tournament.over:
         raise ConflictError(f"{tournament.id} is {tournament.status}")
+    if isinstance(command, ScheduleGame | ForfeitGame | PairRound) and tournament.status != "running":
+        raise ConflictError(f"{tournament.id} is {tournament.status}, and so starts nothing")
     match command:
         case ScheduleGame():
             return [_schedule(tournament, command)]
@@ -80,14 +82,21 @@ def _pairing_of(tournament: Tournament, command: ScheduleGame | ForfeitGame) -> 
 
 def _schedule(tournament: Tournament, command: ScheduleGame) -> GameScheduled:
     """Rulesets take turns, and within each the first shot alternates."""
-    lap, ruleset = divmod(_pairing_of(tournament, command).issued, len(tournament.setup.rules))
-    game_id, first = f"{tournament.id}-{command.number}", (lap + ruleset) % 2
+    pairing = _pairing_of(tournament, command)
+    if withdrawn := tournament.withdrawn.intersection(command.players):
+        raise ConflictError(f"game {command.number} is scheduled for {min(withdrawn)}, which is withdrawn")
+    if tournament.is_stopping:
+        raise ConflictError(f"game {command.number} is scheduled after the SPRT was decided")
+    lap, ruleset = divmod(pairing.issued, len(tournament.setup.rules))
+    game_id, first = f"{tournament.id}-{command.number}", (pairing.opener + lap + ruleset) % 2
     return GameScheduled(command.number, game_id, command.partition, command.players, ruleset, first)
 
 
 def _forfeit(tournament: Tournament, command: ForfeitGame) -> GameForfeited:
     if not command.missing or not set(command.missing) <= set(command.players):
         raise ConflictError(f"game {command.number} is forfeited by none of its players")
+    if winners := tournament.withdrawn.intersection(command.players).difference(command.missing):
+        raise ConflictError(f"game {command.number} is forfeited to {min(winners)}, which is withdrawn")
     _pairing_of(tournament, command)
     return GameForfeited(command.number, command.players, command.missing)
 

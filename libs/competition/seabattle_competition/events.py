@@ -5,6 +5,12 @@ from typing import Any, Literal, TypeAlias
 from msgspec import Struct
 
 Format: TypeAlias = Literal["round-robin", "swiss", "knockout", "gauntlet"]
+Bye: TypeAlias = Literal["full", "half"]
+
+# A tournament is continued and audited under the edition of the rules that its first event names. From the
+# second, a withdrawn bot is paired no more, and first shots are balanced over the whole tournament.
+Edition: TypeAlias = Literal[1, 2]
+LATEST_EDITION: Edition = 2
 
 
 class _Event(Struct, frozen=True, tag_field="type", omit_defaults=True, gc=False):
@@ -30,6 +36,8 @@ class TournamentStarted(_Event, frozen=True, tag="tournament_started"):
     title: str | None = None
     anchor: str | None = None
     sprt: tuple[str, str] | None = None  # Decimals as text, since events hold no floats.
+    bye: Bye | None = None  # A Swiss bye's share of the points. Full unless set.
+    edition: Edition = 1
 
 
 class RoundPaired(_Event, frozen=True, tag="round_paired"):
@@ -38,6 +46,7 @@ class RoundPaired(_Event, frozen=True, tag="round_paired"):
     games: int  # For each pair, over all rulesets.
     byes: tuple[str, ...] = ()
     tiebreak: int = 0
+    walkovers: tuple[tuple[str, str], ...] = ()  # Pairs with a withdrawn bot, which forfeits all their games.
 
 
 class GameScheduled(_Event, frozen=True, tag="game_scheduled"):

@@ -1,6 +1,7 @@
 """A seeded bracket. The order of entry is the seeding, and the best seeds get the byes."""
 
 from dataclasses import dataclass
+from math import inf
 
 from .scoreboard import Meeting, Scoreboard
 
@@ -17,7 +18,10 @@ class Tie:
 
 
 def bracket(scoreboard: Scoreboard, decided: int) -> list[list[Tie]]:
-    """The first `decided` rounds with their winners, and the next if there is one."""
+    """The first `decided` rounds with their winners, and the next if there is one.
+
+    A bot that is withdrawn before its tie is over loses it, whatever the score. If both are, nobody wins.
+    """
     bots, seeds = list(scoreboard.records), [0]
     while len(seeds) < len(bots):
         seeds = [seed for upper in seeds for seed in (upper, 2 * len(seeds) - 1 - upper)]
@@ -29,13 +33,20 @@ def bracket(scoreboard: Scoreboard, decided: int) -> list[list[Tie]]:
             names = [bots[seed] for seed in (better, worse) if seed < len(bots)]
             meeting = scoreboard.meetings.get((names[0], names[-1])) or Meeting()
             points = [meeting.half_points / 2, meeting.rival_half_points / 2]
-            winners.append(worse if points[1] > points[0] else better)
-            settled = len(rounds) < decided or len(names) == 1
+            staying = [bot for bot in names if scoreboard.left.get(bot, inf) > len(rounds) + 1]
+            contested = len(staying) == 2
+            worse_wins = points[1] > points[0] if contested else staying == names[1:] != []
+            winners.append(worse if worse_wins else better)
+            settled = staying and (len(rounds) < decided or not contested)
             ties.append(Tie(names, points[: len(names)], bots[winners[-1]] if settled else None))
         rounds.append(ties)
         seeds = winners
     return rounds
 
 
-def level_pairs(ties: list[Tie]) -> list[tuple[str, str]]:
-    return [(tie.bots[0], tie.bots[1]) for tie in ties if tie.points[1:] == tie.points[:1]]
+def level_pairs(ties: list[Tie], scoreboard: Scoreboard) -> list[tuple[str, str]]:
+    return [
+        (tie.bots[0], tie.bots[1])
+        for tie in ties
+        if tie.points[1:] == tie.points[:1] and scoreboard.left.keys().isdisjoint(tie.bots)
+    ]

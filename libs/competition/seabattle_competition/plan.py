@@ -4,7 +4,7 @@ import math
 
 from seabattle_errors import InputError
 
-from .events import TournamentStarted
+from .events import RoundPaired, TournamentStarted
 
 MAX_BOTS = 1024
 MAX_GAMES = 1_000_000
@@ -42,6 +42,15 @@ def planned_games(setup: TournamentStarted) -> int:
     return (rounds_of(setup) * (bots // 2) if all_play else bots - 1) * pairing_games(setup)
 
 
+def planned_pairs(setup: TournamentStarted, paired: RoundPaired) -> int:
+    """How many pairs `planned_games` counted for this round. Withdrawals make fewer, and tie-breaks more."""
+    bots = len(setup.players)
+    if setup.format == "knockout":
+        places = 1 << max(0, rounds_of(setup) - paired.round)
+        return 0 if paired.tiebreak else min(places, bots - places)
+    return bots // 2 if setup.format == "swiss" else len(paired.pairs)
+
+
 def check_plan(setup: TournamentStarted) -> None:
     names = {player.name for player in setup.players}
     if not 2 <= len(setup.players) <= MAX_BOTS:
@@ -61,6 +70,8 @@ def check_plan(setup: TournamentStarted) -> None:
         if value is not None and not low <= value <= high:
             raise PlanError(key, f"{key} goes from {low} to {high:,}, not {value:,}")
     _check_rounds(setup)
+    if setup.bye and setup.format != "swiss":
+        raise PlanError("bye", f"bye is for swiss only; no bye scores in a {setup.format}")
     if (games := planned_games(setup)) > MAX_GAMES:
         raise PlanError("games", f"a tournament may have {MAX_GAMES:,} games, and this one has {games:,}")
     if setup.anchor is not None and setup.anchor not in names:

@@ -1,5 +1,7 @@
 """Which round comes next, in each format."""
 
+from itertools import chain
+
 from .berger import berger_round
 from .events import RoundPaired, TournamentStarted
 from .knockout import TIEBREAKS, bracket, level_pairs
@@ -13,30 +15,56 @@ def is_matched(setup: TournamentStarted) -> bool:
 
 
 def needs_results(setup: TournamentStarted) -> bool:
-    return setup.format == "knockout" or is_matched(setup)
+    """Whether a round waits for the one before. A Swiss does, or a bye could go to a bot that then leaves."""
+    return setup.format == "knockout" or is_matched(setup) or (setup.format == "swiss" and setup.edition > 1)
 
 
 def has_next_round(setup: TournamentStarted, scoreboard: Scoreboard, last: RoundPaired | None) -> bool:
-    return last is None or last.round < rounds_of(setup) or bool(_still_level(setup, scoreboard, last))
+    if setup.format == "swiss" and len(scoreboard.records) - len(scoreboard.left) < 2:
+        return False
+    return last is None or last.round < rounds_of(setup) or bool(still_level(setup, scoreboard, last))
 
 
 def next_round(setup: TournamentStarted, scoreboard: Scoreboard, last: RoundPaired | None) -> RoundPaired:
-    if last and (level := _still_level(setup, scoreboard, last)):
+    if last and (level := still_level(setup, scoreboard, last)):
         return RoundPaired(last.round, tuple(level), 2 * len(setup.rules), tiebreak=last.tiebreak + 1)
-    number, bots = last.round + 1 if last else 1, list(scoreboard.records)
+    number, left = last.round + 1 if last else 1, scoreboard.left.keys()
+    drawn, byes = _draw(setup, scoreboard, number)
+    pairs = tuple(pair for pair in drawn if left.isdisjoint(pair))
+    walkovers = tuple(pair for pair in drawn if not left.isdisjoint(pair))
+    if needs_results(setup):
+        byes, walkovers = [*byes, *chain(*walkovers)], ()
+    present = tuple(bot for bot in byes if bot not in left)
+    return RoundPaired(number, pairs, pairing_games(setup), present, walkovers=walkovers)
+
+
+def _draw(
+    setup: TournamentStarted, scoreboard: Scoreboard, number: int
+) -> tuple[list[tuple[str, str]], list[str]]:
+    """The pairs and the byes. A table or a bracket is fixed, and so may still name a withdrawn bot."""
+    bots = list(scoreboard.records)
     if setup.format == "gauntlet":
-        pairs, byes = [(bots[0], rival) for rival in bots[1:]], list[str]()
-    elif setup.format == "knockout":
+        return [(bots[0], rival) for rival in bots[1:]], []
+    if setup.format == "knockout":
         ties = bracket(scoreboard, number - 1)[-1]
         pairs = [(tie.bots[0], tie.bots[1]) for tie in ties if len(tie.bots) == 2]
-        byes = [tie.bots[0] for tie in ties if len(tie.bots) == 1]
-    elif is_matched(setup):
+        return pairs, [tie.bots[0] for tie in ties if len(tie.bots) == 1]
+    if is_matched(setup):
         from .swiss import swiss_round  # Its library is slow to import.
 
-        pairs, byes = swiss_round(scoreboard)
-    else:
-        pairs, byes = berger_round(bots, number)
-    return RoundPaired(number, tuple(pairs), pairing_games(setup), tuple(byes))
+        return swiss_round(scoreboard)
+    return berger_round(bots, number)
+
+
+def opener(setup: TournamentStarted, scoreboard: Scoreboard, pair: tuple[str, str]) -> int | None:
+    """The seat that fires first in a pairing's first game, or None where seat 0 always may.
+
+    An even number of games is balanced by itself. So is Berger's table, and a knockout's tie.
+    """
+    if setup.edition == 1 or setup.games % 2 == 0 or not (setup.format == "gauntlet" or is_matched(setup)):
+        return None
+    one, other = (scoreboard.records[bot].openings for bot in pair)
+    return int(one > other or one == other > 0)  # Where both are due the same, the higher placed gets it.
 
 
 def is_lawful(
@@ -45,19 +73,30 @@ def is_lawful(
     if not is_matched(setup):
         return new == next_round(setup, scoreboard, last)
     # Another version of the matching library may choose another of the best pairings.
-    seated = [*(bot for pair in new.pairs for bot in pair), *new.byes]
+    seated, number = [*chain(*new.pairs), *new.byes], last.round + 1 if last else 1
     return (
-        (new.round, new.games, new.tiebreak) == (last.round + 1 if last else 1, pairing_games(setup), 0)
-        and sorted(seated) == sorted(scoreboard.records)
-        and len(new.byes) < 2
-        and not any(scoreboard.records[bot].byes for bot in new.byes)
+        (new.round, new.games, new.tiebreak, new.walkovers) == (number, pairing_games(setup), 0, ())
+        and sorted(seated) == sorted(scoreboard.remaining)
         and not any(scoreboard.have_met(*pair) for pair in new.pairs)
+        and (_has_usual_byes(scoreboard, new) or _has_forced_byes(setup, scoreboard, last, new))
     )
 
 
-def _still_level(
-    setup: TournamentStarted, scoreboard: Scoreboard, last: RoundPaired
+def _has_usual_byes(scoreboard: Scoreboard, paired: RoundPaired) -> bool:
+    return len(paired.byes) < 2 and not any(scoreboard.records[bot].byes for bot in paired.byes)
+
+
+def _has_forced_byes(
+    setup: TournamentStarted, scoreboard: Scoreboard, last: RoundPaired | None, new: RoundPaired
+) -> bool:
+    """Withdrawals can leave too few bots for each to have a new rival, or a first bye."""
+    best = next_round(setup, scoreboard, last)
+    return not _has_usual_byes(scoreboard, best) and len(new.byes) <= len(best.byes)
+
+
+def still_level(
+    setup: TournamentStarted, scoreboard: Scoreboard, last: RoundPaired | None
 ) -> list[tuple[str, str]]:
-    if setup.format != "knockout" or last.tiebreak == TIEBREAKS:
+    if last is None or setup.format != "knockout" or last.tiebreak == TIEBREAKS:
         return []
-    return level_pairs(bracket(scoreboard, last.round - 1)[-1])
+    return level_pairs(bracket(scoreboard, last.round - 1)[-1], scoreboard)

@@ -23,6 +23,8 @@ class Record:
     forfeit_losses: int = 0
     byes: int = 0
     half_points: int = 0
+    # Where a pairing has an odd number of games: how many more it has opened than its rivals have.
+    openings: int = 0
     losses_by_reason: Counter[str] = field(default_factory=Counter)
 
 
@@ -40,6 +42,12 @@ class Scoreboard:
         self.records = {bot: Record() for bot in bots}
         self.meetings: dict[tuple[str, str], Meeting] = {}
         self.forfeited = 0
+        # Withdrawn bots, each with the first round that it does not finish. Empty in the first edition.
+        self.left: dict[str, int] = {}
+
+    @property
+    def remaining(self) -> list[str]:
+        return [bot for bot in self.records if bot not in self.left]
 
     def have_met(self, bot: str, rival: str) -> bool:
         return (bot, rival) in self.meetings or (rival, bot) in self.meetings
@@ -58,12 +66,12 @@ class Scoreboard:
         self._award(pair, 2 * result.wins + result.draws, 2 * result.losses + result.draws)
         return result
 
-    def add_forfeit(self, pair: tuple[str, str], missing: Collection[str]) -> None:
-        self.forfeited += 1
+    def add_forfeit(self, pair: tuple[str, str], missing: Collection[str], games: int = 1) -> None:
+        self.forfeited += games
         for bot in pair:
-            self.records[bot].forfeit_losses += bot in missing
-            self.records[bot].forfeit_wins += bot not in missing
-        self._award(pair, 2 * (pair[0] not in missing), 2 * (pair[1] not in missing))
+            self.records[bot].forfeit_losses += games * (bot in missing)
+            self.records[bot].forfeit_wins += games * (bot not in missing)
+        self._award(pair, 2 * games * (pair[0] not in missing), 2 * games * (pair[1] not in missing))
 
     def add_bye(self, bot: str, half_points: int) -> None:
         self.records[bot].byes += 1

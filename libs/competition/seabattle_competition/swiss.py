@@ -1,35 +1,50 @@
 """A Swiss round: the pairing with the least squared difference in points, and no rematch or second bye."""
 
-from itertools import islice
+from itertools import chain, islice
 
 import rustworkx
 
 from .scoreboard import Scoreboard
 
 _RIVALS = 6
+_MOST_OPENINGS = 2
 
 
 def swiss_round(scoreboard: Scoreboard) -> tuple[list[tuple[str, str]], list[str]]:
-    """One always exists while fewer rounds than half the field have been played (Dirac's theorem)."""
-    ranked = sorted(scoreboard.records, key=lambda bot: -scoreboard.records[bot].half_points)
-    rivals = _RIVALS
-    # Each bot is offered its nearest rivals first, since a complete graph of 1,024 takes minutes.
-    while 2 * len(matched := _match(scoreboard, ranked, rivals)) < len(ranked):
-        if rivals > len(ranked):
-            raise ValueError("no pairing is left without a rematch")
-        rivals *= 4
+    """A whole one exists while fewer rounds than half the field have been played (Dirac's theorem).
+
+    After withdrawals there may be none, and then each bot that is left over has a bye.
+    """
+    ranked = sorted(scoreboard.remaining, key=lambda bot: -scoreboard.records[bot].half_points)
+    for balanced in (True, False):
+        rivals = _RIVALS
+        # Each bot is offered its nearest rivals first, since a complete graph of 1,024 takes minutes.
+        while True:
+            matched = _match(scoreboard, ranked, rivals, balanced)
+            if (whole := 2 * len(matched) >= len(ranked)) or rivals >= len(ranked):
+                break
+            rivals *= 4
+        if whole:
+            break
     pairs = [(ranked[one], ranked[other]) for one, other in matched if other < len(ranked)]
-    return pairs, [ranked[one] for one, other in matched if other == len(ranked)]
+    paired = set(chain(*pairs))
+    return pairs, [bot for bot in ranked if bot not in paired]
 
 
-def _match(scoreboard: Scoreboard, ranked: list[str], rivals: int) -> list[tuple[int, int]]:
+def _may_meet(scoreboard: Scoreboard, bot: str, rival: str, balanced: bool) -> bool:
+    """`balanced` keeps apart two bots that are both owed the first shot, or both the second."""
+    openings = scoreboard.records[bot].openings + scoreboard.records[rival].openings
+    return not scoreboard.have_met(bot, rival) and not (balanced and abs(openings) >= 2 * _MOST_OPENINGS)
+
+
+def _match(scoreboard: Scoreboard, ranked: list[str], rivals: int, balanced: bool) -> list[tuple[int, int]]:
     """Pairs of ranks. In an odd field the rank after the last stands for the bye."""
     size = len(ranked)
     points = [scoreboard.records[bot].half_points for bot in ranked]
     points.append(points[-1] - 1)
     edges: list[tuple[int, int]] = []
     for one, bot in enumerate(ranked):
-        new = (other for other in range(one + 1, size) if not scoreboard.have_met(bot, ranked[other]))
+        new = (other for other in range(one + 1, size) if _may_meet(scoreboard, bot, ranked[other], balanced))
         edges += [(one, other) for other in islice(new, rivals)]
     if size % 2:
         unrested = (one for one in reversed(range(size)) if not scoreboard.records[ranked[one]].byes)

@@ -27,6 +27,7 @@ class Pairing:
     players: tuple[str, str]
     first_number: int
     games: int
+    opener: int = 0  # The seat that fires first in its first game.
     issued: int = 0
 
     @property

@@ -7,6 +7,7 @@ that this one passes over.
 
 from itertools import chain
 
+from . import rounds
 from .elo import Score
 from .events import (
     BotWithdrawn,
@@ -20,7 +21,8 @@ from .events import (
     TournamentPaused,
     TournamentResumed,
 )
-from .scoreboard import Meeting
+from .plan import planned_pairs
+from .scoreboard import Meeting, Scoreboard
 from .tournament import Pairing, Tournament
 
 
@@ -34,7 +36,10 @@ def is_understood(tournament: Tournament, event: Event) -> bool:
         case GameRecorded():
             return event.game_id in tournament.in_play
         case RoundPaired():
-            return all(bot in tournament.scoreboard.records for bot in chain(event.byes, *event.pairs))
+            return all(
+                bot in tournament.scoreboard.records
+                for bot in chain(event.byes, *event.pairs, *event.walkovers)
+            )
     return True
 
 
@@ -54,7 +59,7 @@ def evolve(tournament: Tournament, event: Event) -> None:
         case TournamentPaused() | TournamentResumed():
             tournament.paused = isinstance(event, TournamentPaused)
         case BotWithdrawn():
-            tournament.withdrawn.add(event.bot)
+            _withdraw(tournament, event.bot)
         case TournamentCancelled():
             tournament.cancelled = True
         case TournamentFinished():
@@ -62,17 +67,42 @@ def evolve(tournament: Tournament, event: Event) -> None:
 
 
 def _pair(tournament: Tournament, event: RoundPaired) -> None:
-    scoreboard = tournament.scoreboard
+    setup, scoreboard = tournament.setup, tournament.scoreboard
     tournament.round = event
-    tournament.planned += len(event.pairs) * event.games if event.tiebreak else 0
+    tournament.planned += (len(event.pairs) - planned_pairs(setup, event)) * event.games
     for pair in event.pairs:
-        if pair[0] in scoreboard.records and pair[1] in scoreboard.records:
-            scoreboard.meetings.setdefault(pair, Meeting())
-            tournament.waiting[pair] = Pairing(pair, tournament.numbered + 1, event.games)
+        if _meet(scoreboard, pair):
+            tournament.waiting[pair] = pairing = Pairing(pair, tournament.numbered + 1, event.games)
+            if (opener := rounds.opener(setup, scoreboard, pair)) is not None:
+                pairing.opener = opener
+                scoreboard.records[pair[opener]].openings += 1
+                scoreboard.records[pair[1 - opener]].openings -= 1
         tournament.numbered += event.games
-    for bot in event.byes if tournament.setup.format == "swiss" else ():
+    for pair in event.walkovers:
+        if _meet(scoreboard, pair):
+            scoreboard.add_forfeit(pair, tournament.withdrawn, event.games)
+    for bot in event.byes if setup.format == "swiss" else ():
         if bot in scoreboard.records:
-            scoreboard.add_bye(bot, 2 * event.games)
+            scoreboard.add_bye(bot, event.games if setup.bye == "half" else 2 * event.games)
+
+
+def _meet(scoreboard: Scoreboard, pair: tuple[str, str]) -> bool:
+    """False if one of the two is not known."""
+    if known := pair[0] in scoreboard.records and pair[1] in scoreboard.records:
+        scoreboard.meetings.setdefault(pair, Meeting())
+    return known
+
+
+def _withdraw(tournament: Tournament, bot: str) -> None:
+    tournament.withdrawn.add(bot)
+    if tournament.setup.edition > 1 and bot in tournament.scoreboard.records:
+        number = tournament.round.round if tournament.round else 0
+        unfinished = [
+            *tournament.waiting,
+            *(game.players for game in tournament.in_play.values()),
+            *rounds.still_level(tournament.setup, tournament.scoreboard, tournament.round),
+        ]
+        tournament.scoreboard.left.setdefault(bot, number if bot in chain(*unfinished) else number + 1)
 
 
 def _issue(tournament: Tournament, players: tuple[str, str]) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, get_args
 
-from seabattle_competition.events import Format
+from seabattle_competition.events import Bye, Format
 from seabattle_competition.plan import MAX_BOTS, MAX_RULESETS, PlanError
 from seabattle_engine.ruleset_parser import suggest
 from seabattle_errors import InputError
@@ -14,8 +14,8 @@ from seabattle_protocol import limits
 from seabattle_protocol.names import check_title
 
 _NUMBERS = ("games", "rounds", "move_ms", "game_ms", "wait_ms", "strikes", "capacity")
-_KEYS = ("title", "format", "rules", "bots", "anchor", "seed", *_NUMBERS)
-_FORMATS = {name.replace("-", ""): name for name in get_args(Format)}
+_KEYS = ("title", "format", "rules", "bots", "anchor", "seed", "bye", "on_broken", *_NUMBERS)
+_CHOICES = {"format": get_args(Format), "bye": get_args(Bye), "on_broken": ("refuse", "forfeit")}
 
 
 class TournamentText:
@@ -28,6 +28,7 @@ class TournamentText:
         self.settings = given = self._checked(self._table())
         self.seed = None if "seed" not in given else str(given.pop("seed"))
         self.capacity: int | None = given.pop("capacity", None)
+        self.forfeits_broken = given.pop("on_broken", None) == "forfeit"
         self.rules = self._texts("rules", given.pop("rules", "traditional"), MAX_RULESETS)
         self.bots = self._texts("bots", given.pop("bots", None), MAX_BOTS)
 
@@ -53,13 +54,14 @@ class TournamentText:
                 given[key] = int(given[key])
             if key in given and (type(given[key]) is not int or abs(given[key]) > 10**12):
                 raise self._error(key, f"{key} must be a whole number, like {key} = 10")
-        for key in ("title", "format", "anchor"):
+        for key in ("title", "anchor", *_CHOICES):
             if not isinstance(given.get(key, ""), str):
                 raise self._error(key, f"{key} must be text in quotes")
         with self.blaming("title"):
             check_title(given.get("title"))
-        if "format" in given:
-            given["format"] = self._format(given["format"])
+        for key in _CHOICES:
+            if key in given:
+                given[key] = self._choice(key, given[key])
         if "anchor" in given:
             given["anchor"] = given["anchor"].strip().lstrip("@").lower()
         if not 1 <= given.get("capacity", 1) <= limits.CAPACITY:
@@ -86,13 +88,11 @@ class TournamentText:
             table[key] = value
         return table
 
-    def _format(self, written: str) -> str:
-        name = _FORMATS.get(re.sub(r"[\W_]", "", written.lower()))
-        if name is None:
-            raise self._error(
-                "format", f"unknown format {written[:40]!r}; {suggest(written, get_args(Format))}"
-            )
-        return str(name)
+    def _choice(self, key: str, written: str) -> str:
+        for name in _CHOICES[key]:
+            if name.replace("-", "") == re.sub(r"[\W_]", "", written.lower()):
+                return str(name)
+        raise self._error(key, f"unknown {key} {written[:40]!r}; {suggest(written, _CHOICES[key])}")
 
     def _texts(self, key: str, value: object, most: int) -> list[str]:
         values = [value] if isinstance(value, str) else value

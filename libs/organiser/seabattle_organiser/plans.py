@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from seabattle_competition.events import Player, TournamentStarted
+from seabattle_competition.events import LATEST_EDITION, Player, TournamentStarted
 from seabattle_competition.plan import check_plan
 from seabattle_engine import Ruleset
 from seabattle_formats.tournament_file import TournamentText
@@ -21,6 +21,7 @@ DEFAULTS: dict[str, Any] = {
     "move_ms": 5000,
     "strikes": 3,
     "wait_ms": 60_000,
+    "edition": LATEST_EDITION,
 }
 
 
