@@ -8,7 +8,7 @@ from seabattle_protocol.entries import Entry
 from seabattle_protocol.messages import Error, Hello, encode
 from seabattle_store.append import NewStream
 
-from .games import HostedGame
+from .games import HeldGame
 
 _ERRORS_FOR_A_BOT = 100
 
@@ -20,11 +20,11 @@ class Batch:
     opened: list[NewStream] = field(default_factory=list)
     hellos: dict[str, Hello] = field(default_factory=dict)
     lines: defaultdict[str, list[bytes]] = field(default_factory=lambda: defaultdict(list))
-    prompted: list[tuple[HostedGame, int]] = field(default_factory=list)
+    prompted: list[tuple[HeldGame, int]] = field(default_factory=list)
     # Seats to be told their open prompt, or the game's end, again and with the whole history.
-    to_resend: dict[tuple[HostedGame, int], None] = field(default_factory=dict)
+    to_resend: dict[tuple[HeldGame, int], None] = field(default_factory=dict)
     # Seats whose bots have been away through no fault of their own.
-    reconnected: list[tuple[HostedGame, int]] = field(default_factory=list)
+    reconnected: list[tuple[HeldGame, int]] = field(default_factory=list)
     flooders: list[str] = field(default_factory=list)
     dead_letters: list[bytes] = field(default_factory=list)
     # Our first marker is back, so the queue is ours and drained: every prompt is told again.
@@ -33,8 +33,8 @@ class Batch:
     moves: int = 0
     _errors: defaultdict[str, int] = field(default_factory=lambda: defaultdict(int))
 
-    def resend(self, hosted: HostedGame) -> None:
-        self.to_resend[hosted, 0] = self.to_resend[hosted, 1] = None
+    def resend(self, held: HeldGame) -> None:
+        self.to_resend[held, 0] = self.to_resend[held, 1] = None
 
     def error(self, account: str, error: Error) -> None:
         self._errors[account] += 1

@@ -10,7 +10,7 @@ from seabattle_protocol.messages import TimeOut
 from seabattle_store.leases import LeaseAge
 
 from .batch import Batch
-from .games import GameCache, HostedGame
+from .games import GameCache, HeldGame
 from .run_accounts import RunAccounts
 
 # For bots to find a restarted broker, or to start again.
@@ -47,14 +47,14 @@ class Clocks:
     def _start_all(self, grace: float) -> None:
         self.start(((game, seat) for game in self._games.open.values() for seat in game.open_seats()), grace)
 
-    def start(self, prompted: Iterable[tuple[HostedGame, int]], grace: float = 0.0) -> None:
+    def start(self, prompted: Iterable[tuple[HeldGame, int]], grace: float = 0.0) -> None:
         """Give these seats the full time of their open prompts."""
         if not self.running:
             return
         start, wall, shortest_ms = self._now() + grace, int(time.time() * 1000), math.inf
-        for hosted, seat in prompted:
-            hosted.started[seat], hosted.prompted_at, hosted.late_since = start, wall, None
-            if (limit_ms := hosted.stream.limits_ms[seat]) < shortest_ms:
+        for held, seat in prompted:
+            held.started[seat], held.prompted_at, held.late_since = start, wall, None
+            if (limit_ms := held.stream.limits_ms[seat]) < shortest_ms:
                 shortest_ms = limit_ms
         self._next_deadline = min(self._next_deadline, start + shortest_ms / 1000)
 
@@ -71,25 +71,25 @@ class Clocks:
         elif delay > _USUAL_DELAY:
             self._credited += delay
 
-    def charge(self, hosted: HostedGame, seat: int, arrived: float) -> int:
+    def charge(self, held: HeldGame, seat: int, arrived: float) -> int:
         """Stop a seat's clock. An answer that got here before the timeout is never over its time."""
-        started, hosted.started[seat] = hosted.started[seat], None
+        started, held.started[seat] = held.started[seat], None
         if started is None:
             return 0
-        return max(0, min(int((arrived - self._credited - started) * 1000), hosted.stream.limits_ms[seat]))
+        return max(0, min(int((arrived - self._credited - started) * 1000), held.stream.limits_ms[seat]))
 
-    def _deadline(self, hosted: HostedGame) -> float:
+    def _deadline(self, held: HeldGame) -> float:
         # The later of two, so that two bots that both fail to place lose together.
         deadlines = []
-        for seat in hosted.open_seats():
-            started = hosted.started[seat]
-            deadlines.append(math.inf if started is None else started + hosted.stream.limits_ms[seat] / 1000)
+        for seat in held.open_seats():
+            started = held.started[seat]
+            deadlines.append(math.inf if started is None else started + held.stream.limits_ms[seat] / 1000)
         return max(deadlines, default=math.inf)
 
     def seconds_to_wait(self) -> float:
         return max(0.001, self._next_deadline - self._now())
 
-    def late(self) -> list[HostedGame]:
+    def late(self) -> list[HeldGame]:
         """The games whose time is up. It looks through them only when one can be."""
         now = self._now()
         if self._stalls != self._clock.stalls:
@@ -98,28 +98,28 @@ class Clocks:
         if now < self._next_deadline:
             return []
         late, soonest = [], math.inf
-        for hosted in self._games.open.values():
-            if (deadline := self._deadline(hosted)) <= now:
-                late.append(hosted)
-                hosted.late_since = hosted.late_since or time.time()
+        for held in self._games.open.values():
+            if (deadline := self._deadline(held)) <= now:
+                late.append(held)
+                held.late_since = held.late_since or time.time()
             else:
                 soonest = min(soonest, deadline)
         self._next_deadline = now + _LOOK_AGAIN if late else max(soonest, now + 0.02)
         return late
 
-    def timeout(self, hosted: HostedGame, ages: Mapping[str, LeaseAge], read_at: float) -> TimeOut | None:
+    def timeout(self, held: HeldGame, ages: Mapping[str, LeaseAge], read_at: float) -> TimeOut | None:
         """The timeout of a late game, unless the run that hosts the late bot may be to blame."""
-        for seat in hosted.open_seats():
-            if lease := self._runs.lease_of(hosted.accounts[seat]):
+        for seat in held.open_seats():
+            if lease := self._runs.lease_of(held.accounts[seat]):
                 age = ages.get(lease)
-                if age is None or read_at - age.renewed_ms_ago / 1000 <= (hosted.late_since or read_at):
+                if age is None or read_at - age.renewed_ms_ago / 1000 <= (held.late_since or read_at):
                     return None
-                if time.time() * 1000 - age.held_ms > hosted.prompted_at:
-                    self.start([(hosted, seat)], RECONNECT_SECONDS)
+                if time.time() * 1000 - age.held_ms > held.prompted_at:
+                    self.start([(held, seat)], RECONNECT_SECONDS)
                     return None
-        first, second = hosted.stream.turns
-        return TimeOut(hosted.stream.id, (first, second), self.token)
+        first, second = held.stream.turns
+        return TimeOut(held.stream.id, (first, second), self.token)
 
-    def is_timeout_valid(self, timeout: TimeOut, hosted: HostedGame) -> bool:
-        unanswered = list(timeout.turns) == hosted.stream.turns
-        return timeout.token == self.token and unanswered and self._deadline(hosted) <= self._now()
+    def is_timeout_valid(self, timeout: TimeOut, held: HeldGame) -> bool:
+        unanswered = list(timeout.turns) == held.stream.turns
+        return timeout.token == self.token and unanswered and self._deadline(held) <= self._now()

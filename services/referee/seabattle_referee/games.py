@@ -16,7 +16,7 @@ _LOADED_AT_ONCE = 200
 _log = structlog.get_logger()
 
 
-class HostedGame:
+class HeldGame:
     __slots__ = ("accounts", "late_since", "prompted_at", "started", "stream")
 
     def __init__(self, stream: GameStream, accounts: tuple[str, str]) -> None:
@@ -34,25 +34,25 @@ class GameCache:
     """Every open game of one partition, and the latest finished ones, whose repeats need no query."""
 
     def __init__(self, database: Database, partition: int) -> None:
-        self.open: dict[str, HostedGame] = {}
-        self.by_account: defaultdict[str, dict[str, HostedGame]] = defaultdict(dict)
-        self._finished: dict[str, HostedGame] = {}
+        self.open: dict[str, HeldGame] = {}
+        self.by_account: defaultdict[str, dict[str, HeldGame]] = defaultdict(dict)
+        self._finished: dict[str, HeldGame] = {}
         self._unreadable: set[str] = set()  # These wait for a later release.
         self._database = database
         self._partition = partition
 
-    def get(self, game: str) -> HostedGame | None:
+    def get(self, game: str) -> HeldGame | None:
         return self.open.get(game) or self._finished.get(game)
 
-    def add(self, hosted: HostedGame) -> None:
-        self.open[hosted.stream.id] = hosted
-        for account in hosted.accounts:
-            self.by_account[account][hosted.stream.id] = hosted
+    def add(self, held: HeldGame) -> None:
+        self.open[held.stream.id] = held
+        for account in held.accounts:
+            self.by_account[account][held.stream.id] = held
 
-    def finish(self, hosted: HostedGame) -> None:
-        game = hosted.stream.id
+    def finish(self, held: HeldGame) -> None:
+        game = held.stream.id
         self._finished[game] = self.open.pop(game)
-        for account in hosted.accounts:
+        for account in held.accounts:
             del self.by_account[account][game]
             if not self.by_account[account]:
                 del self.by_account[account]
@@ -80,11 +80,11 @@ class GameCache:
 
     def _replay(self, row: log.Stream, history: list[Entry]) -> None:
         try:
-            hosted = HostedGame(GameStream.replayed(history), (row.account0 or "", row.account1 or ""))
+            held = HeldGame(GameStream.replayed(history), (row.account0 or "", row.account1 or ""))
         except EventError as error:
             _log.warning("stream_left", game=row.id, cause=str(error))
             self._unreadable.add(row.id)
             return
-        self.add(hosted)
-        if hosted.stream.game.outcome:
-            self.finish(hosted)
+        self.add(held)
+        if held.stream.game.outcome:
+            self.finish(held)

@@ -29,7 +29,7 @@ from seabattle_store.log import Stream
 from . import metrics
 from .batch import Batch
 from .clocks import Clocks
-from .games import GameCache, HostedGame
+from .games import GameCache, HeldGame
 from .inbound import Inbound, is_game_id
 from .rate_limits import IDLE_MESSAGE, FloodLimiter, Throttle
 from .recorder import Recorder
@@ -59,7 +59,7 @@ class CommandHandler:
         self._recorder = Recorder(games, signer)
         self._hosts_lobby = hosts_lobby
         self._hellos = Throttle[str]()
-        self._syncs = Throttle[tuple[HostedGame, int]]()
+        self._syncs = Throttle[tuple[HeldGame, int]]()
         self._batch = Batch()
         self._elsewhere: Mapping[str, Stream] = {}
 
@@ -76,8 +76,8 @@ class CommandHandler:
         for account in self._hellos.due():
             self._welcome(account)
         batch.to_resend.update(dict.fromkeys(self._syncs.due()))
-        for hosted in self._games.open.values() if batch.takes_over else ():
-            batch.resend(hosted)
+        for held in self._games.open.values() if batch.takes_over else ():
+            batch.resend(held)
         return batch
 
     def _read(self, inbound: Inbound) -> None:
@@ -123,42 +123,40 @@ class CommandHandler:
         if kind == "hello":
             self._on_hello(inbound, account, line)
             return
-        hosted = self._games.get(game) if isinstance(game, str) else None
-        if hosted is None or account not in hosted.accounts:
+        held = self._games.get(game) if isinstance(game, str) else None
+        if held is None or account not in held.accounts:
             if kind in _MOVES or kind in ("sync", "resign"):
                 self._misdirected(inbound, header)
             return
-        stream, seat = hosted.stream, hosted.accounts.index(account)
+        stream, seat = held.stream, held.accounts.index(account)
         if inbound.delivery.redelivered:
             # It may have been committed by a referee that died before it told anyone.
-            self._batch.resend(hosted)
+            self._batch.resend(held)
         if kind == "sync":
-            self._syncs.ask((hosted, seat))
+            self._syncs.ask((held, seat))
         elif kind == "resign":
-            self._resign(hosted, seat, line)
+            self._resign(held, seat, line)
         elif type(turn) is int and turn and turn == stream.turns[seat] and not stream.game.outcome:
-            self._move(inbound, hosted, seat, line)
-        elif kind in _MOVES and (error := self._out_of_turn(hosted, seat, turn)):
+            self._move(inbound, held, seat, line)
+        elif kind in _MOVES and (error := self._out_of_turn(held, seat, turn)):
             self._batch.error(account, error)
 
-    def _move(self, inbound: Inbound, hosted: HostedGame, seat: int, line: bytes) -> None:
-        game = hosted.stream.game
+    def _move(self, inbound: Inbound, held: HeldGame, seat: int, line: bytes) -> None:
+        game = held.stream.game
         try:
             events = attempt(game, seat, read_command(line, game.wants(seat)))
         except Fault as fault:
             events = reject(game, seat, fault)
-        self._recorder.answer(
-            self._batch, hosted, events, self._clocks.charge(hosted, seat, inbound.delivery.at)
-        )
+        self._recorder.answer(self._batch, held, events, self._clocks.charge(held, seat, inbound.delivery.at))
 
-    def _resign(self, hosted: HostedGame, seat: int, line: bytes) -> None:
-        if not hosted.stream.game.outcome:
-            (ending,) = attempt(hosted.stream.game, seat, read_command(line, None))
+    def _resign(self, held: HeldGame, seat: int, line: bytes) -> None:
+        if not held.stream.game.outcome:
+            (ending,) = attempt(held.stream.game, seat, read_command(line, None))
             assert isinstance(ending, GameFinished)
-            self._recorder.finish(self._batch, hosted, ending)
+            self._recorder.finish(self._batch, held, ending)
 
-    def _out_of_turn(self, hosted: HostedGame, seat: int, turn: object) -> Error | None:
-        stream = hosted.stream
+    def _out_of_turn(self, held: HeldGame, seat: int, turn: object) -> Error | None:
+        stream = held.stream
         if type(turn) is not int or not 0 <= turn < 2**31:
             return Error("malformed", "a command needs `turn`, the whole number from its prompt", stream.id)
         if stream.has_answered(seat, turn):
@@ -202,13 +200,13 @@ class CommandHandler:
         else:
             self._hellos.ask(account)
 
-    def _welcome(self, account: str) -> list[tuple[HostedGame, int]]:
+    def _welcome(self, account: str) -> list[tuple[HeldGame, int]]:
         if self._hosts_lobby:
             self._batch.lines[account].append(encode(Welcome(account, PROTOCOL)))
         games = self._games.by_account.get(account, {}).values()
-        seats = [(hosted, hosted.accounts.index(account)) for hosted in games]
+        seats = [(held, held.accounts.index(account)) for held in games]
         self._batch.to_resend.update(dict.fromkeys(seats))
-        return [(hosted, seat) for hosted, seat in seats if hosted.stream.turns[seat]]
+        return [(held, seat) for held, seat in seats if held.stream.turns[seat]]
 
     def _on_service_command(self, inbound: Inbound, command: ServiceCommand) -> None:
         batch = self._batch
@@ -216,23 +214,23 @@ class CommandHandler:
             batch.takes_over |= command.token == self._clocks.token and not self._clocks.running
             return
         batch.needs_fence_check = True
-        hosted = self._games.get(command.game)
-        if hosted is None:
+        held = self._games.get(command.game)
+        if held is None:
             if isinstance(command, CreateGame) and command.game not in self._elsewhere:
                 self._recorder.begin(batch, command)
             return
         if inbound.delivery.redelivered:
-            batch.resend(hosted)
-        if hosted.stream.game.outcome:
+            batch.resend(held)
+        if held.stream.game.outcome:
             return
         if isinstance(command, AbortGame):
-            self._recorder.finish(batch, hosted, GameFinished(None, "aborted"))
-        elif isinstance(command, TimeOut) and self._clocks.is_timeout_valid(command, hosted):
-            late = hosted.open_seats()
-            limit_ms = hosted.stream.limits_ms[late[0]]
-            hosted.stream.expired_at = hosted.prompted_at + limit_ms
+            self._recorder.finish(batch, held, GameFinished(None, "aborted"))
+        elif isinstance(command, TimeOut) and self._clocks.is_timeout_valid(command, held):
+            late = held.open_seats()
+            limit_ms = held.stream.limits_ms[late[0]]
+            held.stream.expired_at = held.prompted_at + limit_ms
             self._recorder.finish(
-                batch, hosted, time_out(late), prompted_at=hosted.prompted_at, limit_ms=limit_ms
+                batch, held, time_out(late), prompted_at=held.prompted_at, limit_ms=limit_ms
             )
             metrics.TIMEOUTS.inc()
             _log.info("timeout", game=command.game, seats=late)

@@ -13,7 +13,7 @@ from seabattle_store.database import Database
 from . import metrics
 from .batch import Batch
 from .clocks import Clocks
-from .games import HostedGame
+from .games import HeldGame
 
 _RESENT_AT_ONCE = 200
 _FLOODING = Error("flooding", "you sent too much that moved no game, and are cut off; ask the organiser")
@@ -57,15 +57,15 @@ class Publisher:
     async def publish_to_self(self, commands: list[ServiceCommand]) -> None:
         await self._publish(to_referee(self._route, [encode(command) for command in commands]))
 
-    async def _resend(self, seats: list[tuple[HostedGame, int]]) -> None:
+    async def _resend(self, seats: list[tuple[HeldGame, int]]) -> None:
         # Histories come from the log, so that memory does not grow with the length of a game.
-        histories = await self._database.read(log.histories, {hosted.stream.id for hosted, _ in seats})
+        histories = await self._database.read(log.histories, {held.stream.id for held, _ in seats})
         lines: dict[str, list[bytes]] = {}
-        for hosted, seat in seats:
-            stream = hosted.stream
+        for held, seat in seats:
+            stream = held.stream
             events = [entry.body for entry in histories[stream.id][: stream.seq]]
             line = stream.game_over(seat, events) if stream.receipt else stream.prompt(seat, events)
-            lines.setdefault(hosted.accounts[seat], []).append(line)
+            lines.setdefault(held.accounts[seat], []).append(line)
         await self._publish(self._addressed(lines))
 
     def _addressed(self, lines: dict[str, list[bytes]]) -> list[Message]:

@@ -13,7 +13,7 @@ from seabattle_protocol.signing import Signer
 from seabattle_store.append import NewStream
 
 from .batch import Batch
-from .games import GameCache, HostedGame
+from .games import GameCache, HeldGame
 
 _log = structlog.get_logger()
 
@@ -24,33 +24,33 @@ class Recorder:
         self._signer = signer
 
     def begin(self, batch: Batch, command: CreateGame) -> None:
-        hosted = HostedGame(GameStream(command.game, command.setup), command.accounts)
+        held = HeldGame(GameStream(command.game, command.setup), command.accounts)
         versions = {"versions": command.versions} if any(command.versions) else {}
-        batch.entries.append(hosted.stream.append(command.setup, batch.at, **versions))
+        batch.entries.append(held.stream.append(command.setup, batch.at, **versions))
         batch.opened.append(NewStream(command.game, *command.accounts))
-        self._games.add(hosted)
-        self._prompt(batch, hosted)
+        self._games.add(held)
+        self._prompt(batch, held)
 
-    def answer(self, batch: Batch, hosted: HostedGame, events: Sequence[Event], elapsed_ms: int) -> None:
+    def answer(self, batch: Batch, held: HeldGame, events: Sequence[Event], elapsed_ms: int) -> None:
         """A seat's own event, and the game's end if that follows from it."""
-        batch.entries.append(hosted.stream.append(events[0], batch.at, elapsed_ms=elapsed_ms))
+        batch.entries.append(held.stream.append(events[0], batch.at, elapsed_ms=elapsed_ms))
         batch.moves += not isinstance(events[0], CommandRejected)
         if isinstance(events[-1], GameFinished):
-            self.finish(batch, hosted, events[-1])
+            self.finish(batch, held, events[-1])
         else:
-            self._prompt(batch, hosted)
+            self._prompt(batch, held)
 
-    def finish(self, batch: Batch, hosted: HostedGame, ending: GameFinished, **extra: Any) -> None:
-        stream = hosted.stream
+    def finish(self, batch: Batch, held: HeldGame, ending: GameFinished, **extra: Any) -> None:
+        stream = held.stream
         batch.entries.append(stream.append(ending, batch.at, moves=stream.moves, **extra))
         stream.receipt = self._signer.receipt("game", stream.id, stream.hash)
         batch.entries.append(Entry(stream.id, stream.seq + 1, "receipt", stream.receipt))
-        self._games.finish(hosted)
-        for seat, account in enumerate(hosted.accounts):
+        self._games.finish(held)
+        for seat, account in enumerate(held.accounts):
             batch.lines[account].append(stream.game_over(seat))
         _log.info("game_finished", game=stream.id, reason=ending.reason)
 
-    def _prompt(self, batch: Batch, hosted: HostedGame) -> None:
-        for seat, line in hosted.stream.open_prompts():
-            batch.lines[hosted.accounts[seat]].append(line)
-            batch.prompted.append((hosted, seat))
+    def _prompt(self, batch: Batch, held: HeldGame) -> None:
+        for seat, line in held.stream.open_prompts():
+            batch.lines[held.accounts[seat]].append(line)
+            batch.prompted.append((held, seat))

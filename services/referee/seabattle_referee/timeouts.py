@@ -7,7 +7,7 @@ from seabattle_store import leases
 from seabattle_store.database import Database
 
 from .clocks import Clocks
-from .games import GameCache, HostedGame
+from .games import GameCache, HeldGame
 from .outbound import Publisher
 from .run_accounts import RunAccounts
 
@@ -34,7 +34,7 @@ class Timeouts:
         if commands:
             await self._publisher.publish_to_self(commands)
 
-    async def _timeouts_of(self, late: list[HostedGame]) -> list[ServiceCommand]:
+    async def _timeouts_of(self, late: list[HeldGame]) -> list[ServiceCommand]:
         accounts = {account for game in late for account in game.accounts}
         await self._runs.load_missing(accounts)
         runs, read_at = set(filter(None, map(self._runs.lease_of, accounts))), time.time()
