@@ -2,10 +2,8 @@ import asyncio
 
 import pytest
 
-from seabattle_accounts import kinds
-from seabattle_bus.link import BusError
+from seabattle_bus.link import PREFETCH, BusError
 from seabattle_protocol import names
-from seabattle_store import leases
 from tests.support.rig import rigged
 from tests.support.virtual import freeze_the_process
 
@@ -90,16 +88,52 @@ async def test_after_a_lost_connection_prompts_come_again_with_time_to_reconnect
 
 
 @rigged
-async def test_a_runs_bot_loses_on_time_only_while_its_runner_lives(rig):
-    await rig.database.write(kinds.add_run_accounts, "g", ["anna"])
-    rig.anna = await rig.bot("run.g.anna")
-    await rig.begin(accounts=("run.g.anna", "boris"))
-    await asyncio.sleep(60)
+async def test_a_bot_whose_turn_comes_just_after_an_outage_has_time_to_reconnect_too(rig):
+    prompt = await rig.begin()
+    rig.broker.queues[names.command_queue(0)].consumers[0].fail(BusError("cut"))
+    await rig.anna.heard(1)
+    await rig.anna.answer(prompt, cell=rig.water(1)[0])
+    await asyncio.sleep(5)
     assert await rig.ending() is None
-    for _ in range(60):
-        await rig.database.write(leases.renew, "run.g", "runner")
-        await asyncio.sleep(0.2)
-    assert (await rig.ending())["reason"] == "timeout"
+
+
+@rigged
+async def test_an_answer_that_waits_in_the_queue_is_not_charged_and_the_clocks_run_on(rig):
+    prompt, (queue,) = await rig.begin(), rig.broker.queues[names.command_queue(0)].consumers
+    silent = await rig.begin("g-2")
+    await asyncio.sleep(0.1)
+    queue.unacked.extend([None] * PREFETCH)  # As behind a backlog.
+    await rig.anna.answer(prompt, cell=rig.water(1)[0])
+    await asyncio.sleep(1.2)
+    queue.unacked.clear()
+    rig.broker.queues[names.command_queue(0)].flow()
+    await asyncio.sleep(0.05)
+    assert 100 <= (await rig.history())[3]["elapsed_ms"] <= 300
+    assert (await rig.ending(silent["game"]))["reason"] == "timeout"
+
+
+@rigged
+async def test_a_hosted_seat_is_timed_by_its_host_alone(rig):
+    await rig.host_anna()
+    prompt = await rig.begin(accounts=("run.g.anna", "boris"))
+    await asyncio.sleep(600)
+    (again,) = await rig.anna.answer(prompt, cell=rig.fleets[1][0][0], elapsed_ms=123)
+    assert again["events"][-1]["elapsed_ms"] == 123
+    await rig.anna.answer(prompt, type="out_of_time")
+    assert await rig.ending() is None
+    await rig.anna.answer(again, type="out_of_time")
+    ending = await rig.ending()
+    assert (ending["winner"], ending["reason"], ending["limit_ms"]) == (1, "timeout", 1000)
+
+
+@rigged
+async def test_no_other_account_is_believed_about_its_time(rig):
+    prompt = await rig.begin()
+    await asyncio.sleep(0.5)
+    (again,) = await rig.anna.answer(prompt, cell=rig.fleets[1][0][0], elapsed_ms=1)
+    assert again["events"][-1]["elapsed_ms"] >= 500
+    (again,) = await rig.anna.answer(again, type="out_of_time")
+    assert again["events"][-1]["secret"]["code"] == "wrong_command"
 
 
 @rigged

@@ -34,8 +34,9 @@ def test_a_starter_plays_all_five_variants(cli, language):
     [
         (
             "if shots: print(prompt['suggestion']); continue",
-            r"(?s)no answer in 0.3 s: does it flush its output\?.*\{'type': 'fire'",
+            r"(?s)no answer in 0.3 s: it printed a Python dict.*\{'type': 'fire'",
         ),
+        ("if shots: continue", r"no answer in 0.3 s: does it flush its output\?"),
         (
             "if shots: answer = json.dumps({'type': 'fire', 'cell': [0, 0]})",
             r"A1, \[0, 0\], was fired at before",

@@ -7,6 +7,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from random import Random
 
+from seabattle_accounts import kinds
 from seabattle_bus.link import Message
 from seabattle_bus.memory import MemoryBroker
 from seabattle_engine import GameStarted, random_fleet, ruleset
@@ -86,6 +87,10 @@ class Rig:
         await link.consume(names.inbox(account))
         return Wire(link)
 
+    async def host_anna(self):
+        await self.database.write(kinds.add_run_accounts, "g", ["anna"])
+        self.anna = await self.bot("run.g.anna")
+
     async def create(
         self, game="g-1", rules="traditional", move_ms=1000, game_ms=None, accounts=("anna", "boris")
     ):
@@ -125,9 +130,14 @@ def rigged(test):
     return as_virtual_test(test, run)
 
 
-def write_entries(connection, partition, entries):
+def write_entries(connection, partition, entries, streams=None):
     """As a writer that takes the partition for a moment. Whoever held it starts again from the log."""
     leases.add_partitions(connection, [partition])
     bump = f"UPDATE partitions SET epoch = epoch + 1 WHERE partition = {partition} RETURNING epoch"
     fence = leases.Fence(partition, connection.exec_driver_sql(bump).scalar())
-    append(connection, fence, entries, [NewStream(entry.stream) for entry in entries if entry.seq == 1])
+    append(
+        connection,
+        fence,
+        entries,
+        streams or [NewStream(entry.stream) for entry in entries if entry.seq == 1],
+    )

@@ -5,8 +5,9 @@ from collections.abc import Collection
 from sqlalchemy import Connection, delete, exists, select
 
 from seabattle_protocol import names
-from seabattle_store.database import upsert
-from seabattle_store.tables import OPEN, accounts, requests, streams
+from seabattle_store.database import now, upsert
+from seabattle_store.leases import LEASE_MS
+from seabattle_store.tables import OPEN, accounts, leases, requests, streams
 
 # A bot that its author runs, and logs in with a password.
 REGISTERED = "registered"
@@ -22,17 +23,29 @@ def add_run_accounts(connection: Connection, tournament: str, bots: Collection[s
     upsert(connection, accounts, [{"name": names.run_account(tournament, bot)} | same for bot in bots])
 
 
+def may_go_on(connection: Connection, tournament: str) -> bool:
+    """Whether it is unfinished, or has a request waiting. If so, its accounts are still needed."""
+    unfinished = exists().where(OPEN, streams.c.id == tournament)
+    return bool(connection.scalar(select(unfinished | exists().where(requests.c.tournament == tournament))))
+
+
+def run_accounts(connection: Connection, tournament: str) -> list[str]:
+    return list(
+        connection.scalars(select(accounts.c.name).where(accounts.c.lease == names.run_lease(tournament)))
+    )
+
+
 def drop_run_accounts(connection: Connection, tournament: str) -> None:
-    """Unless the tournament may go on: without these rows, its waiting games would be lost on time."""
-    may_go_on = exists().where(OPEN, streams.c.id == tournament) | exists().where(
-        requests.c.tournament == tournament
-    )
-    connection.execute(delete(accounts).where(accounts.c.lease == names.run_lease(tournament), ~may_go_on))
+    connection.execute(delete(accounts).where(accounts.c.lease == names.run_lease(tournament)))
 
 
-def run_leases(connection: Connection, wanted: Collection[str]) -> dict[str, str]:
-    """For those of the accounts that are a run's own, the lease that their run renews."""
-    query = select(accounts.c.name, accounts.c.lease).where(
-        accounts.c.kind == RUN, accounts.c.name.in_(wanted)
+def hosted(connection: Connection, wanted: Collection[str]) -> set[str]:
+    """Those of the accounts whose bots a process of ours runs, and times."""
+    return set(
+        connection.scalars(select(accounts.c.name).where(accounts.c.kind == RUN, accounts.c.name.in_(wanted)))
     )
-    return {row.name: row.lease for row in connection.execute(query)}
+
+
+def with_live_hosts(connection: Connection) -> set[str]:
+    alive = (leases.c.name == accounts.c.lease) & (leases.c.renewed > now(connection) - LEASE_MS)
+    return set(connection.scalars(select(accounts.c.name).join(leases, alive)))

@@ -1,5 +1,6 @@
 """Broker users, through RabbitMQ's management API."""
 
+import hmac
 import re
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
@@ -7,7 +8,9 @@ from urllib.parse import quote, unquote, urlsplit
 import httpx
 
 from seabattle_bus.link import BusError, RefusedError
-from seabattle_protocol import names
+from seabattle_protocol import limits, names
+
+_LIMITS = {"max-connections": limits.CONNECTIONS, "max-channels": limits.CHANNELS}
 
 
 class Management:
@@ -29,9 +32,32 @@ class Management:
         query = "" if public else self._broker.query
         return self._broker._replace(netloc=login, path=self._broker.path or "/", query=query).geturl()
 
+    def derived_password(self, account: str) -> str:
+        """One that only the administrator can work out."""
+        return hmac.new(unquote(self._broker.password or "").encode(), account.encode(), "sha256").hexdigest()
+
     async def put_user(self, account: str, password: str) -> None:
         await self._call("PUT", f"users/{names.broker_user(account)}", {"password": password, "tags": ""})
         await self.permit(account, write=True)
+
+    async def limit(self, account: str) -> None:
+        for name, value in _LIMITS.items():
+            await self._call("PUT", f"user-limits/{names.broker_user(account)}/{name}", {"value": value})
+
+    async def unlimited(self) -> set[str]:
+        """The accounts that have a user, and lack one of the limits."""
+        given = {row["user"]: row["value"] for row in (await self._call("GET", "user-limits")).json()}
+        users = (await self._call("GET", "users?columns=name")).json()
+        lacking = (user["name"] for user in users if not _LIMITS.keys() <= set(given.get(user["name"], ())))
+        return set(filter(None, map(names.account_of, lacking)))
+
+    async def set_tracing(self, *, on: bool) -> None:
+        # Whatever a PUT leaves out, it erases.
+        found = (await self._call("GET", f"vhosts/{self._vhost}?disable_stats=true")).json()
+        kept = {"description": found.get("description", ""), "tags": ",".join(found.get("tags") or ())}
+        if found.get("default_queue_type", "undefined") != "undefined":
+            kept["default_queue_type"] = found["default_queue_type"]
+        await self._call("PUT", f"vhosts/{self._vhost}", kept | {"tracing": on})
 
     async def permit(self, account: str, *, write: bool) -> None:
         # Anchored, or the permission for `a` would also read the inbox of `ab`.
@@ -52,7 +78,7 @@ class Management:
     async def close(self) -> None:
         await self._client.aclose()
 
-    async def _call(self, method: str, path: str, body: Any = None) -> None:
+    async def _call(self, method: str, path: str, body: Any = None) -> httpx.Response:
         where = f"RabbitMQ's management API at {self._url.rpartition('@')[2]}"
         try:
             response = await self._client.request(method, f"{self._url}/api/{path}", json=body)
@@ -63,3 +89,4 @@ class Management:
             raise RefusedError(f"{where} refused {self._broker.username}, who must be an administrator")
         if not response.is_success and (method, response.status_code) != ("DELETE", 404):
             raise BusError(f"{where} answered {response.status_code} to {method} {path}")
+        return response

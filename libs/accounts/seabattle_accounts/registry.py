@@ -98,6 +98,7 @@ class Registry:
         password = token_hex(16)
         await self._link.declare_inbox(name)
         await self._management.put_user(name, password)
+        await self._management.limit(name)
         row = {
             "name": name,
             "kind": REGISTERED,

@@ -27,6 +27,7 @@ from seabattle_engine import (
     start,
     time_out,
 )
+from seabattle_engine.placing import has_struck_out
 from seabattle_engine.rules import check_ruleset
 from seabattle_protocol.codec import GAME_EVENTS
 from seabattle_protocol.entries import Entry
@@ -73,6 +74,8 @@ class GameReplay:
         if (event := GAME_EVENTS.decode(entry)) is None:
             return
         lawful, *self._due = self._due or self._consequences(event)
+        if not any(board.placed for board in self.game.boards):
+            self._due = []  # After a last strike in placing, the other side may be awaited.
         if event != lawful:
             raise Flaw(f"by the rules this must be {msgspec.json.encode(lawful).decode()[:300]}")
         self.game = evolve(self.game, event)
@@ -84,7 +87,11 @@ class GameReplay:
             raise Flaw("the game starts twice")
         if isinstance(event, GameFinished):
             return [self._called_off(event)]
-        if event.seat not in (0, 1) or not self.game.wants(event.seat):
+        if (
+            event.seat not in (0, 1)
+            or not self.game.wants(event.seat)
+            or has_struck_out(self.game, event.seat)
+        ):
             raise Flaw(f"it is not the turn of seat {event.seat}")
         if isinstance(event, CommandRejected) and event.secret:
             return reject(self.game, event.seat, Fault(event.secret.code, event.secret.message))
@@ -98,6 +105,13 @@ class GameReplay:
         """An end that no move caused."""
         if ending.reason == "aborted":
             return GameFinished(None, "aborted")
+        struck_out = [seat for seat in (0, 1) if has_struck_out(self.game, seat)]
+        neither_placed = not any(board.placed for board in self.game.boards)
+        if struck_out:
+            nobody_wins = len(struck_out) == 2 or (neither_placed and ending.winner is None)
+            return GameFinished(None if nobody_wins else 1 - struck_out[0], "illegal_commands")
+        if neither_placed and ending.winner is None and ending.reason in ("crashed", "resigned"):
+            return GameFinished(None, ending.reason)
         if ending.reason == "timeout":
             awaited = [seat for seat in (0, 1) if self.game.wants(seat)]
             return time_out([seat for seat in awaited if seat != ending.winner] or awaited)

@@ -103,7 +103,11 @@ class Link(ABC):
         """Acknowledge this delivery and all before it."""
 
     @abstractmethod
-    async def declare_partition(self, partition: int) -> None: ...
+    async def declare_partition(self, partition: int, *, serving: bool = False) -> None:
+        """Its queue, and the lobby's. `serving` is for the referee that is about to consume it."""
+
+    @abstractmethod
+    async def declare_lobby(self) -> None: ...
 
     @abstractmethod
     async def declare_inbox(self, account: str) -> None: ...

@@ -98,11 +98,16 @@ class MemoryLink(Link):
         if self._queue:
             self._queue.flow()
 
-    async def declare_partition(self, partition: int) -> None:
+    async def declare_partition(self, partition: int, *, serving: bool = False) -> None:
+        await self.declare_lobby()
         name = names.command_queue(partition)
         self._broker.queues.setdefault(name, _Queue())
-        for key in (names.route(partition), names.LOBBY):
+        for key in (names.route(partition), names.RELAYED):
             self._broker.routes.setdefault(key, set()).add(name)
+
+    async def declare_lobby(self) -> None:
+        self._broker.queues.setdefault(names.LOBBY_QUEUE, _Queue())
+        self._broker.routes[names.LOBBY] = {names.LOBBY_QUEUE}
 
     async def declare_inbox(self, account: str) -> None:
         self._broker.queues.setdefault(names.inbox(account), _Queue())

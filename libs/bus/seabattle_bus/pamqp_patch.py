@@ -7,6 +7,10 @@ needs no patch, and its author's process is left as it is.
 
 from pamqp import commands, decode, header
 
+# The type that is given to a message whose properties cannot be read. Its body is then dropped.
+UNREADABLE = "seabattle.unreadable"
+_FIXED_BYTES = {"octet": 1, "timestamp": 8}
+_FIRST_PROPERTY = 14  # After the class, the weight, the body's size and the flags.
 _strict_unmarshal = header.ContentHeader.unmarshal
 
 
@@ -14,8 +18,21 @@ def _unmarshal(self: header.ContentHeader, data: bytes) -> None:
     try:
         _strict_unmarshal(self, data)
     except Exception:
-        # The body's size is read first and stays right. Without a user_id the message is dropped.
-        self.properties = commands.Basic.Properties()
+        # The body's size is read first and stays right. The sender is kept, to count a flood against it.
+        self.properties = commands.Basic.Properties(user_id=_user_id_in(data), message_type=UNREADABLE)
+
+
+def _user_id_in(data: bytes) -> str | None:
+    """Steps over the properties before it by their lengths, which the broker has checked."""
+    kind, at = commands.Basic.Properties, _FIRST_PROPERTY
+    present = int.from_bytes(data[at - 2 : at])
+    for name in (name for name in kind.attributes() if present & kind.flags[name]):
+        if name == "user_id":
+            return _short_text(data[at:])[1]
+        form = kind.amqp_type(name)
+        width = 4 if form == "table" else 1
+        at += _FIXED_BYTES.get(form) or width + int.from_bytes(data[at : at + width])
+    return None
 
 
 def _short_text(value: bytes) -> tuple[int, str]:

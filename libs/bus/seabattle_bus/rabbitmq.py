@@ -23,6 +23,7 @@ from pamqp.exceptions import PAMQPException
 from seabattle_protocol import names
 
 from .link import PREFETCH, BusError, Delivery, Link, Message, RefusedError, UnansweredError
+from .pamqp_patch import UNREADABLE
 
 _CONNECT_SECONDS = 5
 # A memory alarm blocks publishers without closing anything.
@@ -30,6 +31,7 @@ _CALL_SECONDS = 10
 # A quorum queue syncs each acknowledgement to disk, so one covers many messages. A repeat is harmless.
 _ACK_SECONDS = 0.1
 _ACK_MESSAGES = PREFETCH // 8
+_TRACED_AT_ONCE = 2 * _ACK_MESSAGES
 _MIB = 1024 * 1024
 # RabbitMQ 4 drops a message after 20 redeliveries unless told otherwise, and 3 reads -1 as 0.
 _ORDERED: dict[str, Any] = {
@@ -59,7 +61,7 @@ class RabbitBus:
         self.address = f"{parts.hostname}:{port}"
 
     @asynccontextmanager
-    async def connect(self, heartbeat: int = 10) -> AsyncIterator[Link]:
+    async def connect(self, heartbeat: int = 10) -> AsyncIterator["RabbitLink"]:
         link = RabbitLink(self)
         joint = "&" if "?" in self._url else "?"
         connection = aio_pika.Connection(
@@ -134,7 +136,8 @@ class RabbitLink(Link):
     async def _delivered(self, message: DeliveredMessage) -> None:
         given = message.header.properties
         key, again, tag = message.routing_key or "", bool(message.redelivered), message.delivery_tag or 0
-        self.arrive(Delivery(message.body, given.user_id, key, given.reply_to, again, self.now(), tag))
+        body = b"" if given.message_type == UNREADABLE else message.body
+        self.arrive(Delivery(body, given.user_id, key, given.reply_to, again, self.now(), tag))
 
     async def publish(self, messages: Sequence[Message]) -> None:
         async with self.guarded():
@@ -189,15 +192,37 @@ class RabbitLink(Link):
             async with self.guarded():
                 await self._channel.basic_ack(self._acked, multiple=True, wait=False)
 
-    async def declare_partition(self, partition: int) -> None:
+    async def declare_partition(self, partition: int, *, serving: bool = False) -> None:
+        await self.declare_lobby()
         queue, channel = names.command_queue(partition), self._channel
         dead = {"x-queue-type": "quorum", **_BOUNDED, "x-max-length": 1000}
         async with self.guarded():
-            await channel.exchange_declare(names.EXCHANGE, exchange_type="direct", durable=True)
             await channel.queue_declare(names.DEAD_LETTERS, durable=True, arguments=dead)
             await channel.queue_declare(queue, durable=True, arguments=_ORDERED)
-            for key in (names.route(partition), names.LOBBY):
+            for key in (names.route(partition), names.RELAYED):
                 await channel.queue_bind(queue, names.EXCHANGE, routing_key=key)
+            if serving:  # A referee of 53f3e10 needs this binding, so it stays until one of ours takes over.
+                await channel.queue_unbind(queue, names.EXCHANGE, routing_key=names.LOBBY)
+
+    async def declare_lobby(self) -> None:
+        async with self.guarded():
+            await self._channel.exchange_declare(names.EXCHANGE, exchange_type="direct", durable=True)
+            await self._channel.queue_declare(names.LOBBY_QUEUE, durable=True, arguments=_ORDERED)
+            await self._channel.queue_bind(names.LOBBY_QUEUE, names.EXCHANGE, routing_key=names.LOBBY)
+
+    async def consume_trace(self) -> None:
+        """While the broker traces, be given each message that has no `user_id`, with its true sender."""
+        async with self.guarded():
+            made = await self._channel.queue_declare(exclusive=True, arguments={"x-max-length": PREFETCH})
+            queue = made.queue or ""
+            await self._channel.queue_bind(queue, "amq.rabbitmq.trace", f"publish.{names.EXCHANGE}")
+            await self._channel.basic_qos(prefetch_count=_TRACED_AT_ONCE)
+            await self._channel.basic_consume(queue, self._traced)
+
+    async def _traced(self, message: DeliveredMessage) -> None:
+        told: dict[str, Any] = message.header.properties.headers or {}
+        sender = None if "user_id" in told.get("properties", ()) else told.get("user")
+        self.arrive(Delivery(message.body, sender, "", None, False, self.now(), message.delivery_tag or 0))
 
     async def declare_inbox(self, account: str) -> None:
         async with self.guarded():

@@ -1,5 +1,6 @@
 """A Swiss round: the pairing with the least squared difference in points, and no rematch or second bye."""
 
+from collections.abc import Iterator
 from itertools import chain, islice
 
 import rustworkx
@@ -46,6 +47,8 @@ def _match(scoreboard: Scoreboard, ranked: list[str], rivals: int, balanced: boo
     for one, bot in enumerate(ranked):
         new = (other for other in range(one + 1, size) if _may_meet(scoreboard, bot, ranked[other], balanced))
         edges += [(one, other) for other in islice(new, rivals)]
+    if balanced and rivals > _RIVALS:
+        edges = list(dict.fromkeys([*edges, *_far_edges(scoreboard, ranked)]))
     if size % 2:
         unrested = (one for one in reversed(range(size)) if not scoreboard.records[ranked[one]].byes)
         edges += [(one, size) for one in islice(unrested, rivals)]
@@ -57,3 +60,18 @@ def _match(scoreboard: Scoreboard, ranked: list[str], rivals: int, balanced: boo
     graph.add_edges_from([(*edge, ceiling - cost) for edge, cost in zip(edges, costs, strict=True)])
     matching = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
     return sorted((min(pair), max(pair)) for pair in matching)
+
+
+def _far_edges(scoreboard: Scoreboard, ranked: list[str]) -> Iterator[tuple[int, int]]:
+    """Where the first shot decides games, the bots that are owed the same one crowd an end of the table.
+
+    They would all be offered the same few rivals, so each also gets some of its own, further in.
+    """
+    for sign in (1, -1):
+        openings = [sign * scoreboard.records[bot].openings for bot in ranked]
+        places = sorted(range(len(ranked)), reverse=sign < 0)
+        others = [place for place in places if openings[place] < _MOST_OPENINGS]
+        for nth, one in enumerate(place for place in places if openings[place] >= _MOST_OPENINGS):
+            for other in others[nth : nth + _RIVALS]:
+                if not scoreboard.have_met(ranked[one], ranked[other]):
+                    yield min(one, other), max(one, other)

@@ -1,6 +1,6 @@
 """What the use cases need of an arena. Whoever calls them wires one up."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
@@ -22,7 +22,8 @@ class Host(Protocol):
     ) -> AbstractAsyncContextManager[Callable[[], bool]]:
         """Gives a function that says whether every bot has heard the end of its games."""
 
-    async def delete_accounts(self, tournament: str, bots: Collection[str]) -> None: ...
+    async def delete_accounts(self, tournament: str) -> None:
+        """Those of its own bots, if it is over."""
 
 
 class Arena(Protocol):
@@ -38,6 +39,9 @@ class Arena(Protocol):
 
     @property
     def host(self) -> Host: ...
+
+    def warn(self, text: str) -> None:
+        """Tell whoever is waiting for the use case something that does not stop it."""
 
     def bus(self) -> Bus:
         """As the services' own user."""

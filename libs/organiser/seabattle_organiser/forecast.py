@@ -13,7 +13,7 @@ from seabattle_protocol.tournament_stream import rulesets_of
 from seabattle_readmodel.projector import Projector
 from seabattle_readmodel.ratings import Ratings
 from seabattle_runner.entrants import Entrant
-from seabattle_runner.launcher import open_launcher
+from seabattle_runner.pool import open_pool
 from seabattle_sdk import play
 
 from .arena import Arena
@@ -49,9 +49,9 @@ class Forecast:
 async def forecast(arena: Arena, entered: TournamentFile) -> Forecast:
     """Raises if a bot is not registered, or cannot be started."""
     setup = entered.setup
-    async with open_launcher() as launcher:
+    async with open_pool(arena.warn) as pool:
         await with_titles(arena, setup)
-        await brains_of(Run("check", "", entered.entrants), launcher, arena.home)
+        await brains_of(Run("check", "", entered.entrants), pool, arena.home)
         if arena.embedded:
             await Projector(arena.database).catch_up()
         bots = await _readiness(arena, entered.entrants, entered.capacity)

@@ -1,9 +1,10 @@
 """The schema, the partitions and their queues, and the projections."""
 
+import structlog
 from sqlalchemy import Connection
 
 from seabattle_accounts.registry import registered
-from seabattle_errors import InputError
+from seabattle_errors import InputError, UnavailableError
 from seabattle_readmodel.projector import Projector
 from seabattle_store import leases, log, migrate
 from seabattle_store.partitions import DIRECTOR_PARTITION, holds_games
@@ -34,6 +35,17 @@ async def upgrade(arena: Arena, wanted: int | None = None) -> None:
         for name in await arena.database.read(registered):
             await link.declare_inbox(name)
     await arena.database.write(leases.add_partitions, [DIRECTOR_PARTITION, *range(partitions)])
+    await _limit_accounts(arena)
+
+
+async def _limit_accounts(arena: Arena) -> None:
+    """Those that were registered before there were limits. The arena works without, so this only warns."""
+    if accounts := (await arena.database.read(registered)).keys():
+        try:
+            for account in accounts & await arena.management.unlimited():
+                await arena.management.limit(account)
+        except UnavailableError as error:
+            structlog.get_logger().warning("accounts_not_limited", cause=str(error))
 
 
 async def rebuild(arena: Arena) -> int:

@@ -16,7 +16,7 @@ from seabattle_engine.uniform import Method, Sampler
 from seabattle_errors import CommandError, InputError
 from seabattle_runner.entrants import Entrant, base_seed
 from seabattle_runner.measure import BoardResult
-from seabattle_runner.measure_pool import Trial, on_all_cores
+from seabattle_runner.measure_workers import Trial, on_all_cores
 
 Boards: TypeAlias = Iterable[list[BoardResult]]
 _MOST_BOTS = 32

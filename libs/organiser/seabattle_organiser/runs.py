@@ -15,7 +15,7 @@ from seabattle_errors import ConflictError
 from seabattle_protocol import names
 from seabattle_protocol.messages import Hello
 from seabattle_runner.entrants import BUILT_INS, Entrant, brain_of
-from seabattle_runner.launcher import Launcher
+from seabattle_runner.pool import Pool
 from seabattle_sdk.brains import Brain
 from seabattle_store import leases
 from seabattle_store.database import Database, StoreError
@@ -27,17 +27,18 @@ from .saved_runs import Run, log_path
 
 _POLL_SECONDS = 0.15
 _CANCEL_SECONDS = 3
+_GAME_OVER_SECONDS = 10
 _AT_ONCE = 8
 
 
-async def brains_of(run: Run, launcher: Launcher, home: Path) -> dict[Entrant, Brain]:
+async def brains_of(run: Run, pool: Pool, home: Path) -> dict[Entrant, Brain]:
     local, brains = [entrant for entrant in run.entrants if entrant.command], list[Brain]()
     for start in range(0, len(local), _AT_ONCE):
         async with asyncio.TaskGroup() as group:
             trials = [
                 group.create_task(
                     brain_of(
-                        bot, launcher, partial(run.seed_for, bot.name), partial(log_path, home, bot=bot.name)
+                        bot, pool, partial(run.seed_for, bot.name), partial(log_path, home, bot=bot.name)
                     )
                 )
                 for bot in local[start : start + _AT_ONCE]
@@ -49,10 +50,10 @@ async def brains_of(run: Run, launcher: Launcher, home: Path) -> dict[Entrant, B
 async def has_runner(database: Database, tournament: str) -> bool:
     """Watches the run's lease until it is renewed or has run out."""
     lease, last_ms = names.run_lease(tournament), 0
-    while age := (await database.read(leases.ages, [lease])).get(lease):
-        if age.renewed_ms_ago < last_ms or age.renewed_ms_ago > leases.LEASE_MS:
-            return age.renewed_ms_ago < last_ms
-        last_ms = age.renewed_ms_ago
+    while (age := (await database.read(leases.ages, [lease])).get(lease)) is not None:
+        if age < last_ms or age > leases.LEASE_MS:
+            return age < last_ms
+        last_ms = age
         await asyncio.sleep(0.05)
     return False
 
@@ -83,10 +84,10 @@ class TournamentRun:
         }
         async with self.arena.host.running(self.run.id, bots) as bots_are_idle:
             tournament = await self._follow(stop, watch)
-            for _ in range(200):
-                if bots_are_idle() or not tournament.over:
-                    break
-                await asyncio.sleep(0.01)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_GAME_OVER_SECONDS):
+                    while tournament.over and not bots_are_idle():
+                        await asyncio.sleep(0.01)
         return tournament
 
     async def _follow(self, stop: asyncio.Event, watch: Callable[[Tournament], None]) -> Tournament:

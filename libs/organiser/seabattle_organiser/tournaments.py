@@ -14,7 +14,7 @@ from seabattle_competition.tournament import Tournament
 from seabattle_errors import CommandError, ConflictError, InputError
 from seabattle_protocol.tournament_stream import TournamentStream
 from seabattle_readmodel.histories import find_stream, find_tournament
-from seabattle_runner.launcher import open_launcher
+from seabattle_runner.pool import open_pool
 from seabattle_store.database import Database
 from seabattle_store.tournaments import catch_up
 
@@ -50,9 +50,9 @@ async def start(
     arena: Arena, run: Run, setup: TournamentStarted, *, throwaway: bool = False
 ) -> AsyncIterator[TournamentRun]:
     """With its bots and the services ready. Nothing is asked of the director before `play`."""
-    async with open_launcher() as launcher:
+    async with open_pool(arena.warn) as pool:
         command = Start(await with_titles(arena, setup))
-        brains = await brains_of(run, launcher, arena.home)
+        brains = await brains_of(run, pool, arena.home)
         async with arena.with_services() as run.partition:
             run.save(arena.home)
             yield TournamentRun(arena, run, command, brains, throwaway)
@@ -72,8 +72,8 @@ async def resume(arena: Arena, tournament: Tournament, capacity: int | None) -> 
     if elsewhere:
         yield TournamentRun(arena, run, Resume(), None)
         return
-    async with open_launcher() as launcher:
-        brains = await brains_of(run, launcher, arena.home)
+    async with open_pool(arena.warn) as pool:
+        brains = await brains_of(run, pool, arena.home)
         async with arena.with_services(run.partition):
             yield TournamentRun(arena, run, Resume(), brains)
 
@@ -91,8 +91,7 @@ async def apply_action(arena: Arena, tournament: str, action: OrganiserAction) -
         request = await submit_request(database, partition, tournament, action)
         await _await_outcome(database, request, stream, until_signed=cancelling)
         if orphan and stream.signed:
-            local = [player.name for player in stream.tournament.setup.players if player.local]
-            await arena.host.delete_accounts(tournament, local)
+            await arena.host.delete_accounts(tournament)
     return stream.tournament
 
 

@@ -7,15 +7,26 @@ from collections.abc import Iterator, Sequence
 from secrets import token_hex
 from typing import Any
 
-from seabattle_engine import CommandRejected, Event, GameFinished, GameStarted, evolve, start
+from seabattle_engine import (
+    CommandRejected,
+    DutchmanMoved,
+    Event,
+    FleetPlaced,
+    GameFinished,
+    GameStarted,
+    evolve,
+    start,
+)
+from seabattle_engine.placing import has_struck_out
 
 from .codec import GAME_EVENTS
 from .entries import Entry, all_visible, hash_of, read_stamp
 from .hashing import commitment, seal
 
 _PLACING_MS = 10_000
+_WITH_SECRETS = (FleetPlaced, DutchmanMoved, CommandRejected)
 _PROMPT = b'{"type":"prompt","game":"%b","turn":%d,"seat":%d,"want":"%b","time_ms":%d,"events":[%b]}'
-_GAME_OVER = b'{"type":"game_over","game":"%b","seat":%d,"events":[%b],"receipt":%b}'
+_GAME_OVER = b'{"type":"game_over","game":"%b","seat":%d,"events":[%b],"receipt":%b,"revealed":[%b]}'
 # These endings are written with the move that causes them, so no prompt comes in between.
 _BY_A_MOVE = ("fleet_destroyed", "accuracy", "illegal_commands")
 
@@ -38,6 +49,10 @@ class GameStream:
         self._spent = [0, 0]  # On rejected answers since the last accepted one.
         self._used = [0, 0]  # Of game_ms.
         self._unsent: tuple[list[bytes], list[bytes]] = ([], [])
+        self._with_secrets: tuple[list[bytes], list[bytes]] = (
+            [],
+            [],
+        )  # Each seat's, for its rival at the end.
 
     @classmethod
     def replayed(cls, history: Sequence[Entry]) -> "GameStream":
@@ -96,6 +111,8 @@ class GameStream:
         self.turns[seat] = 0
         if before.boards[seat].placed:
             self._used[seat] += elapsed_ms
+        if isinstance(event, _WITH_SECRETS):
+            self._with_secrets[seat].append(body)
         if isinstance(event, CommandRejected):
             self._spent[seat] += elapsed_ms
         else:
@@ -106,7 +123,11 @@ class GameStream:
         """Prompt each seat that the game now waits for, unless it has been prompted already."""
         prompts = []
         for seat in (0, 1):
-            if not self.turns[seat] and (want := self.game.wants(seat)):
+            if (
+                not self.turns[seat]
+                and (want := self.game.wants(seat))
+                and not has_struck_out(self.game, seat)
+            ):
                 self.turns[seat], self.limits_ms[seat] = self.seq, self._time_left(seat)
                 prompts.append((seat, self._prompt(seat, want, self._unsent[seat])))
                 self._unsent[seat].clear()
@@ -124,7 +145,13 @@ class GameStream:
         """With the events since the seat's last prompt, unless others are given."""
         told = self._unsent[seat] if events is None else events
         seen = all_visible(told, seat, over=True)
-        return _GAME_OVER % (self._id, seat, seen, self.receipt)
+        return _GAME_OVER % (
+            self._id,
+            seat,
+            seen,
+            self.receipt,
+            all_visible(self._with_secrets[1 - seat], seat, over=True),
+        )
 
     def has_answered(self, seat: int, turn: int) -> bool:
         return 0 < turn <= self.seq and bool(self._answered[seat] >> turn & 1)

@@ -37,6 +37,7 @@ class GameOver(_Line, tag="game_over"):
     seat: Literal[0, 1]
     events: list[Raw]
     receipt: dict[str, Any]
+    revealed: list[Raw] | None = None  # The rival's events that have secrets, with them.
 
 
 class Error(_Line, tag="error"):
@@ -64,6 +65,14 @@ class Header(Struct, gc=False):
     type: str
     game: Any = None
     turn: Any = None
+    elapsed_ms: Any = None  # Believed from a host alone.
+
+
+class OutOfTime(_Line, tag="out_of_time"):
+    """A host's report that its bot is late. From any other account it is just a wrong command."""
+
+    game: str
+    turn: int
 
 
 class CreateGame(_Line, tag="create_game"):
@@ -87,6 +96,7 @@ class Marker(_Line, tag="marker"):
     """Sent by a referee to itself, to learn that the queue flows and that all before it has arrived."""
 
     token: str
+    number: int = 0
 
 
 # Only the services' own account may send these.

@@ -7,6 +7,8 @@ from seabattle_errors import InputError
 
 EXCHANGE = "seabattle.commands"
 LOBBY = "lobby"
+LOBBY_QUEUE = "seabattle.lobby"
+RELAYED = "relayed"  # The routing key by which the lobby's lines go on to every partition.
 DEAD_LETTERS = "seabattle.dead-letters"
 
 BOT_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")

@@ -45,6 +45,7 @@ def json_schema() -> dict[str, Any]:
     add("GameFinished", required=False, moves=_NUMBER, prompted_at=_NUMBER, limit_ms=_NUMBER)
     for name in ("Prompt", "GameOver"):
         parts[name]["properties"]["events"] = {"type": "array", "items": {"$ref": "#/$defs/Event"}}
+    parts["GameOver"]["properties"]["revealed"] = parts["GameOver"]["properties"]["events"]
     parts["GameOver"]["properties"]["receipt"] = {"$ref": "#/$defs/Receipt"}
     groups = {"ToBot": to_bot, "FromBot": from_bot, "Event": event, "Receipt": _RECEIPT}
     return {

@@ -21,7 +21,8 @@ from seabattle_engine.masks import cells_of
 from seabattle_sdk.brains import Brain, derived_seed
 
 from .entrants import Entrant, brain_of
-from .launcher import open_launcher
+from .pool import Pool, open_pool
+from .program import ProgramError
 from .sparring import Sparring
 from .stdio_brain import StdioBrain
 
@@ -47,12 +48,31 @@ class Finding:
 
 async def check_bot(bot: Entrant, rulesets: Sequence[Ruleset], move_ms: int) -> AsyncGenerator[Finding]:
     """Each finding as soon as its game is over."""
-    async with open_launcher() as launcher:
-        brain = await brain_of(bot, launcher, derived_seed)
+    async with open_pool() as pool:
+        brain = await brain_of(bot, pool, derived_seed)
         for number, rules in enumerate(rulesets, 1):
             yield (finding := await _try_game(brain, f"check-{number}", bot.name, rules, move_ms))
             if finding.problem and not finding.answered:
                 break  # Every game would fail at the same place.
+
+
+async def first_problem(bot: Entrant, pool: Pool, rules: Ruleset, move_ms: int) -> str | None:
+    """Why it cannot start, or gives no answer when it is asked for a fleet. An illegal answer will do."""
+    try:
+        brain = await brain_of(bot, pool, derived_seed)
+    except ProgramError as error:
+        return str(error)
+    if not isinstance(brain, StdioBrain):
+        return None
+    sparring = Sparring("check-1", GameStarted(rules, (bot.name, bot.name), 0, move_ms, None, 3), brain)
+    limit_ms, (event, *_) = sparring.stream.limits_ms[0], await sparring.let_bot_move()
+    brain.abandon("check-1")
+    if not isinstance(event, GameFinished):
+        return None
+    problem = _problem(event, "place_fleet", limit_ms, brain.last_hint)
+    return "\n  ".join(
+        [f"{bot.name} fails at its first prompt: {problem}", *brain.last_log.tail().splitlines()]
+    )
 
 
 async def _try_game(brain: Brain, game_id: str, name: str, rules: Ruleset, move_ms: int) -> Finding:
@@ -65,7 +85,9 @@ async def _try_game(brain: Brain, game_id: str, name: str, rules: Ruleset, move_
             sparring.move(_rival_command(stream.game, random, hurried=began > ends_at))
             continue
         limit_ms, events = stream.limits_ms[0], await sparring.let_bot_move()
-        finding.problem = _problem(events[0], want, limit_ms)
+        finding.problem = _problem(
+            events[0], want, limit_ms, brain.last_hint if isinstance(brain, StdioBrain) else None
+        )
         if finding.problem:
             finding.printed = brain.last_log.tail() if isinstance(brain, StdioBrain) else None
             break
@@ -85,7 +107,7 @@ def _rival_command(game: Game, random: Random, *, hurried: bool) -> Command:
     return random_command(game, 1, random)
 
 
-def _problem(event: Event, want: str, limit_ms: int) -> str | None:
+def _problem(event: Event, want: str, limit_ms: int, hint: str | None) -> str | None:
     if isinstance(event, CommandRejected) and event.secret:
         form = (
             f"; an answer looks like {_FORMS[want]}"
@@ -97,7 +119,7 @@ def _problem(event: Event, want: str, limit_ms: int) -> str | None:
         return None
     if event.reason == "timeout":
         return (
-            f"no answer in {limit_ms / 1000:g} s: does it flush its output? "
+            f"no answer in {limit_ms / 1000:g} s: {f'{hint}.' if hint else 'does it flush its output?'} "
             f"It was asked for {want}, and must print one line of JSON like {_FORMS[want]}"
         )
     return f"it {event.reason} when it was asked for {want}"

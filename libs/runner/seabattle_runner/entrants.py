@@ -16,7 +16,7 @@ from seabattle_protocol.names import check_name
 from seabattle_sdk import Bot
 from seabattle_sdk.brains import Brain, InlineBrain, Seeds
 
-from .launcher import Launcher
+from .pool import Pool
 from .program import ONE_THREAD, program_of, sdk_program
 from .stdio_brain import StdioBrain
 
@@ -91,7 +91,7 @@ def with_unique_names(entrants: Sequence[Entrant]) -> list[Entrant]:
 
 
 async def brain_of(
-    entrant: Entrant, launcher: Launcher, seeds: Seeds, logs: Callable[[str], Path | None] = lambda _: None
+    entrant: Entrant, pool: Pool, seeds: Seeds, logs: Callable[[str], Path | None] = lambda _: None
 ) -> Brain:
     """Raises if the bot cannot be started."""
     name, command, folder = entrant.name, entrant.command, Path(entrant.folder)
@@ -103,7 +103,7 @@ async def brain_of(
         program = sdk_program(name, _APART[command], Path())._replace(settings=(ONE_THREAD,))
     else:
         program = program_of(name, command, folder)
-    brain = StdioBrain(launcher, program, seeds, logs)
+    brain = StdioBrain(pool, program, seeds, logs)
     await brain.start()
     return brain
 

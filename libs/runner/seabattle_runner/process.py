@@ -1,32 +1,36 @@
 """One running bot: lines in, commands out, and all else to its log."""
 
 import asyncio
+import fcntl
+import math
 import os
 import signal
+import termios
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, cast
 
 import msgspec
 
-from seabattle_bus.clock import AttentiveClock
 from seabattle_errors import SeabattleError
 from seabattle_protocol import limits
 from seabattle_protocol.lines import BOM, LineError, read_line
+from seabattle_protocol.messages import encode
 
 from .bot_log import BotLog
+from .move_clock import MoveClock
+from .near_misses import near_miss
 
 _UNREAD_BYTES = 4 * 1024 * 1024
 _DRAIN_SECONDS = 0.1
+_KEPT_FOR_A_HINT = 8192
+# The game, the turn and the time taken are added to an answer, and the referee must still accept the line.
+_ANSWER_BYTES = limits.LINE_BYTES - 200
 _object = msgspec.json.Decoder(dict[str, Any])
 
 
 class Died(SeabattleError):
     """The process ended without answering."""
-
-
-class Late(SeabattleError):
-    """The process did not answer in time."""
 
 
 def _command_in(line: bytes) -> dict[str, Any] | None:
@@ -44,7 +48,8 @@ class Process(asyncio.SubprocessProtocol):
     def __init__(self, on_gone: Callable[[int], None]) -> None:
         self.log = BotLog()
         self.answers = 0
-        self.greeted = asyncio.Event()
+        self.greeted = False
+        self.finish_by = -math.inf  # Until then it may be dealing with its latest `game_over`.
         self.gone = asyncio.Event()
         self.fate = ""
         self._on_gone = on_gone
@@ -53,11 +58,12 @@ class Process(asyncio.SubprocessProtocol):
         self._open_pipes = {1, 2}
         self._asked: dict[str, Any] = {}
         self._answer: dict[str, Any] | None = None
+        self._printed = {1: b"", 2: b""}  # Since the prompt, for each of its outputs.
         self._woken = asyncio.Event()
 
     @property
     def is_thinking(self) -> bool:
-        return bool(self._asked)
+        return bool(self._asked) and self._answer is None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.SubprocessTransport, transport)
@@ -75,30 +81,53 @@ class Process(asyncio.SubprocessProtocol):
         if pipe and not self.fate and not pipe.is_closing() and pipe.get_write_buffer_size() < _UNREAD_BYTES:
             pipe.write(line + b"\n")
 
-    async def ask(
-        self, line: bytes, game: str, turn: int, clock: AttentiveClock, seconds: float
-    ) -> dict[str, Any]:
-        self._asked = {"game": game, "turn": turn}
+    def has_read_all(self) -> bool:
+        """True also where the system cannot tell."""
+        if pipe := self._transport.get_pipe_transport(0):
+            # uvloop gives a socket, and asyncio a pipe.
+            for kind, question in (("socket", termios.TIOCOUTQ), ("pipe", termios.FIONREAD)):
+                with suppress(OSError, ValueError):
+                    if end := pipe.get_extra_info(kind):
+                        return not any(fcntl.ioctl(end.fileno(), question, bytes(4)))
+        return True
+
+    def prompt(self, line: bytes, game: str, turn: int) -> None:
+        self._asked, self._printed = {"game": game, "turn": turn}, {1: b"", 2: b""}
         self.tell(line)
-        deadline = clock.now() + seconds
-        while self._answer is None:
+
+    def has_answered(self) -> bool:
+        return self._answer is not None
+
+    def take_answer(self) -> bytes:
+        assert self._answer is not None
+        answer, self._answer, self._asked = encode(self._answer | self._asked), None, {}
+        self.answers += 1
+        return answer
+
+    def hint(self) -> str | None:
+        """What it may have meant as its answer."""
+        return near_miss(self._printed[1], self._printed[2])
+
+    async def wait(self, done: Callable[[], bool], clock: MoveClock, poll: float = math.inf) -> bool:
+        """False if the clock runs out first. Raises `Died`. `poll` is for what gives no sign."""
+        while not done():
             if self.gone.is_set():
                 raise Died(self.fate)
-            if (left := deadline - clock.now()) <= 0:
-                raise Late
+            if (seconds := clock.look()) is None:
+                return False
             self._woken.clear()
-            timer = asyncio.get_running_loop().call_later(max(left, 0.001), self._woken.set)
+            timer = asyncio.get_running_loop().call_later(max(min(seconds, poll), 0.001), self._woken.set)
             try:
                 await self._woken.wait()
             finally:
                 timer.cancel()
-        answer, self._answer, self._asked = self._answer | self._asked, None, {}
-        self.answers += 1
-        return answer
+            if not done():
+                await asyncio.sleep(0)  # The loop reads the pipes once more.
+        return True
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
         if fd == 2:
-            self.log.write(data)
+            self._unheard(2, data)
             return
         *lines, self._partial = (self._partial + data).split(b"\n")
         unheard = [line + b"\n" for line in lines if not self._hear(line)]
@@ -108,7 +137,11 @@ class Process(asyncio.SubprocessProtocol):
         elif self._partial.endswith(b"}") and not self._overlong and self._hear(self._partial):
             self._partial = b""  # An answer that lacks only its newline.
         if text := b"".join(unheard).lstrip(b"\r\n"):
-            self.log.write(text)
+            self._unheard(1, text)
+
+    def _unheard(self, fd: int, text: bytes) -> None:
+        self._printed[fd] = (self._printed[fd] + text)[-_KEPT_FOR_A_HINT:]
+        self.log.write(text)
 
     def _hear(self, line: bytes) -> bool:
         """False for a line that is not the answer, and so belongs in the log."""
@@ -117,10 +150,14 @@ class Process(asyncio.SubprocessProtocol):
         if command is None:
             return False
         if command["type"] == "hello":
-            self.greeted.set()
+            self.greeted = True
+            self._woken.set()
             return True
         fits = self._asked and all(command.get(key) in (None, value) for key, value in self._asked.items())
         if self._answer or command["type"] == "sync" or not (fits or command["type"] == "resign"):
+            return False
+        command.pop("elapsed_ms", None)  # That is for a host to say.
+        if len(encode(command)) > _ANSWER_BYTES:
             return False
         self._answer = command
         self._woken.set()
@@ -148,7 +185,7 @@ class Process(asyncio.SubprocessProtocol):
 
     def flush(self) -> None:
         if self._partial:
-            self.log.write(self._partial)
+            self._unheard(1, self._partial)
             self._partial = b""
 
     def hang_up(self) -> None:

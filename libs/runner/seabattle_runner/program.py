@@ -12,6 +12,7 @@ from seabattle_errors import InputError
 
 # Our matrices are small, and after each of them numpy's idle threads would spin on every core.
 ONE_THREAD = ("OPENBLAS_NUM_THREADS", "1")
+_SDK_MODULE = "seabattle_sdk.stdio"
 _SDK_TARGET = re.compile(r".+\.py:[^\W\d]\w*")
 _SDK_CLASS = re.compile(r"^class (\w+)\((?:\w+\.)?Bot\)", re.MULTILINE)
 _SOURCE_CHARACTERS = 1_000_000
@@ -31,11 +32,23 @@ class Program(NamedTuple):
     folder: Path
     greets: bool = False  # An SDK bot says when its class has loaded.
     settings: tuple[tuple[str, str], ...] = ()  # Added to its environment.
+    remark: str = ""  # Where the command may not mean what its writer thought.
+
+    def explain(self, trouble: str, said: str) -> str:
+        """Why it cannot play, with what was run, and its last words."""
+        lines = [
+            f"cannot start {self.name}: {trouble}"
+            + (", and said:" if said else "; a bot must keep reading its standard input")
+        ]
+        lines += [*said.splitlines(), f"The command was {shlex.join(self.argv)[:500]}, in {self.folder}"]
+        if self.remark:
+            lines.append(f"Note that {self.remark}")
+        return "\n  ".join(lines)
 
 
 def sdk_program(name: str, target: str, folder: Path) -> Program:
     # -P keeps the bot's folder from hiding the standard library before the SDK is imported.
-    return Program(name, (sys.executable, "-P", "-m", "seabattle_sdk.stdio", target), folder, greets=True)
+    return Program(name, (sys.executable, "-P", "-m", _SDK_MODULE, target), folder, greets=True)
 
 
 def program_of(name: str, command: str, folder: Path) -> Program:
@@ -43,8 +56,9 @@ def program_of(name: str, command: str, folder: Path) -> Program:
     command = command.strip()
     if "\0" in command:
         raise ProgramError(f"the command of {name} holds a NUL character")
-    if _SDK_TARGET.fullmatch(command):
+    if _SDK_TARGET.fullmatch(command) and _SDK_MODULE not in command:
         path, _, kind = command.rpartition(":")
+        _refuse_launcher(name, command, folder)
         return sdk_program(name, f"{_existing(name, os.path.expanduser(path), folder)}:{kind}", folder)  # noqa: PTH111
     if meant := _meant_instead(command, folder):
         raise ProgramError(f"{command} is not a program that can play; did you mean {meant}?")
@@ -61,7 +75,26 @@ def program_of(name: str, command: str, folder: Path) -> Program:
         raise ProgramError(f"{name} has no command; write it as {name}=COMMAND")
     if len(words) > 1 and _SCRIPT.fullmatch(words[1]):
         _existing(name, words[1], folder)
-    return Program(name, (*_argv_of(name, words[0], folder), *words[1:]), folder)
+    argv, remark = (*_argv_of(name, words[0], folder), *words[1:]), ""
+    if "/" not in words[0] and _is_file(folder / words[0]) and argv[0] == shutil.which(words[0]):
+        remark = f"{words[0]} means {argv[0]}, from the PATH; for the file here, write {name}=./{command}"
+    return Program(name, argv, folder, greets=_SDK_MODULE in words, remark=remark)
+
+
+def _refuse_launcher(name: str, command: str, folder: Path) -> None:
+    """For `uv run bot.py:MyBot` and the like, where no file has that whole name."""
+    launcher, _, target = command.rpartition(" ")
+    if not launcher or _is_file(folder / os.path.expanduser(command.rpartition(":")[0])):  # noqa: PTH111
+        return
+    first = launcher.split()[0]
+    if shutil.which(first) or _is_file(folder / first) or _is_file(folder / target.rpartition(":")[0]):
+        python = launcher if re.search(r"python[\d.]*( -\w+)*$", launcher) else f"{launcher} python"
+        raise ProgramError(
+            f"cannot start {name}: {command.rpartition(':')[0][:200]!r} was read as one file's name, "
+            f"and there is no such file in {folder}. "
+            f"To run the class in seabattle's own Python, write {name}={target}. For another Python "
+            f"that has seabattle installed, write '{name}={python} -m {_SDK_MODULE} {target}'"
+        )
 
 
 def _meant_instead(command: str, folder: Path) -> str | None:

@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Raw
+from msgspec.structs import replace
 
 from seabattle_engine import random_command
 from seabattle_protocol.entries import Entry
@@ -45,8 +46,8 @@ def prompt_line(seat: Seat, told: int, seed: int) -> bytes:
     return encode(prompt)
 
 
-def game_over_line(seat: Seat, told: int, receipt: dict[str, Any]) -> bytes:
-    return encode(GameOver(seat.game, 1 if seat.number else 0, _events(seat, told), receipt))
+def game_over_line(seat: Seat, told: int, ending: GameOver) -> bytes:
+    return encode(replace(ending, events=_events(seat, told)))
 
 
 def replay_prompts(history: Sequence[Entry], number: int, seed: int) -> Iterator[bytes]:
@@ -60,4 +61,4 @@ def replay_prompts(history: Sequence[Entry], number: int, seed: int) -> Iterator
             yield prompt_line(seat, told, seed)
     ending, told = msgspec.json.decode(stream.game_over(number), type=GameOver), seat.seq
     seat.take(ending.events)
-    yield game_over_line(seat, told, ending.receipt)
+    yield game_over_line(seat, told, ending)

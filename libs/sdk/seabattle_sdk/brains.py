@@ -16,7 +16,7 @@ from .bot import Bot, think
 from .seat import Seat
 from .view import View
 
-# A command's line, now or later. None is silence, for the referee's clock to judge.
+# A command's line, now or later. None means that the bot has run out of time.
 Answer: TypeAlias = bytes | Coroutine[Any, Any, bytes | None]
 Seeds: TypeAlias = Callable[[str], int]
 
@@ -50,7 +50,7 @@ class InlineBrain:
         return command_line(self._command(seat.game, seat.view(), seat.turn), seat.game, seat.turn)
 
     def finish(self, seat: Seat, ending: GameOver) -> None:
-        self._farewell(seat.game, seat.view())
+        self._farewell(seat.game, seat.last_view(ending))
 
     def _command(self, game: str, view: View, turn: int) -> Command:
         try:
@@ -77,7 +77,7 @@ class ThreadBrain(InlineBrain):
         return self._answer(seat.game, seat.view(), seat.turn)
 
     def finish(self, seat: Seat, ending: GameOver) -> None:
-        threading.Thread(target=self._farewell, args=(seat.game, seat.view()), daemon=True).start()
+        threading.Thread(target=self._farewell, args=(seat.game, seat.last_view(ending)), daemon=True).start()
 
     async def _answer(self, game: str, view: View, turn: int) -> bytes:
         command: Future[Command] = Future()

@@ -17,6 +17,7 @@ from .seat import Seat
 
 _RETRY_SECONDS = 0.25
 _HELLO_SECONDS = 3
+_LONGEST_HELLO_SECONDS = 300
 # A broker that dies during the handshake looks like one that refuses the password.
 _REFUSALS = 8
 _FINISHED_KEPT = 4096
@@ -72,16 +73,17 @@ class Client:
     async def _serve(self, link: Link) -> None:
         # Hello comes first, so that the director never sees us online with an old capacity.
         await link.publish(to_referee(names.LOBBY, [self._hello]))
-        greeted_at = time.monotonic()
+        greeted_at, patience = time.monotonic(), _HELLO_SECONDS
         await link.consume(self._inbox)
         for seat in self._seats.values():
             self._outbox[seat.route].append(encode(Sync(seat.game)))  # It may have ended meanwhile.
         while True:
             deliveries = await link.take(0 if self._outbox else None if self._welcomed else _HELLO_SECONDS)
             self._read(deliveries)
-            if not self._welcomed and time.monotonic() - greeted_at >= _HELLO_SECONDS:
+            if not self._welcomed and time.monotonic() - greeted_at >= patience:
                 self._outbox[names.LOBBY].append(self._hello)
-                greeted_at = time.monotonic()
+                # They pile up while no referee runs, and must not then look like a flood.
+                greeted_at, patience = time.monotonic(), min(2 * patience, _LONGEST_HELLO_SECONDS)
             outbox, self._outbox = self._outbox, defaultdict(list)
             if outbox:
                 await link.publish([message for key in outbox for message in to_referee(key, outbox[key])])
@@ -153,7 +155,11 @@ class Client:
         answer = await thought
         del self._thinking[seat.game]
         if seat.turn == turn:
-            seat.answer = answer or b""
+            seat.answer = self._line_for(seat, answer)
         self._ask(seat)
         if self._link:
             self._link.wake()
+
+    def _line_for(self, seat: Seat, answer: bytes | None) -> bytes:
+        """A late bot is silent, for the referee's clock to judge."""
+        return answer or b""

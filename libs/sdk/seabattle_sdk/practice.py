@@ -33,15 +33,18 @@ def play(
     players, known = (bot(), opponent()), [game, game]
     seeds = derived_seed(seed, 0), derived_seed(seed, 1)
     told: tuple[list[Event], list[Event]] = [game.setup], [game.setup]
+    revealed: tuple[list[Event], list[Event]] = [], []
     while not game.outcome:
         seat = 0 if game.wants(0) else 1
         command = think(players[seat], View(known[seat], seat, told[seat]), seeds[seat], len(told[seat]))
         for event in attempt(game, seat, command):
             game = evolve(game, event)
+            if seen_by(event, 1 - seat) != event:
+                revealed[1 - seat].append(event)
             for viewer in (0, 1):
                 told[viewer].append(seen_by(event, viewer))
                 known[viewer] = evolve(known[viewer], told[viewer][-1])
-    views = [View(known[seat], seat, told[seat]) for seat in (0, 1)]
+    views = [View(known[seat], seat, told[seat], revealed=revealed[seat]) for seat in (0, 1)]
     for player, view in zip(players, views, strict=True):
         player.game_over(view)
     return Result(views[0].won, game.boards[1].fired.bit_count(), views[0])

@@ -1,12 +1,13 @@
 """One game on the bot's side: the events so far, and the latest prompt."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import msgspec
 from msgspec import Raw
 
 from seabattle_engine import Event, Game, GameStarted, evolve, start
-from seabattle_protocol.messages import read_event
+from seabattle_protocol.messages import GameOver, read_event
 
 from .view import View
 
@@ -19,7 +20,19 @@ _numbered = msgspec.json.Decoder(_Numbered).decode
 
 
 class Seat:
-    __slots__ = ("answer", "events", "game", "lines", "number", "route", "seq", "state", "time_ms", "turn")
+    __slots__ = (
+        "answer",
+        "events",
+        "game",
+        "lines",
+        "number",
+        "route",
+        "seq",
+        "state",
+        "thinking_ms",
+        "time_ms",
+        "turn",
+    )
     state: Game
 
     def __init__(self, game: str, number: int, *, keeps_lines: bool = False) -> None:
@@ -28,6 +41,7 @@ class Seat:
         self.seq = self.turn = self.time_ms = 0
         self.events: list[Event] = []
         self.lines: list[bytes] | None = [] if keeps_lines else None  # The events as they came.
+        self.thinking_ms = 0  # For the latest answer, from a brain that keeps the bot's clock.
         self.route = ""
         self.answer: bytes | None = None
 
@@ -50,3 +64,10 @@ class Seat:
 
     def view(self) -> View:
         return View(self.state, self.number, self.events, self.time_ms)
+
+    def last_view(self, ending: GameOver) -> View:
+        revealed = []
+        for raw in ending.revealed or ():
+            with suppress(msgspec.ValidationError):
+                revealed.append(read_event(raw))
+        return View(self.state, self.number, self.events, self.time_ms, revealed)

@@ -32,11 +32,19 @@ class Shot(NamedTuple):
 class View:
     """Cells are `(x, y)`, from 0. Rows are indexed the other way round: `view.enemy[y][x]`."""
 
-    def __init__(self, state: Game, seat: int, events: Sequence[Event] = (), time_ms: int = 5000) -> None:
+    def __init__(
+        self,
+        state: Game,
+        seat: int,
+        events: Sequence[Event] = (),
+        time_ms: int = 5000,
+        revealed: Sequence[Event] = (),
+    ) -> None:
         self.state = state
         self.seat = seat
         self.events = events
         self.time_ms = time_ms
+        self.revealed = revealed  # Once the game is over: the rival's events that have secrets, with them.
 
     @property
     def rules(self) -> Ruleset:

@@ -15,8 +15,6 @@ from .partitions import partner_of
 from .tables import OPEN, leases, partitions, requests, streams
 
 LEASE_MS = 5000
-# A holder that renews later than this has been away, and its lease counts from its return.
-_BREAK_MS = 1000
 
 
 _EVICT = text("""
@@ -33,13 +31,6 @@ class LeaseLostError(SeabattleError):
 class Fence(NamedTuple):
     partition: int
     epoch: int
-
-
-class LeaseAge(NamedTuple):
-    """Ages, not times, so that hosts need not agree on the time."""
-
-    renewed_ms_ago: int
-    held_ms: int
 
 
 def add_partitions(connection: Connection, numbers: Collection[int]) -> None:
@@ -94,9 +85,8 @@ def release(connection: Connection, holder: str, numbers: Collection[int]) -> No
 def renew(connection: Connection, name: str, holder: str) -> bool:
     """Take or keep a named lease. False if another holds it."""
     moment, mine = now(connection), leases.c.holder == holder
-    unbroken = mine & (leases.c.renewed > moment - _BREAK_MS)
     query = insert_into(connection, leases).values(name=name, holder=holder, since=moment, renewed=moment)
-    changes = {"holder": holder, "renewed": moment, "since": case((unbroken, leases.c.since), else_=moment)}
+    changes = {"holder": holder, "renewed": moment, "since": case((mine, leases.c.since), else_=moment)}
     query = query.on_conflict_do_update(
         index_elements=[leases.c.name], set_=changes, where=mine | (leases.c.renewed < moment - LEASE_MS)
     )
@@ -109,12 +99,10 @@ def drop(connection: Connection, name: str, holder: str) -> None:
     connection.execute(delete(leases).where(mine | (leases.c.renewed < now(connection) - 86_400_000)))
 
 
-def ages(connection: Connection, names: Collection[str]) -> dict[str, LeaseAge]:
-    moment = now(connection)
-    query = select(leases.c.name, moment - leases.c.renewed, moment - leases.c.since)
-    return {
-        name: LeaseAge(*ages) for name, *ages in connection.execute(query.where(leases.c.name.in_(names)))
-    }
+def ages(connection: Connection, names: Collection[str]) -> dict[str, int]:
+    """Milliseconds since each was renewed. Ages, not times, so that machines need not agree on the time."""
+    query = select(leases.c.name, (now(connection) - leases.c.renewed).label("age"))
+    return {row.name: row.age for row in connection.execute(query.where(leases.c.name.in_(names)))}
 
 
 def members(connection: Connection, group: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import AsyncIterator, Collection, Iterable, Mapping
-from itertools import groupby
+from itertools import groupby, starmap
 from typing import Any, NamedTuple
 
 from sqlalchemy import BindParameter, Connection, Select, bindparam, select, text
@@ -87,6 +87,10 @@ def find(connection: Connection, ids: Collection[str]) -> dict[str, Stream]:
 def open_streams(connection: Connection, partition: int) -> list[Stream]:
     query = _STREAMS.where(OPEN, streams.c.partition == partition).order_by(streams.c.id)
     return [Stream(*row) for row in connection.execute(query)]
+
+
+def open_games(connection: Connection) -> list[Stream]:
+    return [row for row in starmap(Stream, connection.execute(_STREAMS.where(OPEN))) if row.is_game]
 
 
 def histories(connection: Connection, games: Collection[str]) -> dict[str, list[Entry]]:

@@ -16,6 +16,7 @@ from seabattle_store.database import Database, Sqlite
 from seabattle_store.partitions import DIRECTOR_PARTITION, partner_of
 
 from .settings import Settings, read_settings
+from .views.output import warn
 
 if TYPE_CHECKING:
     from seabattle_accounts.management import Management
@@ -45,7 +46,7 @@ class Arena:
             self.database = Sqlite(settings.folder / "arena.db")
 
     @property
-    def _broker_url(self) -> str:
+    def broker_url(self) -> str:
         if self.embedded:
             raise InputError(
                 "registered bots need RabbitMQ, and this arena is embedded; "
@@ -63,7 +64,7 @@ class Arena:
             return self._memory.bus("seabattle")
         from seabattle_bus.rabbitmq import RabbitBus
 
-        return RabbitBus(self._broker_url)
+        return RabbitBus(self.broker_url)
 
     @property
     def management(self) -> "Management":
@@ -71,9 +72,12 @@ class Arena:
 
         settings = self.settings
         self._management = self._management or Management(
-            self._broker_url, settings.management_url, settings.public_broker
+            self.broker_url, settings.management_url, settings.public_broker
         )
         return self._management
+
+    def warn(self, text: str) -> None:
+        warn(text)
 
     @property
     def home(self) -> Path:
@@ -85,7 +89,7 @@ class Arena:
         from seabattle_worker.host import Host
 
         users = MemoryUsers(self._memory) if self.embedded else RabbitUsers(self.management)
-        return Host(self.database, self.bus(), users)
+        return Host(self.database, self.bus(), users, warn)
 
     @asynccontextmanager
     async def with_services(self, adopting: int | None = None) -> AsyncIterator[int]:

@@ -35,7 +35,7 @@ class Presence:
     async def _sweep(self, accounts: dict[str, str | None]) -> None:
         runs = {account: lease for account, lease in accounts.items() if lease}
         ages = await self._database.read(leases.ages, set(runs.values())) if runs else {}
-        alive = {lease for lease, age in ages.items() if age.renewed_ms_ago < leases.LEASE_MS}
+        alive = {lease for lease, age in ages.items() if age < leases.LEASE_MS}
         online = {account: lease in alive for account, lease in runs.items()}
         for account in sorted(accounts.keys() - runs.keys()):
             online[account] = await self._link.is_consumed(names.inbox(account))

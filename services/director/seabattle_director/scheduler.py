@@ -101,5 +101,7 @@ class Scheduler:
 
     def _occupy(self, opened: OpenTournament, partition: int, pair: tuple[str, str], games: int) -> None:
         self._load[partition] += games
-        for bot in pair:
+        # A game whose host is gone stands still, and must not keep its other bot from playing elsewhere.
+        waits = any(bot in opened.local and self._online.get(opened.accounts[bot]) is False for bot in pair)
+        for bot in () if waits else pair:
             self._free[opened.accounts[bot]] -= games

@@ -23,9 +23,6 @@ class Batch:
     prompted: list[tuple[HeldGame, int]] = field(default_factory=list)
     # Seats to be told their open prompt, or the game's end, again and with the whole history.
     to_resend: dict[tuple[HeldGame, int], None] = field(default_factory=dict)
-    # Seats whose bots have been away through no fault of their own.
-    reconnected: list[tuple[HeldGame, int]] = field(default_factory=list)
-    flooders: list[str] = field(default_factory=list)
     dead_letters: list[bytes] = field(default_factory=list)
     # Our first marker is back, so the queue is ours and drained: every prompt is told again.
     takes_over: bool = False

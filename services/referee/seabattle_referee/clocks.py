@@ -1,20 +1,21 @@
-"""A partition's clocks, which never charge a bot for the arena's delays."""
+"""The clocks of bots that connect by themselves, which never charge them for the arena's delays.
+
+A hosted seat has no clock here: its host reports its times, and its timeouts.
+"""
 
 import math
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from secrets import token_hex
 
 from seabattle_bus.clock import AttentiveClock
 from seabattle_protocol.messages import TimeOut
-from seabattle_store.leases import LeaseAge
 
 from .batch import Batch
 from .games import GameCache, HeldGame
-from .run_accounts import RunAccounts
 
-# For bots to find a restarted broker, or to start again.
-RECONNECT_SECONDS = 10.0
+# For bots to find a restarted broker.
+_RECONNECT_SECONDS = 10.0
 _USUAL_DELAY = 0.05
 _OUTAGE = 1.0
 _LOOK_AGAIN = 0.1
@@ -23,13 +24,12 @@ _LOOK_AGAIN = 0.1
 class Clocks:
     """Times are those of the attentive clock, less the delays that this partition has credited."""
 
-    def __init__(self, clock: AttentiveClock, games: GameCache, runs: RunAccounts) -> None:
-        self.token = token_hex(8)
+    def __init__(self, clock: AttentiveClock, games: GameCache) -> None:
         self.running = False  # Not before our marker has shown that the queue is ours and drained.
+        self._token = token_hex(8)
         self._clock = clock
         self._games = games
-        self._runs = runs
-        self._credited = 0.0
+        self._credited = self._credited_until = 0.0
         self._stalls = clock.stalls
         self._next_deadline = math.inf
 
@@ -38,88 +38,77 @@ class Clocks:
 
     def start_for(self, batch: Batch) -> None:
         """Once its prompts are published."""
-        self.start(batch.prompted)
-        self.start(batch.reconnected, RECONNECT_SECONDS)
         if batch.takes_over:
             self.running = True
-            self._start_all(RECONNECT_SECONDS)
+            self.renew()
+        elif self.running and self._games.timed:
+            self._start(batch.prompted)
 
-    def _start_all(self, grace: float) -> None:
-        self.start(((game, seat) for game in self._games.open.values() for seat in game.open_seats()), grace)
-
-    def start(self, prompted: Iterable[tuple[HeldGame, int]], grace: float = 0.0) -> None:
-        """Give these seats the full time of their open prompts."""
-        if not self.running:
-            return
-        start, wall, shortest_ms = self._now() + grace, int(time.time() * 1000), math.inf
+    def _start(self, prompted: Iterable[tuple[HeldGame, int]]) -> None:
+        now, wall = self._now(), int(time.time() * 1000)
         for held, seat in prompted:
-            held.started[seat], held.prompted_at, held.late_since = start, wall, None
-            if (limit_ms := held.stream.limits_ms[seat]) < shortest_ms:
-                shortest_ms = limit_ms
-        self._next_deadline = min(self._next_deadline, start + shortest_ms / 1000)
+            if not held.hosted[seat]:
+                held.started[seat], held.prompted_at[seat] = max(now, held.not_before[seat]), wall
+                self._next_deadline = min(self._next_deadline, self._deadline(held, seat))
 
-    def renew(self, grace: float) -> None:
-        """Void the timeouts on their way, and give every open prompt its full time again."""
+    def renew(self) -> None:
+        """After an outage: void the timeouts on their way, and give every bot time to reconnect."""
         if self.running:
-            self.token = token_hex(8)
-            self._start_all(grace)
+            self._token, back_by = token_hex(8), self._now() + _RECONNECT_SECONDS
+            for held in self._games.open.values():
+                held.not_before = [back_by, back_by]
+            self._start((held, seat) for held in self._games.open.values() for seat in (0, 1))
 
-    def credit_delay(self, delay: float) -> None:
-        """The broker, or a backlog of our own, has held messages up for so long."""
-        if delay > _OUTAGE:
-            self.renew(RECONNECT_SECONDS)
-        elif delay > _USUAL_DELAY:
-            self._credited += delay
+    def credit_delay(self, since: float) -> None:
+        """The broker has held a message of ours up from then until now."""
+        now = self._clock.now()
+        if now - since > _OUTAGE:
+            self.renew()
+        elif now - since > _USUAL_DELAY:
+            self._credited += now - max(since, self._credited_until)
+            self._credited_until = now
 
-    def charge(self, held: HeldGame, seat: int, arrived: float) -> int:
+    def charge(self, held: HeldGame, seat: int, queued_by: float) -> int:
         """Stop a seat's clock. An answer that got here before the timeout is never over its time."""
-        started, held.started[seat] = held.started[seat], None
-        if started is None:
-            return 0
-        return max(0, min(int((arrived - self._credited - started) * 1000), held.stream.limits_ms[seat]))
+        started, held.started[seat], held.not_before[seat] = held.started[seat], None, 0.0
+        return 0 if started is None else int((queued_by - self._credited - started) * 1000)
 
-    def _deadline(self, held: HeldGame) -> float:
-        # The later of two, so that two bots that both fail to place lose together.
-        deadlines = []
-        for seat in held.open_seats():
-            started = held.started[seat]
-            deadlines.append(math.inf if started is None else started + held.stream.limits_ms[seat] / 1000)
-        return max(deadlines, default=math.inf)
+    def _deadline(self, held: HeldGame, seat: int) -> float:
+        started = held.started[seat]
+        if started is None or not held.is_awaited(seat):
+            return math.inf
+        return started + held.stream.limits_ms[seat] / 1000
 
     def seconds_to_wait(self) -> float:
         return max(0.001, self._next_deadline - self._now())
 
-    def late(self) -> list[HeldGame]:
-        """The games whose time is up. It looks through them only when one can be."""
+    def timeouts_due(self) -> list[TimeOut]:
+        """They go through the partition's own queue, so that a move which is already in it comes first."""
         now = self._now()
         if self._stalls != self._clock.stalls:
             self._stalls = self._clock.stalls
-            self.renew(RECONNECT_SECONDS)
+            self.renew()
         if now < self._next_deadline:
             return []
-        late, soonest = [], math.inf
-        for held in self._games.open.values():
-            if (deadline := self._deadline(held)) <= now:
-                late.append(held)
-                held.late_since = held.late_since or time.time()
-            else:
-                soonest = min(soonest, deadline)
-        self._next_deadline = now + _LOOK_AGAIN if late else max(soonest, now + 0.02)
-        return late
+        due, soonest = [], math.inf
+        for game, held in self._games.open.items():
+            turns = [0, 0]
+            for seat in (0, 1):
+                if (deadline := self._deadline(held, seat)) <= now:
+                    turns[seat] = held.stream.turns[seat]
+                else:
+                    soonest = min(soonest, deadline)
+            if any(turns):
+                due.append(TimeOut(game, (turns[0], turns[1]), self._token))
+        self._next_deadline = now + _LOOK_AGAIN if due else max(soonest, now + 0.02)
+        return due
 
-    def timeout(self, held: HeldGame, ages: Mapping[str, LeaseAge], read_at: float) -> TimeOut | None:
-        """The timeout of a late game, unless the run that hosts the late bot may be to blame."""
-        for seat in held.open_seats():
-            if lease := self._runs.lease_of(held.accounts[seat]):
-                age = ages.get(lease)
-                if age is None or read_at - age.renewed_ms_ago / 1000 <= (held.late_since or read_at):
-                    return None
-                if time.time() * 1000 - age.held_ms > held.prompted_at:
-                    self.start([(held, seat)], RECONNECT_SECONDS)
-                    return None
-        first, second = held.stream.turns
-        return TimeOut(held.stream.id, (first, second), self.token)
-
-    def is_timeout_valid(self, timeout: TimeOut, held: HeldGame) -> bool:
-        unanswered = list(timeout.turns) == held.stream.turns
-        return timeout.token == self.token and unanswered and self._deadline(held) <= self._now()
+    def late_seats(self, timeout: TimeOut, held: HeldGame) -> list[int]:
+        """Those for which the timeout still holds, now that it is back."""
+        return [
+            seat
+            for seat in (0, 1)
+            if timeout.token == self._token
+            and timeout.turns[seat] == held.stream.turns[seat]
+            and self._deadline(held, seat) <= self._now()
+        ]

@@ -1,39 +1,59 @@
 """The games that a partition holds in memory."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
 
 import structlog
 
+from seabattle_engine import Reason
+from seabattle_engine.placing import has_struck_out
 from seabattle_protocol.codec import EventError
 from seabattle_protocol.entries import Entry
 from seabattle_protocol.game_stream import GameStream
 from seabattle_store import log
 from seabattle_store.database import Database
 
+from .hosted_accounts import HostedAccounts
+
 _FINISHED_KEPT = 128
 _LOADED_AT_ONCE = 200
 _log = structlog.get_logger()
 
 
-class HeldGame:
-    __slots__ = ("accounts", "late_since", "prompted_at", "started", "stream")
+class Failure(NamedTuple):
+    """How a seat has lost, other than by play. `details` go into the game's last event."""
 
-    def __init__(self, stream: GameStream, accounts: tuple[str, str]) -> None:
+    reason: Reason
+    details: Mapping[str, int] = {}
+
+
+class HeldGame:
+    __slots__ = ("accounts", "failures", "hosted", "not_before", "prompted_at", "started", "stream")
+
+    def __init__(self, stream: GameStream, accounts: tuple[str, str], hosted: HostedAccounts) -> None:
         self.stream = stream
         self.accounts = accounts
+        self.hosted = accounts[0] in hosted, accounts[1] in hosted
         self.started: list[float | None] = [None, None]  # When each seat's clock started, if it runs.
-        self.prompted_at = 0  # The latest such start, in Unix milliseconds.
-        self.late_since: float | None = None
+        self.not_before = [0.0, 0.0]  # Until then its bot may still be reconnecting.
+        self.prompted_at = [0, 0]  # The same start, in Unix milliseconds.
+        # A failure in placing waits here for the other side. Only strikes are in the log, so after a
+        # recovery a seat that failed in another way is simply asked again.
+        self.failures = {
+            seat: Failure("illegal_commands") for seat in (0, 1) if has_struck_out(stream.game, seat)
+        }
 
-    def open_seats(self) -> list[int]:
-        return [] if self.stream.game.outcome else [seat for seat in (0, 1) if self.stream.turns[seat]]
+    def is_awaited(self, seat: int) -> bool:
+        return bool(self.stream.turns[seat]) and seat not in self.failures and not self.stream.game.outcome
 
 
 class GameCache:
     """Every open game of one partition, and the latest finished ones, whose repeats need no query."""
 
     def __init__(self, database: Database, partition: int) -> None:
+        self.hosted = HostedAccounts(database)
+        self.timed = 0  # The open games in which the referee keeps a clock.
         self.open: dict[str, HeldGame] = {}
         self.by_account: defaultdict[str, dict[str, HeldGame]] = defaultdict(dict)
         self._finished: dict[str, HeldGame] = {}
@@ -46,32 +66,41 @@ class GameCache:
 
     def add(self, held: HeldGame) -> None:
         self.open[held.stream.id] = held
+        self.timed += not all(held.hosted)
         for account in held.accounts:
             self.by_account[account][held.stream.id] = held
 
     def finish(self, held: HeldGame) -> None:
         game = held.stream.id
         self._finished[game] = self.open.pop(game)
+        self.timed -= not all(held.hosted)
         for account in held.accounts:
             del self.by_account[account][game]
             if not self.by_account[account]:
                 del self.by_account[account]
 
+    def count_of(self, account: str) -> int:
+        return len(self.by_account.get(account, ()))
+
     def trim(self) -> None:
+        self.hosted.trim()
         for game in list(self._finished)[:-_FINISHED_KEPT]:
             del self._finished[game]
 
     async def load_open(self) -> None:
-        await self._load(await self._database.read(log.open_streams, self._partition))
+        await self.load(await self._database.read(log.open_streams, self._partition))
 
-    async def load_missing(self, games: Collection[str]) -> dict[str, log.Stream]:
-        """Load those that are ours, and return those that exist but that we do not hold."""
-        found = await self._database.read(log.find, games)
-        await self._load([row for row in found.values() if row.partition == self._partition])
-        return {game: row for game, row in found.items() if not self.get(game)}
+    async def find(self, games: Collection[str]) -> dict[str, log.Stream]:
+        return await self._database.read(log.find, games)
 
-    async def _load(self, rows: list[log.Stream]) -> None:
-        rows = [row for row in rows if row.id not in self._unreadable]
+    def is_ours(self, row: log.Stream) -> bool:
+        return row.partition == self._partition and row.id not in self._unreadable
+
+    async def load(self, wanted: Iterable[log.Stream]) -> None:
+        rows = [row for row in wanted if self.is_ours(row)]
+        await self.hosted.load_missing(
+            {account or "" for row in rows for account in (row.account0, row.account1)}
+        )
         for start in range(0, len(rows), _LOADED_AT_ONCE):
             part = rows[start : start + _LOADED_AT_ONCE]
             histories = await self._database.read(log.histories, [row.id for row in part])
@@ -80,7 +109,9 @@ class GameCache:
 
     def _replay(self, row: log.Stream, history: list[Entry]) -> None:
         try:
-            held = HeldGame(GameStream.replayed(history), (row.account0 or "", row.account1 or ""))
+            held = HeldGame(
+                GameStream.replayed(history), (row.account0 or "", row.account1 or ""), self.hosted
+            )
         except EventError as error:
             _log.warning("stream_left", game=row.id, cause=str(error))
             self._unreadable.add(row.id)

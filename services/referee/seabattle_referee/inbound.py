@@ -1,5 +1,8 @@
 """Opens deliveries: who sent each, what each line says it is, and which games they name."""
 
+from collections import Counter, defaultdict
+from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 import msgspec
@@ -12,11 +15,20 @@ from seabattle_protocol.messages import Header
 from seabattle_store.log import Stream
 
 from . import metrics
+from .floods import FloodLimiter
 from .games import GameCache
-from .rate_limits import FloodLimiter
-from .run_accounts import RunAccounts
+from .rate_limits import HistoryBudget
+
+_OLD_GAMES_A_BATCH = 4
+_OLD_GAMES_WAITING = 10_000
+
+
+class _Seated(msgspec.Struct):
+    accounts: tuple[str, ...] = ()
+
 
 _header = msgspec.json.Decoder(Header)
+_seated = msgspec.json.Decoder(_Seated)
 
 
 class Inbound(NamedTuple):
@@ -24,6 +36,7 @@ class Inbound(NamedTuple):
     account: str | None  # None for the services' own.
     lines: list[tuple[bytes, Header]]
     faults: list[LineError]
+    is_repeat: bool  # We have had it before, so it does not count against its sender.
 
 
 class Reader:
@@ -31,33 +44,64 @@ class Reader:
         self,
         clock: AttentiveClock,
         games: GameCache,
-        runs: RunAccounts,
         floods: FloodLimiter,
+        histories: HistoryBudget,
         services_user: str,
     ) -> None:
         self._clock = clock
         self._games = games
-        self._runs = runs
         self._floods = floods
+        self._histories = histories
         self._services_user = services_user
+        # By account and game: a line about a finished game that is no longer in memory.
+        self.put_off: defaultdict[str, dict[Stream, Inbound]] = defaultdict(dict)
 
     async def read(self, deliveries: list[Delivery]) -> tuple[list[Inbound], dict[str, Stream]]:
-        """Loads all that the handler will need. Also gives the games that are named, but are not ours."""
+        """Loads all that the handler will need. Also gives the games that are named, but are not held."""
         metrics.MESSAGES.inc(len(deliveries))
+        sent = self._with_senders(deliveries)
+        await self._games.hosted.load_missing({account for _, account in sent if account})
         with self._clock.busy():
-            messages = self._parse(deliveries)
+            messages = self._parse(sent)
             unknown = self._unknown_games(messages)
-        await self._runs.load_missing({inbound.account for inbound in messages if inbound.account})
-        return messages, await self._games.load_missing(unknown) if unknown else {}
+        found = await self._games.find(unknown) if unknown else {}
+        if unknown:
+            await self._games.hosted.load_missing(_seated_by(messages))
+            await self._games.load(self._needed_now(messages, found))
+        if self.put_off:
+            messages += await self._take_up()
+        return messages, found
 
-    def _parse(self, deliveries: list[Delivery]) -> list[Inbound]:
-        messages = []
+    def _with_senders(self, deliveries: list[Delivery]) -> list[tuple[Delivery, str | None]]:
+        sent: list[tuple[Delivery, str | None]] = []
         for delivery in deliveries:
-            account = names.account_of(delivery.sender or "")
-            if delivery.sender == self._services_user:
-                messages.append(parse_delivery(delivery, None))
-            elif account and not self._floods.is_blocked(account):
-                messages.append(parse_delivery(delivery, account))
+            if delivery.sender != self._services_user:
+                if account := names.account_of(delivery.sender or ""):
+                    sent.append((delivery, account))
+                else:
+                    self._floods.guard.count_without_sender(delivery)
+            elif delivery.key == names.RELAYED:
+                sent.append((delivery._replace(key=names.LOBBY), delivery.reply_to))
+            else:
+                sent.append((delivery, None))
+        return sent
+
+    def _parse(self, sent: list[tuple[Delivery, str | None]]) -> list[Inbound]:
+        messages, weights = [], Counter[str]()
+        for delivery, account in sent:
+            if account and self._floods.guard.is_blocked(account):
+                continue
+            inbound = Inbound(delivery, account, [], [], delivery.redelivered)
+            lines = _lines_of(inbound)
+            if account and account not in self._games.hosted:
+                # A batch holds one move for each game, so this much is a flood, and need not be parsed.
+                weights[account] += len(lines) + len(delivery.body) // 1024
+                if weights[account] > self._floods.room_of(account) + self._games.count_of(account):
+                    if not inbound.is_repeat:
+                        self._floods.block(account)
+                    continue
+            _parse_into(inbound, lines)
+            messages.append(inbound)
         return messages
 
     def _unknown_games(self, messages: list[Inbound]) -> set[str]:
@@ -68,25 +112,75 @@ class Reader:
             game for game in named - self._games.open.keys() if is_game_id(game) and not self._games.get(game)
         }
 
+    def _needed_now(self, messages: list[Inbound], found: dict[str, Stream]) -> set[Stream]:
+        """No game is loaded for a bot that was not in it, and a finished one waits for its turn."""
+        needed = set()
+        for inbound in messages if found else ():
+            account = inbound.account
+            for line, header in inbound.lines:
+                row = found.get(header.game) if type(header.game) is str else None
+                if not (row and self._games.is_ours(row) and account in (None, row.account0, row.account1)):
+                    continue
+                if account is None or row.open or inbound.is_repeat or account in self._games.hosted:
+                    needed.add(row)
+                elif len(waiting := self.put_off[account]) < _OLD_GAMES_WAITING and (
+                    row not in waiting or header.type == "sync"
+                ):
+                    alone = inbound.delivery._replace(body=b"")
+                    waiting[row] = Inbound(alone, account, [(line, header)], [], is_repeat=True)
+        return needed
 
-def parse_delivery(delivery: Delivery, account: str | None) -> Inbound:
-    inbound = Inbound(delivery, account, [], [])
-    if len(delivery.body) > limits.MESSAGE_BYTES:
-        message = (
-            f"a message may have {limits.MESSAGE_BYTES:,} bytes, and this one has {len(delivery.body):,}"
-        )
-        inbound.faults.append(LineError("too_large", message))
-        return inbound
-    lines = split_lines(delivery.body)
-    if len(lines) > limits.MESSAGE_LINES:
-        inbound.faults.append(LineError("too_large", f"a message may have {limits.MESSAGE_LINES:,} lines"))
-        return inbound
+    async def _take_up(self) -> list[Inbound]:
+        """The lines that were put off, as far as their senders' budgets go."""
+        due = [
+            (account, row)
+            for account, waiting in self.put_off.items()
+            if self._histories.allows(account)
+            for row in islice(waiting, _OLD_GAMES_A_BATCH)
+        ]
+        await self._games.load({row for _, row in due if not self._games.get(row.id)})
+        await self._games.hosted.load_missing({account for account, _ in due})
+        messages = []
+        for account, row in due:
+            inbound = self.put_off[account].pop(row)
+            if held := self._games.get(row.id):
+                self._histories.spend(account, held.stream.seq)
+                messages.append(inbound)
+            if not self.put_off[account]:
+                del self.put_off[account]
+        return messages
+
+
+def _lines_of(inbound: Inbound) -> list[bytes]:
+    body = inbound.delivery.body
+    if len(body) > limits.MESSAGE_BYTES:
+        problem = f"a message may have {limits.MESSAGE_BYTES:,} bytes, and this one has {len(body):,}"
+    elif len(lines := split_lines(body)) > limits.MESSAGE_LINES:
+        problem = f"a message may have {limits.MESSAGE_LINES:,} lines"
+    else:
+        return lines
+    inbound.faults.append(LineError("too_large", problem))
+    return []
+
+
+def _parse_into(inbound: Inbound, lines: list[bytes]) -> None:
+    # The order for a game holds its whole ruleset, which can be longer than a bot's line may be.
+    longest = limits.LINE_BYTES if inbound.account else limits.MESSAGE_BYTES
     for line in lines:
         try:
-            inbound.lines.append((line, read_line(line, _header)))
+            inbound.lines.append((line, read_line(line, _header, longest)))
         except LineError as fault:
             inbound.faults.append(fault.with_traceback(None))
-    return inbound
+
+
+def _seated_by(messages: list[Inbound]) -> set[str]:
+    """The accounts of the games that the director orders."""
+    accounts: set[str] = set()
+    for inbound in messages:
+        for line, _ in inbound.lines if inbound.account is None else ():
+            with suppress(msgspec.ValidationError):
+                accounts.update(_seated.decode(line).accounts)
+    return accounts
 
 
 def is_game_id(value: object) -> bool:

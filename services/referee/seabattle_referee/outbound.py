@@ -1,12 +1,11 @@
 """All that a partition publishes: lines for bots, dead letters, and commands to itself."""
 
-import math
-from collections.abc import Callable
+from collections.abc import Sequence
 
 from seabattle_bus.clock import AttentiveClock
 from seabattle_bus.link import Link, Message, to_bot, to_referee
 from seabattle_protocol import names
-from seabattle_protocol.messages import Error, ServiceCommand, encode
+from seabattle_protocol.messages import ServiceCommand, encode
 from seabattle_store import log
 from seabattle_store.database import Database
 
@@ -16,7 +15,6 @@ from .clocks import Clocks
 from .games import HeldGame
 
 _RESENT_AT_ONCE = 200
-_FLOODING = Error("flooding", "you sent too much that moved no game, and are cut off; ask the organiser")
 
 
 class Publisher:
@@ -27,34 +25,24 @@ class Publisher:
         clock: AttentiveClock,
         clocks: Clocks,
         partition: int,
-        cut_off: Callable[[str], None],
     ) -> None:
         self._database = database
         self._link = link
         self._clock = clock
         self._clocks = clocks
         self._route = names.route(partition)
-        self._cut_off = cut_off
-        self._published_at = -math.inf
-
-    @property
-    def quiet_seconds(self) -> float:
-        return self._clock.now() - self._published_at
 
     async def publish_batch(self, batch: Batch) -> None:
-        for account in batch.flooders:
-            batch.lines[account].append(encode(_FLOODING))
-            self._cut_off(account)
         metrics.DEAD_LETTERS.inc(len(batch.dead_letters))
         messages = [Message("", names.DEAD_LETTERS, line) for line in batch.dead_letters]
         await self._publish(messages + self._addressed(batch.lines))
         to_resend = [
-            (game, seat) for game, seat in batch.to_resend if game.stream.receipt or game.stream.turns[seat]
+            (game, seat) for game, seat in batch.to_resend if game.stream.receipt or game.is_awaited(seat)
         ]
         for start in range(0, len(to_resend), _RESENT_AT_ONCE):
             await self._resend(to_resend[start : start + _RESENT_AT_ONCE])
 
-    async def publish_to_self(self, commands: list[ServiceCommand]) -> None:
+    async def publish_to_self(self, commands: Sequence[ServiceCommand]) -> None:
         await self._publish(to_referee(self._route, [encode(command) for command in commands]))
 
     async def _resend(self, seats: list[tuple[HeldGame, int]]) -> None:
@@ -75,5 +63,4 @@ class Publisher:
         if messages:
             sent_at = self._clock.now()
             await self._link.publish(messages)
-            self._published_at = self._clock.now()
-            self._clocks.credit_delay(self._published_at - sent_at)
+            self._clocks.credit_delay(sent_at)

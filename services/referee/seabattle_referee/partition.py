@@ -3,26 +3,31 @@
 It has one way to recover: after any failure it is thrown away, and a new one starts from the log.
 """
 
+import asyncio
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from seabattle_bus.clock import AttentiveClock
-from seabattle_bus.link import PREFETCH, Delivery, Link
+from seabattle_bus.link import BusError, Delivery, Link
 from seabattle_protocol import names
 from seabattle_protocol.signing import Signer
 from seabattle_store import leases
 from seabattle_store.database import Database
 
 from . import metrics
+from .catch_up import CatchUp
 from .clocks import Clocks
 from .commit import commit_batch
+from .floods import FloodGuard, FloodLimiter
 from .games import GameCache
 from .handler import CommandHandler
 from .inbound import Reader
+from .markers import Markers
 from .outbound import Publisher
-from .rate_limits import FloodLimiter
-from .run_accounts import RunAccounts
-from .timeouts import PROBE_SECONDS, Timeouts
+from .rate_limits import HistoryBudget
+
+_DEFERRED_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
@@ -34,25 +39,27 @@ class RefereeContext:
     clock: AttentiveClock
     services_user: str
     lobby_partition: int
-    cut_off: Callable[[str], None]
+    guard: FloodGuard
 
 
 class PartitionLoop:
     def __init__(self, context: RefereeContext, fence: leases.Fence, link: Link) -> None:
         database, clock, number = context.database, context.clock, fence.partition
-        games, runs, floods = GameCache(database, number), RunAccounts(database), FloodLimiter()
+        games, serves_lobby = GameCache(database, number), number == context.lobby_partition
+        floods, histories = FloodLimiter(context.guard, games.count_of), HistoryBudget(games.count_of)
         self._database = database
         self._clock = clock
         self._fence = fence
         self._link = link
         self._games = games
-        self._clocks = clocks = Clocks(clock, games, runs)
-        self._reader = Reader(clock, games, runs, floods, context.services_user)
+        self._clocks = clocks = Clocks(clock, games)
+        self._markers = markers = Markers(clock)
+        self._catch_up = catch_up = CatchUp(games, histories, welcomes=serves_lobby)
+        self._reader = Reader(clock, games, floods, histories, context.services_user)
         self._handler = CommandHandler(
-            games, clocks, runs, floods, context.signer, hosts_lobby=number == context.lobby_partition
+            games, clocks, markers, catch_up, floods, context.signer, serves_lobby=serves_lobby
         )
-        self._publisher = Publisher(database, link, clock, clocks, number, context.cut_off)
-        self._timeouts = Timeouts(database, games, runs, clocks, self._publisher)
+        self._publisher = Publisher(database, link, clock, clocks, number)
 
     async def _handle(self, deliveries: list[Delivery]) -> None:
         """Read, decide, commit, publish, start the clocks, acknowledge."""
@@ -66,23 +73,38 @@ class PartitionLoop:
             await self._link.ack(deliveries[-1])  # Until here, a crash brings the same commands again.
 
     async def serve(self, on_ready: Callable[[], None]) -> None:
-        number, clock, clocks = self._fence.partition, self._clock, self._clocks
-        lag, open_games = metrics.QUEUE_LAG.labels(number), metrics.OPEN_GAMES.labels(number)
+        number = self._fence.partition
         await self._games.load_open()
-        self._link.now = clock.now
-        await self._link.declare_partition(number)
+        self._link.now = self._clock.now
+        await self._link.declare_partition(number, serving=True)
         await self._link.consume(names.command_queue(number))
         on_ready()
+        marking = asyncio.create_task(self._send_markers())
+        try:
+            await self._take_batches()
+        finally:
+            marking.cancel()
+
+    async def _send_markers(self) -> None:
+        try:
+            await self._markers.run(
+                lambda marker: self._publisher.publish_to_self([marker]),
+                lambda: self._games.timed > 0 or not self._clocks.running,
+            )
+        except BusError as error:
+            self._link.fail(error)
+
+    async def _take_batches(self) -> None:
+        number, clocks = self._fence.partition, self._clocks
+        lag, open_games = metrics.QUEUE_LAG.labels(number), metrics.OPEN_GAMES.labels(number)
         while True:
-            await self._timeouts.send_due()
-            idle = clocks.running and not self._games.open and not self._handler.has_deferred
-            deliveries = await self._link.take(None if idle else min(PROBE_SECONDS, clocks.seconds_to_wait()))
-            taken_at = clock.now()
-            lag.set(taken_at - deliveries[0].at if deliveries else 0)
-            if deliveries or self._handler.has_deferred:
+            if timeouts := clocks.timeouts_due():
+                await self._publisher.publish_to_self(timeouts)
+            deferred = self._catch_up.has_deferred or bool(self._reader.put_off)
+            seconds = min(clocks.seconds_to_wait(), _DEFERRED_SECONDS if deferred else math.inf)
+            deliveries = await self._link.take(None if seconds == math.inf else seconds)
+            lag.set(self._clock.now() - deliveries[0].at if deliveries else 0)
+            if deliveries or deferred:
                 await self._handle(deliveries)
                 self._games.trim()
                 open_games.set(len(self._games.open))
-            if len(deliveries) >= PREFETCH // 2:
-                # Answers may have waited in the broker behind this backlog.
-                clocks.credit_delay(clock.now() - taken_at)

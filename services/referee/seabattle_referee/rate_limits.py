@@ -1,19 +1,14 @@
-"""What keeps one bot's chatter from slowing the others."""
+"""How often a bot is answered when it asks for what it has been told already."""
 
+import math
 import time
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterator
 from typing import Generic, TypeVar
 
 K = TypeVar("K", bound=Hashable)
 
-# A line that moves no game is a waste of 1, and so is each KiB. A message of such lines adds 10.
-IDLE_MESSAGE = 10
-_MOST_FOR_A_MESSAGE = 2000
-_ALLOWED = 10_000
-_ALLOWED_PER_GAME = 50
-_FORGIVEN_PER_SECOND = 500
-_FORGIVEN_PER_MOVE = 30
-_IGNORED_SECONDS = 5
+_HISTORY_EVENTS_A_SECOND = 3000
+_HISTORY_EVENTS_FOR_A_GAME = 500
 
 
 class Throttle(Generic[K]):
@@ -26,42 +21,35 @@ class Throttle(Generic[K]):
     def ask(self, key: K) -> None:
         self.waiting[key] = None
 
-    def due(self) -> list[K]:
+    def due(self, allows: Callable[[K], bool]) -> Iterator[K]:
         if not self.waiting:
-            return []
+            return
         now = time.monotonic()
         self._answered = {key: at for key, at in self._answered.items() if now - at < 1}
-        due = [key for key in self.waiting if key not in self._answered]
-        for key in due:
-            self._answered[key] = now
-            del self.waiting[key]
-        return due
+        for key in list(self.waiting):
+            if key not in self._answered and allows(key):
+                self._answered[key] = now
+                del self.waiting[key]
+                yield key
+
+    def is_recent(self, key: K) -> bool:
+        return key in self.waiting or time.monotonic() - self._answered.get(key, -math.inf) < 1
 
 
-class FloodLimiter:
-    """Moves earn an allowance, so a bot may send everything twice however fast it plays."""
+class HistoryBudget:
+    """Paces the events that are read from the log for each account, since one short line asks for hundreds.
 
-    def __init__(self) -> None:
-        self._waste: dict[str, tuple[float, float]] = {}
-        self._blocked_until: dict[str, float] = {}
+    There is always enough for a bot to restart a few times over, with all its open games.
+    """
 
-    def is_blocked(self, account: str) -> bool:
-        """True until a flooder's backlog has drained, and a little longer."""
-        if account not in self._blocked_until:
-            return False
-        if time.monotonic() > self._blocked_until[account]:
-            del self._blocked_until[account]
-            return False
-        return True
+    def __init__(self, open_games: Callable[[str], int]) -> None:
+        self._open_games = open_games
+        self._paid_by: dict[str, float] = {}
 
-    def floods(self, account: str, waste: int, moves: int, games: int) -> bool:
-        """Count one message. True if it is the one too many."""
-        now = time.monotonic()
-        before, at = self._waste.pop(account, (0.0, now))
-        forgiven = (now - at) * _FORGIVEN_PER_SECOND + moves * _FORGIVEN_PER_MOVE
-        total = max(0.0, before - forgiven) + min(waste, _MOST_FOR_A_MESSAGE)
-        if total > _ALLOWED + games * _ALLOWED_PER_GAME:
-            self._blocked_until[account] = now + _IGNORED_SECONDS
-            return True
-        self._waste[account] = total, now
-        return False
+    def allows(self, account: str) -> bool:
+        owed = (self._paid_by.get(account, 0) - time.monotonic()) * _HISTORY_EVENTS_A_SECOND
+        return owed < _HISTORY_EVENTS_A_SECOND + _HISTORY_EVENTS_FOR_A_GAME * self._open_games(account)
+
+    def spend(self, account: str, events: int) -> None:
+        owing_from = max(self._paid_by.get(account, 0), time.monotonic())
+        self._paid_by[account] = owing_from + events / _HISTORY_EVENTS_A_SECOND

@@ -6,14 +6,16 @@ from typing import Any
 import structlog
 
 from seabattle_engine import CommandRejected, Event, GameFinished
+from seabattle_engine.placing import ending_after
 from seabattle_protocol.entries import Entry
 from seabattle_protocol.game_stream import GameStream
 from seabattle_protocol.messages import CreateGame
 from seabattle_protocol.signing import Signer
 from seabattle_store.append import NewStream
 
+from . import metrics
 from .batch import Batch
-from .games import GameCache, HeldGame
+from .games import Failure, GameCache, HeldGame
 
 _log = structlog.get_logger()
 
@@ -24,21 +26,51 @@ class Recorder:
         self._signer = signer
 
     def begin(self, batch: Batch, command: CreateGame) -> None:
-        held = HeldGame(GameStream(command.game, command.setup), command.accounts)
+        held = HeldGame(GameStream(command.game, command.setup), command.accounts, self._games.hosted)
         versions = {"versions": command.versions} if any(command.versions) else {}
         batch.entries.append(held.stream.append(command.setup, batch.at, **versions))
         batch.opened.append(NewStream(command.game, *command.accounts))
         self._games.add(held)
         self._prompt(batch, held)
 
-    def answer(self, batch: Batch, held: HeldGame, events: Sequence[Event], elapsed_ms: int) -> None:
+    def answer(
+        self, batch: Batch, held: HeldGame, seat: int, events: Sequence[Event], elapsed_ms: int
+    ) -> None:
         """A seat's own event, and the game's end if that follows from it."""
+        elapsed_ms = max(0, min(elapsed_ms, held.stream.limits_ms[seat]))
         batch.entries.append(held.stream.append(events[0], batch.at, elapsed_ms=elapsed_ms))
-        batch.moves += not isinstance(events[0], CommandRejected)
-        if isinstance(events[-1], GameFinished):
-            self.finish(batch, held, events[-1])
+        rejected = isinstance(events[0], CommandRejected)
+        batch.moves += not rejected
+        if not isinstance(events[-1], GameFinished):
+            if not (held.failures and self._settle(batch, held)):
+                self._prompt(batch, held)
+        elif rejected:
+            self.fail(batch, held, seat, Failure(events[-1].reason))
         else:
-            self._prompt(batch, held)
+            self.finish(batch, held, events[-1])
+
+    def time_out(self, batch: Batch, held: HeldGame, seat: int, prompted_at: int) -> None:
+        limit_ms = held.stream.limits_ms[seat]
+        held.stream.expired_at = prompted_at + limit_ms
+        _log.info("timeout", game=held.stream.id, seats=[seat])
+        self.fail(batch, held, seat, Failure("timeout", {"prompted_at": prompted_at, "limit_ms": limit_ms}))
+
+    def fail(self, batch: Batch, held: HeldGame, seat: int, failure: Failure) -> None:
+        held.failures.setdefault(seat, failure)
+        self._settle(batch, held)
+
+    def _settle(self, batch: Batch, held: HeldGame) -> bool:
+        """End a game in which a seat has failed. False while the other's fleet is awaited."""
+        ending = ending_after(
+            held.stream.game, {seat: failed.reason for seat, failed in held.failures.items()}
+        )
+        if ending:
+            details = next(
+                failed.details for failed in held.failures.values() if failed.reason == ending.reason
+            )
+            metrics.TIMEOUTS.inc(ending.reason == "timeout")
+            self.finish(batch, held, ending, **details)
+        return ending is not None
 
     def finish(self, batch: Batch, held: HeldGame, ending: GameFinished, **extra: Any) -> None:
         stream = held.stream

@@ -17,7 +17,9 @@ from seabattle_store.database import Database
 from seabattle_store.partition_keeper import PartitionKeeper
 
 from . import metrics
+from .floods import FloodGuard, Trace
 from .inboxes import replace_dead
+from .lobby import Lobby
 from .partition import PartitionLoop, RefereeContext
 
 # With a short heartbeat the broker soon passes a frozen referee's queue to its successor.
@@ -37,13 +39,12 @@ class Referee(Service):
         *,
         lobby_partition: int = 0,
         cut_off: Callable[[str], Awaitable[None]] | None = None,
+        trace: Trace | None = None,
     ) -> None:
         self._bus = bus
         self._keeper = keeper
-        self._cut_off = cut_off
-        self._flooders: asyncio.Queue[str] = asyncio.Queue()
         self._context = RefereeContext(
-            database, signer, AttentiveClock(), bus.user, lobby_partition, self._flooders.put_nowait
+            database, signer, AttentiveClock(), bus.user, lobby_partition, FloodGuard(bus, cut_off, trace)
         )
         self._retries: dict[int, Retry] = {}
         self._broker_lost_at: float | None = None
@@ -56,7 +57,9 @@ class Referee(Service):
         metrics.LEASES.set_function(lambda: len(self._keeper.tasks))
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self._context.clock.run())
-            tasks.create_task(self._cut_off_flooders())
+            tasks.create_task(self._context.guard.cut_off_flooders())
+            tasks.create_task(self._context.guard.trace_flooders())
+            tasks.create_task(Retry("lobby_waiting", _RETRY_SECONDS).run(self._serve_lobby))
             tasks.create_task(self._seek_broker())
             await self._keeper.run(self._serve_partition, self._has_broker)
 
@@ -109,14 +112,6 @@ class Referee(Service):
             for gauge in (metrics.OPEN_GAMES, metrics.QUEUE_LAG):
                 gauge.labels(partition).set(0)
 
-    async def _cut_off_flooders(self) -> None:
-        while True:
-            account = await self._flooders.get()
-            metrics.FLOODS.inc()
-            _log.warning("bot_cut_off", bot=account, remedy=f"seabattle bot reset {account}")
-            try:
-                if self._cut_off:
-                    await self._cut_off(account)
-            except UnavailableError as error:
-                # If it goes on flooding it comes here again.
-                _log.error("cut_off_failed", bot=account, cause=str(error))
+    async def _serve_lobby(self) -> None:
+        async with self._bus.connect(_HEARTBEAT) as link:
+            await Lobby(link, self._context.guard).serve()

@@ -1,6 +1,5 @@
 """Users for the bots that we run, on either kind of broker."""
 
-from secrets import token_hex
 from typing import TYPE_CHECKING
 
 from seabattle_bus.link import Bus
@@ -20,6 +19,9 @@ class MemoryUsers:
     async def create(self, account: str) -> Bus:
         return self._broker.bus(names.broker_user(account))
 
+    async def disconnect(self, account: str) -> None:
+        pass
+
     async def delete(self, account: str) -> None:
         pass
 
@@ -31,9 +33,13 @@ class RabbitUsers:
     async def create(self, account: str) -> Bus:
         from seabattle_bus.rabbitmq import RabbitBus  # Slow to import, and an embedded run never needs it.
 
-        password = token_hex(16)
+        # The same for every host, so that one which wakes from a freeze cannot lock its successor out.
+        password = self._management.derived_password(account)
         await self._management.put_user(account, password)
         return RabbitBus(self._management.bot_url(account, password, public=False))
+
+    async def disconnect(self, account: str) -> None:
+        await self._management.disconnect(account)
 
     async def delete(self, account: str) -> None:
         await self._management.delete_user(account)

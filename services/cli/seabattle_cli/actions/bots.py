@@ -12,13 +12,13 @@ from seabattle_protocol import names
 from seabattle_protocol.messages import Hello
 from seabattle_protocol.names import check_name, check_title
 from seabattle_runner.entrants import Entrant, base_seed, brain_of
-from seabattle_runner.launcher import open_launcher
+from seabattle_runner.pool import open_pool
 from seabattle_sdk.brains import derived_seed
 from seabattle_sdk.client import Client
 
 from ..settings import read_settings
 from ..views import lists
-from ..views.output import plain, print_csv, print_json
+from ..views.output import plain, print_csv, print_json, warn
 from ..wiring import open_arena
 
 
@@ -81,9 +81,9 @@ async def run(
 ) -> None:
     bus, home = RabbitBus(url.strip()), read_settings().folder
     seeds = partial(derived_seed, base_seed(seed))
-    async with open_launcher() as launcher:
+    async with open_pool(warn) as pool:
         brain = await brain_of(
-            entrant, launcher, seeds, partial(log_path, home, bot=names.account_of(bus.user) or "")
+            entrant, pool, seeds, partial(log_path, home, bot=names.account_of(bus.user) or "")
         )
         hello = Hello(entrant.capacity(capacity), version and plain(version))
         with suppress(asyncio.CancelledError):

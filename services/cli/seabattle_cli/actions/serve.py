@@ -12,7 +12,9 @@ import structlog
 from prometheus_client import Gauge
 
 from seabattle_accounts.registry import cut_off
+from seabattle_accounts.tracing import trace
 from seabattle_bus.pamqp_patch import patch_pamqp
+from seabattle_bus.rabbitmq import RabbitBus
 from seabattle_director.service import Director
 from seabattle_errors import InputError
 from seabattle_query.service import QueryService
@@ -56,6 +58,7 @@ def _services(arena: Arena, name: str) -> list[Service]:
                 arena.settings.signer(),
                 PartitionKeeper(database, "referee"),
                 cut_off=cut_off_flooder,
+                trace=partial(trace, RabbitBus(arena.broker_url), arena.management),
             )
         )
     if name in ("director", "all") and not arena.embedded:

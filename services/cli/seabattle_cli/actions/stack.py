@@ -43,7 +43,11 @@ def _environment(settings: Settings) -> dict[str, str]:
 async def _upgrade(settings: Settings, env: dict[str, str]) -> bool:
     """True if the schema has changed."""
     urls = {name: SecretStr(env[f"SEABATTLE_{name.upper()}"]) for name in ("database_url", "broker_url")}
-    async with open_arena(settings.model_copy(update=urls), checked=False, timeout=None) as arena:
+    async with open_arena(
+        settings.model_copy(update=urls | {"management_url": env["SEABATTLE_MANAGEMENT_URL"]}),
+        checked=False,
+        timeout=None,
+    ) as arena:
         before = await arena.database.read(migrate.revision)
         await upgrade(arena)
         return before != migrate.REVISION

@@ -34,7 +34,7 @@ from seabattle_engine import (
 from seabattle_errors import InputError
 from seabattle_organiser.files import read_fleet
 from seabattle_runner.entrants import Entrant, base_seed, brain_of
-from seabattle_runner.launcher import open_launcher
+from seabattle_runner.pool import open_pool
 from seabattle_runner.sparring import Sparring
 from seabattle_sdk.brains import derived_seed
 
@@ -56,8 +56,8 @@ async def play(bot: Entrant, rules: Ruleset, fleet_file: Path | None, lang: str,
         fleet, _, fault = read_fleet(fleet_file, rules)
         if fault:
             raise InputError(f"the fleet in {fleet_file} is not legal under {rules.name}: {fault}")
-    async with open_launcher() as launcher:
-        brain = await brain_of(bot, launcher, lambda game: derived_seed(secret, game))
+    async with open_pool() as pool:
+        brain = await brain_of(bot, pool, lambda game: derived_seed(secret, game))
         sparring = Sparring("play-1", GameStarted(rules, (bot.name, "you"), _PERSON, _BOT_MS, None, 3), brain)
         sparring.move(PlaceFleet(fleet))
         await _TerminalGame(sparring, bot.name, RUSSIAN if lang == "ru" else ENGLISH).play()

@@ -24,6 +24,10 @@ def plain(value: object) -> str:
     return "".join(c if c.isprintable() else "\ufffd" for c in ("" if value is None else str(value)))
 
 
+def warn(text: str) -> None:
+    print("Warning:", "\n".join(map(plain, text.splitlines())), file=sys.stderr, flush=True)
+
+
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """A column whose name starts with `>` is set to the right. Nothing is cut, so ids can be copied."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)

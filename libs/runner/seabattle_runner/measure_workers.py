@@ -18,8 +18,8 @@ from seabattle_errors import CommandError, InputError
 from seabattle_sdk.brains import derived_seed
 
 from .entrants import Entrant, brain_of
-from .launcher import open_launcher
 from .measure import BoardResult, clear
+from .pool import open_pool
 
 
 @dataclass
@@ -76,9 +76,9 @@ def _work(trial: Trial, numbers: range, pipe: Connection, inherited: list[Connec
 
 
 async def _clear_boards(trial: Trial, numbers: range, pipe: Connection) -> None:
-    async with open_launcher() as launcher:
+    async with open_pool() as pool:
         brains = [
-            await brain_of(bot, launcher, partial(derived_seed, trial.seed, bot.name)) for bot in trial.bots
+            await brain_of(bot, pool, partial(derived_seed, trial.seed, bot.name)) for bot in trial.bots
         ]
         for number in numbers:
             seed = derived_seed(trial.seed, "board", "of", number)

@@ -1,0 +1,74 @@
+"""Answers `hello` and `sync`, by which a bot asks to be told its games again."""
+
+import msgspec
+
+from seabattle_protocol import limits
+from seabattle_protocol.lines import LineError, read_line
+from seabattle_protocol.messages import PROTOCOL, Hello, Welcome, encode
+
+from .batch import Batch
+from .games import GameCache, HeldGame
+from .rate_limits import HistoryBudget, Throttle
+
+_hello = msgspec.json.Decoder(Hello)
+
+
+def read_hello(line: bytes) -> Hello:
+    hello = read_line(line, _hello)
+    if not 0 <= hello.capacity <= limits.CAPACITY:
+        code = "too_large" if hello.capacity > 0 else "malformed"
+        raise LineError(code, f"capacity goes from 0 to {limits.CAPACITY:,}")
+    version = "".join(filter(str.isprintable, (hello.version or "")[: limits.VERSION_CHARACTERS]))
+    return Hello(hello.capacity, version or None)
+
+
+class CatchUp:
+    """A host is answered at once. Any other account is paced, so that its asking slows nobody else."""
+
+    def __init__(self, games: GameCache, histories: HistoryBudget, *, welcomes: bool) -> None:
+        """`hello` reaches every partition, and only one `welcomes`."""
+        self._games = games
+        self._histories = histories
+        self._welcomes = welcomes
+        self._hellos = Throttle[str]()
+        self._syncs = Throttle[tuple[HeldGame, int]]()
+        self._stored: dict[str, Hello] = {}
+
+    @property
+    def has_deferred(self) -> bool:
+        return bool(self._hellos.waiting or self._syncs.waiting)
+
+    def on_hello(self, batch: Batch, account: str, hello: Hello, *, store: bool) -> None:
+        if account in self._games.hosted:
+            self._welcome(batch, account)
+        else:
+            store &= not (self._hellos.is_recent(account) and self._stored.get(account) == hello)
+            self._stored[account] = hello
+            self._hellos.ask(account)
+        if store:
+            batch.hellos[account] = hello
+
+    def on_sync(self, batch: Batch, held: HeldGame, seat: int) -> None:
+        if held.hosted[seat]:
+            batch.to_resend[held, seat] = None
+        else:
+            self._syncs.ask((held, seat))
+
+    def answer_due(self, batch: Batch) -> None:
+        for account in self._hellos.due(self._histories.allows):
+            self._histories.spend(account, self._welcome(batch, account))
+        for held, seat in self._syncs.due(lambda asked: self._histories.allows(asked[0].accounts[asked[1]])):
+            self._histories.spend(held.accounts[seat], held.stream.seq)
+            batch.to_resend[held, seat] = None
+
+    def _welcome(self, batch: Batch, account: str) -> int:
+        """Gives the number of events that will be sent again."""
+        batch.needs_fence_check = True
+        if self._welcomes:
+            batch.lines[account].append(encode(Welcome(account, PROTOCOL)))
+        events = 0
+        for held in self._games.by_account.get(account, {}).values():
+            if held.is_awaited(seat := held.accounts.index(account)):
+                batch.to_resend[held, seat] = None
+                events += held.stream.seq
+        return events

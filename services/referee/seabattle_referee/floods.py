@@ -1,0 +1,154 @@
+"""Telling who floods the queues, and cutting it off."""
+
+import asyncio
+import time
+from collections import Counter, defaultdict
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, suppress
+from typing import TypeAlias
+
+import structlog
+
+from seabattle_bus.link import Bus, Delivery, to_bot
+from seabattle_errors import UnavailableError
+from seabattle_protocol import names
+from seabattle_protocol.messages import Error, encode
+
+from . import metrics
+
+# While it is open, gives the messages that are published with no `user_id`, each with its true sender.
+Trace: TypeAlias = Callable[[], AbstractAsyncContextManager[AsyncIterator[Delivery]]]
+
+# A line that moves no game is a waste of 1, and so is each KiB. A message of such lines adds 10.
+_IDLE_MESSAGE = 10
+_ALLOWED = 10_000
+_ALLOWED_PER_GAME = 50
+_FORGIVEN_PER_SECOND = 500
+_FORGIVEN_PER_MOVE = 30
+_IGNORED_SECONDS = 5
+_ACCOUNTS_KEPT = 5000
+_ALLOWED_WITHOUT_SENDER = 500
+_TRACE_SECONDS = 0.5
+_TRACE_REST_SECONDS = 2
+_WASTEFUL = "you sent too much that moved no game"
+_NAMELESS = "you sent a flood of messages without the property user_id"
+_log = structlog.get_logger()
+
+
+def waste_of(delivery: Delivery, lines: int, useful: int = 0) -> int:
+    return max(0, lines - useful) + len(delivery.body) // 1024 + (0 if useful else _IDLE_MESSAGE)
+
+
+class _Waste:
+    """A sum that is forgiven as time passes."""
+
+    def __init__(self) -> None:
+        self._total = 0.0
+        self._at = time.monotonic()
+
+    def add(self, waste: int, forgiven: int = 0) -> float:
+        before, self._at = self._at, time.monotonic()
+        self._total = max(0.0, self._total - forgiven - (self._at - before) * _FORGIVEN_PER_SECOND) + waste
+        return self._total
+
+
+class FloodGuard:
+    """One for a referee. It cuts flooders off, and finds those whose messages do not name them."""
+
+    def __init__(
+        self, bus: Bus, cut_off: Callable[[str], Awaitable[None]] | None, trace: Trace | None
+    ) -> None:
+        self._bus = bus
+        self._cut_off = cut_off
+        self._trace = trace
+        self._flooders: asyncio.Queue[tuple[str, str]] = asyncio.Queue()
+        self._blocked_until: dict[str, float] = {}
+        self._without_sender = _Waste()
+        self._wants_trace = asyncio.Event()
+
+    def is_blocked(self, account: str) -> bool:
+        """True until a flooder's backlog has drained, and a little longer."""
+        return account in self._blocked_until and time.monotonic() < self._blocked_until[account]
+
+    def block(self, account: str, why: str = _WASTEFUL) -> None:
+        if not self.is_blocked(account):
+            self._blocked_until[account] = time.monotonic() + _IGNORED_SECONDS
+            self._flooders.put_nowait((account, why))
+
+    def count_without_sender(self, delivery: Delivery) -> None:
+        if self._without_sender.add(waste_of(delivery, 1)) > _ALLOWED_WITHOUT_SENDER:
+            self._without_sender = _Waste()
+            self._wants_trace.set()
+
+    async def cut_off_flooders(self) -> None:
+        while True:
+            account, why = await self._flooders.get()
+            metrics.FLOODS.inc()
+            _log.warning("bot_cut_off", bot=account, cause=why, remedy=f"seabattle bot reset {account}")
+            error = encode(Error("flooding", f"{why}, and are cut off; ask the organiser"))
+            outcomes = await asyncio.gather(
+                self._tell(account, error), self._revoke(account), return_exceptions=True
+            )
+            for failure in filter(None, outcomes):
+                if not isinstance(failure, UnavailableError):
+                    raise failure
+                # If it goes on flooding it comes here again.
+                _log.error("cut_off_failed", bot=account, cause=str(failure))
+
+    async def _tell(self, account: str, line: bytes) -> None:
+        async with self._bus.connect() as link:
+            await link.publish(to_bot(account, [line], names.LOBBY))
+
+    async def _revoke(self, account: str) -> None:
+        if self._cut_off:
+            await self._cut_off(account)
+
+    async def trace_flooders(self) -> None:
+        while self._trace:
+            await self._wants_trace.wait()
+            try:
+                async with self._trace() as deliveries:
+                    found = await self._find_in(deliveries)
+            except UnavailableError as error:
+                found = False
+                _log.error("trace_failed", cause=str(error))
+            # Tracing slows the broker, and the backlog of a flood that has ended asks for it too.
+            await asyncio.sleep(_TRACE_SECONDS if found else _TRACE_REST_SECONDS)
+            self._wants_trace.clear()
+
+    async def _find_in(self, deliveries: AsyncIterator[Delivery]) -> bool:
+        """Block the first account that wastes more during the trace than would be forgiven."""
+        wasted: Counter[str] = Counter()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_TRACE_SECONDS):
+                async for delivery in deliveries:
+                    if account := names.account_of(delivery.sender or ""):
+                        wasted[account] += waste_of(delivery, 1)
+                        if wasted[account] > _TRACE_SECONDS * _FORGIVEN_PER_SECOND:
+                            self.block(account, _NAMELESS)
+                            return True
+        return False
+
+
+class FloodLimiter:
+    """One for each queue. Moves earn an allowance, so a bot may send everything twice at any speed."""
+
+    def __init__(self, guard: FloodGuard, open_games: Callable[[str], int] = lambda _: 0) -> None:
+        self.guard = guard
+        self._open_games = open_games
+        self._waste: defaultdict[str, _Waste] = defaultdict(_Waste)
+
+    def room_of(self, account: str) -> float:
+        allowed = _ALLOWED + self._open_games(account) * _ALLOWED_PER_GAME
+        return allowed - self._waste[account].add(0)
+
+    def count(self, account: str, waste: int, moves: int = 0) -> None:
+        self._waste[account].add(waste, moves * _FORGIVEN_PER_MOVE)
+        if self.room_of(account) < 0:
+            self.block(account)
+        if len(self._waste) > _ACCOUNTS_KEPT:
+            self._waste = defaultdict(_Waste, {name: own for name, own in self._waste.items() if own.add(0)})
+
+    def block(self, account: str) -> None:
+        self._waste.pop(account, None)
+        self.guard.block(account)

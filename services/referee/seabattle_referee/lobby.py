@@ -1,0 +1,69 @@
+"""The lobby's own queue. What bots send there is sifted, and then relayed to every partition.
+
+A client that is broken floods the lobby first, so no move must wait behind what is sent there.
+"""
+
+import asyncio
+import time
+from collections import defaultdict
+
+from seabattle_bus.link import Delivery, Link, Message
+from seabattle_protocol import limits, names
+from seabattle_protocol.lines import pack, split_lines
+
+from .floods import FloodGuard, FloodLimiter, waste_of
+
+# A bot that keeps talking has its lines gathered for so long, since each message goes to every partition.
+_GATHER_SECONDS = 0.1
+
+
+class Lobby:
+    def __init__(self, link: Link, guard: FloodGuard) -> None:
+        self._link = link
+        self._guard = guard
+        self._floods = FloodLimiter(guard)
+        self._heard_at: dict[str, float] = {}
+
+    async def serve(self) -> None:
+        """Every referee does, and the broker delivers to one of them."""
+        await self._link.declare_lobby()
+        await self._link.consume(names.LOBBY_QUEUE)
+        while True:
+            deliveries = await self._link.take()
+            if messages := self._sifted(deliveries):
+                await self._link.publish(messages)
+            if deliveries:
+                await self._link.ack(deliveries[-1])
+            if self._has_repeats({message.reply_to or "" for message in messages}):
+                await asyncio.sleep(_GATHER_SECONDS)
+
+    def _sifted(self, deliveries: list[Delivery]) -> list[Message]:
+        """Each account's lines once each, in as few messages as may be. `reply_to` names the account."""
+        lines: defaultdict[str, dict[bytes, None]] = defaultdict(dict)
+        bodies = []
+        for delivery in deliveries:
+            account = names.account_of(delivery.sender or "")
+            if account is None:
+                self._guard.count_without_sender(delivery)
+            elif not self._guard.is_blocked(account):
+                given = split_lines(delivery.body)
+                if len(delivery.body) >= limits.MESSAGE_BYTES or len(given) > limits.MESSAGE_LINES:
+                    bodies.append((account, delivery.body))  # A partition says what is wrong with it.
+                    given = []
+                self._floods.count(account, waste_of(delivery, len(given)))
+                for line in given:
+                    line = line.replace(b"\n", b" ")
+                    lines[account].pop(line, None)  # Of two hellos, the later one holds.
+                    lines[account][line] = None
+        bodies += [(account, body) for account in lines for body in pack(list(lines[account]))]
+        return [
+            Message(names.EXCHANGE, names.RELAYED, body, account)
+            for account, body in bodies
+            if not self._guard.is_blocked(account)
+        ]
+
+    def _has_repeats(self, accounts: set[str]) -> bool:
+        now = time.monotonic()
+        recent = {account: at for account, at in self._heard_at.items() if now - at < 2 * _GATHER_SECONDS}
+        self._heard_at = recent | dict.fromkeys(accounts, now)
+        return not accounts.isdisjoint(recent)
