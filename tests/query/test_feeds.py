@@ -3,8 +3,8 @@
 import asyncio
 from contextlib import ExitStack
 
-from seabattle_query.event_stream import EventStream
 from seabattle_query.feeds import GameFeed, GameTail
+from seabattle_query.streaming import EventStream
 from seabattle_service.tasks import background
 from tests.support.rig import rigged
 

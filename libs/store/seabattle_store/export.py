@@ -9,7 +9,10 @@ from seabattle_protocol.tournament_stream import TOURNAMENT_EVENTS
 from . import log
 from .database import Database
 
-_GAMES_AT_ONCE = 50
+# An export is made a part at a time, and a reader that stalls holds only one: about 300 kB.
+_ENTRIES_AT_ONCE = 200
+_EVENTS_AT_ONCE = 1000
+_BESIDE_MOVES = 10  # A game's first event is as long as several moves.
 
 
 def game_lines(history: Sequence[Entry], viewer: int | None = None) -> bytes:
@@ -19,16 +22,23 @@ def game_lines(history: Sequence[Entry], viewer: int | None = None) -> bytes:
 
 async def tournament_lines(database: Database, tournament: str) -> AsyncIterator[bytes]:
     """Each game comes just before the event that records it, so a checker need remember no others."""
-    async for entries in log.pages(database, tournament):
-        for start in range(0, len(entries), _GAMES_AT_ONCE):
-            part = entries[start : start + _GAMES_AT_ONCE]
-            games = {
-                entry.seq: TOURNAMENT_EVENTS.expect(entry, GameRecorded).game_id
-                for entry in part
-                if entry.type == "game_recorded"
-            }
-            played = await database.read(log.histories, games.values())
-            yield b"".join(
-                (game_lines(played[games[entry.seq]]) if entry.seq in games else b"") + entry.body + b"\n"
-                for entry in part
-            )
+    async for entries in log.pages(database, tournament, limit=_ENTRIES_AT_ONCE):
+        part: list[Entry] = []
+        games: dict[int, str] = {}
+        events = 0
+        for entry in entries:
+            part.append(entry)
+            if entry.type == "game_recorded":
+                recorded = TOURNAMENT_EVENTS.expect(entry, GameRecorded)
+                games[entry.seq], events = recorded.game_id, events + recorded.moves + _BESIDE_MOVES
+            if events >= _EVENTS_AT_ONCE or entry is entries[-1]:
+                yield await _with_games(database, part, games)
+                part, games, events = [], {}, 0
+
+
+async def _with_games(database: Database, entries: list[Entry], games: dict[int, str]) -> bytes:
+    played = await database.read(log.histories, games.values()) if games else {}
+    return b"".join(
+        (game_lines(played[games[entry.seq]]) if entry.seq in games else b"") + entry.body + b"\n"
+        for entry in entries
+    )

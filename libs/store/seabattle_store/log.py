@@ -118,11 +118,13 @@ def page(connection: Connection, stream: str, after: int = 0, limit: int = PAGE)
     return _entries(connection.execute(_PAGE, {"stream": stream, "after": after, "limit": limit}).all())
 
 
-async def pages(database: Database, stream: str, after: int = 0) -> AsyncIterator[list[Entry]]:
+async def pages(
+    database: Database, stream: str, after: int = 0, limit: int = PAGE
+) -> AsyncIterator[list[Entry]]:
     """A stream of any length, as far as it goes now."""
-    while entries := await database.read(page, stream, after):
+    while entries := await database.read(page, stream, after, limit):
         yield entries
-        if len(entries) < PAGE:
+        if len(entries) < limit:
             return
         after = entries[-1].seq
 

@@ -23,9 +23,9 @@ from seabattle_store import log
 from seabattle_store.database import Database, StoreError
 from seabattle_store.export import game_lines
 
-from .event_stream import EventStream
 from .feeds import GameTail
 from .parameters import BotName, Paging, RulesLabel, StreamId
+from .streaming import EventStream
 
 _MAX_SEQ = 1_000_000
 _LOOK_SECONDS = 10

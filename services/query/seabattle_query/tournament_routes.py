@@ -1,10 +1,10 @@
 """/api/tournaments: lists, reports, live standings and exports."""
 
+import asyncio
 from contextlib import ExitStack
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
-from fastapi.responses import StreamingResponse
 from pydantic import Field
 
 from seabattle_competition.report import Report
@@ -13,13 +13,13 @@ from seabattle_protocol import names
 from seabattle_readmodel.histories import find_tournament
 from seabattle_readmodel.lists import CURSOR, TournamentPage, list_tournaments, reports
 from seabattle_readmodel.projections.tournaments import tournament_row
-from seabattle_service.responses import LINES, as_json, download, problems, text_of
+from seabattle_service.responses import LINES, as_json, problems, text_of
 from seabattle_store.database import Database
 from seabattle_store.export import tournament_lines
 
-from .event_stream import EventStream
 from .feeds import TournamentTail
 from .parameters import Paging
+from .streaming import EventStream, Export
 
 
 class TournamentFilter(Paging):
@@ -29,6 +29,7 @@ class TournamentFilter(Paging):
 
 def tournament_routes(database: Database, tail: TournamentTail) -> APIRouter:
     routes = APIRouter(prefix="/api/tournaments", tags=["tournaments"], responses=problems(503))
+    export_turns = asyncio.Semaphore(2)
 
     async def report_of(tournament: str) -> str:
         if names.STREAM_ID.fullmatch(tournament) and (
@@ -67,6 +68,6 @@ def tournament_routes(database: Database, tail: TournamentTail) -> APIRouter:
     async def history(id: str) -> Response:
         """The tournament's events and all its finished games, as `seabattle audit verify` reads them."""
         await report_of(id)
-        return StreamingResponse(tournament_lines(database, id), media_type=LINES, headers=download(id))
+        return Export(id, tournament_lines(database, id), export_turns)
 
     return routes
