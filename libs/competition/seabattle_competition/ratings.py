@@ -56,6 +56,25 @@ def fit(meetings: Meetings, anchor: str) -> dict[str, Rating]:
     }
 
 
+def fit_groups(meetings: Meetings) -> dict[str, dict[str, Rating]]:
+    """By anchor, each group that games link. That of `hunter`, or else the largest, is first."""
+    rivals: defaultdict[str, list[str]] = defaultdict(list)
+    for bot, rival in meetings:
+        rivals[bot].append(rival)
+        rivals[rival].append(bot)
+    group_of: dict[str, str] = {}
+    for bot in rivals:
+        if bot not in group_of:
+            group_of |= dict.fromkeys(_reached(bot, rivals), bot)
+    groups: defaultdict[str, dict[tuple[str, str], Score]] = defaultdict(dict)
+    for pair, score in meetings.items():
+        groups[group_of[pair[0]]][pair] = score
+    fitted = {anchor: fit(met, anchor) for met in groups.values() if (anchor := choose_anchor(met))}
+    return dict(
+        sorted(fitted.items(), key=lambda group: (group[0] != USUAL_ANCHOR, -len(group[1]), group[0]))
+    )
+
+
 def _reached(start: str, *links: Mapping[str, list[str]]) -> set[str]:
     reached, edge = {start}, {start}
     while edge := {other for link in links for bot in edge for other in link.get(bot, ())} - reached:

@@ -10,6 +10,8 @@ from sqlalchemy import BigInteger, Connection, Row, Select, Table, literal, sele
 from seabattle_competition.report import Summary
 from seabattle_store.tables import games, tournaments
 
+from .rulesets import key_of, labels_of
+
 CURSOR = r"^[0-9]{1,15}:[a-z0-9_-]{1,80}$"
 
 
@@ -75,6 +77,8 @@ def list_games(
     live: bool | None = None,
     **equal: str | None,
 ) -> GamePage:
+    if written := equal.get("rules"):
+        equal["rules"] = key_of(connection, written)
     query = select(games).where(
         *(games.c[name] == value for name, value in equal.items() if value is not None)
     )
@@ -85,7 +89,9 @@ def list_games(
         query = query.order_by(games.c.reason.desc())
     queries = [query.where(games.c.player0 == bot), query.where(games.c.player1 == bot)] if bot else [query]
     rows, cursor = _page(connection, games, queries, limit, after)
-    return GamePage([GameRow(*row[:3], [row.player0, row.player1], *row[5:]) for row in rows], cursor)  # type: ignore[call-arg]
+    labels = labels_of(connection, {row.rules for row in rows})
+    listed = [GameRow(*row[:2], labels[row.rules], [row.player0, row.player1], *row[5:]) for row in rows]  # type: ignore[call-arg]
+    return GamePage(listed, cursor)
 
 
 def list_tournaments(

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import msgspec
@@ -11,11 +11,12 @@ from sqlalchemy import Connection, func, literal, select, union_all
 
 from seabattle_accounts.kinds import IS_REGISTERED
 from seabattle_competition.elo import Score
-from seabattle_competition.ratings import Rating, choose_anchor, fit
+from seabattle_competition.ratings import Rating, fit_groups
 from seabattle_store.database import Database
 from seabattle_store.tables import accounts, meetings, records
 
 from .habits import Habits
+from .rulesets import key_of, labels_of
 
 # The fit takes cubic time, so a ruleset's ladder has only its most active bots.
 RATED_BOTS = 2000
@@ -61,6 +62,7 @@ class Career(BotRow):
 class Rung(Rating):
     bot: str
     games: int
+    anchor: str  # The ladder's own, unless no chain of games leads there from this bot.
 
 
 @dataclass
@@ -105,10 +107,13 @@ def _ladder(rules: str, met: dict[tuple[str, str], Score]) -> Ladder:
         games.update(dict.fromkeys(pair, score.games))
     active = dict(games.most_common(RATED_BOTS))
     met = {pair: score for pair, score in met.items() if pair[0] in active and pair[1] in active}
-    anchor = choose_anchor(met)
-    rated = fit(met, anchor) if anchor else {}
-    rungs = [Rung(**vars(rating), bot=bot, games=games[bot]) for bot, rating in rated.items()]
-    return Ladder(rules, anchor, sorted(rungs, key=lambda rung: -rung.elo))
+    groups = fit_groups(met)
+    rungs = [
+        Rung(**vars(rating), bot=bot, games=games[bot], anchor=anchor)
+        for anchor, rated in groups.items()
+        for bot, rating in sorted(rated.items(), key=lambda item: -item[1].elo)
+    ]
+    return Ladder(rules, next(iter(groups), None), rungs)
 
 
 class _Fitted(NamedTuple):
@@ -123,9 +128,15 @@ class Ratings:
         self._fitted: dict[str, _Fitted] = {}
         self._fitting = asyncio.Lock()
 
-    async def rating_lists(self, only: list[str] | None = None) -> list[Ladder]:
+    async def rating_lists(self, written: str | None = None) -> list[Ladder]:
+        """For every ruleset, or for one in any spelling."""
+        only = None if written is None else [await self._database.read(key_of, written)]
+        return sorted((await self._ladders(only)).values(), key=lambda ladder: ladder.rules)
+
+    async def _ladders(self, only: list[str] | None) -> dict[str, Ladder]:
         counts = await self._database.read(games_by_rules)
-        return [await self._ladder(rules, counts[rules]) for rules in counts if only is None or rules in only]
+        labels = await self._database.read(labels_of, [key for key in counts if only is None or key in only])
+        return {key: replace(await self._ladder(key, counts[key]), rules=labels[key]) for key in labels}
 
     async def _ladder(self, rules: str, games: int) -> Ladder:
         async with self._fitting:
@@ -144,7 +155,7 @@ class Ratings:
         account = await self._database.read(lambda connection: connection.execute(titled).first())
         if not rows and not account:
             return None
-        ladders = {ladder.rules: ladder for ladder in await self.rating_lists([row.rules for row in rows])}
+        ladders = await self._ladders([row.rules for row in rows])
         found = [
             _record(name, Score(row.wins, row.losses, row.draws), row.habits, ladders[row.rules])
             for row in rows
@@ -162,7 +173,7 @@ def _record(name: str, score: Score, stored: str, ladder: Ladder) -> RulesRecord
         ladder.rules,
         *score,
         rating=Rating(rung.elo, rung.low, rung.high) if rung else None,
-        anchor=ladder.anchor,
+        anchor=rung.anchor if rung else ladder.anchor,
         accuracy=round(habits.hits / shots, 4) if shots else None,
         thinking_ms=round(habits.thinking_ms / habits.answers, 2) if habits.answers else None,
         losses_by_reason=habits.losses_by_reason,

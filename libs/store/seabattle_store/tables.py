@@ -125,6 +125,8 @@ games = Table(
     ),
 )
 
+spellings = Table("spellings", metadata, _key("spelling"), _needed("rules"), _needed("first_at", BigInteger))
+
 tournaments = Table(
     "tournaments",
     metadata,

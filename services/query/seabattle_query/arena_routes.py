@@ -58,7 +58,7 @@ def arena_routes(database: Database) -> APIRouter:
     @routes.get("/ratings", response_model=Ladders)
     async def ratings(rules: RulesLabel | None = None) -> Response:
         """Ratings over all history, for each ruleset or for one."""
-        return as_json(Ladders(await rated.rating_lists([rules] if rules else None)))
+        return as_json(Ladders(await rated.rating_lists(rules)))
 
     @routes.get("/rules", response_model=Presets)
     async def presets() -> Response:

@@ -29,6 +29,13 @@ async def _projections() -> AsyncIterator[Database]:
         yield arena.database
 
 
+def _key_for(written: str | None) -> str | None:
+    """`NAME#DIGEST` is what the lists print for rules from a file, and needs no file."""
+    if not written or re.search("#[0-9a-fA-F]+$", written.strip()):
+        return written.strip() if written else None
+    return ruleset_key(read_rules(written))
+
+
 async def list_games(limit: int, *, as_json: bool, **wanted: Any) -> None:
     if (reason := wanted["reason"]) and reason not in get_args(Reason):
         raise InputError(f"unknown reason {reason[:40]!r}; {suggest(reason, get_args(Reason))}")
@@ -38,7 +45,7 @@ async def list_games(limit: int, *, as_json: bool, **wanted: Any) -> None:
             raise InputError(f"--{key} {wanted[key][:50]!r} is not a name or an id")
     if wanted["after"] and not re.fullmatch(lists.CURSOR, wanted["after"]):
         raise InputError("--after takes the text that the last page ended with")
-    wanted["rules"] = wanted["rules"] and ruleset_key(read_rules(wanted["rules"]))
+    wanted["rules"] = _key_for(wanted["rules"])
     async with _projections() as database:
         page = await database.read(lambda connection: lists.list_games(connection, limit, **wanted))
     if as_json:
@@ -62,10 +69,14 @@ async def list_tournaments(limit: int, *, as_json: bool) -> None:
 
 
 async def list_ratings(rules: str | None, *, as_json: bool) -> None:
-    only = [ruleset_key(read_rules(rules))] if rules else None
+    only = _key_for(rules)
     async with _projections() as database:
         ladders = await Ratings(database).rating_lists(only)
     if as_json:
         print_json({"ladders": ladders})
-    else:
+    elif ladders:
         show_ratings(ladders)
+    else:
+        print(
+            f"No game under {plain(rules)} has been rated." if rules else "No game has been rated here yet."
+        )

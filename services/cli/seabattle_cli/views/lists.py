@@ -44,12 +44,18 @@ def show_tournaments(tournaments: Iterable[TournamentRow]) -> None:
 
 
 def show_ratings(ladders: Iterable[Ladder]) -> None:
-    rows = (
-        [ladder.rules, rung.bot, rung.games, f"{rung.elo:+z.0f}", interval(rung)]
-        for ladder in ladders
-        for rung in ladder.ratings
+    rungs = [(ladder, rung) for ladder in ladders for rung in ladder.ratings]
+    rows = [
+        [ladder.rules, rung.bot, rung.games, f"{rung.elo:+z.0f}", interval(rung)] for ladder, rung in rungs
+    ]
+    columns = ["rules", "bot", ">games", ">Elo", "95% interval"]
+    if all(rung.anchor == ladder.anchor for ladder, rung in rungs):
+        print_table(columns, rows)
+        return
+    print_table(
+        [*columns, "against"], ([*row, rung.anchor] for row, (_, rung) in zip(rows, rungs, strict=True))
     )
-    print_table(["rules", "bot", ">games", ">Elo", "95% interval"], rows)
+    print("\nNo chain of games links bots that are rated against different anchors, so do not compare them.")
 
 
 def show_bots(bots: Iterable[BotStatus]) -> None:
