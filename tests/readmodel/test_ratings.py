@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from seabattle_engine import PRESETS, ruleset, ruleset_from_toml
 from seabattle_readmodel.ruleset_key import ruleset_key
-from tests.support.programs_of_bots import SMALL, small_rules
+from tests.support.programs_of_bots import SMALL, echo_bot, small_rules
 from tests.support.services import running_arena
 
 
@@ -75,3 +75,25 @@ def test_bots_with_no_chain_to_the_anchor_are_rated_in_their_own_group(cli):
     anchors = {rung["bot"]: rung["anchor"] for rung in ladder["ratings"]}
     assert ladder["anchor"] == anchors["random"] == "hunter" and anchors["a"] == anchors["b"] in "ab"
     assert "do not compare them" in cli.out("ratings")
+
+
+def test_nothing_but_the_built_in_adds_to_its_record(arena):
+    cli, rules = arena.cli, arena.cli.write("own.toml", SMALL + "touching = 'at_corners'")
+    bot = cli.spawn(
+        "bot", "run", "random", "--url", cli.json("bot", "add", "hunter", "--title", "Mine")["url"]
+    )
+    cli.run("match", "hunter", "random", "--games", 1, "--rules", rules)
+    for impostor in (echo_bot(cli, "hunter"), "hunter=random", "@hunter"):
+        done = cli.run("match", impostor, "random", "--games", 2, "--rules", rules, "--json")
+        assert "is not the built-in one" in done.stderr and '"bot":"hunter"' in done.stdout
+    bot.kill()
+    (ladder,) = cli.json("ratings", "--rules", rules)["ladders"]
+    games = {rung["bot"]: rung["games"] for rung in ladder["ratings"]}
+    assert games == {"hunter": 1, "hunter-local": 4, "hunter-account": 2, "random": 7}
+    titles = {row["name"]: row["title"] for row in arena.json("/api/bots", limit=1000)["bots"]}
+    assert (titles["hunter"], titles["hunter-account"]) == (None, "Mine")
+    assert [arena.json(f"/api/bots/{name}")["title"] for name in ("hunter", "hunter-account")] == [
+        None,
+        "Mine",
+    ]
+    cli.run("bot", "remove", "hunter")

@@ -21,6 +21,7 @@ class Player(Struct, frozen=True, omit_defaults=True):
     name: str
     local: bool  # Started by the run itself, not registered.
     title: str | None = None
+    rated_as: str | None = None  # Its name in the ratings over all history, if that is not `name`.
 
 
 class TournamentStarted(_Event, frozen=True, tag="tournament_started"):

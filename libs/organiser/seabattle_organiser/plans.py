@@ -34,12 +34,23 @@ class TournamentFile(NamedTuple):
 
 def setup_of(entrants: Sequence[Entrant], rules: Sequence[Ruleset], **given: Any) -> TournamentStarted:
     setup = TournamentStarted(
-        players=tuple(Player(entrant.name, entrant.command is not None) for entrant in entrants),
+        players=tuple(
+            Player(entrant.name, entrant.command is not None, rated_as=entrant.rated_as)
+            for entrant in entrants
+        ),
         rules=tuple(msgspec.to_builtins(rules)),
         **DEFAULTS | {key: value for key, value in given.items() if value is not None},
     )
     check_plan(setup)
     return setup
+
+
+def name_warnings(setup: TournamentStarted) -> list[str]:
+    return [
+        f"this {player.name} is not the built-in one, so `seabattle ratings` will list it as {player.rated_as}"
+        for player in setup.players
+        if player.rated_as
+    ]
 
 
 def read_tournament(path: Path) -> TournamentFile:

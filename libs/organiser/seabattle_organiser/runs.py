@@ -14,7 +14,8 @@ from seabattle_competition.tournament import Tournament
 from seabattle_errors import ConflictError
 from seabattle_protocol import names
 from seabattle_protocol.messages import Hello
-from seabattle_runner.entrants import BUILT_INS, Entrant, brain_of
+from seabattle_protocol.names import BUILT_INS
+from seabattle_runner.entrants import Entrant, brain_of
 from seabattle_runner.pool import Pool
 from seabattle_sdk.brains import Brain
 from seabattle_store import leases

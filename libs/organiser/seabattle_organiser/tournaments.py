@@ -19,6 +19,7 @@ from seabattle_store.database import Database
 from seabattle_store.tournaments import catch_up
 
 from .arena import Arena
+from .plans import name_warnings
 from .requests import is_granted, submit_request
 from .runs import TournamentRun, brains_of, has_runner
 from .saved_runs import Run, saved_run
@@ -50,6 +51,8 @@ async def start(
     arena: Arena, run: Run, setup: TournamentStarted, *, throwaway: bool = False
 ) -> AsyncIterator[TournamentRun]:
     """With its bots and the services ready. Nothing is asked of the director before `play`."""
+    for warning in name_warnings(setup):
+        arena.warn(warning)
     async with open_pool(arena.warn) as pool:
         command = Start(await with_titles(arena, setup))
         brains = await brains_of(run, pool, arena.home)

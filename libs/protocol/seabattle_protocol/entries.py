@@ -33,6 +33,7 @@ class Stamp(msgspec.Struct, gc=False):
     moves: int = 0
     prompted_at: int = 0
     limit_ms: int = 0
+    rated_as: tuple[str, str] | None = None
 
 
 class _Hashed(msgspec.Struct, gc=False):

@@ -80,6 +80,7 @@ class CreateGame(_Line, tag="create_game"):
     setup: GameStarted
     accounts: tuple[str, str]
     versions: tuple[str | None, str | None] = (None, None)
+    rated_as: tuple[str, str] | None = None
 
 
 class AbortGame(_Line, tag="abort_game"):

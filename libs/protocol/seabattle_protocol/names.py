@@ -14,6 +14,7 @@ DEAD_LETTERS = "seabattle.dead-letters"
 BOT_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")
 STREAM_ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,79}")
 TITLE_CHARACTERS = 200
+BUILT_INS = ("random", "hunter", "admiral")
 
 
 def route(partition: int) -> str:
@@ -52,6 +53,11 @@ def run_lease(tournament: str) -> str:
 def run_account(tournament: str, player: str) -> str:
     """The account of a bot that a command started itself. The dots keep it apart from registered names."""
     return f"{run_lease(tournament)}.{player}"
+
+
+def rated_apart(name: str, *, local: bool) -> str:
+    """The name in the ratings of a bot that has a built-in's name, and is not that built-in."""
+    return f"{name}-{'local' if local else 'account'}"
 
 
 def check_name(name: str) -> None:

@@ -49,6 +49,7 @@ def read_request(tournament: str, body: str) -> Request:
         raise InputError(f"{tournament[:100]!r} cannot be a tournament's id")
     for player in found.players:
         names.check_name(player.name)
+        names.check_name(player.rated_as or player.name)
     for rules in rulesets:
         check_ruleset(rules)
     return Start(found)

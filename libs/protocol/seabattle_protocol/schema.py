@@ -42,6 +42,7 @@ def json_schema() -> dict[str, Any]:
     for name in ("FleetSecret", "MoveSecret", "RejectionSecret"):
         add(name, salt={"type": "string", "pattern": "^[0-9a-f]{32}$"})
     add("GameStarted", required=False, versions={"type": "array", "items": {"type": ["string", "null"]}})
+    add("GameStarted", required=False, rated_as={"type": "array", "items": _TEXT})
     add("GameFinished", required=False, moves=_NUMBER, prompted_at=_NUMBER, limit_ms=_NUMBER)
     for name in ("Prompt", "GameOver"):
         parts[name]["properties"]["events"] = {"type": "array", "items": {"$ref": "#/$defs/Event"}}

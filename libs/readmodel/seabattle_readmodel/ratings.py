@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import msgspec
-from sqlalchemy import Connection, func, literal, select, union_all
+from sqlalchemy import Connection, case, func, literal, select, union_all
 
 from seabattle_accounts.kinds import IS_REGISTERED
 from seabattle_competition.elo import Score
 from seabattle_competition.ratings import Rating, fit_groups
+from seabattle_protocol.names import BUILT_INS, rated_apart
 from seabattle_store.database import Database
 from seabattle_store.tables import accounts, meetings, records
 
@@ -21,6 +22,9 @@ from .rulesets import key_of, labels_of
 # The fit takes cubic time, so a ruleset's ladder has only its most active bots.
 RATED_BOTS = 2000
 _GAMES = records.c.wins + records.c.losses + records.c.draws
+_ACCOUNT = case(
+    {name: rated_apart(name, local=False) for name in BUILT_INS}, value=accounts.c.name, else_=accounts.c.name
+)
 
 
 @dataclass
@@ -75,11 +79,11 @@ class Ladder:
 def list_bots(connection: Connection, limit: int, after: str | None = None) -> BotPage:
     named = union_all(
         select(records.c.bot, records.c.wins, records.c.losses, records.c.draws),
-        select(accounts.c.name, literal(0), literal(0), literal(0)).where(IS_REGISTERED),
+        select(_ACCOUNT, literal(0), literal(0), literal(0)).where(IS_REGISTERED),
     ).subquery()
     query = (
         select(named.c.bot, func.max(accounts.c.title), *map(func.sum, list(named.c)[1:]))
-        .outerjoin(accounts, accounts.c.name == named.c.bot)
+        .outerjoin(accounts, named.c.bot == _ACCOUNT)
         .where(named.c.bot > (after or ""))
         .group_by(named.c.bot)
         .order_by(named.c.bot)
@@ -151,7 +155,7 @@ class Ratings:
     async def career(self, name: str) -> Career | None:
         query = select(records).where(records.c.bot == name).order_by(_GAMES.desc(), records.c.rules)
         rows = await self._database.read(lambda connection: connection.execute(query).all())
-        titled = select(accounts.c.title).where(IS_REGISTERED, accounts.c.name == name)
+        titled = select(accounts.c.title).where(IS_REGISTERED, name == _ACCOUNT)
         account = await self._database.read(lambda connection: connection.execute(titled).first())
         if not rows and not account:
             return None

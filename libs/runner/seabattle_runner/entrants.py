@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from seabattle_bots import Hunter, RandomBot
 from seabattle_errors import InputError
-from seabattle_protocol.names import check_name
+from seabattle_protocol.names import BUILT_INS, check_name, rated_apart
 from seabattle_sdk import Bot
 from seabattle_sdk.brains import Brain, InlineBrain, Seeds
 
@@ -23,7 +23,6 @@ from .stdio_brain import StdioBrain
 INLINE: dict[str, type[Bot]] = {"random": RandomBot, "hunter": Hunter}
 # It thinks for milliseconds, which on the event loop would hold up every other game.
 _APART = {"admiral": "seabattle_bots.admiral:Admiral"}
-BUILT_INS = (*INLINE, *_APART)
 _INLINE_CAPACITY = 256
 _NAMED = re.compile(r"([^\s=/]+)\s*=(.*)", re.DOTALL)
 
@@ -32,6 +31,13 @@ class Entrant(Struct, frozen=True):
     name: str
     command: str | None = None  # A built-in's name or a command line. None for a registered bot.
     folder: str = ""
+
+    @property
+    def rated_as(self) -> str | None:
+        """None if under its own name. Nothing may add to a built-in's record, since ratings hang on those."""
+        if self.name in BUILT_INS and self.command != self.name:
+            return rated_apart(self.name, local=self.command is not None)
+        return None
 
     def capacity(self, asked: int | None) -> int:
         if self.command in _APART:

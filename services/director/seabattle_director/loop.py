@@ -211,7 +211,9 @@ class DirectorLoop:
             if game.game_id not in opened.started:
                 one, other = (opened.accounts[bot] for bot in game.players)
                 versions = said.get(one, Hello()).version, said.get(other, Hello()).version
-                command = CreateGame(game.game_id, opened.setup_of(game), (one, other), versions)
+                command = CreateGame(
+                    game.game_id, opened.setup_of(game), (one, other), versions, opened.rated_as(game)
+                )
                 lines[game.partition].append(encode(command))
             if opened.must_abort(game):
                 lines[game.partition].append(encode(AbortGame(game.game_id)))

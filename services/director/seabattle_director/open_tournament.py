@@ -25,6 +25,7 @@ class OpenTournament:
         }
         self.started: dict[str, int] = {}  # When each game in play began, if it has.
         self.absent_since: dict[str, float] = {}
+        self._rated_as = {player.name: player.rated_as for player in tournament.setup.players}
         self._stream = stream
 
     @classmethod
@@ -59,6 +60,10 @@ class OpenTournament:
 
     def setup_of(self, game: GameScheduled) -> GameStarted:
         return game_setup(self.tournament.setup, self._stream.rulesets, game)
+
+    def rated_as(self, game: GameScheduled) -> tuple[str, str] | None:
+        one, other = (self._rated_as[bot] or bot for bot in game.players)
+        return None if (one, other) == game.players else (one, other)
 
     def must_abort(self, game: GameScheduled) -> bool:
         return self.tournament.cancelled or not self.tournament.withdrawn.isdisjoint(game.players)

@@ -27,8 +27,9 @@ class Recorder:
 
     def begin(self, batch: Batch, command: CreateGame) -> None:
         held = HeldGame(GameStream(command.game, command.setup), command.accounts, self._games.hosted)
-        versions = {"versions": command.versions} if any(command.versions) else {}
-        batch.entries.append(held.stream.append(command.setup, batch.at, **versions))
+        given = {"versions": command.versions, "rated_as": command.rated_as}
+        extra = {field: pair for field, pair in given.items() if any(pair or ())}
+        batch.entries.append(held.stream.append(command.setup, batch.at, **extra))
         batch.opened.append(NewStream(command.game, *command.accounts))
         self._games.add(held)
         self._prompt(batch, held)

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, select, tuple_
 
 from seabattle_competition.elo import Score
 from seabattle_competition.scoreboard import result_of
+from seabattle_protocol.entries import read_stamp
 from seabattle_protocol.hashing import canonical
 from seabattle_store.database import upsert
 from seabattle_store.tables import meetings, records
@@ -27,7 +28,10 @@ class _Gains:
     meetings: defaultdict[tuple[str, str, str], Score] = field(default_factory=lambda: defaultdict(Score))
 
     def add(self, game: FinishedGame, result: Score) -> None:
-        rules, players, reason = ruleset_key(game.setup.rules), game.setup.players, game.ending.reason
+        rules, reason = ruleset_key(game.setup.rules), game.ending.reason
+        players = read_stamp(game.events[0][0].body).rated_as or game.setup.players
+        if players[0] == players[1]:
+            return
         for bot, score in zip(players, (result, result.for_rival()), strict=True):
             if (bot, rules) not in self.habits:
                 self.habits[bot, rules] = Habits.blank(game.setup.rules)

@@ -14,8 +14,9 @@ from seabattle_organiser.plans import setup_of
 from seabattle_organiser.runs import TournamentRun
 from seabattle_organiser.saved_runs import new_run
 from seabattle_protocol.messages import GameOver
+from seabattle_protocol.names import BUILT_INS
 from seabattle_query.service import QueryService
-from seabattle_runner.entrants import BUILT_INS, INLINE, entrant_of
+from seabattle_runner.entrants import INLINE, entrant_of
 from seabattle_sdk.brains import Answer, Brain, InlineBrain
 from seabattle_sdk.seat import Seat
 from seabattle_service.server import address_of, listen
