@@ -57,6 +57,10 @@ class Stack:
                     return self._env()
         raise StackError(f"the stack in {self.folder} is not up; run `seabattle stack up`")
 
+    def servers_running(self) -> dict[str, bool]:
+        """By title. It changes nothing, and waits for nobody."""
+        return {server.title: server.running() for server in reversed(self._servers)}
+
     def down(self) -> None:
         """Stop the services, then the servers. The data stays."""
         if self.folder.is_dir():
@@ -77,6 +81,10 @@ class Stack:
 
     def service_running(self, name: str) -> bool:
         return self._service(name).running()
+
+    def services_started(self) -> list[str]:
+        """Since the last `down`, whether or not they still run."""
+        return [service.name for service in self._services()]
 
     def service_log(self, name: str) -> Path:
         return self._service(name).log

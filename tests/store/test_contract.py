@@ -153,17 +153,15 @@ async def test_a_request_gives_way_to_its_outcome_which_is_kept_for_a_day(databa
     assert await database.read(lambda c: c.scalars(select(tables.outcomes.c.request)).all()) == [new]
 
 
-async def test_a_runs_accounts_last_while_its_tournament_may_go_on(database):
-    async def left_after_drop():
-        await database.write(kinds.drop_run_accounts, "cup")
-        return await database.read(kinds.run_leases, ["run.cup.anna", "anna"])
-
-    fence, kept = await take(database, partition=-1), {"run.cup.anna": "run.cup"}
+async def test_a_tournament_may_go_on_from_its_request_until_its_receipt(database):
+    fence = await take(database, partition=-1)
     await database.write(kinds.add_run_accounts, "cup", ["anna"])
+    assert await database.read(kinds.hosted, ["run.cup.anna", "anna"]) == {"run.cup.anna"}
+    assert await database.read(registered) == {} and not await database.read(kinds.may_go_on, "cup")
     request = await database.write(requests.submit, -1, "cup", b"{}")
-    assert await left_after_drop() == kept and await database.read(registered) == {}
+    assert await database.read(kinds.may_go_on, "cup")
     await commit(database, fence, [entry(1, stream="cup")], [NewStream("cup")])
     await database.write(requests.settle, {request: Outcome()})
-    assert await left_after_drop() == kept
+    assert await database.read(kinds.may_go_on, "cup")
     await commit(database, fence, [entry(2, "receipt", "cup")])
-    assert await left_after_drop() == {}
+    assert not await database.read(kinds.may_go_on, "cup")

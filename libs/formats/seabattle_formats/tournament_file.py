@@ -40,6 +40,10 @@ class TournamentText:
         line = self._text.count("\n", 0, max(found.start(), self._text.find(item, found.start()))) + 1
         return InputError(f"{self._source}, line {line}: {problem}")
 
+    def placed(self, key: str, item: str, problem: object) -> str:
+        """The problem, after the line of this item of the key's list."""
+        return str(self._error(key, problem, item))
+
     @contextmanager
     def blaming(self, key: str, item: str = "") -> Iterator[None]:
         """An error inside gets the line of this key, or of this item of its list."""

@@ -13,14 +13,11 @@ from seabattle_protocol.tournament_stream import rulesets_of
 from seabattle_readmodel.projector import Projector
 from seabattle_readmodel.ratings import Ratings
 from seabattle_runner.entrants import Entrant
-from seabattle_runner.pool import open_pool
 from seabattle_sdk import play
 
 from .arena import Arena
-from .plans import TournamentFile
-from .runs import brains_of
-from .saved_runs import Run
-from .tournaments import with_titles
+from .lineup import refuse_broken, try_bots, with_titles
+from .plans import TournamentFile, name_warnings
 
 # Round figures for two cores: the arena's share of one move, and its moves a second over all games.
 _MOVE_SECONDS = 0.004
@@ -34,6 +31,7 @@ class Readiness:
     online: bool
     capacity: int
     thinking_ms: float | None
+    problem: str | None = None  # Why it would be withdrawn at the start.
 
 
 @dataclass
@@ -44,24 +42,40 @@ class Forecast:
     bots: list[Readiness]
     seconds: float
     longest_seconds: float  # If every bot uses all its time.
+    warnings: list[str]
 
 
 async def forecast(arena: Arena, entered: TournamentFile) -> Forecast:
-    """Raises if a bot is not registered, or cannot be started."""
-    setup = entered.setup
-    async with open_pool(arena.warn) as pool:
-        await with_titles(arena, setup)
-        await brains_of(Run("check", "", entered.entrants), pool, arena.home)
-        if arena.embedded:
-            await Projector(arena.database).catch_up()
-        bots = await _readiness(arena, entered.entrants, entered.capacity)
+    """Tries every bot. Raises `BrokenBotsError`, unless the file lets such bots forfeit."""
+    setup, unregistered = await with_titles(arena, entered.setup)
+    broken = await try_bots(arena, entered.entrants, setup, entered.broken | unregistered)
+    if not entered.forfeits_broken:
+        refuse_broken(broken)
+    if arena.embedded:
+        await Projector(arena.database).catch_up()
+    bots = await _readiness(arena, entered.entrants, entered.capacity)
+    for bot in bots:
+        bot.problem = broken.get(bot.bot)
+        bot.online &= bot.problem is None
     games, rounds = planned_games(setup), rounds_of(setup)
     moves = mean(_moves_in_a_game(rules) for rules in rulesets_of(setup))
     thinking = mean(bot.thinking_ms or 0 for bot in bots)
     likely, longest = (_seconds(setup, bots, moves, each) for each in (thinking, setup.move_ms))
-    if not all(bot.online for bot in bots):
+    if not all(bot.online or bot.problem for bot in bots):
         likely += setup.wait_ms / 1000
-    return Forecast(setup.format, games, rounds, bots, round(likely, 1), round(max(likely, longest), 1))
+    return Forecast(
+        setup.format, games, rounds, bots, round(likely, 1), round(max(likely, longest), 1), _warnings(setup)
+    )
+
+
+def _warnings(setup: TournamentStarted) -> list[str]:
+    warnings = name_warnings(setup)
+    if setup.format == "swiss" and len(setup.players) % 2 and setup.bye is None:
+        warnings.append(
+            "each round has a bye, which scores as if all its games were won. Close bots "
+            'seldom score that against each other, so consider bye = "half"; bye = "full" keeps it as it is'
+        )
+    return warnings
 
 
 async def _readiness(arena: Arena, entrants: list[Entrant], capacity: int | None) -> list[Readiness]:
@@ -70,7 +84,7 @@ async def _readiness(arena: Arena, entrants: list[Entrant], capacity: int | None
         for entrant in entrants:
             name, career = entrant.name, await rated.career(entrant.name)
             thinking = career.records[0].thinking_ms if career and career.records else None
-            if entrant.command:
+            if entrant.command is not None:
                 bots.append(Readiness(name, True, True, entrant.capacity(capacity), thinking))
             else:
                 room = said[name].capacity if name in said else 0

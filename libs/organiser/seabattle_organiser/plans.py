@@ -10,7 +10,8 @@ from seabattle_competition.events import LATEST_EDITION, Player, TournamentStart
 from seabattle_competition.plan import check_plan
 from seabattle_engine import Ruleset
 from seabattle_formats.tournament_file import TournamentText
-from seabattle_runner.entrants import Entrant, entrant_of, with_unique_names
+from seabattle_protocol.requests import check_size
+from seabattle_runner.entrants import Entrant, entrant_of, unchecked_entrant, with_unique_names
 from seabattle_runner.program import ProgramError
 
 from .files import read_rules, read_toml
@@ -30,6 +31,8 @@ class TournamentFile(NamedTuple):
     entrants: list[Entrant]
     seed: str | None
     capacity: int | None
+    forfeits_broken: bool
+    broken: dict[str, str]  # By name: why a bot's command cannot be run, with its line.
 
 
 def setup_of(entrants: Sequence[Entrant], rules: Sequence[Ruleset], **given: Any) -> TournamentStarted:
@@ -42,12 +45,13 @@ def setup_of(entrants: Sequence[Entrant], rules: Sequence[Ruleset], **given: Any
         **DEFAULTS | {key: value for key, value in given.items() if value is not None},
     )
     check_plan(setup)
+    check_size(setup)
     return setup
 
 
 def name_warnings(setup: TournamentStarted) -> list[str]:
     return [
-        f"this {player.name} is not the built-in one, so `seabattle ratings` will list it as {player.rated_as}"
+        f"this {player.name} is not the built-in one, so the ratings will list it as {player.rated_as}"
         for player in setup.players
         if player.rated_as
     ]
@@ -55,18 +59,23 @@ def name_warnings(setup: TournamentStarted) -> list[str]:
 
 def read_tournament(path: Path) -> TournamentFile:
     written, folder = TournamentText(read_toml(path), str(path)), path.absolute().parent
-    rules, entrants = [], []
+    rules, entrants, problems = [], [], []
     for spec in written.rules:
         with written.blaming("rules", spec):
             rules.append(read_rules(spec, folder))
     for spec in written.bots:
         with written.blaming("bots", spec):
-            entrants.append(_entrant(spec, folder))
+            try:
+                entrants.append(_entrant(spec, folder))
+                problems.append("")
+            except ProgramError as error:
+                entrants.append(unchecked_entrant(spec, folder))
+                problems.append(written.placed("bots", spec, error))
     with written.blaming("bots"):
         entrants = with_unique_names(entrants)
-        return TournamentFile(
-            setup_of(entrants, rules, **written.settings), entrants, written.seed, written.capacity
-        )
+        setup = setup_of(entrants, rules, **written.settings)
+    broken = {entrant.name: problem for entrant, problem in zip(entrants, problems, strict=True) if problem}
+    return TournamentFile(setup, entrants, written.seed, written.capacity, written.forfeits_broken, broken)
 
 
 def _entrant(spec: str, folder: Path) -> Entrant:

@@ -1,17 +1,14 @@
 """Starting a tournament, taking one up again, and the organiser's actions on the day."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 
-from msgspec.structs import replace
-
-from seabattle_accounts.registry import registered
 from seabattle_competition.commands import Cancel, OrganiserAction, Resume, Start
 from seabattle_competition.decisions import decide
 from seabattle_competition.events import TournamentStarted
 from seabattle_competition.tournament import Tournament
-from seabattle_errors import CommandError, ConflictError, InputError
+from seabattle_errors import CommandError, ConflictError
 from seabattle_protocol.tournament_stream import TournamentStream
 from seabattle_readmodel.histories import find_stream, find_tournament
 from seabattle_runner.pool import open_pool
@@ -19,46 +16,34 @@ from seabattle_store.database import Database
 from seabattle_store.tournaments import catch_up
 
 from .arena import Arena
+from .lineup import line_up, try_bots, with_titles
 from .plans import name_warnings
 from .requests import is_granted, submit_request
-from .runs import TournamentRun, brains_of, has_runner
+from .runs import TournamentRun, has_runner
 from .saved_runs import Run, saved_run
 
 _ANSWER_SECONDS = 30
 
 
-async def with_titles(arena: Arena, setup: TournamentStarted) -> TournamentStarted:
-    """Also refuses a `@NAME` that is not registered."""
-    remote = [player.name for player in setup.players if not player.local]
-    if remote and arena.embedded:
-        raise InputError(
-            f"@{remote[0]} needs RabbitMQ, and this arena is embedded; "
-            'run `seabattle stack up`, then `eval "$(seabattle stack env)"`'
-        )
-    accounts = await arena.database.read(registered) if remote else {}
-    for name in remote:
-        if name not in accounts:
-            raise InputError(f"@{name} is not registered; run `seabattle bot add {name}`")
-    players = (
-        player if player.local else replace(player, title=accounts[player.name].title)
-        for player in setup.players
-    )
-    return replace(setup, players=tuple(players))
-
-
 @asynccontextmanager
 async def start(
-    arena: Arena, run: Run, setup: TournamentStarted, *, throwaway: bool = False
+    arena: Arena, run: Run, setup: TournamentStarted, broken: Mapping[str, str], *, throwaway: bool = False
 ) -> AsyncIterator[TournamentRun]:
-    """With its bots and the services ready. Nothing is asked of the director before `play`."""
+    """With its bots and the services ready. Nothing is asked of the director before `play`.
+
+    `broken` has the bots that are known not to start, each with why.
+    """
     for warning in name_warnings(setup):
         arena.warn(warning)
+    setup, unregistered = await with_titles(arena, setup)
+    broken = {**broken, **unregistered}
+    if run.forfeits_broken:
+        broken = await try_bots(arena, run.entrants, setup, broken)
     async with open_pool(arena.warn) as pool:
-        command = Start(await with_titles(arena, setup))
-        brains = await brains_of(run, pool, arena.home)
+        lineup = await line_up(arena, pool, run, broken)
         async with arena.with_services() as run.partition:
             run.save(arena.home)
-            yield TournamentRun(arena, run, command, brains, throwaway)
+            yield TournamentRun(arena, run, Start(setup), lineup, throwaway)
 
 
 @asynccontextmanager
@@ -76,9 +61,9 @@ async def resume(arena: Arena, tournament: Tournament, capacity: int | None) -> 
         yield TournamentRun(arena, run, Resume(), None)
         return
     async with open_pool(arena.warn) as pool:
-        brains = await brains_of(run, pool, arena.home)
+        lineup = await line_up(arena, pool, run, {}, tournament.withdrawn)
         async with arena.with_services(run.partition):
-            yield TournamentRun(arena, run, Resume(), brains)
+            yield TournamentRun(arena, run, Resume(), lineup)
 
 
 async def apply_action(arena: Arena, tournament: str, action: OrganiserAction) -> Tournament:

@@ -7,11 +7,11 @@ import msgspec
 
 from seabattle_competition.commands import OrganiserAction, Start
 from seabattle_competition.events import TournamentStarted
-from seabattle_competition.plan import MAX_GAMES
+from seabattle_competition.plan import MAX_GAMES, PlanError
 from seabattle_engine.rules import check_ruleset
 from seabattle_errors import InputError
 
-from . import names
+from . import limits, names
 from .messages import encode
 from .tournament_stream import rulesets_of
 
@@ -52,7 +52,17 @@ def read_request(tournament: str, body: str) -> Request:
         names.check_name(player.rated_as or player.name)
     for rules in rulesets:
         check_ruleset(rules)
+    check_size(found)
     return Start(found)
+
+
+def check_size(setup: TournamentStarted) -> None:
+    """Its first event must fit a line of an export, or it could never be verified."""
+    if (size := len(encode(setup))) > limits.SETUP_BYTES:
+        raise PlanError(
+            "rules",
+            f"a tournament's settings may take {limits.SETUP_BYTES:,} bytes, and these take {size:,}",
+        )
 
 
 def _dropped(given: Any, kept: Any) -> Iterator[str]:

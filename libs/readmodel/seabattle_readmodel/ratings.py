@@ -155,7 +155,7 @@ class Ratings:
     async def career(self, name: str) -> Career | None:
         query = select(records).where(records.c.bot == name).order_by(_GAMES.desc(), records.c.rules)
         rows = await self._database.read(lambda connection: connection.execute(query).all())
-        titled = select(accounts.c.title).where(IS_REGISTERED, name == _ACCOUNT)
+        titled = select(accounts.c.title).where(IS_REGISTERED, _ACCOUNT.in_([name]))
         account = await self._database.read(lambda connection: connection.execute(titled).first())
         if not rows and not account:
             return None

@@ -47,7 +47,15 @@ class Entrant(Struct, frozen=True):
 
 
 def entrant_of(spec: str, folder: Path | None = None) -> Entrant:
-    spec, folder = spec.strip(), folder or Path.cwd()
+    """Raises `ProgramError` if its files are not there."""
+    entrant = unchecked_entrant(spec, folder or Path.cwd())
+    if entrant.command is not None and entrant.command not in BUILT_INS:
+        program_of(entrant.name, entrant.command, Path(entrant.folder))
+    return entrant
+
+
+def unchecked_entrant(spec: str, folder: Path) -> Entrant:
+    spec = spec.strip()
     if spec.startswith("@"):
         return Entrant(_checked(spec[1:]))
     if spec.lower() in BUILT_INS:
@@ -64,8 +72,6 @@ def entrant_of(spec: str, folder: Path | None = None) -> Entrant:
             + (f"did you mean {close[0]}? " if close else "")
             + f"a bot is {', '.join(BUILT_INS)}, NAME=COMMAND, NAME=file.py:Class, or @NAME"
         )
-    if command not in BUILT_INS:
-        program_of(name, command, folder)
     return Entrant(name, command, str(folder))
 
 
@@ -88,7 +94,7 @@ def with_unique_names(entrants: Sequence[Entrant]) -> list[Entrant]:
     apart = []
     for entrant in entrants:
         name, copy = entrant.name, 1
-        while entrant.command and (name in taken or (copy > 1 and name in given)):
+        while entrant.command is not None and (name in taken or (copy > 1 and name in given)):
             copy += 1
             name = f"{entrant.name[:34]}-{copy}"
         taken.add(name)

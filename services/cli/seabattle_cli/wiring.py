@@ -11,12 +11,14 @@ from seabattle_bus.link import Bus
 from seabattle_bus.memory import MemoryBroker
 from seabattle_errors import CommandError, InputError
 from seabattle_service.tasks import background
+from seabattle_stack import Stack
 from seabattle_store import leases, migrate
 from seabattle_store.database import Database, Sqlite
 from seabattle_store.partitions import DIRECTOR_PARTITION, partner_of
 
 from .settings import Settings, read_settings
 from .views.output import warn
+from .views.stack import USE_IT
 
 if TYPE_CHECKING:
     from seabattle_accounts.management import Management
@@ -149,6 +151,8 @@ async def open_arena(
     settings: Settings | None = None, *, checked: bool = True, timeout: float | None = 20
 ) -> AsyncIterator[Arena]:
     arena = Arena(settings or read_settings(), timeout)
+    if settings is None and arena.embedded and all(Stack(arena.home / "stack").servers_running().values()):
+        warn(f"the stack is up, but this command uses the embedded arena. To use the stack: {USE_IT}")
     try:
         if arena.embedded and await arena.database.read(migrate.revision) != migrate.REVISION:
             await arena.database.write(migrate.upgrade)

@@ -4,18 +4,16 @@ import sys
 from collections.abc import Sequence
 from contextlib import aclosing
 
-from rich.console import Console
-from rich.progress import track
-
 from seabattle_engine import VARIANTS
 from seabattle_organiser.files import read_rules
-from seabattle_organiser.measure import Boards, measure
+from seabattle_organiser.measure import measure
 from seabattle_runner.check import check_bot
 from seabattle_runner.entrants import entrant_of, with_unique_names
 
 from ..views import check as check_view
 from ..views import measure as measure_view
 from ..views.output import print_json
+from ..views.progress import with_progress
 
 
 async def check(spec: str, rules: Sequence[str] | None, move_ms: int, *, as_json: bool) -> bool:
@@ -40,10 +38,12 @@ def measure_bots(
     if rules.rounds:
         print("Each board is cleared to the end, so `rounds` is left out.", file=sys.stderr)
 
-    def with_bar(boards: Boards) -> Boards:
-        console = Console(stderr=True)
-        quiet = as_json or not console.is_terminal
-        return track(boards, "", games, console=console, transient=True, disable=quiet)
-
-    found = measure(bots, rules, games, seed, move_ms, with_bar)
+    found = measure(
+        bots,
+        rules,
+        games,
+        seed,
+        move_ms,
+        lambda boards: with_progress(boards, games, "boards", quiet=as_json),
+    )
     (print_json if as_json else measure_view.show)(found)

@@ -18,6 +18,7 @@ from seabattle_sdk.client import Client
 
 from ..settings import read_settings
 from ..views import lists
+from ..views.narration import Narrated, say
 from ..views.output import plain, print_csv, print_json, warn
 from ..wiring import open_arena
 
@@ -80,11 +81,9 @@ async def run(
     entrant: Entrant, url: str, capacity: int | None, version: str | None, seed: str | None
 ) -> None:
     bus, home = RabbitBus(url.strip()), read_settings().folder
-    seeds = partial(derived_seed, base_seed(seed))
+    seeds, account = partial(derived_seed, base_seed(seed)), names.account_of(bus.user) or ""
     async with open_pool(warn) as pool:
-        brain = await brain_of(
-            entrant, pool, seeds, partial(log_path, home, bot=names.account_of(bus.user) or "")
-        )
+        brain = await brain_of(entrant, pool, seeds, partial(log_path, home, bot=account))
         hello = Hello(entrant.capacity(capacity), version and plain(version))
         with suppress(asyncio.CancelledError):
-            await Client(bus, brain, hello, lambda line: print(plain(line), file=sys.stderr)).run()
+            await Client(bus, Narrated(brain, account), hello, say).run()

@@ -10,13 +10,14 @@ from seabattle_bots import Admiral
 from seabattle_competition.commands import Start
 from seabattle_competition.report import report_of
 from seabattle_engine import PRESETS, VARIANTS
+from seabattle_organiser.lineup import Lineup
 from seabattle_organiser.plans import setup_of
 from seabattle_organiser.runs import TournamentRun
 from seabattle_organiser.saved_runs import new_run
 from seabattle_protocol.messages import GameOver
 from seabattle_protocol.names import BUILT_INS
 from seabattle_query.service import QueryService
-from seabattle_runner.entrants import INLINE, entrant_of
+from seabattle_runner.entrants import INLINE, Entrant, entrant_of
 from seabattle_sdk.brains import Answer, Brain, InlineBrain
 from seabattle_sdk.seat import Seat
 from seabattle_service.server import address_of, listen
@@ -74,8 +75,8 @@ async def _play(arena: Arena, partition: int, variant: str, pace_ms: int, stop: 
     # At this pace even the admiral can think on the event loop, which spares twenty processes.
     kinds = {**INLINE, "admiral": Admiral}
     brains = {bot: InlineBrain(kinds[bot.name], partial(run.seed_for, bot.name)) for bot in entrants}
-    paced = {bot: _Paced(brain, pace_ms / 1000) for bot, brain in brains.items()}
-    tournament = await TournamentRun(arena, run, Start(setup), paced, throwaway=True).play(stop)
+    paced: dict[Entrant, Brain] = {bot: _Paced(brain, pace_ms / 1000) for bot, brain in brains.items()}
+    tournament = await TournamentRun(arena, run, Start(setup), Lineup(paced, []), throwaway=True).play(stop)
     print()
     reports.show(report_of(tournament))
     sys.stdout.flush()

@@ -18,6 +18,9 @@ from seabattle_store import migrate
 
 from ..runtime import run_async
 from ..settings import Settings, read_settings
+from ..views import stack as stack_view
+from ..views.output import print_json
+from ..views.stack import StackStatus
 from ..wiring import open_arena
 
 SERVICES = ("referee", "director", "query")
@@ -72,7 +75,7 @@ def up(listen: str, programs: Programs, *, services: bool) -> None:
     print(f"Postgres and RabbitMQ are up. Bots connect to {env['SEABATTLE_PUBLIC_BROKER']}.")
     if services:
         print(f"The page and the API are at {env['SEABATTLE_API_URL']}")
-    print('To use them in this shell: eval "$(seabattle stack env)"')
+    print(f"To use them in this shell: {stack_view.USE_IT}")
 
 
 def _start_services(stack: Stack, env: dict[str, str], listen: str) -> None:
@@ -113,6 +116,29 @@ def _is_ready(client: httpx.Client, url: str) -> bool:
 def env() -> None:
     for name, value in _environment(read_settings()).items():
         print(f"export {name}={shlex.quote(value)}")
+
+
+def status(*, as_json: bool) -> bool:
+    """True if both servers run, and every service that was started."""
+    settings = read_settings()
+    stack = _stack(settings)
+    servers = stack.servers_running()
+    parts = servers | {name: stack.service_running(name) for name in SERVICES}
+    is_up = all(servers.values()) and all(map(stack.service_running, stack.services_started()))
+    env = _environment(settings) if all(servers.values()) else {}
+    in_use = settings.database_url and settings.database_url.get_secret_value() == env.get(
+        "SEABATTLE_DATABASE_URL"
+    )
+    found = StackStatus(
+        is_up,
+        {name.lower(): running for name, running in parts.items()},
+        env.get("SEABATTLE_API_URL") if parts["query"] else None,
+        env.get("SEABATTLE_PUBLIC_BROKER"),
+        "stack" if in_use else "other servers" if settings.database_url else "embedded",
+        str(stack.folder),
+    )
+    (print_json if as_json else stack_view.show)(found)
+    return is_up
 
 
 def down() -> None:

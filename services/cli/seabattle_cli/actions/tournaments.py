@@ -2,6 +2,8 @@
 
 import asyncio
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +11,11 @@ from seabattle_competition.commands import OrganiserAction
 from seabattle_competition.events import TournamentStarted
 from seabattle_competition.report import report_of
 from seabattle_competition.tournament import Tournament
+from seabattle_errors import InputError
 from seabattle_organiser import tournaments
 from seabattle_organiser.files import read_rules
 from seabattle_organiser.forecast import forecast
+from seabattle_organiser.lineup import BrokenBotsError
 from seabattle_organiser.plans import read_tournament, setup_of
 from seabattle_organiser.runs import TournamentRun
 from seabattle_organiser.saved_runs import Run, new_run
@@ -37,7 +41,7 @@ async def match(
 ) -> None:
     entrants = with_unique_names([entrant_of(bot) for bot in bots])
     setup = setup_of(entrants, [read_rules(rules)], **settings)
-    await _start(new_run("match", entrants, seed, capacity), setup, as_json=as_json, throwaway=True)
+    await _start(new_run("match", entrants, seed, capacity), setup, {}, as_json=as_json, throwaway=True)
 
 
 async def run(file: Path, seed: str | None, capacity: int | None, *, as_json: bool) -> None:
@@ -45,11 +49,28 @@ async def run(file: Path, seed: str | None, capacity: int | None, *, as_json: bo
     chosen = new_run(
         file.stem, entered.entrants, entered.seed if seed is None else seed, capacity or entered.capacity
     )
-    await _start(chosen, entered.setup, as_json=as_json, throwaway=False)
+    chosen.forfeits_broken = entered.forfeits_broken
+    with _suggesting_forfeit(file):
+        await _start(chosen, entered.setup, entered.broken, as_json=as_json, throwaway=False)
 
 
-async def _start(chosen: Run, setup: TournamentStarted, *, as_json: bool, throwaway: bool) -> None:
-    async with open_arena() as arena, tournaments.start(arena, chosen, setup, throwaway=throwaway) as running:
+@contextmanager
+def _suggesting_forfeit(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except BrokenBotsError as error:
+        raise InputError(
+            f'{error}\nTo play without broken bots, add on_broken = "forfeit" to {file}.'
+        ) from None
+
+
+async def _start(
+    chosen: Run, setup: TournamentStarted, broken: dict[str, str], *, as_json: bool, throwaway: bool
+) -> None:
+    async with (
+        open_arena() as arena,
+        tournaments.start(arena, chosen, setup, broken, throwaway=throwaway) as running,
+    ):
         tournament, stopped = await _play(running, quiet=as_json)
     _conclude(tournament, as_json=as_json, stopped=stopped)
 
@@ -79,7 +100,8 @@ def _conclude(tournament: Tournament, *, as_json: bool, stopped: bool) -> None:
 async def check(file: Path, *, as_json: bool) -> None:
     entered = read_tournament(file)
     async with open_arena() as arena:
-        found = await forecast(arena, entered)
+        with _suggesting_forfeit(file):
+            found = await forecast(arena, entered)
     if as_json:
         print_json(found)
     else:

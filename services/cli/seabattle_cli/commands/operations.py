@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
 
-from .options import Host, Port, group
+from .options import Host, Json, Port, group
 
 db = group("Migrate the database, and rebuild its projections.")
 stack = group("Run private Postgres and RabbitMQ servers, without Docker.")
@@ -103,6 +103,14 @@ def env() -> None:
     from ..actions import stack
 
     stack.env()
+
+
+@stack.command()
+def status(as_json: Json = False) -> None:
+    """Say what is running, and whether this shell uses it. Exits 1 if the stack is not up."""
+    from ..actions import stack
+
+    raise Exit(0 if stack.status(as_json=as_json) else 1)
 
 
 @stack.command()

@@ -1,37 +1,49 @@
-"""A tournament's progress bar."""
+"""Progress: a bar in a terminal, and a line now and then in a pipe or a file."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn, track
 
 from seabattle_competition.tournament import Tournament
+from seabattle_organiser.holdups import Holdup
+from seabattle_organiser.runs import Watch
 
-_IDLE_SECONDS = 3
+T = TypeVar("T")
+
+_FIRST_SECONDS, _LONGEST_SECONDS = 5, 60
 
 
-def _remark(tournament: Tournament, idle: bool) -> str:
+class _Lines:
+    """They come further apart as the run goes on."""
+
+    def __init__(self, console: Console) -> None:
+        self._console = console
+        self._began = time.monotonic()
+        self._next: float = _FIRST_SECONDS
+
+    def update(self, done: int, total: int, things: str, remark: str = "") -> None:
+        if (seconds := time.monotonic() - self._began) >= self._next:
+            self._next = seconds + min(max(_FIRST_SECONDS, seconds / 4), _LONGEST_SECONDS)
+            line = f"{done:,} of {total:,} {things} after {seconds:,.0f} s"
+            self._console.print(f"{line}; {remark}" if remark else line, markup=False, soft_wrap=True)
+
+
+def _remark(tournament: Tournament, holdup: Holdup | None) -> str:
     if tournament.paused:
         return "paused"
-    if idle and not tournament.in_play:
-        waiting = {bot for pair in tournament.waiting for bot in pair} - tournament.withdrawn
-        remote = [
-            f"@{player.name}"
-            for player in tournament.setup.players
-            if not player.local and player.name in waiting
-        ]
-        return (
-            f"waiting up to {tournament.setup.wait_ms // 1000} s for {', '.join(remote[:5])}"
-            if remote
-            else ""
-        )
+    if holdup and holdup.absent:
+        return f"waiting up to {tournament.setup.wait_ms // 1000} s for @{', @'.join(holdup.absent[:5])}"
+    if holdup:
+        return f"waiting for @{', @'.join(holdup.online[:5])}, online but busy in other tournaments"
     return f"LLR {tournament.sprt.llr:+.2f}" if tournament.sprt else ""
 
 
 @contextmanager
-def progress_bar(tournament_id: str, *, quiet: bool) -> Iterator[Callable[[Tournament], None]]:
+def progress_bar(tournament_id: str, *, quiet: bool) -> Iterator[Watch]:
     console = Console(stderr=True, quiet=quiet, highlight=False)
     console.print(f"Playing {tournament_id}", markup=False)
     columns = (
@@ -42,15 +54,27 @@ def progress_bar(tournament_id: str, *, quiet: bool) -> Iterator[Callable[[Tourn
     )
     live = console.is_terminal and not quiet
     with Progress(*columns, console=console, transient=True, disable=not live, refresh_per_second=5) as bar:
-        task, busy_at, told = bar.add_task("", total=None), time.monotonic(), ""
+        task, lines, told = bar.add_task("", total=None), _Lines(console), ""
 
-        def watch(tournament: Tournament) -> None:
-            nonlocal busy_at, told
-            busy_at = time.monotonic() if tournament.in_play else busy_at
-            remark = _remark(tournament, time.monotonic() - busy_at > _IDLE_SECONDS)
-            done = tournament.games + tournament.scoreboard.forfeited
+        def watch(tournament: Tournament, holdup: Holdup | None) -> None:
+            nonlocal told
+            remark, done = _remark(tournament, holdup), tournament.games + tournament.scoreboard.forfeited
             bar.update(task, completed=done, total=tournament.planned, description=remark)
-            if not live and remark != told and remark.startswith(("paused", "waiting")):
-                console.print(told := remark, markup=False)
+            if live:
+                return
+            if remark != told and (holdup or tournament.paused):
+                console.print(told := remark, markup=False, soft_wrap=True)
+            lines.update(done, tournament.planned, "games", remark)
 
         yield watch
+
+
+def with_progress(items: Iterable[T], total: int, things: str, *, quiet: bool) -> Iterator[T]:
+    console = Console(stderr=True, quiet=quiet, highlight=False)
+    if console.is_terminal and not quiet:
+        yield from track(items, "", total, console=console, transient=True)
+        return
+    lines = _Lines(console)
+    for done, item in enumerate(items, 1):
+        lines.update(done, total, things)
+        yield item

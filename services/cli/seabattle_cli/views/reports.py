@@ -35,10 +35,16 @@ def _progress(report: Report) -> str:
     parts = [f"{report.status}: {count(report.games, 'game')}"]
     if report.status in ("running", "paused"):
         parts[0] += f" of {report.planned:,}, {report.playing:,} in play"
+    if unwon := _won_by_nobody(report):
+        parts.append(f"{unwon:,} of them not rated, since both bots failed to place")
     if report.forfeited:
         parts.append(f"{report.forfeited:,} forfeited and not rated")
     parts.append(f"{count(report.moves, 'move')} in {report.seconds:,.1f} s")
     return ", ".join(parts)
+
+
+def _won_by_nobody(report: Report) -> int:
+    return report.games - sum(row.wins + row.losses + row.draws for row in report.standings) // 2
 
 
 def interval(rating: Rating) -> str:
@@ -92,7 +98,7 @@ def _match(report: Report, match: MatchReport) -> None:
     for row in report.standings:
         if reasons := ", ".join(f"{games:,} by {reason}" for reason, games in row.losses_by_reason.items()):
             print(f"{row.bot} lost {reasons}")
-    if any(
+    if _won_by_nobody(report) or any(
         row.losses_by_reason.keys() & {"crashed", "timeout", "illegal_commands"} for row in report.standings
     ):
         print(f"To see why: seabattle game list --tournament {report.id}, then `game show` and `game log`")

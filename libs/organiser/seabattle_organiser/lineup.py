@@ -1,0 +1,114 @@
+"""Who can play in a tournament, and what becomes of those who cannot."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from msgspec.structs import replace
+
+from seabattle_accounts.registry import registered
+from seabattle_competition.events import TournamentStarted
+from seabattle_errors import InputError
+from seabattle_protocol.tournament_stream import rulesets_of
+from seabattle_runner.check import first_problem
+from seabattle_runner.entrants import Entrant, brain_of
+from seabattle_runner.pool import Pool, open_pool
+from seabattle_runner.program import ProgramError
+from seabattle_sdk.brains import Brain
+
+from .arena import Arena
+from .saved_runs import Run, log_path
+
+_AT_ONCE = 8
+
+
+class BrokenBotsError(InputError):
+    """Some of the bots cannot play. The text says why, for each."""
+
+
+@dataclass
+class Lineup:
+    brains: dict[Entrant, Brain]
+    broken: list[str]  # To be withdrawn.
+
+
+async def line_up(
+    arena: Arena, pool: Pool, run: Run, broken: Mapping[str, str], out: Collection[str] = ()
+) -> Lineup:
+    """Start the local bots, but for those that are `out`. `broken` has the problems that are known already.
+
+    Raises `BrokenBotsError` with every problem, unless the run lets broken bots forfeit.
+    """
+    problems, brains = dict(broken), dict[Entrant, Brain]()
+
+    async def start(bot: Entrant) -> str | None:
+        logs = partial(log_path, arena.home, bot=bot.name)
+        try:
+            brains[bot] = await brain_of(bot, pool, partial(run.seed_for, bot.name), logs)
+        except ProgramError as error:
+            return str(error)
+        return None
+
+    local = [bot for bot in run.entrants if bot.command is not None and bot.name not in out]
+    problems |= await _problems_of([bot for bot in local if bot.name not in problems], start)
+    if not run.forfeits_broken:
+        refuse_broken(problems)
+    for name, problem in problems.items():
+        arena.warn(f"{name} is withdrawn, and forfeits its games: {problem}")
+    return Lineup({bot: brains[bot] for bot in local if bot in brains}, list(problems))
+
+
+async def try_bots(
+    arena: Arena, entrants: Sequence[Entrant], setup: TournamentStarted, broken: Mapping[str, str]
+) -> dict[str, str]:
+    """`broken`, and each other local bot that fails a trial: a prompt to place, in a process of its own."""
+    untried = [bot for bot in entrants if bot.command is not None and bot.name not in broken]
+    async with open_pool(arena.warn) as pool:
+        trial = partial(first_problem, pool=pool, rules=rulesets_of(setup)[0], move_ms=setup.move_ms)
+        problems = {**broken, **await _problems_of(untried, trial)}
+    return {bot.name: problems[bot.name] for bot in entrants if bot.name in problems}
+
+
+async def _problems_of(
+    bots: Sequence[Entrant], attempt: Callable[[Entrant], Awaitable[str | None]]
+) -> dict[str, str]:
+    turns = asyncio.Semaphore(_AT_ONCE)
+
+    async def in_turn(bot: Entrant) -> str | None:
+        async with turns:
+            return await attempt(bot)
+
+    async with asyncio.TaskGroup() as group:
+        attempts = {bot.name: group.create_task(in_turn(bot)) for bot in bots}
+    return {name: problem for name, task in attempts.items() if (problem := task.result())}
+
+
+async def with_titles(arena: Arena, setup: TournamentStarted) -> tuple[TournamentStarted, dict[str, str]]:
+    """Also gives the problem of each `@NAME` that is not registered."""
+    remote = [player.name for player in setup.players if not player.local]
+    if remote and arena.embedded:
+        raise InputError(
+            f"@{remote[0]} needs RabbitMQ, and this arena is embedded; "
+            'run `seabattle stack up`, then `eval "$(seabattle stack env)"`'
+        )
+    accounts = await arena.database.read(registered) if remote else {}
+    unknown = {
+        name: f"@{name} is not registered; run `seabattle bot add {name}`"
+        for name in remote
+        if name not in accounts
+    }
+    players = (
+        player
+        if player.local or player.name in unknown
+        else replace(player, title=accounts[player.name].title)
+        for player in setup.players
+    )
+    return replace(setup, players=tuple(players)), unknown
+
+
+def refuse_broken(problems: Mapping[str, str]) -> None:
+    if len(problems) == 1:
+        raise BrokenBotsError(*problems.values())
+    if problems:
+        raise BrokenBotsError("\n".join([f"{len(problems)} bots cannot play:", *problems.values()]))
