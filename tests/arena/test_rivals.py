@@ -10,9 +10,10 @@ import pytest
 from pika.exceptions import AMQPConnectionError, AMQPError, ChannelClosedByBroker
 
 from seabattle_engine import PRESETS, new_game, random_fleet
-from seabattle_protocol import names
+from seabattle_protocol import limits, names
 from seabattle_protocol.messages import CreateGame, encode
 from tests.support.raw_bot import RawBot
+from tests.support.servers import management
 from tests.support.waiting import until
 
 
@@ -169,3 +170,55 @@ def test_a_flooder_is_cut_off_and_the_others_play_on(arena):
             bot["cut_off"] and bot["name"] == flooder.name for bot in arena.cli.json("bot", "list")["bots"]
         )
     )
+
+
+@pytest.mark.parametrize(
+    ("key", "properties", "words"),
+    [
+        ("lobby", {"user_id": None}, "without the property user_id"),
+        ("p0", {"user_id": None}, "without the property user_id"),
+        ("lobby", {"timestamp": time.time_ns()}, "moved no game"),
+    ],
+    ids=["nameless hellos", "nameless in a partition", "unreadable"],
+)
+def test_a_flood_that_names_no_sender_is_traced_to_its_account_alone(arena, key, properties, words):
+    flooder, bystander = RawBot(*arena.register("flood")), RawBot(*arena.register())
+    hello, fast = b'{"type":"hello"}', flooder.connection.channel()
+    given = pika.BasicProperties(**{"user_id": f"bot.{flooder.name}"} | properties)
+    with bystander.connection:
+        with pytest.raises(AMQPError):
+            for number in range(300_000):
+                fast.basic_publish(names.EXCHANGE, key, hello, given)
+                if number % 1000 == 0:
+                    bystander.send(hello, user_id=None)
+        bystander.send(hello)
+        bystander.hears(type="welcome")
+
+    def cut_off():
+        return {bot["name"] for bot in arena.cli.json("bot", "list")["bots"] if bot["cut_off"]}
+
+    until(lambda: flooder.name in cut_off())
+    assert bystander.name not in cut_off()
+    assert any(flooder.name in line and words in line for line in arena.log("referee").splitlines())
+    with management(arena.cli.env) as api:
+        until(lambda: not any(vhost["tracing"] for vhost in api.get("/vhosts").json()))
+
+
+@pytest.mark.parametrize("registered", ["now", "before there were limits"])
+def test_an_accounts_connections_and_channels_are_bounded(arena, registered):
+    name, url = arena.register()
+    if registered != "now":
+        with management(arena.cli.env) as api:
+            for limit in ("max-connections", "max-channels"):
+                api.delete(f"/user-limits/bot.{name}/{limit}").raise_for_status()
+        arena.cli.run("db", "upgrade")
+    connections, channels = [], []
+    with pytest.raises(AMQPError, match="limit"):
+        for _ in range(303):
+            connections.append(pika.BlockingConnection(pika.URLParameters(url)))
+    with pytest.raises(AMQPError, match="maximum"):
+        for _ in range(6300):
+            channels.append(connections[0].channel())
+    for connection in connections[1:]:
+        connection.close()
+    assert (len(connections), len(channels)) == (limits.CONNECTIONS, limits.CHANNELS)

@@ -163,3 +163,30 @@ def test_signed_standings_must_follow_from_the_games(export):
     record["winner"] = 1 - record["winner"]
     with pytest.raises(AuditError, match="see its winner"):
         audit(resealed(lines))
+
+
+@pytest.mark.parametrize(
+    ("action", "problem"),
+    [
+        ({"type": "tournament_paused"}, "is paused"),
+        ({"type": "tournament_cancelled"}, "is cancelled"),
+        ({"type": "bot_withdrawn", "bot": "random"}, "which is withdrawn"),
+    ],
+)
+def test_a_game_that_is_scheduled_after_an_action_forbids_it_is_found(export, action, problem):
+    lines = json.loads(export)
+    first = lines.index(of_type(lines, "game_scheduled")[0])
+    lines.insert(first, action | {"tournament": lines[0]["tournament"], "at": 1})
+    with pytest.raises(AuditError, match=problem):
+        audit(resealed(lines))
+
+
+@pytest.mark.parametrize(
+    ("kept", "winner", "reason"),
+    [(2, None, "crashed"), (9, None, "crashed"), (1, None, "illegal_commands"), (2, 0, "illegal_commands")],
+)
+def test_only_a_double_failure_in_placing_lets_nobody_win(kept, winner, reason):
+    lines = game()
+    ending = lines[-2] | {"winner": winner, "reason": reason}
+    with pytest.raises(AuditError, match="does not end here"):
+        audit(resealed([*lines[:kept], ending, lines[-1]]))

@@ -1,4 +1,5 @@
 import json
+import re
 import socket
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import pytest
 
 from seabattle_engine import PRESETS, VARIANTS, ruleset_from_toml
 from tests.support.cli import ROOT, of_type
+from tests.support.waiting import until
 
 
 def test_a_match_plays_n_games_and_the_first_shot_alternates(cli):
@@ -86,3 +88,31 @@ def test_help_imports_nothing_heavy():
     code = "import sys, seabattle_cli.commands; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split())
     assert "typer" in loaded and not loaded & {"sqlalchemy", "numpy", "fastapi", "pydantic", "aio_pika"}
+
+
+LONG_RULES = "width = 26\nheight = 26\ntouching = 'anywhere'\nfleet = [{}]".format(
+    f"{{size = 1, kind = '{'k' * 40}'}}," * 670
+)
+
+
+def test_a_ruleset_longer_than_a_bots_line_is_played(cli):
+    report = cli.json(
+        "match", "random", "hunter", "--games", 1, "--rules", cli.write("long.toml", LONG_RULES)
+    )
+    assert (
+        cli.json("audit", "verify", "-", stdin=cli.out("audit", "export", report["id"]).encode())["games"]
+        == 1
+    )
+
+
+def test_a_tournament_whose_first_event_could_not_be_verified_is_refused(cli):
+    text = f"bots = ['random', 'hunter']\nrules = {[cli.write('long.toml', LONG_RULES)] * 32}"
+    assert "line 2: a tournament's settings may take" in cli.error(
+        "tournament", "run", cli.write("cup.toml", text)
+    )
+
+
+def test_a_long_run_prints_progress_into_a_file(cli):
+    process = cli.spawn("match", "hunter", "random", "--games", 1_000_000, "--capacity", 1)
+    until(lambda: re.search(r"[1-9].* of 1,000,000 games after", (cli.folder / "spawned.log").read_text()))
+    assert process.poll() is None

@@ -5,14 +5,22 @@ from urllib.parse import urlsplit
 
 import httpx
 
+from seabattle_stack.daemon import Daemon
 from tests.support.servers import chosen_programs
+from tests.support.waiting import until
 
 
 def test_up_env_and_down(cli):
     assert "stack up" in cli.error("stack", "env", code=1)
+    assert "is down" in cli.out("stack", "status", code=1)
     try:
         said = cli.out("stack", "up", "--listen", "127.0.0.2", "--programs", chosen_programs())
+        assert "the stack is up, but this command uses the embedded arena" in cli.run("game", "list").stderr
+        assert "use the embedded arena" in cli.out("stack", "status")
         cli.env |= dict(shlex.split(line)[1].split("=", 1) for line in cli.out("stack", "env").splitlines())
+        status = cli.json("stack", "status")
+        assert all(status["running"].values()) and len(status["running"]) == 5
+        assert (status["this_shell"], status["api_url"]) == ("stack", cli.env["SEABATTLE_API_URL"])
         url = cli.json("bot", "add", "far")["url"]
         assert urlsplit(url).hostname == "127.0.0.2" and url.partition("@")[2].rstrip("/") in said
         cli.spawn("bot", "run", "hunter", SEABATTLE_BOT_URL=url)
@@ -21,6 +29,10 @@ def test_up_env_and_down(cli):
             f"{cli.env['SEABATTLE_API_URL']}/api/games/{report['id']}-4", trust_env=False
         ).json()
         assert (shown["players"], shown["live"]) == (["far", "random"], False)
+        for words in ("-4 starts: traditional against random", "-4 is over: "):
+            until(lambda words=words: words in (cli.folder / "spawned.log").read_text())
+        Daemon(cli.folder / "home/stack/services", "director").kill()
+        assert "only partly up" in cli.out("stack", "status", code=1)
     finally:
         cli.run("stack", "down")
     assert "cannot use Postgres" in cli.error("tournament", "list", code=1)

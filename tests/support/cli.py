@@ -40,7 +40,7 @@ class Cli:
 
     def run(self, *args, code=0, stdin=b"", **env):
         done = run_forked([*map(str, args)], self.folder, self.env | env, stdin)
-        assert done.returncode == code, done.stdout + done.stderr
+        assert code in (None, done.returncode), done.stdout + done.stderr
         assert "Traceback" not in done.stderr or code, done.stderr
         return done
 

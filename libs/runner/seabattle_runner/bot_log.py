@@ -35,7 +35,9 @@ class BotLog:
         return b"".join(self._latest)
 
     def tail(self) -> str:
-        return "\n".join(self.latest()[-2000:].decode(errors="replace").strip().splitlines()[-8:])
+        """For a message of ours, which must not look as if we had crashed."""
+        lines = self.latest()[-2000:].decode(errors="replace").strip().splitlines()
+        return "\n".join(line for line in lines[-8:] if not line.startswith("Traceback ("))
 
     def close(self) -> None:
         if (unwritten := self._seen - HEAD_BYTES) > 0:

@@ -1,6 +1,7 @@
 """The stdio bridge: a process for each game in play, and the clock of each of its answers."""
 
 import asyncio
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -132,7 +133,7 @@ class StdioBrain:
                 self._clock(process, self._seconds_to_get_ready(process)),
                 _POLL_SECONDS,
             )
-            self._never_reads = not (has_read or process.answers)
+            self._never_reads, process.finish_by = not (has_read or process.answers), -math.inf
         clock = self._clock(process, time_ms / 1000 + free)
         if await process.wait(process.has_answered, clock):
             seat.thinking_ms = int(max(0, clock.charged() - free) * 1000)

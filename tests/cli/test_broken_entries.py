@@ -1,0 +1,59 @@
+"""One bad entry among many."""
+
+import pytest
+
+from tests.support.programs_of_bots import echo_bot, small_rules
+
+
+def cup(cli, more=""):
+    bots = [
+        echo_bot(cli, "crash", each="sys.exit('no powder')"),
+        "gone=python gone.py",
+        echo_bot(cli),
+        "hunter",
+    ]
+    bots.append(echo_bot(cli, "early", start="import nothing_of_the_kind"))
+    return cli.write("cup.toml", f'rules = "{small_rules(cli)}"\ngames = 2\nbots = {bots}\n{more}')
+
+
+def test_check_tries_each_bot_with_a_prompt_and_lists_all_that_fail(cli):
+    error = cli.error("tournament", "check", cup(cli))
+    for words in (
+        "3 bots cannot play",
+        "no powder",
+        "line 3: cannot start gone",
+        "nothing_of_the_kind",
+        "on_broken",
+    ):
+        assert words in error
+    assert "mine" not in error
+
+
+def test_run_lists_all_that_cannot_start_and_starts_nothing(cli):
+    assert "2 bots cannot play" in cli.error("tournament", "run", cup(cli))
+    assert cli.json("tournament", "list")["tournaments"] == []
+
+
+@pytest.mark.parametrize(("kind", "games"), [("round-robin", 2), ("knockout", None), ("gauntlet", 0)])
+def test_broken_bots_can_forfeit_while_the_rest_play(cli, kind, games):
+    file = cup(cli, f'on_broken = "forfeit"\nformat = "{kind}"')
+    broken = {bot["bot"] for bot in cli.json("tournament", "check", file)["bots"] if bot["problem"]}
+    report = cli.json("tournament", "run", file)
+    assert (
+        {row["bot"] for row in report["standings"] if row["withdrawn"]}
+        == broken
+        == {"crash", "gone", "early"}
+    )
+    assert report["status"] == "finished" and report["games"] == (
+        report["planned"] if games is None else games
+    )
+    assert {row["bot"] for row in report["standings"] if row["points"]} <= {"mine", "hunter"}
+    cli.run("audit", "verify", "-", stdin=cli.out("audit", "export", report["id"]).encode())
+
+
+@pytest.mark.parametrize(
+    ("more", "bots", "warned"), [("", 3, True), ('bye = "half"', 3, False), ("", 4, False)]
+)
+def test_check_warns_of_a_bye_that_scores_in_full(cli, more, bots, warned):
+    file = cli.write("cup.toml", f'format = "swiss"\nrounds = 1\nbots = {["random"] * bots}\n{more}')
+    assert ('bye = "half"' in cli.out("tournament", "check", file)) == warned
