@@ -3,7 +3,7 @@
 import os
 import sys
 
-from . import director, lists, release, scale, spectators, speed
+from . import director, lists, neighbours, release, scale, spectators, speed
 from .rig import private_rig
 
 # `lists` wants the games that `director` leaves.
@@ -11,6 +11,7 @@ BENCHMARKS = {
     "speed": speed.run,
     "release": release.run,
     "spectators": spectators.run,
+    "neighbours": neighbours.run,
     "scale": scale.run,
     "director": director.run,
     "lists": lists.run,

@@ -69,9 +69,15 @@ class Rig:
             self.env[name] = value
         self._ports = {name: self.stack.port(name) for name in SERVICES}
 
-    def start(self, *args: object, embedded: bool = False) -> "subprocess.Popen[bytes]":
+    def start(self, *args: object, embedded: bool = False, quiet: bool = False) -> "subprocess.Popen[bytes]":
         env = self.embedded if embedded else self.env
-        return subprocess.Popen([COMMAND, *map(str, args)], env=env, cwd=self.folder, stdout=subprocess.PIPE)
+        return subprocess.Popen(
+            [COMMAND, *map(str, args)],
+            env=env,
+            cwd=self.folder,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL if quiet else None,
+        )
 
     def finish(self, process: "subprocess.Popen[bytes]") -> bytes:
         output, _ = process.communicate()

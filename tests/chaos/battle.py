@@ -1,4 +1,7 @@
-"""Two of each service, three remote bots and a runner, in a tournament too long to end by itself."""
+"""Two of each service, and two tournaments too long to end by themselves.
+
+One has three remote bots and a built-in. The other has local programs with a short limit.
+"""
 
 import sys
 from contextlib import contextmanager, suppress
@@ -8,6 +11,7 @@ import httpx
 
 from seabattle_engine import VARIANTS
 from tests.support.cli import ROOT
+from tests.support.programs_of_bots import small_rules
 from tests.support.servers import private_stack, sql
 from tests.support.services import running_arena
 from tests.support.waiting import until
@@ -15,38 +19,45 @@ from tests.support.waiting import until
 SERVICES = [f"{kind}{number}" for kind in ("referee", "director", "query") for number in (1, 2)]
 # No fault is aimed at the first two. The runner's own bot is `hunter`.
 BOTS = ("steady1", "steady2", "victim")
-MOVE_MS = 2000
+RUNNERS = ("runner", "host")
+MOVE_MS, LOCAL_MOVE_MS = 2000, 300
 
 
 class Battle:
     def __init__(self, stack, arena, broken):
         self.stack, self.arena, self.cli = stack, arena, arena.cli
         self.processes = arena.processes
-        self.urls = {}
+        self.urls, self.tournaments = {}, {}
         self._broken = broken
 
     def begin(self):
         if self._broken == "fencing":
             sql(self.cli.env, "DROP INDEX events_by_stream")
             sql(self.cli.env, "CREATE INDEX events_by_stream ON events (stream, seq)")
-        self.urls = {name: self.cli.json("bot", "add", name)["url"] for name in BOTS}
+        self.urls = {name: self.cli.json("bot", "add", name)["url"] for name in (*BOTS, "careless")}
         for name in (*SERVICES, *BOTS):
             self.start(name)
         self.await_services()
         bots = [*(f"@{name}" for name in BOTS), "hunter"]
         text = f"rules = {list(VARIANTS)}\ngames = 9999\ncapacity = 24\nmove_ms = {MOVE_MS}\nbots = {bots}"
-        self.processes["runner"], self.tournament = self.cli.begin(
-            "tournament", "run", self.cli.write("chaos.toml", text)
-        )
+        self._begin("runner", text)
+        self.cli.run("bot", "new", "starter")
+        bots = [f"program={sys.executable} {ROOT / 'tests/chaos/local_bot.py'}", "starter/bot.py:MyBot"]
+        limits = f"games = 999999\ncapacity = 4\nmove_ms = {LOCAL_MOVE_MS}"
+        self._begin("host", f"rules = '{small_rules(self.cli)}'\n{limits}\nbots = {bots}")
         until(lambda: self.query("SELECT count(*) FROM streams WHERE partition >= 0"))
+
+    def _begin(self, runner, text):
+        file = self.cli.write(f"{runner}.toml", text)
+        self.processes[runner], self.tournaments[runner] = self.cli.begin("tournament", "run", file)
 
     def start(self, name):
         python = {"PYTHONPATH": str(ROOT), "log": f"{name}.log"}
         if name in BOTS:
             program = [sys.executable, "-m", "tests.chaos.bot"]
             self.processes[name] = self.cli.spawn(name, self.urls[name], program=program, **python)
-        elif name == "runner":
-            self.processes[name] = self.cli.spawn("tournament", "resume", self.tournament, "--json")
+        elif name in RUNNERS:
+            self.processes[name] = self.cli.spawn("tournament", "resume", self.tournaments[name], "--json")
         elif name.startswith("referee") and self._broken:
             program = [sys.executable, "-m", "tests.chaos.sabotage", self._broken]
             self.arena.start(name, program=program, PYTHONPATH=str(ROOT))
@@ -72,10 +83,12 @@ class Battle:
     def at_work(self, kind):
         """The one of a pair whose loss matters more."""
         gauge = {"referee": "seabattle_open_games", "director": "seabattle_director_leases"}.get(kind)
-        with suppress(httpx.HTTPError):
-            if gauge and self.arena.metric(f"{kind}2", gauge):
-                return f"{kind}2"
-        return f"{kind}1"
+
+        def load(name):
+            with suppress(httpx.HTTPError):
+                return gauge and self.arena.metric(name, gauge)
+
+        return max((f"{kind}1", f"{kind}2"), key=lambda name: load(name) or 0)
 
 
 @contextmanager

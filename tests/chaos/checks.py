@@ -9,6 +9,7 @@ from seabattle_audit import AuditError, verify
 from seabattle_engine import VARIANTS
 from seabattle_readmodel.projections import PROJECTIONS
 from tests.chaos.battle import BOTS, SERVICES
+from tests.chaos.local_bot import LATE_EVERY
 from tests.support.cli import of_type
 from tests.support.raw_bot import RawBot
 from tests.support.waiting import until
@@ -25,17 +26,23 @@ def run(battle):
     if twice := battle.query(_TWICE):
         yield f"{twice} events were written twice"
         return
-    cli.run("tournament", "pause", battle.tournament)
-    until(lambda: not cli.json("tournament", "status", battle.tournament)["playing"], 300)
-    report = cli.json("tournament", "cancel", battle.tournament)
-    export = cli.out("audit", "export", battle.tournament)
-    history = [json.loads(line) for line in export.splitlines()]
-    print(f"{report['games']:,} games, {report['moves']:,} moves")
-    try:
-        verify(io.BytesIO(export.encode()), [cli.out("audit", "key").split()[0]])
-    except AuditError as error:
-        yield f"the audit: {error}"
-    yield from _games(battle, history, report)
+    cut_off = [bot["name"] for bot in cli.json("bot", "list")["bots"] if bot["cut_off"]]
+    if set(cut_off) - {"careless"}:
+        yield f"these were cut off: {cut_off}"
+    for tournament in battle.tournaments.values():
+        cli.run("tournament", "pause", tournament)
+    history = []
+    for tournament in battle.tournaments.values():
+        until(lambda cup=tournament: not cli.json("tournament", "status", cup)["playing"], 300)
+        report, export = cli.json("tournament", "cancel", tournament), cli.out("audit", "export", tournament)
+        history += (own := [json.loads(line) for line in export.splitlines()])
+        print(f"{tournament}: {report['games']:,} games, {report['moves']:,} moves")
+        try:
+            verify(io.BytesIO(export.encode()), [cli.out("audit", "key").split()[0]])
+        except AuditError as error:
+            yield f"the audit: {error}"
+        yield from _games(battle, own, report)
+    yield from _losses(history)
     yield from _what_bots_were_told(battle, history)
     yield from _receipts(battle, history)
     yield from _projections(battle)
@@ -44,22 +51,35 @@ def run(battle):
 
 def _games(battle, history, report):
     scheduled = Counter(event["game_id"] for event in of_type(history, "game_scheduled"))
-    endings, started = of_type(history, "game_finished"), of_type(history, "game_started")
-    in_the_log = battle.query("SELECT count(*) FROM events WHERE type = 'game_finished'")
+    ends = f"SELECT count(*) FROM events WHERE type = 'game_finished' AND stream LIKE '{report['id']}-%'"
     if (
-        Counter(end["game"] for end in endings) != scheduled
-        or not len(scheduled) == in_the_log == report["games"]
+        Counter(end["game"] for end in of_type(history, "game_finished")) != scheduled
+        or not len(scheduled) == battle.query(ends) == report["games"]
     ):
         yield "not every game finished exactly once"
-    if report["forfeited"] or {game["rules"]["name"] for game in started} != set(VARIANTS):
-        yield "some games or variants were not played"
-    players = {game["game"]: game["players"] for game in started}
-    cut_short = Counter(
-        (end["reason"], "both" if end["winner"] is None else players[end["game"]][1 - end["winner"]])
-        for end in endings
-        if end["reason"] not in ("fleet_destroyed", "accuracy")
-    )
+    if report["forfeited"]:
+        yield "some games were not played"
+
+
+def _losses(history):
+    started = of_type(history, "game_started")
+    if {game["rules"]["name"] for game in started} != {*VARIANTS, "small"}:
+        yield "some variants were not played"
+    players, cut_short, on_purpose = {game["game"]: game["players"] for game in started}, Counter(), 0
+    for end in of_type(history, "game_finished"):
+        loser = "both" if end["winner"] is None else players[end["game"]][1 - end["winner"]]
+        if (end["reason"], loser, int(end["game"].rpartition("-")[2]) % LATE_EVERY) == (
+            "timeout",
+            "program",
+            0,
+        ):
+            on_purpose += 1
+        elif end["reason"] not in ("fleet_destroyed", "accuracy"):
+            cut_short[end["reason"], loser] += 1
     print(f"the bot that was killed and frozen lost {cut_short.pop(('timeout', 'victim'), 0)} games on time")
+    print(f"the program that is late on purpose lost {on_purpose} games on time")
+    if not on_purpose:
+        yield "the host's clock never ran out"
     for (reason, bot), games in cut_short.items():
         yield f"{bot} lost {games} games by {reason}"
 

@@ -1,5 +1,6 @@
 """The faults. Each strikes, lasts a while and is put right. Three may be under way at once."""
 
+import math
 import signal
 import threading
 import time
@@ -7,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from random import Random
 
-from tests.chaos.battle import BOTS
+from tests.chaos.battle import BOTS, RUNNERS
 from tests.support.servers import management
 from tests.support.waiting import until
 
@@ -16,27 +17,27 @@ _CUT = "SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity WHERE appl
 
 
 def _process_of(battle, target):
-    return {"bot": "victim", "runner": "runner"}.get(target) or battle.at_work(target)
+    return {"bot": "victim", "runner": "runner", "host": "host"}.get(target) or battle.at_work(target)
 
 
 def _stop(number, target, battle, random):
     name = _process_of(battle, target)
     battle.processes[name].send_signal(number)
-    battle.processes[name].wait(30)
+    battle.processes[name].wait(120)
     time.sleep(random.uniform(0, 3))
     battle.start(name)
-    if name == "runner":
-        until(partial(_runner_is_back, battle), 180)
+    if name in RUNNERS:
+        until(partial(_runner_is_back, battle, name), 180)
     elif name != "victim":
         until(lambda: battle.arena.is_ready(name), 180)
 
 
-def _runner_is_back(battle):
+def _runner_is_back(battle, name):
     """A command that finds its servers down says so and exits, and its user tries again."""
-    if battle.processes["runner"].poll() is not None:
-        battle.start("runner")
-    fresh = "SELECT count(*) FROM leases WHERE name LIKE 'run.%' AND renewed - since > 3000 AND renewed > {}"
-    return battle.query(fresh.format(int(time.time() * 1000) - 300))
+    if battle.processes[name].poll() is not None:
+        battle.start(name)
+    fresh = "SELECT count(*) FROM leases WHERE name = 'run.{}' AND renewed - since > 3000 AND renewed > {}"
+    return battle.query(fresh.format(battle.tournaments[name], int(time.time() * 1000) - 300))
 
 
 def _freeze(target, battle, random):
@@ -44,6 +45,18 @@ def _freeze(target, battle, random):
     process.send_signal(signal.SIGSTOP)
     time.sleep(random.uniform(1, 10))
     process.send_signal(signal.SIGCONT)
+
+
+def _replace_frozen(target, battle, random):
+    """Another process resumes the tournament, and then the first one wakes."""
+    first = battle.processes[target]
+    first.send_signal(signal.SIGSTOP)
+    lapsed = f"SELECT renewed + 5500 FROM leases WHERE name = 'run.{battle.tournaments[target]}'"
+    until(lambda: (battle.query(lapsed) or math.inf) < time.time() * 1000, 180)
+    battle.start(target)
+    until(partial(_runner_is_back, battle, target), 180)
+    first.send_signal(signal.SIGCONT)
+    first.wait(180)
 
 
 def _server(act, target, battle, random):
@@ -58,7 +71,8 @@ def _cut_postgres(battle, random):
 
 
 def _cut_rabbitmq(battle, random):
-    users = ["seabattle", *(f"bot.{name}" for name in BOTS), f"bot.run.{battle.tournament}.hunter"]
+    users = ["seabattle", *(f"bot.{name}" for name in BOTS), f"bot.run.{battle.tournaments['runner']}.hunter"]
+    users += [f"bot.run.{battle.tournaments['host']}.{name}" for name in ("program", "starter")]
     with management(battle.cli.env) as api:
         for user in random.sample(users, random.randint(1, len(users))):
             api.delete(f"/connections/username/{user}").raise_for_status()
@@ -75,8 +89,10 @@ FAULTS = {
     "memory alarm": ("RabbitMQ", _memory_alarm),
     "cut RabbitMQ's connections": ("RabbitMQ", _cut_rabbitmq),
     "cut Postgres's connections": ("Postgres", _cut_postgres),
+    "replace frozen host": ("host", partial(_replace_frozen, "host")),
+    "interrupt host": ("host", partial(_stop, signal.SIGINT, "host")),
 }
-for _target in ("referee", "director", "query", "bot", "runner"):
+for _target in ("referee", "director", "query", "bot", *RUNNERS):
     FAULTS[f"kill {_target}"] = _target, partial(_stop, signal.SIGKILL, _target)
     FAULTS[f"freeze {_target}"] = _target, partial(_freeze, _target)
 for _target in ("referee", "director"):
@@ -105,6 +121,6 @@ def rain(battle, count, seed, only=None):
     with ThreadPoolExecutor(3) as threads:
         for start in range(0, count, wave):
             done += threads.map(strike, range(start + 1, count + 1), plan[start : start + wave])
-            # A recovery gives clocks ten seconds of grace, and some faults must find them without it.
+            # A recovery gives remote bots ten seconds of grace, and some faults must find them without it.
             time.sleep(random.uniform(0, 4 if only else 12))
     return done

@@ -16,7 +16,7 @@ def _break_fencing():
 def _break_clocks():
     from seabattle_referee.clocks import Clocks
 
-    Clocks.renew = lambda self, grace: None
+    Clocks.renew = lambda self: None
 
 
 if __name__ == "__main__":
