@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.programs_of_bots import echo_bot, small_rules
+from tests.support.waiting import until
 
 
 def cup(cli, more=""):
@@ -57,3 +58,16 @@ def test_broken_bots_can_forfeit_while_the_rest_play(cli, kind, games):
 def test_check_warns_of_a_bye_that_scores_in_full(cli, more, bots, warned):
     file = cli.write("cup.toml", f'format = "swiss"\nrounds = 1\nbots = {["random"] * bots}\n{more}')
     assert ('bye = "half"' in cli.out("tournament", "check", file)) == warned
+
+
+def test_resume_withdraws_nobody_and_does_without_one_that_is_withdrawn(cli):
+    bots = [echo_bot(cli, each='while shots: open("reached", "w"); time.sleep(0.02)'), "hunter"]
+    text = f'bots = {bots}\nmove_ms = 60000\non_broken = "forfeit"'
+    process, tournament = cli.begin("tournament", "run", cli.write("cup.toml", text))
+    until((cli.folder / "reached").exists)
+    process.terminate()
+    cli.finish(process, code=130)
+    (cli.folder / "mine.py").unlink()
+    assert f"tournament withdraw {tournament}" in cli.error("tournament", "resume", tournament)
+    cli.run("tournament", "withdraw", tournament, "mine")
+    assert cli.json("tournament", "resume", tournament)["forfeited"] == 10

@@ -89,3 +89,22 @@ async def test_what_the_broker_delivers_again_does_not_count_against_its_sender(
     queue.flow()
     await asyncio.sleep(0.1)
     assert rig.cut_off == [] and len((await rig.database.read(log.histories, ["g-1"]))["g-1"]) == 3
+
+
+@rigged
+async def test_asking_for_old_games_does_not_hold_up_a_restart(rig):
+    await store_games_of_anna(rig)
+    prompt = await rig.begin(move_ms=5000)
+    await rig.anna.send(*SYNCS)
+    await rig.anna.heard(1)
+    told = await rig.anna.send({"type": "hello"}, key="lobby")
+    assert prompt["turn"] in [line["turn"] for line in told if line["type"] == "prompt"]
+
+
+@rigged
+async def test_a_bot_may_sync_each_of_many_games_through_the_lobby(rig):
+    for number in range(1500):
+        rig.broker.accept(
+            Message(names.EXCHANGE, "lobby", b'{"type":"sync","game":"g-%d"}' % number), "bot.anna"
+        )
+    assert await rig.anna.heard(2) and rig.cut_off == []

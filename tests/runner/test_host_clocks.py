@@ -88,9 +88,29 @@ def test_a_bot_cannot_report_its_own_time(cli):
     assert min(charges(cli, match(cli, echo_bot(cli, each=lie), games=1))) >= 40
 
 
-def test_game_ms_bounds_a_local_bot(cli):
-    tournament = match(cli, echo_bot(cli, each="time.sleep(0.3)"), "--game-ms", 400, games=1)
-    assert reasons(cli, tournament) == {"timeout"}
+@pytest.mark.parametrize(("seconds", "game_ms"), [(0.3, 400), (0.004, 20)])
+def test_game_ms_bounds_a_local_bot_however_short_its_moves(cli, seconds, game_ms):
+    report = cli.json(
+        "match", echo_bot(cli, each=f"time.sleep({seconds})"), "random", "--game-ms", game_ms, "--games", 2
+    )
+    assert reasons(cli, report["id"]) == {"timeout"}
+
+
+def test_a_bug_of_the_hosts_own_stops_it_and_costs_no_game(cli):
+    broken = """
+        import seabattle_cli, seabattle_runner.stdio_brain as brain
+        brain.prompt_line = lambda *_: 1 / 0
+        seabattle_cli.main()
+    """
+    cup = cli.write(
+        "cup.toml", f'rules = "{cli.write("tiny.toml", TINY)}"\ngames = 2\nbots = {[echo_bot(cli), "random"]}'
+    )
+    assert (
+        cli.spawn(cli.write("broken.py", broken), "tournament", "run", cup, program=[sys.executable]).wait(60)
+        == 1
+    )
+    (stopped,) = cli.json("tournament", "list")["tournaments"]
+    assert reasons(cli, cli.json("tournament", "resume", stopped["id"])["id"]) == {"fleet_destroyed"}
 
 
 @pytest.mark.parametrize("kind", ["class", "program"])

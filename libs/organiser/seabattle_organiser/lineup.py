@@ -34,11 +34,17 @@ class Lineup:
 
 
 async def line_up(
-    arena: Arena, pool: Pool, run: Run, broken: Mapping[str, str], out: Collection[str] = ()
+    arena: Arena,
+    pool: Pool,
+    run: Run,
+    broken: Mapping[str, str],
+    out: Collection[str] = (),
+    *,
+    forfeit: bool = False,
 ) -> Lineup:
     """Start the local bots, but for those that are `out`. `broken` has the problems that are known already.
 
-    Raises `BrokenBotsError` with every problem, unless the run lets broken bots forfeit.
+    Raises `BrokenBotsError` with every problem, unless broken bots are to `forfeit`.
     """
     problems, brains = dict(broken), dict[Entrant, Brain]()
 
@@ -52,7 +58,7 @@ async def line_up(
 
     local = [bot for bot in run.entrants if bot.command is not None and bot.name not in out]
     problems |= await _problems_of([bot for bot in local if bot.name not in problems], start)
-    if not run.forfeits_broken:
+    if not forfeit:
         refuse_broken(problems)
     for name, problem in problems.items():
         arena.warn(f"{name} is withdrawn, and forfeits its games: {problem}")

@@ -19,7 +19,6 @@ class Run(msgspec.Struct):
     entrants: list[Entrant]
     capacity: int | None = None
     partition: int = DIRECTOR_PARTITION
-    forfeits_broken: bool = False
 
     def seed_for(self, bot: str, game: str) -> int:
         """By the game's number, so that another run with this seed gives the same games."""

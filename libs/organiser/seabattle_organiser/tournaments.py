@@ -8,7 +8,7 @@ from seabattle_competition.commands import Cancel, OrganiserAction, Resume, Star
 from seabattle_competition.decisions import decide
 from seabattle_competition.events import TournamentStarted
 from seabattle_competition.tournament import Tournament
-from seabattle_errors import CommandError, ConflictError
+from seabattle_errors import CommandError, ConflictError, InputError
 from seabattle_protocol.tournament_stream import TournamentStream
 from seabattle_readmodel.histories import find_stream, find_tournament
 from seabattle_runner.pool import open_pool
@@ -16,7 +16,7 @@ from seabattle_store.database import Database
 from seabattle_store.tournaments import catch_up
 
 from .arena import Arena
-from .lineup import line_up, try_bots, with_titles
+from .lineup import BrokenBotsError, line_up, try_bots, with_titles
 from .plans import name_warnings
 from .requests import is_granted, submit_request
 from .runs import TournamentRun, has_runner
@@ -27,20 +27,27 @@ _ANSWER_SECONDS = 30
 
 @asynccontextmanager
 async def start(
-    arena: Arena, run: Run, setup: TournamentStarted, broken: Mapping[str, str], *, throwaway: bool = False
+    arena: Arena,
+    run: Run,
+    setup: TournamentStarted,
+    broken: Mapping[str, str],
+    *,
+    forfeit: bool = False,
+    throwaway: bool = False,
 ) -> AsyncIterator[TournamentRun]:
     """With its bots and the services ready. Nothing is asked of the director before `play`.
 
-    `broken` has the bots that are known not to start, each with why.
+    `broken` has the bots that are known not to start, each with why. With `forfeit`, those and any
+    that fail a trial are withdrawn.
     """
     for warning in name_warnings(setup):
         arena.warn(warning)
     setup, unregistered = await with_titles(arena, setup)
     broken = {**broken, **unregistered}
-    if run.forfeits_broken:
+    if forfeit:
         broken = await try_bots(arena, run.entrants, setup, broken)
     async with open_pool(arena.warn) as pool:
-        lineup = await line_up(arena, pool, run, broken)
+        lineup = await line_up(arena, pool, run, broken, forfeit=forfeit)
         async with arena.with_services() as run.partition:
             run.save(arena.home)
             yield TournamentRun(arena, run, Start(setup), lineup, throwaway)
@@ -61,7 +68,12 @@ async def resume(arena: Arena, tournament: Tournament, capacity: int | None) -> 
         yield TournamentRun(arena, run, Resume(), None)
         return
     async with open_pool(arena.warn) as pool:
-        lineup = await line_up(arena, pool, run, {}, tournament.withdrawn)
+        try:
+            lineup = await line_up(arena, pool, run, {}, tournament.withdrawn)
+        except BrokenBotsError as error:
+            # They have started before, so the fault may well be this shell's, and nobody is withdrawn for it.
+            way_on = f"seabattle tournament withdraw {tournament.id} BOT"
+            raise InputError(f"{error}\nTo go on without a bot: {way_on}") from None
         async with arena.with_services(run.partition):
             yield TournamentRun(arena, run, Resume(), lineup)
 

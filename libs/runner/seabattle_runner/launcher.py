@@ -63,6 +63,8 @@ class LocalLauncher:
         try:
             _check_spare_files()
             return await self._launch(program)
+        except MemoryError:
+            raise ShortageError("this machine is short of memory") from None
         except OSError as error:
             if error.errno in _SHORTAGES:
                 raise ShortageError(f"this machine is short of {_SHORTAGES[error.errno]}") from None

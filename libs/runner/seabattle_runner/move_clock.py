@@ -48,7 +48,7 @@ class MoveClock:
             return max(_NEXT_LOOK, left / _CORES)
         # A second look finds an answer that was in the pipe already, and a wait that was under way.
         seemed_late, self._seemed_late = self._seemed_late, True
-        return None if seemed_late else _NEXT_LOOK
+        return None if seemed_late else min(_NEXT_LOOK, self._limit / 5)
 
     def charged(self) -> float:
         """Once the answer has come."""

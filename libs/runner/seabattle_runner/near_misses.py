@@ -2,11 +2,11 @@
 
 import re
 
-_COMMAND = rb'\{\s*(?:[^\n]{0,2000}?,\s*)?"type"\s*:\s*"(?:place_fleet|fire|fire_salvo|move_dutchman)"'
+_COMMAND = rb'\{\s*(?:[^\n]{0,400}?,\s*)?"type"\s*:\s*"(?:place_fleet|fire|fire_salvo|move_dutchman)"'
 _MISSES = [
-    (rb"\{[^\n]{0,2000}'type':", "it printed a Python dict; print json.dumps(command) instead"),
+    (rb"\{[^\n]{0,400}'type':", "it printed a Python dict; print json.dumps(command) instead"),
     (
-        rb"^[ \t]*[^\s{][^\n]{0,2000}?" + _COMMAND,
+        rb"^[ \t]*[^\s{][^\n]{0,400}?" + _COMMAND,
         "its command came after other text on the same line; print a newline before the command, "
         "or send the other text to standard error",
     ),

@@ -33,6 +33,7 @@ class Pool:
         self._idle: defaultdict[str, deque[tuple[Process, float]]] = defaultdict(deque)  # With since when.
         # By game and bot: a process that is kept for it, or None once it has been taken.
         self._seated: defaultdict[str, dict[str, Process | None]] = defaultdict(dict)
+        self._half_seated = 0
         self._turn = asyncio.Lock()
         self._shortage: tuple[ShortageError, float] | None = None
         self._tasks: set[asyncio.Task[None]] = set()
@@ -46,19 +47,37 @@ class Pool:
             self._warned.add(text)
             self._warn(text)
 
-    async def take(self, name: str, game: str | None = None, rival: str = "") -> Process:
-        """Waits while the machine is short of something. Without a game, only while that can end."""
-        while True:
-            try:
-                async with self._turn:
-                    return await (self._seat(name, game, rival) if game else self._find(name))
-            except ShortageError as shortage:
-                if game is None and not self._launcher.processes:
-                    raise ShortageError(f"cannot start {name}: {shortage}") from None
-                if game:
+    async def take(self, name: str, game: str, rival: str) -> Process:
+        """Waits while the machine is short of something. A game that has one process already goes first."""
+        half_seated = bool(self._seated.get(game))
+        self._half_seated += half_seated
+        try:
+            while True:
+                try:
+                    async with self._turn:
+                        if (
+                            half_seated
+                            or self._seated.get(game)
+                            or not (self._shortage and self._half_seated)
+                        ):
+                            return await self._seat(name, game, rival)
+                except ShortageError as shortage:
                     self.warn(
                         f"{shortage}, so games wait for their bots to be started; no clock runs meanwhile"
                     )
+                await asyncio.sleep(_RETRY_SECONDS)
+        finally:
+            self._half_seated -= half_seated
+
+    async def take_first(self, name: str) -> Process:
+        """Before any game. It waits out a shortage only while some other process could make room."""
+        while True:
+            try:
+                async with self._turn:
+                    return await self._find(name)
+            except ShortageError as shortage:
+                if not self._launcher.processes:
+                    raise ShortageError(f"cannot start {name}: {shortage}") from None
             await asyncio.sleep(_RETRY_SECONDS)
 
     async def _seat(self, name: str, game: str, rival: str) -> Process:

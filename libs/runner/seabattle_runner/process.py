@@ -23,7 +23,7 @@ from .near_misses import near_miss
 
 _UNREAD_BYTES = 4 * 1024 * 1024
 _DRAIN_SECONDS = 0.1
-_KEPT_FOR_A_HINT = 8192
+_KEPT_FOR_A_HINT = 2048
 # The game, the turn and the time taken are added to an answer, and the referee must still accept the line.
 _ANSWER_BYTES = limits.LINE_BYTES - 200
 _object = msgspec.json.Decoder(dict[str, Any])

@@ -62,7 +62,7 @@ class StdioBrain:
 
     async def start(self) -> None:
         """Start the first process now, so that a bot which cannot start is reported before any game."""
-        program, process = self._program, await self._pool.take(self._program.name)
+        program, process = self._program, await self._pool.take_first(self._program.name)
         try:
             seconds = _LOAD_SECONDS if program.greets else _TRIAL_SECONDS
             await process.wait(lambda: process.greeted, self._clock(process, seconds))
@@ -88,6 +88,9 @@ class StdioBrain:
         if slot.is_late and slot.process:  # An earlier host had answered that prompt in time.
             slot.process.kill()
             slot.process, slot.is_late = None, False
+        if seat.time_ms <= 0:
+            slot.log.note(f"no time is left for turn {turn}")
+            return None
         veteran = False
         try:
             if slot.process is None:

@@ -152,13 +152,20 @@ class Client:
             self._outbox[seat.route].append(answer)
 
     async def _await(self, seat: Seat, turn: int, thought: Coroutine[Any, Any, bytes | None]) -> None:
-        answer = await thought
+        try:
+            answer = await thought
+        except Exception as error:  # Not the bot's own, which a brain turns into a crash.
+            self._on_brain_error(error)
+            answer = None
         del self._thinking[seat.game]
         if seat.turn == turn:
             seat.answer = self._line_for(seat, answer)
         self._ask(seat)
         if self._link:
             self._link.wake()
+
+    def _on_brain_error(self, error: Exception) -> None:
+        self._say(f"a prompt could not be put to the bot: {error!r}")
 
     def _line_for(self, seat: Seat, answer: bytes | None) -> bytes:
         """A late bot is silent, for the referee's clock to judge."""

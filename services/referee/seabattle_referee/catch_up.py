@@ -25,10 +25,11 @@ def read_hello(line: bytes) -> Hello:
 class CatchUp:
     """A host is answered at once. Any other account is paced, so that its asking slows nobody else."""
 
-    def __init__(self, games: GameCache, histories: HistoryBudget, *, welcomes: bool) -> None:
+    def __init__(self, games: GameCache, old_games: HistoryBudget, *, welcomes: bool) -> None:
         """`hello` reaches every partition, and only one `welcomes`."""
         self._games = games
-        self._histories = histories
+        # Apart, so that asking for finished games never holds up one whose clock is running.
+        self._old_games, self._open_games = old_games, HistoryBudget(games.count_of)
         self._welcomes = welcomes
         self._hellos = Throttle[str]()
         self._syncs = Throttle[tuple[HeldGame, int]]()
@@ -55,11 +56,17 @@ class CatchUp:
             self._syncs.ask((held, seat))
 
     def answer_due(self, batch: Batch) -> None:
-        for account in self._hellos.due(self._histories.allows):
-            self._histories.spend(account, self._welcome(batch, account))
-        for held, seat in self._syncs.due(lambda asked: self._histories.allows(asked[0].accounts[asked[1]])):
-            self._histories.spend(held.accounts[seat], held.stream.seq)
+        for account in self._hellos.due(self._open_games.allows):
+            self._open_games.spend(account, self._welcome(batch, account))
+        for held, seat in self._syncs.due(lambda asked: self._may_sync(*asked)):
+            self._budget_for(held).spend(held.accounts[seat], held.stream.seq)
             batch.to_resend[held, seat] = None
+
+    def _budget_for(self, held: HeldGame) -> HistoryBudget:
+        return self._old_games if held.stream.game.outcome else self._open_games
+
+    def _may_sync(self, held: HeldGame, seat: int) -> bool:
+        return self._budget_for(held).allows(held.accounts[seat])
 
     def _welcome(self, batch: Batch, account: str) -> int:
         """Gives the number of events that will be sent again."""

@@ -45,13 +45,13 @@ class Reader:
         clock: AttentiveClock,
         games: GameCache,
         floods: FloodLimiter,
-        histories: HistoryBudget,
+        old_games: HistoryBudget,
         services_user: str,
     ) -> None:
         self._clock = clock
         self._games = games
         self._floods = floods
-        self._histories = histories
+        self._old_games = old_games
         self._services_user = services_user
         # By account and game: a line about a finished game that is no longer in memory.
         self.put_off: defaultdict[str, dict[Stream, Inbound]] = defaultdict(dict)
@@ -135,7 +135,7 @@ class Reader:
         due = [
             (account, row)
             for account, waiting in self.put_off.items()
-            if self._histories.allows(account)
+            if self._old_games.allows(account)
             for row in islice(waiting, _OLD_GAMES_A_BATCH)
         ]
         await self._games.load({row for _, row in due if not self._games.get(row.id)})
@@ -144,7 +144,7 @@ class Reader:
         for account, row in due:
             inbound = self.put_off[account].pop(row)
             if held := self._games.get(row.id):
-                self._histories.spend(account, held.stream.seq)
+                self._old_games.spend(account, held.stream.seq)
                 messages.append(inbound)
             if not self.put_off[account]:
                 del self.put_off[account]

@@ -50,7 +50,11 @@ class Lobby:
                 if len(delivery.body) >= limits.MESSAGE_BYTES or len(given) > limits.MESSAGE_LINES:
                     bodies.append((account, delivery.body))  # A partition says what is wrong with it.
                     given = []
-                self._floods.count(account, waste_of(delivery, len(given)))
+                # Only a partition knows how many games a bot may rightly ask for, so it judges a new sync.
+                is_new_sync = len(given) == 1 and b'"sync"' in given[0] and given[0] not in lines[account]
+                self._floods.count(
+                    account, 1 + len(given[0]) // 1024 if is_new_sync else waste_of(delivery, len(given))
+                )
                 for line in given:
                     line = line.replace(b"\n", b" ")
                     lines[account].pop(line, None)  # Of two hellos, the later one holds.

@@ -46,7 +46,7 @@ class PartitionLoop:
     def __init__(self, context: RefereeContext, fence: leases.Fence, link: Link) -> None:
         database, clock, number = context.database, context.clock, fence.partition
         games, serves_lobby = GameCache(database, number), number == context.lobby_partition
-        floods, histories = FloodLimiter(context.guard, games.count_of), HistoryBudget(games.count_of)
+        floods, old_games = FloodLimiter(context.guard, games.count_of), HistoryBudget()
         self._database = database
         self._clock = clock
         self._fence = fence
@@ -54,8 +54,8 @@ class PartitionLoop:
         self._games = games
         self._clocks = clocks = Clocks(clock, games)
         self._markers = markers = Markers(clock)
-        self._catch_up = catch_up = CatchUp(games, histories, welcomes=serves_lobby)
-        self._reader = Reader(clock, games, floods, histories, context.services_user)
+        self._catch_up = catch_up = CatchUp(games, old_games, welcomes=serves_lobby)
+        self._reader = Reader(clock, games, floods, old_games, context.services_user)
         self._handler = CommandHandler(
             games, clocks, markers, catch_up, floods, context.signer, serves_lobby=serves_lobby
         )

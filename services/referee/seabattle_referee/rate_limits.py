@@ -39,10 +39,10 @@ class Throttle(Generic[K]):
 class HistoryBudget:
     """Paces the events that are read from the log for each account, since one short line asks for hundreds.
 
-    There is always enough for a bot to restart a few times over, with all its open games.
+    With `open_games`, there is always enough for a bot to restart a few times over, with all its open games.
     """
 
-    def __init__(self, open_games: Callable[[str], int]) -> None:
+    def __init__(self, open_games: Callable[[str], int] = lambda _: 0) -> None:
         self._open_games = open_games
         self._paid_by: dict[str, float] = {}
 

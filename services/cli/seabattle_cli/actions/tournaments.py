@@ -49,9 +49,8 @@ async def run(file: Path, seed: str | None, capacity: int | None, *, as_json: bo
     chosen = new_run(
         file.stem, entered.entrants, entered.seed if seed is None else seed, capacity or entered.capacity
     )
-    chosen.forfeits_broken = entered.forfeits_broken
     with _suggesting_forfeit(file):
-        await _start(chosen, entered.setup, entered.broken, as_json=as_json, throwaway=False)
+        await _start(chosen, entered.setup, entered.broken, as_json=as_json, forfeit=entered.forfeits_broken)
 
 
 @contextmanager
@@ -65,11 +64,17 @@ def _suggesting_forfeit(file: Path) -> Iterator[None]:
 
 
 async def _start(
-    chosen: Run, setup: TournamentStarted, broken: dict[str, str], *, as_json: bool, throwaway: bool
+    chosen: Run,
+    setup: TournamentStarted,
+    broken: dict[str, str],
+    *,
+    as_json: bool,
+    forfeit: bool = False,
+    throwaway: bool = False,
 ) -> None:
     async with (
         open_arena() as arena,
-        tournaments.start(arena, chosen, setup, broken, throwaway=throwaway) as running,
+        tournaments.start(arena, chosen, setup, broken, forfeit=forfeit, throwaway=throwaway) as running,
     ):
         tournament, stopped = await _play(running, quiet=as_json)
     _conclude(tournament, as_json=as_json, stopped=stopped)
