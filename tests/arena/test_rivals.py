@@ -216,6 +216,7 @@ def test_an_accounts_connections_and_channels_are_bounded(arena, registered):
     with pytest.raises(AMQPError, match="limit"):
         for _ in range(303):
             connections.append(pika.BlockingConnection(pika.URLParameters(url)))
+    assert "a bot may have 16" in arena.cli.error("bot", "run", "hunter", "--url", url, code=1)
     with pytest.raises(AMQPError, match="maximum"):
         for _ in range(6300):
             channels.append(connections[0].channel())

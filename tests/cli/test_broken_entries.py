@@ -71,3 +71,9 @@ def test_resume_withdraws_nobody_and_does_without_one_that_is_withdrawn(cli):
     assert f"tournament withdraw {tournament}" in cli.error("tournament", "resume", tournament)
     cli.run("tournament", "withdraw", tournament, "mine")
     assert cli.json("tournament", "resume", tournament)["forfeited"] == 10
+
+
+def test_check_warns_of_an_illegal_fleet_and_passes(cli):
+    bot = echo_bot(cli, each="""answer = '{"type":"place_fleet","units":[[[0,0]]]}'""")
+    done = cli.run("tournament", "check", cli.write("cup.toml", f"bots = {[bot, 'random']}"))
+    assert "mine can play, but its answer to place_fleet was rejected" in done.stderr

@@ -126,3 +126,9 @@ def test_a_class_behind_a_launcher_gets_a_command_that_works(cli):
     error = cli.error("match", "m=env mine/bot.py:MyBot", "random")
     assert "'env mine/bot.py' was read as one file's name" in error and "write m=mine/bot.py:MyBot" in error
     assert match(cli, error.split("'")[-2], "random")["moves"] > 4
+
+
+def test_a_class_that_is_run_as_a_script_gets_its_right_spelling(cli):
+    cli.run("bot", "new", "mine")
+    done = cli.run("match", "m=python mine/bot.py", "random", "--games", 1, code=None)
+    assert "which is written m=mine/bot.py:MyBot" in done.stderr

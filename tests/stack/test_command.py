@@ -29,7 +29,7 @@ def test_up_env_and_down(cli):
             f"{cli.env['SEABATTLE_API_URL']}/api/games/{report['id']}-4", trust_env=False
         ).json()
         assert (shown["players"], shown["live"]) == (["far", "random"], False)
-        for words in ("-4 starts: traditional against random", "-4 is over: "):
+        for words in ("-4 starts: traditional against random", "-4 against random is over: "):
             until(lambda words=words: words in (cli.folder / "spawned.log").read_text())
         Daemon(cli.folder / "home/stack/services", "director").kill()
         assert "only partly up" in cli.out("stack", "status", code=1)

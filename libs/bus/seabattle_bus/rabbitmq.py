@@ -16,11 +16,12 @@ from aiormq.exceptions import (
     ChannelInvalidStateError,
     ChannelNotFoundEntity,
     DeliveryError,
+    InvalidFrameError,
     ProbableAuthenticationError,
 )
 from pamqp.exceptions import PAMQPException
 
-from seabattle_protocol import names
+from seabattle_protocol import limits, names
 
 from .link import PREFETCH, BusError, Delivery, Link, Message, RefusedError, UnansweredError
 from .pamqp_patch import UNREADABLE
@@ -106,6 +107,12 @@ class RabbitLink(Link):
             return RefusedError(f"{where} refused the name or the password of {self._bus.user}")
         if isinstance(error, ChannelAccessRefused):
             return RefusedError(f"{where} refused {self._bus.user}: {error}")
+        if isinstance(error, InvalidFrameError) and "Connection.Close" in str(error):
+            # aiormq drops the broker's own reason.
+            return BusError(
+                f"{where} turned {self._bus.user} away: it has too many connections open "
+                f"(a bot may have {limits.CONNECTIONS}), or its URL names the wrong virtual host"
+            )
         if isinstance(error, TimeoutError):
             return UnansweredError(f"{where} does not answer")
         if isinstance(error, DeliveryError):

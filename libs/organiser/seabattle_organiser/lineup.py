@@ -61,7 +61,7 @@ async def line_up(
     if not forfeit:
         refuse_broken(problems)
     for name, problem in problems.items():
-        arena.warn(f"{name} is withdrawn, and forfeits its games: {problem}")
+        arena.warn(f"{problem}\n  So {name} is withdrawn, and forfeits its games.")
     return Lineup({bot: brains[bot] for bot in local if bot in brains}, list(problems))
 
 
@@ -117,4 +117,4 @@ def refuse_broken(problems: Mapping[str, str]) -> None:
     if len(problems) == 1:
         raise BrokenBotsError(*problems.values())
     if problems:
-        raise BrokenBotsError("\n".join([f"{len(problems)} bots cannot play:", *problems.values()]))
+        raise BrokenBotsError("\n\n".join([f"{len(problems)} bots cannot play:", *problems.values()]))

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 HEAD_BYTES = TAIL_BYTES = 256 * 1024
+_PYTHONS_OWN = ("Traceback (", '  File "<frozen ')
 
 
 class BotLog:
@@ -37,7 +38,7 @@ class BotLog:
     def tail(self) -> str:
         """For a message of ours, which must not look as if we had crashed."""
         lines = self.latest()[-2000:].decode(errors="replace").strip().splitlines()
-        return "\n".join(line for line in lines[-8:] if not line.startswith("Traceback ("))
+        return "\n".join([line for line in lines if not line.startswith(_PYTHONS_OWN)][-8:])
 
     def close(self) -> None:
         if (unwritten := self._seen - HEAD_BYTES) > 0:

@@ -1,5 +1,6 @@
 """Checks a bot: a game of each variant, stopped at the first thing that is wrong."""
 
+import asyncio
 import time
 from collections.abc import AsyncGenerator, Sequence
 from dataclasses import dataclass, field
@@ -28,6 +29,7 @@ from .stdio_brain import StdioBrain
 
 # A slow bot is not made to play a whole game.
 _GAME_SECONDS = 10
+_PATIENCE_SECONDS = 8
 _DUTCHMAN_SHOTS = 60
 _FORMS = {
     "place_fleet": '{"type":"place_fleet","units":[[[0,0],[1,0]],[[5,5]]]}',
@@ -57,7 +59,17 @@ async def check_bot(bot: Entrant, rulesets: Sequence[Ruleset], move_ms: int) -> 
 
 
 async def first_problem(bot: Entrant, pool: Pool, rules: Ruleset, move_ms: int) -> str | None:
-    """Why it cannot start, or gives no answer when it is asked for a fleet. An illegal answer will do."""
+    """Why it cannot start, or gives no answer when it is asked for a fleet. An illegal one only warns."""
+    waiting = asyncio.get_running_loop().call_later(
+        _PATIENCE_SECONDS, pool.warn, f"{bot.name} is slow to answer; waiting for it"
+    )
+    try:
+        return await _first_problem(bot, pool, rules, move_ms)
+    finally:
+        waiting.cancel()
+
+
+async def _first_problem(bot: Entrant, pool: Pool, rules: Ruleset, move_ms: int) -> str | None:
     try:
         brain = await brain_of(bot, pool, derived_seed)
     except ProgramError as error:
@@ -67,9 +79,11 @@ async def first_problem(bot: Entrant, pool: Pool, rules: Ruleset, move_ms: int) 
     sparring = Sparring("check-1", GameStarted(rules, (bot.name, bot.name), 0, move_ms, None, 3), brain)
     limit_ms, (event, *_) = sparring.stream.limits_ms[0], await sparring.let_bot_move()
     brain.abandon("check-1")
-    if not isinstance(event, GameFinished):
-        return None
     problem = _problem(event, "place_fleet", limit_ms, brain.last_hint)
+    if not isinstance(event, GameFinished):
+        if problem:
+            pool.warn(f"{bot.name} can play, but {problem}")
+        return None
     return "\n  ".join(
         [f"{bot.name} fails at its first prompt: {problem}", *brain.last_log.tail().splitlines()]
     )

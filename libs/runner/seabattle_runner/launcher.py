@@ -85,7 +85,7 @@ class LocalLauncher:
             bufsize=0,
         )
         _, process = await asyncio.get_running_loop().subprocess_exec(
-            lambda: Process(self._forget),
+            lambda: Process(program.name, self._forget),
             *program.argv,
             cwd=program.folder,
             env=environment,

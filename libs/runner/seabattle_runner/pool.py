@@ -147,10 +147,10 @@ class Pool:
             for process in processes:
                 process.hang_up()
             began = self.clock.now()
-            while any(self.clock.now() < process.finish_by for process in self._launcher.processes):
-                if self.clock.now() > began + _QUIET_SECONDS:
+            while finishing := [one for one in self._launcher.processes if self.clock.now() < one.finish_by]:
+                for process in finishing if self.clock.now() > began + _QUIET_SECONDS else ():
                     self.warn(
-                        f"a bot has not ended with its input; it has {FINISH_SECONDS} s from `game_over`"
+                        f"{process.name} is still running, and has {FINISH_SECONDS} s after its last game"
                     )
                 await asyncio.sleep(0.005)
         finally:

@@ -45,7 +45,8 @@ def _command_in(line: bytes) -> dict[str, Any] | None:
 class Process(asyncio.SubprocessProtocol):
     _transport: asyncio.SubprocessTransport
 
-    def __init__(self, on_gone: Callable[[int], None]) -> None:
+    def __init__(self, name: str, on_gone: Callable[[int], None]) -> None:
+        self.name = name
         self.log = BotLog()
         self.answers = 0
         self.greeted = False
@@ -105,8 +106,9 @@ class Process(asyncio.SubprocessProtocol):
         return answer
 
     def hint(self) -> str | None:
-        """What it may have meant as its answer."""
-        return near_miss(self._printed[1], self._printed[2])
+        """Why there is no answer, if that can be told."""
+        unread = None if self.has_read_all() else "it has not read the prompt from its standard input"
+        return near_miss(self._printed[1], self._printed[2]) or unread
 
     async def wait(self, done: Callable[[], bool], clock: MoveClock, poll: float = math.inf) -> bool:
         """False if the clock runs out first. Raises `Died`. `poll` is for what gives no sign."""

@@ -78,6 +78,8 @@ def program_of(name: str, command: str, folder: Path) -> Program:
     argv, remark = (*_argv_of(name, words[0], folder), *words[1:]), ""
     if "/" not in words[0] and _is_file(folder / words[0]) and argv[0] == shutil.which(words[0]):
         remark = f"{words[0]} means {argv[0]}, from the PATH; for the file here, write {name}=./{command}"
+    elif len(words) == 2 and ":" in (meant := _meant_instead(words[1], folder) or ""):
+        remark = f"{words[1]} seems only to define a class, which is written {name}={meant}"
     return Program(name, argv, folder, greets=_SDK_MODULE in words, remark=remark)
 
 

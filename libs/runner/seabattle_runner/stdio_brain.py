@@ -148,14 +148,14 @@ class StdioBrain:
         if hint:
             self._pool.warn(f"{self._program.name} ran out of time, and {hint}")
         slot.is_late = True
-        self._pool.supervise(self._allow_overtime(process, time_ms / 1000, heard_out=bool(hint)))
+        self._pool.supervise(self._allow_overtime(process, time_ms / 1000))
         return None
 
-    async def _allow_overtime(self, process: Process, cpu_seconds: float, *, heard_out: bool) -> None:
+    async def _allow_overtime(self, process: Process, cpu_seconds: float) -> None:
         """A busy one may use only its limit once more, so that late bots do not crowd the machine."""
         meter, clock = UsageMeter(process.pid), self._pool.clock
         ends_at = clock.now() + _OVERTIME_SECONDS
-        while process.is_thinking and not (heard_out or process.fate):
+        while process.is_thinking and not process.fate:
             if clock.now() > ends_at or meter.read(thorough=False).cpu > cpu_seconds:
                 process.log.note("the process is stopped")
                 process.kill()

@@ -1,8 +1,8 @@
 """A tournament's own bots: their lease, their accounts and their clients."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable, Mapping
+from contextlib import aclosing, asynccontextmanager, suppress
 from secrets import token_hex
 from typing import Protocol
 
@@ -45,33 +45,44 @@ class Host:
         """Gives a function that says whether every bot has heard the end of its games."""
         async with _holding_lease(self._database, tournament):
             try:
-                clients = await self._create_clients(tournament, bots)
-                async with background(self._play(tournament, clients)):
+                earlier = await self._add_accounts(tournament, bots)
+                connecting = self._create_clients(tournament, bots, earlier)
+                # One shows that the broker will have us. Play need not wait for hundreds more.
+                clients = [first] if (first := await anext(connecting, None)) else []
+                async with aclosing(connecting), background(self._play(tournament, clients, connecting)):
                     yield lambda: all(client.is_idle for client in clients)
             finally:
                 await self.delete_accounts(tournament)
 
-    async def _play(self, tournament: str, clients: list[HostedClient]) -> None:
-        await await_room(self._database, tournament, self._warn)
-        async with asyncio.TaskGroup() as group:
-            for client in clients:
-                group.create_task(client.run(patient=True))
-
-    async def _create_clients(
-        self, tournament: str, bots: Mapping[str, tuple[Brain, Hello]]
-    ) -> list[HostedClient]:
+    async def _add_accounts(self, tournament: str, bots: Iterable[str]) -> set[str]:
+        """Gives those that an earlier host had made."""
         earlier = set(await self._database.read(kinds.run_accounts, tournament))
         await self._database.write(hellos.forget, earlier)  # No game starts until our bots have said theirs.
-        await self._database.write(kinds.add_run_accounts, tournament, bots)
-        clients = []
+        await self._database.write(kinds.add_run_accounts, tournament, list(bots))
+        return earlier
+
+    async def _create_clients(
+        self, tournament: str, bots: Mapping[str, tuple[Brain, Hello]], earlier: set[str]
+    ) -> AsyncGenerator[HostedClient]:
         async with self._bus.connect() as link:
             for bot, (brain, hello) in bots.items():
                 account = names.run_account(tournament, bot)
                 await link.declare_inbox(account)
-                clients.append(HostedClient(await self._users.create(account), brain, hello))
+                bus = await self._users.create(account)
                 if account in earlier:
                     await self._users.disconnect(account)  # A frozen host would keep the inbox.
-        return clients
+                yield HostedClient(bus, brain, hello)
+
+    async def _play(
+        self, tournament: str, clients: list[HostedClient], more: AsyncIterator[HostedClient]
+    ) -> None:
+        await await_room(self._database, tournament, self._warn)
+        async with asyncio.TaskGroup() as group:
+            for client in clients:
+                group.create_task(client.run(patient=True))
+            async for client in more:
+                clients.append(client)
+                group.create_task(client.run(patient=True))
 
     async def delete_accounts(self, tournament: str) -> None:
         """As far as the servers can be reached, and only once it cannot go on: another host may have them."""

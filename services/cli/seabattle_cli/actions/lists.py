@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any, get_args
 
-from seabattle_engine import Reason
+from seabattle_engine import Reason, RulesError
 from seabattle_engine.ruleset_parser import suggest
 from seabattle_errors import InputError
 from seabattle_organiser.files import read_rules
@@ -33,7 +33,12 @@ def _key_for(written: str | None) -> str | None:
     """`NAME#DIGEST` is what the lists print for rules from a file, and needs no file."""
     if not written or re.search("#[0-9a-fA-F]+$", written.strip()):
         return written.strip() if written else None
-    return ruleset_key(read_rules(written))
+    try:
+        return ruleset_key(read_rules(written))
+    except RulesError as error:
+        raise RulesError(
+            f"{error}\nRules of your own are given as their file, or as the NAME#DIGEST in the lists."
+        ) from None
 
 
 async def list_games(limit: int, *, as_json: bool, **wanted: Any) -> None:

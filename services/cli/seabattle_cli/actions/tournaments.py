@@ -59,7 +59,7 @@ def _suggesting_forfeit(file: Path) -> Iterator[None]:
         yield
     except BrokenBotsError as error:
         raise InputError(
-            f'{error}\nTo play without broken bots, add on_broken = "forfeit" to {file}.'
+            f'{error}\n\nTo play without broken bots, add on_broken = "forfeit" to {file}.'
         ) from None
 
 

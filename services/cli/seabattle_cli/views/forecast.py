@@ -19,7 +19,7 @@ def show(forecast: Forecast, wait_ms: int) -> None:
         print(f"{', '.join(absent)} would be awaited for {_span(wait_ms / 1000)}, and then forfeit.")
     for bot in forecast.bots:
         if bot.problem:
-            print(f"{bot.bot} would be withdrawn:", "\n".join(map(plain, bot.problem.splitlines())))
+            print("", *map(plain, bot.problem.splitlines()), f"  So {bot.bot} would be withdrawn.", sep="\n")
     for warning in forecast.warnings:
         print(f"Warning: {warning}.")
 

@@ -40,5 +40,5 @@ class Narrated:
             if not view.won and reason in _OWN_FAULTS
             else ""
         )
-        say(f"{seat.game} is over: {result} against {view.opponent}, {reason}{why}")
+        say(f"{seat.game} against {view.opponent} is over: {result} ({reason}){why}")
         self._brain.finish(seat, ending)
