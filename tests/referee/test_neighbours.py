@@ -61,11 +61,12 @@ async def test_each_junk_line_counts_and_a_flood_of_them_is_not_parsed(rig, monk
 @pytest.mark.parametrize("sender", ["bot.boris", None])
 @rigged
 async def test_a_flood_in_the_lobby_stays_out_of_the_games_queue(rig, sender, monkeypatch):
-    parsed = counting(monkeypatch, inbound, "split_lines")
+    batches = counting(monkeypatch, inbound.Reader, "read")
     for _ in range(30_000):
         rig.broker.accept(Message(names.EXCHANGE, "lobby", b'{"type":"hello"}'), sender)
     assert (await rig.anna.send({"type": "hello"}, key="lobby") + await rig.anna.heard(1))[0]["bot"] == "anna"
-    assert len(parsed) < 10 and rig.cut_off == (["boris"] if sender else [])
+    assert sum(len(deliveries) for _, deliveries in batches) < 20
+    assert rig.cut_off == (["boris"] if sender else [])
 
 
 @rigged

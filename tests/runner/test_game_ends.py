@@ -132,3 +132,9 @@ def test_a_class_that_is_run_as_a_script_gets_its_right_spelling(cli):
     cli.run("bot", "new", "mine")
     done = cli.run("match", "m=python mine/bot.py", "random", "--games", 1, code=None)
     assert "which is written m=mine/bot.py:MyBot" in done.stderr
+
+
+def test_why_a_later_process_could_not_load_is_in_its_games_log(cli):
+    cli.write("once.py", "import os, seabattle_sdk\nos.mkdir('first')\nclass Once(seabattle_sdk.Bot): pass")
+    report = match(cli, "once.py:Once", "random", options=["--capacity", 2])
+    assert any("FileExistsError" in cli.out("game", "log", f"{report['id']}-{n}", "once") for n in (1, 2))

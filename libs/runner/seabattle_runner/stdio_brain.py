@@ -119,11 +119,12 @@ class StdioBrain:
         def is_ready() -> bool:
             return process.has_read_all() and (process.greeted or not self._program.greets)
 
-        if not await process.wait(
-            is_ready, self._clock(process, self._seconds_to_get_ready(process)), _POLL_SECONDS
-        ):
-            self._never_reads = not process.answers
-        process.begin_game(log)
+        clock = self._clock(process, self._seconds_to_get_ready(process))
+        try:
+            if not await process.wait(is_ready, clock, _POLL_SECONDS):
+                self._never_reads = not process.answers
+        finally:
+            process.begin_game(log)  # Even if it has died, for what it said.
 
     async def _time_answer(self, slot: _GameSlot, process: Process, seat: Seat) -> bytes | None:
         is_first, turn, time_ms = not slot.told, seat.turn, seat.time_ms
