@@ -1,5 +1,6 @@
 """Registered bots: a row, a broker user and an inbox each."""
 
+import asyncio
 import hmac
 from hashlib import sha256
 from secrets import token_hex
@@ -48,7 +49,8 @@ def password_holds(connection: Connection, name: str, password: str) -> bool:
 
 async def cut_off(database: Database, management: Management, name: str) -> None:
     """Take away a bot's permission to write, until `bot reset`."""
-    await management.permit(name, write=False)
+    # Every moment of a flood is felt, so it is stopped at once, and again in case the bot was quick to return.
+    await asyncio.gather(management.disconnect(name), management.permit(name, write=False))
     # A busy channel of RabbitMQ 3 keeps its old permissions for up to a minute.
     await management.disconnect(name)
     await database.write(
