@@ -49,7 +49,7 @@ def password_holds(connection: Connection, name: str, password: str) -> bool:
 
 async def cut_off(database: Database, management: Management, name: str) -> None:
     """Take away a bot's permission to write, until `bot reset`."""
-    # Every moment of a flood is felt, so it is stopped at once, and again in case the bot was quick to return.
+    # Others feel every moment of a flood, so it is stopped without waiting for the permission.
     await asyncio.gather(management.disconnect(name), management.permit(name, write=False))
     # A busy channel of RabbitMQ 3 keeps its old permissions for up to a minute.
     await management.disconnect(name)
