@@ -14,9 +14,11 @@ def _break_fencing():
 
 
 def _break_clocks():
-    from seabattle_referee.clocks import Clocks
+    """Remote bots get no credit for the broker's delays, and no time to reconnect."""
+    from seabattle_referee import clocks
 
-    Clocks.renew = lambda self: None
+    clocks.Clocks.credit_delay = lambda self, since: None
+    clocks._RECONNECT_SECONDS = 0
 
 
 if __name__ == "__main__":

@@ -110,7 +110,10 @@ def is_locked(path):
 @pytest.mark.parametrize("cli", ["stack"], indirect=True)
 def test_many_built_ins_lose_nothing_through_ctrl_c_and_a_resume(cli):
     """The host takes longer to connect them all than a move may."""
-    cup = cli.write("cup.toml", f'format = "knockout"\ngames = 1\nmove_ms = 50\nbots = {["random"] * 40}')
+    rules = 'rules = "single-cell:width=5,height=5,ships=3"'
+    cup = cli.write(
+        "cup.toml", f'format = "knockout"\n{rules}\ngames = 1\nmove_ms = 50\nbots = {["random"] * 40}'
+    )
     process, tournament = cli.begin("tournament", "run", cup)
     until(lambda: '"shot_fired"' in cli.run("audit", "export", f"{tournament}-1", code=None).stdout)
     process.send_signal(signal.SIGINT)
