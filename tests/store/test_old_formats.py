@@ -12,6 +12,7 @@ from tests.support.programs import postgres_program
 from tests.support.programs_of_bots import moves_by_game, small_rules
 from tests.support.servers import sql
 from tests.support.services import SERVICES, running_arena
+from tests.support.waiting import until
 
 FORMATS = sorted((ROOT / "tests/fixtures").iterdir())
 
@@ -68,6 +69,8 @@ def test_an_unfinished_tournament_goes_on(kind, folder, tmp_path, request):
             waiting = f"SELECT array_agg(name) FROM accounts WHERE kind = 'run' AND lease = 'run.{cup}'"
             assert sorted(sql(settings, waiting)) == [f"run.{cup}.hunter", f"run.{cup}.random"]
             assert [bot["name"] for bot in cli.json("bot", "list")["bots"]] == ["ada"]
+            # Its ruleset is no plain preset, so schema 0003 has the records made again from the log.
+            until(lambda: len(arena.json("/api/bots")["bots"]) > 1)
             assert [bot["name"] for bot in arena.json("/api/bots")["bots"]] == ["ada", "hunter", "random"]
             assert arena.get(f"/api/games/{cup}-3", auth=("ada", stored["password"])).is_success
         assert cli.json("tournament", "resume", cup)["games"] == 5
