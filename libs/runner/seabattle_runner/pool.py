@@ -132,11 +132,10 @@ class Pool:
         await process.gone.wait()
         process.log.close()
 
-    def supervise(self, job: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+    def supervise(self, job: Coroutine[Any, Any, None]) -> None:
         """Run a job until it ends, or the pool is closed."""
         self._tasks.add(task := asyncio.create_task(job))
         task.add_done_callback(self._tasks.discard)
-        return task
 
     async def close(self) -> None:
         processes = {

@@ -39,11 +39,11 @@ def play(
         command = think(players[seat], View(known[seat], seat, told[seat]), seeds[seat], len(told[seat]))
         for event in attempt(game, seat, command):
             game = evolve(game, event)
-            if seen_by(event, 1 - seat) != event:
-                revealed[1 - seat].append(event)
             for viewer in (0, 1):
                 told[viewer].append(seen_by(event, viewer))
                 known[viewer] = evolve(known[viewer], told[viewer][-1])
+            if told[1 - seat][-1] != event:
+                revealed[1 - seat].append(event)
     views = [View(known[seat], seat, told[seat], revealed=revealed[seat]) for seat in (0, 1)]
     for player, view in zip(players, views, strict=True):
         player.game_over(view)

@@ -7,8 +7,7 @@ from seabattle_sdk.brains import Answer, Brain
 from seabattle_sdk.seat import Seat
 
 from .output import plain
-
-_OWN_FAULTS = ("crashed", "timeout", "illegal_commands")
+from .reports import OWN_FAULTS
 
 
 def say(line: str) -> None:
@@ -37,7 +36,7 @@ class Narrated:
         result = {True: "won", False: "lost", None: "nobody won"}[view.won]
         why = (
             f"; see `seabattle game log {seat.game} {self._account}`"
-            if not view.won and reason in _OWN_FAULTS
+            if not view.won and reason in OWN_FAULTS
             else ""
         )
         say(f"{seat.game} against {view.opponent} is over: {result} ({reason}){why}")

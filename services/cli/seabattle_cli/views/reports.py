@@ -8,6 +8,9 @@ from seabattle_competition.verdict import MatchReport
 
 from .output import count, plain, print_json, print_table
 
+# The losses that a bot's log explains.
+OWN_FAULTS = frozenset({"crashed", "timeout", "illegal_commands"})
+
 _CROSSTABLE_BOTS = 16
 
 
@@ -98,9 +101,7 @@ def _match(report: Report, match: MatchReport) -> None:
     for row in report.standings:
         if reasons := ", ".join(f"{games:,} by {reason}" for reason, games in row.losses_by_reason.items()):
             print(f"{row.bot} lost {reasons}")
-    if _won_by_nobody(report) or any(
-        row.losses_by_reason.keys() & {"crashed", "timeout", "illegal_commands"} for row in report.standings
-    ):
+    if _won_by_nobody(report) or any(row.losses_by_reason.keys() & OWN_FAULTS for row in report.standings):
         print(f"To see why: seabattle game list --tournament {report.id}, then `game show` and `game log`")
     print(match.verdict)
 
