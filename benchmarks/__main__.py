@@ -3,12 +3,13 @@
 import os
 import sys
 
-from . import director, lists, neighbours, release, scale, spectators, speed
+from . import director, lists, neighbours, programs, release, scale, spectators, speed
 from .rig import private_rig
 
 # `lists` wants the games that `director` leaves.
 BENCHMARKS = {
     "speed": speed.run,
+    "programs": programs.run,
     "release": release.run,
     "spectators": spectators.run,
     "neighbours": neighbours.run,

@@ -4,6 +4,8 @@ import os
 import subprocess
 import tempfile
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -15,15 +17,24 @@ _RELEASE = os.environ.get("SEABATTLE_TEST_RELEASE") or "53f3e10"
 _TURNS = 9
 
 
-def run(_: Rig) -> None:
+@contextmanager
+def released_source() -> Iterator[tuple[str, Path | None]]:
+    """Its commit, and its tree if this clone has that."""
     archive = subprocess.run(["git", "archive", _RELEASE], cwd=Path(__file__).parents[1], capture_output=True)
     if archive.returncode:
         print(f"  Left out: this clone has no commit {_RELEASE}.")
+        yield _RELEASE, None
         return
     with tempfile.TemporaryDirectory() as source:
         subprocess.run(["tar", "-x", "-C", source], input=archive.stdout, check=True)
-        with private_rig() as ours, private_rig(Path(source)) as released:
-            _compare({"now": ours, _RELEASE: released})
+        yield _RELEASE, Path(source)
+
+
+def run(_: Rig) -> None:
+    with released_source() as (release, source):
+        if source:
+            with private_rig() as ours, private_rig(source) as released:
+                _compare({"now": ours, release: released})
 
 
 def _compare(rigs: dict[str, Rig]) -> None:

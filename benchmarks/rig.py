@@ -60,6 +60,7 @@ class Rig:
             packages = (*source.glob("libs/*"), *source.glob("services/*"), source / "infra")
             self.embedded["PYTHONPATH"] = os.pathsep.join(map(str, packages))
         self.env = dict(self.embedded)
+        self.embedded["SEABATTLE_HOME"] = str(folder / "embedded")  # Or each command would mention the stack.
         self.http = httpx.Client(trust_env=False, timeout=60)
 
     def up(self) -> None:

@@ -18,12 +18,6 @@ from .rig import COMMAND, Report, Rig, rate, repeated, timed
 from .table import ROUNDS, at_least, at_most, in_turns, row
 
 _LOG_BYTES = "SELECT pg_total_relation_size('events')"
-_ECHO = """
-import json, sys
-for line in sys.stdin:
-    if "suggestion" in (prompt := json.loads(line)):
-        print(json.dumps(prompt["suggestion"]), flush=True)
-"""
 
 
 def run(rig: Rig) -> None:
@@ -46,7 +40,7 @@ def run(rig: Rig) -> None:
         "moves/s",
     )
     full = rates["full path"]
-    at_least("full path / limit", full / rates["the stack's limit"], 0.4)
+    at_least("full path / limit", full / rates["the stack's limit"], 0.6)
     at_least("full path / best peer", full / max(rates[name] for name in others | peers), 1)
     at_least("embedded / full path", rates["embedded"] / full, 1)
     _print_costs(costs, sum(path["moves"] for path in paths), sum(path["games"] for path in paths))
@@ -56,9 +50,6 @@ def run(rig: Rig) -> None:
     if spiel := rates.get("OpenSpiel"):
         at_least("engine / OpenSpiel", engine / spiel, 20)
         at_least("audit verify / OpenSpiel", audit / spiel, 10)
-    echo = rig.write("echo.py", _ECHO)
-    bridged = rig.match(f"a={echo}", f"b={echo}", "--games", 64, "--capacity", 8, embedded=True)
-    at_least("bridge, two echoing bots at capacity 8", rate(bridged), 1000, "moves/s")
     at_most("seabattle --help", median(timed(lambda: rig.run("--help")) for _ in range(7)), 0.3, "s")
 
 

@@ -193,7 +193,7 @@ class World:
     async def add_bot(self, name, capacity=2):
         await self._admin.declare_inbox(name)
         brain = _Thinker(Hunter, partial(derived_seed, name))
-        client = Client(_Bus(Life(self, "bot"), names.broker_user(name)), brain, Hello(capacity))
+        client = Client(_Bus(Life(self, "bot"), names.broker_user(name)), brain, lambda: Hello(capacity))
         self._tasks.append(asyncio.create_task(client.run(patient=True)))
         self.clients.append(client)
 

@@ -28,18 +28,21 @@ def wrecks(rules: Ruleset, board: Board) -> int:
     return joined_part(shots, board.hit, corners=True) if traceable else shots
 
 
+def board_marks(rules: Ruleset, board: Board) -> dict[str, int]:
+    """The cells of each mark. Where a cell has several, the last one shows."""
+    salvo = rules.shots > 1
+    return {
+        "?" if salvo and not board.units else "o": board.fired,
+        "x": sum(board.units) & board.fired if salvo else board.hit,
+        "#": wrecks(rules, board),
+        "S": board.afloat,
+    }
+
+
 def board_rows(rules: Ruleset, board: Board) -> list[str]:
     """`.` not fired at, `o` miss, `x` hit, `#` sunk, `?` fired at in a salvo, `S` an unhurt deck."""
-    salvo = rules.shots > 1
-    hit = sum(board.units) & board.fired if salvo else board.hit
-    marks = (
-        ("?" if salvo and not board.units else "o", board.fired),
-        ("x", hit),
-        ("#", wrecks(rules, board)),
-        ("S", board.afloat),
-    )
     rows = [["."] * rules.width for _ in range(rules.height)]
-    for mark, mask in marks:
+    for mark, mask in board_marks(rules, board).items():
         for x, y in cells_of(mask):
             rows[y][x] = mark
     return ["".join(row) for row in rows]

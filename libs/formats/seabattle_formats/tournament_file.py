@@ -13,7 +13,8 @@ from seabattle_errors import InputError
 from seabattle_protocol import limits
 from seabattle_protocol.names import check_title
 
-_NUMBERS = ("games", "rounds", "move_ms", "game_ms", "wait_ms", "strikes", "capacity")
+_PER_BOT = ("capacity", "games_at_once")
+_NUMBERS = ("games", "rounds", "move_ms", "game_ms", "wait_ms", "strikes", *_PER_BOT)
 _KEYS = ("title", "format", "rules", "bots", "anchor", "seed", "bye", "on_broken", *_NUMBERS)
 _CHOICES = {"format": get_args(Format), "bye": get_args(Bye), "on_broken": ("refuse", "forfeit")}
 
@@ -28,6 +29,7 @@ class TournamentText:
         self.settings = given = self._checked(self._table())
         self.seed = None if "seed" not in given else str(given.pop("seed"))
         self.capacity: int | None = given.pop("capacity", None)
+        self.games_at_once: int | None = given.pop("games_at_once", None)
         self.forfeits_broken = given.pop("on_broken", None) == "forfeit"
         self.rules = self._texts("rules", given.pop("rules", "traditional"), MAX_RULESETS)
         self.bots = self._texts("bots", given.pop("bots", None), MAX_BOTS)
@@ -68,8 +70,9 @@ class TournamentText:
                 given[key] = self._choice(key, given[key])
         if "anchor" in given:
             given["anchor"] = given["anchor"].strip().lstrip("@").lower()
-        if not 1 <= given.get("capacity", 1) <= limits.CAPACITY:
-            raise self._error("capacity", f"capacity goes from 1 to {limits.CAPACITY:,}")
+        for key in _PER_BOT:
+            if not 1 <= given.get(key, 1) <= limits.CAPACITY:
+                raise self._error(key, f"{key} goes from 1 to {limits.CAPACITY:,}")
         return given
 
     def _table(self) -> dict[str, Any]:

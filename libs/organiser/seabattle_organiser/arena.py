@@ -18,7 +18,7 @@ class Host(Protocol):
     """Plays a tournament's own bots."""
 
     def running(
-        self, tournament: str, bots: Mapping[str, tuple[Brain, Hello]]
+        self, tournament: str, bots: Mapping[str, tuple[Brain, Callable[[], Hello]]]
     ) -> AbstractAsyncContextManager[Callable[[], bool]]:
         """Gives a function that says whether every bot has heard the end of its games."""
 

@@ -1,5 +1,6 @@
 """Before a tournament: who would play, how many games, and about how long."""
 
+import math
 from dataclasses import dataclass
 from statistics import mean
 
@@ -8,15 +9,15 @@ from seabattle_bots import Hunter
 from seabattle_competition.events import Format, TournamentStarted
 from seabattle_competition.plan import pairing_games, planned_games, rounds_of
 from seabattle_engine import Ruleset
-from seabattle_protocol import names
+from seabattle_protocol import limits, names
 from seabattle_protocol.tournament_stream import rulesets_of
 from seabattle_readmodel.projector import Projector
 from seabattle_readmodel.ratings import Ratings
-from seabattle_runner.entrants import Entrant
+from seabattle_runner.check import Trial
 from seabattle_sdk import play
 
 from .arena import Arena
-from .lineup import refuse_broken, try_bots, with_titles
+from .lineup import problems_in, refuse_broken, try_bots, with_titles
 from .plans import TournamentFile, name_warnings
 
 # Round figures for two cores: the arena's share of one move, and its moves a second over all games.
@@ -32,6 +33,7 @@ class Readiness:
     capacity: int
     thinking_ms: float | None
     problem: str | None = None  # Why it would be withdrawn at the start.
+    games_at_once: int = 1  # In one of its processes.
 
 
 @dataclass
@@ -48,12 +50,13 @@ class Forecast:
 async def forecast(arena: Arena, entered: TournamentFile) -> Forecast:
     """Tries every bot. Raises `BrokenBotsError`, unless the file lets such bots forfeit."""
     setup, unregistered = await with_titles(arena, entered.setup)
-    broken = await try_bots(arena, entered.entrants, setup, entered.broken | unregistered)
+    trials = await try_bots(arena, entered.entrants, setup, entered.broken | unregistered)
+    broken = problems_in(trials)
     if not entered.forfeits_broken:
         refuse_broken(broken)
     if arena.embedded:
         await Projector(arena.database).catch_up()
-    bots = await _readiness(arena, entered.entrants, entered.capacity)
+    bots = await _readiness(arena, entered, trials)
     for bot in bots:
         bot.problem = broken.get(bot.bot)
         bot.online &= bot.problem is None
@@ -78,14 +81,16 @@ def _warnings(setup: TournamentStarted) -> list[str]:
     return warnings
 
 
-async def _readiness(arena: Arena, entrants: list[Entrant], capacity: int | None) -> list[Readiness]:
+async def _readiness(arena: Arena, entered: TournamentFile, trials: dict[str, Trial]) -> list[Readiness]:
     said, rated, bots = await arena.database.read(hellos.latest), Ratings(arena.database), []
     async with arena.bus().connect() as link:
-        for entrant in entrants:
+        for entrant in entered.entrants:
             name, career = entrant.name, await rated.career(entrant.name)
             thinking = career.records[0].thinking_ms if career and career.records else None
             if entrant.command is not None:
-                bots.append(Readiness(name, True, True, entrant.capacity(capacity), thinking))
+                at_once = min(trials[name].games_at_once, entered.games_at_once or limits.CAPACITY)
+                capacity = entrant.capacity(entered.capacity, at_once)
+                bots.append(Readiness(name, True, True, capacity, thinking, games_at_once=at_once))
             else:
                 room = said[name].capacity if name in said else 0
                 bots.append(
@@ -108,4 +113,9 @@ def _seconds(setup: TournamentStarted, bots: list[Readiness], moves: float, thin
     each = rounds_of(setup) * pairing_games(setup)
     loads = [planned_games(setup) if setup.format == "gauntlet" else each, *[each] * (len(bots) - 1)]
     waves = max(-(-games // max(1, bot.capacity)) for games, bot in zip(loads, bots, strict=True))
-    return max(waves * game, planned_games(setup) * moves / _MOVES_A_SECOND)
+    # The games of one process take turns.
+    in_turn = max(
+        games / -(-max(1, bot.capacity) // bot.games_at_once) for games, bot in zip(loads, bots, strict=True)
+    )
+    thinking = min(moves / 2 * thinking_ms, setup.game_ms or math.inf) / 1000
+    return max(waves * game, in_turn * thinking, planned_games(setup) * moves / _MOVES_A_SECOND)

@@ -11,7 +11,7 @@ from seabattle_accounts.registry import registered
 from seabattle_competition.events import TournamentStarted
 from seabattle_errors import InputError
 from seabattle_protocol.tournament_stream import rulesets_of
-from seabattle_runner.check import first_problem
+from seabattle_runner.check import Trial, try_bot
 from seabattle_runner.entrants import Entrant, brain_of
 from seabattle_runner.pool import Pool, open_pool
 from seabattle_runner.program import ProgramError
@@ -48,16 +48,16 @@ async def line_up(
     """
     problems, brains = dict(broken), dict[Entrant, Brain]()
 
-    async def start(bot: Entrant) -> str | None:
+    async def start(bot: Entrant) -> Trial:
         logs = partial(log_path, arena.home, bot=bot.name)
         try:
-            brains[bot] = await brain_of(bot, pool, partial(run.seed_for, bot.name), logs)
+            brains[bot] = await brain_of(bot, pool, partial(run.seed_for, bot.name), logs, run.games_at_once)
         except ProgramError as error:
-            return str(error)
-        return None
+            return Trial(str(error))
+        return Trial(None)
 
     local = [bot for bot in run.entrants if bot.command is not None and bot.name not in out]
-    problems |= await _problems_of([bot for bot in local if bot.name not in problems], start)
+    problems |= problems_in(await _for_each([bot for bot in local if bot.name not in problems], start))
     if not forfeit:
         refuse_broken(problems)
     for name, problem in problems.items():
@@ -67,27 +67,31 @@ async def line_up(
 
 async def try_bots(
     arena: Arena, entrants: Sequence[Entrant], setup: TournamentStarted, broken: Mapping[str, str]
-) -> dict[str, str]:
-    """`broken`, and each other local bot that fails a trial: a prompt to place, in a process of its own."""
+) -> dict[str, Trial]:
+    """Each local bot that is not known to be `broken` gets a prompt to place, in a process of its own."""
     untried = [bot for bot in entrants if bot.command is not None and bot.name not in broken]
     async with open_pool(arena.warn) as pool:
-        trial = partial(first_problem, pool=pool, rules=rulesets_of(setup)[0], move_ms=setup.move_ms)
-        problems = {**broken, **await _problems_of(untried, trial)}
-    return {bot.name: problems[bot.name] for bot in entrants if bot.name in problems}
+        trial = partial(try_bot, pool=pool, rules=rulesets_of(setup)[0], move_ms=setup.move_ms)
+        trials = {name: Trial(problem) for name, problem in broken.items()} | await _for_each(untried, trial)
+    return {bot.name: trials[bot.name] for bot in entrants if bot.name in trials}
 
 
-async def _problems_of(
-    bots: Sequence[Entrant], attempt: Callable[[Entrant], Awaitable[str | None]]
-) -> dict[str, str]:
+def problems_in(trials: Mapping[str, Trial]) -> dict[str, str]:
+    return {name: trial.problem for name, trial in trials.items() if trial.problem}
+
+
+async def _for_each(
+    bots: Sequence[Entrant], attempt: Callable[[Entrant], Awaitable[Trial]]
+) -> dict[str, Trial]:
     turns = asyncio.Semaphore(_AT_ONCE)
 
-    async def in_turn(bot: Entrant) -> str | None:
+    async def in_turn(bot: Entrant) -> Trial:
         async with turns:
             return await attempt(bot)
 
     async with asyncio.TaskGroup() as group:
         attempts = {bot.name: group.create_task(in_turn(bot)) for bot in bots}
-    return {name: problem for name, task in attempts.items() if (problem := task.result())}
+    return {name: task.result() for name, task in attempts.items()}
 
 
 async def with_titles(arena: Arena, setup: TournamentStarted) -> tuple[TournamentStarted, dict[str, str]]:

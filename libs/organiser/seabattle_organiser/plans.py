@@ -31,6 +31,7 @@ class TournamentFile(NamedTuple):
     entrants: list[Entrant]
     seed: str | None
     capacity: int | None
+    games_at_once: int | None
     forfeits_broken: bool
     broken: dict[str, str]  # By name: why a bot's command cannot be run, with its line.
 
@@ -75,7 +76,15 @@ def read_tournament(path: Path) -> TournamentFile:
         entrants = with_unique_names(entrants)
         setup = setup_of(entrants, rules, **written.settings)
     broken = {entrant.name: problem for entrant, problem in zip(entrants, problems, strict=True) if problem}
-    return TournamentFile(setup, entrants, written.seed, written.capacity, written.forfeits_broken, broken)
+    return TournamentFile(
+        setup,
+        entrants,
+        written.seed,
+        written.capacity,
+        written.games_at_once,
+        written.forfeits_broken,
+        broken,
+    )
 
 
 def _entrant(spec: str, folder: Path) -> Entrant:

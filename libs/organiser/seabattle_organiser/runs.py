@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from importlib.metadata import version
 from typing import TypeAlias
 
@@ -15,6 +15,8 @@ from seabattle_errors import ConflictError
 from seabattle_protocol import names
 from seabattle_protocol.messages import Hello
 from seabattle_protocol.names import BUILT_INS
+from seabattle_runner.entrants import Entrant
+from seabattle_sdk.brains import Brain
 from seabattle_store import leases
 from seabattle_store.database import Database, StoreError
 from seabattle_store.tournaments import catch_up, load_tournament
@@ -57,14 +59,7 @@ class TournamentRun:
         """On `stop` it cancels a `throwaway` tournament, and leaves any other to be resumed."""
         if self.lineup is None:
             return await self._follow(stop, watch)
-        ours = f"seabattle {version('seabattle')}"
-        bots = {
-            bot.name: (
-                brain,
-                Hello(bot.capacity(self.run.capacity), ours if bot.command in BUILT_INS else None),
-            )
-            for bot, brain in self.lineup.brains.items()
-        }
+        bots = {bot.name: (brain, self._hello_of(bot, brain)) for bot, brain in self.lineup.brains.items()}
         async with self.arena.host.running(self.run.id, bots) as bots_are_idle:
             tournament = await self._follow(stop, watch)
             with suppress(TimeoutError):
@@ -72,6 +67,11 @@ class TournamentRun:
                     while tournament.over and not bots_are_idle():
                         await asyncio.sleep(0.01)
         return tournament
+
+    def _hello_of(self, bot: Entrant, brain: Brain) -> Callable[[], Hello]:
+        ours = f"seabattle {version('seabattle')}" if bot.command in BUILT_INS else None
+        hello = cache(lambda games_at_once: Hello(bot.capacity(self.run.capacity, games_at_once), ours))
+        return lambda: hello(brain.games_at_once)
 
     async def _follow(self, stop: asyncio.Event, watch: Watch) -> Tournament:
         database, stream, give_up_at = self.arena.database, None, None

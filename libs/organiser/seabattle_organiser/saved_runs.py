@@ -19,6 +19,7 @@ class Run(msgspec.Struct):
     entrants: list[Entrant]
     capacity: int | None = None
     partition: int = DIRECTOR_PARTITION
+    games_at_once: int | None = None  # The most that one process is given.
 
     def seed_for(self, bot: str, game: str) -> int:
         """By the game's number, so that another run with this seed gives the same games."""
@@ -28,12 +29,18 @@ class Run(msgspec.Struct):
         files.write(home / "runs" / self.id / "run.json", msgspec.json.encode(self).decode())
 
 
-def new_run(label: str, entrants: list[Entrant], seed: str | None, capacity: int | None) -> Run:
+def new_run(
+    label: str,
+    entrants: list[Entrant],
+    seed: str | None,
+    capacity: int | None,
+    games_at_once: int | None = None,
+) -> Run:
     slug = re.sub(r"[^a-z0-9]+", "-", label.lower())[:30].strip("-") or "cup"
     # The letter keeps a tournament's id from ever reading as a game's.
     tournament = f"{slug}-t{token_hex(4)}"
     text = token_hex(16) if seed is None else seed.encode(errors="backslashreplace").decode()
-    return Run(tournament, text, entrants, capacity)
+    return Run(tournament, text, entrants, capacity, games_at_once=games_at_once)
 
 
 def saved_run(home: Path, tournament: str) -> Run | None:

@@ -16,7 +16,7 @@ from seabattle_store.database import Database
 from seabattle_store.tournaments import catch_up
 
 from .arena import Arena
-from .lineup import BrokenBotsError, line_up, try_bots, with_titles
+from .lineup import BrokenBotsError, line_up, problems_in, try_bots, with_titles
 from .plans import name_warnings
 from .requests import is_granted, submit_request
 from .runs import TournamentRun, has_runner
@@ -45,7 +45,7 @@ async def start(
     setup, unregistered = await with_titles(arena, setup)
     broken = {**broken, **unregistered}
     if forfeit:
-        broken = await try_bots(arena, run.entrants, setup, broken)
+        broken = problems_in(await try_bots(arena, run.entrants, setup, broken))
     async with open_pool(arena.warn) as pool:
         lineup = await line_up(arena, pool, run, broken, forfeit=forfeit)
         async with arena.with_services() as run.partition:

@@ -55,6 +55,20 @@ class Hello(_Line, tag="hello", omit_defaults=False):
     version: str | None = None
 
 
+class ProgramHello(_Line, tag="hello"):
+    """What a program may say first on its standard output."""
+
+    games_at_once: int = 1
+    omit: tuple[str, ...] = ()  # The fields of a prompt that it does not need.
+
+
+class Log(_Line, tag="log"):
+    """Text for one game's log, from a program that plays several at once."""
+
+    game: str
+    text: str
+
+
 class Sync(_Line, tag="sync"):
     game: str
 

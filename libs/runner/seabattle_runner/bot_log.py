@@ -19,6 +19,8 @@ class BotLog:
         self._latest_bytes = 0
 
     def write(self, text: bytes) -> None:
+        if not text:
+            return
         self._seen += len(text)
         self._latest.append(text)
         self._latest_bytes += len(text)
@@ -51,6 +53,7 @@ class BotLog:
         if self._path and text:
             # A full disk should cost the log, not the game.
             with suppress(OSError):
-                self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                with self._path.open("ab") as file:
+                if self._room == HEAD_BYTES:
+                    self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                with self._path.open("ab", buffering=0) as file:
                     file.write(text)

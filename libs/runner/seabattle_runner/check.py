@@ -2,9 +2,13 @@
 
 import asyncio
 import time
-from collections.abc import AsyncGenerator, Sequence
+from collections import Counter
+from collections.abc import AsyncGenerator, Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import cycle
 from random import Random
+from typing import NamedTuple
 
 from seabattle_engine import (
     Command,
@@ -31,6 +35,9 @@ from .stdio_brain import StdioBrain
 _GAME_SECONDS = 10
 _PATIENCE_SECONDS = 8
 _DUTCHMAN_SHOTS = 60
+_TOGETHER = 8
+_TAKEN_UP_AFTER = 4
+_KEEP_APART = "it seems to mix its games up: keep what you remember of each apart, or set games_at_once to 1"
 _FORMS = {
     "place_fleet": '{"type":"place_fleet","units":[[[0,0],[1,0]],[[5,5]]]}',
     "fire": '{"type":"fire","cell":[3,4]}',
@@ -46,69 +53,131 @@ class Finding:
     slowest_ms: int = 0
     problem: str | None = None
     printed: str | None = None
+    warning: str | None = None
+
+
+class Trial(NamedTuple):
+    problem: str | None
+    games_at_once: int = 1
 
 
 async def check_bot(bot: Entrant, rulesets: Sequence[Ruleset], move_ms: int) -> AsyncGenerator[Finding]:
     """Each finding as soon as its game is over."""
     async with open_pool() as pool:
-        brain = await brain_of(bot, pool, derived_seed)
-        for number, rules in enumerate(rulesets, 1):
-            yield (finding := await _try_game(brain, f"check-{number}", bot.name, rules, move_ms))
+        brain = await brain_of(bot, pool, lambda game: derived_seed(game.rpartition("-")[2]))
+        game = partial(_CheckedGame, brain, bot.name, move_ms)
+        alone = [game("check", number, rules) for number, rules in enumerate(rulesets, 1)]
+        for one in alone:
+            yield (finding := await one.play())
             if finding.problem and not finding.answered:
-                break  # Every game would fail at the same place.
+                return  # Every game would fail at the same place.
+        if brain.games_at_once > 1 and not any(one.finding.problem for one in alone):
+            yield await _check_sharing(game, alone, min(brain.games_at_once, _TOGETHER))
 
 
-async def first_problem(bot: Entrant, pool: Pool, rules: Ruleset, move_ms: int) -> str | None:
-    """Why it cannot start, or gives no answer when it is asked for a fleet. An illegal one only warns."""
+async def _check_sharing(
+    game: Callable[..., "_CheckedGame"], alone: list["_CheckedGame"], count: int
+) -> Finding:
+    """Games like those that it played alone, in one process. Then one that a new process must take up."""
+    together = [game("together", number, one.rules) for number, one in zip(range(1, count + 1), cycle(alone))]
+    findings = await asyncio.gather(*(one.play() for one in together))
+    answered = dict(sum((Counter(found.answered) for found in findings), Counter[str]()))
+    finding = Finding(f"{count} games at once", answered, max(found.slowest_ms for found in findings))
+    if failed := next((found for found in findings if found.problem), None):
+        finding.printed = failed.printed
+        finding.problem = f"{failed.problem}. It played {failed.rules} well alone, so {_KEEP_APART}"
+        return finding
+    changed = next(
+        (one for one, beside in zip(alone, together, strict=False) if one.differs_from(beside)), None
+    )
+    if changed:
+        await (again := game("again", changed.number, changed.rules)).play()
+        if not (again.finding.problem or again.differs_from(changed)):  # So it has no chance of its own.
+            finding.warning = f"it makes other moves beside other games than it does alone, so {_KEEP_APART}"
+            return finding
+    if problem := (await game("taken-up", 1, alone[0].rules).play(replace_after=_TAKEN_UP_AFTER)).problem:
+        finding.warning = (
+            f"a new process could not take a game up in the middle: {problem}. So a game that kills its "
+            "process would cost it the others too. Work out what it remembers from the events or the view"
+        )
+    return finding
+
+
+async def try_bot(bot: Entrant, pool: Pool, rules: Ruleset, move_ms: int) -> Trial:
+    """Whether it starts, and answers when it is asked for a fleet. An illegal one only warns."""
     waiting = asyncio.get_running_loop().call_later(
         _PATIENCE_SECONDS, pool.warn, f"{bot.name} is slow to answer; waiting for it"
     )
     try:
-        return await _first_problem(bot, pool, rules, move_ms)
+        brain = await brain_of(bot, pool, derived_seed)
+        if not isinstance(brain, StdioBrain):
+            return Trial(None)
+        game = _CheckedGame(brain, bot.name, move_ms, "check", 1, rules, strikes=3)
+        await game.let_bot_move()
+        brain.stop_process(game.id)
+    except ProgramError as error:
+        return Trial(str(error))
     finally:
         waiting.cancel()
+    if game.is_over:
+        problem = f"{bot.name} fails at its first prompt: {game.finding.problem}"
+        return Trial("\n  ".join([problem, *(game.finding.printed or "").splitlines()]))
+    if game.finding.problem:
+        pool.warn(f"{bot.name} can play, but {game.finding.problem}")
+    return Trial(None, brain.games_at_once)
 
 
-async def _first_problem(bot: Entrant, pool: Pool, rules: Ruleset, move_ms: int) -> str | None:
-    try:
-        brain = await brain_of(bot, pool, derived_seed)
-    except ProgramError as error:
-        return str(error)
-    if not isinstance(brain, StdioBrain):
-        return None
-    sparring = Sparring("check-1", GameStarted(rules, (bot.name, bot.name), 0, move_ms, None, 3), brain)
-    limit_ms, (event, *_) = sparring.stream.limits_ms[0], await sparring.let_bot_move()
-    brain.abandon("check-1")
-    problem = _problem(event, "place_fleet", limit_ms, brain.last_hint)
-    if not isinstance(event, GameFinished):
-        if problem:
-            pool.warn(f"{bot.name} can play, but {problem}")
-        return None
-    return "\n  ".join(
-        [f"{bot.name} fails at its first prompt: {problem}", *brain.last_log.tail().splitlines()]
-    )
+class _CheckedGame:
+    """Games with the same number have the same seed and the same rival."""
 
-
-async def _try_game(brain: Brain, game_id: str, name: str, rules: Ruleset, move_ms: int) -> Finding:
-    sparring = Sparring(game_id, GameStarted(rules, (name, "check"), 0, move_ms, None, 1), brain)
-    stream, finding, random = sparring.stream, Finding(rules.name), Random(0)
-    ends_at = time.monotonic() + _GAME_SECONDS
-    while not stream.game.outcome:
-        want, began = stream.game.wants(0), time.monotonic()
-        if want is None:
-            sparring.move(_rival_command(stream.game, random, hurried=began > ends_at))
-            continue
-        limit_ms, events = stream.limits_ms[0], await sparring.let_bot_move()
-        finding.problem = _problem(
-            events[0], want, limit_ms, brain.last_hint if isinstance(brain, StdioBrain) else None
+    def __init__(
+        self, brain: Brain, bot: str, move_ms: int, label: str, number: int, rules: Ruleset, strikes: int = 1
+    ) -> None:
+        self.id, self.number, self.rules = f"{label}-{number}", number, rules
+        self.finding = Finding(rules.name)
+        self._brain = brain
+        self._sparring = Sparring(
+            self.id, GameStarted(rules, (bot, "check"), 0, move_ms, None, strikes), brain
         )
+        self._moves: list[Event] = []  # The bot's, until the rival hurries.
+        self._is_hurried = False
+
+    @property
+    def is_over(self) -> bool:
+        return self._sparring.stream.game.outcome is not None
+
+    def differs_from(self, other: "_CheckedGame") -> bool:
+        return any(one != another for one, another in zip(self._moves, other._moves, strict=False))
+
+    async def play(self, replace_after: int | None = None) -> Finding:
+        """With `replace_after`, its process is stopped after that many answers."""
+        stream, random, ends_at = self._sparring.stream, Random(0), time.monotonic() + _GAME_SECONDS
+        while not (self.is_over or self.finding.problem):
+            self._is_hurried = time.monotonic() > ends_at
+            if not stream.game.wants(0):
+                self._sparring.move(_rival_command(stream.game, random, hurried=self._is_hurried))
+                continue
+            if len(self._moves) == replace_after and isinstance(self._brain, StdioBrain):
+                self._brain.stop_process(self.id)
+                replace_after = None
+            await self.let_bot_move()
+        return self.finding
+
+    async def let_bot_move(self) -> None:
+        sparring, finding = self._sparring, self.finding
+        want, limit_ms = sparring.stream.game.wants(0) or "", sparring.stream.limits_ms[0]
+        answer, began = sparring.ask_bot(), time.monotonic()
+        local = self._brain.games[self.id] if isinstance(self._brain, StdioBrain) else None
+        event, *_ = await sparring.take_answer(answer)
+        finding.problem = _problem(event, want, limit_ms, local.hint if local else None)
         if finding.problem:
-            finding.printed = brain.last_log.tail() if isinstance(brain, StdioBrain) else None
-            break
+            finding.printed = local.log.tail() if local else None
+            return
+        self._moves += [] if self._is_hurried else [event]
         finding.answered[want] = finding.answered.get(want, 0) + 1
         if want != "place_fleet":
-            finding.slowest_ms = max(finding.slowest_ms, round((time.monotonic() - began) * 1000))
-    return finding
+            ms = local.seat.thinking_ms if local else round((time.monotonic() - began) * 1000)
+            finding.slowest_ms = max(finding.slowest_ms, ms)
 
 
 def _rival_command(game: Game, random: Random, *, hurried: bool) -> Command:

@@ -12,17 +12,19 @@ from msgspec.structs import replace
 
 from seabattle_bots import Hunter, RandomBot
 from seabattle_errors import InputError
+from seabattle_protocol import limits
 from seabattle_protocol.names import BUILT_INS, check_name, rated_apart
 from seabattle_sdk import Bot
 from seabattle_sdk.brains import Brain, InlineBrain, Seeds
 
 from .pool import Pool
 from .program import ONE_THREAD, program_of, sdk_program
+from .program_state import ProgramState
 from .stdio_brain import StdioBrain
 
 INLINE: dict[str, type[Bot]] = {"random": RandomBot, "hunter": Hunter}
 # It thinks for milliseconds, which on the event loop would hold up every other game.
-_APART = {"admiral": "seabattle_bots.admiral:Admiral"}
+_APART = {"admiral": "seabattle_bots.admiral.bot:SharedAdmiral"}
 _INLINE_CAPACITY = 256
 _NAMED = re.compile(r"([^\s=/]+)\s*=(.*)", re.DOTALL)
 
@@ -39,11 +41,11 @@ class Entrant(Struct, frozen=True):
             return rated_apart(self.name, local=self.command is not None)
         return None
 
-    def capacity(self, asked: int | None) -> int:
+    def capacity(self, asked: int | None, games_at_once: int) -> int:
         if self.command in _APART:
-            # More processes than cores would only slow each other's clocks.
-            return min(asked or 4096, 2 * (os.cpu_count() or 1))
-        return asked or (_INLINE_CAPACITY if self.command in INLINE else 1)
+            # More processes than cores would only slow each other down.
+            return min(asked or limits.CAPACITY, max(2, games_at_once) * (os.cpu_count() or 1))
+        return asked or (_INLINE_CAPACITY if self.command in INLINE else games_at_once)
 
 
 def entrant_of(spec: str, folder: Path | None = None) -> Entrant:
@@ -103,9 +105,13 @@ def with_unique_names(entrants: Sequence[Entrant]) -> list[Entrant]:
 
 
 async def brain_of(
-    entrant: Entrant, pool: Pool, seeds: Seeds, logs: Callable[[str], Path | None] = lambda _: None
+    entrant: Entrant,
+    pool: Pool,
+    seeds: Seeds,
+    logs: Callable[[str], Path | None] = lambda _: None,
+    games_at_once: int | None = None,
 ) -> Brain:
-    """Raises if the bot cannot be started."""
+    """Raises if the bot cannot be started. `games_at_once` caps what a program may offer."""
     name, command, folder = entrant.name, entrant.command, Path(entrant.folder)
     if command is None:
         raise InputError(f"@{name} plays from its own machine; this command needs a bot that it can start")
@@ -115,7 +121,7 @@ async def brain_of(
         program = sdk_program(name, _APART[command], Path())._replace(settings=(ONE_THREAD,))
     else:
         program = program_of(name, command, folder)
-    brain = StdioBrain(pool, program, seeds, logs)
+    brain = StdioBrain(pool, ProgramState(program, games_at_once, pool.warn), seeds, logs)
     await brain.start()
     return brain
 

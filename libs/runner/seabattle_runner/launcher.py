@@ -11,6 +11,7 @@ from typing import Protocol
 
 from seabattle_bus.clock import AttentiveClock
 from seabattle_errors import UnavailableError
+from seabattle_sdk.game_output import LOG_LINES
 
 from . import reaper
 from .process import Process
@@ -75,7 +76,12 @@ class LocalLauncher:
         environment = {
             key: value for key, value in os.environ.items() if not key.upper().startswith("SEABATTLE_")
         }
-        environment |= {reaper.MARK: self._mark, "PYTHONUNBUFFERED": "1", **dict(program.settings)}
+        environment |= {
+            reaper.MARK: self._mark,
+            LOG_LINES: "1",
+            "PYTHONUNBUFFERED": "1",
+            **dict(program.settings),
+        }
         self._reaper = self._reaper or subprocess.Popen(
             [sys.executable, "-P", reaper.__file__, self._mark],
             stdin=subprocess.PIPE,
@@ -84,16 +90,23 @@ class LocalLauncher:
             start_new_session=True,
             bufsize=0,
         )
-        _, process = await asyncio.get_running_loop().subprocess_exec(
-            lambda: Process(program.name, self._forget),
-            *program.argv,
-            cwd=program.folder,
-            env=environment,
-            start_new_session=True,
-        )
-        if not process.gone.is_set():
-            self._processes[process.pid] = process
-            self._tell_reaper(f"+{process.pid}")
+        with ExitStack() as ours, ExitStack() as theirs:
+            stdin, to_stdin = _pipe(theirs, ours)
+            from_stdout, stdout = _pipe(ours, theirs)
+            from_stderr, stderr = _pipe(ours, theirs)
+            _, process = await asyncio.get_running_loop().subprocess_exec(
+                lambda: Process((to_stdin, from_stdout, from_stderr), self._forget),
+                *program.argv,
+                stdin=stdin,
+                stdout=stdout,
+                stderr=stderr,
+                cwd=program.folder,
+                env=environment,
+                start_new_session=True,
+            )
+            ours.pop_all()
+        self._processes[process.pid] = process
+        self._tell_reaper(f"+{process.pid}")
         return process
 
     def _forget(self, pid: int) -> None:
@@ -109,16 +122,30 @@ class LocalLauncher:
         """Bots get a moment to end by themselves once their input ends."""
         processes = self.processes
         try:
-            for end in (Process.hang_up, Process.kill):
-                for process in processes:
-                    end(process)
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(_FAREWELL_SECONDS):
-                        for process in processes:
-                            await process.gone.wait()
+            for process in processes:
+                process.input.end()
+            await _await_ends(processes)
+            for process in processes:
+                process.kill()
+            await _await_ends(processes)
         finally:
             if self._reaper:
                 self._reaper.communicate()
+
+
+async def _await_ends(processes: list[Process]) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_FAREWELL_SECONDS):
+            for process in processes:
+                await process.gone.wait()
+
+
+def _pipe(reader: ExitStack, writer: ExitStack) -> tuple[int, int]:
+    """Each end is closed with its stack."""
+    ends = os.pipe()
+    reader.callback(os.close, ends[0])
+    writer.callback(os.close, ends[1])
+    return ends
 
 
 def _check_spare_files() -> None:

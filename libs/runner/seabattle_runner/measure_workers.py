@@ -14,7 +14,7 @@ from typing import cast
 
 from seabattle_engine import Ruleset
 from seabattle_engine.uniform import Sampler
-from seabattle_errors import CommandError, InputError
+from seabattle_errors import CommandError, SeabattleError
 from seabattle_sdk.brains import derived_seed
 
 from .entrants import Entrant, brain_of
@@ -70,7 +70,7 @@ def _work(trial: Trial, numbers: range, pipe: Connection, inherited: list[Connec
     with suppress(BrokenPipeError):
         try:
             asyncio.run(_clear_boards(trial, numbers, pipe))
-        except InputError as error:
+        except SeabattleError as error:
             pipe.send(error)
         pipe.send(None)
 

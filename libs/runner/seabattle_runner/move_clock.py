@@ -14,18 +14,23 @@ _NEXT_LOOK = 0.01
 _CORES = os.cpu_count() or 1
 
 
+def first_look(limit: float) -> float:
+    """The seconds until an answer needs a clock. One that comes sooner is charged no more than this."""
+    return min(_FIRST_LOOK, max(limit, 0) / 10)
+
+
 class MoveClock:
     """A bot is late once its limit has passed, less the time for which other programs kept it from a core.
 
     It is never charged less than the CPU time of all its threads and processes, or more than the wall's.
     """
 
-    def __init__(self, clock: AttentiveClock, pid: int, limit: float) -> None:
+    def __init__(self, clock: AttentiveClock, pid: int, limit: float, began: float | None = None) -> None:
         self._clock = clock
         self._pid = pid
         self._limit = limit
-        self._began = clock.now()
-        self._first_look = min(_FIRST_LOOK, max(limit, 0) / 10)
+        self._began = clock.now() if began is None else began
+        self._first_look = first_look(limit)
         self._meter: UsageMeter | None = None
         self._seemed_late = False
 

@@ -5,14 +5,15 @@ import math
 from collections import defaultdict, deque
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
+from operator import attrgetter
 from typing import Any
 
 from .launcher import Launcher, LocalLauncher, ShortageError
-from .process import Process
-from .program import Program, ProgramError
+from .pipeline import Pipeline
+from .program import ProgramError
+from .program_state import ProgramState
+from .prompt_clock import FINISH_SECONDS
 
-# From `game_over` until a process is stopped, or the clock of its next game starts.
-FINISH_SECONDS = 10
 _RETRY_SECONDS = 0.1
 _IDLE_SECONDS = 0.5
 _QUIET_SECONDS = 4
@@ -29,17 +30,18 @@ class Pool:
         self._launcher = launcher
         self._warn = warn
         self._warned: set[str] = set()
-        self._programs: dict[str, Program] = {}
-        self._idle: defaultdict[str, deque[tuple[Process, float]]] = defaultdict(deque)  # With since when.
+        self._programs: dict[str, ProgramState] = {}
+        self._running: defaultdict[str, list[Pipeline]] = defaultdict(list)
+        self._idle: defaultdict[str, deque[tuple[Pipeline, float]]] = defaultdict(deque)  # With since when.
         # By game and bot: a process that is kept for it, or None once it has been taken.
-        self._seated: defaultdict[str, dict[str, Process | None]] = defaultdict(dict)
+        self._seated: defaultdict[str, dict[str, Pipeline | None]] = defaultdict(dict)
         self._half_seated = 0
         self._turn = asyncio.Lock()
         self._shortage: tuple[ShortageError, float] | None = None
         self._tasks: set[asyncio.Task[None]] = set()
 
-    def add(self, program: Program) -> None:
-        self._programs[program.name] = program
+    def add(self, state: ProgramState) -> None:
+        self._programs[state.program.name] = state
 
     def warn(self, text: str) -> None:
         """Each text once."""
@@ -47,7 +49,7 @@ class Pool:
             self._warned.add(text)
             self._warn(text)
 
-    async def take(self, name: str, game: str, rival: str) -> Process:
+    async def take(self, name: str, game: str, rival: str) -> Pipeline:
         """Waits while the machine is short of something. A game that has one process already goes first."""
         half_seated = bool(self._seated.get(game))
         self._half_seated += half_seated
@@ -69,7 +71,7 @@ class Pool:
         finally:
             self._half_seated -= half_seated
 
-    async def take_first(self, name: str) -> Process:
+    async def take_first(self, name: str) -> Pipeline:
         """Before any game. It waits out a shortage only while some other process could make room."""
         while True:
             try:
@@ -80,57 +82,79 @@ class Pool:
                     raise ShortageError(f"cannot start {name}: {shortage}") from None
             await asyncio.sleep(_RETRY_SECONDS)
 
-    async def _seat(self, name: str, game: str, rival: str) -> Process:
-        process = self._seated[game].get(name) or await self._find(name)
+    async def _seat(self, name: str, game: str, rival: str) -> Pipeline:
+        pipeline = self._seated[game].get(name) or await self._find(name)
         try:
             if rival in self._programs and rival != name and rival not in self._seated[game]:
                 with suppress(ProgramError):  # The rival meets that itself.
                     self._seated[game][rival] = await self._find(rival)
         except BaseException:
             self._seated[game].pop(name, None)
-            self._idle[name].appendleft((process, -math.inf))
+            self.put_back(pipeline, is_spare=True)
             raise
         self._seated[game][name] = None
-        return process
+        return pipeline
 
-    async def _find(self, name: str) -> Process:
+    async def _find(self, name: str) -> Pipeline:
+        pipeline = self._idle_one(name) or self._least_busy(name) or await self._launch(name)
+        pipeline.seats_taken += 1
+        return pipeline
+
+    def _idle_one(self, name: str) -> Pipeline | None:
         while self._idle[name]:
-            if not (process := self._idle[name].popleft()[0]).fate:
-                return process
-            process.log.close()
+            if not (pipeline := self._idle[name].popleft()[0]).process.fate:
+                return pipeline
+        return None
+
+    def _least_busy(self, name: str) -> Pipeline | None:
+        """Of those that have room for one more game."""
+        most = self._programs[name].games_at_once
+        roomy = (one for one in self._running[name] if 0 < one.seats_taken < most and not one.process.fate)
+        return min(roomy, key=attrgetter("seats_taken"), default=None) if most > 1 else None
+
+    async def _launch(self, name: str) -> Pipeline:
         if self._shortage and self.clock.now() < self._shortage[1]:
             raise self._shortage[0].with_traceback(None)
+        state = self._programs[name]
         try:
-            return await self._launcher.launch(self._programs[name])
+            pipeline = Pipeline(await self._launcher.launch(state.program), state, self.clock)
         except ShortageError as shortage:
             self._shortage = shortage, self.clock.now() + 2 * _RETRY_SECONDS
             self._retire_idle()
             raise
+        self._running[name] = [*(one for one in self._running[name] if one.is_running), pipeline]
+        return pipeline
 
     def _retire_idle(self) -> None:
         for idle in self._idle.values():
             while idle and idle[0][1] < self.clock.now() - _IDLE_SECONDS:
                 self.retire(idle.popleft()[0])
 
-    def put_back(self, name: str, process: Process) -> None:
-        self._idle[name].append((process, self.clock.now()))
+    def put_back(self, pipeline: Pipeline, *, is_spare: bool = False) -> None:
+        """One of its games has left it. A spare one is the first to go in a shortage."""
+        pipeline.seats_taken -= 1
+        if not pipeline.seats_taken:
+            idle = self._idle[pipeline.state.program.name]
+            if is_spare:
+                idle.appendleft((pipeline, -math.inf))
+            else:
+                idle.append((pipeline, self.clock.now()))
 
     def end_game(self, game: str) -> None:
-        for name, process in self._seated.pop(game, {}).items():
-            if process:
-                self.put_back(name, process)
+        for pipeline in self._seated.pop(game, {}).values():
+            if pipeline:
+                self.put_back(pipeline)
 
-    def retire(self, process: Process) -> None:
+    def retire(self, pipeline: Pipeline) -> None:
         """It gets the end of its input, and whatever is left of its time to finish."""
-        process.hang_up()
-        self.supervise(self._see_out(process))
+        pipeline.seats_taken = 0
+        pipeline.hang_up()
+        self.supervise(self._see_out(pipeline))
 
-    async def _see_out(self, process: Process) -> None:
-        while not process.gone.is_set() and self.clock.now() < process.finish_by:
+    async def _see_out(self, pipeline: Pipeline) -> None:
+        while pipeline.is_running and self.clock.now() < pipeline.finish_by:
             await asyncio.sleep(_RETRY_SECONDS / 5)
-        process.kill()
-        await process.gone.wait()
-        process.log.close()
+        pipeline.process.kill()
 
     def supervise(self, job: Coroutine[Any, Any, None]) -> None:
         """Run a job until it ends, or the pool is closed."""
@@ -138,28 +162,26 @@ class Pool:
         task.add_done_callback(self._tasks.discard)
 
     async def close(self) -> None:
-        processes = {
-            *self._launcher.processes,
-            *(process for idle in self._idle.values() for process, _ in idle),
-        }
+        pipelines = [one for running in self._running.values() for one in running]
         try:
-            for process in processes:
-                process.hang_up()
-            began = self.clock.now()
-            while finishing := [one for one in self._launcher.processes if self.clock.now() < one.finish_by]:
-                for process in finishing if self.clock.now() > began + _QUIET_SECONDS else ():
-                    self.warn(
-                        f"{process.name} is still running, and has {FINISH_SECONDS} s after its last game"
-                    )
-                await asyncio.sleep(0.005)
-        finally:
             for task in self._tasks:
                 task.cancel()
+            for pipeline in pipelines:
+                pipeline.hang_up()
+            began = self.clock.now()
+            while finishing := [
+                one for one in pipelines if one.is_running and self.clock.now() < one.finish_by
+            ]:
+                for pipeline in finishing if self.clock.now() > began + _QUIET_SECONDS else ():
+                    name = pipeline.state.program.name
+                    self.warn(f"{name} is still running, and has {FINISH_SECONDS} s after its last game")
+                await asyncio.sleep(0.005)
+        finally:
             try:
                 await self._launcher.close()
             finally:
-                for process in processes:
-                    process.log.close()
+                for pipeline in pipelines:
+                    pipeline.logs.close_all()
 
 
 @asynccontextmanager

@@ -6,7 +6,7 @@ from seabattle_engine import Command, Event, Fault, GameFinished, GameStarted, d
 from seabattle_protocol.commands import read_command
 from seabattle_protocol.game_stream import GameStream
 from seabattle_protocol.messages import GameOver, Prompt
-from seabattle_sdk.brains import Brain
+from seabattle_sdk.brains import Answer, Brain
 from seabattle_sdk.seat import Seat
 
 _prompt = msgspec.json.Decoder(Prompt).decode
@@ -24,7 +24,13 @@ class Sparring:
         return self.write(decide(self.stream.game, 1, command))
 
     async def let_bot_move(self) -> list[Event]:
-        thought, game = self._brain.ask(self._seat), self.stream.game
+        return await self.take_answer(self.ask_bot())
+
+    def ask_bot(self) -> Answer:
+        return self._brain.ask(self._seat)
+
+    async def take_answer(self, thought: Answer) -> list[Event]:
+        game = self.stream.game
         answer = thought if isinstance(thought, bytes) else await thought
         if answer is None:
             return self.write([time_out([0])])

@@ -1,8 +1,7 @@
 """The lines that a bot on standard input gets: the referee's, with all that one without memory needs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from random import Random
-from typing import Any
 
 import msgspec
 from msgspec import Raw
@@ -14,51 +13,64 @@ from seabattle_protocol.game_stream import GameStream
 from seabattle_protocol.messages import GameOver, Prompt, encode
 from seabattle_sdk.seat import Seat
 
+from .view_text import ViewText
 
-def _events(seat: Seat, told: int) -> list[Raw]:
-    return [Raw(line) for line in (seat.lines or [])[told:]]
-
-
-def prompt_line(seat: Seat, told: int, seed: int) -> bytes:
-    """`told` is how many of the game's events this process has had."""
-    view, want = seat.view(), seat.state.wants(seat.number)
-    seen: dict[str, Any] = {
-        "enemy": view.enemy,
-        "own": view.own,
-        "sunk": view.sunk,
-        "salvos": [salvo._asdict() for salvo in view.salvos],
-    }
-    if want == "move_dutchman":
-        seen |= {"outline": view.outline, "shifts": view.shifts}
-    prompt = {
-        "type": "prompt",
-        "game": seat.game,
-        "turn": seat.turn,
-        "seat": seat.number,
-        "want": want,
-        "time_ms": seat.time_ms,
-        "events": _events(seat, told),
-        "rules": view.rules,
-        "view": seen,
-        "suggestion": random_command(seat.state, seat.number, Random(seed << 16 | seat.turn)),
-        "seed": seed,
-    }
-    return encode(prompt)
+# Released starters match this text literally, so it keeps its order and has no spaces.
+_PROMPT = (
+    b'{"type":"prompt","game":%b,"turn":%d,"seat":%d,"want":"%b","time_ms":%d,'
+    b'"events":[%b]%b%b%b,"seed":%d}\n'
+)
+_random = Random()
 
 
-def game_over_line(seat: Seat, told: int, ending: GameOver) -> bytes:
-    return encode(replace(ending, events=_events(seat, told)))
+class Prompter:
+    """Makes one game's lines, each with its newline."""
+
+    __slots__ = ("_game", "_rules", "_seat", "_seed", "_view", "told")
+
+    def __init__(self, seat: Seat, seed: int) -> None:
+        self.told = 0  # How many of the game's events the process has had.
+        self._seat = seat
+        self._seed = seed
+        self._game = encode(seat.game)
+        self._rules = b""
+        self._view: ViewText | None = None
+
+    def _news(self) -> list[bytes]:
+        told, self.told = self.told, self._seat.seq
+        return (self._seat.lines or [])[told:]
+
+    def prompt(self, omit: Container[str] = ()) -> bytes:
+        seat, state = self._seat, self._seat.state
+        want = (state.wants(seat.number) or "").encode()
+        rules = view = suggestion = b""
+        if "rules" not in omit:
+            rules = self._rules = self._rules or b',"rules":' + encode(state.rules)
+        if "view" not in omit:
+            self._view = self._view or ViewText(state.rules, seat.number)
+            view = self._view.of(state)
+        if "suggestion" not in omit:
+            _random.seed(self._seed << 16 | seat.turn)
+            suggestion = b',"suggestion":' + encode(random_command(state, seat.number, _random))
+        news = b",".join(self._news())
+        return _PROMPT % (
+            self._game, seat.turn, seat.number, want, seat.time_ms, news, rules, view, suggestion, self._seed
+        )  # fmt: skip
+
+    def game_over(self, ending: GameOver) -> bytes:
+        return encode(replace(ending, events=[Raw(line) for line in self._news()])) + b"\n"
 
 
 def replay_prompts(history: Sequence[Entry], number: int, seed: int) -> Iterator[bytes]:
-    """A finished game's input for one seat, made again from the log."""
+    """A finished game's input for one seat, made again from the log, without the newlines."""
     stream, seat = GameStream.opening(history), Seat(history[0].stream, number, keeps_lines=True)
+    prompter = Prompter(seat, seed)
     for prompted, line in stream.replay(history):
         if prompted == number:
-            prompt, told = msgspec.json.decode(line, type=Prompt), seat.seq
+            prompt = msgspec.json.decode(line, type=Prompt)
             seat.take(prompt.events)
             seat.turn, seat.time_ms = prompt.turn, prompt.time_ms
-            yield prompt_line(seat, told, seed)
-    ending, told = msgspec.json.decode(stream.game_over(number), type=GameOver), seat.seq
+            yield prompter.prompt()[:-1]
+    ending = msgspec.json.decode(stream.game_over(number), type=GameOver)
     seat.take(ending.events)
-    yield game_over_line(seat, told, ending)
+    yield prompter.game_over(ending)[:-1]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from operator import index
 from random import Random
-from typing import Any
+from typing import Any, ClassVar
 
 from seabattle_engine import (
     Cell,
@@ -24,6 +24,9 @@ from .view import View
 
 class Bot:
     """Each game gets a new instance. Every method has a default that plays legally, at random."""
+
+    # How many games one process may play. They take turns, so they share the file's variables.
+    games_at_once: ClassVar[int] = 1
 
     @cached_property
     def random(self) -> Random:

@@ -4,10 +4,10 @@ import asyncio
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from hashlib import blake2b
-from typing import Any, Protocol, TypeAlias
+from typing import Protocol, TypeAlias
 
 from seabattle_engine import Command, Resign
 from seabattle_protocol.messages import GameOver, command_line
@@ -17,7 +17,7 @@ from .seat import Seat
 from .view import View
 
 # A command's line, now or later. None means that the bot has run out of time.
-Answer: TypeAlias = bytes | Coroutine[Any, Any, bytes | None]
+Answer: TypeAlias = bytes | Awaitable[bytes | None]
 Seeds: TypeAlias = Callable[[str], int]
 
 CRASHED = Resign("crashed")
@@ -31,6 +31,10 @@ def derived_seed(*parts: object) -> int:
 class Brain(Protocol):
     keeps_lines: bool
 
+    @property
+    def games_at_once(self) -> int:
+        """What a program has offered to play in one process. It may say so late."""
+
     def ask(self, seat: Seat) -> Answer: ...
 
     def finish(self, seat: Seat, ending: GameOver) -> None: ...
@@ -40,6 +44,7 @@ class InlineBrain:
     """Thinks on the event loop, so it is only for bots that answer in microseconds."""
 
     keeps_lines = False
+    games_at_once = 1
 
     def __init__(self, make: Callable[[], Bot], seeds: Seeds) -> None:
         self._make = make

@@ -3,8 +3,8 @@
 import asyncio
 import time
 from collections import defaultdict
-from collections.abc import Callable, Coroutine
-from typing import Any
+from collections.abc import Callable
+from functools import partial
 
 import msgspec
 
@@ -26,20 +26,20 @@ _read = msgspec.json.Decoder[ToBot](ToBot).decode
 
 class Client:
     def __init__(
-        self, bus: Bus, brain: Brain, hello: Hello, say: Callable[[str], None] = lambda _: None
+        self, bus: Bus, brain: Brain, hello: Callable[[], Hello], say: Callable[[str], None] = lambda _: None
     ) -> None:
-        """`say` gets a line for people whenever the connection changes or the referee complains."""
+        """`hello` is said again if it changes. `say` gets a line for people about any trouble."""
         account = names.account_of(bus.user)
         if account is None:
             raise RefusedError(f"{bus.user!r} is not a bot's account; use the URL from `seabattle bot add`")
         self._inbox = names.inbox(account)
         self._bus = bus
         self._brain = brain
-        self._hello = encode(hello)
+        self._hello = hello
         self._say = say
         self._seats: dict[str, Seat] = {}
         self._finished: dict[str, None] = {}
-        self._thinking: dict[str, asyncio.Task[None]] = {}
+        self._thinking: dict[str, asyncio.Future[bytes | None]] = {}
         self._outbox: defaultdict[str, list[bytes]] = defaultdict(list)
         self._link: Link | None = None
         self._welcomed = False
@@ -67,12 +67,13 @@ class Client:
                         self._say(trouble := f"{error}; trying again")
                 await asyncio.sleep(_RETRY_SECONDS)
         finally:
-            for task in self._thinking.values():
-                task.cancel()
+            for thought in self._thinking.values():
+                thought.cancel()
 
     async def _serve(self, link: Link) -> None:
         # Hello comes first, so that the director never sees us online with an old capacity.
-        await link.publish(to_referee(names.LOBBY, [self._hello]))
+        said = self._hello()
+        await link.publish(to_referee(names.LOBBY, [encode(said)]))
         greeted_at, patience = time.monotonic(), _HELLO_SECONDS
         await link.consume(self._inbox)
         for seat in self._seats.values():
@@ -80,8 +81,9 @@ class Client:
         while True:
             deliveries = await link.take(0 if self._outbox else None if self._welcomed else _HELLO_SECONDS)
             self._read(deliveries)
-            if not self._welcomed and time.monotonic() - greeted_at >= patience:
-                self._outbox[names.LOBBY].append(self._hello)
+            hello = self._hello()
+            if hello != said or (not self._welcomed and time.monotonic() - greeted_at >= patience):
+                self._outbox[names.LOBBY].append(encode(said := hello))
                 # They pile up while no referee runs, and must not then look like a flood.
                 greeted_at, patience = time.monotonic(), min(2 * patience, _LONGEST_HELLO_SECONDS)
             outbox, self._outbox = self._outbox, defaultdict(list)
@@ -122,8 +124,8 @@ class Client:
             del self._seats[game]
             prompted.pop(game, None)
             self._remember_finished(game)
-            if task := self._thinking.pop(game, None):
-                task.cancel()
+            if thought := self._thinking.pop(game, None):
+                thought.cancel()
             self._brain.finish(seat, message)
         elif message.turn >= seat.turn:
             if message.turn > seat.turn:
@@ -144,23 +146,23 @@ class Client:
         if answer is None and seat.state.wants(seat.number):
             thought = self._brain.ask(seat)
             if not isinstance(thought, bytes):
-                task = self._thinking[seat.game] = asyncio.create_task(self._await(seat, seat.turn, thought))
-                task.add_done_callback(lambda _: thought.close())
+                future = self._thinking[seat.game] = asyncio.ensure_future(thought)
+                future.add_done_callback(partial(self._on_answer, seat, seat.turn))
                 return
             answer = seat.answer = thought
         if answer:
             self._outbox[seat.route].append(answer)
 
-    async def _await(self, seat: Seat, turn: int, thought: Coroutine[Any, Any, bytes | None]) -> None:
+    def _on_answer(self, seat: Seat, turn: int, thought: asyncio.Future[bytes | None]) -> None:
+        if thought.cancelled() or not self._thinking.pop(seat.game, None):
+            return
         try:
-            answer = await thought
+            answer = thought.result()
+            if seat.turn == turn:
+                seat.answer = self._line_for(seat, answer)
+            self._ask(seat)
         except Exception as error:  # Not the bot's own, which a brain turns into a crash.
             self._on_brain_error(error)
-            answer = None
-        del self._thinking[seat.game]
-        if seat.turn == turn:
-            seat.answer = self._line_for(seat, answer)
-        self._ask(seat)
         if self._link:
             self._link.wake()
 

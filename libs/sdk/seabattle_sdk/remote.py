@@ -29,7 +29,7 @@ def run(
     brain = ThreadBrain(bot, lambda game: derived_seed(secret, game))
     try:
         client = Client(
-            RabbitBus(url), brain, Hello(capacity, version), lambda line: print(line, file=sys.stderr)
+            RabbitBus(url), brain, lambda: Hello(capacity, version), lambda line: print(line, file=sys.stderr)
         )
         with suppress(KeyboardInterrupt):
             asyncio.run(client.run())

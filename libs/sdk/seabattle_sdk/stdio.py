@@ -3,21 +3,31 @@
 import importlib
 import importlib.util
 import os
+import signal
 import sys
+import time
 from pathlib import Path
 from typing import BinaryIO
 
 import msgspec
 
-from seabattle_protocol.messages import GameOver, Hello, Prompt, encode
+from seabattle_protocol.messages import GameOver, Prompt
 
 from .bot import Bot
 from .brains import InlineBrain
+from .game_output import LOG_LINES, GameOutput
 from .seat import Seat
 
+# A `View` is made from the events.
+_NEEDLESS = ("rules", "view", "suggestion")
 
-class _Seeded(msgspec.Struct):
+
+class _Prompt(Prompt, tag="prompt"):
     seed: int = 0
+
+
+class OutOfTime(SystemExit):
+    """Raised in a bot that is late. It is no `Exception`, which the bot might catch."""
 
 
 def load(target: str) -> type[Bot]:
@@ -43,23 +53,52 @@ def load(target: str) -> type[Bot]:
     return bots[name]
 
 
-def serve(bot: type[Bot], prompts: BinaryIO, answers: BinaryIO) -> None:
-    read = msgspec.json.Decoder[Prompt | GameOver](Prompt | GameOver).decode
-    line, seat = b"", None
-    brain = InlineBrain(bot, lambda _: msgspec.json.decode(line, type=_Seeded).seed)
-    answers.write(encode(Hello()) + b"\n")  # Tells the bridge that the class has loaded.
-    for line in filter(bytes.strip, prompts):
-        message = read(line)
-        if seat is None or seat.game != message.game:
-            seat = Seat(message.game, message.seat)
+class _Player:
+    def __init__(self, bot: type[Bot], answers: BinaryIO) -> None:
+        self._answers = answers
+        self._seats: dict[str, Seat] = {}
+        self._brain = InlineBrain(bot, lambda _: self._seed)
+        self._seed = 0
+        self._late_at: float | None = None
+        self._output: GameOutput | None = None
+        if bot.games_at_once != 1 and os.environ.pop(LOG_LINES, ""):
+            self._output = GameOutput(answers)
+            signal.signal(signal.SIGUSR1, self._give_up_move)
+
+    def _give_up_move(self, *_: object) -> None:
+        """The runner asks for this, so that the process and its other games' instances live on."""
+        if self._late_at and time.monotonic() > self._late_at:
+            self._late_at = None
+            raise OutOfTime("the time for this move ran out here")
+
+    def hear(self, message: _Prompt | GameOver) -> None:
+        game = message.game
+        seat = self._seats.get(game) or self._seats.setdefault(game, Seat(game, message.seat))
         seat.take(message.events)
+        if self._output:
+            self._output.game = game
         if isinstance(message, GameOver):
-            brain.finish(seat, message)
-            continue
-        seat.turn, seat.time_ms = message.turn, message.time_ms
-        answer = brain.ask(seat)
-        assert isinstance(answer, bytes)
-        answers.write(answer + b"\n")
+            self._brain.finish(self._seats.pop(game), message)
+            answer = None
+        else:
+            seat.turn, seat.time_ms, self._seed = message.turn, message.time_ms, message.seed
+            # This only tells a late move from the next. It is half the limit, as the runner began first.
+            self._late_at = time.monotonic() + message.time_ms / 2000
+            answer, self._late_at = self._brain.ask(seat), None
+        if self._output:
+            self._output.flush()
+        if isinstance(answer, bytes):
+            self._answers.write(answer + b"\n")
+
+
+def serve(bot: type[Bot], prompts: BinaryIO, answers: BinaryIO) -> None:
+    read, player = msgspec.json.Decoder[_Prompt | GameOver](_Prompt | GameOver).decode, _Player(bot, answers)
+    # This also tells the bridge that the class has loaded.
+    hello = {"type": "hello", "games_at_once": bot.games_at_once, "omit": _NEEDLESS}
+    answers.write(msgspec.json.encode(hello, enc_hook=repr) + b"\n")
+    for line in prompts:
+        if not line.isspace():
+            player.hear(read(line))
 
 
 if __name__ == "__main__":

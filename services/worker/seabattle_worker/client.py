@@ -20,7 +20,6 @@ class HostedClient(Client):
         """The host stops, and can be resumed. The bot must not lose for this, or wait for ever."""
         if not self._brain_error.done():
             self._brain_error.set_exception(error)
-        raise asyncio.CancelledError
 
     def _line_for(self, seat: Seat, answer: bytes | None) -> bytes:
         if answer is None:

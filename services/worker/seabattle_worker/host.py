@@ -40,7 +40,7 @@ class Host:
 
     @asynccontextmanager
     async def running(
-        self, tournament: str, bots: Mapping[str, tuple[Brain, Hello]]
+        self, tournament: str, bots: Mapping[str, tuple[Brain, Callable[[], Hello]]]
     ) -> AsyncIterator[Callable[[], bool]]:
         """Gives a function that says whether every bot has heard the end of its games."""
         async with _holding_lease(self._database, tournament):
@@ -62,7 +62,7 @@ class Host:
         return earlier
 
     async def _create_clients(
-        self, tournament: str, bots: Mapping[str, tuple[Brain, Hello]], earlier: set[str]
+        self, tournament: str, bots: Mapping[str, tuple[Brain, Callable[[], Hello]]], earlier: set[str]
     ) -> AsyncGenerator[HostedClient]:
         async with self._bus.connect() as link:
             for bot, (brain, hello) in bots.items():

@@ -60,3 +60,9 @@ class Admiral(Hunter):
                 return cells
             values[best] = -np.inf
             values += spacing(rules, (x, y))
+
+
+class SharedAdmiral(Admiral):
+    """What the arena runs. `Admiral` does not opt in, since a subclass may not keep its games apart."""
+
+    games_at_once = 32

@@ -78,12 +78,20 @@ async def list_bots(*, as_json: bool) -> None:
 
 
 async def run(
-    entrant: Entrant, url: str, capacity: int | None, version: str | None, seed: str | None
+    entrant: Entrant,
+    url: str,
+    capacity: int | None,
+    games_at_once: int | None,
+    version: str | None,
+    seed: str | None,
 ) -> None:
     bus, home = RabbitBus(url.strip()), read_settings().folder
     seeds, account = partial(derived_seed, base_seed(seed)), names.account_of(bus.user) or ""
     async with open_pool(warn) as pool:
-        brain = await brain_of(entrant, pool, seeds, partial(log_path, home, bot=account))
-        hello = Hello(entrant.capacity(capacity), version and plain(version))
+        brain = await brain_of(entrant, pool, seeds, partial(log_path, home, bot=account), games_at_once)
+
+        def hello() -> Hello:
+            return Hello(entrant.capacity(capacity, brain.games_at_once), version and plain(version))
+
         with suppress(asyncio.CancelledError):
             await Client(bus, Narrated(brain, account), hello, say).run()

@@ -31,7 +31,7 @@ from .serve import serving_arena
 
 class _Paced:
     def __init__(self, brain: Brain, seconds: float) -> None:
-        self.keeps_lines = brain.keeps_lines
+        self.keeps_lines, self.games_at_once = brain.keeps_lines, brain.games_at_once
         self._brain = brain
         self._seconds = seconds
 

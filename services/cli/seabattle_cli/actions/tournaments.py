@@ -36,18 +36,24 @@ async def match(
     seed: str | None,
     capacity: int | None,
     *,
+    games_at_once: int | None,
     as_json: bool,
     **settings: Any,
 ) -> None:
     entrants = with_unique_names([entrant_of(bot) for bot in bots])
     setup = setup_of(entrants, [read_rules(rules)], **settings)
-    await _start(new_run("match", entrants, seed, capacity), setup, {}, as_json=as_json, throwaway=True)
+    chosen = new_run("match", entrants, seed, capacity, games_at_once)
+    await _start(chosen, setup, {}, as_json=as_json, throwaway=True)
 
 
 async def run(file: Path, seed: str | None, capacity: int | None, *, as_json: bool) -> None:
     entered = read_tournament(file)
     chosen = new_run(
-        file.stem, entered.entrants, entered.seed if seed is None else seed, capacity or entered.capacity
+        file.stem,
+        entered.entrants,
+        entered.seed if seed is None else seed,
+        capacity or entered.capacity,
+        entered.games_at_once,
     )
     with _suggesting_forfeit(file):
         await _start(chosen, entered.setup, entered.broken, as_json=as_json, forfeit=entered.forfeits_broken)

@@ -7,7 +7,7 @@ from typer import Argument, Exit, Option
 
 from seabattle_errors import InputError
 
-from .options import BOT_HELP, Bot, Capacity, Json, MoveMs, Rules, Seed, group
+from .options import BOT_HELP, Bot, Capacity, GamesAtOnce, Json, MoveMs, Rules, Seed, group
 
 Name = Annotated[str, Argument(metavar="NAME")]
 
@@ -59,6 +59,7 @@ def run(
     bot: Bot,
     url: Annotated[str | None, Option(envvar="SEABATTLE_BOT_URL", help="From `bot add`.")] = None,
     capacity: Capacity = None,
+    games_at_once: GamesAtOnce = 1,
     version: Annotated[str | None, Option(help="Any text, kept with its games.")] = None,
     seed: Seed = None,
 ) -> None:
@@ -70,7 +71,7 @@ def run(
 
     if not url:
         raise InputError("give --url, or set SEABATTLE_BOT_URL, to the URL that `seabattle bot add` printed")
-    run_async(bots.run(entrant_of(bot), url, capacity, version, seed))
+    run_async(bots.run(entrant_of(bot), url, capacity, games_at_once, version, seed))
 
 
 @app.command()

@@ -16,6 +16,10 @@ Seed = Annotated[str | None, Option(metavar="S", help="Makes deterministic bots 
 Capacity = Annotated[
     int | None, Option(min=1, max=4096, metavar="C", help="Games that each local bot plays at once.")
 ]
+GamesAtOnce = Annotated[
+    int | None,
+    Option(min=1, max=4096, metavar="N", help="The most games for one process of a bot that offers several."),
+]
 MoveMs = Annotated[int, Option(min=1, max=86_400_000, metavar="T", help="Milliseconds for each move.")]
 Limit = Annotated[int, Option(min=1, max=1000, help="Rows to list.")]
 Host = Annotated[str, Option(help="The address to listen on.")]

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from .options import Bot, Capacity, Id, Json, Limit, MoveMs, Rules, Seed, group
+from .options import Bot, Capacity, GamesAtOnce, Id, Json, Limit, MoveMs, Rules, Seed, group
 
 _MATCH_GAMES = 100
 _SPRT_GAMES = 100_000
@@ -23,6 +23,7 @@ def match(
     ] = None,
     seed: Seed = None,
     capacity: Capacity = None,
+    games_at_once: GamesAtOnce = None,
     move_ms: MoveMs = 5000,
     game_ms: Annotated[
         int | None, Option(metavar="T", help="Milliseconds for all of a player's moves.")
@@ -45,6 +46,7 @@ def match(
             rules,
             seed,
             capacity,
+            games_at_once=games_at_once,
             as_json=as_json,
             games=(_SPRT_GAMES if sprt else _MATCH_GAMES) if games is None else games,
             move_ms=move_ms,

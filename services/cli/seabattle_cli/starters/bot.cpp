@@ -1,5 +1,5 @@
 // A Sea Battle bot. It reads one JSON object a line, and answers each prompt with one line.
-// What it prints to std::cerr goes to its log: see `seabattle game log`.
+// Any other line that it prints goes to the game's log: see `seabattle game log`.
 // The arena writes JSON without spaces, so this needs no library. Take one when you want more fields.
 
 #include <iostream>
@@ -43,8 +43,14 @@ std::string answer(const std::string& prompt) {
 }
 
 int main() {
+    std::ios::sync_with_stdio(false);
+    // One process plays this many games, which is many times faster. Their prompts come mixed, so keep
+    // anything that you remember under the prompt's game.
+    std::cout << R"({"type":"hello","games_at_once":128})" << std::endl;
     for (std::string line; std::getline(std::cin, line);) {
+        if (line.rfind(R"({"type":"prompt")", 0) != 0) continue;
+        const std::string game = between(line, R"("game":")", '"'), command = answer(line);
         // std::endl flushes. Without that the arena would never see the answer.
-        if (line.rfind(R"({"type":"prompt")", 0) == 0) std::cout << answer(line) << std::endl;
+        std::cout << R"({"game":")" << game << R"(",)" << command.substr(1) << std::endl;
     }
 }

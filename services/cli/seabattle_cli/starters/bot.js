@@ -1,5 +1,5 @@
 // A Sea Battle bot. It reads one JSON object a line, and answers each prompt with one line.
-// What it prints with console.error goes to its log: see `seabattle game log`.
+// Any other line that it prints goes to the game's log: see `seabattle game log`.
 
 function answer(prompt) {
   if (prompt.want === "fire") {
@@ -17,11 +17,15 @@ function answer(prompt) {
   return prompt.suggestion; // A random legal command, whatever is asked for.
 }
 
+// One process plays this many games, which is many times faster. Their prompts come mixed, so keep
+// anything that you remember under prompt.game.
+console.log(JSON.stringify({ type: "hello", games_at_once: 128 }));
+
 let unread = "";
 process.stdin.setEncoding("utf8").on("data", (text) => {
   const lines = (unread + text).split("\n");
   unread = lines.pop();
   for (const message of lines.filter(Boolean).map((line) => JSON.parse(line))) {
-    if (message.type === "prompt") console.log(JSON.stringify(answer(message)));
+    if (message.type === "prompt") console.log(JSON.stringify({ ...answer(message), game: message.game }));
   }
 });

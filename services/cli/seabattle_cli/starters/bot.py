@@ -4,6 +4,10 @@ from seabattle_sdk import Bot, Cell, View
 
 
 class MyBot(Bot):
+    # One process plays this many games, which is many times faster. Each game has an instance of its own,
+    # so keep what you remember of a game in `self`, and not in the file's variables.
+    games_at_once = 128
+
     # place_fleet, fire_salvo and move_dutchman have defaults. Write your own when you are ready.
 
     def fire(self, view: View) -> Cell:

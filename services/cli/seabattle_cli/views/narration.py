@@ -18,7 +18,7 @@ class Narrated:
     """A brain that says when each game starts and ends."""
 
     def __init__(self, brain: Brain, account: str) -> None:
-        self.keeps_lines = brain.keeps_lines
+        self.keeps_lines, self.games_at_once = brain.keeps_lines, brain.games_at_once
         self._brain = brain
         self._account = account
         self._playing: set[str] = set()

@@ -1,0 +1,75 @@
+"""Reads a program's standard output: which lines are meant for us, and what its `hello` asks for."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import msgspec
+
+from seabattle_protocol import limits
+from seabattle_protocol.lines import BOM, LineError, read_line
+from seabattle_protocol.messages import ProgramHello, encode
+
+Message: TypeAlias = dict[str, Any]
+_object = msgspec.json.Decoder(Message)
+
+
+class OutputReader:
+    def __init__(self, on_message: Callable[[Message], bool], on_text: Callable[[bytes], None]) -> None:
+        """A message is a line that is a JSON object with a type. One for which we get False is text too."""
+        self._on_message = on_message
+        self._on_text = on_text
+        self._partial = b""
+        self._is_overlong = False
+        self._lacks_newline = False
+
+    def feed(self, data: bytes) -> None:
+        *lines, self._partial = (self._partial + data).split(b"\n")
+        text: list[bytes] = []  # Gathered, since a flood of it must cost little.
+        for line in lines:
+            message = None if self._is_overlong else _message_in(line)
+            if message and text:
+                self._on_text(b"".join(text))
+                text.clear()
+            if not (message and self._on_message(message)) and (line.strip() or not self._lacks_newline):
+                text.append(line + b"\n")
+            self._is_overlong = self._lacks_newline = False
+        if text:
+            self._on_text(b"".join(text))
+        if len(self._partial) > limits.LINE_BYTES:
+            self.flush()
+            self._is_overlong = True
+        elif self._partial.endswith(b"}") and not self._is_overlong:
+            message = _message_in(self._partial)
+            if message and self._on_message(message):
+                self._partial, self._lacks_newline = b"", True
+
+    def flush(self) -> None:
+        """Give up waiting for the end of a line."""
+        if self._partial:
+            self._on_text(self._partial)
+            self._partial = b""
+
+
+def _message_in(line: bytes) -> Message | None:
+    line = line.removeprefix(BOM).strip()
+    if not (line.startswith(b"{") and line.endswith(b"}")):
+        return None
+    try:
+        message = read_line(line, _object)
+    except LineError:
+        return None
+    return message if type(message.get("type")) is str else None
+
+
+def read_hello(message: Message) -> ProgramHello:
+    """Raises `LineError`. As everywhere in the protocol, a name that we do not know is ignored."""
+    games, omit = message.get("games_at_once"), message.get("omit")
+    if games is not None and not (type(games) is int and 1 <= games <= limits.CAPACITY):
+        raise _misfit("games_at_once", f"a whole number from 1 to {limits.CAPACITY:,}", games)
+    if omit is not None and not (type(omit) is list and all(type(field) is str for field in omit)):
+        raise _misfit("omit", 'a list, such as ["view","suggestion"]', omit)
+    return ProgramHello(games or 1, tuple(omit or ()))
+
+
+def _misfit(field: str, expected: str, given: object) -> LineError:
+    return LineError("malformed", f"its {field} must be {expected}, not {encode(given).decode()[:40]}")

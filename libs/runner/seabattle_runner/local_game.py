@@ -1,0 +1,72 @@
+"""A program's side of one game, and a prompt in it that awaits an answer."""
+
+import asyncio
+from dataclasses import dataclass
+
+from seabattle_engine import Resign
+from seabattle_protocol import limits
+from seabattle_protocol.messages import command_line, encode
+from seabattle_sdk.brains import CRASHED
+from seabattle_sdk.seat import Seat
+
+from .bot_log import BotLog
+from .bot_output import Message
+from .stdio_prompts import Prompter
+
+# For a process that takes a game up in the middle, and so must read its whole history.
+TAKE_UP_SECONDS = 10
+# The time taken is added to an answer, and the referee must still accept the line.
+_ANSWER_BYTES = limits.LINE_BYTES - 50
+
+
+@dataclass(slots=True, eq=False)
+class LocalGame:
+    seat: Seat
+    log: BotLog
+    prompter: Prompter
+    take_up_seconds: float = TAKE_UP_SECONDS
+    is_over: bool = False
+    hint: str | None = None  # Why it was late, if that can be told.
+    resignation: Resign | None = None  # One that came between its prompts.
+    death: str | None = None  # How a process that played no other game ended between its prompts.
+
+
+class OpenPrompt:
+    __slots__ = ("answer", "end", "free", "game", "grace", "start", "time_ms", "turn", "written_at")
+
+    def __init__(self, game: LocalGame) -> None:
+        self.game = game
+        self.turn, self.time_ms = game.seat.turn, game.seat.time_ms
+        self.answer: asyncio.Future[bytes | None] = asyncio.get_running_loop().create_future()
+        self.start = self.end = 0  # Its place in the process's input.
+        self.written_at = 0.0
+        self.grace = 0.0  # The seconds that the process has to read it, while it loads or ends other games.
+        self.free = 0.0  # The seconds of thinking that are not counted.
+
+    @property
+    def limit(self) -> float:
+        return self.time_ms / 1000 + self.free
+
+    def is_wanted(self) -> bool:
+        seat = self.game.seat
+        return seat.turn == self.turn and not self.answer.done() and seat.state.wants(seat.number) is not None
+
+    def line_of(self, command: Message) -> bytes | None:
+        """None if it is too long."""
+        command.pop("elapsed_ms", None)  # That is for a host to say.
+        command["game"], command["turn"] = self.game.seat.game, self.turn
+        line = encode(command)
+        return line if len(line) <= _ANSWER_BYTES else None
+
+    def settle(self, line: bytes | None, seconds: float = 0) -> None:
+        """None means that the bot is late."""
+        if not self.answer.done():
+            self.game.seat.thinking_ms = int(max(0, seconds - self.free) * 1000)
+            self.answer.set_result(line)
+
+    def settle_as_crashed(self, fate: str) -> None:
+        self.game.log.note(f"no answer to turn {self.turn}: the process {fate}")
+        self.resign(CRASHED)
+
+    def resign(self, resignation: Resign) -> None:
+        self.settle(command_line(resignation, self.game.seat.game, self.turn))

@@ -1,0 +1,362 @@
+"""One process's prompts, which it answers in order, and what becomes of them if it is late or dies."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+
+from seabattle_bus.clock import AttentiveClock
+from seabattle_engine import Resign
+from seabattle_protocol.messages import GameOver
+
+from .bot_output import Message, OutputReader
+from .local_game import TAKE_UP_SECONDS, LocalGame, OpenPrompt
+from .move_clock import first_look
+from .near_misses import near_miss
+from .process import Process
+from .process_logs import ProcessLogs
+from .program_state import ProgramState
+from .prompt_clock import Lapse, PromptClock, poll_seconds
+from .prompt_writer import PromptWriter
+
+# So many prompts are written without waiting for the rest, so that the bot thinks while we work.
+_WRITE_AT = 32
+# A dead process's last words may still be in the pipes, and its children may keep those open.
+_DRAIN_SECONDS = 0.1
+# From this much for an answer, it costs little to write prompts one by one.
+_SLOW_SECONDS = 0.002
+
+
+class Pipeline:
+    """Each prompt is charged from the later of its writing and the answer before it."""
+
+    def __init__(self, process: Process, state: ProgramState, clock: AttentiveClock) -> None:
+        self.process = process
+        self.state = state
+        self.logs = ProcessLogs()
+        self.seats_taken = 0  # The pool's count of its games.
+        self.was_late = False
+        # Gets each game that must go on in another process, with its prompt if one is open.
+        self.on_displaced: Callable[[LocalGame, OpenPrompt | None], None] = lambda *_: None
+        self.on_idle: Callable[[], None] | None = None  # Called once, when no answer is awaited any more.
+        self._clock = clock
+        self._loop = asyncio.get_running_loop()
+        self._writer = PromptWriter(process.input, state, clock)
+        self._reader = OutputReader(self._on_message, self._on_text)
+        self._games: dict[str, LocalGame] = {}
+        self._awaited: deque[OpenPrompt] = deque()
+        self._first_clock: PromptClock | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        self._will_write = self._uses_errors = self._cost_a_game = self._is_explained = False
+        self._answers = 0
+        self._answered_at = self._read_at = self._usual_seconds = 0.0
+        self._error: Exception | None = None
+        process.on_exit = partial(self._guarded, self._on_exit)
+        for pipe in (process.output, process.errors):
+            pipe.watch(partial(self._guarded, self._on_readable, pipe is process.errors))
+        if process.fate:
+            self._loop.call_soon(process.on_exit)
+
+    @property
+    def is_shared(self) -> bool:
+        return self.state.games_at_once > 1
+
+    @property
+    def is_running(self) -> bool:
+        return not self.process.gone.is_set()
+
+    @property
+    def is_thinking(self) -> bool:
+        return bool(self._awaited)
+
+    @property
+    def finish_by(self) -> float:
+        return self._writer.finish_by
+
+    def _guarded(self, step: Callable[..., None], *args: object) -> None:
+        """A bug of ours goes to whoever awaits an answer. The event loop would only log it."""
+        try:
+            step(*args)
+        except Exception as error:
+            self._error = error
+            for prompt in (*self._awaited, *self._writer.unwritten):
+                if not prompt.answer.done():
+                    prompt.answer.set_exception(error)
+
+    def join(self, game: LocalGame) -> None:
+        self._games[game.seat.game] = game
+        self.logs.open(game.seat.game, game.log)
+        if len(self._games) == 2:
+            self.process.input.widen()
+
+    def ask(self, prompt: OpenPrompt) -> None:
+        if self._error:
+            raise self._error
+        self._writer.unwritten.append(prompt)
+        if self.process.gone.is_set():
+            self._settle_games()
+        elif not self.is_shared:
+            self._write()
+        elif len(self._writer.unwritten) % _WRITE_AT == 0:
+            self._write(with_endings=False)
+        if self._writer.has_work:
+            self._write_soon()
+
+    def end(self, game: LocalGame, ending: GameOver) -> None:
+        """Its log stays open for a while, for what the process prints about it."""
+        del self._games[game.seat.game]
+        if game.prompter.told and not self.process.gone.is_set():
+            self._writer.add_ending(game, game.prompter.game_over(ending))
+            self._write_soon()
+        else:
+            self.logs.close(game.seat.game)
+        if self._awaited and self._awaited[0].game is game:
+            self._look_in(0)
+
+    def hang_up(self) -> None:
+        """No more prompts, and the end of its input."""
+        self._writer.unwritten.clear()
+        self._writer.write_endings()
+        self.process.input.end()
+
+    def _write_soon(self) -> None:
+        if not self._will_write:
+            self._will_write = True
+            self._loop.call_soon(self._guarded, self._write_due)
+
+    def _write_due(self) -> None:
+        self._will_write = False
+        self._write()
+
+    def _write(self, *, with_endings: bool = True) -> None:
+        writer, awaited = self._writer, self._awaited
+        if not writer.has_work or self.process.fate or not self._may_write():
+            return
+        was_idle = not awaited
+        if not (
+            self._first_clock and self._first_clock.is_late
+        ):  # Or a new answer could pass for the late one.
+            # Standard error keeps no order with the answers, unless there is only one prompt to answer.
+            one_by_one = self._uses_errors and self._usual_seconds > _SLOW_SECONDS
+            awaited += writer.write_prompts(int(was_idle) if one_by_one else None)
+        if with_endings:
+            writer.write_endings()
+        if was_idle and awaited:
+            self._begin_first()
+        elif was_idle and writer.has_work:
+            self._look_in(poll_seconds(0))
+
+    def _may_write(self) -> bool:
+        writer = self._writer
+        if self._awaited:
+            return not (writer.is_backed_up or writer.awaits_reading())
+        if not writer.awaits_reading():
+            return True
+        if (now := self._clock.now()) < writer.finish_by:
+            self._look_in(poll_seconds(now - self._answered_at))
+            return False
+        if self.is_shared:
+            self.stop("it did not get past the end of a game")
+        return not self.is_shared
+
+    def _begin_first(self) -> None:
+        first = self._awaited[0]
+        if not first.grace:
+            self.logs.current = first.game.log
+        if self._timer is None:
+            self._look_in(first_look(first.limit))
+
+    def _look_in(self, seconds: float) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = self._loop.call_later(max(seconds, 0.001), self._guarded, self._look)
+
+    def _began(self, prompt: OpenPrompt) -> float:
+        return max(prompt.written_at, self._answered_at)
+
+    def _look(self) -> None:
+        self._timer = None
+        self._on_readable(False)  # The answer may have come while we were busy.
+        if self._timer or not self._awaited or self.process.fate:
+            return
+        first = self._awaited[0]
+        if self._first_clock is None:
+            if (seconds := self._began(first) + first_look(first.limit) - self._clock.now()) > 0:
+                self._look_in(seconds)
+                return
+            self._first_clock = PromptClock(first, self.process, self._clock, self._began(first))
+        found = self._first_clock.look()
+        self._look_in(0 if isinstance(found, Lapse) else found)
+        if found is Lapse.LATE:
+            self._on_late(first)
+        elif found is Lapse.STUCK:
+            self.stop("it was still thinking")
+        elif found is Lapse.UNREAD and not self._answers:
+            self.state.never_reads = True
+        elif found is Lapse.UNREAD and self.is_shared:
+            self.stop("it did not get past the end of a game")
+
+    def _on_late(self, prompt: OpenPrompt) -> None:
+        self.was_late = self._cost_a_game = True
+        self._reader.flush()
+        game, is_read = prompt.game, self.process.input.has_read(prompt.end)
+        unread = None if is_read else "it has not read the prompt from its standard input"
+        game.hint = hint = near_miss(self.logs.output, self.logs.errors) or unread
+        game.log.note(
+            f"no answer to turn {prompt.turn} in {prompt.time_ms:,} ms" + (f": {hint}" if hint else "")
+        )
+        if hint:
+            self.state.warn(f"{self.state.program.name} ran out of time, and {hint}")
+        prompt.settle(None)
+        if self.is_shared and self.state.program.greets:
+            self.process.interrupt()
+
+    def stop(self, why: str) -> None:
+        if not self.process.fate:
+            self._cost_a_game = self._is_explained = True
+            self._find_log()
+            self.logs.current.note(f"the process is stopped: {why}")
+            self.process.kill()
+
+    def _on_readable(self, is_errors: bool) -> None:
+        process = self.process
+        output = b"" if is_errors else process.output.read()
+        # What it wrote to standard error before an answer belongs to that answer's game.
+        if (is_errors or self.is_shared) and (errors := process.errors.read()):
+            self._uses_errors = bool(self._answers)
+            self._find_log()
+            self.logs.add_errors(errors)
+        if output:
+            self._read_at = self._clock.now()
+            self._reader.feed(output)
+        if process.fate and not (process.output.is_open or process.errors.is_open):
+            self._on_gone()
+        elif not is_errors:
+            self._write()
+
+    def _on_text(self, text: bytes) -> None:
+        self._find_log()
+        self.logs.add_output(text)
+
+    def _find_log(self) -> None:
+        """The game that the process is most likely at."""
+        writer = self._writer
+        if self._awaited:
+            first = self._awaited[0]
+            endings = writer.endings_before.get(first)
+            at_ending = endings and not self.process.input.has_read(first.start + 1)
+            self.logs.current = endings[-1].log if endings and at_ending else first.game.log
+        elif writer.last_endings:
+            self.logs.current = writer.last_endings[-1].log
+
+    def _on_message(self, message: Message) -> bool:
+        """False for one that belongs in the log."""
+        kind, game = message["type"], message.get("game")
+        if kind == "hello":
+            self.state.greet(message)
+            if self.state.hello_problem and self._games:
+                self.state.warn(
+                    f"the hello of {self.state.program.name} is ignored: {self.state.hello_problem}"
+                )
+            return True
+        if kind == "log" and self.state.hello.games_at_once > 1:
+            return self._on_log_line(game, message.get("text"))
+        if kind == "resign" and not self.is_shared:
+            game = None
+        prompt = self._awaited[0] if self._awaited else None
+        if prompt and game is not None and game != prompt.game.seat.game:
+            prompt = next((later for later in self._awaited if later.game.seat.game == game), None)
+        if prompt is None:
+            return kind == "resign" and self._keep_resignation(game, message)
+        if kind == "sync" or not (kind == "resign" or message.get("turn") in (None, prompt.turn)):
+            return False
+        if line := prompt.line_of(message):
+            self._on_answer(prompt, line)
+        return line is not None
+
+    def _on_log_line(self, game: object, text: object) -> bool:
+        if isinstance(text, str):
+            self._find_log()
+            ((isinstance(game, str) and self.logs.of(game)) or self.logs.current).write(text.encode())
+        return isinstance(text, str)
+
+    def _keep_resignation(self, game: object, message: Message) -> bool:
+        for name, one in self._games.items():
+            if one.prompter.told and (name == game or not self.is_shared):
+                one.resignation = Resign("crashed" if message.get("cause") == "crashed" else None)
+                return True
+        return False
+
+    def _on_answer(self, prompt: OpenPrompt, line: bytes) -> None:
+        seconds = 0 if prompt.grace else min(self._read_at - self._began(prompt), first_look(prompt.limit))
+        is_first = prompt is self._awaited[0]
+        if is_first and self._first_clock:
+            seconds, self._first_clock = self._first_clock.charged(), None
+            self._look_in(first_look(self._awaited[1].limit) if len(self._awaited) > 1 else 0)
+        prompt.settle(line, seconds)
+        self._awaited.remove(prompt)
+        self._answers += 1
+        self._answered_at = self._read_at if is_first else self._answered_at
+        self._usual_seconds += (seconds - self._usual_seconds) / 8
+        self.state.never_reads = False
+        self.logs.current, self.logs.output, self.logs.errors = prompt.game.log, b"", b""
+        if self._writer.endings_before:
+            self._close_logs(self._writer.endings_before.pop(prompt, []))
+        if self._awaited:
+            self._begin_first()
+        else:
+            self._writer.restart_finish_time()
+            self._report_idle()
+
+    def _close_logs(self, games: list[LocalGame]) -> None:
+        for game in games:
+            self.logs.close(game.seat.game)
+
+    def _report_idle(self) -> None:
+        if on_idle := self.on_idle:
+            self.on_idle = None
+            on_idle()
+
+    def _on_exit(self) -> None:
+        self._loop.call_later(_DRAIN_SECONDS, self._guarded, self._on_gone)
+        for is_errors in (True, False):
+            self._on_readable(is_errors)
+
+    def _on_gone(self) -> None:
+        if self.process.gone.is_set():
+            return
+        self.process.close()
+        self._reader.flush()
+        if self._timer:
+            self._timer.cancel()
+        self._settle_games()
+        self._close_logs(self._writer.ended())
+        self._report_idle()
+
+    def _settle_games(self) -> None:
+        """A process's death costs one game at most. The others go on in a new one."""
+        prompts, fate = [*self._awaited, *self._writer.unwritten], self.process.fate
+        if prompts and not self._is_explained and self._died_of(prompts[0]):
+            self._cost_a_game = True
+            if self.is_shared:
+                self.logs.repeat_last_errors(prompts[0].game.log)
+            prompts[0].settle_as_crashed(fate)
+        self._is_explained |= bool(prompts)
+        self._awaited.clear()
+        self._writer.unwritten.clear()
+        unanswered = {prompt.game: prompt for prompt in prompts if not prompt.answer.done()}
+        games, self._games = self._games.values(), {}
+        for game in games:
+            if game.prompter.told and not (self.is_shared or prompts):
+                game.death = fate
+            elif self._cost_a_game:  # Or a bot could exit to gain that time for every move.
+                game.take_up_seconds = TAKE_UP_SECONDS
+            self.on_displaced(game, unanswered.get(game))
+
+    def _died_of(self, first: OpenPrompt) -> bool:
+        if first.answer.done() or not self._answers:
+            return not first.answer.done()
+        if self.is_shared:
+            return bool(self._awaited) and self.process.input.has_read(first.start + 1)
+        # It may only play one game and exit.
+        return bool(first.game.prompter.told) and first not in self._writer.endings_before

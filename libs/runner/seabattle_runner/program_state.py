@@ -1,0 +1,42 @@
+"""What a run has learnt of one program, which holds for all its processes."""
+
+from collections.abc import Callable
+
+from seabattle_protocol import limits
+from seabattle_protocol.lines import LineError
+from seabattle_protocol.messages import ProgramHello
+
+from .bot_output import Message, read_hello
+from .program import Program
+
+_LOAD_SECONDS = 60
+# For a program that gives no sign of having loaded but to read its input, which it may never do.
+_SILENT_LOAD_SECONDS = 30
+
+
+class ProgramState:
+    def __init__(self, program: Program, cap: int | None, warn: Callable[[str], None]) -> None:
+        """`cap` is the most games that one process is given, whatever it offers."""
+        self.program = program
+        self.hello = ProgramHello()
+        self.games_at_once = 1
+        self.has_greeted = False
+        self.hello_problem: str | None = None
+        self.never_reads = False
+        self.warn = warn
+        self._cap = cap or limits.CAPACITY
+
+    @property
+    def load_seconds(self) -> float:
+        return 0 if self.never_reads else _LOAD_SECONDS if self.program.greets else _SILENT_LOAD_SECONDS
+
+    def greet(self, message: Message) -> None:
+        """The first `hello` holds, since a new process is given its games before it can say its own."""
+        if self.has_greeted:
+            return
+        self.has_greeted = True
+        try:
+            self.hello = read_hello(message)
+        except LineError as error:
+            self.hello_problem = str(error)
+        self.games_at_once = min(self.hello.games_at_once, self._cap)

@@ -1,0 +1,76 @@
+"""The clock of the first prompt in a pipe, through its stages: unread, timed, and late."""
+
+from enum import Enum, auto
+
+from seabattle_bus.clock import AttentiveClock
+
+from .cpu_usage import UsageMeter
+from .local_game import OpenPrompt
+from .move_clock import MoveClock
+from .process import Process
+
+# For a process to deal with one `game_over`, or to end its thinking in a game that is over.
+FINISH_SECONDS = 10
+# A late process has so long to end its thinking, so that it can hear `game_over`.
+_OVERTIME_SECONDS = 3
+_OVERTIME_POLL_SECONDS = 0.05
+
+
+class Lapse(Enum):
+    UNREAD = auto()  # Its grace has run out, and now its time runs.
+    LATE = auto()
+    STUCK = auto()  # The process must be stopped.
+
+
+def poll_seconds(waited: float) -> float:
+    """A process gives no sign of having read, and usually has within a moment."""
+    return min(0.01, max(0.001, waited / 4))
+
+
+class PromptClock:
+    """It is made only for a prompt that is not answered at once."""
+
+    def __init__(self, prompt: OpenPrompt, process: Process, clock: AttentiveClock, began: float) -> None:
+        self.is_late = False
+        self._prompt = prompt
+        self._process = process
+        self._clock = clock
+        self._began = began
+        self._is_needless = False
+        self._stage = MoveClock(clock, process.pid, prompt.grace or prompt.limit, began)
+
+    def look(self) -> float | Lapse:
+        """While there is no answer: the seconds until the next look, or what has run out."""
+        prompt = self._prompt
+        if self.is_late:
+            return self._look_in_overtime()
+        if prompt.grace:
+            is_read = self._process.input.has_read(prompt.start + 1)
+            if not is_read and self._stage.look() is not None:
+                return poll_seconds(self._clock.now() - self._began)
+            prompt.grace = 0
+            self._restart(prompt.limit)
+            if not is_read:
+                return Lapse.UNREAD
+        if prompt.game.is_over and not self._is_needless:
+            self._is_needless = True
+            self._restart(max(FINISH_SECONDS, prompt.limit))
+        if (seconds := self._stage.look()) is not None:
+            return seconds
+        if self._is_needless:
+            return Lapse.STUCK
+        self.is_late, self._began, self._meter = True, self._clock.now(), UsageMeter(self._process.pid)
+        return Lapse.LATE
+
+    def _restart(self, seconds: float) -> None:
+        self._stage = MoveClock(self._clock, self._process.pid, seconds)
+
+    def _look_in_overtime(self) -> float | Lapse:
+        """A busy one may use only its limit once more, so that late bots do not crowd the machine."""
+        waited, used = self._clock.now() - self._began, self._meter.read(thorough=False).cpu
+        is_stuck = waited > _OVERTIME_SECONDS or used > self._prompt.time_ms / 1000
+        return Lapse.STUCK if is_stuck else _OVERTIME_POLL_SECONDS
+
+    def charged(self) -> float:
+        """Once the answer has come."""
+        return 0 if self._prompt.grace else self._stage.charged()

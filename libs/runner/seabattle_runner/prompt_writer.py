@@ -1,0 +1,106 @@
+"""Writes a process's input: many prompts in one call, in an order that lets each be timed."""
+
+import math
+from collections import deque
+
+from seabattle_bus.clock import AttentiveClock
+
+from .local_game import LocalGame, OpenPrompt
+from .pipes import InputPipe
+from .program_state import ProgramState
+from .prompt_clock import FINISH_SECONDS
+
+_BACKLOG_BYTES = 256 * 1024
+# A bot that answers without reading must not fill our memory.
+_UNREAD_BYTES = 4 * 1024 * 1024
+
+
+class PromptWriter:
+    """Nothing answers a `game_over`, and the next prompt must not be charged for it.
+
+    So endings come last in a write, and nothing follows until they have been read. When the process then
+    reads the next prompt, it has finished with them.
+    """
+
+    def __init__(self, pipe: InputPipe, state: ProgramState, clock: AttentiveClock) -> None:
+        self.unwritten: deque[OpenPrompt] = deque()
+        self.finish_by = -math.inf  # Until then the process may be dealing with endings.
+        self.endings_before: dict[OpenPrompt, list[LocalGame]] = {}  # Those just ahead of a prompt.
+        self.last_endings: list[LocalGame] = []  # Those that no prompt follows yet.
+        self._pipe = pipe
+        self._state = state
+        self._clock = clock
+        self._endings: list[tuple[LocalGame, bytes]] = []
+        self._games = 0  # That it has been told of, and not of their end.
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self.unwritten or self._endings)
+
+    @property
+    def is_backed_up(self) -> bool:
+        return self._pipe.backlog > _BACKLOG_BYTES
+
+    def add_ending(self, game: LocalGame, line: bytes) -> None:
+        self._endings.append((game, line))
+
+    def awaits_reading(self) -> bool:
+        return bool(self.last_endings) and not self._pipe.has_read(self._pipe.position)
+
+    def restart_finish_time(self) -> None:
+        if self.last_endings:
+            self.finish_by = self._clock.now() + FINISH_SECONDS * len(self.last_endings)
+
+    def write_prompts(self, most: int | None = None) -> list[OpenPrompt]:
+        """Gives those that it wrote."""
+        pipe, omit, lines, kept = self._pipe, self._state.hello.omit, [], []
+        written: list[OpenPrompt] = []
+        position = pipe.position
+        while self.unwritten and len(written) != most:
+            if written and position - pipe.position + pipe.backlog > _BACKLOG_BYTES:
+                break
+            prompt = self.unwritten.popleft()
+            game, seat = prompt.game, prompt.game.seat
+            if not prompt.is_wanted():
+                prompt.settle(None)
+                continue
+            prompt.free = prompt.grace = 0
+            if not game.prompter.told:
+                if self._games >= self._state.games_at_once:
+                    kept.append(prompt)  # An ending will make room for it.
+                    continue
+                self._games += 1
+                if seat.state.boards[seat.number].placed:
+                    prompt.free, game.take_up_seconds = game.take_up_seconds, 0
+            lines.append(line := game.prompter.prompt(omit))
+            prompt.start, prompt.end = position, (position := position + len(line))
+            written.append(prompt)
+        self.unwritten.extendleft(reversed(kept))
+        if written:
+            self._set_grace(written[0])
+            if pipe.backlog < _UNREAD_BYTES:
+                pipe.write(b"".join(lines))
+            now = self._clock.now()
+            for prompt in written:
+                prompt.written_at = now
+        return written
+
+    def _set_grace(self, first: OpenPrompt) -> None:
+        if not first.start:
+            first.grace = self._state.load_seconds
+        elif self.last_endings:
+            first.grace = 0 if self.awaits_reading() else FINISH_SECONDS * len(self.last_endings)
+            self.endings_before[first], self.last_endings, self.finish_by = self.last_endings, [], -math.inf
+
+    def write_endings(self) -> None:
+        if self._endings:
+            self._pipe.write(b"".join(line for _, line in self._endings))
+            self._games -= len(self._endings)
+            self.last_endings += [game for game, _ in self._endings]
+            self._endings.clear()
+            self.restart_finish_time()
+
+    def ended(self) -> list[LocalGame]:
+        """The games that the process may still have something to say about."""
+        earlier = [game for games in self.endings_before.values() for game in games]
+        return [*earlier, *self.last_endings, *(game for game, _ in self._endings)]
