@@ -5,11 +5,16 @@ lands on spare bits, never on the next row.
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import compress
 from random import Random
 
 from .cells import Cell
 
 STRIDE = 32
+_CELLS = [(x, y) for y in range(STRIDE) for x in range(STRIDE)]
+_DIGITS = bytes.maketrans(b"01", b"\0\1")
+# Up to this many cells, it is quicker to find each than to go through all the bits.
+_FEW = 8
 
 
 def bit(cell: Cell) -> int:
@@ -25,6 +30,8 @@ def mask_of(cells: Iterable[Cell]) -> int:
 
 def cells_of(mask: int) -> list[Cell]:
     """In reading order."""
+    if mask.bit_count() > _FEW and mask.bit_length() <= len(_CELLS):
+        return list(compress(_CELLS, bin(mask)[:1:-1].encode().translate(_DIGITS)))
     cells = []
     while mask:
         lowest = mask & -mask
@@ -71,12 +78,6 @@ def joined_parts(mask: int, *, corners: bool) -> Iterator[int]:
 
 def random_cell(mask: int, random: Random) -> Cell:
     """One cell of a mask that is not empty, each as likely as any other."""
-    above = random.randrange(mask.bit_count())
-    low, high = 0, mask.bit_length()
-    while high - low > 1:
-        middle = (low + high) >> 1
-        if (mask >> middle).bit_count() > above:
-            low = middle
-        else:
-            high = middle
-    return low % STRIDE, low // STRIDE
+    digits = bin(mask).replace("1", "0", random.randrange(mask.bit_count()))
+    y, x = divmod(len(digits) - 1 - digits.index("1"), STRIDE)
+    return x, y

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from .events import CommandRejected, DutchmanMoved, Event, FleetPlaced
 from .game import Board
-from .masks import bit, cells_of, joined_part
+from .masks import cells_of, joined_part, mask_of
 from .rules import Ruleset
 
 
@@ -24,8 +24,8 @@ def wrecks(rules: Ruleset, board: Board) -> int:
     traceable = rules.touching == "never" and not rules.movable
     if rules.shots > 1:
         return sum(unit for unit in board.units if not unit & board.afloat) if traceable else 0
-    shots = sum(bit(sinking.cell) for sinking in board.sinkings)
-    return joined_part(shots, board.hit, corners=True) if traceable else shots
+    shots = mask_of([sinking.cell for sinking in board.sinkings])
+    return joined_part(shots, board.hit, corners=True) if traceable and shots else shots
 
 
 def board_marks(rules: Ruleset, board: Board) -> dict[str, int]:

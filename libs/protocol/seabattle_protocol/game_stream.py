@@ -4,6 +4,7 @@ All of it follows from the log, so any referee can pick up any game.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from secrets import token_hex
 from typing import Any
 
@@ -14,6 +15,7 @@ from seabattle_engine import (
     FleetPlaced,
     GameFinished,
     GameStarted,
+    ShotFired,
     evolve,
     start,
 )
@@ -21,7 +23,7 @@ from seabattle_engine.placing import has_struck_out
 
 from .codec import GAME_EVENTS
 from .entries import Entry, all_visible, hash_of, read_stamp
-from .hashing import commitment, seal
+from .hashing import commitment, halves, seal, seal_halves
 
 _PLACING_MS = 10_000
 _WITH_SECRETS = (FleetPlaced, DutchmanMoved, CommandRejected)
@@ -29,6 +31,14 @@ _PROMPT = b'{"type":"prompt","game":"%b","turn":%d,"seat":%d,"want":"%b","time_m
 _GAME_OVER = b'{"type":"game_over","game":"%b","seat":%d,"events":[%b],"receipt":%b,"revealed":[%b]}'
 # These endings are written with the move that causes them, so no prompt comes in between.
 _BY_A_MOVE = ("fleet_destroyed", "accuracy", "illegal_commands")
+
+
+@lru_cache(maxsize=4096)
+def _form_of(shot: ShotFired) -> tuple[bytes, bytes, str, int]:
+    """Its canonical text before and after the hash, with gaps for what differs between games."""
+    fields, version = GAME_EVENTS.fields_of(shot)
+    head, tail = halves(fields | {"at": "%d", "elapsed_ms": "%d", "game": "%b", "seq": "%d"})
+    return head.replace(b'"%d"', b"%d"), tail.replace(b'"%d"', b"%d"), fields["type"], version
 
 
 class GameStream:
@@ -94,6 +104,15 @@ class GameStream:
         self._advance(event, digest, body, extra.get("elapsed_ms", 0))
         return Entry(self.id, self.seq, fields["type"], body, version)
 
+    def append_answer(self, event: Event, at: int, elapsed_ms: int) -> Entry:
+        """The same for a seat's own event. Most are shots, and the same few come again and again."""
+        if type(event) is not ShotFired:
+            return self.append(event, at, elapsed_ms=elapsed_ms)
+        head, tail, kind, version = _form_of(event)
+        digest, body = seal_halves(self.hash, head % (at, elapsed_ms, self._id), tail % (self.seq + 1))
+        self._advance(event, digest, body, elapsed_ms)
+        return Entry(self.id, self.seq, kind, body, version)
+
     def _chain(self, digest: str, body: bytes) -> None:
         self.seq += 1
         self.hash = digest
@@ -104,16 +123,17 @@ class GameStream:
         self._chain(digest, body)
         before = self.game
         self.game = evolve(before, event)
-        if isinstance(event, (GameStarted, GameFinished)):
+        # Most events are shots, and an `isinstance` that says no is the slow one.
+        if not isinstance(event, ShotFired) and isinstance(event, (GameStarted, GameFinished)):
             return
         seat = event.seat
         self._answered[seat] |= 1 << self.turns[seat]
         self.turns[seat] = 0
         if before.boards[seat].placed:
             self._used[seat] += elapsed_ms
-        if isinstance(event, _WITH_SECRETS):
+        if type(event) in _WITH_SECRETS:
             self._with_secrets[seat].append(body)
-        if isinstance(event, CommandRejected):
+        if type(event) is CommandRejected:
             self._spent[seat] += elapsed_ms
         else:
             self._spent[seat] = 0

@@ -39,8 +39,16 @@ def seal(previous: str, event: dict[str, Any]) -> tuple[str, bytes]:
     if "secret" in event:
         digest = chain(previous, {key: value for key, value in event.items() if key != "secret"})
         return digest, canonical(event | {"hash": digest})
-    # One encoding serves both ends: the blank marks the place that the hash takes in key order.
+    return seal_halves(previous, *halves(event))
+
+
+def halves(event: dict[str, Any]) -> tuple[bytes, bytes]:
+    """Its canonical bytes before and after the place of its hash, so that one encoding serves both ends."""
     event["hash"] = ""
     head, _, tail = canonical(event).partition(_BLANK_HASH)
+    return head, tail
+
+
+def seal_halves(previous: str, head: bytes, tail: bytes) -> tuple[str, bytes]:
     digest = sha256(previous.encode() + head + tail).hexdigest()
     return digest, b'%b"hash":"%b",%b' % (head, digest.encode(), tail)

@@ -118,7 +118,7 @@ class Client:
             self._remember_finished(game)
             return
         seat = seat or Seat(game, message.seat, keeps_lines=self._brain.keeps_lines)
-        if not seat.take(message.events):
+        if not seat.take(message.events, message.turn if isinstance(message, Prompt) else 0):
             self._outbox[route].append(encode(Sync(game)))
         elif isinstance(message, GameOver):
             del self._seats[game]
@@ -163,6 +163,9 @@ class Client:
             self._ask(seat)
         except Exception as error:  # Not the bot's own, which a brain turns into a crash.
             self._on_brain_error(error)
+        self._send_answers()
+
+    def _send_answers(self) -> None:
         if self._link:
             self._link.wake()
 

@@ -45,20 +45,25 @@ class Seat:
         self.route = ""
         self.answer: bytes | None = None
 
-    def take(self, events: Sequence[Raw]) -> bool:
-        """Skips those that it has seen. False if there is a gap before them."""
-        first = _numbered(events[0]).seq if events else self.seq + 1
-        if first > self.seq + 1 or not (events or self.seq):
-            return False
-        for raw in events[self.seq + 1 - first :]:
-            self.seq += 1
-            if self.lines is not None:
-                self.lines.append(bytes(raw))
+    def take(self, events: Sequence[Raw], turn: int = 0) -> bool:
+        """Skips those that it has seen. False if there is a gap before them.
+
+        A prompt's events end with its `turn`, or begin with the game, so usually that tells where they stand.
+        """
+        if not turn or turn != self.seq + len(events):
+            first = _numbered(events[0]).seq if events else self.seq + 1
+            if first > self.seq + 1 or not (events or self.seq):
+                return False
+            events = events[self.seq + 1 - first :]
+        self.seq += len(events)
+        if self.lines is not None:
+            self.lines += map(bytes, events)
+        for raw in events:
             try:
                 event = read_event(raw)
             except msgspec.ValidationError:
                 continue  # A type from a later release.
-            self.state = start(event) if isinstance(event, GameStarted) else evolve(self.state, event)
+            self.state = start(event) if type(event) is GameStarted else evolve(self.state, event)
             self.events.append(event)
         return True
 

@@ -74,7 +74,7 @@ class _Player:
     def hear(self, message: _Prompt | GameOver) -> None:
         game = message.game
         seat = self._seats.get(game) or self._seats.setdefault(game, Seat(game, message.seat))
-        seat.take(message.events)
+        seat.take(message.events, message.turn if isinstance(message, Prompt) else 0)
         if self._output:
             self._output.game = game
         if isinstance(message, GameOver):

@@ -1,16 +1,17 @@
 """Writing to the log: all or nothing, and only for the partition's present writer."""
 
+import sqlite3
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
+from msgspec.json import encode
 from msgspec.structs import astuple
-from sqlalchemy import Connection, bindparam, insert, update
+from sqlalchemy import Connection
 
 from seabattle_protocol.entries import Entry
 
-from .database import CHANNEL, Database
+from .database import CHANNEL, Database, Sqlite
 from .leases import Fence, LeaseLostError
-from .tables import partitions, streams
 
 
 class NewStream(NamedTuple):
@@ -22,6 +23,7 @@ class NewStream(NamedTuple):
 
 
 # One statement, so that it takes one round trip and holds its lock briefly. Each part depends on the epoch.
+# Columns go as text, since asyncpg takes longer over each item of a list than Postgres takes to read it.
 _EVENTS = """
     WITH head AS (
         UPDATE partitions SET position = position + $3 WHERE partition = $1 AND epoch = $2
@@ -29,8 +31,10 @@ _EVENTS = """
     ), added AS (
         INSERT INTO events (partition, position, stream, seq, type, version, body)
         SELECT partition, base + n, stream, seq, type, version, body
-        FROM head, unnest($4::text[], $5::int[], $6::text[], $7::smallint[], string_to_array($8, chr(10)))
-            WITH ORDINALITY AS given (stream, seq, type, version, body, n)
+        FROM head, unnest(
+            string_to_array($4, chr(10)), $5::text::int[], string_to_array($6, chr(10)),
+            $7::text::smallint[], string_to_array($8, chr(10))
+        ) WITH ORDINALITY AS given (stream, seq, type, version, body, n)
     )
 """
 _APPEND = _EVENTS + "SELECT base FROM head"
@@ -45,11 +49,10 @@ _APPEND_WITH_STREAMS = f"""
     SELECT base, CASE WHEN cardinality($12::text[]) > 0 THEN pg_notify('{CHANNEL}', '') END FROM head
 """
 _ADVANCE = (
-    update(partitions)
-    .where(partitions.c.partition == bindparam("number"), partitions.c.epoch == bindparam("held"))
-    .values(position=partitions.c.position + bindparam("count"))
-    .returning(partitions.c.position)
+    "UPDATE partitions SET position = position + ? WHERE partition = ? AND epoch = ? RETURNING position"
 )
+_OPEN = "INSERT INTO streams (partition, open, id, account0, account1) VALUES (?, 1, ?, ?, ?)"
+_CLOSE = "UPDATE streams SET open = 0 WHERE id = ?"
 _INSERT = """
     INSERT INTO events (partition, position, stream, seq, type, version, body)
     VALUES (?, ?, ?, ?, ?, ?, ?)
@@ -61,7 +64,8 @@ def append(
 ) -> None:
     """As part of a transaction. A receipt closes its stream. A seq that is taken raises StoreError."""
     if connection.dialect.name == "sqlite":
-        _check(fence, _append_to_sqlite(connection, fence, entries, opened))
+        driver = cast(sqlite3.Connection, connection.connection.driver_connection)
+        _check(fence, _append_to_sqlite(driver, fence, entries, opened))
     else:
         _check(fence, connection.exec_driver_sql(*_statement(fence, entries, opened)).scalar())
 
@@ -72,6 +76,8 @@ async def commit(
     """The same, as a transaction of its own."""
     if database.driver:
         _check(fence, await database.driver(*_statement(fence, entries, opened)))
+    elif isinstance(database, Sqlite):
+        await database.drive(lambda driver: _check(fence, _append_to_sqlite(driver, fence, entries, opened)))
     else:
         await database.write(append, fence, entries, opened)
 
@@ -85,11 +91,22 @@ def _closed(entries: Sequence[Entry]) -> list[str]:
     return [entry.stream for entry in entries if entry.type == "receipt"]
 
 
+def _numbers(column: Sequence[int]) -> str:
+    return f"{{{encode(column)[1:-1].decode()}}}"
+
+
 def _statement(
     fence: Fence, entries: Sequence[Entry], opened: Sequence[NewStream]
 ) -> tuple[str, tuple[Any, ...]]:
     ids, seqs, types, bodies, versions = zip(*map(astuple, entries), strict=True) if entries else ((),) * 5
-    values = (*fence, len(entries), ids, seqs, types, versions, b"\n".join(bodies).decode())
+    columns = (
+        "\n".join(ids),
+        _numbers(seqs),
+        "\n".join(types),
+        _numbers(versions),
+        b"\n".join(bodies).decode(),
+    )
+    values = (*fence, len(entries), *columns)
     if not opened and "receipt" not in types:
         return _APPEND, values
     return _APPEND_WITH_STREAMS, (
@@ -100,23 +117,19 @@ def _statement(
 
 
 def _append_to_sqlite(
-    connection: Connection, fence: Fence, entries: Sequence[Entry], opened: Sequence[NewStream]
+    driver: sqlite3.Connection, fence: Fence, entries: Sequence[Entry], opened: Sequence[NewStream]
 ) -> int | None:
-    partition = fence.partition
-    head = connection.scalar(_ADVANCE, {"number": partition, "held": fence.epoch, "count": len(entries)})
-    if head is None:
+    partition, advanced = fence.partition, driver.execute(_ADVANCE, (len(entries), *fence)).fetchall()
+    if not advanced:
         return None
-    if entries:
-        numbered = enumerate(entries, head - len(entries) + 1)
-        rows = [
-            (partition, at, entry.stream, entry.seq, entry.type, entry.version, entry.body.decode())
-            for at, entry in numbered
-        ]
-        connection.exec_driver_sql(_INSERT, rows)
+    head: int = advanced[0][0]
+    rows = [
+        (partition, at, entry.stream, entry.seq, entry.type, entry.version, entry.body.decode())
+        for at, entry in enumerate(entries, head - len(entries) + 1)
+    ]
+    driver.executemany(_INSERT, rows)
     if opened:
-        connection.execute(
-            insert(streams).values(partition=partition, open=True), [o._asdict() for o in opened]
-        )
+        driver.executemany(_OPEN, [(partition, *stream) for stream in opened])
     if closed := _closed(entries):
-        connection.execute(update(streams).where(streams.c.id.in_(closed)).values(open=False))
-    return int(head)
+        driver.executemany(_CLOSE, zip(closed))
+    return head

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar, cast
 
 from sqlalchemy import (
     BigInteger,
@@ -106,15 +106,31 @@ class Sqlite(Database):
     write_autocommit = write
 
     async def read(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        def call(connection: Connection) -> T:
+            with connection.begin():
+                return work(connection, *args, **kwargs)
+
+        return await self._run(call)
+
+    async def drive(self, work: Callable[[sqlite3.Connection], None]) -> None:
+        """One transaction without SQLAlchemy, which costs as much as a small append. For that alone."""
+
+        def call(connection: Connection) -> None:
+            with cast(sqlite3.Connection, connection.connection.driver_connection) as driver:
+                driver.execute("BEGIN IMMEDIATE")
+                work(driver)
+
+        await self._run(call)
+
+    async def _run(self, call: Callable[[Connection], T]) -> T:
         self.calls += 1
         deadline = time.monotonic() + _LOCK_SECONDS
         await asyncio.sleep(0)  # Or a busy caller would never let the loop's other tasks run.
         while True:
             try:
                 self._connection = self._connection or self._engine.connect()
-                with self._connection.begin():
-                    return work(self._connection, *args, **kwargs)
-            except SQLAlchemyError as error:
+                return call(self._connection)
+            except (SQLAlchemyError, sqlite3.Error) as error:
                 if "locked" not in cause_of(error) or time.monotonic() > deadline:
                     raise StoreError(f"cannot use the database {self.address}: {cause_of(error)}") from None
             await asyncio.sleep(0.001)

@@ -38,17 +38,17 @@ class Recorder:
         self, batch: Batch, held: HeldGame, seat: int, events: Sequence[Event], elapsed_ms: int
     ) -> None:
         """A seat's own event, and the game's end if that follows from it."""
-        elapsed_ms = max(0, min(elapsed_ms, held.stream.limits_ms[seat]))
-        batch.entries.append(held.stream.append(events[0], batch.at, elapsed_ms=elapsed_ms))
-        rejected = isinstance(events[0], CommandRejected)
+        elapsed_ms = elapsed_ms and max(0, min(elapsed_ms, held.stream.limits_ms[seat]))
+        batch.entries.append(held.stream.append_answer(events[0], batch.at, elapsed_ms))
+        rejected, last = type(events[0]) is CommandRejected, events[-1]
         batch.moves += not rejected
-        if not isinstance(events[-1], GameFinished):
+        if type(last) is not GameFinished:
             if not (held.failures and self._settle(batch, held)):
                 self._prompt(batch, held)
         elif rejected:
-            self.fail(batch, held, seat, Failure(events[-1].reason))
+            self.fail(batch, held, seat, Failure(last.reason))
         else:
-            self.finish(batch, held, events[-1])
+            self.finish(batch, held, last)
 
     def time_out(self, batch: Batch, held: HeldGame, seat: int, prompted_at: int) -> None:
         limit_ms = held.stream.limits_ms[seat]
