@@ -29,7 +29,9 @@ from seabattle_formats.text import decoded
 from seabattle_organiser.plans import read_tournament
 from seabattle_protocol import names
 from seabattle_protocol.hashing import chain, commitment
+from seabattle_protocol.messages import encode
 from seabattle_protocol.requests import read_request, request_body
+from seabattle_runner.bot_output import OutputReader, read_hello
 from tests.support.cli import ROOT
 from tests.support.games import SIGNER
 from tests.support.rig import rigged
@@ -124,6 +126,25 @@ def test_rulesets_and_rosters(read, sample):
     for data in mutations(sample.encode()):
         with suppress(InputError):
             read(decoded(data))
+
+
+def test_a_programs_output():
+    """However it is cut up, each line is a message or is logged, and a `hello` is read or refused."""
+    sample = b'{"type":"hello","games_at_once":8,"omit":["view"]}\nthinking\n{"type":"fire","cell":[1,2]}\r\n'
+    for data in mutations(sample):
+        heard = []
+        for size in (len(data) + 1, 7):
+            messages, text = [], []
+            reader = OutputReader(lambda message, found=messages: not found.append(message), text.append)
+            for start in range(0, len(data), size):
+                reader.feed(data[start : start + size])
+            reader.flush()
+            heard.append(messages)
+            assert (b"thinking" in data) == (b"thinking" in b"".join(text) + encode(messages))
+        assert all(message in heard[1] for message in heard[0])
+        for message in heard[0]:
+            with suppress(InputError):
+                assert 1 <= read_hello(message).games_at_once <= 4096
 
 
 def test_tournament_files(tmp_path):

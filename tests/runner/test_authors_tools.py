@@ -18,7 +18,7 @@ def test_a_starter_plays_all_five_variants(cli, language):
     ]
     if language == "cpp":
         subprocess.run([compiler(), *steps.pop(0)[1:]], cwd=cli.folder, check=True)
-    assert "is ready to play" in cli.out(*steps[0][1:])
+    assert re.search(r"ok +8 games at once.*\n.* is ready to play", cli.out(*steps[0][1:]))
     cup = cli.write("cup.toml", f"rules = {list(VARIANTS)}\ngames = 1\nbots = {[steps[0][-1], 'hunter']}")
     history = cli.history(cli.json("tournament", "run", cup)["id"])
     assert sorted(game["reason"] for game in of_type(history, "game_finished")) == [

@@ -1,5 +1,6 @@
 """Small bots on standard input and output, each with a habit of its own."""
 
+import json
 import sys
 import textwrap
 
@@ -32,6 +33,11 @@ def echo_bot(cli, name="mine", *, start="", each="", over=""):
     parts = {"start": (start, 0), "each": (each, 4), "over": (over, 8)}
     code = {key: textwrap.indent(textwrap.dedent(text), " " * depth) for key, (text, depth) in parts.items()}
     return f"{name}={sys.executable} {cli.write(f'{name}.py', _FRAME.format(**code))}"
+
+
+def hello(**fields):
+    """Code that says hello."""
+    return f"print({json.dumps({'type': 'hello', **fields})!r}, flush=True)"
 
 
 def small_rules(cli):

@@ -1,11 +1,13 @@
 """What follows for certain from the answers to single shots."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from seabattle_engine import Board, Ruleset, Squadron
 from seabattle_engine.fleet import berth
 from seabattle_engine.masks import bit, cells_of
+from seabattle_engine.rules import Shape
 from seabattle_engine.shapes import all_forms, anchors
 from seabattle_engine.visibility import wrecks
 
@@ -18,11 +20,18 @@ class Chart(NamedTuple):
 
 def positions(squadron: Squadron, within: int, through: int) -> Iterator[int]:
     """Each way that a unit can lie in `within` and cover the one cell `through`."""
-    for form in all_forms(squadron.shape, squadron.size) or ():
-        for cell in cells_of(form):
-            steps = through.bit_length() - bit(cell).bit_length()
-            if steps >= 0 and not (unit := form << steps) & ~within:
-                yield unit
+    length = through.bit_length()
+    for form, deck in _decks_of_forms(squadron.shape, squadron.size):
+        if deck <= length and (unit := form << length - deck) & within == unit:
+            yield unit
+
+
+@cache
+def _decks_of_forms(shape: Shape, size: int) -> list[tuple[int, int]]:
+    """Each form, once with the bit length of each of its cells."""
+    return [
+        (form, bit(cell).bit_length()) for form in all_forms(shape, size) or () for cell in cells_of(form)
+    ]
 
 
 def room_for(squadron: Squadron, within: int) -> int:

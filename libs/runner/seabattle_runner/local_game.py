@@ -1,6 +1,7 @@
 """A program's side of one game, and a prompt in it that awaits an answer."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from seabattle_engine import Resign
@@ -32,7 +33,18 @@ class LocalGame:
 
 
 class OpenPrompt:
-    __slots__ = ("answer", "end", "free", "game", "grace", "start", "time_ms", "turn", "written_at")
+    __slots__ = (
+        "answer",
+        "end",
+        "endings_before",
+        "free",
+        "game",
+        "grace",
+        "start",
+        "time_ms",
+        "turn",
+        "written_at",
+    )
 
     def __init__(self, game: LocalGame) -> None:
         self.game = game
@@ -40,6 +52,7 @@ class OpenPrompt:
         self.answer: asyncio.Future[bytes | None] = asyncio.get_running_loop().create_future()
         self.start = self.end = 0  # Its place in the process's input.
         self.written_at = 0.0
+        self.endings_before: Sequence[LocalGame] = ()  # The games whose `game_over` is just ahead of it.
         self.grace = 0.0  # The seconds that the process has to read it, while it loads or ends other games.
         self.free = 0.0  # The seconds of thinking that are not counted.
 

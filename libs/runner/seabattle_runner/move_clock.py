@@ -15,7 +15,7 @@ _CORES = os.cpu_count() or 1
 
 
 def first_look(limit: float) -> float:
-    """The seconds until an answer needs a clock. One that comes sooner is charged no more than this."""
+    """The seconds until an answer needs a clock."""
     return min(_FIRST_LOOK, max(limit, 0) / 10)
 
 

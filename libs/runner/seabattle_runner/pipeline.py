@@ -1,22 +1,21 @@
 """One process's prompts, which it answers in order, and what becomes of them if it is late or dies."""
 
 import asyncio
-from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from seabattle_bus.clock import AttentiveClock
 from seabattle_engine import Resign
 from seabattle_protocol.messages import GameOver
 
+from .awaited_prompts import AwaitedPrompts
 from .bot_output import Message, OutputReader
 from .local_game import TAKE_UP_SECONDS, LocalGame, OpenPrompt
-from .move_clock import first_look
 from .near_misses import near_miss
 from .process import Process
 from .process_logs import ProcessLogs
 from .program_state import ProgramState
-from .prompt_clock import Lapse, PromptClock, poll_seconds
+from .prompt_clock import Lapse, poll_seconds
 from .prompt_writer import PromptWriter
 
 # So many prompts are written without waiting for the rest, so that the bot thinks while we work.
@@ -25,10 +24,11 @@ _WRITE_AT = 32
 _DRAIN_SECONDS = 0.1
 # From this much for an answer, it costs little to write prompts one by one.
 _SLOW_SECONDS = 0.002
+_STUCK_AT_AN_END = "it did not get past the end of a game"
 
 
 class Pipeline:
-    """Each prompt is charged from the later of its writing and the answer before it."""
+    """It is shared if its program plays several games at once."""
 
     def __init__(self, process: Process, state: ProgramState, clock: AttentiveClock) -> None:
         self.process = process
@@ -44,12 +44,11 @@ class Pipeline:
         self._writer = PromptWriter(process.input, state, clock)
         self._reader = OutputReader(self._on_message, self._on_text)
         self._games: dict[str, LocalGame] = {}
-        self._awaited: deque[OpenPrompt] = deque()
-        self._first_clock: PromptClock | None = None
-        self._timer: asyncio.TimerHandle | None = None
-        self._will_write = self._uses_errors = self._cost_a_game = self._is_explained = False
-        self._answers = 0
-        self._answered_at = self._read_at = self._usual_seconds = 0.0
+        self._awaited = AwaitedPrompts(process, clock, partial(self._guarded, self._on_timer))
+        self._will_write = self._has_answered = self._uses_errors = False
+        self._cost_a_game = False  # It was late, was stopped, or crashed in a move.
+        self._is_explained = False  # So no further game is blamed for its end.
+        self._read_at = 0.0
         self._error: Exception | None = None
         process.on_exit = partial(self._guarded, self._on_exit)
         for pipe in (process.output, process.errors):
@@ -111,7 +110,7 @@ class Pipeline:
         else:
             self.logs.close(game.seat.game)
         if self._awaited and self._awaited[0].game is game:
-            self._look_in(0)
+            self._awaited.set_timer(0)
 
     def hang_up(self) -> None:
         """No more prompts, and the end of its input."""
@@ -132,19 +131,16 @@ class Pipeline:
         writer, awaited = self._writer, self._awaited
         if not writer.has_work or self.process.fate or not self._may_write():
             return
-        was_idle = not awaited
-        if not (
-            self._first_clock and self._first_clock.is_late
-        ):  # Or a new answer could pass for the late one.
+        if not awaited.is_first_late:  # Or the answer to a new prompt could pass for the late one.
             # Standard error keeps no order with the answers, unless there is only one prompt to answer.
-            one_by_one = self._uses_errors and self._usual_seconds > _SLOW_SECONDS
-            awaited += writer.write_prompts(int(was_idle) if one_by_one else None)
+            one_by_one = self._uses_errors and awaited.usual_seconds > _SLOW_SECONDS
+            awaited += writer.write_prompts(int(not awaited) if one_by_one else None)
         if with_endings:
             writer.write_endings()
-        if was_idle and awaited:
-            self._begin_first()
-        elif was_idle and writer.has_work:
-            self._look_in(poll_seconds(0))
+        if awaited:
+            awaited.watch_first()
+        elif writer.has_work:
+            awaited.set_timer(0)
 
     def _may_write(self) -> bool:
         writer = self._writer
@@ -153,48 +149,23 @@ class Pipeline:
         if not writer.awaits_reading():
             return True
         if (now := self._clock.now()) < writer.finish_by:
-            self._look_in(poll_seconds(now - self._answered_at))
+            self._awaited.set_timer(poll_seconds(now - self._awaited.answered_at))
             return False
         if self.is_shared:
-            self.stop("it did not get past the end of a game")
+            self.stop(_STUCK_AT_AN_END)
         return not self.is_shared
 
-    def _begin_first(self) -> None:
-        first = self._awaited[0]
-        if not first.grace:
-            self.logs.current = first.game.log
-        if self._timer is None:
-            self._look_in(first_look(first.limit))
-
-    def _look_in(self, seconds: float) -> None:
-        if self._timer:
-            self._timer.cancel()
-        self._timer = self._loop.call_later(max(seconds, 0.001), self._guarded, self._look)
-
-    def _began(self, prompt: OpenPrompt) -> float:
-        return max(prompt.written_at, self._answered_at)
-
-    def _look(self) -> None:
-        self._timer = None
+    def _on_timer(self) -> None:
         self._on_readable(False)  # The answer may have come while we were busy.
-        if self._timer or not self._awaited or self.process.fate:
-            return
-        first = self._awaited[0]
-        if self._first_clock is None:
-            if (seconds := self._began(first) + first_look(first.limit) - self._clock.now()) > 0:
-                self._look_in(seconds)
-                return
-            self._first_clock = PromptClock(first, self.process, self._clock, self._began(first))
-        found = self._first_clock.look()
-        self._look_in(0 if isinstance(found, Lapse) else found)
-        if found is Lapse.LATE:
-            self._on_late(first)
-        elif found is Lapse.STUCK:
+        lapse = None if self.process.fate else self._awaited.look(self._read_at)
+        if lapse is Lapse.LATE:
+            self._on_late(self._awaited[0])
+        elif lapse is Lapse.STUCK:
             self.stop("it was still thinking")
-        elif found is Lapse.UNREAD and not self._answers:
+        elif lapse is Lapse.UNREAD and not self._has_answered:
             self.state.never_reads = True
-        elif found is Lapse.UNREAD and self.is_shared:
-            self.stop("it did not get past the end of a game")
+        elif lapse is Lapse.UNREAD and self.is_shared:
+            self.stop(_STUCK_AT_AN_END)
 
     def _on_late(self, prompt: OpenPrompt) -> None:
         self.was_late = self._cost_a_game = True
@@ -220,14 +191,13 @@ class Pipeline:
 
     def _on_readable(self, is_errors: bool) -> None:
         process = self.process
-        output = b"" if is_errors else process.output.read()
+        output, self._read_at = b"" if is_errors else process.output.read(), self._clock.now()
         # What it wrote to standard error before an answer belongs to that answer's game.
         if (is_errors or self.is_shared) and (errors := process.errors.read()):
-            self._uses_errors = bool(self._answers)
+            self._uses_errors = self._has_answered
             self._find_log()
             self.logs.add_errors(errors)
         if output:
-            self._read_at = self._clock.now()
             self._reader.feed(output)
         if process.fate and not (process.output.is_open or process.errors.is_open):
             self._on_gone()
@@ -240,14 +210,12 @@ class Pipeline:
 
     def _find_log(self) -> None:
         """The game that the process is most likely at."""
-        writer = self._writer
-        if self._awaited:
-            first = self._awaited[0]
-            endings = writer.endings_before.get(first)
-            at_ending = endings and not self.process.input.has_read(first.start + 1)
-            self.logs.current = endings[-1].log if endings and at_ending else first.game.log
-        elif writer.last_endings:
-            self.logs.current = writer.last_endings[-1].log
+        first = self._awaited[0] if self._awaited else None
+        endings = first.endings_before if first else self._writer.last_endings
+        if first and (not endings or self.process.input.has_read(first.start + 1)):
+            self.logs.current = first.game.log
+        elif endings:
+            self.logs.current = endings[-1].log
 
     def _on_message(self, message: Message) -> bool:
         """False for one that belongs in the log."""
@@ -263,10 +231,7 @@ class Pipeline:
             return self._on_log_line(game, message.get("text"))
         if kind == "resign" and not self.is_shared:
             game = None
-        prompt = self._awaited[0] if self._awaited else None
-        if prompt and game is not None and game != prompt.game.seat.game:
-            prompt = next((later for later in self._awaited if later.game.seat.game == game), None)
-        if prompt is None:
+        if (prompt := self._awaited.answered_by(game)) is None:
             return kind == "resign" and self._keep_resignation(game, message)
         if kind == "sync" or not (kind == "resign" or message.get("turn") in (None, prompt.turn)):
             return False
@@ -288,27 +253,16 @@ class Pipeline:
         return False
 
     def _on_answer(self, prompt: OpenPrompt, line: bytes) -> None:
-        seconds = 0 if prompt.grace else min(self._read_at - self._began(prompt), first_look(prompt.limit))
-        is_first = prompt is self._awaited[0]
-        if is_first and self._first_clock:
-            seconds, self._first_clock = self._first_clock.charged(), None
-            self._look_in(first_look(self._awaited[1].limit) if len(self._awaited) > 1 else 0)
-        prompt.settle(line, seconds)
-        self._awaited.remove(prompt)
-        self._answers += 1
-        self._answered_at = self._read_at if is_first else self._answered_at
-        self._usual_seconds += (seconds - self._usual_seconds) / 8
-        self.state.never_reads = False
+        prompt.settle(line, self._awaited.take(prompt, self._read_at))
+        self._has_answered, self.state.never_reads = True, False
         self.logs.current, self.logs.output, self.logs.errors = prompt.game.log, b"", b""
-        if self._writer.endings_before:
-            self._close_logs(self._writer.endings_before.pop(prompt, []))
-        if self._awaited:
-            self._begin_first()
-        else:
+        if prompt.endings_before:
+            self._close_logs(prompt.endings_before)
+        if not self._awaited:
             self._writer.restart_finish_time()
             self._report_idle()
 
-    def _close_logs(self, games: list[LocalGame]) -> None:
+    def _close_logs(self, games: Iterable[LocalGame]) -> None:
         for game in games:
             self.logs.close(game.seat.game)
 
@@ -327,10 +281,10 @@ class Pipeline:
             return
         self.process.close()
         self._reader.flush()
-        if self._timer:
-            self._timer.cancel()
-        self._settle_games()
+        self._awaited.stop_timer()
+        self._close_logs([game for prompt in self._awaited for game in prompt.endings_before])
         self._close_logs(self._writer.ended())
+        self._settle_games()
         self._report_idle()
 
     def _settle_games(self) -> None:
@@ -354,9 +308,9 @@ class Pipeline:
             self.on_displaced(game, unanswered.get(game))
 
     def _died_of(self, first: OpenPrompt) -> bool:
-        if first.answer.done() or not self._answers:
+        if first.answer.done() or not self._has_answered:
             return not first.answer.done()
         if self.is_shared:
             return bool(self._awaited) and self.process.input.has_read(first.start + 1)
         # It may only play one game and exit.
-        return bool(first.game.prompter.told) and first not in self._writer.endings_before
+        return bool(first.game.prompter.told) and not first.endings_before

@@ -25,8 +25,7 @@ class PromptWriter:
     def __init__(self, pipe: InputPipe, state: ProgramState, clock: AttentiveClock) -> None:
         self.unwritten: deque[OpenPrompt] = deque()
         self.finish_by = -math.inf  # Until then the process may be dealing with endings.
-        self.endings_before: dict[OpenPrompt, list[LocalGame]] = {}  # Those just ahead of a prompt.
-        self.last_endings: list[LocalGame] = []  # Those that no prompt follows yet.
+        self.last_endings: list[LocalGame] = []  # Those written, that no prompt follows yet.
         self._pipe = pipe
         self._state = state
         self._clock = clock
@@ -64,7 +63,7 @@ class PromptWriter:
             if not prompt.is_wanted():
                 prompt.settle(None)
                 continue
-            prompt.free = prompt.grace = 0
+            prompt.free, prompt.grace, prompt.endings_before = 0, 0, ()  # Another process may have had it.
             if not game.prompter.told:
                 if self._games >= self._state.games_at_once:
                     kept.append(prompt)  # An ending will make room for it.
@@ -90,7 +89,7 @@ class PromptWriter:
             first.grace = self._state.load_seconds
         elif self.last_endings:
             first.grace = 0 if self.awaits_reading() else FINISH_SECONDS * len(self.last_endings)
-            self.endings_before[first], self.last_endings, self.finish_by = self.last_endings, [], -math.inf
+            first.endings_before, self.last_endings, self.finish_by = self.last_endings, [], -math.inf
 
     def write_endings(self) -> None:
         if self._endings:
@@ -101,6 +100,5 @@ class PromptWriter:
             self.restart_finish_time()
 
     def ended(self) -> list[LocalGame]:
-        """The games that the process may still have something to say about."""
-        earlier = [game for games in self.endings_before.values() for game in games]
-        return [*earlier, *self.last_endings, *(game for game, _ in self._endings)]
+        """The games whose endings no prompt follows."""
+        return [*self.last_endings, *(game for game, _ in self._endings)]
