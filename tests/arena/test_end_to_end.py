@@ -6,9 +6,11 @@ import json
 import socket
 import sys
 
+import pytest
+
 from seabattle_engine import VARIANTS
 from tests.support.cli import ROOT, of_type
-from tests.support.programs_of_bots import echo_bot, endings, small_rules
+from tests.support.programs_of_bots import echo_bot, endings, hello, small_rules
 from tests.support.waiting import until
 
 PLAYED_OUT = {"fleet_destroyed", "accuracy"}
@@ -51,6 +53,18 @@ def test_a_round_robin_in_five_variants_is_watched_exported_and_verified(arena):
 
     logged = [json.loads(line) for line in arena.log("referee").splitlines()]
     assert any((line.get("game"), line.get("tournament")) == (game, tournament) for line in logged)
+
+
+@pytest.mark.parametrize(("options", "capacity"), [([], 1), (["--games-at-once", 4], 4)])
+def test_a_remote_bot_shares_a_process_only_if_its_author_asks(arena, options, capacity):
+    cli, (name, url) = arena.cli, arena.register("sharing")
+    running = cli.spawn(
+        "bot", "run", echo_bot(cli, name, start=hello(games_at_once=9)), "--url", url, *options
+    )
+    report = cli.json("match", f"@{name}", "random", "--rules", small_rules(cli), "--games", 6)
+    assert {reason for _, reason in endings(cli, report["id"]).values()} == {"fleet_destroyed"}
+    assert [bot["capacity"] for bot in cli.json("bot", "list")["bots"] if bot["name"] == name] == [capacity]
+    running.terminate()
 
 
 def test_a_plain_amqp_client_finishes_games_in_all_five_variants(arena):

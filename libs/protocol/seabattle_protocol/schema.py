@@ -6,7 +6,8 @@ import msgspec
 
 from seabattle_engine import Command, Event
 
-from .messages import Hello, Sync, ToBot
+from . import limits
+from .messages import Hello, Log, Sync, ToBot
 
 _TEXT, _NUMBER = {"type": "string"}, {"type": "integer", "minimum": 0}
 _HASH = {"type": "string", "pattern": "^[0-9a-f]{64}$"}
@@ -24,7 +25,9 @@ _RECEIPT = {
 
 
 def json_schema() -> dict[str, Any]:
-    (to_bot, from_bot, event), parts = msgspec.json.schema_components([ToBot, Command | Hello | Sync, Event])
+    (to_bot, from_bot, event), parts = msgspec.json.schema_components(
+        [ToBot, Command | Hello | Sync | Log, Event]
+    )
 
     def add(name: str, *, required: bool = True, **fields: Any) -> None:
         parts[name]["properties"] |= fields
@@ -41,6 +44,8 @@ def json_schema() -> dict[str, Any]:
             add(kind.__name__, commitment=_HASH)
     for name in ("FleetSecret", "MoveSecret", "RejectionSecret"):
         add(name, salt={"type": "string", "pattern": "^[0-9a-f]{32}$"})
+    at_once = {"type": "integer", "minimum": 1, "maximum": limits.CAPACITY}
+    add("Hello", required=False, games_at_once=at_once, omit={"type": "array", "items": _TEXT})
     add("GameStarted", required=False, versions={"type": "array", "items": {"type": ["string", "null"]}})
     add("GameStarted", required=False, rated_as={"type": "array", "items": _TEXT})
     add("GameFinished", required=False, moves=_NUMBER, prompted_at=_NUMBER, limit_ms=_NUMBER)

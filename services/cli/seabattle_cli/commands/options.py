@@ -14,7 +14,7 @@ Rules = Annotated[
 ]
 Seed = Annotated[str | None, Option(metavar="S", help="Makes deterministic bots play the same games again.")]
 Capacity = Annotated[
-    int | None, Option(min=1, max=4096, metavar="C", help="Games that each local bot plays at once.")
+    int | None, Option(min=1, max=4096, metavar="C", help="Games that each local bot plays at once, in all.")
 ]
 GamesAtOnce = Annotated[
     int | None,

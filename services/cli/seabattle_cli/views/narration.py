@@ -18,10 +18,14 @@ class Narrated:
     """A brain that says when each game starts and ends."""
 
     def __init__(self, brain: Brain, account: str) -> None:
-        self.keeps_lines, self.games_at_once = brain.keeps_lines, brain.games_at_once
+        self.keeps_lines = brain.keeps_lines
         self._brain = brain
         self._account = account
         self._playing: set[str] = set()
+
+    @property
+    def games_at_once(self) -> int:
+        return self._brain.games_at_once
 
     def ask(self, seat: Seat) -> Answer:
         if seat.game not in self._playing:
