@@ -25,7 +25,7 @@ class AwaitedPrompts(deque[OpenPrompt]):
         """`on_timer` must read the process's output, and then `look`."""
         super().__init__()
         self.answered_at = 0.0
-        self.usual_seconds = 0.0
+        self.usual_seconds = 0.0  # From one answer to the next, lately.
         self._process = process
         self._clock = clock
         self._on_timer = on_timer
@@ -46,8 +46,9 @@ class AwaitedPrompts(deque[OpenPrompt]):
 
     def take(self, prompt: OpenPrompt, at: float) -> float:
         """It was answered at this time. Gives the seconds to charge."""
+        age = 0 if prompt.grace else at - self._began(prompt)
         # If we are late for a look, we were busy, and the answer may have been waiting for us.
-        seconds = 0 if prompt.grace else min(at - self._began(prompt), self._next_look())
+        seconds = min(age, self._next_look())
         if prompt is not self[0]:
             self.remove(prompt)  # The clock of the first runs on.
             return seconds
@@ -56,7 +57,7 @@ class AwaitedPrompts(deque[OpenPrompt]):
             seconds, self._first_clock = min(seconds, self._first_clock.charged()), None
             self.stop_timer()
         self.answered_at, self._unanswered_for = at, 0
-        self.usual_seconds += (seconds - self.usual_seconds) / 8
+        self.usual_seconds += (age - self.usual_seconds) / 16
         self.watch_first()
         return seconds
 

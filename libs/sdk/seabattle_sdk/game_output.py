@@ -3,12 +3,9 @@
 import codecs
 import io
 import sys
-from typing import TYPE_CHECKING, BinaryIO
+from typing import Any, BinaryIO
 
 from seabattle_protocol.messages import Log, encode
-
-if TYPE_CHECKING:
-    from _typeshed import ReadableBuffer
 
 # A runner sets this variable. Without it, as under a debugger, what a bot prints stays as it is.
 LOG_LINES = "SEABATTLE_LOG_LINES"
@@ -32,7 +29,7 @@ class GameOutput(io.RawIOBase):
     def fileno(self) -> int:
         return 2
 
-    def write(self, data: "ReadableBuffer", /) -> int:
+    def write(self, data: Any, /) -> int:
         given = bytes(data)
         self._unsent += self._decode(given)
         if b"\n" in given or len(self._unsent) > _CHARACTERS:

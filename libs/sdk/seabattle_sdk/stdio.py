@@ -26,10 +26,6 @@ class _Prompt(Prompt, tag="prompt"):
     seed: int = 0
 
 
-class OutOfTime(SystemExit):
-    """Raised in a bot that is late. It is no `Exception`, which the bot might catch."""
-
-
 def load(target: str) -> type[Bot]:
     """`target` is `FILE.py:Class` or `module:Class`."""
     place, _, name = target.rpartition(":")
@@ -69,7 +65,7 @@ class _Player:
         """The runner asks for this, so that the process and its other games' instances live on."""
         if self._late_at and time.monotonic() > self._late_at:
             self._late_at = None
-            raise OutOfTime("the time for this move ran out here")
+            raise SystemExit("the time for this move ran out here")  # The bot might catch an `Exception`.
 
     def hear(self, message: _Prompt | GameOver) -> None:
         game = message.game
