@@ -15,6 +15,7 @@ from tests.support.waiting import until
 PLAYED_OUT = "fleet_destroyed"
 TINY = "width = 3\nheight = 3\nfleet = [{size = 2}]"
 RECORD = 'open("heard", "a").write(json.dumps([os.getpid(), prompt]) + "\\n")'
+RESIGN = 'answer = json.dumps({"type": "resign"})'
 SEEN_THE_FLEETS = 'prompt["want"] == "fire"'
 
 
@@ -141,7 +142,7 @@ def test_nor_for_dealing_with_the_end_of_another_game(cli):
         pytest.param("time.sleep(600)", "timeout", 2, id="sleeps"),
         pytest.param("time.sleep(1)", "timeout", 1, id="answers late"),
         pytest.param("continue", "timeout", 2, id="skips a prompt"),
-        pytest.param('answer = json.dumps({"type": "resign"})', "resigned", 1, id="resigns"),
+        pytest.param(RESIGN, "resigned", 1, id="resigns"),
     ],
 )
 def test_one_games_failure_costs_the_others_nothing(cli, fault, reason, processes):
@@ -163,6 +164,23 @@ def test_one_games_failure_costs_the_others_nothing(cli, fault, reason, processe
         assert "out of powder" in cli.out("game", "log", f"{tournament}-3", "mine")
 
 
+@pytest.mark.parametrize(
+    "each",
+    [
+        pytest.param("sys.stderr.write('.'); time.sleep(600 if late else 0.006)", id="prompted one by one"),
+        pytest.param(
+            "answer = answer[:-1] + ',\"game\":\"%s\"}' % prompt['game']\nif late: continue", id="a skip"
+        ),
+    ],
+)
+def test_the_clock_runs_while_other_prompts_wait_to_be_written(cli, each):
+    """Other games end and begin while the one is late."""
+    bot = shared_bot(cli, 3, each=f"late = number == 2 and prompt['turn'] > 6\n{each}")
+    assert failures(cli, match(cli, bot, "--move-ms", 200, games=40 if "continue" in each else 4)) == {
+        2: "timeout"
+    }
+
+
 def test_a_crash_at_a_first_prompt_costs_only_that_game(cli):
     assert failures(cli, match(cli, shared_bot(cli, each="assert number not in (1, 4)"))) == {
         1: "crashed",
@@ -180,10 +198,19 @@ def test_a_hang_at_the_end_of_a_game_costs_none(cli):
         writer.FINISH_SECONDS = 0.3
         seabattle_cli.main()
     """
-    bot = shared_bot(cli, 2, over="time.sleep(600)")
-    command = ["match", bot, "random", "--rules", small_rules(cli), "--games", 4, "--json"]
-    report = cli.finish(cli.spawn(cli.write("impatient.py", impatient), *command, program=["python"]))
-    assert not failures(cli, report["id"])
+    # Hundreds end at once, and must not add their allowances up.
+    bot = shared_bot(cli, 900, over="time.sleep(600)")
+    command = [
+        "match",
+        bot,
+        echo_bot(cli, "rival", start=hello(games_at_once=900), each=RESIGN),
+        "--games",
+        901,
+    ]
+    report = cli.finish(
+        cli.spawn(cli.write("impatient.py", impatient), *command, "--json", program=["python"])
+    )
+    assert set(endings(cli, report["id"]).values()) == {("rival", "resigned")}
 
 
 def test_a_bot_gains_no_time_by_exiting_between_its_moves(cli):
@@ -237,20 +264,24 @@ def test_a_slow_bots_standard_error_goes_to_the_right_game_too(cli):
 
 
 CLASS = """
-    import os, sys
+    import logging, os, sys
     from seabattle_sdk import Bot
+    logging.basicConfig()
 
     class Mine(Bot):
         games_at_once = 6
 
         def place_fleet(self, view):
             self.name, self.left = os.urandom(4).hex(), view.unfired[::-1]
-            self.fate = ["hang", "raise", None, None, None, None][len(os.listdir("games"))]
+            self.fate = ["hang", "raise", "ask", None, None, None][len(os.listdir("games"))]
             open(f"games/{self.name}", "w").write(str(os.getpid()))
             return super().place_fleet(view)
 
         def fire(self, view):
             print(f"<{self.name}>", "цель", end="", file=sys.stderr if len(self.left) % 2 else None)
+            logging.warning("<%s>", self.name)
+            if self.fate == "ask":
+                input()
             while self.fate == "hang":
                 try:
                     pass
@@ -266,7 +297,7 @@ CLASS = """
 def test_a_class_keeps_its_other_games_instances_and_logs_when_one_hangs_or_raises(cli):
     (cli.folder / "games").mkdir()
     tournament = match(cli, f"{cli.write('mine.py', CLASS)}:Mine", "--move-ms", 300)
-    assert failures(cli, tournament) == {1: "timeout", 2: "crashed"}
+    assert failures(cli, tournament) == {1: "timeout", 2: "crashed", 3: "crashed"}
     assert len({path.read_text() for path in (cli.folder / "games").iterdir()}) == 1
     logs = logs_of(cli, tournament)
     assert all(
@@ -274,6 +305,31 @@ def test_a_class_keeps_its_other_games_instances_and_logs_when_one_hangs_or_rais
         for log in logs.values()
     )
     assert "in fire" in logs[1] and "ran out here" in logs[1] and "ZeroDivisionError" in logs[2]
+    assert all("WARNING:root" in log for log in logs.values()) and "EOFError" in logs[3]
+
+
+@pytest.mark.parametrize(("seconds", "remembers"), [(0.5, True), (600, False)])
+def test_a_late_class_leaves_no_half_built_table_to_its_other_games(cli, seconds, remembers):
+    source = f"""
+        import os, time
+        from seabattle_sdk import Bot
+        TABLE = []
+        class Mine(Bot):
+            games_at_once = 6
+            def fire(self, view):
+                if {remembers}:
+                    self.latest = view
+                if not TABLE:
+                    TABLE.append(0)
+                    if not os.path.exists("slow"):
+                        os.mkdir("slow")
+                        while time.process_time() < {seconds} > 1: pass
+                        time.sleep({seconds})
+                    TABLE.append(1)
+                return view.unfired[TABLE[1] - 1]
+    """
+    tournament = match(cli, f"{cli.write('mine.py', source)}:Mine", "--move-ms", 200)
+    assert list(failures(cli, tournament).values()) == ["timeout"]
 
 
 @pytest.mark.parametrize(("base", "capacity"), [("Admiral", 1), ("Hunter", 1), ("Bot", 1), ("Shared", 7)])

@@ -87,7 +87,7 @@ class AwaitedPrompts(deque[OpenPrompt]):
 
     def look(self, read_at: float) -> Lapse | None:
         """What has run out for the first prompt, if anything has. The output had no answer at `read_at`."""
-        if self._timer or not self:
+        if not self:
             return None
         first = self[0]
         self._unanswered_for = age = max(0, read_at - self._began(first))

@@ -46,6 +46,7 @@ class Pipeline:
         self._games: dict[str, LocalGame] = {}
         self._awaited = AwaitedPrompts(process, clock, partial(self._guarded, self._on_timer))
         self._will_write = self._has_answered = self._uses_errors = False
+        self._is_hanging_up = self._is_stopped = False
         self._cost_a_game = False  # It was late, was stopped, or crashed in a move.
         self._is_explained = False  # So no further game is blamed for its end.
         self._read_at = 0.0
@@ -97,7 +98,7 @@ class Pipeline:
         elif not self.is_shared:
             self._write()
         elif len(self._writer.unwritten) % _WRITE_AT == 0:
-            self._write(with_endings=False)
+            self._write(with_ending=False)
         if self._writer.has_work:
             self._write_soon()
 
@@ -113,10 +114,14 @@ class Pipeline:
             self._awaited.set_timer(0)
 
     def hang_up(self) -> None:
-        """No more prompts, and the end of its input."""
+        """No more prompts. It gets the endings that are left, and then the end of its input."""
+        self._is_hanging_up = True
         self._writer.unwritten.clear()
-        self._writer.write_endings()
-        self.process.input.end()
+        if self._writer.has_work:
+            self._writer.restart_finish_time()
+            self._write()
+        else:
+            self.process.input.end()
 
     def _write_soon(self) -> None:
         if not self._will_write:
@@ -127,7 +132,7 @@ class Pipeline:
         self._will_write = False
         self._write()
 
-    def _write(self, *, with_endings: bool = True) -> None:
+    def _write(self, *, with_ending: bool = True) -> None:
         writer, awaited = self._writer, self._awaited
         if not writer.has_work or self.process.fate or not self._may_write():
             return
@@ -135,8 +140,10 @@ class Pipeline:
             # Standard error keeps no order with the answers, unless there is only one prompt to answer.
             one_by_one = self._uses_errors and awaited.usual_seconds > _SLOW_SECONDS
             awaited += writer.write_prompts(int(not awaited) if one_by_one else None)
-        if with_endings:
-            writer.write_endings()
+        if with_ending:
+            writer.write_ending()
+        if self._is_hanging_up and not writer.has_work:
+            self.process.input.end()
         if awaited:
             awaited.watch_first()
         elif writer.has_work:
@@ -160,7 +167,9 @@ class Pipeline:
         lapse = None if self.process.fate else self._awaited.look(self._read_at)
         if lapse is Lapse.LATE:
             self._on_late(self._awaited[0])
-        elif lapse is Lapse.STUCK:
+        elif lapse is Lapse.OVERDUE and self.is_shared and self.state.program.greets:
+            self.process.interrupt()
+        elif lapse in (Lapse.OVERDUE, Lapse.STUCK):
             self.stop("it was still thinking")
         elif lapse is Lapse.UNREAD and not self._has_answered:
             self.state.never_reads = True
@@ -179,12 +188,10 @@ class Pipeline:
         if hint:
             self.state.warn(f"{self.state.program.name} ran out of time, and {hint}")
         prompt.settle(None)
-        if self.is_shared and self.state.program.greets:
-            self.process.interrupt()
 
     def stop(self, why: str) -> None:
-        if not self.process.fate:
-            self._cost_a_game = self._is_explained = True
+        if not (self.process.fate or self._is_stopped):
+            self._cost_a_game = self._is_explained = self._is_stopped = True
             self._find_log()
             self.logs.current.note(f"the process is stopped: {why}")
             self.process.kill()

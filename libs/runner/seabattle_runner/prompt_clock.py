@@ -14,11 +14,14 @@ FINISH_SECONDS = 10
 # A late process has so long to end its thinking, so that it can hear `game_over`.
 _OVERTIME_SECONDS = 3
 _OVERTIME_POLL_SECONDS = 0.05
+# For one that is then asked to give the move up.
+_GIVE_UP_SECONDS = 1
 
 
 class Lapse(Enum):
     UNREAD = auto()  # Its grace has run out, and now its time runs.
     LATE = auto()
+    OVERDUE = auto()  # Its overtime is used up too.
     STUCK = auto()  # The process must be stopped.
 
 
@@ -36,7 +39,8 @@ class PromptClock:
         self._process = process
         self._clock = clock
         self._began = began
-        self._is_needless = False
+        self._is_needless = False  # Its game is over.
+        self._giving_up: MoveClock | None = None
         self._stage = MoveClock(clock, process.pid, prompt.grace or prompt.limit, began)
 
     def look(self) -> float | Lapse:
@@ -67,9 +71,13 @@ class PromptClock:
 
     def _look_in_overtime(self) -> float | Lapse:
         """A busy one may use only its limit once more, so that late bots do not crowd the machine."""
+        if self._giving_up:
+            return self._giving_up.look() or Lapse.STUCK
         waited, used = self._clock.now() - self._began, self._meter.read(thorough=False).cpu
-        is_stuck = waited > _OVERTIME_SECONDS or used > self._prompt.time_ms / 1000
-        return Lapse.STUCK if is_stuck else _OVERTIME_POLL_SECONDS
+        if waited < _OVERTIME_SECONDS and used < self._prompt.time_ms / 1000:
+            return _OVERTIME_POLL_SECONDS
+        self._giving_up = MoveClock(self._clock, self._process.pid, _GIVE_UP_SECONDS)
+        return Lapse.OVERDUE
 
     def charged(self) -> float:
         """Once the answer has come."""

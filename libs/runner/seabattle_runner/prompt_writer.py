@@ -18,18 +18,19 @@ _UNREAD_BYTES = 4 * 1024 * 1024
 class PromptWriter:
     """Nothing answers a `game_over`, and the next prompt must not be charged for it.
 
-    So endings come last in a write, and nothing follows until they have been read. When the process then
-    reads the next prompt, it has finished with them.
+    So an ending comes last in a write, and nothing follows until it has been read. When the process then
+    reads the next line, it has finished with that ending.
     """
 
     def __init__(self, pipe: InputPipe, state: ProgramState, clock: AttentiveClock) -> None:
         self.unwritten: deque[OpenPrompt] = deque()
-        self.finish_by = -math.inf  # Until then the process may be dealing with endings.
         self.last_endings: list[LocalGame] = []  # Those written, that no prompt follows yet.
         self._pipe = pipe
         self._state = state
         self._clock = clock
-        self._endings: list[tuple[LocalGame, bytes]] = []
+        self._endings: deque[tuple[LocalGame, bytes]] = deque()
+        self._finish_by = -math.inf
+        self._is_ending_unread = False
         self._games = 0  # That it has been told of, and not of their end.
 
     @property
@@ -43,12 +44,22 @@ class PromptWriter:
     def add_ending(self, game: LocalGame, line: bytes) -> None:
         self._endings.append((game, line))
 
+    @property
+    def finish_by(self) -> float:
+        """Until then the process may be dealing with an ending."""
+        self.awaits_reading()
+        return self._finish_by
+
     def awaits_reading(self) -> bool:
-        return bool(self.last_endings) and not self._pipe.has_read(self._pipe.position)
+        if self._is_ending_unread and self._pipe.has_read(self._pipe.position):
+            self._is_ending_unread = False
+            if len(self.last_endings) > 1:  # Until now it may have been at the one before.
+                self._finish_by = min(self._clock.now(), self._finish_by) + FINISH_SECONDS
+        return self._is_ending_unread
 
     def restart_finish_time(self) -> None:
-        if self.last_endings:
-            self.finish_by = self._clock.now() + FINISH_SECONDS * len(self.last_endings)
+        if self.last_endings or self._endings:
+            self._finish_by = self._clock.now() + FINISH_SECONDS
 
     def write_prompts(self, most: int | None = None) -> list[OpenPrompt]:
         """Gives those that it wrote."""
@@ -88,15 +99,18 @@ class PromptWriter:
         if not first.start:
             first.grace = self._state.load_seconds
         elif self.last_endings:
-            first.grace = 0 if self.awaits_reading() else FINISH_SECONDS * len(self.last_endings)
-            first.endings_before, self.last_endings, self.finish_by = self.last_endings, [], -math.inf
+            first.grace = 0 if self.awaits_reading() else FINISH_SECONDS
+            first.endings_before, self.last_endings = self.last_endings, []
+            self._finish_by, self._is_ending_unread = -math.inf, False
 
-    def write_endings(self) -> None:
+    def write_ending(self) -> None:
+        """One at a time, so that each has its own time, and a process that hangs at one is soon found."""
         if self._endings:
-            self._pipe.write(b"".join(line for _, line in self._endings))
-            self._games -= len(self._endings)
-            self.last_endings += [game for game, _ in self._endings]
-            self._endings.clear()
+            game, line = self._endings.popleft()
+            self._pipe.write(line)
+            self._games -= 1
+            self.last_endings.append(game)
+            self._is_ending_unread = True
             self.restart_finish_time()
 
     def ended(self) -> list[LocalGame]:

@@ -57,6 +57,9 @@ class InlineBrain:
     def finish(self, seat: Seat, ending: GameOver) -> None:
         self._farewell(seat.game, seat.last_view(ending))
 
+    def instances(self) -> list[Bot]:
+        return [bot for bot, _ in self._playing.values()]
+
     def _command(self, game: str, view: View, turn: int) -> Command:
         try:
             if game not in self._playing:

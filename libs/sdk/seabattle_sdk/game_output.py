@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import os
 import sys
 from typing import Any, BinaryIO
 
@@ -14,14 +15,23 @@ _CHARACTERS = 600
 
 
 class GameOutput(io.RawIOBase):
-    """It takes the place of `sys.stdout` and `sys.stderr`."""
+    """Replaces `sys.stdout` and `sys.stderr`, before the bot can load and hand them to a logger.
+
+    Until it is given a `game`, it writes to standard error.
+    """
+
+    name = "<stderr>"
 
     def __init__(self, lines: BinaryIO) -> None:
         self.game = ""
         self._lines = lines
         self._decode = codecs.getincrementaldecoder("utf-8")("backslashreplace").decode
         self._unsent = ""
-        sys.stdout = sys.stderr = io.TextIOWrapper(self, "utf-8", "backslashreplace", write_through=True)
+        streams = [io.TextIOWrapper(self, "utf-8", "backslashreplace", write_through=True) for _ in range(2)]
+        sys.stdout, sys.stderr = streams
+
+    def close(self) -> None:
+        """Both streams share it, and a bot may drop either."""
 
     def writable(self) -> bool:
         return True
@@ -31,6 +41,8 @@ class GameOutput(io.RawIOBase):
 
     def write(self, data: Any, /) -> int:
         given = bytes(data)
+        if not self.game:
+            return os.write(2, given)
         self._unsent += self._decode(given)
         if b"\n" in given or len(self._unsent) > _CHARACTERS:
             self.flush()

@@ -6,7 +6,9 @@ import os
 import signal
 import sys
 import time
+import traceback
 from pathlib import Path
+from types import FrameType
 from typing import BinaryIO
 
 import msgspec
@@ -20,6 +22,7 @@ from .seat import Seat
 
 # A `View` is made from the events.
 _NEEDLESS = ("rules", "view", "suggestion")
+_GIVEN_UP = "the time for this move ran out here"
 
 
 class _Prompt(Prompt, tag="prompt"):
@@ -50,22 +53,27 @@ def load(target: str) -> type[Bot]:
 
 
 class _Player:
-    def __init__(self, bot: type[Bot], answers: BinaryIO) -> None:
+    def __init__(self, bot: type[Bot], answers: BinaryIO, output: GameOutput | None) -> None:
+        """It has an `output` if it plays several games at once for a runner."""
         self._answers = answers
+        self._output = output
         self._seats: dict[str, Seat] = {}
         self._brain = InlineBrain(bot, lambda _: self._seed)
         self._seed = 0
         self._late_at: float | None = None
-        self._output: GameOutput | None = None
-        if bot.games_at_once != 1 and os.environ.pop(LOG_LINES, ""):
-            self._output = GameOutput(answers)
+        if output:
             signal.signal(signal.SIGUSR1, self._give_up_move)
 
-    def _give_up_move(self, *_: object) -> None:
-        """The runner asks for this, so that the process and its other games' instances live on."""
-        if self._late_at and time.monotonic() > self._late_at:
-            self._late_at = None
-            raise SystemExit("the time for this move ran out here")  # The bot might catch an `Exception`.
+    def _give_up_move(self, _: int, frame: FrameType | None) -> None:
+        """The runner asks for this rather than kill us, so that the other games' instances live on."""
+        if not (self._late_at and time.monotonic() > self._late_at):
+            return
+        self._late_at = None
+        if any(vars(bot).keys() - {"random"} for bot in self._brain.instances()):
+            raise SystemExit(_GIVEN_UP)  # The bot might catch an `Exception`.
+        # They remember nothing, so a new process is safer: this one may have left a shared table half built.
+        print(*traceback.format_stack(frame), _GIVEN_UP, sep="", file=sys.stderr, flush=True)
+        os._exit(1)
 
     def hear(self, message: _Prompt | GameOver) -> None:
         game = message.game
@@ -87,8 +95,11 @@ class _Player:
             self._answers.write(answer + b"\n")
 
 
-def serve(bot: type[Bot], prompts: BinaryIO, answers: BinaryIO) -> None:
-    read, player = msgspec.json.Decoder[_Prompt | GameOver](_Prompt | GameOver).decode, _Player(bot, answers)
+def serve(bot: type[Bot], prompts: BinaryIO, answers: BinaryIO, output: GameOutput | None = None) -> None:
+    read, player = (
+        msgspec.json.Decoder[_Prompt | GameOver](_Prompt | GameOver).decode,
+        _Player(bot, answers, output),
+    )
     # This also tells the bridge that the class has loaded.
     hello = {"type": "hello", "games_at_once": bot.games_at_once, "omit": _NEEDLESS}
     answers.write(msgspec.json.encode(hello, enc_hook=repr) + b"\n")
@@ -97,8 +108,23 @@ def serve(bot: type[Bot], prompts: BinaryIO, answers: BinaryIO) -> None:
             player.hear(read(line))
 
 
-if __name__ == "__main__":
+def main(target: str) -> None:
     # Whatever the bot prints goes to its log, and can never be taken for an answer.
-    with os.fdopen(os.dup(1), "wb", buffering=0) as output:
+    with os.fdopen(os.dup(1), "wb", buffering=0) as answers:
         os.dup2(2, 1)
-        serve(load(sys.argv[1]), sys.stdin.buffer, output)
+        output = GameOutput(answers) if os.environ.pop(LOG_LINES, "") else None
+        bot = load(target)
+        if output is None or bot.games_at_once == 1:
+            serve(bot, sys.stdin.buffer, answers)
+            return
+        # A forgotten `input()` or `breakpoint()` must not swallow the other games' prompts.
+        with os.fdopen(os.dup(0), "rb") as prompts, Path(os.devnull).open("rb") as nothing:
+            os.dup2(nothing.fileno(), 0)
+            try:
+                serve(bot, prompts, answers, output)
+            finally:
+                output.game = ""
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
