@@ -1,6 +1,6 @@
 """What `bot check` says."""
 
-from seabattle_runner.check import Finding
+from seabattle_runner.checked_game import Finding
 
 from .output import count, plain
 
