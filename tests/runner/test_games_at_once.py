@@ -1,11 +1,13 @@
 """One process that plays many games: who opts in, what each game is charged, and what a failure costs."""
 
 import json
+import os
 import re
 import textwrap
 from collections import defaultdict
 from statistics import median
 
+import psutil
 import pytest
 
 from tests.support.cli import of_type
@@ -342,6 +344,13 @@ def test_a_subclass_of_a_built_in_must_opt_in_itself(cli, base, capacity):
     """
     cup = cli.write("cup.toml", f"bots = ['{cli.write('mine.py', source)}:Mine', 'random']")
     assert cli.json("tournament", "check", cup)["bots"][0]["capacity"] == capacity
+
+
+def test_the_admiral_takes_a_process_for_each_core_and_no_more(cli):
+    process, _ = cli.begin("match", "admiral", "random", "--games", 10_000, "--capacity", 3 * os.cpu_count())
+    until(lambda: cli.json("game", "list", "--reason", "fleet_destroyed")["games"])
+    children = psutil.Process(process.pid).children()
+    assert sum("Admiral" in child.cmdline()[-1] for child in children) == os.cpu_count()
 
 
 def test_a_bot_may_do_without_parts_of_a_prompt(cli):

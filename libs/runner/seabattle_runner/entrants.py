@@ -26,6 +26,7 @@ INLINE: dict[str, type[Bot]] = {"random": RandomBot, "hunter": Hunter}
 # It thinks for milliseconds, which on the event loop would hold up every other game.
 _APART = {"admiral": "seabattle_bots.admiral.bot:SharedAdmiral"}
 _INLINE_CAPACITY = 256
+_CORES = os.cpu_count() or 1
 _NAMED = re.compile(r"([^\s=/]+)\s*=(.*)", re.DOTALL)
 
 
@@ -44,7 +45,7 @@ class Entrant(Struct, frozen=True):
     def capacity(self, asked: int | None, games_at_once: int) -> int:
         if self.command in _APART:
             # More processes than cores would only slow each other down.
-            return min(asked or limits.CAPACITY, max(2, games_at_once) * (os.cpu_count() or 1))
+            return min(asked or limits.CAPACITY, max(2, games_at_once) * _CORES)
         return asked or (_INLINE_CAPACITY if self.command in INLINE else games_at_once)
 
 
@@ -118,7 +119,7 @@ async def brain_of(
     if command in INLINE:
         return InlineBrain(INLINE[command], seeds)
     if command in _APART:
-        program = sdk_program(name, _APART[command], Path())._replace(settings=(ONE_THREAD,))
+        program = sdk_program(name, _APART[command], Path())._replace(settings=(ONE_THREAD,), spread=_CORES)
     else:
         program = program_of(name, command, folder)
     brain = StdioBrain(pool, ProgramState(program, games_at_once, pool.warn), seeds, logs)

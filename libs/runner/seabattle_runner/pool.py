@@ -108,9 +108,12 @@ class Pool:
 
     def _least_busy(self, name: str) -> Pipeline | None:
         """Of those that have room for one more game."""
-        most = self._programs[name].games_at_once
-        roomy = (one for one in self._running[name] if 0 < one.seats_taken < most and not one.process.fate)
-        return min(roomy, key=attrgetter("seats_taken"), default=None) if most > 1 else None
+        state = self._programs[name]
+        if state.games_at_once == 1:
+            return None
+        busy = [one for one in self._running[name] if one.seats_taken > 0 and not one.process.fate]
+        least = min(busy, key=attrgetter("seats_taken")) if len(busy) >= state.program.spread else None
+        return least if least and least.seats_taken < state.games_at_once else None
 
     async def _launch(self, name: str) -> Pipeline:
         if self._shortage and self.clock.now() < self._shortage[1]:

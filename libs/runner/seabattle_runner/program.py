@@ -33,6 +33,7 @@ class Program(NamedTuple):
     greets: bool = False  # An SDK bot says when its class has loaded.
     settings: tuple[tuple[str, str], ...] = ()  # Added to its environment.
     remark: str = ""  # Where the command may not mean what its writer thought.
+    spread: int = 1  # Games share a process only once it has this many.
 
     def explain(self, trouble: str, said: str) -> str:
         """Why it cannot play, with what was run, and its last words."""
