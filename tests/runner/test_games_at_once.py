@@ -73,6 +73,12 @@ def test_a_process_gets_as_many_games_as_it_offers_within_the_caps(cli, options,
     assert not failures(cli, tournament) and not of_type(cli.history(tournament), "command_rejected")
 
 
+def test_a_new_game_waits_until_the_process_has_heard_an_old_one_end(cli):
+    rival = echo_bot(cli, "rival", start=hello(games_at_once=10), each=RESIGN)
+    match(cli, shared_bot(cli, 10, each=RECORD, over=f"time.sleep(0.01); {RECORD}"), games=30, rival=rival)
+    assert [most_open(messages) for messages in heard(cli)] == [10]
+
+
 def test_a_tournaments_cap_is_forecast_and_outlasts_a_restart(cli):
     bots = [
         shared_bot(cli, each=f'{RECORD}\nwhile os.path.exists("hold"): time.sleep(0.01)', over=RECORD),
