@@ -35,4 +35,6 @@ class Witness(Client):
 name, url = sys.argv[1:]
 record = os.open(f"{name}.told", os.O_WRONLY | os.O_APPEND | os.O_CREAT)
 brain = Thinker(Hunter, partial(derived_seed, name))
-asyncio.run(Witness(RabbitBus(url), brain, Hello(24), partial(print, file=sys.stderr)).run(patient=True))
+asyncio.run(
+    Witness(RabbitBus(url), brain, partial(Hello, 24), partial(print, file=sys.stderr)).run(patient=True)
+)
