@@ -12,29 +12,29 @@ from pathlib import Path
 from .rig import Rig, private_rig, rate
 from .table import at_least, in_turns, row
 
-_RELEASE = os.environ.get("SEABATTLE_TEST_RELEASE") or "53f3e10"
+RELEASE = os.environ.get("SEABATTLE_TEST_RELEASE") or "53f3e10"
 # The two differ by less than the machine drifts, so it takes more rounds than usual.
 _TURNS = 9
 
 
 @contextmanager
-def released_source() -> Iterator[tuple[str, Path | None]]:
-    """Its commit, and its tree if this clone has that."""
-    archive = subprocess.run(["git", "archive", _RELEASE], cwd=Path(__file__).parents[1], capture_output=True)
+def released_source() -> Iterator[Path | None]:
+    """Its tree, if this clone has that commit."""
+    archive = subprocess.run(["git", "archive", RELEASE], cwd=Path(__file__).parents[1], capture_output=True)
     if archive.returncode:
-        print(f"  Left out: this clone has no commit {_RELEASE}.")
-        yield _RELEASE, None
+        print(f"  Left out: this clone has no commit {RELEASE}.")
+        yield None
         return
     with tempfile.TemporaryDirectory() as source:
         subprocess.run(["tar", "-x", "-C", source], input=archive.stdout, check=True)
-        yield _RELEASE, Path(source)
+        yield Path(source)
 
 
 def run(_: Rig) -> None:
-    with released_source() as (release, source):
+    with released_source() as source:
         if source:
             with private_rig() as ours, private_rig(source) as released:
-                _compare({"now": ours, release: released})
+                _compare({"now": ours, RELEASE: released})
 
 
 def _compare(rigs: dict[str, Rig]) -> None:
@@ -49,7 +49,7 @@ def _compare(rigs: dict[str, Rig]) -> None:
     for rig in rigs.values():
         rig.match("random", "hunter", "--games", 256)
     now, then = in_turns({name: partial(full_path, name) for name in rigs}, "moves/s", _TURNS).values()
-    at_least(f"full path, now / {_RELEASE}", now / then, 1)
+    at_least(f"full path, now / {RELEASE}", now / then, 1)
     for part, nanoseconds in spent["now"].items():
-        row(f"CPU for a move: {part}", nanoseconds / 1000, "µs", f"{spent[_RELEASE][part] / 1000:.3g} then")
-    row(f"CPU for a move, now / {_RELEASE}", spent["now"].total() / spent[_RELEASE].total())
+        row(f"CPU for a move: {part}", nanoseconds / 1000, "µs", f"{spent[RELEASE][part] / 1000:.3g} then")
+    row(f"CPU for a move, now / {RELEASE}", spent["now"].total() / spent[RELEASE].total())

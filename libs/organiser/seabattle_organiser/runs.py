@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from importlib.metadata import version
 from typing import TypeAlias
 
@@ -70,8 +70,7 @@ class TournamentRun:
 
     def _hello_of(self, bot: Entrant, brain: Brain) -> Callable[[], Hello]:
         ours = f"seabattle {version('seabattle')}" if bot.command in BUILT_INS else None
-        hello = cache(lambda games_at_once: Hello(bot.capacity(self.run.capacity, games_at_once), ours))
-        return lambda: hello(brain.games_at_once)
+        return lambda: Hello(bot.capacity(self.run.capacity, brain.games_at_once), ours)
 
     async def _follow(self, stop: asyncio.Event, watch: Watch) -> Tournament:
         database, stream, give_up_at = self.arena.database, None, None

@@ -7,9 +7,7 @@ from functools import partial
 from itertools import cycle
 from typing import NamedTuple
 
-from seabattle_engine import (
-    Ruleset,
-)
+from seabattle_engine import Ruleset
 from seabattle_sdk.brains import derived_seed
 
 from .checked_game import CheckedGame, Finding

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import psutil
 
+CORES = os.cpu_count() or 1
 _HAS_SCHEDSTAT = Path("/proc/self/schedstat").exists()
 
 

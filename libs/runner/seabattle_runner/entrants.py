@@ -1,6 +1,5 @@
 """`BOT` as the command line and tournament files write it, and the brain that plays for each."""
 
-import os
 import re
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
@@ -17,6 +16,7 @@ from seabattle_protocol.names import BUILT_INS, check_name, rated_apart
 from seabattle_sdk import Bot
 from seabattle_sdk.brains import Brain, InlineBrain, Seeds
 
+from .cpu_usage import CORES
 from .pool import Pool
 from .program import ONE_THREAD, program_of, sdk_program
 from .program_state import ProgramState
@@ -26,7 +26,6 @@ INLINE: dict[str, type[Bot]] = {"random": RandomBot, "hunter": Hunter}
 # It thinks for milliseconds, which on the event loop would hold up every other game.
 _APART = {"admiral": "seabattle_bots.admiral.bot:SharedAdmiral"}
 _INLINE_CAPACITY = 256
-_CORES = os.cpu_count() or 1
 _NAMED = re.compile(r"([^\s=/]+)\s*=(.*)", re.DOTALL)
 
 
@@ -45,7 +44,7 @@ class Entrant(Struct, frozen=True):
     def capacity(self, asked: int | None, games_at_once: int) -> int:
         if self.command in _APART:
             # More processes than cores would only slow each other down.
-            return min(asked or limits.CAPACITY, max(2, games_at_once) * _CORES)
+            return min(asked or limits.CAPACITY, max(2, games_at_once) * CORES)
         return asked or (_INLINE_CAPACITY if self.command in INLINE else games_at_once)
 
 
@@ -119,7 +118,7 @@ async def brain_of(
     if command in INLINE:
         return InlineBrain(INLINE[command], seeds)
     if command in _APART:
-        program = sdk_program(name, _APART[command], Path())._replace(settings=(ONE_THREAD,), spread=_CORES)
+        program = sdk_program(name, _APART[command], Path())._replace(settings=(ONE_THREAD,), spread=CORES)
     else:
         program = program_of(name, command, folder)
     brain = StdioBrain(pool, ProgramState(program, games_at_once, pool.warn), seeds, logs)

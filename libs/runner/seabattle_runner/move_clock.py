@@ -1,17 +1,14 @@
 """The clock of one answer, which charges a bot for its own time and not for a busy machine."""
 
-import os
-
 from seabattle_bus.clock import AttentiveClock
 
-from .cpu_usage import Usage, UsageMeter
+from .cpu_usage import CORES, Usage, UsageMeter
 
 # Whatever keeps a bot waiting, it is late after this many times its limit.
 BOUND = 8
 # Reading the meter takes longer than most moves do, so it is made only for an answer that takes this long.
 _FIRST_LOOK = 0.005
 _NEXT_LOOK = 0.01
-_CORES = os.cpu_count() or 1
 
 
 def first_look(limit: float) -> float:
@@ -50,7 +47,7 @@ class MoveClock:
         has_time = left > 0 or (usage.is_queued and usage.cpu < self._limit)
         if has_time and wall < BOUND * self._limit:
             self._seemed_late = False
-            return max(_NEXT_LOOK, left / _CORES)
+            return max(_NEXT_LOOK, left / CORES)
         # A second look finds an answer that was in the pipe already, and a wait that was under way.
         seemed_late, self._seemed_late = self._seemed_late, True
         return None if seemed_late else min(_NEXT_LOOK, self._limit / 5)

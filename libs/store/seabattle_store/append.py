@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Sequence
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from msgspec.json import encode
 from msgspec.structs import astuple
@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 
 from seabattle_protocol.entries import Entry
 
-from .database import CHANNEL, Database, Sqlite
+from .database import CHANNEL, Database, Sqlite, sqlite_driver
 from .leases import Fence, LeaseLostError
 
 
@@ -64,8 +64,7 @@ def append(
 ) -> None:
     """As part of a transaction. A receipt closes its stream. A seq that is taken raises StoreError."""
     if connection.dialect.name == "sqlite":
-        driver = cast(sqlite3.Connection, connection.connection.driver_connection)
-        _check(fence, _append_to_sqlite(driver, fence, entries, opened))
+        _check(fence, _append_to_sqlite(sqlite_driver(connection), fence, entries, opened))
     else:
         _check(fence, connection.exec_driver_sql(*_statement(fence, entries, opened)).scalar())
 

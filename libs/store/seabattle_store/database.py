@@ -116,7 +116,7 @@ class Sqlite(Database):
         """One transaction without SQLAlchemy, which costs as much as a small append. For that alone."""
 
         def call(connection: Connection) -> None:
-            with cast(sqlite3.Connection, connection.connection.driver_connection) as driver:
+            with sqlite_driver(connection) as driver:
                 driver.execute("BEGIN IMMEDIATE")
                 work(driver)
 
@@ -140,6 +140,10 @@ class Sqlite(Database):
             self._connection.close()
             self._connection = None
         self._engine.dispose()
+
+
+def sqlite_driver(connection: Connection) -> sqlite3.Connection:
+    return cast(sqlite3.Connection, connection.connection.driver_connection)
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:

@@ -87,11 +87,12 @@ async def run(
 ) -> None:
     bus, home = RabbitBus(url.strip()), read_settings().folder
     seeds, account = partial(derived_seed, base_seed(seed)), names.account_of(bus.user) or ""
+    version = version and plain(version)
     async with open_pool(warn) as pool:
         brain = await brain_of(entrant, pool, seeds, partial(log_path, home, bot=account), games_at_once)
 
         def hello() -> Hello:
-            return Hello(entrant.capacity(capacity, brain.games_at_once), version and plain(version))
+            return Hello(entrant.capacity(capacity, brain.games_at_once), version)
 
         with suppress(asyncio.CancelledError):
             await Client(bus, Narrated(brain, account), hello, say).run()
