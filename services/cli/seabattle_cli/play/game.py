@@ -26,11 +26,11 @@ from seabattle_engine import (
     ShotFired,
     UnreadableError,
     attempt,
-    board_rows,
     cell_name,
     parse_cell,
     random_fleet,
 )
+from seabattle_engine.masks import cells_of
 from seabattle_errors import InputError
 from seabattle_organiser.files import read_fleet
 from seabattle_runner.entrants import Entrant, base_seed, brain_of
@@ -38,7 +38,7 @@ from seabattle_runner.pool import open_pool
 from seabattle_runner.sparring import Sparring
 from seabattle_sdk.brains import derived_seed
 
-from ..views.boards import board_lines, print_boards
+from ..views.boards import board_lines, counted_rows, print_boards
 from ..views.output import plain
 from .phrases import ENGLISH, RUSSIAN, Phrases
 
@@ -79,6 +79,10 @@ def _typed(prompt: str) -> str:
     return re.sub("[‐-―−]", "-", text) if line else "quit"
 
 
+class _OffBoardError(Exception):
+    """Its message is in the person's language."""
+
+
 class _TerminalGame:
     def __init__(self, sparring: Sparring, bot: str, phrases: Phrases) -> None:
         self._sparring = sparring
@@ -88,6 +92,8 @@ class _TerminalGame:
     async def play(self) -> None:
         stream = self._sparring.stream
         print(plain(self._phrases.welcome.format(rules=stream.game.rules.name, bot=self._bot)))
+        if (shots := stream.game.rules.shots) > 1:
+            print(self._phrases.counts, *[self._phrases.large_counts] * (shots > 9))
         while not stream.game.outcome:
             if stream.game.wants(0):
                 events = await self._sparring.let_bot_move()
@@ -103,7 +109,7 @@ class _TerminalGame:
         sides = ((game.boards[_PERSON], phrases.own), (enemy, phrases.enemy.format(bot=self._bot)))
         print()
         print_boards(
-            *(board_lines(game.rules, board_rows(game.rules, b), c, phrases.letters) for b, c in sides)
+            *(board_lines(game.rules, counted_rows(game.rules, b), c, phrases.letters) for b, c in sides)
         )
 
     def _legal_command(self) -> Command:
@@ -115,6 +121,8 @@ class _TerminalGame:
             try:
                 command = self._command(want, text)
                 attempt(game, _PERSON, command)
+            except _OffBoardError as error:
+                print(plain(error))
             except Fault as fault:
                 print(phrases.mistakes.get(fault.code, re.sub(r", \[\d+, \d+\],?", "", fault.message)))
             except UnreadableError as error:
@@ -136,14 +144,37 @@ class _TerminalGame:
         )
         if not shift:
             raise UnreadableError
-        return MoveDutchman((int(shift[1]), int(shift[2])))
+        return self._shift(int(shift[1]), int(shift[2]))
+
+    def _shift(self, dx: int, dy: int) -> MoveDutchman:
+        game = self._sparring.stream.game
+        x0, y0, x1, y1 = game.rules.zones[game.rules.fleet[0].zone]
+        xs, ys = zip(*cells_of(game.boards[_PERSON].units[0]), strict=True)
+        left, right, up, down = x0 - min(xs), x1 - max(xs), y0 - min(ys), y1 - max(ys)
+        if not (left <= dx <= right and up <= dy <= down):
+            raise _OffBoardError(self._phrases.too_far.format(left=left, right=right, up=up, down=down))
+        return MoveDutchman((dx, dy))
 
     def _cell(self, text: str) -> Cell:
-        cell, letters = parse_cell(text), self._phrases.letters
+        cell, letters = self._cell_on_board(text), self._phrases.letters
         if letters[cell[0]] not in text.upper():
             name = cell_name(cell, letters)
             print(self._phrases.other_alphabet.format(typed=text, number=cell[0] + 1, cell=name))
         return cell
+
+    def _cell_on_board(self, text: str) -> Cell:
+        rules, letters = self._sparring.stream.game.rules, self._phrases.letters
+        try:
+            x, y = parse_cell(text)
+            if x < rules.width and y < rules.height:
+                return x, y
+        except UnreadableError:
+            # A letter and a number name a place, even if no board has it. Й and Ё have a better message.
+            if not re.fullmatch(_CELL, text) or re.search("(?i)[йё]", text):
+                raise
+        first, last = cell_name((0, 0), letters), cell_name((rules.width - 1, rules.height - 1), letters)
+        typed = text.upper()[:20]
+        raise _OffBoardError(self._phrases.no_such_cell.format(typed=typed, first=first, last=last))
 
     def _narrate(self, event: Event) -> None:
         phrases, bot = self._phrases, self._bot

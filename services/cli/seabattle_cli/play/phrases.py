@@ -17,7 +17,11 @@ class Phrases(NamedTuple):
     you: str
     salvo: str
     may_have_moved: str
+    counts: str
+    large_counts: str
     other_alphabet: str
+    no_such_cell: str
+    too_far: str
     won: str
     lost: str
     drawn: str
@@ -38,6 +42,10 @@ ENGLISH = Phrases(
     you="You",
     salvo="{hits} hit",
     may_have_moved="{bot} may have moved its ship.",
+    counts="A cell that you have fired at shows how many shots of its salvo hit.",
+    large_counts="+ is 10 or more.",
+    no_such_cell="{typed} is not on the board, which runs from {first} to {last}.",
+    too_far="The whole ship must stay on the board: right by {left} to {right}, and down by {up} to {down}.",
     other_alphabet="{typed} is column {number}, which is {cell} on this board.",
     won="You win",
     lost="{bot} wins",
@@ -50,7 +58,10 @@ ENGLISH = Phrases(
         "timeout": "the bot ran out of time",
         "illegal_commands": "the bot made too many illegal moves",
     },
-    mistakes={"shift": "Type two numbers, like 3 -2, or nothing to stay."},
+    mistakes={
+        "shift": "Type two numbers, like 3 -2, or nothing to stay.",
+        "not_free": "A whole deck may not stand where a shot has fallen.",
+    },
 )
 
 RUSSIAN = Phrases(
@@ -65,6 +76,10 @@ RUSSIAN = Phrases(
     you="Вы",
     salvo="попаданий: {hits}",
     may_have_moved="{bot} мог передвинуть корабль.",
+    counts="В клетке, куда вы стреляли, показано число попаданий её залпа.",
+    large_counts="+ значит 10 или больше.",
+    no_such_cell="Клетки {typed} нет на поле: оно идёт от {first} до {last}.",
+    too_far="Корабль должен остаться на поле: вправо от {left} до {right}, вниз от {up} до {down}.",
     other_alphabet="{typed}: это столбец {number}, на этом поле {cell}.",
     won="Вы победили",
     lost="Победил {bot}",
@@ -80,7 +95,6 @@ RUSSIAN = Phrases(
     mistakes={
         "shift": "Введите два числа, например 3 -2, или ничего, чтобы остаться.",
         "cell": "Нужны буква и число, например б7. Буквы Ё и Й пропускаются.",
-        "off_board": "Это за краем поля.",
         "already_fired": "Сюда вы уже стреляли.",
         "wrong_salvo_size": "Нужно ровно столько разных клеток, сколько указано.",
         "not_free": "Уцелевшие палубы нельзя ставить туда, куда уже стреляли.",

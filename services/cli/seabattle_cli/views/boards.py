@@ -6,7 +6,7 @@ from itertools import zip_longest
 from rich.console import Console
 from rich.text import Text
 
-from seabattle_engine import LATIN, Ruleset
+from seabattle_engine import LATIN, Board, Ruleset, board_rows
 
 _STYLES = {
     ".": "dim",
@@ -16,7 +16,18 @@ _STYLES = {
     "#": "red",
     "S": "bold blue",
     "!": "bold red",
+    "0": "cyan",
+    **dict.fromkeys("123456789+", "bold red"),
 }
+
+
+def counted_rows(rules: Ruleset, board: Board) -> list[str]:
+    """`board_rows`, with the count of a cell's salvo in place of `?`. A count of two digits is `+`."""
+    counts = {cell: str(s.hits) if s.hits < 10 else "+" for s in board.salvos for cell in s.cells}
+    return [
+        "".join(counts[x, y] if mark == "?" else mark for x, mark in enumerate(row))
+        for y, row in enumerate(board_rows(rules, board))
+    ]
 
 
 def board_lines(rules: Ruleset, rows: Sequence[str], caption: str = "", letters: str = LATIN) -> list[Text]:
