@@ -2,6 +2,9 @@ PYTHON ?= python3
 FAULTS ?= 30
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+# Node from PATH, else from conda-forge.
+FETCH_NODE := $(BIN)/python -c 'from seabattle_stack.conda import fetch; print(fetch("nodejs") / "bin")'
+WITH_NODE := { command -v node && command -v npm; } > /dev/null || PATH="$$($(FETCH_NODE)):$$PATH";
 
 .PHONY: install demo test test-docker chaos soak bench lint schema constraints
 
@@ -10,7 +13,7 @@ install: .venv/.installed
 demo: .venv/.installed
 	$(BIN)/seabattle demo
 
-test: .venv/.test
+test: .venv/.test node_modules/.installed
 	$(BIN)/python -m tests.support.chromium
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
@@ -26,11 +29,13 @@ soak: .venv/.test
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks $(ONLY)
 
-lint: .venv/.lint
+lint: .venv/.lint node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(WITH_NODE) node_modules/.bin/eslint --max-warnings 0 .
+	$(WITH_NODE) node .ci/check-types.mjs
 
 schema: .venv/.installed
 	$(BIN)/python -m seabattle_protocol.schema > docs/protocol.schema.json
@@ -52,3 +57,7 @@ $(BIN)/pip:
 .venv/.test .venv/.lint .venv/.bench: .venv/.%: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) --editable '.[$*]'
 	@touch $@ .venv/.installed
+
+node_modules/.installed: package.json package-lock.json | .venv/.installed
+	$(WITH_NODE) npm ci --include dev --ignore-scripts --no-audit --no-fund --loglevel error
+	@touch $@
