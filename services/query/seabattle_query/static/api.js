@@ -16,7 +16,7 @@ export function pause(ms, signal) {
   return new Promise((resolve, reject) => setTimeout(() => (signal.aborted ? reject(signal.reason) : resolve()), ms));
 }
 
-function showOffline(offline) {
+export function showOffline(offline) {
   Object.assign(document.getElementById("offline"), { hidden: !offline, textContent: offline ? say("offline") : "" });
 }
 

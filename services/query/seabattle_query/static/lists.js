@@ -7,6 +7,8 @@ const listed = (headings, rows) => (rows.length ? table(headings, rows) : html("
 
 export const liveMark = () => html("span", { class: "live" }, say("live"));
 
+export const unratedMark = () => html("span", { class: "unrated" }, ` ${say("notRated")}`);
+
 export const botName = (name, title) => [
   link(["bots", name], name),
   title && html("span", { class: "title" }, ` ${title}`),
@@ -15,7 +17,7 @@ export const botName = (name, title) => [
 export function gamesTable(games) {
   const rows = games.map((game) => [
     link(["games", game.id], game.players.join(` ${say("against")} `)),
-    term("rules", game.rules),
+    [term("rules", game.rules), game.rated === false && unratedMark()],
     game.reason ? outcome(game.players, game) : liveMark(),
     `#${game.id.slice(game.tournament.length + 1)}`,
     moment(game.started_at),

@@ -3,10 +3,12 @@
 import { NotFound } from "./api.js";
 import { choice, html, link } from "./dom.js";
 import { botPage } from "./pages/bot.js";
+import { challengePage } from "./pages/challenge.js";
 import { filePage } from "./pages/file.js";
 import { gamePage } from "./pages/game.js";
 import { homePage } from "./pages/home.js";
 import { listPage } from "./pages/list.js";
+import { lobbyPage } from "./pages/lobby.js";
 import { projectorPage } from "./pages/projector.js";
 import { tournamentPage } from "./pages/tournament.js";
 import { prefer, preferences } from "./preferences.js";
@@ -14,6 +16,8 @@ import { say } from "./words.js";
 
 const PAGES = new Map([
   ["", homePage],
+  ["play", lobbyPage],
+  ["play/", challengePage],
   ["games", listPage],
   ["games/", gamePage],
   ["tournaments", listPage],
@@ -41,7 +45,7 @@ function setting(name, options) {
 function drawHeader() {
   document.documentElement.lang = preferences.language;
   document.documentElement.dataset.theme = preferences.theme;
-  const places = ["tournaments", "games", "bots", "projector"].map((place) => link([place], say(place)));
+  const places = ["play", "tournaments", "games", "bots", "projector"].map((place) => link([place], say(place)));
   document.querySelector("header").replaceChildren(
     html("a", { href: "#/", class: "name" }, say("name")),
     html("nav", null, places, link(["file"], say("openFile")), html("a", { href: "docs" }, "API")),

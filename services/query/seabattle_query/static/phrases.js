@@ -1,6 +1,9 @@
 // Each phrase in English and in Russian. The Russian ones avoid verbs, since a bot's name has no gender.
 
+import { PLAY_PHRASES } from "./play/phrases.js";
+
 export const PHRASES = {
+  ...PLAY_PHRASES,
   name: ["Sea Battle", "Морской бой"],
   games: ["Games", "Партии"],
   tournaments: ["Tournaments", "Турниры"],

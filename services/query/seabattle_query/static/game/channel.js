@@ -10,7 +10,8 @@ const LINGER_MS = 3000;
 const CHOICES = 30;
 
 async function nextGame(tournament, shown, signal) {
-  const listed = async (live) => (await get(path("games"), { tournament, live, limit: CHOICES }, signal)).games;
+  const listed = async (live) =>
+    (await get(path("games"), { tournament, live, rated: true, limit: CHOICES }, signal)).games;
   const [live] = await listed(true);
   if (live && !shown.includes(live.id)) return live.id;
   const games = (await listed(null)).map((game) => game.id);

@@ -3,7 +3,7 @@
 import { html } from "../dom.js";
 import { cellName, outcome, say, term } from "../words.js";
 
-function told(event, players, revealed) {
+export function told(event, players, revealed) {
   const secret = revealed ? event.secret : null;
   switch (event.type) {
     case "game_started":

@@ -7,10 +7,11 @@ import { boardView, fleetLeft } from "./board.js";
 import { allowedMs, awaited, stateAfter } from "./state.js";
 
 function sideView(playback, seat, linked) {
-  const { rules, players } = playback.events[0];
+  const { rules, players, rated } = playback.events[0];
   const board = boardView(rules, players[seat]);
   const [turn, clock, fleet] = ["turn", "clock", "fleet"].map((name) => html("div", { class: name }));
-  const name = html("h3", null, linked ? link(["bots", players[seat]], players[seat]) : players[seat]);
+  const person = rated === false && /^(guest|friend)(-2)?$/.test(players[seat]);
+  const name = html("h3", null, linked && !person ? link(["bots", players[seat]], players[seat]) : players[seat]);
   const element = html(
     "div",
     { class: "side" },

@@ -5,19 +5,20 @@ import { movesView } from "../game/moves.js";
 import { Playback } from "../game/playback.js";
 import { proofView } from "../game/proof.js";
 import { tableView } from "../game/table.js";
-import { liveMark } from "../lists.js";
+import { liveMark, unratedMark } from "../lists.js";
 import { say, term } from "../words.js";
 
 export const arenaKeys = (signal) => async () => (await get(path("key"), null, signal)).keys;
 
 // Without `addressOf`, the game is a file's and has no links.
 export function replayView(playback, proof, signal, addressOf) {
-  const { rules, players } = playback.events[0];
+  const { rules, players, rated } = playback.events[0];
   const heading = html(
     "h1",
     null,
     players.join(` ${say("against")} `),
     html("small", null, ` ${term("rules", rules.name)}`),
+    rated === false && unratedMark(),
   );
   return html(
     "div",

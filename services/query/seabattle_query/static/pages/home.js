@@ -10,6 +10,7 @@ export function homePage(main, { signal }) {
   );
   const more = (kind) => html("p", null, link([kind], `${say("more")} →`));
   main.append(
+    html("p", { class: "welcome" }, html("a", { class: "button main", href: "#/play" }, `${say("home.invitation")} →`)),
     html("div", { class: "front" }, channel, section(say("liveNow"), live)),
     html(
       "div",
