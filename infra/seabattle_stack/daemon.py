@@ -27,11 +27,15 @@ class Daemon:
         self._log_start = 0
 
     def process(self) -> psutil.Process | None:
-        """The process that we started; never a later one that was given the same pid."""
+        process = self._started()
+        return process if process and alive(process) else None
+
+    def _started(self) -> psutil.Process | None:
+        """The process that we started, even if it is ending; never a later one that was given its pid."""
         pid, _, birth = (files.read(self._pid_file) or "").partition(" ")
         with suppress(ValueError, OSError, psutil.Error):
             process = psutil.Process(int(pid))
-            if _birth(process.pid) == birth and alive(process):
+            if _birth(process.pid) == birth:
                 return process
         return None
 
@@ -77,7 +81,8 @@ class Daemon:
         send(family[:1], request)
         send(family, signal.SIGCONT)
         wait_until(lambda: not self.running(), _STOP_SECONDS)
-        kill(family + self.family())
+        # One that somebody else has killed may still hold its ports, which the next start must have.
+        kill(family + self.family() + list(filter(None, [self._started()])))
         self._pid_file.unlink(missing_ok=True)
 
     def kill(self) -> None:
