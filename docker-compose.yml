@@ -12,6 +12,8 @@ x-seabattle: &seabattle
     SEABATTLE_SECRETS_DIR: /secrets
     SEABATTLE_MANAGEMENT_URL: http://rabbitmq:15672
     SEABATTLE_PUBLIC_BROKER: ${SEABATTLE_PUBLIC_HOST:-127.0.0.1}:${SEABATTLE_AMQP_PORT:-5672}
+    SEABATTLE_GUESTS: ${SEABATTLE_GUESTS:-on}
+    SEABATTLE_METRICS: ${SEABATTLE_METRICS:-on}
   volumes:
     - secrets:/secrets:ro
 
@@ -99,9 +101,14 @@ services:
     <<: *service
     command: [seabattle, serve, director, --host, 0.0.0.0, --port, "8000"]
 
+  worker:
+    <<: *service
+    command: [seabattle, serve, worker, --host, 0.0.0.0, --port, "8000"]
+
+  # The query service and the gateway, on one port.
   query:
     <<: *service
-    command: [seabattle, serve, query, --host, 0.0.0.0, --port, "8000"]
+    command: [seabattle, serve, web, --host, 0.0.0.0, --port, "8000"]
     ports:
       - ${SEABATTLE_LISTEN:-127.0.0.1}:${SEABATTLE_API_PORT:-8000}:8000
 

@@ -11,6 +11,7 @@ from seabattle_stack.server import USER
 def write_secrets(folder: Path) -> None:
     """Secrets are generated once. The rest is written each time, so that an upgrade reaches it."""
     files.secret(folder / "seabattle_signing_key")
+    files.secret(folder / "seabattle_organiser_token")
     postgres = files.secret(folder / "postgres_password")
     rabbitmq = files.secret(folder / "rabbitmq_password")
     files.write(folder / "seabattle_database_url", f"postgresql://{USER}:{postgres}@postgres:5432/seabattle")

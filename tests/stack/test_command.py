@@ -19,7 +19,7 @@ def test_up_env_and_down(cli):
         assert "use the embedded arena" in cli.out("stack", "status")
         cli.env |= dict(shlex.split(line)[1].split("=", 1) for line in cli.out("stack", "env").splitlines())
         status = cli.json("stack", "status")
-        assert all(status["running"].values()) and len(status["running"]) == 5
+        assert all(status["running"].values()) and len(status["running"]) == 7
         assert (status["this_shell"], status["api_url"]) == ("stack", cli.env["SEABATTLE_API_URL"])
         url = cli.json("bot", "add", "far")["url"]
         assert urlsplit(url).hostname == "127.0.0.2" and url.partition("@")[2].rstrip("/") in said

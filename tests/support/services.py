@@ -1,4 +1,4 @@
-"""The three services as processes of their own."""
+"""The services as processes of their own."""
 
 import json
 import secrets
@@ -12,6 +12,7 @@ from tests.support.cli import Cli
 from tests.support.waiting import until
 
 SERVICES = ("referee", "director", "query")
+WHOLE = ("referee", "director", "web", "worker")
 
 
 class RunningArena:
@@ -26,6 +27,9 @@ class RunningArena:
         return self.url_of("query")
 
     def url_of(self, name):
+        """`query` is whichever process has the page."""
+        if name == "query":
+            name = next(one for one in ("query", "web", "all") if one in self.ports)
         return f"http://127.0.0.1:{self.ports[name]}"
 
     def start(self, name, **env):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
+from msgspec.structs import asdict
 from sqlalchemy import Connection, delete, select
 
 from seabattle_protocol.messages import Hello
@@ -10,17 +11,14 @@ from seabattle_store.tables import hellos
 
 
 def record(connection: Connection, said: Mapping[str, Hello]) -> None:
-    rows = [
-        {"account": account, "capacity": hello.capacity, "version": hello.version}
-        for account, hello in said.items()
-    ]
+    rows = [{"account": account} | asdict(hello) for account, hello in said.items()]
     upsert(connection, hellos, rows)
     notify(connection)
 
 
 def latest(connection: Connection) -> dict[str, Hello]:
-    query = select(hellos.c.account, hellos.c.capacity, hellos.c.version)
-    return {account: Hello(capacity, version) for account, capacity, version in connection.execute(query)}
+    query = select(hellos.c.account, hellos.c.capacity, hellos.c.version, hellos.c.challenges)
+    return {account: Hello(*said) for account, *said in connection.execute(query)}
 
 
 def forget(connection: Connection, accounts: Collection[str]) -> None:

@@ -7,12 +7,14 @@ from sqlalchemy import Connection, delete, exists, select
 from seabattle_protocol import names
 from seabattle_store.database import now, upsert
 from seabattle_store.leases import LEASE_MS
-from seabattle_store.tables import OPEN, accounts, leases, requests, streams
+from seabattle_store.tables import OPEN, accounts, connections, hellos, leases, requests, streams
 
 # A bot that its author runs, and logs in with a password.
 REGISTERED = "registered"
 # A bot that a command of ours runs, for one tournament.
 RUN = "run"
+# A person's seat in one game.
+GUEST = "guest"
 
 IS_REGISTERED = accounts.c.kind == REGISTERED
 
@@ -35,15 +37,24 @@ def run_accounts(connection: Connection, tournament: str) -> list[str]:
     )
 
 
-def drop_run_accounts(connection: Connection, tournament: str) -> None:
-    connection.execute(delete(accounts).where(accounts.c.lease == names.run_lease(tournament)))
+def add_guests(connection: Connection, seats: Collection[str]) -> None:
+    upsert(connection, accounts, [{"name": seat, "kind": GUEST, "cut_off": False} for seat in seats])
+
+
+def drop(connection: Connection, gone: Collection[str]) -> None:
+    """The accounts, with their hellos and their connections."""
+    for column in (hellos.c.account, connections.c.account, accounts.c.name):
+        connection.execute(delete(column.table).where(column.in_(gone)))
+
+
+def kinds_of(connection: Connection, wanted: Collection[str]) -> dict[str, str]:
+    query = select(accounts.c.name, accounts.c.kind).where(accounts.c.name.in_(wanted))
+    return {row.name: row.kind for row in connection.execute(query)}
 
 
 def hosted(connection: Connection, wanted: Collection[str]) -> set[str]:
     """Those of the accounts whose bots a process of ours runs, and times."""
-    return set(
-        connection.scalars(select(accounts.c.name).where(accounts.c.kind == RUN, accounts.c.name.in_(wanted)))
-    )
+    return {account for account, kind in kinds_of(connection, wanted).items() if kind == RUN}
 
 
 def with_live_hosts(connection: Connection) -> set[str]:

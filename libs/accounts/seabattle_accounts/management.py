@@ -1,6 +1,5 @@
 """Broker users, through RabbitMQ's management API."""
 
-import hmac
 import re
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
@@ -9,6 +8,8 @@ import httpx
 
 from seabattle_bus.link import BusError, RefusedError
 from seabattle_protocol import limits, names
+
+from .passwords import derived_password, hashed_for_broker
 
 _LIMITS = {"max-connections": limits.CONNECTIONS, "max-channels": limits.CHANNELS}
 
@@ -33,12 +34,27 @@ class Management:
         return self._broker._replace(netloc=login, path=self._broker.path or "/", query=query).geturl()
 
     def derived_password(self, account: str) -> str:
-        """One that only the administrator can work out."""
-        return hmac.new(unquote(self._broker.password or "").encode(), account.encode(), "sha256").hexdigest()
+        return derived_password(self._broker.geturl(), account)
 
-    async def put_user(self, account: str, password: str) -> None:
-        await self._call("PUT", f"users/{names.broker_user(account)}", {"password": password, "tags": ""})
+    async def put_user(self, account: str, password_hash: str) -> None:
+        await self._put_login(names.broker_user(account), password_hash)
         await self.permit(account, write=True)
+
+    async def put_gateway_user(self) -> None:
+        """It has no tag, so it is no administrator, and can send nothing as the services' user."""
+        user, shared = names.GATEWAY_USER, re.escape(names.shared_inbox(""))
+        await self._put_login(user, hashed_for_broker(self.derived_password(user)))
+        permissions = {
+            # To ask whether an inbox has a consumer, RabbitMQ 4.2.6 demands this one.
+            "configure": f"^({shared}|{re.escape(names.inbox(''))})",
+            "write": f"^{re.escape(names.EXCHANGE)}$",
+            "read": f"^{shared}",
+        }
+        await self._call("PUT", f"permissions/{self._vhost}/{user}", permissions)
+
+    async def _put_login(self, user: str, password_hash: str) -> None:
+        login = {"password_hash": password_hash, "hashing_algorithm": "rabbit_password_hashing_sha256"}
+        await self._call("PUT", f"users/{user}", login | {"tags": ""})
 
     async def limit(self, account: str) -> None:
         for name, value in _LIMITS.items():

@@ -14,6 +14,7 @@ class AttentiveClock:
 
     def __init__(self) -> None:
         self.stalls = 0
+        self.lost = 0.0  # The seconds for which it has stood still between readings.
         self._seconds = 0.0
         self._read_at = time.monotonic()
 
@@ -21,7 +22,9 @@ class AttentiveClock:
         real = time.monotonic()
         gap, self._read_at = real - self._read_at, real
         self._seconds += min(gap, 2 * _TICK)
-        self.stalls += gap > _STALL
+        if gap > 2 * _TICK:
+            self.lost += gap - 2 * _TICK
+            self.stalls += gap > _STALL
         return self._seconds
 
     @contextmanager

@@ -22,6 +22,10 @@ class RefusedError(BusError):
     """The broker refuses this account."""
 
 
+class DismissedError(RefusedError):
+    """The arena has ended this connection for good. A new one would be refused, or oust another."""
+
+
 class UnansweredError(BusError):
     """The connection is open, and the broker does not answer, or will not take a message."""
 
@@ -31,6 +35,8 @@ class Message(NamedTuple):
     key: str
     body: bytes
     reply_to: str | None = None
+    account: str | None = None  # Whose it is, in a message from a gateway or to one.
+    lost_ms: int = 0  # From a gateway: for how long, in all, it has held its players up.
 
 
 class Delivery(NamedTuple):
@@ -41,17 +47,29 @@ class Delivery(NamedTuple):
     redelivered: bool
     at: float
     tag: int
+    account: str | None = None
+    lost_ms: int = 0
 
 
 def to_referee(key: str, lines: Sequence[bytes]) -> list[Message]:
     return [Message(names.EXCHANGE, key, body) for body in pack(lines)]
 
 
-def to_bot(account: str, lines: Sequence[bytes], reply_to: str) -> list[Message]:
+def to_bot(account: str, lines: Sequence[bytes], reply_to: str, process: str | None = None) -> list[Message]:
+    """`process` is the gateway or worker that it plays through, if any."""
+    if process:
+        return [Message("", names.shared_inbox(process), body, reply_to, account) for body in pack(lines)]
     return [Message("", names.inbox(account), body, reply_to) for body in pack(lines)]
 
 
-class Link(ABC):
+def sender_of(delivery: Delivery) -> str | None:
+    """The account that a message to the referee is from."""
+    if delivery.sender == names.GATEWAY_USER:
+        return delivery.account
+    return names.account_of(delivery.sender or "")
+
+
+class BotLink(ABC):
     """One connection, which consumes at most one queue. Once it fails, it stays failed."""
 
     def __init__(self) -> None:
@@ -96,11 +114,15 @@ class Link(ABC):
 
     @abstractmethod
     async def publish(self, messages: Sequence[Message]) -> None:
-        """Return once the broker has made them durable."""
+        """On a broker's own link, it returns once they are durable."""
 
     @abstractmethod
     async def ack(self, last: Delivery) -> None:
         """Acknowledge this delivery and all before it."""
+
+
+class Link(BotLink):
+    """A connection to the broker itself, as a service needs it."""
 
     @abstractmethod
     async def declare_partition(self, partition: int, *, serving: bool = False) -> None:
@@ -113,10 +135,22 @@ class Link(ABC):
     async def declare_inbox(self, account: str) -> None: ...
 
     @abstractmethod
+    async def declare_shared_inbox(self, process: str) -> None:
+        """It lasts as long as this link, so while it is there, its process is too."""
+
+    @abstractmethod
     async def delete_inbox(self, account: str) -> None: ...
 
     @abstractmethod
     async def is_consumed(self, queue: str) -> bool: ...
+
+
+class BotBus(Protocol):
+    """The arena as one account reaches it."""
+
+    user: str
+
+    def connect(self) -> AbstractAsyncContextManager[BotLink]: ...
 
 
 class Bus(Protocol):

@@ -61,17 +61,22 @@ class MemoryLink(Link):
         self._broker = broker
         self._user = user
         self._queue: _Queue | None = None
+        self._shared_inbox = ""
         self._tag = 0
         self.unacked: deque[_Held] = deque()
 
     def deliver(self, held: _Held) -> None:
         self._tag += 1
         self.unacked.append(held)
-        _, key, body, reply_to = held.message
-        self.arrive(Delivery(body, held.sender, key, reply_to, held.redelivered, self.now(), self._tag))
+        _, key, body, reply_to, account, lost_ms = held.message
+        at = self.now()
+        self.arrive(
+            Delivery(body, held.sender, key, reply_to, held.redelivered, at, self._tag, account, lost_ms)
+        )
 
     def close(self) -> None:
         self.fail(BusError("the link is closed"))
+        self._broker.queues.pop(self._shared_inbox, None)
         if queue := self._queue:
             self._queue = None
             queue.consumers.remove(self)
@@ -111,6 +116,10 @@ class MemoryLink(Link):
 
     async def declare_inbox(self, account: str) -> None:
         self._broker.queues.setdefault(names.inbox(account), _Queue())
+
+    async def declare_shared_inbox(self, process: str) -> None:
+        self._shared_inbox = names.shared_inbox(process)
+        self._broker.queues[self._shared_inbox] = _Queue()
 
     async def delete_inbox(self, account: str) -> None:
         queue = self._broker.queues.pop(names.inbox(account), None)

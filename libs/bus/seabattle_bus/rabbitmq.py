@@ -14,6 +14,7 @@ from aiormq.exceptions import (
     AuthenticationError,
     ChannelAccessRefused,
     ChannelInvalidStateError,
+    ChannelLockedResource,
     ChannelNotFoundEntity,
     DeliveryError,
     InvalidFrameError,
@@ -93,6 +94,7 @@ class RabbitLink(Link):
         self._handled = self._acked = 0
         self._acking: asyncio.Task[None] | None = None
         self._asking: aio_pika.abc.AbstractChannel | None = None
+        self._one_question = asyncio.Lock()
 
     async def open(self, connection: aio_pika.Connection) -> None:
         self._connection = connection
@@ -144,7 +146,12 @@ class RabbitLink(Link):
         given = message.header.properties
         key, again, tag = message.routing_key or "", bool(message.redelivered), message.delivery_tag or 0
         body = b"" if given.message_type == UNREADABLE else message.body
-        self.arrive(Delivery(body, given.user_id, key, given.reply_to, again, self.now(), tag))
+        delivery = Delivery(body, given.user_id, key, given.reply_to, again, self.now(), tag)
+        told: dict[str, Any] | None = given.headers
+        # A bot's own headers may hold anything, and mean nothing.
+        if told and given.user_id and not names.account_of(given.user_id):
+            delivery = delivery._replace(account=told.get("account"), lost_ms=told.get("lost_ms", 0))
+        self.arrive(delivery)
 
     async def publish(self, messages: Sequence[Message]) -> None:
         async with self.guarded():
@@ -156,8 +163,12 @@ class RabbitLink(Link):
                     raise outcome
 
     async def _send(self, message: Message) -> None:
+        given: dict[str, Any] = {"account": message.account, "lost_ms": message.lost_ms}
         properties = aiormq.spec.Basic.Properties(
-            delivery_mode=2, user_id=self._bus.user, reply_to=message.reply_to
+            delivery_mode=2,
+            user_id=self._bus.user,
+            reply_to=message.reply_to,
+            headers={name: value for name, value in given.items() if value} or None,
         )
         self.unconfirmed.add(message.key)
         await self._channel.basic_publish(
@@ -237,6 +248,10 @@ class RabbitLink(Link):
                 names.inbox(account), durable=True, arguments=_ORDERED | _BOUNDED
             )
 
+    async def declare_shared_inbox(self, process: str) -> None:
+        async with self.guarded():
+            await self._channel.queue_declare(names.shared_inbox(process), exclusive=True)
+
     async def delete_inbox(self, account: str) -> None:
         async with self.guarded():
             await self._channel.queue_delete(names.inbox(account))
@@ -244,11 +259,13 @@ class RabbitLink(Link):
     async def is_consumed(self, queue: str) -> bool:
         # Asking about a missing queue closes the channel, so questions have one of their own. It is kept,
         # since aiormq holds on to a little of every channel until the connection ends.
-        async with self.guarded():
+        async with self._one_question, self.guarded():
             if self._asking is None or self._asking.is_closed:
                 self._asking = await self._connection.channel(publisher_confirms=False)
-            with suppress(ChannelNotFoundEntity):
+            try:
                 found = await (await self._asking.get_underlay_channel()).queue_declare(queue, passive=True)
-                return bool(found.consumer_count)
-            self._asking = None
+            except (ChannelNotFoundEntity, ChannelLockedResource) as refusal:
+                self._asking = None
+                return isinstance(refusal, ChannelLockedResource)  # Another link's shared inbox.
+            return bool(found.consumer_count)
         return False

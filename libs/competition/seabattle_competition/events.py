@@ -22,6 +22,7 @@ class Player(Struct, frozen=True, omit_defaults=True):
     local: bool  # Started by the run itself, not registered.
     title: str | None = None
     rated_as: str | None = None  # Its name in the ratings over all history, if that is not `name`.
+    guest: bool = False  # A person in a browser.
 
 
 class TournamentStarted(_Event, frozen=True, tag="tournament_started"):
@@ -39,6 +40,7 @@ class TournamentStarted(_Event, frozen=True, tag="tournament_started"):
     sprt: tuple[str, str] | None = None  # Decimals as text, since events hold no floats.
     bye: Bye | None = None  # A Swiss bye's share of the points. Full unless set.
     edition: Edition = 1
+    rated: bool = True  # Whether its games count in records and ratings over all history.
 
 
 class RoundPaired(_Event, frozen=True, tag="round_paired"):

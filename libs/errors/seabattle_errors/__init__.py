@@ -34,6 +34,16 @@ class ConflictError(InputError):
 class LoginError(SeabattleError):
     """The name or the password is wrong."""
 
+    asks_for_password = True  # Whether a browser should then show its own dialogue.
+
+
+class ForbiddenError(SeabattleError):
+    """Whoever asks may not do this."""
+
+
+class TooManyError(SeabattleError):
+    """A limit on rates or numbers is reached. It may be allowed later."""
+
 
 class CommandError(SeabattleError):
     """The command could not be carried out."""
@@ -56,6 +66,8 @@ _CODES: dict[type[SeabattleError], Codes] = {
     ConflictError: Codes(2, 409),
     InputError: Codes(2, 422),
     LoginError: Codes(1, 401),
+    ForbiddenError: Codes(1, 403),
+    TooManyError: Codes(1, 429),
     UnavailableError: Codes(1, 503),
     SeabattleError: Codes(1, 500),
 }

@@ -1,17 +1,31 @@
-"""What the use cases need of an arena. Whoever calls them wires one up."""
+"""What the use cases need of an arena, whether they reach its database or only its web address."""
 
-from collections.abc import Callable, Mapping
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import Any, Protocol
 
-from seabattle_bus.link import Bus
+from seabattle_protocol.entries import Entry
 from seabattle_protocol.messages import Hello
+from seabattle_protocol.requests import Request
+from seabattle_readmodel.lists import GamePage, TournamentPage
+from seabattle_readmodel.ratings import Ladder
 from seabattle_sdk.brains import Brain
-from seabattle_store.database import Database
+from seabattle_store.log import Stream
 
-if TYPE_CHECKING:
-    from seabattle_accounts.management import Management
+from .saved_runs import Run
+
+
+@dataclass
+class BotStatus:
+    name: str
+    title: str | None
+    cut_off: bool
+    online: bool
+    capacity: int | None
+    version: str | None
 
 
 class Host(Protocol):
@@ -26,25 +40,97 @@ class Host(Protocol):
         """Those of its own bots, if it is over."""
 
 
-class Arena(Protocol):
-    database: Database
-    embedded: bool  # All inside this process, with no servers.
+class Registry(Protocol):
+    """`add` and `reset` give the only copy of a password."""
+
+    async def add(self, name: str, title: str | None = None) -> str: ...
+
+    async def reset(self, name: str) -> str: ...
+
+    async def remove(self, name: str) -> None: ...
+
+
+class Arena(ABC):
+    """`direct.py` and `remote.py` have the two ways to it. Whoever calls a use case wires up the rest."""
+
+    embedded = False  # Its services run inside this process, for as long as a command needs them.
+    hosts_built_ins = False  # A tournament of accounts and built-ins is left to its workers.
 
     @property
+    @abstractmethod
     def home(self) -> Path:
         """Where runs and bots' logs are kept."""
 
     @property
-    def management(self) -> "Management": ...
-
-    @property
+    @abstractmethod
     def host(self) -> Host: ...
 
+    @property
+    @abstractmethod
+    def registry(self) -> Registry: ...
+
+    @abstractmethod
+    def bot_url(self, name: str, password: str) -> str: ...
+
+    @abstractmethod
     def warn(self, text: str) -> None:
         """Tell whoever is waiting for the use case something that does not stop it."""
 
-    def bus(self) -> Bus:
-        """As the services' own user."""
-
+    @abstractmethod
     def with_services(self, adopting: int | None = None) -> AbstractAsyncContextManager[int]:
         """With a referee and a director at work. Gives the director's partition."""
+
+    # What anybody may read. It is never behind the log, and holds no secret of a live game.
+
+    @abstractmethod
+    async def stream(self, name: str) -> Stream: ...
+
+    @abstractmethod
+    async def game(self, game: str) -> list[Entry]: ...
+
+    @abstractmethod
+    async def tournament_page(self, tournament: str, after: int) -> list[Entry]:
+        """Some of its entries after that seq. It is empty if there is no such tournament."""
+
+    @abstractmethod
+    def export(self, stream: Stream) -> AsyncIterator[bytes]: ...
+
+    @abstractmethod
+    async def games(self, limit: int, **wanted: Any) -> GamePage: ...
+
+    @abstractmethod
+    async def tournaments(self, limit: int) -> TournamentPage: ...
+
+    @abstractmethod
+    async def ratings(self, rules: str | None) -> list[Ladder]: ...
+
+    @abstractmethod
+    async def keys(self) -> list[str]:
+        """Those that it has signed with, newest first."""
+
+    # The rest is the organiser's.
+
+    @abstractmethod
+    async def bots(self, only: Collection[str] | None = None) -> list[BotStatus]:
+        """The registered ones, by name."""
+
+    @abstractmethod
+    async def thinking_ms(self, bots: Collection[str]) -> dict[str, float | None]:
+        """Each one's mean time for a move, if it has played."""
+
+    @abstractmethod
+    async def submit(
+        self, partition: int, tournament: str, commands: Sequence[Request], job: Run | None = None
+    ) -> int:
+        """Ask the director, which takes them all before it pairs anything. Gives the first one's number.
+
+        With a `job`, a worker hosts the tournament's built-ins.
+        """
+
+    @abstractmethod
+    async def is_granted(self, request: int) -> bool:
+        """False while it waits. One that was refused raises, with the director's words."""
+
+    @abstractmethod
+    async def has_runner(self, tournament: str) -> bool:
+        """Whether some process hosts its bots, or a worker is about to."""

@@ -1,60 +1,36 @@
 """Registered bots: those that connect by themselves."""
 
-from collections.abc import AsyncGenerator, AsyncIterator, Mapping
-from contextlib import asynccontextmanager
+from collections.abc import AsyncGenerator, Mapping
 from dataclasses import dataclass
-
-from seabattle_accounts import hellos
-from seabattle_accounts.registry import Registry, registered
-from seabattle_protocol import names
 
 from .arena import Arena
 
 
 @dataclass
 class Registration:
+    """It has the only copy of the password, or None if the bot was registered already."""
+
     name: str
     title: str | None
-    url: str | None  # The only copy of its password. None if it was registered already.
+    url: str | None
+    password: str | None
 
 
-@dataclass
-class BotStatus:
-    name: str
-    title: str | None
-    cut_off: bool
-    online: bool
-    capacity: int | None
-    version: str | None
+async def add(arena: Arena, name: str, title: str | None) -> Registration:
+    password = await arena.registry.add(name, title)
+    return Registration(name, title, arena.bot_url(name, password), password)
 
 
-@asynccontextmanager
-async def open_registry(arena: Arena) -> AsyncIterator[Registry]:
-    """For adding, resetting and removing bots."""
-    management = arena.management
-    async with arena.bus().connect() as link:
-        yield Registry(arena.database, management, link)
+async def reset(arena: Arena, name: str) -> Registration:
+    password = await arena.registry.reset(name)
+    return Registration(name, None, arena.bot_url(name, password), password)
 
 
-async def add_all(registry: Registry, roster: Mapping[str, str | None]) -> AsyncGenerator[Registration]:
+async def add_all(arena: Arena, roster: Mapping[str, str | None]) -> AsyncGenerator[Registration]:
     """One at a time, so that a failure half way loses no password.
 
     Those who are registered already keep theirs, so the same roster can be given again.
     """
-    known = await registry.names()
+    known = {bot.name for bot in await arena.bots(roster)}
     for name, title in roster.items():
-        yield Registration(name, title, None if name in known else await registry.add(name, title))
-
-
-async def list_bots(arena: Arena) -> list[BotStatus]:
-    async with arena.bus().connect() as link:
-        accounts, said = await arena.database.read(registered), await arena.database.read(hellos.latest)
-        return [
-            BotStatus(
-                *account,
-                online=await link.is_consumed(names.inbox(name)),
-                capacity=said[name].capacity if name in said else None,
-                version=said[name].version if name in said else None,
-            )
-            for name, account in accounts.items()
-        ]
+        yield Registration(name, title, None, None) if name in known else await add(arena, name, title)

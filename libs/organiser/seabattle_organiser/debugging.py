@@ -7,7 +7,6 @@ from seabattle_errors import CommandError, InputError
 from seabattle_protocol import names
 from seabattle_protocol.entries import is_over
 from seabattle_readmodel.boards import setup_of
-from seabattle_readmodel.histories import find_game
 from seabattle_runner.stdio_prompts import replay_prompts
 
 from .arena import Arena
@@ -24,7 +23,7 @@ async def bot_log(arena: Arena, game: str, bot: str) -> str | None:
     path = log_path(arena.home, game, bot)
     if path and path.exists():
         return path.read_bytes().decode(errors="backslashreplace").replace("\r\n", "\n")
-    players = setup_of(await find_game(arena.database, game)).players
+    players = setup_of(await arena.game(game)).players
     if bot not in players:
         raise InputError(f"{bot[:50]!r} did not play in {game}; {' and '.join(players)} did")
     return None
@@ -32,7 +31,7 @@ async def bot_log(arena: Arena, game: str, bot: str) -> str | None:
 
 async def prompts(arena: Arena, game: str, who: str) -> Prompts:
     """`who` is a seat's number or a player's name."""
-    history = await find_game(arena.database, game)
+    history = await arena.game(game)
     players, run = setup_of(history).players, saved_run(arena.home, names.tournament_of(game))
     if who not in ("0", "1", *players):
         raise InputError(f"--seat is 0 or {players[0]}, or 1 or {players[1]}")

@@ -4,15 +4,12 @@ import math
 from dataclasses import dataclass
 from statistics import mean
 
-from seabattle_accounts import hellos
 from seabattle_bots import Hunter
 from seabattle_competition.events import Format, TournamentStarted
 from seabattle_competition.plan import pairing_games, planned_games, rounds_of
 from seabattle_engine import Ruleset
-from seabattle_protocol import limits, names
+from seabattle_protocol import limits
 from seabattle_protocol.tournament_stream import rulesets_of
-from seabattle_readmodel.projector import Projector
-from seabattle_readmodel.ratings import Ratings
 from seabattle_runner.check import Trial
 from seabattle_sdk import play
 
@@ -54,8 +51,6 @@ async def forecast(arena: Arena, entered: TournamentFile) -> Forecast:
     broken = problems_in(trials)
     if not entered.forfeits_broken:
         refuse_broken(broken)
-    if arena.embedded:
-        await Projector(arena.database).catch_up()
     bots = await _readiness(arena, entered, trials)
     for bot in bots:
         bot.problem = broken.get(bot.bot)
@@ -82,22 +77,18 @@ def _warnings(setup: TournamentStarted) -> list[str]:
 
 
 async def _readiness(arena: Arena, entered: TournamentFile, trials: dict[str, Trial]) -> list[Readiness]:
-    said, rated, bots = await arena.database.read(hellos.latest), Ratings(arena.database), []
-    async with arena.bus().connect() as link:
-        for entrant in entered.entrants:
-            name, career = entrant.name, await rated.career(entrant.name)
-            thinking = career.records[0].thinking_ms if career and career.records else None
-            if entrant.command is not None:
-                at_once = min(trials[name].games_at_once, entered.games_at_once or limits.CAPACITY)
-                capacity = entrant.capacity(entered.capacity, at_once)
-                bots.append(Readiness(name, True, True, capacity, thinking, games_at_once=at_once))
-            else:
-                room = said[name].capacity if name in said else 0
-                bots.append(
-                    Readiness(
-                        name, False, await link.is_consumed(names.inbox(name)) and room > 0, room, thinking
-                    )
-                )
+    entered_names, bots = [entrant.name for entrant in entered.entrants], []
+    accounts = {bot.name: bot for bot in await arena.bots(entered_names)}
+    thinking = await arena.thinking_ms(entered_names)
+    for entrant in entered.entrants:
+        name = entrant.name
+        if entrant.command is not None:
+            at_once = min(trials[name].games_at_once, entered.games_at_once or limits.CAPACITY)
+            capacity = entrant.capacity(entered.capacity, at_once)
+            bots.append(Readiness(name, True, True, capacity, thinking[name], games_at_once=at_once))
+        else:
+            room = (name in accounts and accounts[name].capacity) or 0
+            bots.append(Readiness(name, False, room > 0 and accounts[name].online, room, thinking[name]))
     return bots
 
 

@@ -4,11 +4,10 @@ import time
 from contextlib import suppress
 from typing import NamedTuple
 
-from seabattle_bus.link import BusError
 from seabattle_competition.tournament import Tournament
+from seabattle_errors import UnavailableError
 
 from .arena import Arena
-from .bots import list_bots
 
 _LOOK_SECONDS = 3
 
@@ -33,7 +32,7 @@ class Holdups:
             self._look_at, self._found = time.monotonic() + _LOOK_SECONDS, None
         elif time.monotonic() > self._look_at:
             self._look_at = time.monotonic() + _LOOK_SECONDS
-            with suppress(BusError):
+            with suppress(UnavailableError):
                 self._found = await self._look(tournament)
         return self._found
 
@@ -44,5 +43,5 @@ class Holdups:
         ]
         if not remote:
             return None
-        ready = {bot.name for bot in await list_bots(self._arena) if bot.online and bot.capacity}
+        ready = {bot.name for bot in await self._arena.bots(remote) if bot.online and bot.capacity}
         return Holdup([bot for bot in remote if bot not in ready], [bot for bot in remote if bot in ready])

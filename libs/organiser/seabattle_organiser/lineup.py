@@ -7,9 +7,9 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from seabattle_accounts.registry import registered
 from seabattle_competition.events import TournamentStarted
 from seabattle_errors import InputError
+from seabattle_protocol.names import BUILT_INS
 from seabattle_protocol.tournament_stream import rulesets_of
 from seabattle_runner.check import Trial, try_bot
 from seabattle_runner.entrants import Entrant, brain_of
@@ -31,6 +31,7 @@ class BrokenBotsError(InputError):
 class Lineup:
     brains: dict[Entrant, Brain]
     broken: list[str]  # To be withdrawn.
+    left_to_arena: bool = False  # It has no bot that must run here, so it goes on without this process.
 
 
 async def line_up(
@@ -57,12 +58,14 @@ async def line_up(
         return Trial(None)
 
     local = [bot for bot in run.entrants if bot.command is not None and bot.name not in out]
-    problems |= problems_in(await _for_each([bot for bot in local if bot.name not in problems], start))
+    left_to_arena = arena.hosts_built_ins and all(bot.command in BUILT_INS for bot in local)
+    if not left_to_arena:
+        problems |= problems_in(await _for_each([bot for bot in local if bot.name not in problems], start))
     if not forfeit:
         refuse_broken(problems)
     for name, problem in problems.items():
         arena.warn(f"{problem}\n  So {name} is withdrawn, and forfeits its games.")
-    return Lineup({bot: brains[bot] for bot in local if bot in brains}, list(problems))
+    return Lineup({bot: brains[bot] for bot in local if bot in brains}, list(problems), left_to_arena)
 
 
 async def try_bots(
@@ -97,12 +100,7 @@ async def _for_each(
 async def with_titles(arena: Arena, setup: TournamentStarted) -> tuple[TournamentStarted, dict[str, str]]:
     """Also gives the problem of each `@NAME` that is not registered."""
     remote = [player.name for player in setup.players if not player.local]
-    if remote and arena.embedded:
-        raise InputError(
-            f"@{remote[0]} needs RabbitMQ, and this arena is embedded; "
-            'run `seabattle stack up`, then `eval "$(seabattle stack env)"`'
-        )
-    accounts = await arena.database.read(registered) if remote else {}
+    accounts = {bot.name: bot for bot in await arena.bots(remote)} if remote else {}
     unknown = {
         name: f"@{name} is not registered; run `seabattle bot add {name}`"
         for name in remote

@@ -1,17 +1,25 @@
 """The schema, the partitions and their queues, and the projections."""
 
+import asyncio
+from typing import TYPE_CHECKING
+
 import structlog
 from sqlalchemy import Connection
 
 from seabattle_accounts.registry import registered
-from seabattle_errors import InputError, UnavailableError
+from seabattle_errors import CommandError, InputError, UnavailableError
 from seabattle_readmodel.projector import Projector
 from seabattle_store import leases, log, migrate
+from seabattle_store.database import Database
 from seabattle_store.partitions import DIRECTOR_PARTITION, holds_games
 
-from .arena import Arena
+from .direct import DirectArena
+
+if TYPE_CHECKING:  # It is slow to import, and an embedded arena never needs it.
+    from seabattle_accounts.management import Management
 
 PARTITIONS = 4
+_SERVICES_SECONDS = 12
 
 
 def _migrate(connection: Connection, wanted: int | None) -> int:
@@ -22,9 +30,12 @@ def _migrate(connection: Connection, wanted: int | None) -> int:
     return wanted or present or PARTITIONS
 
 
-async def upgrade(arena: Arena, wanted: int | None = None) -> None:
-    """Queues come before their partitions, so that no game is sent to one that is missing."""
-    if arena.embedded:
+async def upgrade(arena: DirectArena, management: "Management | None", wanted: int | None = None) -> None:
+    """Queues come before their partitions, so that no game is sent to one that is missing.
+
+    An embedded arena has no `management`.
+    """
+    if management is None:
         if wanted:
             raise InputError("an embedded arena makes a partition for each run, so --partitions has no use")
         return
@@ -35,20 +46,32 @@ async def upgrade(arena: Arena, wanted: int | None = None) -> None:
         for name in await arena.database.read(registered):
             await link.declare_inbox(name)
     await arena.database.write(leases.add_partitions, [DIRECTOR_PARTITION, *range(partitions)])
-    await _limit_accounts(arena)
+    await _update_users(arena, management)
 
 
-async def _limit_accounts(arena: Arena) -> None:
-    """Those that were registered before there were limits. The arena works without, so this only warns."""
-    if accounts := (await arena.database.read(registered)).keys():
-        try:
-            for account in accounts & await arena.management.unlimited():
-                await arena.management.limit(account)
-        except UnavailableError as error:
-            structlog.get_logger().warning("accounts_not_limited", cause=str(error))
+async def _update_users(arena: DirectArena, management: "Management") -> None:
+    """The gateways' user, and the limits of older bots'. AMQP works without, so this only warns."""
+    try:
+        await management.put_gateway_user()
+        if accounts := (await arena.database.read(registered)).keys():
+            for account in accounts & await management.unlimited():
+                await management.limit(account)
+    except UnavailableError as error:
+        structlog.get_logger().warning("users_not_updated", cause=str(error))
 
 
-async def rebuild(arena: Arena) -> int:
+async def await_services(database: Database, *services: str) -> None:
+    """Raises unless one of each kind is running, or starts soon."""
+    for service in services:
+        for _ in range(_SERVICES_SECONDS * 10):
+            if await database.read(leases.members, service):
+                break
+            await asyncio.sleep(0.1)
+        else:
+            raise CommandError(f"no {service} is running; use `seabattle stack up` or `seabattle serve all`")
+
+
+async def rebuild(arena: DirectArena) -> int:
     """Make the projections again. Gives the number of entries in the log."""
     await Projector(arena.database).rebuild()
     return sum((await arena.database.read(log.heads)).values())

@@ -1,14 +1,17 @@
 """What stays with whoever runs a tournament's bots: their commands, the seed, and their logs."""
 
 import re
+from collections.abc import Callable
+from importlib.metadata import version
 from pathlib import Path
 from secrets import token_hex
 
 import msgspec
 
 from seabattle_protocol import names
+from seabattle_protocol.messages import Hello
 from seabattle_runner.entrants import Entrant
-from seabattle_sdk.brains import derived_seed
+from seabattle_sdk.brains import Brain, derived_seed
 from seabattle_stack import files
 from seabattle_store.partitions import DIRECTOR_PARTITION
 
@@ -20,10 +23,22 @@ class Run(msgspec.Struct):
     capacity: int | None = None
     partition: int = DIRECTOR_PARTITION
     games_at_once: int | None = None  # The most that one process is given.
+    rated: bool = True
 
     def seed_for(self, bot: str, game: str) -> int:
         """By the game's number, so that another run with this seed gives the same games."""
         return derived_seed(self.seed, bot, game.rpartition("-")[2])
+
+    def hello_of(self, bot: Entrant, brain: Brain) -> Callable[[], Hello]:
+        ours = f"seabattle {version('seabattle')}" if bot.command in names.BUILT_INS else None
+        return lambda: Hello(bot.capacity(self.capacity, brain.games_at_once), ours)
+
+    def as_job(self) -> "Run | None":
+        """For a worker: its built-ins alone, with no command line or path. None if it has none."""
+        built_ins = [
+            Entrant(bot.name, bot.command) for bot in self.entrants if bot.command in names.BUILT_INS
+        ]
+        return msgspec.structs.replace(self, entrants=built_ins) if built_ins else None
 
     def save(self, home: Path) -> None:
         files.write(home / "runs" / self.id / "run.json", msgspec.json.encode(self).decode())

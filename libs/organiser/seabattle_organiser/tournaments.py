@@ -10,16 +10,13 @@ from seabattle_competition.events import TournamentStarted
 from seabattle_competition.tournament import Tournament
 from seabattle_errors import CommandError, ConflictError, InputError
 from seabattle_protocol.tournament_stream import TournamentStream
-from seabattle_readmodel.histories import find_stream, find_tournament
 from seabattle_runner.pool import open_pool
-from seabattle_store.database import Database
-from seabattle_store.tournaments import catch_up
 
 from .arena import Arena
+from .following import catch_up, find_tournament
 from .lineup import BrokenBotsError, line_up, problems_in, try_bots, with_titles
 from .plans import name_warnings
-from .requests import is_granted, submit_request
-from .runs import TournamentRun, has_runner
+from .runs import TournamentRun
 from .saved_runs import Run, saved_run
 
 _ANSWER_SECONDS = 30
@@ -56,13 +53,13 @@ async def start(
 @asynccontextmanager
 async def resume(arena: Arena, tournament: Tournament, capacity: int | None) -> AsyncIterator[TournamentRun]:
     """The same for one that is not over. If another process is running its bots, it is left to do so."""
-    saved, elsewhere = saved_run(arena.home, tournament.id), await has_runner(arena.database, tournament.id)
+    saved, elsewhere = saved_run(arena.home, tournament.id), await arena.has_runner(tournament.id)
     if saved is None and not elsewhere and any(player.local for player in tournament.setup.players):
         raise CommandError(
             f"the commands of its bots are not under {arena.home}; resume it where it was started"
         )
     run = saved or Run(tournament.id, "", [])
-    run.partition = (await find_stream(arena.database, tournament.id)).partition
+    run.partition = (await arena.stream(tournament.id)).partition
     run.capacity = capacity or run.capacity
     if elsewhere:
         yield TournamentRun(arena, run, Resume(), None)
@@ -80,30 +77,28 @@ async def resume(arena: Arena, tournament: Tournament, capacity: int | None) -> 
 
 async def apply_action(arena: Arena, tournament: str, action: OrganiserAction) -> Tournament:
     """Returns once the action is in the tournament's stream, and a cancelled one is signed."""
-    database, cancelling = arena.database, isinstance(action, Cancel)
-    stream = await find_tournament(database, tournament)
+    cancelling = isinstance(action, Cancel)
+    stream = await find_tournament(arena, tournament)
     decide(stream.tournament, action)  # Most refusals need not wait for a director.
-    partition = (await find_stream(database, tournament)).partition
-    orphan = (arena.embedded or cancelling) and not await has_runner(database, tournament)
+    partition = (await arena.stream(tournament)).partition
+    orphan = (arena.embedded or cancelling) and not await arena.has_runner(tournament)
     async with AsyncExitStack() as held:
         if orphan or not arena.embedded:
             await held.enter_async_context(arena.with_services(partition))
-        request = await submit_request(database, partition, tournament, action)
-        await _await_outcome(database, request, stream, until_signed=cancelling)
+        request = await arena.submit(partition, tournament, [action])
+        await _await_outcome(arena, request, stream, until_signed=cancelling)
         if orphan and stream.signed:
             await arena.host.delete_accounts(tournament)
     return stream.tournament
 
 
-async def _await_outcome(
-    database: Database, request: int, stream: TournamentStream, *, until_signed: bool
-) -> None:
+async def _await_outcome(arena: Arena, request: int, stream: TournamentStream, *, until_signed: bool) -> None:
     for _ in range(_ANSWER_SECONDS * 20):
-        ended_before, granted = stream.signed, await is_granted(database, request)
+        ended_before, granted = stream.signed, await arena.is_granted(request)
         if ended_before and not granted:
             # An embedded director stops with its tournament, and may never read the request.
             raise ConflictError(f"{stream.tournament.id} is {stream.tournament.status}")
-        await catch_up(database, stream)
+        await catch_up(arena, stream)
         if granted and (stream.signed or not until_signed):
             return
         await asyncio.sleep(0.05)

@@ -34,6 +34,7 @@ class Stamp(msgspec.Struct, gc=False):
     prompted_at: int = 0
     limit_ms: int = 0
     rated_as: tuple[str, str] | None = None
+    rated: bool = True
 
 
 class _Hashed(msgspec.Struct, gc=False):

@@ -29,6 +29,7 @@ _PLACING_MS = 10_000
 _WITH_SECRETS = (FleetPlaced, DutchmanMoved, CommandRejected)
 _PROMPT = b'{"type":"prompt","game":"%b","turn":%d,"seat":%d,"want":"%b","time_ms":%d,"events":[%b]}'
 _GAME_OVER = b'{"type":"game_over","game":"%b","seat":%d,"events":[%b],"receipt":%b,"revealed":[%b]}'
+_UPDATE = b'{"type":"update","game":"%b","seat":%d,"events":[%b]}'
 # These endings are written with the move that causes them, so no prompt comes in between.
 _BY_A_MOVE = ("fleet_destroyed", "accuracy", "illegal_commands")
 
@@ -160,6 +161,11 @@ class GameStream:
     def _prompt(self, seat: int, want: str, events: Sequence[bytes]) -> bytes:
         seen = all_visible(events, seat, over=False)
         return _PROMPT % (self._id, self.turns[seat], seat, want.encode(), self.limits_ms[seat], seen)
+
+    def update(self, seat: int, events: Sequence[bytes] | None = None) -> bytes:
+        """With the events since the seat's last prompt, unless others are given."""
+        told = self._unsent[seat] if events is None else events
+        return _UPDATE % (self._id, seat, all_visible(told, seat, over=False))
 
     def game_over(self, seat: int, events: Sequence[bytes] | None = None) -> bytes:
         """With the events since the seat's last prompt, unless others are given."""

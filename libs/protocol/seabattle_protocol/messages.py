@@ -40,6 +40,14 @@ class GameOver(_Line, tag="game_over"):
     revealed: list[Raw] | None = None  # The rival's events that have secrets, with them.
 
 
+class Update(_Line, tag="update"):
+    """For a guest alone, who should see what happens without waiting for a turn."""
+
+    game: str
+    seat: Literal[0, 1]
+    events: list[Raw]
+
+
 class Error(_Line, tag="error"):
     code: str
     message: str
@@ -47,12 +55,13 @@ class Error(_Line, tag="error"):
     turn: int | None = None
 
 
-ToBot: TypeAlias = Welcome | Prompt | GameOver | Error
+ToBot: TypeAlias = Welcome | Prompt | GameOver | Update | Error
 
 
 class Hello(_Line, tag="hello", omit_defaults=False):
     capacity: int = 1
     version: str | None = None
+    challenges: bool = False  # Whether people may choose it as their rival.
 
 
 class ProgramHello(_Line, tag="hello"):
@@ -95,6 +104,7 @@ class CreateGame(_Line, tag="create_game"):
     accounts: tuple[str, str]
     versions: tuple[str | None, str | None] = (None, None)
     rated_as: tuple[str, str] | None = None
+    rated: bool = True
 
 
 class AbortGame(_Line, tag="abort_game"):
@@ -116,6 +126,30 @@ class Marker(_Line, tag="marker"):
 
 # Only the services' own account may send these.
 ServiceCommand: TypeAlias = CreateGame | AbortGame | TimeOut | Marker
+
+
+class Connected(_Line, tag="connected"):
+    """A gateway tells the lobby that the account now plays through it. `number` names that connection."""
+
+    account: str
+    number: int
+
+
+class Disconnected(_Line, tag="disconnected"):
+    account: str
+    number: int
+
+
+class Replaced(_Line, tag="replaced"):
+    """The lobby tells a gateway that the account has a newer connection elsewhere."""
+
+    account: str
+    number: int
+
+
+REPLACED = Error(
+    "replaced", "this account has connected again from elsewhere, and the newest connection plays"
+)
 
 
 def command_line(command: Command, game: str, turn: int) -> bytes:

@@ -10,6 +10,9 @@ LOBBY = "lobby"
 LOBBY_QUEUE = "seabattle.lobby"
 RELAYED = "relayed"  # The routing key by which the lobby's lines go on to every partition.
 DEAD_LETTERS = "seabattle.dead-letters"
+# The broker's user for gateways and workers. It alone may speak for an account that is not its own.
+GATEWAY_USER = "seabattle.gateway"
+ORGANISER = "organiser"
 
 BOT_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")
 STREAM_ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,79}")
@@ -27,6 +30,11 @@ def command_queue(partition: int) -> str:
 
 def inbox(account: str) -> str:
     return f"seabattle.inbox.{account}"
+
+
+def shared_inbox(process: str) -> str:
+    """The queue for all the accounts that play through one gateway or worker."""
+    return f"seabattle.shared.{process}"
 
 
 def owner_of(queue: str) -> str | None:
@@ -53,6 +61,11 @@ def run_lease(tournament: str) -> str:
 def run_account(tournament: str, player: str) -> str:
     """The account of a bot that a command started itself. The dots keep it apart from registered names."""
     return f"{run_lease(tournament)}.{player}"
+
+
+def guest_account(tournament: str, player: str) -> str:
+    """A guest has an account for each game."""
+    return f"guest.{tournament}.{player}"
 
 
 def rated_apart(name: str, *, local: bool) -> str:

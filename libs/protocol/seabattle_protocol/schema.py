@@ -48,8 +48,9 @@ def json_schema() -> dict[str, Any]:
     add("Hello", required=False, games_at_once=at_once, omit={"type": "array", "items": _TEXT})
     add("GameStarted", required=False, versions={"type": "array", "items": {"type": ["string", "null"]}})
     add("GameStarted", required=False, rated_as={"type": "array", "items": _TEXT})
+    add("GameStarted", required=False, rated={"type": "boolean"})
     add("GameFinished", required=False, moves=_NUMBER, prompted_at=_NUMBER, limit_ms=_NUMBER)
-    for name in ("Prompt", "GameOver"):
+    for name in ("Prompt", "GameOver", "Update"):
         parts[name]["properties"]["events"] = {"type": "array", "items": {"$ref": "#/$defs/Event"}}
     parts["GameOver"]["properties"]["revealed"] = parts["GameOver"]["properties"]["events"]
     parts["GameOver"]["properties"]["receipt"] = {"$ref": "#/$defs/Receipt"}

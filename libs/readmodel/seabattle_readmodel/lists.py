@@ -27,6 +27,7 @@ class GameRow:
     loser: str | None
     reason: str | None
     moves: int | None
+    rated: bool
 
 
 @dataclass
@@ -75,10 +76,10 @@ def list_games(
     after: str | None = None,
     bot: str | None = None,
     live: bool | None = None,
-    **equal: str | None,
+    **equal: str | bool | None,
 ) -> GamePage:
     if written := equal.get("rules"):
-        equal["rules"] = key_of(connection, written)
+        equal["rules"] = key_of(connection, str(written))
     query = select(games).where(
         *(games.c[name] == value for name, value in equal.items() if value is not None)
     )
@@ -97,7 +98,10 @@ def list_games(
 def list_tournaments(
     connection: Connection, limit: int, after: str | None = None, status: str | None = None
 ) -> TournamentPage:
-    query = select(tournaments.c.id, tournaments.c.started_at, tournaments.c.summary)
+    """Without people's games, each of which is a tournament of its own."""
+    query = select(tournaments.c.id, tournaments.c.started_at, tournaments.c.summary).where(
+        tournaments.c.rated
+    )
     query = query.where(tournaments.c.status == status) if status else query
     rows, cursor = _page(connection, tournaments, [query], limit, after)
     listed = [TournamentRow(**msgspec.json.decode(row.summary), started_at=row.started_at) for row in rows]

@@ -14,7 +14,7 @@ from seabattle_errors import InputError
 from seabattle_protocol import limits
 from seabattle_protocol.names import BUILT_INS, check_name, rated_apart
 from seabattle_sdk import Bot
-from seabattle_sdk.brains import Brain, InlineBrain, Seeds
+from seabattle_sdk.brains import Brain, InlineBrain, Seeds, ThreadBrain
 
 from .cpu_usage import CORES
 from .pool import Pool
@@ -124,6 +124,17 @@ async def brain_of(
     brain = StdioBrain(pool, ProgramState(program, games_at_once, pool.warn), seeds, logs)
     await brain.start()
     return brain
+
+
+def brain_in_process(built_in: str, seeds: Seeds) -> Brain:
+    """For a game at a person's pace, in which even the admiral needs no process of its own."""
+    return InlineBrain(INLINE[built_in], seeds) if built_in in INLINE else ThreadBrain(_admiral, seeds)
+
+
+def _admiral() -> Bot:
+    from seabattle_bots import Admiral  # NumPy is slow to import.
+
+    return Admiral()
 
 
 def base_seed(seed: str | None) -> str:

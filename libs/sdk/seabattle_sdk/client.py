@@ -8,9 +8,9 @@ from functools import partial
 
 import msgspec
 
-from seabattle_bus.link import Bus, BusError, Delivery, Link, RefusedError, to_referee
+from seabattle_bus.link import BotBus, BotLink, BusError, Delivery, DismissedError, RefusedError, to_referee
 from seabattle_protocol import names
-from seabattle_protocol.messages import Error, GameOver, Hello, Prompt, Sync, ToBot, Welcome, encode
+from seabattle_protocol.messages import REPLACED, Error, GameOver, Hello, Prompt, Sync, ToBot, Welcome, encode
 
 from .brains import Brain
 from .seat import Seat
@@ -26,7 +26,11 @@ _read = msgspec.json.Decoder[ToBot](ToBot).decode
 
 class Client:
     def __init__(
-        self, bus: Bus, brain: Brain, hello: Callable[[], Hello], say: Callable[[str], None] = lambda _: None
+        self,
+        bus: BotBus,
+        brain: Brain,
+        hello: Callable[[], Hello],
+        say: Callable[[str], None] = lambda _: None,
     ) -> None:
         """`hello` is said again if it changes. `say` gets a line for people about any trouble."""
         account = names.account_of(bus.user)
@@ -41,7 +45,7 @@ class Client:
         self._finished: dict[str, None] = {}
         self._thinking: dict[str, asyncio.Future[bytes | None]] = {}
         self._outbox: defaultdict[str, list[bytes]] = defaultdict(list)
-        self._link: Link | None = None
+        self._link: BotLink | None = None
         self._welcomed = False
 
     @property
@@ -61,7 +65,11 @@ class Client:
                     if self._welcomed:
                         refusals, trouble, self._welcomed = 0, "", False
                     refusals += isinstance(error, RefusedError)
-                    if not (self._link or patient) or refusals == _REFUSALS:
+                    if (
+                        not (self._link or patient)
+                        or refusals == _REFUSALS
+                        or isinstance(error, DismissedError)
+                    ):
                         raise
                     if not trouble:
                         self._say(trouble := f"{error}; trying again")
@@ -70,7 +78,7 @@ class Client:
             for thought in self._thinking.values():
                 thought.cancel()
 
-    async def _serve(self, link: Link) -> None:
+    async def _serve(self, link: BotLink) -> None:
         # Hello comes first, so that the director never sees us online with an old capacity.
         said = self._hello()
         await link.publish(to_referee(names.LOBBY, [encode(said)]))
@@ -103,6 +111,9 @@ class Client:
                     continue  # A type from a later release.
                 if isinstance(message, (Prompt, GameOver)):
                     self._follow(message, delivery.reply_to or names.LOBBY, prompted)
+                elif message == REPLACED:
+                    if self._welcomed:  # One that comes before the welcome was for an earlier connection.
+                        raise DismissedError(REPLACED.message)
                 elif isinstance(message, Error):
                     self._say(f"the referee says {message.code}: {message.message}")
                 elif isinstance(message, Welcome) and not self._welcomed:

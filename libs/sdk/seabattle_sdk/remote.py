@@ -11,12 +11,20 @@ from .bot import Bot
 
 
 def run(
-    bot: Callable[[], Bot], url: str | None = None, *, capacity: int = 1, version: str | None = None
+    bot: Callable[[], Bot],
+    url: str | None = None,
+    *,
+    capacity: int = 1,
+    version: str | None = None,
+    challenges: bool = False,
 ) -> None:
-    """Play until Ctrl-C, as the account in `url` or SEABATTLE_BOT_URL, `capacity` games at once."""
+    """Play until Ctrl-C, as the account in `url` or SEABATTLE_BOT_URL, `capacity` games at once.
+
+    The URL is `amqp://…` or the arena's web address. With `challenges`, people may choose it as their rival.
+    """
     # Imported here, so that a bot which never connects starts sooner.
-    from seabattle_bus.link import BusError
-    from seabattle_bus.rabbitmq import RabbitBus
+    from seabattle_bus.bots import bus_for
+    from seabattle_errors import SeabattleError
     from seabattle_protocol.messages import Hello
 
     from .brains import ThreadBrain, derived_seed
@@ -29,9 +37,12 @@ def run(
     brain = ThreadBrain(bot, lambda game: derived_seed(secret, game))
     try:
         client = Client(
-            RabbitBus(url), brain, lambda: Hello(capacity, version), lambda line: print(line, file=sys.stderr)
+            bus_for(url),
+            brain,
+            lambda: Hello(capacity, version, challenges),
+            lambda line: print(line, file=sys.stderr),
         )
         with suppress(KeyboardInterrupt):
             asyncio.run(client.run())
-    except BusError as error:
+    except SeabattleError as error:
         raise SystemExit(str(error)) from None

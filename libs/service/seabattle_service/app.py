@@ -38,9 +38,11 @@ def _with_safety_headers(app: ASGIApp) -> ASGIApp:
     return call
 
 
-def application(services: Sequence[Service], not_ready_reason: Callable[[], str | None]) -> FastAPI:
+def application(
+    services: Sequence[Service], not_ready_reason: Callable[[], str | None], *, metrics_open: bool = True
+) -> FastAPI:
     app = FastAPI(title="seabattle", version=version("seabattle"), docs_url=None, redoc_url=None)
-    app.include_router(health_routes(not_ready_reason))
+    app.include_router(health_routes(not_ready_reason, metrics_open=metrics_open))
     for service in services:
         for router in service.routes():
             app.include_router(router)

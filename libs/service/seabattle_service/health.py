@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from fastapi import APIRouter, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from .responses import text_of
+from seabattle_errors import NotFoundError
+
+from .responses import problems, text_of
 
 
 @dataclass
@@ -14,7 +16,7 @@ class Health:
     status: str
 
 
-def health_routes(not_ready_reason: Callable[[], str | None]) -> APIRouter:
+def health_routes(not_ready_reason: Callable[[], str | None], *, metrics_open: bool = True) -> APIRouter:
     routes = APIRouter(tags=["operations"])
 
     @routes.get("/healthz")
@@ -30,10 +32,14 @@ def health_routes(not_ready_reason: Callable[[], str | None]) -> APIRouter:
         return Health(waiting or "ok")
 
     @routes.get(
-        "/metrics", response_class=Response, responses=text_of("text/plain", "Prometheus's text format")
+        "/metrics",
+        response_class=Response,
+        responses=text_of("text/plain", "Prometheus's text format") | problems(404),
     )
     async def metrics() -> Response:
         """Counters and gauges for Prometheus."""
+        if not metrics_open:
+            raise NotFoundError("the metrics are closed on this port")
         return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
 
     return routes

@@ -1,13 +1,23 @@
 """The kinds of response that routes give."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from ipaddress import IPv6Address, IPv6Network
 from typing import Any
 
 import structlog
-from fastapi import Request, Response
+from fastapi import Response
 from fastapi.responses import JSONResponse
+from starlette.requests import HTTPConnection
 
-from seabattle_errors import LoginError, SeabattleError, UnavailableError, codes_of
+from seabattle_errors import (
+    LoginError,
+    NotFoundError,
+    SeabattleError,
+    TooManyError,
+    UnavailableError,
+    codes_of,
+)
 from seabattle_protocol.messages import encode
 
 LINES = "application/x-ndjson"
@@ -22,8 +32,10 @@ def problems(*statuses: int) -> dict[int | str, dict[str, Any]]:
     """For a route's `responses`: the errors that it may give."""
     meanings = {
         401: "Wrong name or password",
+        403: "Not allowed",
         404: "Not found",
         409: "It does not fit how things stand",
+        429: "Too many, or too fast",
         503: "The database is out of reach",
     }
     return {status: {"model": Problem, "description": meanings[status]} for status in statuses}
@@ -36,6 +48,15 @@ def text_of(media_type: str, description: str) -> dict[int | str, dict[str, Any]
     return {200: {"description": description, "content": {media_type: {"schema": schema}}}}
 
 
+def address_of_client(request: HTTPConnection) -> str:
+    """Behind a proxy that uvicorn trusts, it is the one in X-Forwarded-For. An IPv6 network counts as one."""
+    host = request.client.host if request.client else ""
+    with suppress(ValueError):
+        address = IPv6Address(host)
+        return str(address.ipv4_mapped or IPv6Network((address, 64), strict=False))
+    return host
+
+
 def as_json(value: Any) -> Response:
     return Response(encode(value), media_type="application/json")
 
@@ -44,15 +65,20 @@ def download(stream: str) -> dict[str, str]:
     return {"Content-Disposition": f'attachment; filename="{stream}.jsonl"'}
 
 
-async def error_response(request: Request, error: SeabattleError) -> Response:
+async def error_response(request: HTTPConnection, error: SeabattleError) -> Response:
     """A route raises our errors as a use case does, and this gives each its status."""
     status, detail, headers = codes_of(error).http_status, str(error), {}
-    if isinstance(error, UnavailableError):
+    if status >= 500 and getattr(request.state, "is_organiser", False):
+        pass  # She may know the arena's addresses and files.
+    elif isinstance(error, UnavailableError):
         detail, headers = error.public_message, {"Retry-After": "1"}
-    elif isinstance(error, LoginError):
+    elif isinstance(error, TooManyError):
+        headers = {"Retry-After": "10"}
+    elif isinstance(error, LoginError) and error.asks_for_password:
         headers = {"WWW-Authenticate": 'Basic realm="seabattle"'}
     elif status >= 500:
         # Its text may name this machine's files.
         structlog.get_logger().error("request_failed", path=request.url.path, cause=detail)
         detail = "the arena could not do this; its log says why"
-    return JSONResponse({"detail": detail}, status, headers)
+    see = {"see": error.see} if isinstance(error, NotFoundError) and error.see else {}
+    return JSONResponse({"detail": detail} | see, status, headers)

@@ -13,6 +13,7 @@ from .app import application
 from .base import Service
 from .retry import Retry
 from .tasks import background
+from .websockets import WEBSOCKETS
 
 
 class _Server(uvicorn.Server):
@@ -42,7 +43,11 @@ def address_of(listener: socket.socket) -> str:
 
 @asynccontextmanager
 async def serving(
-    services: Sequence[Service], listener: socket.socket, check_database: Callable[[], Awaitable[None]]
+    services: Sequence[Service],
+    listener: socket.socket,
+    check_database: Callable[[], Awaitable[None]],
+    *,
+    metrics_open: bool = True,
 ) -> AsyncIterator[None]:
     """The health routes answer at once. The services start when `check_database` passes."""
     start_up = Retry("waiting", 0.5, "starting")
@@ -57,9 +62,9 @@ async def serving(
             for service in services:
                 group.create_task(service.run())
 
-    app = application(services, not_ready_reason)
+    app = application(services, not_ready_reason, metrics_open=metrics_open)
     config = uvicorn.Config(
-        app, log_config=None, access_log=False, lifespan="off", ws="none", timeout_graceful_shutdown=1
+        app, log_config=None, access_log=False, lifespan="off", **WEBSOCKETS, timeout_graceful_shutdown=1
     )
     server = _Server(config)
     http = asyncio.create_task(server.serve([listener]))

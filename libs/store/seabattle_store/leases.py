@@ -3,14 +3,16 @@
 Safety rests on the epoch alone. Expiry only says when another may try.
 """
 
+import asyncio
 from collections.abc import Collection
+from contextlib import suppress
 from typing import NamedTuple
 
 from sqlalchemy import Connection, case, delete, exists, or_, select, text, update
 
 from seabattle_errors import SeabattleError
 
-from .database import insert_into, now
+from .database import Database, StoreError, insert_into, now
 from .partitions import partner_of
 from .tables import OPEN, leases, partitions, requests, streams
 
@@ -91,6 +93,27 @@ def renew(connection: Connection, name: str, holder: str) -> bool:
         index_elements=[leases.c.name], set_=changes, where=mine | (leases.c.renewed < moment - LEASE_MS)
     )
     return connection.scalar(query.returning(leases.c.name)) is not None
+
+
+def renew_held(connection: Connection, holder: str) -> set[str]:
+    """Keep all of a holder's named leases, and give their names."""
+    query = update(leases).where(leases.c.holder == holder).values(renewed=now(connection))
+    return set(connection.scalars(query.returning(leases.c.name)))
+
+
+def drop_held(connection: Connection, holder: str) -> None:
+    connection.execute(delete(leases).where(leases.c.holder == holder))
+
+
+async def leave(database: Database, holder: str) -> None:
+    """On the way out, give up all of a holder's named leases, if the database answers soon."""
+    with suppress(StoreError, TimeoutError):
+        async with asyncio.timeout(1):
+            await database.write_autocommit(drop_held, holder)
+
+
+def holder_of(connection: Connection, name: str) -> str | None:
+    return connection.scalars(select(leases.c.holder).where(leases.c.name == name)).first()
 
 
 def drop(connection: Connection, name: str, holder: str) -> None:

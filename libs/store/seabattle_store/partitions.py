@@ -2,6 +2,10 @@
 
 # On servers there is one director at work. Embedded, each run has a pair of partitions of its own.
 DIRECTOR_PARTITION = -1
+# An embedded `serve all` keeps this partition for games, and its partner, across restarts. No run takes them.
+SERVED_PARTITION = 1_000_000
+# Requests for brokers' users wait under this number, which is no partition's.
+USER_REQUESTS = -2_000_000
 
 
 def holds_games(partition: int) -> bool:

@@ -2,7 +2,20 @@
 
 from typing import Any
 
-from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, MetaData, SmallInteger, Table, Text, text
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Index,
+    Integer,
+    MetaData,
+    SmallInteger,
+    Table,
+    Text,
+    false,
+    text,
+    true,
+)
 
 metadata = MetaData()
 
@@ -84,7 +97,43 @@ outcomes = Table(
     _needed("body", Text),
     Index("outcomes_by_age", "at"),
 )
-hellos = Table("hellos", metadata, _key("account"), _needed("capacity", Integer), Column("version", Text))
+
+hellos = Table(
+    "hellos",
+    metadata,
+    _key("account"),
+    _needed("capacity", Integer),
+    Column("version", Text),
+    Column("challenges", Boolean, nullable=False, server_default=false()),
+)
+
+# The accounts whose latest connection was through a gateway or a worker.
+connections = Table(
+    "connections",
+    metadata,
+    _key("account"),
+    _needed("process"),
+    _needed("number", BigInteger),
+    _needed("open", Boolean),
+)
+
+# The tournaments whose built-ins a worker hosts. `run` holds their seed, which is private.
+jobs = Table("jobs", metadata, _key("tournament"), _needed("run", Text))
+
+# People's games. A guest is known by the hash of a cookie.
+challenges = Table(
+    "challenges",
+    metadata,
+    _key("id"),
+    _needed("at", BigInteger),
+    _needed("rules"),
+    Column("rival", Name),
+    _needed("guest"),
+    Column("friend", Name),
+    _needed("started", Boolean),
+    Column("rematch", Name),
+    *(Index(f"challenges_by_{column}", column) for column in ("at", "guest", "friend")),
+)
 
 accounts = Table(
     "accounts",
@@ -118,6 +167,7 @@ games = Table(
     Column("loser", Name),
     Column("reason", Name),
     Column("moves", Integer),
+    Column("rated", Boolean, nullable=False, server_default=true()),
     Index("games_by_start", "started_at", "id"),
     *(
         Index(f"games_by_{column}", column, "started_at", "id")
@@ -135,6 +185,7 @@ tournaments = Table(
     _needed("status"),
     _needed("summary", Text),
     _needed("report", Text),
+    Column("rated", Boolean, nullable=False, server_default=true()),
     Index("tournaments_by_start", "started_at", "id"),
 )
 

@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from pydantic import SecretStr
+from pydantic import SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from seabattle_errors import InputError
@@ -21,7 +21,11 @@ class Settings(BaseSettings):
     management_url: str | None = None
     public_broker: str | None = None
     api_url: str | None = None
+    arena_url: SecretStr | None = None
     signing_key: SecretStr | None = None
+    organiser_token: SecretStr | None = None
+    guests: bool = True
+    metrics: bool = True
 
     @property
     def folder(self) -> Path:
@@ -30,15 +34,21 @@ class Settings(BaseSettings):
         return folder
 
     def signing_seed(self) -> str:
-        path = self.home / "signing.key"
-        if self.signing_key:
-            seed, source = self.signing_key.get_secret_value().strip(), "SEABATTLE_SIGNING_KEY"
+        return self._secret(self.signing_key, "SEABATTLE_SIGNING_KEY", "signing.key")
+
+    def token(self) -> str:
+        return self._secret(self.organiser_token, "SEABATTLE_ORGANISER_TOKEN", "organiser.token")
+
+    def _secret(self, given: SecretStr | None, variable: str, file: str) -> str:
+        """Unless it is given, it is made once and kept in the home."""
+        if given:
+            secret, source = given.get_secret_value().strip(), variable
         else:
-            with files.locked(self.folder / "signing.lock"):
-                seed, source = files.secret(self.folder / path.name), str(path)
-        if not re.fullmatch("[0-9a-fA-F]{64}", seed):
+            with files.locked((self.folder / file).with_suffix(".lock")):
+                secret, source = files.secret(self.folder / file), str(self.home / file)
+        if not re.fullmatch("[0-9a-fA-F]{64}", secret):
             raise InputError(f"{source} must be 64 hex digits")
-        return seed
+        return secret
 
     def signer(self) -> Signer:
         return Signer(bytes.fromhex(self.signing_seed()))
@@ -48,4 +58,7 @@ def read_settings() -> Settings:
     secrets = os.environ.get("SEABATTLE_SECRETS_DIR") or None
     if secrets and not Path(secrets).is_dir():
         raise InputError(f"SEABATTLE_SECRETS_DIR names {secrets}, which is not a folder")
-    return Settings(_secrets_dir=secrets)  # type: ignore[call-arg]
+    try:
+        return Settings(_secrets_dir=secrets)  # type: ignore[call-arg]
+    except ValidationError as error:  # Only the switches can be wrong.
+        raise InputError(f"SEABATTLE_{str(error.errors()[0]['loc'][0]).upper()} must be on or off") from None

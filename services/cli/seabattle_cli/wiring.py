@@ -1,21 +1,31 @@
-"""The two wirings: RabbitMQ and Postgres, or everything inside this process."""
+"""The two wirings that have the database: RabbitMQ and Postgres, or everything inside this process."""
 
-import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 from secrets import token_hex
 from typing import TYPE_CHECKING
 
+from seabattle_accounts import users
+from seabattle_accounts.passwords import gateway_url
+from seabattle_accounts.registry import Registry, cut_off
+from seabattle_bus.address import ArenaAddress
 from seabattle_bus.link import Bus
 from seabattle_bus.memory import MemoryBroker
-from seabattle_errors import CommandError, InputError
+from seabattle_errors import InputError
+from seabattle_organiser.direct import DirectArena
+from seabattle_organiser.hosting import DirectHosting
+from seabattle_organiser.maintenance import await_services
+from seabattle_protocol import names
+from seabattle_service.base import Service
 from seabattle_service.tasks import background
 from seabattle_stack import Stack
 from seabattle_store import leases, migrate
 from seabattle_store.database import Database, Sqlite
 from seabattle_store.partitions import DIRECTOR_PARTITION, partner_of
 
+from .served import last_url
 from .settings import Settings, read_settings
 from .views.output import warn
 from .views.stack import USE_IT
@@ -24,36 +34,21 @@ if TYPE_CHECKING:
     from seabattle_accounts.management import Management
     from seabattle_worker.host import Host
 
-_SERVICES_SECONDS = 12
+USUAL_PORT = 8000
 
 
-class Arena:
-    """The `Arena` of the use cases. What is slow to import is imported where it is needed."""
+class WiredArena(DirectArena):
+    """What is slow to import is imported where it is needed."""
 
-    def __init__(self, settings: Settings, timeout: float | None = 20) -> None:
+    def __init__(self, settings: Settings, database: Database, memory: MemoryBroker | None = None) -> None:
+        super().__init__(database)
         self.settings = settings
         self.embedded = not settings.database_url
-        self._memory = MemoryBroker()
+        self._memory = memory or MemoryBroker()
         self._management: Management | None = None
-        self.database: Database
-        if settings.database_url:
-            from seabattle_store.postgres import Postgres
-
-            self.database = Postgres(settings.database_url.get_secret_value(), timeout)
-        elif settings.broker_url:
-            raise InputError(
-                "SEABATTLE_BROKER_URL is set, but SEABATTLE_DATABASE_URL is not; set both or neither"
-            )
-        else:
-            self.database = Sqlite(settings.folder / "arena.db")
 
     @property
     def broker_url(self) -> str:
-        if self.embedded:
-            raise InputError(
-                "registered bots need RabbitMQ, and this arena is embedded; "
-                'run `seabattle stack up`, then `eval "$(seabattle stack env)"`'
-            )
         if not self.settings.broker_url:
             raise InputError(
                 "SEABATTLE_DATABASE_URL is set, but SEABATTLE_BROKER_URL is not; set both or neither"
@@ -68,6 +63,10 @@ class Arena:
 
         return RabbitBus(self.broker_url)
 
+    def for_gateway(self) -> "WiredArena":
+        """The same arena, with only the rights that a gateway or a worker has."""
+        return _GatewayArena(self.settings, self.database, self._memory)
+
     @property
     def management(self) -> "Management":
         from seabattle_accounts.management import Management
@@ -77,6 +76,24 @@ class Arena:
             self.broker_url, settings.management_url, settings.public_broker
         )
         return self._management
+
+    @property
+    def change_user(self) -> users.ChangeUser:
+        return (
+            users.without_broker
+            if self.embedded
+            else partial(users.as_administrator, self.management, self.bus())
+        )
+
+    @property
+    def registry(self) -> Registry:
+        return Registry(self.database, self.change_user)
+
+    def bot_url(self, name: str, password: str) -> str:
+        if not self.embedded:
+            return self.management.bot_url(name, password, public=True)
+        url = self.settings.api_url or last_url(self.home) or f"http://127.0.0.1:{USUAL_PORT}"
+        return ArenaAddress(url).url("http", f"{name}:{password}")
 
     def warn(self, text: str) -> None:
         warn(text)
@@ -90,55 +107,43 @@ class Arena:
         from seabattle_worker.broker_users import MemoryUsers, RabbitUsers
         from seabattle_worker.host import Host
 
-        users = MemoryUsers(self._memory) if self.embedded else RabbitUsers(self.management)
-        return Host(self.database, self.bus(), users, warn)
+        bus = self.bus()
+        made = MemoryUsers(self._memory, bus) if self.embedded else RabbitUsers(self.management, bus)
+        return Host(DirectHosting(self.database), made, warn)
 
     @asynccontextmanager
     async def with_services(self, adopting: int | None = None) -> AsyncIterator[int]:
-        """With a referee and a director at work. Gives the director's partition."""
         if not self.embedded:
-            await self._await_services()
+            async with self.bus().connect():
+                pass
+            await await_services(self.database, "referee", "director")
             yield DIRECTOR_PARTITION
             return
+        holder = token_hex(8)
+        number = (
+            await self.database.write(leases.claim_idle_pair, holder)
+            if adopting is None
+            else partner_of(adopting)
+        )
+        async with background(*(service.run() for service in await self.embedded_services(number, holder))):
+            yield partner_of(number)
+
+    async def embedded_services(self, number: int, holder: str) -> list[Service]:
+        """A referee for that partition, and a director for its partner."""
         from seabattle_director.service import Director
         from seabattle_referee.service import Referee
         from seabattle_store.partition_keeper import PartitionKeeper
 
-        database, bus, signer, holder = self.database, self.bus(), self.settings.signer(), token_hex(8)
-        number = (
-            await database.write(leases.claim_idle_pair, holder) if adopting is None else partner_of(adopting)
-        )
+        database, bus, signer = self.database, self.bus(), self.settings.signer()
         async with bus.connect() as link:
             await link.declare_partition(number)
-        referee = Referee(
-            database,
-            bus,
-            signer,
-            PartitionKeeper(database, "referee", [number], holder),
-            lobby_partition=number,
-        )
-        director = Director(
-            database,
-            bus,
-            signer,
-            PartitionKeeper(database, "director", [partner_of(number)], holder),
-            game_partition=number,
-        )
-        async with background(referee.run(), director.run()):
-            yield partner_of(number)
-
-    async def _await_services(self) -> None:
-        async with self.bus().connect():
-            pass
-        for service in ("referee", "director"):
-            for _ in range(_SERVICES_SECONDS * 10):
-                if await self.database.read(leases.members, service):
-                    break
-                await asyncio.sleep(0.1)
-            else:
-                raise CommandError(
-                    f"no {service} is running; use `seabattle stack up` or `seabattle serve all`"
-                )
+        games = PartitionKeeper(database, "referee", [number], holder)
+        tournaments = PartitionKeeper(database, "director", [partner_of(number)], holder)
+        cut_off_flooder = partial(cut_off, database, users.without_broker)
+        return [
+            Referee(database, bus, signer, games, lobby_partition=number, cut_off=cut_off_flooder),
+            Director(database, bus, signer, tournaments, game_partition=number),
+        ]
 
     async def close(self) -> None:
         if self._management:
@@ -146,11 +151,37 @@ class Arena:
         await self.database.close()
 
 
+class _GatewayArena(WiredArena):
+    @property
+    def broker_url(self) -> str:
+        return gateway_url(super().broker_url)
+
+    def bus(self) -> Bus:
+        return self._memory.bus(names.GATEWAY_USER) if self.embedded else super().bus()
+
+    @property
+    def change_user(self) -> users.ChangeUser:
+        return users.without_broker if self.embedded else partial(users.through_director, self.database)
+
+
+def _database(settings: Settings, timeout: float | None) -> Database:
+    if settings.database_url:
+        from seabattle_store.postgres import Postgres
+
+        return Postgres(settings.database_url.get_secret_value(), timeout)
+    if settings.broker_url:
+        raise InputError(
+            "SEABATTLE_BROKER_URL is set, but SEABATTLE_DATABASE_URL is not; set both or neither"
+        )
+    return Sqlite(settings.folder / "arena.db")
+
+
 @asynccontextmanager
 async def open_arena(
     settings: Settings | None = None, *, checked: bool = True, timeout: float | None = 20
-) -> AsyncIterator[Arena]:
-    arena = Arena(settings or read_settings(), timeout)
+) -> AsyncIterator[WiredArena]:
+    chosen = settings or read_settings()
+    arena = WiredArena(chosen, _database(chosen, timeout))
     if settings is None and arena.embedded and all(Stack(arena.home / "stack").servers_running().values()):
         warn(f"the stack is up, but this command uses the embedded arena. To use the stack: {USE_IT}")
     try:

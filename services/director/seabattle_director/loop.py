@@ -73,6 +73,7 @@ class DirectorLoop:
             account: names.run_lease(tournament) if bot in opened.local else None
             for tournament, opened in self._open.items()
             for bot, account in opened.accounts.items()
+            if bot not in opened.guests
         }
 
     async def load(self) -> None:
@@ -212,7 +213,12 @@ class DirectorLoop:
                 one, other = (opened.accounts[bot] for bot in game.players)
                 versions = said.get(one, Hello()).version, said.get(other, Hello()).version
                 command = CreateGame(
-                    game.game_id, opened.setup_of(game), (one, other), versions, opened.rated_as(game)
+                    game.game_id,
+                    opened.setup_of(game),
+                    (one, other),
+                    versions,
+                    opened.rated_as(game),
+                    opened.tournament.setup.rated,
                 )
                 lines[game.partition].append(encode(command))
             if opened.must_abort(game):

@@ -19,10 +19,10 @@ class OpenTournament:
         self.tournament = tournament = stream.tournament
         self.unwritten: list[Entry] = []
         self.local = {player.name for player in tournament.setup.players if player.local}
-        self.accounts = {
-            bot: names.run_account(tournament.id, bot) if bot in self.local else bot
-            for bot in tournament.scoreboard.records
-        }
+        self.guests = {player.name for player in tournament.setup.players if player.guest}
+        self.accounts = {bot: bot for bot in tournament.scoreboard.records}
+        self.accounts |= {bot: names.run_account(tournament.id, bot) for bot in self.local}
+        self.accounts |= {guest: names.guest_account(tournament.id, guest) for guest in self.guests}
         self.started: dict[str, int] = {}  # When each game in play began, if it has.
         self.absent_since: dict[str, float] = {}
         self._rated_as = {player.name: player.rated_as for player in tournament.setup.players}

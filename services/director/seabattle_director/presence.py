@@ -1,21 +1,24 @@
 """Which bots are there to play."""
 
 import asyncio
+import time
 from collections.abc import Callable
 
+from seabattle_accounts.connections import states_of
 from seabattle_bus.link import Link
-from seabattle_protocol import names
 from seabattle_store import leases
 from seabattle_store.database import Database
 
 _SWEEP_SECONDS = 0.5
+_RECONNECT_SECONDS = 20
 
 
 class Presence:
-    """A registered bot is online while its inbox has a consumer, and a run's while its lease is renewed."""
+    """A registered bot is online while it is connected, and a run's while its lease is renewed."""
 
     def __init__(self, database: Database, link: Link) -> None:
-        self.online: dict[str, bool] = {}  # An account is missing until it has been looked at.
+        self.online: dict[str, bool] = {}  # An account is missing while we cannot tell.
+        self._stranded_at: dict[str, float] = {}
         self._database = database
         self._link = link
         self._wanted = asyncio.Event()
@@ -37,8 +40,22 @@ class Presence:
         ages = await self._database.read(leases.ages, set(runs.values())) if runs else {}
         alive = {lease for lease, age in ages.items() if age < leases.LEASE_MS}
         online = {account: lease in alive for account, lease in runs.items()}
-        for account in sorted(accounts.keys() - runs.keys()):
-            online[account] = await self._link.is_consumed(names.inbox(account))
+        states, now = (
+            await states_of(self._database, self._link, accounts.keys() - runs.keys()),
+            time.monotonic(),
+        )
+        # A bot forfeits nothing for the loss of its gateway, until it has had time to find another.
+        self._stranded_at = {
+            account: self._stranded_at.get(account, now)
+            for account in states
+            if states[account] == "stranded"
+        }
+        for account, state in states.items():
+            if (
+                state in ("online", "offline")
+                or now - self._stranded_at.get(account, now) > _RECONNECT_SECONDS
+            ):
+                online[account] = state == "online"
         if online != self.online:
             self.online = online
             self._database.announce()

@@ -33,6 +33,8 @@ class Scheduler:
         self._load: Counter[int] = Counter()
         self._free = Counter({account: hello.capacity for account, hello in hellos.items()})
         for opened in tournaments:
+            for guest in opened.guests:
+                self._free[opened.accounts[guest]] = 1
             for (partition, pair), games in Counter(
                 (game.partition, game.players) for game in opened.tournament.in_play.values()
             ).items():
@@ -79,7 +81,8 @@ class Scheduler:
     def _attendance(self, opened: OpenTournament) -> tuple[set[str], set[str]]:
         """The bots that can play, and those that are no longer waited for."""
         tournament, now = opened.tournament, time.monotonic()
-        ready, gone = set(), set(tournament.withdrawn)
+        # A guest's game starts at once, and its clock is all the waiting that is needed.
+        ready, gone = opened.guests - tournament.withdrawn, set(tournament.withdrawn)
         for bot, account in opened.accounts.items():
             hello = self._hellos.get(account)
             if bot in gone or account not in self._online:

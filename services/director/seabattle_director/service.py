@@ -1,19 +1,21 @@
 """The director as a service: it works while it holds the lease, and stands by as a spare otherwise."""
 
-import asyncio
 from functools import partial
 
 from prometheus_client import Gauge
 
+from seabattle_accounts.users import ChangeUser
 from seabattle_bus.link import Bus
 from seabattle_protocol.signing import Signer
 from seabattle_service.base import Service
 from seabattle_service.retry import Retry
+from seabattle_service.tasks import first_to_end
 from seabattle_store import keys, leases
 from seabattle_store.database import Database
 from seabattle_store.partition_keeper import PartitionKeeper
 
 from .loop import DirectorLoop
+from .user_requests import serve_user_requests
 
 _RETRY_SECONDS = 0.25
 
@@ -29,6 +31,7 @@ class Director(Service):
         keeper: PartitionKeeper,
         *,
         game_partition: int | None = None,
+        change_user: ChangeUser | None = None,
     ) -> None:
         """`game_partition` is an embedded run's one partition for games."""
         self._database = database
@@ -36,6 +39,7 @@ class Director(Service):
         self._signer = signer
         self._keeper = keeper
         self._game_partition = game_partition
+        self._change_user = change_user
         self._retry = Retry("director_waiting", _RETRY_SECONDS)
 
     def not_ready_reason(self) -> str | None:
@@ -59,10 +63,7 @@ class Director(Service):
             loop = DirectorLoop(database, link, self._signer, fence, self._game_partition)
             await loop.load()
             self._retry.recovered()
-            jobs = [asyncio.create_task(job) for job in (loop.serve(), loop.presence.run(loop.accounts))]
-            try:
-                await asyncio.gather(*jobs)
-            finally:
-                for job in jobs:
-                    job.cancel()
-                await asyncio.gather(*jobs, return_exceptions=True)
+            jobs = [loop.serve(), loop.presence.run(loop.accounts)]
+            if self._change_user:
+                jobs.append(serve_user_requests(database, self._change_user))
+            await first_to_end(*jobs)

@@ -1,11 +1,12 @@
 """The routes about the arena as a whole, such as its bots and their ratings."""
 
 from dataclasses import dataclass
+from random import SystemRandom
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
 
-from seabattle_engine import PRESETS
+from seabattle_engine import PRESETS, random_fleet
 from seabattle_errors import NotFoundError
 from seabattle_protocol import names
 from seabattle_readmodel.ratings import BotPage, Career, Ladder, Ratings, list_bots
@@ -28,6 +29,11 @@ class Ladders:
 @dataclass
 class Presets:
     rules: list[dict[str, Any]]
+
+
+@dataclass
+class Fleet:
+    units: list[list[list[int]]]
 
 
 @dataclass
@@ -64,6 +70,13 @@ def arena_routes(database: Database) -> APIRouter:
     async def presets() -> Response:
         """The rulesets that come with the arena."""
         return as_json({"rules": list(PRESETS.values())})
+
+    @routes.get("/rules/{name}/fleet", response_model=Fleet, responses=problems(404))
+    async def fleet(name: str) -> Response:
+        """A random legal fleet for a preset."""
+        if name not in PRESETS:
+            raise NotFoundError.named("preset", name)
+        return as_json({"units": random_fleet(PRESETS[name], SystemRandom())})
 
     @routes.get("/key", response_model=Keys)
     async def key() -> Response:

@@ -1,7 +1,6 @@
 """/api/games: lists, boards, events, live streams and exports."""
 
 import asyncio
-import base64
 from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -10,22 +9,22 @@ from fastapi import APIRouter, Depends, Header, Query, Request, Response
 from msgspec import Raw
 from pydantic import Field
 
-from seabattle_accounts.registry import password_holds
+from seabattle_accounts.logins import Logins
 from seabattle_engine import Reason
-from seabattle_errors import LoginError, NotFoundError
+from seabattle_errors import NotFoundError
 from seabattle_protocol import limits, names
 from seabattle_protocol.entries import is_over
 from seabattle_readmodel.boards import GameView, events_of, game_view
 from seabattle_readmodel.histories import find_game
 from seabattle_readmodel.lists import CURSOR, GamePage, list_games
-from seabattle_service.responses import LINES, as_json, download, problems, text_of
+from seabattle_service.responses import LINES, address_of_client, as_json, download, problems, text_of
+from seabattle_service.streaming import EventStream
 from seabattle_store import log
 from seabattle_store.database import Database, StoreError
 from seabattle_store.export import game_lines
 
 from .feeds import GameTail
 from .parameters import BotName, Paging, RulesLabel, StreamId
-from .streaming import EventStream
 
 _MAX_SEQ = 1_000_000
 _LOOK_SECONDS = 10
@@ -40,6 +39,7 @@ class GameFilter(Paging):
     rules: RulesLabel | None = None
     reason: Reason | None = None
     live: bool | None = None
+    rated: bool | None = None
 
 
 @dataclass
@@ -49,32 +49,22 @@ class EventPage:
     next: int | None
 
 
-def _credentials(header: str) -> tuple[str, str]:
-    try:
-        name, _, password = base64.b64decode(header[len("basic ") :]).decode().partition(":")
-    except ValueError:
-        return "", ""
-    return names.account_of(name) or name, password
-
-
 def game_routes(database: Database, tail: GameTail) -> APIRouter:
     routes = APIRouter(prefix="/api/games", tags=["games"], responses=problems(503))
-    one: dict[str, Any] = {"openapi_extra": _BASIC, "responses": problems(401, 404)}
+    logins = Logins(database)
+    one: dict[str, Any] = {"openapi_extra": _BASIC, "responses": problems(401, 404, 429)}
 
     async def viewer(id: str, request: Request) -> int | None:
         """The seat of the bot that has logged in, if it has one in this game."""
         if not names.STREAM_ID.fullmatch(id):
             raise NotFoundError.named("game", id)
-        header = request.headers.get("authorization", "")
-        if not header.lower().startswith("basic "):
+        login = await logins.check(request.headers.get("authorization", ""), address_of_client(request))
+        if login is None:
             return None
-        name, password = _credentials(header)
-        if not await database.read(password_holds, name, password):
-            raise LoginError("give a registered bot's name and password, or none")
         # By account, not by player's name: a local bot of another run may have the same name.
         stream = (await database.read(log.find, [id])).get(id)
         seats = [stream.account0, stream.account1] if stream else []
-        return seats.index(name) if name in seats else None
+        return seats.index(login.name) if login.name in seats else None
 
     Viewer = Annotated[int | None, Depends(viewer)]
 
@@ -110,7 +100,10 @@ def game_routes(database: Database, tail: GameTail) -> APIRouter:
     live = text_of("text/event-stream", "One event a message") | {204: {"description": "Nothing is left"}}
 
     @routes.get(
-        "/{id}/stream", response_class=Response, openapi_extra=_BASIC, responses=live | problems(401, 404)
+        "/{id}/stream",
+        response_class=Response,
+        openapi_extra=_BASIC,
+        responses=live | problems(401, 404, 429),
     )
     async def stream(
         id: str,
@@ -132,7 +125,7 @@ def game_routes(database: Database, tail: GameTail) -> APIRouter:
                 return Response(status_code=204)
             return EventStream(feed.frames(seat, after), watching.pop_all())
 
-    whole = text_of(LINES, "JSON Lines") | problems(401, 404)
+    whole = text_of(LINES, "JSON Lines") | problems(401, 404, 429)
 
     @routes.get("/{id}/export", response_class=Response, openapi_extra=_BASIC, responses=whole)
     async def export(id: str, seat: Viewer) -> Response:

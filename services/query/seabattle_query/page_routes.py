@@ -15,11 +15,11 @@ def page_routes() -> APIRouter:
     routes = APIRouter(include_in_schema=False)
     routes.mount("/static", StaticFiles(directory=_FILES))
 
-    @routes.get("/")
+    @routes.api_route("/", methods=["GET", "HEAD"])
     async def page() -> Response:
         return FileResponse(_FILES / "index.html")
 
-    @routes.get("/docs")
+    @routes.api_route("/docs", methods=["GET", "HEAD"])
     async def docs(request: Request) -> Response:
         return HTMLResponse(reference_page(request.app.openapi()))
 

@@ -14,12 +14,12 @@ from seabattle_readmodel.histories import find_tournament
 from seabattle_readmodel.lists import CURSOR, TournamentPage, list_tournaments, reports
 from seabattle_readmodel.projections.tournaments import tournament_row
 from seabattle_service.responses import LINES, as_json, problems, text_of
+from seabattle_service.streaming import EventStream, Export
 from seabattle_store.database import Database
 from seabattle_store.export import tournament_lines
 
 from .feeds import TournamentTail
 from .parameters import Paging
-from .streaming import EventStream, Export
 
 
 class TournamentFilter(Paging):

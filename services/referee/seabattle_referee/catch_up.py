@@ -19,7 +19,7 @@ def read_hello(line: bytes) -> Hello:
         code = "too_large" if hello.capacity > 0 else "malformed"
         raise LineError(code, f"capacity goes from 0 to {limits.CAPACITY:,}")
     version = "".join(filter(str.isprintable, (hello.version or "")[: limits.VERSION_CHARACTERS]))
-    return Hello(hello.capacity, version or None)
+    return Hello(hello.capacity, version or None, hello.challenges)
 
 
 class CatchUp:
@@ -40,7 +40,7 @@ class CatchUp:
         return bool(self._hellos.waiting or self._syncs.waiting)
 
     def on_hello(self, batch: Batch, account: str, hello: Hello, *, store: bool) -> None:
-        if account in self._games.hosted:
+        if self._games.kinds.is_hosted(account):
             self._welcome(batch, account)
         else:
             store &= not (self._hellos.is_recent(account) and self._stored.get(account) == hello)

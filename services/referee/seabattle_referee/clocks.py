@@ -1,6 +1,7 @@
 """The clocks of bots that connect by themselves, which never charge them for the arena's delays.
 
-A hosted seat has no clock here: its host reports its times, and its timeouts.
+A hosted seat has no clock here: its host reports its times, and its timeouts. A seat that plays through a
+gateway is late only once that gateway has sent the timeout back.
 """
 
 import math
@@ -16,6 +17,8 @@ from .games import GameCache, HeldGame
 
 # For bots to find a restarted broker.
 _RECONNECT_SECONDS = 10.0
+# For bots to give up a gateway that has frozen, and find another.
+_OTHER_GATEWAY_SECONDS = 20.0
 _USUAL_DELAY = 0.05
 _OUTAGE = 1.0
 _LOOK_AGAIN = 0.1
@@ -32,6 +35,7 @@ class Clocks:
         self._credited = self._credited_until = 0.0
         self._stalls = clock.stalls
         self._next_deadline = math.inf
+        self._lost_ms: dict[str, int] = {}  # By gateway.
 
     def _now(self) -> float:
         return self._clock.now() - self._credited
@@ -49,6 +53,7 @@ class Clocks:
         for held, seat in prompted:
             if not held.hosted[seat]:
                 held.started[seat], held.prompted_at[seat] = max(now, held.not_before[seat]), wall
+                held.gateways[seat] = self._games.routes.get(held.accounts[seat])
                 self._next_deadline = min(self._next_deadline, self._deadline(held, seat))
 
     def renew(self) -> None:
@@ -68,6 +73,41 @@ class Clocks:
             self._credited += now - max(since, self._credited_until)
             self._credited_until = now
 
+    def credit_gateway(self, gateway: str, lost_ms: int) -> None:
+        """`lost_ms` is for how long it has held its players up, since it started."""
+        if (more := lost_ms - self._lost_ms.get(gateway, 0)) > 0:
+            self._lost_ms[gateway], now = lost_ms, self._now()
+            for held, seat in self._seats_through({gateway}):
+                if (started := held.started[seat]) is not None and started < now:
+                    held.started[seat] = min(now, started + more / 1000)
+
+    def gateways(self) -> set[str]:
+        """Those through which any clock runs."""
+        return {
+            gateway
+            for held in self._games.open.values()
+            for seat, gateway in enumerate(held.gateways)
+            if gateway and held.started[seat] is not None
+        }
+
+    def restart_after(self, gone: set[str], other: str | None) -> None:
+        """These gateways have died. Their players' clocks stay stopped until there is an `other`."""
+        for held, seat in self._seats_through(gone):
+            is_back = self._games.routes.get(held.accounts[seat]) not in gone
+            if is_back or other:
+                held.not_before[seat] = self._now() + _OTHER_GATEWAY_SECONDS
+                self._start([(held, seat)])
+                held.gateways[seat] = held.gateways[seat] if is_back else other
+        self._lost_ms = {gateway: ms for gateway, ms in self._lost_ms.items() if gateway not in gone}
+
+    def _seats_through(self, gateways: set[str]) -> list[tuple[HeldGame, int]]:
+        return [
+            (held, seat)
+            for held in self._games.open.values()
+            for seat in (0, 1)
+            if held.gateways[seat] in gateways and held.started[seat] is not None
+        ]
+
     def charge(self, held: HeldGame, seat: int, queued_by: float) -> int:
         """Stop a seat's clock. An answer that got here before the timeout is never over its time."""
         started, held.started[seat], held.not_before[seat] = held.started[seat], None, 0.0
@@ -82,24 +122,27 @@ class Clocks:
     def seconds_to_wait(self) -> float:
         return max(0.001, self._next_deadline - self._now())
 
-    def timeouts_due(self) -> list[TimeOut]:
-        """They go through the partition's own queue, so that a move which is already in it comes first."""
+    def timeouts_due(self) -> dict[str | None, list[TimeOut]]:
+        """By the gateway that they must pass, if any.
+
+        All end in the partition's own queue, so that a move which is already on its way comes first.
+        """
         now = self._now()
         if self._stalls != self._clock.stalls:
             self._stalls = self._clock.stalls
             self.renew()
         if now < self._next_deadline:
-            return []
-        due, soonest = [], math.inf
+            return {}
+        due, soonest = dict[str | None, list[TimeOut]](), math.inf
         for game, held in self._games.open.items():
-            turns = [0, 0]
+            late: dict[str | None, list[int]] = {}
             for seat in (0, 1):
                 if (deadline := self._deadline(held, seat)) <= now:
-                    turns[seat] = held.stream.turns[seat]
+                    late.setdefault(held.gateways[seat], [0, 0])[seat] = held.stream.turns[seat]
                 else:
                     soonest = min(soonest, deadline)
-            if any(turns):
-                due.append(TimeOut(game, (turns[0], turns[1]), self._token))
+            for gateway, turns in late.items():
+                due.setdefault(gateway, []).append(TimeOut(game, (turns[0], turns[1]), self._token))
         self._next_deadline = now + _LOOK_AGAIN if due else max(soonest, now + 0.02)
         return due
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, suppress
 from typing import TypeAlias
@@ -12,44 +12,28 @@ import structlog
 from seabattle_bus.link import Bus, Delivery, to_bot
 from seabattle_errors import UnavailableError
 from seabattle_protocol import names
-from seabattle_protocol.messages import Error, encode
+from seabattle_protocol.messages import encode
+from seabattle_protocol.waste import (
+    FORGIVEN_PER_MOVE,
+    FORGIVEN_PER_SECOND,
+    WASTEFUL,
+    allowed_with,
+    flooding,
+    waste_of,
+)
+from seabattle_service.rates import Bucket, Buckets
 
 from . import metrics
 
 # While it is open, gives the messages that are published with no `user_id`, each with its true sender.
 Trace: TypeAlias = Callable[[], AbstractAsyncContextManager[AsyncIterator[Delivery]]]
 
-# A line that moves no game is a waste of 1, and so is each KiB. A message of such lines adds 10.
-_IDLE_MESSAGE = 10
-_ALLOWED = 10_000
-_ALLOWED_PER_GAME = 50
-_FORGIVEN_PER_SECOND = 500
-_FORGIVEN_PER_MOVE = 30
 _IGNORED_SECONDS = 5
-_ACCOUNTS_KEPT = 5000
 _ALLOWED_WITHOUT_SENDER = 500
 _TRACE_SECONDS = 0.5
 _TRACE_REST_SECONDS = 2
-_WASTEFUL = "you sent too much that moved no game"
 _NAMELESS = "you sent a flood of messages without the property user_id"
 _log = structlog.get_logger()
-
-
-def waste_of(delivery: Delivery, lines: int, useful: int = 0) -> int:
-    return max(0, lines - useful) + len(delivery.body) // 1024 + (0 if useful else _IDLE_MESSAGE)
-
-
-class _Waste:
-    """A sum that is forgiven as time passes."""
-
-    def __init__(self) -> None:
-        self._total = 0.0
-        self._at = time.monotonic()
-
-    def add(self, waste: int, forgiven: int = 0) -> float:
-        before, self._at = self._at, time.monotonic()
-        self._total = max(0.0, self._total - forgiven - (self._at - before) * _FORGIVEN_PER_SECOND) + waste
-        return self._total
 
 
 class FloodGuard:
@@ -63,21 +47,21 @@ class FloodGuard:
         self._trace = trace
         self._flooders: asyncio.Queue[tuple[str, str]] = asyncio.Queue()
         self._blocked_until: dict[str, float] = {}
-        self._without_sender = _Waste()
+        self._without_sender = Bucket(FORGIVEN_PER_SECOND)
         self._wants_trace = asyncio.Event()
 
     def is_blocked(self, account: str) -> bool:
         """True until a flooder's backlog has drained, and a little longer."""
         return account in self._blocked_until and time.monotonic() < self._blocked_until[account]
 
-    def block(self, account: str, why: str = _WASTEFUL) -> None:
+    def block(self, account: str, why: str = WASTEFUL) -> None:
         if not self.is_blocked(account):
             self._blocked_until[account] = time.monotonic() + _IGNORED_SECONDS
             self._flooders.put_nowait((account, why))
 
     def count_without_sender(self, delivery: Delivery) -> None:
-        if self._without_sender.add(waste_of(delivery, 1)) > _ALLOWED_WITHOUT_SENDER:
-            self._without_sender = _Waste()
+        if self._without_sender.add(waste_of(delivery.body, 1)) > _ALLOWED_WITHOUT_SENDER:
+            self._without_sender = Bucket(FORGIVEN_PER_SECOND)
             self._wants_trace.set()
 
     async def cut_off_flooders(self) -> None:
@@ -85,7 +69,7 @@ class FloodGuard:
             account, why = await self._flooders.get()
             metrics.FLOODS.inc()
             _log.warning("bot_cut_off", bot=account, cause=why, remedy=f"seabattle bot reset {account}")
-            error = encode(Error("flooding", f"{why}, and are cut off; ask the organiser"))
+            error = encode(flooding(why))
             outcomes = await asyncio.gather(
                 self._tell(account, error), self._revoke(account), return_exceptions=True
             )
@@ -123,8 +107,8 @@ class FloodGuard:
             async with asyncio.timeout(_TRACE_SECONDS):
                 async for delivery in deliveries:
                     if account := names.account_of(delivery.sender or ""):
-                        wasted[account] += waste_of(delivery, 1)
-                        if wasted[account] > _TRACE_SECONDS * _FORGIVEN_PER_SECOND:
+                        wasted[account] += waste_of(delivery.body, 1)
+                        if wasted[account] > _TRACE_SECONDS * FORGIVEN_PER_SECOND:
                             self.block(account, _NAMELESS)
                             return True
         return False
@@ -136,19 +120,16 @@ class FloodLimiter:
     def __init__(self, guard: FloodGuard, open_games: Callable[[str], int] = lambda _: 0) -> None:
         self.guard = guard
         self._open_games = open_games
-        self._waste: defaultdict[str, _Waste] = defaultdict(_Waste)
+        self._waste = Buckets(FORGIVEN_PER_SECOND)
 
     def room_of(self, account: str) -> float:
-        allowed = _ALLOWED + self._open_games(account) * _ALLOWED_PER_GAME
-        return allowed - self._waste[account].add(0)
+        return allowed_with(self._open_games(account)) - self._waste.add(account, 0)
 
     def count(self, account: str, waste: int, moves: int = 0) -> None:
-        self._waste[account].add(waste, moves * _FORGIVEN_PER_MOVE)
+        self._waste.add(account, waste, moves * FORGIVEN_PER_MOVE)
         if self.room_of(account) < 0:
             self.block(account)
-        if len(self._waste) > _ACCOUNTS_KEPT:
-            self._waste = defaultdict(_Waste, {name: own for name, own in self._waste.items() if own.add(0)})
 
     def block(self, account: str) -> None:
-        self._waste.pop(account, None)
+        self._waste.forget(account)
         self.guard.block(account)

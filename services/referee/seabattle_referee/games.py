@@ -14,7 +14,8 @@ from seabattle_protocol.game_stream import GameStream
 from seabattle_store import log
 from seabattle_store.database import Database
 
-from .hosted_accounts import HostedAccounts
+from .account_kinds import AccountKinds
+from .routes import Routes
 
 _FINISHED_KEPT = 128
 _LOADED_AT_ONCE = 200
@@ -29,12 +30,24 @@ class Failure(NamedTuple):
 
 
 class HeldGame:
-    __slots__ = ("accounts", "failures", "hosted", "not_before", "prompted_at", "started", "stream")
+    __slots__ = (
+        "accounts",
+        "failures",
+        "gateways",
+        "guests",
+        "hosted",
+        "not_before",
+        "prompted_at",
+        "started",
+        "stream",
+    )
 
-    def __init__(self, stream: GameStream, accounts: tuple[str, str], hosted: HostedAccounts) -> None:
+    def __init__(self, stream: GameStream, accounts: tuple[str, str], kinds: AccountKinds) -> None:
         self.stream = stream
         self.accounts = accounts
-        self.hosted = accounts[0] in hosted, accounts[1] in hosted
+        self.hosted = kinds.is_hosted(accounts[0]), kinds.is_hosted(accounts[1])
+        self.guests = [seat for seat in (0, 1) if kinds.is_guest(accounts[seat])]
+        self.gateways: list[str | None] = [None, None]  # The one that must vouch for each seat's timeout.
         self.started: list[float | None] = [None, None]  # When each seat's clock started, if it runs.
         self.not_before = [0.0, 0.0]  # Until then its bot may still be reconnecting.
         self.prompted_at = [0, 0]  # The same start, in Unix milliseconds.
@@ -52,7 +65,8 @@ class GameCache:
     """Every open game of one partition, and the latest finished ones, whose repeats need no query."""
 
     def __init__(self, database: Database, partition: int) -> None:
-        self.hosted = HostedAccounts(database)
+        self.kinds = AccountKinds(database)
+        self.routes = Routes(database)
         self.timed = 0  # The open games in which the referee keeps a clock.
         self.open: dict[str, HeldGame] = {}
         self.by_account: defaultdict[str, dict[str, HeldGame]] = defaultdict(dict)
@@ -83,7 +97,8 @@ class GameCache:
         return len(self.by_account.get(account, ()))
 
     def trim(self) -> None:
-        self.hosted.trim()
+        self.kinds.trim()
+        self.routes.trim(self.by_account)
         for game in list(self._finished)[:-_FINISHED_KEPT]:
             del self._finished[game]
 
@@ -98,7 +113,7 @@ class GameCache:
 
     async def load(self, wanted: Iterable[log.Stream]) -> None:
         rows = [row for row in wanted if self.is_ours(row)]
-        await self.hosted.load_missing(
+        await self.kinds.load_missing(
             {account or "" for row in rows for account in (row.account0, row.account1)}
         )
         for start in range(0, len(rows), _LOADED_AT_ONCE):
@@ -110,7 +125,7 @@ class GameCache:
     def _replay(self, row: log.Stream, history: list[Entry]) -> None:
         try:
             held = HeldGame(
-                GameStream.replayed(history), (row.account0 or "", row.account1 or ""), self.hosted
+                GameStream.replayed(history), (row.account0 or "", row.account1 or ""), self.kinds
             )
         except EventError as error:
             _log.warning("stream_left", game=row.id, cause=str(error))

@@ -12,12 +12,13 @@ from seabattle_protocol.commands import read_command
 from seabattle_protocol.lines import LineError
 from seabattle_protocol.messages import AbortGame, CreateGame, Error, Header, Marker, ServiceCommand, TimeOut
 from seabattle_protocol.signing import Signer
+from seabattle_protocol.waste import waste_of
 from seabattle_store.log import Stream
 
 from .batch import Batch
 from .catch_up import CatchUp, read_hello
 from .clocks import Clocks
-from .floods import FloodLimiter, waste_of
+from .floods import FloodLimiter
 from .games import Failure, GameCache, HeldGame
 from .inbound import Inbound, is_game_id
 from .markers import Markers
@@ -63,7 +64,9 @@ class CommandHandler:
 
     def _read(self, inbound: Inbound) -> None:
         batch, account = self._batch, inbound.account
-        written = len(batch.entries)
+        written, delivery = len(batch.entries), inbound.delivery
+        if delivery.lost_ms:
+            self._clocks.credit_gateway(delivery.reply_to or "", delivery.lost_ms)
         for fault in inbound.faults:
             self._send_error(inbound, Error(fault.code, str(fault)))
         for line, header in inbound.lines:
@@ -74,9 +77,9 @@ class CommandHandler:
                     self._on_bot_line(inbound, account, line, header)
             except Exception as error:
                 self._dead_letter(inbound, line, header, error)
-        if account and not inbound.is_repeat and account not in self._games.hosted:
+        if account and not inbound.is_repeat and not self._games.kinds.is_hosted(account):
             useful, lines = len(batch.entries) - written, len(inbound.lines) + len(inbound.faults)
-            self._floods.count(account, waste_of(inbound.delivery, lines, useful), useful)
+            self._floods.count(account, waste_of(inbound.delivery.body, lines, useful), useful)
 
     def _dead_letter(self, inbound: Inbound, line: bytes, header: Header, error: Exception) -> None:
         # The error's own text could quote a fleet, so only its kind and place are logged.
@@ -130,6 +133,10 @@ class CommandHandler:
         try:
             events = attempt(game, seat, read_command(line, game.wants(seat)))
         except Fault as fault:
+            if seat in held.guests:  # A person's slip is no strike.
+                error = Error(fault.code, fault.message, held.stream.id, held.stream.turns[seat])
+                self._batch.error(held.accounts[seat], error)
+                return
             events = reject(game, seat, fault)
         if held.hosted[seat]:
             elapsed_ms = header.elapsed_ms if type(header.elapsed_ms) is int else 0
@@ -186,6 +193,8 @@ class CommandHandler:
 
     def _on_service_command(self, inbound: Inbound, command: ServiceCommand) -> None:
         batch = self._batch
+        if inbound.delivery.sender == names.GATEWAY_USER and not isinstance(command, TimeOut):
+            return  # A gateway only sends timeouts back, and one that is not due does nothing.
         if isinstance(command, Marker):
             batch.takes_over |= self._markers.take(command) and not self._clocks.running
             return

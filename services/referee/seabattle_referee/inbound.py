@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from seabattle_bus.clock import AttentiveClock
-from seabattle_bus.link import Delivery
+from seabattle_bus.link import Delivery, sender_of
 from seabattle_protocol import limits, names
 from seabattle_protocol.lines import LineError, read_line, split_lines
 from seabattle_protocol.messages import Header
@@ -33,7 +33,7 @@ _seated = msgspec.json.Decoder(_Seated)
 
 class Inbound(NamedTuple):
     delivery: Delivery
-    account: str | None  # None for the services' own.
+    account: str | None  # None for the services' own, and a gateway's.
     lines: list[tuple[bytes, Header]]
     faults: list[LineError]
     is_repeat: bool  # We have had it before, so it does not count against its sender.
@@ -60,13 +60,13 @@ class Reader:
         """Loads all that the handler will need. Also gives the games that are named, but are not held."""
         metrics.MESSAGES.inc(len(deliveries))
         sent = self._with_senders(deliveries)
-        await self._games.hosted.load_missing({account for _, account in sent if account})
+        await self._games.kinds.load_missing({account for _, account in sent if account})
         with self._clock.busy():
             messages = self._parse(sent)
             unknown = self._unknown_games(messages)
         found = await self._games.find(unknown) if unknown else {}
         if unknown:
-            await self._games.hosted.load_missing(_seated_by(messages))
+            await self._games.kinds.load_missing(_seated_by(messages))
             await self._games.load(self._needed_now(messages, found))
         if self.put_off:
             messages += await self._take_up()
@@ -76,7 +76,7 @@ class Reader:
         sent: list[tuple[Delivery, str | None]] = []
         for delivery in deliveries:
             if delivery.sender != self._services_user:
-                if account := names.account_of(delivery.sender or ""):
+                if (account := sender_of(delivery)) or delivery.sender == names.GATEWAY_USER:
                     sent.append((delivery, account))
                 else:
                     self._floods.guard.count_without_sender(delivery)
@@ -93,7 +93,7 @@ class Reader:
                 continue
             inbound = Inbound(delivery, account, [], [], delivery.redelivered)
             lines = _lines_of(inbound)
-            if account and account not in self._games.hosted:
+            if account and not self._games.kinds.is_hosted(account):
                 # A batch holds one move for each game, so this much is a flood, and need not be parsed.
                 weights[account] += len(lines) + len(delivery.body) // 1024
                 if weights[account] > self._floods.room_of(account) + self._games.count_of(account):
@@ -121,7 +121,7 @@ class Reader:
                 row = found.get(header.game) if type(header.game) is str else None
                 if not (row and self._games.is_ours(row) and account in (None, row.account0, row.account1)):
                     continue
-                if account is None or row.open or inbound.is_repeat or account in self._games.hosted:
+                if account is None or row.open or inbound.is_repeat or self._games.kinds.is_hosted(account):
                     needed.add(row)
                 elif len(waiting := self.put_off[account]) < _OLD_GAMES_WAITING and (
                     row not in waiting or header.type == "sync"
@@ -139,7 +139,7 @@ class Reader:
             for row in islice(waiting, _OLD_GAMES_A_BATCH)
         ]
         await self._games.load({row for _, row in due if not self._games.get(row.id)})
-        await self._games.hosted.load_missing({account for account, _ in due})
+        await self._games.kinds.load_missing({account for account, _ in due})
         messages = []
         for account, row in due:
             inbound = self.put_off[account].pop(row)

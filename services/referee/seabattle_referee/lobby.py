@@ -7,18 +7,22 @@ import asyncio
 import time
 from collections import defaultdict
 
-from seabattle_bus.link import Delivery, Link, Message
+from seabattle_bus.link import Delivery, Link, Message, sender_of
 from seabattle_protocol import limits, names
 from seabattle_protocol.lines import pack, split_lines
+from seabattle_protocol.waste import waste_of
+from seabattle_store.database import Database
 
-from .floods import FloodGuard, FloodLimiter, waste_of
+from .arrivals import record_arrivals
+from .floods import FloodGuard, FloodLimiter
 
 # A bot that keeps talking has its lines gathered for so long, since each message goes to every partition.
 _GATHER_SECONDS = 0.1
 
 
 class Lobby:
-    def __init__(self, link: Link, guard: FloodGuard) -> None:
+    def __init__(self, database: Database, link: Link, guard: FloodGuard) -> None:
+        self._database = database
         self._link = link
         self._guard = guard
         self._floods = FloodLimiter(guard)
@@ -30,7 +34,9 @@ class Lobby:
         await self._link.consume(names.LOBBY_QUEUE)
         while True:
             deliveries = await self._link.take()
-            if messages := self._sifted(deliveries):
+            messages = self._sifted(deliveries)
+            await record_arrivals(self._database, self._link, deliveries)
+            if messages:
                 await self._link.publish(messages)
             if deliveries:
                 await self._link.ack(deliveries[-1])
@@ -42,9 +48,10 @@ class Lobby:
         lines: defaultdict[str, dict[bytes, None]] = defaultdict(dict)
         bodies = []
         for delivery in deliveries:
-            account = names.account_of(delivery.sender or "")
+            account = sender_of(delivery)
             if account is None:
-                self._guard.count_without_sender(delivery)
+                if delivery.sender != names.GATEWAY_USER:
+                    self._guard.count_without_sender(delivery)
             elif not self._guard.is_blocked(account):
                 given = split_lines(delivery.body)
                 if len(delivery.body) >= limits.MESSAGE_BYTES or len(given) > limits.MESSAGE_LINES:
@@ -53,7 +60,7 @@ class Lobby:
                 # Only a partition knows how many games a bot may rightly ask for, so it judges a new sync.
                 is_new_sync = len(given) == 1 and b'"sync"' in given[0] and given[0] not in lines[account]
                 self._floods.count(
-                    account, 1 + len(given[0]) // 1024 if is_new_sync else waste_of(delivery, len(given))
+                    account, 1 + len(given[0]) // 1024 if is_new_sync else waste_of(delivery.body, len(given))
                 )
                 for line in given:
                     line = line.replace(b"\n", b" ")

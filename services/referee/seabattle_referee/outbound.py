@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from seabattle_bus.clock import AttentiveClock
 from seabattle_bus.link import Link, Message, to_bot, to_referee
 from seabattle_protocol import names
+from seabattle_protocol.lines import pack
 from seabattle_protocol.messages import ServiceCommand, encode
 from seabattle_store import log
 from seabattle_store.database import Database
@@ -13,6 +14,7 @@ from . import metrics
 from .batch import Batch
 from .clocks import Clocks
 from .games import HeldGame
+from .routes import Routes
 
 _RESENT_AT_ONCE = 200
 
@@ -24,26 +26,36 @@ class Publisher:
         link: Link,
         clock: AttentiveClock,
         clocks: Clocks,
+        routes: Routes,
         partition: int,
     ) -> None:
         self._database = database
         self._link = link
         self._clock = clock
         self._clocks = clocks
+        self._routes = routes
         self._route = names.route(partition)
 
     async def publish_batch(self, batch: Batch) -> None:
         metrics.DEAD_LETTERS.inc(len(batch.dead_letters))
         messages = [Message("", names.DEAD_LETTERS, line) for line in batch.dead_letters]
-        await self._publish(messages + self._addressed(batch.lines))
+        await self._publish(messages + await self._addressed(batch.lines))
         to_resend = [
-            (game, seat) for game, seat in batch.to_resend if game.stream.receipt or game.is_awaited(seat)
+            (game, seat)
+            for game, seat in batch.to_resend
+            if game.stream.receipt or game.is_awaited(seat) or seat in game.guests
         ]
         for start in range(0, len(to_resend), _RESENT_AT_ONCE):
             await self._resend(to_resend[start : start + _RESENT_AT_ONCE])
 
-    async def publish_to_self(self, commands: Sequence[ServiceCommand]) -> None:
-        await self._publish(to_referee(self._route, [encode(command) for command in commands]))
+    async def publish_to_self(self, commands: Sequence[ServiceCommand], gateway: str | None = None) -> None:
+        """With a `gateway`, by way of it."""
+        lines = [encode(command) for command in commands]
+        if gateway:
+            queue = names.shared_inbox(gateway)
+            await self._publish([Message("", queue, body, self._route) for body in pack(lines)])
+        else:
+            await self._publish(to_referee(self._route, lines))
 
     async def _resend(self, seats: list[tuple[HeldGame, int]]) -> None:
         # Histories come from the log, so that memory does not grow with the length of a game.
@@ -52,12 +64,23 @@ class Publisher:
         for held, seat in seats:
             stream = held.stream
             events = [entry.body for entry in histories[stream.id][: stream.seq]]
-            line = stream.game_over(seat, events) if stream.receipt else stream.prompt(seat, events)
-            lines.setdefault(held.accounts[seat], []).append(line)
-        await self._publish(self._addressed(lines))
+            tell = (
+                stream.game_over
+                if stream.receipt
+                else stream.prompt
+                if held.is_awaited(seat)
+                else stream.update
+            )
+            lines.setdefault(held.accounts[seat], []).append(tell(seat, events))
+        await self._publish(await self._addressed(lines))
 
-    def _addressed(self, lines: dict[str, list[bytes]]) -> list[Message]:
-        return [message for account in lines for message in to_bot(account, lines[account], self._route)]
+    async def _addressed(self, lines: dict[str, list[bytes]]) -> list[Message]:
+        await self._routes.load_missing(lines)
+        return [
+            message
+            for account in lines
+            for message in to_bot(account, lines[account], self._route, self._routes.get(account))
+        ]
 
     async def _publish(self, messages: list[Message]) -> None:
         if messages:

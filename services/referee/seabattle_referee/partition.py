@@ -21,8 +21,9 @@ from .clocks import Clocks
 from .commit import commit_batch
 from .floods import FloodGuard, FloodLimiter
 from .games import GameCache
+from .gateways import GatewayWatch
 from .handler import CommandHandler
-from .inbound import Reader
+from .inbound import Inbound, Reader
 from .markers import Markers
 from .outbound import Publisher
 from .rate_limits import HistoryBudget
@@ -59,11 +60,13 @@ class PartitionLoop:
         self._handler = CommandHandler(
             games, clocks, markers, catch_up, floods, context.signer, serves_lobby=serves_lobby
         )
-        self._publisher = Publisher(database, link, clock, clocks, number)
+        self._publisher = Publisher(database, link, clock, clocks, games.routes, number)
+        self._gateways = GatewayWatch(database, link, clocks)
 
     async def _handle(self, deliveries: list[Delivery]) -> None:
         """Read, decide, commit, publish, start the clocks, acknowledge."""
         messages, elsewhere = await self._reader.read(deliveries)  # inbound.py: who sent what.
+        await self._follow_reconnections(messages)
         with self._clock.busy():
             batch = self._handler.handle(messages, elsewhere)  # handler.py: the engine decides.
         await commit_batch(self._database, self._fence, batch)  # commit.py: from here on it has happened.
@@ -71,6 +74,11 @@ class PartitionLoop:
         self._clocks.start_for(batch)  # clocks.py: the broker has the prompts, so time runs.
         if deliveries:
             await self._link.ack(deliveries[-1])  # Until here, a crash brings the same commands again.
+
+    async def _follow_reconnections(self, messages: list[Inbound]) -> None:
+        relayed = {one.account for one in messages if one.account and one.delivery.key == names.LOBBY}
+        if relayed and await self._games.routes.reload(relayed):
+            await self._gateways.look()
 
     async def serve(self, on_ready: Callable[[], None]) -> None:
         number = self._fence.partition
@@ -98,8 +106,10 @@ class PartitionLoop:
         number, clocks = self._fence.partition, self._clocks
         lag, open_games = metrics.QUEUE_LAG.labels(number), metrics.OPEN_GAMES.labels(number)
         while True:
-            if timeouts := clocks.timeouts_due():
-                await self._publisher.publish_to_self(timeouts)
+            for gateway, timeouts in clocks.timeouts_due().items():
+                await self._publisher.publish_to_self(timeouts, gateway)
+                if gateway:
+                    await self._gateways.look_if_due()
             deferred = self._catch_up.has_deferred or bool(self._reader.put_off)
             seconds = min(clocks.seconds_to_wait(), _DEFERRED_SECONDS if deferred else math.inf)
             deliveries = await self._link.take(None if seconds == math.inf else seconds)

@@ -26,9 +26,10 @@ class Recorder:
         self._signer = signer
 
     def begin(self, batch: Batch, command: CreateGame) -> None:
-        held = HeldGame(GameStream(command.game, command.setup), command.accounts, self._games.hosted)
+        held = HeldGame(GameStream(command.game, command.setup), command.accounts, self._games.kinds)
         given = {"versions": command.versions, "rated_as": command.rated_as}
-        extra = {field: pair for field, pair in given.items() if any(pair or ())}
+        extra: dict[str, Any] = {field: pair for field, pair in given.items() if any(pair or ())}
+        extra |= {} if command.rated else {"rated": False}
         batch.entries.append(held.stream.append(command.setup, batch.at, **extra))
         batch.opened.append(NewStream(command.game, *command.accounts))
         self._games.add(held)
@@ -87,3 +88,6 @@ class Recorder:
         for seat, line in held.stream.open_prompts():
             batch.lines[held.accounts[seat]].append(line)
             batch.prompted.append((held, seat))
+        for seat in held.guests:
+            if not held.is_awaited(seat):
+                batch.lines[held.accounts[seat]].append(held.stream.update(seat))

@@ -114,4 +114,4 @@ class Referee(Service):
 
     async def _serve_lobby(self) -> None:
         async with self._bus.connect(_HEARTBEAT) as link:
-            await Lobby(link, self._context.guard).serve()
+            await Lobby(self._context.database, link, self._context.guard).serve()

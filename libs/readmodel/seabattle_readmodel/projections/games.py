@@ -57,13 +57,15 @@ def _keep_first(spellings: dict[str, Row], row: Row) -> None:
 
 
 def _row(start: Entry, setup: GameStarted, end: Entry | None) -> Row:
+    began = read_stamp(start.body)
     row = {
         "id": start.stream,
         "tournament": names.tournament_of(start.stream),
         "rules": ruleset_key(setup.rules),
         "player0": setup.players[0],
         "player1": setup.players[1],
-        "started_at": read_stamp(start.body).at,
+        "started_at": began.at,
+        "rated": began.rated,
     }
     if end is None:
         return row | dict.fromkeys(("finished_at", "winner", "loser", "reason", "moves"))

@@ -51,7 +51,8 @@ class Records(FromFinishedGames[_Gains]):
     def changes_of(self, games: Iterable[FinishedGame]) -> _Gains:
         gains = _Gains()
         for game in games:
-            if (result := result_of(game.ending.winner, game.ending.reason)).games:
+            result = result_of(game.ending.winner, game.ending.reason)
+            if result.games and read_stamp(game.events[0][0].body).rated:
                 gains.add(game, result)
         return gains
 

@@ -30,6 +30,7 @@ def tournament_row(stream: TournamentStream) -> Row:
         "status": tournament.status,
         "summary": encode(summary_of(tournament)).decode(),
         "report": encode(report).decode(),
+        "rated": tournament.setup.rated,
     }
 
 

@@ -2,21 +2,24 @@
 
 import sys
 
-from seabattle_readmodel.histories import export, find_stream
-from seabattle_store import keys
+from seabattle_errors import CommandError
 
-from ..wiring import open_arena
+from ..arenas import chosen_arena
+from ..settings import read_settings
 
 
 async def print_export(name: str) -> None:
-    async with open_arena() as arena:
-        stream = await find_stream(arena.database, name)
-        async for lines in export(arena.database, stream):
+    async with chosen_arena() as arena:
+        stream = await arena.stream(name)
+        async for lines in arena.export(stream):
             sys.stdout.buffer.write(lines)
     if stream.open:
         print(f"{name} is not over, so this export has no receipt and will not verify.", file=sys.stderr)
 
 
 async def print_keys() -> None:
-    async with open_arena() as arena:
-        print("\n".join(await arena.database.read(keys.newest_first) or [arena.settings.signer().key]))
+    async with chosen_arena() as arena:
+        keys, settings = await arena.keys(), read_settings()
+    if not keys and settings.arena_url:
+        raise CommandError("that arena has no key yet, since no referee has run")
+    print("\n".join(keys or [settings.signer().key]))

@@ -16,7 +16,6 @@ from seabattle_organiser.runs import TournamentRun
 from seabattle_organiser.saved_runs import new_run
 from seabattle_protocol.messages import GameOver
 from seabattle_protocol.names import BUILT_INS
-from seabattle_query.service import QueryService
 from seabattle_runner.entrants import INLINE, Entrant, entrant_of
 from seabattle_sdk.brains import Answer, Brain, InlineBrain
 from seabattle_sdk.seat import Seat
@@ -25,7 +24,7 @@ from seabattle_service.server import address_of, listen
 from ..runtime import asked_to_stop
 from ..settings import read_settings
 from ..views import reports
-from ..wiring import Arena, open_arena
+from ..wiring import USUAL_PORT, WiredArena, open_arena
 from .serve import serving_arena
 
 
@@ -50,10 +49,15 @@ class _Paced:
 
 async def demo(host: str, port: int | None, pace_ms: int, *, browser: bool, stay: bool) -> None:
     settings = read_settings().model_copy(update={"database_url": None, "broker_url": None})
-    listener = listen(host, port, 8000)
+    listener = listen(host, port, USUAL_PORT)
     url = address_of(listener)
-    async with open_arena(settings) as arena, serving_arena(arena, [QueryService(arena.database)], listener):
-        print(f"Watch at {url}", flush=True)
+    # The tournaments have services of their own, as those of any command beside `serve all` do.
+    async with (
+        open_arena(settings) as served,
+        serving_arena(served, "all", listener),
+        open_arena(settings) as arena,
+    ):
+        print(f"Watch at {url}\nPlay at {url}/#/play", flush=True)
         # Without a display, Python would start a text browser in this very terminal.
         if browser and (sys.platform == "darwin" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()):
             asyncio.get_running_loop().run_in_executor(None, webbrowser.open, url)
@@ -66,7 +70,7 @@ async def demo(host: str, port: int | None, pace_ms: int, *, browser: bool, stay
                 await stop.wait()
 
 
-async def _play(arena: Arena, partition: int, variant: str, pace_ms: int, stop: asyncio.Event) -> None:
+async def _play(arena: WiredArena, partition: int, variant: str, pace_ms: int, stop: asyncio.Event) -> None:
     entrants = [entrant_of(name) for name in BUILT_INS]
     setup = setup_of(entrants, [PRESETS[variant]], games=2, title=f"Demo: {variant}")
     run = new_run(f"demo-{variant}", entrants, None, 4)

@@ -4,16 +4,15 @@ import sys
 
 from seabattle_organiser import debugging
 from seabattle_readmodel.boards import events_of, game_view
-from seabattle_readmodel.histories import find_game
 
+from ..arenas import chosen_arena
 from ..views import games
 from ..views.output import plain, print_json
-from ..wiring import open_arena
 
 
 async def show_game(game: str, seq: int | None, *, as_json: bool) -> None:
-    async with open_arena() as arena:
-        history = await find_game(arena.database, game)
+    async with chosen_arena() as arena:
+        history = await arena.game(game)
     view = game_view(history, None, seq)
     if as_json:
         print_json(view)
@@ -22,7 +21,7 @@ async def show_game(game: str, seq: int | None, *, as_json: bool) -> None:
 
 
 async def show_log(game: str, bot: str) -> None:
-    async with open_arena() as arena:
+    async with chosen_arena() as arena:
         text = await debugging.bot_log(arena, game, bot)
     if text is None:
         print(f"{bot} printed nothing in {game}, or was not run from this machine.", file=sys.stderr)
@@ -33,7 +32,7 @@ async def show_log(game: str, bot: str) -> None:
 
 
 async def show_prompts(game: str, who: str) -> None:
-    async with open_arena() as arena:
+    async with chosen_arena() as arena:
         prompts = await debugging.prompts(arena, game, who)
     if not prompts.seed_is_known:
         print(

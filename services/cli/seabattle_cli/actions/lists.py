@@ -1,8 +1,6 @@
 """`game list`, `tournament list` and `ratings`."""
 
 import re
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from typing import Any, get_args
 
 from seabattle_engine import Reason, RulesError
@@ -11,22 +9,11 @@ from seabattle_errors import InputError
 from seabattle_organiser.files import read_rules
 from seabattle_protocol import names
 from seabattle_readmodel import lists
-from seabattle_readmodel.projector import Projector
-from seabattle_readmodel.ratings import Ratings
 from seabattle_readmodel.ruleset_key import ruleset_key
-from seabattle_store.database import Database
 
+from ..arenas import chosen_arena
 from ..views.lists import show_games, show_ratings, show_tournaments
 from ..views.output import plain, print_json
-from ..wiring import open_arena
-
-
-@asynccontextmanager
-async def _projections() -> AsyncIterator[Database]:
-    """Brought up to date here, since no query service need be running."""
-    async with open_arena() as arena:
-        await Projector(arena.database).catch_up()
-        yield arena.database
 
 
 def _key_for(written: str | None) -> str | None:
@@ -51,8 +38,8 @@ async def list_games(limit: int, *, as_json: bool, **wanted: Any) -> None:
     if wanted["after"] and not re.fullmatch(lists.CURSOR, wanted["after"]):
         raise InputError("--after takes the text that the last page ended with")
     wanted["rules"] = _key_for(wanted["rules"])
-    async with _projections() as database:
-        page = await database.read(lambda connection: lists.list_games(connection, limit, **wanted))
+    async with chosen_arena() as arena:
+        page = await arena.games(limit, **wanted)
     if as_json:
         print_json(page)
     elif page.games:
@@ -65,8 +52,8 @@ async def list_games(limit: int, *, as_json: bool, **wanted: Any) -> None:
 
 
 async def list_tournaments(limit: int, *, as_json: bool) -> None:
-    async with _projections() as database:
-        page = await database.read(lists.list_tournaments, limit)
+    async with chosen_arena() as arena:
+        page = await arena.tournaments(limit)
     if as_json:
         print_json(page)
     else:
@@ -75,8 +62,8 @@ async def list_tournaments(limit: int, *, as_json: bool) -> None:
 
 async def list_ratings(rules: str | None, *, as_json: bool) -> None:
     only = _key_for(rules)
-    async with _projections() as database:
-        ladders = await Ratings(database).rating_lists(only)
+    async with chosen_arena() as arena:
+        ladders = await arena.ratings(only)
     if as_json:
         print_json({"ladders": ladders})
     elif ladders:

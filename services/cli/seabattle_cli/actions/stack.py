@@ -9,6 +9,7 @@ import httpx
 from pydantic import SecretStr
 from rich.console import Console
 
+from seabattle_accounts.passwords import gateway_url
 from seabattle_errors import CommandError
 from seabattle_organiser.maintenance import upgrade
 from seabattle_stack import Stack, files, reachable_host
@@ -23,7 +24,8 @@ from ..views.output import print_json
 from ..views.stack import StackStatus
 from ..wiring import open_arena
 
-SERVICES = ("referee", "director", "query")
+# Each process, with what it serves. The one behind the page keeps its name, and so a stack keeps its port.
+SERVICES = {"referee": "referee", "director": "director", "query": "web", "worker": "worker"}
 _READY_SECONDS = 90
 
 
@@ -38,6 +40,7 @@ def _environment(settings: Settings) -> dict[str, str]:
     host = reachable_host(listen)
     return env | {
         "SEABATTLE_SIGNING_KEY": settings.signing_seed(),
+        "SEABATTLE_ORGANISER_TOKEN": settings.token(),
         "SEABATTLE_PUBLIC_BROKER": f"{host}:{urlsplit(env['SEABATTLE_BROKER_URL']).port}",
         "SEABATTLE_API_URL": f"http://{host}:{stack.port('query')}",
     }
@@ -52,7 +55,7 @@ async def _upgrade(settings: Settings, env: dict[str, str]) -> bool:
         timeout=None,
     ) as arena:
         before = await arena.database.read(migrate.revision)
-        await upgrade(arena)
+        await upgrade(arena, arena.management)
         return before != migrate.REVISION
 
 
@@ -88,13 +91,13 @@ def _start_services(stack: Stack, env: dict[str, str], listen: str) -> None:
             "-m",
             "seabattle_cli",
             "serve",
-            name,
+            SERVICES[name],
             "--host",
             host,
             "--port",
             str(port),
         ]
-        stack.start_service(name, argv, env)
+        stack.start_service(name, argv, env | _withheld(name, env))
         near = {"0.0.0.0": LOOPBACK, "::": "[::1]"}.get(host) or reachable_host(host)
         health[name] = f"http://{near}:{port}/readyz"
     deadline = time.monotonic() + _READY_SECONDS
@@ -104,6 +107,14 @@ def _start_services(stack: Stack, env: dict[str, str], listen: str) -> None:
                 if time.monotonic() > deadline or not stack.service_running(name):
                     raise CommandError(f"the {name} did not start; see {stack.service_log(name)}")
                 time.sleep(0.1)
+
+
+def _withheld(name: str, env: dict[str, str]) -> dict[str, str]:
+    """The processes that face strangers get neither the signing key nor the broker's administrator."""
+    if name in ("referee", "director"):
+        return {}
+    limited = {"SEABATTLE_BROKER_URL": gateway_url(env["SEABATTLE_BROKER_URL"]), "SEABATTLE_SIGNING_KEY": ""}
+    return limited if name == "query" else limited | {"SEABATTLE_ORGANISER_TOKEN": ""}
 
 
 def _is_ready(client: httpx.Client, url: str) -> bool:
@@ -124,6 +135,7 @@ def status(*, as_json: bool) -> bool:
     stack = _stack(settings)
     servers = stack.servers_running()
     parts = servers | {name: stack.service_running(name) for name in SERVICES}
+    parts["gateway"] = parts["query"]
     is_up = all(servers.values()) and all(map(stack.service_running, stack.services_started()))
     env = _environment(settings) if all(servers.values()) else {}
     in_use = settings.database_url and settings.database_url.get_secret_value() == env.get(

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from seabattle_competition.commands import OrganiserAction
 from seabattle_competition.events import TournamentStarted
@@ -14,20 +14,21 @@ from seabattle_competition.tournament import Tournament
 from seabattle_errors import InputError
 from seabattle_organiser import tournaments
 from seabattle_organiser.files import read_rules
+from seabattle_organiser.following import find_tournament
 from seabattle_organiser.forecast import forecast
 from seabattle_organiser.lineup import BrokenBotsError
 from seabattle_organiser.plans import read_tournament, setup_of
 from seabattle_organiser.runs import TournamentRun
 from seabattle_organiser.saved_runs import Run, new_run
-from seabattle_readmodel.histories import find_tournament
 from seabattle_runner.entrants import entrant_of, with_unique_names
 
+from ..arenas import arena_of, chosen_arena
 from ..runtime import asked_to_stop
+from ..settings import read_settings
 from ..views import forecast as forecast_view
 from ..views import reports
 from ..views.output import print_csv, print_json
 from ..views.progress import progress_bar
-from ..wiring import open_arena
 
 
 async def match(
@@ -78,39 +79,49 @@ async def _start(
     forfeit: bool = False,
     throwaway: bool = False,
 ) -> None:
+    account = next((bot.name for bot in chosen.entrants if bot.command is None), None)
     async with (
-        open_arena() as arena,
+        chosen_arena(account) as arena,
         tournaments.start(arena, chosen, setup, broken, forfeit=forfeit, throwaway=throwaway) as running,
     ):
-        tournament, stopped = await _play(running, quiet=as_json)
-    _conclude(tournament, as_json=as_json, stopped=stopped)
+        ending = await _play(running, quiet=as_json)
+    _conclude(ending, as_json=as_json)
+
+
+class _Ending(NamedTuple):
+    tournament: Tournament
+    stopped: bool = False
+    goes_on: bool = False
 
 
 async def resume(name: str, capacity: int | None, *, as_json: bool) -> None:
-    async with open_arena() as arena:
-        tournament, stopped = (await find_tournament(arena.database, name)).tournament, False
-        if not tournament.over:
-            async with tournaments.resume(arena, tournament, capacity) as running:
-                tournament, stopped = await _play(running, quiet=as_json)
-    _conclude(tournament, as_json=as_json, stopped=stopped)
+    async with arena_of(name, to_play=True) as arena:
+        ending = _Ending((await find_tournament(arena, name)).tournament)
+        if not ending.tournament.over:
+            async with tournaments.resume(arena, ending.tournament, capacity) as running:
+                ending = await _play(running, quiet=as_json)
+    _conclude(ending, as_json=as_json)
 
 
-async def _play(running: TournamentRun, *, quiet: bool) -> tuple[Tournament, bool]:
+async def _play(running: TournamentRun, *, quiet: bool) -> _Ending:
     with asked_to_stop() as stop, progress_bar(running.run.id, quiet=quiet) as watch:
-        return await running.play(stop, watch), stop.is_set()
+        return _Ending(await running.play(stop, watch), stop.is_set(), running.goes_on_alone)
 
 
-def _conclude(tournament: Tournament, *, as_json: bool, stopped: bool) -> None:
+def _conclude(ending: _Ending, *, as_json: bool) -> None:
+    tournament = ending.tournament
     reports.show(report_of(tournament), as_json=as_json)
     if not tournament.over:
-        print(f"Stopped. To go on: seabattle tournament resume {tournament.id}", file=sys.stderr)
-    if stopped and tournament.status != "finished":
+        news = "It goes on in the arena. To follow it again" if ending.goes_on else "Stopped. To go on"
+        same = ", with the same --arena" if read_settings().arena_url else ""
+        print(f"{news}{same}: seabattle tournament resume {tournament.id}", file=sys.stderr)
+    if ending.stopped and tournament.status != "finished":
         raise asyncio.CancelledError
 
 
 async def check(file: Path, *, as_json: bool) -> None:
     entered = read_tournament(file)
-    async with open_arena() as arena:
+    async with chosen_arena() as arena:
         with _suggesting_forfeit(file):
             found = await forecast(arena, entered)
     if as_json:
@@ -120,8 +131,8 @@ async def check(file: Path, *, as_json: bool) -> None:
 
 
 async def status(name: str, *, crosstable: bool, as_csv: bool, as_json: bool) -> None:
-    async with open_arena() as arena:
-        report = report_of((await find_tournament(arena.database, name)).tournament)
+    async with chosen_arena() as arena:
+        report = report_of((await find_tournament(arena, name)).tournament)
     if as_csv and not as_json:
         print_csv(reports.crosstable_rows(report) if crosstable else reports.standings_rows(report))
     else:
@@ -129,6 +140,6 @@ async def status(name: str, *, crosstable: bool, as_csv: bool, as_json: bool) ->
 
 
 async def apply_action(name: str, action: OrganiserAction, *, as_json: bool) -> None:
-    async with open_arena() as arena:
+    async with arena_of(name, to_play=False) as arena:
         tournament = await tournaments.apply_action(arena, name, action)
     reports.show(report_of(tournament), as_json=as_json)

@@ -5,13 +5,13 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from .options import Id, Json, group
+from .options import ArenaUrl, Id, Json, group
 
 app = group("Export histories, and verify them offline.")
 
 
 @app.command()
-def export(stream: Id) -> None:
+def export(stream: Id, _: ArenaUrl = None) -> None:
     """Print a game or a tournament as JSON Lines."""
     from ..actions.audit import print_export
     from ..runtime import run_async
@@ -20,7 +20,7 @@ def export(stream: Id) -> None:
 
 
 @app.command()
-def key() -> None:
+def key(_: ArenaUrl = None) -> None:
     """Print the arena's public keys, newest first."""
     from ..actions.audit import print_keys
     from ..runtime import run_async

@@ -7,7 +7,7 @@ from typer import Argument, Exit, Option
 
 from seabattle_errors import InputError
 
-from .options import BOT_HELP, Bot, Capacity, GamesAtOnce, Json, MoveMs, Rules, Seed, group
+from .options import BOT_HELP, ArenaUrl, Bot, Capacity, GamesAtOnce, Json, MoveMs, Rules, Seed, group
 
 Name = Annotated[str, Argument(metavar="NAME")]
 
@@ -57,11 +57,14 @@ def measure(
 @app.command()
 def run(
     bot: Bot,
-    url: Annotated[str | None, Option(envvar="SEABATTLE_BOT_URL", help="From `bot add`.")] = None,
+    url: Annotated[
+        str | None, Option(envvar="SEABATTLE_BOT_URL", help="From `bot add`: amqp://…, http://… or https://…")
+    ] = None,
     capacity: Capacity = None,
     games_at_once: GamesAtOnce = 1,
     version: Annotated[str | None, Option(help="Any text, kept with its games.")] = None,
     seed: Seed = None,
+    challenges: Annotated[bool, Option("--challenges", help="Let people play it from the page.")] = False,
 ) -> None:
     """Play in an arena as a registered bot, until Ctrl-C."""
     from seabattle_runner.entrants import entrant_of
@@ -71,7 +74,7 @@ def run(
 
     if not url:
         raise InputError("give --url, or set SEABATTLE_BOT_URL, to the URL that `seabattle bot add` printed")
-    run_async(bots.run(entrant_of(bot), url, capacity, games_at_once, version, seed))
+    run_async(bots.run(entrant_of(bot), url, capacity, games_at_once, version, seed, challenges=challenges))
 
 
 @app.command()
@@ -82,6 +85,7 @@ def add(
         Path | None, Option("--from", metavar="FILE", help="A CSV file of names and titles.")
     ] = None,
     as_json: Json = False,
+    _: ArenaUrl = None,
 ) -> None:
     """Register a bot, or a whole class, and print the URL that each connects to."""
     from seabattle_organiser.files import read_roster
@@ -98,7 +102,7 @@ def add(
 
 
 @app.command()
-def reset(name: Name, as_json: Json = False) -> None:
+def reset(name: Name, as_json: Json = False, _: ArenaUrl = None) -> None:
     """Give a bot a new password, and let it back in if it was cut off."""
     from ..actions import bots
     from ..runtime import run_async
@@ -107,7 +111,7 @@ def reset(name: Name, as_json: Json = False) -> None:
 
 
 @app.command()
-def remove(name: Name) -> None:
+def remove(name: Name, _: ArenaUrl = None) -> None:
     """Delete a bot's account. Its games stay."""
     from ..actions import bots
     from ..runtime import run_async
@@ -116,7 +120,7 @@ def remove(name: Name) -> None:
 
 
 @app.command("list")
-def list_bots(as_json: Json = False) -> None:
+def list_bots(as_json: Json = False, _: ArenaUrl = None) -> None:
     """List registered bots, and who is online."""
     from ..actions import bots
     from ..runtime import run_async

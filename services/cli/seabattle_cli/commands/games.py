@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
 
-from .options import Bot, Id, Json, Limit, Rules, Seed, group
+from .options import ArenaUrl, Bot, Id, Json, Limit, Rules, Seed, group
 
 app = group("Find a game, and see why it was lost.")
 fleet = group("Check fleet files.")
@@ -22,6 +22,7 @@ def list_games(
     limit: Limit = 100,
     after: Annotated[str | None, Option(help="Go on from where the last page ended.")] = None,
     as_json: Json = False,
+    _: ArenaUrl = None,
 ) -> None:
     """List games, newest first."""
     from ..actions import lists
@@ -43,6 +44,7 @@ def show(
     game: Id,
     seq: Annotated[int | None, Option(min=1, metavar="N", help="After this event, not the last.")] = None,
     as_json: Json = False,
+    _: ArenaUrl = None,
 ) -> None:
     """Draw both boards, with the latest moves and every rejected command."""
     from ..actions.games import show_game
@@ -52,7 +54,7 @@ def show(
 
 
 @app.command()
-def log(game: Id, bot: Annotated[str, Argument(metavar="BOT")]) -> None:
+def log(game: Id, bot: Annotated[str, Argument(metavar="BOT")], _: ArenaUrl = None) -> None:
     """Show what a local bot printed during a game."""
     from ..actions.games import show_log
     from ..runtime import run_async
@@ -61,7 +63,9 @@ def log(game: Id, bot: Annotated[str, Argument(metavar="BOT")]) -> None:
 
 
 @app.command()
-def prompts(game: Id, seat: Annotated[str, Option(metavar="S", help="0, 1 or a player's name.")]) -> None:
+def prompts(
+    game: Id, seat: Annotated[str, Option(metavar="S", help="0, 1 or a player's name.")], _: ArenaUrl = None
+) -> None:
     """Print the input that a bot got, to pipe into it under a debugger."""
     from ..actions.games import show_prompts
     from ..runtime import run_async

@@ -1,4 +1,4 @@
-"""`demo`, `serve`, `db` and `stack`."""
+"""`demo`, `serve`, `organiser`, `db` and `stack`."""
 
 import os
 import sys
@@ -9,6 +9,7 @@ from typer import Argument, Exit, Option
 from .options import Host, Json, Port, group
 
 db = group("Migrate the database, and rebuild its projections.")
+organiser = group("The organiser's own credentials.")
 stack = group("Run private Postgres and RabbitMQ servers, without Docker.")
 
 
@@ -35,7 +36,7 @@ def demo(
     browser: Annotated[bool, Option(help="Open the page.")] = True,
     stay: Annotated[bool | None, Option(help="Keep serving afterwards. The default in a terminal.")] = None,
 ) -> None:
-    """Watch the built-in bots play all five variants."""
+    """Watch the built-in bots play all five variants, and play them yourself."""
     from seabattle_runner.program import ONE_THREAD
 
     from ..runtime import run_async
@@ -49,15 +50,33 @@ def demo(
 
 
 def serve(
-    service: Annotated[Literal["referee", "director", "query", "all"], Argument()],
+    service: Annotated[
+        Literal["referee", "director", "query", "gateway", "worker", "web", "all"], Argument()
+    ],
     host: Host = "127.0.0.1",
     port: Port = None,
 ) -> None:
-    """Run a service until it is stopped."""
+    """Run a service until it is stopped. `web` is query and gateway together, and `all` is a whole arena."""
     from ..actions import serve
     from ..runtime import run_async
 
     run_async(serve.serve(service, host, port), service=service)
+
+
+@organiser.command()
+def token() -> None:
+    """Print the token that `--arena` needs, as in http://organiser:TOKEN@HOST:PORT."""
+    from ..settings import read_settings
+
+    print(read_settings().token())
+
+
+@db.command()
+def gateway_url() -> None:
+    """Print the SEABATTLE_BROKER_URL for gateways and workers, which is no administrator's."""
+    from ..actions import db
+
+    db.print_gateway_url()
 
 
 @db.command()
@@ -86,9 +105,7 @@ def up(
     listen: Annotated[
         str, Option(metavar="ADDR", help="Let other machines in; 0.0.0.0 for any.")
     ] = "127.0.0.1",
-    services: Annotated[
-        bool, Option(help="Also start the referee, the director and the query service.")
-    ] = True,
+    services: Annotated[bool, Option(help="Also start the services.")] = True,
     programs: Annotated[Literal["auto", "machine", "conda"], Option(help="Whose servers to run.")] = "auto",
 ) -> None:
     """Start whatever is not running, in the background."""

@@ -1,8 +1,16 @@
 """Options that several commands share."""
 
+import os
 from typing import Annotated
 
 from typer import Argument, Option, Typer
+
+
+def _use_arena(url: str | None) -> None:
+    """The option is the setting, for this one command. No bot's process is given such variables."""
+    if url is not None:
+        os.environ["SEABATTLE_ARENA_URL"] = url or " "  # An empty one is a mistake, not this machine's arena.
+
 
 BOT_HELP = "random, hunter, admiral, NAME=COMMAND, NAME=file.py:Class, or @NAME."
 
@@ -22,6 +30,15 @@ GamesAtOnce = Annotated[
 ]
 MoveMs = Annotated[int, Option(min=1, max=86_400_000, metavar="T", help="Milliseconds for each move.")]
 Limit = Annotated[int, Option(min=1, max=1000, help="Rows to list.")]
+ArenaUrl = Annotated[
+    str | None,
+    Option(
+        "--arena",
+        metavar="URL",
+        callback=_use_arena,
+        help="Send this to a running arena: http://HOST:PORT, with organiser:TOKEN@ to change anything.",
+    ),
+]
 Host = Annotated[str, Option(help="The address to listen on.")]
 Port = Annotated[int | None, Option(min=0, max=65_535, help="0 takes any free one.")]
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from .options import Bot, Capacity, GamesAtOnce, Id, Json, Limit, MoveMs, Rules, Seed, group
+from .options import ArenaUrl, Bot, Capacity, GamesAtOnce, Id, Json, Limit, MoveMs, Rules, Seed, group
 
 _MATCH_GAMES = 100
 _SPRT_GAMES = 100_000
@@ -35,6 +35,7 @@ def match(
         Option(metavar="E0 E1", help="Stop once it is clear which Elo fits the first bot."),
     ] = None,
     as_json: Json = False,
+    _: ArenaUrl = None,
 ) -> None:
     """Play two bots head to head."""
     from ..actions import tournaments
@@ -59,7 +60,9 @@ def match(
 
 
 @app.command()
-def run(file: Path, seed: Seed = None, capacity: Capacity = None, as_json: Json = False) -> None:
+def run(
+    file: Path, seed: Seed = None, capacity: Capacity = None, as_json: Json = False, _: ArenaUrl = None
+) -> None:
     """Play the tournament that a TOML file describes."""
     from ..actions import tournaments
     from ..runtime import run_async
@@ -68,7 +71,7 @@ def run(file: Path, seed: Seed = None, capacity: Capacity = None, as_json: Json 
 
 
 @app.command()
-def check(file: Path, as_json: Json = False) -> None:
+def check(file: Path, as_json: Json = False, _: ArenaUrl = None) -> None:
     """Check a file and its bots, and say how long it would take."""
     from ..actions import tournaments
     from ..runtime import run_async
@@ -77,7 +80,7 @@ def check(file: Path, as_json: Json = False) -> None:
 
 
 @app.command("list")
-def list_tournaments(limit: Limit = 50, as_json: Json = False) -> None:
+def list_tournaments(limit: Limit = 50, as_json: Json = False, _: ArenaUrl = None) -> None:
     """List tournaments and matches, newest first."""
     from ..actions import lists
     from ..runtime import run_async
@@ -93,6 +96,7 @@ def status(
     ] = False,
     as_csv: Annotated[bool, Option("--csv", help="Print the standings for a spreadsheet.")] = False,
     as_json: Json = False,
+    _: ArenaUrl = None,
 ) -> None:
     """Show progress, standings and the crosstable."""
     from ..actions import tournaments
@@ -102,7 +106,7 @@ def status(
 
 
 @app.command()
-def resume(tournament: Id, capacity: Capacity = None, as_json: Json = False) -> None:
+def resume(tournament: Id, capacity: Capacity = None, as_json: Json = False, _: ArenaUrl = None) -> None:
     """Go on after a pause or a crash, and end as `run` would."""
     from ..actions import tournaments
     from ..runtime import run_async
@@ -111,7 +115,7 @@ def resume(tournament: Id, capacity: Capacity = None, as_json: Json = False) -> 
 
 
 @app.command()
-def pause(tournament: Id, as_json: Json = False) -> None:
+def pause(tournament: Id, as_json: Json = False, _: ArenaUrl = None) -> None:
     """Start no more games. Those in play go on to their end."""
     from seabattle_competition.commands import Pause
 
@@ -122,7 +126,9 @@ def pause(tournament: Id, as_json: Json = False) -> None:
 
 
 @app.command()
-def withdraw(tournament: Id, bot: Annotated[str, Argument(metavar="BOT")], as_json: Json = False) -> None:
+def withdraw(
+    tournament: Id, bot: Annotated[str, Argument(metavar="BOT")], as_json: Json = False, _: ArenaUrl = None
+) -> None:
     """Take a bot out. It forfeits the games that it has not finished."""
     from seabattle_competition.commands import Withdraw
 
@@ -133,7 +139,7 @@ def withdraw(tournament: Id, bot: Annotated[str, Argument(metavar="BOT")], as_js
 
 
 @app.command()
-def cancel(tournament: Id, as_json: Json = False) -> None:
+def cancel(tournament: Id, as_json: Json = False, _: ArenaUrl = None) -> None:
     """End it now. Finished games stand, and those in play are aborted."""
     from seabattle_competition.commands import Cancel
 
@@ -144,7 +150,9 @@ def cancel(tournament: Id, as_json: Json = False) -> None:
 
 
 def ratings(
-    rules: Annotated[str | None, Option(metavar="R", help="Only this ruleset.")] = None, as_json: Json = False
+    rules: Annotated[str | None, Option(metavar="R", help="Only this ruleset.")] = None,
+    as_json: Json = False,
+    _: ArenaUrl = None,
 ) -> None:
     """Show Elo ratings over all history, for each ruleset."""
     from ..actions import lists

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from seabattle_organiser.bots import BotStatus
+from seabattle_organiser.arena import BotStatus
 from seabattle_readmodel.lists import GameRow, TournamentRow
 from seabattle_readmodel.ratings import Ladder
 

@@ -7,7 +7,7 @@ from contextlib import ExitStack, suppress
 from fastapi.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from seabattle_service.responses import LINES, download
+from .responses import LINES, download
 
 _STALLED_SECONDS = 30
 _PIECE_BYTES = 64 * 1024

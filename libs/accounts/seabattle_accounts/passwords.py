@@ -1,0 +1,38 @@
+"""Passwords, in the forms that we and the broker keep. Each has 128 random bits, so no hash need be slow."""
+
+import base64
+import hmac
+from hashlib import sha256
+from secrets import token_bytes, token_hex
+from urllib.parse import unquote, urlsplit
+
+from seabattle_protocol import names
+
+
+def hashed(password: str, salt: str | None = None) -> str:
+    salt = salt or token_hex(8)
+    return f"sha256${salt}${sha256((salt + password).encode()).hexdigest()}"
+
+
+def matches(password: str, stored: str) -> bool:
+    return hmac.compare_digest(stored, hashed(password, stored.split("$")[1]))
+
+
+def hashed_for_broker(password: str) -> str:
+    salt = token_bytes(4)
+    return base64.b64encode(salt + sha256(salt + password.encode()).digest()).decode()
+
+
+def derived_password(broker_url: str, user: str) -> str:
+    """One that only the broker's administrator can work out."""
+    secret = unquote(urlsplit(broker_url).password or "")
+    return hmac.new(secret.encode(), user.encode(), "sha256").hexdigest()
+
+
+def gateway_url(broker_url: str) -> str:
+    """The broker's URL for gateways and workers. `broker_url` is that already, or the administrator's."""
+    parts = urlsplit(broker_url)
+    if parts.username == names.GATEWAY_USER:
+        return broker_url
+    login = f"{names.GATEWAY_USER}:{derived_password(broker_url, names.GATEWAY_USER)}"
+    return parts._replace(netloc=f"{login}@{parts.netloc.rpartition('@')[2]}").geturl()

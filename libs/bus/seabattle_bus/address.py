@@ -1,0 +1,59 @@
+"""An arena's web address, as its users write it."""
+
+import base64
+import ssl
+from functools import cached_property
+from urllib.parse import parse_qs, quote, unquote, urlsplit
+
+from seabattle_errors import InputError
+
+_SECURE = {"http": False, "ws": False, "https": True, "wss": True}
+
+
+def is_web_url(url: str) -> bool:
+    return url.strip().partition(":")[0].lower() in _SECURE
+
+
+class ArenaAddress:
+    """`base` has no password, so it may be shown."""
+
+    def __init__(self, url: str, *, use_proxy: bool = True) -> None:
+        try:
+            parts = urlsplit(url.strip())
+            is_whole = parts.scheme in _SECURE and parts.hostname and parts.port != 0
+            (parts.hostname or "").encode("idna")
+        except ValueError:
+            is_whole = False
+        if not is_whole or not parts.netloc.isprintable() or " " in parts.netloc:
+            raise InputError("an arena's URL looks like http://HOST:PORT, or https://NAME:PASSWORD@HOST/PATH")
+        self.secure = _SECURE[parts.scheme]
+        self.use_proxy = use_proxy
+        self.name, self._password = unquote(parts.username or ""), unquote(parts.password or "")
+        # People paste the address of the page, or of the WebSocket.
+        path = quote(parts.path.rstrip("/").removesuffix("/api/play"), "/%", errors="replace")
+        self._place = parts.netloc.rpartition("@")[2] + path
+        self._cafile = parse_qs(parts.query).get("cafile", [None])[0]
+        self.base = self.url("http")
+
+    def url(self, scheme: str, login: str = "") -> str:
+        """`scheme` is `http` or `ws`, and gains an `s` if the arena has TLS."""
+        return f"{scheme}{'s' * self.secure}://{login}{'@' * bool(login)}{self._place}"
+
+    @property
+    def headers(self) -> dict[str, str]:
+        login = f"{self.name}:{self._password}".encode(errors="replace")
+        return {"Authorization": f"Basic {base64.b64encode(login).decode()}"} if self.name else {}
+
+    @cached_property
+    def tls(self) -> ssl.SSLContext:
+        """It trusts `?cafile=FILE` if that is given, and otherwise what this machine trusts."""
+        try:
+            return ssl.create_default_context(cafile=self._cafile)
+        except (OSError, ValueError) as error:
+            raise InputError(f"cannot read certificates from {self._cafile}: {error}") from None
+
+    def unreachable(self, error: BaseException) -> str:
+        cause = str(error) or "it does not answer"
+        if "CERTIFICATE_VERIFY_FAILED" in cause:
+            cause += "; for a private authority, add ?cafile=FILE to the URL"
+        return f"cannot reach the arena at {self.base}: {cause}"

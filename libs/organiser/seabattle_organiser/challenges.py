@@ -1,0 +1,199 @@
+"""A challenge is a person's game against a bot or a friend: an unrated tournament of one game.
+
+Each function is one transaction. A guest is named by the hash of a cookie, and `partition` is the director's.
+"""
+
+from dataclasses import dataclass
+from random import SystemRandom
+from secrets import token_hex
+
+import msgspec
+from sqlalchemy import Connection
+
+from seabattle_accounts import kinds
+from seabattle_competition.commands import Cancel, Start
+from seabattle_competition.events import LATEST_EDITION, Player, TournamentStarted
+from seabattle_engine import PRESETS
+from seabattle_errors import ConflictError, ForbiddenError, InputError, NotFoundError, TooManyError
+from seabattle_protocol import limits, names
+from seabattle_runner.entrants import Entrant
+from seabattle_store import challenges
+from seabattle_store.challenges import Row, Status
+
+from .requests import store_request
+from .rivals import Rivals
+from .saved_runs import Run
+
+_MINUTE_MS = 60_000
+_MOVE_MS = 10 * _MINUTE_MS
+# An account has only so many games, and others may be waiting for it.
+_MOVE_MS_AGAINST_ACCOUNT = 2 * _MINUTE_MS
+_WAIT_MS = 20_000
+_START_MS = 2 * _MINUTE_MS
+_DAY_MS = 24 * 60 * _MINUTE_MS
+_KEPT_MS: dict[Status, int] = {"waiting": _DAY_MS, "over": 7 * _DAY_MS}
+_FRIEND = "friend"
+
+
+@dataclass
+class Challenge:
+    """`rival` is a built-in's name, `@` and an account's name, or null for a friend."""
+
+    id: str
+    rules: str
+    rival: str | None
+    status: Status
+    game: str | None
+    mine: bool
+    may_accept: bool
+    rematch: str | None
+
+
+def show(connection: Connection, challenge: str, guest: str | None) -> Challenge:
+    return _seen_by(_find(connection, challenge), guest)
+
+
+def unfinished(connection: Connection, guest: str) -> list[Challenge]:
+    return [_seen_by(row, guest) for row in challenges.unfinished_of(connection, guest)]
+
+
+def seat_of(connection: Connection, challenge: str, guest: str) -> str:
+    """The account that the guest plays it as."""
+    row = _own(connection, challenge, guest)
+    if row.status == "waiting":
+        raise ConflictError("this game has not started")
+    return names.guest_account(row.id, _name_of_challenger(row) if guest == row.guest else _FRIEND)
+
+
+def create(
+    connection: Connection,
+    partition: int,
+    guest: str,
+    rules: str,
+    rival: str | None,
+    rivals: Rivals,
+    friend: str | None = None,
+) -> Challenge:
+    """With a `friend`, nobody else may accept it."""
+    if rules not in PRESETS:
+        raise InputError(f"rules must be one of {', '.join(PRESETS)}")
+    if rival is not None and not rivals.has(rival):
+        raise ConflictError(f"{rival[:50]!r} cannot play now")
+    _check_room(connection, guest)
+    # Until the game starts, to know the id is to be invited.
+    challenges.add(connection, challenge := f"play-t{token_hex(8)}", rules, rival, guest, friend)
+    if rival is not None:
+        _start(connection, partition, _find(connection, challenge), None)
+    return show(connection, challenge, guest)
+
+
+def accept(connection: Connection, partition: int, challenge: str, guest: str) -> Challenge:
+    row = _find(connection, challenge)
+    if not (seen := _seen_by(row, guest)).mine:
+        if not seen.may_accept:
+            raise ConflictError("both seats are taken")
+        _check_room(connection, guest)
+        _start(connection, partition, row, guest)
+    return show(connection, challenge, guest)
+
+
+def rematch(connection: Connection, partition: int, challenge: str, guest: str, rivals: Rivals) -> Challenge:
+    """Between friends, the first to ask offers it, and the second starts it."""
+    challenges.lock(connection, _find(connection, challenge).id)
+    row = _own(connection, challenge, guest)
+    if row.status != "over":
+        raise ConflictError("this game is not over")
+    if row.rematch and (offered := challenges.find(connection, row.rematch)) and offered.status != "over":
+        return accept(connection, partition, offered.id, guest)
+    other = row.friend if guest == row.guest else row.guest
+    made = create(connection, partition, guest, row.rules, row.rival, rivals, other)
+    challenges.set_rematch(connection, challenge, made.id)
+    return made
+
+
+def withdraw(connection: Connection, partition: int, challenge: str, guest: str) -> None:
+    challenges.lock(connection, _find(connection, challenge).id)
+    row = _own(connection, challenge, guest)
+    if row.status == "waiting":
+        challenges.remove(connection, row)
+    elif row.status == "starting":
+        store_request(connection, partition, row.id, Cancel())
+    elif row.status == "playing":
+        raise ConflictError("this game has started; resign it instead")
+
+
+def sweep(connection: Connection, partition: int) -> None:
+    """Call off the games that cannot start, and forget whose the old ones were. The games themselves stay."""
+    for row in challenges.starting(connection, _START_MS):
+        store_request(connection, partition, row.id, Cancel())
+    for status, kept_ms in _KEPT_MS.items():
+        for row in challenges.expired(connection, status, kept_ms):
+            challenges.remove(connection, row)
+            kinds.drop(connection, _seats(row))
+
+
+def _find(connection: Connection, challenge: str) -> Row:
+    if row := names.STREAM_ID.fullmatch(challenge) and challenges.find(connection, challenge):
+        return row
+    raise NotFoundError.named("challenge", challenge)
+
+
+def _own(connection: Connection, challenge: str, guest: str) -> Row:
+    if not _seen_by(row := _find(connection, challenge), guest).mine:
+        raise ForbiddenError("you have no seat in this game")
+    return row
+
+
+def _seen_by(row: Row, guest: str | None) -> Challenge:
+    waits = row.status == "waiting"
+    mine = guest == row.guest or (guest is not None and guest == row.friend and not waits)
+    game = f"{row.id}-1" if row.has_game or row.status == "starting" else None
+    may_accept = waits and not mine and row.friend in (None, guest)
+    return Challenge(
+        row.id, row.rules, row.rival, row.status, game, mine, may_accept, row.rematch if mine else None
+    )
+
+
+def _check_room(connection: Connection, guest: str) -> None:
+    if len(challenges.unfinished_of(connection, guest)) >= limits.GAMES_OF_A_GUEST:
+        raise TooManyError(
+            f"a guest may have {limits.GAMES_OF_A_GUEST} unfinished games; finish or resign one"
+        )
+    if challenges.under_way(connection) >= limits.GAMES_OF_GUESTS:
+        raise TooManyError(f"guests may have {limits.GAMES_OF_GUESTS} games at once; try again later")
+
+
+def _name_of_challenger(row: Row) -> str:
+    return "guest-2" if row.rival == "@guest" else "guest"
+
+
+def _players(row: Row) -> list[Player]:
+    if row.rival is None:
+        rival = Player(_FRIEND, local=False, guest=True)
+    else:
+        rival = Player(row.rival.removeprefix("@"), local=row.rival in names.BUILT_INS)
+    return [Player(_name_of_challenger(row), local=False, guest=True), rival]
+
+
+def _seats(row: Row) -> list[str]:
+    return [names.guest_account(row.id, player.name) for player in _players(row) if player.guest]
+
+
+def _start(connection: Connection, partition: int, row: Row, friend: str | None) -> None:
+    if not challenges.start(connection, row.id, friend):
+        raise ConflictError("both seats are taken")
+    kinds.add_guests(connection, _seats(row))
+    setup = TournamentStarted(
+        format="round-robin",
+        players=tuple(SystemRandom().sample(_players(row), 2)),  # The order decides who fires first.
+        rules=(msgspec.to_builtins(PRESETS[row.rules]),),
+        games=1,
+        move_ms=_MOVE_MS_AGAINST_ACCOUNT if (row.rival or "").startswith("@") else _MOVE_MS,
+        strikes=3,
+        wait_ms=_WAIT_MS,
+        edition=LATEST_EDITION,
+        rated=False,
+    )
+    built_ins = [Entrant(player.name, player.name) for player in setup.players if player.local]
+    job = Run(row.id, token_hex(16), built_ins, rated=False).as_job()
+    store_request(connection, partition, row.id, Start(setup), job=job)

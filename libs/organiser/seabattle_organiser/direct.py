@@ -1,0 +1,122 @@
+"""An arena whose database is within reach."""
+
+import asyncio
+from abc import abstractmethod
+from collections.abc import AsyncIterator, Collection, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from seabattle_accounts import hellos
+from seabattle_accounts.connections import states_of
+from seabattle_accounts.registry import registered
+from seabattle_bus.link import Bus
+from seabattle_protocol import names
+from seabattle_protocol.entries import Entry, is_over, visible
+from seabattle_protocol.requests import Request
+from seabattle_readmodel import histories, lists
+from seabattle_readmodel.projector import Projector
+from seabattle_readmodel.ratings import Ladder, Ratings
+from seabattle_store import jobs, keys, leases, log
+from seabattle_store.database import Database
+
+from .arena import Arena, BotStatus
+from .requests import is_granted, submit_request
+from .saved_runs import Run
+
+
+class DirectArena(Arena):
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self._projector = Projector(database)
+        self._projecting = asyncio.Lock()
+
+    @abstractmethod
+    def bus(self) -> Bus:
+        """As this process's own user."""
+
+    async def _catch_up(self) -> None:
+        """No query service need be running."""
+        async with self._projecting:
+            await self._projector.catch_up()
+
+    async def stream(self, name: str) -> log.Stream:
+        return (await histories.find_stream(self.database, name))._replace(account0=None, account1=None)
+
+    async def game(self, game: str) -> list[Entry]:
+        history = await histories.find_game(self.database, game)
+        over = is_over(history)
+        return [replace(entry, body=visible(entry.body, None, over=over)) for entry in history]
+
+    async def tournament_page(self, tournament: str, after: int) -> list[Entry]:
+        found = (
+            await self.database.read(log.find, [tournament]) if names.STREAM_ID.fullmatch(tournament) else {}
+        )
+        if tournament not in found or found[tournament].is_game:
+            return []
+        return await self.database.read(log.page, tournament, after)
+
+    def export(self, stream: log.Stream) -> AsyncIterator[bytes]:
+        return histories.export(self.database, stream)
+
+    async def games(self, limit: int, **wanted: Any) -> lists.GamePage:
+        await self._catch_up()
+        return await self.database.read(lists.list_games, limit, **wanted)
+
+    async def tournaments(self, limit: int) -> lists.TournamentPage:
+        await self._catch_up()
+        return await self.database.read(lists.list_tournaments, limit)
+
+    async def ratings(self, rules: str | None) -> list[Ladder]:
+        await self._catch_up()
+        async with self._projecting:  # However many ask, one fit runs at a time.
+            return await Ratings(self.database).rating_lists(rules)
+
+    async def keys(self) -> list[str]:
+        return await self.database.read(keys.newest_first)
+
+    async def bots(self, only: Collection[str] | None = None) -> list[BotStatus]:
+        accounts, said = await self.database.read(registered), await self.database.read(hellos.latest)
+        wanted = [name for name in accounts if only is None or name in only]
+        async with self.bus().connect() as link:
+            states = await states_of(self.database, link, wanted)
+        return [
+            BotStatus(
+                *accounts[name],
+                online=states[name] == "online",
+                capacity=said[name].capacity if name in said else None,
+                version=said[name].version if name in said else None,
+            )
+            for name in wanted
+        ]
+
+    async def thinking_ms(self, bots: Collection[str]) -> dict[str, float | None]:
+        if self.embedded:
+            await self._catch_up()
+        rated = Ratings(self.database)
+        careers = {bot: await rated.career(bot) for bot in bots}
+        return {
+            bot: one.records[0].thinking_ms if one and one.records else None for bot, one in careers.items()
+        }
+
+    async def submit(
+        self, partition: int, tournament: str, commands: Sequence[Request], job: Run | None = None
+    ) -> int:
+        return await submit_request(self.database, partition, tournament, *commands, job=job)
+
+    async def is_granted(self, request: int) -> bool:
+        return await is_granted(self.database, request)
+
+    async def has_runner(self, tournament: str) -> bool:
+        """Watches the run's lease until it is renewed or has run out."""
+        database, lease, last_ms = self.database, names.run_lease(tournament), 0
+        has_job = await database.read(jobs.has_job, tournament)
+        workers = await database.read(leases.members, "worker")
+        if has_job and workers:
+            return True
+        while (age := (await database.read(leases.ages, [lease])).get(lease)) is not None:
+            if age < last_ms or age > leases.LEASE_MS:
+                return age < last_ms
+            last_ms = age
+            await asyncio.sleep(0.05)
+        return False

@@ -1,0 +1,41 @@
+"""The tournaments whose built-ins a worker hosts. A worker takes one by taking its run's lease."""
+
+from sqlalchemy import Connection, delete, exists, select
+
+from seabattle_protocol import names
+
+from .database import insert_into, notify, now
+from .leases import LEASE_MS
+from .tables import OPEN, jobs, leases, requests, streams
+
+_MAY_GO_ON = exists().where(OPEN, streams.c.id == jobs.c.tournament) | exists().where(
+    requests.c.tournament == jobs.c.tournament
+)
+
+
+def add(connection: Connection, tournament: str, run: bytes) -> None:
+    query = insert_into(connection, jobs).values(tournament=tournament, run=run.decode())
+    connection.execute(query.on_conflict_do_nothing())
+    notify(connection)
+
+
+def has_job(connection: Connection, tournament: str) -> bool:
+    return bool(connection.scalar(select(exists().where(jobs.c.tournament == tournament))))
+
+
+def untaken(connection: Connection, limit: int) -> dict[str, str]:
+    """Each one's run, by its tournament."""
+    taken = exists().where(
+        leases.c.name == names.run_lease("") + jobs.c.tournament,
+        leases.c.renewed >= now(connection) - LEASE_MS,
+    )
+    query = select(jobs.c.tournament, jobs.c.run).where(~taken, _MAY_GO_ON).limit(limit)
+    return {row.tournament: row.run for row in connection.execute(query)}
+
+
+def ended(connection: Connection) -> list[str]:
+    return list(connection.scalars(select(jobs.c.tournament).where(~_MAY_GO_ON)))
+
+
+def remove(connection: Connection, tournament: str) -> None:
+    connection.execute(delete(jobs).where(jobs.c.tournament == tournament))

@@ -1,0 +1,58 @@
+"""Which arena a command uses: the one that `--arena` names, or else this machine's."""
+
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+
+from seabattle_bus.address import ArenaAddress
+from seabattle_errors import InputError
+from seabattle_organiser.arena import Arena
+from seabattle_protocol import names
+from seabattle_store import log
+from seabattle_store.partitions import SERVED_PARTITION, partner_of
+
+from .served import served_url
+from .settings import Settings, read_settings
+from .wiring import open_arena
+
+_SERVE = "run `seabattle serve all` in another terminal, and then this again"
+
+
+def _remote(settings: Settings, address: ArenaAddress) -> AbstractAsyncContextManager[Arena]:
+    from .remote_wiring import open_remote  # Slow to import.
+
+    return open_remote(settings, address)
+
+
+def _served(settings: Settings) -> AbstractAsyncContextManager[Arena] | None:
+    if url := served_url(settings.folder):
+        login = f"{names.ORGANISER}:{settings.token()}"
+        return _remote(settings, ArenaAddress(ArenaAddress(url).url("http", login), use_proxy=False))
+    return None
+
+
+def chosen_arena(account: str | None = None) -> AbstractAsyncContextManager[Arena]:
+    """`account` is one that must play. Embedded, accounts are connected to `serve all`, so that is asked."""
+    settings = read_settings()
+    if settings.arena_url:
+        return _remote(settings, ArenaAddress(settings.arena_url.get_secret_value()))
+    if account is None or settings.database_url:
+        return open_arena()
+    if served := _served(settings):
+        return served
+    raise InputError(f"@{account} needs an arena to connect to, and this one is embedded; {_SERVE}")
+
+
+@asynccontextmanager
+async def arena_of(tournament: str, *, to_play: bool) -> AsyncIterator[Arena]:
+    """The same for a tournament that has begun. One that `serve all` began stays with it."""
+    settings = read_settings()
+    chosen = chosen_arena()
+    if not (settings.arena_url or settings.database_url) and names.STREAM_ID.fullmatch(tournament):
+        async with open_arena(settings) as arena:
+            stream = (await arena.database.read(log.find, [tournament])).get(tournament)
+        if stream and stream.open and stream.partition == partner_of(SERVED_PARTITION):
+            if not (served := _served(settings)) and to_play:
+                raise InputError(f"{tournament} is played by this home's `serve all`; {_SERVE}")
+            chosen = served or chosen
+    async with chosen as found:
+        yield found

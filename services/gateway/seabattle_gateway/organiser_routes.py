@@ -1,0 +1,121 @@
+"""What `--arena` does with the organiser's token. Each route is one method of `Arena` or of `Hosting`."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Path, Request, Response
+
+from seabattle_errors import ConflictError, InputError
+from seabattle_organiser.api_forms import BotNames, NewBot, Submission
+from seabattle_organiser.direct import DirectArena
+from seabattle_organiser.hosting import DirectHosting
+from seabattle_organiser.maintenance import await_services
+from seabattle_organiser.saved_runs import Run
+from seabattle_protocol import limits, names
+from seabattle_protocol.requests import read_request
+from seabattle_service.responses import as_json
+from seabattle_store import log
+
+from .access import Access, read_body
+
+_SHORT_BYTES = 64 * 1024
+_SUBMISSION_BYTES = limits.SETUP_BYTES + 512 * 1024
+
+Id = Annotated[str, Path(pattern=f"^{names.STREAM_ID.pattern}$")]
+
+
+def _check_job(job: Run) -> None:
+    for bot in job.entrants:
+        names.check_name(bot.name)
+        if bot.command not in names.BUILT_INS:
+            raise InputError(f"the arena runs no command line that it is sent, so it cannot host {bot.name}")
+    if not all(
+        1 <= most <= limits.CAPACITY for most in (job.capacity, job.games_at_once) if most is not None
+    ):
+        raise InputError(f"capacity and games_at_once go from 1 to {limits.CAPACITY:,}")
+
+
+def organiser_routes(arena: DirectArena, partition: int, access: Access) -> APIRouter:
+    """`partition` is the director's."""
+    routes = APIRouter(
+        prefix="/api/arena", include_in_schema=False, dependencies=[Depends(access.require_organiser)]
+    )
+    hosting = DirectHosting(arena.database)
+
+    def check_partition(wanted: int | None) -> None:
+        if wanted not in (None, partition):
+            raise ConflictError(
+                "a command on the arena's own machine started this tournament, with services of its own; "
+                "run this there, without --arena"
+            )
+
+    @routes.get("/services")
+    async def services(adopting: int | None = None) -> Response:
+        check_partition(adopting)
+        if not arena.embedded:  # Or they are in this very process.
+            await await_services(arena.database, "referee", "director")
+        return as_json(partition)
+
+    @routes.get("/bots")
+    async def bots() -> Response:
+        return as_json(await arena.bots())
+
+    @routes.post("/bots")
+    async def add_bot(request: Request) -> Response:
+        bot = await read_body(request, NewBot, _SHORT_BYTES)
+        return as_json(await arena.registry.add(bot.name, bot.title))
+
+    @routes.post("/bots/{name}/password")
+    async def reset_bot(name: Id) -> Response:
+        return as_json(await arena.registry.reset(name))
+
+    @routes.delete("/bots/{name}")
+    async def remove_bot(name: Id) -> Response:
+        await arena.registry.remove(name)
+        return as_json(None)
+
+    @routes.post("/thinking")
+    async def thinking(request: Request) -> Response:
+        return as_json(await arena.thinking_ms(await read_body(request, BotNames, _SHORT_BYTES)))
+
+    @routes.post("/tournaments/{id}/requests")
+    async def submit(id: Id, request: Request) -> Response:
+        sent = await read_body(request, Submission, _SUBMISSION_BYTES)
+        commands = [read_request(id, bytes(body).decode(errors="replace")) for body in sent.requests]
+        if stream := (await arena.database.read(log.find, [id])).get(id):
+            check_partition(stream.partition)
+        if sent.job:
+            _check_job(sent.job)
+            await await_services(arena.database, "worker")
+        return as_json(await arena.submit(partition, id, commands, sent.job))
+
+    @routes.get("/requests/{number}")
+    async def outcome(number: Annotated[int, Path(ge=0, lt=2**31)]) -> Response:
+        return as_json(await arena.is_granted(number))
+
+    @routes.get("/tournaments/{id}/host")
+    async def has_runner(id: Id) -> Response:
+        return as_json(await arena.has_runner(id))
+
+    @routes.put("/tournaments/{id}/host/{holder}")
+    async def renew(id: Id, holder: Id) -> Response:
+        return as_json(await hosting.renew(id, holder))
+
+    @routes.delete("/tournaments/{id}/host/{holder}")
+    async def release(id: Id, holder: Id) -> Response:
+        await hosting.release(id, holder)
+        return as_json(None)
+
+    @routes.put("/tournaments/{id}/accounts")
+    async def add_accounts(id: Id, request: Request) -> Response:
+        return as_json(await hosting.add_accounts(id, set(await read_body(request, BotNames, _SHORT_BYTES))))
+
+    @routes.delete("/tournaments/{id}/accounts")
+    async def drop_accounts(id: Id) -> Response:
+        await hosting.drop_accounts(id)
+        return as_json(None)
+
+    @routes.get("/tournaments/{id}/rivals")
+    async def busy_rivals(id: Id) -> Response:
+        return as_json([await hosting.busy_rivals(id)])
+
+    return routes

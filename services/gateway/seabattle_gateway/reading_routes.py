@@ -1,0 +1,69 @@
+"""What `--arena` reads. Anybody may, but a password that is given must be right."""
+
+import asyncio
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query, Request, Response
+
+from seabattle_organiser.api_forms import SentEntry
+from seabattle_organiser.direct import DirectArena
+from seabattle_protocol import limits
+from seabattle_readmodel.lists import CURSOR
+from seabattle_service.responses import as_json
+from seabattle_service.streaming import Export
+
+from .access import Access
+
+Limit = Annotated[int, Query(ge=1, le=limits.PAGE_ROWS)]
+Filter = Annotated[str | None, Query(pattern=r"^[^\x00-\x1f]*$", max_length=120)]
+
+
+def reading_routes(arena: DirectArena, access: Access) -> APIRouter:
+    async def check_login(request: Request) -> None:
+        await access.login(request)
+
+    routes = APIRouter(prefix="/api/arena", include_in_schema=False, dependencies=[Depends(check_login)])
+    export_turns = asyncio.Semaphore(2)
+
+    @routes.get("/streams/{id}")
+    async def stream(id: str) -> Response:
+        return as_json(await arena.stream(id))
+
+    @routes.get("/streams/{id}/export")
+    async def export(id: str) -> Response:
+        return Export(id, arena.export(await arena.stream(id)), export_turns)
+
+    @routes.get("/games")
+    async def games(
+        limit: Limit,
+        after: Annotated[str | None, Query(pattern=f"{CURSOR}|^$")] = None,
+        tournament: Filter = None,
+        bot: Filter = None,
+        loser: Filter = None,
+        reason: Filter = None,
+        rules: Filter = None,
+    ) -> Response:
+        wanted = {"tournament": tournament, "bot": bot, "loser": loser, "reason": reason, "rules": rules}
+        return as_json(await arena.games(limit, after=after, **wanted))
+
+    @routes.get("/games/{id}")
+    async def game(id: str) -> Response:
+        return as_json([SentEntry.of(entry) for entry in await arena.game(id)])
+
+    @routes.get("/tournaments")
+    async def tournaments(limit: Limit) -> Response:
+        return as_json(await arena.tournaments(limit))
+
+    @routes.get("/tournaments/{id}")
+    async def tournament(id: str, after: Annotated[int, Query(ge=0, lt=2**31)]) -> Response:
+        return as_json([SentEntry.of(entry) for entry in await arena.tournament_page(id, after)])
+
+    @routes.get("/ratings")
+    async def ratings(rules: Filter = None) -> Response:
+        return as_json(await arena.ratings(rules))
+
+    @routes.get("/keys")
+    async def keys() -> Response:
+        return as_json(await arena.keys())
+
+    return routes

@@ -1,0 +1,72 @@
+"""The gateway as a service. It keeps nothing that a restart would lose, so any number may run."""
+
+import asyncio
+from contextlib import suppress
+
+from fastapi import APIRouter
+
+from seabattle_accounts.logins import Logins
+from seabattle_accounts.users import ChangeUser
+from seabattle_bus.clock import AttentiveClock
+from seabattle_organiser import challenges
+from seabattle_organiser.direct import DirectArena
+from seabattle_service.base import Service
+from seabattle_store.database import StoreError
+
+from .access import Access
+from .broker_link import BrokerLink
+from .guest_routes import guest_routes
+from .organiser_routes import organiser_routes
+from .pacing import Pacing
+from .players import Players
+from .reading_routes import reading_routes
+
+_SWEEP_SECONDS = 30
+
+
+class Gateway(Service):
+    def __init__(
+        self,
+        arena: DirectArena,
+        change_user: ChangeUser,
+        partition: int,
+        *,
+        organiser_token: str,
+        public_url: str | None = None,
+        guests: bool = True,
+    ) -> None:
+        """`partition` is the director's."""
+        database = arena.database
+        self._arena = arena
+        self._partition = partition
+        # Embedded, the referee stands still whenever we do, and its own clock allows for that.
+        self._clock = None if arena.embedded else AttentiveClock()
+        self._broker = BrokerLink(database, arena.bus(), self._clock)
+        self._access = Access(Logins(database, organiser_token), public_url, guests=guests)
+        self._pacing = Pacing()
+        self._players = Players(database, self._broker, self._access, self._pacing, change_user)
+
+    def not_ready_reason(self) -> str | None:
+        return self._broker.retry.waiting_for
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            if self._clock:
+                tasks.create_task(self._clock.run())
+            tasks.create_task(self._broker.run())
+            tasks.create_task(self._players.cut_off_flooders())
+            tasks.create_task(self._players.dismiss_changed())
+            while True:
+                await asyncio.sleep(_SWEEP_SECONDS)
+                with suppress(StoreError):
+                    await self._arena.database.write(challenges.sweep, self._partition)
+
+    def routes(self) -> list[APIRouter]:
+        playing = APIRouter()
+        playing.add_api_websocket_route("/api/play", self._players.serve)
+        return [
+            playing,
+            guest_routes(self._arena.database, self._partition, self._broker, self._access, self._pacing),
+            reading_routes(self._arena, self._access),
+            organiser_routes(self._arena, self._partition, self._access),
+        ]
