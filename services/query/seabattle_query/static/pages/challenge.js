@@ -10,6 +10,8 @@ import { say } from "../words.js";
 
 const POLL_MS = 1000;
 
+class CalledOff extends Error {}
+
 /** @type {(why: string) => HTMLElement[]} */
 const deadEnd = (why) => [html("p", { role: "alert" }, why), html("p", null, link(["play"], say("play.another")))];
 
@@ -31,17 +33,17 @@ async function attend(main, id, signal) {
   }
   const { game, mine } = challenge;
   if (game && !mine) return location.replace(`#/games/${game}`);
-  const calledOff = new AbortController();
-  if (game && (await playMatch(node, challenge, game, rules, AbortSignal.any([signal, calledOff.signal])))) return;
-  calledOff.abort();
-  node.replaceChildren(...deadEnd(say("play.calledOff")));
+  if (!game || !(await playMatch(node, challenge, game, rules, signal))) throw new CalledOff();
 }
 
 /** @type {(main: HTMLElement, visit: {id: string, signal: AbortSignal}) => Promise<void>} */
 export async function challengePage(main, { id, signal }) {
+  const givenUp = new AbortController();
   try {
-    await attend(main, id, signal);
+    await attend(main, id, AbortSignal.any([signal, givenUp.signal]));
   } catch (error) {
+    givenUp.abort();
+    if (error instanceof CalledOff) return main.replaceChildren(...deadEnd(say("play.calledOff")));
     if (!(error instanceof Refusal)) throw error;
     main.replaceChildren(...deadEnd((await rivals(signal)) ? error.message : say("lobby.onlyShows")));
   }

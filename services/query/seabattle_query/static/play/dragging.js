@@ -11,6 +11,7 @@ import { same } from "./cells.js";
  * @property {(cell: Cell | null) => void} [drop] Null if the browser called the drag off.
  */
 
+const TREMBLE_PX = 6;
 const EDGE_PX = 24;
 const SCROLL_PX = 8;
 
@@ -36,7 +37,8 @@ export function followDrag(down, sheet, scroller, drag) {
   let [pointer, cell, moved] = [down, cellUnder(sheet, down), false];
   const track = () => {
     const now = cellUnder(sheet, pointer);
-    if (same(now, cell)) return;
+    const travelled = Math.hypot(pointer.clientX - down.clientX, pointer.clientY - down.clientY);
+    if (same(now, cell) || (!moved && travelled < TREMBLE_PX)) return;
     moved = true;
     drag.move((cell = now));
   };

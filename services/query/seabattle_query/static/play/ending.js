@@ -6,7 +6,7 @@ import { poll } from "../api.js";
 import { html, link, refill } from "../dom.js";
 import { say } from "../words.js";
 import { askingButton, goToPlay } from "./buttons.js";
-import { lookUp, rematch } from "./requests.js";
+import { Refusal, lookUp, rematch } from "./requests.js";
 
 /** @type {(match: Match) => {element: HTMLElement, watch: () => Promise<void>}} */
 export function endingView({ challenge, status, signal }) {
@@ -20,10 +20,13 @@ export function endingView({ challenge, status, signal }) {
     link(["play"], say("play.another")),
     offer,
   );
+  // An offer that was withdrawn is gone.
+  const find = (/** @type {string} */ id) =>
+    lookUp(id, signal).catch((error) => (error instanceof Refusal ? null : Promise.reject(error)));
   const look = async () => {
-    const { rematch: id } = await lookUp(challenge.id, signal);
-    const next = id ? await lookUp(id, signal) : null;
-    refill(offer, next?.status === "waiting" && say(next.may_accept || !next.mine ? "end.offered" : "end.awaited"));
+    const id = (await find(challenge.id))?.rematch;
+    const next = id ? await find(id) : null;
+    refill(offer, next?.status === "waiting" && say(next.may_accept ? "end.offered" : "end.awaited"));
   };
   // Only a friend can offer a rematch.
   return { element, watch: async () => (challenge.rival === null ? poll(signal, look) : undefined) };

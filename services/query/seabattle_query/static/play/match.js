@@ -26,7 +26,7 @@ const START_POLL_MS = 1000;
 /** @type {(seat: Seat) => string} */
 function headline({ state, socket, number, want, answer }) {
   if (state?.outcome) return say(`end.${resultOf(state.outcome, number)}`);
-  if (socket.status === "elsewhere" || socket.status === "lost") return say(`turn.${socket.status}`);
+  if (socket.stopped || socket.status === "lost") return say(`turn.${socket.status}`);
   if (!state) return say("turn.starting");
   if (want ?? answer) return say(`turn.${want ?? answer?.type}`);
   const rivals = awaited(state, 1 - number);
@@ -85,12 +85,12 @@ export async function playMatch(node, challenge, game, rules, signal) {
   const draw = () => {
     const { state, refusal, socket } = seat;
     const justEnded = state?.outcome && ending.element.hidden && screen;
-    const tookBack = document.activeElement === here && socket.status !== "elsewhere";
+    const tookBack = document.activeElement === here && !socket.stopped;
     table.dataset.want = seat.want ?? "";
     status.head(headline(seat));
     document.title = `${headline(seat)} · ${say("name")}`;
     status.time(seat.msLeft);
-    here.hidden = socket.status !== "elsewhere";
+    here.hidden = !socket.stopped;
     leave.hidden = Boolean(state) || challenge.status !== "starting";
     resign.hidden = !state || Boolean(state.outcome) || !here.hidden;
     ending.element.hidden = !state?.outcome;

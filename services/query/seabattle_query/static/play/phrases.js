@@ -37,7 +37,10 @@ export const PLAY_PHRASES = {
     "Браузер не принимает наш cookie. Разрешите его, чтобы играть.",
   ],
   "refused.403": ["The organiser has turned guests' games off.", "Организатор отключил партии для гостей."],
-  "refused.404": ["There is no such game or invitation.", "Такой партии или приглашения нет."],
+  "refused.404": [
+    "There is no such game or invitation. It may have been withdrawn, or be too old.",
+    "Такой партии или приглашения нет. Возможно, вызов отменён или устарел.",
+  ],
   "refused.409": ["That rival or seat is no longer free.", "Этот соперник или это место уже заняты."],
   "refused.429": [
     "Too many games, or too fast. Finish or withdraw one, or wait a little.",
@@ -84,6 +87,7 @@ export const PLAY_PHRASES = {
   "turn.starting": ["The game is starting…", "Партия начинается…"],
   "turn.lost": ["Reconnecting…", "Восстанавливаем связь…"],
   "turn.elsewhere": ["Open in another tab", "Открыто в другой вкладке"],
+  "turn.dismissed": ["Disconnected by the arena", "Арена закрыла связь"],
   "turn.moment": ["One moment…", "Секунду…"],
   "turn.place_fleet": ["Place your fleet", "Расставьте флот"],
   "turn.fire": ["Your shot", "Ваш выстрел"],

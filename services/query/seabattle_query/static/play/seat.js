@@ -60,7 +60,7 @@ export class Seat {
 
   // What the player may answer now.
   get want() {
-    return this.answer || this.socket.status === "elsewhere" ? null : (this.#open?.want ?? null);
+    return this.answer || this.socket.stopped ? null : (this.#open?.want ?? null);
   }
 
   get msLeft() {

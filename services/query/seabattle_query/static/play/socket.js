@@ -1,14 +1,15 @@
-// The WebSocket of one seat. It comes back by itself, unless another tab has taken the seat.
+// The WebSocket of one seat. It comes back by itself, unless the arena has told it not to.
 
 /** @import { Line } from "./types.js" */
 
 import { path } from "../api.js";
 
+const FIRST_FINAL_CODE = 4000;
 const TAKEN_OVER = 4001;
 const RETRIES_MS = [200, 500, 1000, 2000];
 
 export class Socket {
-  /** @type {"connecting" | "open" | "lost" | "elsewhere" | "closed"} */
+  /** @type {"connecting" | "open" | "lost" | "elsewhere" | "dismissed" | "closed"} */
   status = "connecting";
   /** @type {WebSocket | null} */
   #socket = null;
@@ -28,6 +29,11 @@ export class Socket {
     this.connect();
   }
 
+  // Only the player may connect it again.
+  get stopped() {
+    return this.status === "elsewhere" || this.status === "dismissed";
+  }
+
   connect() {
     this.#drop();
     const socket = (this.#socket = new WebSocket(this.#address));
@@ -37,7 +43,10 @@ export class Socket {
       const lines = data.split("\n").filter((line) => line.trim());
       this.#listener.received(lines.map((line) => JSON.parse(line)));
     };
-    socket.onclose = ({ code }) => (code === TAKEN_OVER ? this.#become("elsewhere") : this.retry());
+    socket.onclose = ({ code }) => {
+      if (code < FIRST_FINAL_CODE) this.retry();
+      else this.#become(code === TAKEN_OVER ? "elsewhere" : "dismissed");
+    };
   }
 
   retry() {
