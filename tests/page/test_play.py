@@ -283,6 +283,8 @@ def test_a_dutchman_is_drawn_and_moved(arena, person):
     player.tap("own", (6, 3), (6, 4), (6, 5))
     expect(player.news).to_contain_text("needs two cells that meet only at a corner")
     player.tap("own", (6, 5), (7, 5))
+    player.press("Redraw")
+    assert len(player.labelled("own", "drawn")) == 8
     player.press("Ready")
 
     shots, moves = iter(rivals), 0

@@ -121,11 +121,16 @@ export class Draft {
   /** @param {Cell} cell */
   draw(cell) {
     if (!this.held || has(this.sketch, cell)) return;
-    const { size, shape } = this.rules.fleet[this.held.squadron];
-    if (this.sketch.length === size) return;
+    if (this.sketch.length === this.held.cells.length) return;
     this.sketch = [...this.sketch, cell];
     this.chosen = null;
-    if (this.sketch.length === size && !flawOf(this.sketch, shape)) this.putDown(inReadingOrder(this.sketch));
+    this.finishSketch();
+  }
+
+  // A sketch that has all its cells and the right shape becomes a piece.
+  finishSketch() {
+    if (!this.held || this.sketch.length < this.held.cells.length) return;
+    if (!flawOf(this.sketch, this.rules.fleet[this.held.squadron].shape)) this.putDown(inReadingOrder(this.sketch));
   }
 
   /** @param {Unit | null} cells The place for the held unit, or else for the chosen one. */

@@ -111,6 +111,10 @@ export const PLAY_PHRASES = {
     "Draw your ship cell by cell. It must run across, down and diagonally. Drawn: {1} of {2}.",
     "Нарисуйте корабль по клеткам: по горизонтали, вертикали и диагонали. Готово: {1} из {2}.",
   ],
+  "place.rubOut": [
+    "Tap cells to rub them out, and then draw others.",
+    "Сотрите лишние клетки нажатием и нарисуйте другие.",
+  ],
   "place.chosen": [
     "{0}: tap a free cell to move it there, or tap it again to turn it.",
     "{0}: нажмите на свободную клетку, чтобы переставить, или на него, чтобы повернуть.",

@@ -22,6 +22,7 @@ function hint({ rules, held, chosen, drawing, sketch, fault }) {
   if (held) {
     const squadron = rules.fleet[held.squadron];
     const name = squadronName(squadron);
+    if (sketch.length === squadron.size) return say("place.rubOut");
     if (drawing) return say(`place.draw.${squadron.shape}`, name, sketch.length, squadron.size);
     return say("place.put", name, Object.keys(rules.zones).length > 1 ? ` ${term("within", squadron.zone)}` : "");
   }
@@ -107,6 +108,7 @@ export function placingScreen({ challenge, seat, status, signal }, state) {
   );
 
   const send = () => {
+    change(() => draft.finishSketch());
     const { fault } = draft;
     if (!fault) return seat.send({ type: "place_fleet", units: draft.units });
     const missing = rules.fleet.flatMap((squadron, place) =>
