@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.support.cli import Cli
 from tests.support.servers import private_servers
-from tests.support.services import running_arena
+from tests.support.services import SERVICES, running_arena
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -29,8 +29,8 @@ def servers(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def arena(servers, tmp_path_factory):
-    """A referee, a director and a query service, each a process, over real servers."""
-    with running_arena(servers.fresh(), tmp_path_factory.mktemp("arena")) as running:
+    """The services as the stack runs them, over real servers."""
+    with running_arena(servers.fresh(), tmp_path_factory.mktemp("arena"), [*SERVICES, "worker"]) as running:
         yield running
 
 

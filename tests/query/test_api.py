@@ -106,7 +106,7 @@ def test_every_route_is_typed_and_schemathesis_finds_no_fault(arena, cup):
         "/Event"
     )
     routes = [(path, route) for path, methods in document["paths"].items() for route in methods.values()]
-    assert all(route["responses"]["200"]["content"] for _, route in routes)
+    assert all("204" in route["responses"] or route["responses"]["200"]["content"] for _, route in routes)
     # Real ids as examples, so that real answers are checked against their types too.
     for path, route in routes:
         for parameter in route.get("parameters", ()):

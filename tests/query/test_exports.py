@@ -6,7 +6,7 @@ import io
 import pytest
 
 from seabattle_audit import verify
-from seabattle_query import streaming
+from seabattle_service import streaming
 from seabattle_store.database import Sqlite
 from seabattle_store.export import tournament_lines
 

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import ExitStack
 
 from seabattle_query.feeds import GameFeed, GameTail
-from seabattle_query.streaming import EventStream
+from seabattle_service.streaming import EventStream
 from seabattle_service.tasks import background
 from tests.support.rig import rigged
 

@@ -3,6 +3,7 @@
 import json
 import secrets
 from contextlib import contextmanager
+from functools import cached_property
 
 import httpx
 
@@ -12,11 +13,11 @@ from tests.support.cli import Cli
 from tests.support.waiting import until
 
 SERVICES = ("referee", "director", "query")
-WHOLE = ("referee", "director", "web", "worker")
 
 
 class RunningArena:
-    def __init__(self, cli):
+    def __init__(self, cli, is_whole):
+        self._is_whole = is_whole
         self.cli = cli
         self.processes = {}
         self.ports = {}
@@ -27,9 +28,8 @@ class RunningArena:
         return self.url_of("query")
 
     def url_of(self, name):
-        """`query` is whichever process has the page."""
-        if name == "query":
-            name = next(one for one in ("query", "web", "all") if one in self.ports)
+        if name == "query" and "all" in self.ports:
+            name = "all"
         return f"http://127.0.0.1:{self.ports[name]}"
 
     def start(self, name, **env):
@@ -37,6 +37,7 @@ class RunningArena:
         if name not in self.ports:
             self.ports[name] = Ports(self.cli.folder / "ports.json").claim(name)
         kind = name.rstrip("0123456789")
+        kind = "web" if kind == "query" and self._is_whole else kind
         self.processes[name] = self.cli.spawn(
             "serve", kind, "--port", self.ports[name], log=f"{name}.log", **env
         )
@@ -78,14 +79,35 @@ class RunningArena:
         name = f"{prefix}{secrets.token_hex(3)}"
         return name, self.cli.json("bot", "add", name)["url"]
 
+    def url_as(self, name, password, service="query"):
+        return self.url_of(service).replace("//", f"//{name}:{password}@")
+
+    @cached_property
+    def organiser_url(self):
+        return self.url_as("organiser", self.cli.out("organiser", "token").strip())
+
+    def add_account(self, prefix="bot"):
+        """Through the gateway, which is quicker than a command. Gives its name and its password."""
+        name = f"{prefix}{secrets.token_hex(3)}"
+        return name, self._http.post(
+            f"{self.organiser_url}/api/arena/bots", json={"name": name}
+        ).raise_for_status().json()
+
+    def restart(self, name):
+        self.processes[name].kill()
+        self.processes[name].wait()
+        self.start(name)
+        until(lambda: self.is_ready(name))
+
     def close(self):
         self._http.close()
 
 
 @contextmanager
 def running_arena(settings, folder, services=SERVICES):
+    """With a worker, `query` is served with a gateway, as on the stack."""
     with Cli(folder, {"SEABATTLE_SIGNING_KEY": secrets.token_hex(32)} | settings) as cli:
-        arena = RunningArena(cli)
+        arena = RunningArena(cli, "worker" in services)
         try:
             if "SEABATTLE_DATABASE_URL" in settings:
                 cli.run("db", "upgrade")

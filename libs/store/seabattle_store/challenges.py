@@ -61,7 +61,7 @@ def starting(connection: Connection, for_ms: int = 0) -> list[Row]:
 
 
 def expired(connection: Connection, status: Status, after_ms: int) -> list[Row]:
-    return _rows(connection, _C.at < now(connection) - after_ms, status == _STATUS, limit=200)
+    return _rows(connection, _C.at < now(connection) - after_ms, _STATUS.in_([status]), limit=200)
 
 
 def add(

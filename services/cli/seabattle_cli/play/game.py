@@ -79,7 +79,7 @@ def _typed(prompt: str) -> str:
     return re.sub("[‐-―−]", "-", text) if line else "quit"
 
 
-class _OffBoardError(Exception):
+class _OffBoardError(InputError):
     """Its message is in the person's language."""
 
 

@@ -44,7 +44,7 @@ export async function gamePage(main, { id, query, signal }) {
   playback.watch(() => {
     refill(
       caption,
-      link(["tournaments", tournament], tournament),
+      known.events[0].rated === false ? tournament : link(["tournaments", tournament], tournament),
       id.slice(tournament.length),
       " ",
       !playback.receipt && liveMark(),

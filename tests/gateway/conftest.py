@@ -1,0 +1,23 @@
+import pytest
+
+from tests.support.cli import Cli
+from tests.support.services import running_arena
+
+
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    """A whole arena with no servers."""
+    with running_arena({}, tmp_path_factory.mktemp("served"), ["all"]) as running:
+        yield running
+
+
+@pytest.fixture(params=["embedded", "stack"])
+def site(request):
+    return request.getfixturevalue("served" if request.param == "embedded" else "arena")
+
+
+@pytest.fixture
+def laptop(tmp_path):
+    """The command on another machine, which has no database and no key."""
+    with Cli(tmp_path) as command:
+        yield command
