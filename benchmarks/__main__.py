@@ -3,7 +3,7 @@
 import os
 import sys
 
-from . import director, lists, neighbours, programs, release, scale, spectators, speed
+from . import director, gateway, lists, neighbours, programs, release, scale, spectators, speed
 from .rig import private_rig
 
 # `lists` wants the games that `director` leaves.
@@ -13,6 +13,7 @@ BENCHMARKS = {
     "release": release.run,
     "spectators": spectators.run,
     "neighbours": neighbours.run,
+    "gateway": gateway.run,
     "scale": scale.run,
     "director": director.run,
     "lists": lists.run,

@@ -1,10 +1,12 @@
-"""Two of each service, and two tournaments too long to end by themselves.
+"""Two of each service, and three tournaments too long to end by themselves.
 
-One has three remote bots and a built-in. The other has local programs with a short limit.
+One has three bots over AMQP and a built-in. One has local programs with a short limit. The third is left to
+the arena, and has a bot over the WebSocket against a worker's built-in.
 """
 
 import sys
 from contextlib import contextmanager, suppress
+from urllib.parse import urlsplit
 
 import asyncpg
 import httpx
@@ -16,9 +18,12 @@ from tests.support.servers import private_stack, sql
 from tests.support.services import running_arena
 from tests.support.waiting import until
 
-SERVICES = [f"{kind}{number}" for kind in ("referee", "director", "query") for number in (1, 2)]
-# No fault is aimed at the first two. The runner's own bot is `hunter`.
-BOTS = ("steady1", "steady2", "victim")
+SERVICES = [
+    f"{kind}{number}" for kind in ("referee", "director", "query", "gateway", "worker") for number in (1, 2)
+]
+# No fault is aimed at any but `victim`. The runner's own bot is `hunter`.
+AMQP_BOTS = ("steady1", "steady2", "victim")
+BOTS = (*AMQP_BOTS, "web")
 RUNNERS = ("runner", "host")
 MOVE_MS, LOCAL_MOVE_MS = 2000, 300
 
@@ -27,7 +32,7 @@ class Battle:
     def __init__(self, stack, arena, broken):
         self.stack, self.arena, self.cli = stack, arena, arena.cli
         self.processes = arena.processes
-        self.urls, self.tournaments = {}, {}
+        self.urls, self.tournaments, self.token = {}, {}, None
         self._broken = broken
 
     def begin(self):
@@ -38,24 +43,31 @@ class Battle:
         for name in (*SERVICES, *BOTS):
             self.start(name)
         self.await_services()
-        bots = [*(f"@{name}" for name in BOTS), "hunter"]
+        bots = [*(f"@{name}" for name in AMQP_BOTS), "hunter"]
         text = f"rules = {list(VARIANTS)}\ngames = 9999\ncapacity = 24\nmove_ms = {MOVE_MS}\nbots = {bots}"
         self._begin("runner", text)
         self.cli.run("bot", "new", "starter")
         bots = [f"program={sys.executable} {ROOT / 'tests/chaos/local_bot.py'}", "starter/bot.py:MyBot"]
         limits = f"games = 999999\ncapacity = 4\nmove_ms = {LOCAL_MOVE_MS}"
         self._begin("host", f"rules = '{small_rules(self.cli)}'\n{limits}\nbots = {bots}")
-        until(lambda: self.query("SELECT count(*) FROM streams WHERE partition >= 0"))
+        self.token = self.cli.out("organiser", "token").strip()
+        text = f"games = 999999\ncapacity = 8\nmove_ms = {MOVE_MS}\nbots = ['@web', 'hunter']"
+        self._begin("laptop", text, "--arena", self.arena.url_as("organiser", self.token, "gateway1"))
+        until(lambda: self.query(f"SELECT count(*) FROM streams WHERE id = '{self.tournaments['laptop']}-1'"))
+        self.processes.pop("laptop").kill()
 
-    def _begin(self, runner, text):
+    def _begin(self, runner, text, *options):
         file = self.cli.write(f"{runner}.toml", text)
-        self.processes[runner], self.tournaments[runner] = self.cli.begin("tournament", "run", file)
+        self.processes[runner], self.tournaments[runner] = self.cli.begin("tournament", "run", file, *options)
 
     def start(self, name):
         python = {"PYTHONPATH": str(ROOT), "log": f"{name}.log"}
         if name in BOTS:
             program = [sys.executable, "-m", "tests.chaos.bot"]
-            self.processes[name] = self.cli.spawn(name, self.urls[name], program=program, **python)
+            urls = [self.urls[name]]
+            if name not in AMQP_BOTS:
+                urls = [self.arena.url_as(name, urlsplit(urls[0]).password, f"gateway{n}") for n in (1, 2)]
+            self.processes[name] = self.cli.spawn(name, *urls, program=program, **python)
         elif name in RUNNERS:
             self.processes[name] = self.cli.spawn("tournament", "resume", self.tournaments[name], "--json")
         elif name.startswith("referee") and self._broken:
@@ -82,7 +94,12 @@ class Battle:
 
     def at_work(self, kind):
         """The one of a pair whose loss matters more."""
-        gauge = {"referee": "seabattle_open_games", "director": "seabattle_director_leases"}.get(kind)
+        gauge = {
+            "referee": "seabattle_open_games",
+            "director": "seabattle_director_leases",
+            "gateway": "seabattle_gateway_sockets",
+            "worker": "seabattle_worker_jobs",
+        }.get(kind)
 
         def load(name):
             with suppress(httpx.HTTPError):

@@ -5,10 +5,11 @@ import json
 import os
 import sys
 from functools import partial
+from itertools import cycle
 from random import random
 
 from seabattle_bots import Hunter
-from seabattle_bus.rabbitmq import RabbitBus
+from seabattle_bus.bots import bus_for
 from seabattle_protocol.messages import Hello
 from seabattle_sdk.brains import InlineBrain, derived_seed
 from seabattle_sdk.client import Client
@@ -32,9 +33,20 @@ class Witness(Client):
         super()._read(deliveries)
 
 
-name, url = sys.argv[1:]
+class InTurn:
+    """Each connection goes to the next address, as behind a load balancer."""
+
+    def __init__(self, urls):
+        self._buses = cycle(map(bus_for, urls))
+        self.user = next(self._buses).user
+
+    def connect(self):
+        return next(self._buses).connect()
+
+
+name, *urls = sys.argv[1:]
 record = os.open(f"{name}.told", os.O_WRONLY | os.O_APPEND | os.O_CREAT)
 brain = Thinker(Hunter, partial(derived_seed, name))
 asyncio.run(
-    Witness(RabbitBus(url), brain, partial(Hello, 24), partial(print, file=sys.stderr)).run(patient=True)
+    Witness(InTurn(urls), brain, partial(Hello, 24), partial(print, file=sys.stderr)).run(patient=True)
 )

@@ -134,7 +134,11 @@ def _projections(battle):
 def _logs(battle):
     env = battle.cli.env
     urls = [env["SEABATTLE_BROKER_URL"], env["SEABATTLE_DATABASE_URL"], *battle.urls.values()]
-    secrets = [env["SEABATTLE_SIGNING_KEY"], *(url.split(":")[2].partition("@")[0] for url in urls)]
+    secrets = [
+        env["SEABATTLE_SIGNING_KEY"],
+        battle.token,
+        *(url.split(":")[2].partition("@")[0] for url in urls),
+    ]
     for name in (*SERVICES, "spawned"):
         log = battle.arena.log(name)
         if any(word in log for word in (*secrets, "units", "salt")):

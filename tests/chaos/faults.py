@@ -73,6 +73,7 @@ def _cut_postgres(battle, random):
 def _cut_rabbitmq(battle, random):
     users = ["seabattle", *(f"bot.{name}" for name in BOTS), f"bot.run.{battle.tournaments['runner']}.hunter"]
     users += [f"bot.run.{battle.tournaments['host']}.{name}" for name in ("program", "starter")]
+    users.append("seabattle.gateway")
     with management(battle.cli.env) as api:
         for user in random.sample(users, random.randint(1, len(users))):
             api.delete(f"/connections/username/{user}").raise_for_status()
@@ -92,10 +93,10 @@ FAULTS = {
     "replace frozen host": ("host", partial(_replace_frozen, "host")),
     "interrupt host": ("host", partial(_stop, signal.SIGINT, "host")),
 }
-for _target in ("referee", "director", "query", "bot", *RUNNERS):
+for _target in ("referee", "director", "query", "gateway", "worker", "bot", *RUNNERS):
     FAULTS[f"kill {_target}"] = _target, partial(_stop, signal.SIGKILL, _target)
     FAULTS[f"freeze {_target}"] = _target, partial(_freeze, _target)
-for _target in ("referee", "director"):
+for _target in ("referee", "director", "gateway"):
     FAULTS[f"restart {_target}"] = _target, partial(_stop, signal.SIGTERM, _target)
 for _target in ("RabbitMQ", "Postgres"):
     for _name, _act in (("kill", "kill"), ("freeze", "freeze"), ("restart", "stop")):

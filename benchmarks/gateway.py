@@ -1,0 +1,140 @@
+"""What the gateway costs: bots' pace through it, its memory for idle connections, and a person's wait."""
+
+import asyncio
+import json
+import random
+import subprocess
+import time
+from contextlib import AsyncExitStack, ExitStack
+from functools import partial
+from itertools import product
+from statistics import quantiles
+from typing import Any
+
+import httpx
+from websockets.asyncio.client import ClientConnection, connect
+
+from seabattle_accounts.registry import Registry
+from seabattle_accounts.users import without_broker
+from seabattle_stack.daemon import wait_until
+from seabattle_store.postgres import Postgres
+
+from .rig import SERVICES, Rig, rate
+from .table import at_least, at_most, in_turns, row
+
+_IDLE = 1000
+_SHOTS = 300
+_THINKING_SECONDS = 0.05
+_OPEN_GAMES = "SELECT count(*) FROM streams WHERE open AND partition >= 0"
+
+
+def run(rig: Rig) -> None:
+    made = [json.loads(rig.run("bot", "add", name, "--json")) for name in ("near", "far")]
+    amqp = [bot["url"] for bot in made]
+    web = [_url(rig, bot["name"], bot["password"]) for bot in made]
+    rig.run("bot", "new", "remote-starter")
+    for what, bot, capacity, games in (
+        ("built-ins, 256 games at once", "hunter", 256, 1000),
+        ("Python starters, 8 games at once", "remote-starter/bot.py:MyBot", 8, 40),
+    ):
+        print(f"  {what}")
+        pace = partial(_pace, rig, bot, capacity, games)
+        rates = in_turns(
+            {"  over AMQP": partial(pace, amqp), "  over WebSocket": partial(pace, web)}, "moves/s"
+        )
+        at_least("  WebSocket / AMQP", rates["  over WebSocket"] / rates["  over AMQP"], 0.6)
+    rig.await_projections()
+    asyncio.run(_idle(rig))
+    row("a person's shot, alone, at p95", asyncio.run(_shots(rig)), "ms")
+    arena = _url(rig, "organiser", rig.env["SEABATTLE_ORGANISER_TOKEN"])
+    for what, bots in (
+        ("built-ins", ("random", "hunter")),
+        ("starters", ("remote-starter/bot.py:MyBot", "hunter")),
+    ):
+        with ExitStack() as running:
+            running.callback(
+                _stop, rig.start("match", *bots, "--games", 999_999, "--arena", arena, quiet=True)
+            )
+            wait_until(lambda: rig.sql(_OPEN_GAMES) > 100, 60)
+            at_most(f"beside a match of {what} at full speed, at p95", asyncio.run(_shots(rig)), 50, "ms")
+        rig.await_projections()
+
+
+def _url(rig: Rig, name: str, password: str) -> str:
+    return rig.url().replace("//", f"//{name}:{password}@")
+
+
+def _stop(process: "subprocess.Popen[bytes]") -> None:
+    process.terminate()
+    process.communicate()
+
+
+def _pace(rig: Rig, bot: str, capacity: int, games: int, urls: list[str]) -> float:
+    with ExitStack() as running:
+        for url in urls:
+            running.callback(
+                _stop, rig.start("bot", "run", bot, "--url", url, "--capacity", capacity, quiet=True)
+            )
+        return rate(rig.match("@near", "@far", "--games", games))
+
+
+async def _idle(rig: Rig) -> None:
+    def megabytes() -> tuple[float, float]:
+        servers = (*rig.stack.rabbitmq.daemon.family(), *map(rig.process, SERVICES))
+        return rig.megabytes("query"), sum(process.memory_info().rss for process in servers) / 1e6
+
+    # Only the WebSocket is used, so these accounts need no users on the broker.
+    registry = Registry(database := Postgres(rig.env["SEABATTLE_DATABASE_URL"]), without_broker)
+    urls = [_url(rig, f"idle{number}", await registry.add(f"idle{number}")) for number in range(_IDLE)]
+    before = megabytes()
+    async with AsyncExitStack() as held:
+        for url in urls:
+            socket = await held.enter_async_context(connect(f"ws{url[4:]}/api/play", proxy=None))
+            await socket.send('{"type":"hello"}')
+            await socket.recv()
+        after = megabytes()
+    at_most(f"{_IDLE:,} idle connections, in the gateway", after[0] - before[0], 100, "MB")
+    at_most("  in all the services and RabbitMQ", after[1] - before[1], 100, "MB")
+    for number in range(_IDLE):
+        await registry.remove(f"idle{number}")
+    await database.close()
+
+
+async def _shots(rig: Rig) -> float:
+    """From sending a shot to hearing its result, against the admiral."""
+    waits: list[float] = []
+    async with httpx.AsyncClient(
+        base_url=f"{rig.url()}/api", headers={"Origin": rig.url()}, trust_env=False
+    ) as http:
+        cookie = (await http.post("guest")).headers["set-cookie"].partition(";")[0]
+        while len(waits) < _SHOTS:
+            made = (await http.post("challenges", json={"rules": "traditional", "rival": "admiral"})).json()
+            fleet = (await http.get("rules/traditional/fleet")).json()
+            url, headers = (
+                f"ws{rig.url()[4:]}/api/play?challenge={made['id']}",
+                {"Origin": rig.url(), "Cookie": cookie},
+            )
+            async with connect(url, additional_headers=headers, proxy=None) as socket:
+                await socket.send(json.dumps({"type": "sync", "game": made["game"]}))
+                waits += await _play(socket, fleet)
+    return quantiles(waits, n=20)[-1] * 1000
+
+
+async def _play(socket: ClientConnection, fleet: dict[str, Any]) -> list[float]:
+    cells, waits = random.sample(list(product(range(10), repeat=2)), 100), list[float]()
+    turn, fired_at = 0, None
+    while True:
+        for line in map(json.loads, (await socket.recv()).splitlines()):
+            if fired_at and any(event["seq"] > turn for event in line.get("events", ())):
+                waits.append(time.perf_counter() - fired_at)
+                fired_at = None
+            if line["type"] == "game_over":
+                return waits
+            if line["type"] == "prompt" and line["turn"] > turn:
+                turn, firing = line["turn"], line["want"] == "fire"
+                # Not in step with the arena's own batches.
+                await asyncio.sleep(random.uniform(0, 2 * _THINKING_SECONDS))
+                move, fired_at = ({"cell": cells.pop()}, time.perf_counter()) if firing else (fleet, None)
+                await socket.send(
+                    json.dumps({"type": line["want"], "game": line["game"], "turn": turn} | move)
+                )
