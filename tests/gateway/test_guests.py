@@ -16,6 +16,7 @@ from seabattle_protocol import limits
 from seabattle_store import requests, tables
 from tests.support.cli import of_type
 from tests.support.rig import scratch_database
+from tests.support.servers import sql
 from tests.support.services import running_arena
 from tests.support.sockets import Guest, Socket, refusal
 from tests.support.waiting import until
@@ -177,3 +178,20 @@ def test_the_organiser_can_close_guests_and_metrics(tmp_path, served):
         assert "SEABATTLE_GUESTS must be on or off" in site.cli.error(
             "game", "list", SEABATTLE_GUESTS="maybe"
         )
+
+
+def test_a_worker_lets_go_of_a_job_that_another_has_cleared_away(arena):
+    def jobs():
+        return arena.metric("worker", "seabattle_worker_jobs")
+
+    before = jobs()
+    guest = Guest(arena.url)
+    made = guest.challenge("random")
+    with guest.sit(made) as seat:
+        guest.place(seat)
+        seat.hears(want="fire")
+        assert jobs() >= 1
+        sql(arena.cli.env, f"DELETE FROM jobs WHERE tournament = '{made['id']}'")
+        seat.send({"type": "resign", "game": made["game"]})
+        until(lambda: jobs() <= before, 20)
+    until(lambda: not sql(arena.cli.env, f"SELECT count(*) FROM leases WHERE name = 'run.{made['id']}'"))

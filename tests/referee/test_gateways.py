@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from seabattle_bus.link import Message
-from seabattle_bus.shared import BacklogError, SharedLink
+from seabattle_bus.shared import BacklogError, ReplacedError, SharedLink
 from seabattle_protocol import names
 from seabattle_protocol.messages import AbortGame, encode
 from seabattle_service.tasks import background
@@ -128,3 +128,14 @@ async def test_a_client_that_reads_nothing_is_dropped_and_the_others_play_on(rig
                 len(await Wire(link).send({"type": "hello"}, key=names.LOBBY) + await Wire(link).heard(1))
                 == 6
             )
+
+
+@rigged
+async def test_news_of_an_older_connection_that_comes_late_ousts_nobody(rig):
+    """As when a blocked broker lets two gateways' messages in again, in any order."""
+    async with gateway(rig, "one") as one, gateway(rig, "two") as two, one.connect("anna", 10**6) as older:
+        await asyncio.sleep(1)
+        async with anna_through(rig, two):
+            with pytest.raises(ReplacedError):
+                await Wire(older).send({"type": "hello"}, key=names.LOBBY)
+            assert (await rig.begin())["want"] == "fire"

@@ -8,7 +8,6 @@ import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from itertools import count
 
 import msgspec
 
@@ -40,7 +39,7 @@ class SharedLink:
         self.accounts: dict[str, AccountLink] = {}
         self._clock = clock
         self._waited = -clock.lost if clock else 0.0
-        self._numbers = count(1)
+        self._number = 0
         # By account and routing key. This process's own lines have no account.
         self._outbox: defaultdict[tuple[str | None, str], list[bytes]] = defaultdict(list)
         self._has_mail = asyncio.Event()
@@ -74,7 +73,8 @@ class SharedLink:
         self.link.check()
         if older := self.accounts.get(account):
             older.fail(ReplacedError())
-        one = self.accounts[account] = AccountLink(self, account, next(self._numbers), most_unread)
+        self._number = max(self._number + 1, int(time.time() * 1_000_000))
+        one = self.accounts[account] = AccountLink(self, account, self._number, most_unread)
         try:
             yield one
         finally:

@@ -129,10 +129,10 @@ ServiceCommand: TypeAlias = CreateGame | AbortGame | TimeOut | Marker
 
 
 class Connected(_Line, tag="connected"):
-    """A gateway tells the lobby that the account now plays through it. `number` names that connection."""
+    """A gateway tells the lobby that the account now plays through it."""
 
     account: str
-    number: int
+    number: int  # It names the connection, and is when that began, in Unix microseconds.
 
 
 class Disconnected(_Line, tag="disconnected"):

@@ -49,7 +49,7 @@ def find(connection: Connection, challenge: str) -> Row | None:
 
 def unfinished_of(connection: Connection, guest: str) -> list[Row]:
     seated = (_C.guest == guest) | (_C.started & (_C.friend == guest))
-    return [row for row in _rows(connection, seated) if row.status != "over"]
+    return [row for row in _rows(connection, seated, ~_C.started | _UNDER_WAY) if row.status != "over"]
 
 
 def under_way(connection: Connection) -> int:

@@ -33,8 +33,9 @@ def untaken(connection: Connection, limit: int) -> dict[str, str]:
     return {row.tournament: row.run for row in connection.execute(query)}
 
 
-def ended(connection: Connection) -> list[str]:
-    return list(connection.scalars(select(jobs.c.tournament).where(~_MAY_GO_ON)))
+def going_on(connection: Connection) -> dict[str, bool]:
+    """For each job, whether its tournament may go on."""
+    return dict(connection.execute(select(jobs.c.tournament, _MAY_GO_ON)).all())
 
 
 def remove(connection: Connection, tournament: str) -> None:

@@ -24,7 +24,7 @@ async def record_arrivals(database: Database, link: Link, deliveries: list[Deliv
     after: dict[str, Route | None] = dict(before)
     opened = {(account, route) for account, route in [*before.items(), *changes] if route and route.open}
     for account, route in changes:
-        if route is None or route.open or after.get(account) == route._replace(open=True):
+        if route is None or await _supersedes(link, route, after.get(account)):
             after[account] = route
     if changed := {account: route for account, route in after.items() if route != before.get(account)}:
         await database.write(connections.record, changed)
@@ -39,6 +39,16 @@ async def record_arrivals(database: Database, link: Link, deliveries: list[Deliv
             messages += to_bot(account, [encode(REPLACED)], names.LOBBY)
     if messages:
         await link.publish(messages)
+
+
+async def _supersedes(link: Link, news: Route, present: Route | None) -> bool:
+    if not news.open:
+        return present == news._replace(open=True)
+    # A broker that was blocked can pass an older connection's news on late. But a gateway that is gone
+    # keeps nobody out, whatever its machine's clock said.
+    if present and present.open and present.number > news.number:
+        return not await link.is_consumed(names.shared_inbox(present.process))
+    return True
 
 
 def _changes_in(deliveries: list[Delivery]) -> Iterator[tuple[str, Route | None]]:

@@ -74,16 +74,22 @@ class Worker(Service):
             held = await self._database.write_autocommit(self._renew)
             self._retry.recovered()
             await self._stop({job for job in self._jobs if names.run_lease(job) not in held})
-            for ended in await self._database.read(jobs.ended):
-                await self._stop({ended} & self._jobs.keys())
-                await self._hosting.drop_accounts(ended)
-                await self._hosting.release(ended, self._holder)
-                await self._database.write(jobs.remove, ended)
+            await self._clear_ended()
             for _ in range(_RENEW_EVERY):
                 for job, run in (await self._database.read(jobs.untaken, _JOBS_A_POLL)).items():
                     if await self._hosting.renew(job, self._holder) and job not in self._jobs:
                         self._jobs[job] = asyncio.create_task(self._keep_hosting(host, job, run))
                 await asyncio.sleep(_POLL_SECONDS)
+
+    async def _clear_ended(self) -> None:
+        """Any worker clears away any job, so one of ours may be gone already."""
+        going_on = await self._database.read(jobs.going_on)
+        ended = {job for job in (*going_on, *self._jobs) if not going_on.get(job)}
+        await self._stop(ended & self._jobs.keys())
+        for job in ended:
+            await self._hosting.drop_accounts(job)
+            await self._hosting.release(job, self._holder)
+            await self._database.write(jobs.remove, job)
 
     def _renew(self, connection: Connection) -> set[str]:
         leases.renew(connection, f"worker.{self._holder}", self._holder)
