@@ -5,7 +5,7 @@ import json
 import random
 import subprocess
 import time
-from contextlib import AsyncExitStack, ExitStack
+from contextlib import AsyncExitStack, ExitStack, suppress
 from functools import partial
 from itertools import product
 from statistics import quantiles
@@ -25,7 +25,6 @@ from .table import at_least, at_most, in_turns, row
 _IDLE = 1000
 _SHOTS = 300
 _THINKING_SECONDS = 0.05
-_OPEN_GAMES = "SELECT count(*) FROM streams WHERE open AND partition >= 0"
 
 
 def run(rig: Rig) -> None:
@@ -45,19 +44,34 @@ def run(rig: Rig) -> None:
         at_least("  WebSocket / AMQP", rates["  over WebSocket"] / rates["  over AMQP"], 0.6)
     rig.await_projections()
     asyncio.run(_idle(rig))
-    row("a person's shot, alone, at p95", asyncio.run(_shots(rig)), "ms")
-    arena = _url(rig, "organiser", rig.env["SEABATTLE_ORGANISER_TOKEN"])
-    for what, bots in (
-        ("built-ins", ("random", "hunter")),
-        ("starters", ("remote-starter/bot.py:MyBot", "hunter")),
-    ):
+    print("  a person's shot on the stack, at p95")
+    _person(rig, rig.url(), rig.env["SEABATTLE_ORGANISER_TOKEN"])
+    print("  the same embedded, where one process does everything")
+    url = f"http://127.0.0.1:{(port := rig.stack.port('embedded'))}"
+    with ExitStack() as running:
+        running.callback(_stop, rig.start("serve", "all", "--port", port, embedded=True, quiet=True))
+        wait_until(lambda: _has(rig, f"{url}/api/rivals", "admiral"), 60)
+        _person(rig, url, rig.run("organiser", "token", embedded=True).decode().strip())
+
+
+def _has(rig: Rig, url: str, text: str) -> bool:
+    with suppress(httpx.TransportError):
+        return text in rig.http.get(url).text
+    return False
+
+
+def _person(rig: Rig, url: str, token: str) -> None:
+    row("  alone", asyncio.run(_shots(url)), "ms")
+    arena = url.replace("//", f"//organiser:{token}@")
+    for what, bot in (("random", "random"), ("the Python starter", "remote-starter/bot.py:MyBot")):
         with ExitStack() as running:
             running.callback(
-                _stop, rig.start("match", *bots, "--games", 999_999, "--arena", arena, quiet=True)
+                _stop, rig.start("match", bot, "hunter", "--games", 999_999, "--arena", arena, quiet=True)
             )
-            wait_until(lambda: rig.sql(_OPEN_GAMES) > 100, 60)
-            at_most(f"beside a match of {what} at full speed, at p95", asyncio.run(_shots(rig)), 50, "ms")
-        rig.await_projections()
+            if not wait_until(lambda: _has(rig, f"{url}/api/games?live=true", "match-t"), 60):
+                raise SystemExit("the match does not start")
+            at_most(f"  beside {what} against hunter, at full speed", asyncio.run(_shots(url)), 50, "ms")
+        wait_until(lambda: not _has(rig, f"{url}/api/arena/games?limit=1", '"reason":null'), 300)
 
 
 def _url(rig: Rig, name: str, password: str) -> str:
@@ -100,19 +114,17 @@ async def _idle(rig: Rig) -> None:
     await database.close()
 
 
-async def _shots(rig: Rig) -> float:
+async def _shots(arena: str) -> float:
     """From sending a shot to hearing its result, against the admiral."""
     waits: list[float] = []
-    async with httpx.AsyncClient(
-        base_url=f"{rig.url()}/api", headers={"Origin": rig.url()}, trust_env=False
-    ) as http:
+    async with httpx.AsyncClient(base_url=f"{arena}/api", headers={"Origin": arena}, trust_env=False) as http:
         cookie = (await http.post("guest")).headers["set-cookie"].partition(";")[0]
         while len(waits) < _SHOTS:
             made = (await http.post("challenges", json={"rules": "traditional", "rival": "admiral"})).json()
             fleet = (await http.get("rules/traditional/fleet")).json()
             url, headers = (
-                f"ws{rig.url()[4:]}/api/play?challenge={made['id']}",
-                {"Origin": rig.url(), "Cookie": cookie},
+                f"ws{arena[4:]}/api/play?challenge={made['id']}",
+                {"Origin": arena, "Cookie": cookie},
             )
             async with connect(url, additional_headers=headers, proxy=None) as socket:
                 await socket.send(json.dumps({"type": "sync", "game": made["game"]}))

@@ -96,4 +96,4 @@ class Session:
         elif isinstance(error, TooFastError | BacklogError):
             await self._socket.close(_TOO_FAST, str(error))
         else:
-            await self._socket.close(_TRY_AGAIN, error.public_message)
+            await self._socket.close(_TRY_AGAIN, "the gateway is stopping, or has lost its broker")

@@ -40,8 +40,14 @@ JOBS = Gauge("seabattle_worker_jobs", "Tournaments whose built-ins this worker h
 class Worker(Service):
     """After any failure of a server it drops all its jobs, and takes them up again from the log."""
 
-    def __init__(self, database: Database, bus: Bus, holder: str | None = None) -> None:
-        """A process that has the same `holder` as one that died need not wait for its leases."""
+    def __init__(
+        self, database: Database, bus: Bus, holder: str | None = None, capacity: int | None = None
+    ) -> None:
+        """A process that has the same `holder` as one that died need not wait for its leases.
+
+        `capacity` is for the jobs that set none.
+        """
+        self._capacity = capacity
         self._database = database
         self._bus = bus
         self._holder = holder or token_hex(8)
@@ -114,6 +120,7 @@ class Worker(Service):
             await asyncio.sleep(_FAILED_SECONDS)
 
     async def _host(self, host: Host, job: str, run: Run) -> None:
+        run.capacity = run.capacity or self._capacity
         async with AsyncExitStack() as held:
             # Any stranger can start an unrated game, and a process for each would be too much.
             pool = await held.enter_async_context(open_pool(_warn)) if run.rated else None

@@ -34,6 +34,8 @@ from ..served import last_url, serving_home
 from ..wiring import USUAL_PORT, WiredArena, open_arena
 
 _STOP_SECONDS = 4
+# In one process a person's shot waits behind a tournament's whole batch, so its built-ins play fewer at once.
+_EMBEDDED_CAPACITY = 64
 _log = structlog.get_logger()
 _CALLS = Gauge("seabattle_database_calls", "Calls to the database since this process started")
 
@@ -86,7 +88,7 @@ async def _embedded(arena: WiredArena) -> list[Service]:
         *await arena.embedded_services(SERVED_PARTITION, "served"),
         QueryService(arena.database),
         _gateway(arena),
-        Worker(arena.database, arena.for_gateway().bus(), "served-worker"),
+        Worker(arena.database, arena.for_gateway().bus(), "served-worker", _EMBEDDED_CAPACITY),
     ]
 
 
