@@ -59,6 +59,18 @@ def _replace_frozen(target, battle, random):
     first.wait(180)
 
 
+def _kill_both_gateways(battle, random):
+    """For longer than a move may take, so their bot has nowhere to go."""
+    both = ("gateway1", "gateway2")
+    for name in both:
+        battle.processes[name].kill()
+        battle.processes[name].wait(120)
+    time.sleep(random.uniform(3, 8))
+    for name in both:
+        battle.start(name)
+    until(lambda: all(map(battle.arena.is_ready, both)), 180)
+
+
 def _server(act, target, battle, random):
     server = getattr(battle.stack, target.lower())
     getattr(server, act)()
@@ -91,6 +103,7 @@ FAULTS = {
     "cut RabbitMQ's connections": ("RabbitMQ", _cut_rabbitmq),
     "cut Postgres's connections": ("Postgres", _cut_postgres),
     "replace frozen host": ("host", partial(_replace_frozen, "host")),
+    "kill both gateways": ("gateway", _kill_both_gateways),
     "interrupt host": ("host", partial(_stop, signal.SIGINT, "host")),
 }
 for _target in ("referee", "director", "query", "gateway", "worker", "bot", *RUNNERS):

@@ -2,7 +2,11 @@
 
 import sys
 
-EXPOSED_BY = {"fencing": ["freeze referee"], "clocks": ["freeze RabbitMQ", "memory alarm"]}
+EXPOSED_BY = {
+    "fencing": ["freeze referee"],
+    "clocks": ["freeze RabbitMQ", "memory alarm"],
+    "gateways": ["kill both gateways", "freeze gateway"],
+}
 
 
 def _break_fencing():
@@ -21,8 +25,17 @@ def _break_clocks():
     clocks._RECONNECT_SECONDS = 0
 
 
+def _break_gateways():
+    """Timeouts no longer pass through the player's gateway, and its death restarts no clock."""
+    from seabattle_referee import clocks, outbound
+
+    publish = outbound.Publisher.publish_to_self
+    outbound.Publisher.publish_to_self = lambda self, commands, gateway=None: publish(self, commands)
+    clocks.Clocks.restart_after = lambda self, gone, other: None
+
+
 if __name__ == "__main__":
     from seabattle_cli import main
 
-    {"fencing": _break_fencing, "clocks": _break_clocks}[sys.argv.pop(1)]()
+    {"fencing": _break_fencing, "clocks": _break_clocks, "gateways": _break_gateways}[sys.argv.pop(1)]()
     main()
