@@ -5,7 +5,7 @@ import json
 import socket
 import sys
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from random import Random
 from urllib.parse import urlsplit
 
@@ -217,3 +217,15 @@ def test_a_silent_bot_loses_on_time_whether_or_not_it_stays_connected(site, lapt
         bot.hears(want="fire", game=second["game"])
     standings = {row["bot"]: row for row in laptop.finish(process)["standings"]}
     assert standings[name]["losses_by_reason"] == {"timeout": 2}
+
+
+def test_a_handshake_that_was_given_up_ousts_nobody(served):
+    """A slow network can deliver it after the connection that the bot made in its place."""
+    url = served.url_as(*served.add_account())
+    with Socket(url) as live, ExitStack() as held:
+        live.hello()
+        silent = [held.enter_context(Socket(url)) for _ in range(limits.SILENT_SOCKETS + 1)]
+        assert silent[0].close_code() == 1008
+        live.hello()
+        silent[-1].hello()
+        assert live.close_code() == silent[1].close_code() == 4001

@@ -165,13 +165,17 @@ async def test_the_arenas_limit_and_the_sweep(monkeypatch):
 
 def test_the_organiser_can_close_guests_and_metrics(tmp_path, served):
     assert served.get("/metrics").is_success
-    with running_arena({"SEABATTLE_GUESTS": "off", "SEABATTLE_METRICS": "off"}, tmp_path, ["all"]) as site:
+    with running_arena({}, tmp_path, ["all"]) as site:
+        made = (guest := Guest(site.url)).challenge("random")
+        site.cli.env |= {"SEABATTLE_GUESTS": "off", "SEABATTLE_METRICS": "off"}
+        site.restart("all")
         assert site.get("/metrics").status_code == 404
         assert site.json("/api/rivals") == {"guests": False, "built_ins": [], "accounts": []}
         headers = {"Origin": site.url, "Cookie": f"seabattle_guest={'0' * 32}"}
         for path in ("guest", "challenges"):
             assert httpx.post(f"{site.url}/api/{path}", headers=headers, trust_env=False).status_code == 403
-        assert refusal(Socket, site.url, "?challenge=x", additional_headers=headers).status_code == 403
+        with guest.sit(made) as seat:  # A game that is under way may be finished.
+            seat.hears(want="place_fleet")
         for path in ("/", "/docs", "/static/main.js"):
             head = httpx.head(site.url + path, trust_env=False)
             assert (head.status_code, head.content) == (200, b"")

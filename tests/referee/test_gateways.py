@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from seabattle_bus.link import Message
-from seabattle_bus.shared import BacklogError, ReplacedError, SharedLink
+from seabattle_bus.shared import ReplacedError, SharedLink, SlowError
 from seabattle_protocol import names
 from seabattle_protocol.messages import AbortGame, encode
 from seabattle_service.tasks import background
@@ -121,7 +121,7 @@ async def test_a_client_that_reads_nothing_is_dropped_and_the_others_play_on(rig
     async with gateway(rig, "one") as shared, anna_through(rig, shared, 2000):
         for number in range(5):
             await rig.create(f"g-{number}")
-        with pytest.raises(BacklogError):
+        with pytest.raises(SlowError):
             await rig.anna.heard()
         async with shared.connect("boris", 10**6) as link:
             assert (

@@ -8,10 +8,11 @@ import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from itertools import chain
 
 import msgspec
 
-from seabattle_protocol import names
+from seabattle_protocol import limits, names
 from seabattle_protocol.lines import pack
 from seabattle_protocol.messages import REPLACED, Connected, Disconnected, Replaced, TimeOut, encode
 
@@ -27,8 +28,8 @@ class ReplacedError(DismissedError):
         super().__init__(REPLACED.message)
 
 
-class BacklogError(BusError):
-    """The account does not read what it is sent."""
+class SlowError(BusError):
+    """The client does not keep up its side."""
 
 
 class SharedLink:
@@ -37,6 +38,7 @@ class SharedLink:
         self.link = link
         self.process = process
         self.accounts: dict[str, AccountLink] = {}
+        self._silent: dict[str, list[AccountLink]] = {}  # By account: those that have sent nothing yet.
         self._clock = clock
         self._waited = -clock.lost if clock else 0.0
         self._number = 0
@@ -61,7 +63,7 @@ class SharedLink:
         finally:
             sending.cancel()
             self.link.fail(BusError("the link is closed"))
-            for one in self.accounts.values():
+            for one in chain(self.accounts.values(), *self._silent.values()):
                 one.fail(BusError("the link to the broker is lost"))
 
     def bus(self, account: str, most_unread: float = float("inf")) -> "AccountBus":
@@ -71,18 +73,35 @@ class SharedLink:
     @asynccontextmanager
     async def connect(self, account: str, most_unread: float) -> AsyncIterator["AccountLink"]:
         self.link.check()
-        if older := self.accounts.get(account):
-            older.fail(ReplacedError())
         self._number = max(self._number + 1, int(time.time() * 1_000_000))
-        one = self.accounts[account] = AccountLink(self, account, self._number, most_unread)
+        one = AccountLink(self, account, self._number, most_unread)
+        (silent := self._silent.setdefault(account, [])).append(one)
+        if len(silent) > limits.SILENT_SOCKETS:
+            silent.pop(0).fail(SlowError("this account has newer connections, and this one has said nothing"))
         try:
             yield one
         finally:
             one.fail(BusError("the link is closed"))
+            self._end_silence(one)
             if self.accounts.get(account) is one:
                 del self.accounts[account]
             if one.has_spoken:
                 self.send(None, names.LOBBY, encode(Disconnected(account, one.number)))
+
+    def take_over(self, one: "AccountLink") -> None:
+        """At its first line. A handshake is not enough: one that its client gave up may arrive late."""
+        self._end_silence(one)
+        for other in (self.accounts.get(one.account), *self._silent.get(one.account, ())):
+            if other and other.number < one.number:
+                other.fail(ReplacedError())
+        self.accounts[one.account] = one
+        self.send(None, names.LOBBY, encode(Connected(one.account, one.number)))
+
+    def _end_silence(self, one: "AccountLink") -> None:
+        if one in (silent := self._silent.get(one.account, [])):
+            silent.remove(one)
+        if not silent:
+            self._silent.pop(one.account, None)
 
     def send(self, account: str | None, key: str, lines: bytes) -> None:
         self._outbox[account, key].append(lines)
@@ -150,8 +169,8 @@ class AccountLink(BotLink):
         super().__init__()
         self.number = number
         self.has_spoken = False
+        self.account = account
         self._shared = shared
-        self._account = account
         self._most_unread = most_unread
         self._unread = 0
 
@@ -159,7 +178,7 @@ class AccountLink(BotLink):
         self._unread += len(delivery.body)
         if self._unread > self._most_unread:
             self._arrived.clear()
-            self.fail(BacklogError(f"over {self._most_unread:,} bytes were waiting to be read"))
+            self.fail(SlowError(f"over {self._most_unread:,} bytes were waiting to be read"))
         else:
             super().arrive(delivery)
 
@@ -170,11 +189,11 @@ class AccountLink(BotLink):
 
     async def publish(self, messages: Sequence[Message]) -> None:
         self.check()
-        if not self.has_spoken:  # No sooner, or it would count as online with its last hello's capacity.
+        if not self.has_spoken:
             self.has_spoken = True
-            self._shared.send(None, names.LOBBY, encode(Connected(self._account, self.number)))
+            self._shared.take_over(self)
         for message in messages:
-            self._shared.send(self._account, message.key, message.body)
+            self._shared.send(self.account, message.key, message.body)
 
     async def consume(self, queue: str) -> None:
         pass

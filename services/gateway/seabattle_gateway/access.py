@@ -65,8 +65,13 @@ class Access:
         return cookie and sha256(cookie.encode()).hexdigest()
 
     def require_guest(self, request: HTTPConnection) -> str:
-        """For a write or a WebSocket."""
+        """For a write."""
         self._check_guests(request)
+        return self.require_cookie(request)
+
+    def require_cookie(self, request: HTTPConnection) -> str:
+        """For a WebSocket. A game that is under way when guests are turned off may be finished."""
+        self.check_origin(request, needed=True)
         if guest := self.guest(request):
             return guest
         raise _NoCookieError("playing needs the cookie from POST /api/guest")

@@ -1,6 +1,7 @@
 """Everyone who is connected: who may come in, and who must leave."""
 
 import asyncio
+import collections
 import math
 from contextlib import suppress
 from functools import partial
@@ -51,10 +52,10 @@ class Players:
         self._access = access
         self._pacing = pacing
         self._change_user = change_user
-        self._sockets = 0
+        self._sockets = collections.Counter[str]()  # By kind.
         self._registered: dict[BotLink, _Admitted] = {}
         self._flooders: asyncio.Queue[str] = asyncio.Queue()
-        SOCKETS.set_function(lambda: self._sockets)
+        SOCKETS.set_function(self._sockets.total)
 
     async def serve(self, socket: WebSocket) -> None:
         try:
@@ -65,7 +66,7 @@ class Players:
             return
         most_unread = {kinds.GUEST: limits.GUEST_UNREAD_BYTES, kinds.RUN: math.inf}.get(player.kind)
         async with shared.connect(player.account, most_unread or limits.UNREAD_BYTES) as link:
-            self._sockets += 1
+            self._sockets[player.kind] += 1
             if player.standing:
                 self._registered[link] = player
             try:
@@ -73,15 +74,17 @@ class Players:
                     await socket.accept()
                     await Session(socket, link, partial(self._pace, player)).run()
             finally:
-                self._sockets -= 1
+                self._sockets[player.kind] -= 1
                 self._registered.pop(link, None)
 
     async def _admit(self, socket: WebSocket) -> _Admitted:
-        if self._sockets >= limits.SOCKETS:
+        if self._sockets.total() >= limits.SOCKETS:
             raise TooManyError(f"a gateway may have {limits.SOCKETS:,} connections")
         # The page may come with a proxy's password, which is none of ours.
         if (challenge := socket.query_params.get("challenge")) is not None:
-            guest = self._access.require_guest(socket)
+            guest = self._access.require_cookie(socket)
+            if self._sockets[kinds.GUEST] >= limits.GUEST_SOCKETS:
+                raise TooManyError(f"a gateway may have {limits.GUEST_SOCKETS:,} guests' connections")
             player = _Admitted(await self._database.read(challenges.seat_of, challenge, guest), kinds.GUEST)
         elif (login := await self._access.login(socket)) is None:
             raise LoginError("give a registered bot's name and password")

@@ -9,7 +9,7 @@ import msgspec
 from fastapi import WebSocket, WebSocketDisconnect
 
 from seabattle_bus.link import BotLink, BusError, DismissedError, to_referee
-from seabattle_bus.shared import BacklogError, ReplacedError
+from seabattle_bus.shared import ReplacedError, SlowError
 from seabattle_protocol import names
 from seabattle_protocol.lines import split_lines
 from seabattle_protocol.messages import REPLACED, Error, encode
@@ -93,7 +93,7 @@ class Session:
             code, line = (_DISMISSED, error.line) if isinstance(error, FinalError) else (_REPLACED, REPLACED)
             await self._socket.send_text(encode(line).decode())
             await self._socket.close(code, line.message)
-        elif isinstance(error, TooFastError | BacklogError):
+        elif isinstance(error, TooFastError | SlowError):
             await self._socket.close(_TOO_FAST, str(error))
         else:
             await self._socket.close(_TRY_AGAIN, "the gateway is stopping, or has lost its broker")
