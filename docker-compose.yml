@@ -8,12 +8,10 @@ x-seabattle: &seabattle
   init: true
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
-  environment:
+  environment: &settings
     SEABATTLE_SECRETS_DIR: /secrets
     SEABATTLE_MANAGEMENT_URL: http://rabbitmq:15672
     SEABATTLE_PUBLIC_BROKER: ${SEABATTLE_PUBLIC_HOST:-127.0.0.1}:${SEABATTLE_AMQP_PORT:-5672}
-    SEABATTLE_GUESTS: ${SEABATTLE_GUESTS:-on}
-    SEABATTLE_METRICS: ${SEABATTLE_METRICS:-on}
   volumes:
     - secrets:/secrets:ro
 
@@ -109,6 +107,11 @@ services:
   query:
     <<: *service
     command: [seabattle, serve, web, --host, 0.0.0.0, --port, "8000"]
+    environment:
+      <<: *settings
+      SEABATTLE_GUESTS: ${SEABATTLE_GUESTS:-on}
+      SEABATTLE_METRICS: ${SEABATTLE_METRICS:-on}
+      FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-127.0.0.1}
     ports:
       - ${SEABATTLE_LISTEN:-127.0.0.1}:${SEABATTLE_API_PORT:-8000}:8000
 

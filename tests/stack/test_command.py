@@ -31,6 +31,15 @@ def test_up_env_and_down(cli):
         assert (shown["players"], shown["live"]) == (["far", "random"], False)
         for words in ("-4 starts: traditional against random", "-4 against random is over: "):
             until(lambda words=words: words in (cli.folder / "spawned.log").read_text())
+        rivals = f"{cli.env['SEABATTLE_API_URL']}/api/rivals"
+        assert httpx.get(rivals, trust_env=False).json()["built_ins"]
+        web = Daemon(cli.folder / "home/stack/services", "query")
+        given = web.process().environ()
+        assert "//seabattle.gateway:" in given["SEABATTLE_BROKER_URL"] and not given["SEABATTLE_SIGNING_KEY"]
+        for switch in ({"SEABATTLE_GUESTS": "off"}, {}):  # It takes effect at once, and outlasts a crash.
+            cli.run("stack", "up", "--listen", "127.0.0.2", **switch)
+            assert not httpx.get(rivals, trust_env=False).json()["guests"]
+            web.kill()
         Daemon(cli.folder / "home/stack/services", "director").kill()
         assert "only partly up" in cli.out("stack", "status", code=1)
     finally:

@@ -1,5 +1,6 @@
 """`stack`: private servers, and the services in the background."""
 
+import json
 import shlex
 import sys
 import time
@@ -69,16 +70,31 @@ def up(listen: str, programs: Programs, *, services: bool) -> None:
         if (files.read(stack.folder / "listen") or LOOPBACK) != listen:
             stack.stop_service("query")
             files.write(stack.folder / "listen", listen)
+        switches = _switches(stack, settings)
         env = _environment(settings)
         migrated = run_async(_upgrade(settings, env))
         if services:
             for name in SERVICES if migrated else ():
                 stack.stop_service(name)  # Any that is running is of the release before.
-            _start_services(stack, env, listen)
+            _start_services(stack, env | switches, listen)
     print(f"Postgres and RabbitMQ are up. Bots connect to {env['SEABATTLE_PUBLIC_BROKER']}.")
     if services:
         print(f"The page and the API are at {env['SEABATTLE_API_URL']}")
     print(f"To use them in this shell: {stack_view.USE_IT}")
+
+
+def _switches(stack: Stack, settings: Settings) -> dict[str, str]:
+    """They are remembered, so that an `up` after a crash opens nothing that the organiser had closed."""
+    path = stack.folder / "switches.json"
+    kept: dict[str, str] = json.loads(files.read(path) or "{}")
+    given = {
+        f"SEABATTLE_{name.upper()}": "on" if is_on else "off"
+        for name, is_on in settings.model_dump(include={"guests", "metrics"}, exclude_unset=True).items()
+    }
+    if (switches := kept | given) != kept:
+        stack.stop_service("query")
+        files.write(path, json.dumps(switches))
+    return switches
 
 
 def _start_services(stack: Stack, env: dict[str, str], listen: str) -> None:
@@ -97,7 +113,9 @@ def _start_services(stack: Stack, env: dict[str, str], listen: str) -> None:
             "--port",
             str(port),
         ]
-        stack.start_service(name, argv, env | _withheld(name, env))
+        # Only the web address is public, so the others' metrics stay open.
+        private = {} if name == "query" else {"SEABATTLE_METRICS": "on"}
+        stack.start_service(name, argv, env | private | _withheld(name, env))
         near = {"0.0.0.0": LOOPBACK, "::": "[::1]"}.get(host) or reachable_host(host)
         health[name] = f"http://{near}:{port}/readyz"
     deadline = time.monotonic() + _READY_SECONDS
@@ -135,7 +153,9 @@ def status(*, as_json: bool) -> bool:
     stack = _stack(settings)
     servers = stack.servers_running()
     parts = servers | {name: stack.service_running(name) for name in SERVICES}
-    parts["gateway"] = parts["query"]
+    parts["gateway"] = (
+        parts["query"] and "worker" in stack.services_started()
+    )  # An older release has neither.
     is_up = all(servers.values()) and all(map(stack.service_running, stack.services_started()))
     env = _environment(settings) if all(servers.values()) else {}
     in_use = settings.database_url and settings.database_url.get_secret_value() == env.get(
