@@ -76,7 +76,7 @@ function play(url) {
   const pinging = setInterval(() => socket.readyState === WebSocket.OPEN && socket.ping(), 2000);
   let isFinal = false;
   socket.on("pong", () => silence.refresh());
-  socket.on("open", () => socket.send(JSON.stringify({ type: "hello", capacity: 16, challenges: true })));
+  socket.on("open", () => socket.send(JSON.stringify({ type: "hello", capacity: 16 })));
   socket.on("message", (frame) => {
     const lines = String(frame).split("\n").flatMap((line) => replies(JSON.parse(line), games));
     if (lines.length) socket.send(lines.map((line) => JSON.stringify(line)).join("\n"));

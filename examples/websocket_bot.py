@@ -79,7 +79,7 @@ def reply(line: Json, games: dict[str, Game]) -> Json | None:
 def play(url: str) -> None:
     games: dict[str, Game] = {}  # `hello` brings every open game again, with its whole history.
     with connect(url, ping_interval=2, ping_timeout=8) as socket:
-        socket.send(json.dumps({"type": "hello", "capacity": 16, "challenges": True}))
+        socket.send(json.dumps({"type": "hello", "capacity": 16}))
         for frame in socket:
             replies = [reply(json.loads(line), games) for line in str(frame).split("\n")]
             if lines := [json.dumps(one) for one in replies if one]:

@@ -134,9 +134,13 @@ def test_serve_all_keeps_its_games_across_a_kill_and_other_commands_work_beside_
         until(lambda: site.get(f"/api/tournaments/{cup}").json().get("playing"))
         own = cli.json("match", "hunter", "random", "--games", 2)
         assert own["games"] == 2
-        for killed in (process, site.processes["all"]):
-            killed.kill()
-            killed.wait()
+        site.processes["all"].kill()
+        until(
+            lambda: (
+                "cannot reach the arena" in (cli.folder / "spawned.log").read_text().partition("Warning")[2]
+            )
+        )
+        process.kill()
         before = cli.json("tournament", "status", cup)["games"]
         assert "seabattle serve all" in cli.error("tournament", "resume", cup)
         assert "seabattle serve all" in cli.error("match", "@ada", "random")

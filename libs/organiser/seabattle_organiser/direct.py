@@ -29,6 +29,7 @@ class DirectArena(Arena):
     def __init__(self, database: Database) -> None:
         self.database = database
         self._projector = Projector(database)
+        self._ratings = Ratings(database)
         self._projecting = asyncio.Lock()
 
     @abstractmethod
@@ -69,8 +70,7 @@ class DirectArena(Arena):
 
     async def ratings(self, rules: str | None) -> list[Ladder]:
         await self._catch_up()
-        async with self._projecting:  # However many ask, one fit runs at a time.
-            return await Ratings(self.database).rating_lists(rules)
+        return await self._ratings.rating_lists(rules)
 
     async def keys(self) -> list[str]:
         return await self.database.read(keys.newest_first)
@@ -93,8 +93,7 @@ class DirectArena(Arena):
     async def thinking_ms(self, bots: Collection[str]) -> dict[str, float | None]:
         if self.embedded:
             await self._catch_up()
-        rated = Ratings(self.database)
-        careers = {bot: await rated.career(bot) for bot in bots}
+        careers = {bot: await self._ratings.career(bot) for bot in bots}
         return {
             bot: one.records[0].thinking_ms if one and one.records else None for bot, one in careers.items()
         }

@@ -59,9 +59,9 @@ class TournamentRun:
         withdrawals = map(Withdraw, self.lineup.broken if self.lineup else ())
         job = self.run.as_job() if self.lineup and self.lineup.left_to_arena else None
         request, settled = await submit([self.command, *withdrawals], job), False
-        holdups = Holdups(self.arena)
+        holdups, is_reached = Holdups(self.arena), True
         while True:
-            with suppress(UnavailableError):
+            try:
                 settled = settled or await self._is_settled(request)
                 if stream:
                     await catch_up(arena, stream)
@@ -72,6 +72,11 @@ class TournamentRun:
                 if stop.is_set() and self.throwaway and give_up_at is None:
                     await submit([Cancel()])
                     give_up_at = time.monotonic() + _CANCEL_SECONDS
+                is_reached = True
+            except UnavailableError as error:
+                if is_reached:
+                    arena.warn(f"{error}; trying again")
+                is_reached = False
             leaving = stop.is_set() and time.monotonic() > (give_up_at or 0)
             if stream and (stream.signed or leaving):
                 return stream.tournament

@@ -68,7 +68,12 @@ def token() -> None:
     """Print the token that `--arena` needs, as in http://organiser:TOKEN@HOST:PORT."""
     from ..settings import read_settings
 
-    print(read_settings().token())
+    if (settings := read_settings()).arena_url:
+        print(
+            "This is this machine's token. For SEABATTLE_ARENA_URL, run this on that arena's.",
+            file=sys.stderr,
+        )
+    print(settings.token())
 
 
 @db.command()

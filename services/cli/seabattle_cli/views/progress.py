@@ -38,7 +38,8 @@ def _remark(tournament: Tournament, holdup: Holdup | None) -> str:
     if holdup and holdup.absent:
         return f"waiting up to {tournament.setup.wait_ms // 1000} s for @{', @'.join(holdup.absent[:5])}"
     if holdup:
-        return f"waiting for @{', @'.join(holdup.online[:5])}, online but busy in other tournaments"
+        busy = ", @".join(holdup.online[:5])
+        return f"waiting for @{busy}, online but busy in other tournaments or with a person"
     return f"LLR {tournament.sprt.llr:+.2f}" if tournament.sprt else ""
 
 

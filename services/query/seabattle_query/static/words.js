@@ -13,7 +13,7 @@ export const term = (group, word) => (`${group}.${word}` in PHRASES ? say(`${gro
 
 export const letter = (x) => LETTERS[preferences.columns][x] ?? "?";
 
-export const cellName = ([x, y]) => `${letter(x)}${y + 1}`;
+export const cellName = ([x, y]) => `${letter(x).replace("З", "З-")}${y + 1}`; // Or З2 would read as 32.
 
 export const number = (value, options) => value.toLocaleString(preferences.language, options);
 
