@@ -4,10 +4,12 @@ import asyncio
 import json
 import random
 import subprocess
+import sys
 import time
 from contextlib import AsyncExitStack, ExitStack, suppress
 from functools import partial
 from itertools import product
+from pathlib import Path
 from statistics import quantiles
 from typing import Any
 
@@ -63,6 +65,14 @@ def _has(rig: Rig, url: str, text: str) -> bool:
 def _person(rig: Rig, url: str, token: str) -> None:
     row("  alone", asyncio.run(_shots(url)), "ms")
     arena = url.replace("//", f"//organiser:{token}@")
+    with subprocess.Popen(
+        [sys.executable, "-m", "benchmarks.careless_sockets", arena], cwd=Path(__file__).parents[1]
+    ) as careless:
+        wait = asyncio.run(_shots(url))
+        if careless.poll() is not None:
+            raise SystemExit("the careless clients have stopped")
+        careless.terminate()
+    row("  beside clients that flood, or read nothing", wait, "ms")
     for what, bot in (("random", "random"), ("the Python starter", "remote-starter/bot.py:MyBot")):
         with ExitStack() as running:
             running.callback(
