@@ -21,7 +21,7 @@ from seabattle_accounts.users import without_broker
 from seabattle_stack.daemon import wait_until
 from seabattle_store.postgres import Postgres
 
-from .rig import SERVICES, Rig, rate
+from .rig import SERVICES, Rig, rate, stop
 from .table import at_least, at_most, in_turns, row
 
 _IDLE = 1000
@@ -51,7 +51,7 @@ def run(rig: Rig) -> None:
     print("  the same embedded, where one process does everything")
     url = f"http://127.0.0.1:{(port := rig.stack.port('embedded'))}"
     with ExitStack() as running:
-        running.callback(_stop, rig.start("serve", "all", "--port", port, embedded=True, quiet=True))
+        running.callback(stop, rig.start("serve", "all", "--port", port, embedded=True, quiet=True))
         wait_until(lambda: _has(rig, f"{url}/api/rivals", "admiral"), 60)
         _person(rig, url, rig.run("organiser", "token", embedded=True).decode().strip())
 
@@ -76,7 +76,7 @@ def _person(rig: Rig, url: str, token: str) -> None:
     for what, bot in (("random", "random"), ("the Python starter", "remote-starter/bot.py:MyBot")):
         with ExitStack() as running:
             running.callback(
-                _stop, rig.start("match", bot, "hunter", "--games", 999_999, "--arena", arena, quiet=True)
+                stop, rig.start("match", bot, "hunter", "--games", 999_999, "--arena", arena, quiet=True)
             )
             if not wait_until(lambda: _has(rig, f"{url}/api/games?live=true", "match-t"), 60):
                 raise SystemExit("the match does not start")
@@ -88,16 +88,11 @@ def _url(rig: Rig, name: str, password: str) -> str:
     return rig.url().replace("//", f"//{name}:{password}@")
 
 
-def _stop(process: "subprocess.Popen[bytes]") -> None:
-    process.terminate()
-    process.communicate()
-
-
 def _pace(rig: Rig, bot: str, capacity: int, games: int, urls: list[str]) -> float:
     with ExitStack() as running:
         for url in urls:
             running.callback(
-                _stop, rig.start("bot", "run", bot, "--url", url, "--capacity", capacity, quiet=True)
+                stop, rig.start("bot", "run", bot, "--url", url, "--capacity", capacity, quiet=True)
             )
         return rate(rig.match("@near", "@far", "--games", games))
 

@@ -12,7 +12,7 @@ from seabattle_protocol import names
 from seabattle_stack.daemon import wait_until
 
 from .careless import HABITS, OLD_GAMES, SECONDS
-from .rig import Rig
+from .rig import Rig, stop
 from .table import at_least, at_most
 
 _THINKING_MS = 25
@@ -35,12 +35,12 @@ def run(rig: Rig) -> None:
         owner = rig.start("bot", "run", "random", "--url", urls["careless"], quiet=True)
         old = rig.match("@careless", "random", "--games", OLD_GAMES)["id"]
         other = rig.match("hunter", "random", "--games", OLD_GAMES)["id"]
-        _stop(owner)
+        stop(owner)
         for name in ("one", "two", "silent"):
             bot = rig.start(
                 "bot", "run", f"{name}={sys.executable} {script} {name}", "--url", urls[name], quiet=True
             )
-            running.callback(_stop, bot)
+            running.callback(stop, bot)
         honest, partition = _begin(rig, running, "@one", "@two", "--rules", "flying-dutchman")
         silent, _ = _begin(
             rig, running, "@silent", "random", "--move-ms", 500, "--games", 9999, partition=partition
@@ -49,20 +49,15 @@ def run(rig: Rig) -> None:
             _measure(rig, habit, [names.route(partition), old, other], honest, silent)
 
 
-def _stop(process: "subprocess.Popen[bytes]") -> None:
-    process.terminate()
-    process.communicate()
-
-
 def _begin(rig: Rig, running: ExitStack, *args: object, partition: int | None = None) -> tuple[str, int]:
     """A match, started again until its games are in that partition. Gives its id and its partition."""
     while True:
         process = rig.start("match", *args, quiet=True)
         match, found = _first_game(rig, set(rig.folder.glob("runs/*")))
         if partition in (None, found):
-            running.callback(_stop, process)
+            running.callback(stop, process)
             return match, found
-        _stop(process)
+        stop(process)
 
 
 def _first_game(rig: Rig, earlier: set[Path]) -> tuple[str, int]:

@@ -32,6 +32,11 @@ def rate(report: Report) -> float:
     return float(report["moves"] / report["seconds"])
 
 
+def stop(process: "subprocess.Popen[bytes]") -> None:
+    process.terminate()
+    process.communicate()
+
+
 def timed(work: Callable[[], object]) -> float:
     began = time.perf_counter()
     work()
