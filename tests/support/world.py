@@ -26,7 +26,7 @@ from seabattle_store.append import append
 from seabattle_store.database import Database, StoreError
 from seabattle_store.export import tournament_lines
 from seabattle_store.partition_keeper import PartitionKeeper
-from seabattle_store.tournaments import load_tournament
+from seabattle_store.tournaments import load_tournament, pages_in
 from tests.support.games import SIGNER
 from tests.support.rig import scratch_database
 from tests.support.virtual import as_virtual_test
@@ -219,7 +219,7 @@ class World:
 
     async def finished(self, name):
         async with asyncio.timeout(600):
-            while not ((reader := await load_tournament(self.database, name)) and reader.signed):
+            while not ((reader := await load_tournament(pages_in(self.database), name)) and reader.signed):
                 await asyncio.sleep(1)
         return reader.tournament
 

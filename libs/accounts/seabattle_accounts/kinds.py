@@ -2,12 +2,13 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import Connection, delete, exists, select
+from sqlalchemy import Connection, delete, select
 
 from seabattle_protocol import names
+from seabattle_store import requests
 from seabattle_store.database import now, upsert
 from seabattle_store.leases import LEASE_MS
-from seabattle_store.tables import OPEN, accounts, connections, hellos, leases, requests, streams
+from seabattle_store.tables import accounts, connections, hellos, leases
 
 # A bot that its author runs, and logs in with a password.
 REGISTERED = "registered"
@@ -26,9 +27,8 @@ def add_run_accounts(connection: Connection, tournament: str, bots: Collection[s
 
 
 def may_go_on(connection: Connection, tournament: str) -> bool:
-    """Whether it is unfinished, or has a request waiting. If so, its accounts are still needed."""
-    unfinished = exists().where(OPEN, streams.c.id == tournament)
-    return bool(connection.scalar(select(unfinished | exists().where(requests.c.tournament == tournament))))
+    """If so, its accounts are still needed."""
+    return bool(connection.scalar(select(requests.may_go_on(tournament))))
 
 
 def run_accounts(connection: Connection, tournament: str) -> list[str]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import msgspec
 
 from seabattle_bus.link import Bus
-from seabattle_errors import CommandError, InputError, error_with
+from seabattle_errors import CommandError, InputError
 from seabattle_protocol.messages import encode
 from seabattle_protocol.names import check_name
 from seabattle_store import requests
@@ -73,9 +73,7 @@ async def through_director(database: Database, change: Change) -> None:
     request = await database.write(requests.submit, USER_REQUESTS, "", encode(change))
     database.announce()
     for _ in range(int(_ANSWER_SECONDS / _POLL_SECONDS)):
-        if outcome := await database.read(requests.outcome_of, request):
-            if outcome.refusal:
-                raise error_with(outcome.status, outcome.refusal)
+        if await requests.is_granted(database, request):
             return
         await asyncio.sleep(_POLL_SECONDS)
     raise CommandError("no director has answered, and one must make the account's user on the broker")

@@ -4,10 +4,11 @@ An account's connection costs no queue and no broker user, and all the lines tha
 """
 
 import asyncio
+import math
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from itertools import chain
 
 import msgspec
@@ -66,12 +67,12 @@ class SharedLink:
             for one in chain(self.accounts.values(), *self._silent.values()):
                 one.fail(BusError("the link to the broker is lost"))
 
-    def bus(self, account: str, most_unread: float = float("inf")) -> "AccountBus":
-        """A connection fails once `most_unread` bytes are waiting to be taken."""
-        return AccountBus(self, account, most_unread)
+    def bus(self, account: str) -> "AccountBus":
+        return AccountBus(self, account)
 
     @asynccontextmanager
     async def connect(self, account: str, most_unread: float) -> AsyncIterator["AccountLink"]:
+        """It fails once `most_unread` bytes are waiting to be taken."""
         self.link.check()
         self._number = max(self._number + 1, int(time.time() * 1_000_000))
         one = AccountLink(self, account, self._number, most_unread)
@@ -150,16 +151,13 @@ class SharedLink:
 
 
 class AccountBus:
-    def __init__(self, shared: SharedLink, account: str, most_unread: float) -> None:
+    def __init__(self, shared: SharedLink, account: str) -> None:
         self.user = names.broker_user(account)
         self._shared = shared
         self._account = account
-        self._most_unread = most_unread
 
-    @asynccontextmanager
-    async def connect(self) -> AsyncIterator["AccountLink"]:
-        async with self._shared.connect(self._account, self._most_unread) as link:
-            yield link
+    def connect(self) -> AbstractAsyncContextManager[BotLink]:
+        return self._shared.connect(self._account, math.inf)
 
 
 class AccountLink(BotLink):

@@ -7,7 +7,7 @@ from .masks import cells_of, shifted
 from .rules import Ruleset
 
 
-def _reach(rules: Ruleset, board: Board) -> tuple[range, range]:
+def reach(rules: Ruleset, board: Board) -> tuple[range, range]:
     """The shifts, along each axis, that keep the whole outline in its zone."""
     x0, y0, x1, y1 = rules.zones[rules.fleet[0].zone]
     xs, ys = zip(*cells_of(board.units[0]), strict=True)
@@ -15,12 +15,12 @@ def _reach(rules: Ruleset, board: Board) -> tuple[range, range]:
 
 
 def legal_shifts(rules: Ruleset, board: Board) -> list[Shift]:
-    across, down = _reach(rules, board)
+    across, down = reach(rules, board)
     return [(dx, dy) for dy in down for dx in across if not shifted(board.afloat, dx, dy) & board.fired]
 
 
 def check_shift(rules: Ruleset, board: Board, by: Shift) -> None:
-    across, down = _reach(rules, board)
+    across, down = reach(rules, board)
     if by[0] not in across or by[1] not in down:
         raise Fault(
             "off_board",

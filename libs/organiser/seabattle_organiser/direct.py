@@ -19,9 +19,10 @@ from seabattle_readmodel.projector import Projector
 from seabattle_readmodel.ratings import Ladder, Ratings
 from seabattle_store import jobs, keys, leases, log
 from seabattle_store.database import Database
+from seabattle_store.requests import is_granted
 
 from .arena import Arena, BotStatus
-from .requests import is_granted, submit_request
+from .requests import submit_request
 from .saved_runs import Run
 
 

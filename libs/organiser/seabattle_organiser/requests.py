@@ -1,8 +1,7 @@
-"""Asking the director, and reading its answer."""
+"""Asking the director."""
 
 from sqlalchemy import Connection
 
-from seabattle_errors import error_with
 from seabattle_protocol.messages import encode
 from seabattle_protocol.requests import Request, request_body
 from seabattle_store import jobs, requests
@@ -27,11 +26,3 @@ async def submit_request(
     request = await database.write(store_request, partition, tournament, *commands, job=job)
     database.announce()
     return request
-
-
-async def is_granted(database: Database, request: int) -> bool:
-    """False while it waits. One that was refused raises, with the director's words."""
-    outcome = await database.read(requests.outcome_of, request)
-    if outcome and outcome.refusal:
-        raise error_with(outcome.status, outcome.refusal)
-    return outcome is not None

@@ -11,9 +11,9 @@ from typing import TypeAlias
 from seabattle_competition.commands import Cancel, Resume, Start, Withdraw
 from seabattle_competition.tournament import Tournament
 from seabattle_errors import ConflictError, UnavailableError
+from seabattle_store.tournaments import catch_up, load_tournament
 
 from .arena import Arena
-from .following import catch_up, load_tournament
 from .holdups import Holdup, Holdups
 from .lineup import Lineup
 from .saved_runs import Run
@@ -64,9 +64,9 @@ class TournamentRun:
             try:
                 settled = settled or await self._is_settled(request)
                 if stream:
-                    await catch_up(arena, stream)
+                    await catch_up(arena.tournament_page, stream)
                 elif settled or isinstance(self.command, Resume):
-                    stream = await load_tournament(arena, self.run.id)
+                    stream = await load_tournament(arena.tournament_page, self.run.id)
                 if stream:
                     watch(stream.tournament, await holdups.of(stream.tournament))
                 if stop.is_set() and self.throwaway and give_up_at is None:

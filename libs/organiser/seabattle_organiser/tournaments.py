@@ -10,10 +10,11 @@ from seabattle_competition.events import TournamentStarted
 from seabattle_competition.tournament import Tournament
 from seabattle_errors import CommandError, ConflictError, InputError
 from seabattle_protocol.tournament_stream import TournamentStream
+from seabattle_readmodel.histories import find_tournament
 from seabattle_runner.pool import open_pool
+from seabattle_store.tournaments import catch_up
 
 from .arena import Arena
-from .following import catch_up, find_tournament
 from .lineup import BrokenBotsError, line_up, problems_in, try_bots, with_titles
 from .plans import name_warnings
 from .runs import TournamentRun
@@ -78,7 +79,7 @@ async def resume(arena: Arena, tournament: Tournament, capacity: int | None) -> 
 async def apply_action(arena: Arena, tournament: str, action: OrganiserAction) -> Tournament:
     """Returns once the action is in the tournament's stream, and a cancelled one is signed."""
     cancelling = isinstance(action, Cancel)
-    stream = await find_tournament(arena, tournament)
+    stream = await find_tournament(arena.tournament_page, tournament)
     decide(stream.tournament, action)  # Most refusals need not wait for a director.
     partition = (await arena.stream(tournament)).partition
     orphan = (arena.embedded or cancelling) and not await arena.has_runner(tournament)
@@ -98,7 +99,7 @@ async def _await_outcome(arena: Arena, request: int, stream: TournamentStream, *
         if ended_before and not granted:
             # An embedded director stops with its tournament, and may never read the request.
             raise ConflictError(f"{stream.tournament.id} is {stream.tournament.status}")
-        await catch_up(arena, stream)
+        await catch_up(arena.tournament_page, stream)
         if granted and (stream.signed or not until_signed):
             return
         await asyncio.sleep(0.05)

@@ -9,7 +9,7 @@ from seabattle_protocol.tournament_stream import TournamentStream
 from seabattle_store import log
 from seabattle_store.database import Database
 from seabattle_store.export import game_lines, tournament_lines
-from seabattle_store.tournaments import load_tournament
+from seabattle_store.tournaments import Pages, load_tournament
 
 
 async def find_game(database: Database, game: str) -> list[Entry]:
@@ -19,8 +19,8 @@ async def find_game(database: Database, game: str) -> list[Entry]:
     return found[game]
 
 
-async def find_tournament(database: Database, tournament: str) -> TournamentStream:
-    stream = await load_tournament(database, tournament) if names.STREAM_ID.fullmatch(tournament) else None
+async def find_tournament(pages: Pages, tournament: str) -> TournamentStream:
+    stream = await load_tournament(pages, tournament) if names.STREAM_ID.fullmatch(tournament) else None
     if stream is None:
         raise NotFoundError.named("tournament", tournament, see="seabattle tournament list")
     return stream

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from sqlalchemy import ColumnElement, Connection, case, delete, exists, func, insert, select, update
 
 from .database import now
+from .requests import may_go_on
 from .tables import OPEN, challenges, requests, streams
 
 Status: TypeAlias = Literal["waiting", "starting", "playing", "over"]
@@ -15,10 +16,7 @@ _STATUS = case(
     (~_C.started, "waiting"),
     (exists().where(_GAME, OPEN), "playing"),
     (exists().where(_GAME), "over"),
-    (
-        exists().where(OPEN, streams.c.id == _C.id) | exists().where(requests.c.tournament == _C.id),
-        "starting",
-    ),
+    (may_go_on(_C.id), "starting"),
     else_="over",
 )
 # From the few open streams, so that it costs the same however many games have ended.

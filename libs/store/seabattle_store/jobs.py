@@ -6,11 +6,10 @@ from seabattle_protocol import names
 
 from .database import insert_into, notify, now
 from .leases import LEASE_MS
-from .tables import OPEN, jobs, leases, requests, streams
+from .requests import may_go_on
+from .tables import jobs, leases
 
-_MAY_GO_ON = exists().where(OPEN, streams.c.id == jobs.c.tournament) | exists().where(
-    requests.c.tournament == jobs.c.tournament
-)
+_MAY_GO_ON = may_go_on(jobs.c.tournament)
 
 
 def add(connection: Connection, tournament: str, run: bytes) -> None:

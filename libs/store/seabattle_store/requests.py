@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import msgspec
-from sqlalchemy import Connection, bindparam, delete, insert, select
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, exists, insert, select
 
+from seabattle_errors import error_with
 from seabattle_protocol.messages import encode
 from seabattle_protocol.requests import Outcome
 
-from .database import notify, now
-from .tables import outcomes, requests
+from .database import Database, notify, now
+from .tables import OPEN, outcomes, requests, streams
 
 _KEPT_MS = 86_400_000
 _WAITING = (
@@ -51,3 +52,18 @@ def outcome_of(connection: Connection, request: int) -> Outcome | None:
     body = connection.scalar(select(outcomes.c.body).where(outcomes.c.request == request))
     # A director of schema 0001 that is still running deletes a request and stores nothing.
     return msgspec.json.decode(body or "{}", type=Outcome)
+
+
+async def is_granted(database: Database, request: int) -> bool:
+    """False while it waits. One that was refused raises, with the director's words."""
+    outcome = await database.read(outcome_of, request)
+    if outcome and outcome.refusal:
+        raise error_with(outcome.status, outcome.refusal)
+    return outcome is not None
+
+
+def may_go_on(tournament: str | ColumnElement[str]) -> ColumnElement[bool]:
+    """Whether it is unfinished, or has a request waiting."""
+    return exists().where(OPEN, streams.c.id == tournament) | exists().where(
+        requests.c.tournament == tournament
+    )

@@ -1,21 +1,36 @@
-"""Reading a tournament from the log."""
+"""Reading a tournament from the log, in a database or through a gateway."""
 
+from collections.abc import Awaitable, Callable
+from typing import TypeAlias
+
+from seabattle_protocol.entries import Entry
 from seabattle_protocol.tournament_stream import TournamentStream
 
 from . import log
 from .database import Database
 
-
-async def catch_up(database: Database, stream: TournamentStream) -> None:
-    async for entries in log.pages(database, stream.tournament.id, stream.seq):
-        stream.take(entries)
+# Gives a stream's entries after a seq, up to `log.PAGE` of them.
+Pages: TypeAlias = Callable[[str, int], Awaitable[list[Entry]]]
 
 
-async def load_tournament(database: Database, tournament: str) -> TournamentStream | None:
+def pages_in(database: Database) -> Pages:
+    return lambda stream, after: database.read(log.page, stream, after)
+
+
+async def catch_up(pages: Pages, stream: TournamentStream) -> None:
+    while True:
+        stream.take(page := await pages(stream.tournament.id, stream.seq))
+        if len(page) < log.PAGE:
+            return
+
+
+async def load_tournament(pages: Pages, tournament: str) -> TournamentStream | None:
     """None if there is no such tournament."""
-    first = await database.read(log.page, tournament, 0, 1)
-    if not first or first[0].type != "tournament_started":
+    page = await pages(tournament, 0)
+    if not page or page[0].type != "tournament_started":
         return None
-    stream = TournamentStream(first[0])
-    await catch_up(database, stream)
+    stream = TournamentStream(page[0])
+    stream.take(page[1:])
+    if len(page) == log.PAGE:
+        await catch_up(pages, stream)
     return stream

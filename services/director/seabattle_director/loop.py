@@ -29,7 +29,7 @@ from seabattle_store import leases, log, requests
 from seabattle_store.append import NewStream, append, commit
 from seabattle_store.database import Database
 from seabattle_store.partitions import holds_games
-from seabattle_store.tournaments import load_tournament
+from seabattle_store.tournaments import load_tournament, pages_in
 
 from .open_tournament import OpenTournament
 from .presence import Presence
@@ -81,7 +81,7 @@ class DirectorLoop:
         self._positions = await self._database.read(self._heads)
         for row in await self._database.read(log.open_streams, self._fence.partition):
             with self._leaving_if_unreadable(row.id):
-                stream = await load_tournament(self._database, row.id)
+                stream = await load_tournament(pages_in(self._database), row.id)
                 if stream is None:
                     _log.warning("stream_left", tournament=row.id, cause="it is not a tournament")
                     continue

@@ -11,7 +11,7 @@ from seabattle_store import requests
 from seabattle_store.database import Database
 from seabattle_store.partitions import USER_REQUESTS
 
-_POLL_SECONDS = 0.05
+_BUSY_SECONDS = 0.025
 _IDLE_SECONDS = 0.5
 _log = structlog.get_logger()
 
@@ -21,7 +21,7 @@ async def serve_user_requests(database: Database, change_user: ChangeUser) -> No
     rest = _IDLE_SECONDS
     while True:
         for request in await database.read(requests.waiting, USER_REQUESTS):
-            outcome, rest = Outcome(), _POLL_SECONDS / 2  # More may follow, as from a roster.
+            outcome, rest = Outcome(), _BUSY_SECONDS  # More may follow, as from a roster.
             try:
                 await change_user(read_change(request.body))
             except SeabattleError as error:

@@ -38,7 +38,7 @@ class Pacing:
             self._waste.forget(account)
         return flooding
 
-    def count_guest_frame(self, account: str, frame: bytes, lines: int, *_: int) -> None:
+    def count_guest_frame(self, account: str, frame: bytes, lines: int) -> None:
         if len(frame) > limits.GUEST_FRAME_BYTES:
             problem = f"a guest's frame may have {limits.GUEST_FRAME_BYTES:,} bytes"
         elif (

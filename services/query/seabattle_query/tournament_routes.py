@@ -17,6 +17,7 @@ from seabattle_service.responses import LINES, as_json, problems, text_of
 from seabattle_service.streaming import EventStream, Export
 from seabattle_store.database import Database
 from seabattle_store.export import tournament_lines
+from seabattle_store.tournaments import pages_in
 
 from .feeds import TournamentTail
 from .parameters import Paging
@@ -37,7 +38,7 @@ def tournament_routes(database: Database, tail: TournamentTail) -> APIRouter:
         ):
             return projected[tournament]
         # It may have begun since the projector last polled.
-        return str(tournament_row(await find_tournament(database, tournament))["report"])
+        return str(tournament_row(await find_tournament(pages_in(database), tournament))["report"])
 
     @routes.get("", response_model=TournamentPage)
     async def tournaments(wanted: Annotated[TournamentFilter, Query()]) -> Response:

@@ -64,14 +64,11 @@ class Publisher:
         for held, seat in seats:
             stream = held.stream
             events = [entry.body for entry in histories[stream.id][: stream.seq]]
-            tell = (
-                stream.game_over
-                if stream.receipt
-                else stream.prompt
-                if held.is_awaited(seat)
-                else stream.update
-            )
-            lines.setdefault(held.accounts[seat], []).append(tell(seat, events))
+            if stream.receipt:
+                line = stream.game_over(seat, events)
+            else:
+                line = stream.prompt(seat, events) if held.is_awaited(seat) else stream.update(seat, events)
+            lines.setdefault(held.accounts[seat], []).append(line)
         await self._publish(await self._addressed(lines))
 
     async def _addressed(self, lines: dict[str, list[bytes]]) -> list[Message]:

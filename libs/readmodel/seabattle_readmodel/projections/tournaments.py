@@ -12,7 +12,7 @@ from seabattle_protocol.tournament_stream import TournamentStream
 from seabattle_store import log, tables
 from seabattle_store.database import Database, upsert
 from seabattle_store.partitions import holds_games
-from seabattle_store.tournaments import catch_up, load_tournament
+from seabattle_store.tournaments import catch_up, load_tournament, pages_in
 
 from .base import Projection, skipping_unreadable
 
@@ -62,9 +62,9 @@ class Tournaments(Projection[list[Row]]):
 
     async def _caught_up(self, database: Database, tournament: str) -> TournamentStream | None:
         if stream := self._streams.get(tournament):
-            await catch_up(database, stream)
+            await catch_up(pages_in(database), stream)
         else:
-            stream = await load_tournament(database, tournament)
+            stream = await load_tournament(pages_in(database), tournament)
         if stream and not stream.signed:
             self._streams[tournament] = stream
         else:

@@ -14,12 +14,12 @@ from seabattle_competition.tournament import Tournament
 from seabattle_errors import InputError
 from seabattle_organiser import tournaments
 from seabattle_organiser.files import read_rules
-from seabattle_organiser.following import find_tournament
 from seabattle_organiser.forecast import forecast
 from seabattle_organiser.lineup import BrokenBotsError
 from seabattle_organiser.plans import read_tournament, setup_of
 from seabattle_organiser.runs import TournamentRun
 from seabattle_organiser.saved_runs import Run, new_run
+from seabattle_readmodel.histories import find_tournament
 from seabattle_runner.entrants import entrant_of, with_unique_names
 
 from ..arenas import arena_of, chosen_arena
@@ -96,7 +96,7 @@ class _Ending(NamedTuple):
 
 async def resume(name: str, capacity: int | None, *, as_json: bool) -> None:
     async with arena_of(name, to_play=True) as arena:
-        ending = _Ending((await find_tournament(arena, name)).tournament)
+        ending = _Ending((await find_tournament(arena.tournament_page, name)).tournament)
         if not ending.tournament.over:
             async with tournaments.resume(arena, ending.tournament, capacity) as running:
                 ending = await _play(running, quiet=as_json)
@@ -132,7 +132,7 @@ async def check(file: Path, *, as_json: bool) -> None:
 
 async def status(name: str, *, crosstable: bool, as_csv: bool, as_json: bool) -> None:
     async with chosen_arena() as arena:
-        report = report_of((await find_tournament(arena, name)).tournament)
+        report = report_of((await find_tournament(arena.tournament_page, name)).tournament)
     if as_csv and not as_json:
         print_csv(reports.crosstable_rows(report) if crosstable else reports.standings_rows(report))
     else:

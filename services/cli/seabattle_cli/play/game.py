@@ -30,7 +30,7 @@ from seabattle_engine import (
     parse_cell,
     random_fleet,
 )
-from seabattle_engine.masks import cells_of
+from seabattle_engine.dutchman import reach
 from seabattle_errors import InputError
 from seabattle_organiser.files import read_fleet
 from seabattle_runner.entrants import Entrant, base_seed, brain_of
@@ -148,11 +148,11 @@ class _TerminalGame:
 
     def _shift(self, dx: int, dy: int) -> MoveDutchman:
         game = self._sparring.stream.game
-        x0, y0, x1, y1 = game.rules.zones[game.rules.fleet[0].zone]
-        xs, ys = zip(*cells_of(game.boards[_PERSON].units[0]), strict=True)
-        left, right, up, down = x0 - min(xs), x1 - max(xs), y0 - min(ys), y1 - max(ys)
-        if not (left <= dx <= right and up <= dy <= down):
-            raise _OffBoardError(self._phrases.too_far.format(left=left, right=right, up=up, down=down))
+        xs, ys = reach(game.rules, game.boards[_PERSON])
+        if dx not in xs or dy not in ys:
+            raise _OffBoardError(
+                self._phrases.too_far.format(left=xs[0], right=xs[-1], up=ys[0], down=ys[-1])
+            )
         return MoveDutchman((dx, dy))
 
     def _cell(self, text: str) -> Cell:
