@@ -46,6 +46,7 @@ class InTurn:
 
 name, *urls = sys.argv[1:]
 record = os.open(f"{name}.told", os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+os.write(record, b"\n")  # A kill can cut a write short, and the next line must not join on to that one.
 brain = Thinker(Hunter, partial(derived_seed, name))
 asyncio.run(
     Witness(InTurn(urls), brain, partial(Hello, 24), partial(print, file=sys.stderr)).run(patient=True)

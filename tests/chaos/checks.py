@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections import Counter
 
 from benchmarks.probes import projection_lag
@@ -86,14 +87,26 @@ def _losses(history):
 
 def _what_bots_were_told(battle, history):
     logged = {
-        f"{event['game']} {event['seq']} {event['hash']}"
+        (event["game"], event["seq"]): event["hash"]
         for event in history
-        if {"game", "seq"} <= event.keys()
+        if "seq" in event and "game" in event
     }
-    told = {line for name in BOTS for line in (battle.cli.folder / f"{name}.told").read_text().splitlines()}
-    print(f"bots were told {len(told):,} different events")
-    if not told or told - logged:
-        yield f"bots were told {len(told - logged)} events that are not in the log"
+    told = {(name, *event) for name in BOTS for event in _told(battle.cli.folder / f"{name}.told")}
+    print(f"bots were told {len({event[1:] for event in told}):,} different events")
+    if not told:
+        yield "bots were told nothing"
+    for name, game, seq, digest in sorted(told):
+        if (in_log := logged.get((game, int(seq)))) != digest:
+            yield f"{name} was told event {seq} of {game} with the hash {digest}, and the log has {in_log}"
+
+
+def _told(record):
+    """A killed bot's last line may be incomplete."""
+    text = record.read_text()
+    whole = re.findall(r"^(\S+) (\d+) ([0-9a-f]{64})$", text, re.MULTILINE)
+    if cut_short := len([line for line in text.splitlines() if line]) - len(whole):
+        print(f"{record.name} has {cut_short} lines that a kill cut short")
+    return whole
 
 
 def _receipts(battle, history):
