@@ -1,0 +1,8 @@
+"""A class's list, as a teacher types it or as Moodle, Canvas, Google Forms or GitHub Classroom export it."""
+
+from .columns import Columns
+from .reading import ROSTER_BOTS, Roster, parse_roster
+from .spelling import account_name_from
+from .students import Student
+
+__all__ = ["ROSTER_BOTS", "Columns", "Roster", "Student", "account_name_from", "parse_roster"]
