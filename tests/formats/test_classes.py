@@ -1,0 +1,191 @@
+import unicodedata
+
+import pytest
+
+from seabattle_formats.hand_ins.archives import pack
+from seabattle_formats.hand_ins.classes import Entry, bot_name_of, entries_of, match_entries
+from seabattle_formats.hand_ins.paths import safe_path
+from seabattle_formats.roster import Student
+from seabattle_protocol.names import check_name
+from tests.limits.test_fuzzing import MUTATIONS, mutations
+
+CLASS = [
+    Student("aquill", roster_id="1001", full_name="Ada Quill", email="ada@example.org"),
+    Student("b-tern", roster_id="1234", full_name="Boris O'Tern"),
+    Student("tern", roster_id="1003"),
+    Student("alena", full_name="Майская Алёна"),
+]
+NAMESAKE = Student("ada2", roster_id="2002", full_name="Ada Quill")
+
+
+def entries(*paths):
+    return entries_of({path: path.encode() for path in paths})
+
+
+def split(*paths):
+    return {entry.label: sorted(entry.files) for entry in entries(*paths)}
+
+
+def owners(*paths, students=CLASS):
+    return [match.account or match.problem for match in match_entries(entries(*paths), students)]
+
+
+@pytest.mark.parametrize("top", ["", "class/", "2026/Lab 1 - Group A/"])
+def test_a_folder_a_file_or_an_archive_each(top):
+    packed = pack({"bot.py": b"pass"})
+    files = {"ada/bot.py": b"a", "ada/data/x": b"x", "boris.py": b"b", "vera.zip": packed, ".DS_Store": b""}
+    assert entries_of({top + path: data for path, data in files.items()} | {"__MACOSX/._a": b""}) == [
+        Entry("ada", {"bot.py": b"a", "data/x": b"x"}),
+        Entry("boris.py", {"boris.py": b"b"}),
+        Entry("vera.zip", {"vera.zip": packed}),
+    ]
+
+
+@pytest.mark.parametrize("names", [["kraken.py"], ["Bot.java", "Sea.java"], ["Cargo.toml", "src/main.rs"]])
+def test_the_only_students_folder_is_no_extra_top_folder(names):
+    assert split(*(f"class/ada/{name}" for name in names)) == {"ada": names}
+
+
+def test_a_starter_beside_the_students_does_not_make_the_class_one_bot():
+    assert list(split("class/bot.py", "class/ada/bot.py", "class/vera.zip")) == ["ada", "bot.py", "vera.zip"]
+
+
+def test_nothing_but_junk_is_no_entry():
+    assert entries() == entries("class/.DS_Store") == []
+
+
+@pytest.mark.parametrize("joint", ["_/", "/", "_"])
+def test_moodle_with_folders_or_without(joint):
+    found = entries(
+        f"Ada Quill_7_assignsubmission_file{joint}bot.py",
+        f"Ada Quill_7_assignsubmission_file{joint}lib/aim_1.py",
+        f"Ada Quill_7_assignsubmission_onlinetext{joint}onlinetext.html",
+        f"Ada Quill_8_assignsubmission_file{joint}bot.zip",
+    )
+    assert [sorted(entry.files) for entry in found] == [["bot.py", "lib/aim_1.py"], ["bot.zip"]]
+
+
+def test_canvas_files_get_their_names_back():
+    names = ["5678_bot-1.py", "5679_aim-2.py", "5680_level-1.txt", "5681_level-2.txt"]
+    assert split(*(f"quillada_LATE_11_{name}" for name in names), "oternboris_12_5700_bot.tar-1.gz") == {
+        "oternboris_12_5700_bot.tar-1.gz": ["bot.tar.gz"],
+        "quillada_LATE_11_5678_bot-1.py": ["aim.py", "bot.py", "level-1.txt", "level-2.txt"],
+    }
+
+
+def test_a_name_given_back_neither_loses_a_file_nor_leads_outside():
+    assert len(entries("quillada_11_5678_bot.py", "quillada_11_5679_bot.py")[0].files) == 2
+    assert list(entries("Ada Quill_7_assignsubmission_file_../x.py")[0].files) == ["bot/x.py"]
+
+
+def test_forms_gather_a_persons_files_but_not_her_second_try():
+    assert split("bot - Ada Quill.py", "aim - Ada Quill.py", "bot - Ada Quill (1).py") == {
+        "aim - Ada Quill.py": ["aim.py", "bot.py"],
+        "bot - Ada Quill (1).py": ["bot.py"],
+    }
+    assert len(entries("Ada Quill - bot.py", "Boris Tern - bot.py")) == 2
+
+
+@pytest.mark.parametrize(
+    ("path", "account"),
+    [
+        ("aquill/bot.py", "aquill"),
+        ("AQuill.tar.gz", "aquill"),
+        ("1234.py", "b-tern"),
+        ("ada@example.org/bot.py", "aquill"),
+        ("QUILL, ada/bot.py", "aquill"),
+        ("Ada_Quill.cpp", "aquill"),
+        ("AdaQuill.java", "aquill"),
+        (unicodedata.normalize("NFD", "алена майская/bot.py"), "alena"),
+        ("Boris OTern_5_assignsubmission_file_/bot.py", "b-tern"),
+        ("Алёна Майская_5_assignsubmission_file_bot.py", "alena"),
+        ("quillada_LATE_11_5678_bot-1.py", "aquill"),
+        ("ternvera_1003_5678_bot.py", "tern"),
+        ("bot - Ada Quill.py", "aquill"),
+        # What a student calls her file does not make it somebody else's.
+        ("bot - Boris O'Tern - Ada Quill.py", "aquill"),
+        ("quillada_11_5678_bot - Boris O'Tern.py", "aquill"),
+        ("Ada Quill_5_assignsubmission_file_/tern.py", "aquill"),
+    ],
+)
+def test_an_entry_is_matched_by_account_id_or_full_name(path, account):
+    assert owners(path) == [account]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "Ada.py",
+        "aquil.py",
+        "aquill.old/bot.py",
+        "Ada Mary Quill/bot.py",
+        "vera-tern/bot.py",
+        "Vera Gull_1003_assignsubmission_file_/bot.py",
+        "gullvera_1234_5678_bot.py",
+        "!!!.py",
+    ],
+)
+def test_a_near_miss_matches_nobody(path):
+    assert "matches nobody" in owners(path)[0]
+
+
+def test_moodles_number_counts_only_with_its_worksheet():
+    assert owners("Ada Quill_1234_assignsubmission_file_/bot.py") == ["aquill"]
+    worksheet = [*CLASS, Student("ada3", roster_id="Participant 77", full_name="Ada Quill")]
+    for name in ("Ada Quill", "Participant"):
+        assert owners(f"{name}_77_assignsubmission_file_/bot.py", students=worksheet) == ["ada3"]
+
+
+def test_namesakes_are_told_apart_by_an_account_or_by_canvass_id():
+    both = [*CLASS, NAMESAKE]
+    assert owners("Ada Quill_2002_assignsubmission_file_/bot.py", students=both) == [
+        "it matches 2 people, ada2 and aquill; rename it to its author's account"
+    ]
+    assert owners("aquill.py", "quillada_2002_5678_bot.py", students=both) == ["aquill", "ada2"]
+
+
+def test_classrooms_assignment_is_what_the_entries_share():
+    logins = ["AQuill", "b-tern", "tern", "vera-tern"]
+    *known, stranger = owners(*(f"submissions/sea-battle-{login}/bot.py" for login in logins))
+    assert known == ["aquill", "b-tern", "tern"] and "matches nobody" in stranger
+
+
+def test_of_two_entries_for_one_person_neither_is_taken():
+    problem = "aquill has 2 entries, Ada Quill and aquill.py; keep one of them"
+    assert owners("Ada Quill/bot.py", "aquill.py", "tern.py") == [problem, problem, "tern"]
+
+
+@pytest.mark.parametrize(
+    ("label", "name"),
+    [
+        ("Kraken.py", "kraken"),
+        ("kraken.tar.gz", "kraken"),
+        ("kraken - Copy.py", "kraken-copy"),
+        ("kraken.v2", "kraken-v2"),
+        ("Морской волк", "morskoy-volk"),
+        ("ada@example.org.zip", "ada"),
+        ("Ada Quill_1234_assignsubmission_file_", "ada-quill"),
+        ("quillada_LATE_1234_5678_bot-1.py", "quillada"),
+        ("bot - Ada Quill.py", "ada-quill"),
+    ],
+)
+def test_a_label_as_a_bots_name(label, name):
+    assert bot_name_of(label) == name
+
+
+def test_any_names_are_split_and_matched():
+    sample = (
+        "Ada Quill_7_assignsubmission_file_/a.py\nAda Quill_7_assignsubmission_file_.b.py\n"
+        "quillada_LATE_11_5678_.bot-1.py\nbot - Алёна Майская (1).py\ncup-tern/src/a.c\n1234.tar.gz"
+    )
+    for data in mutations(sample.encode(), MUTATIONS):
+        lines = data.decode(errors="replace").split("\n")
+        paths = [path for line in lines if line.isprintable() and (path := line[:100].strip("/"))]
+        paths = [path for path in paths if not {"", ".", ".."} & set(path.split("/")) and "\\" not in path]
+        matches = match_entries(entries(*paths), CLASS)
+        accounts = [match.account for match in matches if match.account]
+        assert len(set(accounts)) == len(accounts)
+        for entry, account, problem in matches:
+            assert (account is None) != (problem is None)
+            assert entry.files and all(path and safe_path(path, "it") == path for path in entry.files)
+            check_name(bot_name_of(entry.label))
