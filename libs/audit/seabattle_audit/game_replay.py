@@ -29,6 +29,7 @@ from seabattle_engine import (
 )
 from seabattle_engine.placing import has_struck_out
 from seabattle_engine.rules import check_ruleset
+from seabattle_protocol import names
 from seabattle_protocol.codec import GAME_EVENTS
 from seabattle_protocol.entries import Entry
 
@@ -43,6 +44,11 @@ class Played(NamedTuple):
     winner: int | None
     reason: str
     moves: int
+    versions: tuple[str | None, ...]  # Of hand-ins.
+
+
+class _Versions(msgspec.Struct):
+    versions: tuple[str | None, str | None] = (None, None)
 
 
 class GameReplay:
@@ -56,6 +62,7 @@ class GameReplay:
             raise Flaw(f"the ruleset is not lawful: {error}") from None
         self.game = start(setup)
         self.moves = 0
+        self._versions = _versions_in(first)
         self._due: list[Event] = []
 
     @property
@@ -65,7 +72,12 @@ class GameReplay:
     def played(self, last_hash: str) -> Played:
         assert self.game.outcome
         return Played(
-            self.game.setup, last_hash, self.game.outcome.winner, self.game.outcome.reason, self.moves
+            self.game.setup,
+            last_hash,
+            self.game.outcome.winner,
+            self.game.outcome.reason,
+            self.moves,
+            self._versions,
         )
 
     def take(self, entry: Entry, fields: dict[str, Any]) -> None:
@@ -118,6 +130,11 @@ class GameReplay:
         if ending.reason in ("resigned", "crashed") and ending.winner in (0, 1):
             return GameFinished(ending.winner, ending.reason)
         raise Flaw(f"by the rules the game does not end here with {ending.reason}")
+
+
+def _versions_in(first: Entry) -> tuple[str | None, ...]:
+    said = msgspec.json.decode(first.body, type=_Versions).versions
+    return tuple(map(names.hash_in, said))
 
 
 def _command_of(event: Event) -> Command:

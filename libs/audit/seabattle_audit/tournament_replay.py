@@ -47,6 +47,7 @@ class TournamentReplay:
         except InputError as refusal:
             raise Flaw(str(refusal)) from None
         self._rulesets = rulesets_of(setup)
+        self._versions = {player.name: player.version for player in setup.players}
 
     @property
     def is_over(self) -> bool:
@@ -61,7 +62,8 @@ class TournamentReplay:
         if isinstance(event, GameRecorded):
             game = self._tournament.in_play[event.game_id]
             setup = game_setup(self._tournament.setup, self._rulesets, game)
-            recorded = game.game_id, Played(setup, event.game_hash, event.winner, event.reason, event.moves)
+            result = (event.game_hash, event.winner, event.reason, event.moves)
+            recorded = game.game_id, Played(setup, *result, tuple(map(self._versions.get, game.players)))
         evolve(self._tournament, event)
         return recorded
 

@@ -133,7 +133,10 @@ class _Audit:
 
     def _compare(self, game: str) -> None:
         if game in self._played and game in self._recorded:
-            sides = zip(Played._fields, self._played.pop(game), self._recorded.pop(game), strict=True)
+            found, due = self._played.pop(game), self._recorded.pop(game)
+            # Before there were hand-ins, a bot's own word for its version could look like a hash.
+            fixed = tuple(one and said for one, said in zip(due.versions, found.versions, strict=True))
+            sides = zip(Played._fields, found._replace(versions=fixed), due, strict=True)
             if differing := [name for name, played, recorded in sides if played != recorded]:
                 raise Flaw(f"game {game} is not the one that the tournament recorded: see its {differing[0]}")
 

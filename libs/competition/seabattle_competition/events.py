@@ -23,6 +23,7 @@ class Player(Struct, frozen=True, omit_defaults=True):
     title: str | None = None
     rated_as: str | None = None  # Its name in the ratings over all history, if that is not `name`.
     guest: bool = False  # A person in a browser.
+    version: str | None = None  # The SHA-256 of the files that play for it, in a sandbox.
 
 
 class TournamentStarted(_Event, frozen=True, tag="tournament_started"):

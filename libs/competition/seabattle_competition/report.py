@@ -28,6 +28,7 @@ class Standing:
     rating: Rating | None
     losses_by_reason: dict[str, int]
     withdrawn: bool
+    version: str | None = None
 
 
 @dataclass
@@ -112,11 +113,12 @@ def report_of(tournament: Tournament, *, crosstable: bool = True) -> Report:
 
 
 def _standings(tournament: Tournament, ratings: dict[str, Rating]) -> list[Standing]:
-    titles = {player.name: player.title for player in tournament.setup.players}
+    players = {player.name: player for player in tournament.setup.players}
     return [
         Standing(
             **rank._asdict(),
-            title=titles[rank.bot],
+            title=players[rank.bot].title,
+            version=players[rank.bot].version,
             points=record.half_points / 2,
             wins=record.wins,
             losses=record.losses,

@@ -35,6 +35,8 @@ class Stamp(msgspec.Struct, gc=False):
     limit_ms: int = 0
     rated_as: tuple[str, str] | None = None
     rated: bool = True
+    versions: tuple[str | None, str | None] = (None, None)
+    limit: str | None = None
 
 
 class _Hashed(msgspec.Struct, gc=False):

@@ -8,6 +8,8 @@ from msgspec import Raw, Struct
 from seabattle_engine import Command, Event, GameStarted, Want
 
 PROTOCOL = 1
+# What a bot in a sandbox may pass, and so lose a game as `crashed`.
+Limit: TypeAlias = Literal["memory", "processes", "scratch"]
 
 encode = msgspec.json.Encoder().encode
 # An event inside a prompt. Stored ones are read through `codec.py`.
@@ -88,7 +90,9 @@ class Header(Struct, gc=False):
     type: str
     game: Any = None
     turn: Any = None
-    elapsed_ms: Any = None  # Believed from a host alone.
+    # These two are believed from a host alone.
+    elapsed_ms: Any = None
+    limit: Any = None
 
 
 class OutOfTime(_Line, tag="out_of_time"):

@@ -10,14 +10,20 @@ LOBBY = "lobby"
 LOBBY_QUEUE = "seabattle.lobby"
 RELAYED = "relayed"  # The routing key by which the lobby's lines go on to every partition.
 DEAD_LETTERS = "seabattle.dead-letters"
-# The broker's user for gateways and workers. It alone may speak for an account that is not its own.
+# The broker's user for gateways. It alone may speak for an account that is not its own.
 GATEWAY_USER = "seabattle.gateway"
 ORGANISER = "organiser"
+WORKER = "worker"
+BUILD = "build"
 
 BOT_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")
 STREAM_ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,79}")
+# No other holder of a lease has such a name, so a worker's token is of no use for theirs.
+WORKER_NAME = re.compile(r"worker-[a-z0-9]{1,40}")
+VERSION = re.compile(r"[0-9a-f]{64}")
 TITLE_CHARACTERS = 200
 BUILT_INS = ("random", "hunter", "admiral")
+_HASH_MARK = "sha256:"
 
 
 def route(partition: int) -> str:
@@ -61,6 +67,26 @@ def run_lease(tournament: str) -> str:
 def run_account(tournament: str, player: str) -> str:
     """The account of a bot that a command started itself. The dots keep it apart from registered names."""
     return f"{run_lease(tournament)}.{player}"
+
+
+def worker_lease(holder: str) -> str:
+    return f"{WORKER}.{holder}"
+
+
+def build_lease(account: str, version: str) -> str:
+    return f"{BUILD}.{account}.{version}"
+
+
+def version_in_game(handed_in: str | None, said: str | None) -> str | None:
+    """For `game_started`: a hand-in's hash, or else a bot's own word, which must never pass for one."""
+    if handed_in:
+        return f"{_HASH_MARK}{handed_in}"
+    return f"claims {said}" if said and said.lstrip().lower().startswith(_HASH_MARK) else said
+
+
+def hash_in(version: str | None) -> str | None:
+    """The hand-in that a version in `game_started` names, if any."""
+    return version.removeprefix(_HASH_MARK) if version and version.startswith(_HASH_MARK) else None
 
 
 def guest_account(tournament: str, player: str) -> str:

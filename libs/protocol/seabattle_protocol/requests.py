@@ -50,6 +50,8 @@ def read_request(tournament: str, body: str) -> Request:
     for player in found.players:
         names.check_name(player.name)
         names.check_name(player.rated_as or player.name)
+        if player.version is not None and not (player.local and names.VERSION.fullmatch(player.version)):
+            raise InputError(f"{player.name} cannot have that version: it is a hosted bot's 64 hex digits")
     for rules in rulesets:
         check_ruleset(rules)
     check_size(found)

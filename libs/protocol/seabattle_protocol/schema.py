@@ -7,7 +7,7 @@ import msgspec
 from seabattle_engine import Command, Event
 
 from . import limits
-from .messages import Hello, Log, Sync, ToBot
+from .messages import Hello, Limit, Log, Sync, ToBot
 
 _TEXT, _NUMBER = {"type": "string"}, {"type": "integer", "minimum": 0}
 _HASH = {"type": "string", "pattern": "^[0-9a-f]{64}$"}
@@ -50,6 +50,7 @@ def json_schema() -> dict[str, Any]:
     add("GameStarted", required=False, rated_as={"type": "array", "items": _TEXT})
     add("GameStarted", required=False, rated={"type": "boolean"})
     add("GameFinished", required=False, moves=_NUMBER, prompted_at=_NUMBER, limit_ms=_NUMBER)
+    add("GameFinished", required=False, limit={"enum": list(get_args(Limit))})
     for name in ("Prompt", "GameOver", "Update"):
         parts[name]["properties"]["events"] = {"type": "array", "items": {"$ref": "#/$defs/Event"}}
     parts["GameOver"]["properties"]["revealed"] = parts["GameOver"]["properties"]["events"]

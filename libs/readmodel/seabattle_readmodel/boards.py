@@ -12,7 +12,7 @@ from seabattle_engine.masks import cells_of
 from seabattle_errors import NotFoundError
 from seabattle_protocol import names
 from seabattle_protocol.codec import GAME_EVENTS
-from seabattle_protocol.entries import Entry, is_over, visible
+from seabattle_protocol.entries import Entry, is_over, read_stamp, visible
 
 
 @dataclass
@@ -49,6 +49,8 @@ class GameView:
     winner: int | None
     reason: str | None
     receipt: dict[str, Any] | None
+    versions: tuple[str | None, str | None]
+    limit: str | None  # The sandbox's limit that a bot which crashed had passed.
 
 
 def events_of(history: Sequence[Entry], viewer: int | None) -> list[Entry]:
@@ -91,6 +93,8 @@ def game_view(history: Sequence[Entry], viewer: int | None, seq: int | None = No
         winner=game.outcome.winner if game.outcome else None,
         reason=game.outcome.reason if game.outcome else None,
         receipt=msgspec.json.decode(history[-1].body) if over else None,
+        versions=read_stamp(history[0].body).versions,
+        limit=read_stamp(events[-1].body).limit if game.outcome else None,
     )
 
 

@@ -4,31 +4,38 @@ from collections import deque
 from contextlib import suppress
 from pathlib import Path
 
-HEAD_BYTES = TAIL_BYTES = 256 * 1024
+HEAD_BYTES = 256 * 1024
 _PYTHONS_OWN = ("Traceback (", '  File "<frozen ')
 
 
 class BotLog:
-    """The start goes to the file at once, so that it can be read live and survives a crash."""
+    """The start goes to the file at once, so that it can be read live and survives a crash.
 
-    def __init__(self, path: Path | None = None) -> None:
+    With `most_bytes` it keeps that much of each end in memory instead, for `text`.
+    """
+
+    def __init__(self, path: Path | None = None, most_bytes: int | None = None) -> None:
+        self.seen = 0
+        self.is_closed = False
         self._path = path
-        self._room = HEAD_BYTES
-        self._seen = 0
+        self._head = bytearray() if most_bytes else None
+        self._most = self._room = most_bytes or HEAD_BYTES
         self._latest: deque[bytes] = deque()
         self._latest_bytes = 0
 
     def write(self, text: bytes) -> None:
         if not text:
             return
-        self._seen += len(text)
+        self.seen += len(text)
         self._latest.append(text)
         self._latest_bytes += len(text)
-        while self._latest_bytes - len(self._latest[0]) >= TAIL_BYTES:
+        while self._latest_bytes - len(self._latest[0]) >= self._most:
             self._latest_bytes -= len(self._latest.popleft())
         if self._room:
             self._append(head := text[: self._room])
             self._room -= len(head)
+            if self._head is not None:
+                self._head += head
 
     def note(self, remark: str) -> None:
         fresh_line = not self._latest or self._latest[-1].endswith(b"\n")
@@ -42,18 +49,25 @@ class BotLog:
         lines = self.latest()[-2000:].decode(errors="replace").strip().splitlines()
         return "\n".join([line for line in lines if not line.startswith(_PYTHONS_OWN)][-8:])
 
+    def text(self) -> bytes:
+        return bytes(self._head or b"") + self._after_head()
+
     def close(self) -> None:
-        if (unwritten := self._seen - HEAD_BYTES) > 0:
-            tail = self.latest()[-min(unwritten, TAIL_BYTES) :]
-            gap = unwritten - len(tail)
-            self._append((f"\n[seabattle] {gap:,} bytes are left out here\n".encode() if gap else b"") + tail)
-        self._path = None
+        self._append(self._after_head())
+        self._path, self.is_closed = None, True
+
+    def _after_head(self) -> bytes:
+        if (unwritten := self.seen - self._most) <= 0:
+            return b""
+        tail = self.latest()[-min(unwritten, self._most) :]
+        gap = unwritten - len(tail)
+        return (f"\n[seabattle] {gap:,} bytes are left out here\n".encode() if gap else b"") + tail
 
     def _append(self, text: bytes) -> None:
         if self._path and text:
             # A full disk should cost the log, not the game.
             with suppress(OSError):
-                if self._room == HEAD_BYTES:
+                if self._room == self._most:
                     self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 with self._path.open("ab", buffering=0) as file:
                     file.write(text)

@@ -42,6 +42,16 @@ class Finding:
     printed: str | None = None
     warning: str | None = None
 
+    def lines(self) -> list[str]:
+        """For its author."""
+        if self.problem is None:
+            answered = ", ".join(f"{times} {want}" for want, times in self.answered.items())
+            said = f"ok    {self.rules}: {answered}; slowest move {self.slowest_ms} ms"
+            return [said, f"warn  {self.warning}"] if self.warning else [said]
+        good = sum(self.answered.values())
+        said = f"FAIL  {self.rules}, after {good:,} good answer{'s' * (good != 1)}: {self.problem}"
+        return [said, *(f"      | {line[:200]}" for line in (self.printed or "").splitlines())]
+
 
 class CheckedGame:
     """Games with the same number have the same seed and the same rival."""

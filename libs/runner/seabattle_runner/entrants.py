@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
+from fnmatch import fnmatch
 from pathlib import Path
 from secrets import token_hex
 
@@ -11,12 +12,17 @@ from msgspec.structs import replace
 
 from seabattle_bots import Hunter, RandomBot
 from seabattle_errors import InputError
+from seabattle_formats.hand_ins.classes import bot_name_of
+from seabattle_formats.hand_ins.junk import is_junk, junk_among
 from seabattle_protocol import limits
 from seabattle_protocol.names import BUILT_INS, check_name, rated_apart
 from seabattle_sdk import Bot
 from seabattle_sdk.brains import Brain, InlineBrain, Seeds, ThreadBrain
 
+from .bot_log import BotLog
+from .builds import Built
 from .cpu_usage import CORES
+from .local_files import existing
 from .pool import Pool
 from .program import ONE_THREAD, program_of, sdk_program
 from .program_state import ProgramState
@@ -33,6 +39,13 @@ class Entrant(Struct, frozen=True):
     name: str
     command: str | None = None  # A built-in's name or a command line. None for a registered bot.
     folder: str = ""
+    sandboxed: bool = False  # Its `command` names files that are built and run as a hand-in's are.
+    version: str | None = None  # The hash of those files, or of the account's hand-in that a worker runs.
+    built: Built | None = None
+
+    @property
+    def is_handed_in(self) -> bool:
+        return self.command is None and self.version is not None
 
     @property
     def rated_as(self) -> str | None:
@@ -48,12 +61,38 @@ class Entrant(Struct, frozen=True):
         return asked or (_INLINE_CAPACITY if self.command in INLINE else games_at_once)
 
 
-def entrant_of(spec: str, folder: Path | None = None) -> Entrant:
-    """Raises `ProgramError` if its files are not there."""
-    entrant = unchecked_entrant(spec, folder or Path.cwd())
-    if entrant.command is not None and entrant.command not in BUILT_INS:
+def entrant_of(spec: str, folder: Path | None = None, *, sandboxed: bool = False) -> Entrant:
+    """Raises `ProgramError` if its files are not there. A `sandboxed` one's are read when it is built."""
+    folder, spec = folder or Path.cwd(), spec.strip()
+    if sandboxed and not _NAMED.fullmatch(spec) and spec.lower() not in BUILT_INS and existing(spec, folder):
+        return Entrant(_name_of((folder / spec).resolve()), spec, str(folder), sandboxed=True)
+    entrant = unchecked_entrant(spec, folder)
+    if entrant.command is None or entrant.command in BUILT_INS:
+        return entrant
+    if not sandboxed:
         program_of(entrant.name, entrant.command, Path(entrant.folder))
-    return entrant
+    return replace(entrant, sandboxed=sandboxed)
+
+
+def entrants_matching(spec: str, folder: Path) -> list[Entrant] | None:
+    """For `handin/*`: a sandboxed bot of each file, folder or archive there. None if it is no pattern."""
+    parent, _, pattern = (spec := spec.strip()).replace("\\", "/").rpartition("/")
+    if "*" not in pattern or _NAMED.fullmatch(spec) or existing(spec, folder):
+        return None
+    place = existing(parent or ".", folder) or existing(parent or ".", Path.cwd())
+    if not (place and place.is_dir()):
+        raise InputError(f"there is no folder {str(folder / parent)[:300]}")
+    there = {path.name for path in place.iterdir()}
+    found = sorted(name for name in there - junk_among(there) if fnmatch(name, pattern) and not is_junk(name))
+    if not found:
+        raise InputError(f"nothing in {place} matches {pattern[:100]}")
+    return [Entrant(bot_name_of(name), f"./{name}", str(place), sandboxed=True) for name in found]
+
+
+def _name_of(path: Path) -> str:
+    return bot_name_of(
+        path.parent.name if path.stem.lower() in ("bot", "main") and path.is_file() else path.name
+    )
 
 
 def unchecked_entrant(spec: str, folder: Path) -> Entrant:
@@ -119,9 +158,13 @@ async def brain_of(
         return InlineBrain(INLINE[command], seeds)
     if command in _APART:
         program = sdk_program(name, _APART[command], Path())._replace(settings=(ONE_THREAD,), spread=CORES)
+    elif entrant.sandboxed:
+        assert entrant.built, "a sandboxed bot is built first"
+        program = entrant.built.program(name)
     else:
         program = program_of(name, command, folder)
-    brain = StdioBrain(pool, ProgramState(program, games_at_once, pool.warn), seeds, logs)
+    state = ProgramState(program, games_at_once, pool.warn)
+    brain = StdioBrain(pool, state, seeds, lambda game: BotLog(logs(game)))
     await brain.start()
     return brain
 

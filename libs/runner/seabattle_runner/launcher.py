@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 from contextlib import ExitStack, suppress
+from functools import partial
 from secrets import token_hex
 from typing import Protocol
 
@@ -14,9 +15,14 @@ from seabattle_errors import UnavailableError
 from seabattle_sdk.game_output import LOG_LINES
 
 from . import reaper
-from .process import Process
+from .process import Process, start_process
 from .program import Program, ProgramError
+from .sandbox.bubblewrap import SandboxError
+from .sandbox.process import start_sandboxed
+from .sandbox_limits import Sandbox
 
+# Python would otherwise hold back a bot's answers.
+_SETTINGS = {LOG_LINES: "1", "PYTHONUNBUFFERED": "1"}
 _FAREWELL_SECONDS = 1
 # The host's own work needs files too: its logs, its database and its connections.
 _SPARE_FILES = 20
@@ -48,10 +54,10 @@ class Launcher(Protocol):
 
 
 class LocalLauncher:
-    """Runs bots as this user, with no sandbox."""
+    """Runs a bot as this user, unless its program has a sandbox."""
 
-    def __init__(self) -> None:
-        self.clock = AttentiveClock()
+    def __init__(self, clock: AttentiveClock | None = None) -> None:
+        self.clock = clock or AttentiveClock()
         self._mark = token_hex(8)
         self._processes: dict[int, Process] = {}
         self._reaper: subprocess.Popen[bytes] | None = None
@@ -63,25 +69,32 @@ class LocalLauncher:
     async def launch(self, program: Program) -> Process:
         try:
             _check_spare_files()
-            return await self._launch(program)
+            process = await (
+                self._sandboxed(program, program.sandbox) if program.sandbox else self._plain(program)
+            )
         except MemoryError:
             raise ShortageError("this machine is short of memory") from None
+        except SandboxError as error:
+            raise ShortageError(str(error)) from None
         except OSError as error:
             if error.errno in _SHORTAGES:
                 raise ShortageError(f"this machine is short of {_SHORTAGES[error.errno]}") from None
+            if program.sandbox:  # Nothing of the bot's has run yet.
+                raise ShortageError(f"a sandbox could not be started: {error.strerror}") from None
             raise ProgramError(f"cannot start {program.name}: {program.argv[0]}: {error.strerror}") from None
+        self._processes[process.group] = process
+        return process
 
-    async def _launch(self, program: Program) -> Process:
-        # Bots get none of the services' secrets. Python would otherwise hold back a bot's answers.
+    async def _sandboxed(self, program: Program, sandbox: Sandbox) -> Process:
+        """It needs no reaper, since the kernel ends a sandbox with its parent."""
+        return await start_sandboxed(program, sandbox, _SETTINGS | dict(program.settings), self._forget)
+
+    async def _plain(self, program: Program) -> Process:
+        # Bots get none of the services' secrets.
         environment = {
             key: value for key, value in os.environ.items() if not key.upper().startswith("SEABATTLE_")
         }
-        environment |= {
-            reaper.MARK: self._mark,
-            LOG_LINES: "1",
-            "PYTHONUNBUFFERED": "1",
-            **dict(program.settings),
-        }
+        environment |= {reaper.MARK: self._mark, **_SETTINGS, **dict(program.settings)}
         self._reaper = self._reaper or subprocess.Popen(
             [sys.executable, "-P", reaper.__file__, self._mark],
             stdin=subprocess.PIPE,
@@ -90,28 +103,15 @@ class LocalLauncher:
             start_new_session=True,
             bufsize=0,
         )
-        with ExitStack() as ours, ExitStack() as theirs:
-            stdin, to_stdin = _pipe(theirs, ours)
-            from_stdout, stdout = _pipe(ours, theirs)
-            from_stderr, stderr = _pipe(ours, theirs)
-            _, process = await asyncio.get_running_loop().subprocess_exec(
-                lambda: Process((to_stdin, from_stdout, from_stderr), self._forget),
-                *program.argv,
-                stdin=stdin,
-                stdout=stdout,
-                stderr=stderr,
-                cwd=program.folder,
-                env=environment,
-                start_new_session=True,
-            )
-            ours.pop_all()
-        self._processes[process.pid] = process
-        self._tell_reaper(f"+{process.pid}")
+        process = await start_process(
+            partial(Process, on_gone=self._forget), program.argv, cwd=program.folder, env=environment
+        )
+        self._tell_reaper(f"+{process.group}")
         return process
 
-    def _forget(self, pid: int) -> None:
-        self._processes.pop(pid, None)
-        self._tell_reaper(f"-{pid}")
+    def _forget(self, group: int) -> None:
+        self._processes.pop(group, None)
+        self._tell_reaper(f"-{group}")
 
     def _tell_reaper(self, line: str) -> None:
         if self._reaper and self._reaper.stdin:
@@ -138,14 +138,6 @@ async def _await_ends(processes: list[Process]) -> None:
         async with asyncio.timeout(_FAREWELL_SECONDS):
             for process in processes:
                 await process.gone.wait()
-
-
-def _pipe(reader: ExitStack, writer: ExitStack) -> tuple[int, int]:
-    """Each end is closed with its stack."""
-    ends = os.pipe()
-    reader.callback(os.close, ends[0])
-    writer.callback(os.close, ends[1])
-    return ends
 
 
 def _check_spare_files() -> None:

@@ -3,10 +3,11 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from seabattle_engine import Resign
 from seabattle_protocol import limits
-from seabattle_protocol.messages import command_line, encode
+from seabattle_protocol.messages import Limit, command_line, encode
 from seabattle_sdk.brains import CRASHED
 from seabattle_sdk.seat import Seat
 
@@ -20,6 +21,11 @@ TAKE_UP_SECONDS = 10
 _ANSWER_BYTES = limits.LINE_BYTES - 50
 
 
+class Death(NamedTuple):
+    fate: str
+    limit: Limit | None = None
+
+
 @dataclass(slots=True, eq=False)
 class LocalGame:
     seat: Seat
@@ -29,7 +35,7 @@ class LocalGame:
     is_over: bool = False
     hint: str | None = None  # Why it was late, if that can be told.
     resignation: Resign | None = None  # One that came between its prompts.
-    death: str | None = None  # How a process that played no other game ended between its prompts.
+    death: Death | None = None  # Of its process, between its prompts, if this game is to blame.
 
 
 class OpenPrompt:
@@ -66,7 +72,8 @@ class OpenPrompt:
 
     def line_of(self, command: Message) -> bytes | None:
         """None if it is too long."""
-        command.pop("elapsed_ms", None)  # That is for a host to say.
+        for field in ("elapsed_ms", "limit"):  # Those are for a host to say.
+            command.pop(field, None)
         command["game"], command["turn"] = self.game.seat.game, self.turn
         line = encode(command)
         return line if len(line) <= _ANSWER_BYTES else None
@@ -77,9 +84,10 @@ class OpenPrompt:
             self.game.seat.thinking_ms = int(max(0, seconds - self.free) * 1000)
             self.answer.set_result(line)
 
-    def settle_as_crashed(self, fate: str) -> None:
-        self.game.log.note(f"no answer to turn {self.turn}: the process {fate}")
-        self.resign(CRASHED)
+    def settle_as_crashed(self, death: Death) -> None:
+        self.game.log.note(f"no answer to turn {self.turn}: the process {death.fate}")
+        line = command_line(CRASHED, self.game.seat.game, self.turn)
+        self.settle(b'%b,"limit":%b}' % (line[:-1], encode(death.limit)) if death.limit else line)
 
     def resign(self, resignation: Resign) -> None:
         self.settle(command_line(resignation, self.game.seat.game, self.turn))

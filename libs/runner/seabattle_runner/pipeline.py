@@ -10,7 +10,7 @@ from seabattle_protocol.messages import GameOver
 
 from .awaited_prompts import AwaitedPrompts
 from .bot_output import Message, OutputReader
-from .local_game import TAKE_UP_SECONDS, LocalGame, OpenPrompt
+from .local_game import TAKE_UP_SECONDS, Death, LocalGame, OpenPrompt
 from .near_misses import near_miss
 from .process import Process
 from .process_logs import ProcessLogs
@@ -242,9 +242,20 @@ class Pipeline:
             return kind == "resign" and self._keep_resignation(game, message)
         if kind == "sync" or not (kind == "resign" or message.get("turn") in (None, prompt.turn)):
             return False
+        if kind == "resign" and message.get("cause") == "crashed":
+            self._name_limit(prompt)
         if line := prompt.line_of(message):
             self._on_answer(prompt, line)
         return line is not None
+
+    def _name_limit(self, prompt: OpenPrompt) -> None:
+        """The SDK reports an exception, and its process lives on."""
+        if self.state.program.sandbox and not prompt.answer.done():
+            prompt.game.log.write(self.process.errors.read())
+            if passed := self.process.limit_passed(prompt.game.log.latest()):
+                self._cost_a_game |= self.process.was_stopped_at_limit
+                self._is_explained |= self.process.was_stopped_at_limit
+                prompt.settle_as_crashed(Death(passed[1], passed[0]))
 
     def _on_log_line(self, game: object, text: object) -> bool:
         if isinstance(text, str):
@@ -296,12 +307,14 @@ class Pipeline:
 
     def _settle_games(self) -> None:
         """A process's death costs one game at most. The others go on in a new one."""
-        prompts, fate = [*self._awaited, *self._writer.unwritten], self.process.fate
+        prompts, process = [*self._awaited, *self._writer.unwritten], self.process
+        passed = process.limit_passed(self.logs.errors) if process.code else None
+        death = Death(passed[1], passed[0]) if passed else Death(process.fate)
         if prompts and not self._is_explained and self._died_of(prompts[0]):
             self._cost_a_game = True
             if self.is_shared:
                 self.logs.repeat_last_errors(prompts[0].game.log)
-            prompts[0].settle_as_crashed(fate)
+            prompts[0].settle_as_crashed(death)
         self._is_explained |= bool(prompts)
         self._awaited.clear()
         self._writer.unwritten.clear()
@@ -309,13 +322,15 @@ class Pipeline:
         games, self._games = self._games.values(), {}
         for game in games:
             if game.prompter.told and not (self.is_shared or prompts):
-                game.death = fate
+                game.death = death
+            elif process.was_stopped_at_limit and not self._is_explained:
+                game.death, self._cost_a_game, self._is_explained = death, True, True
             elif self._cost_a_game:  # Or a bot could exit to gain that time for every move.
                 game.take_up_seconds = TAKE_UP_SECONDS
             self.on_displaced(game, unanswered.get(game))
 
     def _died_of(self, first: OpenPrompt) -> bool:
-        if first.answer.done() or not self._has_answered:
+        if first.answer.done() or not self._has_answered or self.process.was_stopped_at_limit:
             return not first.answer.done()
         if self.is_shared:
             return bool(self._awaited) and self.process.input.has_read(first.start + 1)

@@ -9,11 +9,24 @@ import fcntl
 import os
 import sys
 import termios
+import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 _READ_BYTES = 64 * 1024
 _WIDE_BYTES = 256 * 1024
+# A ration is about a tenth of our time. A line costs us as much as this many bytes do.
+_RATION_BYTES_A_SECOND = 20_000_000
+_LINE_BYTES = 200
+_RATION_AHEAD_SECONDS = 0.25
+
+
+def open_pipe(reader: ExitStack, writer: ExitStack) -> tuple[int, int]:
+    """Each end is closed with its stack."""
+    ends = os.pipe()
+    reader.callback(os.close, ends[0])
+    writer.callback(os.close, ends[1])
+    return ends
 
 
 class InputPipe:
@@ -98,24 +111,60 @@ class OutputPipe:
         os.set_blocking(fd, False)
         self.is_open = True
         self._fd = fd
+        self._on_readable: Callable[[], object] | None = None
+        self._spent_until: float | None = None  # When its ration will have made up for all that was read.
+        self._pause: asyncio.TimerHandle | None = None
 
-    def watch(self, on_readable: Callable[[], None]) -> None:
-        if self.is_open:
+    def ration(self) -> None:
+        """A process that prints without end then waits for its own pipe, and takes no time from others."""
+        self._spent_until = 0
+
+    def watch(self, on_readable: Callable[[], object]) -> None:
+        self._on_readable = on_readable
+        if self.is_open and not self._pause:
             asyncio.get_running_loop().add_reader(self._fd, on_readable)
+
+    async def next(self) -> bytes:
+        """Waits for something to read, or for its end."""
+        self.watch((readable := asyncio.Event()).set)
+        try:
+            await readable.wait()
+        finally:
+            self._on_readable = None
+            if self.is_open:
+                asyncio.get_running_loop().remove_reader(self._fd)
+        return self.read()
 
     def read(self) -> bytes:
         """What is there now, which may be nothing."""
-        if self.is_open:
+        if self.is_open and not self._pause:
             try:
                 if data := os.read(self._fd, _READ_BYTES):
+                    if self._spent_until is not None:
+                        self._spend(self._spent_until, data)
                     return data
             except BlockingIOError:
                 return b""
             self.close()
         return b""
 
+    def _spend(self, spent_until: float, data: bytes) -> None:
+        now, cost = time.monotonic(), len(data) + _LINE_BYTES * data.count(b"\n")
+        self._spent_until = max(spent_until, now) + cost / _RATION_BYTES_A_SECOND
+        if (seconds := self._spent_until - now - _RATION_AHEAD_SECONDS) > 0:
+            asyncio.get_running_loop().remove_reader(self._fd)
+            self._pause = asyncio.get_running_loop().call_later(seconds, self.resume)
+
+    def resume(self) -> None:
+        if self._pause:
+            self._pause.cancel()
+            self._pause = None
+            if self._on_readable:
+                self.watch(self._on_readable)
+
     def close(self) -> None:
         if self.is_open:
             self.is_open = False
+            self.resume()
             asyncio.get_running_loop().remove_reader(self._fd)
             os.close(self._fd)

@@ -8,6 +8,8 @@ from contextlib import asynccontextmanager, suppress
 from operator import attrgetter
 from typing import Any
 
+from seabattle_bus.clock import AttentiveClock
+
 from .launcher import Launcher, LocalLauncher, ShortageError
 from .pipeline import Pipeline
 from .program import ProgramError
@@ -188,14 +190,17 @@ class Pool:
 
 
 @asynccontextmanager
-async def open_pool(warn: Callable[[str], None] = lambda _: None) -> AsyncIterator[Pool]:
-    """`warn` gets a sentence for whoever runs the bots."""
-    pool = Pool(LocalLauncher(), warn)
-    ticking = asyncio.create_task(pool.clock.run())
+async def open_pool(
+    warn: Callable[[str], None] = lambda _: None, clock: AttentiveClock | None = None
+) -> AsyncIterator[Pool]:
+    """`warn` gets a sentence for whoever runs the bots. A `clock` that is given is running already."""
+    pool = Pool(LocalLauncher(clock), warn)
+    ticking = None if clock else asyncio.create_task(pool.clock.run())
     try:
         yield pool
     finally:
         try:
             await pool.close()
         finally:
-            ticking.cancel()
+            if ticking:
+                ticking.cancel()

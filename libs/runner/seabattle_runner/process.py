@@ -3,11 +3,13 @@
 import asyncio
 import os
 import signal
-from collections.abc import Callable
-from contextlib import suppress
-from typing import cast
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from typing import Any, TypeVar, cast
 
-from .pipes import InputPipe, OutputPipe
+from seabattle_protocol.messages import Limit
+
+from .pipes import InputPipe, OutputPipe, open_pipe
 
 
 class Process(asyncio.SubprocessProtocol):
@@ -16,21 +18,36 @@ class Process(asyncio.SubprocessProtocol):
     _transport: asyncio.SubprocessTransport
 
     def __init__(self, pipes: tuple[int, int, int], on_gone: Callable[[int], None]) -> None:
-        """`pipes` are our ends of its standard input, output and error."""
+        """`pipes` are our ends of its standard input, output and error. `on_gone` gets its `group`."""
         self.input, self.output, self.errors = InputPipe(pipes[0]), OutputPipe(pipes[1]), OutputPipe(pipes[2])
         self.fate = ""  # How it ended, once it has.
+        self.code: int | None = None
         self.on_exit: Callable[[], None] = lambda: None
         self.gone = asyncio.Event()
         self._on_gone = on_gone
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.SubprocessTransport, transport)
-        self.pid = self._transport.get_pid()
+        self.group = self._transport.get_pid()
+        self.pid = self.group  # The leader of the bot's session.
 
     def process_exited(self) -> None:
-        code = self._transport.get_returncode() or 0
-        self.fate = f"was killed: {signal.strsignal(-code)}" if code < 0 else f"exited with code {code}"
+        self.code = self._transport.get_returncode() or 0
+        self.fate = self._fate_of(self.code)
+        for pipe in (self.output, self.errors):
+            pipe.resume()  # For its last words.
         self.on_exit()
+
+    def _fate_of(self, code: int) -> str:
+        return f"was killed: {signal.strsignal(-code)}" if code < 0 else f"exited with code {code}"
+
+    def limit_passed(self, last_words: bytes) -> tuple[Limit, str] | None:
+        """After a crash: the sandbox's limit that caused it, with words for that."""
+        return None
+
+    @property
+    def was_stopped_at_limit(self) -> bool:
+        return False
 
     def interrupt(self) -> None:
         """Ask an SDK bot to give up the move that it is thinking about."""
@@ -42,7 +59,7 @@ class Process(asyncio.SubprocessProtocol):
         """With all its children that have stayed in its group."""
         if not self.gone.is_set():
             with suppress(OSError):
-                os.killpg(self.pid, signal.SIGKILL)
+                os.killpg(self.group, signal.SIGKILL)
 
     def close(self) -> None:
         if not self.gone.is_set():
@@ -51,4 +68,32 @@ class Process(asyncio.SubprocessProtocol):
                 pipe.close()
             self._transport.close()
             self.gone.set()
-            self._on_gone(self.pid)
+            self._on_gone(self.group)
+
+
+P = TypeVar("P", bound=Process)
+
+
+async def start_process(
+    make: Callable[[tuple[int, int, int]], P], argv: Sequence[str], owner: int | None = None, **options: Any
+) -> P:
+    """In a session of its own. `owner` is the user to whom its pipes are given."""
+    with ExitStack() as ours, ExitStack() as theirs:
+        stdin, to_stdin = open_pipe(theirs, ours)
+        from_stdout, stdout = open_pipe(ours, theirs)
+        from_stderr, stderr = open_pipe(ours, theirs)
+        if owner is not None:
+            with suppress(OSError):
+                for end in (stdin, stdout, stderr):
+                    os.fchown(end, owner, -1)
+        _, process = await asyncio.get_running_loop().subprocess_exec(
+            lambda: make((to_stdin, from_stdout, from_stderr)),
+            *argv,
+            stdin=stdin,
+            stdout=stdout,
+            stderr=stderr,
+            start_new_session=True,
+            **options,
+        )
+        ours.pop_all()
+    return process

@@ -10,10 +10,12 @@ from typing import NamedTuple
 
 from seabattle_errors import InputError
 
+from .sandbox_limits import Sandbox
+
 # Our matrices are small, and after each of them numpy's idle threads would spin on every core.
 ONE_THREAD = ("OPENBLAS_NUM_THREADS", "1")
-_SDK_MODULE = "seabattle_sdk.stdio"
-_SDK_TARGET = re.compile(r".+\.py:[^\W\d]\w*")
+SDK_MODULE = "seabattle_sdk.stdio"
+SDK_TARGET = re.compile(r".+\.py:[^\W\d]\w*")
 _SDK_CLASS = re.compile(r"^class (\w+)\((?:\w+\.)?Bot\)", re.MULTILINE)
 _SOURCE_CHARACTERS = 1_000_000
 _SCRIPT = re.compile(r"[^-].*\.(py|js|mjs|cjs|ts|rb|pl|php|lua|sh|jar|java|exe|dll|r|jl)", re.IGNORECASE)
@@ -34,6 +36,7 @@ class Program(NamedTuple):
     settings: tuple[tuple[str, str], ...] = ()  # Added to its environment.
     remark: str = ""  # Where the command may not mean what its writer thought.
     spread: int = 1  # Games share a process only once it has this many.
+    sandbox: Sandbox | None = None
 
     def explain(self, trouble: str, said: str) -> str:
         """Why it cannot play, with what was run, and its last words."""
@@ -41,7 +44,8 @@ class Program(NamedTuple):
             f"cannot start {self.name}: {trouble}"
             + (", and said:" if said else "; a bot must keep reading its standard input")
         ]
-        lines += [*said.splitlines(), f"The command was {shlex.join(self.argv)[:500]}, in {self.folder}"]
+        place = "a sandbox" if self.sandbox else self.folder
+        lines += [*said.splitlines(), f"The command was {shlex.join(self.argv)[:500]}, in {place}"]
         if self.remark:
             lines.append(f"Note that {self.remark}")
         return "\n  ".join(lines)
@@ -49,7 +53,11 @@ class Program(NamedTuple):
 
 def sdk_program(name: str, target: str, folder: Path) -> Program:
     # -P keeps the bot's folder from hiding the standard library before the SDK is imported.
-    return Program(name, (sys.executable, "-P", "-m", _SDK_MODULE, target), folder, greets=True)
+    return Program(name, (sys.executable, "-P", "-m", SDK_MODULE, target), folder, greets=True)
+
+
+def needs_shell(command: str) -> bool:
+    return _NEEDS_SHELL.search(_QUOTED.sub("", command)) is not None
 
 
 def program_of(name: str, command: str, folder: Path) -> Program:
@@ -57,7 +65,7 @@ def program_of(name: str, command: str, folder: Path) -> Program:
     command = command.strip()
     if "\0" in command:
         raise ProgramError(f"the command of {name} holds a NUL character")
-    if _SDK_TARGET.fullmatch(command) and _SDK_MODULE not in command:
+    if SDK_TARGET.fullmatch(command) and SDK_MODULE not in command:
         path, _, kind = command.rpartition(":")
         _refuse_launcher(name, command, folder)
         return sdk_program(name, f"{_existing(name, os.path.expanduser(path), folder)}:{kind}", folder)  # noqa: PTH111
@@ -65,7 +73,7 @@ def program_of(name: str, command: str, folder: Path) -> Program:
         raise ProgramError(f"{command} is not a program that can play; did you mean {meant}?")
     if _is_file(folder / command):
         words = [command]
-    elif _NEEDS_SHELL.search(_QUOTED.sub("", command)):
+    elif needs_shell(command):
         return Program(name, ("/bin/sh", "-c", command), folder)
     else:
         try:
@@ -81,7 +89,7 @@ def program_of(name: str, command: str, folder: Path) -> Program:
         remark = f"{words[0]} means {argv[0]}, from the PATH; for the file here, write {name}=./{command}"
     elif len(words) == 2 and ":" in (meant := _meant_instead(words[1], folder) or ""):
         remark = f"{words[1]} seems only to define a class, which is written {name}={meant}"
-    return Program(name, argv, folder, greets=_SDK_MODULE in words, remark=remark)
+    return Program(name, argv, folder, greets=SDK_MODULE in words, remark=remark)
 
 
 def _refuse_launcher(name: str, command: str, folder: Path) -> None:
@@ -96,7 +104,7 @@ def _refuse_launcher(name: str, command: str, folder: Path) -> None:
             f"cannot start {name}: {command.rpartition(':')[0][:200]!r} was read as one file's name, "
             f"and there is no such file in {folder}. "
             f"To run the class in seabattle's own Python, write {name}={target}. For another Python "
-            f"that has seabattle installed, write '{name}={python} -m {_SDK_MODULE} {target}'"
+            f"that has seabattle installed, write '{name}={python} -m {SDK_MODULE} {target}'"
         )
 
 

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from seabattle_engine import CommandRejected
 from seabattle_protocol.messages import GameOver
@@ -11,7 +10,7 @@ from seabattle_sdk.brains import Answer, Seeds
 from seabattle_sdk.seat import Seat
 
 from .bot_log import BotLog
-from .local_game import LocalGame, OpenPrompt
+from .local_game import Death, LocalGame, OpenPrompt
 from .move_clock import MoveClock
 from .pipeline import Pipeline
 from .pool import Pool
@@ -32,7 +31,7 @@ class StdioBrain:
         pool: Pool,
         state: ProgramState,
         seeds: Seeds,
-        logs: Callable[[str], Path | None] = lambda _: None,
+        logs: Callable[[str], BotLog] = lambda _: BotLog(),
     ) -> None:
         self.games: dict[str, LocalGame] = {}
         self._pool = pool
@@ -69,7 +68,7 @@ class StdioBrain:
 
     def ask(self, seat: Seat) -> Answer:
         if (game := self.games.get(seat.game)) is None:
-            log, prompter = BotLog(self._logs(seat.game)), Prompter(seat, self._seeds(seat.game))
+            log, prompter = self._logs(seat.game), Prompter(seat, self._seeds(seat.game))
             game = self.games[seat.game] = LocalGame(seat, log, prompter)
             self._most_games = max(self._most_games, len(self.games))
         if isinstance(last := seat.events[-1], CommandRejected) and last.seat == seat.number and last.secret:
@@ -103,7 +102,7 @@ class StdioBrain:
             pipeline.join(game)
             pipeline.ask(prompt)
         except ProgramError as failure:
-            prompt.settle_as_crashed(str(failure))
+            prompt.settle_as_crashed(Death(str(failure)))
         except Exception as error:
             prompt.answer.set_exception(error)
 

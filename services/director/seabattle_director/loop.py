@@ -211,12 +211,11 @@ class DirectorLoop:
         for opened, game in games:
             if game.game_id not in opened.started:
                 one, other = (opened.accounts[bot] for bot in game.players)
-                versions = said.get(one, Hello()).version, said.get(other, Hello()).version
                 command = CreateGame(
                     game.game_id,
                     opened.setup_of(game),
                     (one, other),
-                    versions,
+                    opened.versions_of(game, said),
                     opened.rated_as(game),
                     opened.tournament.setup.rated,
                 )

@@ -1,5 +1,7 @@
 """One tournament under way: its stream, the entries to commit, and the games that it waits for."""
 
+from collections.abc import Mapping
+
 from seabattle_competition.commands import Command, Finish, RecordGame, Start
 from seabattle_competition.decisions import decide, decide_start
 from seabattle_competition.events import Event, GameRecorded, GameScheduled
@@ -7,6 +9,7 @@ from seabattle_engine import GameFinished, GameStarted
 from seabattle_protocol import names
 from seabattle_protocol.codec import GAME_EVENTS, EventError
 from seabattle_protocol.entries import Entry, read_stamp
+from seabattle_protocol.messages import Hello
 from seabattle_protocol.signing import Signer
 from seabattle_protocol.tournament_stream import TournamentStream, first_entry, game_setup
 
@@ -25,7 +28,7 @@ class OpenTournament:
         self.accounts |= {guest: names.guest_account(tournament.id, guest) for guest in self.guests}
         self.started: dict[str, int] = {}  # When each game in play began, if it has.
         self.absent_since: dict[str, float] = {}
-        self._rated_as = {player.name: player.rated_as for player in tournament.setup.players}
+        self._players = {player.name: player for player in tournament.setup.players}
         self._stream = stream
 
     @classmethod
@@ -62,8 +65,15 @@ class OpenTournament:
         return game_setup(self.tournament.setup, self._stream.rulesets, game)
 
     def rated_as(self, game: GameScheduled) -> tuple[str, str] | None:
-        one, other = (self._rated_as[bot] or bot for bot in game.players)
+        one, other = (self._players[bot].rated_as or bot for bot in game.players)
         return None if (one, other) == game.players else (one, other)
+
+    def versions_of(self, game: GameScheduled, said: Mapping[str, Hello]) -> tuple[str | None, str | None]:
+        one, other = (
+            names.version_in_game(self._players[bot].version, said.get(self.accounts[bot], Hello()).version)
+            for bot in game.players
+        )
+        return one, other
 
     def must_abort(self, game: GameScheduled) -> bool:
         return self.tournament.cancelled or not self.tournament.withdrawn.isdisjoint(game.players)

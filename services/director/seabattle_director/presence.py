@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable
 
+from seabattle_accounts import kinds
 from seabattle_accounts.connections import states_of
 from seabattle_bus.link import Link
 from seabattle_store import leases
@@ -37,6 +38,9 @@ class Presence:
 
     async def _sweep(self, accounts: dict[str, str | None]) -> None:
         runs = {account: lease for account, lease in accounts.items() if lease}
+        runs |= (
+            await self._database.read(kinds.leases_of, runs) if runs else {}
+        )  # A worker's seat has its own.
         ages = await self._database.read(leases.ages, set(runs.values())) if runs else {}
         alive = {lease for lease, age in ages.items() if age < leases.LEASE_MS}
         online = {account: lease in alive for account, lease in runs.items()}

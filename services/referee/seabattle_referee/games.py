@@ -26,7 +26,7 @@ class Failure(NamedTuple):
     """How a seat has lost, other than by play. `details` go into the game's last event."""
 
     reason: Reason
-    details: Mapping[str, int] = {}
+    details: Mapping[str, int | str] = {}
 
 
 class HeldGame:

@@ -2,6 +2,7 @@
 
 import traceback
 from collections.abc import Mapping
+from typing import get_args
 
 import msgspec
 import structlog
@@ -10,7 +11,16 @@ from seabattle_engine import Fault, GameFinished, attempt, reject
 from seabattle_protocol import names
 from seabattle_protocol.commands import read_command
 from seabattle_protocol.lines import LineError
-from seabattle_protocol.messages import AbortGame, CreateGame, Error, Header, Marker, ServiceCommand, TimeOut
+from seabattle_protocol.messages import (
+    AbortGame,
+    CreateGame,
+    Error,
+    Header,
+    Limit,
+    Marker,
+    ServiceCommand,
+    TimeOut,
+)
 from seabattle_protocol.signing import Signer
 from seabattle_protocol.waste import waste_of
 from seabattle_store.log import Stream
@@ -119,7 +129,7 @@ class CommandHandler:
         if kind == "sync":
             self._catch_up.on_sync(self._batch, held, seat)
         elif kind == "resign":
-            self._resign(held, seat, line)
+            self._resign(held, seat, line, header)
         elif type(turn) is int and turn == stream.turns[seat] and held.is_awaited(seat):
             if kind == "out_of_time" and held.hosted[seat]:
                 self._recorder.time_out(self._batch, held, seat, self._batch.at - stream.limits_ms[seat])
@@ -144,7 +154,7 @@ class CommandHandler:
             elapsed_ms = self._clocks.charge(held, seat, self._markers.queued_by(inbound.delivery.at))
         self._recorder.answer(self._batch, held, seat, events, elapsed_ms)
 
-    def _resign(self, held: HeldGame, seat: int, line: bytes) -> None:
+    def _resign(self, held: HeldGame, seat: int, line: bytes, header: Header) -> None:
         if held.stream.game.outcome:
             return
         (ending,) = attempt(held.stream.game, seat, read_command(line, None))
@@ -153,7 +163,9 @@ class CommandHandler:
         if ending.reason == "resigned" and not (held.failures or held.hosted[1 - seat]):
             self._recorder.finish(self._batch, held, ending)
         else:
-            self._recorder.fail(self._batch, held, seat, Failure(ending.reason))
+            is_named = held.hosted[seat] and ending.reason == "crashed" and header.limit in get_args(Limit)
+            details = {"limit": header.limit} if is_named else {}
+            self._recorder.fail(self._batch, held, seat, Failure(ending.reason, details))
 
     def _out_of_turn(self, held: HeldGame, seat: int, turn: object) -> Error | None:
         stream = held.stream

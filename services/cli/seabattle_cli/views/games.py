@@ -48,6 +48,10 @@ def show(game: GameView, events: Sequence[Entry]) -> None:
     """`events` are those up to the view's `seq`."""
     rules, live = setup_of(events).rules, ", live and so fogged" if game.live else ""
     print(f"{game.id}: {plain(rules.name)}, seq {game.seq} of {game.last_seq}{live}\n")
+    for name, version in zip(game.players, game.versions, strict=True):
+        if version:
+            print(f"{name} is {plain(version)}")
+    print(end="\n" * any(game.versions))
     captions = [f"{name}'s waters (seat {seat})" for seat, name in enumerate(game.players)]
     print_boards(
         *(board_lines(rules, b.rows, caption) for b, caption in zip(game.boards, captions, strict=True))
@@ -59,3 +63,5 @@ def show(game: GameView, events: Sequence[Entry]) -> None:
     for entry, event in GAME_EVENTS.decode_all(events):
         if entry.seq > game.seq - _RECENT or isinstance(event, CommandRejected):
             print(f"{entry.seq:>5}  {describe_event(event, game.players)}")
+    if game.limit:
+        print(f"       The bot that crashed had passed its sandbox's limit on {plain(game.limit)}.")

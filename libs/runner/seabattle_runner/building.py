@@ -1,0 +1,122 @@
+"""Runs one command to its end in a sandbox: a build, or a trial of the sandbox itself."""
+
+import asyncio
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from seabattle_errors import InputError
+from seabattle_formats.hand_ins.archives import Bounds, Files, unpack
+from seabattle_service.tasks import background
+
+from .bot_log import BotLog
+from .launcher import LocalLauncher, ShortageError
+from .move_clock import MoveClock
+from .pipes import OutputPipe
+from .process import Process
+from .program import Program, ProgramError
+from .sandbox.bubblewrap import SOURCE
+from .sandbox_limits import MB, Sandbox
+from .toolchains import Commands
+
+_BUILT_FILES = 20_000
+_LOG_BYTES = 16 * 1024  # Of its start, and again of its end.
+_DRAIN_SECONDS = 1
+_POLL_SECONDS = 0.01
+# What it has made leaves as a tar on standard output, so nothing in the sandbox can write to our disk.
+_BUILD = f'cp -R {SOURCE}/. . && sh -c "$1" </dev/null >&2 && exec tar -chf - .'
+
+
+class BuildError(ProgramError):
+    """The text has the compiler's words, and then ours."""
+
+
+class Outcome(NamedTuple):
+    output: bytes
+    log: str
+    failure: str | None
+
+
+async def run_to_end(program: Program, seconds: float, most_bytes: int) -> Outcome:
+    """Like a bot, it is not charged for a busy machine. Raises `ShortageError`."""
+    launcher, output, log = LocalLauncher(), bytearray(), BotLog(most_bytes=_LOG_BYTES)
+    process = await launcher.launch(program)
+    try:
+        process.input.end()
+        clock, failure = MoveClock(launcher.clock, process.pid, seconds), None
+        reading = _read_all(process.output, output.extend), _read_all(process.errors, log.write)
+        async with background(launcher.clock.run(), *reading):
+            while not (process.fate or failure):
+                await asyncio.sleep(_POLL_SECONDS)
+                if len(output) > most_bytes:
+                    failure = f"made more than {most_bytes // MB:,} MB of files"
+                elif clock.look() is None:
+                    failure = f"passed its limit of {seconds:g} s"
+            process.kill()
+            await _await_last_words(process)
+        if process.code and not failure:
+            passed = process.limit_passed(log.latest())
+            failure = passed[1] if passed else process.fate
+        return Outcome(bytes(output), log.text().decode(errors="replace").replace("\0", ""), failure)
+    finally:
+        process.close()
+
+
+async def _read_all(pipe: OutputPipe, take: Callable[[bytes], object]) -> None:
+    while pipe.is_open:
+        take(await pipe.next())
+
+
+async def _await_last_words(process: Process) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_DRAIN_SECONDS):
+            while process.output.is_open or process.errors.is_open:
+                await asyncio.sleep(_POLL_SECONDS / 10)
+
+
+async def build(source: Path, files: Files, commands: Commands, sandbox: Sandbox) -> tuple[Files, str]:
+    """`source` holds the `files`. Gives them with all that the build has added, and what it printed."""
+    limits = sandbox.limits
+    room = sum(len(data) + 8192 for data in files.values())  # Each takes whole pages, and may have a folder.
+    most = room + (limits.scratch_mb + 1) * MB
+    program = Program(
+        "the build",
+        ("/bin/sh", "-c", _BUILD, "sh", commands.build or ""),
+        source,
+        settings=commands.settings,
+        sandbox=Sandbox(limits, sandbox.hidden, room),
+    )
+    made, log, failure = await run_to_end(program, limits.build_seconds, most)
+    if failure:
+        raise BuildError(f"{log.rstrip()}\nThe build {failure}.".lstrip())
+    try:
+        return await asyncio.to_thread(
+            unpack, "build.tar", made, Bounds(most + MB, most, _BUILT_FILES), whole=True
+        ), log
+    except InputError as error:
+        raise BuildError(f"{log.rstrip()}\nWhat the build made cannot be kept: {error}".lstrip()) from None
+
+
+async def output_of(argv: tuple[str, ...], settings: tuple[tuple[str, str], ...] = ()) -> Outcome:
+    """Of a command of ours, in a sandbox with no files."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder).chmod(0o755)
+        return await run_to_end(
+            Program(argv[0], argv, Path(folder), settings=settings, sandbox=Sandbox()), 20, MB
+        )
+
+
+async def sandbox_problem() -> str | None:
+    """Why no sandbox can be made here, with the cure."""
+    try:
+        tried = await output_of((sys.executable, "-P", "-c", "import seabattle_sdk"))
+    except ShortageError as error:
+        return str(error)
+    if tried.failure:
+        cause = tried.log.strip().rpartition("\n")[2][:300]
+        cure = "An ordinary user must be able to read Python and seabattle"
+        return f"Python does not run in a sandbox: {cause}. {cure}"
+    return None

@@ -1,0 +1,161 @@
+"""The hand-ins that this machine has built. It is only a cache: a version's files are all that it needs."""
+
+import asyncio
+import fcntl
+import os
+import shutil
+import tempfile
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+from hashlib import sha256
+from pathlib import Path
+
+import msgspec
+
+from seabattle_formats.hand_ins.archives import Files
+from seabattle_formats.hand_ins.recipes import Recipe, recipe_of
+
+from .building import build
+from .cpu_usage import CORES
+from .program import Program
+from .sandbox.machine import this_machine
+from .sandbox_limits import MB, Sandbox
+from .toolchains import Commands, commands_of
+
+_KEPT = 200
+_KEPT_BYTES = 2048 * MB
+_RECORD = "build.json"
+
+
+class Built(msgspec.Struct, frozen=True):
+    folder: str
+    commands: Commands
+    sandbox: Sandbox
+    log: str = ""
+    rules: tuple[str, ...] = ()  # Those that it claims.
+
+    def program(self, name: str) -> Program:
+        _, run, settings, greets = self.commands
+        return Program(name, run, Path(self.folder), greets, settings, sandbox=self.sandbox)
+
+
+class _Record(msgspec.Struct):
+    recipe: Recipe
+    paths: list[str]
+    size: int
+    log: str
+
+
+class Builds:
+    """Several processes may share the folder. One that uses a build holds a lock, which keeps it there."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._turns = asyncio.Semaphore(CORES)
+        self._locks: dict[str, list[int]] = {}
+
+    async def get(self, version: str, fetch: Callable[[], Awaitable[Files]], sandbox: Sandbox) -> Built:
+        """It stays until `release`, or our end. Raises `InputError` for the hand-in's faults."""
+        place = self._folder / f"{version}-{await asyncio.to_thread(_machine_key, sandbox)}"
+        while (lock := _lock(place, fcntl.LOCK_SH)) is None:
+            async with self._turns:
+                if not place.exists():
+                    await self._build(place, await fetch(), sandbox)
+        self._locks.setdefault(folder := str(place / "bot"), []).append(lock)
+        place.touch()
+        record = msgspec.json.decode((place / _RECORD).read_bytes(), type=_Record)
+        return Built(
+            folder,
+            commands_of(record.recipe, record.paths, sandbox.limits),
+            sandbox,
+            record.log,
+            record.recipe.rules,
+        )
+
+    def release(self, built: Built) -> None:
+        os.close((locks := self._locks[built.folder]).pop())
+        if not locks:
+            del self._locks[built.folder]
+
+    async def _build(self, place: Path, files: Files, sandbox: Sandbox) -> None:
+        recipe = await asyncio.to_thread(recipe_of, files)
+        commands, made, log = commands_of(recipe, files, sandbox.limits), files, ""
+        await asyncio.to_thread(self._prune)
+        with self._draft() as draft:
+            if commands.build:
+                await asyncio.to_thread(_write, draft / "source", files)
+                made, log = await build(draft / "source", files, commands, sandbox)
+                await asyncio.to_thread(shutil.rmtree, draft / "source")
+            await asyncio.to_thread(_write, draft / "bot", made)
+            record = _Record(recipe, list(files), sum(map(len, made.values())), log)
+            await asyncio.to_thread(_write_synced, draft / _RECORD, msgspec.json.encode(record))
+            try:
+                draft.rename(place)
+            except OSError:
+                if not place.exists():  # Or another process was quicker.
+                    raise
+
+    @contextmanager
+    def _draft(self) -> Iterator[Path]:
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        while (
+            lock := _lock(draft := Path(tempfile.mkdtemp(dir=self._folder, prefix=".")), fcntl.LOCK_SH)
+        ) is None:
+            pass  # It was pruned before we had the lock.
+        try:
+            yield draft
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+            os.close(lock)
+
+    def _prune(self) -> None:
+        """The least recently used go first, and with them the drafts of processes that were killed."""
+        found, size = [], 0
+        for place in self._folder.glob("*"):
+            with suppress(OSError):
+                found.append((place.stat().st_mtime, place))
+        for number, (_, place) in enumerate(sorted(found, reverse=True)):
+            with suppress(OSError, msgspec.DecodeError):
+                size += msgspec.json.decode((place / _RECORD).read_bytes(), type=_Record).size
+            is_spare = place.name.startswith(".") or number >= _KEPT or size > _KEPT_BYTES
+            if is_spare and (lock := _lock(place, fcntl.LOCK_EX | fcntl.LOCK_NB)) is not None:
+                with suppress(OSError):  # Renamed first, so that nobody finds half of it.
+                    shutil.rmtree(place.rename(place.with_name(f".gone-{place.name.removeprefix('.gone-')}")))
+                os.close(lock)
+
+
+def _lock(place: Path, how: int) -> int | None:
+    """None if it is not there, or is another's."""
+    try:
+        lock = os.open(place, os.O_RDONLY | os.O_DIRECTORY)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    with suppress(BlockingIOError, FileNotFoundError):
+        fcntl.flock(lock, how)
+        if os.path.samestat(os.fstat(lock), place.stat()):
+            return lock
+    os.close(lock)
+    return None
+
+
+def _machine_key(sandbox: Sandbox) -> str:
+    """A build is made again if a toolchain changes, or the built-ins that it might copy are forbidden."""
+    tools = [(tool, Path(tool).stat().st_mtime_ns) for tool in this_machine().toolchains.values()]
+    return sha256(repr((tools, sandbox.limits.built_ins)).encode()).hexdigest()[:8]
+
+
+def _write(folder: Path, files: Files) -> None:
+    """For any user to read and run: an archive from Windows cannot say which files are programs."""
+    for path, data in files.items():
+        (file := folder / path).parent.mkdir(parents=True, exist_ok=True)
+        _write_synced(file, data)
+    for made in (folder, *folder.rglob("*")):
+        made.chmod(0o755)
+
+
+def _write_synced(file: Path, data: bytes) -> None:
+    """Or a power cut could leave a build that looks whole, and has empty files."""
+    with file.open("wb") as opened:
+        opened.write(data)
+        opened.flush()
+        os.fsync(opened.fileno())

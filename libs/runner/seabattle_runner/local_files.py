@@ -1,0 +1,64 @@
+"""A local bot as a hand-in, for `--sandbox`: it has the files that its command names, and no others."""
+
+import json
+import shlex
+from collections.abc import Collection
+from pathlib import Path
+
+from seabattle_formats.hand_ins.archives import Files
+from seabattle_formats.hand_ins.tidying import tidy
+
+from .folders import read_path
+from .program import SDK_TARGET, ProgramError, needs_shell
+from .sandbox.machine import this_machine
+
+
+def files_of(command: str, folder: Path, leaving_out: Collection[Path]) -> Files:
+    """`command` is a file, folder or archive, `file.py:Class`, or a command line."""
+    if path := existing(command, folder):
+        files = tidy(read_path(path, leaving_out=leaving_out))
+        is_compiled = path.is_file() and files.get(path.name, b"").startswith(b"\x7fELF")
+        return _with_setting(files, "run", shlex.quote(f"./{path.name}")) if is_compiled else files
+    file, _, kind = command.rpartition(":")
+    if SDK_TARGET.fullmatch(command) and (path := existing(file, folder)):
+        return _with_setting(read_path(path), "main", f"{path.name}:{kind}")
+    if needs_shell(command):
+        raise ProgramError(
+            f"a sandbox takes no shell command; give a folder whose bot.toml has {command[:200]!r}"
+        )
+    try:
+        words = shlex.split(command)
+    except ValueError as error:
+        raise ProgramError(f"cannot read the command {command[:200]!r}: {error}") from None
+    files = {}
+    for number, word in enumerate(words):
+        file, colon, kind = word.rpartition(":") if SDK_TARGET.fullmatch(word) else (word, "", "")
+        path = existing(file, folder)
+        if path and not any(map(path.resolve().is_relative_to, this_machine().shown)):
+            inside = f"{path.resolve().name}/" if path.is_dir() else ""
+            taken = read_path(path, leaving_out=leaving_out) if inside else {path.name: _bytes_of(path)}
+            files |= {inside + name: data for name, data in taken.items()}
+            words[number] = f"./{inside or path.name}{colon}{kind}"
+        elif not path and len(words) == 1 and ("/" in word or "." in word):
+            raise ProgramError(f"there is no file {str(folder / file)[:300]}")
+    return _with_setting(files, "run", f"exec {shlex.join(words)}")
+
+
+def existing(name: str, folder: Path) -> Path | None:
+    try:
+        path = folder / Path(name).expanduser()
+        return path if name and path.exists() else None
+    except (OSError, ValueError, RuntimeError):  # Too long, or with a NUL: so not a name.
+        return None
+
+
+def _bytes_of(path: Path) -> bytes:
+    """As it is, even if it is an archive."""
+    read_path(path)  # For its limits, and its words for a file that cannot be read.
+    return path.read_bytes()
+
+
+def _with_setting(files: Files, key: str, value: str) -> Files:
+    return tidy(
+        files | {"bot.toml": f"{key} = {json.dumps(value, ensure_ascii=False)}\n".encode(errors="replace")}
+    )

@@ -1,0 +1,1 @@
+"""Runs strangers' code in bubblewrap, as an ordinary user, with no network and within limits."""

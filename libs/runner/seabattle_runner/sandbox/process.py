@@ -1,0 +1,133 @@
+"""A program in a sandbox: its start, and its end when it passes a limit."""
+
+import asyncio
+import json
+import os
+import signal
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack, suppress
+from functools import partial
+
+from seabattle_protocol.messages import Limit
+
+from ..pipes import open_pipe
+from ..process import Process, start_process
+from ..program import Program
+from ..sandbox_limits import Sandbox, limit_named_in
+from .bubblewrap import NOBODY, READY, SandboxError, command_line
+from .syscalls import syscall_filter
+from .usage import Usage
+from .watch import shared_watch
+
+_LOWEST_PRIORITY = 19
+_START_SECONDS = 30
+_BY_SIGNAL = 128  # Bubblewrap reports a death by a signal as a shell does.
+
+
+class SandboxedProcess(Process):
+    def __init__(self, sandbox: Sandbox, pipes: tuple[int, int, int], on_gone: Callable[[int], None]) -> None:
+        super().__init__(pipes, on_gone)
+        self._sandbox = sandbox
+        self._usage: Usage | None = None
+        self._limit: Limit | None = None
+        self._was_crowding = False
+        self.errors.ration()
+        if sandbox.source_bytes is None:
+            self.output.ration()
+
+    async def let_in(self, info: int) -> None:
+        """Wait until the sandbox is made, watch it, and let the program start."""
+        said = b""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_START_SECONDS):
+                while self.output.is_open and not said:
+                    said = await self.output.next()
+        if said != READY:
+            complaint = self.errors.read().decode(errors="replace").strip()
+            raise SandboxError(complaint.rpartition("\n")[2][:300] or "bubblewrap did not start")
+        self.pid = json.loads(os.read(info, 4096))["child-pid"]
+        try:
+            self._usage = Usage(self.pid, self._sandbox)
+        except PermissionError:
+            raise SandboxError("its use of memory cannot be read", "Run it as an ordinary user") from None
+        shared_watch().add(self._look)
+        self.input.write(b"\n")
+
+    def _look(self, thorough: bool) -> None:
+        if self._usage is None or self._limit:
+            return
+        if not thorough and not self._usage.has_passed_scratch():
+            return
+        if limit := self._usage.limit_passed():
+            self._limit = limit
+            self.kill()
+            return
+        was_crowding, self._was_crowding = self._was_crowding, self._usage.is_crowding()
+        if was_crowding and self._was_crowding and not self.fate:
+            with suppress(OSError):  # Or its threads would keep other bots from the cores.
+                os.setpriority(os.PRIO_PGRP, self.pid, _LOWEST_PRIORITY)
+
+    def limit_passed(self, last_words: bytes) -> tuple[Limit, str] | None:
+        self._look(True)
+        limit = self._limit or limit_named_in(last_words)
+        return (limit, self._sandbox.limits.passing(limit)) if limit else None
+
+    @property
+    def was_stopped_at_limit(self) -> bool:
+        return self._limit is not None
+
+    def _fate_of(self, code: int) -> str:
+        self._look(True)
+        if self._limit:
+            return self._sandbox.limits.passing(self._limit)
+        return super()._fate_of(_BY_SIGNAL - code if _BY_SIGNAL < code < _BY_SIGNAL + signal.NSIG else code)
+
+    def interrupt(self) -> None:
+        if self._usage:
+            self._usage.signal_bot(signal.SIGUSR1)
+
+    def kill(self) -> None:
+        if self._usage:
+            self._usage.signal_first(signal.SIGKILL)
+        super().kill()
+
+    def close(self) -> None:
+        super().close()
+        if usage := self._usage:
+            self._usage = None
+            shared_watch().remove(self._look)
+            usage.close()
+
+
+async def start_sandboxed(
+    program: Program, sandbox: Sandbox, settings: Mapping[str, str], on_gone: Callable[[int], None]
+) -> Process:
+    """Raises `SandboxError`, which is never the program's fault, or `OSError`."""
+    with ExitStack() as opened:
+        filter_fd, to_filter = open_pipe(opened, written := opened.enter_context(ExitStack()))
+        from_info, info_fd = open_pipe(opened, opened)
+        argv = command_line(sandbox, program.folder, program.argv, settings, filter_fd, info_fd)
+        os.write(to_filter, _filter())
+        written.close()
+        process = await start_process(
+            partial(SandboxedProcess, sandbox, on_gone=on_gone),
+            argv,
+            # Or it could not open /dev/stdin.
+            owner=NOBODY if os.geteuid() == 0 else None,
+            cwd="/",
+            env={},
+            pass_fds=(filter_fd, info_fd),
+        )
+        try:
+            await process.let_in(from_info)
+        except BaseException:
+            process.close()
+            raise
+        return process
+
+
+def _filter() -> bytes:
+    try:
+        return syscall_filter()
+    except OSError as error:
+        raise SandboxError(str(error), "Install libseccomp, as with `apt install libseccomp2`") from None

@@ -1,0 +1,146 @@
+"""What the processes of one sandbox are using, read from outside through the sandbox's own /proc."""
+
+import os
+import re
+import signal
+from collections.abc import Iterable
+from contextlib import ExitStack, suppress
+from typing import NamedTuple
+
+from seabattle_protocol.messages import Limit
+
+from ..cpu_usage import CORES
+from ..sandbox_limits import MB, Sandbox
+from .bubblewrap import BOT, SCRATCH
+
+_KB = 1024
+# What the kernel may hold for an empty file, and in the buffers of a socket or a pipe.
+_FILE_BYTES = _KB
+_BUFFER_BYTES = 256 * _KB
+_FIGURE = re.compile(rb"^(\w+):\s+(\d+)", re.MULTILINE)
+_FIRST, _BOT = "1", "2"  # Bubblewrap's own process, and the bot's first.
+
+
+class _Member(NamedTuple):
+    pid: str
+    tasks: int
+    resident: int  # With all that it shares with the others.
+    page_tables: int
+    most_files: int
+
+
+class Usage:
+    def __init__(self, pid: int, sandbox: Sandbox) -> None:
+        """`pid` is the sandbox's first process. What is opened here can be read after it has ended, too."""
+        self._limits = sandbox.limits
+        self._source_bytes = sandbox.source_bytes or 0
+        self._was_over = False
+        self._tasks: list[_Member] = []
+        with ExitStack() as opened:
+
+            def inside(path: str) -> int:
+                opened.callback(
+                    os.close, fd := os.open(f"/proc/{pid}/root{path}", os.O_RDONLY | os.O_DIRECTORY)
+                )
+                return fd
+
+            self._proc = inside("/proc")
+            self._disks = [inside(SCRATCH)] + ([] if sandbox.source_bytes is None else [inside(BOT)])
+            self.close = opened.pop_all().close
+
+    def signal_first(self, number: int) -> None:
+        """Killing the first process kills them all."""
+        self._signal(_FIRST, number)
+
+    def signal_bot(self, number: int) -> None:
+        self._signal(_BOT, number)
+
+    def _signal(self, pid: str, number: int) -> None:
+        with suppress(OSError):
+            fd = os.open(pid, os.O_RDONLY | os.O_DIRECTORY, dir_fd=self._proc)
+            try:
+                signal.pidfd_send_signal(fd, number)
+            finally:
+                os.close(fd)
+
+    def has_passed_scratch(self) -> bool:
+        used = sum(
+            (disk.f_blocks - disk.f_bfree) * disk.f_frsize + (disk.f_files - disk.f_ffree) * _FILE_BYTES
+            for disk in map(os.fstatvfs, self._disks)
+        )
+        # Half of the spare room, so that files which add up to the limit exactly are within it.
+        return used > self._limits.scratch_mb * MB + self._source_bytes + MB // 2
+
+    def limit_passed(self) -> Limit | None:
+        self._tasks = members = [
+            self._member(pid) for pid in self._listed(".") if pid.isdigit() and pid != _FIRST
+        ]
+        if sum(member.tasks for member in members) > self._limits.processes:
+            return "processes"
+        if self._has_passed_memory(members):
+            return "memory"
+        return "scratch" if self.has_passed_scratch() else None
+
+    def is_crowding(self) -> bool:
+        """Whether more of its threads want a core than could be of any use to it."""
+        most = max(4, CORES)
+        if sum(member.tasks for member in self._tasks) <= most:
+            return False
+        tasks = (
+            f"{one.pid}/task/{task}/stat" for one in self._tasks for task in self._listed(f"{one.pid}/task")
+        )
+        return sum(self._read(task).rpartition(b")")[2].startswith(b" R") for task in tasks) > most
+
+    def _has_passed_memory(self, members: list[_Member]) -> bool:
+        """The exact figure is slow to read, so it is read only once a rough one is too high."""
+        most = self._limits.memory_mb * MB
+        if any(member.resident > most for member in members):
+            return True
+        rough = sum(one.resident + one.page_tables + one.most_files * _BUFFER_BYTES for one in members)
+        # A child that is about to start a program is counted for a moment with all its parent's memory.
+        was_over, self._was_over = self._was_over, rough > most and sum(map(self._exactly, members)) > most
+        return was_over and self._was_over
+
+    def _member(self, pid: str) -> _Member:
+        status = self._figures(f"{pid}/status")
+        if b"RssAnon" not in status:  # Its first thread has ended, and the others may go on.
+            living = (self._figures(f"{pid}/task/{task}/status") for task in self._listed(f"{pid}/task"))
+            status = next((found for found in living if b"RssAnon" in found), status)
+        return _Member(
+            pid,
+            status.get(b"Threads", 0),
+            _bytes(status, (b"RssAnon", b"VmSwap")),
+            _bytes(status, (b"VmPTE",)),
+            status.get(b"FDSize", 0),
+        )
+
+    def _exactly(self, member: _Member) -> int:
+        """Pages that processes share count once. If one hides its figures, the rough ones stand."""
+        shares, files = self._figures(f"{member.pid}/smaps_rollup"), self._listed(f"{member.pid}/fd")
+        if b"Pss_Anon" not in shares:
+            return member.resident + member.page_tables + member.most_files * _BUFFER_BYTES
+        return _bytes(shares, (b"Pss_Anon", b"SwapPss")) + member.page_tables + len(files) * _BUFFER_BYTES
+
+    def _figures(self, path: str) -> dict[bytes, int]:
+        return {name: int(figure) for name, figure in _FIGURE.findall(self._read(path))}
+
+    def _read(self, path: str) -> bytes:
+        with (
+            suppress(OSError),
+            os.fdopen(os.open(path, os.O_RDONLY, dir_fd=self._proc), "rb", buffering=0) as file,
+        ):
+            return file.read(8192)
+        return b""
+
+    def _listed(self, path: str) -> list[str]:
+        with suppress(OSError):
+            fd = os.open(path, os.O_RDONLY | os.O_DIRECTORY, dir_fd=self._proc)
+            try:
+                return os.listdir(fd)  # noqa: PTH208  It is no path.
+            finally:
+                os.close(fd)
+        return []
+
+
+def _bytes(figures: dict[bytes, int], names: Iterable[bytes]) -> int:
+    return sum(figures.get(name, 0) for name in names) * _KB
