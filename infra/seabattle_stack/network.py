@@ -83,3 +83,8 @@ def _can_bind(address: str, port: int) -> bool:
     except OSError:
         return False
     return True
+
+
+def nearest_host(listen: str) -> str:
+    """How this machine itself reaches a server that listens there."""
+    return {"0.0.0.0": LOOPBACK, "::": "[::1]"}.get(listen) or reachable_host(listen)

@@ -20,9 +20,11 @@ GUEST = "guest"
 IS_REGISTERED = accounts.c.kind == REGISTERED
 
 
-def add_run_accounts(connection: Connection, tournament: str, bots: Collection[str]) -> None:
+def add_run_accounts(
+    connection: Connection, tournament: str, bots: Collection[str], lease: str | None = None
+) -> None:
     """Before they can connect, since a referee asks for an account's kind only once."""
-    same = {"kind": RUN, "lease": names.run_lease(tournament), "cut_off": False}
+    same = {"kind": RUN, "lease": lease or names.run_lease(tournament), "cut_off": False}
     upsert(connection, accounts, [{"name": names.run_account(tournament, bot)} | same for bot in bots])
 
 
@@ -55,6 +57,14 @@ def kinds_of(connection: Connection, wanted: Collection[str]) -> dict[str, str]:
 def hosted(connection: Connection, wanted: Collection[str]) -> set[str]:
     """Those of the accounts whose bots a process of ours runs, and times."""
     return {account for account, kind in kinds_of(connection, wanted).items() if kind == RUN}
+
+
+def leases_of(connection: Connection, wanted: Collection[str]) -> dict[str, str]:
+    """The lease that the host of each holds, for those that are hosted."""
+    query = select(accounts.c.name, accounts.c.lease).where(
+        accounts.c.name.in_(wanted), accounts.c.kind == RUN
+    )
+    return {name: lease for name, lease in connection.execute(query) if lease}
 
 
 def with_live_hosts(connection: Connection) -> set[str]:

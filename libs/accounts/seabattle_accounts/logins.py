@@ -3,6 +3,8 @@
 import asyncio
 import base64
 import hmac
+import re
+import time
 from collections import Counter
 from typing import NamedTuple
 
@@ -11,22 +13,28 @@ from seabattle_protocol import names
 from seabattle_service.rates import Buckets
 from seabattle_store.database import Database
 
-from .passwords import matches
+from .passwords import matches, worker_token
 from .registry import Standing, standings
 
 _SECONDS_FOR_A_FAILURE = 0.1
 _LONGEST_SECONDS = 2
 _FORGIVEN_PER_SECOND = 0.1
 _WAITING_AT_ONCE = 20
+_SESSION = re.compile(rf"({names.BOT_NAME.pattern})\.([0-9]{{1,12}})\.[0-9a-f]{{64}}")
+SESSION_SECONDS = 14 * 86_400
 
 
 class Login(NamedTuple):
     name: str
-    standing: Standing | None  # None for the organiser, who has no account.
+    standing: Standing | None  # None for the organiser and for a worker, who have no account.
 
     @property
     def is_organiser(self) -> bool:
-        return self.standing is None
+        return self.standing is None and self.name == names.ORGANISER
+
+    @property
+    def is_worker(self) -> bool:
+        return self.standing is None and self.name == names.WORKER
 
 
 class Logins:
@@ -34,7 +42,11 @@ class Logins:
 
     def __init__(self, database: Database, organiser_token: str | None = None) -> None:
         self._database = database
-        self._token = organiser_token
+        self._tokens = (
+            {names.ORGANISER: organiser_token, names.WORKER: worker_token(organiser_token)}
+            if organiser_token
+            else {}
+        )
         self._failures = Buckets(_FORGIVEN_PER_SECOND)
         self._waiting: Counter[str] = Counter()
 
@@ -42,13 +54,11 @@ class Logins:
         """None if the header offers no password."""
         if not header.lower().startswith("basic "):
             return None
-        name, password = _credentials(header)
-        # The token is told by its value, so an account that is called `organiser` still logs in.
-        if (
-            self._token
-            and name == names.ORGANISER
-            and hmac.compare_digest(password.encode(), self._token.encode())
-        ):
+        return await self.check_password(*_credentials(header), address)
+
+    async def check_password(self, name: str, password: str, address: str) -> Login:
+        # A token is told by its value, so an account that is called `organiser` still logs in.
+        if name in self._tokens and hmac.compare_digest(password.encode(), self._tokens[name].encode()):
             return Login(name, None)
         if names.BOT_NAME.fullmatch(name):
             standing = (await self._database.read(standings, name)).get(name)
@@ -56,6 +66,23 @@ class Logins:
                 return Login(name, standing)
         await self._slow_down(address)
         raise LoginError("the name or the password is wrong")
+
+    def session_of(self, login: Login, expires: int | None = None) -> str:
+        """A cookie's value. It is signed, not stored, and lapses when the password or token changes."""
+        expires = expires or int(time.time()) + SESSION_SECONDS
+        signed = f"session {login.name} {expires} {login.standing.password_hash if login.standing else ''}"
+        signature = hmac.new(self._tokens[names.ORGANISER].encode(), signed.encode(), "sha256").hexdigest()
+        return f"{login.name}.{expires}.{signature}"
+
+    async def check_session(self, session: str) -> Login | None:
+        if not (found := _SESSION.fullmatch(session)) or int(found[2]) < time.time():
+            return None
+        name, expires = found[1], int(found[2])
+        standing = (await self._database.read(standings, name)).get(name)
+        logins = [Login(names.ORGANISER, None), *([Login(name, standing)] if standing else [])]
+        return next(
+            (one for one in logins if hmac.compare_digest(session, self.session_of(one, expires))), None
+        )
 
     async def _slow_down(self, address: str) -> None:
         if self._waiting[address] >= _WAITING_AT_ONCE:

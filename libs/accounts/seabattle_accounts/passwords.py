@@ -29,8 +29,13 @@ def derived_password(broker_url: str, user: str) -> str:
     return hmac.new(secret.encode(), user.encode(), "sha256").hexdigest()
 
 
+def worker_token(organiser_token: str) -> str:
+    """It tells nothing of the organiser's, and changes with it."""
+    return hmac.new(organiser_token.encode(), names.WORKER.encode(), "sha256").hexdigest()
+
+
 def gateway_url(broker_url: str) -> str:
-    """The broker's URL for gateways and workers. `broker_url` is that already, or the administrator's."""
+    """The broker's URL for gateways. `broker_url` is that already, or the administrator's."""
     parts = urlsplit(broker_url)
     if parts.username == names.GATEWAY_USER:
         return broker_url

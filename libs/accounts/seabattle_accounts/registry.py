@@ -1,14 +1,17 @@
 """Registered bots: a row each, and on servers a broker user and an inbox."""
 
 import asyncio
+from collections.abc import Sequence
 from secrets import token_hex
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, select, update
 
 from seabattle_errors import ConflictError, NotFoundError
+from seabattle_formats.roster import Student
 from seabattle_protocol import names
 from seabattle_protocol.names import check_name, check_title
+from seabattle_store import versions
 from seabattle_store.database import Database, upsert
 from seabattle_store.tables import accounts
 
@@ -16,6 +19,8 @@ from . import kinds
 from .kinds import IS_REGISTERED, REGISTERED
 from .passwords import hashed, hashed_for_broker
 from .users import ChangeUser, CutOffUser, DeleteUser, PutUser
+
+_PRIVATE = ("roster_id", "full_name", "email")
 
 
 class Account(NamedTuple):
@@ -57,6 +62,29 @@ async def cut_off(database: Database, change_user: ChangeUser, name: str) -> Non
                 raise outcome
 
 
+def _remove(connection: Connection, name: str) -> None:
+    kinds.drop(connection, [name])
+    versions.forget(connection, name)
+
+
+def _describe(connection: Connection, students: Sequence[Student]) -> None:
+    """A roster that lacks a column leaves what an earlier one said."""
+    for student in students:
+        if said := {field: value for field in _PRIVATE if (value := getattr(student, field))}:
+            check_name(student.name)
+            for value in said.values():
+                check_title(value)
+            connection.execute(
+                update(accounts).where(IS_REGISTERED, accounts.c.name == student.name).values(said)
+            )
+
+
+def students_of(connection: Connection) -> dict[str, dict[str, Any]]:
+    """By account: what rosters have said of its owner."""
+    query = select(accounts.c.name, *(accounts.c[field] for field in _PRIVATE)).where(IS_REGISTERED)
+    return {name: dict(zip(_PRIVATE, said, strict=True)) for name, *said in connection.execute(query)}
+
+
 class Registry:
     def __init__(self, database: Database, change_user: ChangeUser) -> None:
         self._database = database
@@ -78,7 +106,10 @@ class Registry:
     async def remove(self, name: str) -> None:
         await self._known(name)
         await self._change_user(DeleteUser(name))
-        await self._database.write(kinds.drop, [name])
+        await self._database.write(_remove, name)
+
+    async def describe(self, students: Sequence[Student]) -> None:
+        await self._database.write(_describe, students)
 
     async def _known(self, name: str) -> Account:
         account = (await self._database.read(registered)).get(name)

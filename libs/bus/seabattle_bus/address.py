@@ -2,6 +2,7 @@
 
 import base64
 import ssl
+from copy import copy
 from functools import cached_property
 from urllib.parse import parse_qs, quote, unquote, urlsplit
 
@@ -28,7 +29,7 @@ class ArenaAddress:
             raise InputError("an arena's URL looks like http://HOST:PORT, or https://NAME:PASSWORD@HOST/PATH")
         self.secure = _SECURE[parts.scheme]
         self.use_proxy = use_proxy
-        self.name, self._password = unquote(parts.username or ""), unquote(parts.password or "")
+        self.name, self.password = unquote(parts.username or ""), unquote(parts.password or "")
         # People paste the address of the page, or of the WebSocket.
         path = quote(parts.path.rstrip("/").removesuffix("/api/play"), "/%", errors="replace")
         self._place = parts.netloc.rpartition("@")[2] + path
@@ -39,9 +40,14 @@ class ArenaAddress:
         """`scheme` is `http` or `ws`, and gains an `s` if the arena has TLS."""
         return f"{scheme}{'s' * self.secure}://{login}{'@' * bool(login)}{self._place}"
 
+    def with_login(self, name: str, password: str) -> "ArenaAddress":
+        other = copy(self)
+        other.name, other.password = name, password
+        return other
+
     @property
     def headers(self) -> dict[str, str]:
-        login = f"{self.name}:{self._password}".encode(errors="replace")
+        login = f"{self.name}:{self.password}".encode(errors="replace")
         return {"Authorization": f"Basic {base64.b64encode(login).decode()}"} if self.name else {}
 
     @cached_property

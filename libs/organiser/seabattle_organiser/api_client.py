@@ -1,4 +1,4 @@
-"""Calls to a gateway's routes under /api/arena, which raise what the use case behind them raised."""
+"""Calls to a gateway's routes, which raise what the use case behind them raised."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -9,7 +9,14 @@ import httpx
 import msgspec
 
 from seabattle_bus.address import ArenaAddress
-from seabattle_errors import CommandError, NotFoundError, SeabattleError, UnavailableError, error_with
+from seabattle_errors import (
+    CommandError,
+    InputError,
+    NotFoundError,
+    SeabattleError,
+    UnavailableError,
+    error_with,
+)
 
 T = TypeVar("T")
 
@@ -23,8 +30,9 @@ class _Refusal(msgspec.Struct):
 
 
 class ApiClient:
-    def __init__(self, address: ArenaAddress) -> None:
+    def __init__(self, address: ArenaAddress, root: str = "/api/arena") -> None:
         self.address = address
+        self._root = root
         try:
             self._http = httpx.AsyncClient(
                 headers=address.headers,
@@ -44,14 +52,18 @@ class ApiClient:
             except msgspec.DecodeError:
                 raise self._no_gateway("its answer cannot be read") from None
 
+    async def read(self, *path: str) -> bytes:
+        async with self.opened("GET", *path) as response:
+            return await response.aread()
+
     @asynccontextmanager
     async def opened(
         self, method: str, *path: str, body: Any = None, **query: Any
     ) -> AsyncIterator[httpx.Response]:
-        url = "/".join([f"{self.address.base}/api/arena", *(quote(part, "") for part in path)])
+        url = "/".join([f"{self.address.base}{self._root}", *(quote(part, "") for part in path)])
         given = {name: value for name, value in query.items() if value is not None}
         try:
-            content = None if body is None else msgspec.json.encode(body)
+            content = body if body is None or isinstance(body, bytes) else msgspec.json.encode(body)
             async with self._http.stream(method, url, params=given, content=content) as response:
                 if not response.is_success:
                     raise self._refusal(response.status_code, await response.aread())
@@ -67,6 +79,8 @@ class ApiClient:
                 return UnavailableError(
                     f"cannot reach the arena at {self.address.base}: it answered {status}"
                 )
+            if status == 413:
+                return InputError(f"this is too large for the proxy in front of {self.address.base}")
             return self._no_gateway(f"it answered {status}")
         if status == 404:
             return NotFoundError(said.detail, said.see) if said.see else self._no_gateway("it answered 404")
@@ -75,8 +89,8 @@ class ApiClient:
     def _no_gateway(self, sign: str) -> CommandError:
         return CommandError(
             f"there seems to be no arena's gateway at {self.address.base}: {sign}. Check the URL, that "
-            "`seabattle serve all` or `serve web` runs there, and that any proxy lets /api/arena through"
+            f"`seabattle serve all` or `serve web` runs there, and that any proxy lets {self._root} through"
         )
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         await self._http.aclose()

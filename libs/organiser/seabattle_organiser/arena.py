@@ -7,15 +7,26 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
+from seabattle_formats.roster import Student
 from seabattle_protocol.entries import Entry
 from seabattle_protocol.messages import Hello
 from seabattle_protocol.requests import Request
 from seabattle_readmodel.lists import GamePage, TournamentPage
 from seabattle_readmodel.ratings import Ladder
+from seabattle_runner.sandbox_limits import Sandbox
 from seabattle_sdk.brains import Brain
 from seabattle_store.log import Stream
 
 from .saved_runs import Run
+
+
+@dataclass
+class HandIn:
+    """An account's chosen version."""
+
+    version: str
+    number: int
+    rules: list[str]
 
 
 @dataclass
@@ -26,6 +37,15 @@ class BotStatus:
     online: bool
     capacity: int | None
     version: str | None
+    hand_in: HandIn | None = None
+    # From a roster.
+    roster_id: str | None = None
+    full_name: str | None = None
+    email: str | None = None
+
+    @property
+    def student(self) -> Student:
+        return Student(self.name, self.title, self.roster_id, self.full_name, self.email)
 
 
 class Host(Protocol):
@@ -49,6 +69,9 @@ class Registry(Protocol):
 
     async def remove(self, name: str) -> None: ...
 
+    async def describe(self, students: Sequence[Student]) -> None:
+        """Keep what a roster says of accounts that are registered."""
+
 
 class Arena(ABC):
     """`direct.py` and `remote.py` have the two ways to it. Whoever calls a use case wires up the rest."""
@@ -60,6 +83,11 @@ class Arena(ABC):
     @abstractmethod
     def home(self) -> Path:
         """Where runs and bots' logs are kept."""
+
+    @property
+    @abstractmethod
+    def sandbox(self) -> Sandbox:
+        """For the bots that this process runs in one."""
 
     @property
     @abstractmethod
@@ -108,7 +136,15 @@ class Arena(ABC):
     async def keys(self) -> list[str]:
         """Those that it has signed with, newest first."""
 
+    @abstractmethod
+    async def hand_in_log(self, game: str, bot: str) -> str:
+        """For its author and the organiser alone."""
+
     # The rest is the organiser's.
+
+    @abstractmethod
+    async def check_workers(self, wanted: Mapping[str, str]) -> None:
+        """Raises unless those that are running can play these accounts' versions."""
 
     @abstractmethod
     async def bots(self, only: Collection[str] | None = None) -> list[BotStatus]:
@@ -124,7 +160,7 @@ class Arena(ABC):
     ) -> int:
         """Ask the director, which takes them all before it pairs anything. Gives the first one's number.
 
-        With a `job`, a worker hosts the tournament's built-ins.
+        With a `job`, workers host its bots.
         """
 
     @abstractmethod

@@ -1,7 +1,10 @@
 """Registered bots: those that connect by themselves."""
 
-from collections.abc import AsyncGenerator, Mapping
+from collections.abc import AsyncGenerator, Sequence
 from dataclasses import dataclass
+
+from seabattle_errors import ConflictError
+from seabattle_formats.roster import Student
 
 from .arena import Arena
 
@@ -26,11 +29,19 @@ async def reset(arena: Arena, name: str) -> Registration:
     return Registration(name, None, arena.bot_url(name, password), password)
 
 
-async def add_all(arena: Arena, roster: Mapping[str, str | None]) -> AsyncGenerator[Registration]:
+async def add_all(arena: Arena, roster: Sequence[Student]) -> AsyncGenerator[Registration]:
     """One at a time, so that a failure half way loses no password.
 
     Those who are registered already keep theirs, so the same roster can be given again.
     """
-    known = {bot.name for bot in await arena.bots(roster)}
-    for name, title in roster.items():
+    known = {bot.name: bot for bot in await arena.bots({student.name for student in roster})}
+    for student in roster:
+        if (bot := known.get(student.name)) and len({bot.roster_id, student.roster_id} - {None}) > 1:
+            raise ConflictError(
+                f"{bot.name} is registered already, to somebody with the id {bot.roster_id}, and not "
+                f"{student.roster_id}. Nobody was added. Give her another login, or remove that account"
+            )
+    for student in roster:
+        name, title = student.name, student.title
         yield Registration(name, title, None, None) if name in known else await add(arena, name, title)
+    await arena.registry.describe(roster)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from seabattle_errors import CommandError, InputError
 from seabattle_protocol import names
-from seabattle_protocol.entries import is_over
+from seabattle_protocol.entries import is_over, read_stamp
 from seabattle_readmodel.boards import setup_of
 from seabattle_runner.stdio_prompts import replay_prompts
 
@@ -19,14 +19,19 @@ class Prompts(NamedTuple):
 
 
 async def bot_log(arena: Arena, game: str, bot: str) -> str | None:
-    """None if the bot printed nothing, or was not run from here."""
+    """None if the bot printed nothing, or was run by its author, or by a command elsewhere."""
     path = log_path(arena.home, game, bot)
     if path and path.exists():
         return path.read_bytes().decode(errors="backslashreplace").replace("\r\n", "\n")
-    players = setup_of(await arena.game(game)).players
+    history = await arena.game(game)
+    players = setup_of(history).players
     if bot not in players:
         raise InputError(f"{bot[:50]!r} did not play in {game}; {' and '.join(players)} did")
-    return None
+    is_sandboxed = names.hash_in(read_stamp(history[0].body).versions[players.index(bot)])
+    run = saved_run(arena.home, names.tournament_of(game))
+    if not is_sandboxed or (run and any(one.name == bot and one.command for one in run.entrants)):
+        return None
+    return await arena.hand_in_log(game, bot) or None
 
 
 async def prompts(arena: Arena, game: str, who: str) -> Prompts:

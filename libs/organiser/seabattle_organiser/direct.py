@@ -2,28 +2,31 @@
 
 import asyncio
 from abc import abstractmethod
-from collections.abc import AsyncIterator, Collection, Sequence
+from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
 from seabattle_accounts import hellos
 from seabattle_accounts.connections import states_of
-from seabattle_accounts.registry import registered
+from seabattle_accounts.registry import registered, students_of
 from seabattle_bus.link import Bus
+from seabattle_errors import ConflictError
 from seabattle_protocol import names
 from seabattle_protocol.entries import Entry, is_over, visible
 from seabattle_protocol.requests import Request
 from seabattle_readmodel import histories, lists
 from seabattle_readmodel.projector import Projector
 from seabattle_readmodel.ratings import Ladder, Ratings
-from seabattle_store import jobs, keys, leases, log
+from seabattle_store import jobs, keys, leases, log, versions
 from seabattle_store.database import Database
 from seabattle_store.requests import is_granted
 
-from .arena import Arena, BotStatus
+from . import hand_ins
+from .arena import Arena, BotStatus, HandIn
 from .requests import submit_request
 from .saved_runs import Run
+from .toolchains import await_kits, missing_toolchain
 
 
 class DirectArena(Arena):
@@ -76,8 +79,19 @@ class DirectArena(Arena):
     async def keys(self) -> list[str]:
         return await self.database.read(keys.newest_first)
 
+    async def hand_in_log(self, game: str, bot: str) -> str:
+        return await self.database.read(hand_ins.log_of, bot, game)
+
+    async def check_workers(self, wanted: Mapping[str, str]) -> None:
+        kits = await await_kits(self.database)
+        for bot, version in wanted.items():
+            found = await self.database.read(hand_ins.find, bot, version)
+            if missing := missing_toolchain(kits, found.language):
+                raise ConflictError(f"@{bot} cannot play now. {missing}")
+
     async def bots(self, only: Collection[str] | None = None) -> list[BotStatus]:
         accounts, said = await self.database.read(registered), await self.database.read(hellos.latest)
+        students, chosen = await self.database.read(students_of), await self.database.read(versions.chosen)
         wanted = [name for name in accounts if only is None or name in only]
         async with self.bus().connect() as link:
             states = await states_of(self.database, link, wanted)
@@ -87,6 +101,8 @@ class DirectArena(Arena):
                 online=states[name] == "online",
                 capacity=said[name].capacity if name in said else None,
                 version=said[name].version if name in said else None,
+                hand_in=HandIn(one.version, one.number, one.rules) if (one := chosen.get(name)) else None,
+                **students.get(name, {}),
             )
             for name in wanted
         ]
@@ -110,9 +126,9 @@ class DirectArena(Arena):
     async def has_runner(self, tournament: str) -> bool:
         """Watches the run's lease until it is renewed or has run out."""
         database, lease, last_ms = self.database, names.run_lease(tournament), 0
-        has_job = await database.read(jobs.has_job, tournament)
+        is_left_to_workers = await database.read(jobs.is_whole, tournament)
         workers = await database.read(leases.members, "worker")
-        if has_job and workers:
+        if is_left_to_workers and (workers or not self.embedded):
             return True
         while (age := (await database.read(leases.ages, [lease])).get(lease)) is not None:
             if age < last_ms or age > leases.LEASE_MS:

@@ -16,7 +16,7 @@ from seabattle_engine import (
 )
 from seabattle_errors import InputError
 from seabattle_formats.fleets import letters_of, parse_fleet
-from seabattle_formats.roster import parse_roster
+from seabattle_formats.roster import Columns, Roster, parse_roster
 from seabattle_formats.text import check_quotes, decoded
 
 FILE_BYTES = 1024 * 1024
@@ -58,10 +58,10 @@ def read_rules(spec: str, folder: Path = Path()) -> Ruleset:
         raise RulesError(f"{path}: {error}") from None
 
 
-def read_roster(path: Path) -> dict[str, str | None]:
+def read_roster(path: Path, columns: Columns) -> Roster:
     text = read_text(path)
     try:
-        return parse_roster(text)
+        return parse_roster(text, columns)
     except InputError as error:
         raise InputError(f"{path}, {error}. Nobody was added.") from None
 

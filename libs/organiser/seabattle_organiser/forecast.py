@@ -14,7 +14,8 @@ from seabattle_runner.check import Trial
 from seabattle_sdk import play
 
 from .arena import Arena
-from .lineup import problems_in, refuse_broken, try_bots, with_titles
+from .entries import fix_entries
+from .lineup import problems_in, refuse_broken, try_bots
 from .plans import TournamentFile, name_warnings
 
 # Round figures for two cores: the arena's share of one move, and its moves a second over all games.
@@ -46,8 +47,11 @@ class Forecast:
 
 async def forecast(arena: Arena, entered: TournamentFile) -> Forecast:
     """Tries every bot. Raises `BrokenBotsError`, unless the file lets such bots forfeit."""
-    setup, unregistered = await with_titles(arena, entered.setup)
-    trials = await try_bots(arena, entered.entrants, setup, entered.broken | unregistered)
+    entries = await fix_entries(
+        arena, entered.setup, entered.entrants, entered.broken, hand_ins_only=entered.hand_ins_only
+    )
+    setup, entered = entries.setup, entered._replace(entrants=entries.entrants)
+    trials = await try_bots(arena, entered.entrants, setup, entries.broken)
     broken = problems_in(trials)
     if not entered.forfeits_broken:
         refuse_broken(broken)
@@ -62,7 +66,13 @@ async def forecast(arena: Arena, entered: TournamentFile) -> Forecast:
     if not all(bot.online or bot.problem for bot in bots):
         likely += setup.wait_ms / 1000
     return Forecast(
-        setup.format, games, rounds, bots, round(likely, 1), round(max(likely, longest), 1), _warnings(setup)
+        setup.format,
+        games,
+        rounds,
+        bots,
+        round(likely, 1),
+        round(max(likely, longest), 1),
+        _warnings(setup) + entries.warnings,
     )
 
 
@@ -82,8 +92,10 @@ async def _readiness(arena: Arena, entered: TournamentFile, trials: dict[str, Tr
     thinking = await arena.thinking_ms(entered_names)
     for entrant in entered.entrants:
         name = entrant.name
-        if entrant.command is not None:
-            at_once = min(trials[name].games_at_once, entered.games_at_once or limits.CAPACITY)
+        if entrant.command is not None or entrant.is_handed_in:
+            at_once = min(
+                trials.get(name, Trial(None)).games_at_once, entered.games_at_once or limits.CAPACITY
+            )
             capacity = entrant.capacity(entered.capacity, at_once)
             bots.append(Readiness(name, True, True, capacity, thinking[name], games_at_once=at_once))
         else:

@@ -5,8 +5,6 @@ from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from msgspec.structs import replace
-
 from seabattle_competition.events import TournamentStarted
 from seabattle_errors import InputError
 from seabattle_protocol.names import BUILT_INS
@@ -58,9 +56,10 @@ async def line_up(
         return Trial(None)
 
     local = [bot for bot in run.entrants if bot.command is not None and bot.name not in out]
-    left_to_arena = arena.hosts_built_ins and all(bot.command in BUILT_INS for bot in local)
+    has_workers = arena.hosts_built_ins or any(bot.is_handed_in for bot in run.entrants)
+    left_to_arena = has_workers and all(bot.command in BUILT_INS for bot in local)
     if not left_to_arena:
-        problems |= problems_in(await _for_each([bot for bot in local if bot.name not in problems], start))
+        problems |= problems_in(await for_each([bot for bot in local if bot.name not in problems], start))
     if not forfeit:
         refuse_broken(problems)
     for name, problem in problems.items():
@@ -75,7 +74,7 @@ async def try_bots(
     untried = [bot for bot in entrants if bot.command is not None and bot.name not in broken]
     async with open_pool(arena.warn) as pool:
         trial = partial(try_bot, pool=pool, rules=rulesets_of(setup)[0], move_ms=setup.move_ms)
-        trials = {name: Trial(problem) for name, problem in broken.items()} | await _for_each(untried, trial)
+        trials = {name: Trial(problem) for name, problem in broken.items()} | await for_each(untried, trial)
     return {bot.name: trials[bot.name] for bot in entrants if bot.name in trials}
 
 
@@ -83,7 +82,7 @@ def problems_in(trials: Mapping[str, Trial]) -> dict[str, str]:
     return {name: trial.problem for name, trial in trials.items() if trial.problem}
 
 
-async def _for_each(
+async def for_each(
     bots: Sequence[Entrant], attempt: Callable[[Entrant], Awaitable[Trial]]
 ) -> dict[str, Trial]:
     turns = asyncio.Semaphore(_AT_ONCE)
@@ -95,24 +94,6 @@ async def _for_each(
     async with asyncio.TaskGroup() as group:
         attempts = {bot.name: group.create_task(in_turn(bot)) for bot in bots}
     return {name: task.result() for name, task in attempts.items()}
-
-
-async def with_titles(arena: Arena, setup: TournamentStarted) -> tuple[TournamentStarted, dict[str, str]]:
-    """Also gives the problem of each `@NAME` that is not registered."""
-    remote = [player.name for player in setup.players if not player.local]
-    accounts = {bot.name: bot for bot in await arena.bots(remote)} if remote else {}
-    unknown = {
-        name: f"@{name} is not registered; run `seabattle bot add {name}`"
-        for name in remote
-        if name not in accounts
-    }
-    players = (
-        player
-        if player.local or player.name in unknown
-        else replace(player, title=accounts[player.name].title)
-        for player in setup.players
-    )
-    return replace(setup, players=tuple(players)), unknown
 
 
 def refuse_broken(problems: Mapping[str, str]) -> None:

@@ -11,7 +11,14 @@ from seabattle_competition.plan import check_plan
 from seabattle_engine import Ruleset
 from seabattle_formats.tournament_file import TournamentText
 from seabattle_protocol.requests import check_size
-from seabattle_runner.entrants import Entrant, entrant_of, unchecked_entrant, with_unique_names
+from seabattle_runner.entrants import (
+    Entrant,
+    entrant_of,
+    entrants_matching,
+    unchecked_entrant,
+    with_unique_names,
+)
+from seabattle_runner.local_files import existing
 from seabattle_runner.program import ProgramError
 
 from .files import read_rules, read_toml
@@ -34,6 +41,7 @@ class TournamentFile(NamedTuple):
     games_at_once: int | None
     forfeits_broken: bool
     broken: dict[str, str]  # By name: why a bot's command cannot be run, with its line.
+    hand_ins_only: bool
 
 
 def setup_of(entrants: Sequence[Entrant], rules: Sequence[Ruleset], **given: Any) -> TournamentStarted:
@@ -58,7 +66,7 @@ def name_warnings(setup: TournamentStarted) -> list[str]:
     ]
 
 
-def read_tournament(path: Path) -> TournamentFile:
+def read_tournament(path: Path, *, sandboxed: bool = False) -> TournamentFile:
     written, folder = TournamentText(read_toml(path), str(path)), path.absolute().parent
     rules, entrants, problems = [], [], []
     for spec in written.rules:
@@ -67,8 +75,9 @@ def read_tournament(path: Path) -> TournamentFile:
     for spec in written.bots:
         with written.blaming("bots", spec):
             try:
-                entrants.append(_entrant(spec, folder))
-                problems.append("")
+                found = entrants_matching(spec, folder) or [_entrant(spec, folder, sandboxed=sandboxed)]
+                entrants += found
+                problems += [""] * len(found)
             except ProgramError as error:
                 entrants.append(unchecked_entrant(spec, folder))
                 problems.append(written.placed("bots", spec, error))
@@ -84,11 +93,15 @@ def read_tournament(path: Path) -> TournamentFile:
         written.games_at_once,
         written.forfeits_broken,
         broken,
+        written.hand_ins_only,
     )
 
 
-def _entrant(spec: str, folder: Path) -> Entrant:
+def _entrant(spec: str, folder: Path, *, sandboxed: bool) -> Entrant:
     """Paths start from the file's folder, or failing that from the current one."""
+    if sandboxed:
+        is_here = existing(spec.strip(), Path.cwd()) and not existing(spec.strip(), folder)
+        return entrant_of(spec, Path.cwd() if is_here else folder, sandboxed=True)
     try:
         return entrant_of(spec, folder)
     except ProgramError as error:

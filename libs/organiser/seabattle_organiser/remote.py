@@ -1,12 +1,13 @@
 """An arena that is reached through its gateway, as `--arena` does."""
 
-from collections.abc import AsyncIterator, Collection, Sequence
+from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 
 from msgspec import Raw
 
 from seabattle_errors import NotFoundError
+from seabattle_formats.roster import Student
 from seabattle_protocol import names
 from seabattle_protocol.entries import Entry
 from seabattle_protocol.requests import Request, request_body
@@ -70,6 +71,12 @@ class RemoteArena(Arena):
     async def keys(self) -> list[str]:
         return await self.api.call("GET", "keys", gives=list[str])
 
+    async def hand_in_log(self, game: str, bot: str) -> str:
+        return (await self.api.read("games", game, "logs", bot)).decode(errors="replace")
+
+    async def check_workers(self, wanted: Mapping[str, str]) -> None:
+        await self.api.call("POST", "playable", gives=object, body=wanted)
+
     async def bots(self, only: Collection[str] | None = None) -> list[BotStatus]:
         listed = await self.api.call("GET", "bots", gives=list[BotStatus])
         return [bot for bot in listed if only is None or bot.name in only]
@@ -102,6 +109,9 @@ class _Registry:
 
     async def remove(self, name: str) -> None:
         await self._api.call("DELETE", "bots", _known(name), gives=object)
+
+    async def describe(self, students: Sequence[Student]) -> None:
+        await self._api.call("PUT", "students", gives=object, body=students)
 
 
 def _known(name: str) -> str:

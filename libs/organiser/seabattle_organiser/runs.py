@@ -57,7 +57,7 @@ class TournamentRun:
         arena, stream, give_up_at = self.arena, None, None
         submit = partial(arena.submit, self.run.partition, self.run.id)
         withdrawals = map(Withdraw, self.lineup.broken if self.lineup else ())
-        job = self.run.as_job() if self.lineup and self.lineup.left_to_arena else None
+        job = self.run.as_job(whole=self.lineup.left_to_arena) if self.lineup else None
         request, settled = await submit([self.command, *withdrawals], job), False
         holdups, is_reached = Holdups(self.arena), True
         while True:

@@ -7,6 +7,7 @@ from pathlib import Path
 from secrets import token_hex
 
 import msgspec
+from msgspec.structs import replace
 
 from seabattle_protocol import names
 from seabattle_protocol.messages import Hello
@@ -24,24 +25,32 @@ class Run(msgspec.Struct):
     partition: int = DIRECTOR_PARTITION
     games_at_once: int | None = None  # The most that one process is given.
     rated: bool = True
+    whole: bool = True  # Of a job: no command hosts any of the tournament's bots.
 
     def seed_for(self, bot: str, game: str) -> int:
         """By the game's number, so that another run with this seed gives the same games."""
         return derived_seed(self.seed, bot, game.rpartition("-")[2])
 
     def hello_of(self, bot: Entrant, brain: Brain) -> Callable[[], Hello]:
-        ours = f"seabattle {version('seabattle')}" if bot.command in names.BUILT_INS else None
-        return lambda: Hello(bot.capacity(self.capacity, brain.games_at_once), ours)
+        return hello_of(bot, brain, self.capacity)
 
-    def as_job(self) -> "Run | None":
-        """For a worker: its built-ins alone, with no command line or path. None if it has none."""
-        built_ins = [
-            Entrant(bot.name, bot.command) for bot in self.entrants if bot.command in names.BUILT_INS
+    def as_job(self, *, whole: bool = True) -> "Run | None":
+        """For workers: its hand-ins, and if `whole` its built-ins. No command line or path is sent."""
+        hosted = [
+            Entrant(bot.name, bot.command, version=bot.version)
+            for bot in self.entrants
+            if bot.is_handed_in or (whole and bot.command in names.BUILT_INS)
         ]
-        return msgspec.structs.replace(self, entrants=built_ins) if built_ins else None
+        return replace(self, entrants=hosted, whole=whole) if hosted else None
 
     def save(self, home: Path) -> None:
-        files.write(home / "runs" / self.id / "run.json", msgspec.json.encode(self).decode())
+        unbuilt = replace(self, entrants=[replace(bot, built=None) for bot in self.entrants])
+        files.write(run_folder(home, self.id) / "run.json", msgspec.json.encode(unbuilt).decode())
+
+
+def hello_of(bot: Entrant, brain: Brain, capacity: int | None) -> Callable[[], Hello]:
+    ours = f"seabattle {version('seabattle')}" if bot.command in names.BUILT_INS else None
+    return lambda: Hello(bot.capacity(capacity, brain.games_at_once), ours)
 
 
 def new_run(
@@ -58,9 +67,15 @@ def new_run(
     return Run(tournament, text, entrants, capacity, games_at_once=games_at_once)
 
 
+def run_folder(home: Path, tournament: str) -> Path:
+    return home / "runs" / tournament
+
+
 def saved_run(home: Path, tournament: str) -> Run | None:
     text = (
-        files.read(home / "runs" / tournament / "run.json") if names.STREAM_ID.fullmatch(tournament) else None
+        files.read(run_folder(home, tournament) / "run.json")
+        if names.STREAM_ID.fullmatch(tournament)
+        else None
     )
     return msgspec.json.decode(text, type=Run) if text else None
 
@@ -68,4 +83,4 @@ def saved_run(home: Path, tournament: str) -> Run | None:
 def log_path(home: Path, game: str, bot: str) -> Path | None:
     if not (names.STREAM_ID.fullmatch(game) and names.BOT_NAME.fullmatch(bot)):
         return None
-    return home / "runs" / names.tournament_of(game) / f"{game}.{bot}.log"
+    return run_folder(home, names.tournament_of(game)) / f"{game}.{bot}.log"

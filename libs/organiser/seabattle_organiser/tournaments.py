@@ -1,6 +1,7 @@
 """Starting a tournament, taking one up again, and the organiser's actions on the day."""
 
 import asyncio
+import shutil
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 
@@ -15,10 +16,11 @@ from seabattle_runner.pool import open_pool
 from seabattle_store.tournaments import catch_up
 
 from .arena import Arena
-from .lineup import BrokenBotsError, line_up, problems_in, try_bots, with_titles
+from .entries import build_all, fix_entries
+from .lineup import BrokenBotsError, line_up, problems_in, try_bots
 from .plans import name_warnings
 from .runs import TournamentRun
-from .saved_runs import Run, saved_run
+from .saved_runs import Run, run_folder, saved_run
 
 _ANSWER_SECONDS = 30
 
@@ -32,23 +34,31 @@ async def start(
     *,
     forfeit: bool = False,
     throwaway: bool = False,
+    hand_ins_only: bool = False,
 ) -> AsyncIterator[TournamentRun]:
     """With its bots and the services ready. Nothing is asked of the director before `play`.
 
     `broken` has the bots that are known not to start, each with why. With `forfeit`, those and any
     that fail a trial are withdrawn.
     """
-    for warning in name_warnings(setup):
-        arena.warn(warning)
-    setup, unregistered = await with_titles(arena, setup)
-    broken = {**broken, **unregistered}
-    if forfeit:
-        broken = problems_in(await try_bots(arena, run.entrants, setup, broken))
-    async with open_pool(arena.warn) as pool:
-        lineup = await line_up(arena, pool, run, broken, forfeit=forfeit)
-        async with arena.with_services() as run.partition:
-            run.save(arena.home)
-            yield TournamentRun(arena, run, Start(setup), lineup, throwaway)
+    folder = run_folder(arena.home, run.id)
+    try:
+        entries = await fix_entries(
+            arena, setup, run.entrants, broken, hand_ins_only=hand_ins_only, copies=folder
+        )
+        run.entrants, setup, broken = entries.entrants, entries.setup, entries.broken
+        for warning in (*name_warnings(setup), *entries.warnings):
+            arena.warn(warning)
+        if forfeit:
+            broken = problems_in(await try_bots(arena, run.entrants, setup, broken))
+        async with open_pool(arena.warn) as pool:
+            lineup = await line_up(arena, pool, run, broken, forfeit=forfeit)
+            async with arena.with_services() as run.partition:
+                run.save(arena.home)
+                yield TournamentRun(arena, run, Start(setup), lineup, throwaway)
+    finally:
+        if not (folder / "run.json").exists():
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 @asynccontextmanager
@@ -65,9 +75,12 @@ async def resume(arena: Arena, tournament: Tournament, capacity: int | None) -> 
     if elsewhere:
         yield TournamentRun(arena, run, Resume(), None)
         return
+    run.entrants, unbuilt = await build_all(
+        arena, run.entrants, tournament.withdrawn, run_folder(arena.home, run.id)
+    )
     async with open_pool(arena.warn) as pool:
         try:
-            lineup = await line_up(arena, pool, run, {}, tournament.withdrawn)
+            lineup = await line_up(arena, pool, run, unbuilt, tournament.withdrawn)
         except BrokenBotsError as error:
             # They have started before, so the fault may well be this shell's, and nobody is withdrawn for it.
             way_on = f"seabattle tournament withdraw {tournament.id} BOT"

@@ -61,8 +61,8 @@ def as_json(value: Any) -> Response:
     return Response(encode(value), media_type="application/json")
 
 
-def download(stream: str) -> dict[str, str]:
-    return {"Content-Disposition": f'attachment; filename="{stream}.jsonl"'}
+def download(name: str, extension: str = "jsonl") -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{name}.{extension}"'}
 
 
 async def error_response(request: HTTPConnection, error: SeabattleError) -> Response:
@@ -74,7 +74,11 @@ async def error_response(request: HTTPConnection, error: SeabattleError) -> Resp
         detail, headers = error.public_message, {"Retry-After": "1"}
     elif isinstance(error, TooManyError):
         headers = {"Retry-After": "10"}
-    elif isinstance(error, LoginError) and error.asks_for_password:
+    elif (
+        isinstance(error, LoginError)
+        and error.asks_for_password
+        and "x-requested-with" not in request.headers
+    ):
         headers = {"WWW-Authenticate": 'Basic realm="seabattle"'}
     elif status >= 500:
         # Its text may name this machine's files.

@@ -101,6 +101,12 @@ def renew_held(connection: Connection, holder: str) -> set[str]:
     return set(connection.scalars(query.returning(leases.c.name)))
 
 
+def holders(connection: Connection) -> dict[str, tuple[str, int]]:
+    """Of every named lease, with the milliseconds since it was renewed."""
+    query = select(leases.c.name, leases.c.holder, now(connection) - leases.c.renewed)
+    return {name: (holder, age) for name, holder, age in connection.execute(query)}
+
+
 def drop_held(connection: Connection, holder: str) -> None:
     connection.execute(delete(leases).where(leases.c.holder == holder))
 

@@ -8,6 +8,7 @@ from sqlalchemy import (
     Column,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     SmallInteger,
     Table,
@@ -117,8 +118,63 @@ connections = Table(
     _needed("open", Boolean),
 )
 
-# The tournaments whose built-ins a worker hosts. `run` holds their seed, which is private.
-jobs = Table("jobs", metadata, _key("tournament"), _needed("run", Text))
+# The tournaments in which workers host bots. `run` holds their seed, which is private.
+jobs = Table(
+    "jobs",
+    metadata,
+    _key("tournament"),
+    _needed("run", Text),
+    Column("whole", Boolean, nullable=False, server_default=true()),  # No command hosts any of its bots.
+)
+
+# Each of those bots: a built-in, or an account's version. `tries` counts the workers that could not build it.
+seats = Table(
+    "seats",
+    metadata,
+    _key("tournament"),
+    _key("bot"),
+    Column("version", Name),
+    Column("language", Name),
+    _needed("at", BigInteger),
+    _needed("tries", Integer),
+)
+
+# What each worker has said of its toolchains.
+workers = Table("workers", metadata, _key("holder"), _needed("kit", Text))
+
+# Hand-ins. Of an account's accepted ones, that with the highest `rank` plays.
+versions = Table(
+    "versions",
+    metadata,
+    _key("account"),
+    _key("version"),
+    _needed("number", Integer),
+    _needed("rank", Integer),
+    _needed("at", BigInteger),
+    _needed("filename", Text),
+    _needed("files", Integer),
+    _needed("size", BigInteger),
+    Column("language", Name),
+    _needed("rules", Text),
+    _needed("status"),
+    _needed("log", Text),
+    Index("versions_by_status", "status"),
+)
+
+# Their files as a zip. Apart, since SQLite writes a whole row again when any of it changes.
+archives = Table("archives", metadata, _key("account"), _key("version"), _needed("data", LargeBinary))
+
+# What hand-ins printed in their games.
+bot_logs = Table(
+    "bot_logs",
+    metadata,
+    _key("account"),
+    _key("game"),
+    _needed("at", BigInteger),
+    _needed("size", Integer),
+    _needed("data", LargeBinary),
+    Index("bot_logs_by_age", "account", "at", "game", "size"),
+)
 
 # People's games. A guest is known by the hash of a cookie.
 challenges = Table(
@@ -144,6 +200,8 @@ accounts = Table(
     _needed("cut_off", Boolean),
     Column("kind", Name, nullable=False, server_default="registered"),
     Column("lease", Name),  # Of the process that runs the bot, if that is one of ours.
+    # From a roster, and for the organiser alone.
+    *(Column(name, Text) for name in ("roster_id", "full_name", "email")),
 )
 
 keys = Table("keys", metadata, _key("key"), _needed("used_at", BigInteger))

@@ -23,11 +23,26 @@ def _remote(settings: Settings, address: ArenaAddress) -> AbstractAsyncContextMa
     return open_remote(settings, address)
 
 
+def _as_organiser(settings: Settings, url: str) -> ArenaAddress:
+    return ArenaAddress(url, use_proxy=False).with_login(names.ORGANISER, settings.token())
+
+
 def _served(settings: Settings) -> AbstractAsyncContextManager[Arena] | None:
-    if url := served_url(settings.folder):
-        login = f"{names.ORGANISER}:{settings.token()}"
-        return _remote(settings, ArenaAddress(ArenaAddress(url).url("http", login), use_proxy=False))
-    return None
+    url = served_url(settings.folder)
+    return _remote(settings, _as_organiser(settings, url)) if url else None
+
+
+def gateway_address(settings: Settings) -> ArenaAddress:
+    """For what only a gateway does. On the arena's own machine, it acts as the organiser."""
+    if settings.arena_url:
+        return ArenaAddress(settings.arena_url.get_secret_value())
+    url = None if settings.database_url else served_url(settings.folder)
+    if url := url or settings.api_url:
+        return _as_organiser(settings, url)
+    own = "set SEABATTLE_API_URL to its gateway's" if settings.database_url else _SERVE
+    raise InputError(
+        f"this needs a running arena: give its address with --arena URL. For one of your own, {own}"
+    )
 
 
 def chosen_arena(account: str | None = None) -> AbstractAsyncContextManager[Arena]:

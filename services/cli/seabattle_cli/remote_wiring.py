@@ -1,16 +1,18 @@
 """The third wiring: a running arena, by its web address."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 from pathlib import Path
 
 from seabattle_bus.address import ArenaAddress
 from seabattle_bus.websocket import WebSocketBus
 from seabattle_organiser.api_client import ApiClient
 from seabattle_organiser.remote import RemoteArena, RemoteHosting
+from seabattle_runner.sandbox_limits import Sandbox
 from seabattle_worker.broker_users import WithoutUsers
 from seabattle_worker.host import Host
 
+from .sandboxes import sandbox_in
 from .settings import Settings
 from .views.output import warn
 
@@ -28,6 +30,10 @@ class _Arena(RemoteArena):
         return self._settings.folder
 
     @property
+    def sandbox(self) -> Sandbox:
+        return sandbox_in(self._settings)
+
+    @property
     def host(self) -> Host:
         def bus_of(account: str, holder: str) -> WebSocketBus:
             return WebSocketBus(self.api.address, {"account": account, "holder": holder})
@@ -37,8 +43,5 @@ class _Arena(RemoteArena):
 
 @asynccontextmanager
 async def open_remote(settings: Settings, address: ArenaAddress) -> AsyncIterator[RemoteArena]:
-    api = ApiClient(address)
-    try:
+    async with aclosing(ApiClient(address)) as api:
         yield _Arena(settings, api)
-    finally:
-        await api.close()

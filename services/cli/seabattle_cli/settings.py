@@ -26,6 +26,13 @@ class Settings(BaseSettings):
     organiser_token: SecretStr | None = None
     guests: bool = True
     metrics: bool = True
+    worker_token: SecretStr | None = None
+    hand_in_rules: str | None = None
+    sandbox_memory_mb: int | None = None
+    sandbox_processes: int | None = None
+    sandbox_scratch_mb: int | None = None
+    sandbox_build_seconds: int | None = None
+    sandbox_built_ins: bool | None = None
 
     @property
     def folder(self) -> Path:
@@ -50,6 +57,9 @@ class Settings(BaseSettings):
             raise InputError(f"{source} must be 64 hex digits")
         return secret
 
+    def private_folders(self) -> tuple[str, ...]:
+        return tuple(filter(None, (str(self.folder), os.environ.get("SEABATTLE_SECRETS_DIR"))))
+
     def signer(self) -> Signer:
         return Signer(bytes.fromhex(self.signing_seed()))
 
@@ -60,5 +70,7 @@ def read_settings() -> Settings:
         raise InputError(f"SEABATTLE_SECRETS_DIR names {secrets}, which is not a folder")
     try:
         return Settings(_secrets_dir=secrets)  # type: ignore[call-arg]
-    except ValidationError as error:  # Only the switches can be wrong.
-        raise InputError(f"SEABATTLE_{str(error.errors()[0]['loc'][0]).upper()} must be on or off") from None
+    except ValidationError as error:  # Only switches and numbers can be wrong.
+        first = error.errors()[0]
+        form = "a whole number" if first["type"].startswith("int") else "on or off"
+        raise InputError(f"SEABATTLE_{str(first['loc'][0]).upper()} must be {form}") from None

@@ -18,6 +18,7 @@ from seabattle_organiser.direct import DirectArena
 from seabattle_organiser.hosting import DirectHosting
 from seabattle_organiser.maintenance import await_services
 from seabattle_protocol import names
+from seabattle_runner.sandbox_limits import Sandbox
 from seabattle_service.base import Service
 from seabattle_service.tasks import background
 from seabattle_stack import Stack
@@ -25,6 +26,7 @@ from seabattle_store import leases, migrate
 from seabattle_store.database import Database, Sqlite
 from seabattle_store.partitions import DIRECTOR_PARTITION, partner_of
 
+from .sandboxes import sandbox_in
 from .served import last_url
 from .settings import Settings, read_settings
 from .views.output import warn
@@ -64,7 +66,7 @@ class WiredArena(DirectArena):
         return RabbitBus(self.broker_url)
 
     def for_gateway(self) -> "WiredArena":
-        """The same arena, with only the rights that a gateway or a worker has."""
+        """The same arena, with only the rights that a gateway has."""
         return _GatewayArena(self.settings, self.database, self._memory)
 
     @property
@@ -101,6 +103,10 @@ class WiredArena(DirectArena):
     @property
     def home(self) -> Path:
         return self.settings.folder
+
+    @property
+    def sandbox(self) -> Sandbox:
+        return sandbox_in(self.settings)
 
     @property
     def host(self) -> "Host":

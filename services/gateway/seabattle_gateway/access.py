@@ -3,21 +3,19 @@
 import re
 from hashlib import sha256
 from secrets import token_hex
-from typing import TypeVar
 from urllib.parse import urlsplit
 
-import msgspec
 from fastapi import Request, Response
-from starlette.requests import ClientDisconnect, HTTPConnection
+from starlette.requests import HTTPConnection
 
-from seabattle_accounts.logins import Login, Logins
-from seabattle_errors import ForbiddenError, InputError, LoginError
+from seabattle_accounts.logins import SESSION_SECONDS, Login, Logins
+from seabattle_errors import ForbiddenError, LoginError
+from seabattle_protocol import names
 from seabattle_service.responses import address_of_client
-
-T = TypeVar("T")
 
 _COOKIE = "seabattle_guest"
 _COOKIE_SECONDS = 30 * 86_400
+_SESSION = "seabattle_session"
 
 
 class _NoCookieError(LoginError):
@@ -59,6 +57,43 @@ class Access:
             )
         request.state.is_organiser = True
 
+    async def require_worker(self, request: Request) -> None:
+        login = await self.login(request)
+        if login is None or not login.is_worker:
+            raise (ForbiddenError if login else LoginError)(
+                "this needs a worker's token, which `seabattle organiser token --worker` prints"
+            )
+
+    async def require_author(self, name: str, request: Request) -> Login:
+        """That account's owner, or the organiser. A session comes first: a password may be a proxy's."""
+        if login := await self.signed_in(request):
+            self.check_origin(request, needed=request.method != "GET")
+        elif (login := await self.login(request)) is None:
+            raise LoginError(
+                "this needs the account's password: sign in, or put NAME:PASSWORD@ in the arena's URL"
+            )
+        if not (login.is_organiser or (login.standing and login.name == name)):
+            raise ForbiddenError(f"only its author and the organiser may do this for {name[:50]!r}")
+        return login
+
+    async def signed_in(self, request: Request) -> Login | None:
+        return await self._logins.check_session(request.cookies.get(_SESSION, ""))
+
+    async def check_password(self, request: Request, name: str, password: str) -> Login:
+        """As a person types them."""
+        name = name.strip().lower().removeprefix("@")
+        login = await self._logins.check_password(
+            names.account_of(name) or name, password.strip(), address_of_client(request)
+        )
+        if login.is_worker:
+            raise ForbiddenError("a worker's token is of no use on the page")
+        return login
+
+    def start_session(self, request: Request, response: Response, login: Login | None) -> None:
+        """With None, it ends."""
+        value, seconds = (self._logins.session_of(login), SESSION_SECONDS) if login else ("", 0)
+        _set_cookie(request, response, _SESSION, value, seconds)
+
     def guest(self, request: HTTPConnection) -> str | None:
         """The hash of its cookie, which is all that the arena stores."""
         cookie = _cookie_of(request)
@@ -78,16 +113,7 @@ class Access:
 
     def give_cookie(self, request: Request, response: Response) -> None:
         self._check_guests(request)
-        # With no path, the browser keeps it for the folder of this route, wherever a proxy has put that.
-        response.set_cookie(
-            _COOKIE,
-            _cookie_of(request) or token_hex(16),
-            max_age=_COOKIE_SECONDS,
-            path=None,
-            secure=request.headers["origin"].lower().startswith("https:"),
-            httponly=True,
-            samesite="strict",
-        )
+        _set_cookie(request, response, _COOKIE, _cookie_of(request) or token_hex(16), _COOKIE_SECONDS)
 
     def _check_guests(self, request: HTTPConnection) -> None:
         self.check_origin(request, needed=True)
@@ -100,15 +126,9 @@ def _cookie_of(request: HTTPConnection) -> str | None:
     return cookie if re.fullmatch("[0-9a-f]{32}", cookie) else None
 
 
-async def read_body(request: Request, form: type[T], most_bytes: int) -> T:
-    body = bytearray()
-    try:
-        async for part in request.stream():
-            body += part
-            if len(body) > most_bytes:
-                raise InputError(f"this request's body may have {most_bytes:,} bytes")
-        return msgspec.json.decode(body, type=form)
-    except InputError:
-        raise
-    except (ValueError, RecursionError, ClientDisconnect) as error:
-        raise InputError(f"this request's body cannot be read: {str(error)[:200]}") from None
+def _set_cookie(request: Request, response: Response, name: str, value: str, seconds: int) -> None:
+    # With no path, the browser keeps it for the folder of this route, wherever a proxy has put that.
+    secure = request.headers["origin"].lower().startswith("https:")
+    response.set_cookie(
+        name, value, max_age=seconds, path=None, secure=secure, httponly=True, samesite="strict"
+    )

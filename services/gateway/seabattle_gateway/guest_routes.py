@@ -14,7 +14,8 @@ from seabattle_organiser.rivals import Rivals, find_rivals
 from seabattle_service.responses import address_of_client, as_json, problems
 from seabattle_store.database import Database
 
-from .access import Access, read_body
+from .access import Access
+from .bodies import read_body
 from .broker_link import BrokerLink
 from .pacing import Pacing
 

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Path, Request, Response
 
 from seabattle_errors import ConflictError, InputError
+from seabattle_formats.roster import Student
 from seabattle_organiser.api_forms import BotNames, NewBot, Submission
 from seabattle_organiser.direct import DirectArena
 from seabattle_organiser.hosting import DirectHosting
@@ -15,7 +16,8 @@ from seabattle_protocol.requests import read_request
 from seabattle_service.responses import as_json
 from seabattle_store import log
 
-from .access import Access, read_body
+from .access import Access
+from .bodies import read_body
 
 _SHORT_BYTES = 64 * 1024
 _SUBMISSION_BYTES = limits.SETUP_BYTES + 512 * 1024
@@ -24,9 +26,13 @@ Id = Annotated[str, Path(pattern=f"^{names.STREAM_ID.pattern}$")]
 
 
 def _check_job(job: Run) -> None:
+    if not 0 < len({bot.name for bot in job.entrants}) == len(job.entrants):
+        raise InputError("a job has one bot or more, each with its own name")
     for bot in job.entrants:
         names.check_name(bot.name)
-        if bot.command not in names.BUILT_INS:
+        if bot.version is not None and not (bot.is_handed_in and names.VERSION.fullmatch(bot.version)):
+            raise InputError(f"{bot.name} cannot have that version")
+        if not (bot.is_handed_in or bot.command in names.BUILT_INS):
             raise InputError(f"the arena runs no command line that it is sent, so it cannot host {bot.name}")
     if not all(
         1 <= most <= limits.CAPACITY for most in (job.capacity, job.games_at_once) if most is not None
@@ -71,6 +77,16 @@ def organiser_routes(arena: DirectArena, partition: int, access: Access) -> APIR
     @routes.delete("/bots/{name}")
     async def remove_bot(name: Id) -> Response:
         await arena.registry.remove(name)
+        return as_json(None)
+
+    @routes.put("/students")
+    async def describe(request: Request) -> Response:
+        await arena.registry.describe(await read_body(request, list[Student], _SUBMISSION_BYTES))
+        return as_json(None)
+
+    @routes.post("/playable")
+    async def check_workers(request: Request) -> Response:
+        await arena.check_workers(await read_body(request, dict[str, str], _SUBMISSION_BYTES))
         return as_json(None)
 
     @routes.post("/thinking")

@@ -17,7 +17,7 @@ from seabattle_accounts.users import ChangeUser
 from seabattle_bus.link import BotLink
 from seabattle_errors import ForbiddenError, LoginError, SeabattleError, TooManyError
 from seabattle_organiser import challenges
-from seabattle_protocol import limits
+from seabattle_protocol import limits, names
 from seabattle_protocol.messages import Error
 from seabattle_protocol.waste import WASTEFUL, flooding
 from seabattle_service.responses import error_response
@@ -89,8 +89,9 @@ class Players:
         elif (login := await self._access.login(socket)) is None:
             raise LoginError("give a registered bot's name and password")
         elif login.standing is None:
+            asked = socket.query_params
             player = await self._hosted(
-                socket.query_params.get("account", ""), socket.query_params.get("holder")
+                asked.get("account", ""), asked.get("holder", ""), is_worker=login.is_worker
             )
         elif login.standing.cut_off:
             raise ForbiddenError(f"{login.name} is cut off for flooding, until the organiser's `bot reset`")
@@ -99,11 +100,14 @@ class Players:
         self._pacing.count_connect(player.account)
         return player
 
-    async def _hosted(self, account: str, holder: str | None) -> _Admitted:
+    async def _hosted(self, account: str, holder: str, *, is_worker: bool) -> _Admitted:
         """Only for the host that has the lease, or one that woke from a freeze would oust its successor."""
-        if not await self._database.read(kinds.hosted, [account] if account.isprintable() else []):
+        lease = (await self._database.read(kinds.leases_of, [account] if account.isprintable() else [])).get(
+            account
+        )
+        if lease is None or (is_worker and not names.WORKER_NAME.fullmatch(holder)):
             raise ForbiddenError("the organiser's token is no bot's password; use the URL from `bot add`")
-        if not holder or await self._database.read(leases.holder_of, account.rpartition(".")[0]) != holder:
+        if await self._database.read(leases.holder_of, lease) != holder:
             raise ForbiddenError("another process has taken over this bot")
         return _Admitted(account, kinds.RUN)
 

@@ -10,16 +10,20 @@ from seabattle_accounts.users import ChangeUser
 from seabattle_bus.clock import AttentiveClock
 from seabattle_organiser import challenges
 from seabattle_organiser.direct import DirectArena
+from seabattle_organiser.work_forms import Policy
 from seabattle_service.base import Service
 from seabattle_store.database import StoreError
 
 from .access import Access
+from .author_routes import author_routes
 from .broker_link import BrokerLink
 from .guest_routes import guest_routes
 from .organiser_routes import organiser_routes
 from .pacing import Pacing
 from .players import Players
 from .reading_routes import reading_routes
+from .session_routes import session_routes
+from .worker_routes import worker_routes
 
 _SWEEP_SECONDS = 30
 
@@ -32,6 +36,7 @@ class Gateway(Service):
         partition: int,
         *,
         organiser_token: str,
+        policy: Policy,
         public_url: str | None = None,
         guests: bool = True,
     ) -> None:
@@ -39,6 +44,7 @@ class Gateway(Service):
         database = arena.database
         self._arena = arena
         self._partition = partition
+        self._policy = policy
         # Embedded, the referee stands still whenever we do, and its own clock allows for that.
         self._clock = None if arena.embedded else AttentiveClock()
         self._broker = BrokerLink(database, arena.bus(), self._clock)
@@ -67,6 +73,9 @@ class Gateway(Service):
         return [
             playing,
             guest_routes(self._arena.database, self._partition, self._broker, self._access, self._pacing),
+            session_routes(self._access),
+            author_routes(self._arena.database, self._access, self._policy),
+            worker_routes(self._arena.database, self._access, self._policy),
             reading_routes(self._arena, self._access),
             organiser_routes(self._arena, self._partition, self._access),
         ]

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
 from contextlib import aclosing, asynccontextmanager, suppress
+from functools import partial
 from secrets import token_hex
 from typing import TypeAlias
 
@@ -31,23 +32,15 @@ class Host:
     @asynccontextmanager
     async def running(self, tournament: str, bots: Bots) -> AsyncIterator[Callable[[], bool]]:
         """Gives a function that says whether every bot has heard the end of its games."""
-        async with (
-            self._holding_lease(tournament) as holder,
-            self.playing(tournament, bots, holder) as are_idle,
-        ):
-            yield are_idle
-
-    @asynccontextmanager
-    async def playing(self, tournament: str, bots: Bots, holder: str) -> AsyncIterator[Callable[[], bool]]:
-        """The same for a caller that keeps the lease itself."""
-        try:
-            connecting = self._create_clients(tournament, bots, holder)
-            # One shows that the broker will have us. Play need not wait for hundreds more.
-            clients = [first] if (first := await anext(connecting, None)) else []
-            async with aclosing(connecting), background(self._play(tournament, clients, connecting)):
-                yield lambda: all(client.is_idle for client in clients)
-        finally:
-            await self.delete_accounts(tournament)
+        async with self._holding_lease(tournament) as holder:
+            try:
+                connecting = self._create_clients(tournament, bots, holder)
+                # One shows that the broker will have us. Play need not wait for hundreds more.
+                clients = [first] if (first := await anext(connecting, None)) else []
+                async with aclosing(connecting), background(self._play(tournament, clients, connecting)):
+                    yield lambda: all(client.is_idle for client in clients)
+            finally:
+                await self.delete_accounts(tournament)
 
     async def _create_clients(self, tournament: str, bots: Bots, holder: str) -> AsyncGenerator[HostedClient]:
         earlier = set(await self._hosting.add_accounts(tournament, list(bots)))
@@ -59,7 +52,7 @@ class Host:
     async def _play(
         self, tournament: str, clients: list[HostedClient], more: AsyncIterator[HostedClient]
     ) -> None:
-        await await_room(self._hosting, tournament, self._warn)
+        await await_room(partial(self._hosting.busy_rivals, tournament), self._warn)
         async with asyncio.TaskGroup() as group:
             for client in clients:
                 group.create_task(client.run(patient=True))

@@ -4,22 +4,23 @@ While the host was gone those games took none of the bots' capacity, which other
 """
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from seabattle_errors import UnavailableError
-from seabattle_organiser.hosting import Hosting
 
 # By then the director has seen our lease, and counts our games again.
 _NOTICE_SECONDS = 1
 _POLL_SECONDS = 0.2
 
 
-async def await_room(hosting: Hosting, tournament: str, warn: Callable[[str], None]) -> None:
+async def await_room(
+    busy_rivals: Callable[[], Awaitable[list[str] | None]], warn: Callable[[str], None]
+) -> None:
     looks, warned = 0, False
     while True:
         with suppress(UnavailableError):
-            busy = await hosting.busy_rivals(tournament)
+            busy = await busy_rivals()
             if busy is None or (not busy and looks * _POLL_SECONDS >= _NOTICE_SECONDS):
                 return
             if busy and not warned:

@@ -1,141 +1,147 @@
-"""The worker as a service: it hosts the built-ins of the tournaments that were left to the arena."""
+"""The worker as a service: it asks the arena for jobs, which are to build hand-ins and to play for bots."""
 
 import asyncio
-from contextlib import AsyncExitStack
-from functools import partial
-from secrets import token_hex
+from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
 
-import msgspec
 import structlog
 from prometheus_client import Gauge
-from sqlalchemy import Connection
 
-from seabattle_bus.link import Bus
-from seabattle_bus.shared import SharedLink
-from seabattle_organiser.hosting import DirectHosting
-from seabattle_organiser.saved_runs import Run
-from seabattle_protocol import names
-from seabattle_runner.entrants import brain_in_process, brain_of
-from seabattle_runner.pool import open_pool
+from seabattle_bus.clock import AttentiveClock
+from seabattle_errors import CommandError, SeabattleError, UnavailableError
+from seabattle_organiser.work import Work
+from seabattle_organiser.work_forms import BuildJob, Kit, Policy, Poll, SeatJob
+from seabattle_runner.building import sandbox_problem
+from seabattle_runner.builds import Builds
+from seabattle_runner.cpu_usage import CORES
+from seabattle_runner.kit import python_packages, toolchains
 from seabattle_service.base import Service
 from seabattle_service.retry import Retry
 from seabattle_service.tasks import first_to_end
-from seabattle_store import jobs, leases
-from seabattle_store.database import Database
 
-from .broker_users import WithoutUsers
-from .host import Host
+from .build_job import run_build
+from .buses import BusOf
+from .context import Context
+from .seat_job import UnbuiltError, run_seat
 
-_HEARTBEAT = 2
-_RETRY_SECONDS = 0.25
 _POLL_SECONDS = 0.2
-_RENEW_EVERY = 5  # Polls.
-_JOBS_A_POLL = 10  # So that other workers get their share.
-_FAILED_SECONDS = 3
+_ANSWER_SECONDS = 4
+_FAILED_SECONDS = 1
+_TRY_SANDBOX_SECONDS = 30
 _log = structlog.get_logger()
 
-JOBS = Gauge("seabattle_worker_jobs", "Tournaments whose built-ins this worker hosts")
+JOBS = Gauge("seabattle_worker_jobs", "Bots that this worker plays for, and versions that it builds")
+
+
+@dataclass
+class _Running:
+    job: SeatJob | BuildJob
+    task: asyncio.Task[None] = field(init=False)
+    ending: asyncio.Event = field(default_factory=asyncio.Event)
+    is_unbuilt: bool = False
 
 
 class Worker(Service):
-    """After any failure of a server it drops all its jobs, and takes them up again from the log."""
+    """While it cannot reach the arena it keeps its jobs, until it hears that they are another's."""
 
     def __init__(
-        self, database: Database, bus: Bus, holder: str | None = None, capacity: int | None = None
+        self,
+        work: Work,
+        buses: AbstractAsyncContextManager[BusOf],
+        builds: Path,
+        hidden: Sequence[str],
+        capacity: int | None = None,
     ) -> None:
-        """A process that has the same `holder` as one that died need not wait for its leases.
-
-        `capacity` is for the jobs that set none.
-        """
-        self._capacity = capacity
-        self._database = database
-        self._bus = bus
-        self._holder = holder or token_hex(8)
-        self._hosting = DirectHosting(database)
-        self._retry = Retry("worker_waiting", _RETRY_SECONDS, "starting")
-        self._jobs: dict[str, asyncio.Task[None]] = {}
+        """No sandbox sees the `hidden` folders. `capacity` is for built-ins whose tournament sets none."""
+        self._work = work
+        self._buses = buses
+        self._settings = (Builds(builds), AttentiveClock(), tuple(hidden), capacity)
+        self._retry = Retry("worker_waiting", _POLL_SECONDS, "starting")
+        self._jobs: dict[str, _Running] = {}
+        self._kit: Kit | None = None
+        self._told: Kit | None = None
 
     def not_ready_reason(self) -> str | None:
         return self._retry.waiting_for
 
     async def run(self) -> None:
         JOBS.set_function(lambda: len(self._jobs))
-        try:
-            await self._retry.run(self._serve)
-        finally:
-            await leases.leave(self._database, self._holder)
-
-    async def _serve(self) -> None:
-        async with self._bus.connect(_HEARTBEAT) as link:
-            await (shared := SharedLink(link, token_hex(8))).open()
-            await self._database.write_autocommit(leases.drop_held, self._holder)
+        async with self._buses as bus_of:
+            context = Context(self._work, bus_of, *self._settings)
             try:
-                await first_to_end(shared.run(), self._take_jobs(shared))
+                await first_to_end(context.clock.run(), self._try_toolchains(), self._take_jobs(context))
             finally:
-                await self._stop(set(self._jobs))
+                await self._leave()
 
-    async def _take_jobs(self, shared: SharedLink) -> None:
-        host = Host(self._hosting, WithoutUsers(lambda account, _: shared.bus(account)), _warn)
+    async def _try_toolchains(self) -> None:
+        """Without a sandbox it still plays for built-ins, and looks out for the cure."""
+        while problem := await sandbox_problem():
+            if self._kit != Kit(problem):
+                _log.warning("no_sandbox", cause=problem)
+            self._kit = Kit(problem)
+            await asyncio.sleep(_TRY_SANDBOX_SECONDS)
+        found = await Retry("worker_waiting", _FAILED_SECONDS).run(toolchains)
+        self._kit = Kit(None, found, await asyncio.to_thread(python_packages))
+        _log.info("toolchains", **found)
+        await asyncio.Event().wait()
+
+    async def _take_jobs(self, context: Context) -> None:
         while True:
-            held = await self._database.write_autocommit(self._renew)
-            self._retry.recovered()
-            await self._stop({job for job in self._jobs if names.run_lease(job) not in held})
-            await self._clear_ended()
-            for _ in range(_RENEW_EVERY):
-                for job, run in (await self._database.read(jobs.untaken, _JOBS_A_POLL)).items():
-                    if await self._hosting.renew(job, self._holder) and job not in self._jobs:
-                        self._jobs[job] = asyncio.create_task(self._keep_hosting(host, job, run))
-                await asyncio.sleep(_POLL_SECONDS)
+            await self._retry.run(lambda: self._poll(context))
+            await asyncio.sleep(_POLL_SECONDS)
 
-    async def _clear_ended(self) -> None:
-        """Any worker clears away any job, so one of ours may be gone already."""
-        going_on = await self._database.read(jobs.going_on)
-        ended = {job for job in (*going_on, *self._jobs) if not going_on.get(job)}
-        await self._stop(ended & self._jobs.keys())
-        for job in ended:
-            await self._hosting.drop_accounts(job)
-            await self._hosting.release(job, self._holder)
-            await self._database.write(jobs.remove, job)
+    async def _poll(self, context: Context) -> None:
+        done = {lease: one for lease, one in self._jobs.items() if one.task.done()}
+        running, kit = [lease for lease in self._jobs if lease not in done], self._kit
+        poll = Poll(
+            running,
+            [lease for lease, one in done.items() if one.is_unbuilt],
+            CORES - sum(isinstance(self._jobs[lease].job, BuildJob) for lease in running),
+            None if kit == self._told else kit,
+        )
+        try:
+            async with asyncio.timeout(_ANSWER_SECONDS):
+                orders = await self._work.poll(poll)
+        except (TimeoutError, CommandError) as error:  # The latter while a proxy has no gateway behind it.
+            raise UnavailableError(str(error) or "the arena does not answer") from None
+        self._told = kit if orders.knows_kit else None
+        for lease in done:
+            del self._jobs[lease]
+        for lease in {*running} - {*orders.held}:
+            if not (task := self._jobs[lease].task).cancelling():
+                task.cancel()
+        for lease in orders.ending:
+            self._jobs[lease].ending.set()
+        for job in orders.new:
+            if (
+                job.lease in self._jobs
+            ):  # We lost it, and are still stopping it. It is given again after that.
+                self._jobs[job.lease].task.cancel()
+                continue
+            self._jobs[job.lease] = one = _Running(job)
+            one.task = asyncio.create_task(self._do(context, one, orders.policy))
 
-    def _renew(self, connection: Connection) -> set[str]:
-        leases.renew(connection, f"worker.{self._holder}", self._holder)
-        return leases.renew_held(connection, self._holder)
-
-    async def _stop(self, stopping: set[str]) -> None:
-        tasks = [self._jobs[job] for job in stopping]
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
-        for job in stopping:
-            del self._jobs[job]
-
-    async def _keep_hosting(self, host: Host, job: str, run: str) -> None:
+    async def _do(self, context: Context, running: _Running, policy: Policy) -> None:
         """One job's failure must not end the others."""
-        _log.info("job_taken", tournament=job)
-        while True:
-            try:
-                await self._host(host, job, msgspec.json.decode(run, type=Run))
-            except Exception as failure:
-                _log.error("job_failed", tournament=job, cause=repr(getattr(failure, "exceptions", failure)))
+        _log.info("job_taken", job=(job := running.job).lease)
+        try:
+            if isinstance(job, BuildJob):
+                await run_build(context, job, policy)
+            else:
+                await run_seat(context, job, policy, running.ending)
+        except Exception as failure:
+            _log.error("job_failed", job=job.lease, cause=repr(getattr(failure, "exceptions", failure)))
+            running.is_unbuilt = isinstance(failure, UnbuiltError)
             await asyncio.sleep(_FAILED_SECONDS)
 
-    async def _host(self, host: Host, job: str, run: Run) -> None:
-        run.capacity = run.capacity or self._capacity
-        async with AsyncExitStack() as held:
-            # Any stranger can start an unrated game, and a process for each would be too much.
-            pool = await held.enter_async_context(open_pool(_warn)) if run.rated else None
-            bots = {}
-            for bot in run.entrants:
-                if bot.command in names.BUILT_INS:  # Whatever the job says, no command line is run here.
-                    seeds = partial(run.seed_for, bot.name)
-                    if pool:
-                        brain = await brain_of(bot, pool, seeds, games_at_once=run.games_at_once)
-                    else:
-                        brain = brain_in_process(bot.command, seeds)
-                    bots[bot.name] = brain, run.hello_of(bot, brain)
-            async with host.playing(job, bots, self._holder):
-                await asyncio.Event().wait()
-
-
-def _warn(text: str) -> None:
-    _log.warning("host_warning", text=text)
+    async def _leave(self) -> None:
+        """So that other workers need not wait for its leases to run out."""
+        tasks = [one.task for one in self._jobs.values()]
+        for task in tasks:
+            task.cancel()
+        with suppress(SeabattleError, TimeoutError):
+            async with asyncio.timeout(1):
+                await self._work.poll(Poll([], leaving=True))
+        await asyncio.gather(*tasks, return_exceptions=True)

@@ -1,5 +1,6 @@
 """`bot check` and `bot measure`, which need no arena."""
 
+import asyncio
 import sys
 from collections.abc import Sequence
 from contextlib import aclosing
@@ -10,19 +11,27 @@ from seabattle_organiser.measure import measure
 from seabattle_runner.check import check_bot
 from seabattle_runner.entrants import entrant_of, with_unique_names
 
-from ..views import check as check_view
+from ..sandboxes import built
 from ..views import measure as measure_view
-from ..views.output import print_json
+from ..views.output import plain, print_json
 from ..views.progress import with_progress
 
 
-async def check(spec: str, rules: Sequence[str] | None, move_ms: int, *, as_json: bool) -> bool:
-    bot, findings = entrant_of(spec), []
-    async with aclosing(check_bot(bot, [read_rules(one) for one in rules or VARIANTS], move_ms)) as games:
+async def check(
+    spec: str, rules: Sequence[str] | None, move_ms: int, *, sandboxed: bool, as_json: bool
+) -> bool:
+    bot, rulesets, findings = (
+        entrant_of(spec, sandboxed=sandboxed),
+        [read_rules(one) for one in rules or ()],
+        [],
+    )
+    (bot,) = await built([bot])
+    rulesets = rulesets or [read_rules(one) for one in (bot.built and bot.built.rules) or VARIANTS]
+    async with aclosing(check_bot(bot, rulesets, move_ms)) as games:
         async for finding in games:
             findings.append(finding)
             if not as_json:
-                check_view.show(finding)
+                print(*map(plain, finding.lines()), sep="\n", flush=True)
     sound = not any(finding.problem for finding in findings)
     if as_json:
         print_json({"bot": bot.name, "ok": sound, "games": findings})
@@ -32,9 +41,20 @@ async def check(spec: str, rules: Sequence[str] | None, move_ms: int, *, as_json
 
 
 def measure_bots(
-    specs: Sequence[str], rules_spec: str, games: int, seed: str | None, move_ms: int, *, as_json: bool
+    specs: Sequence[str],
+    rules_spec: str,
+    games: int,
+    seed: str | None,
+    move_ms: int,
+    *,
+    sandboxed: bool,
+    as_json: bool,
 ) -> None:
-    bots, rules = with_unique_names([entrant_of(spec) for spec in specs]), read_rules(rules_spec)
+    bots, rules = (
+        with_unique_names([entrant_of(spec, sandboxed=sandboxed) for spec in specs]),
+        read_rules(rules_spec),
+    )
+    bots = asyncio.run(built(bots))
     if rules.rounds:
         print("Each board is cleared to the end, so `rounds` is left out.", file=sys.stderr)
 

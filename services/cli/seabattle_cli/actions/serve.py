@@ -1,10 +1,11 @@
 """`serve`: the services as processes of their own."""
 
+import asyncio
 import os
 import socket
 import threading
 from collections.abc import AsyncIterator, Callable
-from contextlib import ExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
 from urllib.parse import urlsplit
 
@@ -24,18 +25,19 @@ from seabattle_runner.program import ONE_THREAD
 from seabattle_service.base import Service
 from seabattle_service.server import address_of, listen, serving
 from seabattle_stack import reachable_host
+from seabattle_stack.network import nearest_host
 from seabattle_store import leases, migrate
 from seabattle_store.partition_keeper import PartitionKeeper
 from seabattle_store.partitions import DIRECTOR_PARTITION, SERVED_PARTITION, partner_of
-from seabattle_worker.service import Worker
 
 from ..runtime import asked_to_stop
+from ..sandboxes import policy_in
 from ..served import last_url, serving_home
+from ..settings import read_settings
 from ..wiring import USUAL_PORT, WiredArena, open_arena
+from ..workers import embedded_worker, open_worker
 
 _STOP_SECONDS = 4
-# In one process a person's shot waits behind a tournament's whole batch, so its built-ins play fewer at once.
-_EMBEDDED_CAPACITY = 64
 _log = structlog.get_logger()
 _CALLS = Gauge("seabattle_database_calls", "Calls to the database since this process started")
 
@@ -47,6 +49,7 @@ def _gateway(arena: WiredArena) -> Gateway:
         limited.change_user,
         partner_of(SERVED_PARTITION) if arena.embedded else DIRECTOR_PARTITION,
         organiser_token=settings.token(),
+        policy=policy_in(settings),
         public_url=settings.api_url,
         guests=settings.guests,
     )
@@ -76,7 +79,6 @@ _SERVICES: dict[str, Callable[[WiredArena], Service]] = {
     "director": _director,
     "query": lambda arena: QueryService(arena.database),
     "gateway": _gateway,
-    "worker": lambda arena: Worker(arena.database, arena.for_gateway().bus()),
 }
 _GROUPS = {"web": ("query", "gateway"), "all": tuple(_SERVICES)}
 
@@ -88,16 +90,21 @@ async def _embedded(arena: WiredArena) -> list[Service]:
         *await arena.embedded_services(SERVED_PARTITION, "served"),
         QueryService(arena.database),
         _gateway(arena),
-        Worker(arena.database, arena.for_gateway().bus(), "served-worker", _EMBEDDED_CAPACITY),
+        embedded_worker(arena),
     ]
 
 
 @asynccontextmanager
 async def serving_arena(arena: WiredArena, name: str, listener: socket.socket) -> AsyncIterator[None]:
     _CALLS.set_function(lambda: arena.database.calls)
-    with ExitStack() as held:
+    async with AsyncExitStack() as held:
         if not arena.embedded or name == "query":
             services = [_SERVICES[part](arena) for part in _GROUPS.get(name, [name])]
+            if name == "all":
+                own = {"arena_url": None, "worker_token": None, "api_url": _own_url(listener)}
+                services.append(
+                    await held.enter_async_context(open_worker(arena.settings.model_copy(update=own)))
+                )
         elif name != "all":
             raise InputError(
                 f"`serve {name}` needs SEABATTLE_DATABASE_URL and SEABATTLE_BROKER_URL; "
@@ -118,20 +125,37 @@ def _reachable_url(listener: socket.socket) -> str:
     return f"http://{reachable_host(host)}:{port}"
 
 
+def _own_url(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://{nearest_host(host)}:{port}"
+
+
+@asynccontextmanager
+async def _serving(name: str, host: str, port: int | None) -> AsyncIterator[socket.socket]:
+    if name == "worker":  # It has no database.
+        settings = read_settings()
+        async with open_worker(settings) as worker:
+            listener = listen(host, port)
+            async with serving([worker], listener, partial(asyncio.sleep, 0), metrics_open=settings.metrics):
+                yield listener
+        return
+    async with open_arena(checked=False) as arena:
+        usual = 0
+        if name in ("query", "web", "all"):
+            with suppress(ValueError):
+                usual = urlsplit(arena.settings.api_url or "").port or USUAL_PORT
+        async with serving_arena(arena, name, listener := listen(host, port, usual)):
+            yield listener
+
+
 async def serve(name: str, host: str, port: int | None) -> None:
     os.environ.setdefault(*ONE_THREAD)
     with asked_to_stop() as stop:
-        async with open_arena(checked=False) as arena:
-            usual = 0
-            if name in ("query", "web", "all"):
-                with suppress(ValueError):
-                    usual = urlsplit(arena.settings.api_url or "").port or USUAL_PORT
-            listener = listen(host, port, usual)
-            async with serving_arena(arena, name, listener):
-                _log.info("listening", url=address_of(listener))
-                await stop.wait()
-                # A server that has frozen must not keep us from stopping. All that matters is committed.
-                deadline = threading.Timer(_STOP_SECONDS, os._exit, [0])
-                deadline.daemon = True
-                deadline.start()
+        async with _serving(name, host, port) as listener:
+            _log.info("listening", url=address_of(listener))
+            await stop.wait()
+            # A server that has frozen must not keep us from stopping. All that matters is committed.
+            deadline = threading.Timer(_STOP_SECONDS, os._exit, [0])
+            deadline.daemon = True
+            deadline.start()
     _log.info("stopped")

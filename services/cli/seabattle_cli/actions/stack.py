@@ -10,15 +10,16 @@ import httpx
 from pydantic import SecretStr
 from rich.console import Console
 
-from seabattle_accounts.passwords import gateway_url
+from seabattle_accounts.passwords import gateway_url, worker_token
 from seabattle_errors import CommandError
 from seabattle_organiser.maintenance import upgrade
 from seabattle_stack import Stack, files, reachable_host
-from seabattle_stack.network import LOOPBACK
+from seabattle_stack.network import LOOPBACK, nearest_host
 from seabattle_stack.server import Programs
 from seabattle_store import migrate
 
 from ..runtime import run_async
+from ..sandboxes import policy_in
 from ..settings import Settings, read_settings
 from ..views import stack as stack_view
 from ..views.output import print_json
@@ -28,6 +29,7 @@ from ..wiring import open_arena
 # Each process, with what it serves. The one behind the page keeps its name, and so a stack keeps its port.
 SERVICES = {"referee": "referee", "director": "director", "query": "web", "worker": "worker"}
 _READY_SECONDS = 90
+_REMEMBERED = ("guests", "metrics", "sandbox_", "hand_in_")
 
 
 def _stack(settings: Settings) -> Stack:
@@ -61,7 +63,7 @@ async def _upgrade(settings: Settings, env: dict[str, str]) -> bool:
 
 
 def up(listen: str, programs: Programs, *, services: bool) -> None:
-    settings = read_settings()
+    policy_in(settings := read_settings())  # A wrong one must not be remembered.
     stack, listen = _stack(settings), LOOPBACK if listen == "localhost" else listen
     with Console(stderr=True).status(
         "Starting Postgres and RabbitMQ. The first time, they may be downloaded."
@@ -87,9 +89,10 @@ def _switches(stack: Stack, settings: Settings) -> dict[str, str]:
     """They are remembered, so that an `up` after a crash opens nothing that the organiser had closed."""
     path = stack.folder / "switches.json"
     kept: dict[str, str] = json.loads(files.read(path) or "{}")
+    remembered = {name for name in Settings.model_fields if name.startswith(_REMEMBERED)}
     given = {
-        f"SEABATTLE_{name.upper()}": "on" if is_on else "off"
-        for name, is_on in settings.model_dump(include={"guests", "metrics"}, exclude_unset=True).items()
+        f"SEABATTLE_{name.upper()}": ("on" if value else "off") if isinstance(value, bool) else str(value)
+        for name, value in settings.model_dump(include=remembered, exclude_unset=True).items()
     }
     if (switches := kept | given) != kept:
         stack.stop_service("query")
@@ -115,9 +118,9 @@ def _start_services(stack: Stack, env: dict[str, str], listen: str) -> None:
         ]
         # Only the web address is public, so the others' metrics stay open.
         private = {} if name == "query" else {"SEABATTLE_METRICS": "on"}
-        stack.start_service(name, argv, env | private | _withheld(name, env))
-        near = {"0.0.0.0": LOOPBACK, "::": "[::1]"}.get(host) or reachable_host(host)
-        health[name] = f"http://{near}:{port}/readyz"
+        own = _for_worker(stack, env, listen) if name == "worker" else _withheld(name, env)
+        stack.start_service(name, argv, env | private | own)
+        health[name] = f"http://{nearest_host(host)}:{port}/readyz"
     deadline = time.monotonic() + _READY_SECONDS
     with httpx.Client(trust_env=False) as client:
         for name, url in health.items():
@@ -128,11 +131,24 @@ def _start_services(stack: Stack, env: dict[str, str], listen: str) -> None:
 
 
 def _withheld(name: str, env: dict[str, str]) -> dict[str, str]:
-    """The processes that face strangers get neither the signing key nor the broker's administrator."""
-    if name in ("referee", "director"):
-        return {}
+    """The process that faces strangers gets neither the signing key nor the broker's administrator."""
     limited = {"SEABATTLE_BROKER_URL": gateway_url(env["SEABATTLE_BROKER_URL"]), "SEABATTLE_SIGNING_KEY": ""}
-    return limited if name == "query" else limited | {"SEABATTLE_ORGANISER_TOKEN": ""}
+    return limited if name == "query" else {}
+
+
+def _for_worker(stack: Stack, env: dict[str, str], listen: str) -> dict[str, str]:
+    """It runs strangers' code, so it gets only the gateway's address and a token of its own."""
+    url, token = (
+        f"http://{nearest_host(listen)}:{stack.port('query')}",
+        worker_token(env["SEABATTLE_ORGANISER_TOKEN"]),
+    )
+    if files.read(kept := stack.folder / "worker-url") != url:
+        stack.stop_service("worker")
+        files.write(kept, url)
+    return dict.fromkeys([*env, "SEABATTLE_ARENA_URL"], "") | {
+        "SEABATTLE_API_URL": url,
+        "SEABATTLE_WORKER_TOKEN": token,
+    }
 
 
 def _is_ready(client: httpx.Client, url: str) -> bool:

@@ -38,17 +38,18 @@ async def match(
     capacity: int | None,
     *,
     games_at_once: int | None,
+    sandboxed: bool,
     as_json: bool,
     **settings: Any,
 ) -> None:
-    entrants = with_unique_names([entrant_of(bot) for bot in bots])
+    entrants = with_unique_names([entrant_of(bot, sandboxed=sandboxed) for bot in bots])
     setup = setup_of(entrants, [read_rules(rules)], **settings)
     chosen = new_run("match", entrants, seed, capacity, games_at_once)
     await _start(chosen, setup, {}, as_json=as_json, throwaway=True)
 
 
-async def run(file: Path, seed: str | None, capacity: int | None, *, as_json: bool) -> None:
-    entered = read_tournament(file)
+async def run(file: Path, seed: str | None, capacity: int | None, *, sandboxed: bool, as_json: bool) -> None:
+    entered = read_tournament(file, sandboxed=sandboxed)
     chosen = new_run(
         file.stem,
         entered.entrants,
@@ -57,7 +58,14 @@ async def run(file: Path, seed: str | None, capacity: int | None, *, as_json: bo
         entered.games_at_once,
     )
     with _suggesting_forfeit(file):
-        await _start(chosen, entered.setup, entered.broken, as_json=as_json, forfeit=entered.forfeits_broken)
+        await _start(
+            chosen,
+            entered.setup,
+            entered.broken,
+            as_json=as_json,
+            forfeit=entered.forfeits_broken,
+            hand_ins_only=entered.hand_ins_only,
+        )
 
 
 @contextmanager
@@ -76,13 +84,12 @@ async def _start(
     broken: dict[str, str],
     *,
     as_json: bool,
-    forfeit: bool = False,
-    throwaway: bool = False,
+    **how: bool,
 ) -> None:
     account = next((bot.name for bot in chosen.entrants if bot.command is None), None)
     async with (
         chosen_arena(account) as arena,
-        tournaments.start(arena, chosen, setup, broken, forfeit=forfeit, throwaway=throwaway) as running,
+        tournaments.start(arena, chosen, setup, broken, **how) as running,
     ):
         ending = await _play(running, quiet=as_json)
     _conclude(ending, as_json=as_json)
@@ -119,8 +126,8 @@ def _conclude(ending: _Ending, *, as_json: bool) -> None:
         raise asyncio.CancelledError
 
 
-async def check(file: Path, *, as_json: bool) -> None:
-    entered = read_tournament(file)
+async def check(file: Path, *, sandboxed: bool, as_json: bool) -> None:
+    entered = read_tournament(file, sandboxed=sandboxed)
     async with chosen_arena() as arena:
         with _suggesting_forfeit(file):
             found = await forecast(arena, entered)

@@ -1,6 +1,6 @@
 """The command line's shape. Each command imports what it needs when it runs, so that `--help` is quick."""
 
-from . import audit, bots, games, operations, tournaments
+from . import audit, bots, games, hand_ins, operations, tournaments
 from .options import group
 
 app = group("An arena for Sea Battle bots: run tournaments, watch matches, and audit their history.")
@@ -9,6 +9,8 @@ app.command()(tournaments.match)
 app.add_typer(tournaments.app, name="tournament")
 app.command()(tournaments.ratings)
 app.add_typer(games.app, name="game")
+for command in (hand_ins.submit, hand_ins.versions, hand_ins.choose, hand_ins.download, hand_ins.toolchains):
+    bots.app.command()(command)
 app.add_typer(bots.app, name="bot")
 app.command()(games.play)
 app.add_typer(games.fleet, name="fleet")

@@ -1,23 +1,41 @@
 """`bot`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
 from seabattle_errors import InputError
 
-from .options import BOT_HELP, ArenaUrl, Bot, Capacity, GamesAtOnce, Json, MoveMs, Rules, Seed, group
+from .options import (
+    BOT_HELP,
+    ArenaUrl,
+    Bot,
+    Capacity,
+    GamesAtOnce,
+    Json,
+    MoveMs,
+    Rules,
+    Sandboxed,
+    Seed,
+    group,
+)
 
 Name = Annotated[str, Argument(metavar="NAME")]
 
-app = group("Write, check, measure and register bots.")
+app = group("Write, check, measure, hand in and register bots.")
+
+
+def _column(holding: str) -> Any:
+    return Option(metavar="COLUMN", help=f"The heading or number of the roster's column of {holding}.")
 
 
 @app.command()
 def new(
     folder: Annotated[Path, Argument(metavar="[FOLDER]")] = Path("mybot"),
-    lang: Annotated[str, Option("--lang", "--language", help="python, javascript or cpp.")] = "python",
+    lang: Annotated[
+        str, Option("--lang", "--language", help="python, javascript, c, cpp, java or rust.")
+    ] = "python",
 ) -> None:
     """Write a starter bot that already plays every variant."""
     from ..actions.new_bot import write_starter
@@ -30,13 +48,16 @@ def check(
     bot: Bot,
     rules: Annotated[list[str] | None, Option(metavar="R", help="The five variants unless set.")] = None,
     move_ms: MoveMs = 5000,
+    sandboxed: Sandboxed = False,
     as_json: Json = False,
 ) -> None:
     """Walk a bot through every kind of prompt, and say what is wrong."""
     from ..actions import authors
     from ..runtime import run_async
 
-    raise Exit(0 if run_async(authors.check(bot, rules, move_ms, as_json=as_json)) else 1)
+    raise Exit(
+        0 if run_async(authors.check(bot, rules, move_ms, sandboxed=sandboxed, as_json=as_json)) else 1
+    )
 
 
 @app.command()
@@ -46,12 +67,13 @@ def measure(
     games: Annotated[int, Option(min=2, max=1_000_000, metavar="N", help="Boards to clear.")] = 1000,
     seed: Seed = None,
     move_ms: MoveMs = 5000,
+    sandboxed: Sandboxed = False,
     as_json: Json = False,
 ) -> None:
     """Count the shots that each bot needs to clear the same boards."""
     from ..actions import authors
 
-    authors.measure_bots(bots, rules, games, seed, move_ms, as_json=as_json)
+    authors.measure_bots(bots, rules, games, seed, move_ms, sandboxed=sandboxed, as_json=as_json)
 
 
 @app.command()
@@ -65,6 +87,7 @@ def run(
     version: Annotated[str | None, Option(help="Any text, kept with its games.")] = None,
     seed: Seed = None,
     challenges: Annotated[bool, Option("--challenges", help="Let people play it from the page.")] = False,
+    sandboxed: Sandboxed = False,
 ) -> None:
     """Play in an arena as a registered bot, until Ctrl-C."""
     from seabattle_runner.entrants import entrant_of
@@ -74,7 +97,17 @@ def run(
 
     if not url:
         raise InputError("give --url, or set SEABATTLE_BOT_URL, to the URL that `seabattle bot add` printed")
-    run_async(bots.run(entrant_of(bot), url, capacity, games_at_once, version, seed, challenges=challenges))
+    run_async(
+        bots.run(
+            entrant_of(bot, sandboxed=sandboxed),
+            url,
+            capacity,
+            games_at_once,
+            version,
+            seed,
+            challenges=challenges,
+        )
+    )
 
 
 @app.command()
@@ -82,19 +115,27 @@ def add(
     name: Annotated[str | None, Argument(metavar="[NAME]")] = None,
     title: Annotated[str | None, Option(help="For display, in any script.")] = None,
     roster: Annotated[
-        Path | None, Option("--from", metavar="FILE", help="A CSV file of names and titles.")
+        Path | None, Option("--from", metavar="FILE", help="A class's roster, as a CSV file.")
     ] = None,
+    name_column: Annotated[str | None, _column("accounts' names")] = None,
+    title_column: Annotated[str | None, _column("titles, which are public")] = None,
+    id_column: Annotated[str | None, _column("ids for your gradebook")] = None,
+    full_name_column: Annotated[str | None, _column("people's names, which stay private")] = None,
     as_json: Json = False,
     _: ArenaUrl = None,
 ) -> None:
     """Register a bot, or a whole class, and print the URL that each connects to."""
+    from seabattle_formats.roster import Columns
     from seabattle_organiser.files import read_roster
 
     from ..actions import bots
     from ..runtime import run_async
 
+    columns = Columns(name_column, title_column, id_column, full_name_column)
     if roster and not (name or title):
-        run_async(bots.add_all(read_roster(roster), as_json=as_json))
+        run_async(bots.add_all(read_roster(roster, columns), as_json=as_json))
+    elif any(columns):
+        raise InputError("a column is chosen for a roster, so give --from FILE and no NAME")
     elif name and not roster:
         run_async(bots.add(name, title, as_json=as_json))
     else:

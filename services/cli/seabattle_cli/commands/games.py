@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
 
-from .options import ArenaUrl, Bot, Id, Json, Limit, Rules, Seed, group
+from .options import ArenaUrl, Bot, Id, Json, Limit, Rules, Sandboxed, Seed, group
 
 app = group("Find a game, and see why it was lost.")
 fleet = group("Check fleet files.")
@@ -55,7 +55,7 @@ def show(
 
 @app.command()
 def log(game: Id, bot: Annotated[str, Argument(metavar="BOT")], _: ArenaUrl = None) -> None:
-    """Show what a local bot printed during a game."""
+    """Show what a local bot or a hand-in printed during a game."""
     from ..actions.games import show_log
     from ..runtime import run_async
 
@@ -79,6 +79,7 @@ def play(
     fleet: Annotated[Path | None, Option(metavar="FILE", help="Your fleet. A random one unless set.")] = None,
     lang: Annotated[Literal["en", "ru"], Option(case_sensitive=False)] = "en",
     seed: Seed = None,
+    sandboxed: Sandboxed = False,
 ) -> None:
     """Play against a bot yourself, in the terminal."""
     from seabattle_organiser.files import read_rules
@@ -87,7 +88,7 @@ def play(
     from ..play import game
     from ..runtime import run_async
 
-    run_async(game.play(entrant_of(bot), read_rules(rules), fleet, lang, seed))
+    run_async(game.play(entrant_of(bot, sandboxed=sandboxed), read_rules(rules), fleet, lang, seed))
 
 
 @fleet.command()

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
 
-from .options import Host, Json, Port, group
+from .options import ArenaUrl, Host, Json, Port, group
 
 db = group("Migrate the database, and rebuild its projections.")
 organiser = group("The organiser's own credentials.")
@@ -55,8 +55,12 @@ def serve(
     ],
     host: Host = "127.0.0.1",
     port: Port = None,
+    _: ArenaUrl = None,
 ) -> None:
-    """Run a service until it is stopped. `web` is query and gateway together, and `all` is a whole arena."""
+    """Run a service until it is stopped. `web` is query and gateway together, and `all` is a whole arena.
+
+    A worker needs only --arena http://worker:TOKEN@HOST:PORT, so it may run on another machine.
+    """
     from ..actions import serve
     from ..runtime import run_async
 
@@ -64,8 +68,12 @@ def serve(
 
 
 @organiser.command()
-def token() -> None:
+def token(
+    worker: Annotated[bool, Option("--worker", help="A worker's instead, which has far less power.")] = False,
+) -> None:
     """Print the token that `--arena` needs, as in http://organiser:TOKEN@HOST:PORT."""
+    from seabattle_accounts.passwords import worker_token
+
     from ..settings import read_settings
 
     if (settings := read_settings()).arena_url:
@@ -73,12 +81,12 @@ def token() -> None:
             "This is this machine's token. For SEABATTLE_ARENA_URL, run this on that arena's.",
             file=sys.stderr,
         )
-    print(settings.token())
+    print(worker_token(settings.token()) if worker else settings.token())
 
 
 @db.command()
 def gateway_url() -> None:
-    """Print the SEABATTLE_BROKER_URL for gateways and workers, which is no administrator's."""
+    """Print the SEABATTLE_BROKER_URL for gateways, which is no administrator's."""
     from ..actions import db
 
     db.print_gateway_url()

@@ -39,6 +39,9 @@ ArenaUrl = Annotated[
         help="Send this to a running arena: http://HOST:PORT, with organiser:TOKEN@ to change anything.",
     ),
 ]
+Sandboxed = Annotated[
+    bool, Option("--sandbox", help="Build and run local bots as an arena does hand-ins, within its limits.")
+]
 Host = Annotated[str, Option(help="The address to listen on.")]
 Port = Annotated[int | None, Option(min=0, max=65_535, help="0 takes any free one.")]
 

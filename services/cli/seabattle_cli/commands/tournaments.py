@@ -5,7 +5,20 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from .options import ArenaUrl, Bot, Capacity, GamesAtOnce, Id, Json, Limit, MoveMs, Rules, Seed, group
+from .options import (
+    ArenaUrl,
+    Bot,
+    Capacity,
+    GamesAtOnce,
+    Id,
+    Json,
+    Limit,
+    MoveMs,
+    Rules,
+    Sandboxed,
+    Seed,
+    group,
+)
 
 _MATCH_GAMES = 100
 _SPRT_GAMES = 100_000
@@ -34,6 +47,7 @@ def match(
         tuple[float, float] | None,
         Option(metavar="E0 E1", help="Stop once it is clear which Elo fits the first bot."),
     ] = None,
+    sandboxed: Sandboxed = False,
     as_json: Json = False,
     _: ArenaUrl = None,
 ) -> None:
@@ -48,6 +62,7 @@ def match(
             seed,
             capacity,
             games_at_once=games_at_once,
+            sandboxed=sandboxed,
             as_json=as_json,
             games=(_SPRT_GAMES if sprt else _MATCH_GAMES) if games is None else games,
             move_ms=move_ms,
@@ -61,22 +76,27 @@ def match(
 
 @app.command()
 def run(
-    file: Path, seed: Seed = None, capacity: Capacity = None, as_json: Json = False, _: ArenaUrl = None
+    file: Path,
+    seed: Seed = None,
+    capacity: Capacity = None,
+    sandboxed: Sandboxed = False,
+    as_json: Json = False,
+    _: ArenaUrl = None,
 ) -> None:
     """Play the tournament that a TOML file describes."""
     from ..actions import tournaments
     from ..runtime import run_async
 
-    run_async(tournaments.run(file, seed, capacity, as_json=as_json))
+    run_async(tournaments.run(file, seed, capacity, sandboxed=sandboxed, as_json=as_json))
 
 
 @app.command()
-def check(file: Path, as_json: Json = False, _: ArenaUrl = None) -> None:
+def check(file: Path, sandboxed: Sandboxed = False, as_json: Json = False, _: ArenaUrl = None) -> None:
     """Check a file and its bots, and say how long it would take."""
     from ..actions import tournaments
     from ..runtime import run_async
 
-    run_async(tournaments.check(file, as_json=as_json))
+    run_async(tournaments.check(file, sandboxed=sandboxed, as_json=as_json))
 
 
 @app.command("list")

@@ -38,6 +38,7 @@ from seabattle_runner.pool import open_pool
 from seabattle_runner.sparring import Sparring
 from seabattle_sdk.brains import derived_seed
 
+from ..sandboxes import built
 from ..views.boards import board_lines, counted_rows, print_boards
 from ..views.output import plain
 from .phrases import ENGLISH, RUSSIAN, Phrases
@@ -56,6 +57,7 @@ async def play(bot: Entrant, rules: Ruleset, fleet_file: Path | None, lang: str,
         fleet, _, fault = read_fleet(fleet_file, rules)
         if fault:
             raise InputError(f"the fleet in {fleet_file} is not legal under {rules.name}: {fault}")
+    (bot,) = await built([bot])
     async with open_pool() as pool:
         brain = await brain_of(bot, pool, lambda game: derived_seed(secret, game))
         sparring = Sparring("play-1", GameStarted(rules, (bot.name, "you"), _PERSON, _BOT_MS, None, 3), brain)

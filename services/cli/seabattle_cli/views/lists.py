@@ -1,12 +1,12 @@
 """Lists of games, tournaments, bots and ratings."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from seabattle_organiser.arena import BotStatus
 from seabattle_readmodel.lists import GameRow, TournamentRow
 from seabattle_readmodel.ratings import Ladder
 
-from .output import moment, print_table
+from .output import moment, print_table, short_hash
 from .reports import interval
 
 
@@ -58,9 +58,21 @@ def show_ratings(ladders: Iterable[Ladder]) -> None:
     print("\nNo chain of games links bots that are rated against different anchors, so do not compare them.")
 
 
-def show_bots(bots: Iterable[BotStatus]) -> None:
-    rows = ([bot.name, _state(bot), bot.capacity, bot.version, bot.title] for bot in bots)
-    print_table(["bot", "state", ">capacity", "version", "title"], rows)
+def show_bots(bots: Sequence[BotStatus]) -> None:
+    """A column that hand-ins or a roster would fill is left out while it is empty."""
+    more: dict[str, list[str | None]] = {
+        "hand-in": [
+            f"{one.number} ({short_hash(one.version)})" if (one := bot.hand_in) else None for bot in bots
+        ],
+        "id": [bot.roster_id for bot in bots],
+        "full name": [bot.full_name for bot in bots],
+    }
+    more = {heading: cells for heading, cells in more.items() if any(cells)}
+    rows = (
+        [bot.name, _state(bot), bot.capacity, bot.version, bot.title, *(cells[at] for cells in more.values())]
+        for at, bot in enumerate(bots)
+    )
+    print_table(["bot", "state", ">capacity", "version", "title", *more], rows)
 
 
 def _state(bot: BotStatus) -> str:

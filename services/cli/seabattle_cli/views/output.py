@@ -61,3 +61,7 @@ def moment(unix_ms: int) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def short_hash(version: str | None) -> str:
+    return (version or "")[:12]

@@ -1,0 +1,117 @@
+"""An author's versions: handing one in, and going back to an earlier one."""
+
+import asyncio
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+
+from seabattle_accounts.registry import standings
+from seabattle_errors import ConflictError, InputError, NotFoundError, TooManyError
+from seabattle_formats.hand_ins.archives import pack, unpack
+from seabattle_formats.hand_ins.recipes import recipe_of
+from seabattle_formats.hand_ins.tidying import tidy, version_of
+from seabattle_protocol import limits, names
+from seabattle_store import bot_logs, versions
+from seabattle_store.database import Database
+from seabattle_store.versions import UNFINISHED, Version
+
+from .toolchains import await_kits, missing_toolchain
+
+_FILENAME_CHARACTERS = 200
+_LEAST_DIGITS = 7
+
+
+@dataclass
+class Versions:
+    """Newest first."""
+
+    versions: list[Version]
+
+
+async def submit(
+    database: Database, bot: str, filename: str, data: bytes, turns: asyncio.Semaphore
+) -> Version:
+    """What cannot be unpacked raises. What has no bot in it is kept as a rejected version, for her to see."""
+    await database.read(_check_account, bot)
+    async with turns:
+        version, archive = await asyncio.to_thread(_received, bot, filename, data)
+    kits = await await_kits(database)
+    if version.status == "waiting" and (missing := missing_toolchain(kits, version.language)):
+        version.status, version.log = "rejected", missing
+    return await database.write(_store, version, archive)
+
+
+def _received(bot: str, filename: str, data: bytes) -> tuple[Version, bytes]:
+    files = tidy(unpack(filename, data))
+    archive, shown = (
+        pack(files),
+        "".join(c if c.isprintable() else "?" for c in filename[-_FILENAME_CHARACTERS:]),
+    )
+    version = Version(bot, version_of(files), 0, 0, shown, len(files), len(archive), None, [], "waiting", "")
+    try:
+        version.language = recipe_of(files).language
+    except InputError as error:
+        version.status, version.log = "rejected", str(error).replace("\0", "")
+    return version, archive
+
+
+def _store(connection: Connection, version: Version, archive: bytes) -> Version:
+    versions.lock_account(connection, version.bot)
+    kept = of_account(connection, version.bot).versions
+    same = next((one for one in kept if one.version == version.version and one.status != "rejected"), None)
+    if same:
+        versions.choose(connection, same)
+    elif sum(one.status in UNFINISHED for one in kept) >= limits.UNFINISHED_VERSIONS:
+        raise TooManyError(
+            f"{version.bot} has {limits.UNFINISHED_VERSIONS} versions being built; wait for one of them"
+        )
+    else:
+        version.number = max((one.number for one in kept), default=0) + 1
+        versions.add(connection, version, archive)
+        versions.prune(connection, version.bot)
+    return find(connection, version.bot, version.version)
+
+
+def _check_account(connection: Connection, bot: str) -> None:
+    if not (names.BOT_NAME.fullmatch(bot) and standings(connection, bot)):
+        raise NotFoundError(f"no bot named {bot[:50]!r} is registered", see="seabattle bot list")
+
+
+def of_account(connection: Connection, bot: str) -> Versions:
+    _check_account(connection, bot)
+    return Versions(versions.of_account(connection, bot))
+
+
+def find(connection: Connection, bot: str, wanted: str) -> Version:
+    """By its number, or by its hash or the start of that."""
+    text = wanted.strip().lower().removeprefix("sha256:").removeprefix("#")
+    for one in of_account(connection, bot).versions:
+        if text == str(one.number) or (len(text) >= _LEAST_DIGITS and one.version.startswith(text)):
+            return one
+    raise NotFoundError(f"{bot} has no version {wanted[:80]!r}", see="seabattle bot versions")
+
+
+def choose(connection: Connection, bot: str, wanted: str) -> Version:
+    """It plays in the tournaments that start from now on."""
+    _check_account(connection, bot)
+    versions.lock_account(connection, bot)
+    if (version := find(connection, bot, wanted)).status != "accepted":
+        raise ConflictError(
+            f"version {version.number} is {version.status}, and only an accepted one can play"
+        )
+    versions.choose(connection, version)
+    return find(connection, bot, version.version)
+
+
+def archive_of(connection: Connection, bot: str, wanted: str) -> tuple[Version, bytes]:
+    version = find(connection, bot, wanted)
+    if (data := versions.archive_of(connection, bot, version.version)) is None:
+        raise NotFoundError(f"version {version.number} has just been deleted", see="seabattle bot versions")
+    return version, data
+
+
+def log_of(connection: Connection, bot: str, game: str) -> str:
+    """It is empty if the bot printed nothing, or if the log has given way to newer ones."""
+    _check_account(connection, bot)
+    data = bot_logs.find(connection, bot, game) if names.STREAM_ID.fullmatch(game) else None
+    return (data or b"").decode(errors="backslashreplace").replace("\r\n", "\n")

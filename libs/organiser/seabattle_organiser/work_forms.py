@@ -1,0 +1,74 @@
+"""What passes between a worker and the arena."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from seabattle_runner.sandbox_limits import Limits
+
+SEEDS_AT_ONCE = 64
+LOGS_AT_ONCE = 64
+
+
+class Kit(Struct, frozen=True):
+    """What a hand-in can use on a worker's machine."""
+
+    problem: str | None = None  # Why no sandbox can be made there, with the cure.
+    toolchains: dict[str, str] = {}
+    packages: dict[str, str] = {}
+
+    def can_run(self, language: str | None) -> bool:
+        """`other` is whatever a bot.toml's commands need, which cannot be told beforehand."""
+        return not self.problem and (language in self.toolchains or language == "other")
+
+
+class Policy(Struct, frozen=True):
+    """What the organiser has set for hand-ins."""
+
+    limits: Limits
+    rules: tuple[str, ...]  # Those that a version must pass, unless it claims others.
+
+
+class SeatJob(Struct, frozen=True, tag="seat"):
+    """To play one bot's games in one tournament. Its lease has the name of the bot's account there."""
+
+    lease: str
+    bot: str
+    version: str | None  # None for a built-in.
+    command: str | None  # The built-in.
+    capacity: int | None
+    games_at_once: int | None
+    rated: bool
+    is_last_try: bool  # If it cannot be built now, it loses its games.
+
+
+class BuildJob(Struct, frozen=True, tag="build"):
+    """To build and check a version."""
+
+    lease: str
+    bot: str
+    version: str
+
+
+class Poll(Struct):
+    """Jobs go by their leases. A worker gives one up by leaving it out of `running`."""
+
+    running: list[str]
+    unbuilt: list[str] = []  # Seats that it gave up, since their versions did not build.
+    room_for_builds: int = 0
+    kit: Kit | None = None
+    leaving: bool = False
+
+
+class Orders(Struct):
+    policy: Policy
+    held: list[str]  # It must stop any other job at once.
+    new: list[SeatJob | BuildJob]
+    ending: list[str]  # Seats whose tournaments are over.
+    knows_kit: bool
+
+
+class Report(Struct):
+    status: Literal["building", "accepted", "rejected"]
+    log: Annotated[str, Meta(pattern=r"^[^\x00]*\Z")]
+    rules: list[str] = []

@@ -1,0 +1,102 @@
+"""`bot submit`, `versions`, `choose`, `download` and `toolchains`."""
+
+import sys
+from collections.abc import AsyncIterator
+from contextlib import aclosing, asynccontextmanager
+from pathlib import Path
+
+from seabattle_errors import InputError
+from seabattle_organiser import class_hand_ins
+from seabattle_organiser.api_client import ApiClient
+from seabattle_organiser.hand_in_client import HandInClient, read_upload
+from seabattle_protocol import names
+
+from ..arenas import gateway_address
+from ..remote_wiring import open_remote
+from ..settings import read_settings
+from ..views import hand_ins as view
+from ..views.output import print_json
+
+
+@asynccontextmanager
+async def _client() -> AsyncIterator[HandInClient]:
+    async with aclosing(ApiClient(gateway_address(read_settings()), "/api")) as api:
+        yield HandInClient(api)
+
+
+def _account(given: str | None) -> str:
+    if given:
+        return given.strip().lstrip("@").lower()
+    address = gateway_address(read_settings())
+    if not address.name:
+        raise InputError(f"the arena's URL needs your account, as in {address.url('http', 'NAME:PASSWORD')}")
+    # An account's password is shorter than a token.
+    if address.name == names.ORGANISER and names.VERSION.fullmatch(address.password.lower()):
+        raise InputError("the organiser has no bot of her own; say whose this is, with --as NAME")
+    return names.account_of(address.name) or address.name
+
+
+async def submit(path: Path, account: str | None, *, as_json: bool) -> bool:
+    bot, upload = _account(account), read_upload(path, read_settings().folder)
+    async with _client() as client:
+        version, follower = await client.submit(bot, *upload), view.Follower(quiet=as_json)
+        version = await client.verdict(version, follower.show)
+        if as_json:
+            print_json(version)
+        else:
+            follower.show(version)
+            view.show_verdict(version, next((one for one in await client.versions(bot) if one.chosen), None))
+    return version.status == "accepted"
+
+
+async def submit_class(path: Path, account: str | None, *, as_json: bool) -> bool:
+    if account:
+        raise InputError("--class finds each entry's account by itself, so leave --as out")
+    settings = read_settings()
+    async with open_remote(settings, gateway_address(settings)) as arena:
+        students = [bot.student for bot in await arena.bots()]
+    matches = class_hand_ins.read_class(path, settings.folder, students)
+    async with _client() as client:
+        show = view.class_progress(len(matches), quiet=as_json)
+        outcomes = await class_hand_ins.submit_class(client, matches, students, show)
+    if as_json:
+        print_json({"entries": outcomes})
+    else:
+        view.show_class(outcomes)
+    return all(outcome.status in ("accepted", "missing") for outcome in outcomes)
+
+
+async def versions(account: str | None, wanted: str | None, *, as_json: bool) -> None:
+    bot = _account(account)
+    async with _client() as client:
+        found = [await client.find(bot, wanted)] if wanted else await client.versions(bot)
+    if as_json:
+        print_json(found[0] if wanted else {"versions": found})
+    elif not found:
+        print(f"{bot} has handed nothing in.", file=sys.stderr)
+    else:
+        view.show_versions(found, with_logs=bool(wanted))
+
+
+async def choose(account: str | None, wanted: str, *, as_json: bool) -> None:
+    async with _client() as client:
+        version = await client.choose(_account(account), wanted)
+    if as_json:
+        print_json(version)
+    else:
+        print(f"{view.label(version)} now plays for @{version.bot}.")
+
+
+async def download(account: str | None, wanted: str, file: Path | None) -> None:
+    async with _client() as client:
+        version = await client.find(bot := _account(account), wanted)
+        data = await client.archive(bot, version.version)
+    if (file := file or Path(f"{bot}-{version.number}.zip")).exists():
+        raise InputError(f"{file} exists already; name another file")
+    file.write_bytes(data)
+    print(f"Wrote {file}")
+
+
+async def toolchains(*, as_json: bool) -> None:
+    async with _client() as client:
+        (print_json if as_json else view.show_toolchains)(await client.toolchains())

@@ -1,0 +1,119 @@
+"""The routes behind `bot submit` and the My bot screen."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Query, Request, Response
+
+from seabattle_accounts.logins import Login
+from seabattle_errors import TooManyError
+from seabattle_formats.hand_ins.bounds import ONE_BOT, too_large
+from seabattle_organiser import hand_ins
+from seabattle_organiser.hand_ins import Versions
+from seabattle_organiser.toolchains import Toolchains, toolchains
+from seabattle_organiser.work_forms import Policy
+from seabattle_protocol import limits
+from seabattle_service.rates import Buckets
+from seabattle_service.responses import as_json, download, problems, text_of
+from seabattle_store.database import Database
+from seabattle_store.versions import Version
+
+from .access import Access
+from .bodies import read_bytes
+
+_BYTES = {"schema": {"type": "string", "format": "binary"}}
+_SIGNED_IN: dict[str, Any] = {"security": [{"bot": []}]}
+
+
+class _Uploads:
+    """Each takes memory and a thread's time, so an author has one at once, and only so many."""
+
+    def __init__(self) -> None:
+        self.unpacking = asyncio.Semaphore(2)
+        self._sending: set[str] = set()
+        self._sent = Buckets(limits.HAND_INS_A_MINUTE / 60)
+
+    @contextmanager
+    def turn_of(self, login: Login) -> Iterator[None]:
+        if login.is_organiser:
+            yield
+            return
+        if login.name in self._sending:
+            raise TooManyError(f"another hand-in of {login.name} is still being sent")
+        if not self._sent.take(login.name, limits.HAND_INS_A_MINUTE):
+            raise TooManyError(f"an account may hand in {limits.HAND_INS_A_MINUTE} times a minute")
+        self._sending.add(login.name)
+        try:
+            yield
+        finally:
+            self._sending.remove(login.name)
+
+
+def author_routes(database: Database, access: Access, policy: Policy) -> APIRouter:
+    routes = APIRouter(prefix="/api", tags=["hand-ins"], responses=problems(503))
+    uploads, refusals = _Uploads(), problems(401, 403, 404, 409, 429)
+    own: dict[str, Any] = {"openapi_extra": _SIGNED_IN, "dependencies": [Depends(access.require_author)]}
+
+    @routes.get("/toolchains", response_model=Toolchains)
+    async def offer() -> Response:
+        """What a hand-in can use: the workers' languages and Python packages, and the sandbox's limits."""
+        return as_json(await database.read(toolchains, policy))
+
+    @routes.post(
+        "/bots/{name}/versions",
+        response_model=Version,
+        responses=refusals,
+        openapi_extra=_SIGNED_IN | {"requestBody": {"content": {"application/octet-stream": _BYTES}}},
+    )
+    async def submit(
+        name: str,
+        filename: Annotated[str, Query(min_length=1, max_length=1000)],
+        request: Request,
+        login: Annotated[Login, Depends(access.require_author)],
+    ) -> Response:
+        """Hands in one file, a zip or a tar. It answers before the build, so follow its `status`."""
+        with uploads.turn_of(login):
+            most = ONE_BOT.archive_bytes
+            data = await read_bytes(request, most, too_large(repr(filename[:100]), most))
+            return as_json(await hand_ins.submit(database, name, filename, data, uploads.unpacking))
+
+    @routes.get("/bots/{name}/versions", response_model=Versions, responses=refusals, **own)
+    async def list_versions(name: str) -> Response:
+        """An account's versions. This and the routes below are for its author and the organiser alone."""
+        return as_json(await database.read(hand_ins.of_account, name))
+
+    @routes.get("/bots/{name}/versions/{version}", response_model=Version, responses=refusals, **own)
+    async def show(name: str, version: str) -> Response:
+        """One of them, by its number, its hash, or the first seven digits or more of that."""
+        return as_json(await database.read(hand_ins.find, name, version))
+
+    @routes.post("/bots/{name}/versions/{version}/choose", response_model=Version, responses=refusals, **own)
+    async def choose(name: str, version: str) -> Response:
+        """Makes an accepted version the one that plays."""
+        return as_json(await database.write(hand_ins.choose, name, version))
+
+    @routes.get(
+        "/bots/{name}/versions/{version}/files",
+        response_class=Response,
+        responses=refusals | {200: {"description": "A zip", "content": {"application/zip": _BYTES}}},
+        **own,
+    )
+    async def files(name: str, version: str) -> Response:
+        """Its files."""
+        found, data = await database.read(hand_ins.archive_of, name, version)
+        return Response(data, media_type="application/zip", headers=download(f"{name}-{found.number}", "zip"))
+
+    @routes.get("/arena/games/{game}/logs/{name}", include_in_schema=False, **own)
+    @routes.get(
+        "/bots/{name}/logs/{game}",
+        response_class=Response,
+        responses=refusals | text_of("text/plain", "The log"),
+        **own,
+    )
+    async def log(name: str, game: str) -> Response:
+        """What its hand-in printed in a game that is over. It is empty if there is none, or no longer."""
+        return Response(await database.read(hand_ins.log_of, name, game), media_type="text/plain")
+
+    return routes

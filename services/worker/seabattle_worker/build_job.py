@@ -1,0 +1,68 @@
+"""Builds a version and checks it, and tells its author how that goes."""
+
+from collections.abc import Iterable
+from contextlib import aclosing
+from functools import partial
+
+import structlog
+
+from seabattle_engine import ruleset
+from seabattle_errors import ConflictError, InputError, UnavailableError
+from seabattle_organiser.work_forms import BuildJob, Policy, Report
+from seabattle_runner.check import check_bot
+from seabattle_runner.entrants import Entrant
+
+from .context import Context, patiently
+
+_MOVE_MS = 5000
+_CLAIM = 'If it is only meant for some rulesets, name them in a file bot.toml, like rules = ["{}"].'
+_OUR_FAULT = "The worker failed, which is no fault of this version. Hand it in again, or tell the organiser."
+
+
+async def run_build(context: Context, job: BuildJob, policy: Policy) -> None:
+    check = _Check(context, job)
+    try:
+        await check.run(policy)
+    except (ConflictError, UnavailableError):
+        raise  # It is another worker's now, or will be.
+    except InputError as error:
+        await check.report(Report("rejected", ""), [str(error)])
+    except Exception:
+        # To try again for ever would keep its author from handing in.
+        structlog.get_logger().exception("build_failed", bot=job.bot, version=job.version)
+        await check.report(Report("rejected", ""), [_OUR_FAULT])
+
+
+class _Check:
+    def __init__(self, context: Context, job: BuildJob) -> None:
+        self._context = context
+        self._job = job
+        self._lines: list[str] = []
+
+    async def report(self, report: Report, news: Iterable[str] = ()) -> None:
+        self._lines += filter(None, news)
+        report.log = "\n".join(self._lines).replace("\0", "").encode(errors="replace").decode()
+        await patiently(partial(self._context.work.report, self._job.lease, report))
+
+    async def run(self, policy: Policy) -> None:
+        job = self._job
+        await self.report(Report("building", ""))
+        async with self._context.built(job.lease, job.version, policy) as built:
+            await self.report(Report("building", ""), [built.log.rstrip()])
+            bot, rules = (
+                Entrant(job.bot, job.version, sandboxed=True, built=built),
+                built.rules or policy.rules,
+            )
+            passed, failed = list[str](), False
+            async with aclosing(check_bot(bot, list(map(ruleset, rules)), _MOVE_MS)) as findings:
+                async for finding in findings:
+                    failed |= finding.problem is not None
+                    passed += [finding.rules] if finding.rules in rules and not finding.problem else []
+                    await self.report(Report("building", ""), finding.lines())
+        if not failed:
+            await self.report(Report("accepted", "", list(rules)))
+        else:
+            may_claim = passed and len(passed) < len(rules) and not built.rules
+            await self.report(
+                Report("rejected", ""), [_CLAIM.format('", "'.join(passed))] if may_claim else []
+            )
