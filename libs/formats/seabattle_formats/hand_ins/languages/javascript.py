@@ -1,0 +1,89 @@
+"""JavaScript, for Node."""
+
+import json
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ..bounds import Files
+from ..paths import listed, shown
+from ..sources import JAVASCRIPT
+from .candidates import Candidate, Evidence, Script, playing_scripts, reached, speaks, text_of
+
+_IMPORT = re.compile(r"""\b(?:require|import|from)[ (]{0,4}["']([^"'\n]{1,200})["']""")
+_COMMENT = re.compile(r"^[ \t]*+(?://.*|/\*(?s:.*?)(?:\*/|\Z))", re.MULTILINE)
+_READS = re.compile(r"\bstdin\b|Sync\(0\b")
+_EXPORTS = re.compile(r"\bexports\b|^export\b", re.MULTILINE)
+_GUARD = re.compile(r"require\.main|import\.meta\.main|process\.argv\[1\]")
+_START = re.compile(r"node (?:-\S++ )*+(\S++)")
+# Node has its own modules of these names, whatever npm installed.
+_BUILT_IN = {"readline", "fs", "path", "util", "events", "process", "assert", "crypto", "os"}
+
+
+def candidates(files: Files) -> Iterator[Candidate]:
+    scripts = {}
+    for path, data in files.items():
+        if path.endswith(JAVASCRIPT):
+            code, folder = _code(data), posixpath.dirname(path)
+            own = (_file(files, folder, name) for name in set(_IMPORT.findall(code)) if name.startswith("."))
+            starts = bool(_GUARD.search(code)) or not _EXPORTS.search(code)
+            scripts[path] = Script(set(filter(None, own)), bool(_READS.search(code)), speaks(data), starts)
+    playing, named = playing_scripts(scripts), set(_named(files)) if scripts else set()
+    for path in scripts:
+        evidence = Evidence.PLAYS if path in playing else Evidence.NONE
+        yield Candidate("javascript", path, evidence, named=path in named)
+
+
+def missing_packages(files: Files, entry: str) -> str:
+    """What to tell an author whose bot imports a package that npm installed for her."""
+    declared = {name for _, table in _manifests(files) for name in _part(table, "dependencies")}
+    imports = {
+        path: set(_IMPORT.findall(_code(data)))
+        for path, data in files.items()
+        if declared and path.endswith(JAVASCRIPT)
+    }
+    edges = {
+        path: {_file(files, posixpath.dirname(path), name) for name in names if name.startswith(".")}
+        for path, names in imports.items()
+    }
+    used = {name for path in reached([entry], edges) for name in imports.get(path, ())}
+    missing = (declared & used) - _BUILT_IN
+    if not missing:
+        return ""
+    return (
+        f"{shown(entry)} needs {listed(missing)} from npm, but the arena fetches no packages and leaves out "
+        "node_modules; copy what the bot needs among its own files, or bundle it into one"
+    )
+
+
+def _code(data: bytes) -> str:
+    return _COMMENT.sub("", text_of(data))
+
+
+def _file(files: Files, folder: str, name: str) -> str:
+    path = posixpath.normpath(posixpath.join(folder, name))
+    return next((path + end for end in ("", *JAVASCRIPT, "/index.js") if path + end in files), "")
+
+
+def _manifests(files: Files) -> Iterator[tuple[str, Any]]:
+    for path, data in files.items():
+        if posixpath.basename(path) == "package.json":
+            try:
+                yield posixpath.dirname(path), json.loads(text_of(data))
+            except (ValueError, RecursionError):
+                continue  # Node will say what is wrong with it.
+
+
+def _part(table: Any, key: str) -> dict[str, Any]:
+    part = table.get(key) if isinstance(table, dict) else None
+    return part if isinstance(part, dict) else {}
+
+
+def _named(files: Files) -> Iterator[str]:
+    for folder, table in _manifests(files):
+        # `npm init` writes a main whether or not it exists, so the start script is believed first.
+        start = _START.match(str(_part(table, "scripts").get("start")))
+        main = table.get("main") if isinstance(table, dict) else None
+        names = [name for name in (start and start[1], main) if isinstance(name, str)]
+        yield next(filter(None, (_file(files, folder, name) for name in names)), "")

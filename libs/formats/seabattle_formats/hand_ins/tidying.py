@@ -1,0 +1,64 @@
+"""One form for the same work, however it was saved and packed."""
+
+import hashlib
+import posixpath
+
+from seabattle_errors import InputError
+
+from .archives import is_archive, members_of, unpack
+from .bounds import ONE_BOT, Files
+from .languages.java import JavaFile
+from .members import gathered
+from .paths import shown
+from .sources import SETTINGS_NAMES, is_source, plain_source
+
+_MAX_NESTING = 3
+
+
+def tidy(files: Files) -> Files:
+    """Tidying the result again changes nothing."""
+    for opened in range(_MAX_NESTING + 1):
+        # Before, so that no work goes into what is too large. After, since UTF-8 may be longer.
+        files = _checked({path: _plain(path, data) for path, data in _checked(files).items()})
+        path, data = next(iter(files.items()))
+        if len(files) > 1 or not is_archive(path, data):
+            return _named_for_its_class(_without_top_folders(files))
+        if opened < _MAX_NESTING:
+            files = unpack(path, data)
+    raise InputError(f"{shown(path)} is inside {_MAX_NESTING} other archives or more; pack the bot only once")
+
+
+def version_of(files: Files) -> str:
+    """The SHA-256 of what `sha256sum` prints for the files, in the order of their paths' bytes."""
+    lines = (f"{hashlib.sha256(files[path]).hexdigest()}  {path}\n" for path in sorted(files, key=str.encode))
+    return hashlib.sha256("".join(lines).encode()).hexdigest()
+
+
+def _checked(files: Files) -> Files:
+    return gathered("the hand-in", members_of(files), ONE_BOT)
+
+
+def _plain(path: str, data: bytes) -> bytes:
+    return plain_source(path, data) if is_source(path, data) else data
+
+
+def _without_top_folders(files: Files) -> Files:
+    top = posixpath.commonpath([posixpath.dirname(path) for path in files])
+    java = next((path for path in files if path.endswith(".java")), None)
+    if top and java and not any(path[len(top) + 1 :].lower() in SETTINGS_NAMES for path in files):
+        # A Java package's folders stay, since its code finds data by them.
+        root = JavaFile(java, files[java]).package_root
+        top = top if root is None else min(top, root, key=len)
+    return {path.removeprefix(f"{top}/") if top else path: data for path, data in files.items()}
+
+
+def _named_for_its_class(files: Files) -> Files:
+    """A download or a course's site renames Bot.java, and javac refuses it under any other name."""
+    java = [path for path in files if path.endswith(".java")]
+    if len(java) != 1 or not (public := JavaFile(java[0], files[java[0]]).public):
+        return files
+    folder, name = posixpath.split(java[0])
+    if any(name.encode() in data for path, data in files.items() if path.lower() in SETTINGS_NAMES):
+        return files
+    right = posixpath.join(folder, f"{public}.java")
+    return _checked({right if path == java[0] else path: data for path, data in files.items()})
