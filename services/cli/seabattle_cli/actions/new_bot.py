@@ -8,26 +8,34 @@ from seabattle_errors import InputError
 from seabattle_runner.entrants import name_from
 
 _STARTERS = Path(__file__).parent.with_name("starters")
-# The file, and the command that plays it.
+# The file, the command that builds it, and the bot that plays it.
 _LANGUAGES = {
-    "python": ("bot.py", "{}/bot.py:MyBot"),
-    "javascript": ("bot.js", "{}/bot.js"),
-    "cpp": ("bot.cpp", "{}/bot"),
+    "python": ("bot.py", "", "{folder}/bot.py:MyBot"),
+    "javascript": ("bot.js", "", "{folder}/bot.js"),
+    "c": ("bot.c", "gcc -O2 -o {program} {source}", "{folder}/bot"),
+    "cpp": ("bot.cpp", "g++ -O2 -std=c++17 -o {program} {source}", "{folder}/bot"),
+    "java": ("Bot.java", "javac {source}", "java -cp {quoted_folder} Bot"),
+    "rust": ("bot.rs", "rustc -O --edition 2021 -o {program} {source}", "{folder}/bot"),
 }
-_ALIASES = {"py": "python", "js": "javascript", "node": "javascript", "c++": "cpp"}
+_ALIASES = {"py": "python", "js": "javascript", "node": "javascript", "c++": "cpp", "rs": "rust"}
 
 
 def write_starter(folder: Path, written: str) -> None:
     language = _ALIASES.get(written.lower(), written.lower())
     if language not in _LANGUAGES:
         raise InputError(f"there is no starter in {written[:40]!r}; {suggest(written, _LANGUAGES)}")
-    file, command = _LANGUAGES[language]
+    file, build, command = _LANGUAGES[language]
     if (folder / file).exists():
         raise InputError(f"{folder / file} exists already; name another folder")
     folder.mkdir(parents=True, exist_ok=True)
     (folder / file).write_bytes((_STARTERS / file).read_bytes())
-    bot = shlex.quote(f"{name_from(folder.resolve().name)}={command.format(folder)}")
+    command = command.format(folder=folder, quoted_folder=_quoted(folder))
+    bot = shlex.quote(f"{name_from(folder.resolve().name)}={command}")
     print(f"Wrote {folder / file}. Next:")
-    if language == "cpp":
-        print(f"  g++ -O2 -std=c++17 -o {shlex.quote(str(folder / 'bot'))} {shlex.quote(str(folder / file))}")
+    if build:
+        print("  " + build.format(program=_quoted(folder / "bot"), source=_quoted(folder / file)))
     print(f"  seabattle bot check {bot}\n  seabattle match {bot} hunter --games 20")
+
+
+def _quoted(path: Path) -> str:
+    return shlex.quote(str(path))
