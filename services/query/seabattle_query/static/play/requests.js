@@ -2,38 +2,29 @@
 
 /** @import { Challenge, Rivals, Rules, Unit } from "./types.js" */
 
-import { path, pause, showOffline } from "../api.js";
+import { askUntilAnswered, jsonOf } from "../answers.js";
+import { path } from "../api.js";
 import { say } from "../words.js";
 import { canSay } from "./naming.js";
 
-const RETRY_MS = 1000;
-
 // Its message is for the viewer.
 export class Refusal extends Error {
-  /** @param {number} status */
-  constructor(status) {
-    super(canSay(`refused.${status}`) ? say(`refused.${status}`) : say("refused.other", status));
+  /**
+   * @param {number} status
+   * @param {string} [why]
+   */
+  constructor(status, why = canSay(`refused.${status}`) ? say(`refused.${status}`) : say("refused.other", status)) {
+    super(why);
     this.status = status;
   }
 }
 
-/**
- * Waits out an arena that is restarting.
- * @type {(method: string, url: string, signal: AbortSignal, body?: object) => Promise<any>}
- */
+/** @type {(method: string, url: string, signal: AbortSignal, body?: object) => Promise<any>} */
 async function request(method, url, signal, body) {
   const content = body && { body: JSON.stringify(body), headers: { "content-type": "application/json" } };
-  for (;;) {
-    const response = await fetch(url, { method, signal, ...content }).catch(() => null);
-    const text = await response?.text().catch(() => undefined);
-    signal.throwIfAborted();
-    const answered = response && text !== undefined && response.status < 500;
-    showOffline(!answered);
-    if (answered && response.ok) return text ? JSON.parse(text) : null;
-    // Nobody asked for a read, so one that came too fast is repeated in silence.
-    if (answered && !(method === "GET" && response.status === 429)) throw new Refusal(response.status);
-    await pause(RETRY_MS, signal);
-  }
+  const answer = await askUntilAnswered(url, { method, signal, ...content });
+  if (!answer.ok) throw new Refusal(answer.status);
+  return jsonOf(answer);
 }
 
 /** @type {(url: string, signal: AbortSignal, body?: object) => Promise<Challenge>} */
