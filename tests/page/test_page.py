@@ -279,3 +279,9 @@ def test_russian_dark_and_on_a_phone(site, cup, viewer):
         page.goto(f"{site.url}/#/{route}")
         expect(page.locator("main h1, main h2").first).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") == 360, route
+
+
+def test_my_bot_says_that_an_arena_without_a_gateway_only_shows(site, browser):
+    with browser.new_page() as page:
+        page.goto(f"{site.url}/#/my-bot")
+        expect(page.get_by_role("alert")).to_contain_text("This address only shows games")

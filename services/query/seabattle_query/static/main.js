@@ -1,5 +1,6 @@
 // The header, and the page that the address names.
 
+import { dropPasswordFromAddress } from "./address.js";
 import { NotFound } from "./api.js";
 import { choice, html, link } from "./dom.js";
 import { botPage } from "./pages/bot.js";
@@ -9,6 +10,7 @@ import { gamePage } from "./pages/game.js";
 import { homePage } from "./pages/home.js";
 import { listPage } from "./pages/list.js";
 import { lobbyPage } from "./pages/lobby.js";
+import { myBotPage } from "./pages/my-bot.js";
 import { projectorPage } from "./pages/projector.js";
 import { tournamentPage } from "./pages/tournament.js";
 import { prefer, preferences } from "./preferences.js";
@@ -18,6 +20,8 @@ const PAGES = new Map([
   ["", homePage],
   ["play", lobbyPage],
   ["play/", challengePage],
+  ["my-bot", myBotPage],
+  ["my-bot/", myBotPage],
   ["games", listPage],
   ["games/", gamePage],
   ["tournaments", listPage],
@@ -45,7 +49,9 @@ function setting(name, options) {
 function drawHeader() {
   document.documentElement.lang = preferences.language;
   document.documentElement.dataset.theme = preferences.theme;
-  const places = ["play", "tournaments", "games", "bots", "projector"].map((place) => link([place], say(place)));
+  const places = ["play", "my-bot", "tournaments", "games", "bots", "projector"].map((place) =>
+    link([place], say(place)),
+  );
   document.querySelector("header").replaceChildren(
     html("a", { href: "#/", class: "name" }, say("name")),
     html("nav", null, places, link(["file"], say("openFile")), html("a", { href: "docs" }, "API")),
@@ -94,5 +100,6 @@ addEventListener("hashchange", () => {
   main.focus({ preventScroll: true });
   scrollTo(0, 0);
 });
+dropPasswordFromAddress();
 drawHeader();
 show();

@@ -1,9 +1,11 @@
 // Each phrase in English and in Russian. The Russian ones avoid verbs, since a bot's name has no gender.
 
+import { MY_BOT_PHRASES } from "./my-bot/phrases.js";
 import { PLAY_PHRASES } from "./play/phrases.js";
 
 export const PHRASES = {
   ...PLAY_PHRASES,
+  ...MY_BOT_PHRASES,
   name: ["Sea Battle", "Морской бой"],
   games: ["Games", "Партии"],
   tournaments: ["Tournaments", "Турниры"],
@@ -51,6 +53,9 @@ export const PHRASES = {
   "reason.timeout": ["out of time", "вышло время"],
   "reason.illegal_commands": ["illegal moves", "нарушение правил"],
   "reason.aborted": ["called off", "партия отменена"],
+  "limit.memory": ["crash: over the memory limit", "сбой бота: превышен лимит памяти"],
+  "limit.processes": ["crash: over the limit on processes", "сбой бота: превышен лимит процессов"],
+  "limit.scratch": ["crash: over the limit on scratch files", "сбой бота: превышен лимит временных файлов"],
   "result.miss": ["miss", "мимо"],
   "result.hit": ["hit", "ранил"],
   "result.sunk": ["sunk", "убил"],

@@ -1,6 +1,7 @@
 // A tournament's report: progress, standings with error bars, and the crosstable or the bracket.
 
 import { html, section, svg, table } from "./dom.js";
+import { hashMark } from "./hashes.js";
 import { botName } from "./lists.js";
 import { number, percent, say, score, signed, term } from "./words.js";
 
@@ -49,7 +50,7 @@ export function standings(report, most = Infinity) {
   const bar = errorBars(shown.map((row) => row.rating).filter(Boolean));
   const rows = shown.map((row) => [
     row.rank,
-    [botName(row.bot, row.title), row.withdrawn && ` (${say("withdrawn")})`],
+    [botName(row.bot, row.title), row.withdrawn && ` (${say("withdrawn")})`, hashMark(row.version)],
     html("b", null, number(row.points)),
     score(row),
     row.rating && signed(row.rating.elo),

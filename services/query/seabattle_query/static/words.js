@@ -33,7 +33,7 @@ export const moment = (ms) =>
 
 export const score = ({ wins, losses, draws }) => `${wins}–${losses}–${draws}`;
 
-export function outcome(players, { winner, reason, tiebreak }) {
+export function outcome(players, { winner, reason, tiebreak, limit }) {
   const who = winner === null ? say("nobodyWins") : say("wins", players[winner]);
-  return `${who} (${tiebreak ? say("tiebreak") : term("reason", reason)})`;
+  return `${who} (${tiebreak ? say("tiebreak") : limit ? term("limit", limit) : term("reason", reason)})`;
 }

@@ -2,12 +2,13 @@
 
 import { serverNow } from "../api.js";
 import { html, link, refill } from "../dom.js";
+import { handInMark } from "../hashes.js";
 import { outcome, say, seconds } from "../words.js";
 import { boardView, fleetLeft } from "./board.js";
 import { allowedMs, awaited, stateAfter } from "./state.js";
 
 function sideView(playback, seat, linked) {
-  const { rules, players, rated } = playback.events[0];
+  const { rules, players, rated, versions } = playback.events[0];
   const board = boardView(rules, players[seat]);
   const [turn, clock, fleet] = ["turn", "clock", "fleet"].map((name) => html("div", { class: name }));
   const person = rated === false && /^(guest|friend)(-2)?$/.test(players[seat]);
@@ -15,7 +16,7 @@ function sideView(playback, seat, linked) {
   const element = html(
     "div",
     { class: "side" },
-    html("div", { class: "plate" }, name, turn, clock),
+    html("div", { class: "plate" }, name, handInMark(versions?.[seat]), turn, clock),
     board.element,
     fleet,
   );

@@ -5,7 +5,7 @@
 import { told } from "../game/moves.js";
 import { keyOf } from "../game/state.js";
 import { say, term } from "../words.js";
-import { canSay } from "./naming.js";
+import { canSay, capital } from "./naming.js";
 
 const RIVALS_MOVES_TOLD = 4;
 
@@ -41,6 +41,7 @@ export function whyItEnded({ boards }, outcome, seat) {
     const hits = say("end.hits", boards[1 - seat].damage, boards[seat].damage);
     return outcome.tiebreak && result !== "drawn" ? `${hits} ${say("end.tiebreak")}` : hits;
   }
+  if (outcome.limit) return `${capital(term("limit", outcome.limit))}.`;
   const key = `${result}.${outcome.reason}`;
   return canSay(key) ? say(key) : term("reason", outcome.reason);
 }

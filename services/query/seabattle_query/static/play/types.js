@@ -42,7 +42,7 @@
  * @property {number} [hits]
  */
 
-/** @typedef {{winner: number | null, reason: string, tiebreak?: boolean}} Outcome */
+/** @typedef {{winner: number | null, reason: string, tiebreak?: boolean, limit?: string | null}} Outcome */
 /** @typedef {"place_fleet" | "fire" | "fire_salvo" | "move_dutchman"} Want */
 /** @typedef {{type: Want, units?: Unit[], cell?: Cell, cells?: Cell[], by?: Cell}} Answer */
 

@@ -1,0 +1,160 @@
+// The My bot screen's phrases, in English and in Russian. What the arena or a compiler says stays in English.
+
+export const MY_BOT_PHRASES = {
+  "my-bot": ["My bot", "Мой бот"],
+
+  "signIn.onlyShows": [
+    "This address only shows games. Ask the organiser where to hand in a bot.",
+    "По этому адресу партии можно только смотреть. Узнайте у организатора, куда сдавать бота.",
+  ],
+  "signIn.why": [
+    "Hand in your bot, and the arena builds it and plays it for you. The organiser gives you a name and a password.",
+    "Сдайте бота, и арена сама соберёт и запустит его. Имя и пароль выдаёт организатор.",
+  ],
+  "signIn.name": ["Name", "Имя"],
+  "signIn.password": ["Password", "Пароль"],
+  "signIn.go": ["Sign in", "Войти"],
+  "signIn.url": [
+    "If you were given a URL with a password in it, paste it whole into either field.",
+    "Если вам выдали адрес с паролем внутри, вставьте его целиком в любое поле.",
+  ],
+  "signIn.organiser": [
+    "The organiser signs in as “organiser”, with her token.",
+    "Организатор входит под именем «organiser» со своим токеном.",
+  ],
+  "signIn.blank": ["Give both the name and the password.", "Введите и имя, и пароль."],
+  "signIn.wrong": [
+    "The name or the password is wrong. The organiser can give you a new password.",
+    "Неверное имя или пароль. Организатор может выдать новый пароль.",
+  ],
+  "signIn.noCookie": [
+    "This browser blocks our cookie. Allow it in order to sign in.",
+    "Браузер не принимает наш cookie. Разрешите его, чтобы войти.",
+  ],
+  "signIn.as": ["Signed in as {0}", "Вы вошли как {0}"],
+  "signIn.out": ["Sign out", "Выйти"],
+
+  "account.name": ["Account", "Учётная запись"],
+  "account.open": ["Open", "Открыть"],
+  "account.malformed": [
+    "An account's name has 1 to 40 of a-z, 0-9, _ and -.",
+    "В имени учётной записи от 1 до 40 знаков: a-z, 0-9, _ и -.",
+  ],
+  "account.unknown": ["There is no account named {0}.", "Учётной записи {0} нет."],
+  "account.notYours": [
+    "Only its author and the organiser may open {0}.",
+    "Открыть {0} могут только автор и организатор.",
+  ],
+
+  "denied.401": [
+    "Your session has ended, or the password has changed. Sign in again.",
+    "Сеанс закончился, или сменился пароль. Войдите снова.",
+  ],
+  "denied.409": ["The arena cannot do this now: {0}", "Сейчас арена не может этого сделать: {0}"],
+  "denied.413": [
+    "A proxy in front of the arena refuses a file of this size. Tell the organiser.",
+    "Прокси перед ареной не пропускает файл такого размера. Сообщите организатору.",
+  ],
+  "denied.422": ["The arena cannot use this: {0}", "Арена не может это принять: {0}"],
+  "denied.429": ["Wait a little, and try again: {0}", "Немного подождите и повторите: {0}"],
+  "denied.503": ["The arena did not answer. Try again.", "Арена не ответила. Попробуйте ещё раз."],
+  "denied.other": ["The arena refused: {0}", "Арена отказала: {0}"],
+
+  "send.drop": ["Drop your bot here", "Перетащите бота сюда"],
+  "send.files": ["Choose files", "Выбрать файлы"],
+  "send.folder": ["Choose a folder", "Выбрать папку"],
+  "send.what": [
+    "A source file, several files, a folder, a zip or a tar, of up to {0} MB. " +
+      "Folders such as .git, .venv and node_modules are left out.",
+    "Файл с кодом, несколько файлов, папка, zip или tar, до {0} МБ. " +
+      "Папки вроде .git, .venv и node_modules пропускаются.",
+  ],
+  "send.reading": ["Reading the files…", "Читаем файлы…"],
+  "send.sending": ["Sending {0}…", "Отправляем {0}…"],
+  "send.busy": [
+    "These files were not taken, since others were still being sent.",
+    "Эти файлы не взяты: ещё отправлялись предыдущие.",
+  ],
+  "send.failed": ["Not handed in.", "Не сдано."],
+  "unfit.large": [
+    "{0} is over the limit of {1} MB. Leave out what the bot does not need, or zip it.",
+    "Файл {0} больше {1} МБ. Уберите то, что боту не нужно, или сожмите в zip.",
+  ],
+  "unfit.largeTogether": [
+    "Together these files are over the limit of {0} MB. Leave out what the bot does not need, or zip them.",
+    "Вместе эти файлы больше {0} МБ. Уберите то, что боту не нужно, или сожмите их в zip.",
+  ],
+  "unfit.many": [
+    "The limit of {0} files is passed at {1}. Leave out those that the bot does not need.",
+    "Файлов больше {0}, счёт остановлен на {1}. Уберите те, что боту не нужны.",
+  ],
+  "unfit.empty": ["There are no files here to hand in.", "Здесь нет файлов, которые можно сдать."],
+  "unfit.unreadable": [
+    "The browser cannot read {0}. Choose it again, or zip it.",
+    "Браузер не может прочитать {0}. Выберите заново или сожмите в zip.",
+  ],
+
+  "start.title": ["No bot yet?", "Бота ещё нет?"],
+  "start.starter": [
+    "This command writes a folder with one that already plays:",
+    "Эта команда создаст папку с ботом, который уже умеет играть:",
+  ],
+  "start.languages": [
+    "The other languages are javascript, c, cpp, java and rust. For any other, give its commands in a bot.toml.",
+    "Другие языки: javascript, c, cpp, java и rust. Для остальных укажите команды в файле bot.toml.",
+  ],
+  "start.then": [
+    "Hand in that folder, with any data files beside the code. The arena builds and checks it, and then it plays.",
+    "Сдайте эту папку; рядом с кодом могут лежать данные. Арена соберёт и проверит бота, и он начнёт играть.",
+  ],
+
+  "latest.waiting": ["Version {0} is waiting for a worker…", "Версия {0} ждёт очереди…"],
+  "latest.building": ["Version {0} is being built and checked…", "Версия {0} собирается и проверяется…"],
+  "latest.accepted": ["✓ Version {0} is accepted", "✓ Версия {0} принята"],
+  "latest.rejected": ["✗ Version {0} is rejected", "✗ Версия {0} отклонена"],
+  "latest.same": ["These files are the same as version {0}.", "Эти файлы совпадают с версией {0}."],
+  "latest.plays": ["Version {0} plays as @{1}.", "За @{1} играет версия {0}."],
+  "latest.nonePlays": ["No version plays yet.", "Пока не играет ни одна версия."],
+
+  "row.log": ["Log", "Журнал"],
+  "version.all": ["Versions", "Версии"],
+  "version.number": ["Version {0}", "Версия {0}"],
+  "version.waiting": ["waiting", "в очереди"],
+  "version.building": ["building", "собирается"],
+  "version.accepted": ["accepted", "принята"],
+  "version.rejected": ["rejected", "отклонена"],
+  "version.plays": ["plays", "играет"],
+  "version.otherLanguage": ["another language", "другой язык"],
+  "version.from": ["From {0}. Files: {1}.", "Из {0}. Файлов: {1}."],
+  "version.passed": ["Rules passed: {0}.", "Пройдены правила: {0}."],
+  "version.download": ["Download", "Скачать"],
+  "version.choose": ["Use this one", "Выбрать"],
+
+  "games.won": ["Won", "Победа"],
+  "games.lost": ["Lost", "Поражение"],
+  "games.drawn": ["No winner", "Без победителя"],
+  "games.rival": ["against {0}", "против {0}"],
+  "games.replay": ["Replay", "Повтор"],
+  "games.noLog": [
+    "There is no log. The bot printed nothing, or did not run on the arena, or the log has given way to newer ones.",
+    "Журнала нет. Бот ничего не напечатал, или работал не на арене, или журнал вытеснили более новые.",
+  ],
+
+  "offer.title": ["What this arena can run", "Что умеет запускать эта арена"],
+  "offer.problem": ["This arena cannot run hand-ins now: {0}", "Сейчас арена не может запускать сданных ботов: {0}"],
+  "offer.toolchains": ["Toolchains", "Языки"],
+  "offer.rules": ["Rules to pass", "Правила для проверки"],
+  "offer.rulesAre": ["{0}. A bot.toml may name others.", "{0}. В bot.toml можно указать другие."],
+  "offer.limits": ["Limits", "Лимиты"],
+  "offer.limitsAre": [
+    "Memory: {0} MB. Processes: {1}. Scratch files: {2} MB. A build: {3} s. No network.",
+    "Память: {0} МБ. Процессов: {1}. Временные файлы: {2} МБ. Сборка: {3} с. Сети нет.",
+  ],
+  "offer.size": ["Size", "Размер"],
+  "offer.sizeIs": ["Up to {0} MB and {1} files.", "До {0} МБ и до {1} файлов."],
+  "offer.builtIns": ["Built-in bots", "Встроенные боты"],
+  "offer.builtInsAllowed": ["seabattle_bots may be imported.", "seabattle_bots можно импортировать."],
+  "offer.builtInsForbidden": ["seabattle_bots may not be imported.", "seabattle_bots импортировать нельзя."],
+  "offer.packages": ["Python packages", "Пакеты Python"],
+  "offer.installed": ["{0} installed", "установлено: {0}"],
+};

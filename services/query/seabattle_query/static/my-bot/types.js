@@ -1,0 +1,46 @@
+// The forms of the API's answers about hand-ins, for the type checker alone.
+
+/** @typedef {{name: string | null, organiser: boolean}} Session The name is null if nobody is signed in. */
+
+/**
+ * @typedef {object} Version
+ * @property {string} version The hash of its files.
+ * @property {number} number
+ * @property {number} at
+ * @property {string} filename
+ * @property {number} files
+ * @property {string | null} language
+ * @property {string[]} rules Those that it passed.
+ * @property {"waiting" | "building" | "accepted" | "rejected"} status
+ * @property {string} log
+ * @property {boolean} chosen
+ */
+
+/**
+ * @typedef {object} Offer What the arena's workers can run.
+ * @property {Record<string, string[]>} toolchains
+ * @property {Record<string, string>} packages
+ * @property {Record<"memory_mb" | "processes" | "scratch_mb" | "build_seconds", number> & {built_ins: boolean}} limits
+ * @property {string[]} rules
+ * @property {string | null} problem
+ */
+
+/**
+ * @typedef {object} Game
+ * @property {string} id
+ * @property {string} rules
+ * @property {string[]} players
+ * @property {number} started_at
+ * @property {number | null} winner
+ * @property {string | null} reason Null while it is live.
+ * @property {string | null} [limit]
+ */
+
+/**
+ * What was dropped or picked. A folder is listed only if it is wanted.
+ * @typedef {{name: string, file: () => Promise<File>} | {name: string, list: () => Promise<Item[]>}} Item
+ */
+
+/** @typedef {{filename: string, bytes: Blob}} Parcel */
+
+export {};
