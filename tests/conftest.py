@@ -1,9 +1,11 @@
 import re
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.cli import Cli
+from tests.support.programs import provide_toolchains
 from tests.support.servers import private_servers
 from tests.support.services import SERVICES, running_arena
 
@@ -11,6 +13,12 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_sessionstart():
+    """Before any worker starts, since it looks for them once."""
+    if sys.platform == "linux":
+        provide_toolchains()
 
 
 @pytest.hookimpl(tryfirst=True)

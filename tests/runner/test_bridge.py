@@ -8,7 +8,7 @@ import sys
 import psutil
 import pytest
 
-from seabattle_runner.bot_log import HEAD_BYTES, TAIL_BYTES
+from seabattle_runner.bot_log import HEAD_BYTES
 from tests.support.cli import of_type
 from tests.support.programs_of_bots import echo_bot, endings, moves_by_game, small_rules
 from tests.support.waiting import until
@@ -39,7 +39,7 @@ def test_noise_goes_to_a_bounded_log_and_the_game_goes_on(cli):
     assert reasons(cli, tournament) == [PLAYED_OUT] * 2
     log = cli.out("game", "log", f"{tournament}-2", "mine")
     assert log.startswith("thinking\n\\xff\\xfe\n") and "bytes are left out" in log
-    assert len(log) < HEAD_BYTES + TAIL_BYTES + 1000
+    assert len(log) < 2 * HEAD_BYTES + 1000
     assert not of_type(cli.history(tournament), "command_rejected")
 
 

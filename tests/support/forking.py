@@ -8,7 +8,7 @@ from pathlib import Path
 from subprocess import CompletedProcess
 
 _forks = multiprocessing.get_context("forkserver")
-_ACTIONS = ("audit", "authors", "bots", "db", "demo", "games", "lists", "tournaments", "verify")
+_ACTIONS = ("audit", "authors", "bots", "db", "demo", "games", "hand_ins", "lists", "tournaments", "verify")
 _MODULES = ("commands", "play.game", *(f"actions.{name}" for name in _ACTIONS))
 _forks.set_forkserver_preload(
     ["numpy", "pytest", "seabattle_store.postgres", *(f"seabattle_cli.{m}" for m in _MODULES)]

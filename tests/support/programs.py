@@ -11,6 +11,8 @@ from typing import Any
 from seabattle_stack.conda import fetch
 from tests.support.servers import sql
 
+_TOOLCHAINS = {"bwrap": "bubblewrap", "node": "nodejs", "g++": "gxx", "javac": "openjdk", "rustc": "rust"}
+
 
 def program(name: str, conda_package: str) -> Path:
     """The program on PATH, else conda-forge's, so that no test is skipped for want of it."""
@@ -21,6 +23,13 @@ def program(name: str, conda_package: str) -> Path:
 def compiler() -> Path:
     found = shutil.which("g++") or shutil.which("clang++")
     return Path(found) if found else program("g++", "gxx")
+
+
+def provide_toolchains(*wanted: str) -> None:
+    """Put bubblewrap and each language's programs on the PATH, or only those `wanted`."""
+    for name in wanted or _TOOLCHAINS:
+        if not shutil.which(name):
+            os.environ["PATH"] += os.pathsep + str(program(name, _TOOLCHAINS[name]).parent)
 
 
 def compose_services(**variables: str) -> dict[str, Any]:

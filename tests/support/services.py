@@ -37,10 +37,23 @@ class RunningArena:
         if name not in self.ports:
             self.ports[name] = Ports(self.cli.folder / "ports.json").claim(name)
         kind = name.rstrip("0123456789")
+        if kind == "worker":
+            env = self._for_worker(name) | env
         kind = "web" if kind == "query" and self._is_whole else kind
         self.processes[name] = self.cli.spawn(
             "serve", kind, "--port", self.ports[name], log=f"{name}.log", **env
         )
+
+    def _for_worker(self, name):
+        """As on another machine. Where there are several gateways, `worker2` uses `gateway2`."""
+        gateway = name.replace("worker", "gateway")
+        url = self.url_as("worker", self._worker_token, gateway if gateway in self.ports else "query")
+        unset = dict.fromkeys((key for key in self.cli.env if key.startswith("SEABATTLE_")), "")
+        return unset | {"SEABATTLE_HOME": str(self.cli.folder / f"{name}-home"), "SEABATTLE_ARENA_URL": url}
+
+    @cached_property
+    def _worker_token(self):
+        return self.cli.out("organiser", "token", "--worker").strip()
 
     def log(self, name):
         return (self.cli.folder / f"{name}.log").read_text()

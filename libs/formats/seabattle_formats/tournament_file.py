@@ -15,7 +15,7 @@ from seabattle_protocol.names import check_title
 
 _PER_BOT = ("capacity", "games_at_once")
 _NUMBERS = ("games", "rounds", "move_ms", "game_ms", "wait_ms", "strikes", *_PER_BOT)
-_KEYS = ("title", "format", "rules", "bots", "anchor", "seed", "bye", "on_broken", *_NUMBERS)
+_KEYS = ("title", "format", "rules", "bots", "anchor", "seed", "bye", "on_broken", "hand_ins_only", *_NUMBERS)
 _CHOICES = {"format": get_args(Format), "bye": get_args(Bye), "on_broken": ("refuse", "forfeit")}
 
 
@@ -31,6 +31,7 @@ class TournamentText:
         self.capacity: int | None = given.pop("capacity", None)
         self.games_at_once: int | None = given.pop("games_at_once", None)
         self.forfeits_broken = given.pop("on_broken", None) == "forfeit"
+        self.hand_ins_only: bool = given.pop("hand_ins_only", False)
         self.rules = self._texts("rules", given.pop("rules", "traditional"), MAX_RULESETS)
         self.bots = self._texts("bots", given.pop("bots", None), MAX_BOTS)
 
@@ -63,6 +64,8 @@ class TournamentText:
         for key in ("title", "anchor", *_CHOICES):
             if not isinstance(given.get(key, ""), str):
                 raise self._error(key, f"{key} must be text in quotes")
+        if not isinstance(given.get("hand_ins_only", False), bool):
+            raise self._error("hand_ins_only", "hand_ins_only is true or false, with no quotes")
         with self.blaming("title"):
             check_title(given.get("title"))
         for key in _CHOICES:

@@ -9,8 +9,9 @@ from seabattle_engine import Resign
 from seabattle_protocol.messages import GameOver
 
 from .awaited_prompts import AwaitedPrompts
+from .blame import Blame
 from .bot_output import Message, OutputReader
-from .local_game import TAKE_UP_SECONDS, Death, LocalGame, OpenPrompt
+from .local_game import LocalGame, OpenPrompt
 from .near_misses import near_miss
 from .process import Process
 from .process_logs import ProcessLogs
@@ -47,8 +48,7 @@ class Pipeline:
         self._awaited = AwaitedPrompts(process, clock, partial(self._guarded, self._on_timer))
         self._will_write = self._has_answered = self._uses_errors = False
         self._is_hanging_up = self._is_stopped = False
-        self._cost_a_game = False  # It was late, was stopped, or crashed in a move.
-        self._is_explained = False  # So no further game is blamed for its end.
+        self._blame = Blame(process)
         self._read_at = 0.0
         self._error: Exception | None = None
         process.on_exit = partial(self._guarded, self._on_exit)
@@ -177,7 +177,7 @@ class Pipeline:
             self.stop(_STUCK_AT_AN_END)
 
     def _on_late(self, prompt: OpenPrompt) -> None:
-        self.was_late = self._cost_a_game = True
+        self.was_late = self._blame.cost_a_game = True
         self._reader.flush()
         game, is_read = prompt.game, self.process.input.has_read(prompt.end)
         unread = None if is_read else "it has not read the prompt from its standard input"
@@ -191,7 +191,8 @@ class Pipeline:
 
     def stop(self, why: str) -> None:
         if not (self.process.fate or self._is_stopped):
-            self._cost_a_game = self._is_explained = self._is_stopped = True
+            self._is_stopped = True
+            self._blame.explain()
             self._find_log()
             self.logs.current.note(f"the process is stopped: {why}")
             self.process.kill()
@@ -242,20 +243,12 @@ class Pipeline:
             return kind == "resign" and self._keep_resignation(game, message)
         if kind == "sync" or not (kind == "resign" or message.get("turn") in (None, prompt.turn)):
             return False
-        if kind == "resign" and message.get("cause") == "crashed":
-            self._name_limit(prompt)
+        has_crashed = kind == "resign" and message.get("cause") == "crashed"
+        if has_crashed and self.state.program.sandbox and not prompt.answer.done():
+            self._blame.name_limit(prompt)
         if line := prompt.line_of(message):
             self._on_answer(prompt, line)
         return line is not None
-
-    def _name_limit(self, prompt: OpenPrompt) -> None:
-        """The SDK reports an exception, and its process lives on."""
-        if self.state.program.sandbox and not prompt.answer.done():
-            prompt.game.log.write(self.process.errors.read())
-            if passed := self.process.limit_passed(prompt.game.log.latest()):
-                self._cost_a_game |= self.process.was_stopped_at_limit
-                self._is_explained |= self.process.was_stopped_at_limit
-                prompt.settle_as_crashed(Death(passed[1], passed[0]))
 
     def _on_log_line(self, game: object, text: object) -> bool:
         if isinstance(text, str):
@@ -306,27 +299,20 @@ class Pipeline:
         self._report_idle()
 
     def _settle_games(self) -> None:
-        """A process's death costs one game at most. The others go on in a new one."""
-        prompts, process = [*self._awaited, *self._writer.unwritten], self.process
-        passed = process.limit_passed(self.logs.errors) if process.code else None
-        death = Death(passed[1], passed[0]) if passed else Death(process.fate)
-        if prompts and not self._is_explained and self._died_of(prompts[0]):
-            self._cost_a_game = True
+        prompts, blame = [*self._awaited, *self._writer.unwritten], self._blame
+        death = blame.death(self.logs.errors)
+        if prompts and not blame.is_explained and self._died_of(prompts[0]):
+            blame.explain()
             if self.is_shared:
                 self.logs.repeat_last_errors(prompts[0].game.log)
             prompts[0].settle_as_crashed(death)
-        self._is_explained |= bool(prompts)
+        blame.is_explained |= bool(prompts)
         self._awaited.clear()
         self._writer.unwritten.clear()
         unanswered = {prompt.game: prompt for prompt in prompts if not prompt.answer.done()}
         games, self._games = self._games.values(), {}
+        blame.between_prompts(games, death, was_alone_and_idle=not (self.is_shared or prompts))
         for game in games:
-            if game.prompter.told and not (self.is_shared or prompts):
-                game.death = death
-            elif process.was_stopped_at_limit and not self._is_explained:
-                game.death, self._cost_a_game, self._is_explained = death, True, True
-            elif self._cost_a_game:  # Or a bot could exit to gain that time for every move.
-                game.take_up_seconds = TAKE_UP_SECONDS
             self.on_displaced(game, unanswered.get(game))
 
     def _died_of(self, first: OpenPrompt) -> bool:

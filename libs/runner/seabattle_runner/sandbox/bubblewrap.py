@@ -64,6 +64,7 @@ def command_line(
 ) -> list[str]:
     """It writes `READY`, and starts `argv` once it gets a line. `info_fd` gets its first process's id."""
     bwrap, machine, limits = _program("bwrap", "bubblewrap"), this_machine(), sandbox.limits
+    is_root = os.geteuid() == 0
     environment = {
         "PATH": ":".join(machine.path),
         "PYTHONPATH": ":".join(machine.python_path),
@@ -84,13 +85,13 @@ def command_line(
             "--new-session",
         ),
         *("--seccomp", str(filter_fd), "--info-fd", str(info_fd)),
-        *_files(sandbox, machine, folder.resolve()),
+        *_files(sandbox, machine, Path(SOURCE) if is_root else folder.resolve()),
         *(word for name, value in environment.items() if value for word in ("--setenv", name, value)),
         *("--chdir", BOT, "--", "prlimit", f"--nproc={limits.processes + _SPARE_PROCESSES}"),
         *(f"--data={2 * limits.memory_mb * MB + _DATA_BEYOND}", f"--nofile={_OPEN_FILES}"),
         *("--core=0", "--memlock=0", "--sigpending=1024", "--", "/bin/sh", "-c", _GATE, "sh", *argv),
     ]
-    return [*_as_ordinary_user(bwrap, folder.resolve()), *inner] if os.geteuid() == 0 else inner
+    return [*_as_ordinary_user(bwrap, folder.resolve()), *inner] if is_root else inner
 
 
 def _bound(path: Path) -> tuple[str, ...]:
@@ -148,11 +149,7 @@ def _as_ordinary_user(bwrap: str, folder: Path) -> list[str]:
     """
     return [
         *(bwrap, "--die-with-parent", "--dir", "/tmp", *_reachable(bwrap), "--bind", "/proc", "/proc"),
-        *(
-            "--dev",
-            "/dev",
-            *(word for path in (folder, _FORBIDDEN) for word in _bound(path)),
-        ),
+        *("--dev", "/dev", *_bound(_FORBIDDEN), "--ro-bind", str(folder), SOURCE),
         *("--chdir", "/", "--", _program("setpriv", "util-linux")),
         *(f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups", "--"),
     ]

@@ -1,0 +1,61 @@
+"""`--sandbox`, and `handin/*` in a tournament file."""
+
+import shutil
+import sys
+
+import pytest
+
+from seabattle_formats.hand_ins.tidying import version_of
+from tests.support.cli import of_type
+from tests.support.programs_of_bots import echo_bot, moves_by_game, small_rules
+from tests.support.waiting import until
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="a sandbox needs Linux")
+
+
+def test_a_bot_plays_the_same_games_inside_a_sandbox_as_outside(cli):
+    cli.run("bot", "new", "mine")
+    match = ("match", "mine/bot.py:MyBot", "random", "--games", 4, "--seed", 1, "--rules", small_rules(cli))
+    inside, outside = (cli.history(cli.json(*match, *how)["id"]) for how in (["--sandbox"], []))
+    assert moves_by_game(inside) == moves_by_game(outside)
+    measure = ("bot", "measure", "mine/bot.py:MyBot", "--games", 4, "--seed", 1)
+    assert len({cli.json(*measure, *how)["bots"][0]["mean_shots"] for how in (["--sandbox"], [])}) == 1
+
+
+def test_a_folder_of_entries_plays_with_the_files_that_it_started_with(cli):
+    (handin := cli.folder / "handin").mkdir()
+    (handin / "Ада Квилл").mkdir()
+    (handin / "__MACOSX").mkdir()
+    echo_bot(
+        cli,
+        "handin/Ада Квилл/bot",
+        start="assert open('data.txt').read() == 'beside'",
+        each="time.sleep(0.002)",
+    )
+    cli.write("handin/Ада Квилл/data.txt", "beside")
+    echo_bot(cli, "boris")
+    version = version_of({"boris.py": (cli.folder / "boris.py").read_bytes()})
+    shutil.make_archive(handin / "boris", "zip", cli.folder, "boris.py")
+    cli.write("handin/vera.c", "int main() { return missing; }")
+    cup = f"bots = ['handin/*']\ngames = 20\nrules = '{small_rules(cli)}'\n"
+    said = cli.error("tournament", "run", cli.write("cup.toml", cup))
+    assert "cannot start vera" in said and "missing" in said
+
+    running, tournament = cli.begin("tournament", "run", cli.write("cup.toml", cup + "on_broken = 'forfeit'"))
+    until(lambda: cli.json("game", "list")["games"])
+    running.terminate()
+    running.wait()
+    shutil.rmtree(handin)
+    shutil.rmtree(cli.folder / "home/builds")
+    report = cli.json("tournament", "resume", tournament)
+    standings = {row["bot"]: row for row in report["standings"]}
+    assert standings.keys() == {"ada-kvill", "boris", "vera"} and report["games"] == 20
+    assert standings["boris"]["version"] == version and standings["vera"]["withdrawn"]
+    assert {end["reason"] for end in of_type(cli.history(tournament), "game_finished")} == {"fleet_destroyed"}
+
+
+def test_a_pattern_that_matches_nothing_is_refused_with_its_line(cli):
+    cup = cli.write("cup.toml", "games = 2\nbots = ['hunter', 'handin/*']")
+    assert "line 2: there is no folder" in cli.error("tournament", "check", cup)
+    (cli.folder / "handin").mkdir()
+    assert "line 2: nothing in" in cli.error("tournament", "check", cup)
