@@ -37,9 +37,15 @@ x-service: &service
 services:
   secrets:
     <<: *seabattle
-    command: [python, -m, seabattle_stack.compose_secrets, /secrets]
+    command:
+      - sh
+      - -c
+      - >-
+        python -m seabattle_stack.compose_secrets /secrets && umask 077
+        && seabattle organiser token --worker > /worker/seabattle_worker_token
     volumes:
       - secrets:/secrets
+      - worker-secrets:/worker
 
   postgres:
     image: postgres:18
@@ -99,9 +105,31 @@ services:
     <<: *service
     command: [seabattle, serve, director, --host, 0.0.0.0, --port, "8000"]
 
+  # It runs strangers' code, so it has only its own token, and reaches only the gateway.
   worker:
     <<: *service
-    command: [seabattle, serve, worker, --host, 0.0.0.0, --port, "8000"]
+    build:
+      context: .
+      dockerfile: infra/Dockerfile
+      target: worker
+    command: [seabattle, serve, worker, --port, "8000"]
+    depends_on:
+      query: {condition: service_started}
+    environment:
+      SEABATTLE_SECRETS_DIR: /worker
+      SEABATTLE_API_URL: http://query:8000
+    # Docker's own profiles refuse the namespaces and the /proc that a sandbox is made of.
+    security_opt:
+      - no-new-privileges:true
+      - seccomp=unconfined
+      - apparmor=unconfined
+      - systempaths=unconfined
+    read_only: true
+    tmpfs: [/tmp]
+    networks: [workers]
+    volumes:
+      - worker-secrets:/worker:ro
+      - builds:/home/seabattle/.seabattle
 
   # The query service and the gateway, on one port.
   query:
@@ -111,7 +139,14 @@ services:
       <<: *settings
       SEABATTLE_GUESTS: ${SEABATTLE_GUESTS:-on}
       SEABATTLE_METRICS: ${SEABATTLE_METRICS:-on}
+      SEABATTLE_HAND_IN_RULES: ${SEABATTLE_HAND_IN_RULES:-}
+      SEABATTLE_SANDBOX_MEMORY_MB: ${SEABATTLE_SANDBOX_MEMORY_MB:-}
+      SEABATTLE_SANDBOX_PROCESSES: ${SEABATTLE_SANDBOX_PROCESSES:-}
+      SEABATTLE_SANDBOX_SCRATCH_MB: ${SEABATTLE_SANDBOX_SCRATCH_MB:-}
+      SEABATTLE_SANDBOX_BUILD_SECONDS: ${SEABATTLE_SANDBOX_BUILD_SECONDS:-}
+      SEABATTLE_SANDBOX_BUILT_INS: ${SEABATTLE_SANDBOX_BUILT_INS:-}
       FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-127.0.0.1}
+    networks: [default, workers]
     ports:
       - ${SEABATTLE_LISTEN:-127.0.0.1}:${SEABATTLE_API_PORT:-8000}:8000
 
@@ -121,12 +156,20 @@ services:
     profiles: [cli]
     entrypoint: [seabattle]
     command: [--help]
+    environment:
+      <<: *settings
+      SEABATTLE_API_URL: http://query:8000
     volumes:
       - secrets:/secrets:ro
       - home:/home/seabattle/.seabattle
 
+networks:
+  workers: {internal: true}
+
 volumes:
+  builds:
   home:
   postgres:
   rabbitmq:
   secrets:
+  worker-secrets:

@@ -5,13 +5,24 @@ COPY . /source
 RUN --mount=type=cache,target=/root/.cache/pip \
     /opt/seabattle/bin/pip install --constraint /source/constraints.txt /source
 
-FROM python:3.11-slim
+FROM python:3.11-slim AS base
 # A new volume takes its owner from the folder that it is mounted on.
 RUN groupadd --gid 10001 seabattle \
     && useradd --uid 10001 --gid 10001 --create-home seabattle \
-    && install --directory --owner seabattle --group seabattle /secrets /home/seabattle/.seabattle
-COPY --from=build /opt/seabattle /opt/seabattle
+    && install --directory --owner seabattle --group seabattle /secrets /worker /home/seabattle/.seabattle
 ENV PATH=/opt/seabattle/bin:$PATH PYTHONUNBUFFERED=1
-USER 10001:10001
 WORKDIR /home/seabattle
 CMD ["seabattle", "--help"]
+
+# With the sandbox, and the toolchains that hand-ins may use.
+FROM base AS worker
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends \
+        bubblewrap libseccomp2 make g++ nodejs default-jdk-headless rustc cargo \
+    && rm -r /var/lib/apt/lists
+COPY --from=build /opt/seabattle /opt/seabattle
+USER 10001:10001
+
+FROM base
+COPY --from=build /opt/seabattle /opt/seabattle
+USER 10001:10001

@@ -11,15 +11,21 @@ from seabattle_stack.daemon import wait_until
 from tests.support.programs import compose_services
 from tests.support.servers import sql
 
-SERVICES = ("referee", "director", "query")
+SERVICES = ("referee", "director", "query", "worker")
 
 
 class Container:
     """A service of the file, with our folder for its volume and a free loopback port for its own."""
 
-    def __init__(self, service, folder, port, management_url):
+    def __init__(self, service, folder, port, management_url, gateway_port):
         self._service = service
-        self._native = {"8000": str(port), "0.0.0.0": "127.0.0.1", "/secrets": str(folder / "secrets")}
+        self._native = {
+            "8000": str(port),
+            f"query:{port}": f"127.0.0.1:{gateway_port}",
+            "0.0.0.0": "127.0.0.1",
+            "/worker": str(folder / "token"),
+            "/secrets": str(folder / "secrets"),
+        }
         self.command = self._translate(service["command"])
         self.env = {
             **dict(
@@ -49,11 +55,19 @@ def test_the_services_start_from_their_secrets_and_become_healthy(servers, tmp_p
         monkeypatch.delenv(name)  # A developer's own stack would win over the files.
     settings, background = servers.fresh(), Stack(tmp_path / "background")
     containers = {
-        name: Container(service, tmp_path, background.port(name), settings["SEABATTLE_MANAGEMENT_URL"])
+        name: Container(
+            service,
+            tmp_path,
+            background.port(name),
+            settings["SEABATTLE_MANAGEMENT_URL"],
+            background.port("query"),
+        )
         for name, service in compose_services(SEABATTLE_PUBLIC_HOST="arena.example").items()
         if "build" in service
     }
 
+    for volume in ("secrets", "token"):
+        (tmp_path / volume).mkdir()
     containers["secrets"].run()
     for name in ("SEABATTLE_DATABASE_URL", "SEABATTLE_BROKER_URL"):
         (tmp_path / "secrets" / name.lower()).write_text(settings[name])

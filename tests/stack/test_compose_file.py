@@ -52,9 +52,24 @@ def test_the_servers_are_the_ones_that_tests_use(services):
 def test_the_image_is_not_root_and_the_broker_joins_its_group(services):
     build = services["referee"]["build"]
     dockerfile = Path(build["context"], build["dockerfile"]).read_text()
-    [(user, group)] = re.findall(r"^USER (\d+):(\d+)$", dockerfile, re.MULTILINE)
+    images = [stage for stage in dockerfile.split("\nFROM ") if "--from=build" in stage]
+    ((user, group),) = {re.search(r"^USER (\d+):(\d+)$", image, re.MULTILINE).groups() for image in images}
     assert int(user) != 0
     assert services["rabbitmq"]["group_add"] == [group]
+
+
+def test_the_worker_has_only_its_own_secret_and_reaches_only_the_gateway(services):
+    worker = services["worker"]
+    assert {volume["source"] for volume in worker["volumes"]} == {"worker-secrets", "builds"}
+    assert [name for name in services if services[name]["networks"].keys() & worker["networks"]] == [
+        "query",
+        "worker",
+    ]
+    assert (
+        worker["cap_drop"] == ["ALL"]
+        and worker["read_only"]
+        and not worker.keys() & {"privileged", "cap_add"}
+    )
 
 
 def test_each_server_is_given_the_password_that_is_in_its_url(services, tmp_path):
