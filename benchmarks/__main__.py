@@ -3,7 +3,7 @@
 import os
 import sys
 
-from . import director, gateway, lists, neighbours, programs, release, scale, spectators, speed
+from . import director, gateway, hand_ins, lists, neighbours, programs, release, scale, spectators, speed
 from .rig import private_rig
 
 # `lists` wants the games that `director` leaves.
@@ -14,6 +14,7 @@ BENCHMARKS = {
     "spectators": spectators.run,
     "neighbours": neighbours.run,
     "gateway": gateway.run,
+    "hand-ins": hand_ins.run,
     "scale": scale.run,
     "director": director.run,
     "lists": lists.run,

@@ -13,7 +13,7 @@ from .release import RELEASE, released_source
 from .rig import Rig, rate
 from .table import at_least, in_turns, row
 
-_ECHO = """
+ECHO = """
 import json, sys
 for line in sys.stdin:
     if "suggestion" in (prompt := json.loads(line)):
@@ -50,7 +50,7 @@ def _starters(rig: Rig) -> None:
 
 
 def _echoes(rig: Rig) -> None:
-    echo = rig.write("shared_echo.py", _HELLO + _ECHO)
+    echo = rig.write("shared_echo.py", _HELLO + ECHO)
     game = rig.match(f"a={echo}", "hunter", "--games", 1, embedded=True)["id"] + "-1"
     prompts = rig.run("game", "prompts", game, "--seat", "a", embedded=True).splitlines(keepends=True)[:-1]
     match = partial(_match, rig, f"a={echo}", f"b={echo}", "--games", 512)
@@ -95,7 +95,7 @@ def _without_opting_in(rig: Rig) -> None:
         if source is None:
             return
         (folder := rig.folder / "released").mkdir()
-        echo = rig.folder / rig.write("echo.py", _ECHO)
+        echo = rig.folder / rig.write("echo.py", ECHO)
         measures = {
             f"one game a process, embedded at capacity 8, {name}": partial(
                 _match, one, f"a={echo}", f"b={echo}", "--games", 128, "--capacity", 8

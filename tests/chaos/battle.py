@@ -1,7 +1,7 @@
 """Two of each service, and three tournaments too long to end by themselves.
 
 One has three bots over AMQP and a built-in. One has local programs with a short limit. The third is left to
-the arena, and has a bot over the WebSocket against a worker's built-in.
+the arena, and has a bot over the WebSocket, a built-in and a hand-in.
 """
 
 import sys
@@ -13,6 +13,7 @@ import httpx
 
 from seabattle_engine import VARIANTS
 from tests.support.cli import ROOT
+from tests.support.programs import provide_toolchains
 from tests.support.programs_of_bots import small_rules
 from tests.support.servers import private_stack, sql
 from tests.support.services import running_arena
@@ -51,8 +52,11 @@ class Battle:
         limits = f"games = 999999\ncapacity = 4\nmove_ms = {LOCAL_MOVE_MS}"
         self._begin("host", f"rules = '{small_rules(self.cli)}'\n{limits}\nbots = {bots}")
         self.token = self.cli.out("organiser", "token").strip()
-        text = f"games = 999999\ncapacity = 8\nmove_ms = {MOVE_MS}\nbots = ['@web', 'hunter']"
-        self._begin("laptop", text, "--arena", self.arena.url_as("organiser", self.token, "gateway1"))
+        arena = ("--arena", self.arena.url_as("organiser", self.token, "gateway1"))
+        self.cli.run("bot", "add", "handed-in")
+        self.cli.run("bot", "submit", "starter", "--as", "handed-in", *arena)
+        text = f"games = 99999\ncapacity = 8\nmove_ms = {MOVE_MS}\nbots = ['@web', 'hunter', '@handed-in']"
+        self._begin("laptop", text, *arena)
         until(lambda: self.query(f"SELECT count(*) FROM streams WHERE id = '{self.tournaments['laptop']}-1'"))
         self.processes.pop("laptop").kill()
 
@@ -110,6 +114,7 @@ class Battle:
 
 @contextmanager
 def battle_in(folder, broken):
+    provide_toolchains("bwrap")
     with private_stack(folder / "stack") as stack, running_arena(stack.env(), folder, ()) as arena:
         battle = Battle(stack, arena, broken)
         battle.begin()

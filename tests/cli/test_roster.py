@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 
 from seabattle_cli.views.output import print_csv
@@ -18,7 +20,7 @@ CLASS = {"anna": "Анна, 7Б", "boris": None}
     ],
 )
 def test_a_roster_reads_the_same_as_any_spreadsheet_saves_it(text):
-    assert parse_roster(text) == CLASS
+    assert {student.name: student.title for student in parse_roster(text).students} == CLASS
 
 
 @pytest.mark.parametrize(
@@ -34,6 +36,32 @@ def test_a_roster_reads_the_same_as_any_spreadsheet_saves_it(text):
 def test_a_bad_roster_is_told_where(text, problem):
     with pytest.raises(InputError, match=problem):
         parse_roster(text)
+
+
+def test_what_a_roster_says_of_people_is_kept_for_the_organiser(cli):
+    roster = cli.write(
+        "moodle.csv",
+        "Имя,Фамилия,Индивидуальный номер,Адрес электронной почты\nАда,Квилл,77,ada@school.example",
+    )
+    (row,) = csv.DictReader(cli.out("bot", "add", "--from", roster).lstrip("\ufeff").splitlines())
+    private = {"roster_id": "77", "full_name": "Ада Квилл", "email": "ada@school.example"}
+    assert row.items() >= private.items() and row["url"].startswith(f"http://ada:{row['password']}@")
+    (listed,) = cli.json("bot", "list")["bots"]
+    assert listed.items() >= (private | {"name": "ada", "title": None}).items()
+    namesake = cli.write("other.csv", "username,ID number\nboris,5\nada,78")
+    assert "id 77" in cli.error("bot", "add", "--from", namesake)
+    assert len(cli.json("bot", "list")["bots"]) == 1
+
+
+def test_a_column_is_chosen_where_two_could_be_meant(cli):
+    roster = cli.write("class.csv", "github,username,group\nada,aq1,7B")
+    assert all(
+        word in cli.error("bot", "add", "--from", roster) for word in ("github", "username", "--name-column")
+    )
+    (made,) = cli.json("bot", "add", "--from", roster, "--name-column", "username", "--title-column", 3)[
+        "bots"
+    ]
+    assert (made["name"], made["title"]) == ("aq1", "7B")
 
 
 def test_text_never_becomes_a_formula(capfd):

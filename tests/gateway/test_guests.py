@@ -184,18 +184,16 @@ def test_the_organiser_can_close_guests_and_metrics(tmp_path, served):
         )
 
 
-def test_a_worker_lets_go_of_a_job_that_another_has_cleared_away(arena):
-    def jobs():
-        return arena.metric("worker", "seabattle_worker_jobs")
+def test_a_job_is_cleared_away_once_its_game_is_over(arena):
+    def left(table, column):
+        return sql(arena.cli.env, f"SELECT count(*) FROM {table} WHERE {column} LIKE '%{made['id']}%'")
 
-    before = jobs()
     guest = Guest(arena.url)
     made = guest.challenge("random")
+    places = (("jobs", "tournament"), ("seats", "tournament"), ("leases", "name"), ("accounts", "lease"))
     with guest.sit(made) as seat:
         guest.place(seat)
         seat.hears(want="fire")
-        assert jobs() >= 1
-        sql(arena.cli.env, f"DELETE FROM jobs WHERE tournament = '{made['id']}'")
+        assert all(left(*place) for place in places)
         seat.send({"type": "resign", "game": made["game"]})
-        until(lambda: jobs() <= before, 20)
-    until(lambda: not sql(arena.cli.env, f"SELECT count(*) FROM leases WHERE name = 'run.{made['id']}'"))
+        until(lambda: not any(left(*place) for place in places), 20)

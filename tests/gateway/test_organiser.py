@@ -93,9 +93,11 @@ def test_the_arena_refuses_a_job_with_a_command_line_and_any_broken_body(served)
         request_body(Start(setup_of([entrant_of("hunter"), entrant_of("random")], [ruleset("salvo")])))
     )
     job = {"id": "cup-t1", "seed": "1", "entrants": [{"name": "hunter", "command": "touch ran-there"}]}
+    hunter = {"name": "hunter", "command": "hunter"}
     bodies = {
         "runs no command line": {"requests": [setup], "job": job},
-        "go from 1": {"requests": [setup], "job": job | {"entrants": [], "capacity": 0}},
+        "go from 1": {"requests": [setup], "job": job | {"entrants": [hunter], "capacity": 0}},
+        "one bot or more": {"requests": [setup], "job": job | {"entrants": [hunter, hunter]}},
         "cannot read this request": {"requests": [setup | {"games": "many"}]},
         "cannot be read": [[[]]],
         "may have 2,": {"requests": ["x" * 3_000_000]},

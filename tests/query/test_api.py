@@ -107,15 +107,29 @@ def test_every_route_is_typed_and_schemathesis_finds_no_fault(arena, cup):
     )
     routes = [(path, route) for path, methods in document["paths"].items() for route in methods.values()]
     assert all("204" in route["responses"] or route["responses"]["200"]["content"] for _, route in routes)
+    author, password = arena.add_account()
+    arena.cli.run(
+        "bot",
+        "submit",
+        arena.cli.write("notes.txt", "no bot"),
+        "--arena",
+        arena.url_as(author, password),
+        code=1,
+    )
+    own = {"name": author, "version": "1", "game": f"{cup}-2"}
     # Real ids as examples, so that real answers are checked against their types too.
     for path, route in routes:
         for parameter in route.get("parameters", ()):
-            if parameter["in"] == "path":
+            if parameter["in"] == "path" and "hand-ins" in route["tags"]:
+                parameter["example"] = own[parameter["name"]]
+            elif parameter["in"] == "path":
                 parameter["example"] = f"{cup}-2" if "games" in path else "api-a" if "bots" in path else cup
     checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
     options = [
         "--url",
         arena.url,
+        "--auth",  # Or each request would wait, as one with a wrong password does.
+        f"{author}:{password}",
         "--checks",
         checks,
         "--phases",

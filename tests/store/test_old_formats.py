@@ -34,6 +34,13 @@ def restore(dump, home, request):
     return settings
 
 
+def as_far_as(now, then):
+    """Without the fields that have been added since."""
+    if isinstance(then, dict):
+        return {key: as_far_as(now[key], then[key]) for key in then}
+    return [as_far_as(*pair) for pair in zip(now, then, strict=True)] if isinstance(then, list) else now
+
+
 @each_database
 @each_release
 def test_an_old_database_opens_whole(kind, folder, tmp_path, request):
@@ -45,7 +52,7 @@ def test_an_old_database_opens_whole(kind, folder, tmp_path, request):
         assert (
             cli.json("audit", "verify", "-", "--key", key, stdin=export.encode())["moves"] == report["moves"]
         )
-        assert report.items() <= cli.json("tournament", "status", report["id"]).items()
+        assert as_far_as(cli.json("tournament", "status", report["id"]), report) == report
         assert len(cli.json("game", "list")["games"]) == report["games"]
         if kind == "sqlite":
             assert export == (folder / "export.jsonl").read_text()

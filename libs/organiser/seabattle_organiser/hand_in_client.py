@@ -42,7 +42,7 @@ class HandInClient:
         self._api = api
 
     async def toolchains(self) -> Toolchains:
-        return await self._api.call("GET", "toolchains", gives=Toolchains)
+        return await self._api.call("GET", "arena", "toolchains", gives=Toolchains)
 
     async def submit(self, bot: str, filename: str, data: bytes) -> Version:
         name = filename.encode(errors="replace").decode()

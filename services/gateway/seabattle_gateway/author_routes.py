@@ -56,6 +56,11 @@ def author_routes(database: Database, access: Access, policy: Policy) -> APIRout
     uploads, refusals = _Uploads(), problems(401, 403, 404, 409, 429)
     own: dict[str, Any] = {"openapi_extra": _SIGNED_IN, "dependencies": [Depends(access.require_author)]}
 
+    async def check_login(request: Request) -> None:
+        await access.login(request)
+
+    # The command line's routes are let through a proxy with any password, so each must check that itself.
+    @routes.get("/arena/toolchains", include_in_schema=False, dependencies=[Depends(check_login)])
     @routes.get("/toolchains", response_model=Toolchains)
     async def offer() -> Response:
         """What a hand-in can use: the workers' languages and Python packages, and the sandbox's limits."""

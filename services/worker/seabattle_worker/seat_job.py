@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 from functools import partial
 
-from seabattle_errors import ConflictError, InputError
+from seabattle_errors import ConflictError, InputError, SeabattleError
 from seabattle_organiser.saved_runs import hello_of
 from seabattle_organiser.work_forms import Policy, SeatJob
 from seabattle_protocol import names
@@ -28,7 +28,7 @@ from .seeded_client import SeededClient
 _GAME_OVER_SECONDS = 10
 
 
-class UnbuiltError(Exception):
+class UnbuiltError(SeabattleError):
     """An accepted version did not build here. It may on another worker."""
 
 

@@ -6,7 +6,7 @@ from seabattle_competition.ratings import Rating
 from seabattle_competition.report import Report, Standing
 from seabattle_competition.verdict import MatchReport
 
-from .output import count, plain, print_json, print_table
+from .output import count, plain, print_json, print_table, short_hash
 
 # The losses that a bot's log explains.
 OWN_FAULTS = frozenset({"crashed", "timeout", "illegal_commands"})
@@ -67,10 +67,14 @@ def _number(value: float) -> str:
 
 
 def _standings(report: Report) -> None:
+    has_versions = any(row.version for row in report.standings)
+
     def cells(row: Standing) -> dict[str, object]:
         name = row.bot + (f" ({row.title})" if row.title else "") + (", withdrawn" if row.withdrawn else "")
-        found: dict[str, object] = {">": row.rank, "bot": name, ">points": _number(row.points)}
-        found |= {">won": row.wins, ">lost": row.losses, ">drawn": row.draws}
+        found: dict[str, object] = {">": row.rank, "bot": name}
+        if has_versions:
+            found["version"] = short_hash(row.version)
+        found |= {">points": _number(row.points), ">won": row.wins, ">lost": row.losses, ">drawn": row.draws}
         if report.forfeited:
             found[">forfeits"] = f"+{row.forfeit_wins} -{row.forfeit_losses}"
         if report.match:
@@ -129,10 +133,14 @@ def crosstable_rows(report: Report) -> Iterator[list[object]]:
 
 
 def standings_rows(report: Report) -> Iterator[list[object]]:
-    fields = [name for name in vars(report.standings[0]) if name not in ("rating", "losses_by_reason")]
-    yield [*fields, "elo", "elo_low", "elo_high"]
+    """Programs read the columns by their places, so `version` is last, and only where there is one."""
+    apart = ("rating", "losses_by_reason", "version")
+    fields = [name for name in vars(report.standings[0]) if name not in apart]
+    has_versions = any(row.version for row in report.standings)
+    yield [*fields, "elo", "elo_low", "elo_high", *["version"] * has_versions]
     for row in report.standings:
         yield [
             *(getattr(row, name) for name in fields),
             *(vars(row.rating).values() if row.rating else [None] * 3),
+            *[row.version] * has_versions,
         ]
