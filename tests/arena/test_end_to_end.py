@@ -92,7 +92,7 @@ def test_a_remote_bot_restarts_while_holding_12_games(arena):
         "--capacity",
         12,
     ]
-    bot = cli.spawn(*command, "--version", "first")
+    bot = cli.spawn(*command, "--version", "sha256:0")
     process, tournament = cli.begin("match", f"@{name}", "random", "--games", 12, "--move-ms", 60_000)
 
     def held():
@@ -101,12 +101,14 @@ def test_a_remote_bot_restarts_while_holding_12_games(arena):
 
     until(held)
     listed = next(row for row in cli.json("bot", "list")["bots"] if row["name"] == name)
-    assert (listed["online"], listed["capacity"], listed["version"]) == (True, 12, "first")
+    assert (listed["online"], listed["capacity"], listed["version"]) == (True, 12, "sha256:0")
     bot.kill()
     cli.write("restarted", "")
     bot = cli.spawn(*command)
     assert cli.finish(process)["games"] == 12
     assert {reason for _, reason in endings(cli, tournament).values()} == {"fleet_destroyed"}
+    # A bot's own word never passes for a hand-in's hash.
+    assert "claims sha256:0" in cli.history(f"{tournament}-1")[0]["versions"]
     bot.terminate()
     assert bot.wait(10) == 0
 

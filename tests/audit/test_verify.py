@@ -153,6 +153,13 @@ def test_a_dropped_or_swapped_game_is_found(export):
         audit(resealed(without(without(lines, dropped), dropped, key="game_id")))
 
 
+def test_a_game_must_have_the_version_that_its_tournament_fixed(export):
+    lines = json.loads(export)
+    lines[0]["players"][0]["version"] = "ab" * 32
+    with pytest.raises(AuditError, match="see its versions"):
+        audit(resealed(lines))
+
+
 def test_signed_standings_must_follow_from_the_games(export):
     lines = json.loads(export)
     lines[-2]["standings"].reverse()

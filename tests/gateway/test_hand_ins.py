@@ -1,8 +1,11 @@
 import io
 import json
 import secrets
+import shutil
+import sqlite3
 import sys
 import zipfile
+from contextlib import closing
 
 import httpx
 import pytest
@@ -164,6 +167,20 @@ def test_a_tournament_keeps_the_version_that_it_started_with_beside_a_laptops_bo
 
     at_home = laptop.json("match", echo_bot(laptop, author.name), held_up, *options)
     assert moves_by_game(laptop.history(at_home["id"])) == moves_by_game(served.cli.history(match))
+
+
+def test_a_version_that_no_longer_builds_loses_its_games_and_the_match_ends(served, laptop):
+    author = Author(served, laptop)
+    version = author.submit(start=f"# {author.name}")["version"]
+    with closing(sqlite3.connect(served.cli.folder / "home/arena.db")) as database, database:
+        broken = pack({"bot.toml": b'build = "echo no compiler; false"\nrun = "./bot"'})
+        database.execute("UPDATE archives SET data = ? WHERE version = ?", (broken, version))
+    (built,) = (served.cli.folder / "home/builds").glob(f"{version}-*")
+    shutil.rmtree(built)
+    match = served.cli.json("match", f"@{author.name}", "random", "--games", 2)
+    assert match["standings"][1]["losses_by_reason"] == {"crashed": 2}
+    log = until(lambda: laptop.out("game", "log", f"{match['id']}-1", author.name, *author.arena))
+    assert "can no longer be built" in log and "no compiler" in log
 
 
 def test_only_its_author_and_the_organiser_reach_a_bots_code_and_logs(served, laptop):

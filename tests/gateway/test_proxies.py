@@ -7,8 +7,10 @@ import re
 import socket
 import ssl
 import subprocess
+import sys
 import threading
 from contextlib import suppress
+from random import Random
 from socketserver import StreamRequestHandler, ThreadingTCPServer
 
 import httpx
@@ -125,6 +127,11 @@ def test_a_bot_and_the_organiser_get_through_both_proxies(served, front, school_
     report = laptop.json("match", "@behind", "mybot/bot.py:MyBot", "--games", 2)
     assert (report["games"], report["forfeited"]) == (2, 0)
     assert laptop.out("audit", "export", report["id"]) == served.cli.out("audit", "export", report["id"])
+    if sys.platform == "linux":
+        laptop.write("mybot/bot.toml", 'rules = ["single-cell"]')
+        laptop.write("mybot/book.bin", Random(1).randbytes(2**21))  # More than nginx takes by default.
+        own = ("--arena", f"{made['url']}?cafile={certificate}")
+        assert laptop.json("bot", "submit", "mybot", *own)["status"] == "accepted"
     assert made["password"] not in (certificate.parent / "access.log").read_text()
 
 

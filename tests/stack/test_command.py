@@ -36,6 +36,10 @@ def test_up_env_and_down(cli):
         web = Daemon(cli.folder / "home/stack/services", "query")
         given = web.process().environ()
         assert "//seabattle.gateway:" in given["SEABATTLE_BROKER_URL"] and not given["SEABATTLE_SIGNING_KEY"]
+        given = Daemon(cli.folder / "home/stack/services", "worker").process().environ()
+        secret = ("DATABASE_URL", "BROKER_URL", "MANAGEMENT_URL", "SIGNING_KEY", "ORGANISER_TOKEN")
+        assert given["SEABATTLE_WORKER_TOKEN"] and not any(given[f"SEABATTLE_{name}"] for name in secret)
+        assert "address of the arena's page" in cli.error("bot", "versions", "--arena", url)
         for switch in ({"SEABATTLE_GUESTS": "off"}, {}):  # It takes effect at once, and outlasts a crash.
             cli.run("stack", "up", "--listen", "127.0.0.2", **switch)
             assert not httpx.get(rivals, trust_env=False).json()["guests"]

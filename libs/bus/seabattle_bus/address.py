@@ -25,6 +25,11 @@ class ArenaAddress:
             (parts.hostname or "").encode("idna")
         except ValueError:
             is_whole = False
+        if url.strip().lower().startswith("amqp"):
+            raise InputError(
+                "that URL is the broker's, and this needs the address of the arena's page. "
+                "The name and the password are the same, as in http://NAME:PASSWORD@HOST:PORT"
+            )
         if not is_whole or not parts.netloc.isprintable() or " " in parts.netloc:
             raise InputError("an arena's URL looks like http://HOST:PORT, or https://NAME:PASSWORD@HOST/PATH")
         self.secure = _SECURE[parts.scheme]
