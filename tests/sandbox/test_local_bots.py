@@ -3,6 +3,7 @@
 import shutil
 import sys
 
+import psutil
 import pytest
 
 from seabattle_formats.hand_ins.tidying import version_of
@@ -59,3 +60,19 @@ def test_a_pattern_that_matches_nothing_is_refused_with_its_line(cli):
     assert "line 2: there is no folder" in cli.error("tournament", "check", cup)
     (cli.folder / "handin").mkdir()
     assert "line 2: nothing in" in cli.error("tournament", "check", cup)
+
+
+def test_a_sandbox_that_is_still_being_made_ends_with_a_killed_host(cli):
+    (cli.folder / "bin").mkdir()
+    stuck = cli.folder / cli.write("bin/bwrap", "#!/bin/sh\nexec /bin/sleep 200\n")
+    stuck.chmod(0o755)
+    cli.run("bot", "new", "mybot")
+    host = cli.spawn("bot", "check", "mybot", "--sandbox", PATH=f"{stuck.parent}:{cli.env['PATH']}")
+
+    def started():
+        children = {child.name(): child for child in psutil.Process(host.pid).children()}
+        return {"sleep", "sh"} <= children.keys() and children["sleep"]
+
+    sandbox = until(started)
+    host.kill()
+    until(lambda: not sandbox.is_running() or sandbox.status() == psutil.STATUS_ZOMBIE)

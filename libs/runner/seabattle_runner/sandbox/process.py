@@ -4,9 +4,10 @@ import asyncio
 import json
 import os
 import signal
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack, suppress
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import ExitStack, asynccontextmanager, suppress
 from functools import partial
+from subprocess import DEVNULL, PIPE
 
 from seabattle_protocol.messages import Limit
 
@@ -119,11 +120,30 @@ async def start_sandboxed(
             pass_fds=(filter_fd, info_fd),
         )
         try:
-            await process.let_in(from_info)
+            async with _guarded(process.group):
+                await process.let_in(from_info)
         except BaseException:
             process.close()
             raise
         return process
+
+
+@asynccontextmanager
+async def _guarded(group: int) -> AsyncIterator[None]:
+    """Kills the group if we die meanwhile. Half-way through its start, bubblewrap would wait for ever."""
+    guard = await asyncio.create_subprocess_exec(
+        *("/bin/sh", "-c", f"read -r _ || kill -9 -{group}"),
+        stdin=PIPE,
+        stdout=DEVNULL,
+        stderr=DEVNULL,
+        start_new_session=True,
+    )
+    try:
+        yield
+    finally:
+        with suppress(ProcessLookupError):
+            guard.kill()
+        await guard.wait()
 
 
 def _filter() -> bytes:
