@@ -2,15 +2,17 @@
 
 import asyncio
 from dataclasses import dataclass
+from functools import partial
 
 from sqlalchemy import Connection
 
 from seabattle_accounts.registry import standings
-from seabattle_errors import ConflictError, InputError, NotFoundError, TooManyError
-from seabattle_formats.hand_ins.archives import pack, unpack
-from seabattle_formats.hand_ins.recipes import recipe_of
-from seabattle_formats.hand_ins.tidying import tidy, version_of
+from seabattle_errors import ConflictError, NotFoundError, TooManyError
+from seabattle_formats.hand_ins.archives import is_archive
+from seabattle_formats.hand_ins.receiving import receive
+from seabattle_formats.hand_ins.recipes import QUICK_BYTES
 from seabattle_protocol import limits, names
+from seabattle_service.apart import run_apart
 from seabattle_store import bot_logs, versions
 from seabattle_store.database import Database
 from seabattle_store.versions import UNFINISHED, Version
@@ -34,25 +36,24 @@ async def submit(
     """What cannot be unpacked raises. What has no bot in it is kept as a rejected version, for her to see."""
     await database.read(_check_account, bot)
     async with turns:
-        version, archive = await asyncio.to_thread(_received, bot, filename, data)
+        version, archive = await _received(bot, filename, data)
     kits = await await_kits(database)
     if version.status == "waiting" and (missing := missing_toolchain(kits, version.language)):
         version.status, version.log = "rejected", missing
     return await database.write(_store, version, archive)
 
 
-def _received(bot: str, filename: str, data: bytes) -> tuple[Version, bytes]:
-    files = tidy(unpack(filename, data))
-    archive, shown = (
-        pack(files),
-        "".join(c if c.isprintable() else "?" for c in filename[-_FILENAME_CHARACTERS:]),
+async def _received(bot: str, filename: str, data: bytes) -> tuple[Version, bytes]:
+    work = partial(receive, filename, data)
+    is_quick = len(data) <= QUICK_BYTES and not is_archive(filename, data)
+    version, files, archive, language, problem = await (
+        asyncio.to_thread(work) if is_quick else run_apart(work)
     )
-    version = Version(bot, version_of(files), 0, 0, shown, len(files), len(archive), None, [], "waiting", "")
-    try:
-        version.language = recipe_of(files).language
-    except InputError as error:
-        version.status, version.log = "rejected", str(error).replace("\0", "")
-    return version, archive
+    shown = "".join(c if c.isprintable() else "?" for c in filename[-_FILENAME_CHARACTERS:])
+    found = Version(bot, version, 0, 0, shown, files, len(archive), language, [], "waiting", "")
+    if problem:
+        found.status, found.log = "rejected", problem
+    return found, archive
 
 
 def _store(connection: Connection, version: Version, archive: bytes) -> Version:

@@ -7,13 +7,15 @@ import shutil
 import tempfile
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
 import msgspec
 
 from seabattle_formats.hand_ins.archives import Files
-from seabattle_formats.hand_ins.recipes import Recipe, recipe_of
+from seabattle_formats.hand_ins.recipes import QUICK_BYTES, Recipe, recipe_of
+from seabattle_service.apart import run_apart
 
 from .building import build
 from .cpu_usage import CORES
@@ -78,7 +80,8 @@ class Builds:
             del self._locks[built.folder]
 
     async def _build(self, place: Path, files: Files, sandbox: Sandbox) -> None:
-        recipe = await asyncio.to_thread(recipe_of, files)
+        work, is_quick = partial(recipe_of, files), sum(map(len, files.values())) <= QUICK_BYTES
+        recipe = await (asyncio.to_thread(work) if is_quick else run_apart(work))
         commands, made, log = commands_of(recipe, files, sandbox.limits), files, ""
         await asyncio.to_thread(self._prune)
         with self._draft() as draft:

@@ -28,7 +28,7 @@ _SIGNED_IN: dict[str, Any] = {"security": [{"bot": []}]}
 
 
 class _Uploads:
-    """Each takes memory and a thread's time, so an author has one at once, and only so many."""
+    """Each takes memory and a core's time, so an author has one at once, and only so many."""
 
     def __init__(self) -> None:
         self.unpacking = asyncio.Semaphore(2)

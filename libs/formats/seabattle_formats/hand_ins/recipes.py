@@ -13,7 +13,10 @@ from .paths import shown
 from .settings import Settings
 from .sources import CPP
 
-__all__ = ["Language", "Recipe", "recipe_of"]
+__all__ = ["QUICK_BYTES", "Language", "Recipe", "recipe_of"]
+
+# Finding the bot in more than this can take so long that a service must not do it in its own process.
+QUICK_BYTES = 64 * 1024
 
 
 class Recipe(Struct, frozen=True):
