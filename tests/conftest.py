@@ -13,6 +13,7 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+Cli.forks = True
 
 
 def pytest_sessionstart():

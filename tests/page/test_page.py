@@ -45,6 +45,7 @@ class Viewer:
     def __init__(self, browser, url):
         self._browser, self._url = browser, url
         self.contexts, self.errors, self.requested, self.messages, self._responses = [], [], [], [], []
+        self._bodies = []
 
     def open(self, route, host="127.0.0.1", **options):
         self.contexts.append(context := self._browser.new_context(**options))
@@ -63,10 +64,10 @@ class Viewer:
 
     def received(self):
         """Every body and streamed message so far."""
-        bodies = [
-            request.response().body() for request in self._responses if request.resource_type != "eventsource"
-        ]
-        return b"".join(bodies).decode(errors="replace") + "".join(self.messages)
+        while self._responses:
+            if (request := self._responses.pop()).resource_type != "eventsource":
+                self._bodies.append(request.response().body())
+        return b"".join(self._bodies).decode(errors="replace") + "".join(self.messages)
 
 
 @pytest.fixture
@@ -129,15 +130,17 @@ def test_live_games_of_each_variant_outlast_a_restart_and_show_no_secret(site, v
 
     cli.write("second", "")
     cli.finish(process)
+    for page in pages:
+        expect(page.locator(".proof")).to_have_attribute("data-status", "holds")
+    afterwards = viewer.received()
     for page, game in zip(pages, games, strict=True):
         history = cli.history(game)[:-1]
-        expect(page.locator(".proof")).to_have_attribute("data-status", "holds")
         to_the_end(page, history)
         assert page.eval_on_selector_all(".moves li", "all => all.map(li => li.value)") == [
             event["seq"] for event in reversed(history)
         ]
         expect(page.locator(".verdict")).to_contain_text(history[0]["players"][history[-1]["winner"]])
-        secrets, afterwards = [event["secret"] for event in history if "secret" in event], viewer.received()
+        secrets = [event["secret"] for event in history if "secret" in event]
         assert of_type(history, "command_rejected")[0]["hash"] in while_live
         assert all(secret["salt"] in afterwards and secret["salt"] not in while_live for secret in secrets)
     assert '"secret":' not in while_live and '"units":[' not in while_live

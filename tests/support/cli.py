@@ -2,12 +2,13 @@
 
 import json
 import os
+import secrets
 import subprocess
 import sysconfig
 import textwrap
 from pathlib import Path
 
-from tests.support.forking import run_forked
+from tests.support.forking import Forked, run_forked
 from tests.support.waiting import until
 
 ROOT = Path(__file__).parents[2]
@@ -15,6 +16,8 @@ SCRIPTS = sysconfig.get_path("scripts")
 
 
 class Cli:
+    forks = False  # Whether `spawn` does, as `run` always does. Chaos and soak runs start the real program.
+
     def __init__(self, folder, settings=None):
         self.folder = Path(folder)
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("SEABATTLE_") or "CACHE" in k}
@@ -56,10 +59,16 @@ class Cli:
         assert "Traceback" not in done.stderr and done.stderr.count("seabattle: ") == 1, done.stderr
         return done.stderr
 
-    def spawn(self, *args, log="spawned.log", program=("seabattle",), **env):
+    def spawn(self, *args, log="spawned.log", program=None, **env):
+        if self.forks and not program:
+            streams = [os.devnull, self.folder / f"spawned-{secrets.token_hex(4)}.out", self.folder / log]
+            for file in streams[1:]:
+                file.touch()
+            self._spawned.append(Forked([*map(str, args)], self.folder, self.env | env, streams))
+            return self._spawned[-1]
         with (self.folder / log).open("ab") as errors:
             process = subprocess.Popen(
-                [*program, *map(str, args)],
+                [*(program or ["seabattle"]), *map(str, args)],
                 cwd=self.folder,
                 env=self.env | env,
                 stdin=subprocess.DEVNULL,

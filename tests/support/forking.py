@@ -2,17 +2,14 @@
 
 import multiprocessing
 import os
+import signal
 import sys
 import tempfile
 from pathlib import Path
-from subprocess import CompletedProcess
+from subprocess import CompletedProcess, TimeoutExpired
 
 _forks = multiprocessing.get_context("forkserver")
-_ACTIONS = ("audit", "authors", "bots", "db", "demo", "games", "hand_ins", "lists", "tournaments", "verify")
-_MODULES = ("commands", "play.game", *(f"actions.{name}" for name in _ACTIONS))
-_forks.set_forkserver_preload(
-    ["numpy", "pytest", "seabattle_store.postgres", *(f"seabattle_cli.{m}" for m in _MODULES)]
-)
+_forks.set_forkserver_preload(["tests.support.preloaded", __name__])
 
 
 def _command(args, folder, env, streams):
@@ -21,21 +18,61 @@ def _command(args, folder, env, streams):
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(env)
-    for number in (0, 1, 2):
-        os.dup2(os.open(streams / str(number), os.O_RDWR | os.O_CREAT), number)
+    for number, path in enumerate(streams):
+        os.dup2(opened := os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND, 0o600), number)
+        os.close(opened)
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # In case the tests run under nohup.
+    multiprocessing.current_process().daemon = False
     sys.stdin, sys.argv = os.fdopen(0, encoding="utf-8", closefd=False), ["seabattle", *args]
     main()
 
 
+class Forked:
+    """As much of `Popen` as the tests use. `streams` are the files for its input, output and errors."""
+
+    stdout = None
+
+    def __init__(self, args, folder, env, streams):
+        self._args, self._output = args, Path(streams[1])
+        self._process = _forks.Process(target=_command, args=(args, folder, env, streams), daemon=True)
+        self._process.start()
+        self.pid = self._process.pid
+
+    def poll(self):
+        return self._process.exitcode
+
+    returncode = property(poll)
+
+    def wait(self, timeout=None):
+        self._process.join(timeout)
+        if self.poll() is None:
+            raise TimeoutExpired(self._args, timeout)
+        return self.poll()
+
+    def communicate(self, timeout=None):
+        self.wait(timeout)
+        return self._output.read_bytes(), None
+
+    def send_signal(self, number):
+        if self.poll() is None:
+            os.kill(self.pid, number)
+
+    def terminate(self):
+        self._process.terminate()
+
+    def kill(self):
+        self._process.kill()
+
+
 def run_forked(args, folder, env, stdin):
     with tempfile.TemporaryDirectory() as name:
-        streams = Path(name)
-        (streams / "0").write_bytes(stdin)
-        process = _forks.Process(target=_command, args=(args, folder, env, streams))
-        process.start()
+        streams = [Path(name, number) for number in "012"]
+        streams[0].write_bytes(stdin)
+        process = Forked(args, folder, env, streams)
         try:
-            process.join(200)
+            process.wait(200)
         finally:
             process.kill()
-        output = [(streams / number).read_bytes().decode() for number in "12"]
-        return CompletedProcess(args, process.exitcode, *output)
+        return CompletedProcess(
+            args, process.returncode, *(file.read_bytes().decode() for file in streams[1:])
+        )
