@@ -1,7 +1,10 @@
 """`python -m benchmarks [NAME…]` runs those named, or all, on one private stack."""
 
 import os
+import shutil
 import sys
+
+from seabattle_stack.conda import fetch
 
 from . import director, gateway, hand_ins, lists, neighbours, programs, release, scale, spectators, speed
 from .rig import private_rig
@@ -22,6 +25,8 @@ BENCHMARKS = {
 
 if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():
     sys.exit(f"There is no benchmark {min(unknown)}; choose from {', '.join(BENCHMARKS)}.")
+if sys.platform == "linux" and not shutil.which("bwrap"):  # The stack's worker looks for it as it starts.
+    os.environ["PATH"] += os.pathsep + str(fetch("bubblewrap") / "bin")
 print(f"{os.cpu_count()} cores, Python {sys.version.split()[0]}")
 with private_rig() as rig:
     for name, run in BENCHMARKS.items():

@@ -26,17 +26,16 @@ def _acceptance(rig: Rig) -> None:
 
     def submit(language: str) -> float:
         file, comment, _ = _STARTERS[language]
+        # Or it would be the version that is accepted already.
         with (rig.folder / language / file).open("a") as source:
-            source.write(
-                f"{comment} {next(changes)}\n"
-            )  # Or it would be the version that is accepted already.
+            source.write(f"{comment} {next(changes)}\n")
         return timed(partial(rig.run, "bot", "submit", language, "--as", language, "--json"))
 
     there = rig.http.get(f"{rig.url()}/api/toolchains").json()["toolchains"]
     languages = [language for language in _STARTERS if language in there or _STARTERS[language][2]]
     for language in languages:
         rig.run("bot", "new", language, "--lang", language)
-        rig.run("bot", "add", language)
+        rig.run("bot", "add", language, "--json")
     seconds = in_turns({f"`bot submit` of the {one} starter": partial(submit, one) for one in languages}, "s")
     for language, median in zip(languages, seconds.values(), strict=True):
         if target := _STARTERS[language][2]:
