@@ -91,6 +91,12 @@ def test_one_file(filename, data):
     assert tidy(unpack(filename, data)) == {"bot.py": b"x = 1\n"}
 
 
+def test_an_archive_is_opened_beside_a_report_but_is_data_beside_code():
+    packed = {"bot.zip": pack({"bot.py": b"pass"}), "отчёт.pdf": b"%PDF", "README.txt": b"hello"}
+    assert tidy(packed) == {"bot.py": b"pass"}
+    assert tidy(packed | {"main.py": b"pass"}) == packed | {"main.py": b"pass"}
+
+
 def test_a_version_is_the_hash_of_what_sha256sum_prints():
     one, two = (hashlib.sha256(data).hexdigest() for data in (b"1", b"2"))
     listing = f"{one}  B.txt\n{two}  a/я.py\n"

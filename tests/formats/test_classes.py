@@ -144,6 +144,13 @@ def test_namesakes_are_told_apart_by_an_account_or_by_canvass_id():
     assert owners("aquill.py", "quillada_2002_5678_bot.py", students=both) == ["aquill", "ada2"]
 
 
+@pytest.mark.parametrize("full_name", ["Майя Ильинична Зайцева", "Зайцева Майя Петровна"])
+def test_a_patronymic_may_be_left_out_unless_it_tells_two_apart(full_name):
+    path, maya = "Майя Зайцева_22_assignsubmission_file_/bot.py", Student("mz", full_name=full_name)
+    assert owners(path, students=[maya]) == ["mz"]
+    assert "matches 2 people" in owners(path, students=[maya, Student("mz2", full_name="Майя Зайцева")])[0]
+
+
 def test_classrooms_assignment_is_what_the_entries_share():
     logins = ["AQuill", "b-tern", "tern", "vera-tern"]
     *known, stranger = owners(*(f"submissions/sea-battle-{login}/bot.py" for login in logins))

@@ -143,6 +143,11 @@ def test_a_rejected_version_says_why_and_she_can_go_back(served, laptop):
     laptop.run("bot", "choose", first["version"][:8], *author.arena)
     assert chosen() == [1]
     assert author.submit(start="# another")["number"] == 2 and chosen() == [2]
+    (laptop.folder / "class").mkdir()
+    laptop.write(f"class/{author.name}.zip", pack(author.files()))
+    table = laptop.out("bot", "submit", "class", "--class", "--arena", served.organiser_url)
+    assert "a later choice plays" in table and chosen() == [2]
+    assert len(laptop.json("bot", "versions", SEABATTLE_BOT_URL=author.arena[1])["versions"]) == 3
     laptop.run("bot", "download", 1, "back.zip", *author.arena)
     with zipfile.ZipFile(laptop.folder / "back.zip") as back:
         assert {name: back.read(name) for name in back.namelist()} == author.files()

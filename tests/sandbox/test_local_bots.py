@@ -16,6 +16,8 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="a sandbox needs
 
 def test_a_bot_plays_the_same_games_inside_a_sandbox_as_outside(cli):
     cli.run("bot", "new", "mine")
+    assert "mine/bot.py:MyBot" in cli.error("bot", "check", "mine")
+    assert "leave out :MyBot" in cli.error("bot", "submit", "mine/bot.py:MyBot", "--as", "ada")
     match = ("match", "mine/bot.py:MyBot", "random", "--games", 4, "--seed", 1, "--rules", small_rules(cli))
     inside, outside = (cli.history(cli.json(*match, *how)["id"]) for how in (["--sandbox"], []))
     assert moves_by_game(inside) == moves_by_game(outside)
@@ -34,6 +36,7 @@ def test_a_folder_of_entries_plays_with_the_files_that_it_started_with(cli):
         each="time.sleep(0.002)",
     )
     cli.write("handin/Ада Квилл/data.txt", "beside")
+    cli.write("handin/README.txt", "no entry")
     echo_bot(cli, "boris")
     version = version_of({"boris.py": (cli.folder / "boris.py").read_bytes()})
     shutil.make_archive(handin / "boris", "zip", cli.folder, "boris.py")

@@ -26,6 +26,7 @@ class Outcome:
     status: Literal["accepted", "rejected", "unmatched", "missing"]
     version: str | None = None
     log: str = ""
+    plays: bool = False
 
 
 def read_class(path: Path, home: Path, students: Sequence[Student]) -> list[Match]:
@@ -61,11 +62,17 @@ async def _submit(client: HandInClient, match: Match) -> Outcome:
         return Outcome(bot, label, "unmatched", log=match.problem or "")
     try:
         upload = await asyncio.to_thread(upload_of, label, match.entry.files)
-        version = await client.verdict(await client.submit(bot, *upload))
+        # A class is often handed in again, which must not undo what its authors have sent since.
+        version = await client.verdict(await client.submit(bot, *upload, go_back=False))
     except ConflictError:
         raise  # The arena takes no hand-ins, which is nobody's fault.
     except (InputError, TooManyError) as error:
         return Outcome(bot, label, "rejected", log=str(error))
     return Outcome(
-        bot, label, "accepted" if version.status == "accepted" else "rejected", version.version, version.log
+        bot,
+        label,
+        "accepted" if version.status == "accepted" else "rejected",
+        version.version,
+        version.log,
+        version.chosen,
     )

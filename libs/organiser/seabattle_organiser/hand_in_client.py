@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from seabattle_errors import NotFoundError, UnavailableError
+from seabattle_errors import InputError, NotFoundError, UnavailableError
 from seabattle_formats.hand_ins.archives import ONE_BOT, Files, pack
 from seabattle_formats.hand_ins.bounds import too_large
 from seabattle_protocol import names
@@ -33,6 +33,11 @@ def upload_of(name: str, files: Files) -> tuple[str, bytes]:
 
 def read_upload(path: Path, home: Path) -> tuple[str, bytes]:
     """`home` has the arena's keys, so it is never sent."""
+    file, _, kind = path.name.rpartition(":")
+    if kind.isidentifier() and file.endswith(".py") and not path.exists():
+        raise InputError(
+            f"leave out :{kind[:60]}, and hand in the file or its folder; the arena finds the class"
+        )
     return upload_of(path.resolve().name or "bot", read_path(path, leaving_out=[home]))
 
 
@@ -44,9 +49,11 @@ class HandInClient:
     async def toolchains(self) -> Toolchains:
         return await self._api.call("GET", "arena", "toolchains", gives=Toolchains)
 
-    async def submit(self, bot: str, filename: str, data: bytes) -> Version:
+    async def submit(self, bot: str, filename: str, data: bytes, *, go_back: bool = True) -> Version:
         name = filename.encode(errors="replace").decode()
-        return await self._api.call("POST", *_versions(bot), gives=Version, body=data, filename=name)
+        return await self._api.call(
+            "POST", *_versions(bot), gives=Version, body=data, filename=name, go_back=go_back
+        )
 
     async def verdict(self, version: Version, watch: Callable[[Version], None] = lambda _: None) -> Version:
         """Waits for it, through a restart of the arena too."""

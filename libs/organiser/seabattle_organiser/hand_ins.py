@@ -31,16 +31,19 @@ class Versions:
 
 
 async def submit(
-    database: Database, bot: str, filename: str, data: bytes, turns: asyncio.Semaphore
+    database: Database, bot: str, filename: str, data: bytes, turns: asyncio.Semaphore, *, go_back: bool
 ) -> Version:
-    """What cannot be unpacked raises. What has no bot in it is kept as a rejected version, for her to see."""
+    """What cannot be unpacked raises. What has no bot in it is kept as a rejected version, for her to see.
+
+    With `go_back`, files that are an earlier version's make that one play again.
+    """
     await database.read(_check_account, bot)
     async with turns:
         version, archive = await _received(bot, filename, data)
     kits = await await_kits(database)
     if version.status == "waiting" and (missing := missing_toolchain(kits, version.language)):
         version.status, version.log = "rejected", missing
-    return await database.write(_store, version, archive)
+    return await database.write(_store, version, archive, go_back)
 
 
 async def _received(bot: str, filename: str, data: bytes) -> tuple[Version, bytes]:
@@ -56,12 +59,13 @@ async def _received(bot: str, filename: str, data: bytes) -> tuple[Version, byte
     return found, archive
 
 
-def _store(connection: Connection, version: Version, archive: bytes) -> Version:
+def _store(connection: Connection, version: Version, archive: bytes, go_back: bool) -> Version:
     versions.lock_account(connection, version.bot)
     kept = of_account(connection, version.bot).versions
     same = next((one for one in kept if one.version == version.version and one.status != "rejected"), None)
     if same:
-        versions.choose(connection, same)
+        if go_back:
+            versions.choose(connection, same)
     elif sum(one.status in UNFINISHED for one in kept) >= limits.UNFINISHED_VERSIONS:
         raise TooManyError(
             f"{version.bot} has {limits.UNFINISHED_VERSIONS} versions being built; wait for one of them"

@@ -1,6 +1,7 @@
 """Runs one command to its end in a sandbox: a build, or a trial of the sandbox itself."""
 
 import asyncio
+import re
 import sys
 import tempfile
 from collections.abc import Callable
@@ -26,6 +27,7 @@ _BUILT_FILES = 20_000
 _LOG_BYTES = 16 * 1024  # Of its start, and again of its end.
 _DRAIN_SECONDS = 1
 _POLL_SECONDS = 0.01
+_OFFLINE = re.compile("in name resolution|Could not resolve|EAI_AGAIN|Network is unreachable")
 # What it has made leaves as a tar on standard output, so nothing in the sandbox can write to our disk.
 _BUILD = f'cp -R {SOURCE}/. . && sh -c "$1" </dev/null >&2 && exec tar -chf - .'
 
@@ -91,7 +93,8 @@ async def build(source: Path, files: Files, commands: Commands, sandbox: Sandbox
     )
     made, log, failure = await run_to_end(program, limits.build_seconds, most)
     if failure:
-        raise BuildError(f"{log.rstrip()}\nThe build {failure}.".lstrip())
+        hint = " It has no network, so hand in all that it needs." if _OFFLINE.search(log) else ""
+        raise BuildError(f"{log.rstrip()}\nThe build {failure}.{hint}".lstrip())
     try:
         return await asyncio.to_thread(
             unpack, "build.tar", made, Bounds(most + MB, most, _BUILT_FILES), whole=True

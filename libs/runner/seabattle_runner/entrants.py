@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from seabattle_bots import Hunter, RandomBot
 from seabattle_errors import InputError
 from seabattle_formats.hand_ins.classes import bot_name_of
-from seabattle_formats.hand_ins.junk import is_junk, junk_among
+from seabattle_formats.hand_ins.junk import is_junk, is_write_up, junk_among
 from seabattle_protocol import limits
 from seabattle_protocol.names import BUILT_INS, check_name, rated_apart
 from seabattle_sdk import Bot
@@ -83,7 +83,8 @@ def entrants_matching(spec: str, folder: Path) -> list[Entrant] | None:
     if not (place and place.is_dir()):
         raise InputError(f"there is no folder {str(folder / parent)[:300]}")
     there = {path.name for path in place.iterdir()}
-    found = sorted(name for name in there - junk_among(there) if fnmatch(name, pattern) and not is_junk(name))
+    spare = junk_among(there) | {name for name in there if is_write_up(name) and (place / name).is_file()}
+    found = sorted(name for name in there - spare if fnmatch(name, pattern) and not is_junk(name))
     if not found:
         raise InputError(f"nothing in {place} matches {pattern[:100]}")
     return [Entrant(bot_name_of(name), f"./{name}", str(place), sandboxed=True) for name in found]
@@ -106,6 +107,11 @@ def unchecked_entrant(spec: str, folder: Path) -> Entrant:
     elif re.fullmatch(r"\S*[./]\S*", spec):
         path = Path(spec.partition(":")[0])
         name, command = name_from(path.parent.name if path.stem in ("bot", "main") else path.stem), spec
+    elif spec and (found := existing(spec, folder)) and found.is_dir():
+        raise InputError(
+            f"{spec[:60]!r} is a folder, which is built only with --sandbox. Without that, "
+            f"name the bot in it, as in {spec[:60]}/bot.py:MyBot, or give NAME=COMMAND"
+        )
     else:
         close = get_close_matches(spec.lower()[:100], BUILT_INS, n=1)
         raise InputError(

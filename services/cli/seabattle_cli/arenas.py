@@ -41,7 +41,8 @@ def gateway_address(settings: Settings) -> ArenaAddress:
         return _as_organiser(settings, url)
     own = "set SEABATTLE_API_URL to its gateway's" if settings.database_url else _SERVE
     raise InputError(
-        f"this needs a running arena: give its address with --arena URL. For one of your own, {own}"
+        f"this needs a running arena: give its address with --arena URL, or in SEABATTLE_ARENA_URL. "
+        f"For one of your own, {own}"
     )
 
 

@@ -77,12 +77,17 @@ def author_routes(database: Database, access: Access, policy: Policy) -> APIRout
         filename: Annotated[str, Query(min_length=1, max_length=1000)],
         request: Request,
         login: Annotated[Login, Depends(access.require_author)],
+        go_back: bool = True,
     ) -> Response:
-        """Hands in one file, a zip or a tar. It answers before the build, so follow its `status`."""
+        """Hands in one file, a zip or a tar. It answers before the build, so follow its `status`.
+
+        Files that are an earlier version's make that one play again, unless `go_back` is false.
+        """
         with uploads.turn_of(login):
             most = ONE_BOT.archive_bytes
             data = await read_bytes(request, most, too_large(repr(filename[:100]), most))
-            return as_json(await hand_ins.submit(database, name, filename, data, uploads.unpacking))
+            made = await hand_ins.submit(database, name, filename, data, uploads.unpacking, go_back=go_back)
+            return as_json(made)
 
     @routes.get("/bots/{name}/versions", response_model=Versions, responses=refusals, **own)
     async def list_versions(name: str) -> Response:

@@ -132,6 +132,7 @@ def _nothing_in(files: Files) -> InputError:
     )
     advice = next(filter(None, (others.advice_on(path, files[path]) for path in in_order)), "")
     return InputError(
-        f"found no bot in Python, JavaScript, C, C++, Java or Rust, only {listed(files)}. "
-        f"For another language, add {_OWN_COMMANDS}" + (f".\n{advice}" if advice else "")
+        (f"{advice}\nThere is" if advice else "found")
+        + f" no bot in Python, JavaScript, C, C++, Java or Rust, only {listed(files)}. "
+        f"For another language, add {_OWN_COMMANDS}"
     )

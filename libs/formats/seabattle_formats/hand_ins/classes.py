@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from ..roster import Student, account_name_from
@@ -16,6 +16,7 @@ _CANVAS = re.compile(r"(\D+?)(?:_LATE|_late)?_(\d+)_\d{3,}_(?=.)")
 _FORMS = re.compile(r"(.+) - (.+?)(?: ?\((\d+)\))?((?:\.tar)?\.\w+)?")
 _SENT_AGAIN = re.compile(r"(?<=.)-\d+(?=(?:\.\w+)?\Z)")
 _ENDING = re.compile(r"(?<=.)(?:\.tar)?\.\w+\Z", re.IGNORECASE)
+_PATRONYMIC = re.compile(r"(?:ich|[oe]vna|ichna)\Z")
 _PACKED = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".rar", ".7z", ".jar")
 # These show that a folder is one bot and not a class.
 _OF_A_BOT = re.compile(
@@ -176,6 +177,16 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", latin(text))
 
 
+def _spellings(full_name: str) -> Iterator[str]:
+    """With the patronymic and without, since a site may leave it out of a folder's name."""
+    whole = _words(full_name)
+    patronymics = [at for at, word in enumerate(whole) if len(whole) > 2 and at and _PATRONYMIC.search(word)]
+    for words in (whole, *(whole[:at] + whole[at + 1 :] for at in patronymics)):
+        yield " ".join(sorted(words))
+        # Canvas runs the words together, with the family name first.
+        yield from ("".join(words[at:] + words[:at]) for at in range(len(words)))
+
+
 class _People:
     """Accounts, by all that a label may call their owners."""
 
@@ -183,14 +194,11 @@ class _People:
         self._students = {student.name: student for student in students}
         self._known: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
         for student in students:
-            words = _words(student.full_name or "")
-            # Canvas runs the words together, with the family name first.
-            names = [" ".join(sorted(words)), *("".join(words[at:] + words[:at]) for at in range(len(words)))]
             for key in (
                 ("account", " ".join(_words(student.name))),
                 ("id", "".join(latin(student.roster_id or "").split())),
                 ("id", latin(student.email or "")),
-                *(("name", name) for name in names),
+                *(("name", name) for name in _spellings(student.full_name or "")),
             ):
                 if key[1]:
                     self._known[key].add(student.name)

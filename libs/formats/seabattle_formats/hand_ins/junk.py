@@ -29,6 +29,7 @@ _BESIDE = {
 }
 _DOUBTFUL = frozenset[str]().union(*_BESIDE.values())
 _SLASH = re.compile(r"[/\\]+")
+_WRITE_UP = re.compile(r"readme(\.txt)?|.*\.(pdf|docx?|odt|rtf|pages|pptx?|md|png|jpe?g)", re.IGNORECASE)
 
 
 def is_junk(path: str) -> bool:
@@ -47,3 +48,8 @@ def junk_among(names: Collection[str]) -> set[str]:
 def may_be_junk(path: str) -> bool:
     """Whether `junk_among` could ever take it."""
     return not _DOUBTFUL.isdisjoint(path.split("/"))
+
+
+def is_write_up(path: str) -> bool:
+    """A report or a README. Beside code it is kept, since the bot might read it."""
+    return bool(_WRITE_UP.fullmatch(path.rpartition("/")[2]))

@@ -7,6 +7,7 @@ from seabattle_errors import InputError
 
 from .archives import is_archive, members_of, unpack
 from .bounds import ONE_BOT, Files
+from .junk import is_write_up
 from .languages.java import JavaFile
 from .members import gathered
 from .paths import shown
@@ -20,8 +21,8 @@ def tidy(files: Files) -> Files:
     for opened in range(_MAX_NESTING + 1):
         # Before, so that no work goes into what is too large. After, since UTF-8 may be longer.
         files = _checked({path: _plain(path, data) for path, data in _checked(files).items()})
-        path, data = next(iter(files.items()))
-        if len(files) > 1 or not is_archive(path, data):
+        work = [path for path in files if not is_write_up(path)]
+        if len(work) != 1 or not is_archive(path := work[0], data := files[path]):
             return _named_for_its_class(_without_top_folders(files))
         if opened < _MAX_NESTING:
             files = unpack(path, data)

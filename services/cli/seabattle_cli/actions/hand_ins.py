@@ -1,10 +1,12 @@
 """`bot submit`, `versions`, `choose`, `download` and `toolchains`."""
 
+import os
 import sys
 from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 from pathlib import Path
 
+from seabattle_bus.address import ArenaAddress, is_web_url
 from seabattle_errors import InputError
 from seabattle_organiser import class_hand_ins
 from seabattle_organiser.api_client import ApiClient
@@ -18,16 +20,24 @@ from ..views import hand_ins as view
 from ..views.output import print_json
 
 
+def _address(account: str | None) -> ArenaAddress:
+    """An author who has only set her bot's URL means that arena and that account."""
+    settings, own = read_settings(), os.environ.get("SEABATTLE_BOT_URL", "")
+    if is_web_url(own) and not (account or settings.arena_url):
+        return ArenaAddress(own)
+    return gateway_address(settings)
+
+
 @asynccontextmanager
-async def _client() -> AsyncIterator[HandInClient]:
-    async with aclosing(ApiClient(gateway_address(read_settings()), "/api")) as api:
+async def _client(address: ArenaAddress) -> AsyncIterator[HandInClient]:
+    async with aclosing(ApiClient(address, "/api")) as api:
         yield HandInClient(api)
 
 
 def _account(given: str | None) -> str:
     if given:
         return given.strip().lstrip("@").lower()
-    address = gateway_address(read_settings())
+    address = _address(None)
     if not address.name:
         raise InputError(f"the arena's URL needs your account, as in {address.url('http', 'NAME:PASSWORD')}")
     # An account's password is shorter than a token.
@@ -38,7 +48,7 @@ def _account(given: str | None) -> str:
 
 async def submit(path: Path, account: str | None, *, as_json: bool) -> bool:
     bot, upload = _account(account), read_upload(path, read_settings().folder)
-    async with _client() as client:
+    async with _client(_address(account)) as client:
         version, follower = await client.submit(bot, *upload), view.Follower(quiet=as_json)
         version = await client.verdict(version, follower.show)
         if as_json:
@@ -56,7 +66,7 @@ async def submit_class(path: Path, account: str | None, *, as_json: bool) -> boo
     async with open_remote(settings, gateway_address(settings)) as arena:
         students = [bot.student for bot in await arena.bots()]
     matches = class_hand_ins.read_class(path, settings.folder, students)
-    async with _client() as client:
+    async with _client(gateway_address(settings)) as client:
         show = view.class_progress(len(matches), quiet=as_json)
         outcomes = await class_hand_ins.submit_class(client, matches, students, show)
     if as_json:
@@ -68,7 +78,7 @@ async def submit_class(path: Path, account: str | None, *, as_json: bool) -> boo
 
 async def versions(account: str | None, wanted: str | None, *, as_json: bool) -> None:
     bot = _account(account)
-    async with _client() as client:
+    async with _client(_address(account)) as client:
         found = [await client.find(bot, wanted)] if wanted else await client.versions(bot)
     if as_json:
         print_json(found[0] if wanted else {"versions": found})
@@ -79,7 +89,7 @@ async def versions(account: str | None, wanted: str | None, *, as_json: bool) ->
 
 
 async def choose(account: str | None, wanted: str, *, as_json: bool) -> None:
-    async with _client() as client:
+    async with _client(_address(account)) as client:
         version = await client.choose(_account(account), wanted)
     if as_json:
         print_json(version)
@@ -88,7 +98,7 @@ async def choose(account: str | None, wanted: str, *, as_json: bool) -> None:
 
 
 async def download(account: str | None, wanted: str, file: Path | None) -> None:
-    async with _client() as client:
+    async with _client(_address(account)) as client:
         version = await client.find(bot := _account(account), wanted)
         data = await client.archive(bot, version.version)
     if (file := file or Path(f"{bot}-{version.number}.zip")).exists():
@@ -98,5 +108,5 @@ async def download(account: str | None, wanted: str, file: Path | None) -> None:
 
 
 async def toolchains(*, as_json: bool) -> None:
-    async with _client() as client:
+    async with _client(_address(None)) as client:
         (print_json if as_json else view.show_toolchains)(await client.toolchains())

@@ -81,6 +81,11 @@ def token(
             "This is this machine's token. For SEABATTLE_ARENA_URL, run this on that arena's.",
             file=sys.stderr,
         )
+    elif not (settings.organiser_token or (settings.folder / "organiser.token").exists()):
+        print(
+            f"No arena has run from {settings.home} yet, so this token is new. One elsewhere has another.",
+            file=sys.stderr,
+        )
     print(worker_token(settings.token()) if worker else settings.token())
 
 

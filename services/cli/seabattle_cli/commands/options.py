@@ -36,7 +36,8 @@ ArenaUrl = Annotated[
         "--arena",
         metavar="URL",
         callback=_use_arena,
-        help="Send this to a running arena: http://HOST:PORT, with organiser:TOKEN@ to change anything.",
+        help="Send this to a running arena: http://HOST:PORT. Before HOST, put NAME:PASSWORD@ for "
+        "your own bot, or organiser:TOKEN@ to change anything.",
     ),
 ]
 Sandboxed = Annotated[

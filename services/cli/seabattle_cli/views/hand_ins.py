@@ -99,6 +99,8 @@ def show_class(outcomes: Sequence[Outcome]) -> None:
 
 def _why(outcome: Outcome) -> str:
     lines = outcome.log.splitlines()
+    if outcome.status == "accepted" and not outcome.plays:
+        return "it was handed in before, and a later choice plays; see `bot versions`"
     if outcome.status == "accepted" or not lines:
         return ""
     said = next((line for line in lines if _TROUBLE.search(line)), lines[0]).strip()
