@@ -46,7 +46,10 @@ def install_and_play(source, cli):
         ["python", "-c", "import seabattle_cli as c; print(c.__file__)"], env=cli.env, text=True
     )
     assert Path(found.strip()).is_relative_to(environment)
-    assert cli.json("match", "random", "hunter", "--games", 4)["games"] == 4
+    match = cli.spawn(
+        "match", "random", "hunter", "--games", 4, "--json", program=[environment / "bin/seabattle"]
+    )
+    assert cli.finish(match)["games"] == 4
 
 
 def test_the_wheel_has_every_file_and_plays(checkout, cli):

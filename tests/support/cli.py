@@ -60,7 +60,7 @@ class Cli:
         return done.stderr
 
     def spawn(self, *args, log="spawned.log", program=None, **env):
-        if self.forks and not program:
+        if self.forks and not program and "PYTHONPATH" not in env:  # Python reads that only as it starts.
             streams = [os.devnull, self.folder / f"spawned-{secrets.token_hex(4)}.out", self.folder / log]
             for file in streams[1:]:
                 file.touch()
