@@ -57,7 +57,9 @@ class Battle:
         self.cli.run("bot", "submit", "starter", "--as", "handed-in", *arena)
         text = f"games = 99999\ncapacity = 8\nmove_ms = {MOVE_MS}\nbots = ['@web', 'hunter', '@handed-in']"
         self._begin("laptop", text, *arena)
-        until(lambda: self.query(f"SELECT count(*) FROM streams WHERE id = '{self.tournaments['laptop']}-1'"))
+        # Not for game 1: the two bots that are ready last may stay busy with the third for a long time.
+        started = f"SELECT count(*) FROM streams WHERE id LIKE '{self.tournaments['laptop']}-%'"
+        until(lambda: self.query(started))
         self.processes.pop("laptop").kill()
 
     def _begin(self, runner, text, *options):
