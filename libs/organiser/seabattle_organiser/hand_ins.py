@@ -49,9 +49,7 @@ async def submit(
 async def _received(bot: str, filename: str, data: bytes) -> tuple[Version, bytes]:
     work = partial(receive, filename, data)
     is_quick = len(data) <= QUICK_BYTES and not is_archive(filename, data)
-    version, files, archive, language, problem = await (
-        asyncio.to_thread(work) if is_quick else run_apart(work)
-    )
+    version, files, archive, language, problem = await run_apart(work, is_quick=is_quick)
     shown = "".join(c if c.isprintable() else "?" for c in filename[-_FILENAME_CHARACTERS:])
     found = Version(bot, version, 0, 0, shown, files, len(archive), language, [], "waiting", "")
     if problem:

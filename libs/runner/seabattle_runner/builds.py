@@ -80,8 +80,8 @@ class Builds:
             del self._locks[built.folder]
 
     async def _build(self, place: Path, files: Files, sandbox: Sandbox) -> None:
-        work, is_quick = partial(recipe_of, files), sum(map(len, files.values())) <= QUICK_BYTES
-        recipe = await (asyncio.to_thread(work) if is_quick else run_apart(work))
+        is_quick = sum(map(len, files.values())) <= QUICK_BYTES
+        recipe = await run_apart(partial(recipe_of, files), is_quick=is_quick)
         commands, made, log = commands_of(recipe, files, sandbox.limits), files, ""
         await asyncio.to_thread(self._prune)
         with self._draft() as draft:

@@ -16,8 +16,13 @@ T = TypeVar("T")
 _NICENESS = 10
 
 
-async def run_apart(work: Callable[[], T]) -> T:
-    """`work` and its result are pickled, so it is a module's function or a `partial` of one."""
+async def run_apart(work: Callable[[], T], *, is_quick: bool = False) -> T:
+    """`work` and its result are pickled, so it is a module's function or a `partial` of one.
+
+    What `is_quick` would take less time than a process's start, and gets a thread.
+    """
+    if is_quick:
+        return await asyncio.to_thread(work)
     try:
         # With -P, no file in the current folder is taken for a module.
         child = await asyncio.create_subprocess_exec(

@@ -20,11 +20,8 @@ from ..views.progress import with_progress
 async def check(
     spec: str, rules: Sequence[str] | None, move_ms: int, *, sandboxed: bool, as_json: bool
 ) -> bool:
-    bot, rulesets, findings = (
-        entrant_of(spec, sandboxed=sandboxed),
-        [read_rules(one) for one in rules or ()],
-        [],
-    )
+    bot, findings = entrant_of(spec, sandboxed=sandboxed), []
+    rulesets = [read_rules(one) for one in rules or ()]
     (bot,) = await built([bot])
     rulesets = rulesets or [read_rules(one) for one in (bot.built and bot.built.rules) or VARIANTS]
     async with aclosing(check_bot(bot, rulesets, move_ms)) as games:
@@ -50,10 +47,8 @@ def measure_bots(
     sandboxed: bool,
     as_json: bool,
 ) -> None:
-    bots, rules = (
-        with_unique_names([entrant_of(spec, sandboxed=sandboxed) for spec in specs]),
-        read_rules(rules_spec),
-    )
+    bots = with_unique_names([entrant_of(spec, sandboxed=sandboxed) for spec in specs])
+    rules = read_rules(rules_spec)
     bots = asyncio.run(built(bots))
     if rules.rounds:
         print("Each board is cleared to the end, so `rounds` is left out.", file=sys.stderr)

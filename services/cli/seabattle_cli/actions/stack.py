@@ -138,16 +138,13 @@ def _withheld(name: str, env: dict[str, str]) -> dict[str, str]:
 
 def _for_worker(stack: Stack, env: dict[str, str], listen: str) -> dict[str, str]:
     """It runs strangers' code, so it gets only the gateway's address and a token of its own."""
-    url, token = (
-        f"http://{nearest_host(listen)}:{stack.port('query')}",
-        worker_token(env["SEABATTLE_ORGANISER_TOKEN"]),
-    )
+    url = f"http://{nearest_host(listen)}:{stack.port('query')}"
     if files.read(kept := stack.folder / "worker-url") != url:
         stack.stop_service("worker")
         files.write(kept, url)
     return dict.fromkeys([*env, "SEABATTLE_ARENA_URL"], "") | {
         "SEABATTLE_API_URL": url,
-        "SEABATTLE_WORKER_TOKEN": token,
+        "SEABATTLE_WORKER_TOKEN": worker_token(env["SEABATTLE_ORGANISER_TOKEN"]),
     }
 
 

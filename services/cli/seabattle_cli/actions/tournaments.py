@@ -84,12 +84,16 @@ async def _start(
     broken: dict[str, str],
     *,
     as_json: bool,
-    **how: bool,
+    forfeit: bool = False,
+    throwaway: bool = False,
+    hand_ins_only: bool = False,
 ) -> None:
     account = next((bot.name for bot in chosen.entrants if bot.command is None), None)
     async with (
         chosen_arena(account) as arena,
-        tournaments.start(arena, chosen, setup, broken, **how) as running,
+        tournaments.start(
+            arena, chosen, setup, broken, forfeit=forfeit, throwaway=throwaway, hand_ins_only=hand_ins_only
+        ) as running,
     ):
         ending = await _play(running, quiet=as_json)
     _conclude(ending, as_json=as_json)
