@@ -73,9 +73,16 @@ def test_a_sandbox_that_is_still_being_made_ends_with_a_killed_host(cli):
     host = cli.spawn("bot", "check", "mybot", "--sandbox", PATH=f"{stuck.parent}:{cli.env['PATH']}")
 
     def started():
-        children = {child.name(): child for child in psutil.Process(host.pid).children()}
+        found = psutil.process_iter(["name", "ppid"])  # It passes over one that has just ended.
+        children = {one.info["name"]: one for one in found if one.info["ppid"] == host.pid}
         return {"sleep", "sh"} <= children.keys() and children["sleep"]
+
+    def has_ended():
+        try:
+            return sandbox.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
 
     sandbox = until(started)
     host.kill()
-    until(lambda: not sandbox.is_running() or sandbox.status() == psutil.STATUS_ZOMBIE)
+    until(has_ended)
