@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, select, update
 
-from seabattle_errors import ConflictError, NotFoundError
+from seabattle_errors import ConflictError, InputError, NotFoundError
 from seabattle_formats.roster import Student
 from seabattle_protocol import names
 from seabattle_protocol.names import check_name, check_title
 from seabattle_store import versions
-from seabattle_store.database import Database, upsert
+from seabattle_store.database import Database, insert_into, upsert
 from seabattle_store.tables import accounts
 
 from . import kinds
@@ -67,13 +67,30 @@ def _remove(connection: Connection, name: str) -> None:
     versions.forget(connection, name)
 
 
+def check_student(student: Student) -> None:
+    check_name(student.name)
+    check_title(student.title)
+    for field in _PRIVATE:
+        try:
+            check_title(getattr(student, field))
+        except InputError:
+            raise InputError(
+                f"a full name, an id or an address is one line of at most {names.TITLE_CHARACTERS} characters"
+            ) from None
+
+
+def reserve(connection: Connection, student: Student) -> bool:
+    """An account with no password yet, for `reset` to give one. False if the name is taken."""
+    said = {field: getattr(student, field) for field in ("name", "title", *_PRIVATE)}
+    query = insert_into(connection, accounts).values(kind=REGISTERED, cut_off=False, **said)
+    return bool(connection.scalar(query.on_conflict_do_nothing().returning(accounts.c.name)))
+
+
 def _describe(connection: Connection, students: Sequence[Student]) -> None:
     """A roster that lacks a column leaves what an earlier one said."""
     for student in students:
         if said := {field: value for field in _PRIVATE if (value := getattr(student, field))}:
-            check_name(student.name)
-            for value in said.values():
-                check_title(value)
+            check_student(student)
             connection.execute(
                 update(accounts).where(IS_REGISTERED, accounts.c.name == student.name).values(said)
             )

@@ -17,6 +17,7 @@ from seabattle_runner.sandbox_limits import Sandbox
 from seabattle_sdk.brains import Brain
 from seabattle_store.log import Stream
 
+from .contest import Contest
 from .saved_runs import Run
 
 
@@ -27,6 +28,7 @@ class HandIn:
     version: str
     number: int
     rules: list[str]
+    is_late: bool = False  # It was chosen after a deadline that has been set since.
 
 
 @dataclass
@@ -96,6 +98,15 @@ class Arena(ABC):
     @property
     @abstractmethod
     def registry(self) -> Registry: ...
+
+    @property
+    @abstractmethod
+    def contest(self) -> Contest: ...
+
+    @property
+    @abstractmethod
+    def web_address(self) -> str:
+        """Of its page."""
 
     @abstractmethod
     def bot_url(self, name: str, password: str) -> str: ...

@@ -24,6 +24,8 @@ from seabattle_store.requests import is_granted
 
 from . import hand_ins
 from .arena import Arena, BotStatus, HandIn
+from .class_list import counted
+from .contest import DirectContest
 from .requests import submit_request
 from .saved_runs import Run
 from .toolchains import await_kits, missing_toolchain
@@ -39,6 +41,10 @@ class DirectArena(Arena):
     @abstractmethod
     def bus(self) -> Bus:
         """As this process's own user."""
+
+    @property
+    def contest(self) -> DirectContest:
+        return DirectContest(self.database)
 
     async def _catch_up(self) -> None:
         """No query service need be running."""
@@ -93,6 +99,11 @@ class DirectArena(Arena):
         accounts, said = await self.database.read(registered), await self.database.read(hellos.latest)
         students, chosen = await self.database.read(students_of), await self.database.read(versions.chosen)
         wanted = [name for name in accounts if only is None or name in only]
+        in_time = {(one.bot, one.version) for one in (await self.database.read(counted)).values()}
+        handed_in = {
+            name: HandIn(one.version, one.number, one.rules, (name, one.version) not in in_time)
+            for name, one in chosen.items()
+        }
         async with self.bus().connect() as link:
             states = await states_of(self.database, link, wanted)
         return [
@@ -101,7 +112,7 @@ class DirectArena(Arena):
                 online=states[name] == "online",
                 capacity=said[name].capacity if name in said else None,
                 version=said[name].version if name in said else None,
-                hand_in=HandIn(one.version, one.number, one.rules) if (one := chosen.get(name)) else None,
+                hand_in=handed_in.get(name),
                 **students.get(name, {}),
             )
             for name in wanted

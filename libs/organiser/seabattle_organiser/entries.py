@@ -49,6 +49,11 @@ async def fix_entries(
                 entries.warnings.append(
                     f"the hand-in of @{name} was not checked under {', '.join(unchecked)}"
                 )
+            if hand_in.is_late:
+                entries.warnings.append(
+                    f"@{name} plays version {hand_in.number}, which was chosen after the deadline. "
+                    f"To play another, run `seabattle bot choose VERSION --as {name}`"
+                )
         elif hand_ins_only:
             entries.broken[name] = f"@{name} has no accepted hand-in, and this tournament takes only those"
     if handed_in:

@@ -59,11 +59,18 @@ def read_rules(spec: str, folder: Path = Path()) -> Ruleset:
 
 
 def read_roster(path: Path, columns: Columns) -> Roster:
-    text = read_text(path)
+    return _roster_in(read_text(path), str(path), columns)
+
+
+def read_sent_roster(data: bytes, columns: Columns) -> Roster:
+    return _roster_in(decoded(data), "the roster", columns)
+
+
+def _roster_in(text: str, source: str, columns: Columns) -> Roster:
     try:
         return parse_roster(text, columns)
     except InputError as error:
-        raise InputError(f"{path}, {error}. Nobody was added.") from None
+        raise InputError(f"{source}, {error}. Nobody was added.") from None
 
 
 class FleetFile(NamedTuple):

@@ -1,5 +1,6 @@
 """Before a tournament: who would play, how many games, and about how long."""
 
+import asyncio
 import math
 from dataclasses import dataclass
 from statistics import mean
@@ -60,7 +61,8 @@ async def forecast(arena: Arena, entered: TournamentFile) -> Forecast:
         bot.problem = broken.get(bot.bot)
         bot.online &= bot.problem is None
     games, rounds = planned_games(setup), rounds_of(setup)
-    moves = mean(_moves_in_a_game(rules) for rules in rulesets_of(setup))
+    # In a thread, since a gateway has games to carry meanwhile.
+    moves = await asyncio.to_thread(mean, map(_moves_in_a_game, rulesets_of(setup)))
     thinking = mean(bot.thinking_ms or 0 for bot in bots)
     likely, longest = (_seconds(setup, bots, moves, each) for each in (thinking, setup.move_ms))
     if not all(bot.online or bot.problem for bot in bots):

@@ -10,11 +10,13 @@ from seabattle_formats.hand_ins.archives import ONE_BOT, Files, pack
 from seabattle_formats.hand_ins.bounds import too_large
 from seabattle_protocol import names
 from seabattle_runner.folders import read_path
+from seabattle_store.trials import Trial
 from seabattle_store.versions import UNFINISHED, Version
 
 from .api_client import ApiClient
 from .hand_ins import Versions
 from .toolchains import Toolchains
+from .trials import NewTrial
 
 _POLL_SECONDS = 0.1
 _LONGEST_POLL_SECONDS = 1
@@ -65,8 +67,8 @@ class HandInClient:
                 version = await self.find(version.bot, version.version)
         return version
 
-    async def versions(self, bot: str) -> list[Version]:
-        return (await self._api.call("GET", *_versions(bot), gives=Versions)).versions
+    async def versions(self, bot: str) -> Versions:
+        return await self._api.call("GET", *_versions(bot), gives=Versions)
 
     async def find(self, bot: str, version: str) -> Version:
         return await self._api.call("GET", *_versions(bot, version), gives=Version)
@@ -76,6 +78,10 @@ class HandInClient:
 
     async def archive(self, bot: str, version: str) -> bytes:
         return await self._api.read(*_versions(bot, version), "files")
+
+    async def start_trial(self, bot: str, wanted: NewTrial) -> Trial:
+        names.check_name(bot)
+        return await self._api.call("POST", "arena", "bots", bot, "trials", gives=Trial, body=wanted)
 
 
 def _versions(bot: str, *version: str) -> tuple[str, ...]:

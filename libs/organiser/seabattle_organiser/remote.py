@@ -18,6 +18,7 @@ from seabattle_store.log import Stream
 from .api_client import ApiClient
 from .api_forms import NewBot, SentEntry, Submission
 from .arena import Arena, BotStatus
+from .contest import RemoteContest
 from .saved_runs import Run
 
 
@@ -30,6 +31,14 @@ class RemoteArena(Arena):
     @property
     def registry(self) -> "_Registry":
         return _Registry(self.api)
+
+    @property
+    def contest(self) -> RemoteContest:
+        return RemoteContest(self.api)
+
+    @property
+    def web_address(self) -> str:
+        return self.api.address.base
 
     def bot_url(self, name: str, password: str) -> str:
         return self.api.address.url("http", f"{name}:{password}")

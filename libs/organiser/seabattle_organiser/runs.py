@@ -11,6 +11,7 @@ from typing import TypeAlias
 from seabattle_competition.commands import Cancel, Resume, Start, Withdraw
 from seabattle_competition.tournament import Tournament
 from seabattle_errors import ConflictError, UnavailableError
+from seabattle_readmodel.histories import find_tournament
 from seabattle_store.tournaments import catch_up, load_tournament
 
 from .arena import Arena
@@ -23,6 +24,17 @@ Watch: TypeAlias = Callable[[Tournament, Holdup | None], None]
 _POLL_SECONDS = 0.15
 _CANCEL_SECONDS = 3
 _GAME_OVER_SECONDS = 10
+
+
+async def follow(arena: Arena, tournament: str, watch: Watch) -> Tournament:
+    """To its end, as a spectator. It must have begun."""
+    stream = await find_tournament(arena.tournament_page, tournament)
+    while not stream.signed:
+        watch(stream.tournament, None)
+        await asyncio.sleep(_POLL_SECONDS)
+        with suppress(UnavailableError):  # It goes on once the arena is back.
+            await catch_up(arena.tournament_page, stream)
+    return stream.tournament
 
 
 @dataclass

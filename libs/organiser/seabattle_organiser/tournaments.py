@@ -99,21 +99,22 @@ async def apply_action(arena: Arena, tournament: str, action: OrganiserAction) -
     async with AsyncExitStack() as held:
         if orphan or not arena.embedded:
             await held.enter_async_context(arena.with_services(partition))
-        request = await arena.submit(partition, tournament, [action])
-        await _await_outcome(arena, request, stream, until_signed=cancelling)
+        await carry_out(arena, partition, stream, action)
         if orphan and stream.signed:
             await arena.host.delete_accounts(tournament)
     return stream.tournament
 
 
-async def _await_outcome(arena: Arena, request: int, stream: TournamentStream, *, until_signed: bool) -> None:
+async def carry_out(arena: Arena, partition: int, stream: TournamentStream, action: OrganiserAction) -> None:
+    """With its director at work. `stream` then has the action."""
+    request = await arena.submit(partition, stream.tournament.id, [action])
     for _ in range(_ANSWER_SECONDS * 20):
         ended_before, granted = stream.signed, await arena.is_granted(request)
         if ended_before and not granted:
             # An embedded director stops with its tournament, and may never read the request.
             raise ConflictError(f"{stream.tournament.id} is {stream.tournament.status}")
         await catch_up(arena.tournament_page, stream)
-        if granted and (stream.signed or not until_signed):
+        if granted and (stream.signed or not isinstance(action, Cancel)):
             return
         await asyncio.sleep(0.05)
     raise CommandError("the request is stored, but the services have not carried it out yet")

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from seabattle_errors import ConflictError, NotFoundError
 from seabattle_protocol import limits, names
-from seabattle_store import bot_logs, jobs, leases, versions
+from seabattle_store import bot_logs, jobs, leases, trials, versions
 from seabattle_store.database import Database
 
 from .api_client import ApiClient
@@ -54,7 +54,7 @@ class DirectWork:
         kind, first, second = self._parts(connection, job)
         if kind == names.BUILD:
             return first, second
-        return second, jobs.version_of(connection, first, second) or ""
+        return jobs.hand_in_of(connection, first, second)
 
     async def archive(self, job: str) -> bytes:
         def read(connection: Connection) -> bytes | None:
@@ -76,7 +76,11 @@ class DirectWork:
 
     async def add_logs(self, job: str, by_game: Mapping[str, bytes]) -> None:
         def write(connection: Connection) -> None:
-            bot, version = self._version(connection, job)
+            _, tournament, bot = self._parts(connection, job)
+            # A trial keeps only its author's log, or strangers' trials would push a rival's own logs out.
+            if trials.account_of(connection, tournament) not in (None, bot):
+                return
+            _, version = self._version(connection, job)
             versions.lock_account(connection, bot)
             own = {
                 game: text[: 3 * limits.LOG_END_BYTES]

@@ -78,3 +78,10 @@ async def _in_turns(parts: AsyncIterator[bytes], turns: asyncio.Semaphore) -> As
         if part is None:
             return
         yield part
+
+
+class Zip(_Streamed):
+    """An archive, as a file."""
+
+    def __init__(self, name: str, parts: AsyncIterator[bytes]) -> None:
+        super().__init__(parts, ExitStack(), "application/zip", download(name, "zip"))

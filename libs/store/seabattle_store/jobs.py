@@ -27,12 +27,13 @@ def add(
     bots: Mapping[str, tuple[str | None, str | None]],
     *,
     whole: bool,
+    owners: Mapping[str, str] | None = None,
 ) -> None:
-    """`bots` has each one's version and language."""
+    """`bots` has each one's version and language, and `owners` the account of any that has another name."""
     job = insert_into(connection, jobs).values(tournament=tournament, run=run.decode(), whole=whole)
     if connection.scalar(job.on_conflict_do_nothing().returning(jobs.c.tournament)):
         rows = [
-            {"bot": bot, "version": version, "language": language}
+            {"bot": bot, "version": version, "language": language, "owner": (owners or {}).get(bot)}
             for bot, (version, language) in bots.items()
         ]
         same = {"tournament": tournament, "at": now(connection), "tries": 0}
@@ -45,8 +46,11 @@ def is_whole(connection: Connection, tournament: str) -> bool:
     return bool(connection.scalar(select(jobs.c.whole).where(jobs.c.tournament == tournament)))
 
 
-def version_of(connection: Connection, tournament: str, bot: str) -> str | None:
-    return connection.scalars(select(seats.c.version).filter_by(tournament=tournament, bot=bot)).first()
+def hand_in_of(connection: Connection, tournament: str, bot: str) -> tuple[str, str]:
+    """The account and the version that play in a seat. The version is empty if none does."""
+    query = select(seats.c.owner, seats.c.version).filter_by(tournament=tournament, bot=bot)
+    owner, version = connection.execute(query).first() or (None, None)
+    return owner or bot, version or ""
 
 
 def run_of(connection: Connection, tournament: str) -> str | None:

@@ -49,7 +49,12 @@ class Access:
         return await self._logins.check(request.headers.get("authorization", ""), address_of_client(request))
 
     async def require_organiser(self, request: Request) -> None:
-        login = await self.login(request)
+        """By her session, or else by her token."""
+        login = await self.signed_in(request)
+        if login and login.is_organiser:
+            self.check_origin(request, needed=request.method != "GET")
+        else:
+            login = await self.login(request) or login
         if login is None or not login.is_organiser:
             raise (ForbiddenError if login else LoginError)(
                 "this needs the organiser's token: put organiser:TOKEN@ in the arena's URL. "

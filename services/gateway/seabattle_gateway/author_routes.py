@@ -21,10 +21,7 @@ from seabattle_store.database import Database
 from seabattle_store.versions import Version
 
 from .access import Access
-from .bodies import read_bytes
-
-_BYTES = {"schema": {"type": "string", "format": "binary"}}
-_SIGNED_IN: dict[str, Any] = {"security": [{"bot": []}]}
+from .bodies import BYTES, SIGNED_IN, TAKES_BYTES, read_bytes
 
 
 class _Uploads:
@@ -54,7 +51,7 @@ class _Uploads:
 def author_routes(database: Database, access: Access, policy: Policy) -> APIRouter:
     routes = APIRouter(prefix="/api", tags=["hand-ins"], responses=problems(503))
     uploads, refusals = _Uploads(), problems(401, 403, 404, 409, 429)
-    own: dict[str, Any] = {"openapi_extra": _SIGNED_IN, "dependencies": [Depends(access.require_author)]}
+    own: dict[str, Any] = {"openapi_extra": SIGNED_IN, "dependencies": [Depends(access.require_author)]}
 
     async def check_login(request: Request) -> None:
         await access.login(request)
@@ -70,7 +67,7 @@ def author_routes(database: Database, access: Access, policy: Policy) -> APIRout
         "/bots/{name}/versions",
         response_model=Version,
         responses=refusals,
-        openapi_extra=_SIGNED_IN | {"requestBody": {"content": {"application/octet-stream": _BYTES}}},
+        openapi_extra=SIGNED_IN | TAKES_BYTES,
     )
     async def submit(
         name: str,
@@ -86,7 +83,15 @@ def author_routes(database: Database, access: Access, policy: Policy) -> APIRout
         with uploads.turn_of(login):
             most = ONE_BOT.archive_bytes
             data = await read_bytes(request, most, too_large(repr(filename[:100]), most))
-            made = await hand_ins.submit(database, name, filename, data, uploads.unpacking, go_back=go_back)
+            made = await hand_ins.submit(
+                database,
+                name,
+                filename,
+                data,
+                uploads.unpacking,
+                go_back=go_back,
+                by_organiser=login.is_organiser,
+            )
             return as_json(made)
 
     @routes.get("/bots/{name}/versions", response_model=Versions, responses=refusals, **own)
@@ -100,14 +105,16 @@ def author_routes(database: Database, access: Access, policy: Policy) -> APIRout
         return as_json(await database.read(hand_ins.find, name, version))
 
     @routes.post("/bots/{name}/versions/{version}/choose", response_model=Version, responses=refusals, **own)
-    async def choose(name: str, version: str) -> Response:
+    async def choose(
+        name: str, version: str, login: Annotated[Login, Depends(access.require_author)]
+    ) -> Response:
         """Makes an accepted version the one that plays."""
-        return as_json(await database.write(hand_ins.choose, name, version))
+        return as_json(await database.write(hand_ins.choose, name, version, by_organiser=login.is_organiser))
 
     @routes.get(
         "/bots/{name}/versions/{version}/files",
         response_class=Response,
-        responses=refusals | {200: {"description": "A zip", "content": {"application/zip": _BYTES}}},
+        responses=refusals | {200: {"description": "A zip", "content": {"application/zip": BYTES}}},
         **own,
     )
     async def files(name: str, version: str) -> Response:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
-from pydantic import TypeAdapter
 
 from seabattle_organiser import challenges
 from seabattle_organiser.challenges import Challenge
@@ -15,7 +14,7 @@ from seabattle_service.responses import address_of_client, as_json, problems
 from seabattle_store.database import Database
 
 from .access import Access
-from .bodies import read_body
+from .bodies import read_body, takes
 from .broker_link import BrokerLink
 from .pacing import Pacing
 
@@ -58,9 +57,6 @@ def guest_routes(
     routes = APIRouter(prefix="/api", tags=["play"], responses=problems(503))
     rivals = _RecentRivals(database, broker)
     write: dict[str, Any] = {"response_model": Challenge, "responses": problems(401, 403, 404, 409, 429)}
-    takes = {
-        "requestBody": {"content": {"application/json": {"schema": TypeAdapter(NewChallenge).json_schema()}}}
-    }
 
     def starter(request: Request) -> str:
         guest = access.require_guest(request)
@@ -88,7 +84,7 @@ def guest_routes(
         guest = access.guest(request)
         return as_json(Challenges(await database.read(challenges.unfinished, guest) if guest else []))
 
-    @routes.post("/challenges", openapi_extra=takes, **write)
+    @routes.post("/challenges", openapi_extra=takes(NewChallenge), **write)
     async def create(request: Request) -> Response:
         """Starts a game against a bot, or makes an invitation for a friend."""
         guest, wanted = starter(request), await read_body(request, NewChallenge, _BODY_BYTES)

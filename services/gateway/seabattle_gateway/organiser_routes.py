@@ -4,13 +4,14 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Path, Request, Response
 
-from seabattle_errors import ConflictError, InputError
+from seabattle_errors import InputError
 from seabattle_formats.roster import Student
 from seabattle_organiser.api_forms import BotNames, NewBot, Submission
 from seabattle_organiser.direct import DirectArena
 from seabattle_organiser.hosting import DirectHosting
 from seabattle_organiser.maintenance import await_services
 from seabattle_organiser.saved_runs import Run
+from seabattle_organiser.served import Served
 from seabattle_protocol import limits, names
 from seabattle_protocol.requests import read_request
 from seabattle_service.responses import as_json
@@ -45,20 +46,12 @@ def organiser_routes(arena: DirectArena, partition: int, access: Access) -> APIR
     routes = APIRouter(
         prefix="/api/arena", include_in_schema=False, dependencies=[Depends(access.require_organiser)]
     )
-    hosting = DirectHosting(arena.database)
-
-    def check_partition(wanted: int | None) -> None:
-        if wanted not in (None, partition):
-            raise ConflictError(
-                "a command on the arena's own machine started this tournament, with services of its own; "
-                "run this there, without --arena"
-            )
+    hosting, served = DirectHosting(arena.database), Served(arena, partition)
 
     @routes.get("/services")
     async def services(adopting: int | None = None) -> Response:
-        check_partition(adopting)
-        if not arena.embedded:  # Or they are in this very process.
-            await await_services(arena.database, "referee", "director")
+        served.check_partition(adopting)
+        await served.await_services()
         return as_json(partition)
 
     @routes.get("/bots")
@@ -84,6 +77,10 @@ def organiser_routes(arena: DirectArena, partition: int, access: Access) -> APIR
         await arena.registry.describe(await read_body(request, list[Student], _SUBMISSION_BYTES))
         return as_json(None)
 
+    @routes.get("/seeding/{ladder}")
+    async def ladder_order(ladder: Id) -> Response:
+        return as_json(await arena.contest.ladder_order(ladder))
+
     @routes.post("/playable")
     async def check_workers(request: Request) -> Response:
         await arena.check_workers(await read_body(request, dict[str, str], _SUBMISSION_BYTES))
@@ -98,7 +95,7 @@ def organiser_routes(arena: DirectArena, partition: int, access: Access) -> APIR
         sent = await read_body(request, Submission, _SUBMISSION_BYTES)
         commands = [read_request(id, bytes(body).decode(errors="replace")) for body in sent.requests]
         if stream := (await arena.database.read(log.find, [id])).get(id):
-            check_partition(stream.partition)
+            served.check_partition(stream.partition)
         if sent.job:
             _check_job(sent.job)
             await await_services(arena.database, "worker")

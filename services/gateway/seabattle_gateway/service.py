@@ -17,6 +17,7 @@ from seabattle_store.database import StoreError
 from .access import Access
 from .author_routes import author_routes
 from .broker_link import BrokerLink
+from .contest_routes import contest_routes
 from .guest_routes import guest_routes
 from .organiser_routes import organiser_routes
 from .pacing import Pacing
@@ -78,4 +79,5 @@ class Gateway(Service):
             worker_routes(self._arena.database, self._access, self._policy),
             reading_routes(self._arena, self._access),
             organiser_routes(self._arena, self._partition, self._access),
+            contest_routes(self._arena, self._partition, self._access),
         ]

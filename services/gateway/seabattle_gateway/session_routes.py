@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 
 from fastapi import APIRouter, Request, Response
-from pydantic import TypeAdapter
 
 from seabattle_accounts.logins import Login
 from seabattle_service.responses import as_json, problems
 
 from .access import Access
-from .bodies import read_body
+from .bodies import read_body, takes
 
 _BODY_BYTES = 2048
 
@@ -36,14 +35,13 @@ def _shown(login: Login | None) -> Response:
 
 def session_routes(access: Access) -> APIRouter:
     routes = APIRouter(prefix="/api/session", tags=["hand-ins"], responses=problems(503))
-    takes = {"requestBody": {"content": {"application/json": {"schema": TypeAdapter(SignIn).json_schema()}}}}
 
     @routes.get("", response_model=SignedIn)
     async def show(request: Request) -> Response:
         """Who this browser is signed in as."""
         return _shown(await access.signed_in(request))
 
-    @routes.post("", response_model=SignedIn, responses=problems(401, 403, 429), openapi_extra=takes)
+    @routes.post("", response_model=SignedIn, responses=problems(401, 403, 429), openapi_extra=takes(SignIn))
     async def sign_in(request: Request) -> Response:
         """Sets a cookie that stands for the password in hand-ins' routes. It needs the page's `Origin`."""
         access.check_origin(request, needed=True)

@@ -35,6 +35,12 @@ def version_of(files: Files) -> str:
     return hashlib.sha256("".join(lines).encode()).hexdigest()
 
 
+def fingerprint_of(files: Files) -> str:
+    """The same for the same work, though its files are renamed or moved, or have another report."""
+    work = [data for path, data in files.items() if not is_write_up(path)] or files.values()
+    return hashlib.sha256(b"".join(sorted(hashlib.sha256(data).digest() for data in work))).hexdigest()
+
+
 def _checked(files: Files) -> Files:
     return gathered("the hand-in", members_of(files), ONE_BOT)
 

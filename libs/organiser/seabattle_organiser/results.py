@@ -1,0 +1,56 @@
+"""How each account did on a ladder and in a tournament."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+
+from seabattle_competition.tournament import Tournament
+from seabattle_errors import ConflictError
+from seabattle_readmodel.ladders import ladder_report
+
+
+@dataclass
+class LadderResult:
+    """`number` is that of the version which is rated."""
+
+    rank: int | None
+    number: int | None
+    elo: float | None
+    low: float | None
+    high: float | None
+    games: int
+
+
+@dataclass
+class Placing:
+    place: int
+    points: float
+    withdrawn: bool
+
+
+def ladder_results(connection: Connection, ladder: str) -> dict[str, LadderResult]:
+    """By account."""
+    return {
+        row.account: LadderResult(row.rank, row.number, row.elo, row.low, row.high, row.games)
+        for row in ladder_report(connection, ladder).standings
+        if row.account
+    }
+
+
+def ladder_order(connection: Connection, ladder: str) -> list[str]:
+    """Those that have a rating, best first: `@NAME` for an account, and a built-in by its name."""
+    rated = (row for row in ladder_report(connection, ladder).standings if row.elo is not None)
+    return [f"@{row.account}" if row.account else row.bot for row in rated]
+
+
+def placings(tournament: Tournament) -> dict[str, Placing]:
+    """By account. A built-in or a program of the organiser's is none, whatever its name."""
+    if not tournament.over:
+        raise ConflictError(f"{tournament.id} is {tournament.status}, so its places are not final")
+    accounts = {player.name for player in tournament.setup.players if player.version or not player.local}
+    records = tournament.scoreboard.records
+    return {
+        one.bot: Placing(one.rank, records[one.bot].half_points / 2, one.bot in tournament.withdrawn)
+        for one in tournament.ranking()
+        if one.bot in accounts
+    }
