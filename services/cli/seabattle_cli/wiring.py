@@ -91,11 +91,15 @@ class WiredArena(DirectArena):
     def registry(self) -> Registry:
         return Registry(self.database, self.change_user)
 
+    @property
+    def web_address(self) -> str:
+        url = self.settings.api_url or last_url(self.home) or f"http://127.0.0.1:{USUAL_PORT}"
+        return ArenaAddress(url).base
+
     def bot_url(self, name: str, password: str) -> str:
         if not self.embedded:
             return self.management.bot_url(name, password, public=True)
-        url = self.settings.api_url or last_url(self.home) or f"http://127.0.0.1:{USUAL_PORT}"
-        return ArenaAddress(url).url("http", f"{name}:{password}")
+        return ArenaAddress(self.web_address).url("http", f"{name}:{password}")
 
     def warn(self, text: str) -> None:
         warn(text)

@@ -1,4 +1,4 @@
-"""`bot submit`, `versions`, `choose`, `download` and `toolchains`."""
+"""`bot submit`, `versions`, `choose`, `download`, `trial` and `toolchains`."""
 
 import os
 import sys
@@ -7,17 +7,24 @@ from contextlib import aclosing, asynccontextmanager
 from pathlib import Path
 
 from seabattle_bus.address import ArenaAddress, is_web_url
+from seabattle_competition.report import report_of
 from seabattle_errors import InputError
 from seabattle_organiser import class_hand_ins
 from seabattle_organiser.api_client import ApiClient
 from seabattle_organiser.hand_in_client import HandInClient, read_upload
+from seabattle_organiser.hand_ins import Versions
+from seabattle_organiser.runs import follow
+from seabattle_organiser.trials import NewTrial
 from seabattle_protocol import names
 
 from ..arenas import gateway_address
 from ..remote_wiring import open_remote
 from ..settings import read_settings
 from ..views import hand_ins as view
+from ..views import reports
+from ..views.contest import desk_in_words
 from ..views.output import print_json
+from ..views.progress import progress_bar
 
 
 def _address(account: str | None) -> ArenaAddress:
@@ -55,7 +62,8 @@ async def submit(path: Path, account: str | None, *, as_json: bool) -> bool:
             print_json(version)
         else:
             follower.show(version)
-            view.show_verdict(version, next((one for one in await client.versions(bot) if one.chosen), None))
+            kept = (await client.versions(bot)).versions
+            view.show_verdict(version, next((one for one in kept if one.chosen), None))
     return version.status == "accepted"
 
 
@@ -79,13 +87,16 @@ async def submit_class(path: Path, account: str | None, *, as_json: bool) -> boo
 async def versions(account: str | None, wanted: str | None, *, as_json: bool) -> None:
     bot = _account(account)
     async with _client(_address(account)) as client:
-        found = [await client.find(bot, wanted)] if wanted else await client.versions(bot)
+        found = Versions([await client.find(bot, wanted)]) if wanted else await client.versions(bot)
     if as_json:
-        print_json(found[0] if wanted else {"versions": found})
-    elif not found:
-        print(f"{bot} has handed nothing in.", file=sys.stderr)
+        print_json(found.versions[0] if wanted else found)
+        return
+    if found.versions:
+        view.show_versions(found.versions, with_logs=bool(wanted))
     else:
-        view.show_versions(found, with_logs=bool(wanted))
+        print(f"{bot} has handed nothing in.", file=sys.stderr)
+    if found.desk and found.desk.deadline:
+        print(f"\n{desk_in_words(found.desk, bot)}")
 
 
 async def choose(account: str | None, wanted: str, *, as_json: bool) -> None:
@@ -105,6 +116,18 @@ async def download(account: str | None, wanted: str, file: Path | None) -> None:
         raise InputError(f"{file} exists already; name another file")
     file.write_bytes(data)
     print(f"Wrote {file}")
+
+
+async def trial(account: str | None, wanted: NewTrial, *, as_json: bool) -> None:
+    bot, address = _account(account), _address(account)
+    async with _client(address) as client:
+        begun = await client.start_trial(bot, wanted)
+    async with open_remote(read_settings(), address) as arena:
+        with progress_bar(begun.id, quiet=as_json) as watch:
+            played = await follow(arena, begun.id, watch)
+    reports.show(report_of(played), as_json=as_json)
+    if not as_json:
+        print(f"\nTo watch its games: {address.base}/#/tournaments/{begun.id}")
 
 
 async def toolchains(*, as_json: bool) -> None:

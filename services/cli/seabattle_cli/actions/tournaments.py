@@ -16,9 +16,10 @@ from seabattle_organiser import tournaments
 from seabattle_organiser.files import read_rules
 from seabattle_organiser.forecast import forecast
 from seabattle_organiser.lineup import BrokenBotsError
-from seabattle_organiser.plans import read_tournament, setup_of
+from seabattle_organiser.plans import TournamentFile, read_tournament, setup_of
 from seabattle_organiser.runs import TournamentRun
 from seabattle_organiser.saved_runs import Run, new_run
+from seabattle_organiser.seeding import seeded
 from seabattle_readmodel.histories import find_tournament
 from seabattle_runner.entrants import entrant_of, with_unique_names
 
@@ -48,8 +49,10 @@ async def match(
     await _start(chosen, setup, {}, as_json=as_json, throwaway=True)
 
 
-async def run(file: Path, seed: str | None, capacity: int | None, *, sandboxed: bool, as_json: bool) -> None:
-    entered = read_tournament(file, sandboxed=sandboxed)
+async def run(
+    file: Path, seed: str | None, capacity: int | None, ladder: str | None, *, sandboxed: bool, as_json: bool
+) -> None:
+    entered = await _entered_in(file, ladder, sandboxed=sandboxed)
     chosen = new_run(
         file.stem,
         entered.entrants,
@@ -66,6 +69,14 @@ async def run(file: Path, seed: str | None, capacity: int | None, *, sandboxed: 
             forfeit=entered.forfeits_broken,
             hand_ins_only=entered.hand_ins_only,
         )
+
+
+async def _entered_in(file: Path, ladder: str | None, *, sandboxed: bool) -> TournamentFile:
+    entered = read_tournament(file, sandboxed=sandboxed)
+    if ladder is None:
+        return entered
+    async with chosen_arena() as arena:
+        return await seeded(arena, entered, ladder)
 
 
 @contextmanager
@@ -130,8 +141,8 @@ def _conclude(ending: _Ending, *, as_json: bool) -> None:
         raise asyncio.CancelledError
 
 
-async def check(file: Path, *, sandboxed: bool, as_json: bool) -> None:
-    entered = read_tournament(file, sandboxed=sandboxed)
+async def check(file: Path, ladder: str | None, *, sandboxed: bool, as_json: bool) -> None:
+    entered = await _entered_in(file, ladder, sandboxed=sandboxed)
     async with chosen_arena() as arena:
         with _suggesting_forfeit(file):
             found = await forecast(arena, entered)

@@ -64,6 +64,30 @@ def download(
     run_async(hand_ins.download(account, version, file))
 
 
+def trial(
+    rival: Annotated[
+        str, Argument(metavar="RIVAL", help="random, hunter, admiral, @NAME, or a version of your own.")
+    ],
+    version: Annotated[
+        str | None, Option("--version", metavar="VERSION", help="Your side; the one that plays unless set.")
+    ] = None,
+    rules: Annotated[
+        str, Option(metavar="R", help="A preset, with any options (salvo:shots=3).")
+    ] = "traditional",
+    games: Annotated[int, Option(metavar="N")] = 10,
+    account: Account = None,
+    as_json: Json = False,
+    _: ArenaUrl = None,
+) -> None:
+    """Play an unrated match of your hand-in on the arena, and wait for its result."""
+    from seabattle_organiser.trials import NewTrial
+
+    from ..actions import hand_ins
+    from ..runtime import run_async
+
+    run_async(hand_ins.trial(account, NewTrial(rival, version, rules, games), as_json=as_json))
+
+
 def toolchains(as_json: Json = False, _: ArenaUrl = None) -> None:
     """Show the languages, Python packages and limits that an arena has for hand-ins."""
     from ..actions import hand_ins

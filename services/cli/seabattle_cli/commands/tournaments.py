@@ -23,6 +23,10 @@ from .options import (
 _MATCH_GAMES = 100
 _SPRT_GAMES = 100_000
 
+SeedFrom = Annotated[
+    str | None, Option(metavar="LADDER", help="Seed the bots in this ladder's order, and not in the file's.")
+]
+
 app = group("Run tournaments, and see their results.")
 
 
@@ -79,6 +83,7 @@ def run(
     file: Path,
     seed: Seed = None,
     capacity: Capacity = None,
+    seed_from: SeedFrom = None,
     sandboxed: Sandboxed = False,
     as_json: Json = False,
     _: ArenaUrl = None,
@@ -87,16 +92,22 @@ def run(
     from ..actions import tournaments
     from ..runtime import run_async
 
-    run_async(tournaments.run(file, seed, capacity, sandboxed=sandboxed, as_json=as_json))
+    run_async(tournaments.run(file, seed, capacity, seed_from, sandboxed=sandboxed, as_json=as_json))
 
 
 @app.command()
-def check(file: Path, sandboxed: Sandboxed = False, as_json: Json = False, _: ArenaUrl = None) -> None:
+def check(
+    file: Path,
+    seed_from: SeedFrom = None,
+    sandboxed: Sandboxed = False,
+    as_json: Json = False,
+    _: ArenaUrl = None,
+) -> None:
     """Check a file and its bots, and say how long it would take."""
     from ..actions import tournaments
     from ..runtime import run_async
 
-    run_async(tournaments.check(file, sandboxed=sandboxed, as_json=as_json))
+    run_async(tournaments.check(file, seed_from, sandboxed=sandboxed, as_json=as_json))
 
 
 @app.command("list")

@@ -1,7 +1,5 @@
 """Tables for people, and JSON and CSV for programs. Users' text stays text in each."""
 
-import csv
-import io
 import sys
 from collections.abc import Iterable, Sequence
 from datetime import datetime
@@ -12,6 +10,8 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
+
+from seabattle_formats.spreadsheets import csv_of
 
 
 def print_json(value: Any) -> None:
@@ -39,20 +39,7 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
 
 def print_csv(rows: Iterable[Sequence[object]]) -> None:
-    text = io.StringIO()
-    csv.writer(text).writerows(map(_inert, row) for row in rows)
-    # Without the mark a spreadsheet reads other scripts as the machine's own code page.
-    sys.stdout.buffer.write(text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig"))
-
-
-def _inert(value: object) -> object:
-    if not isinstance(value, str):
-        return value
-    # A spreadsheet that splits on semicolons would start a new cell, and so a formula, after one.
-    first, *rest = (
-        f"'{part}" if part.lstrip().startswith(tuple("=+-@＝＋－＠")) else part for part in value.split(";")
-    )
-    return ";".join([first, *rest])
+    sys.stdout.buffer.write(csv_of(rows))
 
 
 def moment(unix_ms: int) -> str:
