@@ -1,4 +1,4 @@
-"""The checks that games and tournaments share: order, hashes, commitments and the receipt."""
+"""The checks that games, tournaments and ladders share: order, hashes, commitments and the receipt."""
 
 from typing import Any
 
@@ -27,11 +27,12 @@ class Chain:
         self.seq, self.hash = seq, claimed
 
     def signer(self, receipt: dict[str, Any]) -> str:
-        key, signature = receipt.get("key"), receipt.get("signature")
         if receipt.get("hash") != self.hash:
             raise Flaw("the receipt is not for the last event's hash")
-        if not (
-            isinstance(key, str) and isinstance(signature, str) and signature_holds(key, self.hash, signature)
-        ):
-            raise Flaw("the receipt's signature does not hold")
-        return bytes.fromhex(key).hex()
+        return signer_of(self.hash, receipt.get("key"), receipt.get("signature"), "the receipt's")
+
+
+def signer_of(signed: str, key: object, signature: object, whose: str) -> str:
+    if not (isinstance(key, str) and isinstance(signature, str) and signature_holds(key, signed, signature)):
+        raise Flaw(f"{whose} signature does not hold")
+    return bytes.fromhex(key).hex()

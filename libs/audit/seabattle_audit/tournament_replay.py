@@ -27,6 +27,7 @@ from seabattle_competition.events import (
     TournamentResumed,
     TournamentStarted,
 )
+from seabattle_competition.ladder.plan import match_score
 from seabattle_competition.tournament import Tournament
 from seabattle_competition.transitions import evolve
 from seabattle_errors import InputError
@@ -35,6 +36,7 @@ from seabattle_protocol.tournament_stream import TOURNAMENT_EVENTS, game_setup, 
 
 from .errors import Flaw
 from .game_replay import Played
+from .ladder_replay import PlayedMatch
 
 
 class TournamentReplay:
@@ -52,6 +54,11 @@ class TournamentReplay:
     @property
     def is_over(self) -> bool:
         return self._tournament.over
+
+    def as_match(self, last_hash: str) -> PlayedMatch | None:
+        """None unless it says that it is a ladder's."""
+        setup = self._tournament.setup
+        return None if setup.ladder is None else PlayedMatch(setup, last_hash, match_score(self._tournament))
 
     def take(self, entry: Entry) -> tuple[str, Played] | None:
         """The game that the event records, if it records one."""

@@ -4,31 +4,43 @@ import codecs
 import io
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeAlias
 
 import msgspec
 
+from seabattle_competition.ladder.plan import ladder_and_number
+from seabattle_competition.ladder.table import LadderReport
 from seabattle_protocol import names
 from seabattle_protocol.codec import EventError
 from seabattle_protocol.entries import Entry
 from seabattle_protocol.lines import LineError, read_line
 
-from .chain import Chain
+from .chain import Chain, signer_of
 from .errors import AuditError, Flaw
 from .game_replay import GameReplay, Played
+from .ladder_replay import LadderReplay, PlayedMatch
 from .tournament_replay import TournamentReplay
 
 # The first and last events of a tournament of 1,024 bots are the longest.
 LINE_BYTES = 2 * 1024 * 1024
+_Replay: TypeAlias = GameReplay | TournamentReplay | LadderReplay
+_REPLAYS: dict[str, type[_Replay]] = {
+    "game": GameReplay,
+    "tournament": TournamentReplay,
+    "ladder": LadderReplay,
+}
 _object = msgspec.json.Decoder(dict[str, Any])
 
 
 @dataclass
 class Verified:
+    """A ladder's matches are not among the `tournaments`, unless the file lacks their ladder."""
+
     games: int = 0
     moves: int = 0
     tournaments: list[str] = field(default_factory=list)
     keys: list[str] = field(default_factory=list)
+    ladders: list[LadderReport] = field(default_factory=list)
 
 
 def verify(export: BinaryIO, keys: Collection[str] = ()) -> Verified:
@@ -56,10 +68,13 @@ class _Audit:
     def __init__(self, trusted: set[str]) -> None:
         self._trusted = trusted
         self._verified = Verified()
-        self._open: dict[tuple[str, str], tuple[Chain, GameReplay | TournamentReplay]] = {}
-        # In our own exports each game is next to its record, so these two stay all but empty.
+        self._open: dict[tuple[str, str], tuple[Chain, _Replay]] = {}
+        self._closed: set[str] = set()  # Tournaments and ladders.
+        # In our own exports each game or match is next to its record, so these four stay all but empty.
         self._played: dict[str, Played] = {}
         self._recorded: dict[str, Played] = {}
+        self._played_matches: dict[str, PlayedMatch] = {}
+        self._recorded_matches: dict[str, PlayedMatch] = {}
         self._line = 0
         self._place: tuple[str, str | None] = ("game", None)
         self._seq: int | None = None
@@ -82,7 +97,7 @@ class _Audit:
         return AuditError(problem, line=self._line, kind=self._place[0], stream=self._place[1], seq=self._seq)
 
     def _take(self, line: bytes, fields: dict[str, Any]) -> None:
-        kind = "game" if "game" in fields else "tournament"
+        kind = next((kind for kind in _REPLAYS if kind in fields), "tournament")
         stream, seq = fields.get(kind), fields.get("seq")
         if (kind, stream) != self._place and not (
             isinstance(stream, str) and names.STREAM_ID.fullmatch(stream)
@@ -90,29 +105,34 @@ class _Audit:
             stream = None
         self._place, self._seq = (kind, stream), seq if type(seq) is int else None
         if stream is None or not isinstance(fields.get("type"), str):
-            raise Flaw("this is not an event or a receipt: it needs a type, and a game's or tournament's id")
+            raise Flaw("this is not an event or a receipt: it needs a type, and an id such as a game's")
         chain, checker = self._open.get((kind, stream)) or (Chain(), None)
         if fields["type"] == "receipt":
             self._seq = chain.seq
             if checker is None or not checker.is_over:
                 raise Flaw(f"the receipt does not follow the end of its {kind}")
-            self._close(kind, stream, chain.signer(fields))
+            self._admit(chain.signer(fields))
+            self._close(kind, stream)
             return
+        previous = chain.hash
         chain.extend(fields)
         version = fields.get("version")
         entry = Entry(stream, chain.seq, fields["type"], line, version if type(version) is int else 1)
         if checker is None:
-            self._open[kind, stream] = (
-                chain,
-                GameReplay(entry) if kind == "game" else TournamentReplay(entry),
-            )
+            self._open[kind, stream] = chain, _REPLAYS[kind](entry)
         elif isinstance(checker, GameReplay):
             checker.take(entry, fields)
+        elif isinstance(checker, LadderReplay):
+            if match := checker.take(entry):
+                self._recorded_matches[match[0]] = match[1]
+                self._compare_match(match[0])
+            if signed := checker.signature:
+                self._admit(signer_of(previous, signed.key, signed.signature, "its"))
         elif recorded := checker.take(entry):
             self._recorded[recorded[0]] = recorded[1]
             self._compare(recorded[0])
 
-    def _close(self, kind: str, stream: str, key: str) -> None:
+    def _admit(self, key: str) -> None:
         verified = self._verified
         if self._trusted and key not in self._trusted:
             raise Flaw(f"it is signed by the key {key}, which is not one that you gave")
@@ -120,16 +140,31 @@ class _Audit:
             if verified.keys and not self._trusted:
                 raise Flaw(f"mixed keys: this is signed by {key}, and what came before by {verified.keys[0]}")
             verified.keys.append(key)
-        if stream in self._played or stream in verified.tournaments:
+
+    def _close(self, kind: str, stream: str) -> None:
+        if stream in self._played or stream in self._closed:
             raise Flaw(f"the {kind} is in the file twice")
-        chain, checker = self._open.pop((kind, stream))
-        if isinstance(checker, TournamentReplay):
-            verified.tournaments.append(stream)
+        verified, (chain, checker) = self._verified, self._open.pop((kind, stream))
+        if isinstance(checker, GameReplay):
+            verified.games += 1
+            verified.moves += checker.moves
+            self._played[stream] = checker.played(chain.hash)
+            self._compare(stream)
             return
-        verified.games += 1
-        verified.moves += checker.moves
-        self._played[stream] = checker.played(chain.hash)
-        self._compare(stream)
+        self._closed.add(stream)
+        if isinstance(checker, LadderReplay):
+            verified.ladders.append(checker.report())
+        elif match := checker.as_match(chain.hash):
+            self._played_matches[stream] = match
+            self._compare_match(stream)
+        else:
+            verified.tournaments.append(stream)
+
+    def _compare_match(self, match: str) -> None:
+        if match in self._played_matches and match in self._recorded_matches:
+            found, due = self._played_matches.pop(match), self._recorded_matches.pop(match)
+            if differing := [name for name in found._fields if getattr(found, name) != getattr(due, name)]:
+                raise Flaw(f"match {match} is not the one that the ladder recorded: see its {differing[0]}")
 
     def _compare(self, game: str) -> None:
         if game in self._played and game in self._recorded:
@@ -141,16 +176,32 @@ class _Audit:
                 raise Flaw(f"game {game} is not the one that the tournament recorded: see its {differing[0]}")
 
     def conclude(self) -> Verified:
+        # A ladder that is still open holds as far as its last signature.
+        for (kind, stream), (_, checker) in list(self._open.items()):
+            if isinstance(checker, LadderReplay) and checker.signature and stream not in self._closed:
+                self._close(kind, stream)
         for (kind, stream), (chain, checker) in reversed(self._open.items()):
             problem = "the receipt is missing" if checker.is_over else f"the {kind} is cut off before its end"
             raise AuditError(problem, line=0, kind=kind, stream=stream, seq=chain.seq)
         for game in self._recorded:
             raise AuditError("the tournament records this game, but the file lacks it", line=0, stream=game)
         for game in self._played:
-            if names.tournament_of(game) in self._verified.tournaments:
+            if names.tournament_of(game) in self._closed:
                 raise AuditError(
                     "the game is there twice, or its tournament has no record of it", line=0, stream=game
                 )
+        self._conclude_matches()
         if not self._verified.keys:
             raise AuditError("the file holds no game", line=0)
         return self._verified
+
+    def _conclude_matches(self) -> None:
+        for match in self._recorded_matches:
+            problem = "the ladder records this match, but the file lacks it"
+            raise AuditError(problem, line=0, kind="tournament", stream=match)
+        for match in self._played_matches:
+            if ladder_and_number(match)[0] in self._closed:
+                raise AuditError(
+                    "its ladder has no record of this match", line=0, kind="tournament", stream=match
+                )
+            self._verified.tournaments.append(match)

@@ -42,6 +42,7 @@ class TournamentStarted(_Event, frozen=True, tag="tournament_started"):
     bye: Bye | None = None  # A Swiss bye's share of the points. Full unless set.
     edition: Edition = 1
     rated: bool = True  # Whether its games count in records and ratings over all history.
+    ladder: str | None = None  # The one whose match this is.
 
 
 class RoundPaired(_Event, frozen=True, tag="round_paired"):

@@ -4,14 +4,18 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from .elo import Z95, Score
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 Meetings: TypeAlias = Mapping[tuple[str, str], Score]
 
 USUAL_ANCHOR = "hunter"
-_ELO = 400 / math.log(10)
+ELO_A_LOGIT = 400 / math.log(10)
 
 
 @dataclass
@@ -21,6 +25,11 @@ class Rating:
     elo: float
     low: float | None
     high: float | None
+
+
+class Fit(NamedTuple):
+    ratings: dict[str, Rating]
+    covariance: "NDArray[np.float64]"  # In Elo squared, in the order of `ratings`.
 
 
 def choose_anchor(meetings: Meetings, wanted: str | None = None) -> str | None:
@@ -37,6 +46,10 @@ def choose_anchor(meetings: Meetings, wanted: str | None = None) -> str | None:
 
 def fit(meetings: Meetings, anchor: str) -> dict[str, Rating]:
     """`meetings` has each pair that played, once. A bot with no chain of games to the anchor is left out."""
+    return full_fit(meetings, anchor).ratings
+
+
+def full_fit(meetings: Meetings, anchor: str) -> Fit:
     took_from: defaultdict[str, list[str]] = defaultdict(list)
     gave_to: defaultdict[str, list[str]] = defaultdict(list)
     for (bot, rival), score in meetings.items():
@@ -46,14 +59,17 @@ def fit(meetings: Meetings, anchor: str) -> dict[str, Rating]:
                 gave_to[other].append(one)
     bots = [anchor, *sorted(_reached(anchor, took_from, gave_to) - {anchor})]
     has_ceiling, has_floor = _reached(anchor, took_from), _reached(anchor, gave_to)
-    return {
+    elos, covariance = _solve(meetings, bots)
+    reaches = (Z95 * covariance.diagonal() ** 0.5).tolist()
+    ratings = {
         bot: Rating(
             round(elo, 1) + 0.0,  # Never -0.0.
             round(elo - reach, 1) if bot in has_floor else None,
             round(elo + reach, 1) if bot in has_ceiling else None,
         )
-        for bot, (elo, reach) in zip(bots, _solve(meetings, bots), strict=True)
+        for bot, elo, reach in zip(bots, elos, reaches, strict=True)
     }
+    return Fit(ratings, covariance)
 
 
 def fit_groups(meetings: Meetings) -> dict[str, dict[str, Rating]]:
@@ -82,8 +98,8 @@ def _reached(start: str, *links: Mapping[str, list[str]]) -> set[str]:
     return reached
 
 
-def _solve(meetings: Meetings, bots: list[str]) -> list[tuple[float, float]]:
-    """Each bot's Elo above the first, and half its interval, by Newton's method."""
+def _solve(meetings: Meetings, bots: list[str]) -> tuple[list[float], "NDArray[np.float64]"]:
+    """Each bot's Elo above the first, and their covariance, by Newton's method."""
     import numpy as np  # A tenth of a second that most commands never need.
 
     place = {bot: index for index, bot in enumerate(bots)}
@@ -106,5 +122,6 @@ def _solve(meetings: Meetings, bots: list[str]) -> list[tuple[float, float]]:
         strengths[1:] += step / max(1, longest / 2)
         if longest < 1e-6:
             break
-    errors = np.concatenate(([0.0], np.sqrt(np.diag(np.linalg.inv(information)))))
-    return list(zip((strengths * _ELO).tolist(), (errors * _ELO * Z95).tolist(), strict=True))
+    covariance = np.zeros_like(points)
+    covariance[1:, 1:] = np.linalg.inv(information) * ELO_A_LOGIT**2
+    return (strengths * ELO_A_LOGIT).tolist(), covariance

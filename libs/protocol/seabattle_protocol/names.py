@@ -99,10 +99,10 @@ def rated_apart(name: str, *, local: bool) -> str:
     return f"{name}-{'local' if local else 'account'}"
 
 
-def check_name(name: str) -> None:
+def check_name(name: str, of: str = "bot") -> None:
     if not BOT_NAME.fullmatch(name):
         raise InputError(
-            f"{name[:50]!r} cannot be a bot's name: use 1 to 40 of a-z, 0-9, _ and -, "
+            f"{name[:50]!r} cannot be a {of}'s name: use 1 to 40 of a-z, 0-9, _ and -, "
             "starting with a letter or a digit"
         )
 

@@ -1,20 +1,21 @@
 """An organiser's command as it is stored for the director, and the outcome that its sender reads."""
 
 from collections.abc import Iterator
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import msgspec
 
 from seabattle_competition.commands import OrganiserAction, Start
 from seabattle_competition.events import TournamentStarted
 from seabattle_competition.plan import MAX_GAMES, PlanError
+from seabattle_engine import Ruleset
 from seabattle_engine.rules import check_ruleset
 from seabattle_errors import InputError
 
 from . import limits, names
 from .messages import encode
-from .tournament_stream import rulesets_of
 
+T = TypeVar("T")
 Request: TypeAlias = Start | OrganiserAction
 _decoder = msgspec.json.Decoder[TournamentStarted | OrganiserAction](TournamentStarted | OrganiserAction)
 
@@ -28,11 +29,11 @@ def request_body(request: Request) -> bytes:
     return encode(request.setup if isinstance(request, Start) else request)
 
 
-def read_request(tournament: str, body: str) -> Request:
-    """Raises `InputError`, whatever the body holds. What `decide` checks is not checked here."""
+def decode_request(decoder: msgspec.json.Decoder[T], body: str) -> tuple[T, list[Ruleset]]:
+    """With the rulesets that it has, if any."""
     try:
-        found = _decoder.decode(body)
-        rulesets = rulesets_of(found) if isinstance(found, TournamentStarted) else []
+        found = decoder.decode(body)
+        rulesets = [msgspec.convert(rules, Ruleset) for rules in getattr(found, "rules", ())]
         understood = msgspec.to_builtins(found) | (
             {"rules": msgspec.to_builtins(rulesets)} if rulesets else {}
         )
@@ -43,8 +44,16 @@ def read_request(tournament: str, body: str) -> Request:
         raise InputError(
             f"the director cannot read this request, which may be from a later release: {str(error)[:200]}"
         ) from None
+    return found, rulesets
+
+
+def read_request(tournament: str, body: str) -> Request:
+    """Raises `InputError`, whatever the body holds. What `decide` checks is not checked here."""
+    found, rulesets = decode_request(_decoder, body)
     if not isinstance(found, TournamentStarted):
         return found
+    if found.ladder is not None:
+        raise InputError("only the director starts a ladder's matches")
     if not names.STREAM_ID.fullmatch(f"{tournament}-{MAX_GAMES}"):
         raise InputError(f"{tournament[:100]!r} cannot be a tournament's id")
     for player in found.players:
@@ -58,7 +67,7 @@ def read_request(tournament: str, body: str) -> Request:
     return Start(found)
 
 
-def check_size(setup: TournamentStarted) -> None:
+def check_size(setup: msgspec.Struct) -> None:
     """Its first event must fit a line of an export, or it could never be verified."""
     if (size := len(encode(setup))) > limits.SETUP_BYTES:
         raise PlanError(

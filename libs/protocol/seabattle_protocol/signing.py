@@ -1,4 +1,4 @@
-"""Receipts: the arena's signature on the last hash of a game or a tournament."""
+"""Receipts: the arena's signature on the last hash of a game, a tournament or a ladder."""
 
 from typing import Literal
 
@@ -13,8 +13,11 @@ class Signer:
         self._private = Ed25519PrivateKey.from_private_bytes(seed)
         self.key = self._private.public_key().public_bytes_raw().hex()
 
-    def receipt(self, kind: Literal["game", "tournament"], stream: str, last_hash: str) -> bytes:
-        signature = self._private.sign(last_hash.encode()).hex()
+    def signature(self, last_hash: str) -> str:
+        return self._private.sign(last_hash.encode()).hex()
+
+    def receipt(self, kind: Literal["game", "tournament", "ladder"], stream: str, last_hash: str) -> bytes:
+        signature = self.signature(last_hash)
         return canonical(
             {"type": "receipt", kind: stream, "hash": last_hash, "key": self.key, "signature": signature}
         )

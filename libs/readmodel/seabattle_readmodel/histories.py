@@ -5,10 +5,11 @@ from collections.abc import AsyncIterator
 from seabattle_errors import NotFoundError
 from seabattle_protocol import names
 from seabattle_protocol.entries import Entry
+from seabattle_protocol.ladder_stream import FIRST_TYPE
 from seabattle_protocol.tournament_stream import TournamentStream
 from seabattle_store import log
 from seabattle_store.database import Database
-from seabattle_store.export import game_lines, tournament_lines
+from seabattle_store.export import game_lines, ladder_lines, tournament_lines
 from seabattle_store.tournaments import Pages, load_tournament
 
 
@@ -37,6 +38,7 @@ async def export(database: Database, stream: log.Stream) -> AsyncIterator[bytes]
     """As a spectator may see it."""
     if stream.is_game:
         yield game_lines(await find_game(database, stream.id))
-    else:
-        async for lines in tournament_lines(database, stream.id):
-            yield lines
+        return
+    (first,) = await database.read(log.page, stream.id, 0, 1)
+    async for lines in (ladder_lines if first.type == FIRST_TYPE else tournament_lines)(database, stream.id):
+        yield lines

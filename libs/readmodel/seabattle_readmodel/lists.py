@@ -96,11 +96,15 @@ def list_games(
 
 
 def list_tournaments(
-    connection: Connection, limit: int, after: str | None = None, status: str | None = None
+    connection: Connection,
+    limit: int,
+    after: str | None = None,
+    status: str | None = None,
+    ladder: str | None = None,
 ) -> TournamentPage:
-    """Without people's games, each of which is a tournament of its own."""
+    """People's games are tournaments too, and are left out. So are ladders' matches, unless one is named."""
     query = select(tournaments.c.id, tournaments.c.started_at, tournaments.c.summary).where(
-        tournaments.c.rated
+        tournaments.c.rated, tournaments.c.ladder == (ladder or "")
     )
     query = query.where(tournaments.c.status == status) if status else query
     rows, cursor = _page(connection, tournaments, [query], limit, after)

@@ -1,9 +1,12 @@
-"""A game's or a tournament's history as JSON Lines."""
+"""A game's, a tournament's or a ladder's history as JSON Lines."""
 
 from collections.abc import AsyncIterator, Sequence
 
 from seabattle_competition.events import GameRecorded
+from seabattle_competition.ladder.events import MatchRecorded
+from seabattle_competition.ladder.plan import match_id
 from seabattle_protocol.entries import Entry, is_over, visible
+from seabattle_protocol.ladder_stream import LADDER_EVENTS
 from seabattle_protocol.tournament_stream import TOURNAMENT_EVENTS
 
 from . import log
@@ -34,6 +37,17 @@ async def tournament_lines(database: Database, tournament: str) -> AsyncIterator
             if events >= _EVENTS_AT_ONCE or entry is entries[-1]:
                 yield await _with_games(database, part, games)
                 part, games, events = [], {}, 0
+
+
+async def ladder_lines(database: Database, ladder: str) -> AsyncIterator[bytes]:
+    """Each match, with its games, comes just before the event that records it."""
+    async for entries in log.pages(database, ladder, limit=_ENTRIES_AT_ONCE):
+        for entry in entries:
+            if entry.type == "match_recorded":
+                number = LADDER_EVENTS.expect(entry, MatchRecorded).number
+                async for lines in tournament_lines(database, match_id(ladder, number)):
+                    yield lines
+            yield entry.body + b"\n"
 
 
 async def _with_games(database: Database, entries: list[Entry], games: dict[int, str]) -> bytes:

@@ -137,6 +137,7 @@ seats = Table(
     Column("language", Name),
     _needed("at", BigInteger),
     _needed("tries", Integer),
+    Column("owner", Name),  # The account whose version it is, if the bot has another name.
 )
 
 # What each worker has said of its toolchains.
@@ -158,7 +159,44 @@ versions = Table(
     _needed("rules", Text),
     _needed("status"),
     _needed("log", Text),
+    Column("fingerprint", Name),  # A hash of its files that leaves their names out.
     Index("versions_by_status", "status"),
+)
+
+# Each time that a version was handed in or gone back to, which tells what played at a deadline.
+choices = Table(
+    "choices",
+    metadata,
+    _key("account"),
+    _key("rank", Integer),
+    _needed("version"),
+    _needed("at", BigInteger),
+    _needed("by_organiser", Boolean),
+)
+
+# Authors' unrated matches. Each is a tournament with the same id.
+trials = Table(
+    "trials",
+    metadata,
+    _key("id"),
+    _needed("account"),
+    _needed("at", BigInteger),
+    _needed("version", Integer),
+    _needed("rival"),
+    _needed("rules", Text),
+    _needed("games", Integer),
+    Index("trials_by_account", "account", "at"),
+)
+
+# What the organiser has set. It has one row at most.
+contest = Table(
+    "contest",
+    metadata,
+    _key("id", Integer),
+    Column("deadline", BigInteger),
+    Column("closed_at", BigInteger),
+    Column("sign_up_code", Name),
+    Column("sign_up_places", Integer),
 )
 
 # Their files as a zip. Apart, since SQLite writes a whole row again when any of it changes.
@@ -191,6 +229,16 @@ challenges = Table(
     *(Index(f"challenges_by_{column}", column) for column in ("at", "guest", "friend")),
 )
 
+# Each ladder's table. The director writes it with the events that it follows from.
+ladders = Table(
+    "ladders",
+    metadata,
+    _key("name"),
+    _needed("created_at", BigInteger),
+    _needed("summary", Text),
+    _needed("ratings", Text),
+)
+
 accounts = Table(
     "accounts",
     metadata,
@@ -202,6 +250,7 @@ accounts = Table(
     Column("lease", Name),  # Of the process that runs the bot, if that is one of ours.
     # From a roster, and for the organiser alone.
     *(Column(name, Text) for name in ("roster_id", "full_name", "email")),
+    Column("extension", BigInteger),  # Until then it may hand in, whatever the deadline.
 )
 
 keys = Table("keys", metadata, _key("key"), _needed("used_at", BigInteger))
@@ -244,7 +293,21 @@ tournaments = Table(
     _needed("summary", Text),
     _needed("report", Text),
     Column("rated", Boolean, nullable=False, server_default=true()),
+    Column("ladder", Name, nullable=False, server_default=""),  # Empty unless it is a ladder's match.
     Index("tournaments_by_start", "started_at", "id"),
+    Index("tournaments_by_ladder", "ladder", "started_at", "id"),
+)
+
+# What each version on a ladder has scored against each other one. A pair has a row for both sides.
+ladder_meetings = Table(
+    "ladder_meetings",
+    metadata,
+    _key("ladder"),
+    _key("entry", Integer),
+    _key("rival", Integer),
+    _needed("wins", BigInteger),
+    _needed("losses", BigInteger),
+    _needed("draws", BigInteger),
 )
 
 records = Table(

@@ -1,9 +1,10 @@
 """Which arena a command uses: the one that `--arena` names, or else this machine's."""
 
+import os
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 
-from seabattle_bus.address import ArenaAddress
+from seabattle_bus.address import ArenaAddress, is_web_url
 from seabattle_errors import InputError
 from seabattle_organiser.arena import Arena
 from seabattle_protocol import names
@@ -72,3 +73,24 @@ async def arena_of(tournament: str, *, to_play: bool) -> AsyncIterator[Arena]:
             chosen = served or chosen
     async with chosen as found:
         yield found
+
+
+def authors_address(account: str | None) -> ArenaAddress:
+    """An author who has only set her bot's URL means that arena and that account."""
+    settings, own = read_settings(), os.environ.get("SEABATTLE_BOT_URL", "")
+    if is_web_url(own) and not (account or settings.arena_url):
+        return ArenaAddress(own)
+    return gateway_address(settings)
+
+
+def authors_account(given: str | None) -> str:
+    """The one that --as names, or else the one in the arena's URL."""
+    if given:
+        return given.strip().lstrip("@").lower()
+    address = authors_address(None)
+    if not address.name:
+        raise InputError(f"the arena's URL needs your account, as in {address.url('http', 'NAME:PASSWORD')}")
+    # An account's password is shorter than a token.
+    if address.name == names.ORGANISER and names.VERSION.fullmatch(address.password.lower()):
+        raise InputError("the organiser has no bot of her own; say whose this is, with --as NAME")
+    return names.account_of(address.name) or address.name

@@ -22,6 +22,7 @@ from seabattle_errors import CommandError, ConflictError, InputError, NotFoundEr
 from seabattle_protocol import names
 from seabattle_protocol.codec import EventError
 from seabattle_protocol.entries import Entry
+from seabattle_protocol.ladder_stream import is_for_a_ladder, read_ladder_request
 from seabattle_protocol.messages import AbortGame, CreateGame, Hello, encode
 from seabattle_protocol.requests import Outcome, Request, read_request
 from seabattle_protocol.signing import Signer
@@ -31,6 +32,7 @@ from seabattle_store.database import Database
 from seabattle_store.partitions import holds_games
 from seabattle_store.tournaments import load_tournament, pages_in
 
+from .ladders import Ladders
 from .open_tournament import OpenTournament
 from .presence import Presence
 from .scheduler import Scheduler
@@ -64,12 +66,14 @@ class DirectorLoop:
         self._fence = fence
         self._game_partition = game_partition
         self._open: dict[str, OpenTournament] = {}
+        self._ladders = Ladders(database, signer)
         self._positions: dict[int, int] = {}
         self._unconfirmed: set[str] = set()
+        self._greeted: set[str] = set()  # The seats in ladders' matches that have said hello.
         self._resent_at = -float(_RESEND_SECONDS)
 
     def accounts(self) -> dict[str, str | None]:
-        return {
+        return dict.fromkeys(self._ladders.accounts()) | {
             account: names.run_lease(tournament) if bot in opened.local else None
             for tournament, opened in self._open.items()
             for bot, account in opened.accounts.items()
@@ -81,6 +85,8 @@ class DirectorLoop:
         self._positions = await self._database.read(self._heads)
         for row in await self._database.read(log.open_streams, self._fence.partition):
             with self._leaving_if_unreadable(row.id):
+                if await self._ladders.load(row.id, int(time.time() * 1000)):
+                    continue
                 stream = await load_tournament(pages_in(self._database), row.id)
                 if stream is None:
                     _log.warning("stream_left", tournament=row.id, cause="it is not a tournament")
@@ -129,7 +135,8 @@ class DirectorLoop:
                 found, self._positions[partition] = log.milestones(connection, partition, position, head)
                 milestones += found
         asked = requests.waiting(connection, self._fence.partition)
-        return _Polled(asked, milestones, hellos.latest(connection) if self._open or asked else {})
+        is_busy = self._open or self._ladders.open or asked
+        return _Polled(asked, milestones, hellos.latest(connection) if is_busy else {})
 
     async def _step(self) -> None:
         news, at = await self._database.read(self._poll), int(time.time() * 1000)
@@ -138,32 +145,64 @@ class DirectorLoop:
                 with self._leaving_if_unreadable(opened.tournament.id):
                     opened.on_game_milestone(milestone, at)
         outcomes = {request.id: await self._settle(request, at) for request in news.requests}
+        ladders = self._ladders
+        ladders.close_due(at)
+        await ladders.take_candidates(self.presence.online, at)
+        for_ladders = ladders.scheduler(self._open, news.hellos, self.presence.online, at)
+        for one in ladders.open.values():
+            for_ladders.stop_matches(one.ladder, self._open)
         tournaments = list(self._open.values())
-        scheduler = Scheduler(tournaments, news.hellos, self.presence.online, sorted(self._positions))
-        # The one with the fewest games in flight goes first, so that none starves another of a shared bot.
-        tournaments.sort(key=lambda opened: len(opened.tournament.in_play))
-        commands = [(opened, game) for opened in tournaments for game in scheduler.fill(opened, at)]
-        SCHEDULED.inc(len(commands))
+        commands = self._schedule_games(tournaments, news.hellos, at)
         for opened in tournaments:
             if opened.tournament.is_complete:
-                opened.finish(self._signer, at)
-                del self._open[opened.tournament.id]
-                _log.info("tournament_finished", tournament=opened.tournament.id)
-        await self._commit(tournaments, outcomes)
-        TOURNAMENTS.set(len(self._open))
+                self._finish(opened, at)
+        matches = ladders.advance(for_ladders, at)
+        self._open |= {opened.tournament.id: opened for opened in matches}
+        await self._commit(tournaments + matches, outcomes)
+        TOURNAMENTS.set(sum(not opened.tournament.setup.ladder for opened in self._open.values()))
         await self._send_commands(commands + self._games_to_resend(at_once=bool(news.requests)), news.hellos)
 
+    def _schedule_games(
+        self, tournaments: list[OpenTournament], said: Mapping[str, Hello], at: int
+    ) -> list[tuple[OpenTournament, GameScheduled]]:
+        online = self.presence.online
+        scheduler = Scheduler(tournaments, said, online, sorted(self._positions))
+        # The one with the fewest games in flight goes first, so that none starves another of a shared bot.
+        tournaments.sort(key=lambda one: (bool(one.tournament.setup.ladder), len(one.tournament.in_play)))
+        commands = [(opened, game) for opened in tournaments for game in scheduler.fill(opened, at)]
+        SCHEDULED.inc(len(commands))
+        # A match lasts about as long as the wait for the next look at who is there.
+        seats = {one.accounts[bot] for one in tournaments if one.tournament.setup.ladder for bot in one.local}
+        if any(not online.get(seat) for seat in seats & said.keys() - self._greeted):
+            self.presence.look_now()
+        self._greeted = seats & said.keys()
+        return commands
+
+    def _finish(self, opened: OpenTournament, at: int) -> None:
+        last_hash = opened.finish(self._signer, at)
+        del self._open[opened.tournament.id]
+        if opened.tournament.setup.ladder:
+            self._ladders.record(opened.tournament, last_hash, at)
+        else:
+            _log.info("tournament_finished", tournament=opened.tournament.id)
+
     async def _settle(self, request: requests.Waiting, at: int) -> Outcome:
+        _, name, body = request
         try:
-            await self._apply_request(request.tournament, read_request(request.tournament, request.body), at)
+            if is_for_a_ladder(body):
+                await self._ladders.apply(name, read_ladder_request(name, body), self._open, at)
+                _log.info(self._ladders.open[name].unwritten[-1].type, ladder=name)
+            else:
+                await self._apply_request(name, read_request(name, body), at)
+                _log.info(self._open[name].unwritten[-1].type, tournament=name)
         except (InputError, CommandError) as refusal:
-            _log.info("request_refused", tournament=request.tournament, cause=str(refusal))
+            _log.info("request_refused", tournament=name, cause=str(refusal))
             return Outcome(str(refusal), codes_of(refusal).http_status)
         self.presence.look_now()
-        _log.info(self._open[request.tournament].unwritten[-1].type, tournament=request.tournament)
         return Outcome()
 
     async def _apply_request(self, tournament: str, command: Request, at: int) -> None:
+        self._ladders.check_not_theirs(tournament)
         if opened := self._open.get(tournament):
             opened.handle(command, at)
         elif row := (await self._database.read(log.find, [tournament])).get(tournament):
@@ -176,17 +215,23 @@ class DirectorLoop:
             raise NotFoundError.named("tournament", tournament)
 
     async def _commit(self, tournaments: Collection[OpenTournament], outcomes: dict[int, Outcome]) -> None:
+        ladders = [opened for opened in self._ladders.open.values() if opened.has_changed]
         entries = [entry for opened in tournaments for entry in opened.unwritten]
+        entries += [entry for opened in ladders for entry in opened.unwritten]
         new_streams = [NewStream(entry.stream) for entry in entries if entry.seq == 1]
 
         def with_requests(connection: Connection) -> None:
             append(connection, self._fence, entries, new_streams)
-            requests.settle(connection, outcomes)
+            for ladder in ladders:
+                ladder.write(connection)
+            if outcomes:
+                requests.settle(connection, outcomes)
 
-        if outcomes:
+        if outcomes or ladders:
             await self._database.write(with_requests)
+            self._ladders.written()
         elif entries:
-            await commit(self._database, self._fence, entries)
+            await commit(self._database, self._fence, entries, new_streams)
         for opened in tournaments:
             opened.unwritten.clear()
 

@@ -44,9 +44,11 @@ class OpenTournament:
         self.unwritten += [self._stream.append(event, at) for event in events]
         return events
 
-    def finish(self, signer: Signer, at: int) -> None:
+    def finish(self, signer: Signer, at: int) -> str:
+        """Gives the hash that is signed."""
         self.handle(Finish(), at)
         self.unwritten.append(self._stream.sign(signer))
+        return self._stream.hash
 
     def on_game_milestone(self, milestone: Entry, at: int) -> None:
         """The start or the end of one of its games. One that it has seen before changes nothing."""

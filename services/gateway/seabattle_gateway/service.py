@@ -19,6 +19,7 @@ from .author_routes import author_routes
 from .broker_link import BrokerLink
 from .contest_routes import contest_routes
 from .guest_routes import guest_routes
+from .ladder_routes import ladder_routes
 from .organiser_routes import organiser_routes
 from .pacing import Pacing
 from .players import Players
@@ -79,5 +80,6 @@ class Gateway(Service):
             worker_routes(self._arena.database, self._access, self._policy),
             reading_routes(self._arena, self._access),
             organiser_routes(self._arena, self._partition, self._access),
+            ladder_routes(self._arena, self._partition, self._access),
             contest_routes(self._arena, self._partition, self._access),
         ]

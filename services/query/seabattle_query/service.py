@@ -12,6 +12,7 @@ from seabattle_store.database import Database
 from .arena_routes import arena_routes
 from .feeds import GameFeed, GameTail, TournamentFeed, TournamentTail
 from .game_routes import game_routes
+from .ladder_routes import ladder_routes
 from .openapi import add_protocol_types
 from .page_routes import page_routes
 from .tournament_routes import tournament_routes
@@ -40,6 +41,7 @@ class QueryService(Service):
         return [
             game_routes(self._database, self._games),
             tournament_routes(self._database, self._tournaments),
+            ladder_routes(self._database),
             arena_routes(self._database),
             page_routes(),
         ]

@@ -20,12 +20,15 @@ from seabattle_store.export import tournament_lines
 from seabattle_store.tournaments import pages_in
 
 from .feeds import TournamentTail
-from .parameters import Paging
+from .parameters import BotName, Paging
 
 
 class TournamentFilter(Paging):
     after: Annotated[str, Field(pattern=CURSOR)] | None = None
     status: Status | None = None
+    ladder: BotName | None = Field(
+        None, description="Lists this ladder's matches, which are otherwise left out."
+    )
 
 
 def tournament_routes(database: Database, tail: TournamentTail) -> APIRouter:

@@ -31,6 +31,7 @@ def tournament_row(stream: TournamentStream) -> Row:
         "summary": encode(summary_of(tournament)).decode(),
         "report": encode(report).decode(),
         "rated": tournament.setup.rated,
+        "ladder": tournament.setup.ladder or "",
     }
 
 
@@ -40,6 +41,7 @@ class Tournaments(Projection[list[Row]]):
 
     def __init__(self) -> None:
         self._streams: dict[str, TournamentStream] = {}
+        self._ladders: set[str] = set()  # The other streams in a director's partition.
         self._resting_until = 0.0
 
     def follows(self, partition: int) -> bool:
@@ -53,9 +55,12 @@ class Tournaments(Projection[list[Row]]):
         began, rows = time.monotonic(), []
         for tournament in await database.read(log.touched, partition, after, upto):
             with skipping_unreadable(self):
-                # A later release may keep other kinds of stream here.
+                if tournament in self._ladders:
+                    continue
                 if stream := await self._caught_up(database, tournament):
                     rows.append(await self._row(stream, began))
+                else:
+                    self._ladders.add(tournament)
         # Another projector may have seen a tournament end, so this one keeps only the latest few.
         self._streams = dict(list(self._streams.items())[-_STREAMS_KEPT:])
         return rows, upto

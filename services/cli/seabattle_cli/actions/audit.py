@@ -7,13 +7,18 @@ from seabattle_errors import CommandError
 from ..arenas import chosen_arena
 from ..settings import read_settings
 
+_END_BYTES = 64
+
 
 async def print_export(name: str) -> None:
     async with chosen_arena() as arena:
         stream = await arena.stream(name)
+        end = b""
         async for lines in arena.export(stream):
             sys.stdout.buffer.write(lines)
-    if stream.open:
+            end = (end + lines)[-_END_BYTES:]
+    # An open ladder is signed as it goes.
+    if stream.open and not end.endswith(b'"type":"ladder_signed"}\n'):
         print(f"{name} is not over, so this export has no receipt and will not verify.", file=sys.stderr)
 
 

@@ -6,6 +6,7 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from seabattle_audit import AuditError, verify
+from seabattle_competition.ladder.table import LadderReport
 from seabattle_errors import InputError
 
 from ..views.output import count, plain, print_json
@@ -30,11 +31,25 @@ def verify_file(file: Path, keys: list[str] | None, *, as_json: bool) -> bool:
         print_json({"holds": True, "signer_verified": bool(trusted)} | vars(found))
         return True
     held = [count(found.games, "game"), count(found.moves, "move")]
-    print(
-        f"The export holds: {', '.join(held + [f'the standings of {name}' for name in found.tournaments])}."
-    )
+    held += [f"the standings of {name}" for name in found.tournaments]
+    print(f"The export holds: {', '.join(held + [f'the table of {one.name}' for one in found.ladders])}.")
+    for ladder in found.ladders:
+        _show_ladder(ladder)
     if trusted:
         print(f"It is signed by {' and '.join(found.keys)}, which you gave.")
     else:
         print(f"The signer is unverified: it is {found.keys[0]}. Give the arena's key with --key.")
     return True
+
+
+def _show_ladder(ladder: LadderReport) -> None:
+    from ..views.ladders import show_standings  # Slow to import, and only a ladder needs it.
+
+    print()
+    show_standings(ladder)
+    if ladder.status != "closed":
+        print(
+            f"{ladder.name} was still open. The file has {ladder.matches:,} of its matches, "
+            f"and {ladder.playing:,} more had begun."
+        )
+    print()

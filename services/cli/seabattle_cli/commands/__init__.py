@@ -1,12 +1,13 @@
 """The command line's shape. Each command imports what it needs when it runs, so that `--help` is quick."""
 
-from . import audit, bots, contest, games, hand_ins, operations, tournaments
+from . import audit, bots, contest, games, hand_ins, ladders, operations, tournaments
 from .options import group
 
 app = group("An arena for Sea Battle bots: run tournaments, watch matches, and audit their history.")
 app.command()(operations.demo)
 app.command()(tournaments.match)
 app.add_typer(tournaments.app, name="tournament")
+app.add_typer(ladders.app, name="ladder")
 app.add_typer(contest.app, name="contest")
 app.command()(tournaments.ratings)
 app.add_typer(games.app, name="game")

@@ -12,7 +12,7 @@ app = group("Export histories, and verify them offline.")
 
 @app.command()
 def export(stream: Id, _: ArenaUrl = None) -> None:
-    """Print a game or a tournament as JSON Lines."""
+    """Print a game, a tournament or a ladder as JSON Lines."""
     from ..actions.audit import print_export
     from ..runtime import run_async
 

@@ -1,0 +1,64 @@
+"""Checks that each event of a ladder could follow, and works its table out again."""
+
+from typing import NamedTuple
+
+from seabattle_competition.events import TournamentStarted
+from seabattle_competition.ladder.decisions import check_event
+from seabattle_competition.ladder.events import LadderCreated, LadderSigned, MatchRecorded, MatchStarted
+from seabattle_competition.ladder.plan import check_ladder, match_id, match_setup
+from seabattle_competition.ladder.state import Ladder, evolve
+from seabattle_competition.ladder.strengths import Strengths, results_of
+from seabattle_competition.ladder.table import LadderReport, report_of, summary_of, table_of
+from seabattle_errors import InputError
+from seabattle_protocol.entries import Entry, read_stamp
+from seabattle_protocol.ladder_stream import LADDER_EVENTS
+
+from .errors import Flaw
+
+
+class PlayedMatch(NamedTuple):
+    """All that a ladder takes from one of its matches."""
+
+    settings: TournamentStarted
+    hash: str
+    score: tuple[int, int, int]
+
+
+class LadderReplay:
+    def __init__(self, first: Entry) -> None:
+        setup = LADDER_EVENTS.decode(first)
+        if not isinstance(setup, LadderCreated):
+            raise Flaw("a ladder must begin with ladder_created")
+        try:
+            check_ladder(setup)
+        except InputError as refusal:
+            raise Flaw(str(refusal)) from None
+        self._ladder = Ladder(first.stream, setup, read_stamp(first.body).at)
+        self._due: dict[int, TournamentStarted] = {}  # A contender's title may change while it plays.
+        self.signature: LadderSigned | None = None  # The last event, if it is one.
+
+    @property
+    def is_over(self) -> bool:
+        return self._ladder.over
+
+    def take(self, entry: Entry) -> tuple[str, PlayedMatch] | None:
+        """The match that the event records, if it records one."""
+        ladder, event = self._ladder, LADDER_EVENTS.decode(entry)
+        self.signature = event if isinstance(event, LadderSigned) else None
+        if event is None:
+            return None
+        try:
+            check_event(ladder, event)
+        except InputError as refusal:
+            raise Flaw(str(refusal)) from None
+        evolve(ladder, event, read_stamp(entry.body).at)
+        if isinstance(event, MatchStarted):
+            self._due[event.number] = match_setup(ladder.name, ladder.setup, ladder.contenders(event.entries))
+        if not isinstance(event, MatchRecorded):
+            return None
+        played = PlayedMatch(self._due.pop(event.number), event.match_hash, event.score)
+        return match_id(ladder.name, event.number), played
+
+    def report(self) -> LadderReport:
+        ladder = self._ladder
+        return report_of(summary_of(ladder), table_of(ladder, Strengths(results_of(ladder))))

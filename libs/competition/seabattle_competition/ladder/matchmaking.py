@@ -1,0 +1,95 @@
+"""Which match a ladder plays next. The audit does not hold a ladder to this, so a release may change it."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from statistics import median
+
+from ..elo import share_of
+from ..ratings import ELO_A_LOGIT
+from .plan import match_games
+from .state import Ladder
+from .strengths import ENOUGH_RIVALS, Strengths, is_settled
+
+SLOW_MATCH_MS = 10_000
+# What is assumed of a version that has no rating yet, or has only won or only lost.
+_UNKNOWN_VARIANCE = 300.0**2
+# Each match that two versions have had makes one more worth this much less, which spreads the rivals.
+_REPEAT_COST = 0.25
+
+
+def match_ms(ladder: Ladder, entry: int) -> int:
+    """The quickest of its last few, since a slow one may be the rival's doing. 0 before the first."""
+    return min(ladder.entries[entry].match_ms, default=0)
+
+
+def next_match(ladder: Ladder, strengths: Strengths, room: Mapping[int, int]) -> tuple[int, int] | None:
+    """`room` has the entries that can play now, each with how many matches it may be in at once."""
+    playing = Counter(entry for match in ladder.in_play.values() for entry in match.entries)
+    free = [entry for entry, most in room.items() if playing[entry] < most]
+    unsettled = {entry for entry in free if not is_settled(ladder, strengths, entry)}
+    for entry in _by_turn(ladder, unsettled, playing):
+        player = ladder.entries[entry].contender.player
+        if rivals := [rival for rival in free if ladder.entries[rival].contender.player != player]:
+            return entry, _best_rival(ladder, strengths, entry, rivals, unsettled)
+    return None
+
+
+def _by_turn(ladder: Ladder, unsettled: set[int], playing: Counter[int]) -> list[int]:
+    """Fewest games first, with those lately played for the same bot, so that handing in gains no turns."""
+    size, by_entry = match_games(ladder.setup), Counter(ladder.recent)
+    by_bot = Counter(ladder.entries[entry].contender.bot for entry in ladder.recent)
+    turns = []
+    for number in unsettled:
+        entry = ladder.entries[number]
+        games = entry.score.games + size * playing[number]
+        # Matches that gave no result count too, or two broken bots would play each other for ever.
+        tried = max(games, size * by_entry[number])
+        for_other_versions = size * (by_bot[entry.contender.bot] - by_entry[number])
+        if games < ladder.setup.max_games:
+            turns.append((tried + for_other_versions, entry.contender.kind == "built-in", number))
+    return [number for *_, number in sorted(turns)]
+
+
+def _best_rival(
+    ladder: Ladder, strengths: Strengths, entry: int, rivals: list[int], unsettled: set[int]
+) -> int:
+    met, elo = ladder.entries[entry].matches, _likely_elo(ladder, strengths, entry)
+    matches, games = met.total(), match_games(ladder.setup)
+
+    def merit(rival: int) -> tuple[bool, bool, float]:
+        # The first matches are against different rivals, and no rival gets more than half of them all.
+        is_due = met[rival] == 0 if matches < ENOUGH_RIVALS else 2 * met[rival] < matches
+        if rival not in strengths.ratings:
+            return is_due, False, -met[rival]
+        own, rivals_own = _variance_removed(strengths, entry, elo, rival, games)
+        taught = own + min(own, rivals_own) * (rival in unsettled)
+        cost = (1 + _REPEAT_COST * met[rival]) * max(1, match_ms(ladder, rival) / SLOW_MATCH_MS)
+        return is_due, True, taught / cost
+
+    return max(rivals, key=merit)
+
+
+def _likely_elo(ladder: Ladder, strengths: Strengths, entry: int) -> float:
+    """For the choice of a rival alone: no rating owes anything to an earlier version."""
+    if rating := strengths.ratings.get(entry):
+        return rating.elo
+    bot, rated = ladder.entries[entry].contender.bot, strengths.ratings
+    if earlier := [one for one in rated if one >= 0 and ladder.entries[one].contender.bot == bot]:
+        return rated[max(earlier)].elo
+    return median([rated[one].elo for one in ladder.listed() if one in rated] or [0.0])
+
+
+def _variance_removed(
+    strengths: Strengths, entry: int, elo: float, rival: int, games: int
+) -> tuple[float, float]:
+    """By one match, from each one's rating. A near rival that is well known removes most."""
+    own, shared, theirs = _UNKNOWN_VARIANCE, 0.0, strengths.covariance(rival, rival)
+    if entry in strengths.ratings:
+        own, shared = strengths.covariance(entry, entry), strengths.covariance(entry, rival)
+    of_gap = max(0.0, own + theirs - 2 * shared)
+    # The less sure the gap, the nearer to even the match is expected to be.
+    blur = math.sqrt(1 + math.pi / 8 * min(of_gap, _UNKNOWN_VARIANCE) / ELO_A_LOGIT**2)
+    share = share_of((elo - strengths.ratings[rival].elo) / blur)
+    of_match = ELO_A_LOGIT**2 / (games * max(share * (1 - share), 1e-9))
+    return (own - shared) ** 2 / (of_gap + of_match), (theirs - shared) ** 2 / (of_gap + of_match)

@@ -1,0 +1,73 @@
+"""What a ladder's first event promises: its limits, and the form of its matches."""
+
+import re
+
+from ..events import Player, TournamentStarted
+from ..plan import MAX_GAMES, PlanError, check_plan
+from ..tournament import Tournament
+from .events import Contender, LadderCreated
+
+MAX_MATCH_GAMES = 200
+# A connection that drops is waited for no longer, since others could be playing.
+_WAIT_MS = 3000
+_MATCH_ID = re.compile(r"(.+)-m([0-9]{1,18})")
+
+
+def match_id(ladder: str, number: int) -> str:
+    return f"{ladder}-m{number}"
+
+
+def ladder_and_number(match: str) -> tuple[str, int]:
+    """The name is empty if no match could have that id."""
+    found = _MATCH_ID.fullmatch(match)
+    return (found[1], int(found[2])) if found else ("", 0)
+
+
+def match_games(setup: LadderCreated) -> int:
+    return setup.games * len(setup.rules)
+
+
+def match_setup(ladder: str, setup: LadderCreated, pair: tuple[Contender, Contender]) -> TournamentStarted:
+    """What the director starts, and what the audit holds each match to."""
+    players = (
+        Player(
+            one.player,
+            local=one.kind != "connection",
+            title=one.title,
+            rated_as=None if one.bot == one.player else one.bot,
+            version=one.version if one.kind == "hand-in" else None,
+        )
+        for one in pair
+    )
+    return TournamentStarted(
+        format="round-robin",
+        players=tuple(players),
+        rules=setup.rules,
+        games=setup.games,
+        move_ms=setup.move_ms,
+        strikes=setup.strikes,
+        wait_ms=_WAIT_MS,
+        game_ms=setup.game_ms,
+        edition=2,
+        ladder=ladder,
+    )
+
+
+def match_score(match: Tournament) -> tuple[int, int, int]:
+    """Of the games that were played. A forfeit says nothing of a bot's strength."""
+    record = match.scoreboard.records[match.setup.players[0].name]
+    return record.wins, record.losses, record.draws
+
+
+def check_ladder(setup: LadderCreated) -> None:
+    """Raises `PlanError`."""
+    if setup.games % 2 or not 2 <= setup.games <= MAX_MATCH_GAMES:
+        raise PlanError(
+            "games",
+            f"games is an even number from 2 to {MAX_MATCH_GAMES}, so that each bot fires first as often, "
+            f"and not {setup.games:,}",
+        )
+    check_plan(match_setup("", setup, (Contender("one", "built-in"), Contender("other", "built-in"))))
+    for key, value, high in (("width", setup.width, 1000), ("max_games", setup.max_games, MAX_GAMES)):
+        if not 1 <= value <= high:
+            raise PlanError(key, f"{key} goes from 1 to {high:,}, not {value:,}")

@@ -1,0 +1,63 @@
+"""The Bradley–Terry fit over a ladder's versions, and which of them it has settled."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from ..elo import Score
+from ..ratings import USUAL_ANCHOR, Rating, full_fit
+from .state import Ladder
+
+# The fit takes cubic time. Past this, the authors with the most versions lose their oldest from it.
+RATED_VERSIONS = 2000
+# However narrow its interval, a version is not settled by fewer rivals.
+ENOUGH_RIVALS = 3
+
+
+class Results(NamedTuple):
+    """All that a fit needs. It is a copy, so that the ladder may go on meanwhile."""
+
+    meetings: dict[tuple[int, int], Score]
+    rated: frozenset[int]
+    anchor: int | None
+
+
+def rated_entries(ladder: Ladder) -> list[int]:
+    """Each bot's present version, then each one's version before that, and so on."""
+    seen, depths = Counter[str](), {}
+    for number, entry in sorted(enumerate(ladder.entries), key=lambda one: (-one[1].entered_at, -one[0])):
+        seen[bot := entry.contender.bot] += 1
+        depths[number] = 0 if ladder.current.get(bot) == number else seen[bot]
+    return sorted(sorted(depths, key=depths.__getitem__)[: max(RATED_VERSIONS, len(ladder.current))])
+
+
+def results_of(ladder: Ladder) -> Results:
+    return Results(dict(ladder.meetings), frozenset(rated_entries(ladder)), ladder.current.get(USUAL_ANCHOR))
+
+
+class Strengths:
+    """A version has a rating once a chain of games leads from it to the anchor."""
+
+    def __init__(self, results: Results) -> None:
+        meetings = {
+            (str(one), str(other)): score
+            for (one, other), score in results.meetings.items()
+            if one in results.rated and other in results.rated
+        }
+        fitted = full_fit(meetings, str(-1 if results.anchor is None else results.anchor))
+        self.ratings: dict[int, Rating] = {int(entry): rating for entry, rating in fitted.ratings.items()}
+        self._places = {entry: place for place, entry in enumerate(self.ratings)}
+        self._covariance = fitted.covariance
+
+    def covariance(self, one: int, other: int) -> float:
+        """Of two rated entries, in Elo squared."""
+        return float(self._covariance[self._places[one], self._places[other]])
+
+
+def is_settled(ladder: Ladder, strengths: Strengths, number: int) -> bool:
+    entry, rating = ladder.entries[number], strengths.ratings.get(number)
+    if entry.score.games >= ladder.setup.max_games:
+        return True
+    if rating is None or rating.low is None or rating.high is None:
+        return False
+    has_met_enough = entry.rivals >= ENOUGH_RIVALS or entry.contender.kind == "built-in"
+    return has_met_enough and rating.high - rating.low <= 2 * ladder.setup.width

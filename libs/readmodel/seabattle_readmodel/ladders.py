@@ -1,0 +1,158 @@
+"""Ladders as their readers see them, from the tables that the director keeps."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, select
+
+from seabattle_accounts.registry import Account, registered
+from seabattle_competition.elo import Score
+from seabattle_competition.ladder.events import Contender, Kind
+from seabattle_competition.ladder.plan import match_id
+from seabattle_competition.ladder.table import (
+    LadderReport,
+    LadderSummary,
+    RatedVersion,
+    Table,
+    report_of,
+    unplayed,
+)
+from seabattle_errors import NotFoundError
+from seabattle_protocol import names
+from seabattle_store import ladders, versions
+from seabattle_store.tables import games
+
+LATEST_LOSSES = 20
+
+
+@dataclass
+class LadderList:
+    ladders: list[LadderSummary]
+
+
+@dataclass
+class RivalRecord:
+    """Against all of the rival's versions. `elo` is that of its present one."""
+
+    rival: str
+    elo: float | None
+    wins: int
+    losses: int
+    draws: int
+
+
+@dataclass
+class LostGame:
+    game: str
+    entry: int
+    rival: str
+    reason: str
+    moves: int
+    finished_at: int
+
+
+@dataclass
+class LadderCareer:
+    """`versions` are oldest first, and `current` is the entry that plays. `rivals` are those of `entry`."""
+
+    ladder: str
+    bot: str
+    rank: int | None
+    opted_out: bool
+    current: int
+    entry: int
+    versions: list[RatedVersion]
+    rivals: list[RivalRecord]
+    losses: list[LostGame]
+
+
+def contender_of(account: Account, kind: Kind, version: str | None, number: int | None = None) -> Contender:
+    name = account.name
+    bot = names.rated_apart(name, local=False) if name in names.BUILT_INS else name
+    return Contender(bot, kind, name, version, number, account.title)
+
+
+def list_ladders(connection: Connection) -> LadderList:
+    return LadderList(ladders.summaries(connection))
+
+
+def ladder_report(connection: Connection, name: str) -> LadderReport:
+    return report_of(*_find(connection, name))
+
+
+def ladder_career(connection: Connection, name: str, bot: str, entry: int | None = None) -> LadderCareer:
+    summary, table = _find(connection, name)
+    removed, standings = set(table.removed), {one.bot: one for one in report_of(summary, table).standings}
+    own = {one.entry: one for one in table.versions if one.bot == bot and one.entry not in removed}
+    if bot not in table.current:
+        raise NotFoundError(f"{bot[:60]!r} is not on {name}", see=f"seabattle ladder status {name}")
+    current = own[table.current[bot]]
+    if (entry := current.entry if entry is None else entry) not in own:
+        raise NotFoundError(f"entry {entry} of {name} is not a version of {bot}")
+    bots, records = {one.entry: one.bot for one in table.versions}, defaultdict[str, Score](Score)
+    for rival, score in ladders.results_of(connection, name, entry).items():
+        if rival in bots:
+            records[bots[rival]] = records[bots[rival]].plus(score)
+    order = {rival: place for place, rival in enumerate(standings)}
+    rivals = [
+        RivalRecord(rival, standings[rival].elo if rival in standings else None, *records[rival])
+        for rival in sorted(records, key=lambda rival: (order.get(rival, len(order)), rival))
+    ]
+    lost = {match_id(name, number): loser for number, loser in table.lost.get(bot, ())}
+    return LadderCareer(
+        ladder=name,
+        bot=bot,
+        rank=standings[bot].rank if bot in standings else None,
+        opted_out=bot not in standings,
+        current=current.entry,
+        entry=entry,
+        versions=list(own.values()),
+        rivals=rivals,
+        losses=_losses(connection, current.account or bot, lost),
+    )
+
+
+def _losses(connection: Connection, player: str, matches: dict[str, int]) -> list[LostGame]:
+    # The loser is sought here, or the database might walk through all her losses by that index.
+    rows = connection.execute(select(games).where(games.c.tournament.in_(matches)))
+    lost = [
+        LostGame(
+            row.id,
+            matches[row.tournament],
+            row.player1 if row.winner else row.player0,
+            row.reason,
+            row.moves,
+            row.finished_at,
+        )
+        for row in rows
+        if row.loser == player
+    ]
+    return sorted(lost, key=lambda one: (one.finished_at, one.game), reverse=True)[:LATEST_LOSSES]
+
+
+def _find(connection: Connection, name: str) -> tuple[LadderSummary, Table]:
+    if not (names.BOT_NAME.fullmatch(name) and (found := ladders.find(connection, name))):
+        raise NotFoundError.named("ladder", name, see="seabattle ladder list")
+    if found[0].status not in ("closing", "closed"):
+        _add_unseen_hand_ins(connection, *found)
+    return found
+
+
+def _add_unseen_hand_ins(connection: Connection, summary: LadderSummary, table: Table) -> None:
+    """An author looks the moment that her version is accepted, which may be before the director has."""
+    accounts, removed = registered(connection), set(table.removed)
+    known = {
+        (one.bot, one.version): one
+        for one in table.versions
+        if one.kind == "hand-in" and one.entry not in removed
+    }
+    for name, chosen in versions.chosen(connection).items():
+        if name not in accounts or name in table.opted_out:
+            continue
+        contender = contender_of(accounts[name], "hand-in", chosen.version, chosen.number)
+        if (row := known.get((contender.bot, chosen.version))) is None:
+            table.versions.append(row := unplayed(summary.versions, contender, chosen.at))
+            summary.versions += 1
+        table.current[row.bot] = row.entry
+        if summary.status == "resting" and not row.games:
+            summary.status = "running"

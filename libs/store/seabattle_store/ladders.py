@@ -1,0 +1,64 @@
+"""Ladders in the database: their streams, and the tables that the director keeps beside them."""
+
+from collections.abc import Iterable
+
+import msgspec
+from sqlalchemy import Connection, select
+
+from seabattle_competition.elo import Score
+from seabattle_competition.ladder.table import LadderSummary, Table
+from seabattle_protocol.ladder_stream import FIRST_TYPE, LadderStream
+
+from . import log
+from .database import Database, upsert
+from .tables import ladder_meetings, ladders, streams
+
+
+async def load_ladder(database: Database, name: str) -> LadderStream | None:
+    """None if there is no such ladder."""
+    first = await database.read(log.page, name, 0, 1)
+    if not first or first[0].type != FIRST_TYPE:
+        return None
+    stream = LadderStream(first[0])
+    async for entries in log.pages(database, name, after=1):
+        stream.take(entries)
+    return stream
+
+
+def has_id_of_a_match(connection: Connection, name: str) -> bool:
+    """Whether some stream's id starts as those of that ladder's matches do."""
+    query = select(streams.c.id).where(streams.c.id >= f"{name}-m0", streams.c.id < f"{name}-m:")
+    return connection.scalar(query.limit(1)) is not None
+
+
+def save(connection: Connection, summary: LadderSummary, table: Table) -> None:
+    texts = {"summary": msgspec.json.encode(summary).decode(), "ratings": msgspec.json.encode(table).decode()}
+    upsert(connection, ladders, [{"name": summary.name, "created_at": summary.created_at} | texts])
+
+
+def add_results(connection: Connection, name: str, results: Iterable[tuple[tuple[int, int], Score]]) -> None:
+    for (one, other), score in results:
+        sides = ((one, other, score), (other, one, score.for_rival()))
+        rows = [
+            {"ladder": name, "entry": entry, "rival": rival} | own._asdict() for entry, rival, own in sides
+        ]
+        upsert(connection, ladder_meetings, rows, adding=Score._fields)
+
+
+def summaries(connection: Connection) -> list[LadderSummary]:
+    """Newest first."""
+    query = select(ladders.c.summary).order_by(ladders.c.created_at.desc(), ladders.c.name)
+    return [msgspec.json.decode(text, type=LadderSummary) for text in connection.scalars(query)]
+
+
+def find(connection: Connection, name: str) -> tuple[LadderSummary, Table] | None:
+    row = connection.execute(select(ladders).where(ladders.c.name == name)).first()
+    if row is None:
+        return None
+    return msgspec.json.decode(row.summary, type=LadderSummary), msgspec.json.decode(row.ratings, type=Table)
+
+
+def results_of(connection: Connection, name: str, entry: int) -> dict[int, Score]:
+    """By the rival's entry."""
+    rows = connection.execute(select(ladder_meetings).filter_by(ladder=name, entry=entry))
+    return {row.rival: Score(row.wins, row.losses, row.draws) for row in rows}

@@ -1,0 +1,156 @@
+"""The director's ladders. Their matches are tournaments, which its loop runs like any other."""
+
+import time
+from collections.abc import Mapping
+
+import structlog
+from prometheus_client import Counter
+
+from seabattle_competition.ladder.events import LadderClosed, LadderCreated, LadderFinished
+from seabattle_competition.ladder.plan import ladder_and_number, match_id
+from seabattle_competition.ladder.strengths import is_settled
+from seabattle_competition.tournament import Tournament
+from seabattle_errors import CommandError, ConflictError, NotFoundError
+from seabattle_protocol import ladder_stream
+from seabattle_protocol.ladder_stream import LadderRequest
+from seabattle_protocol.messages import Hello
+from seabattle_protocol.signing import Signer
+from seabattle_store import ladders, log
+from seabattle_store.database import Database
+from seabattle_store.tournaments import load_tournament, pages_in
+
+from .candidates import Candidates, read_candidates
+from .ladder_scheduler import LadderScheduler, demand_of
+from .open_ladder import OpenLadder
+from .open_tournament import OpenTournament
+
+_CANDIDATES_SECONDS = 0.5
+_REST_AFTER_READING = 20  # Times as long as the reading took.
+_REST_BESIDE_A_TOURNAMENT = 3  # Times as long as the last match took,
+_LONGEST_REST_MS = 30_000  # up to this.
+_log = structlog.get_logger()
+
+MATCHES = Counter("seabattle_ladder_matches", "Ladders' matches that the director has recorded")
+
+
+class Ladders:
+    def __init__(self, database: Database, signer: Signer) -> None:
+        self.open: dict[str, OpenLadder] = {}
+        self._database = database
+        self._signer = signer
+        self._candidates = Candidates({}, set(), 0)
+        self._next_reading = 0.0
+        self._rested_at = 0
+
+    async def load(self, name: str, at: int) -> bool:
+        """False if that stream is no ladder."""
+        if (stream := await ladders.load_ladder(self._database, name)) is None:
+            return False
+        opened = OpenLadder(stream)
+        # A director that could not read the ladder may have finished its matches.
+        for number in list(opened.ladder.in_play):
+            match = await load_tournament(pages_in(self._database), match_id(name, number))
+            if match and match.signed:
+                opened.record(number, match.tournament, match.hash, at)
+        self.open[name] = opened
+        return True
+
+    async def apply(
+        self, name: str, request: LadderRequest, tournaments: Mapping[str, object], at: int
+    ) -> None:
+        if opened := self.open.get(name):
+            opened.append(request, at)
+            return
+        row = (await self._database.read(log.find, [name])).get(name)
+        first = (await self._database.read(log.first_entries, [name])).get(name)
+        if row and first and first.type == ladder_stream.FIRST_TYPE:
+            if row.open:
+                raise CommandError(f"this director cannot run {name}; its log says why")
+            also = ", and a new ladder needs another name" if isinstance(request, LadderCreated) else ""
+            raise ConflictError(f"{name} is closed{also}")
+        if not isinstance(request, LadderCreated):
+            raise NotFoundError.named("ladder", name, see="seabattle ladder list")
+        is_taken = any(name in (one, ladder_and_number(one)[0]) for one in tournaments)
+        if row or is_taken or await self._database.read(ladders.has_id_of_a_match, name):
+            raise ConflictError(f"a game or a tournament has taken the name {name}; choose another")
+        self.open[name], self._next_reading = OpenLadder.begin(name, request, at), 0
+
+    def check_not_theirs(self, tournament: str) -> None:
+        if tournament in self.open:
+            raise ConflictError(f"{tournament} is a ladder; see `seabattle ladder --help`")
+        if (name := ladder_and_number(tournament)[0]) in self.open:
+            raise ConflictError(
+                f"{tournament} is the ladder's to run; `seabattle ladder pause {name}` stops it"
+            )
+
+    def accounts(self) -> set[str]:
+        """The connections to look out for. A ladder at rest minds only those that would wake it."""
+        accounts = set()
+        connections = [one.contender for one in self._candidates.by_bot.values() if one.can_play]
+        for opened in self.open.values():
+            ladder, strengths = opened.ladder, opened.strengths
+            for one in () if ladder.setup.hand_ins_only else connections:
+                if one.kind != "connection" or one.player in ladder.opted_out:
+                    continue
+                entry = ladder.entry_for(one)
+                is_done = (
+                    ladder.current.get(one.bot) == entry
+                    and strengths
+                    and is_settled(ladder, strengths, entry)
+                )
+                if not (is_done and opened.status == "resting"):
+                    accounts.add(one.player)
+        return accounts
+
+    async def take_candidates(self, online: Mapping[str, bool], at: int) -> None:
+        if not self.open or (began := time.monotonic()) < self._next_reading:
+            return
+        self._candidates = await self._database.read(read_candidates)
+        self._next_reading = began + max(
+            _CANDIDATES_SECONDS, _REST_AFTER_READING * (time.monotonic() - began)
+        )
+        for opened in self.open.values():
+            if not opened.ladder.closed:
+                opened.take_candidates(self._candidates, online, at)
+
+    def scheduler(
+        self,
+        tournaments: Mapping[str, OpenTournament],
+        hellos: Mapping[str, Hello],
+        online: Mapping[str, bool],
+        at: int,
+    ) -> LadderScheduler:
+        demand = demand_of(tournaments.values() if self.open else (), online)
+        return LadderScheduler(self._candidates, hellos, online, demand, at)
+
+    def close_due(self, at: int) -> None:
+        for opened in self.open.values():
+            closes_at = opened.ladder.setup.closes_at
+            if closes_at is not None and at >= closes_at and not opened.ladder.closed:
+                opened.append(LadderClosed(), at)
+
+    def record(self, match: Tournament, last_hash: str, at: int) -> None:
+        name, number = ladder_and_number(match.id)
+        if opened := self.open.get(name):
+            took = at - opened.ladder.in_play[number].started_at
+            self._rested_at = at + min(_REST_BESIDE_A_TOURNAMENT * took, _LONGEST_REST_MS)
+            opened.record(number, match, last_hash, at)
+            MATCHES.inc()
+
+    def advance(self, scheduler: LadderScheduler, at: int) -> list[OpenTournament]:
+        """The last that a turn of the loop does with them. It gives the matches that start."""
+        for opened in self.open.values():
+            opened.refit()
+        started = scheduler.start_matches(self.open.values(), has_rested=at >= self._rested_at)
+        for name, opened in self.open.items():
+            if opened.ladder.closed and not opened.ladder.in_play and opened.is_fitted:
+                opened.append(LadderFinished(), at)
+                _log.info("ladder_finished", ladder=name)
+            opened.status = scheduler.status_of(opened)
+            opened.sign(self._signer, at)
+        return started
+
+    def written(self) -> None:
+        for opened in self.open.values():
+            opened.written()
+        self.open = {name: opened for name, opened in self.open.items() if not opened.ladder.over}
