@@ -47,6 +47,7 @@ class Trials:
 
     trials: list[Trial]
     left: int
+    an_hour: int
     rivals: list[str]
 
 
@@ -54,7 +55,7 @@ def of_account(connection: Connection, bot: str) -> Trials:
     check_account(connection, bot)
     own = trials.of_account(connection, bot)
     left = limits.TRIALS_AN_HOUR - len(_of_the_hour(own, time_now(connection)))
-    return Trials(own, left, versions.accounts_with_accepted(connection, but=bot))
+    return Trials(own, left, limits.TRIALS_AN_HOUR, versions.accounts_with_accepted(connection, but=bot))
 
 
 async def start(database: Database, partition: int, bot: str, wanted: NewTrial) -> Trial:

@@ -3,12 +3,14 @@
 /** @import { Version } from "./types.js" */
 
 import { pause, poll } from "../api.js";
-import { html, section } from "../dom.js";
+import { html, refill, section } from "../dom.js";
 import { say } from "../words.js";
+import { deskInWords } from "./deadline.js";
 import { gamesView } from "./games.js";
 import { latestView } from "./latest.js";
 import { versionsOf } from "./requests.js";
 import { sendingView } from "./sending.js";
+import { trialsView } from "./trials.js";
 import { versionsView } from "./versions.js";
 
 const BUILD_POLL_MS = 400;
@@ -25,19 +27,27 @@ const firstSteps = () =>
 
 /**
  * It ends only by throwing, as when the session lapses.
- * @type {(node: HTMLElement, bot: string, signal: AbortSignal) => Promise<void>}
+ * @type {(node: HTMLElement, bot: string, byOrganiser: boolean, signal: AbortSignal) => Promise<void>}
  */
-export async function keepDesk(node, bot, signal) {
+export async function keepDesk(node, bot, byOrganiser, signal) {
   let [asked, shown, building] = [0, 0, false];
   const refresh = async () => {
     const turn = ++asked;
-    const found = await versionsOf(bot, signal);
+    const { versions: found, desk } = await versionsOf(bot, signal);
     if (turn < shown) return; // A later answer overtook this one.
     shown = turn;
     building = found.some(({ status }) => status === "waiting" || status === "building");
-    newcomer.hidden = found.length > 0;
+    const isClosed = !desk.open && !byOrganiser;
+    node.classList.toggle("closed", isClosed);
+    refill(
+      deadline,
+      desk.deadline !== null && deskInWords(desk),
+      !desk.open && byOrganiser && ` ${say("desk.forHer")}`,
+    );
+    newcomer.hidden = found.length > 0 || isClosed;
     latest.show(found);
     versions.show(found);
+    trials.show(found);
   };
   /** @param {Version} version */
   const sent = (version) => {
@@ -52,17 +62,19 @@ export async function keepDesk(node, bot, signal) {
   };
   const [newcomer, latest] = [firstSteps(), latestView(bot)];
   const [versions, games] = [versionsView(bot, refresh, signal), gamesView(bot, signal)];
+  const [deadline, trials] = [html("p", { class: "deadline", role: "status" }), await trialsView(bot, signal)];
   const kept = Object.assign(section(say("version.all"), versions.element), { id: "versions" });
   const played = Object.assign(section(say("recentGames"), games.element), { id: "games" });
 
   await refresh();
   node.replaceChildren(
+    deadline,
     html(
       "div",
       { class: "columns" },
       html("div", null, sendingView(bot, sent, signal), newcomer, latest.element, played),
-      kept,
+      html("div", null, trials.element, kept),
     ),
   );
-  await Promise.all([poll(signal, refresh), poll(signal, games.refresh), followBuilds()]);
+  await Promise.all([...[refresh, games.refresh, trials.refresh].map((look) => poll(signal, look)), followBuilds()]);
 }

@@ -2,6 +2,8 @@
 
 import { say, term } from "../words.js";
 
+export const BUILT_INS = ["hunter", "admiral", "random"];
+
 /** @type {Record<string, string | undefined>} */
 const LANGUAGES = { python: "Python", javascript: "JavaScript", c: "C", cpp: "C++", java: "Java", rust: "Rust" };
 

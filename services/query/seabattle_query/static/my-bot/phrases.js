@@ -130,6 +130,26 @@ export const MY_BOT_PHRASES = {
   "version.download": ["Download", "Скачать"],
   "version.choose": ["Use this one", "Выбрать"],
 
+  "desk.open": ["Hand-ins are open, with no deadline.", "Приём работ открыт, срок не назначен."],
+  "desk.until": ["Hand-ins are open until {0}.", "Приём работ открыт до {0}."],
+  "desk.extended": ["The organiser has given more time, until {0}.", "Организатор продлил срок до {0}."],
+  "desk.closed": ["Hand-ins closed on {0}.", "Приём работ закрыт: {0}."],
+  "desk.forHer": ["As the organiser, you can still hand in here.", "Как организатор, вы всё ещё можете сдать работу."],
+
+  "trial.all": ["Trials", "Пробные матчи"],
+  "trial.what": [
+    "A trial changes no rating, though anybody can watch its games. A new one ends the one before it.",
+    "Пробный матч не меняет рейтинг, но его партии видны всем. Новый матч прерывает предыдущий.",
+  ],
+  "trial.own": ["Your side", "Ваша версия"],
+  "trial.chosen": ["The one that plays", "Та, что играет"],
+  "trial.rival": ["Rival", "Соперник"],
+  "trial.games": ["Games", "Партий"],
+  "trial.start": ["Start a trial", "Начать матч"],
+  "trial.left": ["{0} left of {1} an hour", "осталось {0} из {1} в час"],
+  "trial.pair": ["Version {0} against {1}", "Версия {0} против {1}"],
+  "trial.ownPair": ["Version {0} against version {1}", "Версия {0} против версии {1}"],
+
   "games.won": ["Won", "Победа"],
   "games.lost": ["Lost", "Поражение"],
   "games.drawn": ["No winner", "Без победителя"],

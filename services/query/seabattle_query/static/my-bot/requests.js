@@ -1,7 +1,7 @@
 // The gateway's routes for authors. Each call takes the signal that is aborted when the viewer leaves the page.
 
 /** @import { Answer } from "../answers.js" */
-/** @import { Offer, Parcel, Session, Version } from "./types.js" */
+/** @import { Desk, Offer, Parcel, Session, Trial, Version } from "./types.js" */
 
 import { askOnce, askUntilAnswered, jsonOf, textOf } from "../answers.js";
 import { path } from "../api.js";
@@ -28,9 +28,11 @@ function detailOf(answer) {
 
 /**
  * A read waits for an arena that is away. A write does not, or it might happen long after she gave it up.
- * @type {(method: string, url: string, signal: AbortSignal, body?: Blob) => Promise<Answer>}
+ * What is sent goes as JSON, unless it is a file's bytes.
+ * @type {(method: string, url: string, signal: AbortSignal, sent?: object) => Promise<Answer>}
  */
-async function request(method, url, signal, body) {
+export async function request(method, url, signal, sent) {
+  const body = sent instanceof Blob ? sent : sent && new Blob([JSON.stringify(sent)], { type: "application/json" });
   const answer = await (method === "GET" ? askUntilAnswered : askOnce)(url, { method, signal, body, headers: HEADERS });
   if (!answer) throw new Refusal(503, say("denied.503"));
   if (answer.ok) return answer;
@@ -38,8 +40,8 @@ async function request(method, url, signal, body) {
   throw new Refusal(status, say(canSay(`denied.${status}`) ? `denied.${status}` : "denied.other", detailOf(answer)));
 }
 
-/** @type {(method: string, url: string, signal: AbortSignal, body?: Blob) => Promise<any>} */
-const json = async (...question) => jsonOf(await request(...question));
+/** @type {(method: string, url: string, signal: AbortSignal, sent?: object) => Promise<any>} */
+export const json = async (...question) => jsonOf(await request(...question));
 
 /**
  * Null where there is no gateway.
@@ -50,8 +52,7 @@ export const currentSession = (signal) =>
 
 /** @type {(name: string, password: string, signal: AbortSignal) => Promise<Session>} */
 export async function signIn(name, password, signal) {
-  const body = new Blob([JSON.stringify({ name, password })], { type: "application/json" });
-  await request("POST", path("session"), signal, body).catch((error) =>
+  await request("POST", path("session"), signal, { name, password }).catch((error) =>
     Promise.reject(error.status === 401 ? new Refusal(401, say("signIn.wrong")) : error),
   );
   const session = await currentSession(signal);
@@ -67,9 +68,18 @@ export const currentOffer = (signal) => json("GET", path("toolchains"), signal);
 
 /**
  * Newest first.
- * @type {(bot: string, signal: AbortSignal) => Promise<Version[]>}
+ * @type {(bot: string, signal: AbortSignal) => Promise<{versions: Version[], desk: Desk}>}
  */
-export const versionsOf = async (bot, signal) => (await json("GET", path("bots", bot, "versions"), signal)).versions;
+export const versionsOf = (bot, signal) => json("GET", path("bots", bot, "versions"), signal);
+
+/**
+ * @type {(bot: string, signal: AbortSignal) =>
+ *   Promise<{trials: Trial[], left: number, an_hour: number, rivals: string[]}>}
+ */
+export const trialsOf = (bot, signal) => json("GET", path("bots", bot, "trials"), signal);
+
+/** @type {(bot: string, wanted: object, signal: AbortSignal) => Promise<Trial>} */
+export const startTrial = (bot, wanted, signal) => json("POST", path("bots", bot, "trials"), signal, wanted);
 
 /** @type {(bot: string, parcel: Parcel, signal: AbortSignal) => Promise<Version>} */
 export const handIn = (bot, { filename, bytes }, signal) =>

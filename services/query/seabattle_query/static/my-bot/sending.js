@@ -11,7 +11,7 @@ import { MOST_MB, Unfit, parcelOf } from "./parcel.js";
 import { handIn } from "./requests.js";
 
 /** @type {(phrase: string, attributes: object, take: (items: Item[]) => void, kind?: string) => HTMLElement[]} */
-function picker(phrase, attributes, take, kind) {
+export function picker(phrase, attributes, take, kind) {
   const onchange = () => {
     take(picked([...input.files]));
     input.value = ""; // So that the same file can be picked again after an edit.
@@ -24,7 +24,7 @@ function picker(phrase, attributes, take, kind) {
  * A drop counts anywhere on the page, or a near miss would make the browser open the file instead.
  * @type {(zone: HTMLElement, take: (items: Item[]) => void, signal: AbortSignal) => void}
  */
-function acceptDrops(zone, take, signal) {
+export function acceptDrops(zone, take, signal) {
   /** @param {DragEvent} event */
   const handle = (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;

@@ -2,10 +2,10 @@
 
 /** @import { Session } from "./types.js" */
 
-import { html, refill } from "../dom.js";
-import { dim } from "../play/buttons.js";
+import { html } from "../dom.js";
 import { Refusal } from "../play/requests.js";
 import { say } from "../words.js";
+import { VERBATIM, askingForm, field, input, note } from "./forms.js";
 import { signIn } from "./requests.js";
 
 // `new URL` will not do: the text may have quotes or a variable's name around it, and browsers differ on amqp://.
@@ -21,52 +21,44 @@ function unescaped(text) {
 }
 
 /**
+ * The name and the password, if the text has a URL with those.
+ * @type {(text: string) => string[] | undefined}
+ */
+export const loginIn = (text) => IN_URL.exec(text)?.slice(1).map(unescaped);
+
+/**
  * Shows the form until somebody has signed in.
  * @type {(node: HTMLElement, notice: string, signal: AbortSignal) => Promise<Session>}
  */
 export function awaitSignIn(node, notice, signal) {
-  const plain = { autocapitalize: "none", autocorrect: "off", spellcheck: "false" };
-  const name = html("input", { name: "username", autocomplete: "username", ...plain });
-  const password = html("input", { name: "password", type: "password", autocomplete: "current-password" });
-  const [go, alert] = [html("button", { class: "main" }, say("signIn.go")), html("p", { role: "alert" }, notice)];
+  const name = input({ name: "username", autocomplete: "username", ...VERBATIM });
+  const password = input({ name: "password", type: "password", autocomplete: "current-password" });
   // A URL is taken apart at once, which hides its password, and gives a password manager the right two things.
   const splitUrl = () => {
-    const found = IN_URL.exec(name.value) ?? IN_URL.exec(password.value);
-    if (found) [name.value, password.value] = found.slice(1).map(unescaped);
+    const found = loginIn(name.value) ?? loginIn(password.value);
+    if (found) [name.value, password.value] = found;
   };
-  const oninput = (/** @type {InputEvent} */ event) => event.inputType?.startsWith("insertFrom") && splitUrl();
 
-  return new Promise((resolve, reject) => {
-    let asking = false;
-    /** @param {SubmitEvent} event */
-    const onsubmit = async (event) => {
-      event.preventDefault();
-      if (asking) return;
+  return new Promise((resolve) => {
+    const enter = async () => {
       splitUrl();
-      const blank = [name, password].find((field) => !field.value.trim());
-      refill(alert, blank && say("signIn.blank"));
-      if (blank) return blank.focus();
-      dim(go, (asking = true));
-      try {
-        resolve(await signIn(name.value, password.value, signal));
-      } catch (error) {
-        if (error instanceof Refusal) refill(alert, error.message);
-        else reject(error);
-      } finally {
-        dim(go, (asking = false));
-      }
+      const blank = [name, password].find((one) => !one.value.trim());
+      blank?.focus();
+      if (blank) throw new Refusal(422, say("signIn.blank"));
+      resolve(await signIn(name.value, password.value, signal));
     };
-    const form = html(
-      "form",
-      { class: "sign-in", method: "post", onsubmit, oninput, onchange: splitUrl },
+    const members = [
       html("p", null, say("signIn.why")),
-      html("label", null, say("signIn.name"), name),
-      html("label", null, say("signIn.password"), password),
-      go,
-      alert,
-      html("p", { class: "note" }, say("signIn.url")),
-      html("p", { class: "note" }, say("signIn.organiser")),
+      field("signIn.name", name),
+      field("signIn.password", password),
+    ];
+    const form = Object.assign(askingForm("signIn.go", enter, members), { className: "sign-in", onchange: splitUrl });
+    form.addEventListener(
+      "input",
+      (event) => /** @type {InputEvent} */ (event).inputType?.startsWith("insertFrom") && splitUrl(),
     );
+    form.querySelector("[role=alert]")?.append(notice);
+    form.append(note("signIn.url"), note("signIn.organiser"));
     node.replaceChildren(form);
   });
 }

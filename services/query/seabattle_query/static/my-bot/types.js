@@ -16,6 +16,17 @@
  * @property {boolean} chosen
  */
 
+/** @typedef {{open: boolean, deadline: number | null, extended: boolean}} Desk Until when hand-ins are taken. */
+
+/** @typedef {{id: string, account: string, at: number, version: number, rival: string, rules: string}} Trial */
+
+/**
+ * @typedef {object} Report Of a tournament.
+ * @property {string} status
+ * @property {number} playing
+ * @property {{bot: string, wins: number, losses: number, draws: number, withdrawn: boolean}[]} standings
+ */
+
 /**
  * @typedef {object} Offer What the arena's workers can run.
  * @property {Record<string, string[]>} toolchains

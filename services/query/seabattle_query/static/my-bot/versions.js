@@ -10,15 +10,7 @@ import { moment, number, say } from "../words.js";
 import { languageName, rulesetNames } from "./naming.js";
 import { choose, zipOf } from "./requests.js";
 import { foldedLog, rowsView } from "./rows.js";
-
-const SAVING_MS = 60_000;
-
-/** @type {(content: Blob, filename: string) => void} */
-function save(content, filename) {
-  const href = URL.createObjectURL(content);
-  html("a", { href, download: filename }).click();
-  setTimeout(() => URL.revokeObjectURL(href), SAVING_MS);
-}
+import { save } from "./saving.js";
 
 /** @type {(version: Version) => string} */
 function about({ filename, files, rules }) {
@@ -44,6 +36,7 @@ function versionRow(bot, first, changed, signal) {
     log.toggle.focus(); // This button is about to go.
     await changed();
   });
+  goBack.className = "go-back";
   const details = [moment(first.at), first.language && languageName(first.language)].filter(Boolean).join(" · ");
   const facts = html(
     "div",

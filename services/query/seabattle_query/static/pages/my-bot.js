@@ -22,7 +22,7 @@ import { say } from "../words.js";
 async function openAccount(node, bot, session, signal) {
   const closed = new AbortController();
   try {
-    await keepDesk(node, bot, AbortSignal.any([signal, closed.signal]));
+    await keepDesk(node, bot, session.organiser, AbortSignal.any([signal, closed.signal]));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     if (error.status === 401) return error.message;

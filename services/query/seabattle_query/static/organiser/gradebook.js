@@ -1,0 +1,55 @@
+// The gradebook: what goes into it, its main columns, and the file.
+
+/** @import { Part, Student } from "./types.js" */
+
+import { html, link, refill, section, table } from "../dom.js";
+import { askingForm, field, fields, menu, note } from "../my-bot/forms.js";
+import { save } from "../my-bot/saving.js";
+import { moment, number, say, signed } from "../words.js";
+import { zoneName } from "./moments.js";
+import { classList, gradebook, ladderOptions, tournaments } from "./requests.js";
+import { semicolonChoice } from "./spreadsheets.js";
+import { handInMark } from "./students.js";
+
+const MOST_OFFERED = 200;
+
+/** @type {(students: Student[]) => HTMLElement} */
+function gradesTable(students) {
+  const headings = [say("account.name"), say("person.full_name"), say("grades.handIn")];
+  const results = ["grades.rank", "elo", "grades.place", "points"].map((phrase) => `>${say(phrase)}`);
+  const rows = students.map((one) => [
+    link(["my-bot", one.name], one.name),
+    one.full_name,
+    handInMark(one),
+    one.ladder?.rank,
+    typeof one.ladder?.elo === "number" && signed(one.ladder.elo),
+    one.tournament?.place,
+    one.tournament && number(one.tournament.points),
+  ]);
+  return table([...headings, ...results], rows);
+}
+
+/** @type {Part} */
+export async function gradebookPart(node, signal) {
+  const [ladders, cups] = await Promise.all([ladderOptions(signal), tournaments({ limit: MOST_OFFERED }, signal)]);
+  const over = cups.filter(({ status }) => status === "finished" || status === "cancelled");
+  const none = ["", say("grades.none")];
+  const ladder = menu([none, ...ladders]);
+  const tournament = menu([none, ...over.map((cup) => [cup.id, `${cup.title || cup.id}, ${moment(cup.started_at)}`])]);
+  const [semicolons, preview] = [semicolonChoice(), html("div", { id: "grades" })];
+  const results = () => ({ ladder: ladder.value, tournament: tournament.value });
+  const download = async () => {
+    const wanted = { ...results(), zone: zoneName(), semicolons: String(semicolons.box.checked) };
+    save(await gradebook(wanted, signal), "gradebook.csv");
+  };
+  const choices = fields(field("grades.ladder", ladder), field("tournament", tournament));
+  const form = askingForm("grades.download", download, [note("grades.what", zoneName()), choices, semicolons.element]);
+  node.replaceChildren(section(say("organiser.gradebook"), form, preview));
+
+  // A tournament is replayed to find its places, so they are asked for only when she chooses.
+  for (;;) {
+    const chosen = new Promise((resolve) => choices.addEventListener("input", resolve, { once: true, signal }));
+    refill(preview, gradesTable((await classList(signal, results())).students));
+    await chosen;
+  }
+}

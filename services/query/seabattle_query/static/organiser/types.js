@@ -1,0 +1,53 @@
+// The forms of the API's answers to the organiser, for the type checker alone.
+
+/** @import { Desk } from "../my-bot/types.js" */
+
+/**
+ * @typedef {object} Person
+ * @property {string} name Her account.
+ * @property {string | null} [title]
+ * @property {string | null} [roster_id]
+ * @property {string | null} [full_name]
+ * @property {string | null} [email]
+ */
+
+/** @typedef {Person & {password: string}} Login */
+
+/**
+ * @typedef {object} Record What she has done.
+ * @property {Desk} desk
+ * @property {{status: string, number: number, at: number, late: boolean} | null} hand_in The one that counts.
+ * @property {string[]} identical_to
+ * @property {{rank: number | null, elo: number | null} | null} ladder
+ * @property {{place: number, points: number} | null} tournament
+ */
+
+/** @typedef {Person & Record} Student */
+
+/** @typedef {{code: string, places: number}} Link */
+
+/** @typedef {{bot: string, number: number, at: number, counts: boolean}} Copy */
+
+/** @typedef {{desk: Desk, sign_up: Link | null, students: Student[], identical: Copy[][]}} ClassList */
+
+/** @typedef {{students: Person[], notes: string[], registered: string[]}} Roster */
+
+/**
+ * @typedef {object} Forecast
+ * @property {string} format
+ * @property {number} games
+ * @property {number} rounds
+ * @property {{bot: string, local: boolean, online: boolean, problem: string | null}[]} bots Best seed first.
+ * @property {number} seconds
+ * @property {number} longest_seconds
+ * @property {string[]} warnings
+ */
+
+/** @typedef {{id: string, title: string | null, status: string, started_at: number}} Cup */
+
+/**
+ * One part of the screen. It ends only by throwing.
+ * @typedef {(node: HTMLElement, signal: AbortSignal) => Promise<void>} Part
+ */
+
+export {};
