@@ -37,12 +37,12 @@ def save(connection: Connection, summary: LadderSummary, table: Table) -> None:
 
 
 def add_results(connection: Connection, name: str, results: Iterable[tuple[tuple[int, int], Score]]) -> None:
-    for (one, other), score in results:
-        sides = ((one, other, score), (other, one, score.for_rival()))
-        rows = [
-            {"ladder": name, "entry": entry, "rival": rival} | own._asdict() for entry, rival, own in sides
-        ]
-        upsert(connection, ladder_meetings, rows, adding=Score._fields)
+    rows = [
+        {"ladder": name, "entry": entry, "rival": rival} | own._asdict()
+        for (one, other), score in results
+        for entry, rival, own in ((one, other, score), (other, one, score.for_rival()))
+    ]
+    upsert(connection, ladder_meetings, rows, adding=Score._fields)
 
 
 def summaries(connection: Connection) -> list[LadderSummary]:

@@ -1,10 +1,10 @@
 """Decides which of the ladders' matches start, and which stop early. It does no I/O."""
 
 from collections.abc import Collection, Mapping
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from seabattle_competition.commands import Cancel, Pause
-from seabattle_competition.ladder.matchmaking import SLOW_MATCH_MS, match_ms, next_match
+from seabattle_competition.ladder.matchmaking import match_ms, next_match
 from seabattle_competition.ladder.plan import match_id
 from seabattle_competition.ladder.state import Ladder, Match
 from seabattle_competition.ladder.strengths import is_settled
@@ -17,13 +17,13 @@ from .open_tournament import OpenTournament
 
 # Much of a short match is waiting for its bots to start, so a few at once keep two cores busy.
 MATCHES_A_WORKER = 4
-# Slow matches take no place from quick ones. With them, there may be this many times as many.
-_WITH_SLOW_MATCHES = 4
+_WITH_STALLED_MATCHES = 4  # There may be this many times as many.
+_SLOW_MS = 10_000
 _MATCHES_OF_A_QUICK_VERSION = 3
 _LONGEST_MATCH_MS = 120_000
 
 
-class Demand(NamedTuple):
+class _Demand(NamedTuple):
     """What the tournaments and people that could play now want of the arena."""
 
     accounts: set[str]
@@ -31,7 +31,7 @@ class Demand(NamedTuple):
     unrated: bool
 
 
-def demand_of(tournaments: Collection[OpenTournament], online: Mapping[str, bool]) -> Demand:
+def _demand_of(tournaments: Collection[OpenTournament], online: Mapping[str, bool]) -> _Demand:
     accounts, kinds = set[str](), set[bool]()
     for opened in tournaments:
         tournament = opened.tournament
@@ -42,7 +42,7 @@ def demand_of(tournaments: Collection[OpenTournament], online: Mapping[str, bool
         accounts.update(opened.accounts[bot] for bot in ready)
         if ready or any(there.issuperset(game.players) for game in tournament.in_play.values()):
             kinds.add(tournament.setup.rated)
-    return Demand(accounts, True in kinds, False in kinds)
+    return _Demand(accounts, True in kinds, False in kinds)
 
 
 class LadderScheduler:
@@ -50,16 +50,17 @@ class LadderScheduler:
 
     def __init__(
         self,
+        tournaments: Mapping[str, OpenTournament],
         candidates: Candidates,
         hellos: Mapping[str, Hello],
         online: Mapping[str, bool],
-        demand: Demand,
         at: int,
     ) -> None:
         self._candidates = candidates
         self._hellos = hellos
         self._online = online
-        self._demand = demand
+        self._tournaments = tournaments
+        self._demand = _demand_of(tournaments.values(), online)
         self._at = at
 
     def _is_there(self, ladder: Ladder, entry: int) -> bool:
@@ -78,10 +79,10 @@ class LadderScheduler:
         is_wanted = contender.kind == "connection" and contender.player in self._demand.accounts
         return not is_wanted and self._is_there(ladder, entry)
 
-    def stop_matches(self, ladder: Ladder, tournaments: Mapping[str, OpenTournament]) -> None:
+    def stop_matches(self, ladder: Ladder) -> None:
         """Games in play are played out, or to leave would be a way to drop a loss."""
         for number, match in ladder.in_play.items():
-            opened = tournaments.get(match_id(ladder.name, number))
+            opened = self._tournaments.get(match_id(ladder.name, number))
             if opened is None or (tournament := opened.tournament).cancelled:
                 continue
             is_overdue = self._at - match.started_at > _LONGEST_MATCH_MS
@@ -113,32 +114,40 @@ class LadderScheduler:
 
     def start_matches(self, ladders: Collection[OpenLadder], *, has_rested: bool) -> list[OpenTournament]:
         """Beside a tournament there is one at a time, and only once the ladders have rested."""
-        places = MATCHES_A_WORKER * max(1, self._candidates.workers)
-        most = _WITH_SLOW_MATCHES * places
-        if self._demand.rated:
-            places = most = int(has_rested)
-        elif self._demand.unrated:
-            places //= 2
-        ages = [self._at - match.started_at for one in ladders for match in one.ladder.in_play.values()]
-        slow = sum(age > SLOW_MATCH_MS for age in ages)
-        free = min(places - (len(ages) - slow), most - len(ages))
+        places = MATCHES_A_WORKER * max(1, self._candidates.workers) // (2 if self._demand.unrated else 1)
+        paces = [self._pace(one.ladder, number) for one in ladders for number in one.ladder.in_play]
         started: list[OpenTournament] = []
         wanting = [one for one in ladders if not (one.ladder.paused or one.ladder.closed)]
-        while wanting and len(started) < free:
+        while wanting:
+            stalled, slow = paces.count("stalled"), paces.count("slow")
+            if self._demand.rated and (paces or not has_rested):
+                break
+            if len(paces) - stalled >= places or len(paces) >= _WITH_STALLED_MATCHES * places:
+                break
             opened = min(wanting, key=lambda one: (len(one.ladder.in_play), one.last_start))
-            room = self._room(opened.ladder, takes_slow=slow < places)
+            room = self._room(opened.ladder, takes_slow=2 * slow < places and stalled < places)
             if opened.strengths and (entries := next_match(opened.ladder, opened.strengths, room)):
                 started.append(opened.start_match(entries, self._candidates, self._at))
+                paces.append(self._pace(opened.ladder, opened.ladder.matches))
             else:
                 wanting.remove(opened)
         return started
+
+    def _pace(self, ladder: Ladder, number: int) -> Literal["quick", "slow", "stalled"]:
+        """Slow matches may take half of the places. One in which no game has ended for a while takes none."""
+        entries, started_at = ladder.in_play[number]
+        opened = self._tournaments.get(match_id(ladder.name, number))
+        if self._at - max(started_at, opened.tournament.last_end if opened else 0) > _SLOW_MS:
+            return "stalled"
+        took = max(self._at - started_at, *(match_ms(ladder, entry) for entry in entries))
+        return "slow" if took > _SLOW_MS else "quick"
 
     def _room(self, ladder: Ladder, *, takes_slow: bool) -> dict[int, int]:
         room = {}
         for entry in ladder.listed():
             took = match_ms(ladder, entry)
-            if self._is_free(ladder, entry) and (takes_slow or took <= SLOW_MATCH_MS):
-                is_quick = 0 < took <= SLOW_MATCH_MS and ladder.entries[entry].contender.kind != "connection"
+            if self._is_free(ladder, entry) and (takes_slow or took <= _SLOW_MS):
+                is_quick = 0 < took <= _SLOW_MS and ladder.entries[entry].contender.kind != "connection"
                 room[entry] = _MATCHES_OF_A_QUICK_VERSION if is_quick else 1
         return room
 

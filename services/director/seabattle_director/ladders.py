@@ -20,7 +20,7 @@ from seabattle_store.database import Database
 from seabattle_store.tournaments import load_tournament, pages_in
 
 from .candidates import Candidates, read_candidates
-from .ladder_scheduler import LadderScheduler, demand_of
+from .ladder_scheduler import LadderScheduler
 from .open_ladder import OpenLadder
 from .open_tournament import OpenTournament
 
@@ -120,8 +120,7 @@ class Ladders:
         online: Mapping[str, bool],
         at: int,
     ) -> LadderScheduler:
-        demand = demand_of(tournaments.values() if self.open else (), online)
-        return LadderScheduler(self._candidates, hellos, online, demand, at)
+        return LadderScheduler(tournaments if self.open else {}, self._candidates, hellos, online, at)
 
     def close_due(self, at: int) -> None:
         for opened in self.open.values():

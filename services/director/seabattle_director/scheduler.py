@@ -97,8 +97,8 @@ class Scheduler:
         return ready, gone
 
     def _partition(self, opened: OpenTournament) -> int:
-        """The first with room in its block, from a start that differs between tournaments."""
-        start = sum(opened.tournament.id.encode()) % len(self._partitions)
+        """The first with room in its block, from a start that differs between tournaments and ladders."""
+        start = sum((opened.tournament.setup.ladder or opened.tournament.id).encode()) % len(self._partitions)
         order = [*self._partitions[start:], *self._partitions[:start]]
         return min(order, key=lambda partition: self._load[partition] // _BLOCK)
 

@@ -11,7 +11,8 @@ from .plan import match_games
 from .state import Ladder
 from .strengths import ENOUGH_RIVALS, Strengths, is_settled
 
-SLOW_MATCH_MS = 10_000
+# A rival is passed over for its slowness once its matches take longer than this and the version's own.
+_QUICK_MATCH_MS = 3000
 # What is assumed of a version that has no rating yet, or has only won or only lost.
 _UNKNOWN_VARIANCE = 300.0**2
 # Each match that two versions have had makes one more worth this much less, which spreads the rivals.
@@ -56,6 +57,7 @@ def _best_rival(
 ) -> int:
     met, elo = ladder.entries[entry].matches, _likely_elo(ladder, strengths, entry)
     matches, games = met.total(), match_games(ladder.setup)
+    usual_ms = max(_QUICK_MATCH_MS, match_ms(ladder, entry))
 
     def merit(rival: int) -> tuple[bool, bool, float]:
         # The first matches are against different rivals, and no rival gets more than half of them all.
@@ -64,7 +66,7 @@ def _best_rival(
             return is_due, False, -met[rival]
         own, rivals_own = _variance_removed(strengths, entry, elo, rival, games)
         taught = own + min(own, rivals_own) * (rival in unsettled)
-        cost = (1 + _REPEAT_COST * met[rival]) * max(1, match_ms(ladder, rival) / SLOW_MATCH_MS)
+        cost = (1 + _REPEAT_COST * met[rival]) * max(1, match_ms(ladder, rival) / usual_ms)
         return is_due, True, taught / cost
 
     return max(rivals, key=merit)

@@ -24,6 +24,7 @@ from .events import (
 # The matches that are remembered, to share the next ones out fairly among authors.
 RECENT_MATCHES = 200
 _LOST_MATCHES = 10
+_TIMED_MATCHES = 8
 
 
 @dataclass(slots=True)
@@ -128,7 +129,7 @@ def _record(ladder: Ladder, event: MatchRecorded, at: int) -> None:
         entry = ladder.entries[number]
         entry.score = entry.score.plus(own)
         entry.rivals += bool(own.games) and pair not in ladder.meetings
-        entry.match_ms = (*entry.match_ms[-2:], at - started_at)
+        entry.match_ms = (*entry.match_ms[1 - _TIMED_MATCHES :], at - started_at)
         if own.losses and not entry.removed:
             lost = ladder.lost.setdefault(entry.contender.bot, deque(maxlen=_LOST_MATCHES))
             lost.append((event.number, number))
