@@ -8,10 +8,13 @@ import { challengePage } from "./pages/challenge.js";
 import { filePage } from "./pages/file.js";
 import { gamePage } from "./pages/game.js";
 import { homePage } from "./pages/home.js";
+import { laddersPage } from "./pages/ladders.js";
 import { listPage } from "./pages/list.js";
 import { lobbyPage } from "./pages/lobby.js";
 import { myBotPage } from "./pages/my-bot.js";
+import { organiserPage } from "./pages/organiser.js";
 import { projectorPage } from "./pages/projector.js";
+import { signUpPage } from "./pages/sign-up.js";
 import { tournamentPage } from "./pages/tournament.js";
 import { prefer, preferences } from "./preferences.js";
 import { say } from "./words.js";
@@ -22,6 +25,11 @@ const PAGES = new Map([
   ["play/", challengePage],
   ["my-bot", myBotPage],
   ["my-bot/", myBotPage],
+  ["organiser", organiserPage],
+  ["organiser/", organiserPage],
+  ["sign-up/", signUpPage],
+  ["ladders", laddersPage],
+  ["ladders/", laddersPage],
   ["games", listPage],
   ["games/", gamePage],
   ["tournaments", listPage],
@@ -49,7 +57,7 @@ function setting(name, options) {
 function drawHeader() {
   document.documentElement.lang = preferences.language;
   document.documentElement.dataset.theme = preferences.theme;
-  const places = ["play", "my-bot", "tournaments", "games", "bots", "projector"].map((place) =>
+  const places = ["play", "my-bot", "ladders", "tournaments", "games", "bots", "projector", "organiser"].map((place) =>
     link([place], say(place)),
   );
   document.querySelector("header").replaceChildren(

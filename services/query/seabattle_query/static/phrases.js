@@ -1,11 +1,15 @@
 // Each phrase in English and in Russian. The Russian ones avoid verbs, since a bot's name has no gender.
 
+import { LADDER_PHRASES } from "./ladder/phrases.js";
 import { MY_BOT_PHRASES } from "./my-bot/phrases.js";
+import { ORGANISER_PHRASES } from "./organiser/phrases.js";
 import { PLAY_PHRASES } from "./play/phrases.js";
 
 export const PHRASES = {
   ...PLAY_PHRASES,
   ...MY_BOT_PHRASES,
+  ...LADDER_PHRASES,
+  ...ORGANISER_PHRASES,
   name: ["Sea Battle", "Морской бой"],
   games: ["Games", "Партии"],
   tournaments: ["Tournaments", "Турниры"],

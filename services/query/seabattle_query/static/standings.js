@@ -27,10 +27,10 @@ export function interval({ low, high }) {
 }
 
 // All bars share one scale. An end that the games do not bound runs off it, as an arrow.
-function errorBars(ratings) {
+export function errorBars(ratings) {
   const ends = ratings.flatMap((rating) => [rating.elo, rating.low ?? 0, rating.high ?? 0]);
   const [least, most] = [Math.min(-50, ...ends), Math.max(50, ...ends)];
-  const at = (elo) => 14 + ((BAR - 28) * (elo - least)) / (most - least);
+  const at = (elo) => Math.min(BAR - 2, Math.max(2, 14 + ((BAR - 28) * (elo - least)) / (most - least)));
   return (rating) => {
     const low = rating.low === null ? "M7 5 2 10l5 5M2 10" : `M${at(rating.low)} 5v10m0-5`;
     const high = rating.high === null ? `H${BAR - 2}m-5-5 5 5-5 5` : `H${at(rating.high)}m0-5v10`;

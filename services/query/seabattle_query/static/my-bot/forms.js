@@ -28,7 +28,7 @@ export const tick = (box, ...words) => html("label", { class: "tick" }, box, htm
 export const note = (phrase, ...values) => html("p", { class: "note" }, say(phrase, ...values));
 
 /**
- * What is chosen stays so, if it is still there.
+ * What is chosen stays so, if it is still there. Otherwise the first is.
  * @type {(select: HTMLSelectElement, options: string[][]) => HTMLSelectElement}
  */
 export function offer(select, options) {
@@ -37,7 +37,11 @@ export function offer(select, options) {
     select,
     options.map(([value, text]) => html("option", { value }, text)),
   );
-  if (options.some(([value]) => value === chosen)) select.value = chosen;
+  const place = Math.max(
+    0,
+    options.findIndex(([value]) => value === chosen),
+  );
+  if (select.selectedIndex !== place) select.selectedIndex = place;
   return select;
 }
 

@@ -15,10 +15,8 @@ import { foldedLog, rowsView } from "./rows.js";
 
 const GAMES = 10;
 
-/** @type {(bot: string, first: Game, signal: AbortSignal) => Row<Game>} */
-function gameRow(bot, { id, players, rules, started_at }, signal) {
-  const seat = Math.max(0, players.indexOf(bot));
-  const [result, why] = [html("b"), html("span")];
+/** @type {(bot: string, id: string, signal: AbortSignal) => ReturnType<typeof foldedLog>} */
+export function gameLog(bot, id, signal) {
   const log = foldedLog(async () => {
     try {
       const text = await logOf(bot, id, signal);
@@ -28,6 +26,13 @@ function gameRow(bot, { id, players, rules, started_at }, signal) {
       else if (!signal.aborted) throw error;
     }
   });
+  return log;
+}
+
+/** @type {(bot: string, first: Game, signal: AbortSignal) => Row<Game>} */
+function gameRow(bot, { id, players, rules, started_at }, signal) {
+  const seat = Math.max(0, players.indexOf(bot));
+  const [result, why, log] = [html("b"), html("span"), gameLog(bot, id, signal)];
   const facts = html(
     "div",
     { class: "facts" },

@@ -1,0 +1,22 @@
+// The table of an arena's ladders.
+
+/** @import { Summary } from "./types.js" */
+
+import { html, link, table } from "../dom.js";
+import { moment, number, say } from "../words.js";
+import { rulesOf } from "./naming.js";
+
+/** @type {(ladders: Summary[]) => HTMLElement} */
+export function laddersTable(ladders) {
+  if (!ladders.length) return html("p", { class: "note" }, say("ladder.none"));
+  const rows = ladders.map((ladder) => [
+    link(["ladders", ladder.name], ladder.title || ladder.name),
+    say(`ladder.${ladder.status}`).split(":")[0],
+    number(ladder.bots),
+    number(ladder.games),
+    rulesOf(ladder),
+    moment(ladder.created_at),
+  ]);
+  const counts = [`>${say("bots")}`, `>${say("games")}`];
+  return table([say("ladder"), say("ladder.status"), ...counts, say("rules"), say("started")], rows);
+}

@@ -1,0 +1,37 @@
+// A ladder's table, with an error bar for each bot's present version.
+
+/** @import { Report, Standing } from "./types.js" */
+
+import { html, table } from "../dom.js";
+import { errorBars, interval } from "../standings.js";
+import { number, say } from "../words.js";
+import { careerLink, eloOf, versionName } from "./naming.js";
+
+// A wider interval, such as that of a bot which never wins, would squeeze all the others' bars.
+const WIDEST_ON_THE_SCALE = 300;
+
+/** @type {(row: Standing) => boolean} */
+const isNarrow = ({ low, high }) => low !== null && high !== null && high - low <= WIDEST_ON_THE_SCALE;
+
+/** @type {(report: Report, own: string | null) => HTMLElement[]} */
+export function ladderStandings(report, own) {
+  const rated = report.standings.filter((row) => row.elo !== null);
+  const narrow = rated.filter(isNarrow);
+  const bar = errorBars(2 * narrow.length > rated.length ? narrow : rated);
+  const rows = report.standings.map((row) => [
+    row.rank,
+    html(
+      "div",
+      { class: own !== null && row.account === own ? "who own" : "who" },
+      careerLink(report.name, row.bot),
+      html("span", { class: "note" }, [versionName(row), row.title].filter(Boolean).join(" · ")),
+    ),
+    html("b", null, eloOf(row)),
+    row.elo !== null && [bar(row), html("span", { class: "interval" }, interval(row))],
+    [number(row.games), html("span", { class: "unsettled", title: say("ladder.unsettled") }, !row.settled && "…")],
+  ]);
+  const headings = [">", say("bot"), `>${say("elo")}`, say("interval"), `>${say("games")}`];
+  const notes = [say("anchor", report.anchor), say("ladder.settling", report.width, number(report.max_games))];
+  if (report.opted_out.length) notes.push(say("ladder.optedOut", report.opted_out.join(", ")));
+  return [table(headings, rows, { class: "standings" }), html("p", { class: "note" }, notes.join(" "))];
+}
