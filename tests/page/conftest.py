@@ -21,3 +21,23 @@ def browser():
     ]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium.on_path(), args=flags)
+
+
+@pytest.fixture
+def visit(browser, arena):
+    """Each call is another browser, with cookies of its own."""
+    contexts, errors = [], []
+
+    def arrive(route="my-bot", url=arena.url, **options):
+        contexts.append(context := browser.new_context(**options))
+        context.on("console", lambda line: line.type == "error" and errors.append(line.text))
+        context.on("weberror", lambda error: errors.append(str(error.error)))
+        context.clock.install()  # It runs as usual, and can be put forward.
+        page = context.new_page()
+        page.goto(f"{url}/#/{route}")
+        return page
+
+    yield arrive
+    for context in contexts:
+        context.close()
+    assert [error for error in errors if "Failed to load resource" not in error] == []

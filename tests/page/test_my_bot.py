@@ -11,26 +11,23 @@ from seabattle_formats.hand_ins.archives import pack
 from seabattle_formats.hand_ins.bounds import ONE_BOT
 from seabattle_formats.hand_ins.junk import is_junk, junk_among
 from seabattle_formats.hand_ins.tidying import version_of
+from tests.page.visiting import (
+    BOT,
+    FILES,
+    MARKUP,
+    NARROW,
+    POLL_MS,
+    drop,
+    expect_alert,
+    expect_to_fit,
+    pick,
+    sign_in,
+)
 from tests.support.services import running_arena
 from tests.support.waiting import until
 
-MARKUP = "<img src=x onerror=alert(1)>"
-SETTINGS = b'rules = ["single-cell"]\n'
-BOT = f"""from seabattle_sdk import Bot
-
-class Mine(Bot):
-    games_at_once = 8
-
-    def fire(self, view):
-        print("{MARKUP}")
-        return view.unfired[0]
-""".encode()
-FILES = {"bot.py": BOT, "bot.toml": SETTINGS}
 # It passes the check, which has no board of this width.
 GREEDY = BOT.replace(b"return", b"self.heap = b'x' * (2**30 if view.rules.width == 7 else 1)\n        return")
-NARROW = {"locale": "ru-RU", "viewport": {"width": 360, "height": 700}}
-POLL_MS = 2000
-expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
@@ -41,63 +38,11 @@ def arena(tmp_path_factory):
         yield running
 
 
-@pytest.fixture
-def visit(browser, arena):
-    """Each call is another browser, with cookies of its own."""
-    contexts, errors = [], []
-
-    def arrive(route="my-bot", url=arena.url, **options):
-        contexts.append(context := browser.new_context(**options))
-        context.on("console", lambda line: line.type == "error" and errors.append(line.text))
-        context.on("weberror", lambda error: errors.append(str(error.error)))
-        context.clock.install()  # It runs as usual, and can be put forward.
-        page = context.new_page()
-        page.goto(f"{url}/#/{route}")
-        return page
-
-    yield arrive
-    for context in contexts:
-        context.close()
-    assert [error for error in errors if "Failed to load resource" not in error] == []
-
-
-def sign_in(page, name, password):
-    page.locator("[name=username]").fill(name)
-    page.locator("[name=password]").fill(password)
-    page.keyboard.press("Enter")
-    return page
-
-
-def pick(page, files):
-    with page.expect_file_chooser() as chooser:
-        page.locator(".drop .main").press("Enter")
-    chooser.value.set_files([{"name": name, "mimeType": "", "buffer": data} for name, data in files.items()])
-
-
-def drop(page, path):
-    """As from a file manager, and beside the zone."""
-    expect(page.locator(".drop")).to_be_visible()
-    mouse, data = (
-        page.context.new_cdp_session(page),
-        {"items": [], "files": [str(path)], "dragOperationsMask": 1},
-    )
-    for step in ("dragEnter", "dragOver", "drop"):
-        mouse.send("Input.dispatchDragEvent", {"type": step, "x": 5, "y": 200, "data": data})
-
-
 def write(folder, files):
     for path, data in files.items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_bytes(data)
     return folder
-
-
-def expect_alert(page, words):
-    expect(page.get_by_role("alert").filter(has_text=words)).to_be_visible()
-
-
-def expect_to_fit(page):
-    assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
 
 
 def test_an_author_hands_in_follows_builds_and_goes_back(arena, visit):

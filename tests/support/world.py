@@ -139,7 +139,7 @@ class _Thinker(InlineBrain):
         return self._later(super().ask(seat))
 
     async def _later(self, answer):
-        await asyncio.sleep(_THINK_SECONDS)
+        await asyncio.sleep(self.seconds)
         return answer
 
 
@@ -190,12 +190,17 @@ class World:
                     raise
             await asyncio.sleep(0.5)
 
-    async def add_bot(self, name, capacity=2):
+    async def add_bot(self, name, capacity=2, version=None, think_seconds=_THINK_SECONDS):
+        """Gives its task. To cancel that takes the bot offline."""
         await self._admin.declare_inbox(name)
         brain = _Thinker(Hunter, partial(derived_seed, name))
-        client = Client(_Bus(Life(self, "bot"), names.broker_user(name)), brain, lambda: Hello(capacity))
+        brain.seconds = think_seconds
+        client = Client(
+            _Bus(Life(self, "bot"), names.broker_user(name)), brain, lambda: Hello(capacity, version)
+        )
         self._tasks.append(asyncio.create_task(client.run(patient=True)))
         self.clients.append(client)
+        return self._tasks[-1]
 
     @staticmethod
     def setup(bots, games=1, **settings):
