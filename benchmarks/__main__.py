@@ -6,7 +6,19 @@ import sys
 
 from seabattle_stack.conda import fetch
 
-from . import director, gateway, hand_ins, lists, neighbours, programs, release, scale, spectators, speed
+from . import (
+    director,
+    gateway,
+    hand_ins,
+    ladder,
+    lists,
+    neighbours,
+    programs,
+    release,
+    scale,
+    spectators,
+    speed,
+)
 from .rig import private_rig
 
 # `lists` wants the games that `director` leaves.
@@ -18,6 +30,7 @@ BENCHMARKS = {
     "neighbours": neighbours.run,
     "gateway": gateway.run,
     "hand-ins": hand_ins.run,
+    "ladder": ladder.run,
     "scale": scale.run,
     "director": director.run,
     "lists": lists.run,

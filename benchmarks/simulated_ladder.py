@@ -1,0 +1,77 @@
+"""The real matchmaker and fit, over bots whose strengths we know and whose games are drawn by lot."""
+
+from copy import deepcopy
+from random import Random
+from statistics import fmean
+
+from seabattle_competition.elo import share_of
+from seabattle_competition.ladder.decisions import check_event
+from seabattle_competition.ladder.events import (
+    Contender,
+    LadderCreated,
+    LadderEvent,
+    MatchRecorded,
+    MatchStarted,
+    VersionEntered,
+)
+from seabattle_competition.ladder.matchmaking import next_match
+from seabattle_competition.ladder.state import Ladder, evolve
+from seabattle_competition.ladder.strengths import Strengths, results_of
+
+SPREAD = 250
+
+
+class SimulatedLadder:
+    def __init__(self, random: Random, *, games: int = 20, width: int = 40, max_games: int = 1000) -> None:
+        setup = LadderCreated(({"name": "traditional"},), games, 5000, 3, width, max_games)
+        self.ladder = Ladder("simulated", setup, 0)
+        self.random = random
+        self.true_elo = [0.0]
+        self.take(VersionEntered(0, Contender("hunter", "built-in")))
+
+    def take(self, event: LadderEvent) -> None:
+        check_event(self.ladder, event)
+        evolve(self.ladder, event, len(self.ladder.entries))
+
+    def hand_in(self, bot: str, elo: float | None = None) -> int:
+        entry = len(self.true_elo)
+        self.true_elo.append(self.random.gauss(0, SPREAD) if elo is None else elo)
+        self.take(VersionEntered(entry, Contender(bot, "hand-in", bot, f"{entry:064x}", entry)))
+        return entry
+
+    def strengths(self) -> Strengths:
+        return Strengths(results_of(self.ladder))
+
+    def record(self, entries: tuple[int, int], wins: int, games: int) -> None:
+        self.take(MatchStarted(self.ladder.matches + 1, entries))
+        self.take(MatchRecorded(self.ladder.matches, "", (wins, games - wins, 0)))
+
+    def play(self, entries: tuple[int, int]) -> None:
+        share, games = (
+            share_of(self.true_elo[entries[0]] - self.true_elo[entries[1]]),
+            self.ladder.setup.games,
+        )
+        self.record(entries, sum(self.random.random() < share for _ in range(games)), games)
+
+    def play_next(self) -> tuple[int, int] | None:
+        """None once it rests."""
+        entries = next_match(self.ladder, self.strengths(), dict.fromkeys(self.ladder.listed(), 1))
+        if entries:
+            self.play(entries)
+        return entries
+
+
+def newcomers_errors(newcomers: int, marks: tuple[int, ...] = (200, 600)) -> dict[int, float]:
+    """RMS Elo after each number of games. Each meets 50 bots of known strength, in matches of 10 games."""
+    random, errors = Random(1), {games: list[float]() for games in marks}
+    known = SimulatedLadder(random, games=10, width=1, max_games=max(marks))
+    for number in range(1, 50):
+        entry = known.hand_in(f"bot{number}")
+        known.record((entry, 0), round(10**7 * share_of(known.true_elo[entry])), 10**7)
+    for _ in range(newcomers):
+        simulated = deepcopy(known, {id(random): random})
+        entry = simulated.hand_in("newcomer")
+        while simulated.play_next():
+            if (games := simulated.ladder.entries[entry].score.games) in marks:
+                errors[games].append(simulated.strengths().ratings[entry].elo - simulated.true_elo[entry])
+    return {games: fmean(error**2 for error in found) ** 0.5 for games, found in errors.items()}
