@@ -9,6 +9,7 @@ from benchmarks.simulated_ladder import SimulatedLadder, newcomers_errors
 from seabattle_competition.ladder import strengths
 from seabattle_competition.ladder.events import (
     BotRemoved,
+    Contender,
     MatchRecorded,
     MatchStarted,
     OptedOut,
@@ -141,3 +142,16 @@ def test_past_the_limit_on_versions_only_the_most_prolific_author_loses_any(monk
     prolific = [simulated.hand_in("prolific") for _ in range(20)]
     monkeypatch.setattr(strengths, "RATED_VERSIONS", 8)
     assert strengths.rated_entries(simulated.ladder) == [0, *modest, *prolific[-5:]]
+
+
+def test_an_untried_version_does_not_tie_up_a_connection_that_has_games_to_play():
+    simulated = rested([0])
+    simulated.true_elo.append(0)
+    simulated.take(VersionEntered(2, Contender("laptop", "connection", "laptop")))
+    simulated.record((2, 0), 600, 999)  # Well known and near, though it has met too few rivals to be settled.
+    untried = simulated.hand_in("untried")
+    simulated.ladder.entries[untried].matches.update([0, 1])
+    room = dict.fromkeys(simulated.ladder.listed(), 1)
+    assert next_match(simulated.ladder, simulated.strengths(), room)[1] != 2
+    simulated.ladder.entries[untried].match_ms = (500,)
+    assert next_match(simulated.ladder, simulated.strengths(), room) == (untried, 2)

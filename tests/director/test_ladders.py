@@ -55,9 +55,9 @@ async def test_connections_join_by_themselves_and_it_wakes_for_a_new_version(wor
 @in_a_world
 async def test_a_bot_that_vanishes_or_stalls_holds_nobody_up(world):
     ladder = await VirtualLadder(world).create(move_ms=100_000, max_games=12)
-    await ladder.connect(*(f"slow{number}" for number in range(8)), think_seconds=90)
+    await ladder.connect(*(f"slow{number}" for number in range(9)), think_seconds=90)
     gone = await ladder.connect("gone")
-    await ladder.until(lambda report: report.bots == 12 and report.playing == 4)
+    await ladder.until(lambda report: report.bots == 13 and report.playing == 5)
     gone.cancel()
     await ladder.connect(*THREE)
     await ladder.until_settled(*THREE, seconds=80)
@@ -196,7 +196,7 @@ def test_a_large_fit_runs_beside_the_loop_and_gives_the_same_table(monkeypatch):
 @pytest.mark.parametrize("step", ["before commit", "after commit", "before publish", "after query"])
 @pytest.mark.parametrize("fault", ["crash", "freeze"])
 def test_a_director_that_fails_at_any_step_loses_no_match_and_counts_none_twice(step, fault):
-    every = 60 if "query" in step else 4
+    every = {"after query": 60, "before publish": 2}.get(step, 4)
 
     def plan(point, nth):
         return fault if point == f"director {step}" and nth % every == 1 and nth < 5 * every else None

@@ -1,5 +1,6 @@
 """Decides which of the ladders' matches start, and which stop early. It does no I/O."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping
 from typing import Literal, NamedTuple
 
@@ -143,12 +144,19 @@ class LadderScheduler:
         return "slow" if took > _SLOW_MS else "quick"
 
     def _room(self, ladder: Ladder, *, takes_slow: bool) -> dict[int, int]:
+        """A version that is known to be quick loses no room to a match that its rival has stalled."""
+        stalled = Counter(
+            entry
+            for number, match in ladder.in_play.items()
+            if self._pace(ladder, number) == "stalled"
+            for entry in match.entries
+        )
         room = {}
         for entry in ladder.listed():
-            took = match_ms(ladder, entry)
+            took, kind = match_ms(ladder, entry), ladder.entries[entry].contender.kind
             if self._is_free(ladder, entry) and (takes_slow or took <= _SLOW_MS):
-                is_quick = 0 < took <= _SLOW_MS and ladder.entries[entry].contender.kind != "connection"
-                room[entry] = _MATCHES_OF_A_QUICK_VERSION if is_quick else 1
+                is_quick = kind == "built-in" or (kind == "hand-in" and 0 < took <= _SLOW_MS)
+                room[entry] = _MATCHES_OF_A_QUICK_VERSION + stalled[entry] if is_quick else 1
         return room
 
     def status_of(self, opened: OpenLadder) -> LadderStatus:

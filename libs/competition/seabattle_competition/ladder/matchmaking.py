@@ -58,6 +58,7 @@ def _best_rival(
     met, elo = ladder.entries[entry].matches, _likely_elo(ladder, strengths, entry)
     matches, games = met.total(), match_games(ladder.setup)
     usual_ms = max(_QUICK_MATCH_MS, match_ms(ladder, entry))
+    rivals = [one for one in rivals if not (one in unsettled and _may_hold_up(ladder, entry, one))] or rivals
 
     def merit(rival: int) -> tuple[bool, bool, float]:
         # The first matches are against different rivals, and no rival gets more than half of them all.
@@ -70,6 +71,13 @@ def _best_rival(
         return is_due, True, taught / cost
 
     return max(rivals, key=merit)
+
+
+def _may_hold_up(ladder: Ladder, entry: int, rival: int) -> bool:
+    """A connection is in one match at a time, so it would wait for a version that is untried or slower."""
+    if ladder.entries[rival].contender.kind != "connection":
+        return False
+    return not 0 < match_ms(ladder, entry) <= 2 * max(_QUICK_MATCH_MS, match_ms(ladder, rival))
 
 
 def _likely_elo(ladder: Ladder, strengths: Strengths, entry: int) -> float:
