@@ -2,6 +2,7 @@
 
 import io
 import json
+from contextlib import suppress
 from functools import cache
 
 import pytest
@@ -9,6 +10,7 @@ import pytest
 from seabattle_audit import AuditError, verify
 from seabattle_protocol.hashing import chain
 from seabattle_protocol.signing import Signer
+from tests.limits.test_fuzzing import MUTATIONS, mutations
 from tests.support.cli import of_type
 from tests.support.games import SIGNER
 from tests.support.ladders import VirtualLadder
@@ -115,3 +117,18 @@ def test_its_signatures_are_checked(lines):
     other.key = SIGNER.key
     with pytest.raises(AuditError, match="its signature does not hold"):
         audit(resealed(lines, other))
+
+
+def test_a_mutated_event_is_passed_or_refused_and_never_crashes_the_audit(lines):
+    first = of_type(lines, "match_recorded")[0]
+    lines = lines[: lines.index(first) + 1] + of_type(lines, "ladder_signed")[:1]
+    for place in {line["type"]: place for place, line in enumerate(lines) if is_the_ladders(line)}.values():
+        for data in mutations(json.dumps(lines[place]).encode(), MUTATIONS // 5):
+            changed = [dict(line) for line in lines]
+            try:
+                changed[place] = json.loads(data)
+                resealed(changed)
+            except (ValueError, TypeError, KeyError, RecursionError, OverflowError):
+                continue
+            with suppress(AuditError):
+                audit(changed)

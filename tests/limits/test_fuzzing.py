@@ -8,12 +8,16 @@ import json
 import os
 import re
 from contextlib import suppress
+from datetime import datetime
 from random import Random
 
+import msgspec
 import pytest
 
 from seabattle_audit import AuditError, verify
 from seabattle_competition.commands import Start, Withdraw
+from seabattle_competition.ladder.table import summary_of
+from seabattle_director.open_ladder import OpenLadder
 from seabattle_director.open_tournament import OpenTournament
 from seabattle_engine import (
     PRESETS,
@@ -24,11 +28,15 @@ from seabattle_engine import (
 )
 from seabattle_errors import InputError
 from seabattle_formats.fleets import parse_fleet
+from seabattle_formats.moments import parse_moment
 from seabattle_formats.roster import parse_roster
 from seabattle_formats.text import decoded
+from seabattle_organiser.ladder_form import LadderForm, ladder_of
 from seabattle_organiser.plans import read_tournament
+from seabattle_organiser.tournament_form import TournamentForm, tournament_of
 from seabattle_protocol import names
 from seabattle_protocol.hashing import chain, commitment
+from seabattle_protocol.ladder_stream import read_ladder_request
 from seabattle_protocol.messages import encode
 from seabattle_protocol.requests import read_request, request_body
 from seabattle_runner.bot_output import OutputReader, read_hello
@@ -167,6 +175,35 @@ def test_requests(command):
         with suppress(InputError):
             if isinstance(found := read_request("cup", data.decode(errors="replace")), Start):
                 OpenTournament.begin("cup", found, 0)
+
+
+@pytest.mark.parametrize("sample", ["2030-05-31 18:00:30 +03:00", "31.05.2030, 6:30 pm", "in 1,5 weeks"])
+def test_moments(sample):
+    now = datetime(2030, 1, 1)
+    assert parse_moment(sample, now) > now.timestamp() * 1000
+    for data in mutations(sample.encode()):
+        with suppress(InputError):
+            parse_moment(data.decode(errors="replace"), now)
+
+
+def test_a_ladders_form_and_request():
+    form = LadderForm("term", ["salvo:shots=3", msgspec.to_builtins(PRESETS["hasbro"])], "Весна", 9, games=4)
+    for data in mutations(encode(form)):
+        with suppress(InputError, msgspec.DecodeError, UnicodeError, RecursionError):
+            ladder_of(msgspec.json.decode(data, type=LadderForm), 0)
+    for data in mutations(encode(ladder_of(form, 0))):
+        with suppress(InputError):
+            summary_of(
+                OpenLadder.begin("term", read_ladder_request("term", data.decode(errors="replace")), 0).ladder
+            )
+
+
+def test_a_tournaments_form():
+    form = TournamentForm(["hunter", "@ada", "@bob"], "Финал", "swiss", ["salvo"], 4, 2, move_ms=9, strikes=2)
+    assert tournament_of(form).setup.rounds == 2
+    for data in mutations(encode(form)):
+        with suppress(InputError, msgspec.DecodeError, UnicodeError, RecursionError):
+            tournament_of(msgspec.json.decode(data, type=TournamentForm))
 
 
 def signed_again(lines):

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import msgspec
+
 from seabattle_competition.events import TournamentStarted
 from seabattle_competition.ladder.decisions import check_event
 from seabattle_competition.ladder.events import LadderCreated, LadderSigned, MatchRecorded, MatchStarted
@@ -9,6 +11,7 @@ from seabattle_competition.ladder.plan import check_ladder, match_id, match_setu
 from seabattle_competition.ladder.state import Ladder, evolve
 from seabattle_competition.ladder.strengths import Strengths, results_of
 from seabattle_competition.ladder.table import LadderReport, report_of, summary_of, table_of
+from seabattle_engine import Ruleset
 from seabattle_errors import InputError
 from seabattle_protocol.entries import Entry, read_stamp
 from seabattle_protocol.ladder_stream import LADDER_EVENTS
@@ -31,6 +34,7 @@ class LadderReplay:
             raise Flaw("a ladder must begin with ladder_created")
         try:
             check_ladder(setup)
+            msgspec.convert(setup.rules, list[Ruleset])
         except InputError as refusal:
             raise Flaw(str(refusal)) from None
         self._ladder = Ladder(first.stream, setup, read_stamp(first.body).at)
