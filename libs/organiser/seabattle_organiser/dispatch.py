@@ -129,8 +129,8 @@ def _seated(connection: Connection, seats: list[Seat]) -> list[SeatJob]:
             hellos.forget(connection, [lease])  # No game starts until the new host has said its own.
             kinds.add_run_accounts(connection, seat.tournament, [seat.bot], lease)
             command = next(bot.command for bot in run.entrants if bot.name == seat.bot)
-            settings = (run.capacity, run.games_at_once, run.rated)
-            found.append(SeatJob(lease, seat.bot, seat.version, command, *settings, seat.tries + 1 >= _TRIES))
+            settings = (run.capacity, run.games_at_once, run.rated, seat.tries + 1 >= _TRIES, run.processes)
+            found.append(SeatJob(lease, seat.bot, seat.version, command, *settings))
     if found:
         notify(connection)
     return found

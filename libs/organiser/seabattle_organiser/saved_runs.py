@@ -26,6 +26,7 @@ class Run(msgspec.Struct):
     games_at_once: int | None = None  # The most that one process is given.
     rated: bool = True
     whole: bool = True  # Of a job: no command hosts any of the tournament's bots.
+    processes: int = 1  # For a hand-in that plays one game at a time, unless `capacity` is set.
 
     def seed_for(self, bot: str, game: str) -> int:
         """By the game's number, so that another run with this seed gives the same games."""

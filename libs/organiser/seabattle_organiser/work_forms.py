@@ -40,6 +40,7 @@ class SeatJob(Struct, frozen=True, tag="seat"):
     games_at_once: int | None
     rated: bool
     is_last_try: bool  # If it cannot be built now, it loses its games.
+    processes: int = 1  # As its run has it.
 
 
 class BuildJob(Struct, frozen=True, tag="build"):

@@ -37,6 +37,8 @@ _QUICK_FIT = 100
 _REST_AFTER_A_FIT = 4
 # A connection may call itself what it likes, and as often.
 _NEW_VERSION_MS = 10_000
+# A bot that plays one game at a time mostly waits for the arena, so a match starts several of it.
+_PROCESSES = 5
 
 
 class OpenLadder:
@@ -94,7 +96,9 @@ class OpenLadder:
             entrants = [
                 Entrant(one.player, None if one.account else one.bot, version=one.version) for one in hosted
             ]
-            run = Run(match, token_hex(16), entrants, games_at_once=ladder.setup.games_at_once)
+            run = Run(
+                match, token_hex(16), entrants, games_at_once=ladder.setup.games_at_once, processes=_PROCESSES
+            )
             self._jobs.append(
                 (run, {one.player: (one.version, candidates.by_bot[one.bot].language) for one in hosted})
             )

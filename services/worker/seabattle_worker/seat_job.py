@@ -37,9 +37,7 @@ async def run_seat(context: Context, job: SeatJob, policy: Policy, ending: async
     logs, seeds = LogSender(partial(context.work.add_logs, job.lease)), dict[str, int]()
     async with AsyncExitStack() as held:
         brain = await _brain(context, job, policy, held, lambda game: seeds.get(game, 0), logs.open)
-        hello = hello_of(
-            Entrant(job.bot, job.command), brain, job.capacity or (job.command and context.capacity) or None
-        )
+        hello = hello_of(Entrant(job.bot, job.command), brain, _capacity(context, job, brain))
         client = SeededClient(
             context.bus_of(job.lease), brain, hello, seeds, partial(context.work.seeds, job.lease)
         )
@@ -57,6 +55,13 @@ async def run_seat(context: Context, job: SeatJob, policy: Policy, ending: async
 
         await first_to_end(play(), see_out(), logs.run(client.is_playing))
     await logs.send(lambda _: False)  # With what its processes printed as they ended.
+
+
+def _capacity(context: Context, job: SeatJob, brain: Brain) -> int | None:
+    """None leaves it to the bot."""
+    if job.capacity or job.command:
+        return job.capacity or context.capacity
+    return max(job.processes, brain.games_at_once) if job.processes > 1 else None
 
 
 async def _brain(
