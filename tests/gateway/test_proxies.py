@@ -124,6 +124,8 @@ def test_a_bot_and_the_organiser_get_through_both_proxies(served, front, school_
     until(lambda: "online as behind" in (laptop.folder / "spawned.log").read_text())
     assert [line.split()[0] for line in seen] == ["CONNECT"]
     laptop.run("bot", "new", "mybot")
+    assert "no ladder 'term'" in laptop.error("ladder", "pause", "term")
+    assert laptop.json("contest", "open")["open"]
     report = laptop.json("match", "@behind", "mybot/bot.py:MyBot", "--games", 2)
     assert (report["games"], report["forfeited"]) == (2, 0)
     assert laptop.out("audit", "export", report["id"]) == served.cli.out("audit", "export", report["id"])

@@ -42,16 +42,16 @@ ROUTES = {
         POST /api[/arena]/contest/tournaments/{id}/resume
         POST /api[/arena]/contest/tournaments/{id}/withdraw
         POST /api[/arena]/contest/tournaments/{id}/cancel
-        POST /api/ladders
-        POST /api/ladders/{ladder}/pause
-        POST /api/ladders/{ladder}/resume
-        POST /api/ladders/{ladder}/close
+        POST /api[/arena]/ladders
+        POST /api[/arena]/ladders/{ladder}/pause
+        POST /api[/arena]/ladders/{ladder}/resume
+        POST /api[/arena]/ladders/{ladder}/close
     """,
     "author": """
         POST /api/bots/{name}/versions
         POST /api/bots/{name}/versions/{version}/choose
         POST /api[/arena]/bots/{name}/trials
-        PUT,DELETE /api/ladders/{ladder}/bots/{name}
+        PUT,DELETE /api[/arena]/ladders/{ladder}/bots/{name}
     """,
     "worker": """
         POST /api/arena/workers/{holder}

@@ -80,14 +80,14 @@ class DirectLadders:
 
 class RemoteLadders:
     def __init__(self, api: ApiClient) -> None:
-        """Its root is /api."""
+        """Its root is /api/arena."""
         self._api = api
 
     async def all(self) -> LadderList:
-        return await self._api.call("GET", "arena", "ladders", gives=LadderList)
+        return await self._api.call("GET", "ladders", gives=LadderList)
 
     async def report(self, name: str) -> LadderReport:
-        return await self._api.call("GET", "arena", *_path(name), gives=LadderReport)
+        return await self._api.call("GET", *_path(name), gives=LadderReport)
 
     async def create(self, form: LadderForm) -> LadderReport:
         return await self._api.call("POST", "ladders", gives=LadderReport, body=form)

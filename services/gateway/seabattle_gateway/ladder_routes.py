@@ -19,7 +19,7 @@ def ladder_routes(arena: DirectArena, partition: int, access: Access) -> APIRout
     async def check_login(request: Request) -> None:
         await access.login(request)
 
-    routes = APIRouter(prefix="/api", tags=["ladders"], responses=problems(401, 403, 404, 409, 503))
+    routes = APIRouter(prefix="/ladders", tags=["ladders"], responses=problems(401, 403, 404, 409, 503))
     ladders = DirectLadders(arena, partition)
     change: dict[str, Any] = {"response_model": LadderReport, "openapi_extra": SIGNED_IN}
     organisers: dict[str, Any] = change | {"dependencies": [Depends(access.require_organiser)]}
@@ -28,42 +28,47 @@ def ladder_routes(arena: DirectArena, partition: int, access: Access) -> APIRout
 
     creation: dict[str, Any] = organisers | {"openapi_extra": SIGNED_IN | takes(LadderForm)}
 
-    @routes.post("/ladders", **creation)
+    @routes.post("", **creation)
     async def create_ladder(request: Request) -> Response:
         """Makes a ladder, which begins to play at once."""
         return as_json(await ladders.create(await read_form(request, LadderForm, limits.SETUP_BYTES)))
 
-    @routes.post("/ladders/{ladder}/pause", **organisers)
+    @routes.post("/{ladder}/pause", **organisers)
     async def pause_ladder(ladder: str) -> Response:
         """Starts no more games. Those in play go on to their end."""
         return as_json(await ladders.apply(ladder, "pause"))
 
-    @routes.post("/ladders/{ladder}/resume", **organisers)
+    @routes.post("/{ladder}/resume", **organisers)
     async def resume_ladder(ladder: str) -> Response:
         """Goes on after a pause."""
         return as_json(await ladders.apply(ladder, "resume"))
 
-    @routes.post("/ladders/{ladder}/close", **organisers)
+    @routes.post("/{ladder}/close", **organisers)
     async def close_ladder(ladder: str) -> Response:
         """Ends it for good. Finished games stand, and those in play are aborted."""
         return as_json(await ladders.apply(ladder, "close"))
 
-    @routes.delete("/ladders/{ladder}/bots/{name}", **authors)
+    @routes.delete("/{ladder}/bots/{name}", **authors)
     async def leave_ladder(ladder: str, name: str) -> Response:
         """Takes an account out of the table, and out of play. Its results go on counting for its rivals."""
         return as_json(await ladders.set_playing(ladder, name, plays=False))
 
-    @routes.put("/ladders/{ladder}/bots/{name}", **authors)
+    @routes.put("/{ladder}/bots/{name}", **authors)
     async def join_ladder(ladder: str, name: str) -> Response:
         """Brings back an account that has left. Any other joins by itself."""
         return as_json(await ladders.set_playing(ladder, name, plays=True))
 
-    @routes.get("/arena/ladders", **for_commands)
+    whole = APIRouter(prefix="/api")
+    whole.include_router(routes)
+    # A proxy with a password of its own lets the command line through under /api/arena.
+    whole.include_router(routes, prefix="/arena", include_in_schema=False)
+
+    @whole.get("/arena/ladders", **for_commands)
     async def all_ladders() -> Response:
         return as_json(await ladders.all())
 
-    @routes.get("/arena/ladders/{ladder}", **for_commands)
+    @whole.get("/arena/ladders/{ladder}", **for_commands)
     async def one_ladder(ladder: str) -> Response:
         return as_json(await ladders.report(ladder))
 
-    return routes
+    return whole

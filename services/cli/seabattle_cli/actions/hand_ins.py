@@ -1,12 +1,11 @@
 """`bot submit`, `versions`, `choose`, `download`, `trial` and `toolchains`."""
 
-import os
 import sys
 from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 from pathlib import Path
 
-from seabattle_bus.address import ArenaAddress, is_web_url
+from seabattle_bus.address import ArenaAddress
 from seabattle_competition.report import report_of
 from seabattle_errors import InputError
 from seabattle_organiser import class_hand_ins
@@ -15,9 +14,8 @@ from seabattle_organiser.hand_in_client import HandInClient, read_upload
 from seabattle_organiser.hand_ins import Versions
 from seabattle_organiser.runs import follow
 from seabattle_organiser.trials import NewTrial
-from seabattle_protocol import names
 
-from ..arenas import gateway_address
+from ..arenas import authors_account, authors_address, gateway_address
 from ..remote_wiring import open_remote
 from ..settings import read_settings
 from ..views import hand_ins as view
@@ -27,35 +25,15 @@ from ..views.output import print_json
 from ..views.progress import progress_bar
 
 
-def _address(account: str | None) -> ArenaAddress:
-    """An author who has only set her bot's URL means that arena and that account."""
-    settings, own = read_settings(), os.environ.get("SEABATTLE_BOT_URL", "")
-    if is_web_url(own) and not (account or settings.arena_url):
-        return ArenaAddress(own)
-    return gateway_address(settings)
-
-
 @asynccontextmanager
 async def _client(address: ArenaAddress) -> AsyncIterator[HandInClient]:
     async with aclosing(ApiClient(address, "/api")) as api:
         yield HandInClient(api)
 
 
-def _account(given: str | None) -> str:
-    if given:
-        return given.strip().lstrip("@").lower()
-    address = _address(None)
-    if not address.name:
-        raise InputError(f"the arena's URL needs your account, as in {address.url('http', 'NAME:PASSWORD')}")
-    # An account's password is shorter than a token.
-    if address.name == names.ORGANISER and names.VERSION.fullmatch(address.password.lower()):
-        raise InputError("the organiser has no bot of her own; say whose this is, with --as NAME")
-    return names.account_of(address.name) or address.name
-
-
 async def submit(path: Path, account: str | None, *, as_json: bool) -> bool:
-    bot, upload = _account(account), read_upload(path, read_settings().folder)
-    async with _client(_address(account)) as client:
+    bot, upload = authors_account(account), read_upload(path, read_settings().folder)
+    async with _client(authors_address(account)) as client:
         version, follower = await client.submit(bot, *upload), view.Follower(quiet=as_json)
         version = await client.verdict(version, follower.show)
         if as_json:
@@ -85,8 +63,8 @@ async def submit_class(path: Path, account: str | None, *, as_json: bool) -> boo
 
 
 async def versions(account: str | None, wanted: str | None, *, as_json: bool) -> None:
-    bot = _account(account)
-    async with _client(_address(account)) as client:
+    bot = authors_account(account)
+    async with _client(authors_address(account)) as client:
         found = Versions([await client.find(bot, wanted)]) if wanted else await client.versions(bot)
     if as_json:
         print_json(found.versions[0] if wanted else found)
@@ -100,8 +78,8 @@ async def versions(account: str | None, wanted: str | None, *, as_json: bool) ->
 
 
 async def choose(account: str | None, wanted: str, *, as_json: bool) -> None:
-    async with _client(_address(account)) as client:
-        version = await client.choose(_account(account), wanted)
+    async with _client(authors_address(account)) as client:
+        version = await client.choose(authors_account(account), wanted)
     if as_json:
         print_json(version)
     else:
@@ -109,8 +87,8 @@ async def choose(account: str | None, wanted: str, *, as_json: bool) -> None:
 
 
 async def download(account: str | None, wanted: str, file: Path | None) -> None:
-    async with _client(_address(account)) as client:
-        version = await client.find(bot := _account(account), wanted)
+    async with _client(authors_address(account)) as client:
+        version = await client.find(bot := authors_account(account), wanted)
         data = await client.archive(bot, version.version)
     if (file := file or Path(f"{bot}-{version.number}.zip")).exists():
         raise InputError(f"{file} exists already; name another file")
@@ -119,7 +97,7 @@ async def download(account: str | None, wanted: str, file: Path | None) -> None:
 
 
 async def trial(account: str | None, wanted: NewTrial, *, as_json: bool) -> None:
-    bot, address = _account(account), _address(account)
+    bot, address = authors_account(account), authors_address(account)
     async with _client(address) as client:
         begun = await client.start_trial(bot, wanted)
     async with open_remote(read_settings(), address) as arena:
@@ -131,5 +109,5 @@ async def trial(account: str | None, wanted: NewTrial, *, as_json: bool) -> None
 
 
 async def toolchains(*, as_json: bool) -> None:
-    async with _client(_address(None)) as client:
+    async with _client(authors_address(None)) as client:
         (print_json if as_json else view.show_toolchains)(await client.toolchains())

@@ -28,7 +28,7 @@ _CLOSING_SECONDS = 10
 
 @asynccontextmanager
 async def _at(address: ArenaAddress) -> AsyncIterator[Ladders]:
-    async with aclosing(ApiClient(address, "/api")) as api:
+    async with aclosing(ApiClient(address)) as api:
         yield RemoteLadders(api)
 
 
