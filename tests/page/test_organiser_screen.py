@@ -240,6 +240,7 @@ def test_a_final_is_seeded_checked_steered_and_graded(arena, visit):
     press(cup, "Cancel it")
     confirm(page, "Cancel it")
     expect(cup).to_contain_text("cancelled")
+    until(lambda: arena.json("/api/tournaments", status="cancelled")["tournaments"])
 
     page.get_by_role("link", name="Gradebook").click()
     page.get_by_label("Ladder").select_option("term")

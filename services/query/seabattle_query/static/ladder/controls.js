@@ -41,7 +41,8 @@ export function steeringView(ladder, changed, signal) {
     element,
     show(report) {
       element.hidden = !isOpen(report);
-      refill(buttons[0], say((isPaused = report.status === "paused") ? "ladder.resume" : "pause"));
+      isPaused = report.status === "paused";
+      refill(buttons[0], say(isPaused ? "ladder.resume" : "pause"));
     },
   };
 }
@@ -56,7 +57,8 @@ export function optingView(ladder, account, changed, signal) {
     element,
     show(report) {
       element.hidden = !isOpen(report);
-      refill(buttons[0], say((hasLeft = report.opted_out.includes(account)) ? "ladder.join" : "ladder.leave"));
+      hasLeft = report.opted_out.includes(account);
+      refill(buttons[0], say(hasLeft ? "ladder.join" : "ladder.leave"));
     },
   };
 }

@@ -30,8 +30,8 @@ export const factsOf = (ladder) =>
     .join(" · ");
 
 /** @type {(version: Version) => string} */
-export function versionName({ kind, number, version }) {
-  if (kind === "hand-in") return `#${number}`;
+export function versionName({ kind, number: place, version }) {
+  if (kind === "hand-in") return `#${place}`;
   return kind === "connection" && version ? version : say(`ladder.${kind}`);
 }
 

@@ -4,6 +4,7 @@
 
 import { pause, poll } from "../api.js";
 import { html, refill, section } from "../dom.js";
+import { placesView } from "../ladder/places.js";
 import { say } from "../words.js";
 import { deskInWords } from "./deadline.js";
 import { gamesView } from "./games.js";
@@ -63,12 +64,14 @@ export async function keepDesk(node, bot, byOrganiser, signal) {
   const [newcomer, latest] = [firstSteps(), latestView(bot)];
   const [versions, games] = [versionsView(bot, refresh, signal), gamesView(bot, signal)];
   const [deadline, trials] = [html("p", { class: "deadline", role: "status" }), await trialsView(bot, signal)];
+  const places = placesView(bot, signal);
   const kept = Object.assign(section(say("version.all"), versions.element), { id: "versions" });
   const played = Object.assign(section(say("recentGames"), games.element), { id: "games" });
 
   await refresh();
   node.replaceChildren(
     deadline,
+    places.element,
     html(
       "div",
       { class: "columns" },
@@ -76,5 +79,6 @@ export async function keepDesk(node, bot, byOrganiser, signal) {
       html("div", null, trials.element, kept),
     ),
   );
-  await Promise.all([...[refresh, games.refresh, trials.refresh].map((look) => poll(signal, look)), followBuilds()]);
+  const looks = [refresh, games.refresh, trials.refresh, places.refresh];
+  await Promise.all([...looks.map((look) => poll(signal, look)), followBuilds()]);
 }

@@ -1,0 +1,82 @@
+"""The ladders' screens in real Chromium, against a whole embedded arena."""
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+
+from seabattle_formats.hand_ins.archives import pack
+from tests.page.visiting import BOT, FILES, MARKUP, NARROW, expect_alert, expect_to_fit, sign_in
+from tests.support.programs_of_bots import small_rules
+from tests.support.services import running_arena
+from tests.support.waiting import until
+
+NAME = "a-student-whose-name-is-as-long-as-any"
+
+
+@pytest.fixture
+def arena(tmp_path):
+    with running_arena({}, tmp_path, ["all"]) as running:
+        until(lambda: running.json("/api/toolchains")["workers"])
+        yield running
+
+
+def test_an_author_finds_her_place_her_versions_and_why_she_lost(arena, visit):
+    cli = arena.cli
+    password = cli.json("bot", "add", NAME, "--title", MARKUP)["password"]
+    cli.run("ladder", "create", "term", "--rules", small_rules(cli), "--games", 4, "--max-games", 12)
+    for versions, source in ((4, BOT), (5, BOT + b"# Again.\n")):
+        url = f"{arena.url_as(NAME, password)}/api/bots/{NAME}/versions?filename=bot.zip"
+        httpx.post(url, content=pack(FILES | {"bot.py": source}), trust_env=False).raise_for_status()
+        wanted = {"status": "resting", "versions": versions}.items()
+        until(lambda wanted=wanted: wanted <= arena.json("/api/ladders/term").items())
+    (own,) = (row for row in arena.json("/api/ladders/term")["standings"] if row["bot"] == NAME)
+
+    phone = visit("ladders/term", **NARROW)
+    row = phone.locator(".standings tr", has_text=NAME)
+    expect(row).to_contain_text(f"#2 · {MARKUP}")
+    row.scroll_into_view_if_needed()
+    expect(row.locator("td").last).to_be_in_viewport(ratio=1)
+    expect(phone.locator(".standings svg")).to_have_count(4)
+    expect_to_fit(phone)
+    row.get_by_role("link").click()
+    expect(phone.get_by_role("link", name="Повтор").first).to_be_visible()
+    expect(phone.locator(".ladder").get_by_role("button")).to_have_count(0)
+    expect_to_fit(phone)
+
+    page = sign_in(visit(), NAME, password)
+    expect(page.locator("#places")).to_contain_text(f"Place {own['rank']} of 4")
+    page.locator("#places a").press("Enter")
+    expect(page.locator(".plot .version")).to_have_count(2)
+    expect(page.locator(".rivals tbody tr")).to_have_count(3)
+    page.get_by_role("button", name="Log").first.press("Enter")
+    expect(page.locator(".ladder pre:visible")).to_contain_text(MARKUP)
+    page.get_by_role("link", name="#1", exact=True).press("Enter")
+    expect(page.get_by_role("heading", name="Against each rival (#1)")).to_be_visible()
+    page.get_by_role("button", name="Opt out").press("Enter")
+    expect(page.get_by_text("This bot has opted out.")).to_be_visible()
+    page.get_by_role("button", name="Join again").press("Enter")
+    expect(page.get_by_text(f"Place {own['rank']} of 4")).to_be_visible()
+    page.get_by_role("link", name="Replay").first.press("Enter")
+    expect(page.locator(".verdict")).to_be_attached()
+
+
+def test_the_organiser_makes_a_ladder_steers_it_and_grades_with_or_without_it(arena, visit):
+    arena.cli.run("bot", "add", "ada")
+    page = sign_in(visit(), "organiser", arena.cli.out("organiser", "token").strip())
+    expect(page.get_by_text("Signed in as organiser")).to_be_visible()
+    page.goto(f"{arena.url}/#/ladders")
+    page.locator("[name=name]").fill("my ladder")
+    page.keyboard.press("Enter")
+    expect_alert(page, "such as spring-term")
+    page.locator("[name=title]").fill(MARKUP)
+    page.locator("[name=name]").fill("Spring")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", name=MARKUP)).to_be_visible()
+    page.on("dialog", lambda dialog: dialog.accept())
+    for button, status in (("Pause", "paused"), ("Resume", "playing"), ("Close", "closed")):
+        page.get_by_role("button", name=button).press("Enter")
+        expect(page.get_by_text(f"{status} · traditional")).to_be_visible()
+
+    page.goto(f"{arena.url}/#/organiser/gradebook")
+    expect(page.locator("#grades")).to_contain_text("ada")
+    assert page.get_by_label("Ladder").input_value() == ""
