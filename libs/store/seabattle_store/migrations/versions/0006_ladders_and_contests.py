@@ -25,7 +25,10 @@ def _add_ladders() -> None:
     op.create_table(
         "ladder_meetings",
         sa.Column("ladder", NAME, primary_key=True),
-        *(sa.Column(name, sa.Integer(), primary_key=True, autoincrement=False) for name in ("entry", "rival")),
+        *(
+            sa.Column(name, sa.Integer(), primary_key=True, autoincrement=False)
+            for name in ("entry", "rival")
+        ),
         *(sa.Column(name, sa.BigInteger(), nullable=False) for name in ("wins", "losses", "draws")),
     )
     op.add_column("tournaments", sa.Column("ladder", NAME, nullable=False, server_default=""))
