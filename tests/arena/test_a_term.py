@@ -78,6 +78,14 @@ def test_a_contest_from_its_roster_to_its_audit(servers, tmp_path):
         cli.run("contest", "deadline", "none")
         cli.run("contest", "close")
         cli.run("contest", "extend", "vera", "1h")
+        boris = ("--arena", arena.url_as("boris", accounts["boris"]["password"]))
+        assert "only the organiser" in cli.error("ladder", "leave", "term", *boris)
+        cli.run("ladder", "leave", "term", "--as", "boris")
+        assert (
+            rows_of(cli.out("contest", "gradebook", "--ladder", "term"))["boris"]["ladder_rank"]
+            == "opted out"
+        )
+        cli.run("ladder", "join", "term", *boris)
         hand_in("vera", BLIND)
         assert "hand-ins closed" in hand_in("boris", GIVES_UP, code=2).stderr
         await_rest(arena, versions=7)

@@ -252,3 +252,13 @@ def test_text_stays_text_whichever_sign_a_spreadsheet_splits_on():
     row = ["=1", "a;+2", "b,@c", -3, 0.5]
     assert csv_of([row]) == b"""'=1,a;'+2,"b,@c",-3,0.5\r\n"""
     assert csv_of([row], semicolons=True) == b"""'=1;"a;+2";b,'@c;-3;0,5\r\n"""
+
+
+def test_a_roster_from_the_page_makes_no_full_name_public_unless_it_is_asked_to(served):
+    def titles(**columns):
+        roster = "login,full name\nada,Ada Quill\n"
+        read = call(served.organiser_url, "POST", "contest/roster", content=roster, params=columns)
+        return [(one["title"], one["full_name"]) for one in read["students"]]
+
+    assert titles() == [(None, "Ada Quill")]
+    assert titles(title_column="full name") == [("Ada Quill", "Ada Quill")]

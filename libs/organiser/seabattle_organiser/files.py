@@ -63,12 +63,12 @@ def read_roster(path: Path, columns: Columns) -> Roster:
 
 
 def read_sent_roster(data: bytes, columns: Columns) -> Roster:
-    return _roster_in(decoded(data), "the roster", columns)
+    return _roster_in(decoded(data), "the roster", columns, hides_full_names=True)
 
 
-def _roster_in(text: str, source: str, columns: Columns) -> Roster:
+def _roster_in(text: str, source: str, columns: Columns, *, hides_full_names: bool = False) -> Roster:
     try:
-        return parse_roster(text, columns)
+        return parse_roster(text, columns, hides_full_names=hides_full_names)
     except InputError as error:
         raise InputError(f"{source}, {error}. Nobody was added.") from None
 

@@ -39,7 +39,9 @@ def _cells(student: ListedStudent, zone: tzinfo | None) -> Iterator[tuple[str, o
         yield "handed_in_at", written(one.at)
         yield "late", "yes" if one.late else None
         yield "identical_to", " ".join(student.identical_to)
-    if rated := student.ladder:
+    if student.ladder and student.ladder.opted_out:
+        yield "ladder_rank", "opted out"
+    elif rated := student.ladder:
         yield "ladder_rank", rated.rank
         yield "ladder_version", rated.number
         yield "ladder_games", rated.games

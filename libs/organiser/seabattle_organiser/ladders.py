@@ -6,7 +6,7 @@ from typing import Literal, Protocol, TypeAlias
 from seabattle_accounts.registry import registered
 from seabattle_competition.ladder.events import LadderClosed, LadderPaused, LadderResumed, OptedIn, OptedOut
 from seabattle_competition.ladder.table import LadderReport
-from seabattle_errors import NotFoundError
+from seabattle_errors import ConflictError, NotFoundError
 from seabattle_protocol import names
 from seabattle_protocol.ladder_stream import LadderRequest
 from seabattle_protocol.messages import encode
@@ -14,6 +14,7 @@ from seabattle_readmodel.ladders import LadderList, ladder_report, list_ladders
 from seabattle_store import requests
 
 from .api_client import ApiClient
+from .desk import desk_of
 from .direct import DirectArena
 from .ladder_form import LadderForm, ladder_of
 from .maintenance import await_services
@@ -61,12 +62,18 @@ class DirectLadders:
         await self.report(name)
         return await self._ask(name, _EVENTS[action])
 
-    async def set_playing(self, name: str, account: str, *, plays: bool) -> LadderReport:
+    async def set_playing(
+        self, name: str, account: str, *, plays: bool, by_author: bool = False
+    ) -> LadderReport:
         report = await self.report(name)
         if account not in await self._database.read(registered):
             raise NotFoundError(f"no bot named {account[:50]!r} is registered", see="seabattle bot list")
         if plays == (account not in report.opted_out):
             return report
+        if by_author and not plays and not (await self._database.read(desk_of, account)).open:
+            raise ConflictError(
+                f"hand-ins are closed, so only the organiser can now take {account} off {name}"
+            )
         return await self._ask(name, OptedIn(account) if plays else OptedOut(account))
 
     async def _ask(self, name: str, request: LadderRequest) -> LadderReport:

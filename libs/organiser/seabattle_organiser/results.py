@@ -19,6 +19,7 @@ class LadderResult:
     low: float | None
     high: float | None
     games: int
+    opted_out: bool = False
 
 
 @dataclass
@@ -30,9 +31,12 @@ class Placing:
 
 def ladder_results(connection: Connection, ladder: str) -> dict[str, LadderResult]:
     """By account."""
+    report = ladder_report(connection, ladder)
     return {
+        account: LadderResult(None, None, None, None, None, 0, opted_out=True) for account in report.opted_out
+    } | {
         row.account: LadderResult(row.rank, row.number, row.elo, row.low, row.high, row.games)
-        for row in ladder_report(connection, ladder).standings
+        for row in report.standings
         if row.account
     }
 

@@ -97,7 +97,7 @@ def _accepted(connection: Connection, bot: str, wanted: str | None) -> Version:
     if wanted is None:
         if chosen := next((one for one in hand_ins.of_account(connection, bot).versions if one.chosen), None):
             return chosen
-        raise ConflictError(f"@{bot} has no accepted hand-in, and a trial is played between those")
+        raise ConflictError(f"@{bot} has no accepted hand-in, which a trial needs on both sides")
     return hand_ins.find_accepted(connection, bot, wanted)
 
 
@@ -112,6 +112,8 @@ def _rival(connection: Connection, bot: str, written: str) -> tuple[str, Entrant
     try:
         version = _accepted(connection, bot, None if text == f"@{bot}" else text.removeprefix("v"))
     except NotFoundError:
+        if text.removeprefix("v").isdecimal():
+            raise
         raise InputError(
             f"{written[:60]!r} is no rival: give {', '.join(names.BUILT_INS)}, @NAME, "
             "or the number of one of your own versions"

@@ -1,9 +1,10 @@
 """The routes that make and steer ladders, and by which an author leaves one."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Request, Response
 
+from seabattle_accounts.logins import Login
 from seabattle_competition.ladder.table import LadderReport
 from seabattle_organiser.direct import DirectArena
 from seabattle_organiser.ladder_form import LadderForm
@@ -48,10 +49,12 @@ def ladder_routes(arena: DirectArena, partition: int, access: Access) -> APIRout
         """Ends it for good. Finished games stand, and those in play are aborted."""
         return as_json(await ladders.apply(ladder, "close"))
 
-    @routes.delete("/{ladder}/bots/{name}", **authors)
-    async def leave_ladder(ladder: str, name: str) -> Response:
+    @routes.delete("/{ladder}/bots/{name}", **change)
+    async def leave_ladder(
+        ladder: str, name: str, login: Annotated[Login, Depends(access.require_author)]
+    ) -> Response:
         """Takes an account out of the table, and out of play. Its results go on counting for its rivals."""
-        return as_json(await ladders.set_playing(ladder, name, plays=False))
+        return as_json(await ladders.set_playing(ladder, name, plays=False, by_author=not login.is_organiser))
 
     @routes.put("/{ladder}/bots/{name}", **authors)
     async def join_ladder(ladder: str, name: str) -> Response:

@@ -20,12 +20,15 @@ class Roster(NamedTuple):
     notes: list[str]  # Sentences for the organiser alone.
 
 
-def parse_roster(text: str, chosen: Columns = _NO_CHOICE) -> Roster:
+def parse_roster(text: str, chosen: Columns = _NO_CHOICE, *, hides_full_names: bool = False) -> Roster:
+    """With `hides_full_names`, a column that is headed as full names gives titles only if it is chosen."""
     rows = rows_of(text)
     _check_size(len(rows), _ROWS)
     table = table_of(rows, chosen.headings())
     _check_size(len(table.body), _ROWS)
     layout = layout_of(table, chosen)
+    if hides_full_names and chosen.title is None and layout.title in layout.full_name:
+        layout = layout._replace(title=None, plain=False)
     skipped = {} if layout.plain else {row.line: "it is above the headings" for row in table.above}
     remarks: dict[int, list[str]] = {}
     people: list[tuple[Row, Student]] = []

@@ -44,7 +44,7 @@ def _cells(student: ListedStudent) -> dict[str, object]:
         "handed in": one and moment(one.at),
         "more time until": moment(desk.deadline) if desk.extended and desk.deadline else None,
         "identical to": ", ".join(student.identical_to) or None,
-        ">ladder": rated and rated.rank,
+        ">ladder": rated and ("opted out" if rated.opted_out else rated.rank),
         ">Elo": f"{rated.elo:+z.0f}" if rated and rated.elo is not None else None,
         ">place": student.tournament and student.tournament.place,
     }
