@@ -1,10 +1,12 @@
 import json
 import re
+import signal
 import subprocess
 
 import pytest
 
 from seabattle_engine import VARIANTS
+from tests.page.classroom import begin_held
 from tests.support.cli import ROOT, SCRIPTS, of_type
 from tests.support.servers import sql
 from tests.support.waiting import until
@@ -147,3 +149,22 @@ def test_every_route_is_typed_and_schemathesis_finds_no_fault(arena, cup):
         text=True,
     )
     assert done.returncode == 0, done.stdout[-4000:]
+
+
+def test_a_tournament_whose_host_has_gone_is_listed_as_stopped_until_it_is_resumed(arena):
+    process, held = begin_held(arena, "held", "held-gate")
+
+    def stopped():
+        cups = arena.json("/api/tournaments", stopped=True)["tournaments"]
+        games = arena.json("/api/games", tournament=held, stopped=True)["games"]
+        return held in [one["id"] for one in cups], [game["stopped"] for game in games]
+
+    assert stopped() == (False, [])
+    process.send_signal(signal.SIGINT)
+    process.wait()
+    until(lambda: stopped() == (True, [True, True]))
+    assert arena.json("/api/games", tournament=held, live=True, stopped=False)["games"] == []
+    resumed = arena.cli.spawn("tournament", "resume", held, "--json")
+    until(lambda: stopped() == (False, []))
+    arena.cli.write("held-gate", "")
+    arena.cli.finish(resumed)

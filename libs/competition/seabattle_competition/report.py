@@ -1,14 +1,18 @@
 """A tournament as `--json` and the API give it. The same events always give the same report."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from .elo import Score
 from .events import Format
 from .knockout import Tie, bracket
 from .plan import rounds_of
 from .ratings import Rating, choose_anchor, fit
+from .scoreboard import Meeting
 from .tournament import Status, Tournament
 from .verdict import MatchReport, match_report
+
+# The report is sent whole at each change, so it lists no more pairings than this.
+_MOST_PAIRINGS = 5000
 
 
 @dataclass
@@ -45,7 +49,27 @@ class Encounter:
 
 
 @dataclass
+class Pair:
+    """`points` are all that the two have scored against each other."""
+
+    bots: list[str]
+    points: list[float]
+
+
+@dataclass
+class PairedRound:
+    """`tiebreak` counts from 1 where a knockout's level ties play on within the same round."""
+
+    round: int
+    tiebreak: int
+    pairs: list[Pair]
+    byes: list[str]
+
+
+@dataclass
 class Summary:
+    """Each of `tiebreaks` has the first and the last number of some games that a level tie needed."""
+
     id: str
     title: str | None
     format: Format
@@ -61,6 +85,7 @@ class Summary:
     playing: int
     moves: int
     seconds: float
+    tiebreaks: list[tuple[int, int]] = field(default_factory=list, kw_only=True)
 
 
 @dataclass
@@ -70,6 +95,7 @@ class Report(Summary):
     crosstable: list[Encounter] | None
     bracket: list[list[Tie]] | None
     match: MatchReport | None
+    pairings: list[PairedRound] | None = None
 
 
 def summary_of(tournament: Tournament) -> Summary:
@@ -90,6 +116,7 @@ def summary_of(tournament: Tournament) -> Summary:
         playing=len(tournament.in_play),
         moves=tournament.moves,
         seconds=(tournament.last_end - tournament.first_start) / 1000,
+        tiebreaks=list(tournament.tiebreaks),
     )
 
 
@@ -109,6 +136,7 @@ def report_of(tournament: Tournament, *, crosstable: bool = True) -> Report:
         if tournament.setup.format == "knockout"
         else None,
         match=match,
+        pairings=_pairings(tournament),
     )
 
 
@@ -141,3 +169,14 @@ def _crosstable(tournament: Tournament) -> list[Encounter]:
         for pair, meeting in tournament.scoreboard.meetings.items()
         if meeting.half_points or meeting.rival_half_points
     ]
+
+
+def _pairings(tournament: Tournament) -> list[PairedRound] | None:
+    def scored(pair: tuple[str, str]) -> Pair:
+        meeting = tournament.scoreboard.meetings.get(pair) or Meeting()
+        return Pair(list(pair), [meeting.half_points / 2, meeting.rival_half_points / 2])
+
+    rounds = tournament.paired
+    if not rounds or sum(len(one.pairs) for one in rounds) > _MOST_PAIRINGS:
+        return None
+    return [PairedRound(one.round, one.tiebreak, [*map(scored, one.pairs)], list(one.byes)) for one in rounds]

@@ -41,6 +41,8 @@ class Tournament:
         self.setup = setup
         self.scoreboard = Scoreboard(player.name for player in setup.players)
         self.round: RoundPaired | None = None
+        self.paired: list[RoundPaired] = []  # Of a Swiss or a knockout, whose rounds are shown.
+        self.tiebreaks: list[tuple[int, int]] = []  # The first and the last number of each set of such games.
         self.waiting: dict[tuple[str, str], Pairing] = {}
         self.in_play: dict[str, GameScheduled] = {}
         self.withdrawn: set[str] = set()

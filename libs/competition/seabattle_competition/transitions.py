@@ -70,6 +70,12 @@ def _pair(tournament: Tournament, event: RoundPaired) -> None:
     setup, scoreboard = tournament.setup, tournament.scoreboard
     tournament.round = event
     tournament.planned += (len(event.pairs) - planned_pairs(setup, event)) * event.games
+    if setup.format in ("swiss", "knockout"):
+        tournament.paired.append(event)
+    if event.tiebreak:
+        tournament.tiebreaks.append(
+            (tournament.numbered + 1, tournament.numbered + len(event.pairs) * event.games)
+        )
     for pair in event.pairs:
         if _meet(scoreboard, pair):
             tournament.waiting[pair] = pairing = Pairing(pair, tournament.numbered + 1, event.games)

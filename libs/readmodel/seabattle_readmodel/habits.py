@@ -29,11 +29,17 @@ class Habits:
     answers: int = 0
     thinking_ms: int = 0
     losses_by_reason: dict[str, int] = field(default_factory=dict)
+    movable: bool = False
 
     @classmethod
     def blank(cls, rules: Ruleset) -> "Habits":
         cells = rules.width * rules.height
-        return cls(rules.width, rules.height, [0] * cells, [0] * cells)
+        return cls(rules.width, rules.height, [0] * cells, [0] * cells, movable=rules.movable)
+
+    def add_answer(self, elapsed_ms: int) -> None:
+        """One that came too late counts with all the time that it had."""
+        self.answers += 1
+        self.thinking_ms += elapsed_ms
 
     def absorb(self, other: "Habits") -> None:
         self.hides = list(map(add, self.hides, other.hides))
@@ -46,9 +52,13 @@ class Habits:
 
 def observe(events: Iterable[tuple[Entry, Event]], seats: Sequence[Habits]) -> None:
     """Add a finished game's events to the habits of its two players."""
-    width = seats[0].width
+    width, placed = seats[0].width, 0
     for entry, event in events:
-        if isinstance(event, (GameStarted, GameFinished)):
+        if isinstance(event, GameFinished):
+            if event.reason == "timeout" and event.winner is not None and placed == 2:
+                seats[1 - event.winner].add_answer(read_stamp(entry.body).limit_ms)
+            continue
+        if isinstance(event, GameStarted):
             continue
         habits = seats[event.seat]
         if isinstance(event, ShotFired):
@@ -61,6 +71,6 @@ def observe(events: Iterable[tuple[Entry, Event]], seats: Sequence[Habits]) -> N
         elif isinstance(event, FleetPlaced) and event.secret:
             for x, y in (cell for unit in event.secret.units for cell in unit):
                 habits.hides[y * width + x] += 1
+            placed += 1
             continue  # The time to place includes a program's start.
-        habits.answers += 1
-        habits.thinking_ms += read_stamp(entry.body).elapsed_ms
+        habits.add_answer(read_stamp(entry.body).elapsed_ms)

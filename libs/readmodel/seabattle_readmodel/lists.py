@@ -11,12 +11,15 @@ from seabattle_competition.report import Summary
 from seabattle_store.tables import games, tournaments
 
 from .rulesets import key_of, labels_of
+from .stopped import stopped_tournaments
 
 CURSOR = r"^[0-9]{1,15}:[a-z0-9_-]{1,80}$"
 
 
 @dataclass
 class GameRow:
+    """`stopped` marks an unfinished game of a tournament that nothing is playing."""
+
     id: str
     tournament: str
     rules: str
@@ -28,6 +31,8 @@ class GameRow:
     reason: str | None
     moves: int | None
     rated: bool
+    stopped: bool = False
+    breaks_tie: bool = False
 
 
 @dataclass
@@ -38,7 +43,10 @@ class GamePage:
 
 @dataclass
 class TournamentRow(Summary):
+    """`stopped` marks one that is `running`, though its director or the host of its bots has gone."""
+
     started_at: int
+    stopped: bool = False
 
 
 @dataclass
@@ -75,7 +83,9 @@ def list_games(
     limit: int,
     after: str | None = None,
     bot: str | None = None,
+    rival: str | None = None,
     live: bool | None = None,
+    stopped: bool | None = None,
     **equal: str | bool | None,
 ) -> GamePage:
     if written := equal.get("rules"):
@@ -85,14 +95,39 @@ def list_games(
     )
     if live is not None:
         query = query.where(games.c.reason.is_(None) if live else games.c.reason.is_not(None))
-    if live:
+    if live or stopped:
         # It changes no order, but keeps Postgres from walking through every game to find the few.
         query = query.order_by(games.c.reason.desc())
-    queries = [query.where(games.c.player0 == bot), query.where(games.c.player1 == bot)] if bot else [query]
-    rows, cursor = _page(connection, games, queries, limit, after)
+    halted = set() if live is False else stopped_tournaments(connection)
+    if stopped is not None:
+        is_stopped = games.c.reason.is_(None) & games.c.tournament.in_(halted)
+        query = query.where(is_stopped if stopped else ~is_stopped)
+    rows, cursor = _page(connection, games, _by_players(query, bot, rival), limit, after)
     labels = labels_of(connection, {row.rules for row in rows})
     listed = [GameRow(*row[:2], labels[row.rules], [row.player0, row.player1], *row[5:]) for row in rows]  # type: ignore[call-arg]
+    tiebreaks = _tiebreaks(connection, {game.tournament for game in listed})
+    for game in listed:
+        game.stopped = game.reason is None and game.tournament in halted
+        spans = tiebreaks.get(game.tournament, ())
+        game.breaks_tie = any(first <= int(game.id.rpartition("-")[2]) <= last for first, last in spans)
     return GamePage(listed, cursor)
+
+
+def _by_players(
+    query: Select[*tuple[Any, ...]], bot: str | None, rival: str | None
+) -> list[Select[*tuple[Any, ...]]]:
+    seats = (games.c.player0, games.c.player1)
+    return [
+        query.where(*(seat == name for seat, name in zip(seats, order, strict=True) if name))
+        for order in {(bot, rival), (rival, bot)}
+    ]
+
+
+def _tiebreaks(connection: Connection, ids: Collection[str]) -> dict[str, list[tuple[int, int]]]:
+    query = select(tournaments.c.id, tournaments.c.summary).where(tournaments.c.id.in_(ids))
+    return {
+        row.id: msgspec.json.decode(row.summary).get("tiebreaks", []) for row in connection.execute(query)
+    }
 
 
 def list_tournaments(
@@ -101,14 +136,21 @@ def list_tournaments(
     after: str | None = None,
     status: str | None = None,
     ladder: str | None = None,
+    stopped: bool | None = None,
 ) -> TournamentPage:
     """People's games are tournaments too, and are left out. So are ladders' matches, unless one is named."""
     query = select(tournaments.c.id, tournaments.c.started_at, tournaments.c.summary).where(
         tournaments.c.rated, tournaments.c.ladder == (ladder or "")
     )
     query = query.where(tournaments.c.status == status) if status else query
+    halted = stopped_tournaments(connection)
+    if stopped is not None:
+        is_stopped = (tournaments.c.status == "running") & tournaments.c.id.in_(halted)
+        query = query.where(is_stopped if stopped else ~is_stopped)
     rows, cursor = _page(connection, tournaments, [query], limit, after)
     listed = [TournamentRow(**msgspec.json.decode(row.summary), started_at=row.started_at) for row in rows]
+    for row in listed:
+        row.stopped = row.status == "running" and row.id in halted
     return TournamentPage(listed, cursor)
 
 

@@ -44,6 +44,8 @@ class BotPage:
 
 @dataclass
 class RulesRecord:
+    """`hides` counts fleets as they were placed, even where ships are `movable`."""
+
     rules: str
     wins: int
     losses: int
@@ -55,6 +57,7 @@ class RulesRecord:
     losses_by_reason: dict[str, int]
     hides: list[list[int]]
     fires: list[list[int]]
+    movable: bool
 
 
 @dataclass
@@ -76,7 +79,9 @@ class Ladder:
     ratings: list[Rung]
 
 
-def list_bots(connection: Connection, limit: int, after: str | None = None) -> BotPage:
+def list_bots(
+    connection: Connection, limit: int, after: str | None = None, containing: str | None = None
+) -> BotPage:
     named = union_all(
         select(records.c.bot, records.c.wins, records.c.losses, records.c.draws),
         select(_ACCOUNT, literal(0), literal(0), literal(0)).where(IS_REGISTERED),
@@ -84,7 +89,7 @@ def list_bots(connection: Connection, limit: int, after: str | None = None) -> B
     query = (
         select(named.c.bot, func.max(accounts.c.title), *map(func.sum, list(named.c)[1:]))
         .outerjoin(accounts, named.c.bot == _ACCOUNT)
-        .where(named.c.bot > (after or ""))
+        .where(named.c.bot > (after or ""), named.c.bot.contains(containing or "", autoescape=True))
         .group_by(named.c.bot)
         .order_by(named.c.bot)
     )
@@ -183,4 +188,5 @@ def _record(name: str, score: Score, stored: str, ladder: Ladder) -> RulesRecord
         losses_by_reason=habits.losses_by_reason,
         hides=[habits.hides[start : start + habits.width] for start in starts],
         fires=[habits.fires[start : start + habits.width] for start in starts],
+        movable=habits.movable,
     )

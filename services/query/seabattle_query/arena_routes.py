@@ -5,6 +5,7 @@ from random import SystemRandom
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
+from pydantic import Field
 
 from seabattle_engine import PRESETS, random_fleet
 from seabattle_errors import NotFoundError
@@ -19,6 +20,7 @@ from .parameters import BotName, Paging, RulesLabel
 
 class BotFilter(Paging):
     after: BotName | None = None
+    containing: Annotated[str, Field(pattern=r"^[a-z0-9_-]{1,40}$")] | None = None
 
 
 @dataclass
@@ -51,7 +53,7 @@ def arena_routes(database: Database) -> APIRouter:
     @routes.get("/bots", response_model=BotPage)
     async def bots(wanted: Annotated[BotFilter, Query()]) -> Response:
         """Every bot that is registered or has finished a game, by name."""
-        return as_json(await database.read(list_bots, wanted.limit, wanted.after))
+        return as_json(await database.read(list_bots, **wanted.model_dump()))
 
     @routes.get("/bots/{name}", response_model=Career, responses=problems(404))
     async def bot(name: str) -> Response:

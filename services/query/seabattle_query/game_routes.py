@@ -35,10 +35,12 @@ class GameFilter(Paging):
     after: Annotated[str, Field(pattern=CURSOR)] | None = None
     tournament: StreamId | None = None
     bot: BotName | None = None
+    rival: BotName | None = None
     loser: BotName | None = None
     rules: RulesLabel | None = None
     reason: Reason | None = None
     live: bool | None = None
+    stopped: bool | None = None
     rated: bool | None = None
 
 

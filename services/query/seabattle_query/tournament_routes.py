@@ -26,6 +26,7 @@ from .parameters import BotName, Paging
 class TournamentFilter(Paging):
     after: Annotated[str, Field(pattern=CURSOR)] | None = None
     status: Status | None = None
+    stopped: bool | None = None
     ladder: BotName | None = Field(
         None, description="Lists this ladder's matches, which are otherwise left out."
     )

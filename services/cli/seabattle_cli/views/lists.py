@@ -18,7 +18,7 @@ def show_games(games: Iterable[GameRow]) -> None:
             game.rules,
             " - ".join(game.players),
             None if game.winner is None else game.players[game.winner],
-            game.reason or "live",
+            game.reason or ("stopped" if game.stopped else "live"),
             game.moves,
         ]
         for game in games
@@ -31,10 +31,10 @@ def show_tournaments(tournaments: Iterable[TournamentRow]) -> None:
         [
             row.id,
             moment(row.started_at),
-            row.status,
+            "stopped" if row.stopped else row.status,
             row.format,
             row.bots,
-            f"{row.games}/{row.planned}",
+            f"{row.games + row.forfeited}/{row.planned}",
             row.leader,
             row.title,
         ]

@@ -10,8 +10,18 @@ NAME = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
 
 
 def upgrade() -> None:
+    _project_again()  # First, since a projector locks its checkpoint before it writes to `tournaments`.
     _add_ladders()
     _add_contest()
+
+
+def _project_again() -> None:
+    """Records gain their timeouts, and reports their rounds, so both are made again from the log."""
+    if op.get_bind().dialect.name == "postgresql":
+        op.execute("LOCK TABLE checkpoints")  # Or a running projector could add to what we have emptied.
+    op.execute("DELETE FROM checkpoints WHERE projection IN ('records', 'tournaments')")
+    for table in ("records", "meetings"):
+        op.execute(f"DELETE FROM {table}")
 
 
 def _add_ladders() -> None:
