@@ -51,4 +51,7 @@ def application(
     # Last, since FastAPI makes the document anew after any change of routes.
     for service in services:
         service.refine_openapi(app.openapi())
+    # FastAPI refuses a parameter with a list of faults, and we refuse a body with a sentence.
+    if refusal := app.openapi().get("components", {}).get("schemas", {}).get("HTTPValidationError"):
+        refusal["properties"]["detail"] = {"anyOf": [refusal["properties"]["detail"], {"type": "string"}]}
     return app
