@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse, HTMLResponse
 from fastapi.staticfiles import StaticFiles
 
-from .openapi import reference_page
+from .reference_page import reference_page
 
 _FILES = Path(__file__).with_name("static")
 
