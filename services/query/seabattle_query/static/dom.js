@@ -1,5 +1,7 @@
 // Every element is made here, and text only ever becomes a text node, so no name or title can be markup.
 
+import { placeIn, returnTo, unfoldAs } from "./place.js";
+
 const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
 function filled(element, attributes, children) {
@@ -21,14 +23,15 @@ export const link = (parts, ...children) =>
 
 export const section = (title, ...children) => html("section", null, html("h2", null, title), children);
 
-// Replaces a node's children only if they differ, and keeps the keyboard on the link that it was on.
+// Replaces a node's children only if they differ, and keeps the viewer's place among them.
 export function refill(node, ...children) {
   const fresh = node.cloneNode();
   fresh.append(...present(children));
+  const place = placeIn(node);
+  unfoldAs(fresh, place);
   if (fresh.isEqualNode(node)) return;
-  const focused = node.contains(document.activeElement) && document.activeElement.href;
   node.replaceChildren(...fresh.childNodes);
-  if (focused) [...node.querySelectorAll("a")].find((a) => a.href === focused)?.focus({ preventScroll: true });
+  returnTo(node, place);
 }
 
 export function choice(label, options, current, onChange) {
@@ -52,5 +55,5 @@ export function table(headings, rows, attributes) {
     ),
   );
   const whole = html("table", attributes, html("thead", null, html("tr", null, head)), html("tbody", null, body));
-  return html("div", { class: "scrolls" }, whole);
+  return html("div", { class: "scrolls", tabindex: !whole.querySelector("a") && 0 }, whole);
 }

@@ -1,39 +1,50 @@
 // Tables of games, tournaments and bots.
 
 import { html, link, table } from "./dom.js";
-import { moment, number, outcome, say, score, term } from "./words.js";
+import { moment, number, outcome, playersOf, say, score, term } from "./words.js";
 
-const listed = (headings, rows) => (rows.length ? table(headings, rows) : html("p", { class: "note" }, say("nothing")));
+const listed = (headings, rows, kind) =>
+  rows.length ? table(headings, rows, { class: kind }) : html("p", { class: "note" }, say("nothing"));
+
+const wrapping = (...words) => html("span", { class: "wraps" }, words);
 
 export const liveMark = () => html("span", { class: "live" }, say("live"));
 
+export const stoppedMark = () => html("span", { class: "stopped" }, say("status.stopped"));
+
 export const unratedMark = () => html("span", { class: "unrated" }, ` ${say("notRated")}`);
 
-export const botName = (name, title) => [
-  link(["bots", name], name),
-  title && html("span", { class: "title" }, ` ${title}`),
-];
+export const tiebreakMark = (game) => game.breaks_tie && html("span", { class: "tiebreak" }, ` · ${say("breaksTie")}`);
+
+export const botName = (name, title) =>
+  wrapping(link(["bots", name], name), title && html("span", { class: "title" }, ` ${title}`));
+
+export const gamesAddress = (filters) => `#/games?${new URLSearchParams(filters)}`;
+
+// A forfeited game is done with too.
+export const gamesDone = ({ games, forfeited }) => games + forfeited;
 
 export function gamesTable(games) {
   const rows = games.map((game) => [
-    link(["games", game.id], game.players.join(` ${say("against")} `)),
+    wrapping(link(["games", game.id], playersOf(game).join(` ${say("against")} `))),
     [term("rules", game.rules), game.rated === false && unratedMark()],
-    game.reason ? outcome(game.players, game) : liveMark(),
-    `#${game.id.slice(game.tournament.length + 1)}`,
+    game.reason ? wrapping(outcome(playersOf(game), game)) : game.stopped ? stoppedMark() : liveMark(),
+    [`#${game.id.slice(game.tournament.length + 1)}`, tiebreakMark(game)],
     moment(game.started_at),
   ]);
-  return listed([say("players"), say("rules"), say("result"), `>${say("game")}`, say("started")], rows);
+  return listed([say("players"), say("rules"), say("result"), `>${say("game")}`, say("started")], rows, "listing");
 }
 
 export function tournamentsTable(tournaments) {
   const rows = tournaments.map((cup) => [
-    link(["tournaments", cup.id], cup.title || cup.id),
-    cup.status === "running" ? liveMark() : term("status", cup.status),
-    `${number(cup.games)} / ${number(cup.planned)}`,
+    wrapping(link(["tournaments", cup.id], cup.title || cup.id)),
+    cup.stopped ? stoppedMark() : cup.status === "running" ? liveMark() : term("status", cup.status),
+    `${number(gamesDone(cup))} / ${number(cup.planned)}`,
     cup.leader && botName(cup.leader),
     moment(cup.started_at),
   ]);
-  return listed([say("tournament"), "", `>${say("games")}`, say("leader"), say("started")], rows);
+  const headings = [say("tournament"), say("status"), `>${say("games")}`, say("leader"), say("started")];
+  return listed(headings, rows, "listing");
 }
 
 export function botsTable(bots) {

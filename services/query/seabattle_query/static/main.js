@@ -1,8 +1,9 @@
-// The header, and the page that the address names.
+// The page that the address names.
 
 import { dropPasswordFromAddress } from "./address.js";
 import { NotFound } from "./api.js";
-import { choice, html, link } from "./dom.js";
+import { html } from "./dom.js";
+import { drawFrame, foldMenu } from "./frame.js";
 import { botPage } from "./pages/bot.js";
 import { challengePage } from "./pages/challenge.js";
 import { filePage } from "./pages/file.js";
@@ -14,9 +15,10 @@ import { lobbyPage } from "./pages/lobby.js";
 import { myBotPage } from "./pages/my-bot.js";
 import { organiserPage } from "./pages/organiser.js";
 import { projectorPage } from "./pages/projector.js";
+import { ratingsPage } from "./pages/ratings.js";
 import { signUpPage } from "./pages/sign-up.js";
 import { tournamentPage } from "./pages/tournament.js";
-import { prefer, preferences } from "./preferences.js";
+import { moveOn } from "./visits.js";
 import { say } from "./words.js";
 
 const PAGES = new Map([
@@ -36,51 +38,13 @@ const PAGES = new Map([
   ["tournaments/", tournamentPage],
   ["bots", listPage],
   ["bots/", botPage],
+  ["ratings", ratingsPage],
   ["projector", projectorPage],
   ["projector/", projectorPage],
   ["file", filePage],
 ]);
 const main = document.querySelector("main");
 let visit = new AbortController();
-
-function setting(name, options) {
-  const select = choice(say(name), options, preferences[name], (value) => {
-    prefer(name, value);
-    if (name === "language") prefer("columns", value === "ru" ? "cyrillic" : "latin");
-    drawHeader();
-    document.getElementById(name).focus();
-    if (name !== "theme") show();
-  });
-  return Object.assign(select, { id: name });
-}
-
-function drawHeader() {
-  document.documentElement.lang = preferences.language;
-  document.documentElement.dataset.theme = preferences.theme;
-  const places = ["play", "my-bot", "ladders", "tournaments", "games", "bots", "projector", "organiser"].map((place) =>
-    link([place], say(place)),
-  );
-  document.querySelector("header").replaceChildren(
-    html("a", { href: "#/", class: "name" }, say("name")),
-    html("nav", null, places, link(["file"], say("openFile")), html("a", { href: "docs" }, "API")),
-    html(
-      "div",
-      { class: "settings" },
-      setting("language", [
-        ["en", "English"],
-        ["ru", "Русский"],
-      ]),
-      setting("columns", [
-        ["latin", "A B C"],
-        ["cyrillic", "А Б В"],
-      ]),
-      setting(
-        "theme",
-        ["auto", "light", "dark"].map((theme) => [theme, say(theme)]),
-      ),
-    ),
-  );
-}
 
 async function show() {
   visit.abort();
@@ -104,10 +68,9 @@ async function show() {
 }
 
 addEventListener("hashchange", () => {
-  show();
-  main.focus({ preventScroll: true });
-  scrollTo(0, 0);
+  foldMenu();
+  moveOn(main, show);
 });
 dropPasswordFromAddress();
-drawHeader();
+drawFrame(show);
 show();

@@ -1,20 +1,21 @@
-// A tournament's report: progress, standings with error bars, and the crosstable or the bracket.
+// A tournament's report: its progress, and its standings with error bars.
 
-import { html, section, svg, table } from "./dom.js";
+import { html, svg, table } from "./dom.js";
 import { hashMark } from "./hashes.js";
-import { botName } from "./lists.js";
+import { botName, gamesDone } from "./lists.js";
+import { unplayedPoints } from "./tournament/results.js";
 import { number, percent, say, score, signed, term } from "./words.js";
 
 const BAR = 160;
 
-export function progress(report) {
-  const done = report.games + report.forfeited;
+export function progress(report, stopped = report.stopped) {
+  const done = gamesDone(report);
   const facts = [
-    term("status", report.status),
+    term("status", stopped ? "stopped" : report.status),
     term("format", report.format),
     report.rules.map((rules) => term("rules", rules)).join(", "),
     say("progress", number(done), number(report.planned)),
-    report.playing > 0 && say("playing", number(report.playing)),
+    report.playing > 0 && say(stopped ? "unfinished" : "playing", number(report.playing)),
     report.forfeited > 0 && say("forfeited", number(report.forfeited)),
   ];
   const bar = html("progress", { max: report.planned, value: done, "aria-label": say("games") });
@@ -45,60 +46,38 @@ export function errorBars(ratings) {
   };
 }
 
-export function standings(report, most = Infinity) {
-  const shown = report.standings.slice(0, most);
-  const bar = errorBars(shown.map((row) => row.rating).filter(Boolean));
-  const rows = shown.map((row) => [
+// The columns that part bots with equal points, in the order in which they count.
+const TIE_BREAKS = { swiss: ["buchholz", "sonneborn_berger"], "round-robin": ["sonneborn_berger"] };
+
+export function standingsTable(report, tieBreaks = []) {
+  const bar = errorBars(report.standings.map((row) => row.rating).filter(Boolean));
+  const rows = report.standings.map((row) => [
     row.rank,
     [botName(row.bot, row.title), row.withdrawn && ` (${say("withdrawn")})`, hashMark(row.version)],
     html("b", null, number(row.points)),
-    score(row),
+    [score(row), unplayedPoints(row)],
     row.rating && signed(row.rating.elo),
     row.rating && [bar(row.rating), html("span", { class: "interval" }, interval(row.rating))],
+    ...tieBreaks.map((name) => number(row[name])),
   ]);
-  const headings = [">", say("bot"), `>${say("points")}`, `>${say("record")}`, `>${say("elo")}`, say("interval")];
-  const notes = [report.anchor && say("anchor", report.anchor)];
+  const figures = (...names) => names.map((name) => `>${say(name)}`);
+  const headings = [...figures("rank"), say("bot"), ...figures("points", "record", "elo"), say("interval")];
+  return table([...headings, ...figures(...tieBreaks)], rows, { class: "standings" });
+}
+
+export function standings(report) {
+  const tieBreaks = (!report.match && TIE_BREAKS[report.format]) || [];
+  const unwon = report.games - report.standings.reduce((sum, row) => sum + row.wins + row.losses + row.draws, 0) / 2;
   const { bot, rival, los, sprt } = report.match ?? {};
-  if (report.match && report.games) notes.push(say("superiority", bot, rival, percent(los)));
-  if (sprt) notes.push(say("sprt", ...[sprt.elo0, sprt.elo1, sprt.llr, sprt.bound].map((value) => number(value))));
-  return [table(headings, rows, { class: "standings" }), html("p", { class: "note" }, notes.filter(Boolean).join(" "))];
-}
-
-function crosstable(report) {
-  const points = new Map();
-  for (const cell of report.crosstable) {
-    points.set(`${cell.bot} ${cell.rival}`, cell.points).set(`${cell.rival} ${cell.bot}`, cell.rival_points);
-  }
-  const bots = report.standings.map((row) => row.bot);
-  const cell = (bot, rival) =>
-    bot === rival ? "✕" : points.has(`${bot} ${rival}`) ? number(points.get(`${bot} ${rival}`)) : "";
-  const rows = bots.map((bot, place) => [place + 1, botName(bot), ...bots.map((rival) => cell(bot, rival))]);
-  return table([">", say("bot"), ...bots.map((_, place) => `>${place + 1}`)], rows, { class: "crosstable" });
-}
-
-function bracket(rounds) {
-  const side = (tie, seat) =>
-    seat < tie.bots.length
-      ? html(
-          "div",
-          { class: tie.winner === tie.bots[seat] && "winner" },
-          botName(tie.bots[seat]),
-          tie.bots[1] && html("span", null, number(tie.points[seat])),
-        )
-      : html("div", { class: "note" }, say("bye"));
-  const columns = rounds.map((ties, round) => {
-    const boxes = ties.map((tie) => html("div", { class: "tie" }, side(tie, 0), side(tie, 1)));
-    return html(
-      "div",
-      { class: "round" },
-      html("h3", null, say("round", round + 1)),
-      html("div", { class: "ties" }, boxes),
-    );
-  });
-  return html("div", { class: "bracket scrolls" }, columns);
-}
-
-export function meetings(report) {
-  if (report.bracket) return section(say("bracket"), bracket(report.bracket));
-  return report.crosstable && !report.match && section(say("crosstable"), crosstable(report));
+  const notes = [
+    say("points.how"),
+    report.forfeited > 0 && say("points.howForfeits"),
+    report.standings.some((row) => row.byes) && say("points.howByes"),
+    unwon > 0 && say("points.unwon", number(unwon)),
+    !report.match && say(`order.${report.format}`),
+    report.anchor && say("anchor", report.anchor),
+    report.match && report.games > 0 && say("superiority", bot, rival, percent(los)),
+    sprt && say("sprt", ...[sprt.elo0, sprt.elo1, sprt.llr, sprt.bound].map((value) => number(value))),
+  ];
+  return [standingsTable(report, tieBreaks), html("p", { class: "note" }, notes.filter(Boolean).join(" "))];
 }

@@ -4,12 +4,20 @@ import { PHRASES } from "./phrases.js";
 import { preferences } from "./preferences.js";
 
 const LETTERS = { latin: "ABCDEFGHIJKLMNOPQRSTUVWXYZ", cyrillic: "АБВГДЕЖЗИКЛМНОПРСТУФХЦЧШЩЭ" };
+const OWN_DOING = ["resigned", "crashed", "timeout", "illegal_commands"];
 
 export const say = (key, ...values) =>
   PHRASES[key][Number(preferences.language === "ru")].replace(/\{(\d)\}/g, (_, place) => values[place]);
 
 // A word of the protocol. One that we have no phrase for, such as a user's ruleset, is shown as it is.
-export const term = (group, word) => (`${group}.${word}` in PHRASES ? say(`${group}.${word}`) : String(word));
+// So are a preset's options, after its name.
+export const term = (group, word) =>
+  String(word).replace(/^[^:]*/, (name) => (`${group}.${name}` in PHRASES ? say(`${group}.${name}`) : name));
+
+export const isPerson = (name, rated) => rated === false && /^(guest|friend)(-2)?$/.test(name);
+
+export const playersOf = ({ players, rated }) =>
+  players.map((name) => (isPerson(name, rated) ? name.replace(/^\w+/, (word) => say(`guest.${word}`)) : name));
 
 export const letter = (x) => LETTERS[preferences.columns][x] ?? "?";
 
@@ -17,7 +25,9 @@ export const cellName = ([x, y]) => `${letter(x).replace("З", "З-")}${y + 1}`;
 
 export const number = (value, options) => value.toLocaleString(preferences.language, options);
 
-export const signed = (value) => number(Math.round(value), { signDisplay: "exceptZero", useGrouping: false });
+// A half goes to the even neighbour, as it does in the terminal.
+export const signed = (value) =>
+  number(value, { maximumFractionDigits: 0, roundingMode: "halfEven", signDisplay: "exceptZero", useGrouping: false });
 
 export const percent = (share) => number(share, { style: "percent", maximumFractionDigits: 1 });
 
@@ -35,5 +45,7 @@ export const score = ({ wins, losses, draws }) => `${wins}–${losses}–${draws
 
 export function outcome(players, { winner, reason, tiebreak, limit }) {
   const who = winner === null ? say("nobodyWins") : say("wins", players[winner]);
-  return `${who} (${tiebreak ? say("tiebreak") : limit ? term("limit", limit) : term("reason", reason)})`;
+  const how = tiebreak ? say("tiebreak") : limit ? term("limit", limit) : term("reason", reason);
+  const loser = winner !== null && OWN_DOING.includes(reason) ? `${players[1 - winner]}: ` : "";
+  return `${who} (${loser}${how})`;
 }

@@ -116,8 +116,9 @@ function token(squadron, lost) {
 export function fleetLeft(rules, board) {
   const units = rules.fleet.flatMap((squadron) => range(squadron.count).map((n) => [squadron, n]));
   const decks = units.reduce((sum, [squadron]) => sum + squadron.size, 0);
-  const lost = (squadron, n) =>
-    rules.movable ? board.damage : squadron.size * (n < board.wrecks.filter((wreck) => wreck.of === squadron).length);
+  // By value, since a game's rules are fetched again when it ends.
+  const sunk = ({ size, zone }) => board.wrecks.filter(({ of }) => of?.size === size && of.zone === zone).length;
+  const lost = (squadron, n) => (rules.movable ? board.damage : squadron.size * (n < sunk(squadron)));
   const count =
     rules.shots > 1 || rules.movable
       ? say("decksLeft", decks - board.damage, decks)

@@ -3,6 +3,7 @@
 import { choice, html, refill, svg } from "../dom.js";
 import { PACES, prefer, preferences } from "../preferences.js";
 import { say } from "../words.js";
+import { lagView } from "./liveness.js";
 
 const ICONS = {
   first: "M3 3v10M13 3 6 8l7 5z",
@@ -10,6 +11,11 @@ const ICONS = {
   forward: "m5 3 6 5-6 5",
   last: "M13 3v10M3 3l7 5-7 5z",
 };
+
+// A control keeps its own keys only if it was reached by the keyboard. One that was clicked leaves them to the game.
+let byPointer = false;
+addEventListener("pointerdown", () => (byPointer = true), true);
+addEventListener("keydown", (event) => (byPointer &&= event.key !== "Tab"), true);
 
 export function paceChoice() {
   const paces = PACES.map((pace) => [pace, say("perSecond", pace)]);
@@ -27,9 +33,9 @@ function listenToKeys(actions, signal) {
   };
   const onKey = (event) => {
     const ownKey =
-      event.target.matches("select") ||
-      (event.code === "Space" && event.target.matches("button, [type=checkbox], [type=file]"));
-    if (!keys[event.code] || ownKey || event.ctrlKey || event.altKey || event.metaKey) return;
+      event.target.matches("select") || (event.code === "Space" && event.target.matches("button, [type=checkbox]"));
+    if (!keys[event.code] || (ownKey && !byPointer) || event.ctrlKey || event.altKey || event.metaKey) return;
+    if (ownKey) document.querySelector("main").focus({ preventScroll: true });
     event.preventDefault();
     keys[event.code]();
   };
@@ -80,13 +86,8 @@ export function controlsView(playback, signal, addressOf) {
     step("last"),
   );
   const options = [paceChoice(), html("label", null, reveal, say("reveal")), here];
-  return html(
-    "div",
-    { class: "controls" },
-    buttons,
-    scrub,
-    place,
-    options,
-    html("p", { class: "note keys" }, say("keys")),
-  );
+  return [
+    html("div", { class: "controls transport" }, buttons, scrub, place, lagView(playback)),
+    html("div", { class: "controls" }, options, html("p", { class: "note keys" }, say("keys"))),
+  ];
 }

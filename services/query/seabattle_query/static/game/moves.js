@@ -1,7 +1,8 @@
 // The list of the moves shown so far, newest first.
 
 import { html } from "../dom.js";
-import { cellName, outcome, say, term } from "../words.js";
+import { cellName, outcome, playersOf, say, term } from "../words.js";
+import { brokenRule } from "./cause.js";
 
 export function told(event, players, revealed) {
   const secret = revealed ? event.secret : null;
@@ -18,7 +19,7 @@ export function told(event, players, revealed) {
       if (!secret) return say("move.maybe");
       return secret.by.some(Boolean) ? say("move.shifted", ...secret.by) : say("move.stayed");
     case "command_rejected":
-      return say("move.rejected") + (secret ? `: ${secret.message}` : "");
+      return say("move.rejected") + (secret ? `: ${brokenRule(secret)}` : "");
     case "game_finished":
       return outcome(players, event);
     default:
@@ -27,7 +28,7 @@ export function told(event, players, revealed) {
 }
 
 export function movesView(playback, addressOf) {
-  const { players } = playback.events[0];
+  const players = playersOf(playback.events[0]);
   const list = html("ol", { class: "moves", reversed: true });
   const item = (event, seq) => {
     const onclick = (click) => {

@@ -15,7 +15,7 @@ export function proofView(arenaKeys, download) {
     { class: "note" },
     say("replayRules"),
     " ",
-    html("code", null, "seabattle audit verify FILE"),
+    html("code", null, `seabattle audit verify ${say("file.placeholder")}`),
   );
   let checked = 0;
   let turn = Promise.resolve();
@@ -23,12 +23,13 @@ export function proofView(arenaKeys, download) {
   async function show(history, over) {
     const found = await check(history, { over, checked: over ? 0 : checked });
     if (found.status === "live") checked = history.events.length;
-    verdict.dataset.status = found.status;
-    refill(verdict, say(`proof.${found.status}`, found.seq, found.flaw && say(`flaw.${found.flaw}`)));
+    // Anybody can change a history and sign it again, so only this arena's key proves anything.
+    const key = found.status === "holds" && history.receipt.key.toLowerCase();
+    const status = key && !(await arenaKeys()).includes(key) ? "foreign" : found.status;
+    verdict.dataset.status = status;
+    refill(verdict, say(`proof.${status}`, found.seq, found.flaw && say(`flaw.${found.flaw}`)));
     if (button) button.hidden = !over;
-    if (found.status !== "holds") return;
-    const key = history.receipt.key.toLowerCase();
-    refill(signer, say((await arenaKeys()).includes(key) ? "ourKey" : "otherKey"), " ", html("code", null, key));
+    if (key) refill(signer, say(status === "holds" ? "ourKey" : "otherKey"), " ", html("code", null, key));
   }
 
   return {

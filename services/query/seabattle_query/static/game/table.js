@@ -3,16 +3,17 @@
 import { serverNow } from "../api.js";
 import { html, link, refill } from "../dom.js";
 import { handInMark } from "../hashes.js";
-import { outcome, say, seconds } from "../words.js";
+import { isPerson, outcome, playersOf, say, seconds } from "../words.js";
 import { boardView, fleetLeft } from "./board.js";
+import { causeOf } from "./cause.js";
 import { allowedMs, awaited, stateAfter } from "./state.js";
 
 function sideView(playback, seat, linked) {
   const { rules, players, rated, versions } = playback.events[0];
-  const board = boardView(rules, players[seat]);
+  const player = playersOf(playback.events[0])[seat];
+  const board = boardView(rules, player);
   const [turn, clock, fleet] = ["turn", "clock", "fleet"].map((name) => html("div", { class: name }));
-  const person = rated === false && /^(guest|friend)(-2)?$/.test(players[seat]);
-  const name = html("h3", null, linked && !person ? link(["bots", players[seat]], players[seat]) : players[seat]);
+  const name = html("h3", null, linked && !isPerson(players[seat], rated) ? link(["bots", player], player) : player);
   const element = html(
     "div",
     { class: "side" },
@@ -24,7 +25,7 @@ function sideView(playback, seat, linked) {
   const tick = (state) => {
     const { usedMs, strikes } = state.boards[seat];
     const parts = [say("timeUsed", seconds(usedMs)), strikes > 0 && say("strikes", strikes)];
-    if (linked && playback.seq === playback.events.length && awaited(state, seat)) {
+    if (linked && !playback.stopped && playback.seq === playback.events.length && awaited(state, seat)) {
       const waited = Math.max(0, serverNow() - playback.events.at(-1).at);
       parts[0] = say("timeLeft", seconds(Math.max(0, allowedMs(state, seat) - waited)));
     }
@@ -43,9 +44,10 @@ function sideView(playback, seat, linked) {
 
 // `linked` is false for a file, whose bots this arena may not know.
 export function tableView(playback, signal, linked = true) {
-  const { rules, players } = playback.events[0];
+  const [{ rules }, players] = [playback.events[0], playersOf(playback.events[0])];
   const sides = [0, 1].map((seat) => sideView(playback, seat, linked));
   const verdict = html("p", { class: "verdict", role: "status" });
+  const cause = html("p", { class: "cause" });
   const legend = html("p", { class: "legend" });
   let state, drawn;
   playback.watch(() => {
@@ -55,6 +57,7 @@ export function tableView(playback, signal, linked = true) {
     state = stateAfter(playback.events, playback.seq);
     for (const side of sides) side.draw(state);
     refill(verdict, state.outcome && outcome(players, state.outcome));
+    refill(cause, state.outcome && causeOf(playback.events.slice(0, playback.seq), players));
     const marks = say(rules.shots > 1 && !playback.revealed ? "legend.salvo" : "legend.single");
     refill(legend, marks, rules.movable && playback.revealed && `   ${say("legend.voyage")}`);
   });
@@ -69,6 +72,6 @@ export function tableView(playback, signal, linked = true) {
     "div",
     { class: rules.width > 14 ? "game broad" : "game" },
     boards,
-    html("div", { class: "foot" }, legend, verdict),
+    html("div", { class: "foot" }, legend, verdict, cause),
   );
 }

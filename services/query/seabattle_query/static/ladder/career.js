@@ -47,7 +47,7 @@ function versionsTable({ ladder, bot, versions, entry, current }) {
 function rivalsTable({ ladder, rivals }) {
   if (!rivals.length) return html("p", { class: "note" }, say("nothing"));
   const rows = rivals.map((one) => [
-    one.elo === null ? one.rival : careerLink(ladder, one.rival),
+    one.elo === null ? html("span", { class: "wraps" }, one.rival) : careerLink(ladder, one.rival),
     eloOf(one),
     score(one),
     percent((one.wins + one.draws / 2) / (one.wins + one.losses + one.draws)),

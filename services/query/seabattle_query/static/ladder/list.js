@@ -10,7 +10,7 @@ import { rulesOf } from "./naming.js";
 export function laddersTable(ladders) {
   if (!ladders.length) return html("p", { class: "note" }, say("ladder.none"));
   const rows = ladders.map((ladder) => [
-    link(["ladders", ladder.name], ladder.title || ladder.name),
+    html("span", { class: "wraps" }, link(["ladders", ladder.name], ladder.title || ladder.name)),
     say(`ladder.${ladder.status}`).split(":")[0],
     number(ladder.bots),
     number(ladder.games),
@@ -18,5 +18,5 @@ export function laddersTable(ladders) {
     moment(ladder.created_at),
   ]);
   const counts = [`>${say("bots")}`, `>${say("games")}`];
-  return table([say("ladder"), say("ladder.status"), ...counts, say("rules"), say("started")], rows);
+  return table([say("ladder"), say("status"), ...counts, say("rules"), say("started")], rows);
 }

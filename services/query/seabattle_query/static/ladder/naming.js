@@ -10,7 +10,7 @@ export const careerAddress = (ladder, bot, entry) =>
   `#/ladders/${ladder}?${new URLSearchParams(entry === undefined ? { bot } : { bot, entry: String(entry) })}`;
 
 /** @type {(ladder: string, bot: string) => HTMLElement} */
-export const careerLink = (ladder, bot) => html("a", { href: careerAddress(ladder, bot), title: bot }, bot);
+export const careerLink = (ladder, bot) => html("a", { class: "wraps", href: careerAddress(ladder, bot) }, bot);
 
 /** @type {(ladder: Summary) => boolean} */
 export const isOpen = ({ status }) => status !== "closing" && status !== "closed";

@@ -12,7 +12,6 @@ export const LADDER_PHRASES = {
     "There is no ladder yet. The organiser makes one here, once she has signed in.",
     "Лестниц пока нет. Организатор может создать её здесь после входа.",
   ],
-  "ladder.status": ["Status", "Состояние"],
   "ladder.running": ["playing", "идут матчи"],
   "ladder.resting": ["at rest: all that can play are settled", "отдыхает: все, кто может играть, оценены"],
   "ladder.waiting": ["waiting: for a worker, a rival or its turn", "ждёт: исполнителя, соперника или своей очереди"],

@@ -1,4 +1,4 @@
-// Where an account stands on each open ladder, for its author's own screen.
+// Where an account stands on the newest ladders, for its author's own screen.
 
 /** @import { Report, Summary } from "./types.js" */
 
@@ -24,8 +24,9 @@ export function placesView(account, signal) {
     element,
     async refresh() {
       /** @type {Summary[]} */
-      const open = (await get(path("ladders"), null, signal)).ladders.filter(isOpen);
-      const reports = await Promise.all(open.map(({ name }) => get(path("ladders", name), null, signal)));
+      const all = (await get(path("ladders"), null, signal)).ladders;
+      const shown = all.filter((ladder, place) => place === 0 || isOpen(ladder));
+      const reports = await Promise.all(shown.map(({ name }) => get(path("ladders", name), null, signal)));
       refill(
         element,
         reports.map((report) => placeLine(report, account)),

@@ -30,7 +30,7 @@ export function ladderStandings(report, own) {
     row.elo !== null && [bar(row), html("span", { class: "interval" }, interval(row))],
     [number(row.games), html("span", { class: "unsettled", title: say("ladder.unsettled") }, !row.settled && "…")],
   ]);
-  const headings = [">", say("bot"), `>${say("elo")}`, say("interval"), `>${say("games")}`];
+  const headings = [`>${say("rank")}`, say("bot"), `>${say("elo")}`, say("interval"), `>${say("games")}`];
   const notes = [say("anchor", report.anchor), say("ladder.settling", report.width, number(report.max_games))];
   if (report.opted_out.length) notes.push(say("ladder.optedOut", report.opted_out.join(", ")));
   return [table(headings, rows, { class: "standings" }), html("p", { class: "note" }, notes.join(" "))];

@@ -7,6 +7,7 @@ import { get, path } from "../api.js";
 import { html, link, refill, section } from "../dom.js";
 import { liveMark } from "../lists.js";
 import { presets } from "../play/requests.js";
+import { isOver } from "../tournament/results.js";
 import { moment, number, say, score, term } from "../words.js";
 import { askingForm, field, fields, menu, offer, wholeNumber } from "./forms.js";
 import { BUILT_INS } from "./naming.js";
@@ -17,9 +18,6 @@ const SHOWN = 5;
 const [GAMES, MOST_GAMES] = [10, 100];
 
 /** @typedef {Trial & {report: Report}} Played */
-
-/** @type {(report: Report) => boolean} */
-const isOver = ({ status, playing }) => ["finished", "cancelled"].includes(status) && !playing;
 
 /** @type {(trial: Trial) => Row<Played>} */
 function trialRow({ id, account, at, version, rival, rules }) {

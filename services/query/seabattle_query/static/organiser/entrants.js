@@ -43,6 +43,8 @@ export function entrantsView(students, ladders, signal) {
       .slice(0, top.valueAsNumber);
     choose(({ name }) => best.some((one) => one.name === name));
   };
+  top.addEventListener("change", () => finalists.querySelector("button")?.click());
+  /** @type {HTMLElement} */
   const finalists = fields(
     field("plan.top", top),
     askingButton("plan.chooseTop", chooseBest, (why) => refill(alert, why)),

@@ -15,18 +15,19 @@ const MOST_OFFERED = 200;
 
 /** @type {(students: Student[]) => HTMLElement} */
 function gradesTable(students) {
-  const headings = [say("account.name"), say("person.full_name"), say("grades.handIn")];
   const results = ["grades.rank", "elo", "grades.place", "points"].map((phrase) => `>${say(phrase)}`);
   const rows = students.map((one) => [
-    link(["my-bot", one.name], one.name),
-    one.full_name,
-    handInMark(one),
-    one.ladder?.rank,
-    typeof one.ladder?.elo === "number" && signed(one.ladder.elo),
+    html("span", { class: "wraps" }, link(["my-bot", one.name], one.name), html("span", { class: "unplayed" }, one.full_name)),
+    one.ladder?.opted_out ? say("grades.optedOut") : one.ladder?.rank,
+    typeof one.ladder?.elo === "number" && [
+      signed(one.ladder.elo),
+      one.ladder.number !== null && one.ladder.number !== one.hand_in?.number && html("span", { class: "unplayed" }, say("grades.ofVersion", one.ladder.number)),
+    ],
     one.tournament?.place,
     one.tournament && number(one.tournament.points),
+    handInMark(one),
   ]);
-  return table([...headings, ...results], rows);
+  return table([say("account.name"), ...results, say("grades.handIn")], rows);
 }
 
 /** @type {Part} */
@@ -34,8 +35,9 @@ export async function gradebookPart(node, signal) {
   const [ladders, cups] = await Promise.all([ladderOptions(signal), tournaments({ limit: MOST_OFFERED }, signal)]);
   const over = cups.filter(({ status }) => status === "finished" || status === "cancelled");
   const none = ["", say("grades.none")];
-  const ladder = menu([none, ...ladders]);
-  const tournament = menu([none, ...over.map((cup) => [cup.id, `${cup.title || cup.id}, ${moment(cup.started_at)}`])]);
+  const ladder = menu([...ladders, none]);
+  const tournament = menu([...over.map((cup) => [cup.id, `${cup.title || cup.id}, ${moment(cup.started_at)}`]), none]);
+  ladder.selectedIndex = tournament.selectedIndex = 0;
   const [semicolons, preview] = [semicolonChoice(), html("div", { id: "grades" })];
   const results = () => ({ ladder: ladder.value, tournament: tournament.value });
   const download = async () => {

@@ -159,8 +159,8 @@ export const ORGANISER_PHRASES = {
   ],
   "code.download": ["Download as a zip", "Скачать в zip"],
   "code.what": [
-    "A folder for each student, with the version that played at her deadline, or else her last try.",
-    "По папке на участника: версия, игравшая на момент срока, а если такой нет, то последняя попытка.",
+    "A folder for each student, with the version that played at her deadline, or else her last try. One that you handed in for her later takes its place.",
+    "По папке на участника: версия, игравшая на момент срока, а если такой нет, то последняя попытка. Версия, которую вы сдали за участника позже, заменяет её.",
   ],
   "identical.title": ["Identical hand-ins", "Одинаковые работы"],
   "identical.what": [
@@ -170,7 +170,7 @@ export const ORGANISER_PHRASES = {
   "identical.none": ["No two students have handed in the same files.", "Одинаковых работ нет."],
   "identical.version": ["Version", "Версия"],
   "identical.at": ["Handed in", "Сдана"],
-  "identical.counts": ["counts", "в зачёте"],
+  "identical.counts": ["the graded version", "версия в зачёте"],
 
   "plan.new": ["A new tournament", "Новый турнир"],
   "plan.title": ["Title", "Название"],
@@ -248,6 +248,8 @@ export const ORGANISER_PHRASES = {
   "grades.download": ["Download as CSV", "Скачать в CSV"],
   "grades.handIn": ["Hand-in", "Работа"],
   "grades.rank": ["On the ladder", "На лестнице"],
+  "grades.optedOut": ["opted out", "не участвует"],
+  "grades.ofVersion": ["version {0}", "версия {0}"],
   "grades.place": ["Place", "Место"],
 
   "join.title": ["Sign up", "Регистрация"],
@@ -268,6 +270,7 @@ export const ORGANISER_PHRASES = {
   "join.roster_id": ["Student ID, if you have one", "Номер студента, если есть"],
   "join.email": ["E-mail, if you like", "Почта, по желанию"],
   "join.private": ["Only the organiser sees these three.", "Эти три поля видит только организатор."],
+  "join.taken": ["That name is taken. Choose another.", "Это имя занято. Выберите другое."],
   "join.go": ["Make my account", "Создать учётную запись"],
   "join.done": ["Your account is ready", "Учётная запись создана"],
   "join.keep": [

@@ -8,6 +8,7 @@ import { acceptDrops, picker } from "../my-bot/sending.js";
 import { button } from "../play/buttons.js";
 import { Refusal } from "../play/requests.js";
 import { number, say } from "../words.js";
+import { ownMachineWarning } from "./addresses.js";
 import { enrol } from "./passwords.js";
 import { readRoster } from "./requests.js";
 
@@ -74,7 +75,7 @@ export function rosterView(changed, signal) {
       const form = askingForm(
         "roster.add",
         () => add(roster),
-        [html("h3", null, sent.name), asRead(roster)],
+        [html("h3", null, sent.name), asRead(roster), ownMachineWarning()],
         button("ask.leave", putAway),
       );
       preview.replaceChildren(form);

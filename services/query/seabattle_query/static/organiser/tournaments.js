@@ -19,7 +19,7 @@ const UNDER_WAY = ["running", "paused"];
 const [RECENT, MOST_UNDER_WAY] = [8, 100];
 
 /** @type {(first: Cup, signal: AbortSignal) => Row<Cup>} */
-function tournamentRow({ id, title }, signal) {
+function tournamentRow({ id, title, format }, signal) {
   const [name, state, alert] = [title || id, html("div"), html("p", { role: "alert" })];
   let isPaused = false;
   /** @param {Cup} cup */
@@ -57,7 +57,9 @@ function tournamentRow({ id, title }, signal) {
     askingButton("cup.withdraw", askWhom, refused),
     cancel,
   );
-  const facts = html("div", { class: "facts" }, html("b", null, link(["tournaments", id], name)), state);
+  // From here the final can be opened without passing a screen that shows its result.
+  const final = format === "knockout" && html("a", { href: `#/projector/${id}?final` }, say("final.show"));
+  const facts = html("div", { class: "facts" }, html("b", null, link(["tournaments", id], name)), state, final);
   return { element: html("li", null, facts, tools, alert), show };
 }
 

@@ -18,7 +18,7 @@
  * @property {Desk} desk
  * @property {{status: string, number: number, at: number, late: boolean} | null} hand_in The one that counts.
  * @property {string[]} identical_to
- * @property {{rank: number | null, elo: number | null} | null} ladder
+ * @property {{rank: number | null, elo: number | null, number: number | null, opted_out: boolean} | null} ladder
  * @property {{place: number, points: number} | null} tournament
  */
 
@@ -43,7 +43,7 @@
  * @property {string[]} warnings
  */
 
-/** @typedef {{id: string, title: string | null, status: string, started_at: number}} Cup */
+/** @typedef {{id: string, title: string | null, format: string, status: string, started_at: number}} Cup */
 
 /**
  * One part of the screen. It ends only by throwing.

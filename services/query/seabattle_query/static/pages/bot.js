@@ -1,4 +1,4 @@
-import { get, path } from "../api.js";
+import { get, NotFound, path } from "../api.js";
 import { html, section, svg, table } from "../dom.js";
 import { CELL, sheet } from "../game/pen.js";
 import { gamesTable } from "../lists.js";
@@ -7,7 +7,7 @@ import { cellName, number, percent, say, score, signed, term } from "../words.js
 import { moreLink } from "./list.js";
 
 // The ink is in proportion to the count, from nothing, so that an even spread looks even.
-function heatMap(name, counts) {
+function heatMap(name, counts, moves) {
   const [least, most] = [Math.min(...counts.flat()), Math.max(...counts.flat())];
   const blots = counts.map((row, y) =>
     row.map((count, x) =>
@@ -31,14 +31,14 @@ function heatMap(name, counts) {
     "figcaption",
     null,
     say(name),
-    html("p", { class: "note" }, say("heat", number(least), number(most))),
+    html("p", { class: "note" }, say(`heat.${name}`, number(least), number(most)), moves && ` ${say(`heat.${name}.moving`)}`),
   );
   return html("figure", { class: name }, map, caption);
 }
 
 function recordsTable(records) {
   const rows = records.map((record) => [
-    term("rules", record.rules),
+    html("a", { href: `#/ratings?${new URLSearchParams({ rules: record.rules })}` }, term("rules", record.rules)),
     score(record),
     record.rating && signed(record.rating.elo),
     record.rating && html("span", { title: say("anchor", record.anchor) }, interval(record.rating)),
@@ -55,20 +55,23 @@ function recordsTable(records) {
 }
 
 export async function botPage(main, { id, signal }) {
-  const career = await get(path("bots", id), null, signal);
+  // A name is linked from its first game on, and has a record only once a rated one is over.
+  const unknown = (error) => (error instanceof NotFound ? { name: id, records: [] } : Promise.reject(error));
   const page = await get(path("games"), { bot: id, limit: 10 }, signal);
+  const career = await get(path("bots", id), null, signal).catch(unknown);
+  const maps = (record) => ["hides", "fires"].map((name) => heatMap(name, record[name], record.movable));
   const habits = career.records.map((record) =>
     section(
       term("rules", record.rules),
-      html("div", { class: "maps" }, heatMap("hides", record.hides), heatMap("fires", record.fires)),
+      html("div", { class: "maps" }, maps(record)),
     ),
   );
   main.append(
     html(
       "div",
       null,
-      html("h1", null, career.name, html("small", null, ` ${career.title ?? ""} ${score(career)}`)),
-      career.records.length > 0 && recordsTable(career.records),
+      html("h1", null, career.name, html("small", null, ` ${career.title ?? ""} ${career.records.length ? score(career) : ""}`)),
+      career.records.length ? recordsTable(career.records) : html("p", null, say("noRecord")),
       html("div", { class: "columns" }, habits),
       section(say("recentGames"), gamesTable(page.games), moreLink("games", { bot: id }, page.next)),
     ),

@@ -113,7 +113,9 @@ export function filePage(main, { signal }) {
     input.value = ""; // So that the same file can be chosen again after an edit.
   }
 
-  const input = html("input", { type: "file", onchange: open });
-  main.append(html("p", null, html("label", null, say("chooseFile"), " ", input)), picker, stage);
+  const input = html("input", { type: "file", onchange: open, hidden: true });
+  // The browser's own button would be in the browser's language.
+  const button = html("button", { onclick: () => input.click() }, say("roster.choose"));
+  main.append(html("p", null, say("chooseFile"), " ", button, input), picker, stage);
   if (games) offer();
 }

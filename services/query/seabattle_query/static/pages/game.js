@@ -1,22 +1,23 @@
-import { follow, get, history, path } from "../api.js";
+import { follow, get, history, NotFound, path } from "../api.js";
 import { html, link, refill, section } from "../dom.js";
 import { controlsView } from "../game/controls.js";
+import { livenessMark, tournamentOf, watchForStop } from "../game/liveness.js";
 import { movesView } from "../game/moves.js";
 import { Playback } from "../game/playback.js";
 import { proofView } from "../game/proof.js";
 import { tableView } from "../game/table.js";
-import { liveMark, unratedMark } from "../lists.js";
-import { say, term } from "../words.js";
+import { tiebreakMark, unratedMark } from "../lists.js";
+import { playersOf, say, term } from "../words.js";
 
 export const arenaKeys = (signal) => async () => (await get(path("key"), null, signal)).keys;
 
 // Without `addressOf`, the game is a file's and has no links.
 export function replayView(playback, proof, signal, addressOf) {
-  const { rules, players, rated } = playback.events[0];
+  const { rules, rated } = playback.events[0];
   const heading = html(
     "h1",
     null,
-    players.join(` ${say("against")} `),
+    html("span", { class: "players" }, playersOf(playback.events[0]).join(` ${say("against")} `)),
     html("small", null, ` ${term("rules", rules.name)}`),
     rated === false && unratedMark(),
   );
@@ -30,13 +31,19 @@ export function replayView(playback, proof, signal, addressOf) {
 }
 
 export async function gamePage(main, { id, query, signal }) {
-  const known = await history(id, signal);
+  const tournament = tournamentOf(id);
+  const orNone = (error) => (error instanceof NotFound ? null : Promise.reject(error));
+  const [known, report] = await Promise.all([
+    history(id, signal),
+    get(path("tournaments", tournament), null, signal).catch(orNone),
+  ]);
+  const number = Number(id.slice(tournament.length + 1));
+  const breaks_tie = report?.tiebreaks?.some(([first, last]) => first <= number && number <= last);
   const asked = parseInt(query.get("seq"), 10);
   const start = asked > 0 ? { seq: asked, playing: false } : { seq: known.receipt ? 1 : known.events.length };
   const playback = new Playback(known, signal, start);
   const proof = proofView(arenaKeys(signal), path("games", id, "export"));
   const addressOf = (seq) => `#/games/${id}?seq=${seq}`;
-  const tournament = id.replace(/-[^-]*$/, "");
   const caption = html("p", { class: "caption" });
   main.append(caption, replayView(playback, proof, signal, addressOf));
 
@@ -44,19 +51,21 @@ export async function gamePage(main, { id, query, signal }) {
   playback.watch(() => {
     refill(
       caption,
-      known.events[0].rated === false ? tournament : link(["tournaments", tournament], tournament),
+      known.events[0].rated === false || !report ? tournament : link(["tournaments", tournament], tournament),
       id.slice(tournament.length),
+      tiebreakMark({ breaks_tie }),
       " ",
-      !playback.receipt && liveMark(),
+      livenessMark(playback),
     );
     // A paused game's address names its move. Browsers limit how often it may change.
     clearTimeout(timer);
     const address = playback.playing || (playback.ended && !(asked > 0)) ? `#/games/${id}` : addressOf(playback.seq);
-    timer = setTimeout(() => signal.aborted || window.history.replaceState(null, "", address), 300);
+    timer = setTimeout(() => signal.aborted || window.history.replaceState(window.history.state, "", address), 300);
   });
   proof.examine(known);
-  await follow(id, known, signal, (grown) => {
+  const show = (grown) => {
     playback.update(grown);
     proof.examine(grown);
-  });
+  };
+  await Promise.all([follow(id, known, signal, show), watchForStop(id, playback, signal)]);
 }

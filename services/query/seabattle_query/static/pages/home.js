@@ -1,17 +1,22 @@
 import { get, path, poll } from "../api.js";
 import { html, link, refill, section } from "../dom.js";
 import { runChannel } from "../game/channel.js";
+import { laddersTable } from "../ladder/list.js";
+import { isOpen } from "../ladder/naming.js";
 import { gamesTable, tournamentsTable } from "../lists.js";
+import { welcomeView } from "../welcome.js";
 import { say } from "../words.js";
 
 export function homePage(main, { signal }) {
-  const [channel, live, tournaments, games] = [{ class: "channel" }, { id: "live" }, null, null].map((given) =>
-    html("div", given),
+  const [channel, live, ladders, tournaments, games] = [{ class: "channel" }, { id: "live" }, null, null, null].map(
+    (given) => html("div", given),
   );
   const more = (kind) => html("p", null, link([kind], `${say("more")} →`));
-  main.append(
-    html("p", { class: "welcome" }, html("a", { class: "button main", href: "#/play" }, `${say("home.invitation")} →`)),
-    html("div", { class: "front" }, channel, section(say("liveNow"), live)),
+  const welcome = Object.assign(welcomeView(), { hidden: true });
+  const news = html(
+    "div",
+    { hidden: true },
+    html("div", { class: "front" }, channel, html("div", null, section(say("liveNow"), live), ladders)),
     html(
       "div",
       { class: "columns" },
@@ -19,12 +24,26 @@ export function homePage(main, { signal }) {
       section(say("recentGames"), games, more("games")),
     ),
   );
+  main.append(
+    html("p", { class: "welcome" }, html("a", { class: "button main", href: "#/play" }, `${say("home.invitation")} →`)),
+    welcome,
+    news,
+  );
   const look = async () => {
-    const playing = (await get(path("games"), { live: true, limit: 10 }, signal)).games;
+    const listed = async (kind, filters) => (await get(path(kind), filters, signal))[kind];
+    const [playing, cups, played, open] = await Promise.all([
+      listed("games", { live: true, stopped: false, limit: 10 }),
+      listed("tournaments", { limit: 8 }),
+      listed("games", { live: false, limit: 8 }),
+      listed("ladders").then((all) => all.filter(isOpen)),
+    ]);
+    news.hidden = ![playing, cups, played, open].some((found) => found.length);
+    welcome.hidden = !news.hidden;
     const invitation = html("p", null, say("nothingLive"), " ", html("code", null, "seabattle match random hunter"));
     refill(live, playing.length ? gamesTable(playing) : invitation);
-    refill(tournaments, tournamentsTable((await get(path("tournaments"), { limit: 8 }, signal)).tournaments));
-    refill(games, gamesTable((await get(path("games"), { live: false, limit: 8 }, signal)).games));
+    refill(ladders, open.length > 0 && section(say("ladders"), laddersTable(open)));
+    refill(tournaments, tournamentsTable(cups));
+    refill(games, gamesTable(played));
   };
   return Promise.all([poll(signal, look), runChannel(channel, () => null, signal)]);
 }

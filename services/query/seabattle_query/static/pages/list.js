@@ -1,8 +1,10 @@
 // A page of games, tournaments or bots. The address carries the API's own filters.
 
-import { get, path } from "../api.js";
+import { get, NotFound, path } from "../api.js";
 import { html } from "../dom.js";
+import { filtersView } from "../filters.js";
 import { botsTable, gamesTable, tournamentsTable } from "../lists.js";
+import { currentVisit } from "../visits.js";
 import { say } from "../words.js";
 
 const TABLES = { games: gamesTable, tournaments: tournamentsTable, bots: botsTable };
@@ -16,9 +18,17 @@ export const moreLink = (kind, filters, next) =>
   );
 
 export async function listPage(main, { kind, query, signal }) {
-  const filters = Object.fromEntries(query);
-  const page = await get(path(kind), { limit: 50, ...filters }, signal);
-  const chosen = Object.entries(filters).filter(([name]) => !["after", "limit"].includes(name));
-  const title = [say(kind), ...chosen.map(([, value]) => value)].join(" · ");
-  main.append(html("div", null, html("h1", null, title), TABLES[kind](page[kind]), moreLink(kind, filters, page.next)));
+  const [filters, visit] = [Object.fromEntries([...query].filter(([, value]) => value)), currentVisit()];
+  const orNone = (error) => (error instanceof NotFound ? null : Promise.reject(error));
+  const page = await get(path(kind), { limit: 50, after: visit.from, ...filters }, signal).catch(orNone);
+  const rows = page?.[kind] ?? [];
+  // Back must find the same rows, however many games have begun since.
+  if (rows[0]?.started_at) visit.from ??= `${rows[0].started_at + 1}:0`;
+  const seen = kind === "games" ? rows.map((game) => game.rules) : [];
+  const form = await filtersView(kind, filters, seen, signal);
+  const isFiltered = Object.keys(filters).length > 0;
+  const none = html("p", { role: "status" }, say(page ? "filter.nothing" : "filter.unreadable"));
+  const title = [say(kind), filters.ladder].filter(Boolean).join(" · ");
+  const listing = !rows.length && isFiltered ? none : TABLES[kind](rows);
+  main.append(html("div", null, html("h1", null, title), form, listing, moreLink(kind, filters, page?.next)));
 }

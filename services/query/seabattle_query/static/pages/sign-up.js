@@ -54,7 +54,10 @@ function signUpForm(code, joined, signal) {
     if (!NAME.test(controls.name.value.trim().toLowerCase())) throw new Refusal(422, say("account.malformed"));
     const said = Object.fromEntries(Object.entries(controls).map(([key, control]) => [key, control.value]));
     /** @type {Login} */
-    const login = await json("POST", path("sign-up", code), signal, said);
+    const login = await json("POST", path("sign-up", code), signal, said).catch((error) => {
+      if (error.status !== 409) throw error;
+      throw new Refusal(409, say(error.message.includes(" is taken") ? "join.taken" : "join.full"));
+    });
     made.set(code, login);
     await signIn(login.name, login.password, signal).catch(() => {}); // She can still do that herself.
     joined(login);

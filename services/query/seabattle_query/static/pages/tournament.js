@@ -1,27 +1,55 @@
 import { get, path, poll, stream } from "../api.js";
 import { html, link, refill, section } from "../dom.js";
 import { gamesTable } from "../lists.js";
-import { meetings, progress, standings } from "../standings.js";
+import { progress, standings } from "../standings.js";
+import { bracket } from "../tournament/bracket.js";
+import { crosstable } from "../tournament/crosstable.js";
+import { isOver, isStopped, winnerLine } from "../tournament/results.js";
+import { swissRounds } from "../tournament/rounds.js";
 import { say } from "../words.js";
 import { moreLink } from "./list.js";
 
-const isOver = (report) => ["finished", "cancelled"].includes(report.status) && !report.playing;
+// With more bots, the crosstable needs the page's whole width.
+const SIDE_BY_SIDE = 6;
+
+function meetings(report) {
+  if (report.bracket) return section(say("bracket"), bracket(report, report.bracket));
+  return [
+    report.pairings && section(say("rounds"), swissRounds(report, report.pairings)),
+    report.crosstable && !report.match && section(say("crosstable"), crosstable(report)),
+  ];
+}
 
 export async function tournamentPage(main, { id, signal }) {
-  const first = await get(path("tournaments", id), null, signal);
-  const [state, results, games] = [html("div"), html("div", { class: "columns" }), html("div")];
-  const download = html("a", { href: path("tournaments", id, "export"), download: true }, say("download"));
-  const actions = html("p", { class: "actions" }, link(["projector", id], say("projector")), download);
-  main.append(html("h1", null, first.title || id), state, actions, results, section(say("games"), games));
+  let report = await get(path("tournaments", id), null, signal);
+  let stopped = !isOver(report) && (await isStopped(id, signal));
+  const [state, games] = [html("div"), html("div")];
+  const results = html("div", { class: report.bots <= SIDE_BY_SIDE && "columns" });
+  const actions = html(
+    "p",
+    { class: "actions" },
+    link(["projector", id], say("projector")),
+    (report.bracket || report.match) && html("a", { href: `#/projector/${id}?final` }, say("final.show")),
+    html("a", { href: path("tournaments", id, "export"), download: true }, say("download")),
+  );
+  main.append(html("h1", null, report.title || id), state, actions, results, section(say("games"), games));
 
-  const show = (report) => {
-    refill(state, progress(report));
-    refill(results, section(say("standings"), standings(report)), meetings(report));
+  const showState = () => {
+    const why = stopped && !isOver(report) && html("p", { class: "note" }, say("stopped.why"), " ", html("code", null, `seabattle tournament resume ${id}`));
+    refill(state, progress(report, Boolean(why)), why, winnerLine(report));
+  };
+  const show = (latest) => {
+    report = latest;
+    showState();
+    const parts = [section(say("standings"), standings(report)), meetings(report)];
+    refill(results, report.bracket ? parts.reverse() : parts);
     return isOver(report);
   };
   const look = async () => {
     const page = await get(path("games"), { tournament: id, limit: 20 }, signal);
     refill(games, gamesTable(page.games), moreLink("games", { tournament: id }, page.next));
+    stopped = !isOver(report) && (await isStopped(id, signal));
+    showState();
   };
-  await Promise.all([poll(signal, look), show(first) || stream(() => path("tournaments", id, "stream"), signal, show)]);
+  await Promise.all([poll(signal, look), show(report) || stream(() => path("tournaments", id, "stream"), signal, show)]);
 }

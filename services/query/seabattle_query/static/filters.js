@@ -1,0 +1,93 @@
+// The form above a list. Its fields are the API's filters, and it puts them into the address.
+
+import { get, path } from "./api.js";
+import { html } from "./dom.js";
+import { field, input, menu, VERBATIM } from "./my-bot/forms.js";
+import { say, term } from "./words.js";
+
+/** @typedef {Record<string, string>} Filters */
+/** @typedef {{element: HTMLElement, chosen: () => Filters}} Control */
+
+const REASONS = ["fleet_destroyed", "accuracy", "timeout", "crashed", "illegal_commands", "resigned", "aborted"];
+const MOST_SUGGESTED = 1000;
+const PHONE = "(max-width: 600px)";
+
+/** @type {(name: string, phrase: string, filters: Filters, list?: string) => Control} */
+function typed(name, phrase, filters, list) {
+  const box = input({ name, value: filters[name], list, autocomplete: "off", ...VERBATIM });
+  return { element: field(phrase, box), chosen: () => ({ [name]: box.value.trim().replace(/^@/, "").toLowerCase() }) };
+}
+
+/**
+ * Each option is some filters, as they stand in an address, and its text. The last that fits is shown.
+ * @type {(phrase: string, options: string[][], filters: Filters) => Control}
+ */
+function picked(phrase, options, filters) {
+  const select = menu([["", say("filter.any")], ...options]);
+  const fits = (/** @type {string[]} */ [value]) => [...new URLSearchParams(value)].every(([name, one]) => filters[name] === one);
+  select.value = options.findLast(fits)?.[0] ?? "";
+  const names = options.flatMap(([value]) => [...new URLSearchParams(value).keys()]);
+  const blank = Object.fromEntries(names.map((name) => [name, ""]));
+  return { element: field(phrase, select), chosen: () => ({ ...blank, ...Object.fromEntries(new URLSearchParams(select.value)) }) };
+}
+
+/** @type {(name: string, words: Iterable<string>) => string[][]} */
+const termsOf = (name, words) => [...words].map((word) => [String(new URLSearchParams({ [name]: word })), term(name, word)]);
+
+/** @type {(filters: Filters, seen: string[], signal: AbortSignal) => Promise<[Control[], HTMLElement]>} */
+async function gameControls(filters, seen, signal) {
+  /** @type {[{rules: {name: string}[]}, {bots: {name: string}[]}]} */
+  const [{ rules }, { bots }] = await Promise.all([get(path("rules"), null, signal), get(path("bots"), { limit: MOST_SUGGESTED }, signal)]);
+  const rulesets = new Set([...rules.map(({ name }) => name), ...seen, filters.rules].filter(Boolean));
+  const states = [
+    ["live=true&stopped=false", say("live")],
+    ["stopped=true", say("status.stopped")],
+    ["live=false", say("filter.over")],
+  ];
+  const controls = [
+    typed("bot", "bot", filters, "known-bots"),
+    typed("rival", "ladder.rival", filters, "known-bots"),
+    typed("loser", "filter.loser", filters, "known-bots"),
+    typed("tournament", "filter.tournament", filters),
+    picked("rules", termsOf("rules", rulesets), filters),
+    picked("filter.reason", termsOf("reason", REASONS), filters),
+    picked("status", states, filters.live === "true" ? { stopped: "false", ...filters } : filters),
+  ];
+  const names = bots.map(({ name }) => html("option", { value: name }));
+  return [controls, html("datalist", { id: "known-bots" }, names)];
+}
+
+/** @type {(filters: Filters) => Control[]} */
+function tournamentControls(filters) {
+  const states = [
+    ["status=running&stopped=false", say("status.running")],
+    ["stopped=true", say("status.stopped")],
+    ...termsOf("status", ["paused", "finished", "cancelled"]),
+  ];
+  return [picked("status", states, filters.status === "running" ? { stopped: "false", ...filters } : filters)];
+}
+
+/**
+ * `seen` has the rulesets of the listed games, which may be no presets.
+ * @type {(kind: string, filters: Filters, seen: string[], signal: AbortSignal) => Promise<HTMLElement>}
+ */
+export async function filtersView(kind, filters, seen, signal) {
+  const [controls, suggestions] =
+    kind === "games"
+      ? await gameControls(filters, seen, signal)
+      : [kind === "bots" ? [typed("containing", "filter.containing", filters)] : tournamentControls(filters)];
+  /** @param {SubmitEvent} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    const wanted = Object.assign({}, filters, { after: "" }, ...controls.map(({ chosen }) => chosen()));
+    const query = String(new URLSearchParams(Object.entries(wanted).filter(([, value]) => value)));
+    location.hash = `#/${kind}${query && "?"}${query}`;
+  };
+  const inForce = Object.keys(filters).filter((name) => !["after", "limit"].includes(name));
+  const clear = inForce.length > 0 && html("a", { href: `#/${kind}` }, say("filter.clear"));
+  const go = html("button", { class: "main" }, say("filter.show"));
+  const form = html("form", { class: "filters", onsubmit }, controls.map(({ element }) => element), go, clear, suggestions);
+  if (controls.length === 1 || !matchMedia(PHONE).matches) return form;
+  const summary = [say("filter.all"), ...inForce.map((name) => term(name, filters[name])).filter((one) => !/^(true|false)$/.test(one))];
+  return html("details", null, html("summary", { class: "wraps" }, summary.join(" · ")), form);
+}

@@ -1,0 +1,41 @@
+// How a tournament stands, in words.
+
+/** @import { Report, Standing } from "./types.js" */
+
+import { get, path } from "../api.js";
+import { html } from "../dom.js";
+import { number, say } from "../words.js";
+
+const MOST_STOPPED = 1000;
+const MOST_WINNERS = 3;
+
+/** @type {(report: {status: string, playing: number}) => boolean} */
+export const isOver = (report) => ["finished", "cancelled"].includes(report.status) && !report.playing;
+
+/**
+ * Its report cannot say so, since that follows from its events alone.
+ * @type {(id: string, signal: AbortSignal) => Promise<boolean>}
+ */
+export async function isStopped(id, signal) {
+  const { tournaments } = await get(path("tournaments"), { stopped: true, limit: MOST_STOPPED }, signal);
+  return tournaments.some((/** @type {{id: string}} */ one) => one.id === id);
+}
+
+/** @type {(report: Report) => HTMLElement | null} */
+export function winnerLine({ status, standings }) {
+  const first = standings.filter(({ rank }) => rank === 1).map(({ bot }) => bot);
+  if (status !== "finished" || first.length > MOST_WINNERS) return null;
+  return html("p", { class: "champion" }, say(first.length > 1 ? "winners" : "winner", first.join(", ")));
+}
+
+/**
+ * What a row's points have besides its games.
+ * @type {(row: Standing) => HTMLElement[]}
+ */
+export function unplayedPoints({ points, wins, draws, forfeit_wins, forfeit_losses, byes }) {
+  return [
+    forfeit_wins > 0 && say("points.forfeits", number(forfeit_wins)),
+    byes > 0 && say("points.byes", number(points - wins - draws / 2 - forfeit_wins)),
+    forfeit_losses > 0 && say("points.missed", number(forfeit_losses)),
+  ].flatMap((words) => (words ? [html("span", { class: "unplayed" }, words)] : []));
+}

@@ -1,0 +1,57 @@
+// What each entry of the browser's history remembers, so that Back returns to the same place.
+
+/** @import { Place } from "./place.js" */
+
+import { placeIn, returnTo, unfoldAs } from "./place.js";
+
+/** @typedef {{left?: {y: number, place: Place}, from?: string}} Visit `from` is where a list began. */
+
+const PATIENCE_MS = 5000;
+/** @type {Map<number, Visit>} */
+const visits = new Map();
+history.scrollRestoration = "manual";
+
+/** @type {() => Visit} */
+function thisVisit() {
+  if (!visits.has(history.state?.visit)) {
+    history.replaceState({ visit: Math.random() }, "");
+    visits.set(history.state.visit, {});
+  }
+  return visits.get(history.state.visit) ?? {};
+}
+
+let visit = thisVisit();
+
+export const currentVisit = () => visit;
+
+/**
+ * A screen comes in parts, so the place is sought again as each arrives, until the viewer moves by herself.
+ * @type {(main: HTMLElement, left: {y: number, place: Place}) => void}
+ */
+function goBack(main, { y, place }) {
+  const done = new AbortController();
+  const growth = new MutationObserver(() => {
+    unfoldAs(main, place);
+    returnTo(main, place);
+    scrollTo(0, y);
+  });
+  growth.observe(main, { childList: true, subtree: true });
+  done.signal.addEventListener("abort", () => growth.disconnect());
+  for (const type of ["wheel", "pointerdown", "keydown", "hashchange"]) {
+    addEventListener(type, () => done.abort(), { signal: done.signal, capture: true });
+  }
+  setTimeout(() => done.abort(), PATIENCE_MS);
+}
+
+/**
+ * For when the address has changed, and `main` still has the screen before.
+ * @type {(main: HTMLElement, show: () => void) => void}
+ */
+export function moveOn(main, show) {
+  visit.left = { y: scrollY, place: placeIn(main) };
+  visit = thisVisit();
+  show();
+  main.focus({ preventScroll: true });
+  scrollTo(0, 0);
+  if (visit.left) goBack(main, visit.left);
+}
