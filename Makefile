@@ -15,6 +15,7 @@ demo: .venv/.installed
 
 test: .venv/.test node_modules/.installed
 	$(BIN)/python -m tests.support.chromium
+	$(BIN)/python -m tests.support.firefox
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 test-docker: .venv/.test

@@ -24,10 +24,11 @@ def pytest_sessionstart():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One worker takes all the tests that share servers, so that those start once."""
+    """One worker takes all the tests that share servers or the classroom, so that those start once."""
     for item in items:
         shares = "servers" in item.fixturenames or re.search(r"\[(stack|postgres|rabbitmq)\b", item.name)
-        item.add_marker(pytest.mark.xdist_group("servers" if shares else item.path.stem))
+        own = "classroom" if "classroom" in item.fixturenames else item.path.stem
+        item.add_marker(pytest.mark.xdist_group("servers" if shares else own))
 
 
 @pytest.fixture(scope="session")

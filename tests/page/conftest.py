@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tests.page.classroom import open_classroom
 from tests.support import chromium
 from tests.support.services import running_arena
 
@@ -21,6 +22,12 @@ def browser():
     ]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium.on_path(), args=flags)
+
+
+@pytest.fixture(scope="session")
+def classroom(tmp_path_factory):
+    with open_classroom(tmp_path_factory.mktemp("classroom")) as room:
+        yield room
 
 
 @pytest.fixture

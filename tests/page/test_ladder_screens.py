@@ -78,5 +78,7 @@ def test_the_organiser_makes_a_ladder_steers_it_and_grades_with_or_without_it(ar
         expect(page.get_by_text(f"{status} · traditional")).to_be_visible()
 
     page.goto(f"{arena.url}/#/organiser/gradebook")
+    expect(page.get_by_label("Ladder")).to_have_value("spring")
+    page.get_by_label("Ladder").select_option(label="none")
     expect(page.locator("#grades")).to_contain_text("ada")
     assert page.get_by_label("Ladder").input_value() == ""

@@ -49,7 +49,7 @@ def test_an_author_hands_in_follows_builds_and_goes_back(arena, visit):
     name, password = arena.add_account()
     page = visit("", arena.url_as(name, password))
     page.wait_for_function("() => !document.baseURI.includes('@')")
-    page.get_by_role("link", name="My bot").click()
+    page.get_by_role("navigation").get_by_role("link", name="My bot").click()
     page.get_by_text("What this arena can run").click()
     expect(page.locator("#offer")).to_contain_text(
         re.compile("Python 3.*Memory: 128 MB.*may be imported.*msgspec")
@@ -183,7 +183,10 @@ def test_the_organiser_in_russian_on_a_phone_sees_games_logs_and_public_versions
     game.get_by_role("link", name="Повтор").click()
     expect(page.locator(".plate .hash")).to_have_text([version_of(files)[:12]])
     page.keyboard.press("End")
-    expect(page.locator(".verdict")).to_have_text("Победа: hunter (сбой бота: превышен лимит памяти)")
+    expect(page.locator(".verdict")).to_have_text(
+        f"Победа: hunter ({name}: сбой бота: превышен лимит памяти)"
+    )
+    expect(page.locator(".cause")).to_have_text(f"{name}: превышен лимит памяти в песочнице.")
     expect_to_fit(page)
     page.goto(f"{arena.url}/#/tournaments/{report['id']}")
     expect(page.locator(".standings .hash")).to_have_attribute("title", version_of(files))

@@ -202,7 +202,7 @@ def test_a_file_is_replayed_and_a_forged_one_fails(site, cup, viewer):
         expect(page.get_by_role("alert")).to_contain_text("no game")
         choose(text.replace("\n", "\r\n"), encoding)
         expect(page.locator(".signer")).to_contain_text("The signer is unverified")
-        expect(page.locator(".proof")).to_have_attribute("data-status", "holds")
+        expect(page.locator(".proof")).to_have_attribute("data-status", "foreign")
     choose(site.cli.out("audit", "export", cup["id"]))
     page.get_by_label("Game", exact=True).select_option(f"{cup['id']}-3")
     expect(page.locator(".signer")).to_contain_text("this arena's key")
@@ -264,7 +264,7 @@ def test_a_bracket_fills_and_the_projector_moves_on_by_itself(site, viewer):
     cli.write("final", "")
     expect(page.locator(".tie .winner")).to_have_count(3)
     expect(projector.locator(".caption")).to_contain_text(f"{tournament}-1")
-    expect(projector.locator(".standings a").first).to_have_text(cli.finish(process)["leader"])
+    expect(projector.locator(".champion")).to_contain_text(cli.finish(process)["leader"])
 
 
 def test_russian_dark_and_on_a_phone(site, cup, viewer):
@@ -280,7 +280,7 @@ def test_russian_dark_and_on_a_phone(site, cup, viewer):
     expect(page.locator("body")).to_have_css("background-color", "rgb(251, 250, 243)")
     for route in (f"games/{cup['id']}-1", "", f"tournaments/{cup['id']}", "bots/anna", "bots"):
         page.goto(f"{site.url}/#/{route}")
-        expect(page.locator("main h1, main h2").first).to_be_visible()
+        expect(page.locator("main :is(h1, h2):visible").first).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") == 360, route
 
 

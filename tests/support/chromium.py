@@ -12,13 +12,13 @@ def on_path():
     return os.environ.get("SEABATTLE_TEST_CHROMIUM") or shutil.which("chromium")
 
 
-def _is_root_on_debian():
+def is_root_on_debian():
     release = Path("/etc/os-release")
     return os.geteuid() == 0 and release.exists() and "ID=debian" in release.read_text().splitlines()
 
 
 if __name__ == "__main__" and not on_path():
-    if _is_root_on_debian():
+    if is_root_on_debian():
         subprocess.run("apt-get update -qq && apt-get install -qq -y chromium", shell=True, check=True)
     elif subprocess.run(
         [sys.executable, "-m", "playwright", "install", "--only-shell", "chromium"]

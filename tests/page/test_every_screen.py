@@ -1,0 +1,135 @@
+"""What must hold on every screen: axe-core's rules, the keyboard, a phone's width, and Russian."""
+
+import re
+import sys
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+
+from seabattle_formats.hand_ins.archives import pack
+from tests.page.classroom import NAMES
+from tests.page.visiting import FILES, NARROW, expect_to_fit, sign_in
+from tests.support.cli import ROOT
+from tests.support.waiting import until
+
+
+@pytest.fixture
+def arena(classroom):
+    return classroom.arena
+
+
+AXE = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .map(({ id, nodes }) => `${id}: ${nodes[0].html}`)"""
+# Whatever answers a click, yet is out of Tab's reach. A crosstable's cells and a board's have the arrow keys.
+OUT_OF_REACH = """() => [...document.querySelectorAll("a[href], button, input, select, textarea, summary")]
+    .filter((one) => one.checkVisibility() && one.tabIndex < 0 && !one.closest(".crosstable, [role=grid]"))
+    .map((one) => one.outerHTML)"""
+WORDS = """() => {
+    const copy = document.body.cloneNode(true);
+    copy.querySelectorAll("code, pre, datalist, noscript, #offer dd").forEach((one) => one.remove());
+    const labels = [...copy.querySelectorAll("[aria-label], [title]")]
+        .map((one) => `${one.ariaLabel ?? ""} ${one.title ?? ""}`);
+    const walker = document.createTreeWalker(copy, NodeFilter.SHOW_TEXT);
+    while (walker.nextNode()) labels.push(walker.currentNode.data);
+    return labels.join(" ");
+}"""
+# Bots, keys, files, programs and formats, which have the same names in both languages.
+NAMED = """absent admiral api canvas classroom crasher csv early english forms git github google halted hasbro
+    hunter java javascript late moodle node_modules organiser python random repeater rust salvo scrolled
+    seeded shots sleeper small tar term tried venv zip delete end enter home http utc"""
+
+
+@pytest.fixture(scope="module")
+def screens(classroom):
+    """Each address, with something that is there once it has loaded."""
+    arena = classroom.arena
+    if sys.platform != "linux":
+        pytest.skip("a sandbox needs Linux")
+    arena.cli.run("bot", "add", NAMES[0])
+    url = f"{arena.organiser_url}/api/bots/{NAMES[0]}/versions?filename=bot.zip"
+    httpx.post(url, content=pack(FILES), trust_env=False).raise_for_status()
+    arena.cli.run("ladder", "create", "term", "--rules", "small.toml", "--games", 4, "--max-games", 4)
+    until(lambda: {"status": "resting", "versions": 4}.items() <= arena.json("/api/ladders/term").items())
+    cups = {"swiss": classroom.swiss["id"], "knockout": classroom.knockout["id"]}
+    return {
+        "": ".channel .sheet",
+        "play": ".lobby",
+        "games": ".listing",
+        f"games/{classroom.games(loser='repeater')[0]['id']}?seq=99": ".signer code",
+        f"games/{classroom.games(tournament=classroom.running[0], live=True)[0]['id']}?seq=1": ".lag button",
+        "tournaments": ".listing",
+        f"tournaments/{classroom.stopped}": ".stopped",
+        f"tournaments/{cups['swiss']}": ".pairings",
+        f"tournaments/{cups['knockout']}": ".bracket",
+        "bots": "td",
+        "bots/repeater": ".maps",
+        "ratings": ".standings",
+        f"projector/{cups['swiss']}": ".sheet",
+        f"projector/{cups['knockout']}?final": ".tally ~ * .sheet",
+        "file": "main button",
+        "ladders": "main form",
+        "ladders/term": ".standings",
+        f"ladders/term?bot={NAMES[0]}": ".plot",
+        f"my-bot/{NAMES[0]}": "#places a",
+        "organiser/students": "#class li",
+        "organiser/hand-ins": "#desk",
+        "organiser/tournaments": "#plan",
+        "organiser/gradebook": "#grades td",
+        f"sign-up/{arena.cli.json('contest', 'sign-up')['code']}": "main form",
+    }
+
+
+def each_screen(visit, arena, screens, **options):
+    page = visit(**options)
+    expect(page.locator("[name=password]")).to_be_visible()
+    yield page, "signing in"
+    sign_in(page, "organiser", arena.cli.out("organiser", "token").strip())
+    expect(page.locator("[name=password]")).to_be_hidden()
+    for route, sign in screens.items():
+        page.evaluate(
+            "route => new Promise(done => (onhashchange = done, location.hash = route))", f"#/{route}"
+        )
+        expect(page.locator(sign).last).to_be_visible()
+        yield page, route
+    page.goto(f"{arena.url}/#/play")
+    page.locator(".lobby .main").click()
+    expect(page.get_by_role("grid")).to_be_visible()
+    yield page, "placing"
+    page.locator(".tools button").nth(-2).click()
+    expect(page.locator(".sheet .hull")).to_have_count(9)
+    page.locator(".tools .main").click()
+    expect(page.locator(".battle")).to_be_visible()
+    yield page, "firing"
+    arena.cli.run("tournament", "cancel", page.url.rpartition("/")[2])
+
+
+@pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 390)])
+def test_axe_finds_nothing_serious_and_tab_reaches_everything(visit, arena, screens, theme, width):
+    source, found = (ROOT / "node_modules/axe-core/axe.min.js").read_text(), {}
+
+    def check(page, route):
+        if not page.evaluate("'axe' in window"):
+            page.evaluate(source)
+        found[route] = page.evaluate(AXE) + page.evaluate(OUT_OF_REACH)
+
+    for page, route in each_screen(
+        visit, arena, screens, color_scheme=theme, viewport={"width": width, "height": 800}
+    ):
+        check(page, route)
+    page.goto(f"{arena.url}/docs")
+    page.get_by_text("POST /api/ladders", exact=True).click()
+    check(page, "docs")
+    assert {route: faults for route, faults in found.items() if faults} == {}
+
+
+def test_in_russian_on_a_phone_nothing_is_english_or_too_wide(visit, arena, screens):
+    english = {}
+    for page, route in each_screen(visit, arena, screens, **NARROW):
+        expect_to_fit(page)
+        words = set(re.findall(r"(?<![\w#-])[a-z_]{3,}(?![\w-])", page.evaluate(WORDS).lower())) - set(
+            NAMED.split()
+        )
+        english |= {route: words} if words else {}
+    assert english == {}

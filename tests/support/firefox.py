@@ -1,0 +1,36 @@
+"""Firefox through Selenium, since Playwright drives only its own build. Run as a module, it installs one."""
+
+import shutil
+import subprocess
+from contextlib import contextmanager
+
+from selenium import webdriver
+
+from tests.support.chromium import is_root_on_debian
+from tests.support.programs import program
+
+
+def _binary():
+    return shutil.which("firefox-esr") or shutil.which("firefox")
+
+
+@contextmanager
+def firefox():
+    options = webdriver.FirefoxOptions()
+    options.binary_location = _binary() or str(
+        program("firefox", "firefox").with_name("FirefoxApp") / "firefox"
+    )
+    options.add_argument("-headless")
+    options.set_preference("intl.accept_languages", "en-US")
+    options.set_preference("network.proxy.type", 0)
+    service = webdriver.FirefoxService(str(program("geckodriver", "geckodriver")))
+    with webdriver.Firefox(options, service) as driver:
+        driver.set_window_size(1280, 900)
+        yield driver
+
+
+if __name__ == "__main__":
+    if not _binary() and is_root_on_debian():
+        subprocess.run("apt-get update -qq && apt-get install -qq -y firefox-esr", shell=True, check=True)
+    for name in ("geckodriver", *(() if _binary() else ("firefox",))):
+        program(name, name)
