@@ -9,8 +9,8 @@ import { swissRounds } from "../tournament/rounds.js";
 import { say } from "../words.js";
 import { moreLink } from "./list.js";
 
-// With more bots, the crosstable needs the page's whole width.
-const SIDE_BY_SIDE = 6;
+// Otherwise each table needs the page's whole width.
+const fitsSideBySide = ({ standings }) => standings.length <= 6 && standings.every(({ bot }) => bot.length <= 12);
 
 function meetings(report) {
   if (report.bracket) return section(say("bracket"), bracket(report, report.bracket));
@@ -24,7 +24,7 @@ export async function tournamentPage(main, { id, signal }) {
   let report = await get(path("tournaments", id), null, signal);
   let stopped = !isOver(report) && (await isStopped(id, signal));
   const [state, games] = [html("div"), html("div")];
-  const results = html("div", { class: report.bots <= SIDE_BY_SIDE && "columns" });
+  const results = html("div", { class: fitsSideBySide(report) && "columns" });
   const actions = html(
     "p",
     { class: "actions" },
