@@ -182,6 +182,12 @@ def test_lists_are_filtered_by_their_controls(classroom, visit):
     page.get_by_role("button", name="Show").click()
     expect_games(page, classroom.games(tournament=classroom.stopped, live=True))
 
+    page.get_by_role("link", name="Show all").click()
+    expect(page.get_by_label("Status")).to_have_value("")
+    page.get_by_label("Tournament").fill("ошибки")
+    page.keyboard.press("Enter")
+    expect_games(page, classroom.games(tournament=classroom.faults["id"]))
+
     page = visit("tournaments")
     page.get_by_label("Status").select_option(label="running")
     page.get_by_role("button", name="Show").click()
@@ -257,6 +263,18 @@ def test_a_games_keys_work_after_a_click_on_any_control(classroom, visit):
     page.keyboard.press("Tab")
     page.keyboard.press("Space")  # The keyboard has reached the button that goes to the end.
     expect(page.locator(".verdict")).to_contain_text("wins")
+
+
+def test_a_game_stays_at_its_move_over_a_change_of_language_and_a_reload(classroom, visit):
+    page = visit(f"games/{classroom.games(tournament=classroom.swiss['id'])[0]['id']}")
+    page.get_by_label("Pace").select_option("1")
+    page.get_by_label("To the end").click()
+    end = page.locator(".place").inner_text()
+    page.get_by_label("Language").select_option("ru")
+    for _ in range(2):
+        expect(page.get_by_role("heading", name="Ходы")).to_be_visible()
+        assert page.locator(".place").inner_text() == end
+        page.reload()
 
 
 def test_on_a_phone_the_figures_both_boards_and_the_controls_are_in_view(classroom, visit):

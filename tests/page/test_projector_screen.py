@@ -109,7 +109,7 @@ def test_it_goes_on_to_what_is_running_and_never_mixes_two_tournaments(visit, tm
 
 def test_a_final_goes_game_by_game_and_gives_nothing_away(classroom, visit):
     cup = classroom.knockout
-    pair = sorted(cup["bracket"][-1][0]["bots"])
+    pair = cup["bracket"][-1][0]["bots"]
     games = classroom.games(tournament=cup["id"], bot=pair[0], rival=pair[1])
     games.sort(key=lambda game: int(game["id"].rpartition("-")[2]))
     page = visit(f"projector/{cup['id']}?final", **SMALL)
@@ -126,3 +126,24 @@ def test_a_final_goes_game_by_game_and_gives_nothing_away(classroom, visit):
             assert page.evaluate("document.documentElement.scrollHeight") == 720, game
             page.keyboard.press("PageDown")
     expect(page.locator(".champion")).to_have_text(f"Winner: {cup['leader']}")
+    page.keyboard.press("PageUp")
+    expect(page.locator(".caption")).to_contain_text(f"Game {len(games)} ")
+    score = page.locator(".tally b").inner_text()
+    page.reload()
+    expect(page.locator(".tally b")).to_have_text(score)
+    for names in (".tally span", ".plate h3"):
+        expect(page.locator(names)).to_have_text(pair)
+
+
+@pytest.mark.parametrize(
+    ("bots", "settings", "words"),
+    [
+        (["hunter", "@absent"], {"format": "knockout", "wait_ms": 0}, "Winner: hunter.*forfeited.* 2 : 0"),
+        (["a=hunter", "b=random", "c=random"], {}, "Winner: a.*The whole table decides"),
+    ],
+)
+def test_a_final_says_why_where_its_games_did_not_decide_it(arena, visit, bots, settings, words):
+    cup = arena.cli.json("tournament", "run", cup_file(arena.cli, "Финал", bots, games=2, **settings))
+    expect(visit(f"projector/{cup['id']}?final&game=9").locator("div.conclusion")).to_contain_text(
+        re.compile(words)
+    )

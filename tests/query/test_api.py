@@ -163,6 +163,9 @@ def test_a_tournament_whose_host_has_gone_is_listed_as_stopped_until_it_is_resum
     process.send_signal(signal.SIGINT)
     process.wait()
     until(lambda: stopped() == (True, [True, True]))
+    arena.cli.run("tournament", "pause", held)
+    until(lambda: arena.json(f"/api/tournaments/{held}")["status"] == "paused")
+    assert stopped() == (True, [True, True])
     assert arena.json("/api/games", tournament=held, live=True, stopped=False)["games"] == []
     resumed = arena.cli.spawn("tournament", "resume", held, "--json")
     until(lambda: stopped() == (False, []))

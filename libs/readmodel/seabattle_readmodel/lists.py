@@ -14,6 +14,7 @@ from .rulesets import key_of, labels_of
 from .stopped import stopped_tournaments
 
 CURSOR = r"^[0-9]{1,15}:[a-z0-9_-]{1,80}$"
+_UNFINISHED = ("running", "paused")
 
 
 @dataclass
@@ -43,7 +44,7 @@ class GamePage:
 
 @dataclass
 class TournamentRow(Summary):
-    """`stopped` marks one that is `running`, though its director or the host of its bots has gone."""
+    """`stopped` marks an unfinished one whose director or the host of its bots has gone."""
 
     started_at: int
     stopped: bool = False
@@ -145,12 +146,12 @@ def list_tournaments(
     query = query.where(tournaments.c.status == status) if status else query
     halted = stopped_tournaments(connection)
     if stopped is not None:
-        is_stopped = (tournaments.c.status == "running") & tournaments.c.id.in_(halted)
+        is_stopped = tournaments.c.status.in_(_UNFINISHED) & tournaments.c.id.in_(halted)
         query = query.where(is_stopped if stopped else ~is_stopped)
     rows, cursor = _page(connection, tournaments, [query], limit, after)
     listed = [TournamentRow(**msgspec.json.decode(row.summary), started_at=row.started_at) for row in rows]
     for row in listed:
-        row.stopped = row.status == "running" and row.id in halted
+        row.stopped = row.status in _UNFINISHED and row.id in halted
     return TournamentPage(listed, cursor)
 
 

@@ -33,24 +33,25 @@ def reference_page(document: dict[str, Any]) -> str:
         ),
         key=lambda one: one[0],
     )
-    parts = [_HEAD]
+    parts, types = [_HEAD], document["components"]["schemas"]
     for tag, group in groupby(routes, key=lambda one: one[0]):
-        parts += [f"<h2>{escape(tag.capitalize())}</h2>", *(_route(*one[1:]) for one in group)]
+        parts += [f"<h2>{escape(tag.capitalize())}</h2>", *(_route(*one[1:], types) for one in group)]
     parts.append("<h2>Types</h2>")
-    for name, schema in sorted(document["components"]["schemas"].items()):
+    for name, schema in sorted(types.items()):
         parts.append(f"<h3 id='{escape(name)}'>{escape(name)}</h3>{_described(schema)}")
     return "".join(parts) + "</main></html>"
 
 
-def _route(path: str, method: str, route: dict[str, Any]) -> str:
+def _route(path: str, method: str, route: dict[str, Any], types: dict[str, Any]) -> str:
     answers = (
         f"<p>Gives {_type(content.get('schema', {}))} as <code>{escape(media_type)}</code>.</p>"
         for status, response in route["responses"].items()
         for media_type, content in response.get("content", {}).items()
         if status[0] == "2"
     )
+    bodies = route.get("requestBody", {}).get("content", {})
     fields = [_parameter(one) for one in route.get("parameters", ())]
-    fields += [_body(*one) for one in route.get("requestBody", {}).get("content", {}).items()]
+    fields += [_body(media_type, content["schema"], types) for media_type, content in bodies.items()]
     return (
         f"<details><summary><code>{method} {escape(path)}</code></summary>"
         f"<p>{escape(route.get('description', ''))}</p>{''.join(answers)}"
@@ -70,12 +71,15 @@ def _parameter(parameter: dict[str, Any]) -> str:
     )
 
 
-def _body(media_type: str, content: dict[str, Any]) -> str:
+def _body(media_type: str, schema: dict[str, Any], types: dict[str, Any]) -> str:
     if media_type != "application/json":
         return "<label>body<input type='file' data-in='body' required></label>"
-    text = json.dumps(_blank(schema := content["schema"]), indent=2)
+    takes = f"<p>Takes {_type(schema)}.</p>"
+    schema = types.get(schema.get("$ref", "").rpartition("/")[2], schema)
+    text = json.dumps(_blank(schema), indent=2)
     return (
-        f"{_described(schema.get('items', schema))}<label>body<textarea data-in='body' spellcheck='false' "
+        f"{takes}{_described(schema.get('items', schema))}"
+        "<label>body<textarea data-in='body' spellcheck='false' "
         f"rows='{len(text.splitlines()) + 1}'>{escape(text)}</textarea></label>"
     )
 

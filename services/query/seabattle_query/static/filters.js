@@ -9,13 +9,22 @@ import { say, term } from "./words.js";
 /** @typedef {{element: HTMLElement, chosen: () => Filters}} Control */
 
 const REASONS = ["fleet_destroyed", "accuracy", "timeout", "crashed", "illegal_commands", "resigned", "aborted"];
-const MOST_SUGGESTED = 1000;
+const MOST_SUGGESTED = 300;
 const PHONE = "(max-width: 600px)";
 
-/** @type {(name: string, phrase: string, filters: Filters, list?: string) => Control} */
-function typed(name, phrase, filters, list) {
-  const box = input({ name, value: filters[name], list, autocomplete: "off", ...VERBATIM });
-  return { element: field(phrase, box), chosen: () => ({ [name]: box.value.trim().replace(/^@/, "").toLowerCase() }) };
+/**
+ * Each suggestion is a value and its title, and either may be typed.
+ * @type {(name: string, phrase: string, filters: Filters, suggested?: (string | null)[][]) => Control}
+ */
+function typed(name, phrase, filters, suggested = []) {
+  const box = input({ name, value: filters[name], list: `known-${name}`, autocomplete: "off", ...VERBATIM });
+  const options = suggested.map(([value, label]) => html("option", { value, label }));
+  const chosen = () => {
+    const text = box.value.trim().replace(/^@/, "").toLowerCase();
+    const isValue = !text || suggested.some(([value]) => value === text);
+    return { [name]: (!isValue && suggested.find(([, title]) => title?.toLowerCase() === text)?.[0]) || text };
+  };
+  return { element: html("div", null, field(phrase, box), html("datalist", { id: `known-${name}` }, options)), chosen };
 }
 
 /**
@@ -34,27 +43,27 @@ function picked(phrase, options, filters) {
 /** @type {(name: string, words: Iterable<string>) => string[][]} */
 const termsOf = (name, words) => [...words].map((word) => [String(new URLSearchParams({ [name]: word })), term(name, word)]);
 
-/** @type {(filters: Filters, seen: string[], signal: AbortSignal) => Promise<[Control[], HTMLElement]>} */
+/** @type {(filters: Filters, seen: string[], signal: AbortSignal) => Promise<Control[]>} */
 async function gameControls(filters, seen, signal) {
-  /** @type {[{rules: {name: string}[]}, {bots: {name: string}[]}]} */
-  const [{ rules }, { bots }] = await Promise.all([get(path("rules"), null, signal), get(path("bots"), { limit: MOST_SUGGESTED }, signal)]);
+  /** @type {(kind: string) => Promise<{name: string, id: string, title: string | null}[]>} */
+  const listed = async (kind) => (await get(path(kind), { limit: MOST_SUGGESTED }, signal))[kind];
+  const [rules, bots, cups] = await Promise.all(["rules", "bots", "tournaments"].map(listed));
+  const [names, ids] = [bots.map(({ name, title }) => [name, title]), cups.map(({ id, title }) => [id, title])];
   const rulesets = new Set([...rules.map(({ name }) => name), ...seen, filters.rules].filter(Boolean));
   const states = [
     ["live=true&stopped=false", say("live")],
     ["stopped=true", say("status.stopped")],
     ["live=false", say("filter.over")],
   ];
-  const controls = [
-    typed("bot", "bot", filters, "known-bots"),
-    typed("rival", "ladder.rival", filters, "known-bots"),
-    typed("loser", "filter.loser", filters, "known-bots"),
-    typed("tournament", "filter.tournament", filters),
+  return [
+    typed("bot", "bot", filters, names),
+    typed("rival", "ladder.rival", filters, names),
+    typed("loser", "filter.loser", filters, names),
+    typed("tournament", "tournament", filters, ids),
     picked("rules", termsOf("rules", rulesets), filters),
     picked("filter.reason", termsOf("reason", REASONS), filters),
     picked("status", states, filters.live === "true" ? { stopped: "false", ...filters } : filters),
   ];
-  const names = bots.map(({ name }) => html("option", { value: name }));
-  return [controls, html("datalist", { id: "known-bots" }, names)];
 }
 
 /** @type {(filters: Filters) => Control[]} */
@@ -72,10 +81,12 @@ function tournamentControls(filters) {
  * @type {(kind: string, filters: Filters, seen: string[], signal: AbortSignal) => Promise<HTMLElement>}
  */
 export async function filtersView(kind, filters, seen, signal) {
-  const [controls, suggestions] =
+  const controls =
     kind === "games"
       ? await gameControls(filters, seen, signal)
-      : [kind === "bots" ? [typed("containing", "filter.containing", filters)] : tournamentControls(filters)];
+      : kind === "bots"
+        ? [typed("containing", "filter.containing", filters)]
+        : tournamentControls(filters);
   /** @param {SubmitEvent} event */
   const onsubmit = (event) => {
     event.preventDefault();
@@ -86,7 +97,7 @@ export async function filtersView(kind, filters, seen, signal) {
   const inForce = Object.keys(filters).filter((name) => !["after", "limit"].includes(name));
   const clear = inForce.length > 0 && html("a", { href: `#/${kind}` }, say("filter.clear"));
   const go = html("button", { class: "main" }, say("filter.show"));
-  const form = html("form", { class: "filters", onsubmit }, controls.map(({ element }) => element), go, clear, suggestions);
+  const form = html("form", { class: "filters", onsubmit }, controls.map(({ element }) => element), go, clear);
   if (controls.length === 1 || !matchMedia(PHONE).matches) return form;
   const summary = [say("filter.all"), ...inForce.map((name) => term(name, filters[name])).filter((one) => !/^(true|false)$/.test(one))];
   return html("details", null, html("summary", { class: "wraps" }, summary.join(" · ")), form);

@@ -18,7 +18,7 @@ import { projectorPage } from "./pages/projector.js";
 import { ratingsPage } from "./pages/ratings.js";
 import { signUpPage } from "./pages/sign-up.js";
 import { tournamentPage } from "./pages/tournament.js";
-import { moveOn } from "./visits.js";
+import { arrive, moveOn } from "./visits.js";
 import { say } from "./words.js";
 
 const PAGES = new Map([
@@ -73,4 +73,4 @@ addEventListener("hashchange", () => {
 });
 dropPasswordFromAddress();
 drawFrame(show);
-show();
+arrive(main, show);

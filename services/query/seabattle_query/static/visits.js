@@ -1,15 +1,29 @@
-// What each entry of the browser's history remembers, so that Back returns to the same place.
+// What each entry of the browser's history remembers, so that Back or a reload returns to the same place.
 
 /** @import { Place } from "./place.js" */
 
 import { placeIn, returnTo, unfoldAs } from "./place.js";
 
-/** @typedef {{left?: {y: number, place: Place}, from?: string}} Visit `from` is where a list began. */
+/**
+ * @typedef {object} Visit
+ * @property {{y: number, place: Place}} [left]
+ * @property {string} [from] Where a list began.
+ * @property {{seq: number, playing: boolean}} [move] Where a game stood.
+ */
 
 const PATIENCE_MS = 5000;
 /** @type {Map<number, Visit>} */
-const visits = new Map();
+const visits = new Map(beforeReload());
 history.scrollRestoration = "manual";
+
+/** @type {() => [number, Visit][]} */
+function beforeReload() {
+  try {
+    return JSON.parse(sessionStorage.getItem("visit") ?? "[]");
+  } catch {
+    return [];
+  }
+}
 
 /** @type {() => Visit} */
 function thisVisit() {
@@ -54,4 +68,19 @@ export function moveOn(main, show) {
   main.focus({ preventScroll: true });
   scrollTo(0, 0);
   if (visit.left) goBack(main, visit.left);
+}
+
+/** @type {(main: HTMLElement, show: () => void) => void} */
+export function arrive(main, show) {
+  show();
+  if (visit.left) goBack(main, visit.left);
+  addEventListener("pagehide", () => {
+    // Without `from`, since a reload is a wish to see the newest rows.
+    const kept = { left: { y: scrollY, place: placeIn(main) }, move: visit.move };
+    try {
+      sessionStorage.setItem("visit", JSON.stringify([[history.state?.visit, kept]]));
+    } catch {
+      // A reload then begins at the top.
+    }
+  });
 }

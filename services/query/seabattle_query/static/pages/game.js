@@ -7,6 +7,7 @@ import { Playback } from "../game/playback.js";
 import { proofView } from "../game/proof.js";
 import { tableView } from "../game/table.js";
 import { tiebreakMark, unratedMark } from "../lists.js";
+import { currentVisit } from "../visits.js";
 import { playersOf, say, term } from "../words.js";
 
 export const arenaKeys = (signal) => async () => (await get(path("key"), null, signal)).keys;
@@ -41,7 +42,9 @@ export async function gamePage(main, { id, query, signal }) {
   const breaks_tie = report?.tiebreaks?.some(([first, last]) => first <= number && number <= last);
   const asked = parseInt(query.get("seq"), 10);
   const start = asked > 0 ? { seq: asked, playing: false } : { seq: known.receipt ? 1 : known.events.length };
-  const playback = new Playback(known, signal, start);
+  // A change of language draws the screen again. A live game that was being followed goes on from its newest move.
+  const visit = currentVisit();
+  const playback = new Playback(known, signal, ((known.receipt || !visit.move?.playing) && visit.move) || start);
   const proof = proofView(arenaKeys(signal), path("games", id, "export"));
   const addressOf = (seq) => `#/games/${id}?seq=${seq}`;
   const caption = html("p", { class: "caption" });
@@ -49,6 +52,7 @@ export async function gamePage(main, { id, query, signal }) {
 
   let timer;
   playback.watch(() => {
+    visit.move = { seq: playback.seq, playing: playback.playing };
     refill(
       caption,
       known.events[0].rated === false || !report ? tournament : link(["tournaments", tournament], tournament),

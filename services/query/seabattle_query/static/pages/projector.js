@@ -15,7 +15,7 @@ const SLIDE_MS = 8000;
 
 export async function projectorPage(main, { id, query, signal }) {
   const final = query.has("final") && (id ?? (await newest(signal)));
-  if (final) return showFinal(main, final, signal);
+  if (final) return showFinal(main, final, query, signal);
   const [heading, channel, slides] = [html("div"), html("div", { class: "channel" }), slidesView()];
   const corner = html(
     "p",

@@ -1,30 +1,31 @@
 // A final, game by game. Its score counts only the games that the room has seen.
 
+/** @import { Followed } from "../game/liveness.js" */
 /** @import { Report } from "../tournament/types.js" */
 
 import { follow, get, history, path, pause } from "../api.js";
 import { html, link, refill } from "../dom.js";
 import { controlsView } from "../game/controls.js";
+import { livenessMark, watchForStop } from "../game/liveness.js";
 import { Playback } from "../game/playback.js";
 import { tableView } from "../game/table.js";
 import { tiebreakMark } from "../lists.js";
-import { isOver } from "../tournament/results.js";
+import { isOver, isStopped } from "../tournament/results.js";
 import { number, say, term } from "../words.js";
+import { conclusion, finalistsOf, hasFinal } from "./finalists.js";
 
-/** @typedef {{id: string, rules: string, players: string[], reason: string | null, breaks_tie: boolean}} Game */
+/** @typedef {{winner: number | null, reason: string | null}} Ending */
+/** @typedef {Ending & {id: string, rules: string, players: string[], breaks_tie: boolean}} Game */
 
 const WAIT_MS = 1000;
 
 /** @type {(game: Game) => number} */
 const numberOf = ({ id }) => Number(id.split("-").at(-1));
 
-/**
- * Without a bracket they are the best two. They are in the order of their names, which gives nothing away.
- * @type {(report: Report) => string[] | undefined}
- */
-function finalistsOf(report) {
-  if (report.bracket) return report.bracket[report.rounds - 1]?.[0].bots.toSorted();
-  return report.bots === 2 || isOver(report) ? report.standings.slice(0, 2).map(({ bot }) => bot).sort() : undefined;
+/** @type {(games: Game[], bot: string) => number} */
+function scoreOf(games, bot) {
+  const draws = games.filter(({ winner, reason }) => winner === null && reason === "accuracy");
+  return games.filter(({ players, winner }) => winner !== null && players[winner] === bot).length + draws.length / 2;
 }
 
 /** @type {(tournament: string, pair: string[], signal: AbortSignal) => Promise<Game[]>} */
@@ -41,75 +42,81 @@ async function gamesOf(tournament, [bot, rival], signal) {
 
 /**
  * It ends when the presenter asks for the next game. Asked sooner, it first goes to this one's end.
- * @param {HTMLElement} stage
- * @param {string} game
- * @param {{next: HTMLElement, ended: (ending: {winner: number | null, reason: string}) => void}} presenter
+ * @param {Game} game
+ * @param {{stage: HTMLElement, mark: HTMLElement, next: HTMLElement}} screen
+ * @param {(ending: Ending) => void} ended
  * @param {AbortSignal} signal
  */
-async function present(stage, game, { next, ended }, signal) {
-  const known = await history(game, signal);
-  /** @type {Playback & {events: any[]}} */
-  const playback = /** @type {any} */ (new Playback(known, signal));
+async function present(game, { stage, mark, next }, ended, signal) {
+  const known = await history(game.id, signal);
+  const playback = /** @type {Followed} */ (new Playback(known, signal));
   stage.replaceChildren(tableView(playback, signal), ...controlsView(playback, signal));
   let isCounted = false;
   playback.watch(() => {
-    if (playback.ended && !isCounted) ended(playback.events.at(-1));
+    if (playback.ended && !isCounted) ended(/** @type {Ending} */ (playback.events.at(-1)));
     isCounted ||= playback.ended;
+    refill(mark, livenessMark(playback));
     refill(next, say(isCounted ? "final.next" : "final.skip"));
   });
   const asked = new Promise((resolve) => {
-    next.addEventListener("click", () => (isCounted ? resolve(null) : playback.seek(playback.events.length)), { signal });
+    const onclick = () => (isCounted ? resolve(null) : playback.seek(playback.events.length));
+    next.addEventListener("click", onclick, { signal });
   });
-  await Promise.race([asked, follow(game, known, signal, (/** @type {object} */ grown) => playback.update(grown)).then(() => asked)]);
+  const grow = (/** @type {object} */ grown) => playback.update(grown);
+  const following = [follow(game.id, known, signal, grow), watchForStop(game.id, playback, signal)];
+  await Promise.race([asked, Promise.all([asked, ...following])]);
 }
 
-/** @type {(main: HTMLElement, id: string, signal: AbortSignal) => Promise<void>} */
-export async function showFinal(main, id, signal) {
+/** @type {(main: HTMLElement, id: string, query: URLSearchParams, signal: AbortSignal) => Promise<void>} */
+export async function showFinal(main, id, query, signal) {
   /** @type {Report} */
   let report = await get(path("tournaments", id), null, signal);
-  const [tally, caption, stage] = [html("p", { class: "tally", role: "status" }), html("p", { class: "caption" }), html("div")];
-  const next = html("button", { class: "main", hidden: true });
-  const leave = link(["projector", id], say("final.table"));
-  const heading = html("h1", null, report.title || id, html("small", null, ` ${say("final")}`));
-  main.append(html("div", { class: "final" }, heading, tally, caption, stage), html("p", { class: "actions corner" }, next, leave));
-  // A presenter's remote control sends Page Down.
-  addEventListener("keydown", (event) => event.key === "PageDown" && (event.preventDefault(), next.click()), { signal });
+  const [tally, caption] = [html("p", { class: "tally", role: "status" }), html("p", { class: "caption" })];
+  const [stage, mark, next] = [html("div"), html("span"), html("button", { class: "main", hidden: true })];
+  const kind = html("small", null, ` ${say(hasFinal(report) ? "final" : "final.bestTwo")}`);
+  main.append(
+    html("div", { class: "final" }, html("h1", null, report.title || id, kind), tally, caption, stage),
+    html("p", { class: "actions corner" }, next, link(["projector", id], say("final.table"))),
+  );
+  // The address names the game, so that a reload in front of the room loses nothing.
+  const addressOf = (/** @type {number} */ place) => `#/projector/${id}?final&game=${place + 1}`;
+  let seen = Math.max(0, (parseInt(query.get("game") ?? "", 10) || 1) - 1);
+  // A presenter's remote control sends these two keys.
+  const onKey = (/** @type {KeyboardEvent} */ event) => {
+    if (event.key === "PageDown") next.click();
+    else if (event.key === "PageUp" && seen) location.replace(addressOf(seen - 1));
+    if (event.key.startsWith("Page")) event.preventDefault();
+  };
+  addEventListener("keydown", onKey, { signal });
 
-  /** @type {Map<string, number>} */
-  const points = new Map();
-  const seen = new Set();
-  for (;;) {
-    const pair = finalistsOf(report);
-    const showTally = () => {
-      const [one, other] = (pair ?? []).map((bot) => number(points.get(bot) ?? 0));
-      refill(tally, pair && [html("span", null, pair[0]), html("b", null, `${one} : ${other}`), html("span", null, pair[1])]);
+  // The list of games may be a moment behind the report, so the end must be seen twice.
+  for (let wasOver = false; ; report = await get(path("tournaments", id), null, signal)) {
+    const finalists = finalistsOf(report);
+    const games = finalists ? await gamesOf(id, finalists, signal) : [];
+    const [pair, game] = [games[0]?.players ?? finalists ?? [], games[seen]];
+    const showScore = (/** @type {Game[]} */ counted) => {
+      const score = pair.map((bot) => scoreOf(counted, bot));
+      const [one, other] = pair.map((bot) => html("span", null, bot));
+      refill(tally, one && [one, html("b", null, score.map((points) => number(points)).join(" : ")), other]);
+      return score;
     };
-    showTally();
-    // The lists follow the log, so they are read a moment after the report that says that all is over.
-    let game = pair && (await gamesOf(id, pair, signal)).find((one) => !seen.has(one.id));
-    if (!game) {
-      next.hidden = true;
-      refill(caption);
-      refill(stage, html("p", { class: "note" }, say("waiting")));
-      await pause(WAIT_MS, signal);
-      game = pair && (await gamesOf(id, pair, signal)).find((one) => !seen.has(one.id));
-    }
-    if (!game && isOver(report)) break;
+    const score = showScore(games.slice(0, seen));
+    window.history.replaceState(window.history.state, "", addressOf(Math.min(seen, games.length)));
+    next.hidden = !game;
+    caption.replaceChildren();
     if (game) {
-      const { players } = game;
-      seen.add(game.id);
-      refill(caption, say("final.game", seen.size), ` · ${term("rules", game.rules)}`, tiebreakMark(game));
-      const ended = (/** @type {{winner: number | null, reason: string}} */ { winner, reason }) => {
-        const gain = (/** @type {number} */ seat) => (winner === null ? Number(reason === "accuracy") / 2 : Number(winner === seat));
-        players.forEach((bot, seat) => points.set(bot, (points.get(bot) ?? 0) + gain(seat)));
-        showTally();
-      };
+      caption.append(say("final.game", seen + 1), ` · ${term("rules", game.rules)}`, tiebreakMark(game) || "", " ", mark);
+      const ended = (/** @type {Ending} */ ending) => showScore([...games.slice(0, seen), { ...game, ...ending }]);
       const showing = new AbortController();
-      next.hidden = false;
-      await present(stage, game.id, { next, ended }, AbortSignal.any([signal, showing.signal])).finally(() => showing.abort());
+      await present(game, { stage, mark, next }, ended, AbortSignal.any([signal, showing.signal])).finally(() => showing.abort());
+      seen++;
+    } else if (wasOver) {
+      return refill(stage, conclusion(report, pair, score, games.length));
+    } else {
+      wasOver = isOver(report);
+      const why = !wasOver && say((await isStopped(id, signal)) ? "final.stopped" : "waiting");
+      refill(stage, html("p", { class: "conclusion" }, why));
+      await pause(WAIT_MS, signal);
     }
-    report = await get(path("tournaments", id), null, signal);
   }
-  const winner = report.status === "finished" && report.leader;
-  refill(stage, html("p", { class: "champion" }, winner ? say("winner", winner) : say("nobodyWins")));
 }

@@ -11,6 +11,7 @@
  * @property {number} forfeit_wins
  * @property {number} forfeit_losses
  * @property {number} byes
+ * @property {boolean} withdrawn
  */
 
 /** @typedef {{bots: string[], points: number[], winner: string | null}} Tie */
