@@ -72,7 +72,7 @@ def test_a_backup_goes_on_elsewhere_with_a_new_key_and_more_partitions(servers, 
     """The backup is taken in the middle of a game, and the new broker is empty."""
     with running_arena(servers.fresh(), tmp_path, ["all"]) as old:
         bots = json.dumps([echo_bot(old.cli, each=HOLD), "hunter"])
-        text = f'rules = "{small_rules(old.cli)}"\ngames = 3\nmove_ms = 99999\nbots = {bots}'
+        text = f'rules = "{small_rules(old.cli)}"\ngames = 3\nseed = 1\nmove_ms = 99999\nbots = {bots}'
         _, cup = old.cli.begin("tournament", "run", old.cli.write("cup.toml", text))
         until((tmp_path / "held").exists)
         dump = [

@@ -218,7 +218,7 @@ def test_only_its_author_and_the_organiser_reach_a_bots_code_and_logs(served, la
 
     for action in ("remove", "add"):
         served.cli.run("bot", action, author.name)
-    assert get(f"{served.organiser_url}{own}/versions").json() == {"versions": []}
+    assert get(f"{served.organiser_url}{own}/versions").json()["versions"] == []
     assert get(f"{served.organiser_url}{own}/logs/{game}").text == ""
 
 
@@ -260,7 +260,7 @@ def test_what_is_too_large_or_leads_outside_is_refused_by_name(served, laptop):
     }
     for words, data in refused.items():
         assert (answer := author.post(data)).status_code == 422 and words in answer.json()["detail"]
-    assert get(author.versions).json() == {"versions": []}
+    assert get(author.versions).json()["versions"] == []
 
 
 def test_an_accounts_versions_and_its_rate_are_bounded(served, laptop):

@@ -47,7 +47,7 @@ class RunningArena:
     def _for_worker(self, name):
         """As on another machine. Where there are several gateways, `worker2` uses `gateway2`."""
         gateway = name.replace("worker", "gateway")
-        url = self.url_as("worker", self._worker_token, gateway if gateway in self.ports else "query")
+        url = self.url_as("worker", self._worker_token, gateway if gateway in self.processes else "query")
         unset = dict.fromkeys((key for key in self.cli.env if key.startswith("SEABATTLE_")), "")
         return unset | {"SEABATTLE_HOME": str(self.cli.folder / f"{name}-home"), "SEABATTLE_ARENA_URL": url}
 
