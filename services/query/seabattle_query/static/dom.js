@@ -7,7 +7,8 @@ const present = (children) => children.flat(Infinity).filter((child) => child ||
 function filled(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes ?? {})) {
     if (typeof value === "function") element.addEventListener(name.slice("on".length), value);
-    else if (value || value === 0 || (name === "value" && value === "")) element.setAttribute(name, value === true ? "" : value);
+    else if (value || value === 0 || (name === "value" && value === ""))
+      element.setAttribute(name, value === true ? "" : value);
   }
   element.append(...present(children));
   return element;

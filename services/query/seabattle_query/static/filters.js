@@ -33,15 +33,20 @@ function typed(name, phrase, filters, suggested = []) {
  */
 function picked(phrase, options, filters) {
   const select = menu([["", say("filter.any")], ...options]);
-  const fits = (/** @type {string[]} */ [value]) => [...new URLSearchParams(value)].every(([name, one]) => filters[name] === one);
+  const fits = (/** @type {string[]} */ [value]) =>
+    [...new URLSearchParams(value)].every(([name, one]) => filters[name] === one);
   select.value = options.findLast(fits)?.[0] ?? "";
   const names = options.flatMap(([value]) => [...new URLSearchParams(value).keys()]);
   const blank = Object.fromEntries(names.map((name) => [name, ""]));
-  return { element: field(phrase, select), chosen: () => ({ ...blank, ...Object.fromEntries(new URLSearchParams(select.value)) }) };
+  return {
+    element: field(phrase, select),
+    chosen: () => ({ ...blank, ...Object.fromEntries(new URLSearchParams(select.value)) }),
+  };
 }
 
 /** @type {(name: string, words: Iterable<string>) => string[][]} */
-const termsOf = (name, words) => [...words].map((word) => [String(new URLSearchParams({ [name]: word })), term(name, word)]);
+const termsOf = (name, words) =>
+  [...words].map((word) => [String(new URLSearchParams({ [name]: word })), term(name, word)]);
 
 /** @type {(filters: Filters, seen: string[], signal: AbortSignal) => Promise<Control[]>} */
 async function gameControls(filters, seen, signal) {
@@ -97,8 +102,17 @@ export async function filtersView(kind, filters, seen, signal) {
   const inForce = Object.keys(filters).filter((name) => !["after", "limit"].includes(name));
   const clear = inForce.length > 0 && html("a", { href: `#/${kind}` }, say("filter.clear"));
   const go = html("button", { class: "main" }, say("filter.show"));
-  const form = html("form", { class: "filters", onsubmit }, controls.map(({ element }) => element), go, clear);
+  const form = html(
+    "form",
+    { class: "filters", onsubmit },
+    controls.map(({ element }) => element),
+    go,
+    clear,
+  );
   if (controls.length === 1 || !matchMedia(PHONE).matches) return form;
-  const summary = [say("filter.all"), ...inForce.map((name) => term(name, filters[name])).filter((one) => !/^(true|false)$/.test(one))];
+  const summary = [
+    say("filter.all"),
+    ...inForce.map((name) => term(name, filters[name])).filter((one) => !/^(true|false)$/.test(one)),
+  ];
   return html("details", null, html("summary", { class: "wraps" }, summary.join(" · ")), form);
 }

@@ -15,7 +15,8 @@ const COLUMNS = [
 ];
 
 /** On a phone the places are folded away, or they would push each screen a third of the way down. */
-export const foldMenu = (folded = true) => document.getElementById("menu")?.setAttribute("aria-expanded", String(!folded));
+export const foldMenu = (folded = true) =>
+  document.getElementById("menu")?.setAttribute("aria-expanded", String(!folded));
 
 /** @type {(redraw: () => void) => void} */
 export function drawFrame(redraw) {

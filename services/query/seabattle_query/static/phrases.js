@@ -32,13 +32,22 @@ export const PHRASES = {
 
   welcome: ["How to start", "С чего начать"],
   "welcome.empty": ["Nothing has been played in this arena yet.", "На этой арене ещё никто не играл."],
-  "welcome.play": ["a game against a bot or a friend, with no account.", "партия с ботом или другом, без учётной записи."],
+  "welcome.play": [
+    "a game against a bot or a friend, with no account.",
+    "партия с ботом или другом, без учётной записи.",
+  ],
   "welcome.my-bot": [
     "hand in a bot, with the name and password that the organiser gave you.",
     "сдайте бота, войдя с именем и паролем от организатора.",
   ],
-  "welcome.organiser": ["add a class, open a ladder, and start a tournament.", "добавьте группу, откройте лестницу и начните турнир."],
-  "welcome.shell": ["Or, on the arena's machine, watch two built-in bots:", "Или запустите на машине арены двух встроенных ботов:"],
+  "welcome.organiser": [
+    "add a class, open a ladder, and start a tournament.",
+    "добавьте группу, откройте лестницу и начните турнир.",
+  ],
+  "welcome.shell": [
+    "Or, on the arena's machine, watch two built-in bots:",
+    "Или запустите на машине арены двух встроенных ботов:",
+  ],
   "filter.all": ["Filters", "Отбор"],
   "filter.any": ["any", "все"],
   "filter.loser": ["Lost by", "Проигравший"],
@@ -87,11 +96,20 @@ export const PHRASES = {
   "reason.timeout": ["out of time", "вышло время"],
   "reason.illegal_commands": ["illegal moves", "нарушение правил"],
   "reason.aborted": ["called off", "партия отменена"],
-  "cause.moveTime": ["{0} did not answer within the {1} s that a move may take.", "{0}: нет ответа за {1} с, отведённые на ход."],
-  "cause.gameTime": ["{0} used up the {1} s that all its moves may take.", "{0}: истекли {1} с, отведённые на все ходы."],
+  "cause.moveTime": [
+    "{0} did not answer within the {1} s that a move may take.",
+    "{0}: нет ответа за {1} с, отведённые на ход.",
+  ],
+  "cause.gameTime": [
+    "{0} used up the {1} s that all its moves may take.",
+    "{0}: истекли {1} с, отведённые на все ходы.",
+  ],
   "cause.placing": ["{0} did not place a fleet within {1} s.", "{0}: флот не расставлен за {1} с."],
   "cause.crashed": ["{0} crashed, and its log has its last words.", "{0}: сбой программы, подробности в журнале бота."],
-  "cause.limit": ["{0} was stopped for using more {1} than its sandbox allows.", "{0}: превышен лимит {1} в песочнице."],
+  "cause.limit": [
+    "{0} was stopped for using more {1} than its sandbox allows.",
+    "{0}: превышен лимит {1} в песочнице.",
+  ],
   "cause.resigned": ["{0} resigned.", "{0}: партия сдана."],
   "cause.illegal": [
     "{0} reached the limit on illegal commands, {1}, and the last was this: {2}.",
@@ -250,7 +268,10 @@ export const PHRASES = {
     "A game that an absent or withdrawn bot forfeits gives its rival 1 point, and is not in W–L–D.",
     "За каждую партию, на которую бот не явился или с которой снят, соперник получает 1 очко. В счёт В–П–Н она не идёт.",
   ],
-  "points.howByes": ["A bot with no rival in a round gets points for a bye.", "Бот, которому в туре не нашлось пары, получает очки без игры."],
+  "points.howByes": [
+    "A bot with no rival in a round gets points for a bye.",
+    "Бот, которому в туре не нашлось пары, получает очки без игры.",
+  ],
   "points.unwon": [
     "Games that count for nobody, since neither side placed a fleet: {0}.",
     "Партий без очков, где никто не расставил флот: {0}.",
@@ -263,7 +284,10 @@ export const PHRASES = {
     "Equal points are parted by Berger, which weighs each rival's points by those scored against it.",
     "При равенстве очков решает Бергер: очки каждого соперника, умноженные на набранные против него.",
   ],
-  "order.knockout": ["The order is by ties won, and then by points.", "Места идут по числу пройденных туров, затем по очкам."],
+  "order.knockout": [
+    "The order is by ties won, and then by points.",
+    "Места идут по числу пройденных туров, затем по очкам.",
+  ],
   "order.gauntlet": ["The order is by the share of points won.", "Места идут по доле набранных очков."],
   "crosstable.how": [
     "A cell has the points of its row's bot, and leads to those games. From a name, the arrow keys lead through the cells.",
@@ -280,7 +304,10 @@ export const PHRASES = {
     "No chain of games joins these bots to those above, so their ratings cannot be compared with those.",
     "Этих ботов не связывает с теми, что выше, ни одна цепочка партий, поэтому сравнивать их рейтинги нельзя.",
   ],
-  noRecord: ["No bot of this name has finished a rated game here.", "У бота с таким именем здесь нет завершённых рейтинговых партий."],
+  noRecord: [
+    "No bot of this name has finished a rated game here.",
+    "У бота с таким именем здесь нет завершённых рейтинговых партий.",
+  ],
   bye: ["bye", "без игры"],
   bot: ["Bot", "Бот"],
   points: ["Points", "Очки"],
@@ -307,7 +334,10 @@ export const PHRASES = {
     "It counts only where the ship began, and not where it moved to.",
     "Учтено только, где корабль стоял вначале, но не куда он сдвигался.",
   ],
-  "heat.fires.moving": ["It counts every shot, wherever the ship then was.", "Учтён каждый выстрел, где бы ни стоял корабль."],
+  "heat.fires.moving": [
+    "It counts every shot, wherever the ship then was.",
+    "Учтён каждый выстрел, где бы ни стоял корабль.",
+  ],
   waiting: ["Waiting for a game…", "Ждём партию…"],
   slide: ["Slide {0} of {1}", "Слайд {0} из {1}"],
   "slide.next": ["Next slide", "Следующий слайд"],

@@ -22,7 +22,9 @@ export function unfoldAs(node, { open }) {
 
 /** @type {(node: Element, place: Place) => void} */
 export function returnTo(node, { scrolls, link, control }) {
-  node.querySelectorAll(".scrolls").forEach((one, at) => scrolls[at]?.some(Boolean) && one.scrollTo(scrolls[at][0], scrolls[at][1]));
+  node
+    .querySelectorAll(".scrolls")
+    .forEach((one, at) => scrolls[at]?.some(Boolean) && one.scrollTo(scrolls[at][0], scrolls[at][1]));
   const focused = link
     ? [...node.querySelectorAll("a")].find((one) => one.href === link)
     : control >= 0 && node.querySelectorAll(CONTROLS)[control];

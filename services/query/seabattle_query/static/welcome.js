@@ -5,7 +5,9 @@ import { say } from "./words.js";
 
 /** @type {() => HTMLElement} */
 export function welcomeView() {
-  const ways = ["play", "my-bot", "organiser"].map((place) => html("li", null, link([place], say(place)), `: ${say(`welcome.${place}`)}`));
+  const ways = ["play", "my-bot", "organiser"].map((place) =>
+    html("li", null, link([place], say(place)), `: ${say(`welcome.${place}`)}`),
+  );
   const command = html("li", null, say("welcome.shell"), " ", html("code", null, "seabattle match random hunter"));
   return section(say("welcome"), html("p", null, say("welcome.empty")), html("ul", { class: "ways" }, ways, command));
 }

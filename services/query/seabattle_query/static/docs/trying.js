@@ -43,7 +43,8 @@ function asCurl({ url, method, headers, body }) {
     method !== "GET" && `-X ${method}`,
     login.account.value && `-u ${quoted(login.account.value.trim())}`,
     ...shown.map(([name, value]) => `-H ${quoted(`${name}: ${value}`)}`),
-    body !== undefined && (body instanceof File ? `--data-binary ${quoted(`@${body.name}`)}` : `--data-raw ${quoted(body)}`),
+    body !== undefined &&
+      (body instanceof File ? `--data-binary ${quoted(`@${body.name}`)}` : `--data-raw ${quoted(body)}`),
     quoted(url.href),
   ]
     .filter(Boolean)
@@ -53,7 +54,8 @@ function asCurl({ url, method, headers, body }) {
 /** @type {(response: Response, answer: HTMLElement) => Promise<void>} */
 async function showBody(response, answer) {
   const type = response.headers.get("content-type") ?? "";
-  if (!response.body || !/^text|json/.test(type)) return void (answer.textContent = type && `(${type}, which is not shown)`);
+  if (!response.body || !/^text|json/.test(type))
+    return void (answer.textContent = type && `(${type}, which is not shown)`);
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let text = "";
   for (let part = await reader.read(); !part.done; part = await reader.read()) {
@@ -70,7 +72,11 @@ document.addEventListener("submit", async (event) => {
   if (form === login) return;
   underWay.abort();
   const mine = (underWay = new AbortController());
-  const [command, status, answer] = [html("pre", { class: "command" }), html("b", null, "Sending…"), html("pre", { tabindex: 0 })];
+  const [command, status, answer] = [
+    html("pre", { class: "command" }),
+    html("b", null, "Sending…"),
+    html("pre", { tabindex: 0 }),
+  ];
   form.querySelector("output")?.replaceChildren(command, status, answer);
   try {
     const { url, ...rest } = requestOf(form);

@@ -30,11 +30,16 @@ export function causeOf(events, players) {
   if (["fleet_destroyed", "accuracy", "aborted"].includes(reason)) return null;
   if (winner === null) return say("cause.neither");
   const [loser, board] = [players[1 - winner], boards[1 - winner]];
-  if (reason === "crashed") return limit ? say("cause.limit", loser, term("excess", limit)) : say("cause.crashed", loser);
+  if (reason === "crashed")
+    return limit ? say("cause.limit", loser, term("excess", limit)) : say("cause.crashed", loser);
   if (reason === "timeout" && !board?.placed) return say("cause.placing", loser, limitInSeconds(limit_ms));
   if (reason === "timeout") {
     const spentAll = setup.game_ms && board.usedMs >= setup.game_ms;
-    return say(spentAll ? "cause.gameTime" : "cause.moveTime", loser, limitInSeconds(spentAll ? setup.game_ms : setup.move_ms));
+    return say(
+      spentAll ? "cause.gameTime" : "cause.moveTime",
+      loser,
+      limitInSeconds(spentAll ? setup.game_ms : setup.move_ms),
+    );
   }
   if (reason !== "illegal_commands") return reason === "resigned" ? say("cause.resigned", loser) : null;
   const last = events.findLast(({ type, seat }) => type === "command_rejected" && seat === 1 - winner);

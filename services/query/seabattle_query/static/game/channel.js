@@ -30,7 +30,10 @@ async function showGame(node, game, isOutdated, signal) {
   const playback = new Playback(known, signal, { haste, seq: known.receipt ? 1 : known.events.length });
   const mark = html("span");
   const facts = [link(["games", game.id], game.id), ` · ${term("rules", rules.name)}`, tiebreakMark(game)];
-  node.replaceChildren(html("p", { class: "caption" }, mark, " ", facts, " ", lagView(playback)), tableView(playback, signal));
+  node.replaceChildren(
+    html("p", { class: "caption" }, mark, " ", facts, " ", lagView(playback)),
+    tableView(playback, signal),
+  );
   playback.watch(() => {
     const isReplay = known.receipt || !playback.ended;
     refill(mark, livenessMark(playback) ?? (isReplay && html("span", { class: "replayed" }, say("replay"))));
@@ -40,7 +43,10 @@ async function showGame(node, game, isOutdated, signal) {
     if (!isOutdated()) await pause(LINGER_MS, signal);
   };
   const played = play();
-  const following = [follow(game.id, known, signal, (grown) => playback.update(grown)), watchForStop(game.id, playback, signal)];
+  const following = [
+    follow(game.id, known, signal, (grown) => playback.update(grown)),
+    watchForStop(game.id, playback, signal),
+  ];
   await Promise.race([played, Promise.all([played, ...following])]);
 }
 

@@ -25,7 +25,7 @@ export const livenessMark = ({ receipt, stopped }) => (receipt ? null : stopped 
  */
 export async function watchForStop(game, playback, signal) {
   const wanted = { tournament: tournamentOf(game), live: true, limit: 1 };
-  for (let seen = playback.events.length; !playback.receipt; ) {
+  for (let seen = playback.events.length; !playback.receipt;) {
     const isQuiet = seen === playback.events.length && !document.hidden;
     const stopped = isQuiet && Boolean((await get(path("games"), wanted, signal)).games[0]?.stopped);
     if (stopped !== Boolean(playback.stopped)) playback.update({ stopped });

@@ -24,21 +24,23 @@ export function placeOf(version, rank, report) {
 
 /** @type {(career: Career) => HTMLElement} */
 function versionsTable({ ladder, bot, versions, entry, current }) {
-  const rows = versions.toReversed().map((one) => [
-    [
-      html(
-        "a",
-        { href: careerAddress(ladder, bot, one.entry), "aria-current": one.entry === entry && "true" },
-        versionName(one),
-      ),
-      one.kind === "hand-in" && hashMark(one.version),
-      one.entry === current && html("span", { class: "note" }, ` ${say("ladder.current")}`),
-    ],
-    html("b", null, eloOf(one)),
-    one.elo !== null && interval(one),
-    number(one.games),
-    moment(one.entered_at),
-  ]);
+  const rows = versions
+    .toReversed()
+    .map((one) => [
+      [
+        html(
+          "a",
+          { href: careerAddress(ladder, bot, one.entry), "aria-current": one.entry === entry && "true" },
+          versionName(one),
+        ),
+        one.kind === "hand-in" && hashMark(one.version),
+        one.entry === current && html("span", { class: "note" }, ` ${say("ladder.current")}`),
+      ],
+      html("b", null, eloOf(one)),
+      one.elo !== null && interval(one),
+      number(one.games),
+      moment(one.entered_at),
+    ]);
   const figures = ["elo", "interval", "games"].map((key) => `>${say(key)}`);
   return table([say("ladder.version"), ...figures, say("started")], rows, { class: "versions" });
 }
@@ -64,14 +66,18 @@ function rivalsTable({ ladder, rivals }) {
 export async function showCareer(node, { ladder, bot, entry, session }, signal) {
   /** @type {() => Promise<[Career, Report]>} */
   const read = () =>
-    Promise.all([get(path("ladders", ladder, "bots", bot), { entry }, signal), get(path("ladders", ladder), null, signal)]);
+    Promise.all([
+      get(path("ladders", ladder, "bots", bot), { entry }, signal),
+      get(path("ladders", ladder), null, signal),
+    ]);
   const [first, { title }] = await read();
   const { account } = first.versions[0];
   const isOwner = Boolean(account && session && (session.organiser || session.name === account));
   const [place, plot, versions, rivals] = [html("p"), html("div"), html("div"), html("div")];
   const losses = lossesView(isOwner, signal);
   const opting = account && isOwner ? optingView(ladder, account, () => look(), signal) : null;
-  const hint = account && session && !session.name && html("p", { class: "note" }, link(["my-bot"], say("ladder.signIn")));
+  const hint =
+    account && session && !session.name && html("p", { class: "note" }, link(["my-bot"], say("ladder.signIn")));
   node.append(
     html("p", { class: "actions" }, link(["ladders", ladder], `← ${title || ladder}`)),
     html("h1", null, bot, html("small", null, ` ${first.versions.at(-1)?.title ?? ""}`)),

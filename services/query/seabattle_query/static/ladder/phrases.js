@@ -65,5 +65,8 @@ export const LADDER_PHRASES = {
     "Имя состоит из латинских букв, цифр, знаков _ и -, не длиннее 40: например, spring-term.",
   ],
   "ladder.noRules": ["Choose one ruleset or more.", "Выберите хотя бы одни правила."],
-  "ladder.badTime": ["Give both the date and the time, or neither.", "Укажите и дату, и время или оставьте поле пустым."],
+  "ladder.badTime": [
+    "Give both the date and the time, or neither.",
+    "Укажите и дату, и время или оставьте поле пустым.",
+  ],
 };

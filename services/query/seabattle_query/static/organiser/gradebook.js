@@ -17,11 +17,18 @@ const MOST_OFFERED = 200;
 function gradesTable(students) {
   const results = ["grades.rank", "elo", "grades.place", "points"].map((phrase) => `>${say(phrase)}`);
   const rows = students.map((one) => [
-    html("span", { class: "wraps" }, link(["my-bot", one.name], one.name), html("span", { class: "unplayed" }, one.full_name)),
+    html(
+      "span",
+      { class: "wraps" },
+      link(["my-bot", one.name], one.name),
+      html("span", { class: "unplayed" }, one.full_name),
+    ),
     one.ladder?.opted_out ? say("grades.optedOut") : one.ladder?.rank,
     typeof one.ladder?.elo === "number" && [
       signed(one.ladder.elo),
-      one.ladder.number !== null && one.ladder.number !== one.hand_in?.number && html("span", { class: "unplayed" }, say("grades.ofVersion", one.ladder.number)),
+      one.ladder.number !== null &&
+        one.ladder.number !== one.hand_in?.number &&
+        html("span", { class: "unplayed" }, say("grades.ofVersion", one.ladder.number)),
     ],
     one.tournament?.place,
     one.tournament && number(one.tournament.points),

@@ -31,7 +31,12 @@ function heatMap(name, counts, moves) {
     "figcaption",
     null,
     say(name),
-    html("p", { class: "note" }, say(`heat.${name}`, number(least), number(most)), moves && ` ${say(`heat.${name}.moving`)}`),
+    html(
+      "p",
+      { class: "note" },
+      say(`heat.${name}`, number(least), number(most)),
+      moves && ` ${say(`heat.${name}.moving`)}`,
+    ),
   );
   return html("figure", { class: name }, map, caption);
 }
@@ -61,16 +66,18 @@ export async function botPage(main, { id, signal }) {
   const career = await get(path("bots", id), null, signal).catch(unknown);
   const maps = (record) => ["hides", "fires"].map((name) => heatMap(name, record[name], record.movable));
   const habits = career.records.map((record) =>
-    section(
-      term("rules", record.rules),
-      html("div", { class: "maps" }, maps(record)),
-    ),
+    section(term("rules", record.rules), html("div", { class: "maps" }, maps(record))),
   );
   main.append(
     html(
       "div",
       null,
-      html("h1", null, career.name, html("small", null, ` ${career.title ?? ""} ${career.records.length ? score(career) : ""}`)),
+      html(
+        "h1",
+        null,
+        career.name,
+        html("small", null, ` ${career.title ?? ""} ${career.records.length ? score(career) : ""}`),
+      ),
       career.records.length ? recordsTable(career.records) : html("p", null, say("noRecord")),
       html("div", { class: "columns" }, habits),
       section(say("recentGames"), gamesTable(page.games), moreLink("games", { bot: id }, page.next)),

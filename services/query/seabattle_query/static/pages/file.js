@@ -23,7 +23,8 @@ async function textOf(file) {
 function parsed(line, number) {
   try {
     const entry = JSON.parse(line);
-    if (typeof entry.type === "string" && typeof (entry.game ?? entry.tournament ?? entry.ladder) === "string") return entry;
+    if (typeof entry.type === "string" && typeof (entry.game ?? entry.tournament ?? entry.ladder) === "string")
+      return entry;
   } catch {
     // Reported below, like any other line that is no entry.
   }

@@ -31,7 +31,10 @@ function groupTable(rated, isApart) {
 export async function ratingsPage(main, { query, signal }) {
   /** @type {(rules: string | null) => Promise<RatingList[]>} */
   const listsOf = async (rules) => (await get(path("ratings"), { rules }, signal)).ladders;
-  const [lists, wanted] = [(await listsOf(null)).sort((one, other) => gamesOf(other) - gamesOf(one)), query.get("rules")];
+  const [lists, wanted] = [
+    (await listsOf(null)).sort((one, other) => gamesOf(other) - gamesOf(one)),
+    query.get("rules"),
+  ];
   // The arena knows each ruleset by any spelling.
   const chosen = wanted ? (lists.find(({ rules }) => rules === wanted) ?? (await listsOf(wanted))[0]) : lists[0];
   const tabs = lists.map(({ rules }) => {
@@ -39,7 +42,12 @@ export async function ratingsPage(main, { query, signal }) {
     return html("a", { href, "aria-current": rules === chosen?.rules && "page" }, term("rules", rules));
   });
   const anchors = [...new Set(chosen?.ratings.map(({ anchor }) => anchor))];
-  const groups = anchors.map((anchor, place) => groupTable(chosen.ratings.filter((row) => row.anchor === anchor), place > 0));
+  const groups = anchors.map((anchor, place) =>
+    groupTable(
+      chosen.ratings.filter((row) => row.anchor === anchor),
+      place > 0,
+    ),
+  );
   main.append(
     html(
       "div",

@@ -35,7 +35,10 @@ export async function tournamentPage(main, { id, signal }) {
   main.append(html("h1", null, report.title || id), state, actions, results, section(say("games"), games));
 
   const showState = () => {
-    const why = stopped && !isOver(report) && html("p", { class: "note" }, say("stopped.why"), " ", html("code", null, `seabattle tournament resume ${id}`));
+    const why =
+      stopped &&
+      !isOver(report) &&
+      html("p", { class: "note" }, say("stopped.why"), " ", html("code", null, `seabattle tournament resume ${id}`));
     refill(state, progress(report, Boolean(why)), why, winnerLine(report));
   };
   const show = (latest) => {
@@ -51,5 +54,8 @@ export async function tournamentPage(main, { id, signal }) {
     stopped = !isOver(report) && (await isStopped(id, signal));
     showState();
   };
-  await Promise.all([poll(signal, look), show(report) || stream(() => path("tournaments", id, "stream"), signal, show)]);
+  await Promise.all([
+    poll(signal, look),
+    show(report) || stream(() => path("tournaments", id, "stream"), signal, show),
+  ]);
 }

@@ -105,10 +105,18 @@ export async function showFinal(main, id, query, signal) {
     next.hidden = !game;
     caption.replaceChildren();
     if (game) {
-      caption.append(say("final.game", seen + 1), ` · ${term("rules", game.rules)}`, tiebreakMark(game) || "", " ", mark);
+      caption.append(
+        say("final.game", seen + 1),
+        ` · ${term("rules", game.rules)}`,
+        tiebreakMark(game) || "",
+        " ",
+        mark,
+      );
       const ended = (/** @type {Ending} */ ending) => showScore([...games.slice(0, seen), { ...game, ...ending }]);
       const showing = new AbortController();
-      await present(game, { stage, mark, next }, ended, AbortSignal.any([signal, showing.signal])).finally(() => showing.abort());
+      await present(game, { stage, mark, next }, ended, AbortSignal.any([signal, showing.signal])).finally(() =>
+        showing.abort(),
+      );
       seen++;
     } else if (wasOver) {
       return refill(stage, conclusion(report, pair, score, games.length));

@@ -25,7 +25,9 @@ export function takingTurns(signal) {
   let lastEnded;
   return async () => {
     const running = await runningNow(signal);
-    const finished = queue.some((id) => !running.includes(id)) ? await listed({ status: "finished", limit: 100 }, signal) : [];
+    const finished = queue.some((id) => !running.includes(id))
+      ? await listed({ status: "finished", limit: 100 }, signal)
+      : [];
     const waiting = queue.filter((id) => running.includes(id) || finished.includes(id));
     const [id, ...rest] = [...running.filter((one) => !queue.includes(one)), ...waiting];
     queue = running.includes(id) ? [...rest, id] : rest;

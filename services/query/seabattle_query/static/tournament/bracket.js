@@ -15,7 +15,9 @@ function tieBox(report, { bots, points, winner }) {
   const byWithdrawal = report.standings.some((row) => row.withdrawn && row.bot !== winner && bots.includes(row.bot));
   const arePaired = report.pairings?.some(({ pairs }) => pairs.some((pair) => `${pair.bots}` === `${bots}`)) ?? true;
   if (!rival) return html("div", { class: "tie" }, sides, html("div", { class: "note" }, say("bye")));
-  const wasLevel = report.pairings?.some(({ tiebreak, pairs }) => tiebreak && pairs.some((pair) => `${pair.bots}` === `${bots}`));
+  const wasLevel = report.pairings?.some(
+    ({ tiebreak, pairs }) => tiebreak && pairs.some((pair) => `${pair.bots}` === `${bots}`),
+  );
   const games = arePaired && html("a", { href: gamesAddress({ tournament: report.id, bot, rival }) }, say("games"));
   const bySeed = winner && points[0] === points[1] && wasLevel;
   const why = byWithdrawal && winner ? "tie.withdrawal" : wasLevel && (bySeed ? "tie.bySeed" : "tie.withTiebreak");

@@ -18,7 +18,7 @@ function onkeydown(event) {
   if (!step || !from || event.altKey) return;
   event.preventDefault();
   let [x, y] = [from.cellIndex, from.closest("tr")?.rowIndex ?? 0];
-  for (let cell; (cell = rows[(y += step[1])]?.cells[(x += step[0])]); ) {
+  for (let cell; (cell = rows[(y += step[1])]?.cells[(x += step[0])]);) {
     const found = cell.querySelector("a");
     if (found) return found.focus();
   }
@@ -40,5 +40,8 @@ export function crosstable(report) {
   const bots = report.standings.map((row) => row.bot);
   const rows = bots.map((bot, place) => [place + 1, botName(bot), ...bots.map((rival) => cell(bot, rival))]);
   const headings = [`>${say("rank")}`, say("bot"), ...bots.map((_, place) => `>${place + 1}`)];
-  return [table(headings, rows, { class: "crosstable", onkeydown }), html("p", { class: "note" }, say("crosstable.how"))];
+  return [
+    table(headings, rows, { class: "crosstable", onkeydown }),
+    html("p", { class: "note" }, say("crosstable.how")),
+  ];
 }

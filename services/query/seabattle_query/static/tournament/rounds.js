@@ -19,5 +19,10 @@ function pairingsTable(report, { pairs, byes }) {
 /** @type {(report: Report, rounds: Round[]) => HTMLElement[]} */
 export const swissRounds = (report, rounds) =>
   rounds.map((round, place) =>
-    html("details", { open: place === rounds.length - 1 }, html("summary", null, say("round", round.round)), pairingsTable(report, round)),
+    html(
+      "details",
+      { open: place === rounds.length - 1 },
+      html("summary", null, say("round", round.round)),
+      pairingsTable(report, round),
+    ),
   );
