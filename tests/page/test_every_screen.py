@@ -81,6 +81,13 @@ def screens(classroom):
     }
 
 
+def place_at_random(page):
+    page.locator(".tools button").nth(-2).click()
+    expect(page.locator(".sheet .hull")).to_have_count(9)
+    page.locator(".tools .main").click()
+    expect(page.locator(".battle")).to_be_visible()
+
+
 def each_screen(visit, arena, screens, **options):
     page = visit(**options)
     expect(page.locator("[name=password]")).to_be_visible()
@@ -97,10 +104,7 @@ def each_screen(visit, arena, screens, **options):
     page.locator(".lobby .main").click()
     expect(page.get_by_role("grid")).to_be_visible()
     yield page, "placing"
-    page.locator(".tools button").nth(-2).click()
-    expect(page.locator(".sheet .hull")).to_have_count(9)
-    page.locator(".tools .main").click()
-    expect(page.locator(".battle")).to_be_visible()
+    place_at_random(page)
     yield page, "firing"
     arena.cli.run("tournament", "cancel", page.url.rpartition("/")[2])
 
@@ -133,3 +137,13 @@ def test_in_russian_on_a_phone_nothing_is_english_or_too_wide(visit, arena, scre
         )
         english |= {route: words} if words else {}
     assert english == {}
+
+
+def test_on_a_low_screen_a_guests_buttons_stay_in_view_while_she_fires(visit, arena):
+    page = visit("play", viewport={"width": 360, "height": 420})
+    page.locator(".lobby .main").click()
+    expect(page.get_by_role("grid")).to_be_visible()
+    place_at_random(page)
+    page.evaluate("scrollTo(0, 0)")
+    expect(page.locator(".battle .tools").first).to_be_in_viewport(ratio=0.9)
+    arena.cli.run("tournament", "cancel", page.url.rpartition("/")[2])

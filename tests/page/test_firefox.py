@@ -66,9 +66,9 @@ def test_a_spectator_finds_a_game_checks_it_and_comes_back(classroom, window):
     until(lambda: window.driver.switch_to.active_element.get_attribute("href") == address)
 
     window.open(f"projector/{classroom.knockout['id']}")
-    window.find(".stage .tie")
+    window.find(".slide .tie")
     window.find(".corner button", "Next slide").click()
-    window.find(".stage .standings", classroom.knockout["leader"])
+    window.find(".slide .standings", classroom.knockout["leader"])
 
 
 def test_a_guest_places_a_fleet_and_fires(classroom, window):

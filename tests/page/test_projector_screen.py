@@ -21,13 +21,13 @@ def arena(classroom):
 SMALL = {"viewport": {"width": 1280, "height": 720}}
 # The names on this slide, and whatever the stage cuts off.
 SLIDE = """() => {
-    const stage = document.querySelector(".stage"), edge = stage.getBoundingClientRect();
+    const stage = document.querySelector(".slide"), edge = stage.getBoundingClientRect();
     const isCut = ({ right, bottom }) => right > edge.right + 1 || bottom > edge.bottom + 1;
     return {
         counter: document.querySelector(".counter").textContent,
-        names: [...stage.querySelectorAll(".standings .wraps")].map((one) => one.innerText),
+        names: [...slide.querySelectorAll(".standings .wraps")].map((one) => one.innerText),
         ties: stage.querySelectorAll(".tie").length,
-        cut: [...stage.querySelectorAll(".error-bar, .wraps, .tie")]
+        cut: [...slide.querySelectorAll(".error-bar, .wraps, .tie")]
             .filter((one) => isCut(one.getBoundingClientRect())).length,
     };
 }"""

@@ -46,7 +46,7 @@ function pagesOfRows(stage) {
 
 /** @type {() => {elements: HTMLElement[], show: (report: Report) => void, advance: () => void}} */
 export function slidesView() {
-  const [stage, counter] = [html("div", { class: "stage" }), html("p", { class: "note counter" })];
+  const [stage, counter] = [html("div", { class: "slide" }), html("p", { class: "note counter" })];
   /** @type {Map<string, number>} Each tournament goes on from where it was, so that all its bots get their turn. */
   const reached = new Map();
   /** @type {Report | null} */
