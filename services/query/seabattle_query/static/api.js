@@ -8,6 +8,9 @@ let skew = 0;
 
 export class NotFound extends Error {}
 
+// For a `catch`, where it is no failure that the arena has no such thing.
+export const orNone = (error) => (error instanceof NotFound ? null : Promise.reject(error));
+
 export const path = (...parts) => `api/${parts.map(encodeURIComponent).join("/")}`;
 
 export const serverNow = () => Date.now() + skew;

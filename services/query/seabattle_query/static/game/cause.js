@@ -2,7 +2,6 @@
 
 import { preferences } from "../preferences.js";
 import { number, say, term } from "../words.js";
-import { stateAfter } from "./state.js";
 
 /**
  * @typedef {object} Event
@@ -21,12 +20,11 @@ export const brokenRule = ({ code, message }) => (preferences.language === "en" 
 const limitInSeconds = (ms) => number(ms / 1000, { maximumFractionDigits: 3 });
 
 /**
- * `events` are those of a game that is over. It is null for a game that was won by play.
- * @type {(events: Event[], players: string[]) => string | null}
+ * `state` is that of a game that is over. It is null for a game that was won by play.
+ * @type {(state: {setup: any, boards: any[], outcome: any}, events: Event[], players: string[]) => string | null}
  */
-export function causeOf(events, players) {
-  const { setup, boards, outcome } = stateAfter(events, events.length);
-  const { winner, reason, limit, limit_ms } = /** @type {any} */ (outcome);
+export function causeOf({ setup, boards, outcome }, events, players) {
+  const { winner, reason, limit, limit_ms } = outcome;
   if (["fleet_destroyed", "accuracy", "aborted"].includes(reason)) return null;
   if (winner === null) return say("cause.neither");
   const [loser, board] = [players[1 - winner], boards[1 - winner]];

@@ -1,10 +1,10 @@
 // Shows one game after another: a live one if there is any, else the latest not yet shown.
 
-import { follow, get, history, path, pause } from "../api.js";
+import { get, history, path, pause } from "../api.js";
 import { html, link, refill } from "../dom.js";
 import { tiebreakMark } from "../lists.js";
 import { say, term } from "../words.js";
-import { lagView, livenessMark, watchForStop } from "./liveness.js";
+import { keepUp, lagView, livenessMark } from "./liveness.js";
 import { Playback } from "./playback.js";
 import { tableView } from "./table.js";
 
@@ -43,11 +43,7 @@ async function showGame(node, game, isOutdated, signal) {
     if (!isOutdated()) await pause(LINGER_MS, signal);
   };
   const played = play();
-  const following = [
-    follow(game.id, known, signal, (grown) => playback.update(grown)),
-    watchForStop(game.id, playback, signal),
-  ];
-  await Promise.race([played, Promise.all([played, ...following])]);
+  await Promise.race([played, keepUp(game.id, playback, signal).then(() => played)]);
 }
 
 // `tournament` is asked before each game, and may give none. A game is left early once `isOutdated` says so.

@@ -2,7 +2,7 @@
 
 /** @import { Playback } from "./playback.js" */
 
-import { get, path, pause } from "../api.js";
+import { follow, get, path, pause } from "../api.js";
 import { html, refill } from "../dom.js";
 import { liveMark, stoppedMark } from "../lists.js";
 import { say } from "../words.js";
@@ -23,7 +23,7 @@ export const livenessMark = ({ receipt, stopped }) => (receipt ? null : stopped 
  * Keeps `playback.stopped` true while nothing plays the game's tournament. It asks only when no move has come.
  * @type {(game: string, playback: Followed, signal: AbortSignal) => Promise<void>}
  */
-export async function watchForStop(game, playback, signal) {
+async function watchForStop(game, playback, signal) {
   const wanted = { tournament: tournamentOf(game), live: true, limit: 1 };
   for (let seen = playback.events.length; !playback.receipt;) {
     const isQuiet = seen === playback.events.length && !document.hidden;
@@ -32,6 +32,18 @@ export async function watchForStop(game, playback, signal) {
     seen = playback.events.length;
     await pause(QUIET_MS, signal);
   }
+}
+
+/**
+ * Keeps a live game's playback up to date until the game is over.
+ * @type {(game: string, playback: Followed, signal: AbortSignal, grew?: (history: object) => void) => Promise<unknown>}
+ */
+export function keepUp(game, playback, signal, grew) {
+  const show = (/** @type {object} */ grown) => {
+    playback.update(grown);
+    grew?.(grown);
+  };
+  return Promise.all([follow(game, playback, signal, show), watchForStop(game, playback, signal)]);
 }
 
 /** @type {(playback: Followed) => HTMLElement} */

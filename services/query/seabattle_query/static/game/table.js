@@ -57,7 +57,7 @@ export function tableView(playback, signal, linked = true) {
     state = stateAfter(playback.events, playback.seq);
     for (const side of sides) side.draw(state);
     refill(verdict, state.outcome && outcome(players, state.outcome));
-    refill(cause, state.outcome && causeOf(playback.events.slice(0, playback.seq), players));
+    refill(cause, state.outcome && causeOf(state, playback.events, players));
     const marks = say(rules.shots > 1 && !playback.revealed ? "legend.salvo" : "legend.single");
     refill(legend, marks, rules.movable && playback.revealed && `   ${say("legend.voyage")}`);
   });

@@ -32,7 +32,7 @@ export const note = (phrase, ...values) => html("p", { class: "note" }, say(phra
  * @type {(select: HTMLSelectElement, options: string[][]) => HTMLSelectElement}
  */
 export function offer(select, options) {
-  const chosen = select.value;
+  const chosen = select.selectedOptions[0]?.value;
   refill(
     select,
     options.map(([value, text]) => html("option", { value }, text)),

@@ -43,12 +43,9 @@ export function entrantsView(students, ladders, signal) {
       .slice(0, top.valueAsNumber);
     choose(({ name }) => best.some((one) => one.name === name));
   };
-  top.addEventListener("change", () => finalists.querySelector("button")?.click());
-  /** @type {HTMLElement} */
-  const finalists = fields(
-    field("plan.top", top),
-    askingButton("plan.chooseTop", chooseBest, (why) => refill(alert, why)),
-  );
+  const chooser = askingButton("plan.chooseTop", chooseBest, (why) => refill(alert, why));
+  top.addEventListener("change", () => chooser.click());
+  const finalists = fields(field("plan.top", top), chooser);
   const draw = () => {
     refill(legend, say("plan.entrants", number(bots().length)));
     finalists.hidden = top.disabled = !ladder.value;

@@ -21,14 +21,14 @@ function gradesTable(students) {
       "span",
       { class: "wraps" },
       link(["my-bot", one.name], one.name),
-      html("span", { class: "unplayed" }, one.full_name),
+      html("span", { class: "subline" }, one.full_name),
     ),
     one.ladder?.opted_out ? say("grades.optedOut") : one.ladder?.rank,
     typeof one.ladder?.elo === "number" && [
       signed(one.ladder.elo),
       one.ladder.number !== null &&
         one.ladder.number !== one.hand_in?.number &&
-        html("span", { class: "unplayed" }, say("grades.ofVersion", one.ladder.number)),
+        html("span", { class: "subline" }, say("grades.ofVersion", one.ladder.number)),
     ],
     one.tournament?.place,
     one.tournament && number(one.tournament.points),
@@ -44,7 +44,6 @@ export async function gradebookPart(node, signal) {
   const none = ["", say("grades.none")];
   const ladder = menu([...ladders, none]);
   const tournament = menu([...over.map((cup) => [cup.id, `${cup.title || cup.id}, ${moment(cup.started_at)}`]), none]);
-  ladder.selectedIndex = tournament.selectedIndex = 0;
   const [semicolons, preview] = [semicolonChoice(), html("div", { id: "grades" })];
   const results = () => ({ ladder: ladder.value, tournament: tournament.value });
   const download = async () => {

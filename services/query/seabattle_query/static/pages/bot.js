@@ -1,4 +1,4 @@
-import { get, NotFound, path } from "../api.js";
+import { get, orNone, path } from "../api.js";
 import { html, section, svg, table } from "../dom.js";
 import { CELL, sheet } from "../game/pen.js";
 import { gamesTable } from "../lists.js";
@@ -61,9 +61,8 @@ function recordsTable(records) {
 
 export async function botPage(main, { id, signal }) {
   // A name is linked from its first game on, and has a record only once a rated one is over.
-  const unknown = (error) => (error instanceof NotFound ? { name: id, records: [] } : Promise.reject(error));
   const page = await get(path("games"), { bot: id, limit: 10 }, signal);
-  const career = await get(path("bots", id), null, signal).catch(unknown);
+  const career = (await get(path("bots", id), null, signal).catch(orNone)) ?? { name: id, records: [] };
   const maps = (record) => ["hides", "fires"].map((name) => heatMap(name, record[name], record.movable));
   const habits = career.records.map((record) =>
     section(term("rules", record.rules), html("div", { class: "maps" }, maps(record))),

@@ -1,7 +1,7 @@
-import { follow, get, history, NotFound, path } from "../api.js";
+import { get, history, orNone, path } from "../api.js";
 import { html, link, refill, section } from "../dom.js";
 import { controlsView } from "../game/controls.js";
-import { livenessMark, tournamentOf, watchForStop } from "../game/liveness.js";
+import { keepUp, livenessMark, tournamentOf } from "../game/liveness.js";
 import { movesView } from "../game/moves.js";
 import { Playback } from "../game/playback.js";
 import { proofView } from "../game/proof.js";
@@ -33,7 +33,6 @@ export function replayView(playback, proof, signal, addressOf) {
 
 export async function gamePage(main, { id, query, signal }) {
   const tournament = tournamentOf(id);
-  const orNone = (error) => (error instanceof NotFound ? null : Promise.reject(error));
   const [known, report] = await Promise.all([
     history(id, signal),
     get(path("tournaments", tournament), null, signal).catch(orNone),
@@ -67,9 +66,5 @@ export async function gamePage(main, { id, query, signal }) {
     timer = setTimeout(() => signal.aborted || window.history.replaceState(window.history.state, "", address), 300);
   });
   proof.examine(known);
-  const show = (grown) => {
-    playback.update(grown);
-    proof.examine(grown);
-  };
-  await Promise.all([follow(id, known, signal, show), watchForStop(id, playback, signal)]);
+  await keepUp(id, playback, signal, proof.examine);
 }

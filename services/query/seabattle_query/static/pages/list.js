@@ -1,6 +1,6 @@
 // A page of games, tournaments or bots. The address carries the API's own filters.
 
-import { get, NotFound, path } from "../api.js";
+import { get, orNone, path } from "../api.js";
 import { html } from "../dom.js";
 import { filtersView } from "../filters.js";
 import { botsTable, gamesTable, tournamentsTable } from "../lists.js";
@@ -19,7 +19,6 @@ export const moreLink = (kind, filters, next) =>
 
 export async function listPage(main, { kind, query, signal }) {
   const [filters, visit] = [Object.fromEntries([...query].filter(([, value]) => value)), currentVisit()];
-  const orNone = (error) => (error instanceof NotFound ? null : Promise.reject(error));
   const page = await get(path(kind), { limit: 50, after: visit.from, ...filters }, signal).catch(orNone);
   const rows = page?.[kind] ?? [];
   // Back must find the same rows, however many games have begun since.

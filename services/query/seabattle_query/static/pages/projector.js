@@ -8,7 +8,7 @@ import { showFinal } from "../projector/final.js";
 import { slidesView } from "../projector/slides.js";
 import { newest, runningNow, takingTurns } from "../projector/turns.js";
 import { progress } from "../standings.js";
-import { isOver, isStopped, winnerLine } from "../tournament/results.js";
+import { isStopped, winnerLine } from "../tournament/results.js";
 import { say } from "../words.js";
 
 const SLIDE_MS = 8000;
@@ -33,7 +33,7 @@ export async function projectorPage(main, { id, query, signal }) {
     const asked = turn;
     // Asked for, not streamed: the page's one stream is the game's.
     const report = asked.id && (await get(path("tournaments", asked.id), null, signal));
-    const stopped = report && !isOver(report) && (await isStopped(asked.id, signal));
+    const stopped = report && (await isStopped(report, signal));
     const givesWay = !id && (asked.isFiller || stopped) && (await runningNow(signal)).length > 0;
     if (asked !== turn) return;
     outdated = givesWay;

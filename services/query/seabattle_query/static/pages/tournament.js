@@ -22,7 +22,7 @@ function meetings(report) {
 
 export async function tournamentPage(main, { id, signal }) {
   let report = await get(path("tournaments", id), null, signal);
-  let stopped = !isOver(report) && (await isStopped(id, signal));
+  let stopped = await isStopped(report, signal);
   const [state, games] = [html("div"), html("div")];
   const results = html("div", { class: fitsSideBySide(report) && "columns" });
   const actions = html(
@@ -51,7 +51,7 @@ export async function tournamentPage(main, { id, signal }) {
   const look = async () => {
     const page = await get(path("games"), { tournament: id, limit: 20 }, signal);
     refill(games, gamesTable(page.games), moreLink("games", { tournament: id }, page.next));
-    stopped = !isOver(report) && (await isStopped(id, signal));
+    stopped = await isStopped(report, signal);
     showState();
   };
   await Promise.all([

@@ -3,10 +3,10 @@
 /** @import { Followed } from "../game/liveness.js" */
 /** @import { Report } from "../tournament/types.js" */
 
-import { follow, get, history, path, pause } from "../api.js";
+import { get, history, path, pause } from "../api.js";
 import { html, link, refill } from "../dom.js";
 import { controlsView } from "../game/controls.js";
-import { livenessMark, watchForStop } from "../game/liveness.js";
+import { keepUp, livenessMark } from "../game/liveness.js";
 import { Playback } from "../game/playback.js";
 import { tableView } from "../game/table.js";
 import { tiebreakMark } from "../lists.js";
@@ -48,8 +48,7 @@ async function gamesOf(tournament, [bot, rival], signal) {
  * @param {AbortSignal} signal
  */
 async function present(game, { stage, mark, next }, ended, signal) {
-  const known = await history(game.id, signal);
-  const playback = /** @type {Followed} */ (new Playback(known, signal));
+  const playback = /** @type {Followed} */ (new Playback(await history(game.id, signal), signal));
   stage.replaceChildren(tableView(playback, signal), ...controlsView(playback, signal));
   let isCounted = false;
   playback.watch(() => {
@@ -62,9 +61,7 @@ async function present(game, { stage, mark, next }, ended, signal) {
     const onclick = () => (isCounted ? resolve(null) : playback.seek(playback.events.length));
     next.addEventListener("click", onclick, { signal });
   });
-  const grow = (/** @type {object} */ grown) => playback.update(grown);
-  const following = [follow(game.id, known, signal, grow), watchForStop(game.id, playback, signal)];
-  await Promise.race([asked, Promise.all([asked, ...following])]);
+  await Promise.race([asked, keepUp(game.id, playback, signal).then(() => asked)]);
 }
 
 /** @type {(main: HTMLElement, id: string, query: URLSearchParams, signal: AbortSignal) => Promise<void>} */
@@ -122,7 +119,7 @@ export async function showFinal(main, id, query, signal) {
       return refill(stage, conclusion(report, pair, score, games.length));
     } else {
       wasOver = isOver(report);
-      const why = !wasOver && say((await isStopped(id, signal)) ? "final.stopped" : "waiting");
+      const why = !wasOver && say((await isStopped(report, signal)) ? "final.stopped" : "waiting");
       refill(stage, html("p", { class: "conclusion" }, why));
       await pause(WAIT_MS, signal);
     }

@@ -12,12 +12,12 @@ function tieBox(report, { bots, points, winner }) {
   const sides = bots.map((one, seat) =>
     html("div", { class: winner === one && "winner" }, botName(one), rival && html("span", null, number(points[seat]))),
   );
-  const byWithdrawal = report.standings.some((row) => row.withdrawn && row.bot !== winner && bots.includes(row.bot));
-  const arePaired = report.pairings?.some(({ pairs }) => pairs.some((pair) => `${pair.bots}` === `${bots}`)) ?? true;
   if (!rival) return html("div", { class: "tie" }, sides, html("div", { class: "note" }, say("bye")));
-  const wasLevel = report.pairings?.some(
-    ({ tiebreak, pairs }) => tiebreak && pairs.some((pair) => `${pair.bots}` === `${bots}`),
+  const byWithdrawal = report.standings.some((row) => row.withdrawn && row.bot !== winner && bots.includes(row.bot));
+  const met = report.pairings?.filter(({ pairs }) =>
+    pairs.some((pair) => pair.bots[0] === bot && pair.bots[1] === rival),
   );
+  const [arePaired, wasLevel] = [!met || met.length > 0, met?.some(({ tiebreak }) => tiebreak)];
   const games = arePaired && html("a", { href: gamesAddress({ tournament: report.id, bot, rival }) }, say("games"));
   const bySeed = winner && points[0] === points[1] && wasLevel;
   const why = byWithdrawal && winner ? "tie.withdrawal" : wasLevel && (bySeed ? "tie.bySeed" : "tie.withTiebreak");

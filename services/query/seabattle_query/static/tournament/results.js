@@ -14,11 +14,12 @@ export const isOver = (report) => ["finished", "cancelled"].includes(report.stat
 
 /**
  * Its report cannot say so, since that follows from its events alone.
- * @type {(id: string, signal: AbortSignal) => Promise<boolean>}
+ * @type {(report: Report, signal: AbortSignal) => Promise<boolean>}
  */
-export async function isStopped(id, signal) {
+export async function isStopped(report, signal) {
+  if (isOver(report)) return false;
   const { tournaments } = await get(path("tournaments"), { stopped: true, limit: MOST_STOPPED }, signal);
-  return tournaments.some((/** @type {{id: string}} */ one) => one.id === id);
+  return tournaments.some((/** @type {{id: string}} */ one) => one.id === report.id);
 }
 
 /** @type {(report: Report) => HTMLElement | null} */
@@ -37,5 +38,5 @@ export function unplayedPoints({ points, wins, draws, forfeit_wins, forfeit_loss
     forfeit_wins > 0 && say("points.forfeits", number(forfeit_wins)),
     byes > 0 && say("points.byes", number(points - wins - draws / 2 - forfeit_wins)),
     forfeit_losses > 0 && say("points.missed", number(forfeit_losses)),
-  ].flatMap((words) => (words ? [html("span", { class: "unplayed" }, words)] : []));
+  ].flatMap((words) => (words ? [html("span", { class: "subline" }, words)] : []));
 }
