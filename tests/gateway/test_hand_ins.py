@@ -22,6 +22,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="a sandbox needs
 
 LANGUAGES = ("python", "javascript", "c", "cpp", "java", "rust")
 ONE_RULESET = b'rules = ["traditional"]'
+NO_VERSIONS = {"versions": [], "desk": {"open": True, "deadline": None, "extended": False}}
 
 
 class Author:
@@ -218,7 +219,7 @@ def test_only_its_author_and_the_organiser_reach_a_bots_code_and_logs(served, la
 
     for action in ("remove", "add"):
         served.cli.run("bot", action, author.name)
-    assert get(f"{served.organiser_url}{own}/versions").json()["versions"] == []
+    assert get(f"{served.organiser_url}{own}/versions").json() == NO_VERSIONS
     assert get(f"{served.organiser_url}{own}/logs/{game}").text == ""
 
 
@@ -260,7 +261,7 @@ def test_what_is_too_large_or_leads_outside_is_refused_by_name(served, laptop):
     }
     for words, data in refused.items():
         assert (answer := author.post(data)).status_code == 422 and words in answer.json()["detail"]
-    assert get(author.versions).json()["versions"] == []
+    assert get(author.versions).json() == NO_VERSIONS
 
 
 def test_an_accounts_versions_and_its_rate_are_bounded(served, laptop):

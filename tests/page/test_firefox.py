@@ -106,4 +106,4 @@ def test_the_organiser_adds_a_student_and_hands_in_for_her(classroom, window, tm
     window.find("#class a", "fox").click()
     window.find("h1", "fox")
     window.find(".drop [type=file]:not([webkitdirectory])").send_keys(str(tmp_path / "bot.py"))
-    window.find("main", "Version 1 is")
+    window.find("main", "Version 1 is accepted")

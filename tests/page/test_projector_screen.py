@@ -25,9 +25,9 @@ SLIDE = """() => {
     const isCut = ({ right, bottom }) => right > edge.right + 1 || bottom > edge.bottom + 1;
     return {
         counter: document.querySelector(".counter").textContent,
-        names: [...slide.querySelectorAll(".standings .wraps")].map((one) => one.innerText),
+        names: [...stage.querySelectorAll(".standings .wraps")].map((one) => one.innerText),
         ties: stage.querySelectorAll(".tie").length,
-        cut: [...slide.querySelectorAll(".error-bar, .wraps, .tie")]
+        cut: [...stage.querySelectorAll(".error-bar, .wraps, .tie")]
             .filter((one) => isCut(one.getBoundingClientRect())).length,
     };
 }"""
@@ -35,6 +35,9 @@ SLIDE = """() => {
 
 def all_slides(page):
     expect(page.locator(".counter")).to_contain_text("Slide")
+    # The first slide may have been measured before the font came, so begin with one that is drawn after.
+    page.evaluate("document.fonts.ready.then(() => null)")
+    page.get_by_role("button", name="Next slide").click()
     slides = {}
     while (slide := page.evaluate(SLIDE))["counter"] not in slides or len(slides) < int(
         slide["counter"].split()[-1]
