@@ -1,13 +1,11 @@
 """A contest from its roster to its audit, and the `ladder` commands, run from another machine."""
 
-import csv
-import io
 import sys
 import zipfile
 
 import pytest
 
-from tests.support.cli import Cli
+from tests.support.cli import Cli, rows_of
 from tests.support.programs_of_bots import small_rules
 from tests.support.services import SERVICES, running_arena
 from tests.support.waiting import until
@@ -25,10 +23,6 @@ class Mine(Bot):
         return self.random.choice(view.unfired)
 """
 GIVES_UP = BLIND.replace("return", "assert view.rules.width > 5\n        return")
-
-
-def rows_of(text):
-    return {row["name"]: row for row in csv.DictReader(io.StringIO(text.lstrip("\ufeff")))}
 
 
 def table(cli):

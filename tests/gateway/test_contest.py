@@ -1,6 +1,5 @@
 """The organiser's acts and authors' trials, by the command and over HTTP."""
 
-import csv
 import io
 import secrets
 import sys
@@ -15,6 +14,7 @@ from seabattle_audit import verify
 from seabattle_formats.hand_ins.archives import pack
 from seabattle_formats.spreadsheets import csv_of
 from seabattle_protocol import limits
+from tests.support.cli import rows_of
 from tests.support.waiting import until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="a sandbox needs Linux")
@@ -57,10 +57,6 @@ class Student:
 
 def bot(remark, name="bot.py"):
     return {name: BOT + f"# {remark}\n".encode(), "bot.toml": SETTINGS}
-
-
-def rows_of(data):
-    return {row["name"]: row for row in csv.DictReader(io.StringIO(data.decode("utf-8-sig")))}
 
 
 @pytest.fixture

@@ -3,13 +3,11 @@
 import re
 import sys
 
-import httpx
 import pytest
 from playwright.sync_api import expect
 
-from seabattle_formats.hand_ins.archives import pack
 from tests.page.classroom import NAMES
-from tests.page.visiting import FILES, NARROW, expect_to_fit, sign_in
+from tests.page.visiting import FILES, NARROW, expect_to_fit, hand_in, sign_in
 from tests.support.cli import ROOT
 from tests.support.waiting import until
 
@@ -48,8 +46,7 @@ def screens(classroom):
     if sys.platform != "linux":
         pytest.skip("a sandbox needs Linux")
     arena.cli.run("bot", "add", NAMES[0])
-    url = f"{arena.organiser_url}/api/bots/{NAMES[0]}/versions?filename=bot.zip"
-    httpx.post(url, content=pack(FILES), trust_env=False).raise_for_status()
+    hand_in(arena, NAMES[0], FILES)
     arena.cli.run("ladder", "create", "term", "--rules", "small.toml", "--games", 4, "--max-games", 4)
     until(lambda: {"status": "resting", "versions": 4}.items() <= arena.json("/api/ladders/term").items())
     cups = {"swiss": classroom.swiss["id"], "knockout": classroom.knockout["id"]}

@@ -1,11 +1,9 @@
 """The ladders' screens in real Chromium, against a whole embedded arena."""
 
-import httpx
 import pytest
 from playwright.sync_api import expect
 
-from seabattle_formats.hand_ins.archives import pack
-from tests.page.visiting import BOT, FILES, MARKUP, NARROW, expect_alert, expect_to_fit, sign_in
+from tests.page.visiting import BOT, FILES, MARKUP, NARROW, expect_alert, expect_to_fit, hand_in, sign_in
 from tests.support.programs_of_bots import small_rules
 from tests.support.services import running_arena
 from tests.support.waiting import until
@@ -25,8 +23,7 @@ def test_an_author_finds_her_place_her_versions_and_why_she_lost(arena, visit):
     password = cli.json("bot", "add", NAME, "--title", MARKUP)["password"]
     cli.run("ladder", "create", "term", "--rules", small_rules(cli), "--games", 4, "--max-games", 12)
     for versions, source in ((4, BOT), (5, BOT + b"# Again.\n")):
-        url = f"{arena.url_as(NAME, password)}/api/bots/{NAME}/versions?filename=bot.zip"
-        httpx.post(url, content=pack(FILES | {"bot.py": source}), trust_env=False).raise_for_status()
+        hand_in(arena, NAME, FILES | {"bot.py": source})
         wanted = {"status": "resting", "versions": versions}.items()
         until(lambda wanted=wanted: wanted <= arena.json("/api/ladders/term").items())
     (own,) = (row for row in arena.json("/api/ladders/term")["standings"] if row["bot"] == NAME)

@@ -1,6 +1,5 @@
 """The organiser's screen, sign-up and trials in real Chromium, against a whole embedded arena."""
 
-import csv
 import io
 import re
 import zipfile
@@ -10,7 +9,6 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from seabattle_formats.hand_ins.archives import pack
 from seabattle_formats.spreadsheets import csv_of
 from tests.page.visiting import (
     BOT,
@@ -21,8 +19,10 @@ from tests.page.visiting import (
     drop,
     expect_alert,
     expect_to_fit,
+    hand_in,
     pick,
 )
+from tests.support.cli import rows_of
 from tests.support.services import running_arena
 from tests.support.waiting import until
 
@@ -57,17 +57,8 @@ def downloaded(page, control):
     return download.value.path().read_bytes()
 
 
-def rows_of(data):
-    return {row["name"]: row for row in csv.DictReader(io.StringIO(data.decode("utf-8-sig")))}
-
-
 def signs_in(arena, name, password):
     return httpx.get(f"{arena.url_as(name, password)}/api/bots/{name}/versions", trust_env=False).is_success
-
-
-def hand_in(arena, name, files):
-    url = f"{arena.organiser_url}/api/bots/{name}/versions"
-    httpx.post(url, params={"filename": "bot.zip"}, content=pack(files), trust_env=False).raise_for_status()
 
 
 def test_a_roster_is_shown_before_it_is_added_and_its_passwords_are_given_out(arena, visit, tmp_path):

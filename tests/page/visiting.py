@@ -1,6 +1,9 @@
 """What the tests of the screens behind a sign-in share."""
 
+import httpx
 from playwright.sync_api import expect
+
+from seabattle_formats.hand_ins.archives import pack
 
 MARKUP = "<img src=x onerror=alert(1)>"
 SETTINGS = b'rules = ["single-cell"]\n'
@@ -49,3 +52,8 @@ def expect_alert(page, words):
 
 def expect_to_fit(page):
     assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
+
+
+def hand_in(arena, name, files):
+    url = f"{arena.organiser_url}/api/bots/{name}/versions"
+    httpx.post(url, params={"filename": "bot.zip"}, content=pack(files), trust_env=False).raise_for_status()

@@ -12,15 +12,16 @@ def on_path():
     return os.environ.get("SEABATTLE_TEST_CHROMIUM") or shutil.which("chromium")
 
 
-def is_root_on_debian():
+def install_from_debian(package):
+    """False unless this is root on Debian."""
     release = Path("/etc/os-release")
-    return os.geteuid() == 0 and release.exists() and "ID=debian" in release.read_text().splitlines()
+    if os.geteuid() or not release.exists() or "ID=debian" not in release.read_text().splitlines():
+        return False
+    subprocess.run(f"apt-get update -qq && apt-get install -qq -y {package}", shell=True, check=True)
+    return True
 
 
-if __name__ == "__main__" and not on_path():
-    if is_root_on_debian():
-        subprocess.run("apt-get update -qq && apt-get install -qq -y chromium", shell=True, check=True)
-    elif subprocess.run(
-        [sys.executable, "-m", "playwright", "install", "--only-shell", "chromium"]
-    ).returncode:
+if __name__ == "__main__" and not (on_path() or install_from_debian("chromium")):
+    command = [sys.executable, "-m", "playwright", "install", "--only-shell", "chromium"]
+    if subprocess.run(command).returncode:
         sys.exit("The page's tests need Chromium: put `chromium` on PATH, or set SEABATTLE_TEST_CHROMIUM.")

@@ -1,5 +1,7 @@
 """The installed `seabattle` command, run as a user would."""
 
+import csv
+import io
 import json
 import os
 import secrets
@@ -98,3 +100,9 @@ class Cli:
 
 def of_type(lines, *types):
     return [line for line in lines if line["type"] in types]
+
+
+def rows_of(sheet):
+    """A CSV file's rows, by their `name`."""
+    text = sheet.decode() if isinstance(sheet, bytes) else sheet
+    return {row["name"]: row for row in csv.DictReader(io.StringIO(text.removeprefix("\ufeff")))}

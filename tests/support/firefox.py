@@ -1,12 +1,11 @@
 """Firefox through Selenium, since Playwright drives only its own build. Run as a module, it installs one."""
 
 import shutil
-import subprocess
 from contextlib import contextmanager
 
 from selenium import webdriver
 
-from tests.support.chromium import is_root_on_debian
+from tests.support.chromium import install_from_debian
 from tests.support.programs import program
 
 
@@ -30,7 +29,6 @@ def firefox():
 
 
 if __name__ == "__main__":
-    if not _binary() and is_root_on_debian():
-        subprocess.run("apt-get update -qq && apt-get install -qq -y firefox-esr", shell=True, check=True)
-    for name in ("geckodriver", *(() if _binary() else ("firefox",))):
-        program(name, name)
+    program("geckodriver", "geckodriver")
+    if not (_binary() or install_from_debian("firefox-esr")):
+        program("firefox", "firefox")
