@@ -13,8 +13,9 @@ class Signer:
         self._private = Ed25519PrivateKey.from_private_bytes(seed)
         self.key = self._private.public_key().public_bytes_raw().hex()
 
-    def signature(self, last_hash: str) -> str:
-        return self._private.sign(last_hash.encode()).hex()
+    def signature(self, text: str) -> str:
+        """Of a last hash or a checkpoint. Only a checkpoint has newlines, so neither passes for the other."""
+        return self._private.sign(text.encode()).hex()
 
     def receipt(self, kind: Literal["game", "tournament", "ladder"], stream: str, last_hash: str) -> bytes:
         signature = self.signature(last_hash)
@@ -23,10 +24,10 @@ class Signer:
         )
 
 
-def signature_holds(key: str, last_hash: str, signature: str) -> bool:
+def signature_holds(key: str, text: str, signature: str) -> bool:
     try:
         public = Ed25519PublicKey.from_public_bytes(bytes.fromhex(key))
-        public.verify(bytes.fromhex(signature), last_hash.encode())
+        public.verify(bytes.fromhex(signature), text.encode())
     except (InvalidSignature, ValueError):
         return False
     return True

@@ -1,0 +1,1 @@
+"""The public log's formats, which are other people's standards. docs/auditing.md names them."""
