@@ -16,6 +16,7 @@ demo: .venv/.installed
 test: .venv/.test node_modules/.installed
 	$(BIN)/python -m tests.support.chromium
 	$(BIN)/python -m tests.support.firefox
+	$(BIN)/python -m tests.support.go
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 test-docker: .venv/.test

@@ -1,6 +1,7 @@
 """Whatever fails on our side, the same games are played to the same ends."""
 
 import asyncio
+import json
 import os
 from functools import cache
 from random import Random
@@ -19,7 +20,7 @@ POINTS = [
     for role in ("referee", "director")
     for step in STEPS
     if (role, step) != ("director", "before ack")
-]
+] + ["director before checkpoint", "director after checkpoint"]
 SEEDS = range(int(os.environ.get("SEABATTLE_TEST_SEEDS", "8")))
 
 
@@ -33,6 +34,7 @@ def simulate(plan=lambda point, nth: None, spares=0):
                 await world.add_bot(name)
             await world.play("cup", ["anna", "boris"])
             history = await world.audited("cup")
+            assert len(await world.public_leaves("cup")) == 5
             async with asyncio.timeout(120):
                 while not all(client.is_idle for client in world.clients):
                     await asyncio.sleep(1)
@@ -77,3 +79,26 @@ def test_random_faults_change_nothing(seed):
 
     outcome, faults = simulate(plan, spares=seed % 2)
     assert outcome == without_faults(), f"seed {seed}: {faults}"
+
+
+@pytest.mark.parametrize("fault", [None, "crash", "freeze"])
+def test_a_receipt_is_under_a_checkpoint_within_2_s_even_as_a_spare_takes_over(fault):
+    async def run():
+        def plan(point, nth):
+            return fault if (point, nth) == ("director after publish", 1) else None
+
+        async with scratch_database((-1, 0, 1)) as database, World(database, plan).running(1, 2) as world:
+            for name in ("anna", "boris"):
+                await world.add_bot(name)
+            await world.play("cup", ["anna", "boris"], games=2)
+            leaves, history = await world.public_leaves("cup"), await world.audited("cup")
+        assert len(world.faults) == bool(fault)
+        made = {event["hash"]: event["at"] / 1000 for event in history if "at" in event}
+        sizes = {int(note.split("\n")[1]): at for note, at in reversed(world.published.items())}
+        return [
+            min(at for size, at in sizes.items() if size > index) - made[json.loads(leaf)["hash"]]
+            for index, leaf in enumerate(leaves)
+        ]
+
+    delays = in_virtual_time(run())
+    assert len(delays) == 8 and max(delays) < 2

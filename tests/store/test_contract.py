@@ -17,21 +17,9 @@ from seabattle_protocol.requests import Outcome
 from seabattle_service.tasks import background
 from seabattle_store import leases, log, migrate, requests, tables
 from seabattle_store.append import NewStream, append, commit
-from seabattle_store.database import Sqlite, StoreError
+from seabattle_store.database import StoreError
 from seabattle_store.partition_keeper import PartitionKeeper
 from seabattle_store.postgres import Postgres
-
-
-@pytest.fixture(params=["sqlite", "postgres"])
-async def database(request, tmp_path):
-    if request.param == "sqlite":
-        opened = Sqlite(tmp_path / "arena.db")
-    else:
-        opened = Postgres(request.getfixturevalue("servers").fresh()["SEABATTLE_DATABASE_URL"])
-    await opened.write(migrate.upgrade)
-    await opened.write(leases.add_partitions, [-1, 0, 1])
-    yield opened
-    await opened.close()
 
 
 async def take(database, holder="a", partition=0):

@@ -3,6 +3,7 @@
 import asyncio
 import io
 import json
+import time
 from collections import Counter
 from contextlib import asynccontextmanager
 from functools import partial
@@ -21,13 +22,15 @@ from seabattle_protocol.messages import Hello, encode
 from seabattle_referee.service import Referee
 from seabattle_sdk.brains import InlineBrain, derived_seed
 from seabattle_sdk.client import Client
-from seabattle_store import requests
+from seabattle_store import public_log, requests, sequencing
 from seabattle_store.append import append
 from seabattle_store.database import Database, StoreError
 from seabattle_store.export import tournament_lines
 from seabattle_store.partition_keeper import PartitionKeeper
+from seabattle_store.proofs import with_proofs
 from seabattle_store.tournaments import load_tournament, pages_in
 from tests.support.games import SIGNER
+from tests.support.public_log import disagreeing, stored_leaves
 from tests.support.rig import scratch_database
 from tests.support.virtual import as_virtual_test
 
@@ -87,8 +90,12 @@ class _Database(Database):
 
     async def _call(self, method, work, /, *args, **kwargs):
         name = "commit" if (work is append and args[1]) or "with_requests" in repr(work) else "query"
+        name = "checkpoint" if work is sequencing._publish else name
         await self._life.step(f"before {name}", StoreError)
         result = await getattr(self._real, method)(work, *args, **kwargs)
+        if name == "checkpoint":
+            latest = await self._real.read(public_log.latest)
+            self._life.world.published.setdefault(latest.checkpoint.note, time.time())
         await self._life.step(f"after {name}", StoreError)
         return result
 
@@ -149,6 +156,7 @@ class World:
         self.database = database
         self.broker = MemoryBroker()
         self.told, self.faults, self.clients = [], [], []
+        self.published = {}  # Each checkpoint, and when.
         self._plan, self._passed = plan, Counter()
         self._tasks = []
 
@@ -239,6 +247,17 @@ class World:
             line["hash"] for line in history
         }
         return history
+
+    async def public_leaves(self, name):
+        """Once they have all of that tournament, and agree with every checkpoint ever published."""
+        async with asyncio.timeout(600):
+            while len(await self.database.read(public_log.indexes_of, [name])) < 2:
+                await asyncio.sleep(1)
+        parts = await with_proofs(self.database, name, tournament_lines(self.database, name))
+        assert verify(io.BytesIO(b"".join([part async for part in parts])), [SIGNER.key]).in_log
+        leaves = await self.database.read(stored_leaves)
+        assert len(set(leaves)) == len(leaves) and not disagreeing(self.published, leaves)
+        return leaves
 
 
 def in_a_world(test):

@@ -1,8 +1,6 @@
 """Reads an export line by line, holding only what is still open."""
 
-import codecs
-import io
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any, BinaryIO, TypeAlias
 
@@ -12,61 +10,54 @@ from seabattle_competition.ladder.plan import ladder_and_number
 from seabattle_competition.ladder.table import LadderReport
 from seabattle_protocol import names
 from seabattle_protocol.codec import EventError
-from seabattle_protocol.entries import Entry
-from seabattle_protocol.lines import LineError, read_line
+from seabattle_protocol.lines import LineError
 
 from .chain import Chain, signer_of
 from .errors import AuditError, Flaw
 from .game_replay import GameReplay, Played
+from .inclusion import Inclusions
 from .ladder_replay import LadderReplay, PlayedMatch
+from .reading import entry_of, fields_in, lines_in
 from .tournament_replay import TournamentReplay
 
-# The first and last events of a tournament of 1,024 bots are the longest.
-LINE_BYTES = 2 * 1024 * 1024
 _Replay: TypeAlias = GameReplay | TournamentReplay | LadderReplay
 _REPLAYS: dict[str, type[_Replay]] = {
     "game": GameReplay,
     "tournament": TournamentReplay,
     "ladder": LadderReplay,
 }
-_object = msgspec.json.Decoder(dict[str, Any])
 
 
 @dataclass
 class Verified:
-    """A ladder's matches are not among the `tournaments`, unless the file lacks their ladder."""
+    """A ladder's matches are not among the `tournaments`, unless the file lacks their ladder.
+
+    `in_log` says that all of it is proved to be in the public log, under these signed `checkpoints`.
+    """
 
     games: int = 0
     moves: int = 0
     tournaments: list[str] = field(default_factory=list)
     keys: list[str] = field(default_factory=list)
     ladders: list[LadderReport] = field(default_factory=list)
+    in_log: bool = False
+    checkpoints: list[str] = field(default_factory=list)
 
 
 def verify(export: BinaryIO, keys: Collection[str] = ()) -> Verified:
     """Raises `AuditError` at the first flaw. Without `keys`, any one signer is accepted."""
-    audit = _Audit({key.lower() for key in keys})
-    for line in _lines(export):
+    audit = Audit(keys)
+    for line in lines_in(export):
         audit.read(line)
     return audit.conclude()
 
 
-def _lines(export: BinaryIO) -> Iterator[bytes]:
-    buffered = io.BufferedReader(export)  # type: ignore[type-var]
-    # PowerShell's `>` writes UTF-16.
-    wide = buffered.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    text = io.TextIOWrapper(buffered, "utf-16" if wide else "utf-8", "replace")
-    try:
-        while line := text.readline(LINE_BYTES + 1):
-            yield line.lstrip("\ufeff").encode()
-    finally:
-        if not export.closed:
-            text.detach().detach()  # The file stays its caller's to close.
-
-
-class _Audit:
-    def __init__(self, trusted: set[str]) -> None:
-        self._trusted = trusted
+class Audit:
+    def __init__(self, keys: Collection[str], wanted: str | None = None) -> None:
+        """`wanted` is a game, a tournament or a ladder that the export must have."""
+        self._trusted = {key.lower() for key in keys}
+        self._wanted = wanted
+        self._inclusions = Inclusions(self._trusted)
         self._verified = Verified()
         self._open: dict[tuple[str, str], tuple[Chain, _Replay]] = {}
         self._closed: set[str] = set()  # Tournaments and ladders.
@@ -82,8 +73,8 @@ class _Audit:
     def read(self, line: bytes) -> None:
         self._line += 1
         try:
-            if line and not line.isspace():
-                self._take(line, read_line(line, _object, LINE_BYTES))
+            if line and not line.isspace() and not self._inclusions.take(fields := fields_in(line)):
+                self._take(line, fields)
         except LineError as error:
             self._seq = self._seq + 1 if self._seq and self._place in self._open else None
             self._place = self._place if self._seq else ("game", None)
@@ -112,14 +103,16 @@ class _Audit:
             if checker is None or not checker.is_over:
                 raise Flaw(f"the receipt does not follow the end of its {kind}")
             self._admit(chain.signer(fields))
+            self._inclusions.expect_receipt(kind, fields)
             self._close(kind, stream)
             return
         previous = chain.hash
         chain.extend(fields)
-        version = fields.get("version")
-        entry = Entry(stream, chain.seq, fields["type"], line, version if type(version) is int else 1)
+        entry = entry_of(stream, chain.seq, line, fields)
         if checker is None:
             self._open[kind, stream] = chain, _REPLAYS[kind](entry)
+            if kind == "tournament":
+                self._inclusions.expect_start(stream, chain.hash)
         elif isinstance(checker, GameReplay):
             checker.take(entry, fields)
         elif isinstance(checker, LadderReplay):
@@ -145,6 +138,7 @@ class _Audit:
         if stream in self._played or stream in self._closed:
             raise Flaw(f"the {kind} is in the file twice")
         verified, (chain, checker) = self._verified, self._open.pop((kind, stream))
+        self._wanted = None if stream == self._wanted else self._wanted
         if isinstance(checker, GameReplay):
             verified.games += 1
             verified.moves += checker.moves
@@ -176,6 +170,10 @@ class _Audit:
                 raise Flaw(f"game {game} is not the one that the tournament recorded: see its {differing[0]}")
 
     def conclude(self) -> Verified:
+        try:
+            self._inclusions.check_none_due()
+        except Flaw as flaw:
+            raise self._error(str(flaw)) from None
         # A ladder that is still open holds as far as its last signature.
         for (kind, stream), (_, checker) in list(self._open.items()):
             if isinstance(checker, LadderReplay) and checker.signature and stream not in self._closed:
@@ -193,6 +191,10 @@ class _Audit:
         self._conclude_matches()
         if not self._verified.keys:
             raise AuditError("the file holds no game", line=0)
+        if self._wanted:
+            raise AuditError(f"it is not the history of {self._wanted}", line=0)
+        self._verified.checkpoints = [checkpoint.note for checkpoint in self._inclusions.checkpoints]
+        self._verified.in_log = self._inclusions.has_all and bool(self._verified.checkpoints)
         return self._verified
 
     def _conclude_matches(self) -> None:

@@ -1,6 +1,6 @@
 """Calls to a gateway's routes, which raise what the use case behind them raised."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any, TypeVar
 from urllib.parse import quote
@@ -55,6 +55,12 @@ class ApiClient:
     async def read(self, *path: str) -> bytes:
         async with self.opened("GET", *path) as response:
             return await response.aread()
+
+    async def parts(self, *path: str, **query: Any) -> AsyncGenerator[bytes, None]:
+        """An answer of any length, as it comes."""
+        async with self.opened("GET", *path, **query) as response:
+            async for part in response.aiter_bytes():
+                yield part
 
     @asynccontextmanager
     async def opened(

@@ -132,7 +132,7 @@ class Arena(ABC):
         """Some of its entries after that seq. It is empty if there is no such tournament."""
 
     @abstractmethod
-    def export(self, stream: Stream) -> AsyncIterator[bytes]: ...
+    async def export(self, stream: Stream, *, proofs: bool = False) -> AsyncIterator[bytes]: ...
 
     @abstractmethod
     async def games(self, limit: int, **wanted: Any) -> GamePage: ...
@@ -149,7 +149,14 @@ class Arena(ABC):
 
     @abstractmethod
     async def hand_in_log(self, game: str, bot: str) -> str:
-        """For its author and the organiser alone."""
+        """This and the next two are for its author and the organiser alone."""
+
+    @abstractmethod
+    async def hand_in_seed(self, game: str, bot: str) -> int | None:
+        """What its prompts had as `seed`. None if the arena did not keep that."""
+
+    @abstractmethod
+    async def hand_in_archive(self, bot: str, version: str) -> bytes: ...
 
     # The rest is the organiser's.
 

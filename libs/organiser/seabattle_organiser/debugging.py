@@ -1,12 +1,12 @@
 """What helps an author to see why her bot lost: what it printed, and what it was told."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from seabattle_errors import CommandError, InputError
 from seabattle_protocol import names
-from seabattle_protocol.entries import is_over, read_stamp
-from seabattle_readmodel.boards import setup_of
+from seabattle_protocol.entries import Entry, is_over
+from seabattle_readmodel.boards import hand_in_of, setup_of
 from seabattle_runner.stdio_prompts import replay_prompts
 
 from .arena import Arena
@@ -27,9 +27,8 @@ async def bot_log(arena: Arena, game: str, bot: str) -> str | None:
     players = setup_of(history).players
     if bot not in players:
         raise InputError(f"{bot[:50]!r} did not play in {game}; {' and '.join(players)} did")
-    is_sandboxed = names.hash_in(read_stamp(history[0].body).versions[players.index(bot)])
     run = saved_run(arena.home, names.tournament_of(game))
-    if not is_sandboxed or (run and any(one.name == bot and one.command for one in run.entrants)):
+    if not hand_in_of(history, bot) or (run and any(one.name == bot and one.command for one in run.entrants)):
         return None
     return await arena.hand_in_log(game, bot) or None
 
@@ -37,12 +36,16 @@ async def bot_log(arena: Arena, game: str, bot: str) -> str | None:
 async def prompts(arena: Arena, game: str, who: str) -> Prompts:
     """`who` is a seat's number or a player's name."""
     history = await arena.game(game)
-    players, run = setup_of(history).players, saved_run(arena.home, names.tournament_of(game))
+    seat, run = seat_in(history, who), saved_run(arena.home, names.tournament_of(game))
+    seed = run.seed_for(setup_of(history).players[seat], game) if run else 0
+    return Prompts(replay_prompts(history, seat, seed), run is not None)
+
+
+def seat_in(history: Sequence[Entry], who: str) -> int:
+    """Raises unless the game is over, since its prompts are wanted."""
+    players, game = setup_of(history).players, history[0].stream
     if who not in ("0", "1", *players):
         raise InputError(f"--seat is 0 or {players[0]}, or 1 or {players[1]}")
     if not is_over(history):
         raise CommandError(f"{game} is live, and its prompts hold secrets; ask again when it is over")
-    seat = int(who) if who in ("0", "1") else players.index(who)
-    return Prompts(
-        replay_prompts(history, seat, run.seed_for(players[seat], game) if run else 0), run is not None
-    )
+    return int(who) if who in ("0", "1") else players.index(who)

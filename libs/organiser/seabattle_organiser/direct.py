@@ -67,8 +67,8 @@ class DirectArena(Arena):
             return []
         return await self.database.read(log.page, tournament, after)
 
-    def export(self, stream: log.Stream) -> AsyncIterator[bytes]:
-        return histories.export(self.database, stream)
+    async def export(self, stream: log.Stream, *, proofs: bool = False) -> AsyncIterator[bytes]:
+        return await histories.export(self.database, stream, proofs=proofs)
 
     async def games(self, limit: int, **wanted: Any) -> lists.GamePage:
         await self._catch_up()
@@ -87,6 +87,12 @@ class DirectArena(Arena):
 
     async def hand_in_log(self, game: str, bot: str) -> str:
         return await self.database.read(hand_ins.log_of, bot, game)
+
+    async def hand_in_seed(self, game: str, bot: str) -> int | None:
+        return await self.database.read(hand_ins.seed_of, bot, game)
+
+    async def hand_in_archive(self, bot: str, version: str) -> bytes:
+        return (await self.database.read(hand_ins.archive_of, bot, version))[1]
 
     async def check_workers(self, wanted: Mapping[str, str]) -> None:
         kits = await await_kits(self.database)

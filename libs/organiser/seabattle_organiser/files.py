@@ -1,6 +1,5 @@
 """Opens the files that people name, for `formats` to read."""
 
-import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,20 +18,15 @@ from seabattle_formats.fleets import letters_of, parse_fleet
 from seabattle_formats.roster import Columns, Roster, parse_roster
 from seabattle_formats.text import check_quotes, decoded
 
+from .opening import opened
+
 FILE_BYTES = 1024 * 1024
 FLEET_BYTES = _RULES_BYTES = 64 * 1024
 
 
 def read_text(path: Path, most: int = FILE_BYTES) -> str:
-    """`-` is standard input."""
-    try:
-        if str(path) == "-":
-            data = sys.stdin.buffer.read(most + 1)
-        else:
-            with path.open("rb") as file:
-                data = file.read(most + 1)
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot read {str(path)[:300]}: {getattr(error, 'strerror', error)}") from None
+    with opened(path) as file:
+        data = file.read(most + 1)
     if len(data) > most:
         raise InputError(f"{path} is too large: the limit is {most:,} bytes")
     try:

@@ -11,12 +11,15 @@ from seabattle_formats.hand_ins.archives import is_archive
 from seabattle_formats.hand_ins.receiving import Received, receive
 from seabattle_formats.hand_ins.recipes import QUICK_BYTES
 from seabattle_protocol import limits, names
+from seabattle_protocol.entries import is_over
+from seabattle_readmodel.boards import hand_in_of
 from seabattle_service.apart import run_apart
-from seabattle_store import bot_logs, versions
+from seabattle_store import bot_logs, jobs, log, versions
 from seabattle_store.database import Database
 from seabattle_store.versions import UNFINISHED, Choice, Version
 
 from .desk import Desk, admit, check_account, desk_of
+from .saved_runs import game_seed
 from .toolchains import await_kits, missing_toolchain
 
 _FILENAME_CHARACTERS = 200
@@ -129,3 +132,13 @@ def log_of(connection: Connection, bot: str, game: str) -> str:
     check_account(connection, bot)
     data = bot_logs.find(connection, bot, game) if names.STREAM_ID.fullmatch(game) else None
     return (data or b"").decode(errors="backslashreplace").replace("\r\n", "\n")
+
+
+def seed_of(connection: Connection, bot: str, game: str) -> int | None:
+    """None unless the game is over, and one of this account's versions played it on a worker."""
+    own = {one.version for one in of_account(connection, bot).versions}
+    history = log.histories(connection, [game]).get(game) if names.STREAM_ID.fullmatch(game) else None
+    if not (history and is_over(history) and hand_in_of(history, bot) in own):
+        return None
+    seed = jobs.seed_of(connection, names.tournament_of(game))
+    return None if seed is None else game_seed(seed, bot, game)

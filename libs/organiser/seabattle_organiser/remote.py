@@ -63,10 +63,8 @@ class RemoteArena(Arena):
         page = await self.api.call("GET", "tournaments", tournament, gives=list[SentEntry], after=after)
         return [sent.entry(tournament) for sent in page]
 
-    async def export(self, stream: Stream) -> AsyncIterator[bytes]:
-        async with self.api.opened("GET", "streams", stream.id, "export") as response:
-            async for part in response.aiter_bytes():
-                yield part
+    async def export(self, stream: Stream, *, proofs: bool = False) -> AsyncIterator[bytes]:
+        return self.api.parts("streams", stream.id, "export", proofs=proofs or None)
 
     async def games(self, limit: int, **wanted: Any) -> GamePage:
         return await self.api.call("GET", "games", gives=GamePage, limit=limit, **wanted)
@@ -82,6 +80,13 @@ class RemoteArena(Arena):
 
     async def hand_in_log(self, game: str, bot: str) -> str:
         return (await self.api.read("games", game, "logs", bot)).decode(errors="replace")
+
+    async def hand_in_seed(self, game: str, bot: str) -> int | None:
+        (seed,) = await self.api.call("GET", "games", game, "seeds", bot, gives=list[int | None])
+        return seed
+
+    async def hand_in_archive(self, bot: str, version: str) -> bytes:
+        return await self.api.read("bots", bot, "versions", version, "files")
 
     async def check_workers(self, wanted: Mapping[str, str]) -> None:
         await self.api.call("POST", "playable", gives=object, body=wanted)

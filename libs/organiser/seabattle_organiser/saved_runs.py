@@ -29,8 +29,7 @@ class Run(msgspec.Struct):
     processes: int = 1  # For a hand-in that plays one game at a time, unless `capacity` is set.
 
     def seed_for(self, bot: str, game: str) -> int:
-        """By the game's number, so that another run with this seed gives the same games."""
-        return derived_seed(self.seed, bot, game.rpartition("-")[2])
+        return game_seed(self.seed, bot, game)
 
     def hello_of(self, bot: Entrant, brain: Brain) -> Callable[[], Hello]:
         return hello_of(bot, brain, self.capacity)
@@ -47,6 +46,11 @@ class Run(msgspec.Struct):
     def save(self, home: Path) -> None:
         unbuilt = replace(self, entrants=[replace(bot, built=None) for bot in self.entrants])
         files.write(run_folder(home, self.id) / "run.json", msgspec.json.encode(unbuilt).decode())
+
+
+def game_seed(seed: str, bot: str, game: str) -> int:
+    """By the game's number, so that another run with this seed gives the same games."""
+    return derived_seed(seed, bot, game.rpartition("-")[2])
 
 
 def hello_of(bot: Entrant, brain: Brain, capacity: int | None) -> Callable[[], Hello]:

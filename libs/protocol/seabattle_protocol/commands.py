@@ -2,7 +2,7 @@
 
 import msgspec
 
-from seabattle_engine import Command, Fault, Resign, Want
+from seabattle_engine import Command, Event, Fault, Game, Resign, Want, decide, reject
 
 from .messages import Header
 
@@ -20,3 +20,11 @@ def read_command(line: bytes, want: Want | None) -> Command:
         if kind != want:
             raise Fault("wrong_command", f"the prompt asks for {want}, not {kind[:40]!r}") from None
         raise Fault("malformed", str(error).replace("`$.", "`")[:200]) from None
+
+
+def events_for(game: Game, seat: int, line: bytes) -> list[Event]:
+    """What follows if a seat that is awaited answers with this line."""
+    try:
+        return decide(game, seat, read_command(line, game.wants(seat)))
+    except Fault as fault:
+        return reject(game, seat, fault)

@@ -4,29 +4,33 @@ from typing import Any, get_args
 
 import msgspec
 
+from seabattle_competition.events import Event as TournamentEvent
+from seabattle_competition.ladder.events import LadderEvent
 from seabattle_engine import Command, Event
 
 from . import limits
 from .messages import Hello, Limit, Log, Sync, ToBot
+from .public_log.leaves import CheckpointLine, InclusionLine
 
 _TEXT, _NUMBER = {"type": "string"}, {"type": "integer", "minimum": 0}
 _HASH = {"type": "string", "pattern": "^[0-9a-f]{64}$"}
-_RECEIPT = {
-    "type": "object",
-    "properties": {
-        "type": {"const": "receipt"},
-        "game": _TEXT,
-        "hash": _HASH,
-        "key": _HASH,
-        "signature": _TEXT,
-    },
-    "required": ["type", "game", "hash", "key", "signature"],
-}
+
+
+def _receipt(kind: str) -> dict[str, Any]:
+    fields = {"type": {"const": "receipt"}, kind: _TEXT, "hash": _HASH, "key": _HASH, "signature": _TEXT}
+    return {"type": "object", "properties": fields, "required": list(fields)}
 
 
 def json_schema() -> dict[str, Any]:
-    (to_bot, from_bot, event), parts = msgspec.json.schema_components(
-        [ToBot, Command | Hello | Sync | Log, Event]
+    (to_bot, from_bot, event, of_tournament, of_ladder, proof), parts = msgspec.json.schema_components(
+        [
+            ToBot,
+            Command | Hello | Sync | Log,
+            Event,
+            TournamentEvent,
+            LadderEvent,
+            CheckpointLine | InclusionLine,
+        ]
     )
 
     def add(name: str, *, required: bool = True, **fields: Any) -> None:
@@ -42,6 +46,11 @@ def json_schema() -> dict[str, Any]:
             add(kind.__name__, elapsed_ms=_NUMBER)
         if "secret" in kind.__struct_fields__:
             add(kind.__name__, commitment=_HASH)
+    for stream, union in (("tournament", TournamentEvent), ("ladder", LadderEvent)):
+        for kind in get_args(union):
+            add(kind.__name__, **{stream: _TEXT}, required=True, seq=_NUMBER, at=_NUMBER, hash=_HASH)
+    for name in ("TournamentStarted", "LadderCreated"):
+        parts[name]["properties"]["rules"] = {"type": "array", "items": {"$ref": "#/$defs/Ruleset"}}
     for name in ("FleetSecret", "MoveSecret", "RejectionSecret"):
         add(name, salt={"type": "string", "pattern": "^[0-9a-f]{32}$"})
     at_once = {"type": "integer", "minimum": 1, "maximum": limits.CAPACITY}
@@ -55,7 +64,9 @@ def json_schema() -> dict[str, Any]:
         parts[name]["properties"]["events"] = {"type": "array", "items": {"$ref": "#/$defs/Event"}}
     parts["GameOver"]["properties"]["revealed"] = parts["GameOver"]["properties"]["events"]
     parts["GameOver"]["properties"]["receipt"] = {"$ref": "#/$defs/Receipt"}
-    groups = {"ToBot": to_bot, "FromBot": from_bot, "Event": event, "Receipt": _RECEIPT}
+    groups = {"ToBot": to_bot, "FromBot": from_bot, "Event": event, "Receipt": _receipt("game")}
+    groups |= {"TournamentEvent": of_tournament, "TournamentReceipt": _receipt("tournament")}
+    groups |= {"LadderEvent": of_ladder, "LadderReceipt": _receipt("ladder"), "Proof": proof}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "A line of the seabattle protocol, version 1",

@@ -106,3 +106,9 @@ def _board_view(game: Game, board: Board) -> BoardView:
         salvos=[SalvoView(list(salvo.cells), salvo.hits) for salvo in board.salvos],
         strikes=board.strikes,
     )
+
+
+def hand_in_of(history: Sequence[Entry], bot: str) -> str | None:
+    """The hash of the files that played for it in a sandbox, if any did."""
+    versions = zip(setup_of(history).players, read_stamp(history[0].body).versions, strict=True)
+    return names.hash_in(dict(versions).get(bot))

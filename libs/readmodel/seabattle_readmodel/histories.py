@@ -10,6 +10,7 @@ from seabattle_protocol.tournament_stream import TournamentStream
 from seabattle_store import log
 from seabattle_store.database import Database
 from seabattle_store.export import game_lines, ladder_lines, tournament_lines
+from seabattle_store.proofs import with_proofs
 from seabattle_store.tournaments import Pages, load_tournament
 
 
@@ -34,8 +35,13 @@ async def find_stream(database: Database, name: str) -> log.Stream:
     return found[name]
 
 
-async def export(database: Database, stream: log.Stream) -> AsyncIterator[bytes]:
-    """As a spectator may see it."""
+async def export(database: Database, stream: log.Stream, *, proofs: bool = False) -> AsyncIterator[bytes]:
+    """As a spectator may see it. Whatever keeps it from starting is raised here, before any line."""
+    lines = _lines(database, stream)
+    return await with_proofs(database, stream.id, lines) if proofs else lines
+
+
+async def _lines(database: Database, stream: log.Stream) -> AsyncIterator[bytes]:
     if stream.is_game:
         yield game_lines(await find_game(database, stream.id))
         return

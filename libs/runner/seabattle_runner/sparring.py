@@ -2,8 +2,8 @@
 
 import msgspec
 
-from seabattle_engine import Command, Event, Fault, GameFinished, GameStarted, decide, reject, time_out
-from seabattle_protocol.commands import read_command
+from seabattle_engine import Command, Event, GameFinished, GameStarted, decide, time_out
+from seabattle_protocol.commands import events_for
 from seabattle_protocol.game_stream import GameStream
 from seabattle_protocol.messages import GameOver, Prompt
 from seabattle_sdk.brains import Answer, Brain
@@ -30,14 +30,8 @@ class Sparring:
         return self._brain.ask(self._seat)
 
     async def take_answer(self, thought: Answer) -> list[Event]:
-        game = self.stream.game
         answer = thought if isinstance(thought, bytes) else await thought
-        if answer is None:
-            return self.write([time_out([0])])
-        try:
-            return self.write(decide(game, 0, read_command(answer, game.wants(0))))
-        except Fault as fault:
-            return self.write(reject(game, 0, fault))
+        return self.write([time_out([0])] if answer is None else events_for(self.stream.game, 0, answer))
 
     def write(self, events: list[Event]) -> list[Event]:
         stream, seat = self.stream, self._seat

@@ -61,16 +61,22 @@ class Prompter:
         return encode(replace(ending, events=[Raw(line) for line in self._news()])) + b"\n"
 
 
-def replay_prompts(history: Sequence[Entry], number: int, seed: int) -> Iterator[bytes]:
-    """A finished game's input for one seat, made again from the log, without the newlines."""
-    stream, seat = GameStream.opening(history), Seat(history[0].stream, number, keeps_lines=True)
-    prompter = Prompter(seat, seed)
+def replay_seat(history: Sequence[Entry], seat: Seat) -> Iterator[GameOver | None]:
+    """Brings a new seat to each prompt that it had in a finished game, and last gives its `game_over`."""
+    stream = GameStream.opening(history)
     for prompted, line in stream.replay(history):
-        if prompted == number:
+        if prompted == seat.number:
             prompt = msgspec.json.decode(line, type=Prompt)
             seat.take(prompt.events)
             seat.turn, seat.time_ms = prompt.turn, prompt.time_ms
-            yield prompter.prompt()[:-1]
-    ending = msgspec.json.decode(stream.game_over(number), type=GameOver)
+            yield None
+    ending = msgspec.json.decode(stream.game_over(seat.number), type=GameOver)
     seat.take(ending.events)
-    yield prompter.game_over(ending)[:-1]
+    yield ending
+
+
+def replay_prompts(history: Sequence[Entry], number: int, seed: int) -> Iterator[bytes]:
+    """A finished game's input for one seat, made again from the log, without the newlines."""
+    prompter = Prompter(seat := Seat(history[0].stream, number, keeps_lines=True), seed)
+    for ending in replay_seat(history, seat):
+        yield (prompter.game_over(ending) if ending else prompter.prompt())[:-1]

@@ -5,6 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 import msgspec
 
@@ -13,6 +14,7 @@ from seabattle_protocol import names
 from seabattle_protocol.messages import REPLACED, Error, GameOver, Hello, Prompt, Sync, ToBot, Welcome, encode
 
 from .brains import Brain
+from .journal import Journal
 from .seat import Seat
 
 _RETRY_SECONDS = 0.25
@@ -31,12 +33,14 @@ class Client:
         brain: Brain,
         hello: Callable[[], Hello],
         say: Callable[[str], None] = lambda _: None,
+        journal: Path | None = None,
     ) -> None:
         """`hello` is said again if it changes. `say` gets a line for people about any trouble."""
         account = names.account_of(bus.user)
         if account is None:
             raise RefusedError(f"{bus.user!r} is not a bot's account; use the URL from `seabattle bot add`")
         self._inbox = names.inbox(account)
+        self._journal = Journal(journal, account, say) if journal else None
         self._bus = bus
         self._brain = brain
         self._hello = hello
@@ -77,10 +81,14 @@ class Client:
         finally:
             for thought in self._thinking.values():
                 thought.cancel()
+            if self._journal:
+                self._journal.close()
 
     async def _serve(self, link: BotLink) -> None:
         # Hello comes first, so that the director never sees us online with an old capacity.
         said = self._hello()
+        if self._journal:
+            self._journal.write("sent", [encode(said)])
         await link.publish(to_referee(names.LOBBY, [encode(said)]))
         greeted_at, patience = time.monotonic(), _HELLO_SECONDS
         await link.consume(self._inbox)
@@ -95,6 +103,8 @@ class Client:
                 # They pile up while no referee runs, and must not then look like a flood.
                 greeted_at, patience = time.monotonic(), min(2 * patience, _LONGEST_HELLO_SECONDS)
             outbox, self._outbox = self._outbox, defaultdict(list)
+            if outbox and self._journal:  # First, so that no move is ever made without being in it.
+                self._journal.write("sent", [line for lines in outbox.values() for line in lines])
             if outbox:
                 await link.publish([message for key in outbox for message in to_referee(key, outbox[key])])
             if deliveries:
@@ -109,6 +119,8 @@ class Client:
                     message = _read(line)
                 except msgspec.DecodeError:
                     continue  # A type from a later release.
+                if self._journal:
+                    self._journal.write("told", [line])
                 if isinstance(message, (Prompt, GameOver)):
                     self._follow(message, delivery.reply_to or names.LOBBY, prompted)
                 elif message == REPLACED:

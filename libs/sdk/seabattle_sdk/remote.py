@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from secrets import token_hex
 
 from .bot import Bot
@@ -17,10 +18,12 @@ def run(
     capacity: int = 1,
     version: str | None = None,
     challenges: bool = False,
+    journal: str | os.PathLike[str] | None = None,
 ) -> None:
     """Play until Ctrl-C, as the account in `url` or SEABATTLE_BOT_URL, `capacity` games at once.
 
     The URL is `amqp://…` or the arena's web address. With `challenges`, people may choose it as their rival.
+    All that it sends and is told is added to the file `journal`, for `seabattle audit journal`.
     """
     # Imported here, so that a bot which never connects starts sooner.
     from seabattle_bus.bots import bus_for
@@ -41,6 +44,7 @@ def run(
             brain,
             lambda: Hello(capacity, version, challenges),
             lambda line: print(line, file=sys.stderr),
+            Path(journal) if journal else None,
         )
         with suppress(KeyboardInterrupt):
             asyncio.run(client.run())

@@ -1,5 +1,6 @@
 """The bots that workers host. Each seat is a job of its own, which a worker takes by taking its lease."""
 
+import json
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ from sqlalchemy import Connection, delete, exists, select, update
 
 from .database import insert_into, notify, now
 from .requests import may_go_on
-from .tables import jobs, seats
+from .tables import jobs, seats, seeds
 
 
 class Seat(NamedTuple):
@@ -38,6 +39,8 @@ def add(
         ]
         same = {"tournament": tournament, "at": now(connection), "tries": 0}
         connection.execute(insert_into(connection, seats).values(same), rows)
+        seed = {"tournament": tournament, "seed": json.dumps(json.loads(run)["seed"])}
+        connection.execute(insert_into(connection, seeds).values(seed).on_conflict_do_nothing())
     notify(connection)
 
 
@@ -55,6 +58,12 @@ def hand_in_of(connection: Connection, tournament: str, bot: str) -> tuple[str, 
 
 def run_of(connection: Connection, tournament: str) -> str | None:
     return connection.scalars(select(jobs.c.run).where(jobs.c.tournament == tournament)).first()
+
+
+def seed_of(connection: Connection, tournament: str) -> str | None:
+    """It is kept when the job has gone."""
+    seed = connection.scalar(select(seeds.c.seed).where(seeds.c.tournament == tournament))
+    return None if seed is None else str(json.loads(seed))
 
 
 def all_seats(connection: Connection) -> list[Seat]:

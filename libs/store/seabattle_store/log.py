@@ -108,6 +108,11 @@ def first_entries(connection: Connection, ids: Collection[str]) -> dict[str, Ent
     return {entry.stream: entry for entry in _entries(_for_ids(connection, query, ids))}
 
 
+def last_entry(connection: Connection, stream: str) -> Entry | None:
+    query = _ENTRIES.where(events.c.stream == stream).order_by(events.c.seq.desc()).limit(1)
+    return next(iter(_entries(connection.execute(query))), None)
+
+
 def milestones_of(connection: Connection, games: Collection[str]) -> list[Entry]:
     # Spelt otherwise than the partial index, which the planner would scan whole.
     query = _HISTORIES.where(events.c.type.like("game%"))

@@ -255,6 +255,42 @@ accounts = Table(
 
 keys = Table("keys", metadata, _key("key"), _needed("used_at", BigInteger))
 
+# The seeds of the tournaments that workers have played, as JSON. They are private, and for `audit rerun`.
+seeds = Table("seeds", metadata, _key("tournament"), _needed("seed", Text))
+
+# The public log. The order of its leaves is part of the record, so nothing ever makes these four again.
+public_leaves = Table(
+    "public_leaves",
+    metadata,
+    _key("number", BigInteger),
+    _needed("stream"),
+    _needed("body", Text),
+    Index("public_leaves_by_stream", "stream"),
+)
+
+public_tiles = Table(
+    "public_tiles",
+    metadata,
+    _key("level", SmallInteger),
+    _key("number", BigInteger),
+    _needed("hashes", LargeBinary),
+)
+
+# The latest one, in the only row.
+public_checkpoint = Table(
+    "public_checkpoint",
+    metadata,
+    _key("id", Integer),
+    _needed("size", BigInteger),
+    _needed("key"),
+    _needed("note", Text),
+)
+
+# How far each partition has been searched for each type of event that makes a leaf.
+public_positions = Table(
+    "public_positions", metadata, _key("type"), _key("partition", Integer), _needed("position", BigInteger)
+)
+
 # The rest belong to the projections in libs/readmodel: `db rebuild` makes them again from the events.
 checkpoints = Table(
     "checkpoints", metadata, _key("projection"), _key("partition", Integer), _needed("position", BigInteger)

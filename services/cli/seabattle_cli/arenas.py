@@ -83,6 +83,14 @@ def authors_address(account: str | None) -> ArenaAddress:
     return gateway_address(settings)
 
 
+def audited_arena(address: ArenaAddress | None = None) -> AbstractAsyncContextManager[Arena]:
+    """The one at that address, else the one that `--arena` or the author's bot uses, else this machine's."""
+    settings, own = read_settings(), os.environ.get("SEABATTLE_BOT_URL", "")
+    if address or (is_web_url(own) and not settings.arena_url):
+        return _remote(settings, address or ArenaAddress(own))
+    return chosen_arena()
+
+
 def authors_account(given: str | None) -> str:
     """The one that --as names, or else the one in the arena's URL."""
     if given:

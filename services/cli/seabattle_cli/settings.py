@@ -11,6 +11,8 @@ from seabattle_errors import InputError
 from seabattle_protocol.signing import Signer
 from seabattle_stack import files
 
+_KEY_FILE = "signing.key"
+
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="SEABATTLE_", env_ignore_empty=True)
@@ -41,7 +43,7 @@ class Settings(BaseSettings):
         return folder
 
     def signing_seed(self) -> str:
-        return self._secret(self.signing_key, "SEABATTLE_SIGNING_KEY", "signing.key")
+        return self._secret(self.signing_key, "SEABATTLE_SIGNING_KEY", _KEY_FILE)
 
     def token(self) -> str:
         return self._secret(self.organiser_token, "SEABATTLE_ORGANISER_TOKEN", "organiser.token")
@@ -62,6 +64,10 @@ class Settings(BaseSettings):
 
     def signer(self) -> Signer:
         return Signer(bytes.fromhex(self.signing_seed()))
+
+    def existing_signer(self) -> Signer | None:
+        """For a command that only reads, and so must make no key."""
+        return self.signer() if self.signing_key or (self.folder / _KEY_FILE).exists() else None
 
 
 def read_settings() -> Settings:

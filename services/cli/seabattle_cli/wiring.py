@@ -24,10 +24,12 @@ from seabattle_service.tasks import background
 from seabattle_stack import Stack
 from seabattle_store import leases, migrate
 from seabattle_store.database import Database, Sqlite
+from seabattle_store.log import Stream
 from seabattle_store.partitions import DIRECTOR_PARTITION, partner_of
+from seabattle_store.sequencing import Sequencer
 
 from .sandboxes import sandbox_in
-from .served import last_url
+from .served import last_url, served_url
 from .settings import Settings, read_settings
 from .views.output import warn
 from .views.stack import USE_IT
@@ -137,6 +139,17 @@ class WiredArena(DirectArena):
         )
         async with background(*(service.run() for service in await self.embedded_services(number, holder))):
             yield partner_of(number)
+        await self._update_public_log()
+
+    async def _update_public_log(self) -> None:
+        """An embedded director stops with its command, which may be before it has seen the last receipts."""
+        if self.embedded and (signer := self.settings.existing_signer()):
+            await Sequencer(self.database, signer).catch_up()
+
+    async def export(self, stream: Stream, *, proofs: bool = False) -> AsyncIterator[bytes]:
+        if proofs and not served_url(self.home):
+            await self._update_public_log()
+        return await super().export(stream, proofs=proofs)
 
     async def embedded_services(self, number: int, holder: str) -> list[Service]:
         """A referee for that partition, and a director for its partner."""

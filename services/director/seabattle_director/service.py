@@ -1,5 +1,6 @@
 """The director as a service: it works while it holds the lease, and stands by as a spare otherwise."""
 
+import asyncio
 from functools import partial
 
 from prometheus_client import Gauge
@@ -13,13 +14,16 @@ from seabattle_service.tasks import first_to_end
 from seabattle_store import keys, leases
 from seabattle_store.database import Database
 from seabattle_store.partition_keeper import PartitionKeeper
+from seabattle_store.sequencing import Sequencer
 
 from .loop import DirectorLoop
 from .user_requests import serve_user_requests
 
 _RETRY_SECONDS = 0.25
+_SEQUENCING_SECONDS = 0.5
 
 LEASES = Gauge("seabattle_director_leases", "1 for the director at work, 0 for a spare")
+LEAVES = Gauge("seabattle_public_log_leaves", "Leaves under the public log's latest checkpoint")
 
 
 class Director(Service):
@@ -47,7 +51,18 @@ class Director(Service):
 
     async def run(self) -> None:
         LEASES.set_function(lambda: len(self._keeper.tasks))
-        await self._keeper.run(self._serve_partition)
+        await first_to_end(self._keeper.run(self._serve_partition), self._keep_public_log())
+
+    async def _keep_public_log(self) -> None:
+        """A spare does this too, so that receipts need not wait for a takeover. It never changes the key."""
+        sequencer, retry = (
+            Sequencer(self._database, self._signer),
+            Retry("public_log_waiting", _RETRY_SECONDS),
+        )
+        while True:
+            await retry.run(lambda: sequencer.catch_up(may_change_key=bool(self._keeper.tasks)))
+            LEAVES.set(sequencer.size)
+            await asyncio.sleep(_SEQUENCING_SECONDS)
 
     async def _serve_partition(self, partition: int) -> None:
         try:
@@ -58,6 +73,7 @@ class Director(Service):
     async def _direct(self, partition: int) -> None:
         database = self._database
         await database.write(keys.record, self._signer.key)
+        await Sequencer(database, self._signer).sign()
         async with self._bus.connect() as link:
             fence = await database.write_autocommit(leases.fence, self._keeper.holder, partition)
             loop = DirectorLoop(database, link, self._signer, fence, self._game_partition)

@@ -111,6 +111,7 @@ def author_routes(database: Database, access: Access, policy: Policy) -> APIRout
         """Makes an accepted version the one that plays."""
         return as_json(await database.write(hand_ins.choose, name, version, by_organiser=login.is_organiser))
 
+    @routes.get("/arena/bots/{name}/versions/{version}/files", include_in_schema=False, **own)
     @routes.get(
         "/bots/{name}/versions/{version}/files",
         response_class=Response,
@@ -132,5 +133,9 @@ def author_routes(database: Database, access: Access, policy: Policy) -> APIRout
     async def log(name: str, game: str) -> Response:
         """What its hand-in printed in a game that is over. It is empty if there is none, or no longer."""
         return Response(await database.read(hand_ins.log_of, name, game), media_type="text/plain")
+
+    @routes.get("/arena/games/{game}/seeds/{name}", include_in_schema=False, **own)
+    async def seed(name: str, game: str) -> Response:
+        return as_json([await database.read(hand_ins.seed_of, name, game)])
 
     return routes

@@ -30,8 +30,8 @@ def reading_routes(arena: DirectArena, access: Access) -> APIRouter:
         return as_json(await arena.stream(id))
 
     @routes.get("/streams/{id}/export")
-    async def export(id: str) -> Response:
-        return Export(id, arena.export(await arena.stream(id)), export_turns)
+    async def export(id: str, proofs: bool = False) -> Response:
+        return Export(id, await arena.export(await arena.stream(id), proofs=proofs), export_turns)
 
     @routes.get("/games")
     async def games(

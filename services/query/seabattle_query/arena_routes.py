@@ -10,9 +10,10 @@ from pydantic import Field
 from seabattle_engine import PRESETS, random_fleet
 from seabattle_errors import NotFoundError
 from seabattle_protocol import names
+from seabattle_protocol.public_log.checkpoints import verifier_key
 from seabattle_readmodel.ratings import BotPage, Career, Ladder, Ratings, list_bots
 from seabattle_service.responses import as_json, problems
-from seabattle_store import keys
+from seabattle_store import keys, public_log
 from seabattle_store.database import Database
 
 from .parameters import BotName, Paging, RulesLabel
@@ -40,10 +41,14 @@ class Fleet:
 
 @dataclass
 class Keys:
-    """Ed25519 public keys in hex. `keys` has all that the arena has signed with, newest first."""
+    """Ed25519 public keys in hex. `keys` has all that the arena has signed with, newest first.
+
+    `log_key` is the one that signed the public log's latest checkpoint, as a signed note's verifier key.
+    """
 
     key: str | None
     keys: list[str]
+    log_key: str | None
 
 
 def arena_routes(database: Database) -> APIRouter:
@@ -82,8 +87,9 @@ def arena_routes(database: Database) -> APIRouter:
 
     @routes.get("/key", response_model=Keys)
     async def key() -> Response:
-        """The public key that signs receipts."""
-        known = await database.read(keys.newest_first)
-        return as_json(Keys(known[0] if known else None, known))
+        """The public key that signs receipts and the public log."""
+        latest, known = await database.read(public_log.latest), await database.read(keys.newest_first)
+        log_key = verifier_key(latest.checkpoint.origin, latest.key) if latest else None
+        return as_json(Keys(known[0] if known else None, known, log_key))
 
     return routes

@@ -22,9 +22,10 @@ from seabattle_service.streaming import EventStream
 from seabattle_store import log
 from seabattle_store.database import Database, StoreError
 from seabattle_store.export import game_lines
+from seabattle_store.proofs import game_with_proof
 
 from .feeds import GameTail
-from .parameters import BotName, Paging, RulesLabel, StreamId
+from .parameters import BotName, Paging, Proofs, RulesLabel, StreamId
 
 _MAX_SEQ = 1_000_000
 _LOOK_SECONDS = 10
@@ -130,10 +131,11 @@ def game_routes(database: Database, tail: GameTail) -> APIRouter:
     whole = text_of(LINES, "JSON Lines") | problems(401, 404, 429)
 
     @routes.get("/{id}/export", response_class=Response, openapi_extra=_BASIC, responses=whole)
-    async def export(id: str, seat: Viewer) -> Response:
+    async def export(id: str, seat: Viewer, proofs: Proofs = False) -> Response:
         """The game as `seabattle audit verify` reads it."""
-        return Response(
-            game_lines(await find_game(database, id), seat), media_type=LINES, headers=download(id)
-        )
+        lines = game_lines(await find_game(database, id), seat)
+        if proofs:
+            lines = await game_with_proof(database, lines)
+        return Response(lines, media_type=LINES, headers=download(id))
 
     return routes

@@ -6,11 +6,13 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from seabattle_competition.ladder.table import LadderReport
+from seabattle_readmodel.histories import export, find_stream
 from seabattle_readmodel.ladders import LadderCareer, LadderList, ladder_career, ladder_report, list_ladders
 from seabattle_service.responses import LINES, as_json, problems, text_of
 from seabattle_service.streaming import Export
 from seabattle_store.database import Database
-from seabattle_store.export import ladder_lines
+
+from .parameters import Proofs
 
 
 def ladder_routes(database: Database) -> APIRouter:
@@ -35,9 +37,10 @@ def ladder_routes(database: Database) -> APIRouter:
     lines = text_of(LINES, "JSON Lines") | problems(404)
 
     @routes.get("/{ladder}/export", response_class=Response, responses=lines)
-    async def ladder_history(ladder: str) -> Response:
+    async def ladder_history(ladder: str, proofs: Proofs = False) -> Response:
         """The ladder's events, with its finished matches and their games, for `seabattle audit verify`."""
         await database.read(ladder_report, ladder)
-        return Export(ladder, ladder_lines(database, ladder), export_turns)
+        lines = await export(database, await find_stream(database, ladder), proofs=proofs)
+        return Export(ladder, lines, export_turns)
 
     return routes

@@ -13,6 +13,7 @@ from .arena_routes import arena_routes
 from .feeds import GameFeed, GameTail, TournamentFeed, TournamentTail
 from .game_routes import game_routes
 from .ladder_routes import ladder_routes
+from .log_routes import log_routes
 from .openapi import add_protocol_types
 from .page_routes import page_routes
 from .tournament_routes import tournament_routes
@@ -43,6 +44,7 @@ class QueryService(Service):
             tournament_routes(self._database, self._tournaments),
             ladder_routes(self._database),
             arena_routes(self._database),
+            log_routes(self._database),
             page_routes(),
         ]
 

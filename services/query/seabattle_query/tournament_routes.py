@@ -10,17 +10,16 @@ from pydantic import Field
 from seabattle_competition.report import Report
 from seabattle_competition.tournament import Status
 from seabattle_protocol import names
-from seabattle_readmodel.histories import find_tournament
+from seabattle_readmodel.histories import export, find_stream, find_tournament
 from seabattle_readmodel.lists import CURSOR, TournamentPage, list_tournaments, reports
 from seabattle_readmodel.projections.tournaments import tournament_row
 from seabattle_service.responses import LINES, as_json, problems, text_of
 from seabattle_service.streaming import EventStream, Export
 from seabattle_store.database import Database
-from seabattle_store.export import tournament_lines
 from seabattle_store.tournaments import pages_in
 
 from .feeds import TournamentTail
-from .parameters import BotName, Paging
+from .parameters import BotName, Paging, Proofs
 
 
 class TournamentFilter(Paging):
@@ -70,9 +69,11 @@ def tournament_routes(database: Database, tail: TournamentTail) -> APIRouter:
     @routes.get(
         "/{id}/export", response_class=Response, responses=text_of(LINES, "JSON Lines") | problems(404)
     )
-    async def history(id: str) -> Response:
+    async def history(id: str, proofs: Proofs = False) -> Response:
         """The tournament's events and all its finished games, as `seabattle audit verify` reads them."""
         await report_of(id)
-        return Export(id, tournament_lines(database, id), export_turns)
+        return Export(
+            id, await export(database, await find_stream(database, id), proofs=proofs), export_turns
+        )
 
     return routes

@@ -6,15 +6,17 @@ from seabattle_errors import CommandError
 
 from ..arenas import chosen_arena
 from ..settings import read_settings
+from ..views.output import warn
 
 _END_BYTES = 64
+_ANOTHER = "For another arena's key, give --arena URL."
 
 
-async def print_export(name: str) -> None:
+async def print_export(name: str, *, proofs: bool) -> None:
     async with chosen_arena() as arena:
         stream = await arena.stream(name)
         end = b""
-        async for lines in arena.export(stream):
+        async for lines in await arena.export(stream, proofs=proofs):
             sys.stdout.buffer.write(lines)
             end = (end + lines)[-_END_BYTES:]
     # An open ladder is signed as it goes.
@@ -27,4 +29,9 @@ async def print_keys() -> None:
         keys, settings = await arena.keys(), read_settings()
     if not keys and settings.arena_url:
         raise CommandError("that arena has no key yet, since no referee has run")
-    print("\n".join(keys or [settings.signer().key]))
+    if not keys:
+        if not (signer := settings.existing_signer()):
+            raise CommandError(f"there is no key here, since no arena has run in {settings.home}. {_ANOTHER}")
+        warn(f"this key has signed nothing in this arena yet. {_ANOTHER}")
+        keys = [signer.key]
+    print("\n".join(keys))

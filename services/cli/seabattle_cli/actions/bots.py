@@ -4,6 +4,7 @@ import asyncio
 import sys
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 from seabattle_bus.bots import bus_for
 from seabattle_formats.roster import Roster, Student
@@ -102,6 +103,7 @@ async def run(
     seed: str | None,
     *,
     challenges: bool,
+    journal: Path | None,
 ) -> None:
     bus, home = bus_for(url), read_settings().folder
     seeds, account = partial(derived_seed, base_seed(seed)), names.account_of(bus.user) or ""
@@ -114,4 +116,4 @@ async def run(
             return Hello(entrant.capacity(capacity, brain.games_at_once), version, challenges)
 
         with suppress(asyncio.CancelledError):
-            await Client(bus, Narrated(brain, account), hello, say).run()
+            await Client(bus, Narrated(brain, account), hello, say, journal).run()

@@ -1,26 +1,38 @@
-"""`audit verify`, which needs no arena."""
+"""`audit verify`, which needs no arena of its own."""
 
-import re
-import sys
-from contextlib import nullcontext
+from collections.abc import Sequence
+from contextlib import aclosing
 from pathlib import Path
 
-from seabattle_audit import AuditError, verify
-from seabattle_competition.ladder.table import LadderReport
+from seabattle_audit import AuditError, Verified, verify
+from seabattle_audit.reading import lines_among
+from seabattle_audit.verification import Audit
+from seabattle_bus.address import is_web_url
 from seabattle_errors import InputError
+from seabattle_organiser.opening import opened
+from seabattle_protocol.public_log.checkpoints import public_key_in
 
-from ..views.output import count, plain, print_json
+from ..views.output import plain, print_json
+from ..views.verified import show_verified
 
 
-def verify_file(file: Path, keys: list[str] | None, *, as_json: bool) -> bool:
-    trusted = [key.strip() for key in keys or ()]
-    if not all(re.fullmatch("[0-9a-fA-F]{64}", key) for key in trusted):
+def trusted_keys(given: Sequence[str] | None) -> list[str]:
+    keys = [public_key_in(key) for text in given or () for key in text.split() or [""]]
+    if not all(keys):
         raise InputError("--key is a public key of 64 hex digits, as `seabattle audit key` prints it")
+    return list(filter(None, keys))
+
+
+def verify_export(source: str, keys: list[str] | None, *, as_json: bool) -> bool:
+    trusted = trusted_keys(keys)
     try:
-        with nullcontext(sys.stdin.buffer) if str(file) == "-" else file.open("rb") as export:
-            found = verify(export, trusted)
-    except OSError as error:
-        raise InputError(f"cannot read {file}: {error.strerror}") from None
+        if is_url := is_web_url(source):
+            from ..runtime import run_async  # Slow to import.
+
+            found = run_async(_verify_url(source, trusted))
+        else:
+            with opened(Path(source)) as export:
+                found = verify(export, trusted)
     except AuditError as error:
         if as_json:
             print_json({"holds": False} | vars(error))
@@ -29,27 +41,17 @@ def verify_file(file: Path, keys: list[str] | None, *, as_json: bool) -> bool:
         return False
     if as_json:
         print_json({"holds": True, "signer_verified": bool(trusted)} | vars(found))
-        return True
-    held = [count(found.games, "game"), count(found.moves, "move")]
-    held += [f"the standings of {name}" for name in found.tournaments]
-    print(f"The export holds: {', '.join(held + [f'the table of {one.name}' for one in found.ladders])}.")
-    for ladder in found.ladders:
-        _show_ladder(ladder)
-    if trusted:
-        print(f"It is signed by {' and '.join(found.keys)}, which you gave.")
     else:
-        print(f"The signer is unverified: it is {found.keys[0]}. Give the arena's key with --key.")
+        show_verified(found, is_trusted=bool(trusted), is_from_arena=is_url)
     return True
 
 
-def _show_ladder(ladder: LadderReport) -> None:
-    from ..views.ladders import show_standings  # Slow to import, and only a ladder needs it.
+async def _verify_url(url: str, trusted: list[str]) -> Verified:
+    from seabattle_organiser.auditing.public_client import PublicClient, link_to_stream
 
-    print()
-    show_standings(ladder)
-    if ladder.status != "closed":
-        print(
-            f"{ladder.name} was still open. The file has {ladder.matches:,} of its matches, "
-            f"and {ladder.playing:,} more had begun."
-        )
-    print()
+    link = link_to_stream(url)
+    async with aclosing(PublicClient(link.address)) as client, aclosing(client.export(link)) as parts:
+        audit = Audit(trusted or await client.keys(), link.stream)
+        async for line in lines_among(parts):
+            audit.read(line)
+    return audit.conclude()

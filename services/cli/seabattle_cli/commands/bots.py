@@ -87,6 +87,9 @@ def run(
     version: Annotated[str | None, Option(help="Any text, kept with its games.")] = None,
     seed: Seed = None,
     challenges: Annotated[bool, Option("--challenges", help="Let people play it from the page.")] = False,
+    journal: Annotated[
+        Path | None, Option(metavar="FILE", help="Add all that it sends and is told, for `audit journal`.")
+    ] = None,
     sandboxed: Sandboxed = False,
 ) -> None:
     """Play in an arena as a registered bot, until Ctrl-C."""
@@ -106,6 +109,7 @@ def run(
             version,
             seed,
             challenges=challenges,
+            journal=journal,
         )
     )
 

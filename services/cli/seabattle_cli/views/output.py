@@ -38,6 +38,17 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     Console(width=10_000).print(table)
 
 
+def print_points(heading: str, points: Sequence[str], most: int = 30) -> None:
+    """Nothing if there are none."""
+    more = [f"and {len(points) - most:,} more, which --json lists"] if len(points) > most else []
+    if points:
+        print(f"\n{heading}", *(f"  - {plain(point)}" for point in [*points[:most], *more]), sep="\n")
+
+
+def some_of(names: Sequence[str], most: int = 5) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
 def print_csv(rows: Iterable[Sequence[object]]) -> None:
     sys.stdout.buffer.write(csv_of(rows))
 

@@ -1,0 +1,1 @@
+"""The checks that somebody who does not trust the organiser runs against an arena."""

@@ -1,0 +1,120 @@
+"""Proofs that leaves are in the public log, and exports that have them."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator, Mapping
+
+import msgspec
+from sqlalchemy import Connection
+
+from seabattle_errors import UnavailableError
+from seabattle_protocol.hashing import canonical
+from seabattle_protocol.public_log.leaves import CheckpointLine, InclusionLine, start_leaf
+
+from . import log, public_log
+from .database import Database
+from .public_log import Latest
+
+_WAIT_SECONDS = 5
+_POLL_SECONDS = 0.1
+# It only finds the lines that are worth decoding.
+_MAY_BE_LEAF = re.compile(rb'"type":"(?:receipt|tournament_started)"')
+
+
+class LogBehindError(UnavailableError):
+    public_message = "the public log has not taken this in yet; try again, and see that a director is running"
+
+    def __init__(self) -> None:
+        super().__init__(self.public_message)
+
+
+class _Line(msgspec.Struct):
+    type: str
+    hash: str
+    game: str = ""
+    tournament: str = ""
+    ladder: str = ""
+
+
+def prove(
+    connection: Connection, leaves: Mapping[bytes, str], known: Latest | None = None
+) -> tuple[Latest, dict[bytes, InclusionLine]] | None:
+    """`leaves` has each one's stream. The checkpoint is `known` if that has them all, else the latest.
+
+    None while one of them is not in the log.
+    """
+    found = public_log.indexes_of(connection, set(leaves.values()))
+    if not leaves.keys() <= found.keys():
+        return None
+    indexes = [found[leaf] for leaf in leaves]
+    under = (
+        known if known and max(indexes, default=-1) < known.checkpoint.size else public_log.latest(connection)
+    )
+    if under is None:
+        return None
+    tree = public_log.tree_of(connection, under.checkpoint.size, indexes)
+    paths = ([digest.hex() for digest in tree.path(index)] for index in indexes)
+    return under, dict(zip(leaves, map(InclusionLine, indexes, paths), strict=True))
+
+
+async def _proved(
+    database: Database, leaves: Mapping[bytes, str], known: Latest | None = None
+) -> tuple[Latest, dict[bytes, InclusionLine]]:
+    for _ in range(round(_WAIT_SECONDS / _POLL_SECONDS)):
+        if proved := await database.read(prove, leaves, known):
+            return proved
+        await asyncio.sleep(_POLL_SECONDS)
+    raise LogBehindError
+
+
+def _leaves_in(lines: list[bytes]) -> dict[int, tuple[bytes, str]]:
+    """By the place of its line: each leaf, and its stream."""
+    leaves = {}
+    for place, line in enumerate(lines):
+        if _MAY_BE_LEAF.search(line):
+            read = msgspec.json.decode(line, type=_Line)
+            if read.type == "receipt":
+                leaves[place] = line, read.game or read.tournament or read.ladder
+            elif read.type == "tournament_started":
+                leaves[place] = start_leaf(read.tournament, read.hash), read.tournament
+    return leaves
+
+
+async def with_proofs(database: Database, stream: str, parts: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+    """An export, with a proof after each line that makes a leaf.
+
+    It first waits for the stream's receipt, which the log takes in last, so that it seldom fails halfway.
+    """
+    last = await database.read(log.last_entry, stream)
+    under, _ = await _proved(database, {last.body: stream} if last and last.type == "receipt" else {})
+    return _interleaved(database, parts, under)
+
+
+async def _interleaved(
+    database: Database, parts: AsyncIterator[bytes], under: Latest
+) -> AsyncIterator[bytes]:
+    said = None
+    async for part in parts:
+        under, lines = await _with_inclusions(database, part, under)
+        # What is still being played can outgrow the checkpoint with which its export began.
+        yield lines if under == said else _line_of(under) + lines
+        said = under
+
+
+async def game_with_proof(database: Database, export: bytes) -> bytes:
+    under, lines = await _with_inclusions(database, export, None)
+    return _line_of(under) + lines
+
+
+async def _with_inclusions(database: Database, part: bytes, known: Latest | None) -> tuple[Latest, bytes]:
+    leaves = _leaves_in(lines := part.split(b"\n"))
+    if known and not leaves:
+        return known, part
+    under, proofs = await _proved(database, dict(leaves.values()), known)
+    for place, (leaf, _) in leaves.items():
+        lines[place] += b"\n" + canonical(proofs[leaf])
+    return under, b"\n".join(lines)
+
+
+def _line_of(latest: Latest) -> bytes:
+    return canonical(CheckpointLine(latest.key, latest.checkpoint.note)) + b"\n"

@@ -1,0 +1,59 @@
+"""Reading the public log. A checkpoint commits with its leaves and tiles, so they are there once it is."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from sqlalchemy import Connection, and_, or_, select
+
+from seabattle_protocol.public_log.checkpoints import Checkpoint, read_checkpoint
+from seabattle_protocol.public_log.tiles import WIDTH, Tile, TiledTree, bundled, places_for
+from seabattle_protocol.public_log.tree import HASH_BYTES
+
+from .tables import public_checkpoint, public_leaves, public_tiles
+
+_LATEST = select(public_checkpoint.c.note, public_checkpoint.c.key)
+
+
+class Latest(NamedTuple):
+    checkpoint: Checkpoint
+    key: str
+
+
+def latest(connection: Connection) -> Latest | None:
+    """None until a director of this release has run."""
+    row = connection.execute(_LATEST).first()
+    return Latest(read_checkpoint(row.note), row.key) if row else None
+
+
+def tree_of(connection: Connection, size: int, indexes: Collection[int] = ()) -> TiledTree:
+    """The log as it was at that size, with enough of it to prove these leaves."""
+    numbers: dict[int, list[int]] = {}
+    for level, number in places_for(size, indexes):
+        numbers.setdefault(level, []).append(number)
+    if not numbers:
+        return TiledTree(0, {})
+    wanted = (
+        and_(public_tiles.c.level == level, public_tiles.c.number.in_(numbers[level])) for level in numbers
+    )
+    rows = connection.execute(select(public_tiles).where(or_(*wanted)))
+    return TiledTree(size, {(level, number): hashes for level, number, hashes in rows})
+
+
+def indexes_of(connection: Connection, streams: Collection[str]) -> dict[bytes, int]:
+    """The leaves about these games, tournaments or ladders, each with its place."""
+    query = select(public_leaves.c.body, public_leaves.c.number).where(public_leaves.c.stream.in_(streams))
+    return {body.encode(): number for body, number in connection.execute(query)}
+
+
+def read_tile(connection: Connection, tile: Tile) -> bytes | None:
+    """None if the log does not reach that far."""
+    if tile.level is None:
+        first, number = tile.number * WIDTH, public_leaves.c.number
+        query = select(public_leaves.c.body).where(number >= first, number < first + tile.width)
+        leaves = [body.encode() for body in connection.scalars(query.order_by(number))]
+        return bundled(leaves) if len(leaves) == tile.width else None
+    hashes: bytes = (
+        connection.scalar(select(public_tiles.c.hashes).filter_by(level=tile.level, number=tile.number))
+        or b""
+    )
+    return hashes[: tile.width * HASH_BYTES] if len(hashes) >= tile.width * HASH_BYTES else None

@@ -1,0 +1,108 @@
+"""What `audit watch` says."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from seabattle_audit.log_contents import name_of
+from seabattle_organiser.auditing.watching import Look
+
+from .output import count, moment, plain, print_points, some_of
+
+
+def show_look(
+    look: Look, last: Look | None, state: Path, *, is_trusted: bool, others: Sequence[Path]
+) -> None:
+    """`last` is the look that this run showed before. What has not changed since is left out."""
+    when = f"{moment(int(time.time() * 1000))}  " if last else ""
+    if look.verdict not in ("grown", "contradicted"):
+        print(when + plain(_alarm(look, state)))
+        _show_loss(look)
+    else:
+        print(when + _growth(look))
+        if look.size_before is None and not is_trusted:
+            print(f"Its key is {look.key}, on the arena's word. It is the only one trusted from now on.")
+        if others and not last:
+            print(plain(f"It agrees with {', '.join(map(str, others))}."))
+        _show_contents(look, last)
+    if look.evidence:
+        print(f"\nThe evidence is in {plain(look.evidence)}.")
+    if look.verdict in ("rolled_back", "forked", "other_log") and not look.against:
+        print(plain(f"{state} is left as it was. To accept the log as it is now, delete that file."))
+
+
+def _leaves(number: int) -> str:
+    return f"{number:,} {'leaf' if number == 1 else 'leaves'}"
+
+
+def _growth(look: Look) -> str:
+    if look.size_before is None:
+        return (
+            f"The log has {_leaves(look.size)}. This is the first look, and later ones are held against it."
+        )
+    return f"The log has only grown: it has {_leaves(look.size)}, and had {look.size_before:,}."
+
+
+def _alarm(look: Look, state: Path) -> str:
+    earlier = f"The checkpoint in {look.against or state}"
+    match look.verdict:
+        case "unsigned":
+            return "THE CHECKPOINT IS NOT SIGNED by any key of this arena, or that you gave."
+        case "new_key":
+            return (
+                f"The log is signed by a key that this watcher does not trust, {look.key}. If the organiser "
+                "has announced that key, run this once with --key and the key, and the check goes on."
+            )
+        case "other_log":
+            return f"THIS IS ANOTHER LOG, {look.origin}. {earlier} is not one of its own."
+        case "wrong_leaves":
+            return (
+                "THE ARENA'S LEAVES DO NOT MATCH the checkpoint that it signed, so the log cannot be checked."
+            )
+        case "rolled_back":
+            had = _leaves(look.size_before or 0)
+            return f"THE LOG WAS ROLLED BACK. {earlier} has {had}, and the log now has {look.size:,}."
+        case _:
+            return f"THE ARENA HAS SIGNED TWO HISTORIES. {earlier} and the present one cannot both be true."
+
+
+def _show_loss(look: Look) -> None:
+    if look.shared is not None:
+        print(
+            f"Of the {_leaves(look.size_before or 0)} seen before, the first {look.shared:,} are unchanged."
+        )
+    print_points("Gone, or signed again differently:", look.lost)
+    if look.verdict in ("rolled_back", "forked"):
+        print("\nRestoring a backup does this too. If so, the organiser should have announced it.")
+
+
+def _show_contents(look: Look, last: Look | None) -> None:
+    print_points(
+        "Tournaments started since the last look:" if look.size_before else "Tournaments started:",
+        _by_name(look.started, look),
+    )
+    if last is None or look.unended != last.unended:
+        print_points("Started and not ended, so still in play or abandoned:", _by_name(look.unended, look))
+    if look.unknown_leaves and not last:
+        print(
+            f"\n{_leaves(look.unknown_leaves)} of a kind that this release does not know could not be read."
+        )
+    print_points(
+        "THE LOG CONTRADICTS ITSELF:", [f"leaf {one.leaf:,}: {one.problem}" for one in look.contradictions]
+    )
+
+
+def _by_name(tournaments: list[str], look: Look) -> list[str]:
+    """Newest first. A final that was played three times shows as three of one name."""
+    named: dict[str, list[str]] = {}
+    for tournament in reversed(tournaments):
+        named.setdefault(name_of(tournament), []).append(tournament)
+    return [
+        some_of(ids)
+        + (
+            f" (the log has {count(look.namesakes[name], 'tournament')} called {name})"
+            if look.namesakes[name] > 1
+            else ""
+        )
+        for name, ids in named.items()
+    ]

@@ -1,0 +1,86 @@
+"""/log: the public log as C2SP's tlog-tiles says, and ready-made proofs for the page."""
+
+import gzip
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request, Response
+from sqlalchemy import Connection
+
+from seabattle_errors import NotFoundError
+from seabattle_protocol import names
+from seabattle_protocol.public_log.tiles import tile_at
+from seabattle_service.responses import as_json, problems, text_of
+from seabattle_store import log, proofs, public_log
+from seabattle_store.database import Database
+
+_BYTES = "application/octet-stream"
+Size = Annotated[int, Query(ge=0, lt=2**53)]
+
+
+@dataclass
+class GameProof:
+    """`checkpoint` and `index` are null until the game is over and the log has its receipt."""
+
+    checkpoint: str | None
+    index: int | None
+    path: list[str]
+
+
+@dataclass
+class LeafProof:
+    leaf_hash: str
+    path: list[str]
+
+
+def log_routes(database: Database) -> APIRouter:
+    routes = APIRouter(tags=["public log"], responses=problems(404, 503))
+
+    @routes.get("/log/checkpoint", response_class=Response, responses=text_of("text/plain", "A signed note"))
+    async def checkpoint() -> Response:
+        """The log's name, its number of leaves and its root, signed."""
+        if (latest := await database.read(public_log.latest)) is None:
+            raise NotFoundError("the public log begins when a director first runs")
+        return Response(latest.checkpoint.note, media_type="text/plain")
+
+    binary: dict[int | str, dict[str, Any]] = {200: {"description": "A tile", "content": {_BYTES: {}}}}
+
+    # Nothing may cache a tile, though the standard advises it, since restoring a backup changes them.
+    @routes.get("/log/tile/{path:path}", response_class=Response, responses=binary)
+    async def tile(path: str, request: Request) -> Response:
+        """Up to 256 hashes, as in `0/000.p/5`, or leaves, as in `entries/000.p/5`."""
+        wanted = tile_at(path)
+        if wanted is None or (data := await database.read(public_log.read_tile, wanted)) is None:
+            raise NotFoundError.named("tile", path)
+        if wanted.level is None and "gzip" in request.headers.get("accept-encoding", ""):
+            return Response(gzip.compress(data, 1), headers={"Content-Encoding": "gzip"}, media_type=_BYTES)
+        return Response(data, media_type=_BYTES)
+
+    @routes.get("/api/games/{id}/proof", response_model=GameProof)
+    async def game_proof(id: str) -> Response:
+        """The latest checkpoint, and the hashes that lead to its root from the game's receipt."""
+        return as_json(await database.read(_game_proof, id))
+
+    @routes.get("/api/log/proof", response_model=LeafProof)
+    async def leaf_proof(index: Size, size: Size) -> Response:
+        """The same for any leaf, in the log as it was when it had `size` leaves."""
+        return as_json(await database.read(_leaf_proof, index, size))
+
+    return routes
+
+
+def _game_proof(connection: Connection, game: str) -> GameProof:
+    if not (names.STREAM_ID.fullmatch(game) and (last := log.last_entry(connection, game))):
+        raise NotFoundError.named("game", game)
+    if last.type != "receipt" or not (proved := proofs.prove(connection, {last.body: game})):
+        return GameProof(None, None, [])
+    under, inclusions = proved
+    return GameProof(under.checkpoint.note, inclusions[last.body].index, inclusions[last.body].path)
+
+
+def _leaf_proof(connection: Connection, index: int, size: int) -> LeafProof:
+    latest = public_log.latest(connection)
+    if not (latest and index < size <= latest.checkpoint.size):
+        raise NotFoundError(f"the public log has never had a leaf {index} among {size}")
+    tree = public_log.tree_of(connection, size, [index])
+    return LeafProof(tree.hash_of(index, index + 1).hex(), [digest.hex() for digest in tree.path(index)])
