@@ -54,7 +54,7 @@ def screens(classroom):
         "": ".channel .sheet",
         "play": ".lobby",
         "games": ".listing",
-        f"games/{classroom.games(loser='repeater')[0]['id']}?seq=99": ".signer code",
+        f"games/{classroom.games(loser='repeater')[0]['id']}?seq=99": ".checkpoints button",
         f"games/{classroom.games(tournament=classroom.running[0], live=True)[0]['id']}?seq=1": ".lag button",
         "tournaments": ".listing",
         f"tournaments/{classroom.stopped}": ".stopped",

@@ -203,9 +203,10 @@ def test_a_file_is_replayed_and_a_forged_one_fails(site, cup, viewer):
         choose(text.replace("\n", "\r\n"), encoding)
         expect(page.locator(".signer")).to_contain_text("The signer is unverified")
         expect(page.locator(".proof")).to_have_attribute("data-status", "foreign")
-    choose(site.cli.out("audit", "export", cup["id"]))
+    choose(site.cli.out("audit", "export", cup["id"], "--proofs"))
     page.get_by_label("Game", exact=True).select_option(f"{cup['id']}-3")
     expect(page.locator(".signer")).to_contain_text("this arena's key")
+    expect(page.locator(".inclusion")).to_have_attribute("data-status", "holds")
 
 
 def test_without_cryptography_it_says_that_it_could_not_check(cup, viewer):

@@ -2,7 +2,7 @@
 
 import gzip
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 from sqlalchemy import Connection
@@ -43,10 +43,8 @@ def log_routes(database: Database) -> APIRouter:
             raise NotFoundError("the public log begins when a director first runs")
         return Response(latest.checkpoint.note, media_type="text/plain")
 
-    binary: dict[int | str, dict[str, Any]] = {200: {"description": "A tile", "content": {_BYTES: {}}}}
-
     # Nothing may cache a tile, though the standard advises it, since restoring a backup changes them.
-    @routes.get("/log/tile/{path:path}", response_class=Response, responses=binary)
+    @routes.get("/log/tile/{path:path}", response_class=Response, responses=text_of(_BYTES, "A tile"))
     async def tile(path: str, request: Request) -> Response:
         """Up to 256 hashes, as in `0/000.p/5`, or leaves, as in `entries/000.p/5`."""
         wanted = tile_at(path)

@@ -4,12 +4,14 @@ import { LADDER_PHRASES } from "./ladder/phrases.js";
 import { MY_BOT_PHRASES } from "./my-bot/phrases.js";
 import { ORGANISER_PHRASES } from "./organiser/phrases.js";
 import { PLAY_PHRASES } from "./play/phrases.js";
+import { LOG_PHRASES } from "./public-log/phrases.js";
 
 export const PHRASES = {
   ...PLAY_PHRASES,
   ...MY_BOT_PHRASES,
   ...LADDER_PHRASES,
   ...ORGANISER_PHRASES,
+  ...LOG_PHRASES,
   name: ["Sea Battle", "Морской бой"],
   games: ["Games", "Партии"],
   tournaments: ["Tournaments", "Турниры"],

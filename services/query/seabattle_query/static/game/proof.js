@@ -1,11 +1,12 @@
 // What this browser has found of a game's proof.
 
 import { html, refill, section } from "../dom.js";
+import { inclusionView } from "../public-log/inclusion.js";
 import { say } from "../words.js";
 import { check } from "./checking.js";
 
 // `arenaKeys` gives the arena's public keys. `download` is the address of the export, if it has one.
-export function proofView(arenaKeys, download) {
+export function proofView(arenaKeys, signal, download) {
   const verdict = html("p", { class: "proof", role: "status", "data-status": "checking" }, say("proof.checking"));
   const signer = html("p", { class: "note signer" });
   const button =
@@ -17,6 +18,7 @@ export function proofView(arenaKeys, download) {
     " ",
     html("code", null, `seabattle audit verify ${say("file.placeholder")}`),
   );
+  const inclusion = inclusionView(arenaKeys, signal);
   let checked = 0;
   let turn = Promise.resolve();
 
@@ -30,10 +32,11 @@ export function proofView(arenaKeys, download) {
     refill(verdict, say(`proof.${status}`, found.seq, found.flaw && say(`flaw.${found.flaw}`)));
     if (button) button.hidden = !over;
     if (key) refill(signer, say(status === "holds" ? "ourKey" : "otherKey"), " ", html("code", null, key));
+    if (status === "holds") inclusion.examine(history.receipt);
   }
 
   return {
-    element: section(say("proof"), verdict, signer, button, advice),
+    element: section(say("proof"), verdict, signer, inclusion.element, button, advice),
     // One check at a time, so that an older outcome never replaces a newer one.
     examine({ events, receipt }, over = Boolean(receipt)) {
       const history = { events: [...events], receipt };

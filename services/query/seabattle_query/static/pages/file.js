@@ -23,6 +23,7 @@ async function textOf(file) {
 function parsed(line, number) {
   try {
     const entry = JSON.parse(line);
+    if (["checkpoint", "inclusion"].includes(entry.type)) return {};
     if (typeof entry.type === "string" && typeof (entry.game ?? entry.tournament ?? entry.ladder) === "string")
       return entry;
   } catch {
@@ -80,7 +81,7 @@ export function filePage(main, { signal }) {
     showing.abort();
     const { signal } = (showing = new AbortController());
     const game = games.get(id);
-    const proof = proofView(arenaKeys(signal));
+    const proof = proofView(arenaKeys(signal), signal);
     proof.examine(game, true);
     if (isDrawable(game.events)) stage.replaceChildren(replayView(new Playback(game, signal), proof, signal));
     else stage.replaceChildren(html("p", { role: "alert" }, say("file.undrawable")), proof.element);

@@ -44,7 +44,7 @@ export async function gamePage(main, { id, query, signal }) {
   // A change of language draws the screen again. A live game that was being followed goes on from its newest move.
   const visit = currentVisit();
   const playback = new Playback(known, signal, ((known.receipt || !visit.move?.playing) && visit.move) || start);
-  const proof = proofView(arenaKeys(signal), path("games", id, "export"));
+  const proof = proofView(arenaKeys(signal), signal, path("games", id, "export"));
   const addressOf = (seq) => `#/games/${id}?seq=${seq}`;
   const caption = html("p", { class: "caption" });
   main.append(caption, replayView(playback, proof, signal, addressOf));
