@@ -1,10 +1,13 @@
 """A contest from its roster to its audit, and the `ladder` commands, run from another machine."""
 
+import json
 import sys
 import zipfile
 
+import jsonschema
 import pytest
 
+from seabattle_protocol.schema import json_schema
 from tests.support.cli import Cli, rows_of
 from tests.support.programs_of_bots import small_rules
 from tests.support.services import SERVICES, running_arena
@@ -108,11 +111,15 @@ def test_a_contest_from_its_roster_to_its_audit(servers, tmp_path):
             assert code.read("ada/bot.py").endswith(b"# Mended.\n")
 
         key = cli.out("audit", "key").strip()
-        history = cli.out("audit", "export", "term") + cli.out("audit", "export", final["id"])
+        history = "".join(cli.out("audit", "export", stream, "--proofs") for stream in ("term", final["id"]))
         cli.write("term.jsonl", history.encode())
     with Cli(cli.folder) as auditor:
         audited = auditor.json("audit", "verify", "term.jsonl", "--key", key)
     assert (audited["ladders"], audited["tournaments"]) == ([closed], [final["id"]])
+    assert audited["in_log"]
+    validator = jsonschema.Draft202012Validator(json_schema())
+    for line in {(line["type"], *line): line for line in map(json.loads, history.splitlines())}.values():
+        validator.validate(line)
 
 
 def test_an_embedded_ladder_needs_serve_all_and_outlives_it(tmp_path):

@@ -68,6 +68,10 @@ def test_a_service_says_what_it_waits_for_and_refuses_a_newer_schema(servers, tm
         assert "upgrade seabattle" in arena.cli.error("serve", "director", code=1, **settings)
 
 
+def watch(arena, state, *options):
+    return arena.cli.json("audit", "watch", arena.url, "--state", state, "--once", *options, code=None)
+
+
 def test_a_backup_goes_on_elsewhere_with_a_new_key_and_more_partitions(servers, tmp_path):
     """The backup is taken in the middle of a game, and the new broker is empty."""
     with running_arena(servers.fresh(), tmp_path, ["all"]) as old:
@@ -75,6 +79,7 @@ def test_a_backup_goes_on_elsewhere_with_a_new_key_and_more_partitions(servers, 
         text = f'rules = "{small_rules(old.cli)}"\ngames = 3\nseed = 1\nmove_ms = 99999\nbots = {bots}'
         _, cup = old.cli.begin("tournament", "run", old.cli.write("cup.toml", text))
         until((tmp_path / "held").exists)
+        until(lambda: old.json(f"/api/games/{cup}-1/proof")["index"])
         dump = [
             postgres_program("pg_dump", old.cli.env),
             "--format=custom",
@@ -83,6 +88,10 @@ def test_a_backup_goes_on_elsewhere_with_a_new_key_and_more_partitions(servers, 
         ]
         subprocess.run([*dump, old.cli.env["SEABATTLE_DATABASE_URL"]], check=True)
         before = [event["hash"] for event in old.cli.history(f"{cup}-2")]
+        assert watch(old, "at-the-backup")["holds"]
+        lost = old.cli.json("match", "hunter", "random", "--games", 1, "--rules", small_rules(old.cli))["id"]
+        until(lambda: old.json(f"/api/games/{lost}-1/proof")["index"])
+        assert watch(old, "after-it")["holds"]
 
     settings = servers.fresh()
     restore = [
@@ -105,6 +114,11 @@ def test_a_backup_goes_on_elsewhere_with_a_new_key_and_more_partitions(servers, 
         newer, older = cli.out("audit", "key").split()
         assert "mixed keys" in cli.out("audit", "verify", export, code=1)
         assert cli.json("audit", "verify", export, "--key", newer, "--key", older)["keys"] == [older, newer]
+        assert cli.json("audit", "verify", f"{new.url}/#/tournaments/{cup}")["in_log"]
+        assert watch(new, "at-the-backup")["verdict"] == "new_key"
+        assert watch(new, "at-the-backup", "--key", newer)["holds"]
+        alarm = watch(new, "after-it", "--key", newer)
+        assert not alarm["holds"] and alarm["lost"] == [lost, f"{lost}-1"]
 
 
 def certificate_for_localhost(path: Path):

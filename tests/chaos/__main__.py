@@ -9,7 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 from seabattle_service.logs import set_up_logs
-from tests.chaos import checks, drills, faults
+from tests.chaos import checks, drills, faults, public_log
 from tests.chaos.battle import battle_in
 from tests.chaos.neighbour import careless_neighbour
 from tests.chaos.sabotage import EXPOSED_BY
@@ -29,13 +29,14 @@ began = time.monotonic()
 with (
     tempfile.TemporaryDirectory() as scratch,
     battle_in(options.keep or Path(scratch), options.broken) as battle,
+    public_log.checkpoints_seen(battle) as checkpoints,
 ):
     problems = [] if options.broken else list(drills.run(battle))
     with careless_neighbour(battle) as habits:
         done = faults.rain(battle, options.faults, options.seed, EXPOSED_BY.get(options.broken))
     cut_offs = sum(battle.arena.log(f"referee{number}").count("bot_cut_off") for number in (1, 2))
     print(f"the careless neighbour misbehaved {len(habits)} times, and was cut off {cut_offs} times")
-    problems += checks.run(battle)
+    problems += checks.run(battle, checkpoints)
 print(f"{len(done)} faults in {time.monotonic() - began:.0f} s:")
 for name, times in sorted(Counter(done).items()):
     print(f"  {times:>4}  {name}")

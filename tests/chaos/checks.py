@@ -9,6 +9,7 @@ from benchmarks.probes import projection_lag
 from seabattle_audit import AuditError, verify
 from seabattle_engine import VARIANTS
 from seabattle_readmodel.projections import PROJECTIONS
+from tests.chaos import public_log
 from tests.chaos.battle import BOTS, SERVICES
 from tests.chaos.local_bot import LATE_EVERY
 from tests.support.cli import of_type
@@ -18,7 +19,7 @@ from tests.support.waiting import until
 _TWICE = "SELECT count(*) - count(DISTINCT (stream, seq)) FROM events"
 
 
-def run(battle):
+def run(battle, checkpoints):
     """Yields what does not hold."""
     cli = battle.cli
     if stopped := [name for name, process in battle.processes.items() if process.poll() is not None]:
@@ -47,6 +48,7 @@ def run(battle):
     yield from _what_bots_were_told(battle, history)
     yield from _receipts(battle, history)
     yield from _projections(battle)
+    yield from public_log.check(battle, set(checkpoints))
     yield from _logs(battle)
 
 

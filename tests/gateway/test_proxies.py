@@ -129,6 +129,9 @@ def test_a_bot_and_the_organiser_get_through_both_proxies(served, front, school_
     report = laptop.json("match", "@behind", "mybot/bot.py:MyBot", "--games", 2)
     assert (report["games"], report["forfeited"]) == (2, 0)
     assert laptop.out("audit", "export", report["id"]) == served.cli.out("audit", "export", report["id"])
+    page = f"{url.replace('//', '//{}:{}@'.format(*CLASS))}/?cafile={certificate}"
+    assert laptop.json("audit", "verify", f"{page}#/games/{report['id']}-1")["in_log"]
+    assert laptop.json("audit", "watch", page, "--state", "seen", "--once")["holds"]
     if sys.platform == "linux":
         laptop.write("mybot/bot.toml", 'rules = ["single-cell"]')
         laptop.write("mybot/book.bin", Random(1).randbytes(2**21))  # More than nginx takes by default.

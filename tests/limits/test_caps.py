@@ -33,6 +33,8 @@ def cup(bots, games):
         ("fleet check /dev/zero", "", 2, "65,536 bytes"),
         ("tournament check /dev/zero", "", 2, "1,048,576 bytes"),
         ("audit verify /dev/zero", "", 1, "2,097,152 bytes"),
+        ("audit journal /dev/zero", "", 2, "not a journal"),
+        ("audit watch http://127.0.0.1:1 --state seen --against /dev/zero", "", 2, "400,000 bytes"),
         ("audit verify FILE", "[" * 1_000_000, 1, "16 deep"),
         ("fleet check FILE", "a1-z26 " * 9000, 2, "not along a row"),
         ("fleet check FILE", "a1-a26 " * 9000, 1, "off the board"),

@@ -9,12 +9,16 @@ import os
 import re
 from contextlib import suppress
 from datetime import datetime
+from itertools import product
 from random import Random
 
 import msgspec
 import pytest
 
 from seabattle_audit import AuditError, verify
+from seabattle_audit.journal import Journal
+from seabattle_audit.journal_check import JournalCheck
+from seabattle_audit.log_contents import LogContents
 from seabattle_competition.commands import Start, Withdraw
 from seabattle_competition.ladder.table import summary_of
 from seabattle_director.open_ladder import OpenLadder
@@ -31,6 +35,7 @@ from seabattle_formats.fleets import parse_fleet
 from seabattle_formats.moments import parse_moment
 from seabattle_formats.roster import parse_roster
 from seabattle_formats.text import decoded
+from seabattle_organiser.auditing.public_client import link_of
 from seabattle_organiser.ladder_form import LadderForm, ladder_of
 from seabattle_organiser.plans import read_tournament
 from seabattle_organiser.tournament_form import TournamentForm, tournament_of
@@ -38,10 +43,19 @@ from seabattle_protocol import names
 from seabattle_protocol.hashing import chain, commitment
 from seabattle_protocol.ladder_stream import read_ladder_request
 from seabattle_protocol.messages import encode
+from seabattle_protocol.public_log.checkpoints import (
+    public_key_in,
+    read_checkpoint,
+    sign_checkpoint,
+    verifier_key,
+)
+from seabattle_protocol.public_log.leaves import CheckpointLine, InclusionLine
+from seabattle_protocol.public_log.tiles import TiledTree, tile_at
 from seabattle_protocol.requests import read_request, request_body
 from seabattle_runner.bot_output import OutputReader, read_hello
 from tests.support.cli import ROOT
-from tests.support.games import SIGNER
+from tests.support.games import SIGNER, logged_game
+from tests.support.programs_of_bots import SMALL
 from tests.support.rig import rigged
 from tests.support.world import World
 
@@ -222,6 +236,61 @@ def signed_again(lines):
                 last[event[kind]] = event["hash"] = chain(last.get(event[kind], ""), public)
                 line = json.dumps(event).encode()
         yield line + b"\n"
+
+
+def test_checkpoints_keys_tiles_and_leaves():
+    signed = sign_checkpoint(SIGNER, "log", 5, bytes(32))
+    for note in mutations(signed.note.encode()):
+        with suppress(InputError):
+            read = read_checkpoint(note.decode(errors="surrogateescape"))
+            assert not read.signer_among([SIGNER.key]) or read[:3] == signed[:3]
+    for key in mutations(verifier_key("log", SIGNER.key).encode()):
+        assert public_key_in(key.decode(errors="surrogateescape")) in (None, SIGNER.key)
+    for path in map(os.fsdecode, mutations(b"entries/x001/x234/067.p/8")):
+        assert (tile := tile_at(path)) is None or tile.path == path
+    for url in map(os.fsdecode, mutations(b"https://ada:pw@host:8000/arena/?x=1#/games/cup-1?seq=3")):
+        with suppress(InputError):
+            assert not (link := link_of(url)).kind or names.STREAM_ID.fullmatch(link.stream)
+    contents = LogContents()
+    for index, leaf in enumerate(mutations(SIGNER.receipt("game", "cup-1", "h"))):
+        contents.take(index, leaf)
+    assert contents.unknown and contents.contradictions
+
+
+def test_proofs_in_an_export():
+    history, tree = logged_game(ruleset_from_toml(SMALL), 1)[0], TiledTree(0, {})
+    tree.extend([b"", history[-1].body])
+    head = encode(CheckpointLine(SIGNER.key, sign_checkpoint(SIGNER, "log", 2, tree.root).note))
+    proof, game = encode(InclusionLine(1, [tree.path(1)[0].hex()])), [entry.body for entry in history]
+    assert verify(io.BytesIO(b"\n".join([head, *game, proof]))).in_log
+    for first, last in [*product(mutations(head), [proof]), *product([head], mutations(proof))]:
+        with suppress(AuditError):
+            verify(io.BytesIO(b"\n".join([first, *game, last])))
+
+
+def test_a_journal_and_the_export_that_it_is_held_against():
+    history, prompts = logged_game(ruleset_from_toml(SMALL), 1)
+    bot, export = json.loads(history[0].body)["players"][0], [entry.body for entry in history]
+    shot = b'{"type":"fire","game":"g-1","turn":3,"cell":[1,1]}'
+    journal = [
+        b'{"at":1,"bot":"%b","%b":%b}' % (bot.encode(), *line)
+        for line in [(b"sent", b'{"type":"hello"}'), (b"told", prompts[0][1]), (b"sent", shot)]
+    ]
+
+    def problems(journal, export):
+        with suppress(InputError):
+            check = JournalCheck(Journal(journal))
+            for line in export:
+                check.read(line)
+            return check.conclude(is_all=True).problems
+
+    assert problems(journal, export)
+    for lines, places in ((journal, range(3)), (export, (0, 1, 3, -2, -1))):
+        for place in places:
+            whole = lines[place]
+            for lines[place] in mutations(whole, MUTATIONS // 2):
+                problems(journal, export)
+            lines[place] = whole
 
 
 def test_exports():

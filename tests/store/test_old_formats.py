@@ -54,6 +54,11 @@ def test_an_old_database_opens_whole(kind, folder, tmp_path, request):
         )
         assert as_far_as(cli.json("tournament", "status", report["id"]), report) == report
         assert len(cli.json("game", "list")["games"]) == report["games"]
+        if kind == "postgres":
+            arena.start("director")
+            arena.await_ready()
+        proved = cli.out("audit", "export", report["id"], "--proofs").encode()
+        assert cli.json("audit", "verify", "-", stdin=proved)["in_log"]
         if kind == "sqlite":
             assert export == (folder / "export.jsonl").read_text()
             assert cli.json("match", "hunter", "random", "--games", 1)["games"] == 1

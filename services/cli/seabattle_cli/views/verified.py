@@ -32,7 +32,9 @@ def _proved(found: Verified) -> list[str]:
         points.append("The standings follow from the games, and none that was scheduled is left out.")
     if found.in_log:
         size = max(read_checkpoint(note).size for note in found.checkpoints)
-        points.append(f"It is in a public log of {size:,} {'leaf' if size == 1 else 'leaves'}.")
+        points.append(
+            f"Each of its receipts is in a public log of {size:,} {'leaf' if size == 1 else 'leaves'}."
+        )
     return points
 
 
