@@ -34,6 +34,7 @@ _PAGE = (
     .order_by(events.c.seq)
     .limit(bindparam("limit"))
 )
+_LAST = _ENTRIES.where(events.c.stream == bindparam("stream")).order_by(events.c.seq.desc()).limit(1)
 
 # The sign of the partition keeps a tournament from being read as a game.
 _TAILS = {
@@ -109,8 +110,7 @@ def first_entries(connection: Connection, ids: Collection[str]) -> dict[str, Ent
 
 
 def last_entry(connection: Connection, stream: str) -> Entry | None:
-    query = _ENTRIES.where(events.c.stream == stream).order_by(events.c.seq.desc()).limit(1)
-    return next(iter(_entries(connection.execute(query))), None)
+    return next(iter(_entries(connection.execute(_LAST, {"stream": stream}))), None)
 
 
 def milestones_of(connection: Connection, games: Collection[str]) -> list[Entry]:

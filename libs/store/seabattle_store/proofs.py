@@ -36,7 +36,7 @@ class _Line(msgspec.Struct):
     ladder: str = ""
 
 
-def prove(
+def _prove(
     connection: Connection, leaves: Mapping[bytes, str], known: Latest | None = None
 ) -> tuple[Latest, dict[bytes, InclusionLine]] | None:
     """`leaves` has each one's stream. The checkpoint is `known` if that has them all, else the latest.
@@ -61,7 +61,7 @@ async def _proved(
     database: Database, leaves: Mapping[bytes, str], known: Latest | None = None
 ) -> tuple[Latest, dict[bytes, InclusionLine]]:
     for _ in range(round(_WAIT_SECONDS / _POLL_SECONDS)):
-        if proved := await database.read(prove, leaves, known):
+        if proved := await database.read(_prove, leaves, known):
             return proved
         await asyncio.sleep(_POLL_SECONDS)
     raise LogBehindError

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from sqlalchemy import Connection, and_, or_, select
+from sqlalchemy import Connection, bindparam, select
 
 from seabattle_protocol.public_log.checkpoints import Checkpoint, read_checkpoint
 from seabattle_protocol.public_log.tiles import WIDTH, Tile, TiledTree, bundled, places_for
@@ -12,6 +12,17 @@ from seabattle_protocol.public_log.tree import HASH_BYTES
 from .tables import public_checkpoint, public_leaves, public_tiles
 
 _LATEST = select(public_checkpoint.c.note, public_checkpoint.c.key)
+# It gives a few tiles too many, which costs less than making a query for each set of places.
+_TILES = select(public_tiles).where(
+    public_tiles.c.level.in_(bindparam("levels", expanding=True)),
+    public_tiles.c.number.in_(bindparam("numbers", expanding=True)),
+)
+_INDEXES = select(public_leaves.c.body, public_leaves.c.number).where(
+    public_leaves.c.stream.in_(bindparam("streams", expanding=True))
+)
+_LAST_LEAF = select(public_leaves.c.number, select(public_checkpoint.c.note).scalar_subquery()).where(
+    public_leaves.c.stream == bindparam("stream")
+)
 
 
 class Latest(NamedTuple):
@@ -27,22 +38,26 @@ def latest(connection: Connection) -> Latest | None:
 
 def tree_of(connection: Connection, size: int, indexes: Collection[int] = ()) -> TiledTree:
     """The log as it was at that size, with enough of it to prove these leaves."""
-    numbers: dict[int, list[int]] = {}
-    for level, number in places_for(size, indexes):
-        numbers.setdefault(level, []).append(number)
-    if not numbers:
-        return TiledTree(0, {})
-    wanted = (
-        and_(public_tiles.c.level == level, public_tiles.c.number.in_(numbers[level])) for level in numbers
-    )
-    rows = connection.execute(select(public_tiles).where(or_(*wanted)))
+    places = places_for(size, indexes)
+    wanted = {
+        "levels": list({level for level, _ in places}),
+        "numbers": list({number for _, number in places}),
+    }
+    rows = connection.execute(_TILES, wanted) if places else ()
     return TiledTree(size, {(level, number): hashes for level, number, hashes in rows})
 
 
 def indexes_of(connection: Connection, streams: Collection[str]) -> dict[bytes, int]:
     """The leaves about these games, tournaments or ladders, each with its place."""
-    query = select(public_leaves.c.body, public_leaves.c.number).where(public_leaves.c.stream.in_(streams))
-    return {body.encode(): number for body, number in connection.execute(query)}
+    return {
+        body.encode(): number for body, number in connection.execute(_INDEXES, {"streams": list(streams)})
+    }
+
+
+def last_leaf_of(connection: Connection, stream: str) -> tuple[int, Checkpoint] | None:
+    """Its place, and the latest checkpoint, in one query."""
+    found = max(map(tuple, connection.execute(_LAST_LEAF, {"stream": stream})), default=None)
+    return (found[0], read_checkpoint(found[1])) if found else None
 
 
 def read_tile(connection: Connection, tile: Tile) -> bytes | None:

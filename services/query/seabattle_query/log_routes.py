@@ -11,7 +11,7 @@ from seabattle_errors import NotFoundError
 from seabattle_protocol import names
 from seabattle_protocol.public_log.tiles import tile_at
 from seabattle_service.responses import as_json, problems, text_of
-from seabattle_store import log, proofs, public_log
+from seabattle_store import log, public_log
 from seabattle_store.database import Database
 
 _BYTES = "application/octet-stream"
@@ -68,12 +68,14 @@ def log_routes(database: Database) -> APIRouter:
 
 
 def _game_proof(connection: Connection, game: str) -> GameProof:
-    if not (names.STREAM_ID.fullmatch(game) and (last := log.last_entry(connection, game))):
-        raise NotFoundError.named("game", game)
-    if last.type != "receipt" or not (proved := proofs.prove(connection, {last.body: game})):
+    is_id = names.STREAM_ID.fullmatch(game)
+    if is_id and (logged := public_log.last_leaf_of(connection, game)):
+        index, checkpoint = logged
+        path = public_log.tree_of(connection, checkpoint.size, [index]).path(index)
+        return GameProof(checkpoint.note, index, [digest.hex() for digest in path])
+    if is_id and log.find(connection, [game]):
         return GameProof(None, None, [])
-    under, inclusions = proved
-    return GameProof(under.checkpoint.note, inclusions[last.body].index, inclusions[last.body].path)
+    raise NotFoundError.named("game", game)
 
 
 def _leaf_proof(connection: Connection, index: int, size: int) -> LeafProof:

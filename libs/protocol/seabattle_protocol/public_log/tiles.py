@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO, NamedTuple, TypeAlias
 
-from .tree import EMPTY_ROOT, HASH_BYTES, leaf_hash, middle_of, node_hash, siblings_of
+from .tree import EMPTY_ROOT, HASH_BYTES, full_root, leaf_hash, middle_of, node_hash, siblings_of
 
 HEIGHT = 8
 WIDTH = 1 << HEIGHT
@@ -71,7 +71,6 @@ class TiledTree:
         """`tiles` are those of `places_for`. They may be from a later, larger tree."""
         self.size = size
         self._tiles = tiles
-        self._known: dict[tuple[int, int], bytes] = {}
 
     @property
     def root(self) -> bytes:
@@ -82,14 +81,12 @@ class TiledTree:
 
     def hash_of(self, start: int, end: int) -> bytes:
         """Of a subtree."""
-        level = ((end - start).bit_length() - 1) // HEIGHT
-        if end - start == WIDTH**level:
-            number, offset = divmod(start >> HEIGHT * level, WIDTH)
-            return self._tiles[level, number][offset * HASH_BYTES : (offset + 1) * HASH_BYTES]
-        if (start, end) not in self._known:
+        if (end - start).bit_count() > 1:
             middle = middle_of(start, end)
-            self._known[start, end] = node_hash(self.hash_of(start, middle), self.hash_of(middle, end))
-        return self._known[start, end]
+            return node_hash(self.hash_of(start, middle), self.hash_of(middle, end))
+        level, height = divmod((end - start).bit_length() - 1, HEIGHT)
+        number, offset = divmod(start >> HEIGHT * level, WIDTH)
+        return full_root(self._tiles[level, number][offset * HASH_BYTES :][: HASH_BYTES << height])
 
     def extend(self, leaves: Iterable[bytes]) -> dict[Place, bytes]:
         """Gives the tiles that have changed."""
@@ -103,7 +100,5 @@ class TiledTree:
                 changed[level, number] = self._tiles[level, number] = tile
                 if offset < WIDTH - 1:
                     break
-                level += 1
-                digest = self.hash_of(self.size - WIDTH**level, self.size - WIDTH**level // 2)
-                digest = node_hash(digest, self.hash_of(self.size - WIDTH**level // 2, self.size))
+                level, digest = level + 1, full_root(tile)
         return changed

@@ -1,6 +1,7 @@
 """The Merkle tree of RFC 6962."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from hashlib import sha256
 
 HASH_BYTES = 32
@@ -13,6 +14,15 @@ def leaf_hash(leaf: bytes) -> bytes:
 
 def node_hash(left: bytes, right: bytes) -> bytes:
     return sha256(b"\1" + left + right).digest()
+
+
+@lru_cache(maxsize=1024)  # Most proofs share the upper levels.
+def full_root(hashes: bytes) -> bytes:
+    """Over hashes that stand end to end, and whose number is a power of two."""
+    while len(hashes) > HASH_BYTES:
+        pairs = range(0, len(hashes), 2 * HASH_BYTES)
+        hashes = b"".join([sha256(b"\1" + hashes[at : at + 2 * HASH_BYTES]).digest() for at in pairs])
+    return hashes
 
 
 def middle_of(start: int, end: int) -> int:
