@@ -111,6 +111,7 @@ def test_a_contest_from_its_roster_to_its_audit(servers, tmp_path):
             assert code.read("ada/bot.py").endswith(b"# Mended.\n")
 
         key = cli.out("audit", "key").strip()
+        assert cli.json("audit", "verify", f"{arena.url}/#/ladders/term", "--key", key)["ladders"] == [closed]
         history = "".join(cli.out("audit", "export", stream, "--proofs") for stream in ("term", final["id"]))
         cli.write("term.jsonl", history.encode())
     with Cli(cli.folder) as auditor:

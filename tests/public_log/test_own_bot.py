@@ -15,10 +15,13 @@ from seabattle_audit.journal import Journal
 from seabattle_audit.journal_check import JournalCheck
 from seabattle_engine import VARIANTS, time_out
 from seabattle_formats.hand_ins.archives import pack
+from seabattle_organiser.auditing import journals
 from seabattle_protocol.game_stream import GameStream
 from seabattle_sdk.journal import Journal as JournalWriter
+from seabattle_store import keys
 from tests.support.cli import Cli
 from tests.support.forgery import copy_of, entries_of, signer_of, with_invented_shot
+from tests.support.games import SIGNER
 from tests.support.programs_of_bots import echo_bot
 from tests.support.public_log import in_home
 from tests.support.rig import write_entries
@@ -136,8 +139,11 @@ def test_a_dropped_game_is_named(played, first_day, tmp_path):
     lines = played.site.cli.out("audit", "export", played.cup).encode().splitlines()
     report = checked(played, [line for line in lines if f'"{game}"'.encode() not in line])
     assert (report.games, [(one.kind, one.game) for one in report.problems]) == (4, [("missing", game)])
+    command = ("audit", "journal", played.laptop.folder / "sdk.jsonl")
     with copy_of(first_day, tmp_path, ()) as without_the_cup:
-        said = without_the_cup.cli.out("audit", "journal", played.laptop.folder / "sdk.jsonl", code=1)
+        assert "name the right one" in without_the_cup.cli.error(*command)
+        in_home(tmp_path / "home", keys.record, signer_of(played.site.cli).key)
+        said = without_the_cup.cli.out(*command, code=1)
     assert said.count(f"this game is missing, though {played.bot} has its receipt") == 5
 
 
@@ -148,6 +154,24 @@ def test_a_game_that_the_bot_never_heard_of_is_named_unless_it_came_before_the_j
     later = {"at": json.loads(export[-2])["at"] + 1, "bot": played.bot, "sent": {"type": "hello"}}
     earlier = checked(played, export, lambda _: [json.dumps(later).encode()])
     assert (earlier.problems, earlier.unchecked) == ([], {"before_journal": [f"{played.cup}-1"]})
+
+
+async def test_moves_that_the_bot_makes_during_the_check_are_its_own(played, tmp_path):
+    whole = (played.laptop.folder / "sdk.jsonl").read_bytes().splitlines(keepends=True)
+    (path := tmp_path / "journal").write_bytes(b"".join(whole[:20]))
+
+    async def download():
+        path.write_bytes(b"".join(whole) + whole[-1].replace(played.cup.encode(), b"begun-since"))
+        yield played.site.get(f"/api/tournaments/{played.cup}/export").content
+
+    report = await journals._against_download(path, Journal(whole[:20]), download(), is_all=True)
+    assert (report.games, report.problems) == (5, [])
+
+
+def test_a_game_that_another_key_has_signed_is_not_the_journals(played):
+    *events, receipt = export_of(played, 1).encode().splitlines()
+    foreign = SIGNER.receipt("game", f"{played.cup}-1", json.loads(receipt)["hash"])
+    assert [one.kind for one in checked(played, [*events, foreign]).problems] == ["history"]
 
 
 def test_a_lie_told_under_a_true_hash_is_named(played):
@@ -229,7 +253,7 @@ def test_a_hand_in_makes_the_same_moves_again_unless_it_has_chance_of_its_own(pl
 
     rival = ("--arena", site.url_as(*accounts["chancy"]))
     assert "--files PATH" in laptop.error(*seeded, *rival, code=1)
-    assert laptop.json(*seeded, *rival, "--files", "seeded.zip", code=1)["seed"] is None
+    assert "without the game's seed" in laptop.error(*seeded, *rival, "--files", "seeded.zip")
     assert f"but {game} names" in laptop.error(*seeded, *rival, "--files", "chancy.zip")
     assert "did not play" in laptop.error("audit", "rerun", f"{played.cup}-1", "--seat", "0", *rival)
 

@@ -36,6 +36,7 @@ def test_proofs_only_add_lines(first_day, site, export):
     assert (site.get(route).text, site.get(f"{route}?proofs=true").text) == (plain, export)
     assert verify(io.BytesIO(export.encode())).checkpoints == [site.get("/log/checkpoint").text]
     assert not verify(io.BytesIO(plain.encode())).in_log
+    assert export.isascii()
 
 
 def test_every_line_of_an_export_fits_the_schema(export):
@@ -103,6 +104,7 @@ def test_verify_takes_the_address_of_a_page_or_a_route(first_day, site, cli):
     assert "not one that you gave" in cli.out(
         "audit", "verify", f"{site.url}/#/games/{cup}-1", "--key", SIGNER.key, code=1
     )
+    assert "give its whole address" in cli.error("audit", "verify", cup)
     assert "names no game" in cli.error("audit", "verify", site.url)
     assert "there is no game" in cli.error("audit", "verify", f"{site.url}/#/games/{cup}-9")
     assert not (cli.folder / "home/signing.key").exists()

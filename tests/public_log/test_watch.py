@@ -9,10 +9,11 @@ from pathlib import Path
 
 import pytest
 
+from seabattle_audit.coverage import Coverage
 from seabattle_audit.log_contents import LogContents
 from seabattle_protocol.public_log.checkpoints import read_checkpoint
 from seabattle_protocol.public_log.leaves import start_leaf
-from tests.support.forgery import add_leaves, copy_of, signer_of
+from tests.support.forgery import add_leaves, copy_of, signer_of, with_a_forfeit
 from tests.support.games import SIGNER
 from tests.support.programs_of_bots import echo_bot, small_rules
 from tests.support.public_log import in_home, stored_leaves
@@ -66,7 +67,7 @@ def test_an_honest_arena_is_never_caught(site, first_day, cli):
 
     # A friend's checkpoint, as mail and Notepad leave it, and a copy of the leaves that is damaged or gone.
     note = (cli.folder / "state").read_text()
-    cli.write("friend", f"\n  {note}\n".replace("\n", " \r\n").encode("utf-16"))
+    cli.write("friend", f"```\n  {note}```".replace("\n", " \r\n").replace("—", "-").encode("utf-16"))
     for leaves in (b"", (cli.folder / "state.leaves").read_bytes().replace(b"receipt", b"Receipt", 1)):
         cli.write("state.leaves", leaves)
         assert "only grown: it has 306 leaves, and had 306" in words(cli, site, "--against", "friend")
@@ -101,13 +102,54 @@ def test_a_dropped_game_is_caught_and_so_is_a_restored_backup(site, cli, tmp_pat
         assert watch(cli, restored)["size"] == 11
 
 
-def test_two_people_who_are_shown_two_histories_find_out_by_comparing(site, cli, tmp_path_factory):
+def test_a_logged_game_that_is_written_up_as_a_forfeit_is_caught(site, cli):
+    cup = site.cli.json(
+        "match", "hunter", "random", "--games", 3, "--capacity", 1, "--rules", small_rules(site.cli)
+    )["id"]
+    dropped = in_home(site.cli.folder / "home", with_a_forfeit, cup, signer_of(site.cli))
+    cli.write("cup.jsonl", site.get(f"/api/tournaments/{cup}/export?proofs=true").content)
+    assert cli.json("audit", "verify", "cup.jsonl")["in_log"] and watch(cli, site)["holds"]
+    problem = f"the log has a receipt for {dropped}, which the export leaves out"
+    assert problem in cli.out("audit", "verify", f"{site.url}/#/tournaments/{cup}", code=1)
+    assert problem in words(cli, site, "--against", "cup.jsonl", code=1)
+
+
+@pytest.mark.parametrize(
+    ("index", "leaf", "is_left_out"),
+    [
+        (1, SIGNER.receipt("tournament", "term-m2", "h"), True),
+        (9, SIGNER.receipt("tournament", "term-m2", "h"), False),
+        (1, SIGNER.receipt("ladder", "term", "h"), True),
+        (1, start_leaf("term-m2", "h"), False),
+        (1, SIGNER.receipt("game", "term-m2-1", "h"), False),
+        (9, SIGNER.receipt("game", "term-m1-7", "h"), True),
+        (9, start_leaf("term-m1", "h"), True),
+    ],
+    ids=range(7),
+)
+def test_an_open_ladder_may_lack_only_matches_that_ended_after_its_export_began(index, leaf, is_left_out):
+    coverage = Coverage({0}, {"term", "term-m1"}, {"term"}, first_size=5)
+    assert bool(coverage.left_out(index, leaf)) == is_left_out
+
+
+def test_two_people_who_are_shown_two_histories_find_out_by_comparing(site, first_day, cli, tmp_path_factory):
     with copy_of(site, tmp_path_factory.mktemp("other")) as other:
         play(site)
         cli.write("hers.jsonl", other.cli.out("audit", "export", play(other), "--proofs"))
         assert cli.json("audit", "verify", "hers.jsonl", "--key", site.json("/api/key")["key"])["in_log"]
         assert watch(cli, site)["size"] == watch(cli, other, state="hers")["size"]
-    for file in ("hers", "hers.jsonl"):
+    # Nor does it help to put the public checkpoint first, and to spell the other so that a search misses it.
+    hers, public = (
+        (cli.folder / "hers.jsonl").read_text(),
+        site.get(f"/api/games/{first_day.cup}-1/export?proofs=1").text,
+    )
+    head = public.splitlines(True)[0]
+    cli.write("hidden.jsonl", head + hers.replace('"checkpoint"', r'"check\u0070oint"'))
+    cli.write(
+        "bare.jsonl", "".join(line for line in hers.splitlines(True)[1:] if '"inclusion"' not in line) + head
+    )
+    assert "no proofs" in cli.error("audit", "watch", site.url, "--state", "state", "--against", "bare.jsonl")
+    for file in ("hers", "hers.jsonl", "hidden.jsonl"):
         look = watch(cli, site, "--against", file, code=1)
         assert (look["verdict"], look["against"]) == ("forked", file)
         one, another = (
@@ -121,6 +163,8 @@ def test_two_people_who_are_shown_two_histories_find_out_by_comparing(site, cli,
 def test_a_final_that_is_buried_and_played_again_is_reported(site, cli):
     watch(cli, site)
     buried = begin_final(site)
+    for page in (f"tournaments/{buried}", f"games/{buried}-2"):
+        assert "is not over" in cli.error("audit", "verify", f"{site.url}/#/{page}")
     site.cli.write("go", "")
     published = site.cli.json("tournament", "run", "final.toml")["id"]
     told = words(cli, site)
@@ -146,6 +190,7 @@ def test_a_final_that_is_played_twice_under_one_id_is_caught(site, cli, tmp_path
     )
     assert len((cli.folder / look["evidence"] / "leaves.jsonl").read_text().splitlines()) == 5
     assert f"tournament {final} has a second receipt" in words(cli, site, code=1)
+    assert "another run of" in cli.out("audit", "verify", f"{site.url}/#/tournaments/{final}", code=1)
 
 
 @pytest.mark.parametrize(

@@ -3,14 +3,23 @@
 import json
 import shutil
 from contextlib import contextmanager
+from operator import itemgetter
 
+from sqlalchemy import update
+
+from seabattle_competition.commands import Finish, ForfeitGame
+from seabattle_competition.decisions import decide as decide_tournament
 from seabattle_engine import Fire, Resign, decide
 from seabattle_engine.masks import cells_of
 from seabattle_protocol.entries import Entry
 from seabattle_protocol.game_stream import GameStream
+from seabattle_protocol.public_log.checkpoints import sign_checkpoint
 from seabattle_protocol.public_log.leaves import subject_of
 from seabattle_protocol.signing import Signer
-from seabattle_store import public_log, sequencing
+from seabattle_protocol.tournament_stream import TournamentStream
+from seabattle_store import log, public_log, sequencing
+from seabattle_store.tables import public_checkpoint
+from tests.support.rig import write_entries
 from tests.support.services import running_arena
 
 
@@ -51,3 +60,33 @@ def with_invented_shot(export, bot, signer):
     forged.append(stream.append(decide(stream.game, seat, Resign())[0], shot["at"], moves=stream.moves))
     forged.append(Entry(stream.id, stream.seq + 1, "receipt", signer.receipt("game", stream.id, stream.hash)))
     return forged, shot["seq"]
+
+
+def with_a_forfeit(connection, cup, signer):
+    """Its last game is written up as one that the winner missed, and the new receipt goes into the log."""
+    entries = log.page(connection, cup)
+    recorded = max(
+        (json.loads(one.body) for one in entries if one.type == "game_recorded"), key=itemgetter("number")
+    )
+    scheduled = next(one for one in entries if json.loads(one.body).get("game_id") == recorded["game_id"])
+    (stream := TournamentStream(entries[0])).take(entries[1 : scheduled.seq - 1])
+    players = tuple(json.loads(scheduled.body)["players"])
+    commands = ForfeitGame(recorded["number"], players, (players[recorded["winner"]],)), Finish()
+    forged = [
+        stream.append(event, 1) for one in commands for event in decide_tournament(stream.tournament, one)
+    ]
+    forged.append(stream.sign(signer))
+    for statement in (
+        "DROP TRIGGER events_no_delete",
+        "DROP TRIGGER public_leaves_no_delete",
+        f"DELETE FROM events WHERE stream = '{cup}' AND seq >= {scheduled.seq}",
+        "DELETE FROM public_leaves WHERE number = (SELECT max(number) FROM public_leaves)",
+    ):
+        connection.exec_driver_sql(statement)
+    write_entries(connection, log.find(connection, [cup])[cup].partition, forged)
+    # As if the true receipt had never been published.
+    latest = public_log.latest(connection).checkpoint
+    earlier = sign_checkpoint(signer, latest.origin, latest.size - 1, bytes(32))
+    connection.execute(update(public_checkpoint).values(note=earlier.note))
+    add_leaves(connection, signer, [forged[-1].body])
+    return recorded["game_id"]

@@ -11,16 +11,18 @@ from seabattle_protocol.public_log.checkpoints import Checkpoint, read_checkpoin
 from seabattle_protocol.public_log.leaves import CheckpointLine, InclusionLine, start_leaf
 from seabattle_protocol.public_log.tree import root_by_path
 
+from .coverage import Coverage
 from .errors import Flaw
 
 
 class Inclusions:
     """From a checkpoint's line on, every line that makes a leaf must be followed by its proof."""
 
-    def __init__(self, trusted: Collection[str]) -> None:
+    def __init__(self, trusted: Collection[str], coverage: Coverage | None) -> None:
         self.checkpoints: dict[Checkpoint, None] = {}
         self.has_all = True
         self._trusted = trusted
+        self._coverage = coverage
         self._present: Checkpoint | None = None
         self._unproved: bytes | None = None
 
@@ -60,7 +62,12 @@ class Inclusions:
         if not checkpoint.signer_among([line.key]):
             raise Flaw("the checkpoint's signature does not hold")
         if self._trusted and line.key not in self._trusted:
-            raise Flaw(f"the public log is signed by the key {line.key}, which is not one that you gave")
+            raise Flaw(
+                f"the public log is signed by the key {line.key}, which is not one that you gave. "
+                "If the organiser has announced it as a new key, give both"
+            )
+        if self._coverage and not self._present:
+            self._coverage.first_size = checkpoint.size
         self._present, self.checkpoints[checkpoint] = checkpoint, None
 
     def _check(self, proof: InclusionLine) -> None:
@@ -70,3 +77,5 @@ class Inclusions:
         if root_by_path(self._unproved, proof.index, self._present.size, path) != self._present.root:
             raise Flaw("the proof does not show it to be in the public log")
         self._unproved = None
+        if self._coverage:
+            self._coverage.proved.add(proof.index)

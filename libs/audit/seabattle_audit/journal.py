@@ -44,7 +44,7 @@ def digest_of(event: dict[str, Any]) -> int:
 class JournalGame:
     """One bot's side of one game."""
 
-    signed_hash: object = None  # In the receipt that it was given.
+    receipt: tuple[object, object] | None = None  # The hash and the key of the one that it was given.
     first_turn: int | None = None
     last_turn: int | None = None
     prompted_at: int = 0
@@ -66,7 +66,7 @@ class JournalGame:
             self.first_turn = self.first_turn or told.turn
             self.last_turn, self.prompted_at, self.answered_ms = told.turn, at, None
         if told.receipt:
-            self.signed_hash = told.receipt.get("hash")
+            self.receipt = told.receipt.get("hash"), told.receipt.get("key")
 
     def send(self, header: Header, line: bytes, at: int) -> None:
         self._sent += line + b"\n"
@@ -90,6 +90,13 @@ class Journal:
                 self.damaged_lines.append(number)
         if not self.began:
             raise InputError("it is empty")
+
+    @property
+    def keys(self) -> set[str]:
+        """Those that signed its receipts."""
+        return {
+            str(side.receipt[1]) for sides in self.games.values() for side in sides.values() if side.receipt
+        }
 
     def _take(self, line: _Line) -> None:
         if line.told:

@@ -1,6 +1,7 @@
 """Holds exports against a bot's journal, line by line."""
 
 from collections import defaultdict
+from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
@@ -110,11 +111,14 @@ class JournalCheck:
     def _leave(self, game: str, why: Unchecked) -> None:
         self._report.unchecked.setdefault(why, []).append(game)
 
-    def conclude(self, *, is_all: bool) -> JournalReport:
-        """`is_all` says that the exports are all that the arena now has of the journal's tournaments."""
+    def conclude(self, *, is_all: bool, known: Container[str] | None = None) -> JournalReport:
+        """`is_all` says that the exports are all that the arena now has of the journal's tournaments.
+
+        `known` are the games that the journal had before the exports were made. No other can be missing.
+        """
         for game, sides in self._journal.games.items():
             tournament = names.tournament_of(game)
-            if game in self._seen:
+            if game in self._seen or (known is not None and game not in known):
                 continue
             is_due = game in self._recorded or not self._ended.isdisjoint(
                 (tournament, ladder_and_number(tournament)[0])
@@ -125,7 +129,7 @@ class JournalCheck:
                 self._leave(game, "not_in_export")
             else:
                 for bot, side in sides.items():
-                    held = "has its receipt" if side.signed_hash else "played in it"
+                    held = "has its receipt" if side.receipt else "played in it"
                     text = f"this game is missing, though {bot} {held}"
                     self._report.problems.append(Finding("missing", game, bot, None, text))
         return self._report

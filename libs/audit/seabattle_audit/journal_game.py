@@ -53,7 +53,7 @@ class GameCheck:
     def _against_what_was_told(self, events: Lines, receipt: dict[str, Any]) -> Iterator[Finding]:
         digests = {seq: digest_of(fields) for seq, (_, fields) in enumerate(events, 1)}
         differing = [seq for seq, digest in self._side.told() if digests.get(seq) != digest]
-        other_receipt = self._side.signed_hash not in (None, receipt.get("hash"))
+        other_receipt = self._side.receipt not in (None, (receipt.get("hash"), receipt.get("key")))
         if differing or other_receipt:
             text = f"from here on, {self._bot} was told another history than the export has"
             signed = ", and the journal has a receipt for it" * other_receipt

@@ -13,6 +13,7 @@ from seabattle_protocol.codec import EventError
 from seabattle_protocol.lines import LineError
 
 from .chain import Chain, signer_of
+from .coverage import Coverage
 from .errors import AuditError, Flaw
 from .game_replay import GameReplay, Played
 from .inclusion import Inclusions
@@ -53,11 +54,18 @@ def verify(export: BinaryIO, keys: Collection[str] = ()) -> Verified:
 
 
 class Audit:
-    def __init__(self, keys: Collection[str], wanted: str | None = None) -> None:
-        """`wanted` is a game, a tournament or a ladder that the export must have."""
-        self._trusted = {key.lower() for key in keys}
+    def __init__(
+        self, keys: Collection[str] | None, wanted: str | None = None, coverage: Coverage | None = None
+    ) -> None:
+        """`wanted` is a game, a tournament or a ladder that the export must have.
+
+        `keys` of None accepts any signers, for whoever goes on to check the checkpoints.
+        """
+        self._trusted = {key.lower() for key in keys or ()}
+        self._needs_one_signer = not keys and keys is not None
+        self._coverage = coverage
         self._wanted = wanted
-        self._inclusions = Inclusions(self._trusted)
+        self._inclusions = Inclusions(self._trusted, coverage)
         self._verified = Verified()
         self._open: dict[tuple[str, str], tuple[Chain, _Replay]] = {}
         self._closed: set[str] = set()  # Tournaments and ladders.
@@ -130,7 +138,7 @@ class Audit:
         if self._trusted and key not in self._trusted:
             raise Flaw(f"it is signed by the key {key}, which is not one that you gave")
         if key not in verified.keys:
-            if verified.keys and not self._trusted:
+            if verified.keys and self._needs_one_signer:
                 raise Flaw(f"mixed keys: this is signed by {key}, and what came before by {verified.keys[0]}")
             verified.keys.append(key)
 
@@ -139,6 +147,9 @@ class Audit:
             raise Flaw(f"the {kind} is in the file twice")
         verified, (chain, checker) = self._verified, self._open.pop((kind, stream))
         self._wanted = None if stream == self._wanted else self._wanted
+        if self._coverage:
+            self._coverage.streams.add(stream)
+            self._coverage.open_ladders.update([] if checker.is_over else [stream])
         if isinstance(checker, GameReplay):
             verified.games += 1
             verified.moves += checker.moves

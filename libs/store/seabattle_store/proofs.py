@@ -117,4 +117,8 @@ async def _with_inclusions(database: Database, part: bytes, known: Latest | None
 
 
 def _line_of(latest: Latest) -> bytes:
-    return canonical(CheckpointLine(latest.key, latest.checkpoint.note)) + b"\n"
+    # In ASCII, since PowerShell's `>` would read the note's dash by a code page.
+    return (
+        canonical(CheckpointLine(latest.key, latest.checkpoint.note)).replace("—".encode(), rb"\u2014")
+        + b"\n"
+    )

@@ -1,40 +1,54 @@
 """Files with checkpoints that somebody has seen: a watcher's, the page's, or an export with proofs."""
 
-from contextlib import suppress
+import re
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
-import msgspec
-
-from seabattle_audit.reading import LINE_BYTES, lines_in
+from seabattle_audit import AuditError
+from seabattle_audit.coverage import Coverage
+from seabattle_audit.reading import lines_in
+from seabattle_audit.verification import Audit
 from seabattle_errors import InputError
 from seabattle_protocol.public_log.checkpoints import NOTE_BYTES, Checkpoint, read_checkpoint
-from seabattle_protocol.public_log.leaves import CheckpointLine
 
 from ..files import read_text
 from ..opening import opened
 
+_SIGNATURE = re.compile(r"\S{1,3} (\S+ [A-Za-z0-9+/=]{20,})")
+
+
+class Seen(NamedTuple):
+    path: Path
+    checkpoints: list[Checkpoint]
+    coverage: Coverage | None = None  # If it is an export.
+
 
 def saved_checkpoint(path: Path) -> Checkpoint | None:
-    """None if the file is empty. Mail and editors change line ends and spaces, so those are put right."""
-    lines = [line.strip() for line in read_text(path, 4 * NOTE_BYTES).split("\n") if line.strip()]
-    text = [line for line in lines if not line.startswith("— ")]
+    """None if the file is empty. Chats and editors change spaces and dashes, so those are put right."""
+    lines = [line.strip() for line in read_text(path, 4 * NOTE_BYTES).split("\n") if line.strip(" \t`")]
+    signatures = [f"— {found[1]}" for found in map(_SIGNATURE.fullmatch, lines) if found]
+    note = "\n".join([*lines[: len(lines) - len(signatures)], "", *signatures, ""])
     try:
-        return read_checkpoint("\n".join([*text, "", *lines[len(text) :], ""])) if lines else None
+        return read_checkpoint(note) if lines else None
     except InputError as error:
         raise InputError(f"{path} is not a checkpoint: {error}") from None
 
 
-def checkpoints_in(path: Path) -> list[Checkpoint]:
+def seen_in(path: Path) -> Seen:
     with opened(path) as file:
-        found, is_export = [], False
-        for line in lines_in(file):
-            if line.strip() and not (is_export := len(line) <= LINE_BYTES and line.lstrip().startswith(b"{")):
-                break
-            if b'"checkpoint"' in line:
-                with suppress(ValueError, RecursionError):
-                    found.append(read_checkpoint(msgspec.json.decode(line, type=CheckpointLine).note))
-    if not (found or is_export) and (saved := saved_checkpoint(path)):
-        return [saved]
-    if not found:
-        raise InputError(f"{path} holds no checkpoint; an export has one only if it was made with --proofs")
-    return found
+        lines = filter(bytes.strip, lines_in(file))
+        if (first := next(lines, b"")).lstrip().startswith(b"{"):
+            audit = Audit(None, coverage=(coverage := Coverage()))
+            try:
+                for line in chain([first], lines):
+                    audit.read(line)
+                found = audit.conclude()
+            except AuditError as error:
+                raise InputError(f"{path} is an export that does not hold: {error}") from None
+            if not found.in_log:
+                raise InputError(f"{path} has no proofs for some or all of it; export it with --proofs")
+            return Seen(path, [read_checkpoint(note) for note in found.checkpoints], coverage)
+    if (saved := saved_checkpoint(path)) is None:
+        raise InputError(f"{path} is empty")
+    return Seen(path, [saved])

@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit, urlunsplit
 
 import msgspec
@@ -19,7 +19,8 @@ from ..api_client import ApiClient
 
 _IN_PAGE = re.compile(r"/?(games|tournaments|ladders|projector)/([^/?]+).*")
 _IN_API = re.compile(r"(.*)/api/(games|tournaments|ladders)/([^/]+)(?:/(?:export|events|stream))?/?")
-_IN_LOG = re.compile(r"/log(/checkpoint)?/?$")
+_OTHER_ROUTE = re.compile(r"/(log|log/checkpoint|api/key)/?$")
+_REPORT_BYTES = 64 * 1024 * 1024
 
 
 class Link(NamedTuple):
@@ -38,7 +39,7 @@ def link_of(url: str) -> Link:
         path, kind, stream = found.groups()
     elif found := _IN_PAGE.fullmatch(parts.fragment):
         path, kind, stream = parts.path, found[1].replace("projector", "tournaments"), found[2]
-    elif found := _IN_LOG.search(parts.path):
+    elif found := _OTHER_ROUTE.search(parts.path):
         path, kind, stream = parts.path[: found.start()], "", ""
     else:
         return Link(address, "", "")
@@ -58,6 +59,11 @@ def link_to_stream(url: str) -> Link:
 
 class _Keys(msgspec.Struct):
     keys: list[str]
+
+
+class _Progress(msgspec.Struct):
+    status: str = ""  # A tournament's.
+    receipt: Any = True  # A game's.
 
 
 class PublicClient(ApiClient):
@@ -82,8 +88,18 @@ class PublicClient(ApiClient):
             unbundled(io.BytesIO(await self._short(BUNDLE_BYTES, "log", "tile", *bundle.path.split("/"))))
         )
 
+    async def is_in_play(self, link: Link) -> bool:
+        """Never for a ladder, which can be verified while it is open."""
+        try:
+            said = msgspec.json.decode(
+                await self._short(_REPORT_BYTES, "api", link.kind, link.stream), type=_Progress
+            )
+        except (msgspec.DecodeError, RecursionError):
+            return False
+        return link.kind != "ladders" and (said.receipt is None or said.status in ("running", "paused"))
+
     def export(self, link: Link) -> AsyncGenerator[bytes, None]:
-        """With proofs, unless the arena's release is too old to have them."""
+        """It asks for proofs."""
         return self.parts("api", link.kind, link.stream, "export", proofs=True)
 
     async def _short(self, most: int, *path: str) -> bytes:

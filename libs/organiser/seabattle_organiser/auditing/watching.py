@@ -3,7 +3,7 @@
 import fcntl
 import tempfile
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,13 +15,21 @@ from seabattle_protocol.public_log.checkpoints import Checkpoint
 from seabattle_protocol.public_log.leaves import subject_of
 from seabattle_stack import files
 
-from .checkpoint_files import saved_checkpoint
+from .checkpoint_files import Seen, saved_checkpoint
 from .evidence import keep_evidence, lost_leaves
 from .log_copy import LogCopy
 from .public_client import PublicClient
 
 Verdict: TypeAlias = Literal[
-    "grown", "unsigned", "new_key", "other_log", "wrong_leaves", "rolled_back", "forked", "contradicted"
+    "grown",
+    "unsigned",
+    "new_key",
+    "other_log",
+    "wrong_leaves",
+    "rolled_back",
+    "forked",
+    "contradicted",
+    "left_out",
 ]
 
 
@@ -76,7 +84,7 @@ class Watcher:
         state: Path,
         leaves: BinaryIO,
         keys: Sequence[str],
-        others: Mapping[Checkpoint, Path],
+        others: Sequence[Seen],
     ) -> None:
         """Without `keys` it trusts the one that signed the state, and at its first look the arena's word."""
         self._client = client
@@ -84,7 +92,8 @@ class Watcher:
         self._leaves = leaves
         self._keys = list(keys)
         self._saved = state_in(state)
-        self._others = others
+        self._others = {checkpoint: one.path for one in others for checkpoint in one.checkpoints}
+        self._exports = [one.coverage for one in others if one.coverage]
         self._copy: LogCopy | None = None  # Only while it is known to match the state.
 
     async def look(self) -> Look:
@@ -137,9 +146,10 @@ class Watcher:
         look.namesakes = (
             dict(Counter(name for name in map(name_of, contents.started) if name in wanted)) if wanted else {}
         )
-        if contents.contradictions:
-            look.verdict, look.contradictions = "contradicted", list(contents.contradictions)
-            streams = {one.stream for one in contents.contradictions}
+        look.contradictions = list(contents.contradictions) or self._left_out(copy)
+        if look.contradictions:
+            look.verdict = "contradicted" if contents.contradictions else "left_out"
+            streams = {one.stream for one in look.contradictions}
             leaves = (
                 leaf for leaf in copy.leaves() if (about := subject_of(leaf)) and about.stream in streams
             )
@@ -149,6 +159,12 @@ class Watcher:
         if now != self._saved:
             files.write(self._state, now.note, 0o644)
         self._saved, self._copy = now, copy
+
+    def _left_out(self, copy: LogCopy) -> list[Contradiction]:
+        """It reads the whole copy, so only the first look does this."""
+        exports, self._exports = self._exports, []
+        leaves = enumerate(copy.leaves() if exports else ())
+        return [found for index, leaf in leaves for one in exports if (found := one.left_out(index, leaf))]
 
     async def _investigate(self, look: Look, now: Checkpoint, keys: list[str]) -> None:
         """Fetches the whole log as it is now, to learn what it has lost."""

@@ -34,4 +34,6 @@ async def print_keys() -> None:
             raise CommandError(f"there is no key here, since no arena has run in {settings.home}. {_ANOTHER}")
         warn(f"this key has signed nothing in this arena yet. {_ANOTHER}")
         keys = [signer.key]
+    elif arena.embedded:
+        print(f"This is the key of the arena in {settings.home}. {_ANOTHER}", file=sys.stderr)
     print("\n".join(keys))

@@ -1,15 +1,13 @@
 """`audit verify`, which needs no arena of its own."""
 
 from collections.abc import Sequence
-from contextlib import aclosing
 from pathlib import Path
 
 from seabattle_audit import AuditError, Verified, verify
-from seabattle_audit.reading import lines_among
-from seabattle_audit.verification import Audit
 from seabattle_bus.address import is_web_url
 from seabattle_errors import InputError
 from seabattle_organiser.opening import opened
+from seabattle_protocol import names
 from seabattle_protocol.public_log.checkpoints import public_key_in
 
 from ..views.output import plain, print_json
@@ -26,13 +24,7 @@ def trusted_keys(given: Sequence[str] | None) -> list[str]:
 def verify_export(source: str, keys: list[str] | None, *, as_json: bool) -> bool:
     trusted = trusted_keys(keys)
     try:
-        if is_url := is_web_url(source):
-            from ..runtime import run_async  # Slow to import.
-
-            found = run_async(_verify_url(source, trusted))
-        else:
-            with opened(Path(source)) as export:
-                found = verify(export, trusted)
+        found = (_verify_url if (is_url := is_web_url(source)) else _verify_file)(source, trusted)
     except AuditError as error:
         if as_json:
             print_json({"holds": False} | vars(error))
@@ -46,12 +38,21 @@ def verify_export(source: str, keys: list[str] | None, *, as_json: bool) -> bool
     return True
 
 
-async def _verify_url(url: str, trusted: list[str]) -> Verified:
-    from seabattle_organiser.auditing.public_client import PublicClient, link_to_stream
+def _verify_url(url: str, trusted: list[str]) -> Verified:
+    # These are slow to import.
+    from seabattle_organiser.auditing.public_client import link_to_stream
+    from seabattle_organiser.auditing.verifying import verify_link
 
-    link = link_to_stream(url)
-    async with aclosing(PublicClient(link.address)) as client, aclosing(client.export(link)) as parts:
-        audit = Audit(trusted or await client.keys(), link.stream)
-        async for line in lines_among(parts):
-            audit.read(line)
-    return audit.conclude()
+    from ..runtime import run_async
+
+    return run_async(verify_link(link_to_stream(url), trusted))
+
+
+def _verify_file(name: str, trusted: list[str]) -> Verified:
+    if ("#/" in name or names.STREAM_ID.fullmatch(name)) and not Path(name).exists():
+        raise InputError(
+            f"cannot read {name[:300]}: there is no such file. For a game or a tournament in an arena, "
+            'give its whole address, as in "http://HOST:PORT/#/games/ID"'
+        )
+    with opened(Path(name)) as export:
+        return verify(export, trusted)

@@ -7,7 +7,7 @@ from contextlib import aclosing, suppress
 from pathlib import Path
 
 from seabattle_errors import UnavailableError
-from seabattle_organiser.auditing.checkpoint_files import checkpoints_in
+from seabattle_organiser.auditing.checkpoint_files import seen_in
 from seabattle_organiser.auditing.public_client import PublicClient, link_of
 from seabattle_organiser.auditing.watching import Look, Watcher, leaves_beside, state_in
 
@@ -27,7 +27,7 @@ async def watch_log(
 ) -> bool:
     """With no seconds in `every`, it looks once."""
     address, trusted = link_of(url).address, trusted_keys(keys)
-    others = {checkpoint: path for path in against for checkpoint in checkpoints_in(path)}
+    others = [seen_in(path) for path in against]
     state_in(state)  # So that nothing is left beside a file that was named by mistake.
 
     def show(look: Look, last: Look | None = None) -> bool:

@@ -64,9 +64,7 @@ def show_rerun(found: Rerun) -> None:
         print(f"{name} made the same {moves} again as in {found.game}.")
     else:
         print(f"{name} made no move in {found.game}, so there is none to compare.")
-    if found.seed is None:
-        print("The game's seed is not known here, so 0 stood for it. The arena tells it to the bot's author.")
-    else:
+    if found.seed is not None:
         print(f"Its seed was {found.seed}.")
     if found.answered_in_time is not None:
         here = "answered in time" if found.answered_in_time else "was late again"

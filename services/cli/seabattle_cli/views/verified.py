@@ -19,33 +19,38 @@ def show_verified(found: Verified, *, is_trusted: bool, is_from_arena: bool) -> 
     else:
         source = ", as this arena says" * is_from_arena
         print(f"The signer is unverified: it is {keys}{source}. Give the arena's key with --key.")
-    print_points("Proved:", _proved(found))
-    print_points("Not proved:", _not_proved(found, is_trusted=is_trusted))
+    has_read_log = is_from_arena and bool(found.tournaments or found.ladders)
+    print_points("Proved:", _proved(found, has_read_log=has_read_log))
+    doubts = [] if is_trusted else ["That the key is the one which the organiser announced."]
+    print_points("Not proved:", doubts + _not_proved(found, has_read_log=has_read_log))
 
 
-def _proved(found: Verified) -> list[str]:
+def _proved(found: Verified, *, has_read_log: bool) -> list[str]:
     points = [
         "The holder of that key signed exactly this history.",
         "No fleet changed after it was placed, and every hit, miss and result follows from the rules.",
     ]
     if found.tournaments or found.ladders:
-        points.append("The standings follow from the games, and none that was scheduled is left out.")
+        points.append("The standings follow from these games, and from any forfeits.")
     if found.in_log:
         size = max(read_checkpoint(note).size for note in found.checkpoints)
         points.append(
             f"Each of its receipts is in a public log of {size:,} {'leaf' if size == 1 else 'leaves'}."
         )
-    return points
+    return points + ["That log has no other game of it, and no second run of one."] * has_read_log
 
 
-def _not_proved(found: Verified, *, is_trusted: bool) -> list[str]:
+def _not_proved(found: Verified, *, has_read_log: bool) -> list[str]:
+    if has_read_log:
+        log = "That others are shown the same log, or that no other id was tried too. See `audit watch`."
+    elif found.in_log:
+        log = "That others are shown the same log, or that no game in it is left out here. See `audit watch`."
+    else:
+        log = "That it is in the public log, or is the only history signed. Export it with --proofs."
     return [
-        *([] if is_trusted else ["That the key is the one which the organiser announced."]),
-        "That others are shown the same log, or that it has no second run of these games. See `audit watch`."
-        if found.in_log
-        else "That it is in the public log, or is the only history signed. Export it with --proofs.",
+        log,
         "That the bots really made these moves. See `audit journal` and `audit rerun`.",
-        "That the times are true, or that no fleet was shown to its rival.",
+        "That timeouts and forfeits were deserved, or that no fleet was shown to its rival.",
     ]
 
 

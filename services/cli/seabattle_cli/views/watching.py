@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from seabattle_audit.log_contents import name_of
+from seabattle_competition.ladder.plan import ladder_and_number
 from seabattle_organiser.auditing.watching import Look
 
-from .output import count, moment, plain, print_points, some_of
+from .output import moment, plain, print_points, some_of
 
 
 def show_look(
@@ -15,14 +16,14 @@ def show_look(
 ) -> None:
     """`last` is the look that this run showed before. What has not changed since is left out."""
     when = f"{moment(int(time.time() * 1000))}  " if last else ""
-    if look.verdict not in ("grown", "contradicted"):
+    if look.verdict not in ("grown", "contradicted", "left_out"):
         print(when + plain(_alarm(look, state)))
         _show_loss(look)
     else:
         print(when + _growth(look))
         if look.size_before is None and not is_trusted:
             print(f"Its key is {look.key}, on the arena's word. It is the only one trusted from now on.")
-        if others and not last:
+        if others and not (last or look.contradictions):
             print(plain(f"It agrees with {', '.join(map(str, others))}."))
         _show_contents(look, last)
     if look.evidence:
@@ -51,7 +52,7 @@ def _alarm(look: Look, state: Path) -> str:
         case "new_key":
             return (
                 f"The log is signed by a key that this watcher does not trust, {look.key}. If the organiser "
-                "has announced that key, run this once with --key and the key, and the check goes on."
+                "has announced that key, give it with --key, in place of any old one, and the check goes on."
             )
         case "other_log":
             return f"THIS IS ANOTHER LOG, {look.origin}. {earlier} is not one of its own."
@@ -88,7 +89,8 @@ def _show_contents(look: Look, last: Look | None) -> None:
             f"\n{_leaves(look.unknown_leaves)} of a kind that this release does not know could not be read."
         )
     print_points(
-        "THE LOG CONTRADICTS ITSELF:", [f"leaf {one.leaf:,}: {one.problem}" for one in look.contradictions]
+        "THE LOG CONTRADICTS THE EXPORT:" if look.verdict == "left_out" else "THE LOG CONTRADICTS ITSELF:",
+        [f"leaf {one.leaf:,}: {one.problem}" for one in look.contradictions],
     )
 
 
@@ -97,12 +99,11 @@ def _by_name(tournaments: list[str], look: Look) -> list[str]:
     named: dict[str, list[str]] = {}
     for tournament in reversed(tournaments):
         named.setdefault(name_of(tournament), []).append(tournament)
-    return [
-        some_of(ids)
-        + (
-            f" (the log has {count(look.namesakes[name], 'tournament')} called {name})"
-            if look.namesakes[name] > 1
-            else ""
-        )
-        for name, ids in named.items()
-    ]
+    return [some_of(ids) + _namesakes(name, look.namesakes[name], ids[0]) for name, ids in named.items()]
+
+
+def _namesakes(name: str, number: int, example: str) -> str:
+    if number == 1:
+        return ""
+    kind = "matches of the ladder" if ladder_and_number(example)[0] else "tournaments called"
+    return f" (the log has {number:,} {kind} {name})"
