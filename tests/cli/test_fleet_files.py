@@ -33,7 +33,7 @@ def cells(fleet):
 
 
 def read(text, rules=TRADITIONAL):
-    return cells(parse_fleet(text, rules))
+    return cells(parse_fleet(text, rules).units)
 
 
 @pytest.mark.parametrize("name", ["traditional", "land-and-sea", "flying-dutchman"])

@@ -31,7 +31,7 @@ from seabattle_engine import (
     ruleset_from_toml,
 )
 from seabattle_errors import InputError
-from seabattle_formats.fleets import parse_fleet
+from seabattle_formats.fleets import parse_fleet, parse_fleets
 from seabattle_formats.moments import parse_moment
 from seabattle_formats.roster import parse_roster
 from seabattle_formats.text import decoded
@@ -121,14 +121,33 @@ SHEET = "\n".join(f"{y};" + ";".join(row).replace(".", "") for y, row in enumera
         "1. big: a1-a4\nc1 c2 c3; e1-e3, g1-g2\n7 b",
         '{"units":[[[0,0],[1,0]],[[5,5]]]}',
         json.dumps(GRID),
+        "id,x1,y1,x2,y2\n1,0,0,4,0\n2,0,1,3,1\n3,0,2,2,2\n4,0,3,2,3\n5,0,4,1,4",
+        "5;A1;h\n4;A2;h\n3;A3;h\n3;A4;v\n2;(9,9);v",
     ],
-    ids=["grid", "sheet", "list", "json", "rows"],
+    ids=["grid", "sheet", "list", "json", "rows", "ends", "starts"],
 )
 def test_fleet_files(sample):
     for data in mutations(sample.encode()):
         for rules in (PRESETS["traditional"], PRESETS["hasbro"]):
             with suppress(InputError, Fault):
-                check_fleet(rules, parse_fleet(decoded(data), rules))
+                check_fleet(rules, parse_fleet(decoded(data), rules).units)
+
+
+@pytest.mark.parametrize(
+    "sample",
+    [
+        "game,x,y\ng1,0,0\ng1,1,0\ng2,2,1\ng2,2,2",
+        "[[[[0,0],[1,0]]],[[[1,1],[1,2]]]]",
+        "board,fleet\n1,a1 a2\n2,b1 b2",
+    ],
+)
+def test_files_of_many_fleets(sample):
+    rules = ruleset_from_toml("width = 3\nheight = 3\nfleet = [{size = 2}]")
+    assert len(parse_fleets(sample, rules)) == 2
+    for data in mutations(sample.encode()):
+        with suppress(InputError):
+            for reading in parse_fleets(decoded(data), rules):
+                check_fleet(rules, reading.units)
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from seabattle_engine import (
     ruleset_from_toml,
 )
 from seabattle_errors import InputError
-from seabattle_formats.fleets import letters_of, parse_fleet
+from seabattle_formats.fleets import letters_of, parse_fleet, parse_fleets
 from seabattle_formats.roster import Columns, Roster, parse_roster
 from seabattle_formats.text import check_quotes, decoded
 
@@ -22,6 +22,7 @@ from .opening import opened
 
 FILE_BYTES = 1024 * 1024
 FLEET_BYTES = _RULES_BYTES = 64 * 1024
+_FLEETS_BYTES = 16 * 1024 * 1024
 
 
 def read_text(path: Path, most: int = FILE_BYTES) -> str:
@@ -71,16 +72,26 @@ class FleetFile(NamedTuple):
     units: Fleet
     letters: str
     fault: Fault | None  # Why it is not legal, if it is not.
+    note: str | None  # How it was read, where the file left that open.
 
 
 def read_fleet(path: Path, rules: Ruleset) -> FleetFile:
     text = read_text(path, FLEET_BYTES)
     try:
-        units = parse_fleet(text, rules)
+        units, note = parse_fleet(text, rules)
     except UnreadableError as error:
         raise UnreadableError(f"cannot read {path}: {error}") from None
     try:
         check_fleet(rules, units)
     except Fault as fault:
-        return FleetFile(units, letters_of(text), fault)
-    return FleetFile(units, letters_of(text), None)
+        return FleetFile(units, letters_of(text), fault, note)
+    return FleetFile(units, letters_of(text), None, note)
+
+
+def read_fleets(path: Path, rules: Ruleset) -> tuple[list[Fleet], list[str]]:
+    """Also gives the notes on how they were read, each once."""
+    try:
+        readings = parse_fleets(read_text(path, _FLEETS_BYTES), rules)
+    except UnreadableError as error:
+        raise UnreadableError(f"cannot read {path}: {error}") from None
+    return [one.units for one in readings], list(dict.fromkeys(one.note for one in readings if one.note))

@@ -1,5 +1,6 @@
-"""Fleet files: a drawn grid, a list of units, or JSON."""
+"""Fleets as people and their programs write them."""
 
 from .reading import letters_of, parse_fleet
+from .several import fleet_text, parse_fleets
 
-__all__ = ["letters_of", "parse_fleet"]
+__all__ = ["fleet_text", "letters_of", "parse_fleet", "parse_fleets"]

@@ -1,4 +1,4 @@
-"""Tells the three forms of a fleet file apart."""
+"""Tells the four forms of a fleet file apart."""
 
 import re
 
@@ -9,6 +9,7 @@ from seabattle_protocol.lines import read_line
 
 from .grid import parse_grid
 from .listing import looks_like_list, parse_list
+from .tables import Reading, is_legal, likeness, parse_table
 
 _DASHES = re.compile("[‐-―−]")
 
@@ -17,11 +18,29 @@ class _Placement(msgspec.Struct):
     units: Fleet
 
 
-def parse_fleet(text: str, rules: Ruleset) -> Fleet:
+def parse_fleet(text: str, rules: Ruleset) -> Reading:
     """Raises UnreadableError. The fleet that it gives may be illegal."""
     text = _DASHES.sub("-", text)
     if not text.strip():
         raise UnreadableError("the file is empty")
+    try:
+        units = _as_people_write(text, rules)
+    except UnreadableError:
+        # A list with a slip in it is better told so than read as a table with a ship missing.
+        table = parse_table(text, rules)
+        if table is None or (looks_like_list(text) and not is_legal(table.units, rules)):
+            raise
+        return table
+    if is_legal(units, rules) or (table := parse_table(text, rules)) is None:
+        return Reading(units)
+    return (
+        table
+        if is_legal(table.units, rules) or likeness(table.units, rules) > likeness(units, rules)
+        else Reading(units)
+    )
+
+
+def _as_people_write(text: str, rules: Ruleset) -> Fleet:
     code = re.sub(r"(?m)^[ \t]*(```|//|# ).*", "", text)
     if re.match(r"\s*(\{|\[\s*\[\s*\[)", code):
         try:

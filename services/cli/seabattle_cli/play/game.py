@@ -54,7 +54,9 @@ async def play(bot: Entrant, rules: Ruleset, fleet_file: Path | None, lang: str,
     if fleet_file is None:
         fleet = random_fleet(rules, Random(derived_seed(secret)))
     else:
-        fleet, _, fault = read_fleet(fleet_file, rules)
+        fleet, _, fault, note = read_fleet(fleet_file, rules)
+        if note:
+            print(note)
         if fault:
             raise InputError(f"the fleet in {fleet_file} is not legal under {rules.name}: {fault}")
     (bot,) = await built([bot])

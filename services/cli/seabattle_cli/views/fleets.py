@@ -10,14 +10,16 @@ from .output import plain, print_json
 
 
 def show(found: FleetFile, rules: Ruleset, *, as_json: bool) -> None:
-    units, letters, fault = found
+    units, letters, fault, note = found
     if as_json:
         why = {"code": fault.code, "message": fault.message, "cells": fault.cells} if fault else {}
-        print_json({"legal": fault is None, "units": units} | why)
+        print_json({"legal": fault is None, "units": units, "note": note} | why)
         return
     marks = {cell: "S" for unit in units for cell in unit} | dict.fromkeys(fault.cells if fault else (), "!")
     rows = ["".join(marks.get((x, y), ".") for x in range(rules.width)) for y in range(rules.height)]
     print_boards(board_lines(rules, rows, letters=letters))
+    if note:
+        print(note)
     if fault:
         print(plain(f"Not legal under {rules.name}: {_in_letters(fault.message, letters)} ({fault.code})."))
     else:
