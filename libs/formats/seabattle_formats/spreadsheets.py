@@ -3,19 +3,33 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 _FORMULA = r"(?=\s*[=+\-@＝＋－＠])"
 
 
 def csv_of(rows: Iterable[Sequence[object]], *, semicolons: bool = False) -> bytes:
     """`semicolons` suits a spreadsheet whose language writes a half as 0,5."""
+    text = _text_of(rows, semicolons=semicolons)
+    # Without the mark a spreadsheet reads other scripts as the machine's own code page.
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+
+
+class CsvWriter:
+    """For rows that come a few at a time. It cannot know if they will need a mark, so it writes none."""
+
+    def __init__(self, send: Callable[[bytes], object]) -> None:
+        self._send = send
+
+    def write(self, rows: Iterable[Sequence[object]]) -> None:
+        self._send(_text_of(rows, semicolons=False).encode(errors="backslashreplace"))
+
+
+def _text_of(rows: Iterable[Sequence[object]], *, semicolons: bool) -> str:
     written = io.StringIO()
     writer = csv.writer(written, delimiter=";" if semicolons else ",")
     writer.writerows([_cell(value, semicolons=semicolons) for value in row] for row in rows)
-    text = written.getvalue()
-    # Without the mark a spreadsheet reads other scripts as the machine's own code page.
-    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+    return written.getvalue()
 
 
 def _cell(value: object, *, semicolons: bool) -> object:

@@ -1,67 +1,129 @@
-"""Counts the shots that bots need to clear the same boards."""
+"""Counts the shots that bots need to clear the same boards, and that their own fleets last."""
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import combinations
-from typing import Any, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
 from seabattle_competition.elo import Z95
-from seabattle_engine import Ruleset
+from seabattle_engine import Fleet, Ruleset
 from seabattle_engine.uniform import Method, Sampler
 from seabattle_errors import CommandError, InputError
+from seabattle_formats.fleets import fleet_text
 from seabattle_runner.entrants import Entrant, base_seed
 from seabattle_runner.measure import BoardResult
-from seabattle_runner.measure_workers import Trial, on_all_cores
+from seabattle_runner.measure_workers import Board, Source, Trial, on_all_cores
 
-Boards: TypeAlias = Iterable[list[BoardResult]]
+Boards: TypeAlias = Iterable[Board]
+ROW_COLUMNS = ("board", "shooter", "hider", "shots", "failure", "fleet")
 _MOST_BOTS = 32
 _HOPELESS = 3
 
 
 @dataclass
 class Measurement:
+    """`fleets` names the bot or the file that they came from, unless they were drawn by `sampling`."""
+
     rules: str
     games: int
-    sampling: Method
+    sampling: Method | Literal["bot", "file"]
+    bots: list[dict[str, Any]]
+    pairs: list[dict[str, Any]]
+    fleets: str | None = None
+
+
+@dataclass
+class HidingMeasurement:
+    """In both lists, `bot` and `rival` are those that hid, and each row has its `shooter`."""
+
+    rules: str
+    games: int
     bots: list[dict[str, Any]]
     pairs: list[dict[str, Any]]
 
 
-def measure(
-    bots: Sequence[Entrant],
-    rules: Ruleset,
-    games: int,
-    seed: str | None,
-    move_ms: int,
-    track: Callable[[Boards], Boards] = iter,
-) -> Measurement:
+class FleetList(NamedTuple):
+    name: str
+    fleets: list[Fleet]
+
+
+@dataclass
+class Plan:
     """Each board is cleared to the end, whatever `rounds` says. `track` sees the boards go by."""
-    if len(bots) > _MOST_BOTS:
-        raise InputError(f"{_MOST_BOTS} bots can be measured at once, and these are {len(bots):,}")
-    rules = replace(rules, rounds=None)
-    trial, tally = (
-        Trial(bots, rules, Sampler(rules), base_seed(seed), move_ms),
-        _Tally([bot.name for bot in bots]),
+
+    rules: Ruleset
+    games: int
+    seed: str | None
+    move_ms: int
+    track: Callable[[Boards], Boards] = iter
+    take_row: Callable[[list[object]], None] = lambda _: None  # With `ROW_COLUMNS`, in the boards' order.
+
+
+def measure(bots: Sequence[Entrant], plan: Plan, fleets: Entrant | FleetList | None = None) -> Measurement:
+    source: Source = fleets.fleets if isinstance(fleets, FleetList) else fleets or Sampler(plan.rules)
+    tally, name = _run(bots, {fleets.name if fleets else "": source}, plan), fleets.name if fleets else None
+    rows = [{"bot": one.shooter} | _row(one, plan.rules) for one in tally.records]
+    pairs = [
+        {"bot": one.shooter, "rival": other.shooter} | figures
+        for one, other, figures in _pairs(tally, plan.rules)
+    ]
+    if isinstance(source, Sampler):
+        return Measurement(plan.rules.name, tally.games, source.method, rows, pairs)
+    return Measurement(
+        plan.rules.name, tally.games, "bot" if isinstance(source, Entrant) else "file", rows, pairs, name
     )
-    with closing(on_all_cores(trial, games)) as boards:
+
+
+def measure_hiding(hiders: Sequence[Entrant], shooters: Sequence[Entrant], plan: Plan) -> HidingMeasurement:
+    tally = _run(shooters, {bot.name: bot for bot in hiders}, plan)
+    rows = [{"bot": one.hider, "shooter": one.shooter} | _row(one, plan.rules) for one in tally.records]
+    pairs = [
+        {"bot": one.hider, "rival": other.hider, "shooter": one.shooter} | figures
+        for one, other, figures in _pairs(tally, plan.rules)
+        if one.shooter == other.shooter
+    ]
+    return HidingMeasurement(plan.rules.name, tally.games, rows, pairs)
+
+
+def _run(shooters: Sequence[Entrant], sources: Mapping[str, Source], plan: Plan) -> "_Tally":
+    if (count := len(shooters) * len(sources)) > _MOST_BOTS:
+        what = "bots" if len(sources) == 1 else "pairs of a hider and a shooter"
+        raise InputError(f"{_MOST_BOTS} {what} can be measured at once, and these are {count:,}")
+    rules = replace(plan.rules, rounds=None)
+    trial = Trial(shooters, rules, list(sources.values()), base_seed(plan.seed), plan.move_ms)
+    tally = _Tally([_Record(bot.name, hider) for hider in sources for bot in shooters])
+    with closing(on_all_cores(trial, plan.games)) as boards:
         next(boards)  # The workers are forked before `track` can start a thread.
-        for results in track(boards):
+        for number, results in plan.track(_in_order(boards)):
             tally.add(results)
-            for bot in tally.bots:
-                if bot.failures.total() == tally.games == min(games, _HOPELESS):
-                    why = f"{', '.join(bot.failures)}; see `seabattle bot check`"
-                    raise CommandError(f"{bot.name} cleared none of its first {tally.games} boards: {why}")
-    return _measurement(tally, rules, trial.sampler.method)
+            for one, result in zip(tally.records, results, strict=True):
+                plan.take_row(
+                    [number, one.shooter, one.hider, result.shots, result.failure, fleet_text(result.fleet)]
+                )
+                if one.failures.total() == tally.games == min(plan.games, _HOPELESS):
+                    why = f"{', '.join(one.failures)}; see `seabattle bot check`"
+                    raise CommandError(f"{one.shooter} cleared none of its first {tally.games} boards: {why}")
+    return tally
+
+
+def _in_order(boards: Boards) -> Iterator[Board]:
+    early, due = dict[int, Board](), 1
+    for board in boards:
+        early[board.number] = board
+        while due in early:
+            yield early.pop(due)
+            due += 1
 
 
 @dataclass
 class _Record:
-    name: str
+    shooter: str
+    hider: str
     shots: Counter[int] = field(default_factory=Counter)
     failures: Counter[str] = field(default_factory=Counter)
     answers: int = 0
@@ -72,14 +134,14 @@ class _Record:
 class _Tally:
     """Counts of each value, so that its size does not grow with the boards."""
 
-    def __init__(self, names: Sequence[str]) -> None:
+    def __init__(self, records: list[_Record]) -> None:
         self.games = 0
-        self.bots = [_Record(name) for name in names]
-        self.differences = {pair: Counter[int]() for pair in combinations(range(len(names)), 2)}
+        self.records = records
+        self.differences = {pair: Counter[int]() for pair in combinations(range(len(records)), 2)}
 
     def add(self, results: Sequence[BoardResult]) -> None:
         self.games += 1
-        for bot, result in zip(self.bots, results, strict=True):
+        for bot, result in zip(self.records, results, strict=True):
             bot.shots[result.shots] += 1
             bot.failures.update(filter(None, [result.failure]))
             bot.answers += result.answers
@@ -106,22 +168,16 @@ def _figures(values: Counter[int], name: str, least: int, most: int) -> dict[str
     return {name: round(mean, 3), "low": round(low, 3), "high": round(high, 3)}
 
 
-def _measurement(tally: _Tally, rules: Ruleset, method: Method) -> Measurement:
+def _row(record: _Record, rules: Ruleset) -> dict[str, Any]:
+    return _figures(record.shots, "mean_shots", rules.decks, rules.width * rules.height) | {
+        "thinking_ms": round(1000 * record.thinking_seconds / (record.answers or 1), 3),
+        "slowest_ms": round(1000 * record.slowest_seconds, 1),
+        "failures": dict(record.failures),
+        "histogram": dict(sorted(record.shots.items())),
+    }
+
+
+def _pairs(tally: _Tally, rules: Ruleset) -> Iterator[tuple[_Record, _Record, dict[str, Any]]]:
     cells = rules.width * rules.height
-    bots = [
-        {"bot": bot.name}
-        | _figures(bot.shots, "mean_shots", rules.decks, cells)
-        | {
-            "thinking_ms": round(1000 * bot.thinking_seconds / (bot.answers or 1), 3),
-            "slowest_ms": round(1000 * bot.slowest_seconds, 1),
-            "failures": dict(bot.failures),
-            "histogram": dict(sorted(bot.shots.items())),
-        }
-        for bot in tally.bots
-    ]
-    pairs = [
-        {"bot": tally.bots[one].name, "rival": tally.bots[other].name}
-        | _figures(values, "mean_difference", -cells, cells)
-        for (one, other), values in tally.differences.items()
-    ]
-    return Measurement(rules.name, tally.games, method, bots, pairs)
+    for (one, other), values in tally.differences.items():
+        yield tally.records[one], tally.records[other], _figures(values, "mean_difference", -cells, cells)

@@ -10,29 +10,41 @@ from dataclasses import dataclass
 from functools import partial
 from multiprocessing.connection import Connection, wait
 from random import Random
-from typing import cast
+from typing import NamedTuple, TypeAlias, cast
 
-from seabattle_engine import Ruleset
+from msgspec.structs import replace
+
+from seabattle_engine import Fleet, Ruleset
 from seabattle_engine.uniform import Sampler
 from seabattle_errors import CommandError, SeabattleError
-from seabattle_sdk.brains import derived_seed
+from seabattle_sdk.brains import Brain, derived_seed
 
 from .entrants import Entrant, brain_of
-from .measure import BoardResult, clear
+from .measure import BoardResult, HidingError, clear
 from .pool import open_pool
+
+# Where fleets come from: an even draw, a bot that hides them, or a list that is gone through in turn.
+Source: TypeAlias = Sampler | Entrant | list[Fleet]
 
 
 @dataclass
 class Trial:
+    """Each of the `bots` clears a board of each of the `sources`."""
+
     bots: Sequence[Entrant]
     rules: Ruleset
-    sampler: Sampler
+    sources: Sequence[Source]
     seed: str
     move_ms: int
 
 
-def on_all_cores(trial: Trial, games: int) -> Generator[list[BoardResult], None, None]:
-    """Yields nothing once the workers are started, and then each board's results."""
+class Board(NamedTuple):
+    number: int
+    results: list[BoardResult]  # For each source in turn, every bot's.
+
+
+def on_all_cores(trial: Trial, games: int) -> Generator[Board, None, None]:
+    """Yields a board with no results once the workers are started, and then each as it is done."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     forks, workers, pipes = multiprocessing.get_context("fork"), [], list[Connection]()
     try:
@@ -44,7 +56,7 @@ def on_all_cores(trial: Trial, games: int) -> Generator[list[BoardResult], None,
             )
             workers[-1].start()
             theirs.close()
-        yield []
+        yield Board(0, [])
         while pipes:
             for pipe in cast(list[Connection], wait(pipes)):
                 try:
@@ -80,12 +92,44 @@ async def _clear_boards(trial: Trial, numbers: range, pipe: Connection) -> None:
         brains = [
             await brain_of(bot, pool, partial(derived_seed, trial.seed, bot.name)) for bot in trial.bots
         ]
-        for number in numbers:
-            seed = derived_seed(trial.seed, "board", "of", number)
-            fleet, game = trial.sampler.fleet(Random(seed)), f"measure-{number}"
-            pipe.send(
-                [
-                    await clear(brain, game, trial.rules, fleet, trial.move_ms, Random(derived_seed(seed)))
-                    for brain in brains
-                ]
+        # Under names of their own, since the same bot may both fire and hide.
+        hiders = {
+            one.name: await brain_of(
+                replace(one, name=f"{one.name} (hiding)"),
+                pool,
+                partial(derived_seed, trial.seed, "hiding", one.name),
             )
+            for one in trial.sources
+            if isinstance(one, Entrant)
+        }
+        for number in numbers:
+            results = [await _clear_board(trial, brains, hiders, source, number) for source in trial.sources]
+            pipe.send(Board(number, [result for some in results for result in some]))
+
+
+async def _clear_board(
+    trial: Trial, brains: list[Brain], hiders: dict[str, Brain], source: Source, number: int
+) -> list[BoardResult]:
+    seed, results = derived_seed(trial.seed, "board", "of", number), list[BoardResult]()
+    target: Fleet | Brain
+    if isinstance(source, Entrant):
+        target = hiders[source.name]
+    else:
+        target = (
+            source.fleet(Random(seed)) if isinstance(source, Sampler) else source[(number - 1) % len(source)]
+        )
+    for brain in brains:
+        try:
+            results.append(
+                await clear(
+                    brain, f"measure-{number}", trial.rules, target, trial.move_ms, Random(derived_seed(seed))
+                )
+            )
+        except HidingError as error:
+            assert isinstance(source, Entrant)
+            raise CommandError(
+                f"{source.name} failed to hide on board {number}: {error}; see `seabattle bot check`"
+            ) from None
+        # A bot with chance of its own would place another fleet. But only its owner can move a Dutchman.
+        target = target if trial.rules.movable else results[0].fleet
+    return results

@@ -13,40 +13,43 @@ _prompt = msgspec.json.Decoder(Prompt).decode
 
 
 class Sparring:
-    def __init__(self, game: str, setup: GameStarted, brain: Brain) -> None:
-        """The bot has seat 0. Whoever calls `move` plays seat 1."""
+    def __init__(self, game: str, setup: GameStarted, brain: Brain, rival: Brain | None = None) -> None:
+        """The bot has seat 0. Whoever calls `move` plays seat 1, and may leave some moves to a `rival`."""
         self.stream = GameStream(game, setup)
-        self._brain = brain
-        self._seat = Seat(game, 0, keeps_lines=brain.keeps_lines)
+        self._brains = [brain, rival] if rival else [brain]
+        self._seats = [Seat(game, seat, keeps_lines=one.keeps_lines) for seat, one in enumerate(self._brains)]
         self.write([setup])
 
     def move(self, command: Command) -> list[Event]:
         return self.write(decide(self.stream.game, 1, command))
 
-    async def let_bot_move(self) -> list[Event]:
-        return await self.take_answer(self.ask_bot())
+    async def let_bot_move(self, seat: int = 0) -> list[Event]:
+        return await self.take_answer(self.ask_bot(seat), seat)
 
-    def ask_bot(self) -> Answer:
-        return self._brain.ask(self._seat)
+    def ask_bot(self, seat: int = 0) -> Answer:
+        return self._brains[seat].ask(self._seats[seat])
 
-    async def take_answer(self, thought: Answer) -> list[Event]:
+    async def take_answer(self, thought: Answer, seat: int = 0) -> list[Event]:
         answer = thought if isinstance(thought, bytes) else await thought
-        return self.write([time_out([0])] if answer is None else events_for(self.stream.game, 0, answer))
+        return self.write(
+            [time_out([seat])] if answer is None else events_for(self.stream.game, seat, answer)
+        )
 
     def write(self, events: list[Event]) -> list[Event]:
-        stream, seat = self.stream, self._seat
+        stream = self.stream
         for event in events:
             stream.append(
                 event, 0, **({} if isinstance(event, GameStarted | GameFinished) else {"elapsed_ms": 0})
             )
         for number, line in stream.open_prompts():
-            if number == 0:
-                prompt = _prompt(line)
+            if number < len(self._seats):
+                seat, prompt = self._seats[number], _prompt(line)
                 seat.take(prompt.events)
                 seat.turn, seat.time_ms = prompt.turn, prompt.time_ms
         if stream.game.outcome:
             stream.receipt = b"{}"
-            ending = msgspec.json.decode(stream.game_over(0), type=GameOver)
-            seat.take(ending.events)
-            self._brain.finish(seat, ending)
+            for brain, seat in zip(self._brains, self._seats, strict=True):
+                ending = msgspec.json.decode(stream.game_over(seat.number), type=GameOver)
+                seat.take(ending.events)
+                brain.finish(seat, ending)
         return events

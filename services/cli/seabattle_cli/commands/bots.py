@@ -67,13 +67,38 @@ def measure(
     games: Annotated[int, Option(min=2, max=1_000_000, metavar="N", help="Boards to clear.")] = 1000,
     seed: Seed = None,
     move_ms: MoveMs = 5000,
+    fleets: Annotated[
+        str | None, Option(metavar="BOT|FILE", help="Clear that bot's fleets, or those in a file.")
+    ] = None,
+    hiding: Annotated[bool, Option("--hiding", help="Measure how long the bots' own fleets last.")] = False,
+    against: Annotated[
+        list[str] | None,
+        Option(metavar="BOT", help="A shooter for --hiding: admiral unless set. Repeat it for more."),
+    ] = None,
+    rows: Annotated[Path | None, Option(metavar="FILE", help="Write a row of CSV for each board.")] = None,
     sandboxed: Sandboxed = False,
     as_json: Json = False,
 ) -> None:
-    """Count the shots that each bot needs to clear the same boards."""
-    from ..actions import authors
+    """Count the shots that each bot needs to clear the same boards, or that its own fleets last."""
+    from ..actions.measure import measure_bots
 
-    authors.measure_bots(bots, rules, games, seed, move_ms, sandboxed=sandboxed, as_json=as_json)
+    if against and not hiding:
+        raise InputError("--against names the shooters for --hiding; to clear a bot's fleets, use --fleets")
+    if hiding and fleets is not None:
+        raise InputError("with --hiding the fleets are the bots' own, so leave --fleets out")
+    shooters = (against or ["admiral"]) if hiding else None
+    measure_bots(
+        bots,
+        rules,
+        games,
+        seed,
+        move_ms,
+        fleets=fleets,
+        shooters=shooters,
+        rows=rows,
+        sandboxed=sandboxed,
+        as_json=as_json,
+    )
 
 
 @app.command()

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from typing import Any
 
-from seabattle_organiser.measure import Measurement
+from seabattle_organiser.measure import HidingMeasurement, Measurement
 
 from .output import count, plain, print_table
 
@@ -13,11 +13,14 @@ _METHODS = {
     "exact": "drawn evenly from all legal fleets",
     "walk": "too crowded to draw exactly, so drawn by a long random walk over legal fleets",
     "grown": "placed unit by unit, which is not even: these units have too many forms to list",
+    "bot": "as {} hides them",
+    "file": "from {}",
 }
 
 
 def show(found: Measurement) -> None:
-    print(plain(f"{count(found.games, 'board')} of {found.rules}, {_METHODS[found.sampling]}"), end="\n\n")
+    source = _METHODS[found.sampling].format(found.fleets)
+    print(plain(f"{count(found.games, 'board')} of {found.rules}, {source}"), end="\n\n")
     rows = (
         [
             bot["bot"],
@@ -31,13 +34,35 @@ def show(found: Measurement) -> None:
     print_table(["bot", ">mean shots", "95% interval", ">ms an answer", ">slowest"], rows)
     print()
     _histogram({bot["bot"]: Counter(bot["histogram"]) for bot in found.bots})
-    for bot in found.bots:
-        for reason, boards in bot["failures"].items():
-            print(f"{bot['bot']} failed on {count(boards, 'board')} ({reason}), counted as all cells.")
-    if any(bot["failures"] for bot in found.bots):
-        print("`seabattle bot check` or a match's `seabattle game log` shows why.")
+    _failures(found.bots, "bot")
     for pair in found.pairs:
         print(_verdict(pair))
+
+
+def show_hiding(found: HidingMeasurement) -> None:
+    print(
+        plain(f"{count(found.games, 'fleet')} of each bot under {found.rules}. More shots are better."),
+        end="\n\n",
+    )
+    rows = ([row["bot"], row["shooter"], f"{row['mean_shots']:.2f}", _span(row, ".2f")] for row in found.bots)
+    print_table(["fleets of", "against", ">last, in shots", "95% interval"], rows)
+    print()
+    _failures(found.bots, "shooter")
+    for pair in found.pairs:
+        bot, rival, difference = pair["bot"], pair["rival"], pair["mean_difference"]
+        figures = f"against {pair['shooter']} ({difference:+.2f} shots, 95% interval {_span(pair, '+.2f')})"
+        if pair["low"] <= 0 <= pair["high"]:
+            print(f"These fleets cannot tell {bot} and {rival} apart {figures}.")
+        else:
+            print(f"{bot} hides {'better' if difference > 0 else 'worse'} than {rival} {figures}.")
+
+
+def _failures(rows: list[dict[str, Any]], shooter: str) -> None:
+    for row in rows:
+        for reason, boards in row["failures"].items():
+            print(f"{row[shooter]} failed on {count(boards, 'board')} ({reason}), counted as all cells.")
+    if any(row["failures"] for row in rows):
+        print("`seabattle bot check` or a match's `seabattle game log` shows why.")
 
 
 def _span(figures: dict[str, Any], form: str) -> str:
