@@ -25,7 +25,7 @@ from seabattle_engine import (
     seen_by,
 )
 from seabattle_engine.fleet import berth
-from seabattle_engine.masks import bit, cells_of, mask_of
+from seabattle_engine.masks import bit, cells_of, mask_of, rectangle
 from seabattle_engine.uniform import positions_of
 from seabattle_sdk import View, play, view_of
 from tests.support.rulesets import custom_rulesets
@@ -67,7 +67,7 @@ def test_its_odds_are_close_to_a_count_of_all_fleets_that_fit(touching):
             game, fired = evolve(game, shot), game.boards[1].fired | bit(cell)
             told.append(seen_by(shot, 0))
             fitting = [fleet for fleet in fitting if answer(fleet, fired, cell) == (shot.result, shot.size)]
-            odds = odds_of(table, View(game, 0, told))
+            odds = odds_of(table, View(game, 0, told), np.ones(len(table.kind)))
             truth = rows_of(rules, [sum(fleet) & ~fired for fleet in fitting]).mean(axis=0)
             ours = odds.chance @ table.decks[odds.positions] * (1 - rows_of(rules, [fired])[0])
             assert (ours[truth > 0] > 0).all()
@@ -87,8 +87,9 @@ def test_it_infers_from_a_salvos_counts():
         for fleet in every_fleet(rules)
         if all((sum(fleet) & mask_of(cells)).bit_count() == hits for cells, hits in salvos)
     ]
-    truth, ours = rows_of(rules, fitting).mean(axis=0), chances_from_counts(position_table(rules), salvos)
-    assert abs(ours - truth).mean() < abs(chances_from_counts(position_table(rules), []) - truth).mean() / 2
+    table, truth = position_table(rules), rows_of(rules, fitting).mean(axis=0)
+    ours, blind = (chances_from_counts(table, known, np.ones(len(table.kind))) for known in (salvos, []))
+    assert abs(ours - truth).mean() < abs(blind - truth).mean() / 2
     assert np.isclose(ours.sum(), rules.decks)
 
 
@@ -119,3 +120,48 @@ def test_it_hides_in_no_fixed_place():
     admiral, view = Admiral(), view_of("")
     decks = Counter(cell for _ in range(40) for unit in admiral.place_fleet(view) for cell in unit)
     assert len(decks) > 90 and max(decks.values()) < 28
+
+
+def test_its_ships_leave_the_boats_sixty_cells_in_ever_new_ways():
+    admiral, view = Admiral(), view_of("", rules="russian")
+    ships = [
+        mask_of(cell for unit in admiral.place_fleet(view) if len(unit) > 1 for cell in unit)
+        for _ in range(20)
+    ]
+    assert mean((view.rules.board_mask & ~berth(one, "never")).bit_count() for one in ships) > 59
+    assert len(set(ships)) > 17
+
+
+@pytest.mark.parametrize(
+    ("drawing", "is_on_border"),
+    [
+        ("####.###.. .......... .......... #........# #........# #......... . . . ...##..##.", True),
+        (". .####.###. . .###.##... . .##.##....", False),
+    ],
+)
+def test_it_seeks_the_boats_where_the_rival_has_put_the_others(drawing, is_on_border):
+    boats = {True: (9, 7), False: (7, 7)}[is_on_border], {True: (0, 7), False: (4, 7)}[is_on_border]
+    rows = [[*row.ljust(10, ".")] for row in (drawing.split() + ["."] * 10)[:10]]
+    for x, y in boats:
+        rows[y][x] = "#"
+    view = view_of("\n".join(map("".join, rows)), rules="russian")
+    table, border = (
+        position_table(view.rules),
+        rows_of(view.rules, [view.rules.board_mask ^ rectangle(1, 1, 8, 8)])[0],
+    )
+
+    def share_on_border(liking):
+        odds = odds_of(table, view, liking)
+        return odds.chance @ table.decks[odds.positions] @ border / odds.chance.sum()
+
+    assert view.afloat == [1, 1]
+    assert (share_on_border(None) - share_on_border(np.ones(len(table.kind)))) * (
+        1 if is_on_border else -1
+    ) > 0.1
+
+
+def test_it_keeps_nothing_from_one_game_to_the_next():
+    first = play(Admiral, Hunter, rules="russian", seed=5).view.events
+    admiral = Admiral()
+    play(lambda: admiral, Admiral, rules="russian", seed=6)
+    assert play(lambda: admiral, Hunter, rules="russian", seed=5).view.events == first

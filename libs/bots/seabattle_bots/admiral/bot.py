@@ -10,13 +10,11 @@ from seabattle_sdk import Shot, View
 
 from ..hunter import Hunter
 from .aim import spacing, worth
-from .dutchman import chances_afloat
-from .hiding import hidden_fleet
+from .dutchman import chances_afloat, liking_from_shots
+from .hiding import DUTCHMAN_PLACES, hidden_fleet
 from .odds import odds_of
 from .positions import Array, position_table, rows_of
 from .salvo import chances_from_counts
-
-_SHIFTS = 24
 
 
 class Admiral(Hunter):
@@ -27,7 +25,9 @@ class Admiral(Hunter):
 
     def fire(self, view: View) -> Cell:
         if view.rules.movable:
-            return self._best(view, np.log(chances_afloat(view.rules, view.shots, self.random) + 1e-30), 1)[0]
+            shots = view.shots
+            chances = chances_afloat(view.rules, shots, self.random) * liking_from_shots(view.rules, shots)
+            return self._best(view, np.log(chances + 1e-30), 1)[0]
         if (table := position_table(view.rules)) and (odds := odds_of(table, view)):
             return self._best(view, worth(table, odds), 1)[0]
         return super().fire(view)
@@ -38,12 +38,12 @@ class Admiral(Hunter):
         return super().fire_salvo(view)
 
     def move_dutchman(self, view: View) -> Shift:
-        """To where it would itself look last."""
+        """Of a few random places, to the one where it would itself look last."""
         rival = [event for event in view.events if isinstance(event, ShotFired) and event.seat != view.seat]
         danger = chances_afloat(
             view.rules, [Shot(shot.cell, shot.result, shot.size) for shot in rival], self.random
         )
-        shifts = self.random.sample(view.shifts, min(_SHIFTS, len(view.shifts)))
+        shifts = self.random.sample(view.shifts, min(DUTCHMAN_PLACES, len(view.shifts)))
         decks = rows_of(view.rules, [shifted(view.state.boards[view.seat].afloat, *by) for by in shifts])
         return shifts[int(np.argmin(decks @ danger))]
 

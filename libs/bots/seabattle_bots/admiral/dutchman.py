@@ -17,6 +17,9 @@ from .positions import Array, rows_of
 
 _OUTLINES, _AT_ONCE = 400, 40
 _NEAR = 2
+# An owner hides it where chance would, or evenly over the board, or where chance seldom does. Each is a
+# power of the chance of a cell, with the share of owners who hide so.
+_POWERS, _SHARES = np.array([1, 0, -1]), np.array([0.7, 0.2, 0.1])
 
 
 @lru_cache(maxsize=8)
@@ -53,3 +56,28 @@ def chances_afloat(rules: Ruleset, shots: Sequence[Shot], random: Random) -> Arr
             weights.append(stays)
     chances: Array = np.array(weights) @ rows_of(rules, masks)
     return chances
+
+
+@lru_cache(maxsize=8)
+def _first_chances(text: bytes) -> Array:
+    rules, outlines = msgspec.json.decode(text, type=Ruleset), _outlines(text)
+    shares = [1 / corners.bit_count() for decks, corners in outlines for _ in decks]
+    masks = [corners * bit(deck) for decks, corners in outlines for deck in decks]
+    chances: Array = np.array(shares) @ rows_of(rules, masks)
+    return chances
+
+
+def liking_from_shots(rules: Ruleset, shots: Sequence[Shot]) -> Array:
+    """For each cell, how much likelier a deck is than by chance, given where this owner has been hit."""
+    first = _first_chances(msgspec.json.encode(rules))
+    reached = first > 0
+    styles = np.where(reached, first, 1) ** _POWERS[:, None] * reached
+    cells = [y * rules.width + x for (x, y), _, _ in shots]
+    hit = np.array([shot.result != "miss" for shot in shots], bool)
+    fired = styles[:, cells]
+    left = styles.sum(axis=1, keepdims=True) - fired.cumsum(axis=1) + fired
+    chance = np.clip((rules.decks - hit.cumsum() + hit) * fired / (left + 1e-9), 1e-4, 0.99)
+    fit = np.log(np.where(hit, chance, 1 - chance)).sum(axis=1)
+    belief = _SHARES * np.exp(fit - fit.max()) / (styles.sum(axis=1) - fired.sum(axis=1) + 1e-9)
+    liking: Array = belief @ styles / np.where(reached, first, 1)
+    return liking

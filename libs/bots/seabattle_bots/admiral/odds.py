@@ -12,6 +12,7 @@ from seabattle_sdk import View
 
 from .crowding import Crowding
 from .positions import Array, PositionTable, rows_of
+from .styles import liking_of
 
 _ROUNDS = 4
 _MOST_EXPLANATIONS = 1500
@@ -23,8 +24,11 @@ class Odds(NamedTuple):
     wounded: Array
 
 
-def odds_of(table: PositionTable, view: View) -> Odds | None:
-    """None if the likeliest explanations all come to nothing."""
+def odds_of(table: PositionTable, view: View, liking: Array | None = None) -> Odds | None:
+    """None if the likeliest explanations all come to nothing.
+
+    `liking` weighs each position, for a rival whose way of hiding is known. Otherwise that is inferred.
+    """
     board = view.state.boards[1 - view.seat]
     hit, missed = rows_of(table.rules, [board.hit, board.fired ^ board.hit])
     hits = table.decks @ hit
@@ -34,10 +38,15 @@ def odds_of(table: PositionTable, view: View) -> Odds | None:
     positions = np.flatnonzero(possible & (hits < table.size) & (afloat[table.kind] > 0))
     kind, wounded = table.kind[positions], hits[positions] > 0
 
+    if liking is None:
+        sunk = tuple(int(ways[0]) for ways in wrecks if len(ways))
+        liking = liking_of(table, sunk, possible & (hits < table.size), afloat)
+    liking = liking[positions]
+
     crowding = Crowding(table, positions, ~wounded, afloat)
     for _ in range(_ROUNDS):
-        crowding.refine(crowding.room())
-    room = crowding.room()
+        crowding.refine(crowding.room() * liking)
+    room = crowding.room() * liking
     # Against the weight that a unit has while it is unhurt. One that can be nowhere else must be at a hit.
     share = room / (np.bincount(kind, room * ~wounded, len(afloat)) + 1e-9)[kind]
     explained = _explain(table, np.flatnonzero(hit), wrecks, positions[wounded], share[wounded], afloat)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import msgspec
 import numpy as np
@@ -40,6 +40,8 @@ class PositionTable:
         self.kinds = list(kinds)
         self.units = np.array([units[kind] for kind in kinds])
         self.kind = np.repeat(np.arange(len(kinds)), [len(positions) for positions in kinds.values()])
+        self.starts = np.searchsorted(self.kind, np.arange(len(kinds)))  # Each kind's first position.
+        self.masks = masks
         self.decks = rows_of(rules, masks)
         self.berths = rows_of(rules, [berth(mask, rules.touching) for mask in masks])
         self.size = self.decks.sum(axis=1)
@@ -72,3 +74,30 @@ def _position_table(text: bytes) -> PositionTable | None:
     if not all(kinds.values()) or sum(map(len, kinds.values())) > _MOST_POSITIONS:
         return None
     return PositionTable(msgspec.json.decode(text, type=Ruleset), kinds)
+
+
+class Lie(NamedTuple):
+    """Where each position lies in its zone."""
+
+    edge: Array  # 1 along the border, and about half with only an end on it.
+    corner: Array  # From 1 in a corner to 0 in the middle.
+    distances: Array  # Between each two cells, in a king's moves.
+
+
+def cell_lies(rules: Ruleset) -> tuple[Array, Array]:
+    """`edge` and `corner` for single cells."""
+    ys, xs = np.divmod(np.arange(rules.width * rules.height), rules.width)
+    edge, corner = np.zeros((2, len(xs)), np.float32)
+    for x0, y0, x1, y1 in rules.zones.values():
+        across, down = np.minimum(xs - x0, x1 - xs), np.minimum(ys - y0, y1 - ys)
+        inside = (across >= 0) & (down >= 0)
+        edge[inside] = (np.minimum(across, down) == 0)[inside]
+        corner[inside] = 1 - (np.maximum(across, down) / max((x1 - x0) // 2, (y1 - y0) // 2, 1))[inside]
+    return edge, corner
+
+
+@lru_cache(maxsize=8)
+def lie_of(table: PositionTable) -> Lie:
+    edge, corner = (table.decks @ cells / table.size for cells in cell_lies(table.rules))
+    ys, xs = np.divmod(np.arange(table.decks.shape[1], dtype=np.int16), table.rules.width)
+    return Lie((edge + (edge > 0)) / 2, corner, np.maximum(abs(xs - xs[:, None]), abs(ys - ys[:, None])))

@@ -9,17 +9,22 @@ from seabattle_engine.masks import mask_of
 
 from .crowding import Crowding
 from .positions import Array, PositionTable, rows_of
+from .styles import liking_from_counts
 
 _ROUNDS = 8
 _UNLIKELY = 1e-6
 
 
-def chances_from_counts(table: PositionTable, salvos: Sequence[Salvo]) -> Array:
-    """For each cell, the chance of a deck. Units and salvos tell each other what they expect."""
+def chances_from_counts(table: PositionTable, salvos: Sequence[Salvo], liking: Array | None = None) -> Array:
+    """For each cell, the chance of a deck. Units and salvos tell each other what they expect.
+
+    `liking` is as for `odds_of`.
+    """
     counts = np.array([salvo.hits for salvo in salvos] or [0])
     aimed = rows_of(table.rules, [mask_of(salvo.cells) for salvo in salvos] or [0])
     struck = (table.decks @ aimed.T).astype(int)
     positions = np.flatnonzero((struck <= counts).all(axis=1))
+    prior = np.log((liking_from_counts(table, aimed, counts) if liking is None else liking)[positions])
     kind, struck, counts = table.kind[positions], struck[positions][:, counts > 0], counts[counts > 0]
     crowding = Crowding(table, positions, np.ones(len(positions), bool), table.units)
 
@@ -31,7 +36,7 @@ def chances_from_counts(table: PositionTable, salvos: Sequence[Salvo]) -> Array:
         else struck
     )
     for _ in range(_ROUNDS):
-        weights = np.log(suits.ravel()[places]).sum(axis=1) + np.log(crowding.room() + 1e-300)
+        weights = np.log(suits.ravel()[places]).sum(axis=1) + np.log(crowding.room() + 1e-300) + prior
         weights = np.exp(
             weights - np.maximum.reduceat(weights, np.searchsorted(kind, np.arange(len(suits))))[kind]
         )
