@@ -19,7 +19,9 @@ _OUTLINES, _AT_ONCE = 400, 40
 _NEAR = 2
 # An owner hides it where chance would, or evenly over the board, or where chance seldom does. Each is a
 # power of the chance of a cell, with the share of owners who hide so.
-_POWERS, _SHARES = np.array([1, 0, -1]), np.array([0.7, 0.2, 0.1])
+_POWERS, _SHARES = np.array([1, 0, -1]), np.array([0.9, 0.07, 0.03])
+# Of the likeliest cell's chance. With no floor, the last style would draw the first shots to the very corners.
+_FLOOR = 0.25
 
 
 @lru_cache(maxsize=8)
@@ -70,8 +72,8 @@ def _first_chances(text: bytes) -> Array:
 def liking_from_shots(rules: Ruleset, shots: Sequence[Shot]) -> Array:
     """For each cell, how much likelier a deck is than by chance, given where this owner has been hit."""
     first = _first_chances(msgspec.json.encode(rules))
-    reached = first > 0
-    styles = np.where(reached, first, 1) ** _POWERS[:, None] * reached
+    likings = np.maximum(first / first.max(), _FLOOR) ** (_POWERS[:, None] - 1)
+    styles = likings * first
     cells = [y * rules.width + x for (x, y), _, _ in shots]
     hit = np.array([shot.result != "miss" for shot in shots], bool)
     fired = styles[:, cells]
@@ -79,5 +81,5 @@ def liking_from_shots(rules: Ruleset, shots: Sequence[Shot]) -> Array:
     chance = np.clip((rules.decks - hit.cumsum() + hit) * fired / (left + 1e-9), 1e-4, 0.99)
     fit = np.log(np.where(hit, chance, 1 - chance)).sum(axis=1)
     belief = _SHARES * np.exp(fit - fit.max()) / (styles.sum(axis=1) - fired.sum(axis=1) + 1e-9)
-    liking: Array = belief @ styles / np.where(reached, first, 1)
+    liking: Array = belief @ likings
     return liking
