@@ -67,12 +67,13 @@ def json_schema() -> dict[str, Any]:
     groups = {"ToBot": to_bot, "FromBot": from_bot, "Event": event, "Receipt": _receipt("game")}
     groups |= {"TournamentEvent": of_tournament, "TournamentReceipt": _receipt("tournament")}
     groups |= {"LadderEvent": of_ladder, "LadderReceipt": _receipt("ladder"), "Proof": proof}
-    return {
+    schema = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "A line of the seabattle protocol, version 1",
         "anyOf": [{"$ref": f"#/$defs/{name}"} for name in groups],
         "$defs": groups | parts,
     }
+    return msgspec.json.decode(msgspec.json.encode(schema), type=dict[str, Any])  # Some defaults are tuples.
 
 
 if __name__ == "__main__":

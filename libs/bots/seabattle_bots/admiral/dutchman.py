@@ -20,7 +20,7 @@ _NEAR = 2
 # An owner hides it where chance would, or evenly over the board, or where chance seldom does. Each is a
 # power of the chance of a cell, with the share of owners who hide so.
 _POWERS, _SHARES = np.array([1, 0, -1]), np.array([0.9, 0.07, 0.03])
-# Of the likeliest cell's chance. With no floor, the last style would draw the first shots to the very corners.
+# Of the likeliest cell's chance. With no floor, the last style would draw the first shots to the corners.
 _FLOOR = 0.25
 
 
