@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 _FORMULA = r"(?=\s*[=+\-@＝＋－＠])"
 
@@ -15,14 +15,9 @@ def csv_of(rows: Iterable[Sequence[object]], *, semicolons: bool = False) -> byt
     return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
-class CsvWriter:
-    """For rows that come a few at a time. It cannot know if they will need a mark, so it writes none."""
-
-    def __init__(self, send: Callable[[bytes], object]) -> None:
-        self._send = send
-
-    def write(self, rows: Iterable[Sequence[object]]) -> None:
-        self._send(_text_of(rows, semicolons=False).encode(errors="backslashreplace"))
+def csv_line(row: Sequence[object]) -> bytes:
+    """For rows that come one at a time. It cannot know if the rest will need a mark, so it writes none."""
+    return _text_of([row], semicolons=False).encode(errors="backslashreplace")
 
 
 def _text_of(rows: Iterable[Sequence[object]], *, semicolons: bool) -> str:

@@ -61,7 +61,7 @@ class Plan:
     seed: str | None
     move_ms: int
     track: Callable[[Boards], Boards] = iter
-    take_row: Callable[[list[object]], None] = lambda _: None  # With `ROW_COLUMNS`, in the boards' order.
+    take_row: Callable[[list[object]], object] | None = None  # With `ROW_COLUMNS`, in the boards' order.
 
 
 def measure(bots: Sequence[Entrant], plan: Plan, fleets: Entrant | FleetList | None = None) -> Measurement:
@@ -102,9 +102,9 @@ def _run(shooters: Sequence[Entrant], sources: Mapping[str, Source], plan: Plan)
         for number, results in plan.track(_in_order(boards)):
             tally.add(results)
             for one, result in zip(tally.records, results, strict=True):
-                plan.take_row(
-                    [number, one.shooter, one.hider, result.shots, result.failure, fleet_text(result.fleet)]
-                )
+                if plan.take_row:
+                    fleet = fleet_text(result.fleet)
+                    plan.take_row([number, one.shooter, one.hider, result.shots, result.failure, fleet])
                 if one.failures.total() == tally.games == min(plan.games, _HOPELESS):
                     why = f"{', '.join(one.failures)}; see `seabattle bot check`"
                     raise CommandError(f"{one.shooter} cleared none of its first {tally.games} boards: {why}")

@@ -75,20 +75,23 @@ async def arena_of(tournament: str, *, to_play: bool) -> AsyncIterator[Arena]:
         yield found
 
 
-def authors_address(account: str | None) -> ArenaAddress:
+def _bots_address(settings: Settings) -> ArenaAddress | None:
     """An author who has only set her bot's URL means that arena and that account."""
-    settings, own = read_settings(), os.environ.get("SEABATTLE_BOT_URL", "")
-    if is_web_url(own) and not (account or settings.arena_url):
-        return ArenaAddress(own)
-    return gateway_address(settings)
+    url = os.environ.get("SEABATTLE_BOT_URL", "")
+    return ArenaAddress(url) if is_web_url(url) and not settings.arena_url else None
+
+
+def authors_address(account: str | None) -> ArenaAddress:
+    settings = read_settings()
+    own = None if account else _bots_address(settings)
+    return own or gateway_address(settings)
 
 
 def audited_arena(address: ArenaAddress | None = None) -> AbstractAsyncContextManager[Arena]:
     """The one at that address, else the one that `--arena` or the author's bot uses, else this machine's."""
-    settings, own = read_settings(), os.environ.get("SEABATTLE_BOT_URL", "")
-    if address or (is_web_url(own) and not settings.arena_url):
-        return _remote(settings, address or ArenaAddress(own))
-    return chosen_arena()
+    settings = read_settings()
+    address = address or _bots_address(settings)
+    return _remote(settings, address) if address else chosen_arena()
 
 
 def authors_account(given: str | None) -> str:

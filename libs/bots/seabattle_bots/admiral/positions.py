@@ -52,17 +52,6 @@ class PositionTable:
         return clashing
 
 
-def unit_positions(rules: Ruleset) -> dict[tuple[str, int], list[int]]:
-    """By zone and size. A list is empty where the forms are too many. Never change the result."""
-    return _unit_positions(msgspec.json.encode(rules))
-
-
-@lru_cache(maxsize=8)
-def _unit_positions(text: bytes) -> dict[tuple[str, int], list[int]]:
-    rules = msgspec.json.decode(text, type=Ruleset)
-    return {(squadron.zone, squadron.size): positions_of(rules, squadron) or [] for squadron in rules.fleet}
-
-
 def position_table(rules: Ruleset) -> PositionTable | None:
     """None where the positions are too many."""
     return _position_table(msgspec.json.encode(rules))
@@ -70,10 +59,11 @@ def position_table(rules: Ruleset) -> PositionTable | None:
 
 @lru_cache(maxsize=8)
 def _position_table(text: bytes) -> PositionTable | None:
-    kinds = _unit_positions(text)
+    rules = msgspec.json.decode(text, type=Ruleset)
+    kinds = {(squadron.zone, squadron.size): positions_of(rules, squadron) or [] for squadron in rules.fleet}
     if not all(kinds.values()) or sum(map(len, kinds.values())) > _MOST_POSITIONS:
         return None
-    return PositionTable(msgspec.json.decode(text, type=Ruleset), kinds)
+    return PositionTable(rules, kinds)
 
 
 class Lie(NamedTuple):

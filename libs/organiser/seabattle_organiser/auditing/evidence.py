@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
-from itertools import islice
 from pathlib import Path
 
 from seabattle_protocol.public_log.checkpoints import Checkpoint, verifier_key
+from seabattle_protocol.public_log.tree import leaf_hash
 from seabattle_stack import files
 
 from .log_copy import LogCopy
@@ -15,8 +15,8 @@ def lost_leaves(old: LogCopy, new: LogCopy) -> tuple[int, list[bytes]]:
     """How many leaves the two share from the start, and those of the old that the new has nowhere after."""
     pairs = enumerate(zip(old.leaves(), new.leaves(), strict=False))
     shared = next((index for index, (one, other) in pairs if one != other), min(old.size, new.size))
-    kept = {sha256(leaf).digest() for leaf in new.leaves(shared)}
-    return shared, [leaf for leaf in islice(old.leaves(), shared, None) if sha256(leaf).digest() not in kept]
+    kept = set(map(leaf_hash, new.leaves(shared)))
+    return shared, [leaf for leaf in old.leaves(shared) if leaf_hash(leaf) not in kept]
 
 
 def keep_evidence(

@@ -29,9 +29,8 @@ async def against_link(path: Path, link: Link) -> JournalReport:
 
 async def against_arena(path: Path, arena: Arena) -> JournalReport:
     journal, keys = _read_journal(path), await arena.keys()
-    if not keys or (
-        journal.keys and journal.keys.isdisjoint(keys)
-    ):  # Or every game would seem to be missing.
+    signers = journal.keys
+    if not keys or (signers and signers.isdisjoint(keys)):  # Or every game would seem to be missing.
         raise InputError(
             "the arena that was asked does not have the key that signed this journal's games; "
             "name the right one with --arena URL"

@@ -126,15 +126,15 @@ class Watcher:
         if self._saved and self._saved.names_one_of(keys) and not self._saved.signer_among(keys):
             raise InputError(f"{self._state} has been changed since it was signed, so it shows nothing")
 
-    def _own_copy(self, file: BinaryIO) -> LogCopy:
+    def _own_copy(self) -> LogCopy:
         """Empty, unless the file has the leaves of the state."""
         sizes = [one.size for one in self._earlier()]
-        if self._saved and (copy := LogCopy(file, sizes, self._saved.size)).agrees_with(self._saved):
+        if self._saved and (copy := LogCopy(self._leaves, sizes, self._saved.size)).agrees_with(self._saved):
             return copy
-        return LogCopy(file, sizes)
+        return LogCopy(self._leaves, sizes)
 
     async def _follow(self, look: Look, now: Checkpoint, keys: list[str]) -> None:
-        copy, self._copy = self._copy or self._own_copy(self._leaves), None
+        copy, self._copy = self._copy or self._own_copy(), None
         await copy.extend(self._client, now.size)
         if copy.size != now.size or not all(map(copy.agrees_with, [now, *self._earlier()])):
             await self._investigate(look, now, keys)
@@ -176,7 +176,7 @@ class Watcher:
                 self._accuse(look, "wrong_leaves", self._saved, now, keys)
                 return
             lost: list[bytes] = []
-            if before is self._saved and (old := self._own_copy(self._leaves)).size:
+            if before is self._saved and (old := self._own_copy()).size:
                 look.shared, lost = lost_leaves(old, present)
         look.lost = list(dict.fromkeys(about.stream for about in map(subject_of, lost) if about))
         is_cut = now.size < before.size and look.shared in (None, now.size)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from seabattle_engine import Ruleset
 from seabattle_errors import InputError
-from seabattle_formats.spreadsheets import CsvWriter
+from seabattle_formats.spreadsheets import csv_line
 from seabattle_organiser.files import read_fleets, read_rules
 from seabattle_organiser.measure import ROW_COLUMNS, FleetList, Plan, measure, measure_hiding
 from seabattle_runner.entrants import Entrant, entrant_of, with_unique_names
@@ -44,9 +44,8 @@ def measure_bots(
     rules = read_rules(rules_spec)
     bots, source = ready(specs), None if fleets is None else _listed(fleets, rules) or ready([fleets])[0]
     if isinstance(source, FleetList) and len(source.fleets) > 1:
-        games = min(
-            games, len(source.fleets)
-        )  # The same boards again would make the interval look too narrow.
+        # The same boards again would make the interval look too narrow.
+        games = min(games, len(source.fleets))
     if rules.rounds:
         print("Each board is cleared to the end, so `rounds` is left out.", file=sys.stderr)
     with _rows_to(rows, fleets) as take_row:
@@ -80,13 +79,12 @@ def _listed(spec: str, rules: Ruleset) -> FleetList | None:
 
 
 @contextmanager
-def _rows_to(path: Path | None, fleets: str | None) -> Iterator[Callable[[list[object]], None]]:
+def _rows_to(path: Path | None, fleets: str | None) -> Iterator[Callable[[list[object]], object] | None]:
     if path is None:
-        yield lambda _: None
+        yield None
         return
     if fleets and path.exists() and (source := existing(fleets, Path())) and path.samefile(source):
         raise InputError(f"--rows would write over the fleets in {path}; name another file")
     with path.open("wb") as file:
-        writer = CsvWriter(file.write)
-        writer.write([ROW_COLUMNS])
-        yield lambda row: writer.write([row])
+        file.write(csv_line(ROW_COLUMNS))
+        yield lambda row: file.write(csv_line(row))

@@ -34,9 +34,7 @@ def _proved(found: Verified, *, has_read_log: bool) -> list[str]:
         points.append("The standings follow from these games, and from any forfeits.")
     if found.in_log:
         size = max(read_checkpoint(note).size for note in found.checkpoints)
-        points.append(
-            f"Each of its receipts is in a public log of {size:,} {'leaf' if size == 1 else 'leaves'}."
-        )
+        points.append(f"Each of its receipts is in a public log of {count(size, 'leaf', 'leaves')}.")
     return points + ["That log has no other game of it, and no second run of one."] * has_read_log
 
 

@@ -8,7 +8,7 @@ from seabattle_audit.log_contents import name_of
 from seabattle_competition.ladder.plan import ladder_and_number
 from seabattle_organiser.auditing.watching import Look
 
-from .output import moment, plain, print_points, some_of
+from .output import count, moment, plain, print_points, some_of
 
 
 def show_look(
@@ -33,7 +33,7 @@ def show_look(
 
 
 def _leaves(number: int) -> str:
-    return f"{number:,} {'leaf' if number == 1 else 'leaves'}"
+    return count(number, "leaf", "leaves")
 
 
 def _growth(look: Look) -> str:
