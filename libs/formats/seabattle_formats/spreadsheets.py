@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 _FORMULA = r"(?=\s*[=+\-@＝＋－＠])"
 
@@ -15,9 +16,9 @@ def csv_of(rows: Iterable[Sequence[object]], *, semicolons: bool = False) -> byt
     return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
-def csv_line(row: Sequence[object]) -> bytes:
-    """For rows that come one at a time. It cannot know if the rest will need a mark, so it writes none."""
-    return _text_of([row], semicolons=False).encode(errors="backslashreplace")
+def csv_lines(*rows: Sequence[object]) -> bytes:
+    """For rows that come a few at a time. It cannot know if the rest will need a mark, so it writes none."""
+    return _text_of(rows, semicolons=False).encode(errors="backslashreplace")
 
 
 def _text_of(rows: Iterable[Sequence[object]], *, semicolons: bool) -> str:
@@ -29,6 +30,11 @@ def _text_of(rows: Iterable[Sequence[object]], *, semicolons: bool) -> str:
 
 def _cell(value: object, *, semicolons: bool) -> object:
     if isinstance(value, str):
-        # A spreadsheet that splits on the other sign would start a new cell, and so a formula, after one.
-        return re.sub(f"(^|{',' if semicolons else ';'}){_FORMULA}", r"\1'", value)
+        return _as_text(value, "," if semicolons else ";")
     return str(value).replace(".", ",") if semicolons and isinstance(value, float) else value
+
+
+@lru_cache(maxsize=1024)
+def _as_text(value: str, other_delimiter: str) -> str:
+    """A spreadsheet that splits on the other sign would start a new cell, and so a formula, after one."""
+    return re.sub(f"(^|{other_delimiter}){_FORMULA}", r"\1'", value)

@@ -20,6 +20,8 @@ from seabattle_store.log import Stream
 from .contest import Contest
 from .saved_runs import Run
 
+GAMES_AT_ONCE = 20
+
 
 @dataclass
 class HandIn:
@@ -126,6 +128,10 @@ class Arena(ABC):
 
     @abstractmethod
     async def game(self, game: str) -> list[Entry]: ...
+
+    @abstractmethod
+    async def histories(self, games: Sequence[str]) -> dict[str, list[Entry]]:
+        """Of at most `GAMES_AT_ONCE` games. Any that does not exist is left out."""
 
     @abstractmethod
     async def tournament_page(self, tournament: str, after: int) -> list[Entry]:

@@ -31,6 +31,11 @@ from .saved_runs import Run
 from .toolchains import await_kits, missing_toolchain
 
 
+def _for_spectators(history: list[Entry]) -> list[Entry]:
+    over = is_over(history)
+    return [replace(entry, body=visible(entry.body, None, over=over)) for entry in history]
+
+
 class DirectArena(Arena):
     def __init__(self, database: Database) -> None:
         self.database = database
@@ -55,9 +60,11 @@ class DirectArena(Arena):
         return (await histories.find_stream(self.database, name))._replace(account0=None, account1=None)
 
     async def game(self, game: str) -> list[Entry]:
-        history = await histories.find_game(self.database, game)
-        over = is_over(history)
-        return [replace(entry, body=visible(entry.body, None, over=over)) for entry in history]
+        return _for_spectators(await histories.find_game(self.database, game))
+
+    async def histories(self, games: Sequence[str]) -> dict[str, list[Entry]]:
+        found = await self.database.read(log.histories, [*filter(names.STREAM_ID.fullmatch, games)])
+        return {game: _for_spectators(history) for game, history in found.items()}
 
     async def tournament_page(self, tournament: str, after: int) -> list[Entry]:
         found = (

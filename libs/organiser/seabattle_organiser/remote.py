@@ -57,6 +57,10 @@ class RemoteArena(Arena):
             raise NotFoundError.named("game", game, see="seabattle game list")
         return [sent.entry(game) for sent in await self.api.call("GET", "games", game, gives=list[SentEntry])]
 
+    async def histories(self, games: Sequence[str]) -> dict[str, list[Entry]]:
+        found = await self.api.call("GET", "histories", gives=dict[str, list[SentEntry]], game=list(games))
+        return {game: [sent.entry(game) for sent in history] for game, history in found.items()}
+
     async def tournament_page(self, tournament: str, after: int) -> list[Entry]:
         if not names.STREAM_ID.fullmatch(tournament):
             return []

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from operator import gt, lt
 from typing import Any
 
 import msgspec
@@ -62,19 +63,19 @@ def _page(
     queries: Sequence[Select[*tuple[Any, ...]]],
     limit: int,
     after: str | None,
+    *,
+    oldest_first: bool = False,
 ) -> tuple[list[Row[*tuple[Any, ...]]], str | None]:
     """Each query has an index of its own, which an OR of them would not use."""
     rows: list[Row[*tuple[Any, ...]]] = []
+    key, is_past = (table.c.started_at, table.c.id), gt if oldest_first else lt
+    order = [column.asc() if oldest_first else column.desc() for column in key]
     for query in queries:
         if after:
             at, _, name = after.partition(":")
-            query = query.where(
-                tuple_(table.c.started_at, table.c.id) < tuple_(literal(int(at), BigInteger), literal(name))
-            )
-        rows += connection.execute(
-            query.order_by(table.c.started_at.desc(), table.c.id.desc()).limit(limit + 1)
-        )
-    rows.sort(key=lambda row: (row.started_at, row.id), reverse=True)
+            query = query.where(is_past(tuple_(*key), tuple_(literal(int(at), BigInteger), literal(name))))
+        rows += connection.execute(query.order_by(*order).limit(limit + 1))
+    rows.sort(key=lambda row: (row.started_at, row.id), reverse=not oldest_first)
     return rows[:limit], f"{rows[limit - 1].started_at}:{rows[limit - 1].id}" if len(rows) > limit else None
 
 
@@ -87,6 +88,8 @@ def list_games(
     rival: str | None = None,
     live: bool | None = None,
     stopped: bool | None = None,
+    ladder: str | None = None,
+    oldest_first: bool = False,
     **equal: str | bool | None,
 ) -> GamePage:
     if written := equal.get("rules"):
@@ -94,6 +97,9 @@ def list_games(
     query = select(games).where(
         *(games.c[name] == value for name, value in equal.items() if value is not None)
     )
+    if ladder:
+        matches = select(tournaments.c.id).where(tournaments.c.ladder == ladder)
+        query = query.where(games.c.tournament.in_(matches))
     if live is not None:
         query = query.where(games.c.reason.is_(None) if live else games.c.reason.is_not(None))
     if live or stopped:
@@ -103,7 +109,8 @@ def list_games(
     if stopped is not None:
         is_stopped = games.c.reason.is_(None) & games.c.tournament.in_(halted)
         query = query.where(is_stopped if stopped else ~is_stopped)
-    rows, cursor = _page(connection, games, _by_players(query, bot, rival), limit, after)
+    queries = _by_players(query, bot, rival)
+    rows, cursor = _page(connection, games, queries, limit, after, oldest_first=oldest_first)
     labels = labels_of(connection, {row.rules for row in rows})
     listed = [GameRow(*row[:2], labels[row.rules], [row.player0, row.player1], *row[5:]) for row in rows]  # type: ignore[call-arg]
     tiebreaks = _tiebreaks(connection, {game.tournament for game in listed})

@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Request, Response
 
 from seabattle_organiser.api_forms import SentEntry
+from seabattle_organiser.arena import GAMES_AT_ONCE
 from seabattle_organiser.direct import DirectArena
 from seabattle_protocol import limits
 from seabattle_readmodel.lists import CURSOR
@@ -42,9 +43,19 @@ def reading_routes(arena: DirectArena, access: Access) -> APIRouter:
         loser: Filter = None,
         reason: Filter = None,
         rules: Filter = None,
+        ladder: Filter = None,
+        id: Filter = None,
+        oldest_first: bool = False,
     ) -> Response:
         wanted = {"tournament": tournament, "bot": bot, "loser": loser, "reason": reason, "rules": rules}
-        return as_json(await arena.games(limit, after=after, **wanted))
+        wanted |= {"ladder": ladder, "id": id}
+        return as_json(await arena.games(limit, after=after, oldest_first=oldest_first, **wanted))
+
+    @routes.get("/histories")
+    async def histories(game: Annotated[list[str], Query(max_length=GAMES_AT_ONCE)]) -> Response:
+        async with export_turns:
+            found = await arena.histories(game)
+        return as_json({name: [*map(SentEntry.of, history)] for name, history in found.items()})
 
     @routes.get("/games/{id}")
     async def game(id: str) -> Response:

@@ -28,16 +28,26 @@ def _key_for(written: str | None) -> str | None:
         ) from None
 
 
-async def list_games(limit: int, *, as_json: bool, **wanted: Any) -> None:
+def game_filter(**wanted: Any) -> dict[str, Any]:
+    """From the options as they were typed."""
     if (reason := wanted["reason"]) and reason not in get_args(Reason):
         raise InputError(f"unknown reason {reason[:40]!r}; {suggest(reason, get_args(Reason))}")
     for key in ("tournament", "bot", "loser"):
         wanted[key] = wanted[key] and wanted[key].lower().lstrip("@")
         if wanted[key] and not names.STREAM_ID.fullmatch(wanted[key]):
             raise InputError(f"--{key} {wanted[key][:50]!r} is not a name or an id")
-    if wanted["after"] and not re.fullmatch(lists.CURSOR, wanted["after"]):
+    if wanted.get("after") and not re.fullmatch(lists.CURSOR, wanted["after"]):
         raise InputError("--after takes the text that the last page ended with")
-    wanted["rules"] = _key_for(wanted["rules"])
+    return {key: value or None for key, value in wanted.items()} | {"rules": _key_for(wanted["rules"])}
+
+
+def none_fits(wanted: dict[str, Any]) -> str:
+    given = ", ".join(f"--{key} {plain(value)}" for key, value in wanted.items() if value)
+    return f"No game fits {given}." if given else "No game has been played here yet."
+
+
+async def list_games(limit: int, *, as_json: bool, **typed: Any) -> None:
+    wanted = game_filter(**typed)
     async with chosen_arena() as arena:
         page = await arena.games(limit, **wanted)
     if as_json:
@@ -47,8 +57,7 @@ async def list_games(limit: int, *, as_json: bool, **wanted: Any) -> None:
         if page.next:
             print(f"These are the newest {limit:,}. For the next: --after {page.next}")
     else:
-        given = ", ".join(f"--{key} {plain(value)}" for key, value in wanted.items() if value)
-        print(f"No game fits {given}." if given else "No game has been played here yet.")
+        print(none_fits(wanted))
 
 
 async def list_tournaments(limit: int, *, as_json: bool) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from seabattle_engine import Ruleset
 from seabattle_errors import InputError
-from seabattle_formats.spreadsheets import csv_line
+from seabattle_formats.spreadsheets import csv_lines
 from seabattle_organiser.files import read_fleets, read_rules
 from seabattle_organiser.measure import ROW_COLUMNS, FleetList, Plan, measure, measure_hiding
 from seabattle_runner.entrants import Entrant, entrant_of, with_unique_names
@@ -86,5 +86,5 @@ def _rows_to(path: Path | None, fleets: str | None) -> Iterator[Callable[[list[o
     if fleets and path.exists() and (source := existing(fleets, Path())) and path.samefile(source):
         raise InputError(f"--rows would write over the fleets in {path}; name another file")
     with path.open("wb") as file:
-        file.write(csv_line(ROW_COLUMNS))
-        yield lambda row: file.write(csv_line(row))
+        file.write(csv_lines(ROW_COLUMNS))
+        yield lambda row: file.write(csv_lines(row))

@@ -7,18 +7,23 @@ from typer import Argument, Exit, Option
 
 from .options import ArenaUrl, Bot, Id, Json, Limit, Rules, Sandboxed, Seed, group
 
-app = group("Find a game, and see why it was lost.")
+app = group("Find a game, see why it was lost, and export games as tables.")
 fleet = group("Check fleet files.")
 rules_app = group("List and show rulesets.")
+
+ByTournament = Annotated[str | None, Option(metavar="ID")]
+ByName = Annotated[str | None, Option(metavar="NAME")]
+ByReason = Annotated[str | None, Option(help="Such as timeout, crashed or illegal_commands.")]
+ByRules = Annotated[str | None, Option(metavar="R")]
 
 
 @app.command("list")
 def list_games(
-    tournament: Annotated[str | None, Option(metavar="ID")] = None,
-    bot: Annotated[str | None, Option(metavar="NAME")] = None,
-    loser: Annotated[str | None, Option(metavar="NAME")] = None,
-    reason: Annotated[str | None, Option(help="Such as timeout, crashed or illegal_commands.")] = None,
-    rules: Annotated[str | None, Option(metavar="R")] = None,
+    tournament: ByTournament = None,
+    bot: ByName = None,
+    loser: ByName = None,
+    reason: ByReason = None,
+    rules: ByRules = None,
     limit: Limit = 100,
     after: Annotated[str | None, Option(help="Go on from where the last page ended.")] = None,
     as_json: Json = False,
@@ -37,6 +42,32 @@ def list_games(
         "after": after,
     }
     run_async(lists.list_games(limit, as_json=as_json, **wanted))
+
+
+@app.command()
+def export(
+    name: Annotated[
+        str | None,
+        Argument(metavar="[ID]", help="A game, a tournament or a ladder. All games, unless given."),
+    ] = None,
+    table: Annotated[
+        Literal["games", "shots", "fleets"],
+        Option(case_sensitive=False, help="A row for each game, for each shot, or for each deck."),
+    ] = "games",
+    tournament: ByTournament = None,
+    bot: ByName = None,
+    own: Annotated[bool, Option("--own", help="With --bot: leave out its rivals' shots or fleets.")] = False,
+    loser: ByName = None,
+    reason: ByReason = None,
+    rules: ByRules = None,
+    _: ArenaUrl = None,
+) -> None:
+    """Print games as CSV for analysis, oldest first. A live game's secrets are left out."""
+    from ..actions.game_export import print_table
+    from ..runtime import run_async
+
+    wanted = {"tournament": tournament, "bot": bot, "loser": loser, "reason": reason, "rules": rules}
+    run_async(print_table(name, table, own=own, **wanted))
 
 
 @app.command()
