@@ -8,6 +8,7 @@ from seabattle_stack.conda import fetch
 
 from . import (
     director,
+    envs,
     gateway,
     hand_ins,
     ladder,
@@ -26,6 +27,7 @@ from .rig import private_rig
 BENCHMARKS = {
     "speed": speed.run,
     "programs": programs.run,
+    "envs": envs.run,
     "release": release.run,
     "spectators": spectators.run,
     "neighbours": neighbours.run,

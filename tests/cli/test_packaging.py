@@ -80,7 +80,8 @@ def test_every_package_that_we_import_is_declared():
                 imported.add(node.module.partition(".")[0])
     imported -= {*sys.stdlib_module_names, *(package.name for package in PACKAGES)}
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    declared = {canonicalize_name(Requirement(line).name) for line in project["dependencies"]}
+    lines = project["dependencies"] + project["optional-dependencies"]["envs"]
+    declared = {canonicalize_name(Requirement(line).name) for line in lines}
     installed = packages_distributions()
     assert "aiormq" in imported
     assert [name for name in imported if not declared & set(map(canonicalize_name, installed[name]))] == []

@@ -70,6 +70,10 @@ RECOGNISED = {
         {"a.py": "import seabattle_bots as bots\nclass Ada(bots.Hunter): ..."},
         Recipe("python", "a.py:Ada"),
     ),
+    "a policy": (
+        {"a.py": "from seabattle_sdk.policy import PolicyBot\nclass Ada(PolicyBot): ..."},
+        Recipe("python", "a.py:Ada"),
+    ),
     "a Bot that is not ours": (
         {"a.py": "class Bot: ...\nclass Ada(Bot): ...\n" + PROGRAM},
         Recipe("python", "a.py"),

@@ -19,7 +19,7 @@ from .candidates import (
 )
 
 _SDK = "the SDK"  # Stands for any of its classes. No `file:Class` is spelt so.
-_SDK_CLASSES = ("Bot", "Hunter", "Admiral", "RandomBot", "SharedAdmiral")
+_SDK_CLASSES = ("Bot", "PolicyBot", "Hunter", "Admiral", "RandomBot", "SharedAdmiral")
 _NOISE = re.compile(
     r"#.*|"
     + "|".join(
