@@ -110,6 +110,9 @@ def test_a_contest_from_its_roster_to_its_audit(servers, tmp_path):
         with zipfile.ZipFile(cli.folder / "hand-ins.zip") as code:
             assert code.read("ada/bot.py").endswith(b"# Mended.\n")
 
+        matches = {row.split(",")[1] for row in cli.out("game", "export", "term").splitlines()[1:]}
+        assert len(matches) > 1 and all(match.startswith("term-m") for match in matches)
+
         key = cli.out("audit", "key").strip()
         assert cli.json("audit", "verify", f"{arena.url}/#/ladders/term", "--key", key)["ladders"] == [closed]
         history = "".join(cli.out("audit", "export", stream, "--proofs") for stream in ("term", final["id"]))

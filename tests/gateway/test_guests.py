@@ -63,7 +63,12 @@ def test_friends_see_only_their_own_secrets_and_agree_on_a_rematch(site):
             assert {json.dumps(event["secret"]["units"]) for event in events if "secret" in event} == {
                 json.dumps(units)
             }
-        for route in (f"games/{game}/events", f"arena/games/{game}", f"arena/streams/{game}/export"):
+        for route in (
+            f"games/{game}/events",
+            f"arena/games/{game}",
+            f"arena/streams/{game}/export",
+            f"arena/histories?game={game}",
+        ):
             assert "units" not in (text := anna.call("GET", route).text) and "fleet_placed" in text
         assert anna.json("GET", f"arena/tournaments/{game}?after=0") == []
         assert anna.call("POST", f"{path}/rematch").status_code == 409
