@@ -33,6 +33,9 @@ def test_commands_print_the_same_as_on_the_arenas_machine(site, laptop):
         ["game", "show", there],
         ["ratings", "--rules", "salvo:shots=4", "--json"],
         ["audit", "export", there],
+        ["game", "export", there, "--table", "shots"],
+        ["game", "export", f"{there}-1", "--table", "fleets", "--bot", "anna", "--own"],
+        ["tournament", "split", there],
         ["bot", "reset", "nobody"],
     ]:
         remote, local = laptop.run(*command, code=None), site.cli.run(*command, code=None)

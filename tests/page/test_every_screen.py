@@ -50,6 +50,7 @@ def screens(classroom):
     arena.cli.run("ladder", "create", "term", "--rules", "small.toml", "--games", 4, "--max-games", 4)
     until(lambda: {"status": "resting", "versions": 4}.items() <= arena.json("/api/ladders/term").items())
     cups = {"swiss": classroom.swiss["id"], "knockout": classroom.knockout["id"]}
+    match = arena.cli.json("match", "hunter", "random", "--rules", "small.toml", "--games", 10)["id"]
     return {
         "": ".channel .sheet",
         "play": ".lobby",
@@ -60,6 +61,7 @@ def screens(classroom):
         f"tournaments/{classroom.stopped}": ".stopped",
         f"tournaments/{cups['swiss']}": ".pairings",
         f"tournaments/{cups['knockout']}": ".bracket",
+        f"tournaments/{match}": ".split",
         "bots": "td",
         "bots/repeater": ".maps",
         "ratings": ".standings",

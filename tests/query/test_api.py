@@ -32,6 +32,13 @@ def test_pages_give_each_game_once(arena, cup):
     assert len(arena.json("/api/games", tournament=cup, rules="salvo", reason="accuracy")["games"]) == 3
 
 
+def test_a_matchs_split_is_the_commands(arena, cup):
+    split = arena.json(f"/api/tournaments/{cup}/split")["split"]
+    assert split == arena.cli.json("tournament", "split", cup) and split["games"] == 12
+    short = arena.cli.json("match", "random", "hunter", "--games", 2)["id"]
+    assert arena.json(f"/api/tournaments/{short}/split") == {"split": None}
+
+
 def test_a_game_can_be_seen_at_any_moment(arena, cup):
     first, last = (arena.json(f"/api/games/{cup}-1", **moment) for moment in ({"seq": 3}, {}))
     assert [set("".join(board["rows"])) for board in first["boards"]] == [{".", "S"}] * 2

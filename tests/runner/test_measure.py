@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from seabattle_organiser.measure import estimate
+from seabattle_competition.means import estimate
 from tests.support.programs_of_bots import echo_bot, small_rules
 
 SWEEP = """

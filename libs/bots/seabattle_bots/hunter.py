@@ -25,12 +25,15 @@ class Hunter(Bot):
         if rules.movable:
             # The ship may have stayed, and if it has left then one cell is as good as another.
             return random_cell(with_corners(board.hit) & unfired or unfired, self.random)
-        if board.hit != self._charted:
-            self._charted, self._chart = board.hit, chart_of(rules, board)
-            self._boats = sum({rules.zone_mask(unit.zone) for unit in self._chart.afloat if unit.size == 1})
+        self._update_chart(rules, board)
         free = unfired & ~self._chart.barred
         targets = (self._chart.wounded and self._finish_off(rules, free)) or self._hunt(rules, free)
         return random_cell(targets or unfired, self.random)
+
+    def _update_chart(self, rules: Ruleset, board: Board) -> None:
+        if board.hit != self._charted:
+            self._charted, self._chart = board.hit, chart_of(rules, board)
+            self._boats = sum({rules.zone_mask(unit.zone) for unit in self._chart.afloat if unit.size == 1})
 
     def _hunt(self, rules: Ruleset, free: int) -> int:
         room = free & self._boats

@@ -20,8 +20,6 @@ from seabattle_store.log import Stream
 from .contest import Contest
 from .saved_runs import Run
 
-GAMES_AT_ONCE = 20
-
 
 @dataclass
 class HandIn:
@@ -131,7 +129,7 @@ class Arena(ABC):
 
     @abstractmethod
     async def histories(self, games: Sequence[str]) -> dict[str, list[Entry]]:
-        """Of at most `GAMES_AT_ONCE` games. Any that does not exist is left out."""
+        """Of at most `histories.GAMES_AT_ONCE` games. Any that does not exist is left out."""
 
     @abstractmethod
     async def tournament_page(self, tournament: str, after: int) -> list[Entry]:

@@ -7,9 +7,10 @@ from seabattle_errors import InputError
 from seabattle_protocol.entries import Entry, is_over
 from seabattle_protocol.ladder_stream import FIRST_TYPE
 from seabattle_readmodel.game_tables import TABLES, Row, TableName
+from seabattle_readmodel.histories import GAMES_AT_ONCE
 from seabattle_readmodel.lists import GameRow
 
-from .arena import GAMES_AT_ONCE, Arena
+from .arena import Arena
 
 _LISTED_AT_ONCE = 1000
 

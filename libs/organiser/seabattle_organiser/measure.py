@@ -1,6 +1,5 @@
 """Counts the shots that bots need to clear the same boards, and that their own fleets last."""
 
-import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
@@ -10,7 +9,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
-from seabattle_competition.elo import Z95
+from seabattle_competition.means import estimate
 from seabattle_engine import Fleet, Ruleset
 from seabattle_engine.uniform import Method, Sampler
 from seabattle_errors import CommandError, InputError
@@ -149,17 +148,6 @@ class _Tally:
             bot.slowest_seconds = max(bot.slowest_seconds, result.slowest_seconds)
         for (one, other), differences in self.differences.items():
             differences[results[one].shots - results[other].shots] += 1
-
-
-def estimate(values: Counter[int]) -> tuple[float, float]:
-    """The mean, and half of its 95% interval by Student's t."""
-    size = values.total()
-    mean = sum(value * times for value, times in values.items()) / size
-    variance = sum((value - mean) ** 2 * times for value, times in sorted(values.items())) / (size - 1)
-    # The series is good to 1% from four degrees of freedom.
-    free = size - 1
-    series = Z95 + (Z95**3 + Z95) / (4 * free) + (5 * Z95**5 + 16 * Z95**3 + 3 * Z95) / (96 * free**2)
-    return mean, {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776}.get(free, series) * math.sqrt(variance / size)
 
 
 def _figures(values: Counter[int], name: str, least: int, most: int) -> dict[str, Any]:

@@ -13,6 +13,8 @@ from seabattle_store.export import game_lines, ladder_lines, tournament_lines
 from seabattle_store.proofs import with_proofs
 from seabattle_store.tournaments import Pages, load_tournament
 
+GAMES_AT_ONCE = 20  # Whole histories, in one read or one answer.
+
 
 async def find_game(database: Database, game: str) -> list[Entry]:
     found = await database.read(log.histories, [game]) if names.STREAM_ID.fullmatch(game) else {}

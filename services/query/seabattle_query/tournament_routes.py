@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import ExitStack
+from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
@@ -11,8 +12,10 @@ from seabattle_competition.report import Report
 from seabattle_competition.tournament import Status
 from seabattle_protocol import names
 from seabattle_readmodel.histories import export, find_stream, find_tournament
+from seabattle_readmodel.kept_splits import KeptSplits
 from seabattle_readmodel.lists import CURSOR, TournamentPage, list_tournaments, reports
 from seabattle_readmodel.projections.tournaments import tournament_row
+from seabattle_readmodel.split import Split
 from seabattle_service.responses import LINES, as_json, problems, text_of
 from seabattle_service.streaming import EventStream, Export
 from seabattle_store.database import Database
@@ -20,6 +23,11 @@ from seabattle_store.tournaments import pages_in
 
 from .feeds import TournamentTail
 from .parameters import BotName, Paging, Proofs
+
+
+@dataclass
+class SplitAnswer:
+    split: Split | None
 
 
 class TournamentFilter(Paging):
@@ -33,7 +41,7 @@ class TournamentFilter(Paging):
 
 def tournament_routes(database: Database, tail: TournamentTail) -> APIRouter:
     routes = APIRouter(prefix="/api/tournaments", tags=["tournaments"], responses=problems(503))
-    export_turns = asyncio.Semaphore(2)
+    export_turns, splits = asyncio.Semaphore(2), KeptSplits(database)
 
     async def report_of(tournament: str) -> str:
         if names.STREAM_ID.fullmatch(tournament) and (
@@ -52,6 +60,11 @@ def tournament_routes(database: Database, tail: TournamentTail) -> APIRouter:
     async def tournament(id: str) -> Response:
         """Progress, standings with ratings, and the crosstable for up to 64 bots."""
         return Response(await report_of(id), media_type="application/json")
+
+    @routes.get("/{id}/split", response_model=SplitAnswer, responses=problems(404, 409))
+    async def split(id: str) -> Response:
+        """How much of a finished match's lead is firing and how much hiding. It may be null."""
+        return as_json({"split": await splits.of(id)})
 
     live = text_of("text/event-stream", "One whole report a message") | problems(404)
 

@@ -6,7 +6,6 @@ from contextlib import aclosing, asynccontextmanager
 from pathlib import Path
 
 from seabattle_bus.address import ArenaAddress
-from seabattle_competition.report import report_of
 from seabattle_errors import InputError
 from seabattle_organiser import class_hand_ins
 from seabattle_organiser.api_client import ApiClient
@@ -19,10 +18,10 @@ from ..arenas import authors_account, authors_address, gateway_address
 from ..remote_wiring import open_remote
 from ..settings import read_settings
 from ..views import hand_ins as view
-from ..views import reports
 from ..views.contest import desk_in_words
 from ..views.output import print_json
 from ..views.progress import progress_bar
+from .reporting import reported
 
 
 @asynccontextmanager
@@ -103,7 +102,7 @@ async def trial(account: str | None, wanted: NewTrial, *, as_json: bool) -> None
     async with open_remote(read_settings(), address) as arena:
         with progress_bar(begun.id, quiet=as_json) as watch:
             played = await follow(arena, begun.id, watch)
-    reports.show(report_of(played), as_json=as_json)
+        (await reported(arena, played, as_json=as_json)).show(as_json=as_json)
     if not as_json:
         print(f"\nTo watch its games: {address.base}/#/tournaments/{begun.id}")
 

@@ -13,6 +13,7 @@ from seabattle_competition.report import report_of
 from seabattle_competition.tournament import Tournament
 from seabattle_errors import InputError
 from seabattle_organiser import tournaments
+from seabattle_organiser.arena import Arena
 from seabattle_organiser.files import read_rules
 from seabattle_organiser.forecast import forecast
 from seabattle_organiser.lineup import BrokenBotsError
@@ -30,6 +31,7 @@ from ..views import forecast as forecast_view
 from ..views import reports
 from ..views.output import print_csv, print_json
 from ..views.progress import progress_bar
+from .reporting import Reported, reported
 
 
 async def match(
@@ -100,14 +102,12 @@ async def _start(
     hand_ins_only: bool = False,
 ) -> None:
     account = next((bot.name for bot in chosen.entrants if bot.command is None), None)
-    async with (
-        chosen_arena(account) as arena,
-        tournaments.start(
+    async with chosen_arena(account) as arena:
+        async with tournaments.start(
             arena, chosen, setup, broken, forfeit=forfeit, throwaway=throwaway, hand_ins_only=hand_ins_only
-        ) as running,
-    ):
-        ending = await _play(running, quiet=as_json)
-    _conclude(ending, as_json=as_json)
+        ) as running:
+            ending = await _play(running, quiet=as_json)
+        await _conclude(arena, ending, as_json=as_json)
 
 
 class _Ending(NamedTuple):
@@ -122,7 +122,7 @@ async def resume(name: str, capacity: int | None, *, as_json: bool) -> None:
         if not ending.tournament.over:
             async with tournaments.resume(arena, ending.tournament, capacity) as running:
                 ending = await _play(running, quiet=as_json)
-    _conclude(ending, as_json=as_json)
+        await _conclude(arena, ending, as_json=as_json)
 
 
 async def _play(running: TournamentRun, *, quiet: bool) -> _Ending:
@@ -130,9 +130,10 @@ async def _play(running: TournamentRun, *, quiet: bool) -> _Ending:
         return _Ending(await running.play(stop, watch), stop.is_set(), running.goes_on_alone)
 
 
-def _conclude(ending: _Ending, *, as_json: bool) -> None:
+async def _conclude(arena: Arena, ending: _Ending, *, as_json: bool) -> None:
     tournament = ending.tournament
-    reports.show(report_of(tournament), as_json=as_json)
+    report = Reported(tournament) if ending.stopped else await reported(arena, tournament, as_json=as_json)
+    report.show(as_json=as_json)
     if not tournament.over:
         news = "It goes on in the arena. To follow it again" if ending.goes_on else "Stopped. To go on"
         same = ", with the same --arena" if read_settings().arena_url else ""
@@ -154,11 +155,13 @@ async def check(file: Path, ladder: str | None, *, sandboxed: bool, as_json: boo
 
 async def status(name: str, *, crosstable: bool, as_csv: bool, as_json: bool) -> None:
     async with chosen_arena() as arena:
-        report = report_of((await find_tournament(arena.tournament_page, name)).tournament)
-    if as_csv and not as_json:
-        print_csv(reports.crosstable_rows(report) if crosstable else reports.standings_rows(report))
-    else:
-        reports.show(report, as_json=as_json, crosstable=crosstable)
+        tournament = (await find_tournament(arena.tournament_page, name)).tournament
+        if as_csv and not as_json:
+            print_csv(
+                (reports.crosstable_rows if crosstable else reports.standings_rows)(report_of(tournament))
+            )
+        else:
+            (await reported(arena, tournament, as_json=as_json)).show(as_json=as_json, crosstable=crosstable)
 
 
 async def apply_action(name: str, action: OrganiserAction, *, as_json: bool) -> None:

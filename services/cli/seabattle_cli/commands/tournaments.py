@@ -137,6 +137,15 @@ def status(
 
 
 @app.command()
+def split(tournament: Id, as_json: Json = False, _: ArenaUrl = None) -> None:
+    """Say how much of a match's lead is firing and how much hiding, over all its games."""
+    from ..actions.reporting import print_split
+    from ..runtime import run_async
+
+    run_async(print_split(tournament, as_json=as_json))
+
+
+@app.command()
 def resume(tournament: Id, capacity: Capacity = None, as_json: Json = False, _: ArenaUrl = None) -> None:
     """Go on after a pause or a crash, and end as `run` would."""
     from ..actions import tournaments

@@ -6,6 +6,7 @@ import { bracket } from "../tournament/bracket.js";
 import { crosstable } from "../tournament/crosstable.js";
 import { isOver, isStopped, winnerLine } from "../tournament/results.js";
 import { swissRounds } from "../tournament/rounds.js";
+import { splitSection } from "../tournament/split.js";
 import { say } from "../words.js";
 import { moreLink } from "./list.js";
 
@@ -23,7 +24,7 @@ function meetings(report) {
 export async function tournamentPage(main, { id, signal }) {
   let report = await get(path("tournaments", id), null, signal);
   let stopped = await isStopped(report, signal);
-  const [state, games] = [html("div"), html("div")];
+  const [state, split, games] = [html("div"), html("div"), html("div")];
   const results = html("div", { class: fitsSideBySide(report) && "columns" });
   const actions = html(
     "p",
@@ -32,7 +33,7 @@ export async function tournamentPage(main, { id, signal }) {
     (report.bracket || report.match) && html("a", { href: `#/projector/${id}?final` }, say("final.show")),
     html("a", { href: path("tournaments", id, "export"), download: true }, say("download")),
   );
-  main.append(html("h1", null, report.title || id), state, actions, results, section(say("games"), games));
+  main.append(html("h1", null, report.title || id), state, actions, results, split, section(say("games"), games));
 
   const showState = () => {
     const why =
@@ -56,6 +57,8 @@ export async function tournamentPage(main, { id, signal }) {
   };
   await Promise.all([
     poll(signal, look),
-    show(report) || stream(() => path("tournaments", id, "stream"), signal, show),
+    Promise.resolve(show(report) || stream(() => path("tournaments", id, "stream"), signal, show)).then(async () =>
+      refill(split, await splitSection(report, signal)),
+    ),
   ]);
 }

@@ -1,0 +1,190 @@
+"""How much of the lead in a match comes from firing, and how much from hiding.
+
+A match alone cannot tell, since each bot fires only at the other's fleets. So an imitation of either
+bot clears both fleets of each game. What it needs for one more than for the other is hiding, and the rest of
+the lead is firing. The loser's imitation also finishes its board, so that both bots have a count of shots.
+
+One fixed shooter would not do: ships along the edges are hard for some shooters to find, and easy for others.
+"""
+
+from collections import Counter
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+from typing import Any, NamedTuple, TypeAlias
+
+from seabattle_bots.imitation import Imitator, Manner, Study
+from seabattle_competition.means import estimate
+from seabattle_competition.tournament import Tournament
+from seabattle_engine import Board, Cell, Fire, FireSalvo, Game, SalvoFired, ShotFired, attempt, evolve, start
+from seabattle_errors import ConflictError
+from seabattle_protocol.codec import GAME_EVENTS
+from seabattle_protocol.entries import Entry, is_over
+
+from .boards import setup_of
+from .histories import GAMES_AT_ONCE
+from .ruleset_key import ruleset_key
+
+History: TypeAlias = list[Entry]
+Histories: TypeAlias = Callable[[Sequence[str]], Awaitable[dict[str, History]]]
+
+_FEWEST_GAMES = 10
+_SAMPLE_CELLS = 20_000  # Two seconds' work, or so.
+# An imitation is not the bot. With less room than this, bots that fire alike were said to differ in firing.
+_ERROR_OF_LEAD = 0.1  # A share of it.
+_ERROR_OF_PART = 0.5  # In shots.
+_PLAYED_OUT = ("fleet_destroyed", "accuracy")
+
+
+@dataclass
+class Shots:
+    """In a game. The range is the 95% interval of the mean, widened by the error of imitation."""
+
+    mean: float
+    low: float
+    high: float
+
+
+@dataclass
+class Split:
+    """How many shots `bot` is ahead of `rival`. `lead` is the sum of `firing` and `hiding`."""
+
+    bot: str
+    rival: str
+    games: int
+    lead: Shots
+    firing: Shots
+    hiding: Shots
+
+
+def _is_a_race(movable: bool, rounds: int | None) -> bool:
+    """A Dutchman's moves answer one shooter's hits alone, and in rounds nobody need clear a board."""
+    return not movable and rounds is None
+
+
+def _races_of(tournament: Tournament) -> list[dict[str, Any]]:
+    return [rules for rules in tournament.setup.rules if _is_a_race(rules["movable"], rules["rounds"])]
+
+
+def sample_size(tournament: Tournament) -> int:
+    """How many of its first games a report looks at."""
+    cells = max((int(rules["width"] * rules["height"]) for rules in _races_of(tournament)), default=100)
+    return _SAMPLE_CELLS // max(cells, 100)
+
+
+async def games_of(tournament: Tournament, histories: Histories, most: int | None) -> AsyncIterator[History]:
+    """The first by number, since those that end first are the short ones."""
+    if len(tournament.setup.players) != 2:
+        raise ConflictError(f"{tournament.id} is no match: it has {len(tournament.setup.players):,} bots")
+    if not _races_of(tournament):
+        raise ConflictError("a split needs rules in which no ship moves, and no `rounds` are set")
+    numbers = range(1, min(tournament.numbered, most or tournament.numbered) + 1)
+    for done in range(0, len(numbers), GAMES_AT_ONCE):
+        found = await histories(ids := [f"{tournament.id}-{n}" for n in numbers[done : done + GAMES_AT_ONCE]])
+        for game in ids:
+            if game in found and is_over(found[game]):
+                yield found[game]
+
+
+class _Played(NamedTuple):
+    """The pairs have the match's first bot first. A bot's shots are at the other's board."""
+
+    number: str
+    game: Game
+    boards: tuple[Board, Board]
+    shots: tuple[list[tuple[Board, Cell]], ...]
+
+
+class Splitter:
+    """It studies the bots in the first `sample_size` games, so the rest need no more memory."""
+
+    def __init__(self, tournament: Tournament) -> None:
+        self._bot, self._rival = (player.name for player in tournament.setup.players[:2])
+        self._sample = sample_size(tournament)
+        self._waiting: list[_Played] = []
+        self._studies: dict[str, tuple[Study, Study]] = {}
+        self._manners: dict[str, list[Manner]] = {}
+        self._lead, self._firing, self._hiding = Counter[int](), Counter[int](), Counter[int]()
+
+    def add(self, history: History) -> None:
+        if not (played := _played(history, self._bot)):
+            return
+        self._waiting.append(played._replace(shots=()))
+        if (key := ruleset_key(rules := played.game.rules)) not in self._manners:
+            studies = self._studies.setdefault(key, (Study(rules), Study(rules)))
+            for study, shots in zip(studies, played.shots, strict=True):
+                study.add_game(shots)
+        if len(self._waiting) >= self._sample:
+            self._count_waiting()
+
+    def split(self, histories: Iterable[History] = ()) -> Split:
+        """Over the games that were added, and these."""
+        for history in histories:
+            self.add(history)
+        self._count_waiting()
+        if (games := self._lead.total()) < _FEWEST_GAMES:
+            raise ConflictError(f"a split needs {_FEWEST_GAMES} games that were played out, and has {games}")
+        error = _ERROR_OF_LEAD * abs(estimate(self._lead)[0])
+        parts = (_shots(part, error + _ERROR_OF_PART) for part in (self._firing, self._hiding))
+        return Split(self._bot, self._rival, games, _shots(self._lead, error), *parts)
+
+    def _count_waiting(self) -> None:
+        while self._studies:
+            key, studies = self._studies.popitem()
+            self._manners[key] = [study.manner() for study in studies]
+        for number, game, (own, other), _ in self._waiting:
+            ours, theirs = self._manners[ruleset_key(game.rules)]
+            # Not seeded by the id, which differs between two runs of one seed.
+            cleared = partial(_cleared, game, random := Random(number))
+            lead, either = cleared(theirs, own) - cleared(ours, other), random.choice((ours, theirs))
+            hiding = cleared(either, _unhurt(own)) - cleared(either, _unhurt(other))
+            self._lead[lead] += 1
+            self._firing[lead - hiding] += 1
+            self._hiding[hiding] += 1
+        self._waiting.clear()
+
+
+async def split_of(tournament: Tournament, histories: Histories, most: int | None) -> Split:
+    """Raises `ConflictError` where there is none, with the reason."""
+    splitter = Splitter(tournament)
+    async for history in games_of(tournament, histories, most):
+        splitter.add(history)
+    return splitter.split()
+
+
+def _played(history: History, bot: str) -> _Played | None:
+    game, shots = start(setup_of(history)), (list[tuple[Board, Cell]](), list[tuple[Board, Cell]]())
+    if not _is_a_race(game.rules.movable, game.rules.rounds):
+        return None
+    for _, event in GAME_EVENTS.decode_all(history[1:]):
+        if isinstance(event, ShotFired):
+            shots[event.seat].append((game.boards[1 - event.seat], event.cell))
+        elif isinstance(event, SalvoFired):
+            shots[event.seat].extend((game.boards[1 - event.seat], cell) for cell in event.cells)
+        game = evolve(game, event)
+    if not game.outcome or game.outcome.reason not in _PLAYED_OUT:
+        return None
+    seat, number = game.setup.players.index(bot), history[0].stream.rpartition("-")[2]
+    return _Played(number, game, (game.boards[seat], game.boards[1 - seat]), (shots[seat], shots[1 - seat]))
+
+
+def _shots(values: Counter[int], error: float) -> Shots:
+    mean, margin = estimate(values)
+    return Shots(*(round(value, 2) for value in (mean, mean - margin - error, mean + margin + error)))
+
+
+def _unhurt(board: Board) -> Board:
+    return Board(placed=True, units=board.units, afloat=sum(board.units))
+
+
+def _cleared(played: Game, random: Random, manner: Manner, board: Board) -> int:
+    """The shots that the board has had once an imitator has sunk what is left on it."""
+    rules, own = played.rules, Board(placed=True)
+    imitator = Imitator(rules, manner, random)
+    while board.afloat:
+        game = Game(played.setup, rules, (own, board), 0)
+        cells = imitator.aim(board, game.salvo_size(0))
+        event = attempt(game, 0, Fire(cells[0]) if rules.shots == 1 else FireSalvo(tuple(cells)))[0]
+        board = evolve(game, event).boards[1]
+    return board.fired.bit_count()

@@ -1,0 +1,36 @@
+// How much of a match's lead is firing, and how much hiding.
+
+/** @import { Report } from "./types.js" */
+
+import { get, path } from "../api.js";
+import { html, section, table } from "../dom.js";
+import { number, say } from "../words.js";
+
+/** @typedef {{mean: number, low: number, high: number}} Shots */
+/** @typedef {{bot: string, rival: string, games: number, lead: Shots, firing: Shots, hiding: Shots}} Split */
+
+/** @type {(value: number) => string} */
+const tenths = (value) =>
+  number(value, { minimumFractionDigits: 1, maximumFractionDigits: 1, signDisplay: "exceptZero" });
+
+/** @type {(split: Split, part: "firing" | "hiding" | "lead") => string[]} */
+function row(split, part) {
+  const { mean, low, high } = split[part];
+  const ahead = low > 0 ? split.bot : high < 0 ? split.rival : say("split.unclear");
+  return [say(`split.${part}`), tenths(mean), `${tenths(low)} … ${tenths(high)}`, ahead];
+}
+
+/**
+ * For a match that is over. Some have no split, and then this is null.
+ * @type {(report: Report, signal: AbortSignal) => Promise<Element | null>}
+ */
+export async function splitSection(report, signal) {
+  if (report.bots !== 2) return null;
+  /** @type {{split: Split | null}} */
+  const { split } = await get(path("tournaments", report.id, "split"), null, signal);
+  if (!split) return null;
+  const headings = [say("split.from"), `>${say("split.shots")}`, say("split.range"), say("split.ahead")];
+  const rows = [row(split, "firing"), row(split, "hiding"), row(split, "lead")];
+  const note = html("p", { class: "note" }, say("split.how", split.bot, split.rival, number(split.games)));
+  return section(say("split"), table(headings, rows, { class: "split" }), note);
+}

@@ -1,0 +1,103 @@
+"""A match's lead, split into firing and hiding."""
+
+import textwrap
+
+import pytest
+
+from tests.support.programs_of_bots import echo_bot, small_rules
+
+# With boats alone, `Sweeper` needs as many shots as the last boat's place in reading order.
+BOATS = "width = 6\nheight = 6\nfleet = [{ size = 1, count = 2 }]"
+BOTS = """
+    from seabattle_bots import Hunter
+    from seabattle_sdk import Bot
+
+    class Sweeper(Bot):
+        games_at_once = 64
+
+        def fire(self, view):
+            return view.unfired[0]
+
+        def place_fleet(self, view):
+            return [[(self.random.randrange(6), 0)], [(self.random.randrange(6), 2)]]
+
+    class LowSweeper(Sweeper):
+        games_at_once = 64
+
+        def place_fleet(self, view):
+            return [[(x, y + 2)] for [(x, y)] in super().place_fleet(view)]
+
+    class Packed(Hunter):
+        games_at_once = 64
+
+        def place_fleet(self, view):
+            spans = [(0, 4, 0), (5, 2, 0), (8, 2, 0), (0, 3, 2), (4, 3, 2)]
+            ships = [[(x + step, y) for step in range(size)] for x, size, y in spans]
+            places = [[(x, y)] for x in range(0, 10, 2) for y in (5, 7, 9)]
+            return ships + self.random.sample(places, 4)
+"""
+
+
+def split_of(cli, *args):
+    cli.write("bots.py", textwrap.dedent(BOTS))
+    return cli.json("tournament", "split", cli.json("match", *args, "--seed", 1)["id"])
+
+
+def holds(part, value):
+    return part["low"] <= value <= part["high"]
+
+
+def test_hiding_where_one_shooter_looks_last_is_no_firing(cli):
+    """To a shooter without habits these fleets are all alike."""
+    bots = "low=bots.py:LowSweeper", "high=bots.py:Sweeper"
+    split = split_of(cli, *bots, "--rules", cli.write("boats.toml", BOATS), "--games", 60)
+    assert (split["bot"], split["rival"], split["games"]) == ("low", "high", 60)
+    assert holds(split["hiding"], 12) and split["hiding"]["low"] > 6 and holds(split["firing"], 0)
+
+
+def test_packing_is_hiding(cli):
+    split = split_of(cli, "hunter", "packed=bots.py:Packed", "--games", 120)
+    assert split["hiding"]["high"] < 0 and holds(split["firing"], 0)
+    assert split["lead"]["mean"] == pytest.approx(split["firing"]["mean"] + split["hiding"]["mean"], abs=0.02)
+
+
+def test_the_lead_counts_the_shots_that_the_loser_never_fired(cli):
+    """`bot measure` has 60.5 and 95.9 for these two."""
+    split = split_of(cli, "hunter", "random", "--games", 60)
+    assert split["firing"]["mean"] == pytest.approx(35.4, abs=5) and holds(split["hiding"], 0)
+
+
+def test_the_report_has_it_and_a_seed_repeats(cli):
+    match = "match", "hunter", "random", "--rules", small_rules(cli), "--games", 210, "--seed", 2
+    first, again = (cli.out(*match) for _ in range(2))
+    name, table = first.partition(":")[0], first[first.index("hunter's lead") : first.index("For all")]
+    assert "over 200 games" in table and "hunter fires better" in table and table in again
+    assert first.endswith(f"For all 210 games: seabattle tournament split {name}\n")
+    assert cli.out("tournament", "status", name) == first
+    assert cli.json("tournament", "split", name)["games"] == 210
+
+
+def test_only_races_that_were_run_to_the_end_count(cli):
+    quitter = echo_bot(cli, each='if number <= 3 and shots == 2: answer = json.dumps({"type": "resign"})')
+    rules = [small_rules(cli), "salvo", "salvo:rounds=2"]
+    file = cli.write("cup.toml", f'rules = {rules}\ngames = 8\nbots = ["{quitter}", "hunter"]')
+    assert cli.json("tournament", "split", cli.json("tournament", "run", file)["id"])["games"] == 14
+
+
+@pytest.mark.parametrize(
+    ("options", "why"),
+    [
+        (["--games", 9], "needs 10 games that were played out, and has 9"),
+        (["--games", 2, "--rules", "flying-dutchman"], "no ship moves"),
+    ],
+)
+def test_a_match_without_one_says_why(cli, options, why):
+    report = cli.out("match", "hunter", "random", *options)
+    assert why in report and why in cli.error("tournament", "split", report.partition(":")[0])
+
+
+def test_a_tournament_of_three_has_none(cli):
+    file = cli.write("cup.toml", 'games = 1\nbots = ["hunter", "random", "anna=hunter"]')
+    report = cli.out("tournament", "run", file)
+    assert "hiding" not in report
+    assert "it has 3 bots" in cli.error("tournament", "split", report.partition(":")[0])
