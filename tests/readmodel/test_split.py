@@ -27,6 +27,23 @@ BOTS = """
         def place_fleet(self, view):
             return [[(x, y + 2)] for [(x, y)] in super().place_fleet(view)]
 
+    class TwoWays(Bot):
+        games_at_once = 64
+        end = None
+
+        def fire(self, view):
+            self.end = self.random.choice([0, -1]) if self.end is None else self.end
+            return view.unfired[self.end]
+
+        def place_fleet(self, view):
+            return [[(self.random.randrange(6), y)] for y in (0, 5)]
+
+    class MiddleTwoWays(TwoWays):
+        games_at_once = 64
+
+        def place_fleet(self, view):
+            return [[(self.random.randrange(2), 2)], [(4 + self.random.randrange(2), 3)]]
+
     class Packed(Hunter):
         games_at_once = 64
 
@@ -55,6 +72,13 @@ def test_hiding_where_one_shooter_looks_last_is_no_firing(cli):
     assert holds(split["hiding"], 12) and split["hiding"]["low"] > 6 and holds(split["firing"], 0)
 
 
+def test_a_habit_that_changes_from_game_to_game_is_imitated(cli):
+    bots = "ends=bots.py:TwoWays", "middle=bots.py:MiddleTwoWays"
+    split = split_of(cli, *bots, "--rules", cli.write("boats.toml", BOATS), "--games", 100)
+    # It is truly 10, but no game lasts long enough to show the order of a sweep's last cells.
+    assert 5 < split["hiding"]["mean"] < 10 and holds(split["firing"], 0)
+
+
 def test_packing_is_hiding(cli):
     split = split_of(cli, "hunter", "packed=bots.py:Packed", "--games", 120)
     assert split["hiding"]["high"] < 0 and holds(split["firing"], 0)
@@ -70,7 +94,10 @@ def test_the_lead_counts_the_shots_that_the_loser_never_fired(cli):
 def test_the_report_has_it_and_a_seed_repeats(cli):
     match = "match", "hunter", "random", "--rules", small_rules(cli), "--games", 210, "--seed", 2
     first, again = (cli.out(*match) for _ in range(2))
-    name, table = first.partition(":")[0], first[first.index("hunter's lead") : first.index("For all")]
+    name, table = (
+        first.partition(":")[0],
+        first[first.index("hunter's estimated lead") : first.index("For all")],
+    )
     assert "over 200 games" in table and "hunter fires better" in table and table in again
     assert first.endswith(f"For all 210 games: seabattle tournament split {name}\n")
     assert cli.out("tournament", "status", name) == first

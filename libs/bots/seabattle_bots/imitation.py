@@ -2,12 +2,15 @@
 
 It first picks a kind of cell, such as those that continue a hit or those known to be empty, and then a cell
 of that kind. In both steps each choice has a weight, and is taken in proportion to it: Luce's model.
+
+A bot may like other places in each game, such as the top in one and the bottom in the next. So the weights
+of places are a mixture of a few sets, if that explains its shots better by more than chance would.
 """
 
 from collections import Counter
 from collections.abc import Sequence
 from random import Random
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,15 +21,18 @@ from seabattle_engine.masks import STRIDE, bit, cells_of, with_sides
 from .hunter import Hunter
 
 _KINDS = _FINISHING, _BESIDE, _OPEN, _EMPTY = range(4)
-_FITTING_STEPS = 50
-_Floats: TypeAlias = NDArray[np.float64]
+_FITTING_STEPS = 100
+_IMAGINED = 0.01  # Choices of each thing, which keep its weight from reaching nought.
+_SETS = (1, 2, 4)
+_Array: TypeAlias = NDArray[Any]
 
 
 class Manner(NamedTuple):
-    """The weights of the kinds of cell, and of the cells in reading order."""
+    """Weights: of the kinds of cell, of the cells in reading order in each set, and of the sets."""
 
     kinds: list[float]
-    places: list[float]
+    places: list[list[float]]
+    shares: list[float]
 
 
 class _Sorter(Hunter):
@@ -53,7 +59,8 @@ class Study:
         self._kinds_offered: list[list[int]] = []
         self._kinds_taken = Counter[int]()
         self._places_offered: list[int] = []
-        self._places_taken = Counter[Cell]()
+        self._places_taken: list[tuple[int, int]] = []  # The game, and the cell's number.
+        self._games = 0
 
     def add_game(self, shots: Sequence[tuple[Board, Cell]]) -> None:
         """Each shot comes with the board as it was before."""
@@ -65,7 +72,8 @@ class Study:
             self._kinds_taken[kind] += 1
             if kind == _OPEN:
                 self._places_offered.append(kinds[kind])
-                self._places_taken[cell] += 1
+                self._places_taken.append((self._games, cell[1] * self._rules.width + cell[0]))
+        self._games += 1
 
     def manner(self) -> Manner:
         width, height = self._rules.width, self._rules.height
@@ -73,24 +81,39 @@ class Study:
         bits = np.unpackbits(np.frombuffer(packed, np.uint8), bitorder="little")
         places = bits.reshape(-1, height, STRIDE)[:, :, :width].reshape(-1, width * height)
         kinds = np.array(self._kinds_offered).reshape(-1, len(_KINDS))
-        return Manner(
-            _weights(kinds.astype(float), [self._kinds_taken[kind] for kind in _KINDS]),
-            _weights(
-                places.astype(float), [self._places_taken[cell] for cell in cells_of(self._rules.board_mask)]
-            ),
-        )
+        kinds_taken = np.array([[self._kinds_taken[kind] for kind in _KINDS]])
+        of_kinds = _fitted(kinds, np.zeros(len(kinds), int), kinds_taken, 1)
+        games, cells = np.array(self._places_taken, int).reshape(-1, 2).T
+        taken = np.zeros((self._games, width * height))
+        taken[games, cells] = 1
+        best = max((_fitted(places, games, taken, sets) for sets in _SETS), key=lambda fit: fit.merit)
+        return Manner(of_kinds.weights[0].tolist(), best.weights.tolist(), best.shares.tolist())
 
 
-def _weights(offered: _Floats, taken: list[int]) -> list[float]:
-    """The likeliest, by Zermelo's iteration. A row of `offered` counts what there was to choose from.
+class _Fit(NamedTuple):
+    weights: _Array  # A row for each set.
+    shares: _Array
+    merit: float  # Akaike's: the log likelihood, less the number of weights.
 
-    One imagined choice of each keeps a weight from reaching nought.
+
+def _fitted(offered: _Array, games: _Array, taken: _Array, sets: int) -> _Fit:
+    """The likeliest weights by Zermelo's iteration, while each game is shared out among the sets that fit it.
+
+    For each choice, `offered` counts what there was to choose from, and `games` has its game. `taken` counts
+    each game's choices.
     """
-    weights, times = np.ones(len(taken)), np.array(taken) + 1.0
+    offered, weights = offered.astype(float), np.ones((sets, taken.shape[1]))
+    belonging = np.random.default_rng(0).dirichlet(np.ones(sets), len(taken))
+    totals = offered @ weights.T
     for _ in range(_FITTING_STEPS):
-        weights = times / (offered.T @ (1 / (offered @ weights)) + 1)
-        weights /= weights.mean()
-    return [float(weight) for weight in weights]
+        weights = (belonging.T @ taken + _IMAGINED) / ((belonging[games] / totals).T @ offered + _IMAGINED)
+        weights /= weights.mean(axis=1, keepdims=True)
+        totals, shares = offered @ weights.T, belonging.mean(axis=0) + 1e-9
+        against = [np.bincount(games, logs, len(taken)) for logs in np.log(totals).T]
+        logs = taken @ np.log(weights).T - np.transpose(against) + np.log(shares)
+        by_game = np.logaddexp.reduce(logs, axis=1)
+        belonging = np.exp(logs - by_game[:, None])
+    return _Fit(weights, shares, by_game.sum() - weights.size)
 
 
 class Imitator:
@@ -99,7 +122,7 @@ class Imitator:
     def __init__(self, rules: Ruleset, manner: Manner, random: Random) -> None:
         self._rules, self._kinds, self._random, self._sorter = rules, manner.kinds, random, _Sorter()
         # The first of any cells in this order is one drawn from them by their weights.
-        times = [random.expovariate(weight) for weight in manner.places]
+        times = [random.expovariate(weight) for weight in random.choices(manner.places, manner.shares)[0]]
         self._order = [
             (bit(cell), cell) for _, cell in sorted(zip(times, cells_of(rules.board_mask), strict=True))
         ]

@@ -328,8 +328,8 @@ export const PHRASES = {
   "split.lead": ["In all", "Всего"],
   "split.unclear": ["unclear", "неясно"],
   "split.how": [
-    "How many shots {0} is ahead of {1} in a game. Games counted: {2}.",
-    "На сколько выстрелов за партию {0} опережает {1}. Учтено партий: {2}.",
+    "An estimate of how many shots {0} is ahead of {1} in a game. Games counted: {2}.",
+    "Оценка того, на сколько выстрелов за партию {0} опережает {1}. Учтено партий: {2}.",
   ],
   sprt: ["SPRT, {0} against {1} Elo: LLR {2} of ±{3}.", "SPRT, {0} против {1} Эло: LLR {2} из ±{3}."],
   accuracy: ["Accuracy", "Точность"],

@@ -16,7 +16,7 @@ const tenths = (value) =>
 /** @type {(split: Split, part: "firing" | "hiding" | "lead") => string[]} */
 function row(split, part) {
   const { mean, low, high } = split[part];
-  const ahead = low > 0 ? split.bot : high < 0 ? split.rival : say("split.unclear");
+  const ahead = low >= 0.05 ? split.bot : high <= -0.05 ? split.rival : say("split.unclear");
   return [say(`split.${part}`), tenths(mean), `${tenths(low)} … ${tenths(high)}`, ahead];
 }
 
