@@ -38,6 +38,8 @@ def train(rules):
     from seabattle_envs import FiringEnv  # Only training needs the extra.
 
     env, random, shots = FiringEnv(rules), np.random.default_rng(0), []
+    if env.rules.shots > 1:
+        sys.exit("This policy learns from which cells were hit, and a salvo does not tell that.")
     weights = np.zeros(3 * (2 * REACH + 1) ** 2 + 1)
     for episode in range(EPISODES):
         (observation, info), over, total = env.reset(seed=episode), False, 0

@@ -74,6 +74,7 @@ def test_firing_at_a_known_fleet():
     assert (hurt == again).all() and legal(steps[2][4]["action_mask"]) == [*range(2, 12)]
     assert cells(sunk, "sunk") == [1, 2] and plane(sunk, "count")[0].tolist() == [0, 0, 1, 0]
     assert plane(sunk, "order")[0] * 12 == pytest.approx([1, 2, 3, 0])
+    assert (~env.action_masks()).nonzero()[0].tolist() == [0, 1, 2, 11]
     assert env.render() == "o##.\n....\n...#"
     with pytest.raises(ResetNeeded):
         env.step(5)
@@ -205,8 +206,16 @@ def test_mistakes_are_named():
         with pytest.raises(ResetNeeded):
             env.step(0)
         env.reset()
-        with pytest.raises(ValueError, match="from 0 to 99, not 100"):
-            env.step(100)
+        for action in (-1, 100):
+            with pytest.raises(ValueError, match=f"from 0 to 99, not {action}"):
+                env.step(action)
+    with pytest.raises(TypeError, match="a class of bot"):
+        FiringEnv(hider="hunter")
+
+
+def test_rules_from_a_file(tmp_path):
+    (file := tmp_path / "tiny.toml").write_text(SMALL, encoding="utf-8-sig")
+    assert FiringEnv(file).rules == GameEnv(str(file)).rules == TINY
 
 
 def test_without_the_extra_a_policy_still_plays():

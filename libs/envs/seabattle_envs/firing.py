@@ -4,17 +4,19 @@ from collections.abc import Callable
 from random import Random
 from typing import Any, SupportsIndex
 
+import numpy as np
 from gymnasium import Env
 from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Discrete
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
-from seabattle_engine import Event, Fault, FleetPlaced, Ruleset, attempt, board_rows, evolve, new_game
+from seabattle_engine import Event, Fault, FleetPlaced, attempt, board_rows, evolve, new_game
 from seabattle_sdk import Bot, View
 from seabattle_sdk.bot import think
-from seabattle_sdk.policy.player import FIRING_PLANES, Mask, Observation, Player
+from seabattle_sdk.policy.player import FIRING_PLANES, Observation, Player
 
-from .settings import RENDER_MODES, checked_mode, planes_space, rendered, rules_of
+from .settings import RENDER_MODES, GivenRules, checked_mode, planes_space, rendered, rules_of
 
 _SHOOTER, _HIDER = 0, 1
 
@@ -26,10 +28,12 @@ class FiringEnv(Env[Observation, SupportsIndex]):
 
     def __init__(
         self,
-        rules: str | Ruleset = "traditional",
+        rules: GivenRules = "traditional",
         hider: Callable[[], Bot] = Bot,
         render_mode: str | None = None,
     ) -> None:
+        if not callable(hider):
+            raise TypeError(f"hider must be a class of bot, such as seabattle_bots.Hunter, not {hider!r}")
         self.rules = rules_of(rules)
         self.render_mode = checked_mode(render_mode)
         self._cells = self.rules.width * self.rules.height
@@ -51,7 +55,7 @@ class FiringEnv(Env[Observation, SupportsIndex]):
         self._player.start()
         self._apply(FleetPlaced(_SHOOTER))
         self._let_hider_move()
-        return self._player.observation(self._game), {"action_mask": self.action_masks()}
+        return self._player.observation(self._game), {"action_mask": self._player.mask(self._game)}
 
     def step(self, action: SupportsIndex) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """A forbidden action changes nothing. As many of them as there are cells end the episode."""
@@ -71,12 +75,12 @@ class FiringEnv(Env[Observation, SupportsIndex]):
         self._is_over = is_cleared or is_cut_short
         if self.render_mode == "human":
             self.render()
-        info = {"action_mask": self.action_masks(), "hits": board.damage}
+        info = {"action_mask": self._player.mask(self._game), "hits": board.damage}
         return self._player.observation(self._game), -1.0, is_cleared, is_cut_short and not is_cleared, info
 
-    def action_masks(self) -> Mask:
+    def action_masks(self) -> NDArray[np.bool_]:
         """Under the name that sb3-contrib looks for."""
-        return self._player.mask(self._game)
+        return self._player.mask(self._game).view(np.bool_)
 
     def render(self) -> Any:
         return rendered(board_rows(self.rules, self._game.boards[_HIDER]), self.render_mode)

@@ -8,10 +8,10 @@ from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Box, Dict, Discrete, Space
 from pettingzoo import AECEnv
 
-from seabattle_engine import Fault, GameFinished, Ruleset, attempt, board_rows, evolve, new_game, reject
+from seabattle_engine import Fault, GameFinished, attempt, board_rows, evolve, new_game, reject
 from seabattle_sdk.policy.player import PLANES, Player
 
-from .settings import RENDER_MODES, checked_mode, planes_space, rendered, rules_of
+from .settings import RENDER_MODES, GivenRules, checked_mode, planes_space, rendered, rules_of
 
 _AGENTS = ("player_0", "player_1")
 
@@ -21,7 +21,7 @@ class GameEnv(AECEnv[str, dict[str, Any], SupportsIndex | None]):
 
     metadata = {"name": "seabattle_v0", "render_modes": RENDER_MODES, "is_parallelizable": False}  # noqa: RUF012
 
-    def __init__(self, rules: str | Ruleset = "traditional", render_mode: str | None = None) -> None:
+    def __init__(self, rules: GivenRules = "traditional", render_mode: str | None = None) -> None:
         self.rules = rules_of(rules)
         self.render_mode = checked_mode(render_mode)
         self.possible_agents = list(_AGENTS)

@@ -1,22 +1,28 @@
 """What both environments are made from."""
 
 from collections.abc import Iterable
-from typing import Any
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeAlias
 
 import numpy as np
 from gymnasium.spaces import Box, Space
 
-from seabattle_engine import Ruleset, ruleset
+from seabattle_engine import Ruleset, ruleset, ruleset_from_toml
 from seabattle_engine.placement import check_playable
+from seabattle_formats.text import decoded
 
+GivenRules: TypeAlias = str | PathLike[str] | Ruleset
 RENDER_MODES = ["human", "ansi"]
 
 
-def rules_of(given: str | Ruleset) -> Ruleset:
-    if isinstance(given, str):
+def rules_of(given: GivenRules) -> Ruleset:
+    if isinstance(given, Ruleset):
+        check_playable(given)
+        return given
+    if isinstance(given, str) and not given.lower().endswith(".toml"):
         return ruleset(given)
-    check_playable(given)
-    return given
+    return ruleset_from_toml(decoded((path := Path(given)).read_bytes()), path.stem[:100])
 
 
 def checked_mode(render_mode: str | None) -> str | None:

@@ -119,7 +119,8 @@ class Player:
 
     def take(self, game: Game, action: SupportsIndex, random: Random) -> Command | None:
         """None while the command needs more cells. Raises `Fault` for an action that the mask forbids."""
-        if not 0 <= (number := index(action)) < (count := self._rules.width * self._rules.height):
+        number, count = index(action), self._rules.width * self._rules.height
+        if not 0 <= number < count:
             raise ValueError(f"actions go from 0 to {count - 1}, not {number}")
         y, x = divmod(number, self._rules.width)
         if not self._options(game) & bit(cell := (x, y)):
