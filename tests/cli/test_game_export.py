@@ -92,6 +92,16 @@ def test_a_bots_fleets_can_be_fired_at_again(cup, rules):
     assert len(measured) == 3 and sorted(" ".join(measured).replace(";", "").split()) == sorted(decks)
 
 
+def test_the_wrong_table_is_no_file_of_fleets(cup):
+    cli, name, _ = cup
+    for options, why in [
+        (["shots"], "needs --table fleets"),
+        (["fleets", "--bot", "nobody"], "and no fleets"),
+    ]:
+        file = cli.write("wrong.csv", cli.out("game", "export", name, "--table", *options))
+        assert why in cli.error("bot", "measure", "random", "--fleets", file)
+
+
 def test_filters(cup):
     cli, name, _ = cup
     assert len(table(cli)) == 17 and len(table(cli, "--bot", "@Anna")) == 2

@@ -146,3 +146,27 @@ def test_the_commands_say_how_they_read_it(cli):
     assert "column and then the row" in cli.out(
         "play", "random", "--rules", "russian", "--fleet", file, code=None
     )
+
+
+@pytest.mark.parametrize("base", [0, 1])
+@pytest.mark.parametrize(("water", "ship"), [("0", "1"), ("False", "True"), ("", "deck")])
+def test_a_row_for_every_cell_of_the_board(base, water, ship):
+    decks = {cell for unit in FLEET for cell in unit}
+    rows = [
+        f"{y + base};{x + base};{ship if (x, y) in decks else water}" for y in range(10) for x in range(10)
+    ]
+    units, note = parse_fleet("\n".join(["row;col;ship", *rows]), RUSSIAN)
+    assert (set(units), note) == (set(FLEET), None)
+
+
+@pytest.mark.parametrize(("column", "down"), [("horizontal", "False"), ("is_vertical", "1")])
+def test_a_direction_as_yes_or_no(column, down):
+    rows = [f"{unit[0][0]},{unit[0][1]},{len(unit)},{down}" for unit in FLEET]
+    assert set(parse_fleet("\n".join([f"x,y,length,{column}", *rows]), RUSSIAN).units) == set(FLEET)
+
+
+def test_a_heading_that_looks_like_a_ship():
+    text = "\n".join(",".join(map(cell_name, unit)) for unit in FLEET)
+    units, note = parse_fleet(f"c1,c2,c3,c4\n{text}", RUSSIAN)
+    assert units == FLEET and "c1,c2,c3,c4, was taken for a heading" in note
+    assert parse_fleet(text, RUSSIAN) == (FLEET, None)  # Its first ship is B1,B2,B3,B4.

@@ -36,11 +36,13 @@ def parse_grid(text: str, rules: Ruleset) -> Fleet:
 def _check_size(rows: list[Row], rules: Ruleset) -> None:
     size = f"the board of {rules.name} is {rules.width}×{rules.height}"
     if not rows:
-        raise UnreadableError(f"it has no grid and no list of units like a1-a4; {size}")
+        raise UnreadableError(
+            f"it has no grid and no list of units like a1-a4, nor a table of cells or ends; {size}"
+        )
     for row in rows:
         if len(row.marks) != rules.width:
             cells = len("".join(mark or " " for mark in row.marks).rstrip())
-            raise UnreadableError(f"line {row.line} has {cells} cells, but {size}")
+            raise UnreadableError(f"line {row.line} has {cells} cell{'s' * (cells != 1)}, but {size}")
     if len(rows) != rules.height:
         raise UnreadableError(f"the grid that starts on line {rows[0].line} has {len(rows)} rows, but {size}")
 

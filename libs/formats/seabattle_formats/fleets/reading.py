@@ -1,6 +1,7 @@
 """Tells the four forms of a fleet file apart."""
 
 import re
+from contextlib import suppress
 
 import msgspec
 
@@ -8,6 +9,7 @@ from seabattle_engine import CYRILLIC, LATIN, Fleet, Ruleset, UnreadableError
 from seabattle_protocol.lines import read_line
 
 from .grid import parse_grid
+from .headings import plainer, without_numbered_heading
 from .listing import looks_like_list, parse_list
 from .tables import Reading, is_legal, likeness, parse_table
 
@@ -23,6 +25,17 @@ def parse_fleet(text: str, rules: Ruleset) -> Reading:
     text = _DASHES.sub("-", text)
     if not text.strip():
         raise UnreadableError("the file is empty")
+    if (plain := plainer(text, rules)) and (table := parse_table(plain, rules)):
+        return table
+    reading = _as_written(text, rules)
+    if not is_legal(reading.units, rules) and (parts := without_numbered_heading(text)):
+        with suppress(UnreadableError):
+            if is_legal((rest := _as_written(parts[0], rules)).units, rules):
+                return Reading(rest.units, f"The first line, {parts[1][:40]}, was taken for a heading.")
+    return reading
+
+
+def _as_written(text: str, rules: Ruleset) -> Reading:
     try:
         units = _as_people_write(text, rules)
     except UnreadableError:

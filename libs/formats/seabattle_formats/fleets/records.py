@@ -63,6 +63,10 @@ def _order_in(heading: str) -> Order | None:
     return axes[0] if len(set(axes)) == 2 else None
 
 
+def axis_of(heading: str) -> Order | None:
+    return _AXES.get(heading.lower())
+
+
 def spellings_of(text: str) -> list[str]:
     """The likeliest first. A table may have a cell's letter and its number in two fields, in either order."""
     between = r"[\"' ]*[,;\t| ][\"' ]*"

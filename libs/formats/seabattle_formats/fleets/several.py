@@ -69,6 +69,10 @@ def _by_column(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
     keys = [place for place, heading in enumerate(headings) if heading in _FLEET_COLUMNS]
     if len(headings) < 2 or not keys:
         return []
+    if "game" in headings and {"result", "winner"} & set(headings) and "fleet" not in headings:
+        raise UnreadableError("this table is of shots or games; `game export` needs --table fleets")
+    if len(rows) == 1:
+        raise UnreadableError("it has a heading, and no fleets")
     rows = [(number, row + [""] * (len(headings) - len(row))) for number, row in rows[1:] if any(row)]
     if "fleet" in headings and all(re.search(r"\d.*\w.*\d", row[headings.index("fleet")]) for _, row in rows):
         # Several shooters' rows may have the same board.
