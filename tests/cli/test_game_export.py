@@ -84,6 +84,7 @@ def test_a_bots_fleets_can_be_fired_at_again(cup, rules):
     cli.write(
         "f.csv", cli.out("game", "export", "--table", "fleets", "--bot", "hunter", "--own", "--rules", rules)
     )
+    cli.write("f.csv", "sep=,\nHer fleets\n" + (cli.folder / "f.csv").read_text())
     cli.run("bot", "measure", "random", "--fleets", "f.csv", "--rules", rules, "--rows", "rows.csv")
     measured = [row["fleet"] for row in csv.DictReader((cli.folder / "rows.csv").read_text().splitlines())]
     decks = [

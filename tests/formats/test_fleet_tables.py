@@ -170,3 +170,20 @@ def test_a_heading_that_looks_like_a_ship():
     units, note = parse_fleet(f"c1,c2,c3,c4\n{text}", RUSSIAN)
     assert units == FLEET and "c1,c2,c3,c4, was taken for a heading" in note
     assert parse_fleet(text, RUSSIAN) == (FLEET, None)  # Its first ship is B1,B2,B3,B4.
+
+
+def test_numbers_as_numpy_saves_them():
+    rows = [
+        " ".join(f"{n:.18e}" for n in (ship, x + 1, y + 1))
+        for ship, unit in enumerate(FLEET)
+        for x, y in unit
+    ]
+    assert set(parse_fleet("\n".join(rows), RUSSIAN).units) == set(FLEET)
+
+
+def test_a_table_with_a_bad_row_is_not_blamed_as_a_grid():
+    rows = ["id,x,y", *(f"{ship},{x},{y}" for ship, unit in enumerate(FLEET) for x, y in unit)]
+    with pytest.raises(UnreadableError, match="line 6 lacks a number"):
+        parse_fleet("\n".join([*rows[:5], "1,NaN,", *rows[6:]]), RUSSIAN)
+    with pytest.raises(UnreadableError, match="this table's 4 rows"):
+        parse_fleet("\n".join(rows[:5]), RUSSIAN)

@@ -76,7 +76,7 @@ def test_a_habit_that_changes_from_game_to_game_is_imitated(cli):
     bots = "ends=bots.py:TwoWays", "middle=bots.py:MiddleTwoWays"
     split = split_of(cli, *bots, "--rules", cli.write("boats.toml", BOATS), "--games", 100)
     # It is truly 10, but no game lasts long enough to show the order of a sweep's last cells.
-    assert 5 < split["hiding"]["mean"] < 10 and holds(split["firing"], 0)
+    assert 5 < split["hiding"]["mean"] < 10 and abs(split["firing"]["mean"]) < 3
 
 
 def test_packing_is_hiding(cli):

@@ -11,9 +11,10 @@ from seabattle_protocol.lines import read_line
 from .grid import parse_grid
 from .headings import plainer, without_numbered_heading
 from .listing import looks_like_list, parse_list
-from .tables import Reading, is_legal, likeness, parse_table
+from .tables import Reading, is_legal, likeness, parse_table, problem_of_table
 
 _DASHES = re.compile("[‐-―−]")
+_EXPONENT = re.compile(r"(?<![\w.])[0-9](?:\.[0-9]{1,30})?[eE]\+0?[01]\b")  # As NumPy saves 3: 3.000e+00.
 
 
 class _Placement(msgspec.Struct):
@@ -22,7 +23,7 @@ class _Placement(msgspec.Struct):
 
 def parse_fleet(text: str, rules: Ruleset) -> Reading:
     """Raises UnreadableError. The fleet that it gives may be illegal."""
-    text = _DASHES.sub("-", text)
+    text = _EXPONENT.sub(lambda found: f"{float(found[0]):g}", _DASHES.sub("-", text))
     if not text.strip():
         raise UnreadableError("the file is empty")
     if (plain := plainer(text, rules)) and (table := parse_table(plain, rules)):
@@ -41,6 +42,8 @@ def _as_written(text: str, rules: Ruleset) -> Reading:
     except UnreadableError:
         # A list with a slip in it is better told so than read as a table with a ship missing.
         table = parse_table(text, rules)
+        if table is None and not looks_like_list(text) and (problem := problem_of_table(text, rules)):
+            raise UnreadableError(problem) from None
         if table is None or (looks_like_list(text) and not is_legal(table.units, rules)):
             raise
         return table

@@ -14,6 +14,7 @@ from .reading import parse_fleet
 from .tables import Reading, is_legal
 
 _ONE_FLEET_CHARACTERS = 64 * 1024
+_TITLE_LINES = 5
 _FLEET_COLUMNS = frozenset({"fleet", "fleet_id", "board", "game", "seat", "флот", "партия"})
 
 
@@ -54,8 +55,15 @@ def _parts(text: str, rules: Ruleset) -> Iterator[tuple[str, str]]:
         yield from ((f"fleet {number}", bytes(item).decode()) for number, item in enumerate(items, 1))
         return
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip(" ")]
-    parts = _by_column(lines) or _by_line(lines, rules) or _by_block(lines)
+    tables = (
+        _by_column(lines[title:]) for title in range(_TITLE_LINES + 1) if _is_heading(lines[title:][:1])
+    )
+    parts = next(filter(None, tables), None) or _by_line(lines, rules) or _by_block(lines)
     yield from ((f"the fleet at line {number}", part) for number, part in parts)
+
+
+def _is_heading(first: list[tuple[int, str]]) -> bool:
+    return any(_FLEET_COLUMNS.intersection(re.findall(r"\w+", line.lower())) for _, line in first)
 
 
 def _by_column(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:

@@ -63,6 +63,23 @@ def parse_table(text: str, rules: Ruleset) -> Reading | None:
     return best.reading
 
 
+def problem_of_table(text: str, rules: Ruleset) -> str | None:
+    """Why `parse_table` made nothing of it. None unless most of its rows are those of a table."""
+    records = table_in(text).records
+    forms = [(bool(one.pairs), bool(one.cells), len(one.numbers)) for one in records]
+    usual, times = (Counter(forms).most_common(1) or [((False, False, 0), 0)])[0]
+    has_cells = usual[0] or usual[1] or 2 <= usual[2] <= rules.width // 2
+    if not has_cells or times < 3 or 4 * times < 3 * len(records):
+        return None
+    if odd := next((one for one, form in zip(records, forms, strict=True) if form != usual), None):
+        return (
+            f"line {odd.line} lacks a number or a cell that the table's other rows have, or has one too many"
+        )
+    return (
+        f"no way to read this table's {len(records):,} rows gives a fleet of {rules.name}; check its columns"
+    )
+
+
 def _candidates(text: str, rules: Ruleset) -> Iterator[_Candidate]:
     records, order = table_in(text)
     if not 0 < len(records) <= 2 * rules.decks:
