@@ -1,11 +1,12 @@
 """Postgres and SQLite behind one interface: plain SQLAlchemy Core functions, run for async callers."""
 
 import asyncio
+import shutil
 import sqlite3
 import time
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar, cast
 
@@ -24,13 +25,15 @@ from sqlalchemy import (
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
-from seabattle_errors import UnavailableError
+from seabattle_errors import CommandError, UnavailableError
 
 P = ParamSpec("P")
 T = TypeVar("T")
 Work: TypeAlias = Callable[Concatenate[Connection, P], T]
 
 _LOCK_SECONDS = 30
+_LEAST_ROOM = 64 * 1024
+_OLDEST_SQLITE = (3, 35)  # For RETURNING.
 # Postgres's channel for the writes that a director waits for.
 CHANNEL = "seabattle"
 
@@ -39,6 +42,15 @@ class StoreError(UnavailableError):
     """The database cannot be reached, or refused the work. A write may or may not have been committed."""
 
     public_message = "the database is out of reach; try again"
+
+
+class DiskFullError(StoreError):
+    public_message = "the disk of the arena's database is full; it goes on once the organiser has made room"
+
+    def __init__(self, database: str) -> None:
+        super().__init__(
+            f"the disk of {database} is full; make room there, and all will go on where it stood"
+        )
 
 
 class Database(ABC):
@@ -86,6 +98,11 @@ class Sqlite(Database):
 
     def __init__(self, path: Path) -> None:
         super().__init__()
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            raise CommandError(
+                f"this Python has SQLite {sqlite3.sqlite_version}, and an embedded arena needs 3.35. "
+                "Use a newer Python, such as conda-forge's, or run `seabattle stack up`, which uses Postgres"
+            )
         self.address = str(path)
         self._engine = create_engine(
             "sqlite://",
@@ -131,9 +148,17 @@ class Sqlite(Database):
                 self._connection = self._connection or self._engine.connect()
                 return call(self._connection)
             except (SQLAlchemyError, sqlite3.Error) as error:
+                if "is full" in cause_of(error) or ("locked" not in cause_of(error) and self._has_no_room()):
+                    raise DiskFullError(self.address) from None
                 if "locked" not in cause_of(error) or time.monotonic() > deadline:
                     raise StoreError(f"cannot use the database {self.address}: {cause_of(error)}") from None
             await asyncio.sleep(0.001)
+
+    def _has_no_room(self) -> bool:
+        """SQLite calls it an I/O error if the file that cannot grow is its shared memory."""
+        with suppress(OSError):
+            return shutil.disk_usage(Path(self.address).parent).free < _LEAST_ROOM
+        return False
 
     async def close(self) -> None:
         if self._connection:

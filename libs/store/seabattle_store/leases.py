@@ -19,9 +19,14 @@ from .tables import OPEN, leases, partitions, requests, streams
 LEASE_MS = 5000
 
 
-_EVICT = text("""
+SESSION_LOCK = 0x5EABA77  # Shared by those of our sessions that the URL gives another name.
+_EVICT = text(f"""
     SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity
-    WHERE application_name = 'seabattle' AND datname = current_database() AND usename = current_user
+    WHERE datname = current_database() AND usename = current_user
+        AND (
+            application_name = 'seabattle'
+            OR pid IN (SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND classid = {SESSION_LOCK})
+        )
         AND state = 'active' AND wait_event = 'ClientRead' AND state_change < now() - interval '5 s'
 """)
 

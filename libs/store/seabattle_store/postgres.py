@@ -5,44 +5,33 @@ from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
 from functools import partial
 from typing import Any
-from urllib.parse import urlsplit
 
-import asyncpg
-from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 from sqlalchemy.util import greenlet_spawn
 
-from .database import CHANNEL, Database, P, StoreError, T, Work, cause_of
+from .database import CHANNEL, Database, DiskFullError, P, StoreError, T, Work, cause_of
+from .postgres_sessions import FAILURES, Sessions
 
 _SETTINGS = {
-    "application_name": "seabattle",
     # A frozen client's open transaction would otherwise block its successor.
     "idle_in_transaction_session_timeout": "5000",
     "jit": "off",
 }
 # Planning an append costs as much as a small one. It goes by key, whatever the tables' sizes.
 _PLANNED_ONCE = {"plan_cache_mode": "force_generic_plan", "enable_seqscan": "off"}
-_FAILURES = (
-    SQLAlchemyError,
-    OSError,
-    asyncpg.PostgresError,
-    asyncpg.InterfaceError,
-    asyncpg.InternalClientError,
-)
+_DISK_FULL = "53100"
+
+
+def _code_of(error: BaseException) -> str | None:
+    return getattr(getattr(error, "orig", error), "sqlstate", None)
 
 
 class Postgres(Database):
     def __init__(self, url: str, timeout: float | None = 20) -> None:
         """`timeout` is the seconds after which a call counts as failed."""
         super().__init__()
-        try:
-            parts = urlsplit(url)
-            self.address = f"{parts.hostname or 'localhost'}:{parts.port or 5432}"
-        except ValueError:
-            parts = urlsplit("")
-        if parts.scheme.partition("+")[0] not in ("postgresql", "postgres"):
-            raise StoreError("a database's URL looks like postgresql://USER:PASSWORD@HOST:PORT/NAME")
-        self._connect = partial(asyncpg.connect, "postgresql:" + url.partition(":")[2], timeout=5)
+        self._sessions = Sessions(url)
+        self.address = self._sessions.addresses
         self._timeout = timeout
         self._transactions = self._engine()
         self._statements = self._engine(isolation_level="AUTOCOMMIT", pool_reset_on_return=None)
@@ -52,7 +41,7 @@ class Postgres(Database):
     def _engine(self, **options: Any) -> AsyncEngine:
         return create_async_engine(
             "postgresql+asyncpg://",
-            async_creator=partial(self._connect, server_settings=_SETTINGS),
+            async_creator=partial(self._sessions.open, _SETTINGS),
             hide_parameters=True,
             pool_size=6,
             max_overflow=2,
@@ -72,7 +61,7 @@ class Postgres(Database):
         with self._explained():
             self._idle = [connection for connection in self._idle if not connection.is_closed()]
             settings = _SETTINGS | _PLANNED_ONCE
-            connection = self._idle.pop() if self._idle else await self._connect(server_settings=settings)
+            connection = self._idle.pop() if self._idle else await self._sessions.open(settings)
             try:
                 value = await connection.fetchval(statement, *values, timeout=self._timeout)
             except BaseException:
@@ -94,8 +83,7 @@ class Postgres(Database):
 
     @asynccontextmanager
     async def listening(self) -> AsyncIterator[asyncio.Event]:
-        with self._explained():
-            connection = await self._connect(server_settings=_SETTINGS)
+        connection = await self._sessions.open(_SETTINGS)
         try:
             with self._explained():
                 await connection.add_listener(CHANNEL, lambda *_: self.announce())
@@ -108,8 +96,12 @@ class Postgres(Database):
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except _FAILURES as error:
-            raise StoreError(f"cannot use Postgres at {self.address}: {cause_of(error)}") from None
+        except FAILURES as error:
+            if _code_of(error) == _DISK_FULL:
+                raise DiskFullError(f"Postgres at {self._sessions.latest_address}") from None
+            raise StoreError(
+                f"cannot use Postgres at {self._sessions.latest_address}: {cause_of(error)}"
+            ) from None
 
     async def close(self) -> None:
         while self._idle:

@@ -1,0 +1,83 @@
+"""A disk that fills up in mid-match, and then has room again."""
+
+import subprocess
+from contextlib import contextmanager, suppress
+
+import pytest
+
+from seabattle_stack import Stack
+from tests.support.cli import Cli
+from tests.support.programs_of_bots import echo_bot, endings, hello
+from tests.support.servers import chosen_programs
+from tests.support.services import running_arena
+from tests.support.waiting import until
+
+FULL = "is full; make room there"
+HOLD = """
+    while shots == 5 and not os.path.exists("go"):
+        open("held", "w").close()
+        time.sleep(0.02)
+"""
+
+
+@pytest.fixture
+def disk(tmp_path):
+    (folder := tmp_path / "disk").mkdir()
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=160m", "tmpfs", folder]).returncode:
+        pytest.skip("a small disk needs root on Linux")
+    yield folder
+    subprocess.run(["umount", "--lazy", folder], check=True)
+
+
+@contextmanager
+def filled(disk):
+    with suppress(OSError), (disk / "ballast").open("wb", buffering=0) as file:
+        while file.write(bytes(1 << 20)):
+            pass
+    yield
+    (disk / "ballast").unlink()
+
+
+def begin_match(cli):
+    bot = echo_bot(cli, start=hello(games_at_once=40), each=HOLD)
+    process, match = cli.begin("match", bot, "hunter", "--games", 80, "--move-ms", 100_000)
+    until((cli.folder / "held").exists)
+    return process, match
+
+
+def check_whole(cli, process, match):
+    report = cli.finish(process)
+    assert {reason for _, reason in endings(cli, match).values()} == {"fleet_destroyed"}
+    audited = cli.json("audit", "verify", "-", stdin=cli.out("audit", "export", match).encode())
+    assert (audited["games"], audited["moves"]) == (80, report["moves"])
+
+
+def test_sqlite(disk, tmp_path):
+    with Cli(tmp_path) as cli:
+        (disk / "home").mkdir()
+        (tmp_path / "home").symlink_to(disk / "home")
+        process, match = begin_match(cli)
+        with filled(disk):
+            cli.write("go", "")
+            until(lambda: FULL in (tmp_path / "spawned.log").read_text())
+        check_whole(cli, process, match)
+        with filled(disk):
+            assert FULL in cli.error("match", "random", "hunter", code=1)
+        assert cli.json("tournament", "status", match)["games"] == 80
+
+
+def test_postgres(disk, servers, tmp_path):
+    """If it is the write-ahead log that cannot grow, Postgres stops, and must be started again."""
+    postgres = Stack(disk / "stack").postgres
+    postgres.launch(chosen_programs())
+    try:
+        postgres.wait_ready()
+        with running_arena(servers.fresh() | {"SEABATTLE_DATABASE_URL": postgres.url}, tmp_path) as arena:
+            process, match = begin_match(arena.cli)
+            with filled(disk):
+                arena.cli.write("go", "")
+                until(lambda: FULL in arena.log("referee"))
+            postgres.start()
+            check_whole(arena.cli, process, match)
+    finally:
+        postgres.kill()
