@@ -4,11 +4,15 @@ pip install pika
 SEABATTLE_BOT_URL=$(seabattle bot add raw) python examples/amqp_bot.py
 """
 
+import itertools
 import json
 import os
 import random
+import sys
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
+from urllib.parse import urlsplit
 
 import pika
 
@@ -61,28 +65,45 @@ def answer(message: Json, games: dict[str, list[Json]]) -> Json | None:
     )
 
 
+def answers(body: bytes, games: dict[str, list[Json]]) -> str:
+    commands = [answer(json.loads(line), games) for line in body.splitlines()]
+    return "\n".join(json.dumps(command) for command in commands if command)
+
+
 def play(url: str, games: dict[str, list[Json]]) -> None:
     parameters = pika.URLParameters(url)
     user = parameters.credentials.username
     properties = pika.BasicProperties(user_id=user, delivery_mode=2)
-    with pika.BlockingConnection(parameters) as connection:
+    with ThreadPoolExecutor(1) as thread, pika.BlockingConnection(parameters) as connection:
         channel = connection.channel()
         channel.basic_qos(prefetch_count=100)
         channel.basic_publish(
             "seabattle.commands", "lobby", json.dumps({"type": "hello", "capacity": 16}), properties
         )
         for delivery, given, body in channel.consume("seabattle.inbox." + user.removeprefix("bot.")):
-            commands = [answer(json.loads(line), games) for line in body.splitlines()]
-            if lines := [json.dumps(command) for command in commands if command]:
-                channel.basic_publish("seabattle.commands", given.reply_to, "\n".join(lines), properties)
+            # pika sends heartbeats only while it is being called, and without them the broker hangs up.
+            # So the thinking is done in another thread, which must not touch the connection.
+            thought = thread.submit(answers, body, games)
+            while not wait([thought], timeout=0.25).done:
+                connection.process_data_events()
+            if lines := thought.result():
+                channel.basic_publish("seabattle.commands", given.reply_to, lines, properties)
             channel.basic_ack(delivery.delivery_tag)
 
 
-if __name__ == "__main__":
-    held: dict[str, list[Json]] = {}
-    while True:
+def main() -> None:
+    """A cluster's URL has several hosts, and pika takes one at a time."""
+    url, games = os.environ["SEABATTLE_BOT_URL"], {}
+    hosts = urlsplit(url).netloc.rpartition("@")[2]
+    for host in itertools.cycle(hosts.split(",")):
         try:
-            play(os.environ["SEABATTLE_BOT_URL"], held)
-        except pika.exceptions.AMQPError as error:
+            play(url.replace(hosts, host), games)
+        except (pika.exceptions.AMQPError, OSError) as error:
+            if "the newest connection plays" in str(error):
+                sys.exit("This account has connected from somewhere else.")
             print(f"{error!r}; trying again")
         time.sleep(1)
+
+
+if __name__ == "__main__":
+    main()

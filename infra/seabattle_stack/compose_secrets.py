@@ -15,7 +15,7 @@ def write_secrets(folder: Path) -> None:
     postgres = files.secret(folder / "postgres_password")
     rabbitmq = files.secret(folder / "rabbitmq_password")
     files.write(folder / "seabattle_database_url", f"postgresql://{USER}:{postgres}@postgres:5432/seabattle")
-    files.write(folder / "seabattle_broker_url", f"amqp://{USER}:{rabbitmq}@rabbitmq:5672/")
+    files.write(folder / "seabattle_broker_url", f"amqp://{USER}:{rabbitmq}@rabbitmq:5672/%2F")
     # RabbitMQ runs as a user of its own, who joins our group to read this file and no other.
     files.write(folder / "rabbitmq.conf", broker_config(rabbitmq, {}), mode=0o640)
 

@@ -36,7 +36,7 @@ class RabbitMQ(Server):
 
     @property
     def url(self) -> str:
-        return f"amqp://{USER}:{self._password}@{LOOPBACK}:{self._ports['amqp']}/"
+        return f"amqp://{USER}:{self._password}@{LOOPBACK}:{self._ports['amqp']}/%2F"
 
     @property
     def management_url(self) -> str:

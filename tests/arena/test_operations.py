@@ -2,25 +2,19 @@
 
 import asyncio
 import json
-import secrets
 import socket
-import ssl
 import subprocess
-from contextlib import suppress
-from datetime import UTC, datetime, timedelta
-from pathlib import Path
+from functools import partial
 from urllib.parse import urlsplit
 
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 
 from tests.support.cli import of_type
 from tests.support.programs import postgres_program
 from tests.support.programs_of_bots import echo_bot, small_rules
 from tests.support.servers import sql
 from tests.support.services import running_arena
+from tests.support.tls import behind_tls, certificate_for_localhost
 from tests.support.waiting import until
 
 HOLD = """
@@ -35,7 +29,7 @@ HOLD = """
     [
         ("referee", "moves_total batch_events_count queue_lag_seconds timeouts_total referee_leases"),
         ("director", "director_leases open_tournaments games_scheduled_total"),
-        ("query", "projection_lag_events spectators database_calls"),
+        ("query", "projection_lag_events spectators database_calls database_calls_total"),
     ],
 )
 def test_every_service_has_health_routes_and_metrics(arena, service, names):
@@ -121,45 +115,37 @@ def test_a_backup_goes_on_elsewhere_with_a_new_key_and_more_partitions(servers, 
         assert not alarm["holds"] and alarm["lost"] == [lost, f"{lost}-1"]
 
 
-def certificate_for_localhost(path: Path):
-    key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=localhost")
-    now = datetime.now(UTC)
-    certificate = (
-        x509.CertificateBuilder(
-            name, name, key.public_key(), secrets.randbits(64), now - timedelta(1), now + timedelta(1)
-        )
-        .add_extension(x509.SubjectAlternativeName([x509.DNSName("localhost")]), critical=False)
-        .sign(key, hashes.SHA256())
-    )
-    pem = serialization.Encoding.PEM
-    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    path.write_bytes(certificate.public_bytes(pem) + private)
-    return path
-
-
 async def test_a_bot_plays_over_tls_and_trusts_only_its_authority(arena, tmp_path):
     cli, (name, url) = arena.cli, arena.register("tls")
-    broker, context = urlsplit(url), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(authority := certificate_for_localhost(tmp_path / "localhost.pem"))
-    relays = []
-
-    async def pour(reader, writer):
-        with suppress(OSError):
-            while data := await reader.read(65536):
-                writer.write(data)
-        writer.transport.abort()
-
-    async def relay(reader, writer):
-        inner = await asyncio.open_connection(broker.hostname, broker.port)
-        relays.append(asyncio.gather(pour(reader, inner[1]), pour(inner[0], writer)))
-
-    async with await asyncio.start_server(relay, "127.0.0.1", 0, ssl=context) as proxy:
-        login, port = broker.netloc.rpartition("@")[0], proxy.sockets[0].getsockname()[1]
-        secure = f"amqps://{login}@localhost:{port}{broker.path}"
+    broker, authority = urlsplit(url), certificate_for_localhost(tmp_path / "localhost.pem")
+    async with behind_tls(broker, authority) as port:
+        secure = f"amqps://{broker.netloc.rpartition('@')[0]}@localhost:{port}{broker.path}"
         refusal = await asyncio.to_thread(cli.error, "bot", "run", "hunter", "--url", secure, code=1)
-        assert "certificate" in refusal
+        assert "certificate" in refusal and "?cafile=" in refusal
         bot = cli.spawn("bot", "run", "hunter", "--url", f"{secure}?cafile={authority}")
         report = await asyncio.to_thread(cli.json, "match", f"@{name}", "random", "--games", 2)
         bot.kill()
-        await asyncio.gather(*relays)
     assert report["games"] == 2
+
+
+async def test_the_management_api_behind_a_private_authority(arena, tmp_path):
+    cli, authority = arena.cli, certificate_for_localhost(tmp_path / "localhost.pem")
+    async with behind_tls(urlsplit(cli.env["SEABATTLE_MANAGEMENT_URL"]), authority) as port:
+        add = partial(asyncio.to_thread, cli.run, "bot", "add", f"tls{port}", code=None)
+        refused = await add(SEABATTLE_MANAGEMENT_URL=f"https://localhost:{port}")
+        assert refused.returncode == 1 and "add ?cafile=FILE to SEABATTLE_MANAGEMENT_URL" in refused.stderr
+        added = await add(
+            SEABATTLE_MANAGEMENT_URL=f"https://localhost:1,localhost:{port}/?cafile={authority}"
+        )
+        assert added.returncode == 0, added.stderr
+        brokers = f"{cli.env['SEABATTLE_BROKER_URL']}?cafile={authority}"
+        settings = {"SEABATTLE_MANAGEMENT_URL": f"https://localhost:{port}", "SEABATTLE_BROKER_URL": brokers}
+        await asyncio.to_thread(cli.run, "bot", "remove", f"tls{port}", **settings)
+
+
+def test_database_calls_is_a_counter_too(arena):
+    text = arena.get("/metrics", "referee").text
+    assert (
+        "# TYPE seabattle_database_calls gauge" in text
+        and "# TYPE seabattle_database_calls_total counter" in text
+    )

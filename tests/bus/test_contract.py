@@ -79,3 +79,14 @@ async def test_an_inbox_tells_who_is_online_and_where_to_answer(bus):
         await arena.delete_inbox("anna")
         with pytest.raises(BusError):
             await taken(bot, 1)
+
+
+async def test_a_message_with_priority_says_so(bus):
+    """It passes others on RabbitMQ 4, and not on 3."""
+    plain = [message for n in range(20) for message in to_referee("p0", [b"%d" % n])]
+    async with bus.connect() as link:
+        await link.publish([*plain, *(message._replace(has_priority=True) for message in plain[:2])])
+        await link.consume(QUEUE)
+        found = await taken(link, 22)
+    assert [got.body for got in found if got.has_priority] == [b"0", b"1"]
+    assert [got.body for got in found if not got.has_priority] == [message.body for message in plain]

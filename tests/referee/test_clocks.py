@@ -142,3 +142,18 @@ async def test_a_dot_in_a_name_does_not_make_a_runs_bot(rig):
     await rig.begin(accounts=("run.g.anna", "boris"))
     await asyncio.sleep(1.3)
     assert (await rig.ending())["reason"] == "timeout"
+
+
+@pytest.mark.parametrize("has_priority", [False, True])
+@pytest.mark.parametrize(("thinking", "last"), [(0.5, "shot_fired"), (1.5, "receipt")])
+@rigged
+async def test_priority_neither_gains_nor_loses_a_game_behind_a_backlog(rig, has_priority, thinking, last):
+    prompt, queue = await rig.begin(), rig.broker.queues[names.command_queue(0)]
+    queue.consumers[0].unacked.extend([None] * PREFETCH)
+    await asyncio.sleep(thinking)
+    await rig.anna.answer(prompt, has_priority, cell=rig.water(1)[0])
+    await asyncio.sleep(2 - thinking)
+    queue.consumers[0].unacked.clear()
+    queue.flow()
+    await asyncio.sleep(0.05)
+    assert (await rig.history())[-1]["type"] == last

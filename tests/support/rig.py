@@ -42,10 +42,10 @@ class Wire:
     def __init__(self, link):
         self.link = link
 
-    async def send(self, *lines, key="p0"):
+    async def send(self, *lines, key="p0", has_priority=False):
         """Returns what comes back at once."""
         body = b"\n".join(line if isinstance(line, bytes) else json.dumps(line).encode() for line in lines)
-        await self.link.publish([Message(names.EXCHANGE, key, body)])
+        await self.link.publish([Message(names.EXCHANGE, key, body, has_priority=has_priority)])
         return await self.heard()
 
     async def heard(self, seconds=0.01):
@@ -55,9 +55,10 @@ class Wire:
             await self.link.ack(deliveries[-1])
         return [json.loads(line) for delivery in deliveries for line in delivery.body.split(b"\n")]
 
-    async def answer(self, prompt, **fields):
+    async def answer(self, prompt, has_priority=False, **fields):
         return await self.send(
-            {"type": prompt["want"], "game": prompt["game"], "turn": prompt["turn"]} | fields
+            {"type": prompt["want"], "game": prompt["game"], "turn": prompt["turn"]} | fields,
+            has_priority=has_priority,
         )
 
 

@@ -1,37 +1,33 @@
 """Broker users, through RabbitMQ's management API."""
 
 import re
-from typing import Any
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import quote, urlsplit
 
-import httpx
-
-from seabattle_bus.link import BusError, RefusedError
+from seabattle_bus.broker_url import path_for, virtual_host
 from seabattle_protocol import limits, names
 
+from .management_api import ManagementApi
 from .passwords import derived_password, hashed_for_broker
 
+_REPLICAS = 3
 _LIMITS = {"max-connections": limits.CONNECTIONS, "max-channels": limits.CHANNELS}
 
 
 class Management:
     def __init__(self, broker_url: str, url: str | None = None, public_address: str | None = None) -> None:
         """`public_address` is the broker's HOST:PORT as bots reach it, if not as we do."""
-        self._broker = broker = urlsplit(broker_url)
-        host = broker.hostname or ""
-        self._url = (url or f"http://{f'[{host}]' if ':' in host else host}:15672").rstrip("/")
+        self._api = ManagementApi(broker_url, url)
+        self._call = self._api.call
+        self._broker = urlsplit(broker_url)
         self._public_address = public_address
-        self._vhost = quote(unquote(broker.path[1:]) or "/", safe="")
-        self._client = httpx.AsyncClient(
-            auth=(unquote(broker.username or ""), unquote(broker.password or "")), timeout=20, trust_env=False
-        )
+        self._vhost = path_for(virtual_host(broker_url))[1:]
 
     def bot_url(self, account: str, password: str, *, public: bool) -> str:
         address = (public and self._public_address) or self._broker.netloc.rpartition("@")[2]
         login = f"{names.broker_user(account)}:{password}@{address}"
         # The query names files of this machine, such as its certificates.
         query = "" if public else self._broker.query
-        return self._broker._replace(netloc=login, path=self._broker.path or "/", query=query).geturl()
+        return self._broker._replace(netloc=login, path=f"/{self._vhost}", query=query).geturl()
 
     def derived_password(self, account: str) -> str:
         return derived_password(self._broker.geturl(), account)
@@ -87,22 +83,37 @@ class Management:
     async def disconnect(self, account: str) -> None:
         await self._call("DELETE", f"connections/username/{names.broker_user(account)}")
 
+    async def close_replaced(self, account: str, reason: str) -> bool:
+        """Close the connection that has the inbox, if another waits for it. False once there is no other.
+
+        The list of connections is always fresh, but that of consumers is only as fresh as the statistics.
+        """
+        listed = (await self._call("GET", f"connections/username/{names.broker_user(account)}")).json()
+        if len(connections := {connection["name"] for connection in listed}) < 2:
+            return False
+        queue = (await self._call("GET", f"queues/{self._vhost}/{names.inbox(account)}")).json()
+        consumers = {
+            (str(name), bool(consumer.get("active")))
+            for consumer in queue.get("consumer_details") or ()
+            if (name := (consumer["channel_details"] or {}).get("connection_name")) in connections
+        }
+        for name, is_active in consumers:
+            if is_active and any(other != name for other, _ in consumers):
+                await self._call("DELETE", f"connections/{quote(name, safe='')}", reason=reason)
+        return True
+
+    async def under_replicated(self) -> list[str]:
+        """Our queues that are on fewer nodes than they could be, up to the three that RabbitMQ gives one."""
+        wanted = min(len((await self._call("GET", "nodes?columns=name")).json()), _REPLICAS)
+        if wanted == 1:
+            return []
+        queues = (await self._call("GET", f"queues/{self._vhost}?columns=name,members")).json()
+        ours = (queue for queue in queues if queue["name"].startswith("seabattle."))
+        return [queue["name"] for queue in ours if 0 < len(queue.get("members") or ()) < wanted]
+
     async def delete_user(self, account: str) -> None:
         """This also closes the user's connections."""
         await self._call("DELETE", f"users/{names.broker_user(account)}")
 
     async def close(self) -> None:
-        await self._client.aclose()
-
-    async def _call(self, method: str, path: str, body: Any = None) -> httpx.Response:
-        where = f"RabbitMQ's management API at {self._url.rpartition('@')[2]}"
-        try:
-            response = await self._client.request(method, f"{self._url}/api/{path}", json=body)
-        except (httpx.HTTPError, httpx.InvalidURL) as error:
-            cause = str(error) or "it does not answer"
-            raise BusError(f"cannot reach {where}: {cause}; check SEABATTLE_MANAGEMENT_URL") from None
-        if response.status_code in (401, 403):
-            raise RefusedError(f"{where} refused {self._broker.username}, who must be an administrator")
-        if not response.is_success and (method, response.status_code) != ("DELETE", 404):
-            raise BusError(f"{where} answered {response.status_code} to {method} {path}")
-        return response
+        await self._api.close()

@@ -1,6 +1,7 @@
 """A clock that runs only while this process could have noticed an answer."""
 
 import asyncio
+import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,6 +16,8 @@ class AttentiveClock:
     def __init__(self) -> None:
         self.stalls = 0
         self.lost = 0.0  # The seconds for which it has stood still between readings.
+        # Among several brokers: the latest reading by which all are known to have been passing answers on.
+        self.heard_until = math.inf
         self._seconds = 0.0
         self._read_at = time.monotonic()
 

@@ -37,6 +37,7 @@ class Message(NamedTuple):
     reply_to: str | None = None
     account: str | None = None  # Whose it is, in a message from a gateway or to one.
     lost_ms: int = 0  # From a gateway: for how long, in all, it has held its players up.
+    has_priority: bool = False  # RabbitMQ 4 lets such a message pass those that wait in a queue.
 
 
 class Delivery(NamedTuple):
@@ -49,6 +50,7 @@ class Delivery(NamedTuple):
     tag: int
     account: str | None = None
     lost_ms: int = 0
+    has_priority: bool = False
 
 
 def to_referee(key: str, lines: Sequence[bytes]) -> list[Message]:
@@ -95,6 +97,10 @@ class BotLink(ABC):
 
     def wake(self) -> None:
         self._woken.set()
+
+    @property
+    def has_failed(self) -> bool:
+        return self._failure is not None
 
     def check(self) -> None:
         if self._failure:

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from itertools import takewhile
 from typing import NamedTuple
 
 from seabattle_protocol import names
@@ -21,6 +22,14 @@ class _Queue:
         self.waiting: deque[_Held] = deque(maxlen=longest)
         self.consumers: list[MemoryLink] = []
 
+    def add(self, held: _Held) -> None:
+        if held.message.has_priority:
+            ahead = takewhile(lambda one: one.message.has_priority, self.waiting)
+            self.waiting.insert(sum(1 for _ in ahead), held)
+        else:
+            self.waiting.append(held)
+        self.flow()
+
     def flow(self) -> None:
         while self.consumers and self.waiting and len(self.consumers[0].unacked) < PREFETCH:
             self.consumers[0].deliver(self.waiting.popleft())
@@ -37,8 +46,7 @@ class MemoryBroker:
     def accept(self, message: Message, sender: str) -> None:
         for name in sorted(self.routes.get(message.key, ())) if message.exchange else [message.key]:
             if queue := self.queues.get(name):
-                queue.waiting.append(_Held(message, sender))
-                queue.flow()
+                queue.add(_Held(message, sender))
 
 
 class MemoryBus:
@@ -68,11 +76,9 @@ class MemoryLink(Link):
     def deliver(self, held: _Held) -> None:
         self._tag += 1
         self.unacked.append(held)
-        _, key, body, reply_to, account, lost_ms = held.message
-        at = self.now()
-        self.arrive(
-            Delivery(body, held.sender, key, reply_to, held.redelivered, at, self._tag, account, lost_ms)
-        )
+        _, key, body, reply_to, account, lost_ms, has_priority = held.message
+        at, told = self.now(), (account, lost_ms, has_priority)
+        self.arrive(Delivery(body, held.sender, key, reply_to, held.redelivered, at, self._tag, *told))
 
     def close(self) -> None:
         self.fail(BusError("the link is closed"))

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Any, cast
 from urllib.parse import unquote, urlsplit
 
@@ -11,25 +11,25 @@ import aiormq
 from aiormq.abc import DeliveredMessage
 from aiormq.exceptions import (
     AMQPError,
-    AuthenticationError,
-    ChannelAccessRefused,
     ChannelInvalidStateError,
     ChannelLockedResource,
     ChannelNotFoundEntity,
-    DeliveryError,
-    InvalidFrameError,
-    ProbableAuthenticationError,
 )
 from pamqp.exceptions import PAMQPException
 
-from seabattle_protocol import limits, names
+from seabattle_protocol import names
 
-from .link import PREFETCH, BusError, Delivery, Link, Message, RefusedError, UnansweredError
+from .broker_url import Node, nodes_of
+from .failures import explained
+from .link import PREFETCH, BusError, Delivery, Link, Message, RefusedError
 from .pamqp_patch import UNREADABLE
 
 _CONNECT_SECONDS = 5
 # A memory alarm blocks publishers without closing anything.
 _CALL_SECONDS = 10
+# Where there are other nodes to turn to.
+_PROBE_SECONDS, _PROBE_EVERY_MS = 3, 1000
+_USUAL_PRIORITY, _TOP_PRIORITY = 4, 255
 # A quorum queue syncs each acknowledgement to disk, so one covers many messages. A repeat is harmless.
 _ACK_SECONDS = 0.1
 _ACK_MESSAGES = PREFETCH // 8
@@ -51,30 +51,52 @@ _FAILURES = (AMQPError, PAMQPException, ChannelInvalidStateError, OSError, EOFEr
 
 class RabbitBus:
     def __init__(self, url: str) -> None:
-        try:
-            parts = urlsplit(url)
-            port = parts.port or (5671 if parts.scheme == "amqps" else 5672)
-        except ValueError:
-            parts, port = urlsplit(""), 0
-        if parts.scheme not in ("amqp", "amqps") or not parts.hostname or not parts.username:
-            raise RefusedError("a broker's URL looks like amqp://USER:PASSWORD@HOST:PORT/, or amqps://…")
-        self._url = url
-        self.user = unquote(parts.username)
-        self.address = f"{parts.hostname}:{port}"
+        self.nodes = nodes_of(url)
+        self.user = unquote(urlsplit(self.nodes[0].url).username or "")
+        self._preferred = 0
 
     @asynccontextmanager
     async def connect(self, heartbeat: int = 10) -> AsyncIterator["RabbitLink"]:
-        link = RabbitLink(self)
-        joint = "&" if "?" in self._url else "?"
-        connection = aio_pika.Connection(
-            aio_pika.connection.make_url(f"{self._url}{joint}heartbeat={heartbeat}")
+        """To the first node that will do. After a link has failed, its node is tried last."""
+        async with AsyncExitStack() as held:
+            first, failures = self._preferred, list[BusError]()
+            for place in [*range(first, len(self.nodes)), *range(first)]:
+                try:
+                    link = await held.enter_async_context(self.connect_to(self.nodes[place], heartbeat))
+                    break
+                except BusError as failure:
+                    failures.append(failure)
+            else:
+                raise _of_all(failures)
+            self._preferred = place
+            try:
+                yield link
+            finally:
+                if link.has_failed and self._preferred == place:
+                    self._preferred = (place + 1) % len(self.nodes)
+
+    @asynccontextmanager
+    async def connect_to(self, node: Node, heartbeat: int) -> AsyncIterator["RabbitLink"]:
+        link, joint, has_others = (
+            RabbitLink(self.user, node),
+            "&" if "?" in node.url else "?",
+            len(self.nodes) > 1,
         )
+        connection = aio_pika.Connection(
+            aio_pika.connection.make_url(f"{node.url}{joint}heartbeat={heartbeat}")
+        )
+        probing = None
         try:
-            async with link.guarded(_CONNECT_SECONDS):
+            async with link.guarded(_PROBE_SECONDS if has_others else _CONNECT_SECONDS):
                 await connection.connect()
                 await link.open(connection)
+            if has_others:
+                await link.probe()
+                probing = asyncio.create_task(link.keep_probing())
             yield link
         finally:
+            if probing:
+                probing.cancel()
             with suppress(BusError):
                 await link.settle()
             link.fail(BusError("the link is closed"))
@@ -83,14 +105,23 @@ class RabbitBus:
                     await connection.close()
 
 
+def _of_all(failures: list[BusError]) -> BusError:
+    """A node that is starting can seem to refuse, so it is a refusal only if every node's is."""
+    if len(failures) == 1:
+        return failures[0]
+    kind = RefusedError if all(isinstance(failure, RefusedError) for failure in failures) else BusError
+    return kind("; ".join(sorted(map(str, failures))))
+
+
 class RabbitLink(Link):
     _connection: aio_pika.Connection
     # aio-pika's underlying channel, which spares two copies of each message.
     _channel: aiormq.Channel
 
-    def __init__(self, bus: RabbitBus) -> None:
+    def __init__(self, user: str, node: Node) -> None:
         super().__init__()
-        self._bus = bus
+        self._user = user
+        self._node = node
         self._handled = self._acked = 0
         self._acking: asyncio.Task[None] | None = None
         self._asking: aio_pika.abc.AbstractChannel | None = None
@@ -104,22 +135,27 @@ class RabbitLink(Link):
         self._channel.on_consumer_cancel_callbacks.add(lambda _: self.fail(BusError("the queue was deleted")))
 
     def _explained(self, error: BaseException | None) -> BusError:
-        where = f"RabbitMQ at {self._bus.address}"
-        if isinstance(error, ProbableAuthenticationError | AuthenticationError):
-            return RefusedError(f"{where} refused the name or the password of {self._bus.user}")
-        if isinstance(error, ChannelAccessRefused):
-            return RefusedError(f"{where} refused {self._bus.user}: {error}")
-        if isinstance(error, InvalidFrameError) and "Connection.Close" in str(error):
-            # aiormq drops the broker's own reason.
-            return BusError(
-                f"{where} turned {self._bus.user} away: it has too many connections open "
-                f"(a bot may have {limits.CONNECTIONS}), or its URL names the wrong virtual host"
+        return explained(error, self._user, self._node, is_open=hasattr(self, "_channel"))
+
+    async def probe(self) -> None:
+        """A node that is cut off from its cluster still answers heartbeats, but can confirm nothing.
+
+        The message is empty, and expires so that none pile up while no referee runs.
+        """
+        # Only the administrator comes before the exchange is declared, and only it may use the default one.
+        is_limited = self._user == names.GATEWAY_USER or names.account_of(self._user)
+        exchange, key = (names.EXCHANGE, names.LOBBY) if is_limited else ("", names.LOBBY_QUEUE)
+        properties = aiormq.spec.Basic.Properties(user_id=self._user, expiration=str(_PROBE_EVERY_MS))
+        async with self.guarded(_PROBE_SECONDS):
+            await self._channel.basic_publish(
+                b"", exchange=exchange, routing_key=key, properties=properties, wait=False
             )
-        if isinstance(error, TimeoutError):
-            return UnansweredError(f"{where} does not answer")
-        if isinstance(error, DeliveryError):
-            return UnansweredError(f"{where} did not take a message")
-        return BusError(f"cannot reach {where}: {str(error or '') or 'the connection was closed'}")
+
+    async def keep_probing(self) -> None:
+        with suppress(BusError):
+            while True:
+                await asyncio.sleep(_PROBE_EVERY_MS / 1000)
+                await self.probe()
 
     @asynccontextmanager
     async def guarded(self, seconds: float = _CALL_SECONDS) -> AsyncIterator[None]:
@@ -147,6 +183,8 @@ class RabbitLink(Link):
         key, again, tag = message.routing_key or "", bool(message.redelivered), message.delivery_tag or 0
         body = b"" if given.message_type == UNREADABLE else message.body
         delivery = Delivery(body, given.user_id, key, given.reply_to, again, self.now(), tag)
+        if (given.priority or 0) > _USUAL_PRIORITY:
+            delivery = delivery._replace(has_priority=True)
         told: dict[str, Any] | None = given.headers
         # A bot's own headers may hold anything, and mean nothing.
         if told and given.user_id and not names.account_of(given.user_id):
@@ -166,8 +204,9 @@ class RabbitLink(Link):
         given: dict[str, Any] = {"account": message.account, "lost_ms": message.lost_ms}
         properties = aiormq.spec.Basic.Properties(
             delivery_mode=2,
-            user_id=self._bus.user,
+            user_id=self._user,
             reply_to=message.reply_to,
+            priority=_TOP_PRIORITY if message.has_priority else None,
             headers={name: value for name, value in given.items() if value} or None,
         )
         self.unconfirmed.add(message.key)

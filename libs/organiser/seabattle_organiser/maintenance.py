@@ -1,6 +1,7 @@
 """The schema, the partitions and their queues, and the projections."""
 
 import asyncio
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import structlog
@@ -47,6 +48,12 @@ async def upgrade(arena: DirectArena, management: "Management | None", wanted: i
             await link.declare_inbox(name)
     await arena.database.write(leases.add_partitions, [DIRECTOR_PARTITION, *range(partitions)])
     await _update_users(arena, management)
+    with suppress(UnavailableError):
+        if queues := await management.under_replicated():
+            arena.warn(
+                f"{len(queues)} queues, such as {queues[0]}, are on too few nodes to outlive one. "
+                "For each node that joined later, run `rabbitmq-queues grow NODE all`"
+            )
 
 
 async def _update_users(arena: DirectArena, management: "Management") -> None:

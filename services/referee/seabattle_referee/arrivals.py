@@ -51,11 +51,16 @@ async def _supersedes(link: Link, news: Route, present: Route | None) -> bool:
     return True
 
 
+def greeter_of(delivery: Delivery) -> str | None:
+    """The account, if this is a `hello` straight over AMQP."""
+    return names.account_of(delivery.sender or "") if b'"hello"' in delivery.body else None
+
+
 def _changes_in(deliveries: list[Delivery]) -> Iterator[tuple[str, Route | None]]:
     """A gateway tells of its connections. Over AMQP, a `hello` shows a new one."""
     for delivery in deliveries:
         if delivery.sender != names.GATEWAY_USER:
-            if (account := names.account_of(delivery.sender or "")) and b'"hello"' in delivery.body:
+            if account := greeter_of(delivery):
                 yield account, None
         elif delivery.account is None:
             for line in delivery.body.split(b"\n"):

@@ -53,7 +53,7 @@ class Clocks:
         for held, seat in prompted:
             if not held.hosted[seat]:
                 held.started[seat], held.prompted_at[seat] = max(now, held.not_before[seat]), wall
-                held.gateways[seat] = self._games.routes.get(held.accounts[seat])
+                held.gateways[seat], held.overdue[seat] = self._games.routes.get(held.accounts[seat]), 0
                 self._next_deadline = min(self._next_deadline, self._deadline(held, seat))
 
     def renew(self) -> None:
@@ -133,11 +133,12 @@ class Clocks:
             self.renew()
         if now < self._next_deadline:
             return {}
+        heard_until = min(now, self._clock.heard_until - self._credited)
         due, soonest = dict[str | None, list[TimeOut]](), math.inf
         for game, held in self._games.open.items():
             late: dict[str | None, list[int]] = {}
             for seat in (0, 1):
-                if (deadline := self._deadline(held, seat)) <= now:
+                if (deadline := self._deadline(held, seat)) <= heard_until:
                     late.setdefault(held.gateways[seat], [0, 0])[seat] = held.stream.turns[seat]
                 else:
                     soonest = min(soonest, deadline)

@@ -37,6 +37,7 @@ class HeldGame:
         "guests",
         "hosted",
         "not_before",
+        "overdue",
         "prompted_at",
         "started",
         "stream",
@@ -50,6 +51,7 @@ class HeldGame:
         self.gateways: list[str | None] = [None, None]  # The one that must vouch for each seat's timeout.
         self.started: list[float | None] = [None, None]  # When each seat's clock started, if it runs.
         self.not_before = [0.0, 0.0]  # Until then its bot may still be reconnecting.
+        self.overdue = [0, 0]  # The turn for which an answer with priority would now be too late.
         self.prompted_at = [0, 0]  # The same start, in Unix milliseconds.
         # A failure in placing waits here for the other side. Only strikes are in the log, so after a
         # recovery a seat that failed in another way is simply asked again.

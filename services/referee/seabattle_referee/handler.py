@@ -126,6 +126,12 @@ class CommandHandler:
         if inbound.delivery.redelivered:
             # It may have been committed by a referee that died before it told anyone.
             self._batch.resend(held)
+        if (
+            inbound.delivery.has_priority
+            and held.is_awaited(seat)
+            and held.overdue[seat] == stream.turns[seat]
+        ):
+            self._recorder.time_out(self._batch, held, seat, held.prompted_at[seat])
         if kind == "sync":
             self._catch_up.on_sync(self._batch, held, seat)
         elif kind == "resign":
@@ -151,7 +157,11 @@ class CommandHandler:
         if held.hosted[seat]:
             elapsed_ms = header.elapsed_ms if type(header.elapsed_ms) is int else 0
         else:
-            elapsed_ms = self._clocks.charge(held, seat, self._markers.queued_by(inbound.delivery.at))
+            # With priority it may have passed our markers, which then tell nothing of when it was sent.
+            at = inbound.delivery.at
+            elapsed_ms = self._clocks.charge(
+                held, seat, at if inbound.delivery.has_priority else self._markers.queued_by(at)
+            )
         self._recorder.answer(self._batch, held, seat, events, elapsed_ms)
 
     def _resign(self, held: HeldGame, seat: int, line: bytes, header: Header) -> None:
@@ -224,4 +234,7 @@ class CommandHandler:
             self._recorder.finish(batch, held, GameFinished(None, "aborted"))
         elif isinstance(command, TimeOut):
             for seat in self._clocks.late_seats(command, held):
-                self._recorder.time_out(batch, held, seat, held.prompted_at[seat])
+                if inbound.delivery.has_priority:  # It has passed the plain answers, which may be in time.
+                    held.overdue[seat] = held.stream.turns[seat]
+                else:
+                    self._recorder.time_out(batch, held, seat, held.prompted_at[seat])

@@ -13,15 +13,19 @@ from seabattle_protocol.lines import pack, split_lines
 from seabattle_protocol.waste import waste_of
 from seabattle_store.database import Database
 
-from .arrivals import record_arrivals
+from .arrivals import greeter_of, record_arrivals
 from .floods import FloodGuard, FloodLimiter
+from .takeovers import Takeovers
 
 # A bot that keeps talking has its lines gathered for so long, since each message goes to every partition.
 _GATHER_SECONDS = 0.1
 
 
 class Lobby:
-    def __init__(self, database: Database, link: Link, guard: FloodGuard) -> None:
+    def __init__(
+        self, database: Database, link: Link, guard: FloodGuard, takeovers: Takeovers | None
+    ) -> None:
+        self._takeovers = takeovers
         self._database = database
         self._link = link
         self._guard = guard
@@ -36,6 +40,8 @@ class Lobby:
             deliveries = await self._link.take()
             messages = self._sifted(deliveries)
             await record_arrivals(self._database, self._link, deliveries)
+            if self._takeovers:
+                self._takeovers.note_hellos(filter(None, map(greeter_of, deliveries)))
             if messages:
                 await self._link.publish(messages)
             if deliveries:

@@ -14,3 +14,4 @@ QUEUE_LAG = Gauge(
 )
 OPEN_GAMES = Gauge("seabattle_open_games", "Games in progress", ["partition"])
 LEASES = Gauge("seabattle_referee_leases", "Partitions that this referee holds")
+NODES_LOST = Gauge("seabattle_broker_nodes_lost", "Nodes in the broker's URL that confirm nothing")

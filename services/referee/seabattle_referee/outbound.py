@@ -6,7 +6,7 @@ from seabattle_bus.clock import AttentiveClock
 from seabattle_bus.link import Link, Message, to_bot, to_referee
 from seabattle_protocol import names
 from seabattle_protocol.lines import pack
-from seabattle_protocol.messages import ServiceCommand, encode
+from seabattle_protocol.messages import Marker, TimeOut, encode
 from seabattle_store import log
 from seabattle_store.database import Database
 
@@ -48,14 +48,22 @@ class Publisher:
         for start in range(0, len(to_resend), _RESENT_AT_ONCE):
             await self._resend(to_resend[start : start + _RESENT_AT_ONCE])
 
-    async def publish_to_self(self, commands: Sequence[ServiceCommand], gateway: str | None = None) -> None:
-        """With a `gateway`, by way of it."""
-        lines = [encode(command) for command in commands]
+    async def publish_marker(self, marker: Marker) -> None:
+        await self._publish(to_referee(self._route, [encode(marker)]))
+
+    async def publish_timeouts(self, timeouts: Sequence[TimeOut], gateway: str | None) -> None:
+        """With a `gateway`, by way of it.
+
+        Otherwise a copy goes first with priority. An answer that has priority passes the timeout itself, but
+        keeps its order with that copy.
+        """
+        lines = [encode(timeout) for timeout in timeouts]
         if gateway:
             queue = names.shared_inbox(gateway)
             await self._publish([Message("", queue, body, self._route) for body in pack(lines)])
         else:
-            await self._publish(to_referee(self._route, lines))
+            messages = to_referee(self._route, lines)
+            await self._publish([message._replace(has_priority=True) for message in messages] + messages)
 
     async def _resend(self, seats: list[tuple[HeldGame, int]]) -> None:
         # Histories come from the log, so that memory does not grow with the length of a game.

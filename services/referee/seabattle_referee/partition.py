@@ -96,7 +96,7 @@ class PartitionLoop:
     async def _send_markers(self) -> None:
         try:
             await self._markers.run(
-                lambda marker: self._publisher.publish_to_self([marker]),
+                self._publisher.publish_marker,
                 lambda: self._games.timed > 0 or not self._clocks.running,
             )
         except BusError as error:
@@ -107,7 +107,7 @@ class PartitionLoop:
         lag, open_games = metrics.QUEUE_LAG.labels(number), metrics.OPEN_GAMES.labels(number)
         while True:
             for gateway, timeouts in clocks.timeouts_due().items():
-                await self._publisher.publish_to_self(timeouts, gateway)
+                await self._publisher.publish_timeouts(timeouts, gateway)
                 if gateway:
                     await self._gateways.look_if_due()
             deferred = self._catch_up.has_deferred or bool(self._reader.put_off)

@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any
 
 import structlog
 
@@ -21,6 +22,7 @@ from .floods import FloodGuard, Trace
 from .inboxes import replace_dead
 from .lobby import Lobby
 from .partition import PartitionLoop, RefereeContext
+from .takeovers import CloseReplaced, Takeovers
 
 # With a short heartbeat the broker soon passes a frozen referee's queue to its successor.
 _HEARTBEAT = 2
@@ -40,7 +42,11 @@ class Referee(Service):
         lobby_partition: int = 0,
         cut_off: Callable[[str], Awaitable[None]] | None = None,
         trace: Trace | None = None,
+        close_replaced: CloseReplaced | None = None,
+        watch_nodes: Callable[[AttentiveClock], Coroutine[Any, Any, None]] | None = None,
     ) -> None:
+        self._takeovers = Takeovers(close_replaced) if close_replaced else None
+        self._watch_nodes = watch_nodes
         self._bus = bus
         self._keeper = keeper
         self._context = RefereeContext(
@@ -61,6 +67,10 @@ class Referee(Service):
             tasks.create_task(self._context.guard.trace_flooders())
             tasks.create_task(Retry("lobby_waiting", _RETRY_SECONDS).run(self._serve_lobby))
             tasks.create_task(self._seek_broker())
+            if self._takeovers:
+                tasks.create_task(self._takeovers.run())
+            if self._watch_nodes:
+                tasks.create_task(self._watch_nodes(self._context.clock))
             await self._keeper.run(self._serve_partition, self._has_broker)
 
     def _has_broker(self) -> bool:
@@ -114,4 +124,4 @@ class Referee(Service):
 
     async def _serve_lobby(self) -> None:
         async with self._bus.connect(_HEARTBEAT) as link:
-            await Lobby(self._context.database, link, self._context.guard).serve()
+            await Lobby(self._context.database, link, self._context.guard, self._takeovers).serve()

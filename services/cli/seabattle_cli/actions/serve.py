@@ -10,7 +10,6 @@ from functools import partial
 from urllib.parse import urlsplit
 
 import structlog
-from prometheus_client import Gauge
 
 from seabattle_accounts.registry import cut_off
 from seabattle_accounts.tracing import trace
@@ -20,9 +19,11 @@ from seabattle_director.service import Director
 from seabattle_errors import InputError
 from seabattle_gateway.service import Gateway
 from seabattle_query.service import QueryService
+from seabattle_referee.nodes import NodeWatch
 from seabattle_referee.service import Referee
 from seabattle_runner.program import ONE_THREAD
 from seabattle_service.base import Service
+from seabattle_service.database_calls import report_calls
 from seabattle_service.server import address_of, listen, serving
 from seabattle_stack import reachable_host
 from seabattle_stack.network import nearest_host
@@ -39,7 +40,6 @@ from ..workers import embedded_worker, open_worker
 
 _STOP_SECONDS = 4
 _log = structlog.get_logger()
-_CALLS = Gauge("seabattle_database_calls", "Calls to the database since this process started")
 
 
 def _gateway(arena: WiredArena) -> Gateway:
@@ -57,13 +57,16 @@ def _gateway(arena: WiredArena) -> Gateway:
 
 def _referee(arena: WiredArena) -> Referee:
     patch_pamqp()
+    bus = RabbitBus(arena.broker_url)
     return Referee(
         arena.database,
-        arena.bus(),
+        bus,
         arena.settings.signer(),
         PartitionKeeper(arena.database, "referee"),
         cut_off=partial(cut_off, arena.database, arena.change_user),
-        trace=partial(trace, RabbitBus(arena.broker_url), arena.management),
+        trace=partial(trace, bus, arena.management),
+        close_replaced=arena.management.close_replaced,
+        watch_nodes=NodeWatch(bus).run if len(bus.nodes) > 1 else None,
     )
 
 
@@ -96,7 +99,7 @@ async def _embedded(arena: WiredArena) -> list[Service]:
 
 @asynccontextmanager
 async def serving_arena(arena: WiredArena, name: str, listener: socket.socket) -> AsyncIterator[None]:
-    _CALLS.set_function(lambda: arena.database.calls)
+    report_calls(lambda: arena.database.calls)
     async with AsyncExitStack() as held:
         if not arena.embedded or name == "query":
             services = [_SERVICES[part](arena) for part in _GROUPS.get(name, [name])]

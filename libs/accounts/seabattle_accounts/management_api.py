@@ -1,0 +1,84 @@
+"""Calls to RabbitMQ's management API, on whichever node answers."""
+
+import ssl
+from typing import Any
+from urllib.parse import parse_qs, unquote, urlsplit
+
+import httpx
+
+from seabattle_bus.broker_url import nodes_of
+from seabattle_bus.link import BusError, RefusedError
+from seabattle_errors import InputError
+from seabattle_protocol.urls import each_host
+
+_SECONDS = 20
+_SECONDS_WITH_OTHERS = 5
+
+
+class ManagementApi:
+    def __init__(self, broker_url: str, url: str | None) -> None:
+        """Without a `url`, it is the usual port of each of the broker's hosts."""
+        nodes = nodes_of(broker_url)
+        broker = urlsplit(nodes[0].url)
+        given, _, query = (url or "").strip().partition("?")
+        roots = each_host(given) if given else [f"http://{node.host}:15672" for node in nodes]
+        self._roots = [root.rstrip("/").removesuffix("/api") for root in roots]
+        self._user = unquote(broker.username or "")
+        self._client = httpx.AsyncClient(
+            auth=(self._user, unquote(broker.password or "")),
+            verify=_tls(query, broker.query)
+            if given.lower().startswith("https")
+            else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
+            timeout=_SECONDS if len(roots) == 1 else _SECONDS_WITH_OTHERS,
+            trust_env=False,
+        )
+
+    async def call(
+        self, method: str, path: str, body: Any = None, reason: str | None = None
+    ) -> httpx.Response:
+        """Each of our calls may be repeated, so one that fails is put to the next node."""
+        failures = []
+        for root in list(self._roots):
+            try:
+                response = await self._call_at(root, method, path, body, reason)
+            except RefusedError:
+                raise
+            except BusError as failure:
+                failures.append(str(failure))
+            else:
+                self._roots.sort(key=lambda other: other != root)
+                return response
+        raise BusError("; ".join(sorted(failures)))
+
+    async def _call_at(
+        self, root: str, method: str, path: str, body: Any, reason: str | None
+    ) -> httpx.Response:
+        where = f"RabbitMQ's management API at {root.rpartition('@')[2]}"
+        headers = {"X-Reason": reason} if reason else {}
+        try:
+            response = await self._client.request(method, f"{root}/api/{path}", json=body, headers=headers)
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            cause = str(error) or "it does not answer"
+            is_unknown = "CERTIFICATE_VERIFY_FAILED" in cause and "mismatch" not in cause
+            cure = "for a private authority, add ?cafile=FILE to" if is_unknown else "check"
+            raise BusError(f"cannot reach {where}: {cause}; {cure} SEABATTLE_MANAGEMENT_URL") from None
+        if response.status_code in (401, 403):
+            raise RefusedError(f"{where} refused {self._user}, who must be an administrator")
+        if not response.is_success and (method, response.status_code) != ("DELETE", 404):
+            raise BusError(f"{where} answered {response.status_code} to {method} {path}")
+        return response
+
+    async def close(self) -> None:
+        await self._client.aclose()
+
+
+def _tls(own_query: str, brokers_query: str) -> ssl.SSLContext:
+    """It trusts its own `?cafile=`. Without one, it trusts what this machine does, and the broker's."""
+    own, brokers = (parse_qs(query).get("cafile", [None])[0] for query in (own_query, brokers_query))
+    try:
+        context = ssl.create_default_context(cafile=own)
+        if brokers and not own:
+            context.load_verify_locations(brokers)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read certificates from {own or brokers}: {error}") from None
+    return context

@@ -1,0 +1,41 @@
+"""A broker's URL, which may name several nodes of one cluster."""
+
+from typing import NamedTuple
+from urllib.parse import quote, unquote, urlsplit
+
+from seabattle_protocol.urls import each_host
+
+from .link import RefusedError
+
+_FORM = "a broker's URL looks like amqp://USER:PASSWORD@HOST:PORT/%2F, or amqps://…"
+
+
+class Node(NamedTuple):
+    url: str
+    host: str  # As a URL has it.
+    address: str
+
+
+def nodes_of(url: str) -> list[Node]:
+    nodes = []
+    for one in each_host(url):
+        try:
+            parts = urlsplit(one)
+            port = parts.port or (5671 if parts.scheme == "amqps" else 5672)
+        except ValueError:
+            raise RefusedError(_FORM) from None
+        if parts.scheme not in ("amqp", "amqps") or not parts.hostname or not parts.username:
+            raise RefusedError(_FORM)
+        host = f"[{parts.hostname}]" if ":" in parts.hostname else parts.hostname
+        nodes.append(Node(one, host, f"{host}:{port}"))
+    return nodes
+
+
+def virtual_host(url: str) -> str:
+    """The AMQP specification reads a bare `/` as an empty name. Like pika, we take it for the default."""
+    return unquote(urlsplit(url).path[1:]) or "/"
+
+
+def path_for(vhost: str) -> str:
+    """As every client reads it."""
+    return f"/{quote(vhost, safe='')}"
