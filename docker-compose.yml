@@ -2,9 +2,9 @@
 name: seabattle
 
 x-seabattle: &seabattle
-  build:
-    context: .
-    dockerfile: infra/Dockerfile
+  # `secrets` builds it for all. So `up --build` also renews the image of `cli`, which it does not start.
+  image: ${COMPOSE_PROJECT_NAME:-seabattle}-app
+  pull_policy: never
   init: true
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
@@ -37,6 +37,10 @@ x-service: &service
 services:
   secrets:
     <<: *seabattle
+    build:
+      context: .
+      dockerfile: infra/Dockerfile
+    pull_policy: build
     command:
       - sh
       - -c
@@ -112,6 +116,8 @@ services:
       context: .
       dockerfile: infra/Dockerfile
       target: worker
+    image: ${COMPOSE_PROJECT_NAME:-seabattle}-worker
+    pull_policy: build
     command: [seabattle, serve, worker, --port, "8000"]
     depends_on:
       query: {condition: service_started}
@@ -156,12 +162,14 @@ services:
     profiles: [cli]
     entrypoint: [seabattle]
     command: [--help]
+    working_dir: /files
     environment:
       <<: *settings
       SEABATTLE_API_URL: http://query:8000
     volumes:
       - secrets:/secrets:ro
       - home:/home/seabattle/.seabattle
+      - ${SEABATTLE_FILES:-.}:/files:ro
 
 networks:
   workers: {internal: true}

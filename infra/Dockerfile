@@ -2,8 +2,7 @@
 FROM python:3.11-slim AS build
 RUN python -m venv /opt/seabattle
 COPY . /source
-RUN --mount=type=cache,target=/root/.cache/pip \
-    /opt/seabattle/bin/pip install --constraint /source/constraints.txt /source
+RUN /opt/seabattle/bin/pip install --no-cache-dir --constraint /source/constraints.txt /source
 
 FROM python:3.11-slim AS base
 # A new volume takes its owner from the folder that it is mounted on.

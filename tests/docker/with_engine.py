@@ -31,6 +31,8 @@ class Arena:
             "SEABATTLE_API_PORT": str(self._api_port),
         }
 
+        self.images = [f"{self._env['COMPOSE_PROJECT_NAME']}-{name}" for name in ("app", "worker")]
+
     def compose(self, *args):
         root = Path(__file__).parents[2]
         return subprocess.check_output(["docker", "compose", *args], cwd=root, env=self._env, text=True)
@@ -50,13 +52,12 @@ def arena(tmp_path_factory):
         pytest.exit("make test-docker needs a running Docker engine; make test does not", returncode=1)
     arena = Arena(tmp_path_factory.mktemp("arena"))
     try:
-        # Apart from `run`, whose output must be the command's alone.
-        arena.compose("--profile", "cli", "build")
-        arena.compose("up", "--wait")
+        arena.compose("up", "--build", "--wait")
         yield arena
     finally:
         print(arena.compose("logs", "--tail", "50"))
-        arena.compose("--profile", "cli", "down", "--volumes", "--rmi", "local")
+        arena.compose("--profile", "cli", "down", "--volumes")
+        subprocess.run(["docker", "image", "rm", *arena.images])
 
 
 @pytest.mark.parametrize("service", ["referee", "director", "query", "rabbitmq"])
@@ -74,6 +75,16 @@ async def test_a_bot_outside_can_log_in_with_the_url_that_it_is_given(arena):
     assert (urlsplit(url).hostname, urlsplit(url).port) == ("127.0.0.1", arena.amqp_port)
     async with await aio_pika.connect(url) as connection:
         assert not connection.is_closed
+
+
+def test_cli_sees_the_files_beside_it(arena):
+    assert arena.seabattle("tournament", "check", "examples/cup.toml")
+
+
+def test_the_manuals_backup(arena):
+    assert "CREATE TABLE public.events" in arena.compose(
+        "exec", "-T", "postgres", "pg_dump", "-U", "seabattle"
+    )
 
 
 def test_a_match_and_the_key_outlive_the_containers(arena):

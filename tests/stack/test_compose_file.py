@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from seabattle_stack.compose_secrets import write_secrets
+from tests.support.cli import ROOT
 from tests.support.programs import compose_services
 from tests.support.servers import POSTGRES_IMAGE, RABBITMQ_IMAGE
 
@@ -50,12 +51,28 @@ def test_the_servers_are_the_ones_that_tests_use(services):
 
 
 def test_the_image_is_not_root_and_the_broker_joins_its_group(services):
-    build = services["referee"]["build"]
+    build = services["secrets"]["build"]
     dockerfile = Path(build["context"], build["dockerfile"]).read_text()
     images = [stage for stage in dockerfile.split("\nFROM ") if "--from=build" in stage]
     ((user, group),) = {re.search(r"^USER (\d+):(\d+)$", image, re.MULTILINE).groups() for image in images}
     assert int(user) != 0
     assert services["rabbitmq"]["group_add"] == [group]
+
+
+def test_cli_has_the_image_that_up_builds_and_sees_the_users_files(tmp_path):
+    services = compose_services(SEABATTLE_FILES=str(tmp_path))
+    cli, builder = services["cli"], services["secrets"]
+    assert cli["image"] == builder["image"] == services["referee"]["image"] != services["worker"]["image"]
+    assert "build" in builder and "profiles" not in builder
+    (files,) = (volume for volume in cli["volumes"] if volume["target"] == cli["working_dir"])
+    assert (files["source"], files["read_only"]) == (str(tmp_path), True)
+
+
+def test_the_dockerfile_needs_no_buildkit():
+    instructions = (ROOT / "infra/Dockerfile").read_text()
+    assert not re.search(
+        r"(?m)^(RUN|COPY|ADD)\s.*(--mount|--link|--chmod|--network|<<)|^# *syntax", instructions
+    )
 
 
 def test_the_worker_has_only_its_own_secret_and_reaches_only_the_gateway(services):
