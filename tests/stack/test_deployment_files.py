@@ -1,0 +1,70 @@
+"""The systemd units and the alert rules, under their own programs' checks."""
+
+import json
+import re
+import subprocess
+
+import yaml
+
+from tests.support.cli import ROOT, SCRIPTS
+from tests.support.debian import debian_program
+
+ALERTS = ROOT / "infra/prometheus/alerts.yml"
+# For each alert, series that must raise it within twenty minutes.
+TROUBLE = {
+    "ServiceDown": {'up{job="seabattle"}': "0x20"},
+    "NoReferee": {"seabattle_referee_leases": "stale"},
+    "NoDirector": {"seabattle_director_leases": "0x20"},
+    "GamesStand": {"seabattle_moves_total": "5x20"},
+    "RefereeRecovers": {"seabattle_recoveries_total": "0+4x20"},
+    "BrokerNodeLost": {"seabattle_broker_nodes_lost": "1x20"},
+    "MovesWait": {"seabattle_queue_lag_seconds": "3x20"},
+    "ListsLag": {"seabattle_projection_lag_events": "500000x20"},
+    "DeadLetters": {"seabattle_dead_letters_total": "0x10 1x10"},
+    "BotCutOff": {"seabattle_gateway_floods_total": "0x10 1x10"},
+}
+HEALTH = {
+    'up{job="seabattle"}': "1x20",
+    "seabattle_referee_leases": "4x20",
+    "seabattle_director_leases": "1x20",
+    "seabattle_open_games": "9x20",
+    "seabattle_moves_total": "0+900x20",
+    "seabattle_recoveries_total": "0x10 4x10",
+    "seabattle_broker_nodes_lost": "0x18 1x1",
+    "seabattle_dead_letters_total": "2x20",
+}
+
+
+def test_the_units(tmp_path):
+    for unit in (ROOT / "infra/systemd").iterdir():
+        (tmp_path / unit.name).write_text(unit.read_text().replace("/opt/seabattle/bin", SCRIPTS))
+    units = [tmp_path / "seabattle@.service:seabattle@referee.service", tmp_path / "seabattle-worker.service"]
+    analyze = debian_program("systemd-analyze", "systemd")
+    # It only warns of a key that it does not know.
+    done = subprocess.run([analyze, "verify", *units], capture_output=True, text=True)
+    assert (done.returncode, [line for line in done.stderr.splitlines() if "seabattle" in line]) == (0, [])
+
+
+def test_each_alert_is_raised_by_its_trouble_alone(tmp_path):
+    def case(series, raised):
+        expected = [{"labels": f'{{alertname="Seabattle{name}"}}', "value": 1} for name in raised]
+        firing = {"expr": 'count by (alertname) (ALERTS{alertstate="firing"})', "eval_time": "19m"}
+        return {
+            "interval": "1m",
+            "input_series": [{"series": name, "values": values} for name, values in series.items()],
+            "promql_expr_test": [firing | {"exp_samples": expected}],
+        }
+
+    (group,) = yaml.safe_load(ALERTS.read_text())["groups"]
+    assert [rule["alert"] for rule in group["rules"]] == [f"Seabattle{name}" for name in TROUBLE]
+    cases = [case(HEALTH, []), *(case(HEALTH | series, [name]) for name, series in TROUBLE.items())]
+    (tmp_path / "cases.json").write_text(json.dumps({"rule_files": [str(ALERTS)], "tests": cases}))
+    promtool = debian_program("promtool", "prometheus")
+    subprocess.run([promtool, "check", "rules", ALERTS], check=True)
+    subprocess.run([promtool, "test", "rules", tmp_path / "cases.json"], check=True)
+
+
+def test_the_alerts_read_metrics_that_the_services_give(arena):
+    given = "".join(arena.get("/metrics", service).text for service in ("referee", "director", "query"))
+    named = set(re.findall(r"seabattle_\w+", ALERTS.read_text()))
+    assert named and not [name for name in named if f"# TYPE {name} " not in given]
