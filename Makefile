@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 FETCH_NODE := $(BIN)/python -c 'from seabattle_stack.conda import fetch; print(fetch("nodejs") / "bin")'
 WITH_NODE := { command -v node && command -v npm; } > /dev/null || PATH="$$($(FETCH_NODE)):$$PATH";
 
-.PHONY: install demo test test-docker chaos soak bench lint schema constraints
+.PHONY: install demo test test-docker installs chaos cluster soak bench lint schema constraints
 
 install: .venv/.installed
 
@@ -21,6 +21,12 @@ test: .venv/.test node_modules/.installed
 
 test-docker: .venv/.test
 	$(BIN)/pytest tests/docker/with_engine.py
+
+installs: .venv/.test
+	$(BIN)/python -m tests.installs $(ONLY)
+
+cluster: .venv/.test
+	$(BIN)/python -m tests.cluster $(ARGS)
 
 chaos: .venv/.test
 	$(BIN)/python -m tests.chaos --faults $(FAULTS) $(ARGS)
@@ -43,9 +49,12 @@ schema: .venv/.installed
 	$(BIN)/python -m seabattle_protocol.schema > docs/protocol.schema.json
 
 # Pins the newest versions that pyproject.toml allows, without download addresses.
+# Two pins have no wheel somewhere, and are left open there: `make installs` finds those.
 constraints:
 	work=$$(mktemp -d) && $(PYTHON) -m venv $$work && $$work/bin/pip install --quiet '.[test,lint,bench]' \
 		&& $$work/bin/pip list --format freeze --exclude seabattle --exclude pip --exclude setuptools \
+		| sed "s/^cryptography==.*/&; sys_platform != 'darwin' or platform_machine != 'x86_64'/" \
+		| sed "s/^numpy==.*/&; python_version < '3.15'/" \
 		> constraints.txt; status=$$?; rm -rf $$work; exit $$status
 
 $(BIN)/pip:

@@ -23,7 +23,6 @@ _ENVIRONMENT = {"PATH": os.defpath, "LC_ALL": "C"}
 # Distributions keep the server's programs off PATH.
 _USUAL_PLACES = ("usr/lib/postgresql/*/bin", "usr/pgsql-*/bin", "opt/homebrew/opt/postgresql@*/bin")
 _SETTINGS = {
-    "listen_addresses": LOOPBACK,
     "unix_socket_directories": "",  # A socket's path may be only about 100 bytes long.
     "max_connections": "200",
     "fsync": "on",
@@ -37,6 +36,7 @@ class Postgres(Server):
     conda_package = "postgresql"
     conda_series = "18"
     conda_programs = "bin"
+    listen_addresses = LOOPBACK
 
     @property
     def url(self) -> str:
@@ -78,7 +78,10 @@ class Postgres(Server):
 
     def _spawn(self) -> None:
         self._drop_misleading_lock()
-        settings = _SETTINGS | {"port": str(self._ports.claim("postgres"))}
+        settings = _SETTINGS | {
+            "listen_addresses": self.listen_addresses,
+            "port": str(self._ports.claim("postgres")),
+        }
         argv = [str(self._programs / "postgres"), *(f"--{name}={value}" for name, value in settings.items())]
         with self._access() as (data, options):
             self.daemon.start(argv, _ENVIRONMENT | {"PGDATA": data}, cwd="/", **options)

@@ -1,7 +1,8 @@
 """Two of each service, and three tournaments too long to end by themselves.
 
 One has three bots over AMQP and a built-in. One has local programs with a short limit. The third is left to
-the arena, and has a bot over the WebSocket, a built-in and a hand-in.
+the arena, and has a bot over the WebSocket, a built-in and a hand-in. A ladder that never settles rates the
+built-ins and the hand-in.
 """
 
 import sys
@@ -25,11 +26,14 @@ SERVICES = [
 # No fault is aimed at any but `victim`. The runner's own bot is `hunter`.
 AMQP_BOTS = ("steady1", "steady2", "victim")
 BOTS = (*AMQP_BOTS, "web")
+LADDER = "climb"
 RUNNERS = ("runner", "host")
 MOVE_MS, LOCAL_MOVE_MS = 2000, 300
 
 
 class Battle:
+    victims = ("victim",)  # The bots that may lose on time.
+
     def __init__(self, stack, arena, broken):
         self.stack, self.arena, self.cli = stack, arena, arena.cli
         self.processes = arena.processes
@@ -61,6 +65,8 @@ class Battle:
         started = f"SELECT count(*) FROM streams WHERE id LIKE '{self.tournaments['laptop']}-%'"
         until(lambda: self.query(started))
         self.processes.pop("laptop").kill()
+        endless = ("--width", 10, "--max-games", 100_000, "--games", 2, "--move-ms", MOVE_MS)
+        self.cli.run("ladder", "create", LADDER, "--rules", "single-cell", "--hand-ins-only", *endless)
 
     def _begin(self, runner, text, *options):
         file = self.cli.write(f"{runner}.toml", text)
@@ -70,7 +76,7 @@ class Battle:
         python = {"PYTHONPATH": str(ROOT), "log": f"{name}.log"}
         if name in BOTS:
             program = [sys.executable, "-m", "tests.chaos.bot"]
-            urls = [self.urls[name]]
+            urls = [_from_node(self.urls[name], BOTS.index(name))]
             if name not in AMQP_BOTS:
                 urls = [self.arena.url_as(name, urlsplit(urls[0]).password, f"gateway{n}") for n in (1, 2)]
             self.processes[name] = self.cli.spawn(name, *urls, program=program, **python)
@@ -85,10 +91,14 @@ class Battle:
     def await_services(self):
         until(lambda: all(map(self.arena.is_ready, SERVICES)), 120)
 
+    @property
+    def database(self):
+        return self.cli.env
+
     def query(self, statement):
         """None while Postgres is down."""
         with suppress(OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError):
-            return sql(self.cli.env, statement)
+            return sql(self.database, statement)
 
     def moves(self):
         """In the busiest partition, which is the one that the referee at work holds."""
@@ -112,6 +122,12 @@ class Battle:
                 return gauge and self.arena.metric(name, gauge)
 
         return max((f"{kind}1", f"{kind}2"), key=lambda name: load(name) or 0)
+
+
+def _from_node(url, number):
+    """In a cluster, each bot begins on another node."""
+    hosts = (listed := urlsplit(url).netloc.rpartition("@")[2]).split(",")
+    return url.replace(listed, ",".join(hosts[number:] + hosts[:number]))
 
 
 @contextmanager

@@ -8,9 +8,10 @@ from collections import Counter
 from benchmarks.probes import projection_lag
 from seabattle_audit import AuditError, verify
 from seabattle_engine import VARIANTS
+from seabattle_protocol.urls import each_host
 from seabattle_readmodel.projections import PROJECTIONS
 from tests.chaos import public_log
-from tests.chaos.battle import BOTS, SERVICES
+from tests.chaos.battle import BOTS, LADDER, SERVICES
 from tests.chaos.local_bot import LATE_EVERY
 from tests.support.cli import of_type
 from tests.support.raw_bot import RawBot
@@ -33,23 +34,44 @@ def run(battle, checkpoints):
         yield f"these were cut off: {cut_off}"
     for tournament in battle.tournaments.values():
         cli.run("tournament", "pause", tournament)
-    history = []
+    history = yield from _ladder(battle)
     for tournament in battle.tournaments.values():
         until(lambda cup=tournament: not cli.json("tournament", "status", cup)["playing"], 300)
         report, export = cli.json("tournament", "cancel", tournament), cli.out("audit", "export", tournament)
         history += (own := [json.loads(line) for line in export.splitlines()])
         print(f"{tournament}: {report['games']:,} games, {report['moves']:,} moves")
-        try:
-            verify(io.BytesIO(export.encode()), [cli.out("audit", "key").split()[0]])
-        except AuditError as error:
-            yield f"the audit: {error}"
+        yield from _audit(cli, export)
         yield from _games(battle, own, report)
-    yield from _losses(history)
+    yield from _losses(history, battle.victims)
     yield from _what_bots_were_told(battle, history)
     yield from _receipts(battle, history)
     yield from _projections(battle)
     yield from public_log.check(battle, set(checkpoints))
     yield from _logs(battle)
+
+
+def _ladder(battle):
+    """Closes it, and returns its history."""
+    cli, playing = battle.cli, f"SELECT count(*) FROM streams WHERE open AND id LIKE '{LADDER}-m%'"
+    cli.run("ladder", "pause", LADDER)
+    until(lambda: battle.query(playing) == 0, 300)
+    cli.run("ladder", "close", LADDER)
+    until(lambda: battle.query(f"SELECT NOT open FROM streams WHERE id = '{LADDER}'"))
+    export = cli.out("audit", "export", LADDER)
+    history = [json.loads(line) for line in export.splitlines()]
+    matches = len(of_type(history, "match_recorded"))
+    print(f"the ladder: {matches:,} matches")
+    yield from _audit(cli, export)
+    if not matches or matches != battle.query(playing.replace("open", "partition < 0")):
+        yield "the ladder did not count each of its matches exactly once"
+    return history
+
+
+def _audit(cli, export):
+    try:
+        verify(io.BytesIO(export.encode()), [cli.out("audit", "key").split()[0]])
+    except AuditError as error:
+        yield f"the audit: {error}"
 
 
 def _games(battle, history, report):
@@ -64,7 +86,7 @@ def _games(battle, history, report):
         yield "some games were not played"
 
 
-def _losses(history):
+def _losses(history, victims):
     started = of_type(history, "game_started")
     if {game["rules"]["name"] for game in started} != {*VARIANTS, "small"}:
         yield "some variants were not played"
@@ -79,7 +101,8 @@ def _losses(history):
             on_purpose += 1
         elif end["reason"] not in ("fleet_destroyed", "accuracy"):
             cut_short[end["reason"], loser] += 1
-    print(f"the bot that was killed and frozen lost {cut_short.pop(('timeout', 'victim'), 0)} games on time")
+    for bot in victims:
+        print(f"the bot that was killed and frozen lost {cut_short.pop(('timeout', bot), 0)} games on time")
     print(f"the program that is late on purpose lost {on_purpose} games on time")
     if not on_purpose:
         yield "the host's clock never ran out"
@@ -121,7 +144,7 @@ def _receipts(battle, history):
         yield "the API lacks a receipt"
     name = BOTS[0]
     battle.processes[name].kill()
-    bot = RawBot(name, battle.urls[name])
+    bot = RawBot(name, each_host(battle.urls[name])[0])
     own = [game["game"] for game in of_type(history, "game_started") if name in game["players"]]
     with bot.connection:
         bot.send("\n".join(json.dumps({"type": "sync", "game": game}) for game in own).encode())

@@ -103,7 +103,9 @@ class Referee(Service):
             try:
                 await database.write(keys.record, self._context.signer.key)
                 async with self._bus.connect(_HEARTBEAT) as link:
-                    await replace_dead(link, partition, unconfirmed)
+                    # In a cluster an inbox outlives a node's crash, and a silent one is electing a leader.
+                    if not self._watch_nodes:
+                        await replace_dead(link, partition, unconfirmed)
                     unconfirmed = link.unconfirmed
                     fence = await database.write_autocommit(leases.fence, self._keeper.holder, partition)
                     await PartitionLoop(self._context, fence, link).serve(ready)

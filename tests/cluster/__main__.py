@@ -1,0 +1,70 @@
+"""`make cluster`: the chaos run's tournaments and checks, on a cluster that loses one node after another."""
+
+import argparse
+import os
+import shutil
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from seabattle_service.logs import set_up_logs
+from seabattle_stack.conda import fetch
+from tests.chaos import checks, public_log
+from tests.chaos.battle import Battle
+from tests.cluster import faults
+from tests.cluster.network import leave_the_machines_network
+from tests.cluster.servers import BrokerNode, Cluster, DatabaseNode
+from tests.support.programs import provide_toolchains
+from tests.support.servers import chosen_programs
+from tests.support.services import running_arena
+from tests.support.waiting import until
+
+parser = argparse.ArgumentParser(prog="python -m tests.cluster", description=__doc__)
+parser.add_argument("--only", nargs="+", choices=faults.FAULTS, default=list(faults.FAULTS))
+parser.add_argument("--keep", type=Path, help="a new folder in which to leave the logs and the data")
+options = parser.parse_args()
+if sys.platform != "linux" or os.geteuid() or not shutil.which("ip"):
+    sys.exit("A cluster's hosts are network namespaces, so this needs Linux, root and iproute2's `ip`.")
+provide_toolchains("bwrap")  # All that may need the network comes first.
+for kind in (BrokerNode, DatabaseNode):
+    if chosen_programs() == "conda" or not kind._find_on_machine(kind.__new__(kind)):
+        fetch(kind.conda_package, kind.conda_series)
+leave_the_machines_network()
+set_up_logs(None)
+
+
+class ClusterBattle(Battle):
+    victims = ()
+
+    @property
+    def database(self):
+        return self.stack.primary.settings
+
+
+def lose_each(battle):
+    """Yields what does not hold."""
+    for name in options.only:
+        until(lambda: faults.is_whole(battle.stack), 180)
+        battle.await_services()
+        battle.await_progress()
+        print(time.strftime("%H:%M:%S"), name.replace("_", " "), end=": ", flush=True)
+        change, play = faults.FAULTS[name](battle)
+        print(f"a new leader after {change:.1f} s, and play after {play:.1f} s more", flush=True)
+        if play > faults.MOST_SECONDS:
+            yield f"after {name}, play went on only after {play:.1f} s"
+    until(lambda: faults.is_whole(battle.stack), 180)
+    battle.await_services()
+
+
+with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+    folder = options.keep or Path(scratch)
+    (cluster := Cluster(folder)).start()
+    with running_arena(cluster.env(), folder, ()) as arena:
+        (battle := ClusterBattle(cluster, arena, None)).begin()
+        with public_log.checkpoints_seen(battle) as checkpoints:
+            problems = [*lose_each(battle), *checks.run(battle, checkpoints)]
+    for node in (*cluster.brokers, *cluster.databases):
+        node.kill()
+print(*(f"FAILED: {problem}" for problem in problems), "" if problems else "Every check holds.", sep="\n")
+sys.exit(1 if problems else 0)

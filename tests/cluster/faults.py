@@ -1,0 +1,131 @@
+"""The loss of one node. Each is timed, and is put right before the next."""
+
+import asyncio
+import time
+from contextlib import suppress
+
+import httpx
+
+from seabattle_bus.link import BusError, Message
+from seabattle_bus.rabbitmq import RabbitBus
+from seabattle_protocol import names
+from tests.chaos.battle import BOTS
+from tests.cluster.servers import on_hosts
+from tests.support.servers import management
+from tests.support.waiting import until
+
+MOST_SECONDS = 15
+_BUSIEST = "SELECT partition FROM partitions WHERE partition >= 0 ORDER BY position DESC LIMIT 1"
+# Longer than all the grace that bots are given, so that some of each outage finds them without it.
+_OUTAGE_SECONDS = 30
+
+
+def _api_of(cluster, node):
+    return management(cluster.env() | {"SEABATTLE_MANAGEMENT_URL": on_hosts(node.management_url, [node])})
+
+
+def queues_of(cluster):
+    """Empty while the node that we ask is coming back."""
+    with suppress(httpx.HTTPError), _api_of(cluster, cluster.brokers[0]) as api:
+        listed = api.get("/queues/%2F").raise_for_status().json()
+        return {queue["name"]: queue for queue in listed if queue["type"] == "quorum"}
+    return {}
+
+
+def is_whole(cluster):
+    queues = queues_of(cluster).values()
+    return queues and all(len(queue.get("online", ())) == len(cluster.brokers) for queue in queues)
+
+
+def _leader(battle):
+    """The busiest partition's queue, the node that leads it, and the other nodes."""
+    cluster, queue = battle.stack, names.command_queue(battle.query(_BUSIEST))
+    name = queues_of(cluster)[queue]["leader"]
+    (leader,) = (node for node in cluster.brokers if node.name == name)
+    return queue, leader, [node for node in cluster.brokers if node is not leader]
+
+
+def _await_election(queue, node):
+    """Until the queue confirms a message that is sent through this node."""
+
+    async def confirms():
+        with suppress(BusError, TimeoutError):
+            async with asyncio.timeout(1), RabbitBus(on_hosts(node.url, [node])).connect() as link:
+                await link.publish([Message("", queue, b"")])
+                return True
+
+    until(lambda: asyncio.run(confirms()), 120)
+
+
+def _await_play(battle):
+    """Until every remote bot is told of moves that were made after now."""
+    records = {name: battle.cli.folder / f"{name}.told" for name in BOTS}
+    told = {name: set(record.read_text().splitlines()) for name, record in records.items()}
+    sizes = {name: record.stat().st_size for name, record in records.items()}
+
+    def has_news(name):
+        with records[name].open() as record:
+            record.seek(sizes[name])
+            return len(set(record.read().splitlines()) - told[name]) > 100
+
+    until(lambda: all(map(has_news, BOTS)), 180)
+
+
+def _timed(battle, await_change):
+    """The seconds until the change of leader, and from then until play goes on."""
+    began = time.monotonic()
+    await_change()
+    changed = time.monotonic()
+    _await_play(battle)
+    seconds = changed - began, time.monotonic() - changed
+    time.sleep(max(0, began + _OUTAGE_SECONDS - time.monotonic()))
+    return seconds
+
+
+def kill_a_leader(battle):
+    queue, leader, others = _leader(battle)
+    leader.kill()
+    seconds = _timed(battle, lambda: _await_election(queue, others[0]))
+    leader.start()
+    return seconds
+
+
+def part_a_leader_from_the_others(battle):
+    queue, leader, others = _leader(battle)
+    with leader.host.parted_from([node.host for node in others]):
+        return _timed(battle, lambda: _await_election(queue, others[0]))
+
+
+def unplug_a_leader(battle):
+    queue, leader, others = _leader(battle)
+    with leader.host.unplugged():
+        return _timed(battle, lambda: _await_election(queue, others[0]))
+
+
+def kill_the_primary(battle):
+    cluster = battle.stack
+    cluster.primary.kill()
+    seconds = _timed(battle, cluster.promote)
+    cluster.standby.follow(cluster.primary)
+    return seconds
+
+
+def unplug_the_primary(battle):
+    cluster = battle.stack
+    with cluster.primary.host.unplugged():
+        seconds = _timed(battle, cluster.promote)
+        cluster.standby.kill()
+    cluster.standby.follow(cluster.primary)
+    return seconds
+
+
+FAULTS = {
+    fault.__name__: fault
+    for fault in (
+        kill_a_leader,
+        part_a_leader_from_the_others,
+        unplug_a_leader,
+        kill_the_primary,
+        unplug_the_primary,
+    )
+}
