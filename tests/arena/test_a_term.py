@@ -1,19 +1,18 @@
 """A contest from its roster to its audit, and the `ladder` commands, run from another machine."""
 
 import json
-import sys
 import zipfile
 
 import jsonschema
-import pytest
 
 from seabattle_protocol.schema import json_schema
 from tests.support.cli import Cli, rows_of
+from tests.support.platforms import needs_sandbox
 from tests.support.programs_of_bots import small_rules
 from tests.support.services import SERVICES, running_arena
 from tests.support.waiting import until
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="a sandbox needs Linux")
+pytestmark = needs_sandbox
 
 ROSTER = "name;full name\nada;Ада Л.\nboris;Борис П.\nvera;Вера И.\ngleb;Глеб У.\n"
 BLIND = """

@@ -2,7 +2,6 @@
 
 import io
 import secrets
-import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
@@ -15,9 +14,10 @@ from seabattle_formats.hand_ins.archives import pack
 from seabattle_formats.spreadsheets import csv_of
 from seabattle_protocol import limits
 from tests.support.cli import rows_of
+from tests.support.platforms import needs_sandbox
 from tests.support.waiting import until
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="a sandbox needs Linux")
+pytestmark = needs_sandbox
 
 BOT = b"""from seabattle_sdk import Bot
 

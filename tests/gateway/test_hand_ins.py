@@ -3,7 +3,6 @@ import json
 import secrets
 import shutil
 import sqlite3
-import sys
 import zipfile
 from contextlib import closing
 
@@ -14,11 +13,12 @@ from seabattle_audit import verify
 from seabattle_formats.hand_ins.archives import pack
 from seabattle_protocol import limits
 from tests.support.cli import of_type
+from tests.support.platforms import needs_sandbox
 from tests.support.programs_of_bots import echo_bot, hello, moves_by_game, small_rules
 from tests.support.services import running_arena
 from tests.support.waiting import until
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="a sandbox needs Linux")
+pytestmark = needs_sandbox
 
 LANGUAGES = ("python", "javascript", "c", "cpp", "java", "rust")
 ONE_RULESET = b'rules = ["traditional"]'

@@ -9,12 +9,15 @@ import pytest
 
 from seabattle_protocol import limits
 from tests.support.cli import ROOT
+from tests.support.platforms import skip_off_linux
 from tests.support.rig import rigged
 
 MEGABYTES, CPU_SECONDS = 400, 30
 
 
 def capped(cli, *argv):
+    skip_off_linux("a cap on memory")
+
     def cap():
         resource.setrlimit(resource.RLIMIT_DATA, (MEGABYTES << 20,) * 2)
         resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS,) * 2)

@@ -1,7 +1,6 @@
 """What must hold on every screen: axe-core's rules, the keyboard, a phone's width, and Russian."""
 
 import re
-import sys
 
 import pytest
 from playwright.sync_api import expect
@@ -43,8 +42,6 @@ NAMED = """absent admiral api canvas classroom crasher csv early english forms g
 def screens(classroom):
     """Each address, with something that is there once it has loaded."""
     arena = classroom.arena
-    if sys.platform != "linux":
-        pytest.skip("a sandbox needs Linux")
     arena.cli.run("bot", "add", NAMES[0])
     hand_in(arena, NAMES[0], FILES)
     arena.cli.run("ladder", "create", "term", "--rules", "small.toml", "--games", 4, "--max-games", 4)

@@ -1,7 +1,5 @@
 """The main flows in real Firefox: watching, finding a game, playing, running a contest and handing in."""
 
-import sys
-
 import pytest
 from selenium.common import WebDriverException
 from selenium.webdriver import ActionChains, Keys
@@ -9,6 +7,7 @@ from selenium.webdriver.common.by import By
 
 from tests.page.visiting import BOT
 from tests.support.firefox import firefox
+from tests.support.platforms import needs_sandbox
 from tests.support.waiting import until
 
 
@@ -92,7 +91,7 @@ def test_a_guest_places_a_fleet_and_fires(classroom, window):
     window.find(".ending")
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="a sandbox needs Linux")
+@needs_sandbox
 def test_the_organiser_adds_a_student_and_hands_in_for_her(classroom, window, tmp_path):
     (tmp_path / "class.csv").write_text("login;full name\nfox;Лиса П.\n")
     (tmp_path / "bot.py").write_bytes(BOT)

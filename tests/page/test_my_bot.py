@@ -23,8 +23,11 @@ from tests.page.visiting import (
     pick,
     sign_in,
 )
+from tests.support.platforms import needs_sandbox
 from tests.support.services import running_arena
 from tests.support.waiting import until
+
+pytestmark = needs_sandbox
 
 # It passes the check, which has no board of this width.
 GREEDY = BOT.replace(b"return", b"self.heap = b'x' * (2**30 if view.rules.width == 7 else 1)\n        return")

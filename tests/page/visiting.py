@@ -4,6 +4,7 @@ import httpx
 from playwright.sync_api import expect
 
 from seabattle_formats.hand_ins.archives import pack
+from tests.support.platforms import skip_off_linux
 
 MARKUP = "<img src=x onerror=alert(1)>"
 SETTINGS = b'rules = ["single-cell"]\n'
@@ -55,5 +56,6 @@ def expect_to_fit(page):
 
 
 def hand_in(arena, name, files):
+    skip_off_linux("a sandbox")
     url = f"{arena.organiser_url}/api/bots/{name}/versions"
     httpx.post(url, params={"filename": "bot.zip"}, content=pack(files), trust_env=False).raise_for_status()

@@ -22,13 +22,12 @@ from seabattle_store import keys
 from tests.support.cli import Cli
 from tests.support.forgery import copy_of, entries_of, signer_of, with_invented_shot
 from tests.support.games import SIGNER
+from tests.support.platforms import needs_sandbox
 from tests.support.programs_of_bots import echo_bot
 from tests.support.public_log import in_home
 from tests.support.rig import write_entries
 from tests.support.services import running_arena
 from tests.support.waiting import until
-
-needs_sandbox = pytest.mark.skipif(sys.platform != "linux", reason="a sandbox needs Linux")
 
 SDK_BOT = "import seabattle_sdk as s, seabattle_bots as b; s.run(b.Hunter, capacity=8, journal='sdk.jsonl')"
 # It is rejected once in each game, and resigns its second.

@@ -11,6 +11,7 @@ import psutil
 import pytest
 
 from tests.support.cli import of_type
+from tests.support.platforms import skip_off_linux
 from tests.support.programs_of_bots import echo_bot, endings
 
 TINY = "width = 3\nheight = 3\nfleet = [{size = 2}]"
@@ -40,6 +41,7 @@ def charges(cli, tournament):
 @pytest.fixture
 def one_core():
     """Code that pins a bot to a core, so that the other tests keep the rest."""
+    skip_off_linux("pinning to a core")
     return f"os.sched_setaffinity(0, [{max(os.sched_getaffinity(0))}])"
 
 

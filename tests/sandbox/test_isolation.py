@@ -9,10 +9,11 @@ from pathlib import Path
 import psutil
 import pytest
 
+from tests.support.platforms import needs_sandbox
 from tests.support.programs_of_bots import echo_bot, small_rules
 from tests.support.waiting import until
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="a sandbox needs Linux")
+pytestmark = needs_sandbox
 
 SETTINGS = """
 build = "python probe.py --daemon > built.json"

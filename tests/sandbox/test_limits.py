@@ -1,12 +1,12 @@
 import json
-import sys
 
 import pytest
 
 from tests.support.cli import of_type
+from tests.support.platforms import needs_sandbox
 from tests.support.programs_of_bots import echo_bot, small_rules
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="a sandbox needs Linux")
+pytestmark = needs_sandbox
 
 # Each has a bound of its own, so that a sandbox which failed would not take the machine down.
 HABITS = {

@@ -1,17 +1,16 @@
 """`--sandbox`, and `handin/*` in a tournament file."""
 
 import shutil
-import sys
 
 import psutil
-import pytest
 
 from seabattle_formats.hand_ins.tidying import version_of
 from tests.support.cli import of_type
+from tests.support.platforms import needs_sandbox
 from tests.support.programs_of_bots import echo_bot, moves_by_game, small_rules
 from tests.support.waiting import until
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="a sandbox needs Linux")
+pytestmark = needs_sandbox
 
 
 def test_a_bot_plays_the_same_games_inside_a_sandbox_as_outside(cli):

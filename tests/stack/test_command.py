@@ -6,10 +6,12 @@ from urllib.parse import urlsplit
 import httpx
 
 from seabattle_stack.daemon import Daemon
+from tests.support.platforms import needs_linux
 from tests.support.servers import chosen_programs
 from tests.support.waiting import until
 
 
+@needs_linux("a second loopback address")
 def test_up_env_and_down(cli):
     assert "stack up" in cli.error("stack", "env", code=1)
     assert "is down" in cli.out("stack", "status", code=1)

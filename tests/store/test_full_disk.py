@@ -7,6 +7,7 @@ import pytest
 
 from seabattle_stack import Stack
 from tests.support.cli import Cli
+from tests.support.platforms import skip_off_linux
 from tests.support.programs_of_bots import echo_bot, endings, hello
 from tests.support.servers import chosen_programs
 from tests.support.services import running_arena
@@ -22,9 +23,10 @@ HOLD = """
 
 @pytest.fixture
 def disk(tmp_path):
+    skip_off_linux("a small disk")
     (folder := tmp_path / "disk").mkdir()
     if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=160m", "tmpfs", folder]).returncode:
-        pytest.skip("a small disk needs root on Linux")
+        pytest.skip("a small disk needs root")
     yield folder
     subprocess.run(["umount", "--lazy", folder], check=True)
 

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import os
 import secrets
+import sys
 import warnings
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -48,8 +49,8 @@ class Servers:
 @contextmanager
 def private_servers(folder: Path) -> Iterator[Servers]:
     """Containers where a Docker engine answers, unless SEABATTLE_TEST_PROGRAMS asks for the launcher."""
-    if chosen_programs() == "auto" and _docker_answers():
-        with _containers() as env:
+    if chosen_programs() == "auto" and (engine := _docker_engine()):
+        with _containers(engine) as env:
             yield Servers(env)
         return
     with private_stack(folder) as stack:
@@ -102,18 +103,23 @@ def management(env: dict[str, str]) -> httpx.Client:
     )
 
 
-def _docker_answers() -> bool:
+def _docker_engine() -> dict[str, Any] | None:
+    """What it says of itself, if one answers and runs Linux containers."""
     with warnings.catch_warnings(action="ignore", category=ResourceWarning):
         with suppress(docker.errors.DockerException, OSError), closing(docker.from_env(timeout=5)) as client:
-            return bool(client.ping())
+            return engine if (engine := client.info()).get("OSType") == "linux" else None
         gc.collect()  # The client leaves its socket open when no engine answers.
-    return False
+    return None
 
 
 @contextmanager
-def _containers() -> Iterator[dict[str, str]]:
+def _containers(engine: dict[str, Any]) -> Iterator[dict[str, str]]:
     from testcontainers.core.container import DockerContainer
 
+    # The reaper, a container that removes ours if the tests are killed, mounts the engine's socket. An engine
+    # in a virtual machine has it at the usual path, and cannot mount the one by which we reach it.
+    if sys.platform != "linux" or "Docker Desktop" in engine.get("OperatingSystem", ""):
+        os.environ.setdefault("TESTCONTAINERS_DOCKER_SOCKET_OVERRIDE", "/var/run/docker.sock")
     password = secrets.token_hex(16)
     postgres = (
         DockerContainer(POSTGRES_IMAGE)
@@ -134,7 +140,7 @@ def _containers() -> Iterator[dict[str, str]]:
         login = f"seabattle:{password}"
         env = {
             "SEABATTLE_DATABASE_URL": f"postgresql://{login}@{address(postgres, 5432)}/seabattle",
-            "SEABATTLE_BROKER_URL": f"amqp://{login}@{address(rabbitmq, 5672)}/",
+            "SEABATTLE_BROKER_URL": f"amqp://{login}@{address(rabbitmq, 5672)}/%2F",
             "SEABATTLE_MANAGEMENT_URL": f"http://{address(rabbitmq, 15672)}",
         }
         if not wait_until(lambda: _both_answer(env), 120):
