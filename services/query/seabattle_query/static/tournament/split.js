@@ -13,11 +13,12 @@ import { number, say } from "../words.js";
 const tenths = (value) =>
   number(value, { minimumFractionDigits: 1, maximumFractionDigits: 1, signDisplay: "exceptZero" });
 
-/** @type {(split: Split, part: "firing" | "hiding" | "lead") => string[]} */
+/** @type {(split: Split, part: "firing" | "hiding" | "lead") => (string | Element)[]} */
 function row(split, part) {
   const { mean, low, high } = split[part];
   const ahead = low >= 0.05 ? split.bot : high <= -0.05 ? split.rival : say("split.unclear");
-  return [say(`split.${part}`), tenths(mean), `${tenths(low)} … ${tenths(high)}`, ahead];
+  const range = html("div", null, html("small", null, `${tenths(low)} … ${tenths(high)}`));
+  return [say(`split.${part}`), html("div", null, html("b", null, tenths(mean)), range), ahead];
 }
 
 /**
@@ -29,7 +30,7 @@ export async function splitSection(report, signal) {
   /** @type {{split: Split | null}} */
   const { split } = await get(path("tournaments", report.id, "split"), null, signal);
   if (!split) return null;
-  const headings = [say("split.from"), `>${say("split.shots")}`, say("split.range"), say("split.ahead")];
+  const headings = [say("split.from"), `>${say("split.shots")}`, say("split.ahead")];
   const rows = [row(split, "firing"), row(split, "hiding"), row(split, "lead")];
   const note = html("p", { class: "note" }, say("split.how", split.bot, split.rival, number(split.games)));
   return section(say("split"), table(headings, rows, { class: "split" }), note);
