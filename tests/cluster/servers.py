@@ -36,7 +36,10 @@ class BrokerNode(_OnAHost, RabbitMQ):
 
     def join(self, nodes):
         """With the manual's own settings."""
-        (manual,) = re.findall(r"```ini\n(.*?)```", (ROOT / "docs/operations.md").read_text(), re.DOTALL)
+        manual, variables = re.findall(
+            r"```ini\n(.*?)```", (ROOT / "docs/operations.md").read_text(), re.DOTALL
+        )
+        files.write(self.folder / "rabbitmq-env.conf", variables)
         peers = [f"cluster_formation.classic_config.nodes.{n} = {one.name}" for n, one in enumerate(nodes, 1)]
         own = ["cluster_formation.peer_discovery_backend = classic_config", "management.tcp.ip = 0.0.0.0"]
         files.write(self.folder / "conf.d/cluster.conf", "\n".join([*own, *peers, manual]))
