@@ -2,9 +2,9 @@
 name: seabattle
 
 x-seabattle: &seabattle
-  # `secrets` builds it for all. So `up --build` also renews the image of `cli`, which it does not start.
-  image: ${COMPOSE_PROJECT_NAME:-seabattle}-app
-  pull_policy: never
+  build:
+    context: .
+    dockerfile: infra/Dockerfile
   init: true
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
@@ -37,10 +37,6 @@ x-service: &service
 services:
   secrets:
     <<: *seabattle
-    build:
-      context: .
-      dockerfile: infra/Dockerfile
-    pull_policy: build
     command:
       - sh
       - -c
@@ -96,6 +92,7 @@ services:
 
   migrate:
     <<: *seabattle
+    image: &shared ${COMPOSE_PROJECT_NAME:-seabattle}-migrate
     command: [seabattle, db, upgrade, --wait]
     depends_on:
       postgres: {condition: service_healthy}
@@ -116,8 +113,6 @@ services:
       context: .
       dockerfile: infra/Dockerfile
       target: worker
-    image: ${COMPOSE_PROJECT_NAME:-seabattle}-worker
-    pull_policy: build
     command: [seabattle, serve, worker, --port, "8000"]
     depends_on:
       query: {condition: service_started}
@@ -159,6 +154,8 @@ services:
   # Not started by `up`: `docker compose run --rm cli match random hunter`.
   cli:
     <<: *seabattle
+    # `up --build` builds only what it starts, so an image of its own would go stale.
+    image: *shared
     profiles: [cli]
     entrypoint: [seabattle]
     command: [--help]

@@ -31,8 +31,6 @@ class Arena:
             "SEABATTLE_API_PORT": str(self._api_port),
         }
 
-        self.images = [f"{self._env['COMPOSE_PROJECT_NAME']}-{name}" for name in ("app", "worker")]
-
     def compose(self, *args):
         root = Path(__file__).parents[2]
         return subprocess.check_output(["docker", "compose", *args], cwd=root, env=self._env, text=True)
@@ -56,8 +54,7 @@ def arena(tmp_path_factory):
         yield arena
     finally:
         print(arena.compose("logs", "--tail", "50"))
-        arena.compose("--profile", "cli", "down", "--volumes")
-        subprocess.run(["docker", "image", "rm", *arena.images])
+        arena.compose("--profile", "cli", "down", "--volumes", "--rmi", "local")
 
 
 @pytest.mark.parametrize("service", ["referee", "director", "query", "rabbitmq"])

@@ -51,7 +51,7 @@ def test_the_servers_are_the_ones_that_tests_use(services):
 
 
 def test_the_image_is_not_root_and_the_broker_joins_its_group(services):
-    build = services["secrets"]["build"]
+    build = services["referee"]["build"]
     dockerfile = Path(build["context"], build["dockerfile"]).read_text()
     images = [stage for stage in dockerfile.split("\nFROM ") if "--from=build" in stage]
     ((user, group),) = {re.search(r"^USER (\d+):(\d+)$", image, re.MULTILINE).groups() for image in images}
@@ -61,9 +61,9 @@ def test_the_image_is_not_root_and_the_broker_joins_its_group(services):
 
 def test_cli_has_the_image_that_up_builds_and_sees_the_users_files(tmp_path):
     services = compose_services(SEABATTLE_FILES=str(tmp_path))
-    cli, builder = services["cli"], services["secrets"]
-    assert cli["image"] == builder["image"] == services["referee"]["image"] != services["worker"]["image"]
-    assert "build" in builder and "profiles" not in builder
+    cli, builder = services["cli"], services["migrate"]
+    assert cli["image"] == builder["image"] and cli["build"] == builder["build"]
+    assert "profiles" not in builder
     (files,) = (volume for volume in cli["volumes"] if volume["target"] == cli["working_dir"])
     assert (files["source"], files["read_only"]) == (str(tmp_path), True)
 

@@ -79,7 +79,7 @@ def up(listen: str, programs: Programs, *, services: bool) -> None:
             for name in SERVICES if migrated else ():
                 stack.stop_service(name)  # Any that is running is of the release before.
             _start_services(stack, env | switches, listen)
-    print(f"Postgres and RabbitMQ are up. Bots connect to {env['SEABATTLE_PUBLIC_BROKER']}.")
+    print(f"Postgres and RabbitMQ are up. Bots connect to amqp://{env['SEABATTLE_PUBLIC_BROKER']}/%2F")
     if services:
         print(f"The page and the API are at {env['SEABATTLE_API_URL']}")
     print(f"To use them in this shell: {stack_view.USE_IT}")

@@ -30,7 +30,7 @@ def show(status: StackStatus) -> None:
     if status.api_url:
         print(f"The page and the API are at {status.api_url}")
     if status.broker:
-        print(f"Bots connect to amqp://{status.broker}/%2F, with the logins from `bot add`.")
+        print(f"Bots connect to amqp://{status.broker}/%2F")
         if status.this_shell == "stack":
             print("This shell's commands use the stack.")
         else:
