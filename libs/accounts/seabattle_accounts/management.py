@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote, urlsplit
 
-from seabattle_bus.broker_url import path_for, virtual_host
+from seabattle_bus.broker_url import virtual_host
 from seabattle_protocol import limits, names
 
 from .management_api import ManagementApi
@@ -20,7 +20,7 @@ class Management:
         self._call = self._api.call
         self._broker = urlsplit(broker_url)
         self._public_address = public_address
-        self._vhost = path_for(virtual_host(broker_url))[1:]
+        self._vhost = quote(virtual_host(broker_url), safe="")
 
     def bot_url(self, account: str, password: str, *, public: bool) -> str:
         address = (public and self._public_address) or self._broker.netloc.rpartition("@")[2]

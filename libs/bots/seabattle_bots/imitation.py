@@ -16,7 +16,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seabattle_engine import Board, Cell, Ruleset
-from seabattle_engine.masks import STRIDE, bit, cells_of, with_sides
+from seabattle_engine.masks import bit, cells_of, with_sides
+from seabattle_sdk.arrays import grids_of
 
 from .hunter import Hunter
 
@@ -77,9 +78,7 @@ class Study:
 
     def manner(self) -> Manner:
         width, height = self._rules.width, self._rules.height
-        packed = b"".join(mask.to_bytes(height * STRIDE // 8, "little") for mask in self._places_offered)
-        bits = np.unpackbits(np.frombuffer(packed, np.uint8), bitorder="little")
-        places = bits.reshape(-1, height, STRIDE)[:, :, :width].reshape(-1, width * height)
+        places = grids_of(self._rules, self._places_offered).reshape(-1, width * height)
         kinds = np.array(self._kinds_offered).reshape(-1, len(_KINDS))
         kinds_taken = np.array([[self._kinds_taken[kind] for kind in _KINDS]])
         of_kinds = _fitted(kinds, np.zeros(len(kinds), int), kinds_taken, 1)

@@ -1,7 +1,7 @@
 """A broker's URL, which may name several nodes of one cluster."""
 
 from typing import NamedTuple
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import unquote, urlsplit
 
 from seabattle_protocol.urls import each_host
 
@@ -34,8 +34,3 @@ def nodes_of(url: str) -> list[Node]:
 def virtual_host(url: str) -> str:
     """The AMQP specification reads a bare `/` as an empty name. Like pika, we take it for the default."""
     return unquote(urlsplit(url).path[1:]) or "/"
-
-
-def path_for(vhost: str) -> str:
-    """As every client reads it."""
-    return f"/{quote(vhost, safe='')}"

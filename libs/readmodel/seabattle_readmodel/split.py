@@ -12,9 +12,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequen
 from dataclasses import dataclass
 from functools import partial
 from random import Random
-from typing import Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from seabattle_bots.imitation import Imitator, Manner, Study
 from seabattle_competition.means import estimate
 from seabattle_competition.tournament import Tournament
 from seabattle_engine import Board, Cell, Fire, FireSalvo, Game, SalvoFired, ShotFired, attempt, evolve, start
@@ -25,6 +24,9 @@ from seabattle_protocol.entries import Entry, is_over
 from .boards import setup_of
 from .histories import GAMES_AT_ONCE
 from .ruleset_key import ruleset_key
+
+if TYPE_CHECKING:  # It brings numpy, which must not load before `serve` has limited its threads.
+    from seabattle_bots.imitation import Manner, Study
 
 History: TypeAlias = list[Entry]
 Histories: TypeAlias = Callable[[Sequence[str]], Awaitable[dict[str, History]]]
@@ -108,6 +110,8 @@ class Splitter:
         self._lead, self._firing, self._hiding = Counter[int](), Counter[int](), Counter[int]()
 
     def add(self, history: History) -> None:
+        from seabattle_bots.imitation import Study
+
         if not (played := _played(history, self._bot)):
             return
         self._waiting.append(played._replace(shots=()))
@@ -178,8 +182,10 @@ def _unhurt(board: Board) -> Board:
     return Board(placed=True, units=board.units, afloat=sum(board.units))
 
 
-def _cleared(played: Game, random: Random, manner: Manner, board: Board) -> int:
+def _cleared(played: Game, random: Random, manner: "Manner", board: Board) -> int:
     """The shots that the board has had once an imitator has sunk what is left on it."""
+    from seabattle_bots.imitation import Imitator
+
     rules, own = played.rules, Board(placed=True)
     imitator = Imitator(rules, manner, random)
     while board.afloat:

@@ -54,7 +54,6 @@ class DiskFullError(StoreError):
 
 
 class Database(ABC):
-    address: str  # For messages: it holds no password.
     # Runs one statement of Postgres's without SQLAlchemy, and gives its first value. For the append alone.
     driver: Callable[[str, Sequence[Any]], Awaitable[Any]] | None = None
 

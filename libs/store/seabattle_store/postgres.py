@@ -31,7 +31,6 @@ class Postgres(Database):
         """`timeout` is the seconds after which a call counts as failed."""
         super().__init__()
         self._sessions = Sessions(url)
-        self.address = self._sessions.addresses
         self._timeout = timeout
         self._transactions = self._engine()
         self._statements = self._engine(isolation_level="AUTOCOMMIT", pool_reset_on_return=None)

@@ -40,7 +40,6 @@ class Sessions:
         self._url = DatabaseUrl(url)
         self._hosts = list(self._url.hosts)  # The one that was last the primary comes first.
         self._checked: set[Host] = set()
-        self.addresses = ",".join(host.address for host in self._hosts)
 
     @property
     def latest_address(self) -> str:

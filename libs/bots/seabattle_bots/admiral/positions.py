@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from seabattle_engine import Ruleset
 from seabattle_engine.fleet import berth
-from seabattle_engine.masks import STRIDE
 from seabattle_engine.uniform import positions_of
+from seabattle_sdk.arrays import grids_of
 
 Array: TypeAlias = NDArray[Any]
 _MOST_POSITIONS = 12_000
@@ -20,12 +20,7 @@ _MOST_POSITIONS = 12_000
 
 def rows_of(rules: Ruleset, masks: Sequence[int]) -> Array:
     """A row of ones and zeros for each mask."""
-    board = rules.board_mask
-    packed = b"".join((mask & board).to_bytes(rules.height * STRIDE // 8, "little") for mask in masks)
-    bits = np.unpackbits(np.frombuffer(packed, np.uint8), bitorder="little")
-    return (
-        bits.reshape(-1, rules.height, STRIDE)[:, :, : rules.width].reshape(len(masks), -1).astype(np.float32)
-    )
+    return grids_of(rules, masks).reshape(len(masks), -1).astype(np.float32)
 
 
 class PositionTable:

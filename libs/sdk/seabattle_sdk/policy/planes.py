@@ -8,11 +8,14 @@ from numpy.typing import DTypeLike, NDArray
 from seabattle_engine import Ruleset
 from seabattle_engine.masks import STRIDE
 
+from ..arrays import grids_of
+
 
 class Planes:
     """`array` is read as `[plane, y, x]`."""
 
     def __init__(self, rules: Ruleset, count: int, dtype: DTypeLike) -> None:
+        self._rules = rules
         self.array: NDArray[Any] = np.zeros((count, rules.height, rules.width), dtype)
         self._drawn = [0] * count
 
@@ -29,8 +32,4 @@ class Planes:
                 y, x = divmod(changed.bit_length() - 1, STRIDE)
                 self.array[plane, y, x] = 1 if mask & changed else 0
             else:
-                _, height, width = self.array.shape
-                packed = np.frombuffer(mask.to_bytes(height * STRIDE // 8, "little"), np.uint8)
-                self.array[plane] = np.unpackbits(packed, bitorder="little").reshape(height, STRIDE)[
-                    :, :width
-                ]
+                self.array[plane] = grids_of(self._rules, [mask])[0]

@@ -21,7 +21,7 @@ from ..views import hand_ins as view
 from ..views.contest import desk_in_words
 from ..views.output import print_json
 from ..views.progress import progress_bar
-from .reporting import reported
+from .reporting import print_report
 
 
 @asynccontextmanager
@@ -102,7 +102,7 @@ async def trial(account: str | None, wanted: NewTrial, *, as_json: bool) -> None
     async with open_remote(read_settings(), address) as arena:
         with progress_bar(begun.id, quiet=as_json) as watch:
             played = await follow(arena, begun.id, watch)
-        (await reported(arena, played, as_json=as_json)).show(as_json=as_json)
+        await print_report(arena, played, as_json=as_json)
     if not as_json:
         print(f"\nTo watch its games: {address.base}/#/tournaments/{begun.id}")
 

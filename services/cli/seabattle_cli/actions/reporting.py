@@ -1,13 +1,11 @@
 """Reports on a tournament, which for a match also tell firing from hiding."""
 
-from dataclasses import dataclass
-
 from seabattle_competition.report import report_of
 from seabattle_competition.tournament import Tournament
 from seabattle_errors import ConflictError, UnavailableError
 from seabattle_organiser.arena import Arena
 from seabattle_readmodel.histories import find_tournament
-from seabattle_readmodel.split import Split, sample_size, split_of
+from seabattle_readmodel.split import sample_size, split_of
 
 from ..arenas import chosen_arena
 from ..views import reports
@@ -15,33 +13,23 @@ from ..views import split as split_view
 from ..views.output import print_json
 
 
-@dataclass
-class Reported:
-    """`split` may be the reason why there is none."""
-
-    tournament: Tournament
-    split: Split | str | None = None
-
-    def show(self, *, as_json: bool, crosstable: bool = False) -> None:
-        tournament = self.tournament
-        reports.show(report_of(tournament), as_json=as_json, crosstable=crosstable)
-        if isinstance(self.split, str):
-            print(f"\nFiring and hiding are not told apart: {self.split}.")
-        elif self.split:
-            print()
-            split_view.show(self.split)
-            if tournament.games > sample_size(tournament):
-                print(f"For all {tournament.games:,} games: seabattle tournament split {tournament.id}")
-
-
-async def reported(arena: Arena, tournament: Tournament, *, as_json: bool) -> Reported:
+async def print_report(
+    arena: Arena, tournament: Tournament, *, as_json: bool, crosstable: bool = False
+) -> None:
     """The JSON is the API's report, which follows from the tournament's own events and so has no split."""
+    reports.show(report_of(tournament), as_json=as_json, crosstable=crosstable)
     if as_json or len(tournament.setup.players) != 2 or not tournament.games:
-        return Reported(tournament)
+        return
+    sample = sample_size(tournament)
     try:
-        return Reported(tournament, await split_of(tournament, arena.histories, sample_size(tournament)))
+        split = await split_of(tournament, arena.histories, sample)
     except (ConflictError, UnavailableError) as error:
-        return Reported(tournament, str(error))
+        print(f"\nFiring and hiding are not told apart: {error}.")
+        return
+    print()
+    split_view.show(split)
+    if tournament.games > sample:
+        print(f"For all {tournament.games:,} games: seabattle tournament split {tournament.id}")
 
 
 async def print_split(name: str, *, as_json: bool) -> None:

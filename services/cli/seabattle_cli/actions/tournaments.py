@@ -31,7 +31,7 @@ from ..views import forecast as forecast_view
 from ..views import reports
 from ..views.output import print_csv, print_json
 from ..views.progress import progress_bar
-from .reporting import Reported, reported
+from .reporting import print_report
 
 
 async def match(
@@ -132,8 +132,10 @@ async def _play(running: TournamentRun, *, quiet: bool) -> _Ending:
 
 async def _conclude(arena: Arena, ending: _Ending, *, as_json: bool) -> None:
     tournament = ending.tournament
-    report = Reported(tournament) if ending.stopped else await reported(arena, tournament, as_json=as_json)
-    report.show(as_json=as_json)
+    if ending.stopped:
+        reports.show(report_of(tournament), as_json=as_json)
+    else:
+        await print_report(arena, tournament, as_json=as_json)
     if not tournament.over:
         news = "It goes on in the arena. To follow it again" if ending.goes_on else "Stopped. To go on"
         same = ", with the same --arena" if read_settings().arena_url else ""
@@ -161,7 +163,7 @@ async def status(name: str, *, crosstable: bool, as_csv: bool, as_json: bool) ->
                 (reports.crosstable_rows if crosstable else reports.standings_rows)(report_of(tournament))
             )
         else:
-            (await reported(arena, tournament, as_json=as_json)).show(as_json=as_json, crosstable=crosstable)
+            await print_report(arena, tournament, as_json=as_json, crosstable=crosstable)
 
 
 async def apply_action(name: str, action: OrganiserAction, *, as_json: bool) -> None:
