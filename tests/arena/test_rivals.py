@@ -153,11 +153,12 @@ def test_a_flooder_is_cut_off_and_the_others_play_on(arena):
             flooder.send(b'{"type":"hello"}\n' * 500)
 
     def refusal():
-        # Each partition that saw the flood disconnects the bot once, so a new connection may be cut too.
+        # It is disconnected before and after it loses its right, so a new connection may be heard, or cut.
         with suppress(AMQPConnectionError), (again := RawBot(flooder.name, flooder.url)).connection:
-            with pytest.raises(ChannelClosedByBroker) as refused:
+            try:
                 again.send({"type": "hello"})
-            return str(refused.value)
+            except ChannelClosedByBroker as refused:
+                return str(refused)
 
     assert "ACCESS_REFUSED" in until(refusal)
     report = arena.cli.finish(process)

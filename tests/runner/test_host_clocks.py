@@ -14,7 +14,8 @@ from tests.support.cli import of_type
 from tests.support.platforms import skip_off_linux
 from tests.support.programs_of_bots import echo_bot, endings
 
-TINY = "width = 3\nheight = 3\nfleet = [{size = 2}]"
+# A hit ends the turn, or one rival in 36 would win before the bot under test has fired.
+TINY = "width = 3\nheight = 3\nfleet = [{size = 2}]\nagain_on_hit = false"
 SPIN = """
     def spin(seconds):
         until = time.thread_time() + seconds
