@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager, contextmanager
 from functools import partial
 from typing import Any
 
+from sqlalchemy import event
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 from sqlalchemy.util import greenlet_spawn
 
@@ -26,6 +27,14 @@ def _code_of(error: BaseException) -> str | None:
     return getattr(getattr(error, "orig", error), "sqlstate", None)
 
 
+def _hang_up(connection: Any, *_: object) -> None:
+    """End a call that we gave up on before the driver can ask Postgres to cancel it.
+
+    A commit that is cancelled as it waits for the standby becomes visible, though a failover would lose it.
+    """
+    connection.driver_connection.terminate()
+
+
 class Postgres(Database):
     def __init__(self, url: str, timeout: float | None = 20) -> None:
         """`timeout` is the seconds after which a call counts as failed."""
@@ -38,7 +47,7 @@ class Postgres(Database):
         self.driver = self._drive
 
     def _engine(self, **options: Any) -> AsyncEngine:
-        return create_async_engine(
+        engine = create_async_engine(
             "postgresql+asyncpg://",
             async_creator=partial(self._sessions.open, _SETTINGS),
             hide_parameters=True,
@@ -46,6 +55,8 @@ class Postgres(Database):
             max_overflow=2,
             **options,
         )
+        event.listen(engine.sync_engine, "invalidate", _hang_up)
+        return engine
 
     async def write(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         return await self._run(self._transactions, work, *args, **kwargs)
@@ -64,7 +75,7 @@ class Postgres(Database):
             try:
                 value = await connection.fetchval(statement, *values, timeout=self._timeout)
             except BaseException:
-                connection.terminate()
+                connection.terminate()  # At once, for the reason of `_hang_up`.
                 raise
         self._idle.append(connection)
         return value

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping
+from contextlib import suppress
 from io import BytesIO
 from typing import Any
 
@@ -29,6 +30,8 @@ _SET_UP = """
         CASE WHEN $3 THEN pg_advisory_lock_shared($4, 0) END
     FROM unnest($1::text[], $2::text[]) AS setting(name, value)
 """
+# We never cancel a statement, but hang up. With this Postgres then stops it, unless it is committing.
+_WATCH_CLIENT = "SET client_connection_check_interval = 1000"
 
 
 class PoolerError(CommandError):
@@ -78,6 +81,8 @@ class Sessions:
                 is_standby = await connection.fetchval(
                     _SET_UP, [*settings], [*settings.values()], is_renamed, SESSION_LOCK
                 )
+                with suppress(asyncpg.InvalidParameterValueError):  # Postgres on Windows cannot.
+                    await connection.execute(_WATCH_CLIENT)
             if is_standby and len(self._hosts) > 1:
                 raise OSError("it is a standby")
         except BaseException:
