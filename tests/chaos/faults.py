@@ -14,6 +14,11 @@ from tests.support.waiting import until
 
 _WAVE = 7
 _CUT = "SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity WHERE application_name = 'seabattle'"
+# A command takes the lease before it needs the broker, so only a hello shows that it has started.
+_HOSTED = """
+    SELECT count(*) FROM leases JOIN hellos ON account LIKE name || '.%'
+    WHERE name = 'run.{}' AND renewed - since > 3000 AND renewed > {}
+"""
 
 
 def _process_of(battle, target):
@@ -36,8 +41,7 @@ def _runner_is_back(battle, name):
     """A command that finds its servers down says so and exits, and its user tries again."""
     if battle.processes[name].poll() is not None:
         battle.start(name)
-    fresh = "SELECT count(*) FROM leases WHERE name = 'run.{}' AND renewed - since > 3000 AND renewed > {}"
-    return battle.query(fresh.format(battle.tournaments[name], int(time.time() * 1000) - 300))
+    return battle.query(_HOSTED.format(battle.tournaments[name], int(time.time() * 1000) - 300))
 
 
 def _freeze(target, battle, random):
