@@ -8,7 +8,7 @@ from collections import Counter
 from benchmarks.probes import projection_lag
 from seabattle_audit import AuditError, verify
 from seabattle_engine import VARIANTS
-from seabattle_protocol.urls import each_host
+from seabattle_protocol.urls import ServerUrl
 from seabattle_readmodel.projections import PROJECTIONS
 from tests.chaos import public_log
 from tests.chaos.battle import BOTS, LADDER, SERVICES
@@ -144,7 +144,7 @@ def _receipts(battle, history):
         yield "the API lacks a receipt"
     name = BOTS[0]
     battle.processes[name].kill()
-    bot = RawBot(name, each_host(battle.urls[name])[0])
+    bot = RawBot(name, ServerUrl.read(battle.urls[name]).each_host()[0])
     own = [game["game"] for game in of_type(history, "game_started") if name in game["players"]]
     with bot.connection:
         bot.send("\n".join(json.dumps({"type": "sync", "game": game}) for game in own).encode())

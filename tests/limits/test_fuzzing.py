@@ -1,16 +1,11 @@
-"""Our own parsers give a result or their own error, whatever they are fed.
-
-Each sample is mutated a few hundred times. SEABATTLE_TEST_MUTATIONS asks for more.
-"""
+"""Our own parsers give a result or their own error, whatever they are fed."""
 
 import io
 import json
 import os
-import re
 from contextlib import suppress
 from datetime import datetime
 from itertools import product
-from random import Random
 
 import msgspec
 import pytest
@@ -55,59 +50,10 @@ from seabattle_protocol.requests import read_request, request_body
 from seabattle_runner.bot_output import OutputReader, read_hello
 from tests.support.cli import ROOT
 from tests.support.games import SIGNER, logged_game
+from tests.support.mutations import MUTATIONS, mutations
 from tests.support.programs_of_bots import SMALL
 from tests.support.rig import rigged
 from tests.support.world import World
-
-MUTATIONS = int(os.environ.get("SEABATTLE_TEST_MUTATIONS", "300"))
-ODD = [
-    *(
-        b"",
-        b"-1",
-        b"0",
-        b"1",
-        b"2",
-        b"26",
-        b"1e9",
-        b"0.5",
-        b"9" * 30,
-        b"9" * 5000,
-        b"null",
-        b"true",
-        b"[]",
-        b"{}",
-        b'""',
-    ),
-    *(
-        b'"\\ud800"',
-        b'"\\u0000"',
-        b"\0",
-        b"\xff",
-        b"\n",
-        b"\r",
-        b"\t",
-        b",",
-        b";",
-        b"|",
-        b'"',
-        b"-",
-        b"=",
-        b"[" * 999,
-    ),
-    *(text.encode() for text in ("Й", "ß", "²", "٣", "İ", "—", "\u2028", "1979-05-27", "nan", "z999")),
-]
-TOKEN = re.compile(rb'"[^"\n]*"|\w+|.', re.DOTALL)
-
-
-def mutations(sample, count=MUTATIONS):
-    random = Random(sample)
-    for _ in range(count):
-        tokens = TOKEN.findall(sample)
-        for _ in range(random.randint(1, 3)):
-            at, other = random.randrange(len(tokens)), random.choice(tokens)
-            tokens[at] = random.choice([*random.sample(ODD, 3), other, tokens[at] * 2, tokens[at] + other])
-        yield b"".join(tokens)
-
 
 GRID = ["####.###..", "." * 10, "###.##.##.", "." * 10, "#.#.#.#...", *["." * 10] * 5]
 SHEET = "\n".join(f"{y};" + ";".join(row).replace(".", "") for y, row in enumerate(GRID, 1))

@@ -1,9 +1,9 @@
 """Broker users, through RabbitMQ's management API."""
 
 import re
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
-from seabattle_bus.broker_url import virtual_host
+from seabattle_bus.broker_url import read_broker_url, virtual_host
 from seabattle_protocol import limits, names
 
 from .management_api import ManagementApi
@@ -18,19 +18,19 @@ class Management:
         """`public_address` is the broker's HOST:PORT as bots reach it, if not as we do."""
         self._api = ManagementApi(broker_url, url)
         self._call = self._api.call
-        self._broker = urlsplit(broker_url)
+        self._broker = read_broker_url(broker_url)
         self._public_address = public_address
         self._vhost = quote(virtual_host(broker_url), safe="")
 
     def bot_url(self, account: str, password: str, *, public: bool) -> str:
-        address = (public and self._public_address) or self._broker.netloc.rpartition("@")[2]
-        login = f"{names.broker_user(account)}:{password}@{address}"
+        address = (public and self._public_address) or ",".join(self._broker.hosts)
+        login = f"{names.broker_user(account)}:{password}"
         # The query names files of this machine, such as its certificates.
         query = "" if public else self._broker.query
-        return self._broker._replace(netloc=login, path=f"/{self._vhost}", query=query).geturl()
+        return f"{self._broker.scheme}://{login}@{address}/{self._vhost}{'?' * bool(query)}{query}"
 
     def derived_password(self, account: str) -> str:
-        return derived_password(self._broker.geturl(), account)
+        return derived_password(str(self._broker), account)
 
     async def put_user(self, account: str, password_hash: str) -> None:
         await self._put_login(names.broker_user(account), password_hash)

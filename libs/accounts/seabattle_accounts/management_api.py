@@ -2,14 +2,14 @@
 
 import ssl
 from typing import Any
-from urllib.parse import parse_qs, unquote, urlsplit
+from urllib.parse import parse_qs
 
 import httpx
 
-from seabattle_bus.broker_url import nodes_of
+from seabattle_bus.broker_url import nodes_of, read_broker_url
 from seabattle_bus.link import BusError, RefusedError
 from seabattle_errors import InputError
-from seabattle_protocol.urls import each_host
+from seabattle_protocol.urls import ServerUrl, UrlError
 
 _SECONDS = 20
 _SECONDS_WITH_OTHERS = 5
@@ -18,18 +18,21 @@ _SECONDS_WITH_OTHERS = 5
 class ManagementApi:
     def __init__(self, broker_url: str, url: str | None) -> None:
         """Without a `url`, it is the usual port of each of the broker's hosts."""
-        nodes = nodes_of(broker_url)
-        broker = urlsplit(nodes[0].url)
-        given, _, query = (url or "").strip().partition("?")
-        roots = each_host(given) if given else [f"http://{node.host}:15672" for node in nodes]
-        self._roots = [root.rstrip("/").removesuffix("/api") for root in roots]
-        self._user = unquote(broker.username or "")
+        broker = read_broker_url(broker_url)
+        usual = ",".join(f"{node.host}:15672" for node in nodes_of(broker_url))
+        try:
+            given = ServerUrl.read((url or "").strip() or f"http://{usual}")
+        except UrlError as error:
+            raise RefusedError(f"{error}; SEABATTLE_MANAGEMENT_URL looks like http://HOST:15672") from None
+        path = given.tail.partition("?")[0].rstrip("/").removesuffix("/api")
+        self._roots = given._replace(login="", tail=path).each_host()
+        self._user = broker.user
         self._client = httpx.AsyncClient(
-            auth=(self._user, unquote(broker.password or "")),
-            verify=_tls(query, broker.query)
-            if given.lower().startswith("https")
+            auth=(self._user, broker.password),
+            verify=_tls(given.query, broker.query)
+            if given.scheme == "https"
             else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
-            timeout=_SECONDS if len(roots) == 1 else _SECONDS_WITH_OTHERS,
+            timeout=_SECONDS if len(self._roots) == 1 else _SECONDS_WITH_OTHERS,
             trust_env=False,
         )
 
@@ -53,11 +56,11 @@ class ManagementApi:
     async def _call_at(
         self, root: str, method: str, path: str, body: Any, reason: str | None
     ) -> httpx.Response:
-        where = f"RabbitMQ's management API at {root.rpartition('@')[2]}"
+        where = f"RabbitMQ's management API at {root}"
         headers = {"X-Reason": reason} if reason else {}
         try:
             response = await self._client.request(method, f"{root}/api/{path}", json=body, headers=headers)
-        except (httpx.HTTPError, httpx.InvalidURL) as error:
+        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             cause = str(error) or "it does not answer"
             is_unknown = "CERTIFICATE_VERIFY_FAILED" in cause and "mismatch" not in cause
             cure = "for a private authority, add ?cafile=FILE to" if is_unknown else "check"

@@ -4,8 +4,8 @@ import base64
 import hmac
 from hashlib import sha256
 from secrets import token_bytes, token_hex
-from urllib.parse import unquote, urlsplit
 
+from seabattle_bus.broker_url import read_broker_url
 from seabattle_protocol import names
 
 
@@ -25,7 +25,7 @@ def hashed_for_broker(password: str) -> str:
 
 def derived_password(broker_url: str, user: str) -> str:
     """One that only the broker's administrator can work out."""
-    secret = unquote(urlsplit(broker_url).password or "")
+    secret = read_broker_url(broker_url).password
     return hmac.new(secret.encode(), user.encode(), "sha256").hexdigest()
 
 
@@ -36,8 +36,8 @@ def worker_token(organiser_token: str) -> str:
 
 def gateway_url(broker_url: str) -> str:
     """The broker's URL for gateways. `broker_url` is that already, or the administrator's."""
-    parts = urlsplit(broker_url)
-    if parts.username == names.GATEWAY_USER:
+    parts = read_broker_url(broker_url)
+    if parts.user == names.GATEWAY_USER:
         return broker_url
     login = f"{names.GATEWAY_USER}:{derived_password(broker_url, names.GATEWAY_USER)}"
-    return parts._replace(netloc=f"{login}@{parts.netloc.rpartition('@')[2]}").geturl()
+    return str(parts._replace(login=login))

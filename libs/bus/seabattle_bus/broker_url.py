@@ -3,11 +3,11 @@
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
-from seabattle_protocol.urls import each_host
+from seabattle_protocol.urls import ServerUrl, UrlError
 
 from .link import RefusedError
 
-_FORM = "a broker's URL looks like amqp://USER:PASSWORD@HOST:PORT/%2F, or amqps://…"
+FORM = "a broker's URL looks like amqp://USER:PASSWORD@HOST:PORT/%2F, or amqps://…"
 
 
 class Node(NamedTuple):
@@ -16,16 +16,23 @@ class Node(NamedTuple):
     address: str
 
 
+def read_broker_url(url: str) -> ServerUrl:
+    try:
+        return ServerUrl.read(url)
+    except UrlError as error:
+        raise RefusedError(f"{error}; {FORM}") from None
+
+
 def nodes_of(url: str) -> list[Node]:
     nodes = []
-    for one in each_host(url):
+    for one in read_broker_url(url).each_host():
         try:
             parts = urlsplit(one)
             port = parts.port or (5671 if parts.scheme == "amqps" else 5672)
         except ValueError:
-            raise RefusedError(_FORM) from None
+            raise RefusedError(FORM) from None
         if parts.scheme not in ("amqp", "amqps") or not parts.hostname or not parts.username:
-            raise RefusedError(_FORM)
+            raise RefusedError(FORM)
         host = f"[{parts.hostname}]" if ":" in parts.hostname else parts.hostname
         nodes.append(Node(one, host, f"{host}:{port}"))
     return nodes
@@ -33,4 +40,4 @@ def nodes_of(url: str) -> list[Node]:
 
 def virtual_host(url: str) -> str:
     """The AMQP specification reads a bare `/` as an empty name. Like pika, we take it for the default."""
-    return unquote(urlsplit(url).path[1:]) or "/"
+    return unquote(urlsplit(nodes_of(url)[0].url).path[1:]) or "/"

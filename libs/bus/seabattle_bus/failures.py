@@ -33,6 +33,8 @@ def explained(error: BaseException | None, user: str, node: Node, *, is_open: bo
         return UnansweredError(f"{where} did not take a message")
     if REPLACED.message in (said := str(error or "")):
         return DismissedError(REPLACED.message)
+    if isinstance(error, FileNotFoundError) and node.url.startswith("amqps"):
+        return RefusedError(f"cannot read a certificate that the broker's URL names: {error.strerror}")
     hint = "; for a private authority, add ?cafile=FILE to the URL" * ("CERTIFICATE_VERIFY_FAILED" in said)
     return BusError(f"cannot reach {where}: {said or 'the connection was closed'}{hint}")
 

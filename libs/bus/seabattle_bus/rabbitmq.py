@@ -1,10 +1,9 @@
 """The bus over RabbitMQ."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from typing import Any, cast
-from urllib.parse import unquote, urlsplit
 
 import aio_pika
 import aiormq
@@ -19,7 +18,7 @@ from pamqp.exceptions import PAMQPException
 
 from seabattle_protocol import names
 
-from .broker_url import Node, nodes_of
+from .broker_url import FORM, Node, nodes_of, read_broker_url
 from .failures import explained
 from .link import PREFETCH, BusError, Delivery, Link, Message, RefusedError
 from .pamqp_patch import UNREADABLE
@@ -52,7 +51,7 @@ _FAILURES = (AMQPError, PAMQPException, ChannelInvalidStateError, OSError, EOFEr
 class RabbitBus:
     def __init__(self, url: str) -> None:
         self.nodes = nodes_of(url)
-        self.user = unquote(urlsplit(self.nodes[0].url).username or "")
+        self.user = read_broker_url(url).user
         self._preferred = 0
 
     @asynccontextmanager
@@ -82,13 +81,15 @@ class RabbitBus:
             "&" if "?" in node.url else "?",
             len(self.nodes) > 1,
         )
-        connection = aio_pika.Connection(
-            aio_pika.connection.make_url(f"{node.url}{joint}heartbeat={heartbeat}")
-        )
+        with _reading_the_url():
+            connection = aio_pika.Connection(
+                aio_pika.connection.make_url(f"{node.url}{joint}heartbeat={heartbeat}")
+            )
         probing = None
         try:
             async with link.guarded(_PROBE_SECONDS if has_others else _CONNECT_SECONDS):
-                await connection.connect()
+                with _reading_the_url():
+                    await connection.connect()
                 await link.open(connection)
             if has_others:
                 await link.probe()
@@ -103,6 +104,16 @@ class RabbitBus:
             with suppress(*_FAILURES):
                 async with asyncio.timeout(1):
                     await connection.close()
+
+
+@contextmanager
+def _reading_the_url() -> Iterator[None]:
+    try:
+        yield
+    except _FAILURES:
+        raise
+    except ValueError:
+        raise RefusedError(FORM) from None
 
 
 def _of_all(failures: list[BusError]) -> BusError:

@@ -9,11 +9,11 @@ from typing import Any
 import asyncpg
 from sqlalchemy.exc import SQLAlchemyError
 
-from seabattle_errors import CommandError
+from seabattle_errors import CommandError, InputError
 
 from .database import StoreError, cause_of
 from .leases import SESSION_LOCK
-from .postgres_url import OUR_NAME, DatabaseUrl, Host
+from .postgres_url import FORM, OUR_NAME, DatabaseUrl, Host
 
 FAILURES = (
     SQLAlchemyError,
@@ -92,9 +92,14 @@ class Sessions:
 
     async def _connect(self, host: Host) -> Any:
         url, name = self._url, {"application_name": self._url.application_name}
-        connection = await asyncpg.connect(
-            host.url, timeout=url.connect_seconds, server_settings=name, **url.arguments
-        )
+        try:
+            connection = await asyncpg.connect(
+                host.url, timeout=url.connect_seconds, server_settings=name, **url.arguments
+            )
+        except FAILURES:
+            raise
+        except (ValueError, LookupError, OverflowError):  # The driver's own reading of the URL.
+            raise InputError(FORM) from None
         try:
             url.set_up(connection._transport.get_extra_info("socket"))  # asyncpg offers no other way to it.
         except BaseException:

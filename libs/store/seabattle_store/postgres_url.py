@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 from urllib.parse import quote, unquote, urlsplit
 
 from seabattle_errors import InputError
-from seabattle_protocol.urls import each_host
+from seabattle_protocol.urls import ServerUrl, UrlError
 
 from .database import StoreError
 
 OUR_NAME = "seabattle"
-_FORM = "a database's URL looks like postgresql://USER:PASSWORD@HOST:PORT/NAME"
+FORM = "a database's URL looks like postgresql://USER:PASSWORD@HOST:PORT/NAME"
 # A vanished server is then given up in about 5 s, and not after the kernel's quarter of an hour.
 _SOCKET_DEFAULTS = {
     "keepalives": 1,
@@ -45,10 +45,13 @@ class Host(NamedTuple):
 
 class DatabaseUrl:
     def __init__(self, url: str) -> None:
-        scheme, _, rest = url.strip().partition(":")
-        if scheme.partition("+")[0] not in ("postgresql", "postgres"):
-            raise StoreError(_FORM)
-        place, _, query = rest.partition("?")
+        try:
+            read = ServerUrl.read(url)
+        except UrlError as error:
+            raise StoreError(f"{error}; {FORM}") from None
+        if read.scheme.partition("+")[0] not in ("postgresql", "postgres"):
+            raise StoreError(FORM)
+        path, _, query = read.tail.partition("?")
         pairs = (pair.partition("=") for pair in query.split("&") if pair)
         given = {unquote(name): unquote(value) for name, _, value in pairs}
         if "options" in given:  # Unlike libpq, asyncpg reads + as a space, and URLs were written for that.
@@ -62,7 +65,7 @@ class DatabaseUrl:
         kept = "&".join(f"{quote(name)}={quote(value)}" for name, value in given.items())
         self.hosts = [
             Host(one + f"?{kept}" * bool(kept), _address(one, given))
-            for one in each_host(f"postgresql:{place}")
+            for one in read._replace(scheme="postgresql", tail=path).each_host()
         ]
 
     def set_up(self, connection: socket.socket) -> None:
@@ -118,4 +121,4 @@ def _address(url: str, given: dict[str, str]) -> str:
         parts = urlsplit(url)
         return f"{parts.hostname or given.get('host', 'localhost')}:{parts.port or given.get('port', 5432)}"
     except ValueError:
-        raise StoreError(_FORM) from None
+        raise StoreError(FORM) from None
