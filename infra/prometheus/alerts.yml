@@ -23,6 +23,13 @@ groups:
         annotations:
           summary: No director is at work, so no game will start.
 
+      - alert: SeabattleKeysDiffer
+        expr: count(count by (key) (seabattle_signing_key)) > 1
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: Referees and directors sign with different keys, so audits will fail. Give them one SEABATTLE_SIGNING_KEY.
+
       - alert: SeabattleGamesStand
         expr: sum(seabattle_open_games) > 0 and sum(rate(seabattle_moves_total[5m])) == 0
         for: 10m

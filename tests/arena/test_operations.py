@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import socket
 import subprocess
 from functools import partial
@@ -60,6 +61,22 @@ def test_a_service_says_what_it_waits_for_and_refuses_a_newer_schema(servers, tm
             assert process.wait(30) == 0
         sql(settings, "UPDATE alembic_version SET version_num = '9999'")
         assert "upgrade seabattle" in arena.cli.error("serve", "director", code=1, **settings)
+
+
+def test_a_machine_that_lacks_a_setting_says_so(servers, tmp_path):
+    with running_arena(servers.fresh(), tmp_path, ["director"]) as arena:
+        key = arena.cli.out("audit", "key").split()[0]
+        arena.start("referee", SEABATTLE_SIGNING_KEY="")
+        arena.start("gateway")
+        arena.await_ready()
+        assert "secret_not_set" not in arena.log("director")
+        assert "SEABATTLE_SIGNING_KEY" in arena.log("referee")
+        assert "SEABATTLE_ORGANISER_TOKEN" in arena.log("gateway")
+        assert f'seabattle_signing_key{{key="{key}"}} 1' in arena.get("/metrics", "director").text
+        assert re.search(rf'seabattle_signing_key{{key="(?!{key})', arena.get("/metrics", "referee").text)
+        assert not arena.cli.run("db", "upgrade").stderr
+        unset = {"SEABATTLE_DATABASE_URL": "", "SEABATTLE_BROKER_URL": ""}
+        assert "embedded arena" in arena.cli.run("db", "upgrade", **unset).stderr
 
 
 def watch(arena, state, *options):

@@ -14,6 +14,8 @@ from ..wiring import open_arena
 
 async def upgrade(partitions: int | None, *, wait: bool) -> None:
     async with open_arena(checked=False, timeout=None) as arena:
+        if arena.embedded:
+            arena.warn(f"SEABATTLE_DATABASE_URL is not set, so this is the embedded arena in {arena.home}")
         attempt = partial(
             maintenance.upgrade, arena, None if arena.embedded else arena.management, partitions
         )

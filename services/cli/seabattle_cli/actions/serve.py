@@ -18,6 +18,7 @@ from seabattle_bus.rabbitmq import RabbitBus
 from seabattle_director.service import Director
 from seabattle_errors import InputError
 from seabattle_gateway.service import Gateway
+from seabattle_protocol.signing import Signer
 from seabattle_query.service import QueryService
 from seabattle_referee.nodes import NodeWatch
 from seabattle_referee.service import Referee
@@ -25,6 +26,7 @@ from seabattle_runner.program import ONE_THREAD
 from seabattle_service.base import Service
 from seabattle_service.database_calls import report_calls
 from seabattle_service.server import address_of, listen, serving
+from seabattle_service.signing_key import report_key
 from seabattle_stack import reachable_host
 from seabattle_stack.network import nearest_host
 from seabattle_store import leases, migrate
@@ -42,7 +44,22 @@ _STOP_SECONDS = 4
 _log = structlog.get_logger()
 
 
+def _warn_unless_set(arena: WiredArena, setting: str, sharers: str) -> None:
+    """A secret from the home suits one machine, and silently differs on a second."""
+    if not (arena.embedded or getattr(arena.settings, setting)):
+        cause = f"this process uses its own from {arena.home}, and all {sharers} must have the same"
+        _log.warning("secret_not_set", variable=f"SEABATTLE_{setting.upper()}", cause=cause)
+
+
+def _signer(arena: WiredArena) -> Signer:
+    _warn_unless_set(arena, "signing_key", "referees and directors")
+    signer = arena.settings.signer()
+    report_key(signer.key)
+    return signer
+
+
 def _gateway(arena: WiredArena) -> Gateway:
+    _warn_unless_set(arena, "organiser_token", "gateways")
     settings, limited = arena.settings, arena.for_gateway()
     return Gateway(
         limited,
@@ -61,7 +78,7 @@ def _referee(arena: WiredArena) -> Referee:
     return Referee(
         arena.database,
         bus,
-        arena.settings.signer(),
+        _signer(arena),
         PartitionKeeper(arena.database, "referee"),
         cut_off=partial(cut_off, arena.database, arena.change_user),
         trace=partial(trace, bus, arena.management),
@@ -72,9 +89,7 @@ def _referee(arena: WiredArena) -> Referee:
 
 def _director(arena: WiredArena) -> Director:
     keeper = PartitionKeeper(arena.database, "director")
-    return Director(
-        arena.database, arena.bus(), arena.settings.signer(), keeper, change_user=arena.change_user
-    )
+    return Director(arena.database, arena.bus(), _signer(arena), keeper, change_user=arena.change_user)
 
 
 _SERVICES: dict[str, Callable[[WiredArena], Service]] = {
