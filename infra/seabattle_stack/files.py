@@ -13,11 +13,15 @@ def write(path: Path, text: str, mode: int = 0o600) -> None:
     """Replace a file whole, so that a crash leaves either the old text or the new."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".")
-    with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-        file.write(text)
-        file.flush()
-        os.fchmod(descriptor, mode)
-        os.fsync(descriptor)
+    try:
+        with os.fdopen(descriptor, "w", encoding="utf-8") as file:
+            file.write(text)
+            file.flush()
+            os.fchmod(descriptor, mode)
+            os.fsync(descriptor)
+    except OSError as error:  # Such as a full disk, which names no file.
+        Path(draft).unlink()
+        raise OSError(error.errno, error.strerror, str(path)) from None
     Path(draft).replace(path)
 
 

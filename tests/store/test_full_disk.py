@@ -65,6 +65,7 @@ def test_sqlite(disk, tmp_path):
         check_whole(cli, process, match)
         with filled(disk):
             assert FULL in cli.error("match", "random", "hunter", code=1)
+            assert "organiser.token: No space left" in cli.run("organiser", "token", code=1).stderr
         assert cli.json("tournament", "status", match)["games"] == 80
 
 

@@ -83,7 +83,7 @@ def token(
         )
     elif not (settings.organiser_token or (settings.folder / "organiser.token").exists()):
         print(
-            f"No arena has run from {settings.home} yet, so this token is new. One elsewhere has another.",
+            f"{settings.home} had no token yet, so this one is new. An arena elsewhere has another.",
             file=sys.stderr,
         )
     print(worker_token(settings.token()) if worker else settings.token())
