@@ -1,6 +1,6 @@
 """A bot that speaks AMQP itself, with none of seabattle's code. It plays every preset, legally and badly.
 
-pip install pika
+pip install 'pika<2'
 SEABATTLE_BOT_URL=$(seabattle bot add raw) python examples/amqp_bot.py
 """
 
@@ -8,6 +8,7 @@ import itertools
 import json
 import os
 import random
+import re
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -101,6 +102,8 @@ def main() -> None:
         except (pika.exceptions.AMQPError, OSError) as error:
             if "the newest connection plays" in str(error):
                 sys.exit("This account has connected from somewhere else.")
+            if re.search("Login was refused|vhost .* (not found|refused)", str(error)):
+                sys.exit(f"Check SEABATTLE_BOT_URL: {error}")
             print(f"{error!r}; trying again")
         time.sleep(1)
 

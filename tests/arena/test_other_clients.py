@@ -79,6 +79,32 @@ def test_a_wrong_virtual_host_is_named(arena, servers):
     assert f"may not use the virtual host '{other}'" in closed
 
 
+def test_the_example_stops_at_a_url_that_can_never_work(arena, servers):
+    _, url = arena.register()
+    closed = urlsplit(servers.fresh()["SEABATTLE_BROKER_URL"]).path[1:]
+    for wrong in (url.replace("@", "x@"), url.replace("%2F", "none"), url.replace("%2F", closed)):
+        bot = arena.cli.spawn(EXAMPLE, program=[sys.executable], SEABATTLE_BOT_URL=wrong, log="wrong.log")
+        assert bot.wait(60) == 1
+    assert arena.log("wrong").count("Check SEABATTLE_BOT_URL") == 3
+
+
+def test_a_mistyped_address_costs_no_account_and_no_password(arena):
+    name, url = arena.register()
+    for command in (["add", "newcomer"], ["reset", name]):
+        assert "SEABATTLE_PUBLIC_BROKER" in arena.cli.error(
+            "bot", *command, SEABATTLE_PUBLIC_BROKER="one:5672:1"
+        )
+    assert "newcomer" not in arena.cli.out("bot", "list")
+    RawBot(name, url).connection.close()
+
+
+def test_a_management_url_from_the_browser_or_of_another_server(arena):
+    pasted = arena.cli.env["SEABATTLE_MANAGEMENT_URL"] + "/#/queues"
+    arena.cli.run("bot", "add", "pasted", SEABATTLE_MANAGEMENT_URL=pasted)
+    said = arena.cli.error("bot", "add", "lost", SEABATTLE_MANAGEMENT_URL=arena.url_of("referee"), code=1)
+    assert "check SEABATTLE_MANAGEMENT_URL" in said
+
+
 def test_a_node_that_is_down_is_passed_over(arena):
     name, url = arena.register()
     bot = arena.cli.spawn("bot", "run", "random", "--url", url.replace("@", "@127.0.0.1:1,"))

@@ -120,6 +120,32 @@ async def test_the_urls_that_we_work_out_keep_every_host():
     await management.close()
 
 
+async def public_url(address):
+    management = Management("amqp://admin:secret@inside", None, address)
+    try:
+        return management.bot_url("anna", "word", public=True)
+    finally:
+        await management.close()
+
+
+@pytest.mark.parametrize(
+    ("typed", "scheme", "hosts"),
+    [
+        ("one", "amqp", "one"),
+        (" one:1, [::1]:2,\r\n", "amqp", "one:1,[::1]:2"),
+        ("amqps://one:1/%2F", "amqps", "one:1"),
+        (" ", "amqp", "inside"),
+    ],
+)
+async def test_the_public_broker_as_people_type_it(typed, scheme, hosts):
+    assert await public_url(typed) == f"{scheme}://bot.anna:word@{hosts}/%2F"
+
+
+@pytest.mark.parametrize("typed", ["one:1 two:2", "http://one", ":5672", ",", "admin:secret@one", "::1:5672"])
+async def test_a_public_broker_that_is_no_address(typed):
+    assert "SEABATTLE_PUBLIC_BROKER looks like" in await error_of(public_url, typed)
+
+
 @pytest.mark.parametrize(
     "url",
     [

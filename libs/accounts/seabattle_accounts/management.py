@@ -1,10 +1,13 @@
 """Broker users, through RabbitMQ's management API."""
 
 import re
+from contextlib import suppress
 from urllib.parse import quote
 
 from seabattle_bus.broker_url import read_broker_url, virtual_host
+from seabattle_errors import InputError
 from seabattle_protocol import limits, names
+from seabattle_protocol.urls import ServerUrl, UrlError
 
 from .management_api import ManagementApi
 from .passwords import derived_password, hashed_for_broker
@@ -23,11 +26,23 @@ class Management:
         self._vhost = quote(virtual_host(broker_url), safe="")
 
     def bot_url(self, account: str, password: str, *, public: bool) -> str:
-        address = (public and self._public_address) or ",".join(self._broker.hosts)
-        login = f"{names.broker_user(account)}:{password}"
+        broker = self._public_broker() if public else self._broker
         # The query names files of this machine, such as its certificates.
         query = "" if public else self._broker.query
-        return f"{self._broker.scheme}://{login}@{address}/{self._vhost}{'?' * bool(query)}{query}"
+        tail = f"/{self._vhost}{'?' * bool(query)}{query}"
+        return str(broker._replace(login=f"{names.broker_user(account)}:{password}", tail=tail))
+
+    def _public_broker(self) -> ServerUrl:
+        if not (address := (self._public_address or "").strip()):
+            return self._broker
+        with suppress(UrlError):
+            given = ServerUrl.read(address if "://" in address else f"{self._broker.scheme}://{address}")
+            has_hosts = all(host.partition(":")[0] for host in given.hosts)
+            if given.scheme in ("amqp", "amqps") and has_hosts and not given.login:
+                return given
+        raise InputError(
+            "SEABATTLE_PUBLIC_BROKER looks like HOST:PORT, one:PORT,other:PORT or amqps://HOST:PORT"
+        )
 
     def derived_password(self, account: str) -> str:
         return derived_password(str(self._broker), account)

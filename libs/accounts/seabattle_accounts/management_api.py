@@ -24,7 +24,7 @@ class ManagementApi:
             given = ServerUrl.read((url or "").strip() or f"http://{usual}")
         except UrlError as error:
             raise RefusedError(f"{error}; SEABATTLE_MANAGEMENT_URL looks like http://HOST:15672") from None
-        path = given.tail.partition("?")[0].rstrip("/").removesuffix("/api")
+        path = given.tail.partition("#")[0].partition("?")[0].rstrip("/").removesuffix("/api")
         self._roots = given._replace(login="", tail=path).each_host()
         self._user = broker.user
         self._client = httpx.AsyncClient(
@@ -68,11 +68,17 @@ class ManagementApi:
         if response.status_code in (401, 403):
             raise RefusedError(f"{where} refused {self._user}, who must be an administrator")
         if not response.is_success and (method, response.status_code) != ("DELETE", 404):
-            raise BusError(f"{where} answered {response.status_code} to {method} {path}")
+            cure = "; check SEABATTLE_MANAGEMENT_URL" if _is_another_server(response) else ""
+            raise BusError(f"{where} answered {response.status_code} to {method} {path}{cure}")
         return response
 
     async def close(self) -> None:
         await self._client.aclose()
+
+
+def _is_another_server(response: httpx.Response) -> bool:
+    """RabbitMQ gives a reason when it lacks a thing, but not when it lacks the route."""
+    return response.is_redirect or (response.status_code in (404, 405) and '"reason"' not in response.text)
 
 
 def _tls(own_query: str, brokers_query: str) -> ssl.SSLContext:

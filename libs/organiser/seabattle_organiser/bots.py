@@ -1,7 +1,8 @@
 """Registered bots: those that connect by themselves."""
 
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from seabattle_accounts.registry import check_student
 from seabattle_errors import ConflictError, InputError
@@ -20,14 +21,20 @@ class Registration:
     password: str | None
 
 
-async def add(arena: Arena, name: str, title: str | None) -> Registration:
-    password = await arena.registry.add(name, title)
+async def _registration(
+    arena: Arena, name: str, title: str | None, new_password: Callable[[], Awaitable[str]]
+) -> Registration:
+    arena.bot_url(name, "")  # A mistyped address is refused while there is no password to lose.
+    password = await new_password()
     return Registration(name, title, arena.bot_url(name, password), password)
 
 
+async def add(arena: Arena, name: str, title: str | None) -> Registration:
+    return await _registration(arena, name, title, partial(arena.registry.add, name, title))
+
+
 async def reset(arena: Arena, name: str) -> Registration:
-    password = await arena.registry.reset(name)
-    return Registration(name, None, arena.bot_url(name, password), password)
+    return await _registration(arena, name, None, partial(arena.registry.reset, name))
 
 
 async def check_roster(arena: Arena, roster: Sequence[Student]) -> set[str]:
