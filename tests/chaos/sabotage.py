@@ -1,5 +1,6 @@
 """The command, with one of the referee's safeguards taken out."""
 
+import asyncio
 import sys
 
 EXPOSED_BY = {
@@ -34,8 +35,21 @@ def _break_gateways():
     clocks.Clocks.restart_after = lambda self, gone, other: None
 
 
+def _break_nodes():
+    """The clocks run on while a node of the cluster is silent."""
+    from seabattle_referee import nodes
+
+    nodes.NodeWatch.run = lambda self, clock: asyncio.Event().wait()
+
+
 if __name__ == "__main__":
     from seabattle_cli import main
 
-    {"fencing": _break_fencing, "clocks": _break_clocks, "gateways": _break_gateways}[sys.argv.pop(1)]()
+    breaks = {
+        "fencing": _break_fencing,
+        "clocks": _break_clocks,
+        "gateways": _break_gateways,
+        "nodes": _break_nodes,
+    }
+    breaks[sys.argv.pop(1)]()
     main()

@@ -20,8 +20,14 @@ from tests.support.servers import chosen_programs
 from tests.support.services import running_arena
 from tests.support.waiting import until
 
+EXPOSED_BY = {"replication": ["part_the_primary_from_its_standby"], "nodes": ["unplug_a_leader"] * 2}
+TOO_FEW = "on too few nodes"
+
 parser = argparse.ArgumentParser(prog="python -m tests.cluster", description=__doc__)
-parser.add_argument("--only", nargs="+", choices=faults.FAULTS, default=list(faults.FAULTS))
+parser.add_argument("--only", nargs="+", choices=faults.FAULTS)
+parser.add_argument(
+    "--break", dest="broken", choices=EXPOSED_BY, help="take a safeguard out, so that the run fails"
+)
 parser.add_argument("--keep", type=Path, help="a new folder in which to leave the logs and the data")
 options = parser.parse_args()
 if sys.platform != "linux" or os.geteuid() or not shutil.which("ip"):
@@ -32,19 +38,36 @@ for kind in (BrokerNode, DatabaseNode):
         fetch(kind.conda_package, kind.conda_series)
 leave_the_machines_network()
 set_up_logs(None)
+DatabaseNode.is_synchronous = options.broken != "replication"
 
 
 class ClusterBattle(Battle):
     victims = ()
+
+    def __init__(self, *args):
+        super().__init__(*args)
+        self.problems = []  # Those that a fault sees while it lasts.
 
     @property
     def database(self):
         return self.stack.primary.settings
 
 
+def grow(cluster, cli):
+    """From the one node on which the queues were made. Yields what does not hold."""
+    cluster.start_the_other_brokers()
+    if TOO_FEW not in cli.run("db", "upgrade").stderr:
+        yield "db upgrade did not warn of queues on one node"
+    for node in cluster.brokers[1:]:
+        node.take_its_share()
+    until(lambda: faults.is_whole(cluster), 180)
+    if TOO_FEW in cli.run("db", "upgrade").stderr:
+        yield "db upgrade warned of queues that are on every node"
+
+
 def lose_each(battle):
     """Yields what does not hold."""
-    for name in options.only:
+    for name in options.only or EXPOSED_BY.get(options.broken, faults.FAULTS):
         until(lambda: faults.is_whole(battle.stack), 180)
         battle.await_services()
         battle.await_progress()
@@ -61,9 +84,10 @@ with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
     folder = options.keep or Path(scratch)
     (cluster := Cluster(folder)).start()
     with running_arena(cluster.env(), folder, ()) as arena:
-        (battle := ClusterBattle(cluster, arena, None)).begin()
+        problems = list(grow(cluster, arena.cli))
+        (battle := ClusterBattle(cluster, arena, "nodes" if options.broken == "nodes" else None)).begin()
         with public_log.checkpoints_seen(battle) as checkpoints:
-            problems = [*lose_each(battle), *checks.run(battle, checkpoints)]
+            problems += [*lose_each(battle), *battle.problems, *checks.run(battle, checkpoints)]
     for node in (*cluster.brokers, *cluster.databases):
         node.kill()
 print(*(f"FAILED: {problem}" for problem in problems), "" if problems else "Every check holds.", sep="\n")

@@ -18,6 +18,8 @@ MOST_SECONDS = 15
 _BUSIEST = "SELECT partition FROM partitions WHERE partition >= 0 ORDER BY position DESC LIMIT 1"
 # Longer than all the grace that bots are given, so that some of each outage finds them without it.
 _OUTAGE_SECONDS = 30
+_WITHOUT_STANDBY_SECONDS = 45
+_WRITTEN = "SELECT (SELECT count(*) FROM events) + (SELECT count(*) FROM public_leaves)"
 
 
 def _api_of(cluster, node):
@@ -119,6 +121,20 @@ def unplug_the_primary(battle):
     return seconds
 
 
+def part_the_primary_from_its_standby(battle):
+    """Clients still reach it, for longer than they wait for a commit. Only then is it replaced."""
+    cluster = battle.stack
+    with cluster.primary.host.parted_from([cluster.standby.host]):
+        time.sleep(_WITHOUT_STANDBY_SECONDS)
+        shown, kept = (node.ask(_WRITTEN) for node in (cluster.primary, cluster.standby))
+        if shown > kept:
+            battle.problems.append(f"the primary showed {shown - kept} entries that its standby lacks")
+        cluster.primary.kill()
+        seconds = _timed(battle, cluster.promote)
+    cluster.standby.follow(cluster.primary)
+    return seconds
+
+
 FAULTS = {
     fault.__name__: fault
     for fault in (
@@ -127,5 +143,6 @@ FAULTS = {
         unplug_a_leader,
         kill_the_primary,
         unplug_the_primary,
+        part_the_primary_from_its_standby,
     )
 }

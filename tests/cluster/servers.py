@@ -3,6 +3,7 @@
 import re
 import secrets
 import shutil
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 from seabattle_stack import files
@@ -46,6 +47,12 @@ class BrokerNode(_OnAHost, RabbitMQ):
         files.write(self.folder / ".erlang.cookie", self._password)
         files.write(self._listeners_file, "0.0.0.0")
 
+    def take_its_share(self):
+        """As the manual says for a node that joined later."""
+        grow = [self._programs / "rabbitmq-queues", "--longnames", "grow", self.name, "all"]
+        with self.host.entered():
+            subprocess.run(grow, env=self._environment(), cwd=self.folder, check=True, capture_output=True)
+
     def _environment(self):
         return super()._environment() | {
             "ERL_EPMD_ADDRESS": self.host.address,
@@ -58,6 +65,7 @@ class BrokerNode(_OnAHost, RabbitMQ):
 class DatabaseNode(_OnAHost, Postgres):
     listen_addresses = "*"
     primary = None
+    is_synchronous = True
 
     @property
     def settings(self):
@@ -72,8 +80,9 @@ class DatabaseNode(_OnAHost, Postgres):
         shutil.rmtree(self._data, ignore_errors=True)
         self.primary = primary
         self.start()
-        primary.await_standby("*")
-        until(lambda: primary.ask(_IN_STEP))
+        if self.is_synchronous:
+            primary.await_standby("*")
+            until(lambda: primary.ask(_IN_STEP))
 
     def await_standby(self, which):
         self.ask(f"ALTER SYSTEM SET synchronous_standby_names = '{which}'")
@@ -107,6 +116,8 @@ class Cluster:
         self.primary.start()
         self.standby.follow(self.primary)
         self.brokers[0].start()
+
+    def start_the_other_brokers(self):
         with ThreadPoolExecutor() as threads:
             list(threads.map(BrokerNode.start, self.brokers[1:]))
 
