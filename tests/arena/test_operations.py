@@ -8,7 +8,10 @@ import subprocess
 from functools import partial
 from urllib.parse import urlsplit
 
+import asyncpg
+import httpx
 import pytest
+import websockets
 
 from tests.support.cli import of_type
 from tests.support.programs import postgres_program
@@ -18,6 +21,9 @@ from tests.support.services import running_arena
 from tests.support.tls import behind_tls, certificate_for_localhost
 from tests.support.waiting import until
 
+WAITING = (
+    "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'"
+)
 HOLD = """
     while (number, shots) == (2, 3) and not os.path.exists("go"):
         open("held", "w").close()
@@ -61,6 +67,27 @@ def test_a_service_says_what_it_waits_for_and_refuses_a_newer_schema(servers, tm
             assert process.wait(30) == 0
         sql(settings, "UPDATE alembic_version SET version_num = '9999'")
         assert "upgrade seabattle" in arena.cli.error("serve", "director", code=1, **settings)
+
+
+async def test_a_service_that_is_stopped_while_requests_wait_logs_no_traceback(servers, tmp_path):
+    with running_arena(settings := servers.fresh(), tmp_path, ()) as arena:
+        name = arena.cli.json("bot", "add", "anna")["name"]
+        arena.start("web")
+        arena.await_ready()
+        holder = await asyncpg.connect(settings["SEABATTLE_DATABASE_URL"])
+        try:
+            await holder.execute("BEGIN; LOCK accounts")
+            address = arena.url_as(name, "unknown", "web")
+            requests = [asyncio.to_thread(httpx.get, f"{address}/api/bots/{name}/versions", timeout=60)]
+            requests.append(websockets.connect(f"ws{address.removeprefix('http')}/api/play", open_timeout=60))
+            answered = asyncio.gather(*requests, return_exceptions=True)
+            await asyncio.to_thread(until, lambda: sql(settings, WAITING) >= 2)
+            arena.processes["web"].terminate()
+            await answered
+            assert await asyncio.to_thread(arena.processes["web"].wait, 30) == 0
+        finally:
+            await holder.close()
+        assert "graceful shutdown exceeded" in arena.log("web") and "Traceback" not in arena.log("web")
 
 
 def test_a_machine_that_lacks_a_setting_says_so(servers, tmp_path):

@@ -1,5 +1,6 @@
 """How a process logs."""
 
+import asyncio
 import logging
 import sys
 from typing import Any
@@ -14,6 +15,11 @@ def _with_tournament(_: object, __: str, line: EventDict) -> EventDict:
     if line.get("game"):
         line.setdefault("tournament", names.tournament_of(line["game"]))
     return line
+
+
+def _is_no_cancellation(record: logging.LogRecord) -> bool:
+    """A server that stops cancels the requests that still wait, and has counted them in one line."""
+    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
 
 
 def set_up_logs(service: str | None) -> None:
@@ -38,3 +44,4 @@ def set_up_logs(service: str | None) -> None:
     # These log a traceback for each broken connection, which we report in one line.
     for name in ("aio_pika", "aiormq", "sqlalchemy.pool"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
+    logging.getLogger("uvicorn.error").addFilter(_is_no_cancellation)
