@@ -1,6 +1,7 @@
 """`make cluster`: the chaos run's tournaments and checks, on a cluster that loses one node after another."""
 
 import argparse
+import math
 import os
 import shutil
 import sys
@@ -20,7 +21,7 @@ from tests.support.servers import chosen_programs
 from tests.support.services import running_arena
 from tests.support.waiting import until
 
-EXPOSED_BY = {"replication": ["part_the_primary_from_its_standby"], "nodes": ["unplug_a_leader"] * 2}
+EXPOSED_BY = {"replication": ["part_the_primary_from_its_standby"], "nodes": ["unplug_a_bots_node"]}
 TOO_FEW = "on too few nodes"
 
 parser = argparse.ArgumentParser(prog="python -m tests.cluster", description=__doc__)
@@ -46,7 +47,7 @@ class ClusterBattle(Battle):
 
     def __init__(self, *args):
         super().__init__(*args)
-        self.problems = []  # Those that a fault sees while it lasts.
+        self.problems = []
 
     @property
     def database(self):
@@ -66,18 +67,21 @@ def grow(cluster, cli):
 
 
 def lose_each(battle):
-    """Yields what does not hold."""
+    """False if play has stopped for good."""
     for name in options.only or EXPOSED_BY.get(options.broken, faults.FAULTS):
         until(lambda: faults.is_whole(battle.stack), 180)
         battle.await_services()
         battle.await_progress()
         print(time.strftime("%H:%M:%S"), name.replace("_", " "), end=": ", flush=True)
         change, play = faults.FAULTS[name](battle)
-        print(f"a new leader after {change:.1f} s, and play after {play:.1f} s more", flush=True)
+        print(f"{change:.1f} s until any new leader, and {play:.1f} s more until play", flush=True)
         if play > faults.MOST_SECONDS:
-            yield f"after {name}, play went on only after {play:.1f} s"
+            battle.problems.append(f"after {name}, play did not go on within {faults.MOST_SECONDS} s")
+        if play == math.inf:
+            return False
     until(lambda: faults.is_whole(battle.stack), 180)
     battle.await_services()
+    return True
 
 
 with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
@@ -87,7 +91,9 @@ with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         problems = list(grow(cluster, arena.cli))
         (battle := ClusterBattle(cluster, arena, "nodes" if options.broken == "nodes" else None)).begin()
         with public_log.checkpoints_seen(battle) as checkpoints:
-            problems += [*lose_each(battle), *battle.problems, *checks.run(battle, checkpoints)]
+            if lose_each(battle):
+                battle.problems += checks.run(battle, checkpoints)
+        problems += battle.problems
     for node in (*cluster.brokers, *cluster.databases):
         node.kill()
 print(*(f"FAILED: {problem}" for problem in problems), "" if problems else "Every check holds.", sep="\n")

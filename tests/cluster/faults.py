@@ -1,6 +1,7 @@
 """The loss of one node. Each is timed, and is put right before the next."""
 
 import asyncio
+import math
 import time
 from contextlib import suppress
 
@@ -9,7 +10,7 @@ import httpx
 from seabattle_bus.link import BusError, Message
 from seabattle_bus.rabbitmq import RabbitBus
 from seabattle_protocol import names
-from tests.chaos.battle import BOTS
+from tests.chaos.battle import AMQP_BOTS, BOTS
 from tests.cluster.servers import on_hosts
 from tests.support.servers import management
 from tests.support.waiting import until
@@ -60,7 +61,7 @@ def _await_election(queue, node):
 
 
 def _await_play(battle):
-    """Until every remote bot is told of moves that were made after now."""
+    """Until every remote bot is told of moves that were made after now. False if we gave up."""
     records = {name: battle.cli.folder / f"{name}.told" for name in BOTS}
     told = {name: set(record.read_text().splitlines()) for name, record in records.items()}
     sizes = {name: record.stat().st_size for name, record in records.items()}
@@ -70,7 +71,9 @@ def _await_play(battle):
             record.seek(sizes[name])
             return len(set(record.read().splitlines()) - told[name]) > 100
 
-    until(lambda: all(map(has_news, BOTS)), 180)
+    deadline = time.monotonic() + 4 * MOST_SECONDS
+    until(lambda: all(map(has_news, BOTS)) or time.monotonic() > deadline, math.inf)
+    return all(map(has_news, BOTS))
 
 
 def _timed(battle, await_change):
@@ -78,10 +81,26 @@ def _timed(battle, await_change):
     began = time.monotonic()
     await_change()
     changed = time.monotonic()
-    _await_play(battle)
-    seconds = changed - began, time.monotonic() - changed
+    has_played = _await_play(battle)
+    seconds = changed - began, time.monotonic() - changed if has_played else math.inf
     time.sleep(max(0, began + _OUTAGE_SECONDS - time.monotonic()))
     return seconds
+
+
+def unplug_a_bots_node(battle):
+    """It leads no busy queue, and the referee is on another, so only the bot's own link is lost."""
+    queue, leader, others = _leader(battle)
+
+    def node_of_a_bot():
+        with _api_of(battle.stack, leader) as api:
+            users = {(one["node"], one["user"]) for one in api.get("/connections").json()}
+            consumers = api.get(f"/queues/%2F/{queue}").json()["consumer_details"]
+        bots = {node for node, user in users if names.account_of(user) in AMQP_BOTS}
+        referees = {one["channel_details"].get("node") for one in consumers if one["channel_details"]}
+        return referees and next((node for node in others if node.name in bots - referees), None)
+
+    with until(node_of_a_bot).host.unplugged():
+        return _timed(battle, lambda: None)
 
 
 def kill_a_leader(battle):
@@ -138,6 +157,7 @@ def part_the_primary_from_its_standby(battle):
 FAULTS = {
     fault.__name__: fault
     for fault in (
+        unplug_a_bots_node,  # First, while each bot is still on a node of its own.
         kill_a_leader,
         part_a_leader_from_the_others,
         unplug_a_leader,
