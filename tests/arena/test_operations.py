@@ -21,9 +21,10 @@ from tests.support.services import running_arena
 from tests.support.tls import behind_tls, certificate_for_localhost
 from tests.support.waiting import until
 
-WAITING = (
-    "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'"
-)
+LOGINS_WAITING = """
+    SELECT count(*) FROM pg_stat_activity
+    WHERE datname = current_database() AND wait_event_type = 'Lock' AND query LIKE '%password_hash%'
+"""
 HOLD = """
     while (number, shots) == (2, 3) and not os.path.exists("go"):
         open("held", "w").close()
@@ -81,7 +82,7 @@ async def test_a_service_that_is_stopped_while_requests_wait_logs_no_traceback(s
             requests = [asyncio.to_thread(httpx.get, f"{address}/api/bots/{name}/versions", timeout=60)]
             requests.append(websockets.connect(f"ws{address.removeprefix('http')}/api/play", open_timeout=60))
             answered = asyncio.gather(*requests, return_exceptions=True)
-            await asyncio.to_thread(until, lambda: sql(settings, WAITING) >= 2)
+            await asyncio.to_thread(until, lambda: sql(settings, LOGINS_WAITING) == 2)
             arena.processes["web"].terminate()
             await answered
             assert await asyncio.to_thread(arena.processes["web"].wait, 30) == 0
