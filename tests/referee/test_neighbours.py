@@ -51,6 +51,14 @@ async def test_a_bots_own_old_games_all_come_but_at_a_bounded_pace(rig):
 
 
 @rigged
+async def test_old_games_come_at_the_stated_pace_from_first_to_last(rig):
+    await store_games_of_anna(rig)
+    await rig.anna.send(*SYNCS)
+    each_second = [sum(len(line["events"]) for line in await rig.anna.heard(1)) for _ in range(3)]
+    assert min(each_second) > 2500 and sum(each_second) < 4 * 3000  # It may run a second ahead.
+
+
+@rigged
 async def test_each_junk_line_counts_and_a_flood_of_them_is_not_parsed(rig, monkeypatch):
     parsed = counting(monkeypatch, inbound, "read_line")
     await rig.boris.link.publish([Message(names.EXCHANGE, "p0", b"x\n" * 6000)] * 200)

@@ -33,6 +33,7 @@ class CatchUp:
         self._welcomes = welcomes
         self._hellos = Throttle[str]()
         self._syncs = Throttle[tuple[HeldGame, int]]()
+        self._paid: set[tuple[HeldGame, int]] = set()
         self._stored: dict[str, Hello] = {}
 
     @property
@@ -49,24 +50,29 @@ class CatchUp:
         if store:
             batch.hellos[account] = hello
 
-    def on_sync(self, batch: Batch, held: HeldGame, seat: int) -> None:
+    def on_sync(self, batch: Batch, held: HeldGame, seat: int, *, is_paid: bool) -> None:
         if held.hosted[seat]:
             batch.to_resend[held, seat] = None
         else:
             self._syncs.ask((held, seat))
+            if is_paid:
+                self._paid.add((held, seat))
 
     def answer_due(self, batch: Batch) -> None:
         for account in self._hellos.due(self._open_games.allows):
             self._open_games.spend(account, self._welcome(batch, account))
         for held, seat in self._syncs.due(lambda asked: self._may_sync(*asked)):
-            self._budget_for(held).spend(held.accounts[seat], held.stream.seq)
+            if (held, seat) in self._paid:
+                self._paid.remove((held, seat))
+            else:
+                self._budget_for(held).spend(held.accounts[seat], held.stream.seq)
             batch.to_resend[held, seat] = None
 
     def _budget_for(self, held: HeldGame) -> HistoryBudget:
         return self._old_games if held.stream.game.outcome else self._open_games
 
     def _may_sync(self, held: HeldGame, seat: int) -> bool:
-        return self._budget_for(held).allows(held.accounts[seat])
+        return (held, seat) in self._paid or self._budget_for(held).allows(held.accounts[seat])
 
     def _welcome(self, batch: Batch, account: str) -> int:
         """Gives the number of events that will be sent again."""

@@ -133,7 +133,7 @@ class CommandHandler:
         ):
             self._recorder.time_out(self._batch, held, seat, held.prompted_at[seat])
         if kind == "sync":
-            self._catch_up.on_sync(self._batch, held, seat)
+            self._catch_up.on_sync(self._batch, held, seat, is_paid=inbound.is_paid)
         elif kind == "resign":
             self._resign(held, seat, line, header)
         elif type(turn) is int and turn == stream.turns[seat] and held.is_awaited(seat):

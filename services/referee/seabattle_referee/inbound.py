@@ -37,6 +37,7 @@ class Inbound(NamedTuple):
     lines: list[tuple[bytes, Header]]
     faults: list[LineError]
     is_repeat: bool  # We have had it before, so it does not count against its sender.
+    is_paid: bool = False  # Its game was loaded for it, at the cost of its sender's budget.
 
 
 class Reader:
@@ -127,7 +128,7 @@ class Reader:
                     row not in waiting or header.type == "sync"
                 ):
                     alone = inbound.delivery._replace(body=b"")
-                    waiting[row] = Inbound(alone, account, [(line, header)], [], is_repeat=True)
+                    waiting[row] = Inbound(alone, account, [(line, header)], [], is_repeat=True, is_paid=True)
         return needed
 
     async def _take_up(self) -> list[Inbound]:
