@@ -4,6 +4,8 @@ import re
 from typing import NamedTuple, Self
 from urllib.parse import unquote
 
+from seabattle_errors import InputError
+
 _URL = re.compile(r"(?P<scheme>[^:/?#]+)://(?:(?P<login>[^/?#]*)@)?(?P<hosts>[^/?#]*)(?P<tail>.*)", re.DOTALL)
 _HOST = re.compile(r"(?:\[[\w:.%]+\]|[\w.%~-]*)(?::(?P<port>[0-9]{0,5}))?")
 _ANOTHER_URL = re.compile(r",\s*\w+://")
@@ -11,7 +13,7 @@ _HOST_IN_THE_TAIL = re.compile(r"[^=]*@[^=:/]*[:/]")
 _NOT_ENCODED = "in a password, write / as %2F, ? as %3F and # as %23"
 
 
-class UrlError(ValueError):
+class UrlError(InputError):
     """Its text quotes nothing of the URL, in which a password may be anywhere."""
 
 
