@@ -11,12 +11,12 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 
-def certificate_for_localhost(path):
+def certificate_for_localhost(path, days_left=1):
     key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=localhost")
     now = datetime.now(UTC)
     certificate = (
         x509.CertificateBuilder(
-            name, name, key.public_key(), secrets.randbits(64), now - timedelta(1), now + timedelta(1)
+            name, name, key.public_key(), secrets.randbits(64), now - timedelta(2), now + timedelta(days_left)
         )
         .add_extension(x509.SubjectAlternativeName([x509.DNSName("localhost")]), critical=False)
         .sign(key, hashes.SHA256())

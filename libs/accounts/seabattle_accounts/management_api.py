@@ -7,10 +7,12 @@ from urllib.parse import parse_qs
 import httpx
 
 from seabattle_bus.broker_url import nodes_of, read_broker_url
+from seabattle_bus.certificates import authority_advice
 from seabattle_bus.link import BusError, RefusedError
 from seabattle_errors import InputError
 from seabattle_protocol.urls import ServerUrl, UrlError
 
+_SETTING = "SEABATTLE_MANAGEMENT_URL"
 _SECONDS = 20
 _SECONDS_WITH_OTHERS = 5
 
@@ -23,7 +25,7 @@ class ManagementApi:
         try:
             given = ServerUrl.read((url or "").strip() or f"http://{usual}")
         except UrlError as error:
-            raise RefusedError(f"{error}; SEABATTLE_MANAGEMENT_URL looks like http://HOST:15672") from None
+            raise RefusedError(f"{error}; {_SETTING} looks like http://HOST:15672") from None
         path = given.tail.partition("#")[0].partition("?")[0].rstrip("/").removesuffix("/api")
         self._roots = given._replace(login="", tail=path).each_host()
         self._user = broker.user
@@ -62,13 +64,12 @@ class ManagementApi:
             response = await self._client.request(method, f"{root}/api/{path}", json=body, headers=headers)
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             cause = str(error) or "it does not answer"
-            is_unknown = "CERTIFICATE_VERIFY_FAILED" in cause and "mismatch" not in cause
-            cure = "for a private authority, add ?cafile=FILE to" if is_unknown else "check"
-            raise BusError(f"cannot reach {where}: {cause}; {cure} SEABATTLE_MANAGEMENT_URL") from None
+            cure = authority_advice(cause, _SETTING) or f"; check {_SETTING}"
+            raise BusError(f"cannot reach {where}: {cause}{cure}") from None
         if response.status_code in (401, 403):
             raise RefusedError(f"{where} refused {self._user}, who must be an administrator")
         if not response.is_success and (method, response.status_code) != ("DELETE", 404):
-            cure = "; check SEABATTLE_MANAGEMENT_URL" if _is_another_server(response) else ""
+            cure = f"; check {_SETTING}" if _is_another_server(response) else ""
             raise BusError(f"{where} answered {response.status_code} to {method} {path}{cure}")
         return response
 

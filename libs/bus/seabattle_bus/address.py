@@ -8,6 +8,8 @@ from urllib.parse import parse_qs, quote, unquote, urlsplit
 
 from seabattle_errors import InputError
 
+from .certificates import authority_advice
+
 _SECURE = {"http": False, "ws": False, "https": True, "wss": True}
 
 
@@ -65,6 +67,4 @@ class ArenaAddress:
 
     def unreachable(self, error: BaseException) -> str:
         cause = str(error) or "it does not answer"
-        if "CERTIFICATE_VERIFY_FAILED" in cause:
-            cause += "; for a private authority, add ?cafile=FILE to the URL"
-        return f"cannot reach the arena at {self.base}: {cause}"
+        return f"cannot reach the arena at {self.base}: {cause}{authority_advice(cause)}"

@@ -15,6 +15,7 @@ from seabattle_protocol import limits
 from seabattle_protocol.messages import REPLACED
 
 from .broker_url import Node, virtual_host
+from .certificates import authority_advice
 from .link import BusError, DismissedError, RefusedError, UnansweredError
 
 
@@ -35,8 +36,7 @@ def explained(error: BaseException | None, user: str, node: Node, *, is_open: bo
         return DismissedError(REPLACED.message)
     if isinstance(error, FileNotFoundError) and node.url.startswith("amqps"):
         return RefusedError(f"cannot read a certificate that the broker's URL names: {error.strerror}")
-    hint = "; for a private authority, add ?cafile=FILE to the URL" * ("CERTIFICATE_VERIFY_FAILED" in said)
-    return BusError(f"cannot reach {where}: {said or 'the connection was closed'}{hint}")
+    return BusError(f"cannot reach {where}: {said or 'the connection was closed'}{authority_advice(said)}")
 
 
 def _why_not_opened(error: BaseException, vhost: str) -> str:
