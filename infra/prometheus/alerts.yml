@@ -16,6 +16,13 @@ groups:
         annotations:
           summary: No referee holds a partition, so no game can go on.
 
+      - alert: SeabattlePartitionUnserved
+        expr: max by (partition) (seabattle_partition_served) == 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "No referee serves partition {{ $labels.partition }}, so its games stand still. The referees' /readyz says why."
+
       - alert: SeabattleNoDirector
         expr: (sum(seabattle_director_leases) or vector(0)) == 0
         for: 1m

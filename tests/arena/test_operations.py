@@ -61,8 +61,11 @@ def test_a_service_says_what_it_waits_for_and_refuses_a_newer_schema(servers, tm
 
         waits_for("query", f"Postgres at {down}")
         waits_for("referee", "seabattle db upgrade")
-        arena.cli.run("db", "upgrade", **settings)
+        arena.cli.run("db", "upgrade", "--partitions", 6, **settings)
         waits_for("referee", f"RabbitMQ at {down}")
+        # It holds every lease, and can serve none.
+        unserved = re.compile(r'seabattle_partition_served{partition="\d+"} 0')
+        until(lambda: len(unserved.findall(arena.get("/metrics", "referee").text)) == 6)
         for process in arena.processes.values():
             process.terminate()
             assert process.wait(30) == 0
@@ -148,6 +151,7 @@ def test_a_backup_goes_on_elsewhere_with_a_new_key_and_more_partitions(servers, 
         assert [event["hash"] for event in cli.history(f"{cup}-2")][: len(before)] == before
         assert {end["reason"] for end in of_type(cli.history(cup), "game_finished")} == {"fleet_destroyed"}
         until(lambda: new.metric("all", "seabattle_referee_leases") == 6)
+        until(lambda: new.metric("all", "seabattle_partition_served") == 6)
 
         export = cli.write("cup.jsonl", cli.out("audit", "export", cup))
         newer, older = cli.out("audit", "key").split()

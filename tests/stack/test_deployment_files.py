@@ -14,6 +14,7 @@ ALERTS = ROOT / "infra/prometheus/alerts.yml"
 TROUBLE = {
     "ServiceDown": {'up{job="seabattle"}': "0x20"},
     "NoReferee": {"seabattle_referee_leases": "stale"},
+    "PartitionUnserved": {'seabattle_partition_served{instance="two", partition="1"}': "0x20"},
     "NoDirector": {"seabattle_director_leases": "0x20"},
     "KeysDiffer": {'seabattle_signing_key{instance="three", key="b"}': "1x20"},
     "GamesStand": {"seabattle_moves_total": "5x20"},
@@ -27,6 +28,10 @@ TROUBLE = {
 HEALTH = {
     'up{job="seabattle"}': "1x20",
     "seabattle_referee_leases": "4x20",
+    'seabattle_partition_served{instance="one", partition="0"}': "1x20",
+    'seabattle_partition_served{instance="one", partition="1"}': "0x20",
+    'seabattle_partition_served{instance="two", partition="0"}': "0x20",
+    'seabattle_partition_served{instance="two", partition="1"}': "1x18 0x1",
     "seabattle_director_leases": "1x20",
     'seabattle_signing_key{instance="one", key="a"}': "1x20",
     'seabattle_signing_key{instance="two", key="a"}': "1x20",

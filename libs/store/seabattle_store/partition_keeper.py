@@ -31,6 +31,7 @@ class PartitionKeeper:
         """`group` is `referee` or `director`. An embedded run names its partitions in `fixed`."""
         self.holder = holder or token_hex(8)
         self.tasks: dict[int, asyncio.Task[None]] = {}
+        self.partitions = list(fixed or ())  # All the group's, as of the last round.
         self._retry = Retry("waiting_for_database", _ROUND_SECONDS, "starting")
         self._database = database
         self._group = group
@@ -85,10 +86,10 @@ class PartitionKeeper:
         if fit:
             leases.renew(connection, self._membership, self.holder)
         members = leases.members(connection, self._group) or [self.holder]
-        ours = [
+        self.partitions = [
             number for number in log.heads(connection) if holds_games(number) == (self._group == "referee")
         ]
-        return {number for number in ours if members[number % len(members)] == self.holder}
+        return {number for number in self.partitions if members[number % len(members)] == self.holder}
 
     async def _stop(self, partitions: Collection[int]) -> None:
         stopping = [self.tasks[partition] for partition in partitions]

@@ -14,4 +14,7 @@ QUEUE_LAG = Gauge(
 )
 OPEN_GAMES = Gauge("seabattle_open_games", "Games in progress", ["partition"])
 LEASES = Gauge("seabattle_referee_leases", "Partitions that this referee holds")
+SERVED = Gauge(
+    "seabattle_partition_served", "1 if this referee holds it, and has reached both servers", ["partition"]
+)
 NODES_LOST = Gauge("seabattle_broker_nodes_lost", "Nodes in the broker's URL that confirm nothing")

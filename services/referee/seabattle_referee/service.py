@@ -67,11 +67,20 @@ class Referee(Service):
             tasks.create_task(self._context.guard.trace_flooders())
             tasks.create_task(Retry("lobby_waiting", _RETRY_SECONDS).run(self._serve_lobby))
             tasks.create_task(self._seek_broker())
+            tasks.create_task(self._report_partitions())
             if self._takeovers:
                 tasks.create_task(self._takeovers.run())
             if self._watch_nodes:
                 tasks.create_task(self._watch_nodes(self._context.clock))
             await self._keeper.run(self._serve_partition, self._has_broker)
+
+    async def _report_partitions(self) -> None:
+        """Other referees' too, as 0, so that a partition that nobody holds still has a series."""
+        while True:
+            for partition in self._keeper.partitions:
+                retry = self._retries.get(partition)
+                metrics.SERVED.labels(partition).set(retry is not None and retry.waiting_for is None)
+            await asyncio.sleep(1)
 
     def _has_broker(self) -> bool:
         return self._broker_lost_at is None or time.monotonic() - self._broker_lost_at < _NO_BROKER_SECONDS
