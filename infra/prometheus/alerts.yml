@@ -21,7 +21,7 @@ groups:
         for: 2m
         labels: {severity: critical}
         annotations:
-          summary: "No referee serves partition {{ $labels.partition }}, so its games stand still. The referees' /readyz says why."
+          summary: "No referee serves partition {{ $labels.partition }}, so its games stand still. Look at the referees' logs, and whether Postgres commits."
 
       - alert: SeabattleNoDirector
         expr: (sum(seabattle_director_leases) or vector(0)) == 0

@@ -94,6 +94,19 @@ async def test_a_service_that_is_stopped_while_requests_wait_logs_no_traceback(s
         assert "graceful shutdown exceeded" in arena.log("web") and "Traceback" not in arena.log("web")
 
 
+async def test_an_idle_referee_whose_database_commits_nothing_serves_no_partition(servers, tmp_path):
+    with running_arena(settings := servers.fresh(), tmp_path, ["referee"]) as arena:
+        served = partial(arena.metric, "referee", "seabattle_partition_served")
+        until(lambda: served() == 4)
+        holder = await asyncpg.connect(settings["SEABATTLE_DATABASE_URL"])
+        try:
+            await holder.execute("BEGIN; LOCK leases")  # It waits without an error, as for a lost standby.
+            until(lambda: served() == 0)
+        finally:
+            await holder.close()
+        until(lambda: served() == 4)
+
+
 def test_a_machine_that_lacks_a_setting_says_so(servers, tmp_path):
     with running_arena(servers.fresh(), tmp_path, ["director"]) as arena:
         key = arena.cli.out("audit", "key").split()[0]

@@ -1,6 +1,7 @@
 """Keeps a process's share of the partitions, and one task at work on each."""
 
 import asyncio
+import time
 from collections.abc import Callable, Collection, Coroutine
 from contextlib import suppress
 from secrets import token_hex
@@ -37,6 +38,11 @@ class PartitionKeeper:
         self._group = group
         self._fixed = fixed
         self._membership = f"{group}.{self.holder}"
+        self._leases_end = 0.0
+
+    def holds(self, partition: int) -> bool:
+        """Its task outlives its lease for as long as the database is silent."""
+        return partition in self.tasks and time.monotonic() < self._leases_end
 
     def not_ready_reason(self) -> str | None:
         return self._retry.waiting_for and "waiting for the database"
@@ -77,6 +83,7 @@ class PartitionKeeper:
             await self._stop(spare)
             await self._database.write_autocommit(leases.release, self.holder, spare)
         held = await self._database.write_autocommit(leases.claim, self.holder, share)
+        self._leases_end = time.monotonic() + leases.LEASE_MS / 1000
         await self._stop(self.tasks.keys() - held)
         for partition in sorted(held - self.tasks.keys()):
             _log.info("lease_taken", partition=partition)

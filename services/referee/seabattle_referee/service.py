@@ -79,7 +79,8 @@ class Referee(Service):
         while True:
             for partition in self._keeper.partitions:
                 retry = self._retries.get(partition)
-                metrics.SERVED.labels(partition).set(retry is not None and retry.waiting_for is None)
+                is_connected = retry is not None and retry.waiting_for is None
+                metrics.SERVED.labels(partition).set(is_connected and self._keeper.holds(partition))
             await asyncio.sleep(1)
 
     def _has_broker(self) -> bool:
