@@ -18,6 +18,7 @@ from websockets.asyncio.client import ClientConnection, connect
 
 from seabattle_accounts.registry import Registry
 from seabattle_accounts.users import without_broker
+from seabattle_formats.roster import Student
 from seabattle_stack.daemon import wait_until
 from seabattle_store.postgres import Postgres
 
@@ -104,7 +105,9 @@ async def _idle(rig: Rig) -> None:
 
     # Only the WebSocket is used, so these accounts need no users on the broker.
     registry = Registry(database := Postgres(rig.env["SEABATTLE_DATABASE_URL"]), without_broker)
-    urls = [_url(rig, f"idle{number}", await registry.add(f"idle{number}")) for number in range(_IDLE)]
+    urls = [
+        _url(rig, f"idle{number}", await registry.add(Student(f"idle{number}"))) for number in range(_IDLE)
+    ]
     before = megabytes()
     async with AsyncExitStack() as held:
         for url in urls:

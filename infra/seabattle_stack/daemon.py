@@ -50,9 +50,7 @@ class Daemon:
         return []
 
     def start(self, argv: Sequence[str | Path], env: Mapping[str, str], **options: Any) -> None:
-        self.log.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self.log.touch(mode=0o600)
-        with self.log.open("ab") as log:
+        with files.create(self.log).open("ab") as log:
             self._log_start = log.tell()
             try:
                 child = subprocess.Popen(

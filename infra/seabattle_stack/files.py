@@ -1,17 +1,40 @@
-"""Files that hold secrets or must survive a crash, and a lock between processes."""
+"""Files that are private or must survive a crash, and a lock between processes."""
 
 import fcntl
 import os
 import secrets
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+
+def make_folder(folder: Path) -> Path:
+    """Make it, and any above it, for their owner alone."""
+    if not folder.is_dir():
+        make_folder(folder.parent)
+        folder.mkdir(mode=0o700, exist_ok=True)
+    return folder
+
+
+def create(path: Path) -> Path:
+    """Make an empty file for its owner alone, unless it is there."""
+    make_folder(path.parent)
+    with suppress(FileExistsError):
+        path.touch(0o600, exist_ok=False)
+    return path
+
+
+def make_private(path: Path) -> None:
+    """Take others' rights to it away, if it is there and is ours."""
+    with suppress(OSError):
+        if (mode := path.stat().st_mode) & 0o077:
+            path.chmod(mode & 0o700)
 
 
 def write(path: Path, text: str, mode: int = 0o600) -> None:
     """Replace a file whole, so that a crash leaves either the old text or the new."""
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    make_folder(path.parent)
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".")
     try:
         with os.fdopen(descriptor, "w", encoding="utf-8") as file:
@@ -42,6 +65,6 @@ def secret(path: Path, mode: int = 0o600) -> str:
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Wait for other holders. The kernel frees the lock of a process that dies."""
-    with path.open("a") as file:
+    with create(path).open("a") as file:
         fcntl.flock(file, fcntl.LOCK_EX)
         yield

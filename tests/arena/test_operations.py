@@ -110,14 +110,17 @@ async def test_an_idle_referee_whose_database_commits_nothing_serves_no_partitio
 def test_a_machine_that_lacks_a_setting_says_so(servers, tmp_path):
     with running_arena(servers.fresh(), tmp_path, ["director"]) as arena:
         key = arena.cli.out("audit", "key").split()[0]
-        arena.start("referee", SEABATTLE_SIGNING_KEY="")
+        for keyless in ("referee", "director2"):
+            arena.start(keyless, SEABATTLE_SIGNING_KEY="")
+            assert arena.processes.pop(keyless).wait(60) == 1
+            assert "SEABATTLE_SIGNING_KEY" in arena.log(keyless).splitlines()[-1]
         arena.start("gateway")
         arena.await_ready()
+        assert arena.cli.out("audit", "key").split() == [key]
+        assert "stop them" in arena.cli.error("db", "change-key", "--yes", SEABATTLE_SIGNING_KEY="ab" * 32)
         assert "secret_not_set" not in arena.log("director")
-        assert "SEABATTLE_SIGNING_KEY" in arena.log("referee")
         assert "SEABATTLE_ORGANISER_TOKEN" in arena.log("gateway")
         assert f'seabattle_signing_key{{key="{key}"}} 1' in arena.get("/metrics", "director").text
-        assert re.search(rf'seabattle_signing_key{{key="(?!{key})', arena.get("/metrics", "referee").text)
         assert not arena.cli.run("db", "upgrade").stderr
         unset = {"SEABATTLE_DATABASE_URL": "", "SEABATTLE_BROKER_URL": ""}
         assert "embedded arena" in arena.cli.run("db", "upgrade", **unset).stderr

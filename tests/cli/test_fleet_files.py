@@ -8,7 +8,7 @@ from seabattle_engine import CYRILLIC, LATIN, PRESETS, UnreadableError, cell_nam
 from seabattle_engine.cells import unit_name
 from seabattle_errors import InputError
 from seabattle_formats.fleets import parse_fleet
-from seabattle_formats.text import decoded
+from seabattle_formats.text import RUSSIAN, decoded
 
 TRADITIONAL, HASBRO = PRESETS["traditional"], PRESETS["hasbro"]
 LIST = "a1-a4\nc1-c3\ne1-e3\ng1-g2\ni1-i2\na6\nc6\ne6\nj10\n"
@@ -57,7 +57,7 @@ def test_a_grid_reads_the_same_however_it_is_drawn(name, marks):
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_encodings_and_line_ends_change_nothing(encoding, newline):
     text = "Флот\n" + grid(TRADITIONAL, read(LIST), "Х–", ";", CYRILLIC, True)
-    assert read(decoded(text.replace("\n", newline).encode(encoding))) == read(LIST)
+    assert read(decoded(text.replace("\n", newline).encode(encoding), RUSSIAN)) == read(LIST)
 
 
 def test_boxes_markdown_and_programs_grids():
@@ -136,9 +136,7 @@ def test_an_unreadable_file_is_told_why(text, problem):
         read(text)
 
 
-@pytest.mark.parametrize(
-    "data", ["Café".encode("latin-1"), b"PK\x03\x04", b"\x7fELF\x02\x01\x01\0\x80 and more"]
-)
+@pytest.mark.parametrize("data", [b"PK\x03\x04", b"\x7fELF\x02\x01\x01\0\x80 and more"])
 def test_bytes_that_are_no_text_of_ours_are_refused(data):
     with pytest.raises(InputError):
         decoded(data)

@@ -6,9 +6,12 @@ import time
 import pytest
 
 from seabattle_accounts import kinds
+from seabattle_accounts.registry import Registry
+from seabattle_accounts.users import without_broker
 from seabattle_competition.commands import Cancel
 from seabattle_competition.ladder.events import LadderClosed, LadderPaused, LadderResumed, OptedIn, OptedOut
 from seabattle_director import open_ladder
+from seabattle_formats.roster import Student
 from seabattle_protocol.messages import encode
 from seabattle_readmodel.lists import list_tournaments
 from seabattle_readmodel.projector import Projector
@@ -215,3 +218,26 @@ def test_a_director_that_fails_at_any_step_loses_no_match_and_counts_none_twice(
             ] * report.games
 
     in_virtual_time(run())
+
+
+@in_a_world
+async def test_a_restored_bot_has_its_rating_again_and_a_title_taken_back_is_signed_no_more(world):
+    accounts = Registry(world.database, without_broker)
+    ladder = await VirtualLadder(world).create(max_games=1000, width=1)
+    await ladder.connect(*THREE)
+    await accounts.describe([Student("anna", "Anna Real")])
+    await ladder.until(lambda report: report.matches > 6)
+    await accounts.remove("anna")
+    await ladder.until(lambda report: report.bots == 5)
+    await ladder.ask(LadderPaused())
+    await ladder.until(is_still)
+    played = [line for line in await ladder.audited() if "Anna Real" in str(line)]
+    await accounts.describe([Student("anna", "")])
+    await accounts.restore("anna")
+    before = await ladder.until(lambda report: report.bots == 6)
+    assert played and (await ladder.rows())["anna"].games >= 4 and before.versions == 6
+    await ladder.ask(LadderResumed())
+    await ladder.until(lambda report: report.matches > before.matches + 6)
+    await ladder.ask(LadderPaused())
+    await ladder.until(is_still)
+    assert [line for line in await ladder.audited() if "Anna Real" in str(line)] == played

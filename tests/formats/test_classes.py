@@ -170,10 +170,6 @@ def test_of_two_entries_for_one_person_neither_is_taken():
         ("kraken - Copy.py", "kraken-copy"),
         ("kraken.v2", "kraken-v2"),
         ("Морской волк", "morskoy-volk"),
-        ("ada@example.org.zip", "ada"),
-        ("Ada Quill_1234_assignsubmission_file_", "ada-quill"),
-        ("quillada_LATE_1234_5678_bot-1.py", "quillada"),
-        ("bot - Ada Quill.py", "ada-quill"),
     ],
 )
 def test_a_label_as_a_bots_name(label, name):

@@ -1,13 +1,21 @@
+import csv
+import io
 from contextlib import suppress
 
+import openpyxl
 import pytest
+from odf import opendocument, table, text
 
 from seabattle_errors import InputError
-from seabattle_formats.roster import ROSTER_BOTS, Columns, Student, account_name_from, parse_roster
-from seabattle_formats.text import decoded
+from seabattle_formats.pseudonyms import is_pseudonym, new_pseudonym
+from seabattle_formats.roster import ROSTER_BOTS, Columns, Student, parse_roster
+from seabattle_formats.roster.comparing import compare
+from seabattle_formats.roster.spelling import account_name_from
 from seabattle_protocol.names import check_name, check_title
 from tests.limits.test_fuzzing import MUTATIONS, mutations
+from tests.support.cli import ROOT
 
+CASES = ROOT / "tests/cases/rosters"
 MOODLE = """\
 "First name","Last name","ID number","Email address",Groups
 Vera,Gull,5501,vgull@example.org,"Tuesday, late"
@@ -46,14 +54,14 @@ CLASSROOM = """\
 EXPORTS = {
     "moodle": (
         MOODLE,
-        Student("vgull", None, "5501", "Vera Gull", "vgull@example.org"),
-        Student("ivan-skua", None, "5502", "Ivan Skua", "Ivan.Skua@example.org"),
+        Student("", None, "5501", "Vera Gull", "vgull@example.org"),
+        Student("", None, "5502", "Ivan Skua", "Ivan.Skua@example.org"),
     ),
-    "russian moodle": (RUSSIAN_MOODLE, Student("vgull", None, "5501", "Вера Чайкина", "vgull@example.org")),
+    "russian moodle": (RUSSIAN_MOODLE, Student("", None, "5501", "Вера Чайкина", "vgull@example.org")),
     "canvas": (
         CANVAS,
         Student("vgull", None, "31", "Vera Gull"),
-        Student("iskua", None, "32", "Ivan Skua Jr.", "iskua@example.org"),
+        Student("", None, "32", "Ivan Skua Jr.", "iskua@example.org"),
     ),
     "forms": (
         FORMS,
@@ -66,60 +74,106 @@ EXPORTS = {
         Student("veragull", None, "u5501", "Vera Gull"),
         Student("iskua", None, "u5502"),
     ),
-    "usernames": ("username,full name\nvgull,Vera Gull\n", Student("vgull", full_name="Vera Gull")),
-    "addresses": (
-        "vgull@example.org,Vera Gull\n",
-        Student("vgull", full_name="Vera Gull", email="vgull@example.org"),
+    "logins": ("login,full name\nvgull,Vera Gull\n", Student("vgull", full_name="Vera Gull")),
+    "numbers": ("login,full name\n20417733,Vera Gull\n", Student("", None, "20417733", "Vera Gull")),
+    "addresses": ("vgull@example.org,Vera Gull\n", Student("", None, None, "Vera Gull", "vgull@example.org")),
+    "pairs": ("vgull,Vera Gull\nivan", Student("vgull", full_name="Vera Gull"), Student("ivan")),
+    "names": (
+        "Класс 7Б\n1. Vera Gull\nИван",
+        Student("", full_name="Vera Gull"),
+        Student("", full_name="Иван"),
     ),
+    "given names": ("Name\nVera\nIvan", Student("", full_name="Vera"), Student("", full_name="Ivan")),
 }
 
 
-def titles(text, **chosen):
-    return {student.name: student.title for student in parse_roster(text, Columns(**chosen)).students}
+def read(written, **chosen):
+    return parse_roster(written if isinstance(written, bytes) else written.encode(), Columns(**chosen))
+
+
+def titles(written, **chosen):
+    return {student.name: student.title for student in read(written, **chosen).students}
+
+
+def as_xlsx(*sheets):
+    book = openpyxl.Workbook()
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append([int(cell) if cell.isdecimal() else cell for cell in row])
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+def as_ods(rows):
+    book, sheet = opendocument.OpenDocumentSpreadsheet(), table.Table(name="Class")
+    for row in rows:
+        sheet.addElement(line := table.TableRow())
+        for value in row:
+            kind = {"valuetype": "float", "value": value} if value.isdecimal() else {"valuetype": "string"}
+            line.addElement(cell := table.TableCell(**kind))
+            cell.addElement(text.P(text=value))
+    book.spreadsheet.addElement(sheet)
+    book.write(saved := io.BytesIO())
+    return saved.getvalue()
 
 
 @pytest.mark.parametrize("site", EXPORTS)
-def test_an_export_gives_its_people_and_no_title(site):
-    text, *students = EXPORTS[site]
-    assert parse_roster(text).students == students
+def test_a_roster_gives_its_people_and_makes_nothing_private_public(site):
+    written, *students = EXPORTS[site]
+    assert read(written).students == students
+
+
+@pytest.mark.parametrize("save", [as_xlsx, as_ods])
+@pytest.mark.parametrize("site", ["moodle", "canvas", "numbers", "names"])
+def test_a_workbook_reads_as_its_csv_does(site, save):
+    written = EXPORTS[site][0]
+    assert read(save(list(csv.reader(io.StringIO(written))))) == read(written)
+
+
+@pytest.mark.parametrize(
+    ("file", "names"),
+    [
+        ("roster-greek.csv", ["Νίκος Παπάς", "Μαρία Λάμπρου"]),
+        ("roster-plain.txt", ["Иванова Анна", "Петров Борис"]),
+        ("roster-names.csv", ["Иванова Анна Сергеевна", "Кузнецов Глеб Андреевич"]),
+    ],
+)
+def test_names_are_read_in_their_own_script(file, names):
+    assert [one.full_name for one in read((CASES / file).read_bytes()).students] == names
 
 
 def test_the_organiser_is_told_what_was_read_and_what_was_not():
-    assert parse_roster(CANVAS).notes == [
+    assert read(CANVAS).notes == [
         "Read 'SIS Login ID' as the account, 'Student' as the full name, 'ID' as the id.",
-        "Skipped line 2: 'Manual Posting' is not a person.",
+        "Skipped line 2: it names nobody.",
         "Skipped line 3: 'Points Possible' is not a person.",
-        "Skipped line 6: it is Canvas's test student.",
+        "On line 5, the login is an address or a number, so the account gets a pseudonym.",
+        "Skipped line 6: 'Test Student' is not a person.",
     ]
-    assert "Skipped line 5: the same person answered later, on line 2." in parse_roster(FORMS).notes
-    assert parse_roster("login,full name\nvera,Vera Gull").notes[0].count("as the public title") == 1
-    assert parse_roster("name,title\nvera,Sea Wolf").notes == []
+    assert "Skipped line 5: the same person answered later, on line 2." in read(FORMS).notes
 
 
 @pytest.mark.parametrize(
-    ("text", "expected"),
+    ("written", "expected"),
     [
-        ('vera,"Вера, 7Б"\n# away\nIvan', {"vera": "Вера, 7Б", "ivan": None}),
+        ('name,title\nvera,"Вера, 7Б"\n# away\n\nIvan,\n,\n', {"vera": "Вера, 7Б", "ivan": None}),
         ("sep=;\nName;Title;\nvera;Вера, 7Б;\n", {"vera": "Вера, 7Б"}),
-        ("Класс 7Б\n\nФИО\tЛогин\nВера  Чайкина\tvera \n", {"vera": "Вера Чайкина"}),
-        ("title,name,mark\nWolf,vera,5", {"vera": "Wolf"}),
-        ("name,notes\nvera,Wolf", {"vera": "Wolf"}),
-        ("name,nickname\nVera,Sea Wolf", {"vera": "Sea Wolf"}),
-        ("name,surname\nvera,Gull", {"vera": "Gull"}),
-        ("name,bot\nVera,Морской волк", {"vera": "Морской волк"}),
-        ("name,title,github\nVera,Wolf,vgull", {"vera": "Wolf"}),
-        ("bot\nplayer", {"bot": None, "player": None}),
-        ("nick,Nick\nmark,Mark", {"nick": "Nick", "mark": "Mark"}),
+        ("Класс 7Б\n\nНазвание\tЛогин\nМорской  волк\tvera \n", {"vera": "Морской волк"}),
+        ('"title","name","mark"\n"Анна,\n7Б","anna",5\n,boris,4', {"anna": "Анна, 7Б", "boris": None}),
+        ("name,title\nVera,Wolf", {"vera": "Wolf"}),
+        ("name,notes\nvera,Wolf", {"vera": None}),
+        ("nick,Nick\nmark,Mark\nuser", {"nick": None, "mark": None, "user": None}),
         ("name,title,email\nmedian,Middling,\nsum,,", {"median": "Middling", "sum": None}),
-        ("007,Count (Dracula)", {"007": "Count (Dracula)"}),
+        ("name,title\nvera,Вера <вера@почта.рф>", {"vera": None}),
     ],
 )
-def test_a_roster_typed_for_the_arena_is_read_as_it_stands(text, expected):
-    assert titles(text) == expected
+def test_a_title_comes_only_from_a_column_that_is_headed_as_one(written, expected):
+    assert titles(written) == expected
 
 
 @pytest.mark.parametrize(
-    "text",
+    "written",
     [
         "Games 1, autumn\nusername,full name\nvera,Vera Gull",
         "username,full name\nvera,Vera Gull\nusername,full name",
@@ -129,76 +183,104 @@ def test_a_roster_typed_for_the_arena_is_read_as_it_stands(text, expected):
         "№;Логин;Фамилия;Имя\n1;vera;Чайкина;Вера\n2;;;\n;Итого: 1;;",
     ],
 )
-def test_a_row_that_is_no_person_is_skipped_aloud(text):
-    assert titles(text) == {"vera": None}
-    assert any(note.startswith("Skipped line") for note in parse_roster(text).notes)
+def test_a_row_that_is_no_person_is_skipped_aloud(written):
+    assert titles(written) == {"vera": None}
+    assert any(note.startswith("Skipped line") for note in read(written).notes)
 
 
 def test_a_person_may_be_called_like_a_total():
-    assert parse_roster("First name,Last name\nSum,Lee").students[0].full_name == "Sum Lee"
-
-
-def test_an_account_shows_a_real_name_only_by_choice():
-    text = "№;ФИО\n1;Чайкина Алёна\n"
-    (student,), (note,) = parse_roster(text)
-    assert student.name.startswith("student-") and student.title is None and "--name-column" in note
-    assert titles("Имя,Фамилия\nАлена,Чайкина") == {student.name: None}
-    assert titles(text, name="фио") == {"chaykina-alena": None}
-    assert titles(text, title="2") == {student.name: "Чайкина Алёна"}
-
-
-def test_students_without_a_login_are_told_apart_by_ids_that_do_not_show():
-    names = titles(CLASSROOM + "u5503,,,Vera Gull\nu5504,,,Vera Gull\nIvan Tern,,,\n")
-    assert len(names) == 5
-    assert all(name.startswith("student-") and "550" not in name for name in list(names)[2:])
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "vera,vera@example.org",
-        "name,title\nvera,Вера <вера@почта.рф>",
-        "Name,Email\nvera,vera@example.org",
-        "login\nvera@example.org",
-        "Timestamp,Bot name\n1/1/2026 9:00,vera＠example.org",
-    ],
-)
-def test_no_address_becomes_public(text):
-    assert titles(text) == {"vera": None}
+    assert read("First name,Last name\nSum,Lee").students[0].full_name == "Sum Lee"
 
 
 def test_the_organiser_chooses_columns_by_heading_or_number():
-    assert parse_roster(CANVAS, Columns(id="sis user id")).students[0].roster_id == "5501"
-    chosen = Columns(name="Kennung", title="3", full_name="WER")
-    assert parse_roster("Wer,Kennung,Schiff\nVera Gull,vg,Wolf", chosen).students == [
-        Student("vg", "Wolf", full_name="Vera Gull")
-    ]
-    assert parse_roster("5501,Vera Gull,vg", Columns(name="3", id="1", full_name="2")).students == [
+    assert read(CANVAS, id="sis user id").students[0].roster_id == "5501"
+    assert read(
+        "Wer,Kennung,Schiff\nVera Gull,vg,Wolf", name="Kennung", title="3", full_name="WER"
+    ).students == [Student("vg", "Wolf", full_name="Vera Gull")]
+    assert read("5501,Vera Gull,vg", name="3", id="1", full_name="2").students == [
         Student("vg", None, "5501", "Vera Gull")
     ]
+    assert titles("№;ФИО\n1;Чайкина Алёна\n", name="фио", title="2") == {"chaykina-alena": "Чайкина Алёна"}
 
 
 @pytest.mark.parametrize(
-    ("text", "chosen", "problem"),
+    ("written", "chosen", "problem"),
     [
         ("username,github\nvg,gull", {}, "columns 1 'username', 2 'github'; choose one with --name-column"),
-        ("Vorname,Nachname\nVera,Gull", {}, "look like headings.*1 'Vorname', 2 'Nachname'"),
+        ("Vorname,Nachname\nVera,Gull", {}, "none of the columns 1 'Vorname', 2 'Nachname' is known"),
+        ("1,Vera Gull\n2,Ivan Skua", {}, "none of the columns"),
         (MOODLE, {"title": "Email address"}, "holds e-mail addresses, and a title is public"),
         (MOODLE, {"id": "Number"}, "no column 'Number' for --id-column; there are 1 'First name'"),
         (MOODLE, {"name": "6"}, "no column '6' for --name-column"),
         ("login,x,x\nvg,1,2", {"id": "x"}, "give --id-column a number"),
-        ("email\nvg@example.org\nvg@example.net", {}, "line 3: vg is listed twice, here and on line 2"),
+        ("anna\nANNA", {}, "line 2: anna is listed twice, here and on line 1"),
+        ("Vera Gull\nGull Vera", {}, "line 2: Gull Vera is listed twice"),
         ("name,title\nvera gull,Wolf", {}, "line 2: 'vera gull' cannot be a bot's name"),
+        ("anna\nБорис", {}, "line 2: 'Борис' cannot be a bot's name"),
         ("vera,Вера, 7Б", {}, "line 1: there are 3 columns"),
         ('vera,"Вера\nivan,Иван\n', {}, "line 1: a quote is opened"),
         ("username,full name\n", {}, "has 0"),
         pytest.param("\n".join(f"b{n}" for n in range(ROSTER_BOTS + 1)), {}, "has 1,025", id="long"),
         pytest.param("id," * 2000, {}, "more than 1,024 columns", id="wide"),
+        pytest.param(as_xlsx([["ada"]], [["boris"]]), {}, "the sheets 'Sheet1', 'Sheet2'", id="sheets"),
+        pytest.param(as_xlsx([["ada"]])[:900], {}, "no spreadsheet that can be read", id="cut"),
     ],
 )
-def test_a_doubt_or_a_mistake_is_named(text, chosen, problem):
+def test_a_doubt_or_a_mistake_is_named(written, chosen, problem):
     with pytest.raises(InputError, match=problem):
-        titles(text, **chosen)
+        read(written, **chosen)
+
+
+def enrolled(*rosters):
+    known = []
+    for written in rosters:
+        known += compare(read(written).students, known).students
+    return known
+
+
+def test_a_pseudonym_is_never_one_that_is_taken():
+    taken = set()
+    for _ in range(20_000):
+        taken.add(new_pseudonym(taken))
+    assert len(taken) == 20_000 and all(map(is_pseudonym, taken))
+    check_name(max(taken, key=len))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "confirm"),
+    [
+        ("Vera Gull", "GULL Vera", False),
+        ("Vera Gull", "login,full name,id\nvera,Vera Gull,77", False),
+        ("vera", "login,full name,title\nvera,Vera Gull,Wolf", False),
+        ("login,id\nvera,0077", "full name,id\nVera Gull,77", False),
+        ("login,full name\nvera,Vera Gull", "login,full name\nvera,Vera Stone", True),
+        ("login,full name\nvrea,Vera Gull", "login,full name\nvera,Vera Gull", True),
+        ("full name,id\nVera Gull,77", "full name,id\nVera Stone,77", True),
+        ("full name,id\nVera Gull,77", "full name,id\nVera Gull,78", True),
+        ("full name,email\nVera Gull,a@example.org", "full name,email\nVera Gull,b@example.org", True),
+        ("Кузнецов Глеб", "Кузнецев Глеб", True),
+        ("Кузнецов Глеб", "Кузнецов Глеб Андреевич", True),
+    ],
+)
+def test_a_second_roster_finds_her_account_and_asks_if_she_may_be_another(first, second, confirm):
+    (account,) = known = enrolled(first)
+    found = compare(read(second).students, known)
+    assert (found.accounts, found.new, found.missing) == ([account.name], [], [])
+    assert [change.confirm for change in found.changed] == [confirm]
+    again = compare(found.students, known)  # As the page sends its preview back.
+    assert (again.accounts, again.changed) == (found.accounts, found.changed)
+    if confirm:
+        apart = compare(found.students, known, [account.name])
+        assert apart.new == apart.accounts != [account.name] and apart.missing == known
+
+
+def test_like_names_are_two_people_where_both_are_listed_or_their_ids_differ():
+    for first, second in (
+        ("Ivan Petrov", "Ivan Petrova\nIvan Petrov"),
+        ("id,ФИО\n1,Ян Ли", "id,ФИО\n2,Яна Ли"),
+    ):
+        found = compare(read(second).students, enrolled(first))
+        assert (found.new, found.changed) == (found.accounts[:1], [])
 
 
 @pytest.mark.parametrize(
@@ -218,14 +300,18 @@ def test_how_an_account_is_spelled(text, name):
     assert account_name_from(text) == name
 
 
-@pytest.mark.parametrize("site", EXPORTS)
-def test_any_text_gives_a_fit_roster_or_our_own_error(site):
-    choices = [Columns(), Columns(), Columns(name="2", title="1"), Columns(id="1", full_name="name")]
-    for number, data in enumerate(mutations(EXPORTS[site][0].encode(), MUTATIONS // 3)):
+SAMPLES = {site: written.encode() for site, (written, *_) in EXPORTS.items()}
+SAMPLES |= {save.__name__: save([["login", "id"], ["ada", "7"]]) for save in (as_xlsx, as_ods)}
+
+
+@pytest.mark.parametrize("site", SAMPLES)
+def test_any_bytes_give_a_fit_roster_or_our_own_error(site):
+    choices = [{}, {}, {"name": "2", "title": "1"}, {"id": "1", "full_name": "name"}]
+    known = enrolled(SAMPLES[site])
+    for number, data in enumerate(mutations(SAMPLES[site], MUTATIONS // 6)):
         students = []
         with suppress(InputError):
-            students = parse_roster(decoded(data), choices[number % len(choices)]).students
-        assert len({student.name for student in students}) == len(students)
+            students = compare(read(data, **choices[number % len(choices)]).students, known).students
         for student in students:
             check_name(student.name)
             check_title(student.title)

@@ -10,53 +10,16 @@ import httpx
 import pytest
 
 from seabattle_audit import verify
-from seabattle_formats.hand_ins.archives import pack
 from seabattle_formats.spreadsheets import csv_of
 from seabattle_protocol import limits
+from tests.support.authors import Student, bot, call
 from tests.support.cli import rows_of
 from tests.support.platforms import needs_sandbox
 from tests.support.waiting import until
 
 pytestmark = needs_sandbox
 
-BOT = b"""from seabattle_sdk import Bot
-
-class Mine(Bot):
-    games_at_once = 8
-
-    def fire(self, view):
-        print("thinking")
-        return view.unfired[0]
-"""
-SETTINGS = b'rules = ["single-cell"]\n'
 FORMULA = "=HYPERLINK(1)"
-
-
-def call(url, method, path, status=200, **how):
-    answer = httpx.request(method, f"{url}/api/{path}", trust_env=False, timeout=60, **how)
-    assert answer.status_code == status, answer.text
-    return answer.json() if "json" in answer.headers.get("content-type", "") else answer.content
-
-
-class Student:
-    def __init__(self, site, name=None, password=None):
-        self.name, self.password = (name, password) if name else site.add_account()
-        self.url = site.url_as(self.name, self.password)
-
-    def hand_in(self, files, status=200, by=None):
-        path = f"bots/{self.name}/versions"
-        sent = call(by or self.url, "POST", f"{path}?filename=bot.zip", status, content=pack(files))
-        if status == 200:
-            until(
-                lambda: (
-                    call(self.url, "GET", f"{path}/{sent['number']}")["status"] in ("accepted", "rejected")
-                )
-            )
-        return sent
-
-
-def bot(remark, name="bot.py"):
-    return {name: BOT + f"# {remark}\n".encode(), "bot.toml": SETTINGS}
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ from seabattle_accounts.logins import Logins
 from seabattle_accounts.registry import Registry
 from seabattle_accounts.users import without_broker
 from seabattle_errors import LoginError, TooManyError
+from seabattle_formats.roster import Student
 from tests.support.rig import rigged
 
 
@@ -19,7 +20,8 @@ def basic(name, password):
 
 @rigged
 async def test_guessing_gets_slower_and_delays_no_right_password(rig):
-    password, logins = await Registry(rig.database, without_broker).add("ada"), Logins(rig.database, "token")
+    password = await Registry(rig.database, without_broker).add(Student("ada"))
+    logins = Logins(rig.database, "token")
 
     async def seconds_to_refuse(address):
         began = time.monotonic()

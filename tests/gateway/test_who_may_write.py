@@ -33,7 +33,9 @@ ROUTES = {
         PUT,DELETE /api[/arena]/contest/sign-up
         POST /api[/arena]/contest/roster
         POST /api[/arena]/contest/students
-        DELETE /api[/arena]/contest/students/{name}
+        PATCH,DELETE /api[/arena]/contest/students/{name}
+        POST /api[/arena]/contest/students/{name}/restore
+        POST /api[/arena]/contest/erase
         POST /api[/arena]/contest/students/{name}/password
         PUT /api[/arena]/contest/students/{name}/deadline
         POST /api[/arena]/contest/forecast
@@ -212,7 +214,7 @@ def test_the_socket_is_for_those_who_play(site):
 
 
 def test_only_the_organiser_reads_of_her_class(routes, callers):
-    private = [route for route in routes if route[0] == "GET" and "/contest/" in route[1]]
+    private = [route for route in routes if route[0] == "GET" and re.search("/contest/|/people", route[1])]
     assert len(private) >= 3
     for route in private:
         reading = {who for who, caller in callers.items() if status(caller, *route) not in (401, 403)}

@@ -28,7 +28,6 @@ from seabattle_engine import (
 from seabattle_errors import InputError
 from seabattle_formats.fleets import parse_fleet, parse_fleets
 from seabattle_formats.moments import parse_moment
-from seabattle_formats.roster import parse_roster
 from seabattle_formats.text import decoded
 from seabattle_organiser.auditing.public_client import link_of
 from seabattle_organiser.ladder_form import LadderForm, ladder_of
@@ -105,11 +104,10 @@ def test_files_of_many_fleets(sample):
             'base = "salvo"\nwidth = 6\nshots = 2\nzones = {a = [0, 0, 3, 3]}\n'
             'fleet = [{size = 3, count = 1, shape = "joined", zone = "a", kind = "k"}]',
         ),
-        (parse_roster, 'sep=;\nname;title\nada;"Ада; L"\nbob;\n'),
     ],
-    ids=["options", "toml", "roster"],
+    ids=["options", "toml"],
 )
-def test_rulesets_and_rosters(read, sample):
+def test_rulesets(read, sample):
     for data in mutations(sample.encode()):
         with suppress(InputError):
             read(decoded(data))
@@ -159,7 +157,7 @@ def test_requests(command):
 @pytest.mark.parametrize("sample", ["2030-05-31 18:00:30 +03:00", "31.05.2030, 6:30 pm", "in 1,5 weeks"])
 def test_moments(sample):
     now = datetime(2030, 1, 1)
-    assert parse_moment(sample, now) > now.timestamp() * 1000
+    assert parse_moment(sample, now).timestamp() > now.timestamp()
     for data in mutations(sample.encode()):
         with suppress(InputError):
             parse_moment(data.decode(errors="replace"), now)

@@ -141,7 +141,7 @@ def test_a_dropped_game_is_named(played, first_day, tmp_path):
     command = ("audit", "journal", played.laptop.folder / "sdk.jsonl")
     with copy_of(first_day, tmp_path, ()) as without_the_cup:
         assert "name the right one" in without_the_cup.cli.error(*command)
-        in_home(tmp_path / "home", keys.record, signer_of(played.site.cli).key)
+        in_home(tmp_path / "home", keys.change, signer_of(played.site.cli).key)
         said = without_the_cup.cli.out(*command, code=1)
     assert said.count(f"this game is missing, though {played.bot} has its receipt") == 5
 

@@ -215,6 +215,7 @@ def test_a_new_key_is_trusted_only_when_it_is_given(site, cli, tmp_path_factory)
     with copy_of(
         site, tmp_path_factory.mktemp("new"), SEABATTLE_SIGNING_KEY=secrets.token_hex(32)
     ) as changed:
+        changed.cli.run("db", "change-key", "--yes")
         play(changed)
         new, old = changed.cli.out("audit", "key").split()
         look = watch(cli, changed, code=1)

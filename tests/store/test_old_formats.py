@@ -54,6 +54,7 @@ def test_an_old_database_opens_whole(kind, folder, tmp_path, request):
         )
         assert as_far_as(cli.json("tournament", "status", report["id"]), report) == report
         assert len(cli.json("game", "list")["games"]) == report["games"]
+        cli.run("db", "change-key", "--yes")  # The fixtures have no private key.
         if kind == "postgres":
             arena.start("director")
             arena.await_ready()
@@ -75,9 +76,13 @@ def test_an_unfinished_tournament_goes_on(kind, folder, tmp_path, request):
     )
     (tmp_path / "home/runs" / cup).mkdir(parents=True)
     (tmp_path / "home/runs" / cup / "run.json").write_text(json.dumps(stored["run.json"]))
-    with running_arena(settings, tmp_path, SERVICES if settings else ()) as arena:
+    with running_arena(settings, tmp_path, ()) as arena:
         cli = arena.cli
+        cli.run("db", "change-key", "--yes")
         if settings:
+            for name in SERVICES:
+                arena.start(name)
+            arena.await_ready()
             waiting = f"SELECT array_agg(name) FROM accounts WHERE kind = 'run' AND lease = 'run.{cup}'"
             assert sorted(sql(settings, waiting)) == [f"run.{cup}.hunter", f"run.{cup}.random"]
             assert [bot["name"] for bot in cli.json("bot", "list")["bots"]] == ["ada"]
@@ -93,3 +98,30 @@ def test_an_unfinished_tournament_goes_on(kind, folder, tmp_path, request):
         assert [rung["games"] for rung in cli.json("ratings")["ladders"][0]["ratings"]] == [10, 10]
         keys = [f"--key={key}" for key in cli.out("audit", "key").split()]
         cli.run("audit", "verify", "-", *keys, stdin=cli.out("audit", "export", cup).encode())
+
+
+@each_database
+def test_names_that_release_0_2_freed_are_retired_and_what_its_workers_failed_at_waits(
+    kind, tmp_path, request
+):
+    settings = restore(ROOT / f"tests/fixtures/0007/{kind}.sql", tmp_path / "home", request)
+    failed = "The worker failed, which is no fault of this version. Hand it in again, or tell the organiser."
+    rated = json.dumps({"versions": [{"account": "vera"}, {"account": None}]})
+    statements = [
+        "INSERT INTO accounts (name, title, full_name, cut_off) VALUES ('ada', 'Quill', 'Ada Quill', false)",
+        "INSERT INTO streams VALUES ('old-1', 0, false, 'ada', 'boris')",
+        f"INSERT INTO ladders VALUES ('term', 1, '', '{rated}')",
+        f"INSERT INTO versions VALUES ('ada', 'a', 1, 1, 5, '', 1, 1, '', '[]', 'rejected', '{failed}', '')",
+        "INSERT INTO choices VALUES ('ada', 1, 'a', 5, false)",
+    ]
+    for statement in statements:
+        if settings:
+            sql(settings, statement)
+        else:
+            with closing(sqlite3.connect(tmp_path / "home/arena.db")) as database:
+                database.executescript(statement)
+    with running_arena(settings, tmp_path, ()) as arena:
+        assert all("erased" in arena.cli.error("bot", "add", name) for name in ("boris", "vera"))
+        assert "hide-names" in arena.cli.out("bot", "list")
+        (ada,) = arena.cli.json("contest", "status")["students"]
+        assert (ada["hand_in"]["status"], ada["hand_in"]["at"]) == ("waiting", 5)

@@ -73,13 +73,17 @@ async def test_several_at_once_make_one_log(database, monkeypatch):
     assert len(notes) > 3 and not disagreeing(notes, leaves)
 
 
-async def test_a_new_key_signs_the_same_log_and_a_spare_never_changes_it_back(database):
+async def test_a_new_key_signs_the_same_log_and_the_old_one_never_changes_it_back(database):
     await play(database, "one", 2)
     await Sequencer(database, SIGNER).catch_up()
     old, newer = await database.read(public_log.latest), Signer(bytes(32))
+    with pytest.raises(keys.WrongKeyError):
+        await Sequencer(database, newer).sign()
+    await database.write(keys.change, newer.key)
     await Sequencer(database, newer).sign()
     await play(database, "two", 2)
-    await Sequencer(database, SIGNER).catch_up(may_change_key=False)
+    with pytest.raises(keys.WrongKeyError):
+        await Sequencer(database, SIGNER).catch_up()
     new = await database.read(public_log.latest)
     assert new.checkpoint[:3] == old.checkpoint[:3] and SIGNER.key in new.checkpoint.origin
     assert new.checkpoint.signer_among(await database.read(keys.newest_first)) == newer.key

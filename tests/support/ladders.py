@@ -6,7 +6,8 @@ import json
 
 import msgspec
 
-from seabattle_accounts.registry import reserve
+from seabattle_accounts.registry import Registry
+from seabattle_accounts.users import without_broker
 from seabattle_audit import verify
 from seabattle_competition.ladder.events import LadderCreated
 from seabattle_formats.roster import Student
@@ -30,7 +31,7 @@ class VirtualLadder:
     async def connect(self, *bots, **habits):
         """Gives the last one's task."""
         for bot in bots:
-            await self.world.database.write(reserve, Student(bot, None, None, None, None))
+            await Registry(self.world.database, without_broker).add(Student(bot))
             task = await self.world.add_bot(bot, **habits)
         return task
 

@@ -69,6 +69,7 @@ def finished(arena, folder, kind):
     (folder / "public.key").write_text(cli.out("audit", "key"))
     if kind == "sqlite":
         (folder / "export.jsonl").write_text(cli.out("audit", "export", json.loads(report)["id"]))
+    cli.run("db", "backup", folder.absolute() / f"{kind}.backup")
     (folder / f"{kind}.sql").write_text(dump(arena))
 
 

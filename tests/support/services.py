@@ -117,14 +117,14 @@ class RunningArena:
 
 
 @contextmanager
-def running_arena(settings, folder, services=SERVICES):
+def running_arena(settings, folder, services=SERVICES, *, start=True):
     """With a worker, `query` is served with a gateway, as on the stack."""
     with Cli(folder, {"SEABATTLE_SIGNING_KEY": secrets.token_hex(32)} | settings) as cli:
         arena = RunningArena(cli, "worker" in services)
         try:
             if "SEABATTLE_DATABASE_URL" in settings:
                 cli.run("db", "upgrade")
-            for name in services:
+            for name in services if start else ():
                 arena.start(name)
             arena.await_ready()
             yield arena

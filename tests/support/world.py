@@ -107,6 +107,9 @@ class _Database(Database):
 
     write_autocommit = write
 
+    async def scrub(self, tables):
+        raise NotImplementedError
+
     async def close(self):
         pass
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, delete, func, select
 
 from seabattle_protocol import names
 from seabattle_store import requests
@@ -12,6 +12,10 @@ from seabattle_store.tables import accounts, connections, hellos, leases
 
 # A bot that its author runs, and logs in with a password.
 REGISTERED = "registered"
+# One that has lost its sign-in and its place in tables, and can be restored.
+REMOVED = "removed"
+# One of which only the name is left, so that nobody else is given it.
+ERASED = "erased"
 # A bot that a command of ours runs, for one tournament.
 RUN = "run"
 # A person's seat in one game.
@@ -47,6 +51,10 @@ def drop(connection: Connection, gone: Collection[str]) -> None:
     """The accounts, with their hellos and their connections."""
     for column in (hellos.c.account, connections.c.account, accounts.c.name):
         connection.execute(delete(column.table).where(column.in_(gone)))
+
+
+def erasures(connection: Connection) -> int:
+    return connection.scalar(select(func.count()).where(accounts.c.kind == ERASED)) or 0
 
 
 def kinds_of(connection: Connection, wanted: Collection[str]) -> dict[str, str]:

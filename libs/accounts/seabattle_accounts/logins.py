@@ -4,13 +4,14 @@ import asyncio
 import base64
 import hmac
 import re
-import time
 from collections import Counter
+from secrets import token_hex
 from typing import NamedTuple
 
 from seabattle_errors import LoginError, TooManyError
 from seabattle_protocol import names
 from seabattle_service.rates import Buckets
+from seabattle_store import sessions
 from seabattle_store.database import Database
 
 from .passwords import matches, worker_token
@@ -20,7 +21,7 @@ _SECONDS_FOR_A_FAILURE = 0.1
 _LONGEST_SECONDS = 2
 _FORGIVEN_PER_SECOND = 0.1
 _WAITING_AT_ONCE = 20
-_SESSION = re.compile(rf"({names.BOT_NAME.pattern})\.([0-9]{{1,12}})\.[0-9a-f]{{64}}")
+_SESSION = re.compile(rf"({names.BOT_NAME.pattern})\.[0-9a-f]{{64}}")
 SESSION_SECONDS = 14 * 86_400
 
 
@@ -67,22 +68,36 @@ class Logins:
         await self._slow_down(address)
         raise LoginError("the name or the password is wrong")
 
-    def session_of(self, login: Login, expires: int | None = None) -> str:
-        """A cookie's value. It is signed, not stored, and lapses when the password or token changes."""
-        expires = expires or int(time.time()) + SESSION_SECONDS
-        signed = f"session {login.name} {expires} {login.standing.password_hash if login.standing else ''}"
-        signature = hmac.new(self._tokens[names.ORGANISER].encode(), signed.encode(), "sha256").hexdigest()
-        return f"{login.name}.{expires}.{signature}"
-
-    async def check_session(self, session: str) -> Login | None:
-        if not (found := _SESSION.fullmatch(session)) or int(found[2]) < time.time():
-            return None
-        name, expires = found[1], int(found[2])
-        standing = (await self._database.read(standings, name)).get(name)
-        logins = [Login(names.ORGANISER, None), *([Login(name, standing)] if standing else [])]
-        return next(
-            (one for one in logins if hmac.compare_digest(session, self.session_of(one, expires))), None
+    async def begin_session(self, login: Login) -> str:
+        """Give a cookie's value."""
+        cookie = f"{login.name}.{token_hex(32)}"
+        await self._database.write(
+            sessions.begin, self._session_id(cookie, login), login.name, SESSION_SECONDS
         )
+        return cookie
+
+    async def check_session(self, cookie: str) -> Login | None:
+        if not (found := _SESSION.fullmatch(cookie)):
+            return None
+        name = found[1]
+        standing = (await self._database.read(standings, name)).get(name)
+        logins = [Login(name, standing)] * bool(standing) + [Login(name, None)] * (name == names.ORGANISER)
+        for login in logins:
+            if await self._database.read(sessions.is_open, self._session_id(cookie, login)):
+                return login
+        return None
+
+    async def end_session(self, cookie: str) -> None:
+        if login := await self.check_session(cookie):
+            await self._database.write(sessions.end, self._session_id(cookie, login))
+
+    def _session_id(self, cookie: str, login: Login) -> str:
+        """It changes with the password and the token, so that a session lapses with either."""
+        return self.secret_of(f"session {cookie} {login.standing.password_hash if login.standing else ''}")
+
+    def secret_of(self, text: str) -> str:
+        """Give 64 hex digits that every gateway of this arena can work out, and nobody else."""
+        return hmac.new(self._tokens[names.ORGANISER].encode(), ascii(text).encode(), "sha256").hexdigest()
 
     async def _slow_down(self, address: str) -> None:
         if self._waiting[address] >= _WAITING_AT_ONCE:

@@ -78,6 +78,13 @@ class Management:
         lacking = (user["name"] for user in users if not _LIMITS.keys() <= set(given.get(user["name"], ())))
         return set(filter(None, map(names.account_of, lacking)))
 
+    async def password_hashes(self) -> dict[str, str]:
+        """By account, of those that have a user."""
+        users = (await self._call("GET", "users?columns=name,password_hash")).json()
+        return {
+            account: user["password_hash"] for user in users if (account := names.account_of(user["name"]))
+        }
+
     async def set_tracing(self, *, on: bool) -> None:
         # Whatever a PUT leaves out, it erases.
         found = (await self._call("GET", f"vhosts/{self._vhost}?disable_stats=true")).json()

@@ -1,26 +1,29 @@
 """Registered bots: a row each, and on servers a broker user and an inbox."""
 
 import asyncio
-from collections.abc import Sequence
+import hmac
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from secrets import token_hex
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, Row, delete, insert, select, update
 
-from seabattle_errors import ConflictError, InputError, NotFoundError
+from seabattle_errors import ConflictError, NotFoundError, SeabattleError
+from seabattle_formats.pseudonyms import is_pseudonym
 from seabattle_formats.roster import Student
+from seabattle_formats.roster.students import PRIVATE, check_details
 from seabattle_protocol import names
-from seabattle_protocol.names import check_name, check_title
-from seabattle_store import versions
-from seabattle_store.database import Database, insert_into, upsert
-from seabattle_store.tables import accounts
+from seabattle_store import sessions, versions
+from seabattle_store.database import Database, lock, notify
+from seabattle_store.tables import accounts, connections, past_deadlines
 
-from . import kinds
-from .kinds import IS_REGISTERED, REGISTERED
-from .passwords import hashed, hashed_for_broker
+from . import hellos, kinds
+from .kinds import ERASED, IS_REGISTERED, REGISTERED, REMOVED
+from .passwords import hashed, hashed_for_broker, matches
 from .users import ChangeUser, CutOffUser, DeleteUser, PutUser
 
-_PRIVATE = ("roster_id", "full_name", "email")
+_DETAILS = ("title", *PRIVATE)
 
 
 class Account(NamedTuple):
@@ -62,88 +65,170 @@ async def cut_off(database: Database, change_user: ChangeUser, name: str) -> Non
                 raise outcome
 
 
-def _remove(connection: Connection, name: str) -> None:
-    kinds.drop(connection, [name])
-    versions.forget(connection, name)
+def people(connection: Connection) -> dict[str, list[Student]]:
+    """Everybody who has ever had an account, by its kind."""
+    found: dict[str, list[Student]] = {REGISTERED: [], REMOVED: [], ERASED: []}
+    query = select(accounts.c.kind, accounts.c.name, *(accounts.c[field] for field in _DETAILS))
+    for kind, *said in connection.execute(query.where(accounts.c.kind.in_(found)).order_by(accounts.c.name)):
+        found[kind].append(Student(*said))
+    return found
 
 
-def check_student(student: Student) -> None:
-    check_name(student.name)
-    check_title(student.title)
-    for field in _PRIVATE:
-        try:
-            check_title(getattr(student, field))
-        except InputError:
-            raise InputError(
-                f"a full name, an id or an address is one line of at most {names.TITLE_CHARACTERS} characters"
-            ) from None
+def refusal_of_name(name: str, kind: str) -> ConflictError:
+    """Say why a name that has had an account is given to nobody else."""
+    return ConflictError(
+        {
+            REMOVED: f"{name} was removed, and keeps the name; `seabattle bot restore {name}` undoes that",
+            ERASED: f"{name} was erased, and her games keep the name, so choose another",
+        }.get(kind, f"{name} is registered already; `seabattle bot reset {name}` gives a new password")
+    )
 
 
-def reserve(connection: Connection, student: Student) -> bool:
-    """An account with no password yet, for `reset` to give one. False if the name is taken."""
-    said = {field: getattr(student, field) for field in ("name", "title", *_PRIVATE)}
-    query = insert_into(connection, accounts).values(kind=REGISTERED, cut_off=False, **said)
-    return bool(connection.scalar(query.on_conflict_do_nothing().returning(accounts.c.name)))
+def find(connection: Connection, name: str, *allowed: str) -> Row[Any]:
+    """Raise unless the account is registered, or of one of the other kinds that are allowed."""
+    row = _row(connection, name) if names.BOT_NAME.fullmatch(name) else None
+    if row is None or row.kind not in (REGISTERED, *allowed):
+        if row and row.kind == REMOVED:
+            raise NotFoundError(f"{name} is removed", see=f"seabattle bot restore {name}")
+        erased = ": it was erased for good" if row else ""
+        raise NotFoundError(f"no bot named {name[:50]!r} is registered{erased}", see="seabattle bot list")
+    return row
+
+
+def _row(connection: Connection, name: str) -> Row[Any] | None:
+    return connection.execute(select(accounts).filter_by(name=name)).first()
+
+
+def _set(connection: Connection, /, name: str, **values: Any) -> None:
+    connection.execute(update(accounts).filter_by(name=name).values(values))
+
+
+def _hashes(password: str) -> dict[str, str]:
+    return {"password_hash": hashed(password), "broker_hash": hashed_for_broker(password)}
+
+
+def _has_password(row: Row[Any] | None, password: str) -> bool:
+    return bool(row and row.kind == REGISTERED and row.password_hash and matches(password, row.password_hash))
+
+
+def _add(connection: Connection, student: Student, password: str, also: Callable[[Connection], None]) -> bool:
+    """False if this very request has made it already."""
+    lock(connection, "accounts")
+    if row := _row(connection, student.name):
+        if _has_password(row, password):
+            return False
+        raise refusal_of_name(student.name, row.kind)
+    private = {field: getattr(student, field) for field in PRIVATE}
+    if is_pseudonym(student.name) and any(private.values()):
+        # Two copies of one roster, added at once, have drawn two pseudonyms for her.
+        same = connection.scalars(select(accounts.c.name).filter_by(kind=REGISTERED, **private))
+        if twin := next(filter(is_pseudonym, same), None):
+            raise refusal_of_name(twin, REGISTERED)
+    also(connection)
+    said = {"name": student.name, "title": student.title, **private, **_hashes(password)}
+    connection.execute(insert(accounts).values(kind=REGISTERED, cut_off=False, **said))
+    return True
 
 
 def _describe(connection: Connection, students: Sequence[Student]) -> None:
-    """A roster that lacks a column leaves what an earlier one said."""
     for student in students:
-        if said := {field: value for field in _PRIVATE if (value := getattr(student, field))}:
-            check_student(student)
-            connection.execute(
-                update(accounts).where(IS_REGISTERED, accounts.c.name == student.name).values(said)
-            )
+        check_details(student)
+        find(connection, student.name, REMOVED)
+        said = {field: getattr(student, field) for field in _DETAILS}
+        if changes := {field: text or None for field, text in said.items() if text is not None}:
+            _set(connection, student.name, **changes)
 
 
-def students_of(connection: Connection) -> dict[str, dict[str, Any]]:
-    """By account: what rosters have said of its owner."""
-    query = select(accounts.c.name, *(accounts.c[field] for field in _PRIVATE)).where(IS_REGISTERED)
-    return {name: dict(zip(_PRIVATE, said, strict=True)) for name, *said in connection.execute(query)}
+def _change_kind(connection: Connection, name: str, kind: str) -> None:
+    versions.lock_account(connection, name)
+    if find(connection, name, REMOVED).kind != kind:
+        _set(connection, name, kind=kind, cut_off=False)
+        sessions.end_all(connection, name)
+        connection.execute(delete(connections).filter_by(account=name))
+        notify(connection)
+
+
+def erase(connection: Connection, name: str) -> set[str]:
+    """Leave only the name of an account that has been removed. Give its versions' hashes."""
+    emptied = dict.fromkeys((*_DETAILS, "password_hash", "broker_hash", "extension"))
+    _set(connection, name, kind=ERASED, **emptied)
+    hellos.forget(connection, [name])
+    connection.execute(delete(past_deadlines).filter_by(account=name))
+    return versions.erase(connection, name)
+
+
+def broker_hashes(connection: Connection) -> dict[str, str | None]:
+    """By registered account. It is None for a password that is older than this column."""
+    rows = connection.execute(select(accounts.c.name, accounts.c.broker_hash).where(IS_REGISTERED))
+    return {row.name: row.broker_hash for row in rows}
+
+
+def keep_broker_hashes(connection: Connection, hashes: Mapping[str, str]) -> None:
+    for name, broker_hash in hashes.items():
+        query = update(accounts).filter_by(name=name, broker_hash=None)
+        connection.execute(query.values(broker_hash=broker_hash))
 
 
 class Registry:
-    def __init__(self, database: Database, change_user: ChangeUser) -> None:
+    def __init__(self, database: Database, change_user: ChangeUser, secret: str | None = None) -> None:
+        """With a request's `secret`, its passwords follow from that, and are the same if it comes again."""
         self._database = database
         self._change_user = change_user
+        self._secret = secret
 
-    async def add(self, name: str, title: str | None = None) -> str:
-        """The only copy of the new bot's password."""
-        check_name(name)
-        check_title(title)
-        if name in await self._database.read(registered):
-            raise ConflictError(
-                f"{name} is registered already; `seabattle bot reset {name}` gives a new password"
-            )
-        return await self._issue(name, title)
+    def for_request(self, secret: str) -> "Registry":
+        return Registry(self._database, self._change_user, secret)
+
+    def _password(self, name: str) -> str:
+        secret = self._secret or token_hex(32)
+        return hmac.new(secret.encode(), name.encode(), "sha256").hexdigest()[:32]
+
+    async def people(self) -> dict[str, list[Student]]:
+        return await self._database.read(people)
+
+    async def add(self, student: Student, also: Callable[[Connection], None] = lambda _: None) -> str:
+        """Give the only copy of her password. `also` runs in the transaction that takes the name."""
+        names.check_name(name := student.name)
+        check_details(student)
+        is_new = await self._database.write(_add, student, password := self._password(name), also)
+        try:
+            await self._put_user(name)
+        except BaseException:
+            with suppress(SeabattleError):  # So that the same command works again. Else she can be reset.
+                await self._database.write(kinds.drop, [name] if is_new else [])
+            raise
+        return password
+
+    async def recall(self, name: str) -> str | None:
+        """Give the password again, if this very request has made it."""
+        if not _has_password(await self._database.read(_row, name), password := self._password(name)):
+            return None
+        await self._put_user(name)  # The first try may have stopped short of this.
+        return password
 
     async def reset(self, name: str) -> str:
-        return await self._issue(name, (await self._known(name)).title)
-
-    async def remove(self, name: str) -> None:
-        await self._known(name)
-        await self._change_user(DeleteUser(name))
-        await self._database.write(_remove, name)
+        await self._database.read(find, name)
+        hashes = _hashes(password := self._password(name))
+        # The row comes last, so after a failure half way the same command works again.
+        await self._change_user(PutUser(name, hashes["broker_hash"]))
+        await self._database.write(_set, name, cut_off=False, **hashes)
+        return password
 
     async def describe(self, students: Sequence[Student]) -> None:
+        """Change their details. One that is None stays as it is, and one that is empty is taken away."""
         await self._database.write(_describe, students)
 
-    async def _known(self, name: str) -> Account:
-        account = (await self._database.read(registered)).get(name)
-        if account is None:
-            raise NotFoundError(f"no bot named {name[:50]!r} is registered", see="seabattle bot list")
-        return account
+    async def remove(self, name: str) -> None:
+        await self._database.read(find, name, REMOVED)
+        await self._change_user(DeleteUser(name))
+        await self._database.write(_change_kind, name, REMOVED)
 
-    async def _issue(self, name: str, title: str | None) -> str:
-        # The row comes last, so after a failure half way the same command works again.
-        password = token_hex(16)
-        await self._change_user(PutUser(name, hashed_for_broker(password)))
-        row = {
-            "name": name,
-            "kind": REGISTERED,
-            "title": title,
-            "password_hash": hashed(password),
-            "cut_off": False,
-        }
-        await self._database.write(upsert, accounts, [row])
-        return password
+    async def restore(self, name: str) -> None:
+        """She has her work and her password again."""
+        if (await self._database.read(find, name, REMOVED)).kind == REMOVED:
+            await self._put_user(name)
+            await self._database.write(_change_kind, name, REGISTERED)
+
+    async def _put_user(self, name: str) -> None:
+        if broker_hash := (await self._database.read(find, name, REMOVED)).broker_hash:
+            await self._change_user(PutUser(name, broker_hash))

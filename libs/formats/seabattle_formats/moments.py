@@ -1,80 +1,114 @@
-"""A moment as people type it, such as a deadline."""
+"""A moment as people type it, such as a deadline, and the time zone that it is in."""
 
 import re
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from functools import cache
 from unicodedata import normalize
+from zoneinfo import ZoneInfo, available_timezones
 
 from seabattle_errors import InputError
 
 _FORMS = (
-    "write it as 2030-05-31 18:00, with a zone such as +03:00 if you like, or as a span such as 90m or 2d"
+    "write a real date with its year, as 2030-05-31 18:00 or 31 May 2030 18:00, with a zone such as "
+    "Europe/Helsinki or +03:00 if you like; or a span such as 90m or 2d"
 )
-_UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
+_UNITS = {
+    "seconds": "s|secs?|seconds?|с|сек(?:унд[уы]?)?",
+    "minutes": "m|mins?|minutes?|м|мин(?:ут[уы]?)?",
+    "hours": "h|hours?|ч|час(?:а|ов)?",
+    "days": "d|days?|д|день|дня|дней",
+    "weeks": "w|weeks?|н|недел[яюиь]",
+}
 _SPAN = re.compile(
-    r"(?:in |\+)?(\d{1,6}(?:[.,]\d{1,3})?) ?(s|secs?|seconds?|m|mins?|minutes?|h|hours?|d|days?|w|weeks?)",
-    re.ASCII,
+    r"(?:in |через |\+)?([0-9]{1,5}(?:[.,][0-9]{1,3})?) ?(?:{})".replace(
+        "{}", "|".join(f"(?P<{unit}>{words})" for unit, words in _UNITS.items())
+    )
 )
-_MOMENT = re.compile(
-    r"""
-    (?P<first>\d{1,4}) (?P<mark>[-./]) (?P<second>\d{1,2}) (?P=mark) (?P<third>\d{1,4})
-    (?: (?:t|,?\ ) (?P<hour>\d{1,2}) : (?P<minute>\d\d) (?: : (?P<seconds>\d\d (?:\.\d{1,9})?) )?
-        (?: \ ? (?P<half>am|pm) )?
-        (?: \ ? (?P<zone> z | utc | gmt | (?:utc|gmt)? [-+] \d{1,2} (?: :?[0-5]\d )? ) )?
-    )?
-    """,
-    re.VERBOSE | re.ASCII,
-)
+_ZONE_NAME = re.compile(r" \(?([a-z]+/[a-z][a-z0-9_/+-]*)\)?$")
+_SHARED_ABBREVIATION = re.compile(r"\b(?:ast|bst|cst|ist)\b")
 
 
-def parse_moment(text: str, now: datetime) -> int:
-    """In Unix milliseconds. A date alone means the end of that day.
+def parse_moment(text: str, now: datetime, start: datetime | None = None) -> datetime:
+    """Read a date and time, or a span that counts from `start` or else from `now`.
 
-    Unless the text names a zone it is in that of `now`. A naive `now` stands for this machine's, with
-    whatever summer time holds on that date.
+    Unless the text names a zone it is in that of `now`. A naive one stands for this machine's.
+    A date alone means the end of that day.
     """
     typed = " ".join(normalize("NFKC", text[:100]).replace("−", "-").lower().split())
-    if span := _SPAN.fullmatch(typed):
-        return round((now.timestamp() + float(span[1].replace(",", ".")) * _UNITS[span[2][0]]) * 1000)
     try:
-        if not (found := _MOMENT.fullmatch(typed)):
-            raise ValueError(_FORMS)
-        day = datetime(*_date(found), tzinfo=_zone(found["zone"]) if found["zone"] else now.tzinfo)
-        return round((day + _time_of_day(found)).timestamp() * 1000)
+        if (span := _SPAN.fullmatch(typed)) and (unit := span.lastgroup):
+            return _after(start or now, unit, float(span[1].replace(",", ".")))
+        return _on_the_calendar(typed, now.tzinfo)
     except (ValueError, OverflowError) as error:
         raise InputError(f"cannot read {text[:50]!r} as a date and time: {error}") from None
 
 
-def _date(found: re.Match[str]) -> tuple[int, int, int]:
-    first, second, third = int(found["first"]), int(found["second"]), int(found["third"])
-    if 1970 < max(first, third) < 3000:
-        if first > third:
-            return first, second, third
-        if found["mark"] == "." or first > 12 or first == second:
-            return third, second, first
-        if second > 12:
-            return third, first, second
-        raise ValueError("either number could be the month; write the year first, then the month and the day")
-    raise ValueError("write the year in full, such as 2030")
+def unix_ms(moment: datetime) -> int:
+    return round(moment.timestamp() * 1000)
 
 
-def _time_of_day(found: re.Match[str]) -> timedelta:
-    if found["hour"] is None:
-        return timedelta(days=1)
-    hour, minute, seconds = int(found["hour"]), int(found["minute"]), float(found["seconds"] or 0)
-    if found["half"]:
-        if not 1 <= hour <= 12:
-            raise ValueError(f"{hour} is no hour before {found['half']}")
-        hour = hour % 12 + 12 * (found["half"] == "pm")
-    time = timedelta(hours=hour, minutes=minute, seconds=seconds)
-    if minute > 59 or seconds >= 60 or time > timedelta(days=1):
-        raise ValueError("there is no such time of day")
-    return time
+def _after(start: datetime, unit: str, amount: float) -> datetime:
+    """Days and weeks keep the time of day across a change of clocks. Hours are real hours."""
+    span = timedelta(**{unit: amount})
+    if unit in ("days", "weeks"):
+        return start + span
+    return datetime.fromtimestamp(start.timestamp() + span.total_seconds(), start.tzinfo)
 
 
-def _zone(text: str) -> tzinfo:
-    if not (offset := re.search(r"([-+])(\d{1,2}?):?(\d\d)?$", text)):
+def _on_the_calendar(typed: str, zone: tzinfo | None) -> datetime:
+    if named := _ZONE_NAME.search(typed):
+        typed, zone = typed[: named.start()], zone_named(named[1])
+    if shared := _SHARED_ABBREVIATION.search(typed):
+        raise ValueError(f"several zones are called {shared[0].upper()}; name one such as Europe/London")
+    typed, midnight = re.subn(r",? (?:at |в )?24:00(?::00)?$", "", typed)
+    found = readings(typed)
+    if not found:
+        raise ValueError(_FORMS)
+    if len(found) > 1:
+        raise ValueError("either number could be the month; write the year first, or the month as a word")
+    moment, has_time = found.pop()
+    if not 1970 < moment.year < 3000 or str(moment.year) not in typed:
+        raise ValueError("write the year in full, such as 2030")
+    if midnight or not has_time:
+        moment += timedelta(days=1)
+    if moment.tzinfo is None:
+        moment = moment.replace(tzinfo=zone)
+    elif named:
+        raise ValueError("it names two zones")
+    if has_time and moment.timestamp() != moment.replace(fold=1).timestamp():
+        raise ValueError(
+            "the clocks change that night, so this time comes twice or never; add an offset such as +03:00"
+        )
+    return moment
+
+
+def readings(text: str) -> set[tuple[datetime, bool]]:
+    """Give each way to read a date in English or Russian, with whether it has a time of day."""
+    from dateparser import DateDataParser  # Slow to import.
+
+    settings = {"STRICT_PARSING": True, "RETURN_TIME_AS_PERIOD": True, "PARSERS": ["absolute-time"]}
+    # Nobody puts the month first between dots, or last after the year. The parser would swap a 13 for it.
+    numbers = re.search(r"\d{4}[-./](\d\d?)[-./]\d|\d\.(\d\d?)\.\d", text)
+    orders = ["YMD" if numbers[1] else "DMY"] if numbers else ["DMY", "MDY"]
+    parsers = (DateDataParser(["en", "ru"], settings=settings | {"DATE_ORDER": order}) for order in orders)
+    found = {
+        (one.date_obj, one.period == "time") for one in (parser.get_date_data(text) for parser in parsers)
+    }
+    return {one for one in found if one[0] and (not numbers or one[0].month == int(numbers[1] or numbers[2]))}
+
+
+@cache
+def _zone_names() -> dict[str, str]:
+    return {name.lower(): name for name in available_timezones()}
+
+
+def zone_named(name: str) -> tzinfo:
+    """Find a zone by a name such as `Europe/Riga`, in any case, or by an offset such as `+03:00`."""
+    if name == "UTC":
         return UTC
-    ahead = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
-    if ahead > timedelta(hours=14):
-        raise ValueError("there is no such time zone")
-    return timezone(ahead if offset[1] == "+" else -ahead)
+    if found := re.fullmatch(r"([+-])([01][0-9]):([0-5][0-9])", name):
+        sign, hours, minutes = found.groups()
+        return timezone(timedelta(hours=int(sign + hours), minutes=int(sign + minutes)))
+    if name.lower() not in _zone_names():
+        raise InputError(f"there is no time zone {name[:50]!r}; give one such as Europe/Riga or +03:00")
+    return ZoneInfo(_zone_names()[name.lower()])

@@ -1,12 +1,49 @@
-"""CSV for a spreadsheet, in which users' text stays text."""
+"""Spreadsheets: reading a workbook's cells, and writing CSV in which users' text stays text."""
 
 import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from zipfile import BadZipFile, ZipFile
+
+from seabattle_errors import InputError
 
 _FORMULA = r"(?=\s*[=+\-@＝＋－＠])"
+_ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_UNPACKED_BYTES = 32 * 1024 * 1024
+_CELLS = 1024 * 1024
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((_ZIP, _XLS))
+
+
+def sheets_of(data: bytes) -> dict[str, list[list[str]]]:
+    """Read the rows of an .xlsx, .ods or .xls file's sheets, but for the empty and the hidden ones."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    sheets = {}
+    try:
+        if data.startswith(_ZIP):
+            with ZipFile(io.BytesIO(data)) as packed:
+                if sum(member.file_size for member in packed.infolist()) > _UNPACKED_BYTES:
+                    raise InputError(f"a workbook may have {_UNPACKED_BYTES:,} bytes once it is unpacked")
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        for name in (one.name for one in book.sheets_metadata if one.visible == SheetVisibleEnum.Visible):
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            if sheet.end and (sheet.end[0] + 1) * (sheet.end[1] + 1) > _CELLS:
+                raise InputError(f"a sheet may span {_CELLS:,} cells, and {name[:50]!r} spans more")
+            if sheet.end:
+                sheets[name] = [list(map(_shown, row)) for row in sheet.to_python(skip_empty_area=False)]
+    except (CalamineError, BadZipFile, NotImplementedError, UnicodeError) as error:
+        raise InputError(f"this is no spreadsheet that can be read: {str(error)[:100]}") from None
+    return sheets
+
+
+def _shown(value: object) -> str:
+    """A workbook keeps the id 1001 as 1001.0."""
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
 def csv_of(rows: Iterable[Sequence[object]], *, semicolons: bool = False) -> bytes:

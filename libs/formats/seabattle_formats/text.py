@@ -1,42 +1,27 @@
 """Text as people really save it."""
 
-import codecs
 import re
+from collections.abc import Sequence
 
 from seabattle_errors import InputError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
-# Western European text, read as Windows-1251, has Cyrillic letters inside Latin words.
-_MIXED_WORD = re.compile(r"[A-Za-z]{2}[Ѐ-ӿ]|[Ѐ-ӿ][A-Za-z]{2}")
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+# For a file that has only Latin and Russian letters, and too few of them to tell more code pages apart.
+RUSSIAN = (*_UNICODE, "cp1251")
 
 
-def decoded(data: bytes) -> str:
-    """Every line ends with a plain newline."""
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
-        raise InputError("this is an office document or an archive; save it as plain text or CSV")
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    if encoding is None and data.count(0) > len(data) // 8:
-        encoding = "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
-    try:
-        text = data.decode(encoding or "utf-8")
-    except UnicodeDecodeError as error:
-        text = data.decode("cp1251", "replace")
-        if encoding or "\ufffd" in text or _MIXED_WORD.search(text):
-            line = data.count(b"\n", 0, error.start) + 1
-            raise InputError(
-                f"line {line} is not UTF-8, UTF-16 or Windows-1251; save the file as UTF-8"
-            ) from None
+def decoded(data: bytes, among: Sequence[str] | None = None) -> str:
+    """Decode a file in any encoding, or in one of those given. Every line ends with a plain newline."""
+    import chardet  # Slow to import, and most commands read no file.
+
+    found = chardet.detect(
+        data, max_bytes=len(data) or 1, prefer_superset=True, include_encodings=among, no_match_encoding=None
+    )
+    text = data.decode(found["encoding"], "replace") if found["encoding"] else "\0"
+    if "\0" in text.rstrip("\0") or text == "\0" or "\ufffd" in text:
+        raise InputError("this is not plain text, or it is damaged; save it as text in UTF-8")
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    text = text.replace("\ufeff", "").replace("\u200b", "").replace("\xa0", " ").rstrip("\x1a\0")
-    if "\0" in text:
-        raise InputError("this is not a text file")
-    return text
+    return text.replace("\ufeff", "").replace("\u200b", "").replace("\xa0", " ").rstrip("\x1a\0")
 
 
 def check_quotes(toml: str, source: str) -> None:

@@ -29,11 +29,6 @@ class SentEntry(Struct, array_like=True):
         return Entry(stream, self.seq, self.type, bytes(self.body), self.version)
 
 
-class NewBot(Struct):
-    name: str
-    title: str | None = None
-
-
 class Submission(Struct, forbid_unknown_fields=True):
     requests: Annotated[list[Raw], Meta(min_length=1, max_length=MAX_BOTS + 1)]
     job: Run | None = None

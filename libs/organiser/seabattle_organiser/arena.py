@@ -44,6 +44,7 @@ class BotStatus:
     roster_id: str | None = None
     full_name: str | None = None
     email: str | None = None
+    title_shows_her: bool = False  # Its public title is made of those.
 
     @property
     def student(self) -> Student:
@@ -65,14 +66,19 @@ class Host(Protocol):
 class Registry(Protocol):
     """`add` and `reset` give the only copy of a password."""
 
-    async def add(self, name: str, title: str | None = None) -> str: ...
+    async def people(self) -> dict[str, list[Student]]:
+        """Everybody who has ever had an account, by its kind."""
+
+    async def add(self, student: Student) -> str: ...
 
     async def reset(self, name: str) -> str: ...
 
     async def remove(self, name: str) -> None: ...
 
+    async def restore(self, name: str) -> None: ...
+
     async def describe(self, students: Sequence[Student]) -> None:
-        """Keep what a roster says of accounts that are registered."""
+        """Change their details. One that is None stays as it is, and one that is empty is taken away."""
 
 
 class Arena(ABC):
@@ -171,6 +177,9 @@ class Arena(ABC):
     @abstractmethod
     async def bots(self, only: Collection[str] | None = None) -> list[BotStatus]:
         """The registered ones, by name."""
+
+    @abstractmethod
+    async def erase(self, names: Sequence[str]) -> None: ...
 
     @abstractmethod
     async def thinking_ms(self, bots: Collection[str]) -> dict[str, float | None]:

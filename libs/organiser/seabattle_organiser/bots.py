@@ -1,67 +1,65 @@
-"""Registered bots: those that connect by themselves."""
+"""Giving people accounts, one at a time or from a roster."""
 
-from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import AsyncGenerator, Collection, Sequence
 
-from seabattle_accounts.registry import check_student
+from msgspec.structs import replace
+
+from seabattle_accounts.kinds import ERASED, REGISTERED, REMOVED
+from seabattle_accounts.registry import refusal_of_name
 from seabattle_errors import ConflictError, InputError
 from seabattle_formats.roster import Student
+from seabattle_formats.roster.comparing import Change, Comparison, compare
+from seabattle_formats.roster.students import PRIVATE, check_details
+from seabattle_protocol.names import check_name
 
-from .arena import Arena
-
-
-@dataclass
-class Registration:
-    """It has the only copy of the password, or None if the bot was registered already."""
-
-    name: str
-    title: str | None
-    url: str | None
-    password: str | None
+from .arena import Registry
 
 
-async def _registration(
-    arena: Arena, name: str, title: str | None, new_password: Callable[[], Awaitable[str]]
-) -> Registration:
-    arena.bot_url(name, "")  # A mistyped address is refused while there is no password to lose.
-    password = await new_password()
-    return Registration(name, title, arena.bot_url(name, password), password)
-
-
-async def add(arena: Arena, name: str, title: str | None) -> Registration:
-    return await _registration(arena, name, title, partial(arena.registry.add, name, title))
-
-
-async def reset(arena: Arena, name: str) -> Registration:
-    return await _registration(arena, name, None, partial(arena.registry.reset, name))
-
-
-async def check_roster(arena: Arena, roster: Sequence[Student]) -> set[str]:
-    """Gives those who are registered already. Raises if anybody could not be added."""
+async def check_roster(
+    registry: Registry, roster: Sequence[Student], different: Collection[str] = ()
+) -> Comparison:
+    """Say who is new, who is changed and who is missing. Raise if anybody could not be added."""
     listed = set[str]()
     for student in roster:
-        check_student(student)
-        if student.name in listed:
-            raise InputError(f"{student.name} is listed twice. Nobody was added")
-        listed.add(student.name)
-    known = {bot.name: bot for bot in await arena.bots(listed)}
-    for student in roster:
-        if (bot := known.get(student.name)) and len({bot.roster_id, student.roster_id} - {None}) > 1:
+        check_details(student)
+        if student.name or not any(getattr(student, field) for field in PRIVATE):
+            check_name(student.name)
+            if student.name in listed:
+                raise InputError(f"{student.name} is listed twice. Nobody was added")
+            listed.add(student.name)
+    people = await registry.people()
+    found = compare(roster, [one for some in people.values() for one in some], different)
+    for kind in (REMOVED, ERASED):
+        for name in {one.name for one in people[kind]}.intersection(found.accounts):
+            row = found.students[found.accounts.index(name)]
             raise ConflictError(
-                f"{bot.name} is registered already, to somebody with the id {bot.roster_id}, and not "
-                f"{student.roster_id}. Nobody was added. Give her another login, or remove that account"
+                f"{refusal_of_name(name, kind)}. Or else change the row of {row.full_name or name}, "
+                "or take it out. Nobody was added"
             )
-    return set(known)
+    found.missing = [one for one in found.missing if one in people[REGISTERED]]
+    return found
 
 
-async def add_all(arena: Arena, roster: Sequence[Student]) -> AsyncGenerator[Registration]:
-    """One at a time, so that a failure half way loses no password.
+def in_words(change: Change) -> str:
+    """Set the old beside the new, as in `ada: Ada Quill → Ada Stone`."""
+    pairs = ((getattr(change.old, field), getattr(change.new, field)) for field in ("title", *PRIVATE))
+    said = [f"{old or '(none)'} → {new}" for old, new in pairs if new and new != old]
+    return f"{change.old.name}: {'; '.join(said or [f'the roster has her as {change.new.name}'])}"
+
+
+async def add_all(
+    registry: Registry, found: Comparison, *, confirmed: bool
+) -> AsyncGenerator[tuple[Student, str | None]]:
+    """Give each row with its account and any new password, so that a failure half way loses none.
 
     Those who are registered already keep theirs, so the same roster can be given again.
     """
-    known = await check_roster(arena, roster)
-    for student in roster:
-        name, title = student.name, student.title
-        yield Registration(name, title, None, None) if name in known else await add(arena, name, title)
-    await arena.registry.describe(roster)
+    if not confirmed and (doubts := [in_words(change) for change in found.changed if change.confirm]):
+        raise ConflictError(
+            f"the roster would change who these accounts belong to: {', '.join(doubts[:5])}. "
+            "That must be confirmed. Nobody was added or changed"
+        )
+    await registry.describe([replace(change.new, name=change.old.name) for change in found.changed])
+    new = set(found.new)
+    for student, account in zip(found.students, found.accounts, strict=True):
+        yield replace(student, name=account), await registry.add(student) if account in new else None

@@ -19,6 +19,7 @@ from seabattle_protocol import limits, names
 from seabattle_runner.entrants import Entrant
 from seabattle_store import challenges
 from seabattle_store.challenges import Row, Status
+from seabattle_store.database import lock
 
 from .requests import store_request
 from .rivals import Rivals
@@ -73,15 +74,20 @@ def create(
     rival: str | None,
     rivals: Rivals,
     friend: str | None = None,
+    secret: str | None = None,
 ) -> Challenge:
-    """With a `friend`, nobody else may accept it."""
+    """With a `friend`, nobody else may accept it. A request's `secret` gives its id."""
+    # Until the game starts, to know the id is to be invited.
+    challenge = f"play-t{(secret or token_hex(8))[:16]}"
+    lock(connection, challenge)
+    if made := challenges.find(connection, challenge):
+        return _seen_by(made, guest)
     if rules not in PRESETS:
         raise InputError(f"rules must be one of {', '.join(PRESETS)}")
     if rival is not None and not rivals.has(rival):
         raise ConflictError(f"{rival[:50]!r} cannot play now")
     _check_room(connection, guest)
-    # Until the game starts, to know the id is to be invited.
-    challenges.add(connection, challenge := f"play-t{token_hex(8)}", rules, rival, guest, friend)
+    challenges.add(connection, challenge, rules, rival, guest, friend)
     if rival is not None:
         _start(connection, partition, _find(connection, challenge), None)
     return show(connection, challenge, guest)

@@ -38,7 +38,7 @@ async def class_code(database: Database, listed: ClassList, index: bytes) -> Asy
     with ZipFile(outlet, "w", ZIP_DEFLATED) as whole:
         whole.writestr(INDEX, index)
         for student in listed.students:
-            if one := student.hand_in:
+            if (one := student.hand_in) and not one.gone:
                 data = await database.read(versions.archive_of, student.name, one.version)
                 if data is None:
                     raise ConflictError(f"the hand-in of {student.name} has just been deleted; ask again")

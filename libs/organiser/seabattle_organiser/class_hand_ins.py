@@ -23,7 +23,7 @@ class Outcome:
 
     bot: str | None
     entry: str | None
-    status: Literal["accepted", "rejected", "unmatched", "missing"]
+    status: Literal["accepted", "rejected", "waiting", "unmatched", "missing"]
     version: str | None = None
     log: str = ""
     plays: bool = False
@@ -71,7 +71,7 @@ async def _submit(client: HandInClient, match: Match) -> Outcome:
     return Outcome(
         bot,
         label,
-        "accepted" if version.status == "accepted" else "rejected",
+        "waiting" if version.status == "building" else version.status,
         version.version,
         version.log,
         version.chosen,

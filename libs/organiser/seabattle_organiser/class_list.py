@@ -2,20 +2,27 @@
 
 from dataclasses import dataclass
 
+from msgspec.structs import asdict
 from sqlalchemy import Connection
 
-from seabattle_accounts.registry import registered, students_of
+from seabattle_accounts.kinds import REGISTERED, REMOVED
+from seabattle_accounts.registry import people
+from seabattle_formats.roster import Student
 from seabattle_store import contest, versions
-from seabattle_store.versions import UNFINISHED, Status, Version
+from seabattle_store.database import time_now
+from seabattle_store.versions import UNFINISHED, InTime, Status
 
 from . import sign_up
-from .desk import Desk, common_deadline, desk_at, time_now
+from .desk import Desk, common_deadline, desk_at, desk_of
 from .results import LadderResult, Placing
 
 
 @dataclass
 class CountedHandIn:
-    """`late` marks one that the organiser handed in after its author's deadline."""
+    """`late` marks one that the organiser handed in after its author's deadline.
+
+    `gone` marks one whose files were pruned before that deadline was set.
+    """
 
     status: Status
     number: int
@@ -23,11 +30,15 @@ class CountedHandIn:
     language: str | None
     at: int
     late: bool
+    gone: bool = False
 
 
 @dataclass
 class ListedStudent:
-    """`identical_to` has the accounts whose hand-ins that count are the same as this one's."""
+    """`identical_to` has the accounts whose hand-ins that count are the same as this one's.
+
+    `title_shows_her` marks a public title that is made of her private details.
+    """
 
     name: str
     title: str | None
@@ -39,6 +50,7 @@ class ListedStudent:
     identical_to: list[str]
     ladder: LadderResult | None = None
     tournament: Placing | None = None
+    title_shows_her: bool = False
 
 
 @dataclass
@@ -52,6 +64,21 @@ class Copy:
 
 
 @dataclass
+class Person:
+    """`name` is the account, and `title` is public too. The rest is for the organiser alone."""
+
+    name: str
+    title: str | None = None
+    roster_id: str | None = None
+    full_name: str | None = None
+    email: str | None = None
+
+    @classmethod
+    def of(cls, student: Student) -> "Person":
+        return cls(**asdict(student))
+
+
+@dataclass
 class ClassList:
     """Each list in `identical` has versions of two accounts or more, oldest first."""
 
@@ -59,21 +86,30 @@ class ClassList:
     sign_up: sign_up.Link | None
     students: list[ListedStudent]
     identical: list[list[Copy]]
+    removed: list[Person]
 
 
-def counted(connection: Connection) -> dict[str, Version]:
+def counted(connection: Connection, account: str | None = None) -> dict[str, InTime]:
     """By account: the version that played at its deadline. With none accepted, it is the last try."""
-    in_time = versions.chosen_in_time(connection, common_deadline(connection))
-    return {one.bot: one for one in sorted(in_time, key=_merit)}
+    return _best(versions.chosen_in_time(connection, common_deadline(connection), account))
 
 
-def _merit(version: Version) -> tuple[bool, bool]:
-    return version.status == "accepted", version.status in UNFINISHED
+def ever_counted(connection: Connection, account: str) -> set[str]:
+    """The account's versions that count now, or did at any deadline that has passed."""
+    then = (_best(versions.chosen_until(connection, account, at)) for at in contest.past(connection, account))
+    return {one.version for best in (counted(connection, account), *then) for one, _ in best.values()}
+
+
+def _best(in_time: list[InTime]) -> dict[str, InTime]:
+    def merit(one: InTime) -> tuple[bool, bool]:
+        return one.version.status == "accepted", one.version.status in UNFINISHED
+
+    return {one.version.bot: one for one in sorted(in_time, key=merit)}
 
 
 def class_list(connection: Connection) -> ClassList:
     at, common, extensions = time_now(connection), common_deadline(connection), contest.extensions(connection)
-    accounts, said, counting = registered(connection), students_of(connection), counted(connection)
+    everybody, counting = people(connection), counted(connection)
     identical = _identical(connection, counting)
     alike: dict[str, list[str]] = {}
     for group in identical:
@@ -81,27 +117,27 @@ def class_list(connection: Connection) -> ClassList:
         alike |= dict.fromkeys(bots, bots)
     students = [
         ListedStudent(
-            name,
-            accounts[name].title,
-            **said[name],
+            **asdict(one),
             desk=desk,
-            hand_in=_shown(counting[name], desk) if name in counting else None,
-            identical_to=[other for other in alike.get(name, ()) if other != name],
+            hand_in=_shown(counting[one.name], desk) if one.name in counting else None,
+            identical_to=[other for other in alike.get(one.name, ()) if other != one.name],
+            title_shows_her=one.title_shows_her,
         )
-        for name in accounts
-        if name in said
-        for desk in [desk_at(at, common, extensions.get(name))]
+        for one in everybody[REGISTERED]
+        for desk in [desk_at(at, common, extensions.get(one.name))]
     ]
-    return ClassList(desk_at(at, common), sign_up.current(connection), students, identical)
+    removed = list(map(Person.of, everybody[REMOVED]))
+    return ClassList(desk_of(connection), sign_up.current(connection), students, identical, removed)
 
 
-def _shown(one: Version, desk: Desk) -> CountedHandIn:
+def _shown(counting: InTime, desk: Desk) -> CountedHandIn:
+    one, is_pruned = counting
     late = desk.deadline is not None and one.at > desk.deadline
-    return CountedHandIn(one.status, one.number, one.version, one.language, one.at, late)
+    return CountedHandIn(one.status, one.number, one.version, one.language, one.at, late, is_pruned)
 
 
-def _identical(connection: Connection, counting: dict[str, Version]) -> list[list[Copy]]:
-    counts = {(one.bot, one.number) for one in counting.values()}
+def _identical(connection: Connection, counting: dict[str, InTime]) -> list[list[Copy]]:
+    counts = {(one.bot, one.number) for one, _ in counting.values()}
     return [
         [Copy(one.bot, one.number, one.at, (one.bot, one.number) in counts) for one in group]
         for group in versions.by_fingerprint(connection)

@@ -1,8 +1,8 @@
 """What the organiser does with a contest, from the database or through a gateway."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from datetime import UTC
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from seabattle_errors import NotFoundError
 from seabattle_protocol import names
@@ -12,7 +12,7 @@ from seabattle_store.tournaments import pages_in
 
 from . import desk, results, sign_up
 from .class_code import class_code
-from .class_list import ClassList, class_list
+from .class_list import ClassList, class_list, counted
 from .desk import Desk
 from .gradebook import gradebook
 
@@ -28,7 +28,7 @@ class Contest(Protocol):
 
     async def set_open(self, is_open: bool) -> Desk: ...
 
-    async def set_deadline(self, at: int | None) -> Desk: ...
+    async def set_deadline(self, at: int | None, zone: str | None = None) -> Desk: ...
 
     async def extend(self, bot: str, until: int | None) -> Desk: ...
 
@@ -56,16 +56,21 @@ class DirectContest:
         return listed
 
     async def set_open(self, is_open: bool) -> Desk:
-        return await self._database.write(desk.set_open, is_open)
+        return await self._change(desk.set_open, is_open)
 
-    async def set_deadline(self, at: int | None) -> Desk:
-        return await self._database.write(desk.set_deadline, at)
+    async def set_deadline(self, at: int | None, zone: str | None = None) -> Desk:
+        return await self._change(desk.set_deadline, at, zone)
 
     async def extend(self, bot: str, until: int | None) -> Desk:
-        return await self._database.write(desk.extend, bot, until)
+        return await self._change(desk.extend, bot, until)
 
-    async def renew_link(self, places: int) -> sign_up.Link:
-        return await self._database.write(sign_up.renew, places)
+    async def _change(self, change: Callable[..., Desk], *arguments: Any) -> Desk:
+        changed = await self._database.write(change, *arguments)
+        changed.gone = sorted(bot for bot, one in (await self._database.read(counted)).items() if one.pruned)
+        return changed
+
+    async def renew_link(self, places: int, secret: str | None = None) -> sign_up.Link:
+        return await self._database.write(sign_up.renew, places, secret)
 
     async def revoke_link(self) -> None:
         await self._database.write(sign_up.revoke)
@@ -90,8 +95,8 @@ class RemoteContest:
     async def set_open(self, is_open: bool) -> Desk:
         return await self._api.call("POST", "contest", "open" if is_open else "close", gives=Desk)
 
-    async def set_deadline(self, at: int | None) -> Desk:
-        return await self._api.call("PUT", "contest", "deadline", gives=Desk, body={"at": at})
+    async def set_deadline(self, at: int | None, zone: str | None = None) -> Desk:
+        return await self._api.call("PUT", "contest", "deadline", gives=Desk, body={"at": at, "zone": zone})
 
     async def extend(self, bot: str, until: int | None) -> Desk:
         names.check_name(bot)
@@ -99,7 +104,7 @@ class RemoteContest:
         return await self._api.call("PUT", *path, gives=Desk, body={"at": until})
 
     async def renew_link(self, places: int) -> sign_up.Link:
-        return await self._api.call("PUT", "contest", "sign-up", gives=sign_up.Link, body={"places": places})
+        return await self._api.ask("PUT", "contest", "sign-up", gives=sign_up.Link, body={"places": places})
 
     async def revoke_link(self) -> None:
         async with self._api.opened("DELETE", "contest", "sign-up"):

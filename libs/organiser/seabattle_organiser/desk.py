@@ -3,37 +3,33 @@
 Each function is one transaction, and tells the time by the database's clock.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
-from seabattle_accounts.registry import standings
-from seabattle_errors import ConflictError, InputError, NotFoundError
-from seabattle_protocol import names
+from seabattle_accounts.registry import find
+from seabattle_errors import ConflictError, InputError
+from seabattle_formats.moments import zone_named
 from seabattle_store import contest
-from seabattle_store.database import now
-from seabattle_store.versions import Choice
+from seabattle_store.database import time_now
 
 _EARLIEST, _LATEST = (int(datetime(year, 1, 1, tzinfo=UTC).timestamp() * 1000) for year in (2000, 3000))
 
 
 @dataclass
 class Desk:
-    """`deadline` is when it closes or closed, in Unix milliseconds. `extended` marks an author's own."""
+    """`deadline` is when it closes or closed, in Unix milliseconds, and `zone` is where it was set.
+
+    `extended` marks an author's own. After a change, `gone` has the accounts whose versions that now count
+    have been pruned.
+    """
 
     open: bool
     deadline: int | None
     extended: bool = False
-
-
-def time_now(connection: Connection) -> int:
-    return connection.execute(select(now(connection))).scalar_one()
-
-
-def check_account(connection: Connection, bot: str) -> None:
-    if not (names.BOT_NAME.fullmatch(bot) and standings(connection, bot)):
-        raise NotFoundError(f"no bot named {bot[:50]!r} is registered", see="seabattle bot list")
+    zone: str | None = None
+    gone: list[str] = field(default_factory=list)
 
 
 def common_deadline(connection: Connection) -> int | None:
@@ -49,35 +45,44 @@ def desk_at(at: int, common: int | None, extension: int | None = None) -> Desk:
     return Desk(common is None or at < common, common)
 
 
-def desk_of(connection: Connection, bot: str | None = None) -> Desk:
-    """As it is for that account, or for all that have no extension."""
+def desk_of(connection: Connection, bot: str | None = None, at: int | None = None) -> Desk:
+    """As it is for that account, or for all that have no extension, at that time or now."""
     extension = contest.extensions(connection, bot).get(bot) if bot else None
-    return desk_at(time_now(connection), common_deadline(connection), extension)
+    desk = desk_at(at or time_now(connection), common_deadline(connection), extension)
+    desk.zone = contest.settings(connection).zone
+    return desk
 
 
-def admit(connection: Connection, bot: str, *, by_organiser: bool) -> Choice:
-    """Raises unless the version that plays for the account may be changed now."""
-    check_account(connection, bot)
-    at, desk = time_now(connection), desk_of(connection, bot)
-    if not (desk.open or by_organiser):
+def check_open(connection: Connection, bot: str, at: int) -> None:
+    """Raise unless the account could change the version that plays for it at that time."""
+    if not (desk := desk_of(connection, bot, at)).open:
         raise ConflictError(
-            f"hand-ins closed on {_written(desk.deadline or at)}, so {bot} can neither hand in nor choose "
-            "another version. The organiser can give more time"
+            f"hand-ins closed on {_written(desk.deadline or at, desk.zone)}, so {bot} can neither hand in "
+            "nor choose another version. The organiser can give more time"
         )
-    return Choice(at, by_organiser)
 
 
-def set_deadline(connection: Connection, deadline: int | None) -> Desk:
-    """One that is still to come opens a desk that was closed."""
+def record_past_deadlines(connection: Connection) -> None:
+    """Call it before a deadline moves or a version is pruned, so that what counted then is kept."""
+    at, deadlines = time_now(connection), {"": common_deadline(connection), **contest.extensions(connection)}
+    contest.record_past(connection, {whose: due for whose, due in deadlines.items() if due and due <= at})
+
+
+def set_deadline(connection: Connection, deadline: int | None, zone: str | None = None) -> Desk:
+    """Set the deadline. One that is still to come also opens hand-ins again."""
     _check_moment(deadline)
+    if zone is not None:
+        zone_named(zone)
+    record_past_deadlines(connection)
     if deadline is not None and deadline > time_now(connection):
         contest.change(connection, closed_at=None)
-    contest.change(connection, deadline=deadline)
+    contest.change(connection, deadline=deadline, zone=zone)
     return desk_of(connection)
 
 
 def set_open(connection: Connection, is_open: bool) -> Desk:
     """Opening keeps a deadline that is still to come."""
+    record_past_deadlines(connection)
     at, deadline = time_now(connection), contest.settings(connection).deadline
     if is_open:
         contest.change(connection, closed_at=None, deadline=deadline if deadline and deadline > at else None)
@@ -88,14 +93,16 @@ def set_open(connection: Connection, is_open: bool) -> Desk:
 
 def extend(connection: Connection, bot: str, until: int | None) -> Desk:
     """With None, the account has everybody's deadline again."""
-    check_account(connection, bot)
+    find(connection, bot)
     _check_moment(until)
+    record_past_deadlines(connection)
     common = common_deadline(connection)
     if until is not None:
         if common is None:
             raise ConflictError(f"there is no deadline, so {bot} needs no more time; set a deadline first")
         if until <= common:
-            raise InputError(f"more time must end after everybody's deadline, which is {_written(common)}")
+            due = _written(common, contest.settings(connection).zone)
+            raise InputError(f"more time must end after everybody's deadline, which is {due}")
     contest.extend(connection, bot, until)
     return desk_of(connection, bot)
 
@@ -105,5 +112,5 @@ def _check_moment(at: int | None) -> None:
         raise InputError("a deadline lies in the years 2000 to 2999, and is sent in Unix milliseconds")
 
 
-def _written(at: int) -> str:
-    return datetime.fromtimestamp(at / 1000, UTC).strftime("%Y-%m-%d at %H:%M UTC")
+def _written(at: int, zone: str | None) -> str:
+    return datetime.fromtimestamp(at / 1000, zone_named(zone or "UTC")).strftime("%Y-%m-%d at %H:%M %Z")

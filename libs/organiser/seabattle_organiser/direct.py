@@ -9,9 +9,11 @@ from msgspec.structs import replace
 
 from seabattle_accounts import hellos
 from seabattle_accounts.connections import states_of
-from seabattle_accounts.registry import registered, students_of
+from seabattle_accounts.kinds import REGISTERED
+from seabattle_accounts.registry import Registry, people, registered
 from seabattle_bus.link import Bus
 from seabattle_errors import ConflictError
+from seabattle_formats.roster.students import PRIVATE
 from seabattle_protocol import names
 from seabattle_protocol.entries import Entry, is_over, visible
 from seabattle_protocol.requests import Request
@@ -22,7 +24,7 @@ from seabattle_store import jobs, keys, leases, log, versions
 from seabattle_store.database import Database
 from seabattle_store.requests import is_granted
 
-from . import hand_ins
+from . import erasing, hand_ins
 from .arena import Arena, BotStatus, HandIn
 from .class_list import counted
 from .contest import DirectContest
@@ -46,6 +48,10 @@ class DirectArena(Arena):
     @abstractmethod
     def bus(self) -> Bus:
         """As this process's own user."""
+
+    @property
+    @abstractmethod
+    def registry(self) -> Registry: ...
 
     @property
     def contest(self) -> DirectContest:
@@ -110,9 +116,10 @@ class DirectArena(Arena):
 
     async def bots(self, only: Collection[str] | None = None) -> list[BotStatus]:
         accounts, said = await self.database.read(registered), await self.database.read(hellos.latest)
-        students, chosen = await self.database.read(students_of), await self.database.read(versions.chosen)
-        wanted = [name for name in accounts if only is None or name in only]
-        in_time = {(one.bot, one.version) for one in (await self.database.read(counted)).values()}
+        students = {one.name: one for one in (await self.database.read(people))[REGISTERED]}
+        chosen = await self.database.read(versions.chosen)
+        wanted = [name for name in accounts if name in students and (only is None or name in only)]
+        in_time = {(one.bot, one.version) for one, _ in (await self.database.read(counted)).values()}
         handed_in = {
             name: HandIn(one.version, one.number, one.rules, (name, one.version) not in in_time)
             for name, one in chosen.items()
@@ -126,10 +133,13 @@ class DirectArena(Arena):
                 capacity=said[name].capacity if name in said else None,
                 version=said[name].version if name in said else None,
                 hand_in=handed_in.get(name),
-                **students.get(name, {}),
+                **{field: getattr(students[name], field) for field in (*PRIVATE, "title_shows_her")},
             )
             for name in wanted
         ]
+
+    async def erase(self, names: Sequence[str]) -> None:
+        await erasing.erase(self.database, self.registry, self.home, names)
 
     async def thinking_ms(self, bots: Collection[str]) -> dict[str, float | None]:
         if self.embedded:

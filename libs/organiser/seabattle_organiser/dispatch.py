@@ -55,7 +55,12 @@ async def answer_poll(database: Database, holder: str, poll: Poll, policy: Polic
     elif plan.changes_something or poll.kit:
         new = await database.write(_carry_out, holder, plan, poll.kit)
     held = [*plan.held, *(job.lease for job in new)]
-    return Orders(policy, held, new, plan.ending, plan.knows_kit or poll.kit is not None)
+    orders = Orders(policy, held, new, plan.ending, plan.knows_kit or poll.kit is not None)
+    if plan.must_renew:
+        orders.erasures = await database.read(kinds.erasures)
+    if poll.cached:
+        orders.not_kept = sorted(await database.read(versions.not_kept, poll.cached))
+    return orders
 
 
 def _lease_of(seat: Seat) -> str:
@@ -83,7 +88,7 @@ def _plan(connection: Connection, holder: str, poll: Poll) -> _Plan:
             free.append(seat)
     plan.seats = _share_of(holder, free, kits, loads)
     if kit and poll.room_for_builds > 0:
-        waiting = (one for one in versions.unfinished(connection) if kit.can_run(one.language))
+        waiting = (one for one in versions.to_build(connection) if kit.can_run(one.language))
         builds = (BuildJob(names.build_lease(one.bot, one.version), one.bot, one.version) for one in waiting)
         plan.builds = [job for job in builds if job.lease not in taken][: poll.room_for_builds]
     return plan

@@ -1,5 +1,6 @@
 """Opens the files that people name, for `formats` to read."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from seabattle_engine import (
 from seabattle_errors import InputError
 from seabattle_formats.fleets import letters_of, parse_fleet, parse_fleets
 from seabattle_formats.roster import Columns, Roster, parse_roster
-from seabattle_formats.text import check_quotes, decoded
+from seabattle_formats.text import RUSSIAN, check_quotes, decoded
 
 from .opening import opened
 
@@ -25,13 +26,18 @@ FLEET_BYTES = _RULES_BYTES = 64 * 1024
 _FLEETS_BYTES = 16 * 1024 * 1024
 
 
-def read_text(path: Path, most: int = FILE_BYTES) -> str:
+def _read_bytes(path: Path, most: int) -> bytes:
     with opened(path) as file:
         data = file.read(most + 1)
     if len(data) > most:
         raise InputError(f"{path} is too large: the limit is {most:,} bytes")
+    return data
+
+
+def read_text(path: Path, most: int = FILE_BYTES, encodings: Sequence[str] | None = None) -> str:
+    data = _read_bytes(path, most)
     try:
-        return decoded(data)
+        return decoded(data, encodings)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -54,16 +60,12 @@ def read_rules(spec: str, folder: Path = Path()) -> Ruleset:
 
 
 def read_roster(path: Path, columns: Columns) -> Roster:
-    return _roster_in(read_text(path), str(path), columns)
+    return roster_in(_read_bytes(path, FILE_BYTES), str(path), columns)
 
 
-def read_sent_roster(data: bytes, columns: Columns) -> Roster:
-    return _roster_in(decoded(data), "the roster", columns, hides_full_names=True)
-
-
-def _roster_in(text: str, source: str, columns: Columns, *, hides_full_names: bool = False) -> Roster:
+def roster_in(data: bytes, source: str, columns: Columns) -> Roster:
     try:
-        return parse_roster(text, columns, hides_full_names=hides_full_names)
+        return parse_roster(data, columns)
     except InputError as error:
         raise InputError(f"{source}, {error}. Nobody was added.") from None
 
@@ -76,7 +78,7 @@ class FleetFile(NamedTuple):
 
 
 def read_fleet(path: Path, rules: Ruleset) -> FleetFile:
-    text = read_text(path, FLEET_BYTES)
+    text = read_text(path, FLEET_BYTES, RUSSIAN)
     try:
         units, note = parse_fleet(text, rules)
     except UnreadableError as error:
@@ -91,7 +93,7 @@ def read_fleet(path: Path, rules: Ruleset) -> FleetFile:
 def read_fleets(path: Path, rules: Ruleset) -> tuple[list[Fleet], list[str]]:
     """Also gives the notes on how they were read, each once."""
     try:
-        readings = parse_fleets(read_text(path, _FLEETS_BYTES), rules)
+        readings = parse_fleets(read_text(path, _FLEETS_BYTES, RUSSIAN), rules)
     except UnreadableError as error:
         raise UnreadableError(f"cannot read {path}: {error}") from None
     return [one.units for one in readings], list(dict.fromkeys(one.note for one in readings if one.note))

@@ -1,11 +1,8 @@
 """The class list as a spreadsheet, with a row for every student."""
 
-import re
 from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime, timedelta, timezone, tzinfo
-from zoneinfo import ZoneInfo
+from datetime import UTC, datetime, tzinfo
 
-from seabattle_errors import InputError
 from seabattle_formats.spreadsheets import csv_of
 from seabattle_protocol import names
 
@@ -27,12 +24,15 @@ def gradebook(students: Sequence[ListedStudent], zone: tzinfo | None, *, semicol
 
 def _cells(student: ListedStudent, zone: tzinfo | None) -> Iterator[tuple[str, object]]:
     def written(at: int | None) -> str | None:
-        return None if at is None else datetime.fromtimestamp(at / 1000, zone).strftime("%Y-%m-%d %H:%M:%S")
+        if at is None:
+            return None
+        return datetime.fromtimestamp(at / 1000, UTC).astimezone(zone).isoformat(" ", "seconds")
 
     yield from ((name, getattr(student, name)) for name in _COLUMNS[:4])
     yield "deadline", written(student.desk.deadline)
-    yield "hand_in", student.hand_in.status if student.hand_in else "none"
+    yield "hand_in", "none"
     if one := student.hand_in:
+        yield "hand_in", "gone" if one.gone else one.status
         yield "version", one.number
         yield "hash", names.version_in_game(one.version, None)  # Bare digits could be read as a number.
         yield "language", one.language
@@ -51,18 +51,3 @@ def _cells(student: ListedStudent, zone: tzinfo | None) -> Iterator[tuple[str, o
         yield "place", placed.place
         yield "points", placed.points if placed.points % 1 else int(placed.points)
         yield "withdrawn", "yes" if placed.withdrawn else None
-
-
-def zone_named(name: str) -> tzinfo:
-    """`Europe/Riga`, or an offset such as `+03:00`."""
-    if name == "UTC":
-        return UTC
-    if found := re.fullmatch(r"([+-])([01][0-9]):([0-5][0-9])", name):
-        sign, hours, minutes = found.groups()
-        return timezone(timedelta(hours=int(sign + hours), minutes=int(sign + minutes)))
-    try:
-        return ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
-        raise InputError(
-            f"the arena knows no time zone {name[:50]!r}; give one such as Europe/Riga or +03:00"
-        ) from None

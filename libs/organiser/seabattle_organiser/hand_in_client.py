@@ -53,12 +53,14 @@ class HandInClient:
 
     async def submit(self, bot: str, filename: str, data: bytes, *, go_back: bool = True) -> Version:
         name = filename.encode(errors="replace").decode()
-        return await self._api.call(
+        return await self._api.ask(
             "POST", *_versions(bot), gives=Version, body=data, filename=name, go_back=go_back
         )
 
     async def verdict(self, version: Version, watch: Callable[[Version], None] = lambda _: None) -> Version:
-        """Waits for it, through a restart of the arena too."""
+        """Wait for it, through a restart too, unless the arena says at once that it cannot build it now."""
+        if version.status == "waiting" and version.log:
+            return version
         seconds = _POLL_SECONDS
         while version.status in UNFINISHED:
             watch(version)
@@ -74,14 +76,14 @@ class HandInClient:
         return await self._api.call("GET", *_versions(bot, version), gives=Version)
 
     async def choose(self, bot: str, version: str) -> Version:
-        return await self._api.call("POST", *_versions(bot, version), "choose", gives=Version)
+        return await self._api.ask("POST", *_versions(bot, version), "choose", gives=Version)
 
     async def archive(self, bot: str, version: str) -> bytes:
         return await self._api.read(*_versions(bot, version), "files")
 
     async def start_trial(self, bot: str, wanted: NewTrial) -> Trial:
         names.check_name(bot)
-        return await self._api.call("POST", "arena", "bots", bot, "trials", gives=Trial, body=wanted)
+        return await self._api.ask("POST", "arena", "bots", bot, "trials", gives=Trial, body=wanted)
 
 
 def _versions(bot: str, *version: str) -> tuple[str, ...]:

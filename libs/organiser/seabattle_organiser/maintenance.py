@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import structlog
 from sqlalchemy import Connection
 
-from seabattle_accounts.registry import registered
+from seabattle_accounts.registry import broker_hashes, keep_broker_hashes, registered
+from seabattle_accounts.users import CutOffUser, PutUser, as_administrator
 from seabattle_errors import CommandError, InputError, UnavailableError
 from seabattle_readmodel.projector import Projector
 from seabattle_store import leases, log, migrate
@@ -57,11 +58,20 @@ async def upgrade(arena: DirectArena, management: "Management | None", wanted: i
 
 
 async def _update_users(arena: DirectArena, management: "Management") -> None:
-    """The gateways' user, and the limits of older bots'. AMQP works without, so this only warns."""
+    """Make the gateways' user, and any that a new broker lacks. AMQP works without, so this only warns."""
     try:
         await management.put_gateway_user()
-        if accounts := (await arena.database.read(registered)).keys():
-            for account in accounts & await management.unlimited():
+        if accounts := await arena.database.read(registered):
+            there = await management.password_hashes()
+            await arena.database.write(
+                keep_broker_hashes, {one: there[one] for one in there.keys() & accounts}
+            )
+            for name, kept in (await arena.database.read(broker_hashes)).items():
+                if kept and kept != there.get(name):
+                    await as_administrator(management, arena.bus(), PutUser(name, kept))
+                    if name in accounts and accounts[name].cut_off:
+                        await as_administrator(management, arena.bus(), CutOffUser(name))
+            for account in accounts.keys() & await management.unlimited():
                 await management.limit(account)
     except UnavailableError as error:
         structlog.get_logger().warning("users_not_updated", cause=str(error))

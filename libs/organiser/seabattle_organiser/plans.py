@@ -1,6 +1,6 @@
 """From what an organiser chose, on a command line or in a file, to a tournament's first event."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from seabattle_runner.entrants import (
     entrant_of,
     entrants_matching,
     unchecked_entrant,
+    with_pseudonyms,
     with_unique_names,
 )
 from seabattle_runner.local_files import existing
@@ -66,7 +67,8 @@ def name_warnings(setup: TournamentStarted) -> list[str]:
     ]
 
 
-def read_tournament(path: Path, *, sandboxed: bool = False) -> TournamentFile:
+def read_tournament(path: Path, secret: Callable[[], str], *, sandboxed: bool = False) -> TournamentFile:
+    """Read a tournament's file. `secret` gives what its entries' pseudonyms are made from."""
     written, folder = TournamentText(read_toml(path), str(path)), path.absolute().parent
     rules, entrants, problems = [], [], []
     for spec in written.rules:
@@ -82,7 +84,7 @@ def read_tournament(path: Path, *, sandboxed: bool = False) -> TournamentFile:
                 entrants.append(unchecked_entrant(spec, folder))
                 problems.append(written.placed("bots", spec, error))
     with written.blaming("bots"):
-        entrants = with_unique_names(entrants)
+        entrants = with_unique_names(with_pseudonyms(entrants, secret))
         setup = setup_of(entrants, rules, **written.settings)
     broken = {entrant.name: problem for entrant, problem in zip(entrants, problems, strict=True) if problem}
     return TournamentFile(

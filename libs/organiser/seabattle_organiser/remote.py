@@ -16,7 +16,7 @@ from seabattle_readmodel.ratings import Ladder
 from seabattle_store.log import Stream
 
 from .api_client import ApiClient
-from .api_forms import NewBot, SentEntry, Submission
+from .api_forms import SentEntry, Submission
 from .arena import Arena, BotStatus
 from .contest import RemoteContest
 from .saved_runs import Run
@@ -99,6 +99,11 @@ class RemoteArena(Arena):
         listed = await self.api.call("GET", "bots", gives=list[BotStatus])
         return [bot for bot in listed if only is None or bot.name in only]
 
+    async def erase(self, names: Sequence[str]) -> None:
+        body = {"names": list(map(_known, names))}
+        async with self.api.opened("POST", "contest", "erase", body=body, seconds=None):
+            pass
+
     async def thinking_ms(self, bots: Collection[str]) -> dict[str, float | None]:
         return await self.api.call("POST", "thinking", gives=dict[str, float | None], body=list(bots))
 
@@ -119,14 +124,21 @@ class _Registry:
     def __init__(self, api: ApiClient) -> None:
         self._api = api
 
-    async def add(self, name: str, title: str | None = None) -> str:
-        return await self._api.call("POST", "bots", gives=str, body=NewBot(name, title))
+    async def people(self) -> dict[str, list[Student]]:
+        return await self._api.call("GET", "people", gives=dict[str, list[Student]])
+
+    async def add(self, student: Student) -> str:
+        return await self._api.ask("POST", "bots", gives=str, body=student)
 
     async def reset(self, name: str) -> str:
-        return await self._api.call("POST", "bots", _known(name), "password", gives=str)
+        return await self._api.ask("POST", "bots", _known(name), "password", gives=str)
 
     async def remove(self, name: str) -> None:
         await self._api.call("DELETE", "bots", _known(name), gives=object)
+
+    async def restore(self, name: str) -> None:
+        async with self._api.opened("POST", "contest", "students", _known(name), "restore"):
+            pass
 
     async def describe(self, students: Sequence[Student]) -> None:
         await self._api.call("PUT", "students", gives=object, body=students)

@@ -1,7 +1,7 @@
 """Asking the director."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from sqlalchemy import Connection
 
@@ -9,8 +9,8 @@ from seabattle_errors import CommandError
 from seabattle_protocol.messages import encode
 from seabattle_protocol.requests import Request, request_body
 from seabattle_runner.entrants import Entrant
-from seabattle_store import jobs, requests, versions
-from seabattle_store.database import Database
+from seabattle_store import jobs, log, requests, versions
+from seabattle_store.database import Database, lock
 
 from .saved_runs import Run
 
@@ -34,6 +34,19 @@ def store_request(
         jobs.add(connection, tournament, encode(job), bots, whole=job.whole, owners=owners)
     first, *_ = [requests.submit(connection, partition, tournament, request_body(one)) for one in commands]
     return first
+
+
+def store_start(
+    connection: Connection, partition: int, tournament: str, commands: Sequence[Request], job: Run | None
+) -> int | None:
+    """Ask for a tournament, unless that has been done. Give its request's number, if it has not begun."""
+    lock(connection, tournament)
+    waiting = next(
+        (one.id for one in requests.waiting(connection, partition) if one.tournament == tournament), None
+    )
+    if log.find(connection, [tournament]):
+        return None
+    return waiting or store_request(connection, partition, tournament, *commands, job=job)
 
 
 def _language_of(connection: Connection, bot: Entrant, owners: Mapping[str, str]) -> str | None:

@@ -58,16 +58,22 @@ def hello_of(bot: Entrant, brain: Brain, capacity: int | None) -> Callable[[], H
     return lambda: Hello(bot.capacity(capacity, brain.games_at_once), ours)
 
 
+def tournament_id(label: str, digits: str) -> str:
+    slug = re.sub(r"[^a-z0-9]+", "-", label.lower())[:30].strip("-") or "cup"
+    # The letter keeps a tournament's id from ever reading as a game's.
+    return f"{slug}-t{digits[:8]}"
+
+
 def new_run(
     label: str,
     entrants: list[Entrant],
     seed: str | None,
     capacity: int | None,
     games_at_once: int | None = None,
+    secret: str | None = None,
 ) -> Run:
-    slug = re.sub(r"[^a-z0-9]+", "-", label.lower())[:30].strip("-") or "cup"
-    # The letter keeps a tournament's id from ever reading as a game's.
-    tournament = f"{slug}-t{token_hex(4)}"
+    """A request's `secret` gives the same id if the request comes again."""
+    tournament = tournament_id(label, secret or token_hex(4))
     text = token_hex(16) if seed is None else seed.encode(errors="backslashreplace").decode()
     return Run(tournament, text, entrants, capacity, games_at_once=games_at_once)
 

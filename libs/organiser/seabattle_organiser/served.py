@@ -13,7 +13,7 @@ from .hosting import DirectHosting
 from .lineup import refuse_broken
 from .maintenance import await_services
 from .plans import TournamentFile
-from .requests import await_granted
+from .requests import await_granted, store_start
 from .saved_runs import new_run
 from .tournaments import carry_out
 
@@ -35,20 +35,26 @@ class Served:
         if not self._arena.embedded:  # Or they are in this very process.
             await await_services(self._arena.database, "referee", "director")
 
-    async def start(self, entered: TournamentFile) -> Tournament:
-        """For accounts and built-ins, which are left to the workers. Returns once it has begun."""
+    async def start(self, entered: TournamentFile, secret: str) -> Tournament:
+        """For accounts and built-ins, which are left to the workers. Return once it has begun.
+
+        The request's `secret` gives its id, so the same request never starts a second one.
+        """
         arena = self._arena
         entries = await fix_entries(
             arena, entered.setup, entered.entrants, entered.broken, hand_ins_only=entered.hand_ins_only
         )
         if not entered.forfeits_broken:
             refuse_broken(entries.broken)
-        run = new_run(entered.setup.title or "", entries.entrants, None, None)
+        run = new_run(entered.setup.title or "", entries.entrants, None, None, secret=secret)
         await self.await_services()
         if job := run.as_job():
             await await_services(arena.database, "worker")
         commands: list[Request] = [Start(entries.setup), *map(Withdraw, entries.broken)]
-        await await_granted(arena.database, await arena.submit(self._partition, run.id, commands, job))
+        request = await arena.database.write(store_start, self._partition, run.id, commands, job)
+        arena.database.announce()
+        if request:
+            await await_granted(arena.database, request)
         return (await find_tournament(arena.tournament_page, run.id)).tournament
 
     async def apply_action(self, tournament: str, action: OrganiserAction) -> Tournament:

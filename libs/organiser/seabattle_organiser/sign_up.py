@@ -1,15 +1,13 @@
 """The sign-up link, with which students make their own accounts."""
 
 import hmac
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from secrets import token_hex
 
 from sqlalchemy import Connection
 
-from seabattle_accounts import kinds
-from seabattle_accounts.registry import check_student, reserve
+from seabattle_accounts.registry import Registry
 from seabattle_errors import ConflictError, InputError, NotFoundError, SeabattleError
 from seabattle_formats.roster import Student
 from seabattle_protocol import limits, names
@@ -37,11 +35,13 @@ def current(connection: Connection) -> Link | None:
     return Link(set_.sign_up_code, set_.sign_up_places or 0) if set_.sign_up_code else None
 
 
-def renew(connection: Connection, places: int) -> Link:
-    """The link before it stops working."""
+def renew(connection: Connection, places: int, secret: str | None = None) -> Link:
+    """Make a link in place of the one before. A request's `secret` gives the same one if it comes again."""
     if not 1 <= places <= limits.SIGN_UP_PLACES:
         raise InputError(f"a sign-up link has 1 to {limits.SIGN_UP_PLACES:,} places")
-    link = Link(token_hex(12), places)
+    link = Link((secret or token_hex(12))[:24], places)
+    if (made := current(connection)) and made.code == link.code:
+        return made
     contest.change(connection, sign_up_code=link.code, sign_up_places=places)
     return link
 
@@ -57,31 +57,30 @@ def find(connection: Connection, code: str) -> Link:
     return link
 
 
-async def sign_up(
-    database: Database, give_password: Callable[[str], Awaitable[str]], code: str, student: Student
-) -> str:
-    """Gives the only copy of the new account's password."""
-    await database.write(_take_place, code, student)
-    try:
-        return await give_password(student.name)
-    except SeabattleError:
-        with suppress(SeabattleError):  # The organiser can then still reset or remove it.
-            await database.write(_give_place_back, code, student.name)
-        raise
+class _NoPlaceError(ConflictError):
+    pass
 
 
-def _take_place(connection: Connection, code: str, student: Student) -> None:
-    """The name is taken here, so that of two who ask for it at once only one gets a password."""
-    find(connection, code)
-    check_student(student)
+async def sign_up(database: Database, registry: Registry, code: str, student: Student) -> str:
+    """Give the only copy of the new account's password."""
     if not student.full_name:
         raise InputError("give your full name, which only the organiser sees")
-    if not contest.count_places(connection, code, -1):
-        raise ConflictError("this sign-up link has no places left; ask the organiser for a new one")
-    if student.name in _RESERVED or not reserve(connection, student):
-        raise ConflictError(f"the name {student.name} is taken; choose another")
+    has_place = False
 
+    def take_place(connection: Connection) -> None:
+        nonlocal has_place
+        find(connection, code)
+        if not (has_place := contest.count_places(connection, code, -1)):
+            raise _NoPlaceError("this sign-up link has no places left; ask the organiser for a new one")
 
-def _give_place_back(connection: Connection, code: str, name: str) -> None:
-    kinds.drop(connection, [name])
-    contest.count_places(connection, code, 1)
+    try:
+        if student.name in _RESERVED:
+            raise ConflictError
+        return await registry.add(student, take_place)
+    except SeabattleError as error:
+        if has_place:
+            with suppress(SeabattleError):
+                await database.write(contest.count_places, code, 1)
+        if type(error) is ConflictError:  # Its words are for the organiser.
+            raise ConflictError(f"the name {student.name} is taken; choose another") from None
+        raise

@@ -5,10 +5,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from msgspec.structs import asdict
-from sqlalchemy import Connection
 
 from seabattle_errors import ConflictError
-from seabattle_store.database import Database
+from seabattle_store.database import Database, DiskFullError
 
 from .dispatch import live_kits
 from .work_forms import Kit, Policy
@@ -36,7 +35,7 @@ class Toolchains:
     """`toolchains` are by language, and `packages` are those that every worker's Python has.
 
     `rules` are those that a version must pass, unless it claims others.
-    `problem` says why no hand-in is taken now.
+    `problem` says why no hand-in is built now.
     """
 
     workers: int
@@ -47,7 +46,10 @@ class Toolchains:
     problem: str | None
 
 
-def _problem(kits: Collection[Kit | None]) -> str | None:
+def problem_of(database: Database, kits: Collection[Kit | None]) -> str | None:
+    """Say why no hand-in can be built now, if none can."""
+    if database.is_full:  # Workers cannot renew their leases then, and so seem to be gone.
+        return DiskFullError.public_message
     if any(kit and not kit.problem for kit in kits):
         return None
     if not kits:
@@ -55,8 +57,8 @@ def _problem(kits: Collection[Kit | None]) -> str | None:
     return next((kit.problem for kit in kits if kit), "the workers are still trying their toolchains")
 
 
-def toolchains(connection: Connection, policy: Policy) -> Toolchains:
-    kits = live_kits(connection).values()
+async def toolchains(database: Database, policy: Policy) -> Toolchains:
+    kits = (await database.read(live_kits)).values()
     usable = [kit for kit in kits if kit and not kit.problem]
     languages = dict.fromkeys(language for kit in usable for language in kit.toolchains)
     return Toolchains(
@@ -70,7 +72,7 @@ def toolchains(connection: Connection, policy: Policy) -> Toolchains:
         },
         SandboxLimits(**asdict(policy.limits)),
         list(policy.rules),
-        _problem(kits),
+        problem_of(database, kits),
     )
 
 
@@ -78,10 +80,10 @@ async def await_kits(database: Database) -> list[Kit]:
     """Waits for workers that are starting. Raises unless one of them can make a sandbox."""
     for _ in range(_START_SECONDS * 10):
         kits = list((await database.read(live_kits)).values())
-        if kits and all(kits):
+        if (kits and all(kits)) or database.is_full:
             break
         await asyncio.sleep(0.1)
-    if problem := _problem(kits):
+    if problem := problem_of(database, kits):
         raise ConflictError(f"this arena cannot run hand-ins now: {problem}")
     return [kit for kit in kits if kit and not kit.problem]
 

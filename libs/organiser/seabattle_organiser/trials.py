@@ -7,22 +7,21 @@ from itertools import count
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from seabattle_accounts.registry import registered
+from seabattle_accounts.registry import find, people
 from seabattle_competition.commands import Cancel, Start
 from seabattle_engine import ruleset
 from seabattle_errors import ConflictError, InputError, NotFoundError, TooManyError
 from seabattle_protocol import limits, names
 from seabattle_runner.entrants import Entrant, with_unique_names
 from seabattle_store import trials, versions
-from seabattle_store.database import Database
+from seabattle_store.database import Database, time_now
 from seabattle_store.trials import Trial
 from seabattle_store.versions import Version
 
 from . import hand_ins
-from .desk import check_account, time_now
 from .plans import setup_of
 from .requests import await_granted, store_request
-from .saved_runs import new_run
+from .saved_runs import new_run, tournament_id
 from .toolchains import await_kits, missing_toolchain
 from .work_forms import Kit
 
@@ -52,27 +51,31 @@ class Trials:
 
 
 def of_account(connection: Connection, bot: str) -> Trials:
-    check_account(connection, bot)
+    find(connection, bot)
     own = trials.of_account(connection, bot)
     left = limits.TRIALS_AN_HOUR - len(_of_the_hour(own, time_now(connection)))
     return Trials(own, left, limits.TRIALS_AN_HOUR, versions.accounts_with_accepted(connection, but=bot))
 
 
-async def start(database: Database, partition: int, bot: str, wanted: NewTrial) -> Trial:
-    """Returns once it has begun. `partition` is the director's."""
+async def start(database: Database, partition: int, bot: str, wanted: NewTrial, secret: str) -> Trial:
+    """Return once it has begun. `partition` is the director's, and the request's `secret` gives its id."""
     if not 1 <= wanted.games <= limits.TRIAL_GAMES:
         raise InputError(f"a trial has 1 to {limits.TRIAL_GAMES} games")
     await database.read(_accepted, bot, wanted.version)
-    trial, request = await database.write(_store, partition, bot, wanted, await await_kits(database))
+    trial, request = await database.write(_store, partition, bot, wanted, secret, await await_kits(database))
     database.announce()
-    await await_granted(database, request)
+    if request:
+        await await_granted(database, request)
     return trial
 
 
 def _store(
-    connection: Connection, partition: int, bot: str, wanted: NewTrial, kits: list[Kit]
-) -> tuple[Trial, int]:
+    connection: Connection, partition: int, bot: str, wanted: NewTrial, secret: str, kits: list[Kit]
+) -> tuple[Trial, int | None]:
     versions.lock_account(connection, bot)  # So the rate holds, whichever gateways are asked.
+    name = tournament_id("trial", secret)
+    if begun := next((one for one in trials.of_account(connection, bot) if one.id == name), None):
+        return begun, None
     at, rules, own = time_now(connection), ruleset(wanted.rules), _accepted(connection, bot, wanted.version)
     label, rival, other = _rival(connection, bot, wanted.rival)
     for version in filter(None, (own, other)):
@@ -87,7 +90,7 @@ def _store(
         for player, entrant in zip(setup.players, entrants, strict=True)
     )
     # The run itself is left as a rated one's is, so that the admiral thinks in a process of its own.
-    run = new_run("trial", entrants, None, None)
+    run = new_run("trial", entrants, None, None, secret=secret)
     trials.add(connection, trial := Trial(run.id, bot, at, own.number, label, rules.name, wanted.games))
     command, owners = Start(replace(setup, players=tuple(players))), {rival.name: other.bot} if other else {}
     return trial, store_request(connection, partition, run.id, command, job=run.as_job(), owners=owners)
@@ -123,7 +126,7 @@ def _rival(connection: Connection, bot: str, written: str) -> tuple[str, Entrant
 
 def _seat_name(connection: Connection, version: Version) -> str:
     """Such as `ada-v2`. It is no account's, or the games would be listed as that one's."""
-    taken = registered(connection)
+    taken = {one.name for some in people(connection).values() for one in some}
     ends = (f"-v{version.number}" + f"-{copy}" * (copy > 1) for copy in count(1))
     return next(name for end in ends if (name := version.bot[: 40 - len(end)] + end) not in taken)
 

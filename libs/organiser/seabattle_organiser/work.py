@@ -88,7 +88,7 @@ class DirectWork:
                 if names.STREAM_ID.fullmatch(game)
                 and names.run_account(names.tournament_of(game), bot) == job
             }
-            if own and versions.is_kept(connection, bot, version):  # Or its name may be another's by now.
+            if own and versions.is_kept(connection, bot, version):  # Or it has just been erased.
                 bot_logs.add(connection, bot, own)
 
         await self._database.write(write)

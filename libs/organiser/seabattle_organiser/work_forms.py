@@ -8,6 +8,8 @@ from seabattle_runner.sandbox_limits import Limits
 
 SEEDS_AT_ONCE = 64
 LOGS_AT_ONCE = 64
+# The log of a version that the arena cannot build now.
+WAITS = "It waits, through no fault of its own: {}. It keeps its time, and is built as soon as can be."
 
 
 class Kit(Struct, frozen=True):
@@ -59,6 +61,8 @@ class Poll(Struct):
     room_for_builds: int = 0
     kit: Kit | None = None
     leaving: bool = False
+    # Versions that it has built, of which it asks whether the arena still has them.
+    cached: Annotated[list[Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]], Meta(max_length=10_000)] = []
 
 
 class Orders(Struct):
@@ -67,9 +71,11 @@ class Orders(Struct):
     new: list[SeatJob | BuildJob]
     ending: list[str]  # Seats whose tournaments are over.
     knows_kit: bool
+    erasures: int = 0  # The accounts that have been erased. Now and then it is told, and otherwise it is 0.
+    not_kept: list[str] = []  # Of `cached`.
 
 
 class Report(Struct):
-    status: Literal["building", "accepted", "rejected"]
+    status: Literal["waiting", "building", "accepted", "rejected"]
     log: Annotated[str, Meta(pattern=r"^[^\x00]*\Z")]
     rules: list[str] = []

@@ -23,6 +23,8 @@ TRIALS_AT_ONCE = 32
 TRIAL_GAMES = 100
 TRIAL_MINUTES = 15
 SIGN_UP_PLACES = 1024
+SILENT_BODY_SECONDS = 30
+UPLOAD_GRACE_SECONDS = 120  # For this long, an upload keeps the time at which it began.
 
 # For each account.
 VERSIONS = 30

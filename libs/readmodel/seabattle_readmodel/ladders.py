@@ -133,14 +133,19 @@ def _losses(connection: Connection, player: str, matches: dict[str, int]) -> lis
 def _find(connection: Connection, name: str) -> tuple[LadderSummary, Table]:
     if not (names.BOT_NAME.fullmatch(name) and (found := ladders.find(connection, name))):
         raise NotFoundError.named("ladder", name, see="seabattle ladder list")
+    accounts = registered(connection)
+    for one in found[1].versions:  # A title that has been taken back is shown nowhere that we can help.
+        one.title = accounts[one.account].title if one.account in accounts else None
     if found[0].status not in ("closing", "closed"):
-        _add_unseen_hand_ins(connection, *found)
+        _add_unseen_hand_ins(connection, accounts, *found)
     return found
 
 
-def _add_unseen_hand_ins(connection: Connection, summary: LadderSummary, table: Table) -> None:
+def _add_unseen_hand_ins(
+    connection: Connection, accounts: dict[str, Account], summary: LadderSummary, table: Table
+) -> None:
     """An author looks the moment that her version is accepted, which may be before the director has."""
-    accounts, removed = registered(connection), set(table.removed)
+    removed = set(table.removed)
     known = {
         (one.bot, one.version): one
         for one in table.versions

@@ -88,7 +88,7 @@ def list_bots(
     ).subquery()
     query = (
         select(named.c.bot, func.max(accounts.c.title), *map(func.sum, list(named.c)[1:]))
-        .outerjoin(accounts, named.c.bot == _ACCOUNT)
+        .outerjoin(accounts, (named.c.bot == _ACCOUNT) & IS_REGISTERED)
         .where(named.c.bot > (after or ""), named.c.bot.contains(containing or "", autoescape=True))
         .group_by(named.c.bot)
         .order_by(named.c.bot)

@@ -4,6 +4,8 @@ from collections import deque
 from contextlib import suppress
 from pathlib import Path
 
+from seabattle_stack.files import create
+
 HEAD_BYTES = 256 * 1024
 _PYTHONS_OWN = ("Traceback (", '  File "<frozen ')
 
@@ -68,6 +70,6 @@ class BotLog:
             # A full disk should cost the log, not the game.
             with suppress(OSError):
                 if self._room == self._most:
-                    self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                    create(self._path)
                 with self._path.open("ab", buffering=0) as file:
                     file.write(text)

@@ -5,7 +5,7 @@ import fcntl
 import os
 import shutil
 import tempfile
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from hashlib import sha256
@@ -15,6 +15,7 @@ import msgspec
 
 from seabattle_formats.hand_ins.archives import Files
 from seabattle_formats.hand_ins.recipes import QUICK_BYTES, Recipe, recipe_of
+from seabattle_protocol import names
 from seabattle_service.apart import run_apart
 
 from .building import build
@@ -120,11 +121,24 @@ class Builds:
         for number, (_, place) in enumerate(sorted(found, reverse=True)):
             with suppress(OSError, msgspec.DecodeError):
                 size += msgspec.json.decode((place / _RECORD).read_bytes(), type=_Record).size
-            is_spare = place.name.startswith(".") or number >= _KEPT or size > _KEPT_BYTES
-            if is_spare and (lock := _lock(place, fcntl.LOCK_EX | fcntl.LOCK_NB)) is not None:
-                with suppress(OSError):  # Renamed first, so that nobody finds half of it.
-                    shutil.rmtree(place.rename(place.with_name(f".gone-{place.name.removeprefix('.gone-')}")))
-                os.close(lock)
+            if place.name.startswith(".") or number >= _KEPT or size > _KEPT_BYTES:
+                _delete(place)
+
+    def versions(self) -> set[str]:
+        return {place.name[:64] for place in self._folder.glob("*") if names.VERSION.match(place.name)}
+
+    def discard(self, versions: Collection[str]) -> None:
+        """Delete their builds and any drafts that were left, but for those that some process is using."""
+        for place in list(self._folder.glob("*")):
+            if place.name.startswith(".") or place.name[:64] in versions:
+                _delete(place)
+
+
+def _delete(place: Path) -> None:
+    if (lock := _lock(place, fcntl.LOCK_EX | fcntl.LOCK_NB)) is not None:
+        with suppress(OSError):  # Renamed first, so that nobody finds half of it.
+            shutil.rmtree(place.rename(place.with_name(f".gone-{place.name.removeprefix('.gone-')}")))
+        os.close(lock)
 
 
 def _lock(place: Path, how: int) -> int | None:

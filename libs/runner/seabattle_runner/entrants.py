@@ -12,8 +12,9 @@ from msgspec.structs import replace
 
 from seabattle_bots import Hunter, RandomBot
 from seabattle_errors import InputError
-from seabattle_formats.hand_ins.classes import bot_name_of
+from seabattle_formats.hand_ins.classes import author_of, bot_name_of, marked_author_of
 from seabattle_formats.hand_ins.junk import is_junk, is_write_up, junk_among
+from seabattle_formats.pseudonyms import pseudonym_for
 from seabattle_protocol import limits
 from seabattle_protocol.names import BUILT_INS, check_name, rated_apart
 from seabattle_sdk import Bot
@@ -42,6 +43,7 @@ class Entrant(Struct, frozen=True):
     sandboxed: bool = False  # Its `command` names files that are built and run as a hand-in's are.
     version: str | None = None  # The hash of those files, or of the account's hand-in that a worker runs.
     built: Built | None = None
+    label: str | None = None  # Its file or folder, if that may be named for a person. It stays private.
 
     @property
     def is_handed_in(self) -> bool:
@@ -65,7 +67,8 @@ def entrant_of(spec: str, folder: Path | None = None, *, sandboxed: bool = False
     """Raises `ProgramError` if its files are not there. A `sandboxed` one's are read when it is built."""
     folder, spec = folder or Path.cwd(), spec.strip()
     if sandboxed and not _NAMED.fullmatch(spec) and spec.lower() not in BUILT_INS and existing(spec, folder):
-        return Entrant(_name_of((folder / spec).resolve()), spec, str(folder), sandboxed=True)
+        name = _name_of((folder / spec).resolve())
+        return Entrant(name, spec, str(folder), sandboxed=True, label=_marked_part(spec))
     entrant = unchecked_entrant(spec, folder)
     if entrant.command is None or entrant.command in BUILT_INS:
         return entrant
@@ -87,7 +90,24 @@ def entrants_matching(spec: str, folder: Path) -> list[Entrant] | None:
     found = sorted(name for name in there - spare if fnmatch(name, pattern) and not is_junk(name))
     if not found:
         raise InputError(f"nothing in {place} matches {pattern[:100]}")
-    return [Entrant(bot_name_of(name), f"./{name}", str(place), sandboxed=True) for name in found]
+    return [
+        Entrant(bot_name_of(name), f"./{name}", str(place), sandboxed=True, label=author_of(name) and name)
+        for name in found
+    ]
+
+
+def _marked_part(path: str) -> str | None:
+    return next(filter(marked_author_of, Path(path).parts[-2:]), None)
+
+
+def with_pseudonyms(entrants: Sequence[Entrant], secret: Callable[[], str]) -> list[Entrant]:
+    """Rename those that would be named for people, since a bot's name is signed for good."""
+    return [
+        replace(bot, name=pseudonym_for(author, secret()))
+        if (author := bot.label and author_of(bot.label))
+        else bot
+        for bot in entrants
+    ]
 
 
 def _name_of(path: Path) -> str:
@@ -106,7 +126,8 @@ def unchecked_entrant(spec: str, folder: Path) -> Entrant:
         name, command = _checked(named[1]), named[2].strip()
     elif re.fullmatch(r"\S*[./]\S*", spec):
         path = Path(spec.partition(":")[0])
-        name, command = name_from(path.parent.name if path.stem in ("bot", "main") else path.stem), spec
+        name = name_from(path.parent.name if path.stem in ("bot", "main") else path.stem)
+        return Entrant(name, spec, str(folder), label=_marked_part(str(path)))
     elif spec and (found := existing(spec, folder)) and found.is_dir():
         raise InputError(
             f"{spec[:60]!r} is a folder, which is built only with --sandbox. Without that, "

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from seabattle_errors import CommandError, InputError
 from seabattle_formats.hand_ins.archives import Files, pack, unpack
 from seabattle_formats.hand_ins.tidying import version_of
+from seabattle_stack.files import create
 
 from .building import sandbox_problem
 from .builds import Builds
@@ -55,6 +56,5 @@ class LocalBuilds:
             return files
         files = files_of(bot.command or "", Path(bot.folder), [self._home])
         if copy:
-            copy.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            copy.write_bytes(pack(files))
+            create(copy).write_bytes(pack(files))
         return files

@@ -1,11 +1,12 @@
 """What the organiser has set: the deadline, extensions, and the sign-up link."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from sqlalchemy import Connection, select, update
 
-from .database import upsert
-from .tables import accounts, contest
+from .database import insert_into, upsert
+from .tables import accounts, contest, past_deadlines
 
 
 class Settings(NamedTuple):
@@ -13,6 +14,7 @@ class Settings(NamedTuple):
     closed_at: int | None = None
     sign_up_code: str | None = None
     sign_up_places: int | None = None
+    zone: str | None = None
 
 
 def settings(connection: Connection) -> Settings:
@@ -40,3 +42,14 @@ def extensions(connection: Connection, account: str | None = None) -> dict[str, 
 
 def extend(connection: Connection, account: str, until: int | None) -> None:
     connection.execute(update(accounts).filter_by(name=account).values(extension=until))
+
+
+def record_past(connection: Connection, deadlines: Mapping[str, int]) -> None:
+    """By account, or under "" for everybody."""
+    if rows := [{"account": account, "at": at} for account, at in sorted(deadlines.items())]:
+        connection.execute(insert_into(connection, past_deadlines).on_conflict_do_nothing(), rows)
+
+
+def past(connection: Connection, account: str) -> list[int]:
+    query = select(past_deadlines.c.at).where(past_deadlines.c.account.in_(("", account)))
+    return list(connection.scalars(query))

@@ -6,7 +6,7 @@ import sqlite3
 import time
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, closing, suppress
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar, cast
 
@@ -33,6 +33,7 @@ Work: TypeAlias = Callable[Concatenate[Connection, P], T]
 
 _LOCK_SECONDS = 30
 _LEAST_ROOM = 64 * 1024
+_FULL_SECONDS = 5
 _OLDEST_SQLITE = (3, 35)  # For RETURNING.
 # Postgres's channel for the writes that a director waits for.
 CHANNEL = "seabattle"
@@ -60,6 +61,16 @@ class Database(ABC):
     def __init__(self) -> None:
         self.calls = 0
         self._listeners: set[asyncio.Event] = set()
+        self._full_until = 0.0
+
+    @property
+    def is_full(self) -> bool:
+        """Whether a call of this process has just failed for want of disk."""
+        return time.monotonic() < self._full_until
+
+    def _disk_full(self, database: str) -> DiskFullError:
+        self._full_until = time.monotonic() + _FULL_SECONDS
+        return DiskFullError(database)
 
     @abstractmethod
     async def write(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
@@ -72,6 +83,10 @@ class Database(ABC):
     @abstractmethod
     async def write_autocommit(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Like `write`, for work that is one statement on Postgres and so needs one round trip."""
+
+    @abstractmethod
+    async def scrub(self, tables: Collection[Table]) -> None:
+        """Rewrite the files that hold these tables, so that no deleted row is left in a free page."""
 
     @abstractmethod
     async def close(self) -> None: ...
@@ -103,6 +118,8 @@ class Sqlite(Database):
                 "Use a newer Python, such as conda-forge's, or run `seabattle stack up`, which uses Postgres"
             )
         self.address = str(path)
+        with suppress(FileExistsError):  # SQLite would let anybody read it. Its other files follow this one.
+            path.touch(0o600, exist_ok=False)
         self._engine = create_engine(
             "sqlite://",
             creator=lambda: sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False),
@@ -148,10 +165,26 @@ class Sqlite(Database):
                 return call(self._connection)
             except (SQLAlchemyError, sqlite3.Error) as error:
                 if "is full" in cause_of(error) or ("locked" not in cause_of(error) and self._has_no_room()):
-                    raise DiskFullError(self.address) from None
+                    raise self._disk_full(self.address) from None
                 if "locked" not in cause_of(error) or time.monotonic() > deadline:
                     raise StoreError(f"cannot use the database {self.address}: {cause_of(error)}") from None
             await asyncio.sleep(0.001)
+
+    async def scrub(self, tables: Collection[Table]) -> None:
+        def rewrite() -> None:
+            deadline = time.monotonic() + _LOCK_SECONDS
+            with closing(sqlite3.connect(self.address, _LOCK_SECONDS, isolation_level=None)) as connection:
+                connection.execute("VACUUM")
+                # The write-ahead log has old pages too.
+                while connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                    if time.monotonic() > deadline:
+                        raise sqlite3.OperationalError("another program keeps reading it")
+                    time.sleep(0.01)
+
+        try:
+            await asyncio.to_thread(rewrite)
+        except sqlite3.Error as error:
+            raise StoreError(f"cannot rewrite the database {self.address}: {cause_of(error)}") from None
 
     def _has_no_room(self) -> bool:
         """SQLite calls it an I/O error if the file that cannot grow is its shared memory."""
@@ -186,6 +219,16 @@ def now(connection: Connection) -> ColumnElement[int]:
     if connection.dialect.name == "sqlite":
         return literal(int(time.time() * 1000), BigInteger)
     return literal_column("(extract(epoch FROM clock_timestamp()) * 1000)::bigint", BigInteger)
+
+
+def time_now(connection: Connection) -> int:
+    return connection.execute(select(now(connection))).scalar_one()
+
+
+def lock(connection: Connection, name: str) -> None:
+    """Keep out others who ask for this name, until the transaction ends. SQLite's have the whole file."""
+    if connection.dialect.name == "postgresql":
+        connection.execute(select(func.pg_advisory_xact_lock(func.hashtext(f"seabattle {name}"))))
 
 
 def notify(connection: Connection) -> None:

@@ -75,6 +75,11 @@ def claim_idle_pair(connection: Connection, holder: str) -> int:
     return free
 
 
+def any_held(connection: Connection) -> bool:
+    """Whether some referee or director is at work."""
+    return bool(connection.scalar(select(exists().where(partitions.c.expires >= now(connection)))))
+
+
 def fence(connection: Connection, holder: str, partition: int) -> Fence:
     """Begin a new epoch. Any append still under way, our own too, lands before this or never."""
     query = update(partitions).where(partitions.c.partition == partition, partitions.c.holder == holder)

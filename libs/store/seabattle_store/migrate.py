@@ -6,7 +6,7 @@ from sqlalchemy import Connection, inspect, text
 
 from seabattle_errors import SeabattleError
 
-from .database import StoreError
+from .database import StoreError, lock
 
 # A migration's file begins with its revision, so adding one needs no change here.
 REVISION = max(path.name[:4] for path in Path(__file__).with_name("migrations").glob("versions/[0-9]*.py"))
@@ -37,14 +37,13 @@ def check(connection: Connection) -> None:
         raise SchemaError("the database does not have this release's schema; run `seabattle db upgrade`")
 
 
-def upgrade(connection: Connection) -> None:
-    if connection.dialect.name == "postgresql":
-        connection.execute(text("SELECT pg_advisory_xact_lock(hashtext('seabattle schema'))"))
-    if revision(connection) == REVISION:
+def upgrade(connection: Connection, to: str = REVISION) -> None:
+    lock(connection, "schema")
+    if revision(connection) == to:
         return
     # Alembic takes a fifth of a second to import, and is seldom needed.
     from alembic import command, config
 
     settings = config.Config(attributes={"connection": connection})
     settings.set_main_option("script_location", "seabattle_store:migrations")
-    command.upgrade(settings, "head")
+    command.upgrade(settings, to)

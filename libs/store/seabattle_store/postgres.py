@@ -1,16 +1,16 @@
 """The database on a Postgres server."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Collection, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
 from functools import partial
 from typing import Any
 
-from sqlalchemy import event
+from sqlalchemy import Table, event
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 from sqlalchemy.util import greenlet_spawn
 
-from .database import CHANNEL, Database, DiskFullError, P, StoreError, T, Work, cause_of
+from .database import CHANNEL, Database, P, StoreError, T, Work, cause_of
 from .postgres_sessions import FAILURES, Sessions
 
 _SETTINGS = {
@@ -91,6 +91,14 @@ class Postgres(Database):
             async with asyncio.timeout(self._timeout):
                 return await greenlet_spawn(call)
 
+    async def scrub(self, tables: Collection[Table]) -> None:
+        connection = await self._sessions.open(_SETTINGS)  # Of its own, since this may outlast the timeout.
+        try:
+            with self._explained():
+                await connection.execute(f"VACUUM (FULL, ANALYZE) {', '.join(one.name for one in tables)}")
+        finally:
+            connection.terminate()
+
     @asynccontextmanager
     async def listening(self) -> AsyncIterator[asyncio.Event]:
         connection = await self._sessions.open(_SETTINGS)
@@ -108,7 +116,7 @@ class Postgres(Database):
             yield
         except FAILURES as error:
             if _code_of(error) == _DISK_FULL:
-                raise DiskFullError(f"Postgres at {self._sessions.latest_address}") from None
+                raise self._disk_full(f"Postgres at {self._sessions.latest_address}") from None
             raise StoreError(
                 f"cannot use Postgres at {self._sessions.latest_address}: {cause_of(error)}"
             ) from None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import msgspec
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, exists, insert, select
 
-from seabattle_errors import error_with
+from seabattle_errors import NotFoundError, error_with
 from seabattle_protocol.messages import encode
 from seabattle_protocol.requests import Outcome
 
@@ -50,8 +50,9 @@ def outcome_of(connection: Connection, request: int) -> Outcome | None:
     if connection.scalar(select(requests.c.id).where(requests.c.id == request)):
         return None
     body = connection.scalar(select(outcomes.c.body).where(outcomes.c.request == request))
-    # A director of schema 0001 that is still running deletes a request and stores nothing.
-    return msgspec.json.decode(body or "{}", type=Outcome)
+    if body is None:
+        raise NotFoundError(f"there is no request {request} of the last day", see="seabattle tournament list")
+    return msgspec.json.decode(body, type=Outcome)
 
 
 async def is_granted(database: Database, request: int) -> bool:

@@ -75,14 +75,12 @@ class Sequencer:
     def _is_ours(self, latest: Latest | None) -> bool:
         return latest is not None and latest.key == self._signer.key
 
-    async def catch_up(self, *, may_change_key: bool = True) -> None:
-        """Take in all that the log has now. Unless it `may_change_key`, it adds only to its own key's."""
+    async def catch_up(self) -> None:
+        """Take in all that the log has now."""
         heads = await self._database.read(log.heads)
         while self._done != heads:
             step = await self._database.read(_next_step, heads)
             self.size = step.before.checkpoint.size if step.before else 0
-            if not (may_change_key or self._is_ours(step.before)):
-                return
             if step.leaves or not step.is_last:
                 if not await self._database.write(_publish, step, self._signer):
                     continue
@@ -138,7 +136,7 @@ def _publish(connection: Connection, step: _Step, signer: Signer) -> bool:
     if connection.scalar(claim.returning(public_checkpoint.c.id)) is None:
         return False
     if not step.before or step.before.key != signer.key:
-        keys.record(connection, signer.key)
+        keys.claim(connection, signer.key)
     if step.leaves:
         leaves = [
             {"number": number, "stream": stream, "body": leaf.decode()}

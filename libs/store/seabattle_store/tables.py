@@ -160,6 +160,9 @@ versions = Table(
     _needed("status"),
     _needed("log", Text),
     Column("fingerprint", Name),  # A hash of its files that leaves their names out.
+    # Its files have given way to newer ones. The row stays, so that an earlier deadline can say so.
+    Column("pruned", Boolean, nullable=False, server_default=false()),
+    Column("retry_at", BigInteger),  # Set once a worker has failed at it, through no fault of its own.
     Index("versions_by_status", "status"),
 )
 
@@ -197,7 +200,14 @@ contest = Table(
     Column("closed_at", BigInteger),
     Column("sign_up_code", Name),
     Column("sign_up_places", Integer),
+    Column("zone", Name),  # The one that the deadline was set in.
 )
+
+# Each deadline that has passed, since what counted then is kept. `account` is empty for everybody's.
+past_deadlines = Table("past_deadlines", metadata, _key("account"), _key("at", BigInteger))
+
+# Who is signed in on the page. `id` is a hash of the cookie.
+sessions = Table("sessions", metadata, _key("id"), _needed("name"), _needed("expires", BigInteger))
 
 # Their files as a zip. Apart, since SQLite writes a whole row again when any of it changes.
 archives = Table("archives", metadata, _key("account"), _key("version"), _needed("data", LargeBinary))
@@ -251,6 +261,7 @@ accounts = Table(
     # From a roster, and for the organiser alone.
     *(Column(name, Text) for name in ("roster_id", "full_name", "email")),
     Column("extension", BigInteger),  # Until then it may hand in, whatever the deadline.
+    Column("broker_hash", Text),  # The password as RabbitMQ keeps it, to make its user again.
 )
 
 keys = Table("keys", metadata, _key("key"), _needed("used_at", BigInteger))

@@ -1,5 +1,6 @@
 """The versions that accounts have handed in, with their files."""
 
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -8,12 +9,18 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 
 from seabattle_protocol import limits
 
-from .database import notify
+from . import contest
+from .database import notify, now, time_now
 from .tables import accounts, archives, bot_logs, choices, seats, trials, versions
 
 Status: TypeAlias = Literal["waiting", "building", "accepted", "rejected"]
 UNFINISHED = ("waiting", "building")
+OWN_TABLES = (versions, archives, choices, bot_logs, trials)
 _CHOICES_KEPT = 1000
+_RETRY_MS = (2000, 300_000)  # The least and the most.
+_IS_KEPT = ~versions.c.pruned
+# A removed account's versions are kept, and take no part in anything.
+_TAKES_PART = versions.c.account.in_(select(accounts.c.name).filter_by(kind="registered"))
 
 
 @dataclass
@@ -41,22 +48,27 @@ class Choice(NamedTuple):
     by_organiser: bool
 
 
-_COLUMNS = [
-    versions.c.account.label("bot"),
-    *(c for c in versions.c if c.name not in ("account", "rank", "log", "fingerprint")),
-]
+class InTime(NamedTuple):
+    """A version that was chosen in time. Its `at` is when its files were first handed in."""
+
+    version: Version
+    pruned: bool
 
 
-def _version(row: Any) -> Version:
-    fields: dict[str, Any] = {"log": "", **row._mapping, "rules": msgspec.json.decode(row.rules)}
-    return Version(**fields)
+_NAMED = ("version", "number", "at", "filename", "files", "size", "language", "rules", "status")
+_COLUMNS = [versions.c.account.label("bot"), *(versions.c[name] for name in _NAMED)]
+
+
+def _version(row: Any, **changes: Any) -> Version:
+    fields = {name: row._mapping[name] for name in ("bot", *_NAMED)} | {"log": row._mapping.get("log", "")}
+    return Version(**fields | {"rules": msgspec.json.decode(row.rules)} | changes)
 
 
 def of_account(connection: Connection, account: str) -> list[Version]:
     """Newest first."""
     query = (
         select(*_COLUMNS, versions.c.log)
-        .where(versions.c.account == account)
+        .where(versions.c.account == account, _IS_KEPT)
         .order_by(versions.c.rank.desc())
     )
     found = [_version(row) for row in connection.execute(query)]
@@ -67,31 +79,45 @@ def of_account(connection: Connection, account: str) -> list[Version]:
 
 def chosen(connection: Connection) -> dict[str, Version]:
     """By account, without their logs."""
-    query = select(*_COLUMNS).where(versions.c.status == "accepted").order_by(versions.c.rank)
-    return {row.bot: _version(row) for row in connection.execute(query)}
+    query = select(*_COLUMNS).where(versions.c.status == "accepted", _IS_KEPT, _TAKES_PART)
+    return {row.bot: _version(row) for row in connection.execute(query.order_by(versions.c.rank))}
 
 
 def accounts_with_accepted(connection: Connection, but: str) -> list[str]:
     query = select(versions.c.account).where(versions.c.status == "accepted", versions.c.account != but)
-    return list(connection.scalars(query.distinct().order_by(versions.c.account)))
+    return list(connection.scalars(query.where(_TAKES_PART).distinct().order_by(versions.c.account)))
 
 
-def chosen_in_time(connection: Connection, deadline: int | None) -> list[Version]:
+def has_accepted(connection: Connection, language: str | None) -> bool:
+    query = select(versions.c.number).filter_by(status="accepted", language=language)
+    return connection.scalar(query.limit(1)) is not None
+
+
+def chosen_in_time(connection: Connection, deadline: int | None, account: str | None = None) -> list[InTime]:
     """Those that were handed in by their authors' deadlines, or by the organiser, without their logs.
 
     Of an account's versions, the one that was chosen last in that time comes last.
     """
-    last = select(choices.c.account, choices.c.version, func.max(choices.c.rank).label("rank"))
+    wanted = [] if account is None else [choices.c.account == account]
     if deadline is not None:
-        last = last.join(accounts, accounts.c.name == choices.c.account).where(
-            choices.c.by_organiser | (choices.c.at <= deadline) | (choices.c.at <= accounts.c.extension)
-        )
-    found = last.group_by(choices.c.account, choices.c.version).subquery()
+        extension = select(accounts.c.extension).filter_by(name=choices.c.account).scalar_subquery()
+        wanted.append(choices.c.by_organiser | (choices.c.at <= deadline) | (choices.c.at <= extension))
+    return _chosen(connection, *wanted)
+
+
+def chosen_until(connection: Connection, account: str, at: int) -> list[InTime]:
+    """The same for one account at one moment, whoever chose."""
+    return _chosen(connection, choices.c.account == account, choices.c.at <= at)
+
+
+def _chosen(connection: Connection, *wanted: Any) -> list[InTime]:
+    key = (choices.c.account, choices.c.version)
+    spans = select(*key, func.max(choices.c.rank).label("rank"), func.min(choices.c.at).label("first_at"))
+    found = spans.where(*wanted).group_by(*key).subquery()
     same = (found.c.account == versions.c.account) & (found.c.version == versions.c.version)
-    return [
-        _version(row)
-        for row in connection.execute(select(*_COLUMNS).join(found, same).order_by(found.c.rank))
-    ]
+    query = select(*_COLUMNS, versions.c.pruned, found.c.first_at).join(found, same).where(_TAKES_PART)
+    rows = connection.execute(query.order_by(found.c.rank))
+    return [InTime(_version(row, at=row.first_at), row.pruned) for row in rows]
 
 
 def by_fingerprint(connection: Connection) -> list[list[Version]]:
@@ -99,17 +125,24 @@ def by_fingerprint(connection: Connection) -> list[list[Version]]:
     known = select(versions.c.version, versions.c.fingerprint).where(versions.c.fingerprint.is_not(None))
     fingerprints = {row.version: row.fingerprint for row in connection.execute(known)}  # Old ones have none.
     groups: dict[str, list[Version]] = {}
-    for row in connection.execute(select(*_COLUMNS).order_by(versions.c.at, versions.c.account)):
+    query = select(*_COLUMNS).where(_IS_KEPT, _TAKES_PART).order_by(versions.c.at, versions.c.account)
+    for row in connection.execute(query):
         groups.setdefault(fingerprints.get(row.version, row.version), []).append(_version(row))
     return list(groups.values())
 
 
-def unfinished(connection: Connection) -> list[Version]:
-    """Oldest first, without their logs."""
-    query = (
-        select(*_COLUMNS).where(versions.c.status.in_(UNFINISHED)).order_by(versions.c.at, versions.c.number)
-    )
-    return [_version(row) for row in connection.execute(query)]
+def to_build(connection: Connection) -> list[Version]:
+    """Oldest first, without their logs. Those that a worker has failed at come last, after a pause."""
+    is_due = func.coalesce(versions.c.retry_at, 0) <= now(connection)
+    query = select(*_COLUMNS).where(versions.c.status.in_(UNFINISHED), is_due, _TAKES_PART)
+    order = (versions.c.retry_at.nulls_first(), versions.c.at, versions.c.number)
+    return [_version(row) for row in connection.execute(query.order_by(*order))]
+
+
+def failed_at(connection: Connection, account: str) -> set[str]:
+    """The account's versions that a worker has failed at."""
+    query = select(versions.c.version).filter_by(account=account).where(versions.c.retry_at.is_not(None))
+    return set(connection.scalars(query))
 
 
 def lock_account(connection: Connection, account: str) -> None:
@@ -121,7 +154,8 @@ def add(connection: Connection, version: Version, archive: bytes, fingerprint: s
     """In place of any with the same files."""
     key = {"account": version.bot, "version": version.version}
     rank = _next_rank(connection, version.bot)
-    _remove(connection, **key)
+    for table in (versions, archives):  # Its choices stay, so it counts wherever these files did.
+        connection.execute(delete(table).filter_by(**key))
     kept = {
         name: getattr(version, name)
         for name in ("number", "filename", "files", "size", "language", "status", "log")
@@ -143,60 +177,84 @@ def choose(connection: Connection, version: Version, choice: Choice) -> None:
 
 
 def _record(connection: Connection, version: Version, rank: int, choice: Choice) -> None:
-    """The oldest choices give way, but for each version's last."""
+    """The oldest choices give way, but for each version's last and those before a deadline."""
     account = version.bot
     connection.execute(
         insert(choices).values(account=account, version=version.version, rank=rank, **choice._asdict())
     )
     last = select(versions.c.rank).filter_by(account=account)
     old = (choices.c.rank <= rank - _CHOICES_KEPT) & choices.c.rank.not_in(last)
-    connection.execute(delete(choices).filter_by(account=account).where(old))
+    is_since = choices.c.at > max(contest.past(connection, account), default=0)
+    connection.execute(delete(choices).filter_by(account=account).where(old, is_since))
 
 
 def report(
     connection: Connection, account: str, version: str, status: Status, log: str, rules: list[str]
 ) -> None:
-    """Of a build. A verdict is never changed."""
-    query = (
-        update(versions).filter_by(account=account, version=version).where(versions.c.status.in_(UNFINISHED))
+    """Of a build. A verdict is never changed. One that goes back to `waiting` is tried ever more seldom."""
+    key = {"account": account, "version": version}
+    said: dict[str, Any] = {"status": status, "log": log, "rules": msgspec.json.encode(rules).decode()}
+    if status == "waiting":
+        at, (least, most) = time_now(connection), _RETRY_MS
+        age = at - (connection.scalar(select(versions.c.at).filter_by(**key)) or at)
+        said["retry_at"] = at + min(max(age // 10, least), most)
+    connection.execute(
+        update(versions).filter_by(**key).where(versions.c.status.in_(UNFINISHED)).values(said)
     )
-    connection.execute(query.values(status=status, log=log, rules=msgspec.json.encode(rules).decode()))
 
 
 def is_kept(connection: Connection, account: str, version: str) -> bool:
-    return (
-        connection.scalar(select(versions.c.number).filter_by(account=account, version=version)) is not None
+    query = select(versions.c.number).filter_by(account=account, version=version)
+    return connection.scalar(query.where(_IS_KEPT)) is not None
+
+
+def not_kept(connection: Connection, among: Collection[str]) -> set[str]:
+    """Those of the hashes whose files no account has."""
+    return set(among) - set(
+        connection.scalars(select(archives.c.version).where(archives.c.version.in_(among)))
     )
+
+
+def last_chosen(connection: Connection, account: str) -> str | None:
+    """Whatever its verdict."""
+    query = select(versions.c.version).filter_by(account=account).order_by(versions.c.rank.desc())
+    return connection.scalars(query.limit(1)).first()
+
+
+def in_play(connection: Connection, account: str) -> set[str | None]:
+    own = func.coalesce(seats.c.owner, seats.c.bot) == account
+    return set(connection.scalars(select(seats.c.version).where(own, seats.c.version.is_not(None))))
 
 
 def archive_of(connection: Connection, account: str, version: str) -> bytes | None:
     return connection.scalars(select(archives.c.data).filter_by(account=account, version=version)).first()
 
 
-def prune(connection: Connection, account: str) -> None:
+def prune(connection: Connection, account: str, must_keep: Callable[[], set[str]]) -> None:
     """Rejected ones go first, then the oldest. The newest stays, as do the chosen one and those in play."""
     kept = of_account(connection, account)
-    own = func.coalesce(seats.c.owner, seats.c.bot) == account
-    in_play = set(connection.scalars(select(seats.c.version).where(own)))
-    spare = [
-        one for one in kept[1:] if not (one.chosen or one.status in UNFINISHED or one.version in in_play)
-    ]
+
+    def is_too_much() -> bool:
+        return len(kept) > limits.VERSIONS or sum(version.size for version in kept) > limits.VERSIONS_BYTES
+
+    if not is_too_much():
+        return
+    needed = in_play(connection, account) | must_keep()
+    spare = [one for one in kept[1:] if not (one.chosen or one.status in UNFINISHED or one.version in needed)]
     for one in sorted(spare, key=lambda one: (one.status == "accepted", one.number)):
-        if len(kept) > limits.VERSIONS or sum(version.size for version in kept) > limits.VERSIONS_BYTES:
-            _remove(connection, account=account, version=one.version)
+        if is_too_much():
+            key = {"account": account, "version": one.version}
+            connection.execute(delete(archives).filter_by(**key))
+            connection.execute(update(versions).filter_by(**key).values(pruned=True, log=""))
             kept.remove(one)
 
 
-def forget(connection: Connection, account: str) -> None:
-    """Or whoever is given its name next could read them."""
-    _remove(connection, account=account)
-    for table in (bot_logs, trials):
+def erase(connection: Connection, account: str) -> set[str]:
+    """Delete all that it has handed in, and all that came of that. Give its versions' hashes."""
+    hashes = set(connection.scalars(select(versions.c.version).filter_by(account=account)))
+    for table in OWN_TABLES:
         connection.execute(delete(table).filter_by(account=account))
-
-
-def _remove(connection: Connection, **key: str) -> None:
-    for table in (versions, archives, choices):
-        connection.execute(delete(table).filter_by(**key))
+    return hashes
 
 
 def _next_rank(connection: Connection, account: str) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from seabattle_errors import ConflictError
 from seabattle_stack import files
 from seabattle_stack.daemon import wait_until
 
@@ -13,7 +14,7 @@ _LOCK, _URL = "served.lock", "served.url"
 
 @contextmanager
 def _trying(home: Path, how: int, seconds: float) -> Iterator[bool]:
-    with (home / _LOCK).open("a") as file:
+    with files.create(home / _LOCK).open("a") as file:
 
         def has_lock() -> bool:
             try:
@@ -32,6 +33,15 @@ def serving_home(home: Path, url: str) -> Iterator[bool]:
         if is_ours:
             files.write(home / _URL, url)
         yield is_ours
+
+
+@contextmanager
+def unserved(home: Path) -> Iterator[None]:
+    """Keep `serve all` out of a home. Raise if it runs there."""
+    with _trying(home, fcntl.LOCK_EX, 0.5) as is_ours:
+        if not is_ours:
+            raise ConflictError(f"`seabattle serve all` is running in {home}; stop it first")
+        yield
 
 
 def last_url(home: Path) -> str | None:

@@ -11,7 +11,17 @@ from seabattle_errors import InputError
 from seabattle_protocol.signing import Signer
 from seabattle_stack import files
 
-_KEY_FILE = "signing.key"
+KEY_FILE, _TOKEN_FILE, _PSEUDONYM_FILE = "signing.key", "organiser.token", "pseudonym.key"
+# A home may have others' files too, which keep their rights.
+_OURS = re.compile(r"arena\.db.*|builds|runs|stack|served\..*|(signing|organiser|pseudonym)\..*")
+
+
+def _private_home(home: Path) -> Path:
+    """Make it, or else take others' rights away from what we keep there."""
+    for path in files.make_folder(home).iterdir():
+        if _OURS.fullmatch(path.name):
+            files.make_private(path)
+    return home
 
 
 class Settings(BaseSettings):
@@ -38,15 +48,27 @@ class Settings(BaseSettings):
 
     @property
     def folder(self) -> Path:
-        folder = self.home.expanduser().absolute()
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return folder
+        return _private_home(self.home.expanduser().absolute())
 
     def signing_seed(self) -> str:
-        return self._secret(self.signing_key, "SEABATTLE_SIGNING_KEY", _KEY_FILE)
+        return self._secret(self.signing_key, "SEABATTLE_SIGNING_KEY", KEY_FILE)
 
     def token(self) -> str:
-        return self._secret(self.organiser_token, "SEABATTLE_ORGANISER_TOKEN", "organiser.token")
+        return self._secret(self.organiser_token, "SEABATTLE_ORGANISER_TOKEN", _TOKEN_FILE)
+
+    def pseudonym_secret(self) -> str:
+        return self._secret(None, "", _PSEUDONYM_FILE)
+
+    def secrets(self) -> dict[str, str]:
+        """Give those that it has, by their files' names, and make none."""
+        ways = {
+            KEY_FILE: (self.signing_key, self.signing_seed),
+            _TOKEN_FILE: (self.organiser_token, self.token),
+            _PSEUDONYM_FILE: (None, self.pseudonym_secret),
+        }
+        return {
+            file: read() for file, (given, read) in ways.items() if given or (self.folder / file).exists()
+        }
 
     def _secret(self, given: SecretStr | None, variable: str, file: str) -> str:
         """Unless it is given, it is made once and kept in the home."""
@@ -67,7 +89,7 @@ class Settings(BaseSettings):
 
     def existing_signer(self) -> Signer | None:
         """For a command that only reads, and so must make no key."""
-        return self.signer() if self.signing_key or (self.folder / _KEY_FILE).exists() else None
+        return self.signer() if self.signing_key or (self.folder / KEY_FILE).exists() else None
 
 
 def read_settings() -> Settings:

@@ -22,7 +22,7 @@ from seabattle_runner.sandbox_limits import Sandbox
 from seabattle_service.base import Service
 from seabattle_service.tasks import background
 from seabattle_stack import Stack
-from seabattle_store import leases, migrate
+from seabattle_store import keys, leases, migrate
 from seabattle_store.database import Database, Sqlite
 from seabattle_store.log import Stream
 from seabattle_store.partitions import DIRECTOR_PARTITION, partner_of
@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from seabattle_worker.host import Host
 
 USUAL_PORT = 8000
+STACK_PASSED_BY = f"the stack is up, but this command uses the embedded arena. To use the stack: {USE_IT}"
 
 
 class WiredArena(DirectArena):
@@ -131,6 +132,7 @@ class WiredArena(DirectArena):
             await await_services(self.database, "referee", "director")
             yield DIRECTOR_PARTITION
             return
+        await self.check_key()  # Before a partition is taken.
         holder = token_hex(8)
         number = (
             await self.database.write(leases.claim_idle_pair, holder)
@@ -140,6 +142,11 @@ class WiredArena(DirectArena):
         async with background(*(service.run() for service in await self.embedded_services(number, holder))):
             yield partner_of(number)
         await self._update_public_log()
+
+    async def check_key(self) -> None:
+        """Raise if the arena has a key, and this process lacks it."""
+        signer = self.settings.existing_signer()
+        await self.database.read(keys.check, signer.key if signer else None)
 
     async def _update_public_log(self) -> None:
         """An embedded director stops with its command, which may be before it has seen the last receipts."""
@@ -187,7 +194,7 @@ class _GatewayArena(WiredArena):
         return users.without_broker if self.embedded else partial(users.through_director, self.database)
 
 
-def _database(settings: Settings, timeout: float | None) -> Database:
+def database_of(settings: Settings, timeout: float | None) -> Database:
     if settings.database_url:
         from seabattle_store.postgres import Postgres
 
@@ -199,14 +206,18 @@ def _database(settings: Settings, timeout: float | None) -> Database:
     return Sqlite(settings.folder / "arena.db")
 
 
+def passes_stack_by(settings: Settings) -> bool:
+    return not settings.database_url and all(Stack(settings.folder / "stack").servers_running().values())
+
+
 @asynccontextmanager
 async def open_arena(
     settings: Settings | None = None, *, checked: bool = True, timeout: float | None = 20
 ) -> AsyncIterator[WiredArena]:
     chosen = settings or read_settings()
-    arena = WiredArena(chosen, _database(chosen, timeout))
-    if settings is None and arena.embedded and all(Stack(arena.home / "stack").servers_running().values()):
-        warn(f"the stack is up, but this command uses the embedded arena. To use the stack: {USE_IT}")
+    arena = WiredArena(chosen, database_of(chosen, timeout))
+    if settings is None and passes_stack_by(chosen):
+        warn(STACK_PASSED_BY)
     try:
         if arena.embedded and await arena.database.read(migrate.revision) != migrate.REVISION:
             await arena.database.write(migrate.upgrade)

@@ -5,12 +5,14 @@ import time
 from collections.abc import Mapping
 from secrets import token_hex
 
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from seabattle_competition.commands import Start
 from seabattle_competition.elo import Score
 from seabattle_competition.ladder.events import (
     BotRemoved,
+    BotRestored,
     LadderCreated,
     LadderEvent,
     MatchRecorded,
@@ -66,16 +68,20 @@ class OpenLadder:
     def append(self, event: LadderEvent, at: int) -> None:
         """One that is refused raises, and changes nothing."""
         self.unwritten.append(self._stream.append(event, at))
-        self._must_fit |= isinstance(event, MatchRecorded | VersionEntered | BotRemoved)
+        self._must_fit |= isinstance(event, MatchRecorded | VersionEntered | BotRemoved | BotRestored)
 
     def take_candidates(self, candidates: Candidates, online: Mapping[str, bool], at: int) -> None:
         ladder = self.ladder
+        for bot in list(ladder.removals):
+            if (back := candidates.by_bot.get(bot)) and ladder.was_removed(back.contender):
+                self.append(BotRestored(bot), at)
         for bot, entry in list(ladder.current.items()):
             was, now = ladder.entries[entry].contender, candidates.by_bot.get(bot)
-            # A hand-in goes only with its account, though the name may have been given out again since.
             lost_files = was.kind == "hand-in" and not (now and now.contender.kind == "hand-in")
             if was.account and (lost_files or was.account not in candidates.accounts):
                 self.append(BotRemoved(bot), at)
+            elif now and now.contender.title != was.title:  # Or each new match would sign the old title.
+                self.append(VersionEntered(entry, replace(was, title=now.contender.title)), at)
         for bot, (contender, can_play, _) in candidates.by_bot.items():
             entry, present = ladder.entry_for(contender), ladder.current.get(bot)
             if entry == present or contender.account in ladder.opted_out:

@@ -54,13 +54,13 @@ class Director(Service):
         await first_to_end(self._keeper.run(self._serve_partition), self._keep_public_log())
 
     async def _keep_public_log(self) -> None:
-        """A spare does this too, so that receipts need not wait for a takeover. It never changes the key."""
+        """A spare does this too, so that receipts need not wait for a takeover."""
         sequencer, retry = (
             Sequencer(self._database, self._signer),
             Retry("public_log_waiting", _RETRY_SECONDS),
         )
         while True:
-            await retry.run(lambda: sequencer.catch_up(may_change_key=bool(self._keeper.tasks)))
+            await retry.run(sequencer.catch_up)
             LEAVES.set(sequencer.size)
             await asyncio.sleep(_SEQUENCING_SECONDS)
 
@@ -72,7 +72,7 @@ class Director(Service):
 
     async def _direct(self, partition: int) -> None:
         database = self._database
-        await database.write(keys.record, self._signer.key)
+        await database.write(keys.claim, self._signer.key)
         await Sequencer(database, self._signer).sign()
         async with self._bus.connect() as link:
             fence = await database.write_autocommit(leases.fence, self._keeper.holder, partition)

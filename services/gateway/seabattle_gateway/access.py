@@ -94,10 +94,20 @@ class Access:
             raise ForbiddenError("a worker's token is of no use on the page")
         return login
 
-    def start_session(self, request: Request, response: Response, login: Login | None) -> None:
-        """With None, it ends."""
-        value, seconds = (self._logins.session_of(login), SESSION_SECONDS) if login else ("", 0)
+    async def replace_session(self, request: Request, response: Response, login: Login | None) -> None:
+        """End this browser's session, for any copy of its cookie too. With a `login`, begin another."""
+        await self._logins.end_session(request.cookies.get(_SESSION, ""))
+        value, seconds = (await self._logins.begin_session(login), SESSION_SECONDS) if login else ("", 0)
         _set_cookie(request, response, _SESSION, value, seconds)
+
+    def secret_of(self, request: Request, *asked: object) -> str:
+        """Give a secret that is the same only for a request that is sent again under its Idempotency-Key.
+
+        The ids and passwords that a request makes follow from it. So a repeat finds its own work, even after
+        a crash or at another gateway, and no answer need be stored.
+        """
+        key = request.headers.get("idempotency-key") or token_hex(16)
+        return self._logins.secret_of(f"request {key!r} {request.url.path!r} {asked!r}")
 
     def guest(self, request: HTTPConnection) -> str | None:
         """The hash of its cookie, which is all that the arena stores."""

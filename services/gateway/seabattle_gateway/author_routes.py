@@ -1,17 +1,18 @@
 """The routes behind `bot submit` and the My bot screen."""
 
 import asyncio
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 
 from seabattle_accounts.logins import Login
-from seabattle_errors import TooManyError
+from seabattle_errors import ConflictError, TooManyError
 from seabattle_formats.hand_ins.bounds import ONE_BOT, too_large
 from seabattle_organiser import hand_ins
 from seabattle_organiser.hand_ins import Versions
+from seabattle_organiser.intake import Intake
 from seabattle_organiser.toolchains import Toolchains, toolchains
 from seabattle_organiser.work_forms import Policy
 from seabattle_protocol import limits
@@ -28,27 +29,32 @@ class _Uploads:
     """Each takes memory and a core's time, so an author has one at once, and only so many."""
 
     def __init__(self) -> None:
-        self.unpacking = asyncio.Semaphore(2)
-        self._sending: set[str] = set()
+        self._reading: dict[str, asyncio.Task[bytes]] = {}
         self._sent = Buckets(limits.HAND_INS_A_MINUTE / 60)
 
-    @contextmanager
-    def turn_of(self, login: Login) -> Iterator[None]:
+    async def body_of(self, request: Request, filename: str, login: Login) -> bytes:
+        """A newer upload ends one that is still being sent, whose line may have died without a word."""
+        most = ONE_BOT.archive_bytes
+        read = partial(read_bytes, request, most, too_large(repr(filename[:100]), most))
         if login.is_organiser:
-            yield
-            return
-        if login.name in self._sending:
-            raise TooManyError(f"another hand-in of {login.name} is still being sent")
+            return await read()
         if not self._sent.take(login.name, limits.HAND_INS_A_MINUTE):
             raise TooManyError(f"an account may hand in {limits.HAND_INS_A_MINUTE} times a minute")
-        self._sending.add(login.name)
+        if older := self._reading.get(login.name):
+            older.cancel()
+        reading = self._reading[login.name] = asyncio.create_task(read())
         try:
-            yield
+            await asyncio.wait([reading])
         finally:
-            self._sending.remove(login.name)
+            reading.cancel()
+            if self._reading.get(login.name) is reading:
+                del self._reading[login.name]
+        if reading.cancelled():
+            raise ConflictError(f"a newer hand-in of {login.name} has taken this one's place")
+        return reading.result()
 
 
-def author_routes(database: Database, access: Access, policy: Policy) -> APIRouter:
+def author_routes(database: Database, access: Access, policy: Policy, intake: Intake) -> APIRouter:
     routes = APIRouter(prefix="/api", tags=["hand-ins"], responses=problems(503))
     uploads, refusals = _Uploads(), problems(401, 403, 404, 409, 429)
     own: dict[str, Any] = {"openapi_extra": SIGNED_IN, "dependencies": [Depends(access.require_author)]}
@@ -61,7 +67,7 @@ def author_routes(database: Database, access: Access, policy: Policy) -> APIRout
     @routes.get("/toolchains", response_model=Toolchains)
     async def offer() -> Response:
         """What a hand-in can use: the workers' languages and Python packages, and the sandbox's limits."""
-        return as_json(await database.read(toolchains, policy))
+        return as_json(await toolchains(database, policy))
 
     @routes.post(
         "/bots/{name}/versions",
@@ -80,29 +86,28 @@ def author_routes(database: Database, access: Access, policy: Policy) -> APIRout
 
         Files that are an earlier version's make that one play again, unless `go_back` is false.
         """
-        with uploads.turn_of(login):
-            most = ONE_BOT.archive_bytes
-            data = await read_bytes(request, most, too_large(repr(filename[:100]), most))
-            made = await hand_ins.submit(
-                database,
-                name,
-                filename,
-                data,
-                uploads.unpacking,
-                go_back=go_back,
-                by_organiser=login.is_organiser,
+        began = time.monotonic()
+        data = await uploads.body_of(request, filename, login)
+        seconds, by_organiser = time.monotonic() - began, login.is_organiser
+        return as_json(
+            await intake.submit(
+                name, filename, data, seconds=seconds, go_back=go_back, by_organiser=by_organiser
             )
-            return as_json(made)
+        )
 
     @routes.get("/bots/{name}/versions", response_model=Versions, responses=refusals, **own)
     async def list_versions(name: str) -> Response:
         """An account's versions. This and the routes below are for its author and the organiser alone."""
-        return as_json(await database.read(hand_ins.of_account, name))
+        found = await database.read(hand_ins.of_account, name)
+        await hand_ins.explain_waiting(database, found.versions)
+        return as_json(found)
 
     @routes.get("/bots/{name}/versions/{version}", response_model=Version, responses=refusals, **own)
     async def show(name: str, version: str) -> Response:
         """One of them, by its number, its hash, or the first seven digits or more of that."""
-        return as_json(await database.read(hand_ins.find, name, version))
+        found = await database.read(hand_ins.find, name, version)
+        await hand_ins.explain_waiting(database, [found])
+        return as_json(found)
 
     @routes.post("/bots/{name}/versions/{version}/choose", response_model=Version, responses=refusals, **own)
     async def choose(

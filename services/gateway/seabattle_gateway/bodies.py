@@ -1,5 +1,6 @@
 """Reads a request's body, within a limit."""
 
+import asyncio
 from dataclasses import fields
 from typing import Any, TypeVar
 
@@ -9,6 +10,7 @@ from pydantic import TypeAdapter
 from starlette.requests import ClientDisconnect
 
 from seabattle_errors import InputError
+from seabattle_protocol import limits
 
 T = TypeVar("T")
 
@@ -27,10 +29,14 @@ async def read_bytes(request: Request, most_bytes: int, too_large: InputError) -
     if length.isdecimal() and int(length[:20]) > most_bytes:
         raise too_large
     try:
-        async for part in request.stream():
-            body += part
-            if len(body) > most_bytes:
-                raise too_large
+        async with asyncio.timeout(limits.SILENT_BODY_SECONDS) as silence:
+            async for part in request.stream():
+                body += part
+                if len(body) > most_bytes:
+                    raise too_large
+                silence.reschedule(asyncio.get_running_loop().time() + limits.SILENT_BODY_SECONDS)
+    except TimeoutError:
+        raise InputError(f"nothing of this request's body came for {limits.SILENT_BODY_SECONDS} s") from None
     except ClientDisconnect:
         raise InputError("this request's body was cut off") from None
     return bytes(body)

@@ -5,11 +5,12 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 
+from seabattle_formats.moments import zone_named
 from seabattle_organiser import sign_up
-from seabattle_organiser.contest import Contest
+from seabattle_organiser.contest import DirectContest
 from seabattle_organiser.desk import Desk
 from seabattle_organiser.direct import DirectArena
-from seabattle_organiser.gradebook import gradebook, zone_named
+from seabattle_organiser.gradebook import gradebook
 from seabattle_service.responses import as_json, download, problems, text_of
 from seabattle_service.streaming import Zip
 
@@ -31,6 +32,13 @@ class Deadline:
 
 
 @dataclass
+class CommonDeadline(Deadline):
+    """`zone` is where it holds, such as `Europe/Helsinki`. Days of more time are counted there."""
+
+    zone: str | None = None
+
+
+@dataclass
 class NewLink:
     places: int = sign_up.PLACES
 
@@ -43,8 +51,9 @@ def contest_routes(arena: DirectArena, partition: int, access: Access) -> APIRou
         dependencies=[Depends(access.require_organiser)],
         responses=problems(401, 403, 404, 409, 429),
     )
-    for part in (_desk_routes(arena.contest), student_routes(arena), tournament_routes(arena, partition)):
-        organisers.include_router(part)
+    organisers.include_router(_desk_routes(arena.contest, access))
+    organisers.include_router(student_routes(arena, access))
+    organisers.include_router(tournament_routes(arena, partition, access))
     routes = APIRouter(prefix="/api", responses=problems(503))
     for part in (organisers, trial_routes(arena.database, partition, access)):
         routes.include_router(part)
@@ -54,7 +63,7 @@ def contest_routes(arena: DirectArena, partition: int, access: Access) -> APIRou
     return routes
 
 
-def _desk_routes(contest: Contest) -> APIRouter:
+def _desk_routes(contest: DirectContest, access: Access) -> APIRouter:
     routes = APIRouter()
 
     @routes.post("/open", response_model=Desk, openapi_extra=SIGNED_IN)
@@ -67,10 +76,11 @@ def _desk_routes(contest: Contest) -> APIRouter:
         """Takes no more hand-ins, but from those who have more time."""
         return as_json(await contest.set_open(False))
 
-    @routes.put("/deadline", response_model=Desk, openapi_extra=SIGNED_IN | takes(Deadline))
+    @routes.put("/deadline", response_model=Desk, openapi_extra=SIGNED_IN | takes(CommonDeadline))
     async def set_deadline(request: Request) -> Response:
         """Sets everybody's deadline."""
-        return as_json(await contest.set_deadline((await read_form(request, Deadline, _BODY_BYTES)).at))
+        wanted = await read_form(request, CommonDeadline, _BODY_BYTES)
+        return as_json(await contest.set_deadline(wanted.at, wanted.zone))
 
     @routes.put("/students/{name}/deadline", response_model=Desk, openapi_extra=SIGNED_IN | takes(Deadline))
     async def extend(name: str, request: Request) -> Response:
@@ -80,7 +90,8 @@ def _desk_routes(contest: Contest) -> APIRouter:
     @routes.put("/sign-up", response_model=sign_up.Link, openapi_extra=SIGNED_IN | takes(NewLink))
     async def renew_link(request: Request) -> Response:
         """Makes a sign-up link, in place of any before it."""
-        return as_json(await contest.renew_link((await read_form(request, NewLink, _BODY_BYTES)).places))
+        wanted = await read_form(request, NewLink, _BODY_BYTES)
+        return as_json(await contest.renew_link(wanted.places, access.secret_of(request, wanted)))
 
     @routes.delete("/sign-up", status_code=204, openapi_extra=SIGNED_IN)
     async def revoke_link() -> Response:

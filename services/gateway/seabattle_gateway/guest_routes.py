@@ -88,10 +88,11 @@ def guest_routes(
     async def create(request: Request) -> Response:
         """Starts a game against a bot, or makes an invitation for a friend."""
         guest, wanted = starter(request), await read_body(request, NewChallenge, _BODY_BYTES)
-        now = await rivals.get(fresh=True)
-        return started(
-            await database.write(challenges.create, partition, guest, wanted.rules, wanted.rival, now)
+        now, secret = await rivals.get(fresh=True), access.secret_of(request, guest, wanted)
+        made = database.write(
+            challenges.create, partition, guest, wanted.rules, wanted.rival, now, None, secret
         )
+        return started(await made)
 
     @routes.get("/challenges/{id}", response_model=Challenge, responses=problems(404))
     async def show(id: str, request: Request) -> Response:

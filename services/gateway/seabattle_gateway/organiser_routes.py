@@ -6,7 +6,7 @@ from fastapi import APIRouter, Depends, Path, Request, Response
 
 from seabattle_errors import InputError
 from seabattle_formats.roster import Student
-from seabattle_organiser.api_forms import BotNames, NewBot, Submission
+from seabattle_organiser.api_forms import BotNames, Submission
 from seabattle_organiser.direct import DirectArena
 from seabattle_organiser.hosting import DirectHosting
 from seabattle_organiser.maintenance import await_services
@@ -58,14 +58,18 @@ def organiser_routes(arena: DirectArena, partition: int, access: Access) -> APIR
     async def bots() -> Response:
         return as_json(await arena.bots())
 
+    @routes.get("/people")
+    async def people() -> Response:
+        return as_json(await arena.registry.people())
+
     @routes.post("/bots")
     async def add_bot(request: Request) -> Response:
-        bot = await read_body(request, NewBot, _SHORT_BYTES)
-        return as_json(await arena.registry.add(bot.name, bot.title))
+        student = await read_body(request, Student, _SHORT_BYTES)
+        return as_json(await arena.registry.for_request(access.secret_of(request, student)).add(student))
 
     @routes.post("/bots/{name}/password")
-    async def reset_bot(name: Id) -> Response:
-        return as_json(await arena.registry.reset(name))
+    async def reset_bot(name: Id, request: Request) -> Response:
+        return as_json(await arena.registry.for_request(access.secret_of(request)).reset(name))
 
     @routes.delete("/bots/{name}")
     async def remove_bot(name: Id) -> Response:

@@ -1,4 +1,4 @@
-"""The gateway as a service. It keeps nothing that a restart would lose, so any number may run."""
+"""The gateway as a service. Its state is in the database, so any number may run."""
 
 import asyncio
 from contextlib import suppress
@@ -10,6 +10,7 @@ from seabattle_accounts.users import ChangeUser
 from seabattle_bus.clock import AttentiveClock
 from seabattle_organiser import challenges
 from seabattle_organiser.direct import DirectArena
+from seabattle_organiser.intake import Intake
 from seabattle_organiser.work_forms import Policy
 from seabattle_service.base import Service
 from seabattle_store.database import StoreError
@@ -52,6 +53,7 @@ class Gateway(Service):
         self._broker = BrokerLink(database, arena.bus(), self._clock)
         self._access = Access(Logins(database, organiser_token), public_url, guests=guests)
         self._pacing = Pacing()
+        self._intake = Intake(database)
         self._players = Players(database, self._broker, self._access, self._pacing, change_user)
 
     def not_ready_reason(self) -> str | None:
@@ -62,6 +64,7 @@ class Gateway(Service):
             if self._clock:
                 tasks.create_task(self._clock.run())
             tasks.create_task(self._broker.run())
+            tasks.create_task(self._intake.run())
             tasks.create_task(self._players.cut_off_flooders())
             tasks.create_task(self._players.dismiss_changed())
             while True:
@@ -76,7 +79,7 @@ class Gateway(Service):
             playing,
             guest_routes(self._arena.database, self._partition, self._broker, self._access, self._pacing),
             session_routes(self._access),
-            author_routes(self._arena.database, self._access, self._policy),
+            author_routes(self._arena.database, self._access, self._policy, self._intake),
             worker_routes(self._arena.database, self._access, self._policy),
             reading_routes(self._arena, self._access),
             organiser_routes(self._arena, self._partition, self._access),

@@ -47,14 +47,14 @@ def session_routes(access: Access) -> APIRouter:
         access.check_origin(request, needed=True)
         given = await read_body(request, SignIn, _BODY_BYTES)
         login = await access.check_password(request, given.name, given.password)
-        access.start_session(request, response := _shown(login), login)
+        await access.replace_session(request, response := _shown(login), login)
         return response
 
     @routes.delete("", response_model=SignedIn, responses=problems(403))
     async def sign_out(request: Request) -> Response:
-        """Takes the cookie away."""
+        """Ends the session, for any copy of the cookie too."""
         access.check_origin(request, needed=True)
-        access.start_session(request, response := _shown(None), None)
+        await access.replace_session(request, response := _shown(None), None)
         return response
 
     return routes

@@ -4,13 +4,14 @@ from fastapi import APIRouter, Request, Response
 
 from seabattle_errors import TooManyError
 from seabattle_organiser import sign_up
+from seabattle_organiser.class_list import Person
 from seabattle_organiser.direct import DirectArena
 from seabattle_service.rates import Buckets
 from seabattle_service.responses import address_of_client, as_json, problems
 
 from .access import Access
 from .bodies import read_form, takes
-from .student_routes import NewStudent, Password
+from .student_routes import Password, student_of
 
 _BODY_BYTES = 4096
 # A whole class may share an address.
@@ -26,7 +27,7 @@ def sign_up_routes(arena: DirectArena, access: Access) -> APIRouter:
         """Whether the link works, and how many places it has left."""
         return as_json(await arena.database.read(sign_up.find, code))
 
-    @routes.post("", response_model=Password, openapi_extra=takes(NewStudent))
+    @routes.post("", response_model=Password, openapi_extra=takes(Person))
     async def join(code: str, request: Request) -> Response:
         """Makes an account, which needs a `full_name`, and gives the only copy of its password."""
         access.check_origin(request, needed=False)
@@ -36,8 +37,9 @@ def sign_up_routes(arena: DirectArena, access: Access) -> APIRouter:
                 f"{1 / _TRIES_A_SECOND:.0f} s"
             )
         await arena.database.read(sign_up.find, code)
-        student = (await read_form(request, NewStudent, _BODY_BYTES)).student()
-        password = await sign_up.sign_up(arena.database, arena.registry.reset, code, student)
+        student = student_of(await read_form(request, Person, _BODY_BYTES))
+        registry = arena.registry.for_request(access.secret_of(request, student))
+        password = await sign_up.sign_up(arena.database, registry, code, student)
         return as_json(Password(student.name, password))
 
     return routes

@@ -2,48 +2,64 @@
 
 import asyncio
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
-from msgspec.structs import asdict
 
 from seabattle_errors import InputError, SeabattleError
 from seabattle_formats.roster import ROSTER_BOTS, Columns, Student
 from seabattle_organiser import bots
-from seabattle_organiser.class_list import ClassList
+from seabattle_organiser.class_list import ClassList, Person
 from seabattle_organiser.direct import DirectArena
-from seabattle_organiser.files import FILE_BYTES, read_sent_roster
+from seabattle_organiser.files import FILE_BYTES, roster_in
 from seabattle_service.responses import as_json
 
-from .bodies import SIGNED_IN, TAKES_BYTES, read_body, read_bytes, takes
+from .access import Access
+from .bodies import SIGNED_IN, TAKES_BYTES, read_body, read_bytes, read_form, takes
 
 _STUDENTS_BYTES = 4 * FILE_BYTES
+_FORM_BYTES = 64 * 1024
 
 Column = Annotated[str | None, Query(max_length=200)]
 
 
 @dataclass
-class NewStudent:
-    """`name` is the account, and `title` is public too. The rest is for the organiser alone."""
+class ChangedStudent:
+    """What her account has, beside what the roster says. `confirm` marks one who may be somebody else."""
 
-    name: str
+    old: Person
+    new: Person
+    confirm: bool
+
+
+@dataclass
+class ReadRoster:
+    """`notes` say how it was read. `registered` has the accounts that its students have already.
+
+    `missing` are the students who have an account and are not in it.
+    """
+
+    students: list[Person]
+    notes: list[str]
+    registered: list[str]
+    new: list[str]
+    changed: list[ChangedStudent]
+    missing: list[Person]
+
+
+@dataclass
+class Details:
+    """One that is left out stays as it is, and one that is empty is taken away."""
+
     title: str | None = None
     roster_id: str | None = None
     full_name: str | None = None
     email: str | None = None
 
-    def student(self) -> Student:
-        said = {field: (text or "").strip() or None for field, text in vars(self).items() if field != "name"}
-        return Student(self.name.strip().lower(), **said)
-
 
 @dataclass
-class ReadRoster:
-    """`notes` say how it was read. `registered` has those of its students who have accounts already."""
-
-    students: list[NewStudent]
-    notes: list[str]
-    registered: list[str]
+class Erasure:
+    names: list[str]
 
 
 @dataclass
@@ -62,11 +78,17 @@ class Passwords:
     problem: str | None = None
 
 
-def student_routes(arena: DirectArena) -> APIRouter:
+def student_of(sent: Person) -> Student:
+    said = {field: (text or "").strip() or None for field, text in vars(sent).items() if field != "name"}
+    return Student(sent.name.strip().lower(), **said)
+
+
+def student_routes(arena: DirectArena, access: Access) -> APIRouter:
     routes = APIRouter()
-    takes_students = takes(NewStudent)
+    takes_students = takes(Person)
     body = takes_students["requestBody"]["content"]["application/json"]
     body["schema"] = {"type": "array", "items": body["schema"], "maxItems": ROSTER_BOTS}
+    act: dict[str, Any] = {"status_code": 204, "response_class": Response, "openapi_extra": SIGNED_IN}
 
     @routes.post("/roster", response_model=ReadRoster, openapi_extra=SIGNED_IN | TAKES_BYTES)
     async def read_roster(
@@ -76,13 +98,24 @@ def student_routes(arena: DirectArena) -> APIRouter:
         id_column: Column = None,
         full_name_column: Column = None,
     ) -> Response:
-        """Says how a roster's bytes are read, and adds nobody."""
+        """Says how a roster's bytes are read, and who is new, changed or missing. It adds nobody."""
         data = await read_bytes(request, FILE_BYTES, InputError(f"a roster may have {FILE_BYTES:,} bytes"))
-        chosen = (name_column, title_column, id_column, full_name_column)
-        roster = await asyncio.to_thread(read_sent_roster, data, Columns(*(one or None for one in chosen)))
-        known = await bots.check_roster(arena, roster.students)
-        students = [NewStudent(**asdict(student)) for student in roster.students]
-        return as_json(ReadRoster(students, roster.notes, sorted(known)))
+        chosen = Columns(*(one or None for one in (name_column, title_column, id_column, full_name_column)))
+        roster = await asyncio.to_thread(roster_in, data, "the roster", chosen)
+        found = await bots.check_roster(arena.registry, roster.students)
+        return as_json(
+            ReadRoster(
+                list(map(Person.of, found.students)),
+                roster.notes,
+                sorted({*found.accounts} - {*found.new}),
+                found.new,
+                [
+                    ChangedStudent(Person.of(one.old), Person.of(one.new), one.confirm)
+                    for one in found.changed
+                ],
+                list(map(Person.of, found.missing)),
+            )
+        )
 
     @routes.get("/students", response_model=ClassList, openapi_extra=SIGNED_IN)
     async def class_list(ladder: str | None = None, tournament: str | None = None) -> Response:
@@ -90,30 +123,64 @@ def student_routes(arena: DirectArena) -> APIRouter:
         return as_json(await arena.contest.class_list(ladder, tournament))
 
     @routes.post("/students", response_model=Passwords, openapi_extra=SIGNED_IN | takes_students)
-    async def add(request: Request) -> Response:
-        """Adds them. If any of them cannot be added, nobody is."""
-        sent = await read_body(request, list[NewStudent], _STUDENTS_BYTES)
+    async def add(
+        request: Request,
+        confirm: bool = False,
+        different: Annotated[list[str] | None, Query(max_length=ROSTER_BOTS)] = None,
+        only_new: bool = False,
+    ) -> Response:
+        """Adds them, and saves what has changed. If any of them cannot be added, nobody is.
+
+        One with an empty `name` gets a pseudonym. A change of who an account's owner is needs `confirm`,
+        and a row that was taken for an account in `different` is somebody new. With `only_new`, they are
+        added one by one as they stand, and a name that is taken is refused.
+        """
+        sent = list(map(student_of, await read_body(request, list[Person], _STUDENTS_BYTES)))
         if len(sent) > ROSTER_BOTS:
             raise InputError(f"{ROSTER_BOTS:,} students may be added at once")
-        made = Passwords([])
+        registry, made = arena.registry.for_request(access.secret_of(request, sent)), Passwords([])
         try:
-            async for one in bots.add_all(arena, [new.student() for new in sent]):
-                made.passwords.append(Password(one.name, one.password))
+            if only_new:
+                for one in sent:
+                    made.passwords.append(Password(one.name, await registry.add(one)))
+            else:
+                found = await bots.check_roster(registry, sent, different or ())
+                async for one, password in bots.add_all(registry, found, confirmed=confirm):
+                    made.passwords.append(Password(one.name, password or await registry.recall(one.name)))
         except SeabattleError as error:
             if not made.passwords:
                 raise
             made.problem = str(error)  # To raise would lose the passwords that were made.
         return as_json(made)
 
-    @routes.post("/students/{name}/password", response_model=Password, openapi_extra=SIGNED_IN)
-    async def reset(name: str) -> Response:
-        """Gives her a new password."""
-        return as_json(Password(name, await arena.registry.reset(name)))
+    @routes.patch("/students/{name}", **act | {"openapi_extra": SIGNED_IN | takes(Details)})
+    async def edit(name: str, request: Request) -> None:
+        """Changes her title or her private details."""
+        said = vars(await read_form(request, Details, _FORM_BYTES))
+        await arena.registry.describe(
+            [Student(name, **{key: text and text.strip() for key, text in said.items()})]
+        )
 
-    @routes.delete("/students/{name}", status_code=204, openapi_extra=SIGNED_IN)
-    async def remove(name: str) -> Response:
-        """Deletes her account, with its versions and logs. Its games stay."""
+    @routes.post("/students/{name}/password", response_model=Password, openapi_extra=SIGNED_IN)
+    async def reset(name: str, request: Request) -> Response:
+        """Gives her a new password."""
+        return as_json(
+            Password(name, await arena.registry.for_request(access.secret_of(request)).reset(name))
+        )
+
+    @routes.delete("/students/{name}", **act)
+    async def remove(name: str) -> None:
+        """Takes away her sign-in and her place on ladders. Her work is kept, so it can be undone."""
         await arena.registry.remove(name)
-        return Response(status_code=204)
+
+    @routes.post("/students/{name}/restore", **act)
+    async def restore(name: str) -> None:
+        """Undoes her removal."""
+        await arena.registry.restore(name)
+
+    @routes.post("/erase", **act | {"openapi_extra": SIGNED_IN | takes(Erasure)})
+    async def erase(request: Request) -> None:
+        """Deletes their code, logs and private details for good. Their signed games stay."""
+        await arena.erase((await read_form(request, Erasure, _FORM_BYTES)).names)
 
     return routes

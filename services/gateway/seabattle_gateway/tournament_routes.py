@@ -15,6 +15,7 @@ from seabattle_organiser.served import Served
 from seabattle_organiser.tournament_form import TournamentForm, tournament_of
 from seabattle_service.responses import as_json
 
+from .access import Access
 from .bodies import SIGNED_IN, read_form, takes
 
 _FORM_BYTES = 128 * 1024
@@ -25,12 +26,11 @@ class Withdrawal:
     bot: str
 
 
-def tournament_routes(arena: DirectArena, partition: int) -> APIRouter:
+def tournament_routes(arena: DirectArena, partition: int, access: Access) -> APIRouter:
     routes, served = APIRouter(), Served(arena, partition)
     action: dict[str, Any] = {"response_model": Summary, "openapi_extra": SIGNED_IN}
 
-    async def entered_in(request: Request) -> TournamentFile:
-        form = await read_form(request, TournamentForm, _FORM_BYTES)
+    async def entered_in(form: TournamentForm) -> TournamentFile:
         return await seeded(arena, tournament_of(form), form.seed_from)
 
     async def apply(tournament: str, wanted: OrganiserAction) -> Response:
@@ -39,12 +39,16 @@ def tournament_routes(arena: DirectArena, partition: int) -> APIRouter:
     @routes.post("/forecast", response_model=Forecast, openapi_extra=SIGNED_IN | takes(TournamentForm))
     async def check(request: Request) -> Response:
         """Who would play, best seed first, how many games, and about how long. It starts nothing."""
-        return as_json(await forecast(arena, await entered_in(request)))
+        form = await read_form(request, TournamentForm, _FORM_BYTES)
+        return as_json(await forecast(arena, await entered_in(form)))
 
     @routes.post("/tournaments", response_model=Summary, openapi_extra=SIGNED_IN | takes(TournamentForm))
     async def start(request: Request) -> Response:
         """Starts it, and answers once it has begun."""
-        return as_json(summary_of(await served.start(await entered_in(request))))
+        form = await read_form(request, TournamentForm, _FORM_BYTES)
+        return as_json(
+            summary_of(await served.start(await entered_in(form), access.secret_of(request, form)))
+        )
 
     @routes.post("/tournaments/{id}/pause", **action)
     async def pause(id: str) -> Response:

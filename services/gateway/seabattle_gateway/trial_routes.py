@@ -31,6 +31,8 @@ def trial_routes(database: Database, partition: int, access: Access) -> APIRoute
     async def start_trial(name: str, request: Request) -> Response:
         """Starts an unrated match, and cancels any unfinished one of this account's."""
         wanted = await read_form(request, NewTrial, _BODY_BYTES)
-        return as_json(await trials.start(database, partition, name, wanted))
+        return as_json(
+            await trials.start(database, partition, name, wanted, access.secret_of(request, wanted))
+        )
 
     return routes

@@ -1,6 +1,7 @@
 """The routes about the arena as a whole, such as its bots and their ratings."""
 
 from dataclasses import dataclass
+from importlib.metadata import version
 from random import SystemRandom
 from typing import Annotated, Any
 
@@ -40,6 +41,11 @@ class Fleet:
 
 
 @dataclass
+class Release:
+    version: str
+
+
+@dataclass
 class Keys:
     """Ed25519 public keys in hex. `keys` has all that the arena has signed with, newest first.
 
@@ -53,7 +59,7 @@ class Keys:
 
 def arena_routes(database: Database) -> APIRouter:
     routes = APIRouter(prefix="/api", tags=["arena"], responses=problems(503))
-    rated = Ratings(database)
+    rated, release = Ratings(database), Release(version("seabattle"))
 
     @routes.get("/bots", response_model=BotPage)
     async def bots(wanted: Annotated[BotFilter, Query()]) -> Response:
@@ -84,6 +90,11 @@ def arena_routes(database: Database) -> APIRouter:
         if name not in PRESETS:
             raise NotFoundError.named("preset", name)
         return as_json({"units": random_fleet(PRESETS[name], SystemRandom())})
+
+    @routes.get("/version", response_model=Release)
+    async def show_release() -> Response:
+        """The release of seabattle that answers."""
+        return as_json(release)
 
     @routes.get("/key", response_model=Keys)
     async def key() -> Response:

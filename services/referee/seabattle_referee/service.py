@@ -111,7 +111,7 @@ class Referee(Service):
         async def attempt() -> None:
             nonlocal unconfirmed
             try:
-                await database.write(keys.record, self._context.signer.key)
+                await database.write(keys.claim, self._context.signer.key)
                 async with self._bus.connect(_HEARTBEAT) as link:
                     # In a cluster an inbox outlives a node's crash, and a silent one is electing a leader.
                     if not self._watch_nodes:

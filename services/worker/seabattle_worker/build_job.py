@@ -1,5 +1,6 @@
 """Builds a version and checks it, and tells its author how that goes."""
 
+import errno
 from collections.abc import Iterable
 from contextlib import aclosing
 from functools import partial
@@ -8,7 +9,7 @@ import structlog
 
 from seabattle_engine import ruleset
 from seabattle_errors import ConflictError, InputError, UnavailableError
-from seabattle_organiser.work_forms import BuildJob, Policy, Report
+from seabattle_organiser.work_forms import WAITS, BuildJob, Policy, Report
 from seabattle_runner.check import check_bot
 from seabattle_runner.entrants import Entrant
 
@@ -16,21 +17,33 @@ from .context import Context, patiently
 
 _MOVE_MS = 5000
 _CLAIM = 'If it is only meant for some rulesets, name them in a file bot.toml, like rules = ["{}"].'
-_OUR_FAULT = "The worker failed, which is no fault of this version. Hand it in again, or tell the organiser."
 
 
 async def run_build(context: Context, job: BuildJob, policy: Policy) -> None:
+    """A fault of ours never rejects a version. It waits, and is tried again."""
     check = _Check(context, job)
     try:
         await check.run(policy)
-    except (ConflictError, UnavailableError):
-        raise  # It is another worker's now, or will be.
+    except ConflictError:
+        raise  # It is another worker's now.
     except InputError as error:
         await check.report(Report("rejected", ""), [str(error)])
-    except Exception:
-        # To try again for ever would keep its author from handing in.
-        structlog.get_logger().exception("build_failed", bot=job.bot, version=job.version)
-        await check.report(Report("rejected", ""), [_OUR_FAULT])
+    except Exception as failure:
+        cause = _cause_of(failure)
+        structlog.get_logger().error(
+            "build_failed", bot=job.bot, version=job.version, cause=cause or repr(failure), exc_info=not cause
+        )
+        waits = WAITS.format(cause or "the worker has failed, and its log says why")
+        await patiently(partial(context.work.report, job.lease, Report("waiting", waits)))
+
+
+def _cause_of(failure: Exception) -> str | None:
+    """Say it for the version's author. None for what must be a bug of ours."""
+    if isinstance(failure, OSError) and failure.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "the worker's disk is full, and the organiser must make room"
+    if isinstance(failure, OSError):
+        return f"the worker's machine says: {failure.strerror}"
+    return str(failure) if isinstance(failure, UnavailableError) else None
 
 
 class _Check:

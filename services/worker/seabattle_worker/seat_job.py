@@ -85,7 +85,7 @@ async def _brain(
     except InputError as error:
         if job.is_last_try:
             return _UnbuiltBrain(str(error), logs)
-        raise UnbuiltError(str(error)[-500:]) from None
+        raise UnbuiltError from None  # The compiler's words quote her code, and so stay out of our log.
     pool = await held.enter_async_context(open_pool(warn, context.clock))
     brain = StdioBrain(
         pool, ProgramState(built.program(job.bot), job.games_at_once, lambda _: None), seeds, logs

@@ -62,6 +62,7 @@ class Worker(Service):
         self._jobs: dict[str, _Running] = {}
         self._kit: Kit | None = None
         self._told: Kit | None = None
+        self._erasures = self._swept_after = 0
 
     def not_ready_reason(self) -> str | None:
         return self._retry.waiting_for
@@ -101,6 +102,9 @@ class Worker(Service):
             CORES - sum(isinstance(self._jobs[lease].job, BuildJob) for lease in running),
             None if kit == self._told else kit,
         )
+        if (erasures := self._erasures) > self._swept_after:
+            at_work = {one.job.version for one in self._jobs.values() if one.job.version}
+            poll.cached = sorted(context.builds.versions() | at_work)
         try:
             async with asyncio.timeout(_ANSWER_SECONDS):
                 orders = await self._work.poll(poll)
@@ -122,6 +126,20 @@ class Worker(Service):
                 continue
             self._jobs[job.lease] = one = _Running(job)
             one.task = asyncio.create_task(self._do(context, one, orders.policy))
+        self._erasures = max(erasures, orders.erasures)
+        if erasures > self._swept_after and await self._sweep(context, {*orders.not_kept}, {*running}):
+            self._swept_after = erasures
+
+    async def _sweep(self, context: Context, gone: set[str], running: set[str]) -> bool:
+        """Delete the builds of versions that the arena no longer has. False while jobs of ours have some."""
+        users, built = [self._jobs[lease] for lease in running], context.builds.versions()
+        users = [one for one in users if one.job.version in gone]
+        for one in users:
+            # A seat that has been taken again has no files, and stays to lose its games.
+            if (isinstance(one.job, BuildJob) or one.job.version in built) and not one.task.cancelling():
+                one.task.cancel()
+        await asyncio.to_thread(context.builds.discard, gone)
+        return not users
 
     async def _do(self, context: Context, running: _Running, policy: Policy) -> None:
         """One job's failure must not end the others."""

@@ -4,6 +4,7 @@ from seabattle_errors import ConflictError
 
 from .events import (
     BotRemoved,
+    BotRestored,
     LadderAction,
     LadderClosed,
     LadderCreated,
@@ -38,6 +39,8 @@ def _problem(ladder: Ladder, event: LadderEvent) -> str | None:
             return _problem_of_entry(ladder, event)
         case BotRemoved() if event.bot not in ladder.current:
             return f"{event.bot[:60]!r} is removed, but was not on the ladder"
+        case BotRestored() if event.bot not in ladder.removals:
+            return f"{event.bot[:60]!r} is restored, but was not removed"
         case MatchStarted():
             return _problem_of_match(ladder, event)
         case MatchRecorded() if event.number not in ladder.in_play:

@@ -49,7 +49,13 @@ class VersionEntered(_Event, frozen=True, tag="version_entered"):
 
 
 class BotRemoved(_Event, frozen=True, tag="bot_removed"):
-    """Its account is gone. Whoever is given the name next starts with no history."""
+    """Its account is removed, and it leaves the table with all its versions."""
+
+    bot: str
+
+
+class BotRestored(_Event, frozen=True, tag="bot_restored"):
+    """Its removal is undone, and its versions have their games again."""
 
     bot: str
 
@@ -102,6 +108,7 @@ LadderEvent: TypeAlias = (
     LadderCreated
     | VersionEntered
     | BotRemoved
+    | BotRestored
     | MatchStarted
     | MatchRecorded
     | LadderAction

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..elo import Score
 from .events import (
     BotRemoved,
+    BotRestored,
     Contender,
     LadderClosed,
     LadderCreated,
@@ -45,6 +46,15 @@ class Match(NamedTuple):
     started_at: int
 
 
+class Removal(NamedTuple):
+    """What a removed bot had."""
+
+    current: int
+    numbers: dict[tuple[str, str, str | None], int]
+    opted_out: bool
+    lost: deque[tuple[int, int]] | None
+
+
 class Ladder:
     def __init__(self, name: str, setup: LadderCreated, created_at: int) -> None:
         self.name = name
@@ -60,10 +70,15 @@ class Ladder:
         self.matches = self.games = 0
         self.paused = self.closed = self.over = False
         self.numbers: dict[tuple[str, str, str | None], int] = {}
+        self.removals: dict[str, Removal] = {}
 
     def entry_for(self, contender: Contender) -> int:
         """The one that it had, or else the next."""
         return self.numbers.get(_identity(contender), len(self.entries))
+
+    def was_removed(self, contender: Contender) -> bool:
+        """Whether this very version left the ladder with its account."""
+        return contender.bot in self.removals and _identity(contender) in self.removals[contender.bot].numbers
 
     def listed(self) -> list[int]:
         """The entries that are in the table, and may play."""
@@ -95,6 +110,8 @@ def evolve(ladder: Ladder, event: LadderEvent, at: int) -> None:
             _enter(ladder, event, at)
         case BotRemoved():
             _remove(ladder, event.bot)
+        case BotRestored():
+            _restore(ladder, event.bot)
         case OptedOut():
             ladder.opted_out.add(event.account)
         case OptedIn():
@@ -110,16 +127,33 @@ def evolve(ladder: Ladder, event: LadderEvent, at: int) -> None:
 def _enter(ladder: Ladder, event: VersionEntered, at: int) -> None:
     if event.entry == len(ladder.entries):
         ladder.entries.append(Entry(event.contender, at))
+    ladder.removals.pop(event.contender.bot, None)
     entry = ladder.entries[event.entry]
     entry.contender, entry.entered_at = event.contender, at
     ladder.current[event.contender.bot] = ladder.numbers[_identity(event.contender)] = event.entry
 
 
 def _remove(ladder: Ladder, bot: str) -> None:
-    ladder.opted_out.discard(ladder.entries[ladder.current.pop(bot)].contender.player)
-    ladder.lost.pop(bot, None)
-    for identity in [identity for identity in ladder.numbers if identity[0] == bot]:
-        ladder.entries[ladder.numbers.pop(identity)].removed = True
+    current = ladder.current.pop(bot)
+    player = ladder.entries[current].contender.player
+    numbers = {
+        identity: ladder.numbers.pop(identity) for identity in list(ladder.numbers) if identity[0] == bot
+    }
+    ladder.removals[bot] = Removal(current, numbers, player in ladder.opted_out, ladder.lost.pop(bot, None))
+    ladder.opted_out.discard(player)
+    for number in numbers.values():
+        ladder.entries[number].removed = True
+
+
+def _restore(ladder: Ladder, bot: str) -> None:
+    ladder.current[bot], numbers, opted_out, lost = ladder.removals.pop(bot)
+    ladder.numbers |= numbers
+    for number in numbers.values():
+        ladder.entries[number].removed = False
+    if opted_out:
+        ladder.opted_out.add(ladder.entries[ladder.current[bot]].contender.player)
+    if lost:
+        ladder.lost[bot] = lost
 
 
 def _record(ladder: Ladder, event: MatchRecorded, at: int) -> None:

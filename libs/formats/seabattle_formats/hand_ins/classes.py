@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from ..roster import Student, account_name_from
-from ..roster.spelling import latin
+from ..roster import Student
+from ..roster.spelling import account_name_from, is_bots_name, latin, name_key, words_of
 from .archives import Files, is_archive, is_junk
 from .paths import listed, lone_name
 from .sources import is_source
@@ -79,10 +79,24 @@ def entries_of(files: Files) -> list[Entry]:
 
 def bot_name_of(label: str) -> str:
     """Always legal, but two labels may give one name."""
-    if (mark := _mark_of(label)) and mark.is_sure:
-        return account_name_from(mark.person)
+    return account_name_from(_without_ending(label))
+
+
+def marked_author_of(label: str) -> str | None:
+    """The person whose name a course's site has put into a label."""
+    mark = _mark_of(label)
+    return name_key(mark.person) if mark and mark.is_sure else None
+
+
+def author_of(label: str) -> str | None:
+    """The person whom a class's entry may be named for. None if it is spelled as a bot's name."""
+    name = _without_ending(label)
+    return marked_author_of(label) or (None if is_bots_name(name) else name_key(name) or name)
+
+
+def _without_ending(label: str) -> str:
     is_file = is_source(label, b"") or label.lower().endswith(_PACKED)
-    return account_name_from(_ENDING.sub("", label) if is_file else label)
+    return _ENDING.sub("", label) if is_file else label
 
 
 def match_entries(entries: Sequence[Entry], students: Sequence[Student]) -> list[Match]:
@@ -173,13 +187,9 @@ def _shared_beginnings(names: list[str]) -> list[str]:
     return [beginning for beginning, count in counts.items() if count > 1 and 2 * count > len(names)]
 
 
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", latin(text))
-
-
 def _spellings(full_name: str) -> Iterator[str]:
     """With the patronymic and without, since a site may leave it out of a folder's name."""
-    whole = _words(full_name)
+    whole = words_of(full_name)
     patronymics = [at for at, word in enumerate(whole) if len(whole) > 2 and at and _PATRONYMIC.search(word)]
     for words in (whole, *(whole[:at] + whole[at + 1 :] for at in patronymics)):
         yield " ".join(sorted(words))
@@ -195,7 +205,8 @@ class _People:
         self._known: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
         for student in students:
             for key in (
-                ("account", " ".join(_words(student.name))),
+                ("account", " ".join(words_of(student.name))),
+                ("account", " ".join(words_of((student.email or "").partition("@")[0]))),
                 ("id", "".join(latin(student.roster_id or "").split())),
                 ("id", latin(student.email or "")),
                 *(("name", name) for name in _spellings(student.full_name or "")),
@@ -228,7 +239,7 @@ class _People:
         return named
 
     def _named(self, text: str) -> frozenset[str]:
-        words = _words(text)
+        words = words_of(text)
         return self._find("account", " ".join(words)) | self._find("name", " ".join(sorted(words)))
 
     def _with_id(self, text: str) -> frozenset[str]:

@@ -2,7 +2,6 @@
 
 from .columns import Columns
 from .reading import ROSTER_BOTS, Roster, parse_roster
-from .spelling import account_name_from
 from .students import Student
 
-__all__ = ["ROSTER_BOTS", "Columns", "Roster", "Student", "account_name_from", "parse_roster"]
+__all__ = ["ROSTER_BOTS", "Columns", "Roster", "Student", "parse_roster"]

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from seabattle_errors import InputError
 
-from .answers import replaced_answers
-from .columns import Columns, Layout, described, layout_of
+from ..moments import readings
+from .columns import Columns, Table
 from .rows import Row, rows_of
+from .spelling import name_key
 from .students import Student, student_in, why_nobody
-from .table import Table, table_of
 
 ROSTER_BOTS = 1024
 _ROWS = 8 * ROSTER_BOTS  # Leaves room for a form's repeated answers.
@@ -20,34 +20,36 @@ class Roster(NamedTuple):
     notes: list[str]  # Sentences for the organiser alone.
 
 
-def parse_roster(text: str, chosen: Columns = _NO_CHOICE, *, hides_full_names: bool = False) -> Roster:
-    """With `hides_full_names`, a column that is headed as full names gives titles only if it is chosen."""
-    rows = rows_of(text)
+def parse_roster(data: bytes, chosen: Columns = _NO_CHOICE) -> Roster:
+    rows = rows_of(data)
     _check_size(len(rows), _ROWS)
-    table = table_of(rows, chosen.headings())
+    table = Table(rows, chosen)
     _check_size(len(table.body), _ROWS)
-    layout = layout_of(table, chosen)
-    if hides_full_names and chosen.title is None and layout.title in layout.full_name:
-        layout = layout._replace(title=None, plain=False)
-    skipped = {} if layout.plain else {row.line: "it is above the headings" for row in table.above}
+    layout = table.layout()
+    skipped = {row.line: "it is above the headings" for row in table.above}
     remarks: dict[int, list[str]] = {}
     people: list[tuple[Row, Student]] = []
     for row in table.body:
-        if table.heading and row.cells == table.heading.cells and len(row.cells) > 1:
+        if table.heading and row.cells == table.heading.cells:
             skipped[row.line] = "it repeats the headings"
-        elif why := why_nobody(row, layout, last=row is table.body[-1]):
+        elif why := why_nobody(row, layout):
             skipped[row.line] = why
         else:
-            student, remarks[row.line] = _read(row, table, layout)
+            try:
+                if len(row.cells) > table.width:
+                    raise InputError(
+                        f"there are {len(row.cells)} columns, not {table.width}; quote text that has a comma"
+                    )
+                student, remarks[row.line] = student_in(row, layout)
+            except InputError as error:
+                raise InputError(f"line {row.line}: {error}") from None
             people.append((row, student))
     if layout.answered is not None:
-        for line, last in replaced_answers(people, layout).items():
-            skipped[line] = f"the same person answered later, on line {last}"
+        skipped |= _replaced_answers(people, layout.answered)
     people = [(row, student) for row, student in people if row.line not in skipped]
     _check_size(len(people), ROSTER_BOTS)
     _check_distinct(people)
-    # She is always told when real names become public.
-    notes = [] if layout.plain and layout.title not in layout.full_name else [described(table, layout)]
+    notes = [table.described(layout)]
     for row in rows:
         if row.line in skipped:
             notes.append(f"Skipped line {row.line}: {skipped[row.line]}.")
@@ -56,17 +58,31 @@ def parse_roster(text: str, chosen: Columns = _NO_CHOICE, *, hides_full_names: b
     return Roster([student for _, student in people], notes)
 
 
-def _read(row: Row, table: Table, layout: Layout) -> tuple[Student, list[str]]:
-    try:
-        return student_in(row, layout)
-    except InputError as error:
-        hint = ""
-        if row is table.top and layout.plain:
-            hint = (
-                f". If this line has headings, none of them is known: {table.listed()}; "
-                "choose one with --name-column"
-            )
-        raise InputError(f"line {row.line}: {error}{hint}") from None
+def _replaced_answers(answers: list[tuple[Row, Student]], answered: int) -> dict[int, str]:
+    """Find the lines of a form's answers that their senders replaced."""
+    last: dict[str, Row] = {}
+    senders = [(row, _sender(student)) for row, student in answers]
+    for row, sender in senders:
+        if sender not in last or not _is_earlier(row.cell(answered), last[sender].cell(answered)):
+            last[sender] = row
+    return {
+        row.line: f"the same person answered later, on line {last[sender].line}"
+        for row, sender in senders
+        if last[sender] is not row
+    }
+
+
+def _sender(student: Student) -> str:
+    """A class may well have two Adas, so a given name alone is one person only with the same bot."""
+    person = name_key(student.full_name)
+    known = student.email or student.roster_id or (person if " " in person else f"{person}@{student.name}")
+    return known.casefold()
+
+
+def _is_earlier(one: str, other: str) -> bool:
+    """A sheet may have been sorted. Its order decides only where it matters whether 1/2 is in January."""
+    mine, hers = ([found.replace(tzinfo=None) for found, _ in readings(text[:50])] for text in (one, other))
+    return bool(mine and hers) and max(mine) < min(hers)
 
 
 def _check_size(count: int, most: int) -> None:
@@ -78,8 +94,10 @@ def _check_distinct(people: list[tuple[Row, Student]]) -> None:
     """Numbering namesakes would give one of them the other's account when the roster next changes."""
     lines: dict[str, int] = {}
     for row, student in people:
-        if (first := lines.setdefault(student.name, row.line)) != row.line:
+        known_as = student.name or student.roster_id or student.email
+        key = known_as.casefold() if known_as else f" {name_key(student.full_name)}"
+        if (first := lines.setdefault(key, row.line)) != row.line:
             raise InputError(
-                f"line {row.line}: {student.name} is listed twice, here and on line {first}; if they are two "
-                "people, give each her own name in a column headed `login`, or choose one with --name-column"
+                f"line {row.line}: {known_as or student.full_name} is listed twice, here and on line "
+                f"{first}; if they are two people, tell them apart in a column headed `login` or `student id`"
             )

@@ -1,13 +1,16 @@
-"""A roster's text as rows of cells."""
+"""A roster's file as rows of cells."""
 
 import csv
 import io
 import re
 import unicodedata
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from seabattle_errors import InputError
 
+from ..spreadsheets import is_workbook, sheets_of
+from ..text import decoded
 from .headings import HEADING_ROWS, kind_of
 
 _COLUMNS = 1024  # More than any gradebook has. Each may be looked through in every row.
@@ -21,30 +24,42 @@ class Row(NamedTuple):
         return self.cells[at] if at is not None and at < len(self.cells) else ""
 
 
-def rows_of(text: str) -> list[Row]:
-    """Those that are neither empty nor comments."""
+def rows_of(data: bytes) -> list[Row]:
+    """Read those that are neither empty nor comments, from text or from a workbook."""
+    rows = []
+    for line, raw in _in_workbook(data) if is_workbook(data) else _in_text(decoded(data)):
+        cells = [unicodedata.normalize("NFC", " ".join(cell.split())) for cell in raw]
+        while cells and not cells[-1]:
+            cells.pop()
+        if len(cells) > _COLUMNS:
+            raise InputError(f"line {line}: there are more than {_COLUMNS:,} columns")
+        if cells and not _is_comment(cells):
+            rows.append(Row(line, cells))
+    return rows
+
+
+def _in_workbook(data: bytes) -> Iterator[tuple[int, list[str]]]:
+    if len(sheets := sheets_of(data)) > 1:
+        listed = ", ".join(repr(name[:50]) for name in list(sheets)[:5])
+        raise InputError(f"it has the sheets {listed}; save the class's sheet by itself, or hide the others")
+    return enumerate(next(iter(sheets.values()), []), 1)
+
+
+def _in_text(text: str) -> Iterator[tuple[int, list[str]]]:
     if hint := re.match(r'\s*"?sep=([,;\t|])"?[ \t,;]*$', text, re.IGNORECASE | re.MULTILINE):
         text, delimiter = text[hint.end() :], hint[1]
     else:
         delimiter = _delimiter_of(text)
-    lines = io.StringIO(text).readlines()
+    lines, line = io.StringIO(text).readlines(), 1
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    rows, line = [], 1
     try:
         for row in reader:
-            if any(delimiter in cell.partition("\n")[2] for cell in row):
-                _check_quotes(lines[line - 1 : reader.line_num], delimiter)
-            cells = [unicodedata.normalize("NFC", " ".join(cell.split())) for cell in row]
-            while cells and not cells[-1]:
-                cells.pop()
-            if len(cells) > _COLUMNS:
-                raise csv.Error(f"there are more than {_COLUMNS:,} columns")
-            if cells and not _is_comment(cells):
-                rows.append(Row(line, cells))
+            if any("\n" in cell for cell in row):
+                _check_quotes(lines[line - 1 : reader.line_num], row, delimiter)
+            yield line, row
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"line {line}: {error}") from None
-    return rows
 
 
 def _delimiter_of(text: str) -> str:
@@ -59,13 +74,14 @@ def _delimiter_of(text: str) -> str:
     return max(",;\t", key=fit)
 
 
-def _check_quotes(lines: list[str], delimiter: str) -> None:
+def _check_quotes(lines: list[str], row: list[str], delimiter: str) -> None:
     """An export's comments may run over several lines. Any other such cell has swallowed the next student."""
     try:
-        cells = next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
+        next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
+        has_swallowed = len(row) <= 2 and any(delimiter in cell.partition("\n")[2] for cell in row)
     except csv.Error:
-        cells = []
-    if len(cells) <= 2:
+        has_swallowed = True
+    if has_swallowed:
         raise csv.Error("a quote is opened and not closed on its line")
 
 

@@ -1,4 +1,4 @@
-"""People's names and addresses, and the account names that are made of them."""
+"""People's names and addresses, and logins as accounts' names."""
 
 import hashlib
 import re
@@ -28,22 +28,32 @@ def latin(text: str) -> str:
     return bare.translate(_LATIN)
 
 
-def is_legal(name: str) -> bool:
-    return BOT_NAME.fullmatch(name) is not None
+def words_of(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", latin(text))
+
+
+def name_key(full_name: str | None) -> str:
+    """The same for a person's name in any order, case or transliteration."""
+    return " ".join(sorted(words_of(full_name or "")))
+
+
+def is_number(text: str) -> bool:
+    """Whether it looks like a student's number, such as 20417733 or s20417733."""
+    return re.fullmatch(r"[0-9]{4,}|\w{0,3}[0-9]{5,}\w?", text) is not None
+
+
+def is_bots_name(text: str) -> bool:
+    """Whether it is a legal name as it was typed, and is no mere number."""
+    return BOT_NAME.fullmatch(text) is not None and not (text.isdecimal() or is_number(text))
 
 
 def account_name_from(text: str) -> str:
-    """Always a legal name, and the same for the same text. Of an address it keeps what is before the `@`."""
-    if is_legal(text.lower()):
+    """Spell a login or a bot's name as a legal one. Of an address it keeps what is before the `@`."""
+    if BOT_NAME.fullmatch(text.lower()):
         return text.lower()
     spelled = latin(text).lstrip("@ ").partition("@")[0]
     name = "-".join(re.findall(r"[a-z0-9_]+", spelled)).lstrip("_-")[:_NAME_CHARACTERS].rstrip("-")
-    return name or nameless("bot", text)
-
-
-def nameless(kind: str, text: str) -> str:
-    """A name that stands for a text without showing it."""
-    return f"{kind}-{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:8]}"
+    return name or f"bot-{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:8]}"
 
 
 def given_name_first(name: str) -> str:

@@ -1,14 +1,20 @@
-"""`bot add`, `reset`, `remove`, `list` and `run`: bots that connect by themselves."""
+"""The `bot` commands for accounts, and `bot run`."""
 
 import asyncio
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import asdict
+
+from seabattle_accounts.kinds import REGISTERED, REMOVED
 from seabattle_bus.bots import bus_for
+from seabattle_errors import InputError
 from seabattle_formats.roster import Roster, Student
 from seabattle_organiser import bots
+from seabattle_organiser.arena import Arena
 from seabattle_organiser.saved_runs import log_path
 from seabattle_protocol import names
 from seabattle_protocol.messages import Hello
@@ -21,77 +27,111 @@ from seabattle_sdk.client import Client
 from ..arenas import chosen_arena
 from ..sandboxes import built
 from ..settings import read_settings
-from ..views import lists
+from ..views import accounts as view
+from ..views.asking import confirm
 from ..views.narration import Narrated, say
-from ..views.output import plain, print_csv, print_json, warn
-
-_FROM_ROSTER = ("roster_id", "full_name", "email")
+from ..views.output import count, plain, print_json, some_of, warn
 
 
-def _hand_over(bot: bots.Registration, *, as_json: bool) -> None:
-    if as_json:
-        print_json({"name": bot.name, "url": bot.url, "password": bot.password})
-        return
-    print(bot.url, flush=True)
-    print(
-        f"This is the only copy of {bot.name}'s password. The bot reads it from SEABATTLE_BOT_URL.",
-        file=sys.stderr,
-    )
+def _check_address(arena: Arena) -> None:
+    """A mistyped address is refused while there is no password to lose."""
+    arena.bot_url("name", "")
 
 
-def _hand_over_all(made: list[tuple[bots.Registration, Student]], *, as_json: bool) -> None:
-    rows = [vars(bot) | {key: getattr(student, key) for key in _FROM_ROSTER} for bot, student in made]
-    if as_json:
-        print_json({"bots": rows})
-        return
-    # With what it takes to tell each student her password.
-    columns = ["name", "title", "url"]
-    if said := [key for key in _FROM_ROSTER if any(row[key] for row in rows)]:
-        columns += ["password", *said]
-    print_csv([columns, *([row[column] for column in columns] for row in rows)])
+def _typed(name: str) -> str:
+    return name.strip().lstrip("@").lower()
 
 
 async def add(name: str, title: str | None, *, as_json: bool) -> None:
     check_name(name)  # Before any server is asked.
     check_title(title)
     async with chosen_arena() as arena:
-        _hand_over(await bots.add(arena, name, title), as_json=as_json)
+        _check_address(arena)
+        password = await arena.registry.add(Student(name, title))
+        view.hand_over(name, arena.bot_url(name, password), password, as_json=as_json)
 
 
-async def add_all(roster: Roster, *, as_json: bool) -> None:
-    made = []
+async def add_all(roster: Roster, different: Sequence[str], *, yes: bool, as_json: bool) -> None:
     for note in roster.notes:
         print(plain(note), file=sys.stderr)
     async with chosen_arena() as arena:
+        _check_address(arena)
+        found = await bots.check_roster(arena.registry, roster.students, list(map(_typed, different)))
+        view.show_comparison(found)
+        if doubtful := [change.old.name for change in found.changed if change.confirm]:
+            confirm(
+                f"This roster changes who owns {some_of(doubtful)}, and the work there. If a row is another "
+                f"person, add --different {doubtful[0]}, which gives her an account of her own",
+                yes=yes,
+            )
+        made = []
         try:
-            async for registration in bots.add_all(arena, roster.students):
-                made.append(registration)
+            async for student, password in bots.add_all(arena.registry, found, confirmed=True):
+                url = password and arena.bot_url(student.name, password)
+                made.append(asdict(student) | {"url": url, "password": password})
         finally:
             # Even after a failure, or the passwords made so far would be lost.
             if made:
-                _hand_over_all(list(zip(made, roster.students, strict=False)), as_json=as_json)
-    if kept := [bot.name for bot in made if bot.url is None]:
-        print(f"Registered already, and left as they are: {', '.join(kept)}", file=sys.stderr)
+                view.hand_over_all(made, as_json=as_json)
 
 
 async def reset(name: str, *, as_json: bool) -> None:
     async with chosen_arena() as arena:
-        _hand_over(await bots.reset(arena, name), as_json=as_json)
+        _check_address(arena)
+        password = await arena.registry.reset(name := _typed(name))
+        view.hand_over(name, arena.bot_url(name, password), password, as_json=as_json)
+
+
+async def edit(name: str, **details: str | None) -> None:
+    if all(text is None for text in details.values()):
+        raise InputError("say what to change, with --title, --full-name, --id or --email")
+    student = Student(_typed(name), **{key: text and text.strip() for key, text in details.items()})
+    check_name(student.name)
+    async with chosen_arena() as arena:
+        await arena.registry.describe([student])
+    print(f"{student.name} is changed.{'' if student.title is None else f' {view.OLD_TITLES}'}")
+
+
+async def hide_names() -> None:
+    async with chosen_arena() as arena:
+        people = await arena.registry.people()
+        shown = [one.name for kind in (REGISTERED, REMOVED) for one in people[kind] if one.title_shows_her]
+        await arena.registry.describe([Student(name, "") for name in shown])
+    if shown:
+        print(f"Took away {count(len(shown), 'title')}. {view.OLD_TITLES}")
+    else:
+        print("No title shows its owner's details, as far as a roster has given those.")
 
 
 async def remove(name: str) -> None:
     async with chosen_arena() as arena:
-        await arena.registry.remove(name)
-    print(f"{name} is removed. Its games stay.")
+        await arena.registry.remove(name := _typed(name))
+    print(f"{name} is removed, and its work is kept. To undo this: seabattle bot restore {name}")
+
+
+async def restore(name: str) -> None:
+    async with chosen_arena() as arena:
+        await arena.registry.restore(name := _typed(name))
+    print(f"{name} is restored, with its password and its work.")
+
+
+async def erase(typed: Sequence[str], *, yes: bool) -> None:
+    wanted = list(dict.fromkeys(map(_typed, typed)))
+    for name in wanted:
+        check_name(name)
+    confirm(f"This deletes the code, logs and private details of {some_of(wanted)} for good", yes=yes)
+    async with chosen_arena() as arena:
+        await arena.erase(wanted)
+    print(f"Erased {some_of(wanted)}. Signed games stay, and so does what earlier backups have.")
 
 
 async def list_bots(*, as_json: bool) -> None:
     async with chosen_arena() as arena:
-        listed = await arena.bots()
+        listed, removed = await arena.bots(), (await arena.registry.people())[REMOVED]
     if as_json:
-        print_json({"bots": listed})
+        print_json({"bots": listed, "removed": list(map(asdict, removed))})
     else:
-        lists.show_bots(listed)
+        view.show_bots(listed, removed)
 
 
 async def run(

@@ -1,11 +1,15 @@
 """The `contest` commands."""
 
 import sys
+import time
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
+from tzlocal import get_localzone_name
+
 from seabattle_errors import InputError
-from seabattle_formats.moments import parse_moment
+from seabattle_formats.moments import parse_moment, unix_ms, zone_named
 from seabattle_organiser.class_list import ClassList
 from seabattle_organiser.desk import Desk
 from seabattle_organiser.gradebook import gradebook
@@ -13,7 +17,8 @@ from seabattle_organiser.sign_up import PLACES
 
 from ..arenas import chosen_arena
 from ..views import contest as view
-from ..views.output import count, print_json
+from ..views.asking import confirm, is_at_terminal
+from ..views.output import count, moment, print_json
 
 
 async def _class_list(ladder: str | None = None, tournament: str | None = None) -> ClassList:
@@ -50,29 +55,45 @@ async def sign_up(places: int | None, *, revoke: bool, as_json: bool) -> None:
         )
 
 
-def _moment(text: str, start: datetime) -> int | None:
-    return None if text.strip().lower() == "none" else parse_moment(text, start)
+def _moment(text: str, start: datetime | None = None) -> datetime | None:
+    return None if text.strip().lower() == "none" else parse_moment(text, datetime.now(), start)
+
+
+def _zone_of(due: datetime) -> str | None:
+    """Name the zone that a moment was typed in, where it has a name."""
+    if due.tzinfo:
+        return getattr(due.tzinfo, "key", None)
+    with suppress(KeyError, ValueError):  # TZ may give rules in place of a name.
+        return str(zone_named(get_localzone_name() or ""))
+    return None
 
 
 def _show(desk: Desk, bot: str | None = None, *, as_json: bool) -> None:
+    view.warn_of_gone(desk.gone)
     if as_json:
         print_json(desk)
     else:
         print(view.desk_in_words(desk, bot))
 
 
-async def set_deadline(when: str, *, as_json: bool) -> None:
-    at = _moment(when, datetime.now())
+async def set_deadline(when: str, *, yes: bool, as_json: bool) -> None:
+    due = _moment(when)
+    at, zone = (unix_ms(due), _zone_of(due)) if due else (None, None)
+    if at and at < unix_ms(datetime.now()):
+        consequence = f"{moment(at)} has passed, so hand-ins close at once, and none since then counts"
+        confirm(consequence, yes=yes or not is_at_terminal())
     async with chosen_arena() as arena:
-        _show(await arena.contest.set_deadline(at), as_json=as_json)
+        _show(await arena.contest.set_deadline(at, zone), as_json=as_json)
 
 
 async def extend(name: str, when: str, *, as_json: bool) -> None:
     bot = name.strip().lstrip("@").lower()
     async with chosen_arena() as arena:
-        common = (await arena.contest.class_list()).desk.deadline or 0
-        until = _moment(when, max(datetime.now(), datetime.fromtimestamp(common / 1000)))
-        _show(await arena.contest.extend(bot, until), bot, as_json=as_json)
+        desk = (await arena.contest.class_list()).desk
+        # Days are counted where the deadline was set, which need not be this machine's zone.
+        start = max(time.time(), (desk.deadline or 0) / 1000)
+        until = _moment(when, datetime.fromtimestamp(start, zone_named(desk.zone) if desk.zone else None))
+        _show(await arena.contest.extend(bot, unix_ms(until) if until else None), bot, as_json=as_json)
 
 
 async def set_open(is_open: bool, *, as_json: bool) -> None:
@@ -82,12 +103,14 @@ async def set_open(is_open: bool, *, as_json: bool) -> None:
 
 async def save_code(file: Path) -> None:
     try:
-        written = file.open("xb")
+        file.touch(0o600, exist_ok=False)  # It has the class's names.
     except FileExistsError:
         raise InputError(f"{file} exists already; name another file") from None
     try:
-        with written:
+        with file.open("wb") as written:
             async with chosen_arena() as arena:
+                listed = (await arena.contest.class_list()).students
+                view.warn_of_gone([one.name for one in listed if one.hand_in and one.hand_in.gone])
                 async for part in arena.contest.code():
                     written.write(part)
     except BaseException:

@@ -1,15 +1,28 @@
-"""`db upgrade`, `db rebuild` and `db gateway-url`."""
+"""The `db` commands."""
 
+import shutil
+import sys
+import tempfile
+from collections.abc import Mapping
+from contextlib import nullcontext
 from functools import partial
+from pathlib import Path
+from secrets import token_hex
 
 from seabattle_accounts.passwords import gateway_url
-from seabattle_errors import InputError
-from seabattle_organiser import maintenance
+from seabattle_errors import ConflictError, InputError
+from seabattle_organiser import backups, maintenance
+from seabattle_protocol.signing import Signer
 from seabattle_service.retry import Retry
-from seabattle_store import migrate
+from seabattle_stack import files
+from seabattle_store import keys, leases, migrate
+from seabattle_store.sequencing import Sequencer
 
-from ..settings import read_settings
-from ..wiring import open_arena
+from ..served import unserved
+from ..settings import KEY_FILE, Settings, read_settings
+from ..views.asking import confirm
+from ..views.output import count, moment, warn
+from ..wiring import STACK_PASSED_BY, WiredArena, database_of, open_arena, passes_stack_by
 
 
 async def upgrade(partitions: int | None, *, wait: bool) -> None:
@@ -33,3 +46,102 @@ def print_gateway_url() -> None:
     if not (url := read_settings().broker_url):
         raise InputError("set SEABATTLE_BROKER_URL to the administrator's URL, from which it is worked out")
     print(gateway_url(url.get_secret_value()))
+
+
+def _own_settings() -> Settings:
+    """Refuse where the shell may well mean another arena than the one that these commands would reach."""
+    if (settings := read_settings()).arena_url:
+        raise InputError("this works only on the arena's own machine; there, unset SEABATTLE_ARENA_URL")
+    if passes_stack_by(settings):
+        raise InputError(STACK_PASSED_BY)
+    return settings
+
+
+def _secrets_for(settings: Settings, key: str | None) -> Mapping[str, str]:
+    signer = settings.existing_signer()
+    if key and key != (signer and signer.key):
+        raise InputError(
+            f"a backup has the arena's signing key, {key[:12]}…, and this shell lacks it; "
+            "set SEABATTLE_SIGNING_KEY as the referees have it"
+        )
+    return settings.secrets()
+
+
+async def back_up(file: Path) -> None:
+    """It does not migrate, so it can be run before an upgrade."""
+    settings, is_piped = _own_settings(), str(file) == "-"
+    if not (settings.database_url or (settings.folder / "arena.db").exists()):
+        raise InputError(f"{settings.home} has no arena to back up; is SEABATTLE_HOME set as for the arena?")
+    if is_piped and sys.stdout.isatty():
+        raise InputError("a backup is no text; name a file, or send it to one with >")
+    if not is_piped and (file.exists() or not file.parent.is_dir()):
+        raise InputError(
+            f"{file} exists already; name another" if file.exists() else f"there is no folder {file.parent}"
+        )
+    database = database_of(settings, None)
+    with tempfile.TemporaryDirectory() if is_piped else nullcontext() as scratch:
+        written = Path(scratch, "backup") if scratch else file
+        try:
+            backup = await backups.back_up(
+                database, settings.folder, written, partial(_secrets_for, settings)
+            )
+        finally:
+            await database.close()
+        megabytes = written.stat().st_size / 1e6
+        if is_piped:
+            with written.open("rb") as whole:
+                shutil.copyfileobj(whole, sys.stdout.buffer)
+    print(
+        f"Wrote and checked {'the backup' if is_piped else file}: {count(backup.database.events, 'event')} "
+        f"as of {moment(backup.made_at)}, in {megabytes:,.1f} MB.\n"
+        "It has the signing key and the class's details, so keep it private.",
+        file=sys.stderr if is_piped else sys.stdout,
+    )
+
+
+async def restore(file: Path) -> None:
+    if str(file) == "-":
+        with tempfile.NamedTemporaryFile() as copy:  # A zip is read from its end.
+            shutil.copyfileobj(sys.stdin.buffer, copy)
+            copy.flush()
+            await restore(Path(copy.name))
+        return
+    settings = _own_settings()
+    with backups.opened_backup(file) as (packed, backup), unserved(settings.folder):
+        arena = WiredArena(settings, database_of(settings, None))
+        try:
+            management = None if arena.embedded else arena.management
+            await backups.restore(arena.database, arena.home, packed, backup)
+            print(f"Restored {count(backup.database.events, 'event')}, as of {moment(backup.made_at)}.")
+            await maintenance.upgrade(arena, management)
+        finally:
+            await arena.close()
+    if (key := backup.database.key) and settings.signer().key != key:
+        warn(
+            f"SEABATTLE_SIGNING_KEY is not this arena's key, which is now in {settings.folder / KEY_FILE}. "
+            "Before you start the services, unset it or set it to that, and so too the organiser's token."
+        )
+
+
+async def change_key(*, yes: bool) -> None:
+    """Make this process's key the arena's. If it is already, or there is none, make a new one in the home."""
+    settings = _own_settings()
+    async with open_arena(settings) as arena:
+        known, signer = await arena.database.read(keys.newest_first), settings.existing_signer()
+        path, seed = settings.folder / KEY_FILE, None
+        if signer is None or [signer.key] == known[:1]:
+            if settings.signing_key and (files.read(path) or "").strip() != settings.signing_seed():
+                raise ConflictError("SEABATTLE_SIGNING_KEY is the arena's key already; set it to the new one")
+            signer = Signer(bytes.fromhex(seed := token_hex(32)))
+        if await arena.database.read(leases.any_held):
+            raise ConflictError("a referee or a director is at work with the old key; stop them all first")
+        confirm("Every watcher of this arena stops until it is given the new key", yes=yes)
+        if seed:
+            if path.exists():
+                path.replace(f"{path}.old")
+            files.write(path, seed)
+        await arena.database.write(keys.change, signer.key)
+        await Sequencer(arena.database, signer).sign()
+    print(signer.key, flush=True)
+    stale = " Unset SEABATTLE_SIGNING_KEY, which has the old one." if seed and settings.signing_key else ""
+    print(f"This is the arena's public key from now on, so announce it.{stale}", file=sys.stderr)

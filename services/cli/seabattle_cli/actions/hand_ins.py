@@ -91,6 +91,7 @@ async def download(account: str | None, wanted: str, file: Path | None) -> None:
         data = await client.archive(bot, version.version)
     if (file := file or Path(f"{bot}-{version.number}.zip")).exists():
         raise InputError(f"{file} exists already; name another file")
+    file.touch(0o600)
     file.write_bytes(data)
     print(f"Wrote {file}")
 

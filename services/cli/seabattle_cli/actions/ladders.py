@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from seabattle_bus.address import ArenaAddress
-from seabattle_formats.moments import parse_moment
+from seabattle_formats.moments import parse_moment, unix_ms
 from seabattle_organiser.api_client import ApiClient
 from seabattle_organiser.files import read_rules
 from seabattle_organiser.ladder_form import LadderForm, ladder_of
@@ -50,9 +50,9 @@ def _typed(name: str) -> str:
 
 async def create(name: str, rules: list[str], closes: str | None, *, as_json: bool, **settings: Any) -> None:
     now, rulesets = datetime.now(), [msgspec.to_builtins(read_rules(spec, Path())) for spec in rules]
-    closes_at = None if closes is None else parse_moment(closes, now)
+    closes_at = None if closes is None else unix_ms(parse_moment(closes, now))
     form = LadderForm(_typed(name), rulesets, closes_at=closes_at, **settings)
-    ladder_of(form, int(now.timestamp() * 1000))  # A mistake is told before any arena is looked for.
+    ladder_of(form, unix_ms(now))  # A mistake is told before any arena is looked for.
     async with _ladders(to_change=True) as ladders:
         report = await ladders.create(form)
     if as_json:

@@ -103,6 +103,7 @@ _GROUPS = {"web": ("query", "gateway"), "all": tuple(_SERVICES)}
 
 async def _embedded(arena: WiredArena) -> list[Service]:
     """With one name for its leases, so that after a crash it waits for none of them."""
+    await arena.check_key()
     await arena.database.write(leases.add_partitions, (SERVED_PARTITION, partner_of(SERVED_PARTITION)))
     return [
         *await arena.embedded_services(SERVED_PARTITION, "served"),
@@ -133,7 +134,12 @@ async def serving_arena(arena: WiredArena, name: str, listener: socket.socket) -
         else:
             _log.warning("only_showing_games", cause=f"{last_url(arena.home)} serves this home already")
             services = [QueryService(arena.database)]
-        check = partial(arena.database.read, migrate.check)
+
+        async def check() -> None:
+            await arena.database.read(migrate.check)
+            if any(isinstance(service, Referee | Director) for service in services):
+                await arena.check_key()
+
         async with serving(services, listener, check, metrics_open=arena.settings.metrics):
             yield
 

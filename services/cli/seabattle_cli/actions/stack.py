@@ -49,7 +49,7 @@ def _environment(settings: Settings) -> dict[str, str]:
     }
 
 
-async def _upgrade(settings: Settings, env: dict[str, str]) -> bool:
+async def _upgrade(settings: Settings, env: dict[str, str], *, services: bool) -> bool:
     """True if the schema has changed."""
     urls = {name: SecretStr(env[f"SEABATTLE_{name.upper()}"]) for name in ("database_url", "broker_url")}
     async with open_arena(
@@ -59,6 +59,8 @@ async def _upgrade(settings: Settings, env: dict[str, str]) -> bool:
     ) as arena:
         before = await arena.database.read(migrate.revision)
         await upgrade(arena, arena.management)
+        if services:
+            await arena.check_key()
         return before != migrate.REVISION
 
 
@@ -74,7 +76,7 @@ def up(listen: str, programs: Programs, *, services: bool) -> None:
             files.write(stack.folder / "listen", listen)
         switches = _switches(stack, settings)
         env = _environment(settings)
-        migrated = run_async(_upgrade(settings, env))
+        migrated = run_async(_upgrade(settings, env, services=services))
         if services:
             for name in SERVICES if migrated else ():
                 stack.stop_service(name)  # Any that is running is of the release before.

@@ -19,10 +19,10 @@ from seabattle_organiser.forecast import forecast
 from seabattle_organiser.lineup import BrokenBotsError
 from seabattle_organiser.plans import TournamentFile, read_tournament, setup_of
 from seabattle_organiser.runs import TournamentRun
-from seabattle_organiser.saved_runs import Run, new_run
+from seabattle_organiser.saved_runs import Run, new_run, saved_run
 from seabattle_organiser.seeding import seeded
 from seabattle_readmodel.histories import find_tournament
-from seabattle_runner.entrants import entrant_of, with_unique_names
+from seabattle_runner.entrants import entrant_of, with_pseudonyms, with_unique_names
 
 from ..arenas import arena_of, chosen_arena
 from ..runtime import asked_to_stop
@@ -32,6 +32,10 @@ from ..views import reports
 from ..views.output import print_csv, print_json
 from ..views.progress import progress_bar
 from .reporting import print_report
+
+
+def _pseudonym_secret() -> str:
+    return read_settings().pseudonym_secret()
 
 
 async def match(
@@ -45,7 +49,8 @@ async def match(
     as_json: bool,
     **settings: Any,
 ) -> None:
-    entrants = with_unique_names([entrant_of(bot, sandboxed=sandboxed) for bot in bots])
+    named = [entrant_of(bot, sandboxed=sandboxed) for bot in bots]
+    reports.show_pseudonyms(entrants := with_unique_names(with_pseudonyms(named, _pseudonym_secret)))
     setup = setup_of(entrants, [read_rules(rules)], **settings)
     chosen = new_run("match", entrants, seed, capacity, games_at_once)
     await _start(chosen, setup, {}, as_json=as_json, throwaway=True)
@@ -74,7 +79,8 @@ async def run(
 
 
 async def _entered_in(file: Path, ladder: str | None, *, sandboxed: bool) -> TournamentFile:
-    entered = read_tournament(file, sandboxed=sandboxed)
+    entered = read_tournament(file, _pseudonym_secret, sandboxed=sandboxed)
+    reports.show_pseudonyms(entered.entrants)
     if ladder is None:
         return entered
     async with chosen_arena() as arena:
@@ -158,6 +164,8 @@ async def check(file: Path, ladder: str | None, *, sandboxed: bool, as_json: boo
 async def status(name: str, *, crosstable: bool, as_csv: bool, as_json: bool) -> None:
     async with chosen_arena() as arena:
         tournament = (await find_tournament(arena.tournament_page, name)).tournament
+        if saved := saved_run(arena.home, tournament.id):
+            reports.show_pseudonyms(saved.entrants)
         if as_csv and not as_json:
             print_csv(
                 (reports.crosstable_rows if crosstable else reports.standings_rows)(report_of(tournament))

@@ -18,6 +18,7 @@ from .options import (
     Rules,
     Sandboxed,
     Seed,
+    Yes,
     group,
 )
 
@@ -144,12 +145,20 @@ def add(
     name: Annotated[str | None, Argument(metavar="[NAME]")] = None,
     title: Annotated[str | None, Option(help="For display, in any script.")] = None,
     roster: Annotated[
-        Path | None, Option("--from", metavar="FILE", help="A class's roster, as a CSV file.")
+        Path | None,
+        Option("--from", metavar="FILE", help="A class's roster: CSV, .xlsx, .ods, or a name on each line."),
     ] = None,
     name_column: Annotated[str | None, _column("accounts' names")] = None,
     title_column: Annotated[str | None, _column("titles, which are public")] = None,
     id_column: Annotated[str | None, _column("ids for your gradebook")] = None,
     full_name_column: Annotated[str | None, _column("people's names, which stay private")] = None,
+    yes: Annotated[
+        bool, Option("--yes", help="Confirm that the roster's changed rows are the same people.")
+    ] = False,
+    different: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="The changed row that was taken for this account is somebody new."),
+    ] = None,
     as_json: Json = False,
     _: ArenaUrl = None,
 ) -> None:
@@ -162,8 +171,8 @@ def add(
 
     columns = Columns(name_column, title_column, id_column, full_name_column)
     if roster and not (name or title):
-        run_async(bots.add_all(read_roster(roster, columns), as_json=as_json))
-    elif any(columns):
+        run_async(bots.add_all(read_roster(roster, columns), different or [], yes=yes, as_json=as_json))
+    elif any(columns) or different:
         raise InputError("a column is chosen for a roster, so give --from FILE and no NAME")
     elif name and not roster:
         run_async(bots.add(name, title, as_json=as_json))
@@ -182,11 +191,56 @@ def reset(name: Name, as_json: Json = False, _: ArenaUrl = None) -> None:
 
 @app.command()
 def remove(name: Name, _: ArenaUrl = None) -> None:
-    """Delete a bot's account. Its games stay."""
+    """Take away an account's sign-in and its place on ladders. Its work is kept, for `bot restore`."""
     from ..actions import bots
     from ..runtime import run_async
 
     run_async(bots.remove(name))
+
+
+@app.command()
+def restore(name: Name, _: ArenaUrl = None) -> None:
+    """Undo `bot remove`. The account has its password, its versions and its ratings again."""
+    from ..actions import bots
+    from ..runtime import run_async
+
+    run_async(bots.restore(name))
+
+
+@app.command()
+def erase(
+    names: Annotated[list[str], Argument(metavar="NAME…")], yes: Yes = False, _: ArenaUrl = None
+) -> None:
+    """Delete accounts' code, logs and private details for good. Their signed games stay."""
+    from ..actions import bots
+    from ..runtime import run_async
+
+    run_async(bots.erase(names, yes=yes))
+
+
+@app.command()
+def edit(
+    name: Name,
+    title: Annotated[str | None, Option(metavar="TEXT", help="It is public.")] = None,
+    full_name: Annotated[str | None, Option(metavar="TEXT")] = None,
+    roster_id: Annotated[str | None, Option("--id", metavar="TEXT")] = None,
+    email: Annotated[str | None, Option(metavar="TEXT")] = None,
+    _: ArenaUrl = None,
+) -> None:
+    """Change an account's title, or its owner's private details. An empty text takes one away."""
+    from ..actions import bots
+    from ..runtime import run_async
+
+    run_async(bots.edit(name, title=title, roster_id=roster_id, full_name=full_name, email=email))
+
+
+@app.command()
+def hide_names(_: ArenaUrl = None) -> None:
+    """Take away every public title that shows its owner's full name or other private details."""
+    from ..actions import bots
+    from ..runtime import run_async
+
+    run_async(bots.hide_names())
 
 
 @app.command("list")

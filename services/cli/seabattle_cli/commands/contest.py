@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from .options import ArenaUrl, Json, group
+from .options import ArenaUrl, Json, Yes, group
 
 Ladder = Annotated[str | None, Option(metavar="NAME", help="Add each student's rating on this ladder.")]
 Tournament = Annotated[str | None, Option(metavar="ID", help="Add each student's place in this tournament.")]
@@ -44,8 +44,13 @@ def sign_up(
 def deadline(
     when: Annotated[
         list[str],
-        Argument(metavar="WHEN", help="2030-05-31 18:00 in this machine's zone, a span such as 2d, or none."),
+        Argument(
+            metavar="WHEN",
+            help="31 May 2030 18:00, in this machine's zone unless you add one such as Europe/Helsinki; "
+            "a span such as 2d; or none.",
+        ),
     ],
+    yes: Yes = False,
     as_json: Json = False,
     _: ArenaUrl = None,
 ) -> None:
@@ -53,7 +58,7 @@ def deadline(
     from ..actions import contest
     from ..runtime import run_async
 
-    run_async(contest.set_deadline(" ".join(when), as_json=as_json))
+    run_async(contest.set_deadline(" ".join(when), yes=yes, as_json=as_json))
 
 
 @app.command()

@@ -2,13 +2,14 @@
 
 import os
 import sys
+from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
 
-from .options import ArenaUrl, Host, Json, Port, group
+from .options import ArenaUrl, Host, Json, Port, Yes, group
 
-db = group("Migrate the database, and rebuild its projections.")
+db = group("Back the arena up, restore it, migrate its database, and change its key.")
 organiser = group("The organiser's own credentials.")
 stack = group("Run private Postgres and RabbitMQ servers, without Docker.")
 
@@ -116,6 +117,35 @@ def rebuild() -> None:
     from ..runtime import run_async
 
     run_async(db.rebuild())
+
+
+@db.command()
+def backup(
+    file: Annotated[Path, Argument(metavar="FILE", help="A new file, or - for standard output.")],
+) -> None:
+    """Save the whole arena in one file while it plays, and check that file."""
+    from ..actions import db
+    from ..runtime import run_async
+
+    run_async(db.back_up(file))
+
+
+@db.command()
+def restore(file: Annotated[Path, Argument(metavar="FILE", help="Or - for standard input.")]) -> None:
+    """Put a backup into an empty home or database."""
+    from ..actions import db
+    from ..runtime import run_async
+
+    run_async(db.restore(file))
+
+
+@db.command()
+def change_key(yes: Yes = False) -> None:
+    """Sign with another key: the one that is set here, or else a new one. Stop the services first."""
+    from ..actions import db
+    from ..runtime import run_async
+
+    run_async(db.change_key(yes=yes))
 
 
 @stack.command()

@@ -17,6 +17,7 @@ BOT_HELP = "random, hunter, admiral, NAME=COMMAND, NAME=file.py:Class, or @NAME.
 Bot = Annotated[str, Argument(metavar="BOT", help=BOT_HELP)]
 Id = Annotated[str, Argument(metavar="ID")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
+Yes = Annotated[bool, Option("--yes", help="Go ahead without asking.")]
 Rules = Annotated[
     str, Option(metavar="R", help="A preset, with any options (salvo:shots=3), or a TOML file.")
 ]

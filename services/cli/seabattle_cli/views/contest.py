@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from seabattle_formats.moments import zone_named
 from seabattle_organiser.class_list import ClassList, Copy, ListedStudent
 from seabattle_organiser.desk import Desk
 
-from .output import count, moment, print_table
+from .output import count, moment, print_table, some_of, warn
+
+_MINUTE = "%Y-%m-%d %H:%M %Z"
 
 
 def desk_in_words(desk: Desk, bot: str | None = None) -> str:
@@ -14,8 +17,19 @@ def desk_in_words(desk: Desk, bot: str | None = None) -> str:
     whose = f"Hand-ins for {bot}" if bot else "Hand-ins"
     if desk.deadline is None:
         return f"{whose} are open, with no deadline."
-    at = datetime.fromtimestamp(desk.deadline / 1000).astimezone().strftime("%Y-%m-%d %H:%M %Z")
+    here = datetime.fromtimestamp(desk.deadline / 1000).astimezone()
+    at, there = here.strftime(_MINUTE), here.astimezone(zone_named(desk.zone)) if desk.zone else here
+    if there.utcoffset() != here.utcoffset():
+        at = f"{there.strftime(_MINUTE)}, which is {at} here"
     return f"{whose} are open until {at}." if desk.open else f"{whose} closed at {at}."
+
+
+def warn_of_gone(bots: Sequence[str]) -> None:
+    if bots:
+        warn(
+            f"The version that counts for {some_of(bots, 30)} had given way to newer ones before this "
+            "deadline was set, so its files are gone. The same files, handed in again, count as before."
+        )
 
 
 def show_class(listed: ClassList, web_address: str) -> None:
@@ -39,7 +53,7 @@ def _cells(student: ListedStudent) -> dict[str, object]:
     return {
         "bot": student.name,
         "full name": student.full_name,
-        "hand-in": one.status + ", late" * one.late if one else "none",
+        "hand-in": one.status + ", late" * one.late + ", files gone" * one.gone if one else "none",
         ">version": one and one.number,
         "handed in": one and moment(one.at),
         "more time until": moment(desk.deadline) if desk.extended and desk.deadline else None,

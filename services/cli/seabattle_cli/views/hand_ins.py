@@ -39,11 +39,17 @@ class Follower:
     def show(self, version: Version) -> None:
         if self._quiet:
             return
-        if version.status == "waiting" and self._tell_at and time.monotonic() > self._tell_at:
+        if (
+            version.status == "waiting"
+            and not version.log
+            and self._tell_at
+            and time.monotonic() > self._tell_at
+        ):
             print("Waiting for a worker. The arena keeps it even if you stop this.", file=sys.stderr)
             self._tell_at = None
-        _print_log(version.log.removeprefix(self._shown).lstrip("\n"))
-        self._shown = version.log
+        if version.log:  # Each new try of a version that waits begins with an empty one.
+            _print_log(version.log.removeprefix(self._shown).lstrip("\n"))
+            self._shown = version.log
 
 
 def show_verdict(version: Version, playing: Version | None) -> None:

@@ -1,12 +1,11 @@
-"""Lists of games, tournaments, bots and ratings."""
+"""Lists of games, tournaments and ratings."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
-from seabattle_organiser.arena import BotStatus
 from seabattle_readmodel.lists import GameRow, TournamentRow
 from seabattle_readmodel.ratings import Ladder
 
-from .output import moment, print_table, short_hash
+from .output import moment, print_table
 from .reports import interval
 
 
@@ -56,26 +55,3 @@ def show_ratings(ladders: Iterable[Ladder]) -> None:
         [*columns, "against"], ([*row, rung.anchor] for row, (_, rung) in zip(rows, rungs, strict=True))
     )
     print("\nNo chain of games links bots that are rated against different anchors, so do not compare them.")
-
-
-def show_bots(bots: Sequence[BotStatus]) -> None:
-    """A column that hand-ins or a roster would fill is left out while it is empty."""
-    more: dict[str, list[str | None]] = {
-        "hand-in": [
-            f"{one.number} ({short_hash(one.version)})" if (one := bot.hand_in) else None for bot in bots
-        ],
-        "id": [bot.roster_id for bot in bots],
-        "full name": [bot.full_name for bot in bots],
-    }
-    more = {heading: cells for heading, cells in more.items() if any(cells)}
-    rows = (
-        [bot.name, _state(bot), bot.capacity, bot.version, bot.title, *(cells[at] for cells in more.values())]
-        for at, bot in enumerate(bots)
-    )
-    print_table(["bot", "state", ">capacity", "version", "title", *more], rows)
-
-
-def _state(bot: BotStatus) -> str:
-    if bot.cut_off:
-        return "cut off for flooding, until `bot reset`"
-    return "online" if bot.online else "offline"

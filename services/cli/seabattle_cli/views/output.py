@@ -54,7 +54,7 @@ def print_csv(rows: Iterable[Sequence[object]]) -> None:
 
 
 def moment(unix_ms: int) -> str:
-    return datetime.fromtimestamp(unix_ms / 1000).strftime("%Y-%m-%d %H:%M:%S")
+    return datetime.fromtimestamp(unix_ms / 1000).astimezone().strftime("%Y-%m-%d %H:%M:%S %Z")
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

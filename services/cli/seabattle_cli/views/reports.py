@@ -1,10 +1,12 @@
 """A tournament's report, in the terminal and as CSV."""
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterator, Sequence
 
 from seabattle_competition.ratings import Rating
 from seabattle_competition.report import Report, Standing
 from seabattle_competition.verdict import MatchReport
+from seabattle_runner.entrants import Entrant
 
 from .output import count, plain, print_json, print_table, short_hash
 
@@ -144,3 +146,9 @@ def standings_rows(report: Report) -> Iterator[list[object]]:
             *(vars(row.rating).values() if row.rating else [None] * 3),
             *[row.version] * has_versions,
         ]
+
+
+def show_pseudonyms(entrants: Sequence[Entrant]) -> None:
+    """Tell the organiser who is who. It goes to standard error, so that a saved report shows nobody."""
+    if lines := [f"  {bot.name} is {plain(bot.label)}" for bot in entrants if bot.label]:
+        print("Bots' names are public, so these play under pseudonyms:", *lines, sep="\n", file=sys.stderr)

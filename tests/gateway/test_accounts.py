@@ -1,0 +1,117 @@
+"""Removal, sessions, and writes that come twice."""
+
+import secrets
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pika
+import pytest
+
+from tests.support.authors import Student, bot, call
+from tests.support.platforms import needs_sandbox
+from tests.support.sockets import Guest
+from tests.support.waiting import until
+
+
+def twice(url, method, path, headers=None, **how):
+    """Both at once, and then again, as a client does that has lost the answer."""
+    headers = (headers or {}) | {"idempotency-key": secrets.token_hex(16)}
+    with ThreadPoolExecutor(2) as pool:
+        answers = list(pool.map(lambda _: call(url, method, path, headers=headers, **how), range(2)))
+    return [*answers, call(url, method, path, headers=headers, **how)]
+
+
+def one_of(answers, field):
+    (value,) = {answer[field] for answer in answers}
+    return value
+
+
+@needs_sandbox
+def test_a_removal_is_undone_with_her_password_and_her_versions(site):
+    ada, organiser = Student(site), site.organiser_url
+    ada.hand_in(bot(ada.name))
+    for _ in range(2):
+        call(organiser, "DELETE", f"contest/students/{ada.name}", 204)
+    call(ada.url, "GET", f"bots/{ada.name}/versions", 401)
+    listed = call(organiser, "GET", "contest/students")
+    assert ada.name in [one["name"] for one in listed["removed"]] and ada.name not in str(listed["students"])
+    other = Student(site)
+    assert ada.name not in call(other.url, "GET", f"bots/{other.name}/trials")["rivals"]
+    refused = call(organiser, "POST", "contest/students", 409, json=[{"name": ada.name, "full_name": "Eve"}])
+    assert f"bot restore {ada.name}" in refused["detail"]
+    for _ in range(2):
+        call(organiser, "POST", f"contest/students/{ada.name}/restore", 204)
+    assert ada.version(1)["chosen"]
+    if broker := site.cli.env.get("SEABATTLE_BROKER_URL"):
+        url = f"amqp://bot.{ada.name}:{ada.password}@{broker.rpartition('@')[2]}"
+        pika.BlockingConnection(pika.URLParameters(url)).close()
+
+
+def test_signing_out_ends_the_session_for_a_copy_of_its_cookie_and_no_other(site):
+    ada, page = Student(site), {"origin": site.url}
+
+    def sign_in():
+        login = {"name": ada.name, "password": ada.password}
+        answer = httpx.post(f"{site.url}/api/session", json=login, headers=page, trust_env=False)
+        return page | {"cookie": answer.headers["set-cookie"].partition(";")[0]}
+
+    at_school, at_home = sign_in(), sign_in()
+    call(site.url, "GET", f"bots/{ada.name}/logs/cup-1", headers=at_school)
+    call(site.url, "DELETE", "session", headers=at_school)
+    call(site.url, "GET", f"bots/{ada.name}/logs/cup-1", 401, headers=at_school)
+    call(site.url, "GET", f"bots/{ada.name}/logs/cup-1", headers=at_home)
+
+
+def test_of_two_adds_of_one_name_at_once_one_is_refused(site):
+    def add(name):
+        return httpx.post(
+            f"{site.organiser_url}/api/arena/bots", json={"name": name}, trust_env=False, timeout=60
+        )
+
+    name = f"twin{secrets.token_hex(3)}"
+    with ThreadPoolExecutor(6) as pool:
+        made, *refused = sorted(pool.map(add, [name] * 6), key=lambda answer: answer.status_code)
+    assert [answer.status_code for answer in refused] == [409] * 5
+    call(site.url_as(name, made.json()), "GET", f"bots/{name}/versions")
+
+
+def test_a_request_that_comes_again_gives_the_same_password(site):
+    organiser, mark = site.organiser_url, secrets.token_hex(3)
+    code = one_of(twice(organiser, "PUT", "contest/sign-up", json={"places": 1}), "code")
+    form = {"name": f"ada{mark}", "full_name": f"Ada {mark}"}
+    password = one_of(twice(site.url, "POST", f"sign-up/{code}", json=form), "password")
+    call(site.url, "POST", f"sign-up/{code}", 409, json=form, headers={"idempotency-key": "another's"})
+    call(site.url_as(form["name"], password), "GET", f"bots/{form['name']}/versions")
+    assert (
+        one_of(twice(organiser, "POST", f"contest/students/{form['name']}/password"), "password") != password
+    )
+
+    roster = f"full name,id\n{secrets.token_hex(9)},a{mark}\n{secrets.token_hex(9)},b{mark}"
+    students = call(organiser, "POST", "contest/roster", content=roster)["students"]
+    first, *later = twice(organiser, "POST", "contest/students", json=students)
+    assert later == [first, first] and len(first["passwords"]) == 2
+    for one in first["passwords"]:
+        call(site.url_as(**one), "GET", f"bots/{one['name']}/versions")
+    anew = call(organiser, "POST", "contest/students", json=students)["passwords"]
+    assert [one["password"] for one in anew] == [None, None]
+    call(organiser, "DELETE", "contest/sign-up", 204)
+
+
+@needs_sandbox
+def test_a_request_that_comes_again_starts_no_second_game(site):
+    guest, ada = Guest(site.url), Student(site)
+    ada.hand_in(bot(ada.name))
+    wanted = {"rival": "random", "rules": "single-cell"}
+    game = one_of(twice(site.url, "POST", "challenges", guest.headers, json=wanted), "id")
+    assert [one["id"] for one in guest.json("GET", "challenges")["challenges"]] == [game]
+    trial = one_of(twice(ada.url, "POST", f"bots/{ada.name}/trials", json=wanted | {"games": 1}), "id")
+    assert [one["id"] for one in call(ada.url, "GET", f"bots/{ada.name}/trials")["trials"]] == [trial]
+    form = {"bots": ["random", "hunter"], "rules": ["single-cell"], "games": 2}
+    cup = one_of(twice(site.organiser_url, "POST", "contest/tournaments", json=form), "id")
+    until(lambda: site.get(f"/api/tournaments/{cup}").json().get("status") == "finished")
+    call(site.organiser_url, "POST", f"contest/tournaments/{game}/cancel")
+
+
+@pytest.mark.parametrize("number", [0, 987654])
+def test_an_unknown_request_is_not_found(served, number):
+    assert "no request" in call(served.organiser_url, "GET", f"arena/requests/{number}", 404)["detail"]
