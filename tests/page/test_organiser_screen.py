@@ -72,7 +72,7 @@ def test_a_roster_is_shown_before_it_is_added_and_its_passwords_are_given_out(ar
     roster = tmp_path / "class.csv"
     roster.write_bytes(f"Кличка;ФИО\nada;Ада Перо\nboris;={MARKUP}\nvera;Вера Лес\n".encode("cp1251"))
     drop(page, roster)
-    expect(page.locator("#preview")).to_contain_text("student-")
+    expect(page.locator("#preview")).to_contain_text("pseudonyms")
     page.get_by_text("Choose other columns").press("Enter")
     page.get_by_label("--name-column").fill("Кличка")
     page.keyboard.press("Enter")
@@ -94,7 +94,7 @@ def test_a_roster_is_shown_before_it_is_added_and_its_passwords_are_given_out(ar
     expect(page.locator(".slip").first).to_contain_text(re.compile(f"Ада Перо.*{given['ada']['password']}"))
     page.emulate_media(media="screen")
 
-    row = page.locator("#class li")
+    row = page.locator("#class li:not(#removed *)")
     press(row.filter(has_text="ada"), "New password")
     page.keyboard.press("Enter")  # A second press does not confirm.
     assert signs_in(arena, "ada", given["ada"]["password"])
@@ -107,7 +107,7 @@ def test_a_roster_is_shown_before_it_is_added_and_its_passwords_are_given_out(ar
     expect(row).to_have_count(2)
     page.locator("#one-student").get_by_label("Account").fill("ada")
     page.keyboard.press("Enter")
-    expect_alert(page, "ada is registered already")
+    expect_alert(page, "The name ada is taken")
 
     hard = [["=1", "a;+2", "b,@c", ' -"q"', "ё\n", ""]]
     for semicolons in (False, True):

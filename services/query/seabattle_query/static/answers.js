@@ -14,14 +14,20 @@ export const textOf = ({ body }) => new TextDecoder().decode(body);
 export const jsonOf = (answer) => JSON.parse(textOf(answer) || "null");
 
 /**
- * Null if the arena is out of reach, or has failed.
+ * Sent as the Idempotency-Key, it lets a write be sent again without being done twice.
+ * @type {() => string}
+ */
+export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+/**
+ * Null if the arena is out of reach.
  * @type {(url: string, question: Question) => Promise<Answer | null>}
  */
 export async function askOnce(url, question) {
   const response = await fetch(url, question).catch(() => null);
   const body = await response?.arrayBuffer().catch(() => null);
   question.signal.throwIfAborted();
-  return response && body && response.status < 500 ? { ok: response.ok, status: response.status, body } : null;
+  return response && body ? { ok: response.ok, status: response.status, body } : null;
 }
 
 /**
@@ -31,9 +37,10 @@ export async function askOnce(url, question) {
 export async function askUntilAnswered(url, question) {
   for (;;) {
     const answer = await askOnce(url, question);
-    showOffline(!answer);
+    const isAnswered = answer && answer.status < 500;
+    showOffline(!isAnswered);
     // Nobody asked for a read, so one that came too fast is repeated in silence.
-    if (answer && !(question.method === "GET" && answer.status === 429)) return answer;
+    if (isAnswered && !(question.method === "GET" && answer.status === 429)) return answer;
     await pause(RETRY_MS, question.signal);
   }
 }

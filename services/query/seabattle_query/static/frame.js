@@ -1,5 +1,6 @@
 // The header and the footer, which every screen has.
 
+import { get, path } from "./api.js";
 import { choice, html, link } from "./dom.js";
 import { prefer, preferences } from "./preferences.js";
 import { say } from "./words.js";
@@ -13,6 +14,13 @@ const COLUMNS = [
   ["latin", "A B C"],
   ["cyrillic", "А Б В"],
 ];
+
+/** @type {HTMLElement} */
+const release = html("span", { id: "release" });
+get(path("version"), null, new AbortController().signal).then(
+  ({ version }) => release.append(`seabattle ${version}`),
+  () => {}, // A proxy may not pass it on.
+);
 
 /** On a phone the places are folded away, or they would push each screen a third of the way down. */
 export const foldMenu = (folded = true) =>
@@ -51,6 +59,7 @@ export function drawFrame(redraw) {
     ?.replaceChildren(
       link(["file"], say("openFile")),
       html("a", { href: "docs" }, "API"),
+      release,
       html("label", null, say("columns"), " ", setting("columns", COLUMNS)),
       html("label", null, say("theme"), " ", setting("theme", themes)),
     );

@@ -39,6 +39,7 @@ export const moment = (ms) =>
     month: "short",
     hour: "numeric",
     minute: "2-digit",
+    timeZoneName: "short",
   });
 
 export const score = ({ wins, losses, draws }) => `${wins}–${losses}–${draws}`;

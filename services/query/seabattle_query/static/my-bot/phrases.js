@@ -57,7 +57,11 @@ export const MY_BOT_PHRASES = {
   ],
   "denied.422": ["The arena cannot use this: {0}", "Арена не может это принять: {0}"],
   "denied.429": ["Wait a little, and try again: {0}", "Немного подождите и повторите: {0}"],
-  "denied.503": ["The arena did not answer. Try again.", "Арена не ответила. Попробуйте ещё раз."],
+  "denied.unknown": [
+    "No answer came, so this may or may not have been done. Try again: nothing will be done twice.",
+    "Ответ не пришёл, поэтому неизвестно, выполнено ли это. Попробуйте ещё раз: дважды ничего не выполнится.",
+  ],
+  "denied.failed": ["The arena is in trouble: {0}", "У арены неполадка: {0}"],
   "denied.other": ["The arena refused: {0}", "Арена отказала: {0}"],
 
   "send.drop": ["Drop your bot here", "Перетащите бота сюда"],

@@ -3,18 +3,24 @@
 /** @import { Answer } from "../answers.js" */
 /** @import { Desk, Offer, Parcel, Session, Trial, Version } from "./types.js" */
 
-import { askOnce, askUntilAnswered, jsonOf, textOf } from "../answers.js";
-import { path } from "../api.js";
+import { askOnce, askUntilAnswered, jsonOf, newKey, textOf } from "../answers.js";
+import { path, pause } from "../api.js";
 import { canSay } from "../play/naming.js";
 import { Refusal } from "../play/requests.js";
 import { say } from "../words.js";
 
 // With it, a 401 does not make the browser ask for a password in a dialogue of its own.
 const HEADERS = { "x-requested-with": "fetch" };
+const [TRIES, RETRY_MS] = [3, 1000];
+const UNANSWERED = "unanswered";
+
+// What an author's other tabs show is as private as what this one does.
+const tabs = new BroadcastChannel("session");
+tabs.onmessage = () => /^#\/(my-bot|organiser|ladders)/.test(location.hash) && location.reload();
 
 /**
  * The arena's own words, which are in English. A proxy's refusal has none.
- * @type {(answer: Answer) => string}
+ * @type {(answer: Answer) => string | null}
  */
 function detailOf(answer) {
   try {
@@ -23,7 +29,42 @@ function detailOf(answer) {
   } catch {
     // It is a proxy's page.
   }
-  return `HTTP ${answer.status}`;
+  return null;
+}
+
+/**
+ * Tries a write a few times. Its key lasts until the arena has done or refused it, through a reload too, so
+ * that pressing the button again does nothing twice.
+ * @type {(url: string, question: import("../answers.js").Question) => Promise<Answer | null>}
+ */
+async function write(url, question) {
+  const what = `${question.method} ${url} `;
+  const kept = inTab((storage) => storage.getItem(UNANSWERED)) ?? unanswered;
+  const key = kept?.startsWith(what) ? kept.slice(what.length) : newKey();
+  keepUnanswered(what + key);
+  for (let tries = 1; ; tries++) {
+    const answer = await askOnce(url, { ...question, headers: { ...HEADERS, "idempotency-key": key } });
+    if (answer && answer.status < 500) keepUnanswered("");
+    if (tries === TRIES || (answer && (answer.status < 500 || detailOf(answer)))) return answer;
+    await pause(RETRY_MS, question.signal);
+  }
+}
+
+let unanswered = "";
+
+/** @param {string} sent */
+function keepUnanswered(sent) {
+  unanswered = sent;
+  inTab((storage) => storage.setItem(UNANSWERED, sent));
+}
+
+/** @type {<T>(use: (storage: Storage) => T) => T | null} */
+function inTab(use) {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return null; // The browser may forbid storage.
+  }
 }
 
 /**
@@ -33,11 +74,12 @@ function detailOf(answer) {
  */
 export async function request(method, url, signal, sent) {
   const body = sent instanceof Blob ? sent : sent && new Blob([JSON.stringify(sent)], { type: "application/json" });
-  const answer = await (method === "GET" ? askUntilAnswered : askOnce)(url, { method, signal, body, headers: HEADERS });
-  if (!answer) throw new Refusal(503, say("denied.503"));
-  if (answer.ok) return answer;
-  const { status } = answer;
-  throw new Refusal(status, say(canSay(`denied.${status}`) ? `denied.${status}` : "denied.other", detailOf(answer)));
+  const answer = await (method === "GET" ? askUntilAnswered : write)(url, { method, signal, body, headers: HEADERS });
+  if (answer?.ok) return answer;
+  const [status, detail] = [answer?.status ?? 503, answer && detailOf(answer)];
+  if (status >= 500) throw new Refusal(503, detail ? say("denied.failed", detail) : say("denied.unknown"));
+  const phrase = canSay(`denied.${status}`) ? `denied.${status}` : "denied.other";
+  throw new Refusal(status, say(phrase, detail ?? `HTTP ${status}`));
 }
 
 /** @type {(method: string, url: string, signal: AbortSignal, sent?: object) => Promise<any>} */
@@ -60,8 +102,11 @@ export async function signIn(name, password, signal) {
   return session;
 }
 
-/** @type {(signal: AbortSignal) => Promise<Session>} */
-export const signOut = (signal) => json("DELETE", path("session"), signal);
+/** @type {(signal: AbortSignal) => Promise<void>} */
+export async function signOut(signal) {
+  await request("DELETE", path("session"), signal);
+  tabs.postMessage("ended");
+}
 
 /** @type {(signal: AbortSignal) => Promise<Offer>} */
 export const currentOffer = (signal) => json("GET", path("toolchains"), signal);

@@ -51,13 +51,19 @@ export function sendingView(bot, sent, signal) {
     if (busy) return refill(alert, say("send.busy"));
     refill(alert);
     setBusy(true);
+    let isSent = false;
     try {
       const parcel = await parcelOf(items);
       refill(progress, say("send.sending", parcel.filename));
-      await sent(await handIn(bot, parcel, signal));
+      const version = await handIn(bot, parcel, signal);
+      isSent = true;
+      await sent(version);
     } catch (error) {
-      if (error instanceof Refusal || error instanceof Unfit) refill(alert, `${say("send.failed")} ${error.message}`);
-      else if (!signal.aborted) throw error;
+      if (error instanceof Refusal || error instanceof Unfit) {
+        // Without the arena's own refusal, the files may well have arrived.
+        const isSure = !isSent && !(error instanceof Refusal && error.status >= 500);
+        refill(alert, isSure && `${say("send.failed")} `, error.message);
+      } else if (!signal.aborted) throw error;
     } finally {
       setBusy(false);
     }

@@ -3,13 +3,14 @@
 /** @import { Row } from "../my-bot/rows.js" */
 /** @import { ClassList, Copy, Part, Student } from "./types.js" */
 
-import { poll } from "../api.js";
+import { poll, serverNow } from "../api.js";
 import { html, link, refill, section, table } from "../dom.js";
 import { deskInWords, fullMoment } from "../my-bot/deadline.js";
 import { askingForm, field, fields, note } from "../my-bot/forms.js";
 import { rowsView } from "../my-bot/rows.js";
 import { askingButton } from "../play/buttons.js";
 import { moment, number, say } from "../words.js";
+import { ask } from "./dialogue.js";
 import { localText, momentIn, momentInput, zoneName } from "./moments.js";
 import { CODE_URL, classList, extend, setDeadline, setOpen } from "./requests.js";
 
@@ -54,7 +55,14 @@ function deskView(changed, signal) {
   const toggle = action("desk.close", () => setOpen(!isOpen, signal));
   const clear = action("desk.clear", () => setDeadline(null, signal));
   const members = [fields(field("desk.deadline", when)), note("time.zone", zoneName())];
-  const form = askingForm("desk.set", () => setDeadline(momentIn(when), signal).then(changed), members, clear);
+  const setIt = async () => {
+    const at = momentIn(when);
+    const set = () => setDeadline(at, signal).then(changed);
+    if (at > serverNow()) return set();
+    ask(say("desk.pastIt"), [note("desk.past", fullMoment(at))], "desk.set", set);
+  };
+  const form = askingForm("desk.set", setIt, members, clear);
+  const gone = html("p", { role: "alert", id: "gone" });
   const extensions = rowsView(
     (/** @type {Student} */ student) => student.name,
     (student) => extensionRow(student, action, signal),
@@ -63,7 +71,7 @@ function deskView(changed, signal) {
     element: html(
       "div",
       { id: "desk" },
-      section(say("desk.deadline"), state, html("div", { class: "tools" }, toggle), alert, note("desk.what"), form),
+      section(say("desk.deadline"), state, html("div", { class: "tools" }, toggle), alert, gone, note("desk.what"), form),
       section(say("time.more"), note("time.how"), extensions.element),
     ),
     show({ desk, students }) {
@@ -73,6 +81,8 @@ function deskView(changed, signal) {
       clear.hidden = !isOpen || desk.deadline === null;
       if (desk.deadline !== shown) when.value = desk.deadline === null ? "" : localText(desk.deadline);
       shown = desk.deadline;
+      const without = students.filter((one) => one.hand_in?.gone).map((one) => one.name);
+      refill(gone, without.length > 0 && say("desk.gone", without.join(", ")));
       extensions.show(students.filter((one) => one.desk.extended));
     },
   };

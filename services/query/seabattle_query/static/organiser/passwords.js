@@ -46,10 +46,10 @@ export function forgetPasswords(names = [...kept.keys()]) {
 
 /**
  * Gives how many of them were new.
- * @type {(people: Person[]) => Promise<number>}
+ * @type {(people: Person[], options: string[][]) => Promise<number>}
  */
-export async function enrol(people) {
-  const { passwords, problem } = await addStudents(people, NEVER_ABORTED);
+export async function enrol(people, options) {
+  const { passwords, problem } = await addStudents(people, options, NEVER_ABORTED);
   passwords.forEach(({ name, password }, place) => password && keep({ ...people[place], name }, password));
   redraw();
   if (problem) throw new Refusal(503, say("roster.halfWay", number(passwords.length), problem));

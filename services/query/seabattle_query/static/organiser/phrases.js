@@ -40,15 +40,19 @@ export const ORGANISER_PHRASES = {
   "person.email": ["E-mail", "Почта"],
   "person.one": ["One student", "Один участник"],
   "person.add": ["Add", "Добавить"],
-  "person.taken": ["{0} is registered already.", "Учётная запись {0} уже есть."],
+  "person.taken": ["The name {0} is taken. Choose another.", "Имя {0} занято. Выберите другое."],
+  "person.removed": [
+    "{0} was removed, and keeps the name. Press Restore under Removed, or choose another name.",
+    "Участник {0} удалён, но имя остаётся за ним. Нажмите «Вернуть» в списке удалённых или выберите другое имя.",
+  ],
 
   "roster.title": ["A roster", "Список группы"],
   "roster.drop": ["Drop the roster here", "Перетащите список сюда"],
   "roster.choose": ["Choose a file", "Выбрать файл"],
   "roster.what": [
-    "A CSV file from Moodle, Canvas, Google Forms, GitHub Classroom or a spreadsheet, or a name on each line. " +
+    "A file from Moodle, Canvas, Google Forms or GitHub Classroom; a CSV, .xlsx or .ods; or a name on each line. " +
       "You see how it was read before anyone is added.",
-    "Файл CSV из Moodle, Canvas, Google Форм, GitHub Classroom или таблицы, либо по имени в строке. " +
+    "Файл из Moodle, Canvas, Google Форм или GitHub Classroom, таблица CSV, .xlsx или .ods либо по имени в строке. " +
       "Сначала вы увидите, как он прочитан.",
   ],
   "roster.oneFile": ["Give one file, and no folder.", "Нужен один файл, не папка."],
@@ -62,6 +66,11 @@ export const ORGANISER_PHRASES = {
     "Новых: {0}. Уже есть: {1}. Пока никто не добавлен.",
   ],
   "roster.known": ["registered", "уже есть"],
+  "roster.isChanged": ["changed", "изменён"],
+  "roster.changed": ["Changed: {0}", "Изменены: {0}"],
+  "roster.missing": ["Not in this roster, and left as they are: {0}", "Нет в этом списке, останутся как есть: {0}"],
+  "roster.same": ["The same person: correct her details", "Тот же человек: исправить данные"],
+  "roster.different": ["Another person: make a new account", "Другой человек: создать новую учётную запись"],
   "roster.public": [
     "Accounts and titles are public. Only you see the rest.",
     "Учётные записи и названия видны всем, остальное только вам.",
@@ -126,9 +135,32 @@ export const ORGANISER_PHRASES = {
   "class.remove": ["Remove", "Удалить"],
   "class.removeHer": ["Remove {0}?", "Удалить {0}?"],
   "class.removing": [
-    "The account, its hand-ins and its logs are deleted for good. Its games stay.",
-    "Учётная запись, её версии и журналы будут удалены насовсем. Партии останутся.",
+    "She can no longer sign in, and leaves the ladders. Her work is kept, and Restore undoes this.",
+    "Участник не сможет войти и покинет лестницы. Работы сохранятся, и его можно будет вернуть.",
   ],
+  "class.removed": ["Removed", "Удалённые"],
+  "class.restore": ["Restore", "Вернуть"],
+  "class.erase": ["Erase", "Стереть"],
+  "class.eraseHer": ["Erase {0} for good?", "Стереть {0} насовсем?"],
+  "class.erasing": [
+    "Her code, logs and private details are deleted, and this cannot be undone. Her signed games stay.",
+    "Код, журналы и личные данные будут стёрты, отменить это нельзя. Подписанные партии останутся.",
+  ],
+  "class.gone": ["its files are gone", "файлы не сохранились"],
+  "class.edit": ["Edit", "Изменить"],
+  "class.editHer": ["The details of {0}", "Данные участника {0}"],
+  "class.save": ["Save", "Сохранить"],
+  "class.titles": [
+    "A title is public. An old one stays in the signed events of the tournaments and ladders that it has played in.",
+    "Название видно всем. Прежнее останется в подписанных событиях уже сыгранных турниров и лестниц.",
+  ],
+  "class.shown": ["everybody sees the title “{0}”", "всем видно название «{0}»"],
+  "class.namesShown": [
+    "Some students' real names are public, as their bots' titles.",
+    "Настоящие имена некоторых участников видны всем как названия их ботов.",
+  ],
+  "class.hideNames": ["Hide real names", "Скрыть имена"],
+  "class.hideThem": ["Take those titles away?", "Убрать эти названия?"],
 
   "time.more": ["More time", "Продление"],
   "time.for": ["More time for {0}", "Продлить срок для {0}"],
@@ -150,6 +182,17 @@ export const ORGANISER_PHRASES = {
   "desk.close": ["Close hand-ins now", "Закрыть приём сейчас"],
   "desk.reopen": ["Open hand-ins again", "Снова открыть приём"],
   "desk.set": ["Set the deadline", "Назначить срок"],
+  "desk.pastIt": ["Set a deadline in the past?", "Назначить срок в прошлом?"],
+  "desk.past": [
+    "{0} has passed. Hand-ins close at once, and none since then counts.",
+    "Этот момент уже прошёл: {0}. Приём сразу закроется, а сданное позже не пойдёт в зачёт.",
+  ],
+  "desk.gone": [
+    "The version that counts for {0} had given way to newer ones before this deadline was set, so its files are " +
+      "gone. The same files, handed in again, count as before.",
+    "Зачётная версия ({0}) уступила место новым до назначения этого срока, и её файлы не сохранились. " +
+      "Если сдать те же файлы ещё раз, они пойдут в зачёт.",
+  ],
   "desk.clear": ["No deadline", "Без срока"],
 
   "code.title": ["Everyone's code", "Код всех участников"],

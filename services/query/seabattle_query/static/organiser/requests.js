@@ -4,6 +4,7 @@
 
 import { get, path } from "../api.js";
 import { json, request } from "../my-bot/requests.js";
+import { zoneName } from "./moments.js";
 
 /** @typedef {{name: string, password: string | null}} Password Null for one who was registered already. */
 
@@ -19,8 +20,15 @@ export const classList = (signal, results = {}) => json("GET", withQuery("studen
 /** @type {(file: Blob, columns: Record<string, string>, signal: AbortSignal) => Promise<Roster>} */
 export const readRoster = (file, columns, signal) => json("POST", withQuery("roster", columns), signal, file);
 
-/** @type {(people: Person[], signal: AbortSignal) => Promise<{passwords: Password[], problem: string | null}>} */
-export const addStudents = (people, signal) => json("POST", path("contest", "students"), signal, people);
+/**
+ * @type {(people: Person[], options: string[][], signal: AbortSignal) =>
+ *   Promise<{passwords: Password[], problem: string | null}>}
+ */
+export const addStudents = (people, options, signal) =>
+  json("POST", `${path("contest", "students")}?${new URLSearchParams(options)}`, signal, people);
+
+/** @type {(name: string, details: object, signal: AbortSignal) => Promise<unknown>} */
+export const editStudent = (name, details, signal) => json("PATCH", path("contest", "students", name), signal, details);
 
 /** @type {(name: string, signal: AbortSignal) => Promise<string>} */
 export const newPassword = async (name, signal) =>
@@ -29,11 +37,17 @@ export const newPassword = async (name, signal) =>
 /** @type {(name: string, signal: AbortSignal) => Promise<unknown>} */
 export const removeStudent = (name, signal) => json("DELETE", path("contest", "students", name), signal);
 
+/** @type {(name: string, signal: AbortSignal) => Promise<unknown>} */
+export const restoreStudent = (name, signal) => json("POST", path("contest", "students", name, "restore"), signal);
+
+/** @type {(name: string, signal: AbortSignal) => Promise<unknown>} */
+export const eraseStudent = (name, signal) => json("POST", path("contest", "erase"), signal, { names: [name] });
+
 /** @type {(name: string, at: number | null, signal: AbortSignal) => Promise<unknown>} */
 export const extend = (name, at, signal) => json("PUT", path("contest", "students", name, "deadline"), signal, { at });
 
 /** @type {(at: number | null, signal: AbortSignal) => Promise<unknown>} */
-export const setDeadline = (at, signal) => json("PUT", path("contest", "deadline"), signal, { at });
+export const setDeadline = (at, signal) => json("PUT", path("contest", "deadline"), signal, { at, zone: zoneName() });
 
 /** @type {(open: boolean, signal: AbortSignal) => Promise<unknown>} */
 export const setOpen = (open, signal) => json("POST", path("contest", open ? "open" : "close"), signal);

@@ -1,9 +1,9 @@
 // A roster: where it is dropped, how the arena has read it, and the button that adds its students.
 
-/** @import { Roster } from "./types.js" */
+/** @import { Change, Person, Roster } from "./types.js" */
 
 import { html, refill, section, table } from "../dom.js";
-import { VERBATIM, askingForm, field, fields, input, note } from "../my-bot/forms.js";
+import { VERBATIM, askingForm, field, fields, input, note, tick } from "../my-bot/forms.js";
 import { acceptDrops, picker } from "../my-bot/sending.js";
 import { button } from "../play/buttons.js";
 import { Refusal } from "../play/requests.js";
@@ -16,13 +16,40 @@ const COLUMNS = ["name_column", "title_column", "id_column", "full_name_column"]
 const FACTS = /** @type {const} */ (["name", "title", "full_name", "roster_id", "email"]);
 const MOST_BYTES = 1024 * 1024;
 
+/** @type {(person: Person) => string} */
+const called = ({ name, full_name: fullName }) => (fullName ? `${name} (${fullName})` : name);
+
+/**
+ * The old beside the new. Where the row may be another person, she must say which it is.
+ * @type {(change: Change) => HTMLElement}
+ */
+function changeView({ old, new: now, confirm }) {
+  const facts = FACTS.filter((fact) => now[fact] && now[fact] !== old[fact] && fact !== "name");
+  const lines = facts.map((fact) =>
+    html("div", null, `${say(`person.${fact}`)}: `, html("s", null, old[fact] ?? "—"), ` → ${now[fact]}`),
+  );
+  const answers = ["same", "different"].map((value) =>
+    tick(input({ type: "radio", name: `who-${old.name}`, value, required: true }), say(`roster.${value}`)),
+  );
+  return html(
+    "fieldset",
+    { class: "change" },
+    html("legend", null, called(old)),
+    lines.length > 0 ? lines : html("div", null, `${say("person.name")}: ${now.name}`),
+    confirm && answers,
+  );
+}
+
 /** @type {(roster: Roster) => unknown[]} */
-function asRead({ students, notes, registered }) {
+function asRead({ students, notes, registered, new: fresh, changed, missing }) {
   const facts = FACTS.filter((fact) => students.some((one) => one[fact]));
-  const known = new Set(registered);
-  const rows = students.map((one) => [...facts.map((fact) => one[fact]), known.has(one.name) && say("roster.known")]);
+  const [isNew, isChanged] = [new Set(fresh), new Map(changed.map((one) => [one.new.name, one.old.name]))];
+  const rows = students.map((one) => [
+    ...facts.map((fact) => (fact === "name" && isChanged.get(one.name)) || one[fact]),
+    !isNew.has(one.name) && say(isChanged.has(one.name) ? "roster.isChanged" : "roster.known"),
+  ]);
   return [
-    html("p", { role: "status" }, say("roster.read", number(students.length - known.size), number(known.size))),
+    html("p", { role: "status" }, say("roster.read", number(fresh.length), number(registered.length))),
     html(
       "ul",
       { class: "note" },
@@ -30,6 +57,11 @@ function asRead({ students, notes, registered }) {
     ),
     table([...facts.map((fact) => say(`person.${fact}`)), ""], rows),
     note("roster.public"),
+    changed.length > 0 && [html("h4", null, say("roster.changed", number(changed.length))), changed.map(changeView)],
+    missing.length > 0 && [
+      html("h4", null, say("roster.missing", number(missing.length))),
+      html("p", null, missing.map(called).join(", ")),
+    ],
   ];
 }
 
@@ -52,8 +84,13 @@ export function rosterView(changed, signal) {
     refill(preview);
   };
   /** @param {Roster} roster */
-  const add = async ({ students }) => {
-    const added = await enrol(students).finally(changed);
+  const add = async ({ students, changed: changes }) => {
+    const answers = new FormData(preview.querySelector("form"));
+    const different = changes.filter(({ old }) => answers.get(`who-${old.name}`) === "different");
+    const options = different.map(({ old }) => ["different", old.name]);
+    if (changes.some((one) => one.confirm)) options.push(["confirm", "true"]);
+    const added = await enrol(students, options);
+    await changed();
     putAway();
     refill(news, say("roster.added", number(added)));
   };
@@ -116,15 +153,16 @@ export function rosterView(changed, signal) {
   return section(say("roster.title"), zone, alert, news, columns, preview);
 }
 
-/** @type {(isRegistered: (name: string) => boolean, changed: () => Promise<void>) => HTMLElement} */
-export function oneStudentView(isRegistered, changed) {
+/** @type {(changed: () => Promise<void>) => HTMLElement} */
+export function oneStudentView(changed) {
   const name = input({ required: true, maxlength: 40, autocomplete: "off", ...VERBATIM });
   const fullName = input({ maxlength: 200, autocomplete: "off" });
   const add = async () => {
     const account = name.value.trim().toLowerCase().replace(/^@/, "");
-    // Or the full name would be written over that of whoever has the account.
-    if (isRegistered(account)) throw new Refusal(409, say("person.taken", account));
-    await enrol([{ name: account, full_name: fullName.value }]);
+    await enrol([{ name: account, full_name: fullName.value }], [["only_new", "true"]]).catch((error) => {
+      const phrase = error.message.includes("bot restore") ? "person.removed" : "person.taken";
+      throw error.status === 409 ? new Refusal(409, say(phrase, account)) : error;
+    });
     form.reset();
     await changed();
   };

@@ -16,7 +16,8 @@
 /**
  * @typedef {object} Record What she has done.
  * @property {Desk} desk
- * @property {{status: string, number: number, at: number, late: boolean} | null} hand_in The one that counts.
+ * @property {{status: string, number: number, at: number, late: boolean, gone: boolean} | null} hand_in What counts.
+ * @property {boolean} title_shows_her
  * @property {string[]} identical_to
  * @property {{rank: number | null, elo: number | null, number: number | null, opted_out: boolean} | null} ladder
  * @property {{place: number, points: number} | null} tournament
@@ -28,9 +29,19 @@
 
 /** @typedef {{bot: string, number: number, at: number, counts: boolean}} Copy */
 
-/** @typedef {{desk: Desk, sign_up: Link | null, students: Student[], identical: Copy[][]}} ClassList */
+/** @typedef {{desk: Desk, sign_up: Link | null, students: Student[], identical: Copy[][], removed: Person[]}} ClassList */
 
-/** @typedef {{students: Person[], notes: string[], registered: string[]}} Roster */
+/** @typedef {{old: Person, new: Person, confirm: boolean}} Change */
+
+/**
+ * @typedef {object} Roster
+ * @property {Person[]} students
+ * @property {string[]} notes
+ * @property {string[]} registered
+ * @property {string[]} new
+ * @property {Change[]} changed
+ * @property {Person[]} missing
+ */
 
 /**
  * @typedef {object} Forecast

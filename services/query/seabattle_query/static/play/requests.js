@@ -2,7 +2,7 @@
 
 /** @import { Challenge, Rivals, Rules, Unit } from "./types.js" */
 
-import { askUntilAnswered, jsonOf } from "../answers.js";
+import { askUntilAnswered, jsonOf, newKey } from "../answers.js";
 import { path } from "../api.js";
 import { say } from "../words.js";
 import { canSay } from "./naming.js";
@@ -21,7 +21,8 @@ export class Refusal extends Error {
 
 /** @type {(method: string, url: string, signal: AbortSignal, body?: object) => Promise<any>} */
 async function request(method, url, signal, body) {
-  const content = body && { body: JSON.stringify(body), headers: { "content-type": "application/json" } };
+  const headers = { "content-type": "application/json", "idempotency-key": newKey() };
+  const content = body && { body: JSON.stringify(body), headers };
   const answer = await askUntilAnswered(url, { method, signal, ...content });
   if (!answer.ok) throw new Refusal(answer.status);
   return jsonOf(answer);
