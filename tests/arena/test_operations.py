@@ -159,8 +159,11 @@ def test_a_backup_goes_on_elsewhere_with_a_new_key_and_more_partitions(servers, 
         settings["SEABATTLE_DATABASE_URL"],
     ]
     subprocess.run([*restore, tmp_path / "arena.dump"], check=True)
-    with running_arena(settings, tmp_path, ["all"]) as new:
+    with running_arena(settings, tmp_path, ["all"], start=False) as new:
         cli = new.cli
+        until(lambda: cli.run("db", "change-key", "--yes", code=None).returncode == 0)  # Leases lapse first.
+        new.start("all")
+        new.await_ready()
         cli.write("go", "")
         cli.run("db", "upgrade", "--partitions", 6)
         assert cli.json("tournament", "resume", cup)["games"] == 3

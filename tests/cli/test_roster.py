@@ -172,6 +172,16 @@ def test_a_folder_of_students_work_plays_under_pseudonyms_and_leaves_only_privat
     cli.run("bot", "list")
     assert open_to_others() == ["notes.txt"]
 
+    def holding(text):
+        return {path.name for path in home.rglob("*") if path.is_file() and text in path.read_bytes()}
+
+    her_code = f"# {len(labels[0])}".encode()
+    assert "bot.py" in holding(her_code) and holding(b"Quill") == {"run.json"}
+    add(cli, "roster-login.csv")
+    cli.run("bot", "erase", "ada", "--yes")
+    assert "bot.py" not in holding(her_code) and holding(b"Quill") == set()
+    assert {path.stem for path in home.glob("runs/*/*.zip")} == {who[labels[2]], "kraken", who[labels[1]]}
+
 
 def test_text_never_becomes_a_formula(capfd):
     print_csv([["=1+1", " @a", "a;-b", "plain", -3]])

@@ -18,7 +18,7 @@ bots = [
 
 def read(tmp_path, text, encoding="utf-8"):
     (tmp_path / "cup.toml").write_bytes(text.encode(encoding))
-    return read_tournament(tmp_path / "cup.toml")
+    return read_tournament(tmp_path / "cup.toml", lambda: "secret")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1251"])

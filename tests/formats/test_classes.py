@@ -176,6 +176,11 @@ def test_a_label_as_a_bots_name(label, name):
     assert bot_name_of(label) == name
 
 
+def test_an_account_with_a_pseudonym_is_found_by_the_start_of_her_address():
+    (match,) = match_entries(entries("ada.quill.py"), [Student("brisk-otter", email="ada.quill@example.org")])
+    assert match.account == "brisk-otter"
+
+
 def test_any_names_are_split_and_matched():
     sample = (
         "Ada Quill_7_assignsubmission_file_/a.py\nAda Quill_7_assignsubmission_file_.b.py\n"

@@ -188,6 +188,15 @@ def test_a_row_that_is_no_person_is_skipped_aloud(written):
     assert any(note.startswith("Skipped line") for note in read(written).notes)
 
 
+@pytest.mark.parametrize("id_", ["20 417 733", "20,417,733", "20.417.733", "20417733.0", "２０４１７７３３"])
+def test_what_a_spreadsheet_does_to_numbers_loses_no_student_and_changes_no_id(id_):
+    written = f"№;ФИО;ID\n#REF!;Vera Gull;{id_}\n#2;Ivan Skua 2;#N/A"
+    assert read(written).students == [
+        Student("", None, "20417733", "Vera Gull"),
+        Student("", None, None, "Ivan Skua 2"),
+    ]
+
+
 def test_a_person_may_be_called_like_a_total():
     assert read("First name,Last name\nSum,Lee").students[0].full_name == "Sum Lee"
 
@@ -220,6 +229,7 @@ def test_the_organiser_chooses_columns_by_heading_or_number():
         ("vera,Вера, 7Б", {}, "line 1: there are 3 columns"),
         ('vera,"Вера\nivan,Иван\n', {}, "line 1: a quote is opened"),
         ("username,full name\n", {}, "has 0"),
+        ("login,id\nada,2.04177E+07", {}, "line 2: a spreadsheet has rounded the id"),
         pytest.param("\n".join(f"b{n}" for n in range(ROSTER_BOTS + 1)), {}, "has 1,025", id="long"),
         pytest.param("id," * 2000, {}, "more than 1,024 columns", id="wide"),
         pytest.param(as_xlsx([["ada"]], [["boris"]]), {}, "the sheets 'Sheet1', 'Sheet2'", id="sheets"),

@@ -22,7 +22,10 @@ pytestmark = needs_sandbox
 
 LANGUAGES = ("python", "javascript", "c", "cpp", "java", "rust")
 ONE_RULESET = b'rules = ["traditional"]'
-NO_VERSIONS = {"versions": [], "desk": {"open": True, "deadline": None, "extended": False}}
+NO_VERSIONS = {
+    "versions": [],
+    "desk": {"open": True, "deadline": None, "extended": False, "zone": None, "gone": []},
+}
 
 
 class Author:
@@ -217,10 +220,9 @@ def test_only_its_author_and_the_organiser_reach_a_bots_code_and_logs(served, la
     job = f"/api/arena/workers/worker-1/build.{author.name}.{version}/files"
     assert (get(worker + job).status_code, get(author.arena[1] + job).status_code) == (409, 403)
 
-    for action in ("remove", "add"):
-        served.cli.run("bot", action, author.name)
-    assert get(f"{served.organiser_url}{own}/versions").json() == NO_VERSIONS
-    assert get(f"{served.organiser_url}{own}/logs/{game}").text == ""
+    served.cli.run("bot", "remove", author.name)
+    for path in ("versions", f"logs/{game}"):
+        assert get(f"{served.organiser_url}{own}/{path}").status_code == 404
 
 
 def test_a_session_needs_the_pages_origin_and_ends_with_its_password(served, laptop):
@@ -241,8 +243,8 @@ def test_a_session_needs_the_pages_origin_and_ends_with_its_password(served, lap
                 browser.post(f"{versions}?filename=a.txt", content=b"a", headers=origin).status_code == status
             )
         cookie = browser.cookies["seabattle_session"]
-        name, expires, signature = cookie.split(".")
-        for forged in (f"organiser.{expires}.{signature}", f"{name}.{int(expires) + 1}.{signature}"):
+        name, secret = cookie.split(".")
+        for forged in (f"organiser.{secret}", f"{name}.{secret[::-1]}"):
             assert (
                 get(served.url + versions, headers={"Cookie": f"seabattle_session={forged}"}).status_code
                 == 401
@@ -287,12 +289,14 @@ def test_a_contest_may_admit_only_hand_ins(served, laptop):
     )
 
 
-def test_an_arena_without_a_sandbox_takes_no_hand_in_and_says_why(tmp_path, laptop):
+def test_an_arena_without_a_sandbox_keeps_a_hand_in_waiting_and_says_why(tmp_path, laptop):
     (tmp_path / "arena").mkdir()
     with running_arena({}, tmp_path / "arena", ()) as site:
         site.start("all", PATH=site.cli.env["PATH"].partition(":")[0])
         site.await_ready()
         author = Author(site, laptop)
-        refusal = author.post(pack(author.files()))
-        assert refusal.status_code == 409 and "Install bubblewrap" in refusal.json()["detail"]
+        kept = author.post(pack(author.files())).json()
+        assert kept["status"] == "waiting" and "Install bubblewrap" in kept["log"]
+        said = laptop.out("bot", "submit", laptop.write("bot.py", "print(input())"), *author.arena, code=1)
+        assert "Install bubblewrap" in said and "is waiting" in said
         assert "no bwrap" in site.json("/api/toolchains")["problem"]

@@ -139,7 +139,7 @@ def test_tournament_files(tmp_path):
     for data in mutations(sample):
         (tmp_path / "cup.toml").write_bytes(data)
         with suppress(InputError):
-            read_tournament(tmp_path / "cup.toml")
+            read_tournament(tmp_path / "cup.toml", lambda: "secret")
 
 
 @pytest.mark.parametrize(

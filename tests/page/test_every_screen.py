@@ -35,7 +35,8 @@ WORDS = """() => {
 # Bots, keys, files, programs and formats, which have the same names in both languages.
 NAMED = """absent admiral api canvas classroom crasher csv early english forms git github google halted hasbro
     hunter java javascript late moodle node_modules organiser python random repeater rust salvo scrolled
-    seeded shots sleeper small tar term tried venv zip bot cpp toml delete end enter home http utc"""
+    seeded shots sleeper small tar term tried venv zip bot cpp toml delete end enter home http utc
+    seabattle"""
 
 
 @pytest.fixture(scope="module")

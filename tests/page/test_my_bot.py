@@ -140,7 +140,10 @@ def test_refusals_and_a_lapsed_session_are_put_in_words(arena, visit, tmp_path):
         ({"status": 409, "json": {"detail": MARKUP}}, f"The arena cannot do this now: {MARKUP}"),
         ({"status": 429, "json": {"detail": "too many"}}, "Wait a little, and try again: too many"),
         ({"status": 413, "body": "<h1>Too large</h1>"}, "A proxy in front of the arena refuses"),
-        ({"status": 502}, "The arena did not answer"),
+        (
+            {"status": 503, "json": {"detail": "the disk is full"}},
+            "The arena is in trouble: the disk is full",
+        ),
     ):
         page.route(re.compile("filename="), lambda route, _, answer=answer: route.fulfill(**answer), times=1)
         pick(page, FILES)

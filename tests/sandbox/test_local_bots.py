@@ -52,7 +52,8 @@ def test_a_folder_of_entries_plays_with_the_files_that_it_started_with(cli):
     shutil.rmtree(cli.folder / "home/builds")
     report = cli.json("tournament", "resume", tournament)
     standings = {row["bot"]: row for row in report["standings"]}
-    assert standings.keys() == {"ada-kvill", "boris", "vera"} and report["games"] == 20
+    (pseudonym,) = standings.keys() - {"boris", "vera"}
+    assert "kvill" not in pseudonym and report["games"] == 20
     assert standings["boris"]["version"] == version and standings["vera"]["withdrawn"]
     assert {end["reason"] for end in of_type(cli.history(tournament), "game_finished")} == {"fleet_destroyed"}
 

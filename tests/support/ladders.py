@@ -3,6 +3,7 @@
 import asyncio
 import io
 import json
+from contextlib import suppress
 
 import msgspec
 
@@ -10,6 +11,7 @@ from seabattle_accounts.registry import Registry
 from seabattle_accounts.users import without_broker
 from seabattle_audit import verify
 from seabattle_competition.ladder.events import LadderCreated
+from seabattle_errors import ConflictError
 from seabattle_formats.roster import Student
 from seabattle_protocol.messages import encode
 from seabattle_readmodel.ladders import ladder_report
@@ -31,7 +33,8 @@ class VirtualLadder:
     async def connect(self, *bots, **habits):
         """Gives the last one's task."""
         for bot in bots:
-            await Registry(self.world.database, without_broker).add(Student(bot))
+            with suppress(ConflictError):  # It connects again.
+                await Registry(self.world.database, without_broker).add(Student(bot))
             task = await self.world.add_bot(bot, **habits)
         return task
 

@@ -1,5 +1,6 @@
 """Giving people accounts, one at a time or from a roster."""
 
+import asyncio
 from collections.abc import AsyncGenerator, Collection, Sequence
 
 from msgspec.structs import replace
@@ -28,7 +29,8 @@ async def check_roster(
                 raise InputError(f"{student.name} is listed twice. Nobody was added")
             listed.add(student.name)
     people = await registry.people()
-    found = compare(roster, [one for some in people.values() for one in some], different)
+    known = [one for some in people.values() for one in some]
+    found = await asyncio.to_thread(compare, roster, known, different)  # A gateway has games to carry.
     for kind in (REMOVED, ERASED):
         for name in {one.name for one in people[kind]}.intersection(found.accounts):
             row = found.students[found.accounts.index(name)]

@@ -1,18 +1,23 @@
-"""Erasing accounts for good: from the database, from its free pages, and from the builds."""
+"""Erasing accounts for good: from the database, from its free pages, and from the home."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from seabattle_accounts import registry
 from seabattle_accounts.kinds import ERASED, REMOVED
 from seabattle_errors import CommandError
+from seabattle_formats.hand_ins.classes import Entry, match_entries
+from seabattle_formats.roster import Student
 from seabattle_protocol.names import build_lease
 from seabattle_runner.builds import Builds
 from seabattle_store import leases, tables, versions
 from seabattle_store.database import Database, StoreError
+
+from .saved_runs import saved_run
 
 _PATIENCE_SECONDS = 10
 
@@ -25,6 +30,8 @@ async def erase(database: Database, accounts: registry.Registry, home: Path, nam
             await accounts.remove(row.name)
     # A match that is cut off would give its rival games that it had not won.
     await _wait_while(lambda: database.read(_any_plays, names))
+    people = [one for some in (await accounts.people()).values() for one in some]
+    await asyncio.to_thread(_erase_from_runs, home, names, people)
     erased = await database.write(_erase, names)
     try:
         await database.scrub([tables.accounts, tables.hellos, *versions.OWN_TABLES])
@@ -43,6 +50,20 @@ async def erase(database: Database, accounts: registry.Registry, home: Path, nam
         return is_in_use or any(age < leases.LEASE_MS for age in ages.values())
 
     await _wait_while(is_built)  # Until this home's worker lets go. Others sweep their own.
+
+
+def _erase_from_runs(home: Path, names: Sequence[str], people: Sequence[Student]) -> None:
+    """A tournament of `handin/*` keeps each entry's label, a copy of its files, and its logs."""
+    for folder in home.glob("runs/*"):
+        if run := saved_run(home, folder.name):
+            local = [bot for bot in run.entrants if bot.sandboxed]
+            labels = [bot.label or Path(bot.command or "").name for bot in local]
+            matches = match_entries([Entry(label, {label: b""}) for label in labels], people) if local else []
+            for bot in (bot for bot, match in zip(local, matches, strict=True) if match.account in names):
+                for path in (folder / f"{bot.name}.zip", *folder.glob(f"*.{bot.name}.log")):
+                    path.unlink(missing_ok=True)
+                run.entrants[run.entrants.index(bot)] = replace(bot, command="erased", label=None)
+                run.save(home)
 
 
 def _any_plays(connection: Connection, names: Sequence[str]) -> bool:

@@ -88,7 +88,7 @@ def student_routes(arena: DirectArena, access: Access) -> APIRouter:
     takes_students = takes(Person)
     body = takes_students["requestBody"]["content"]["application/json"]
     body["schema"] = {"type": "array", "items": body["schema"], "maxItems": ROSTER_BOTS}
-    act: dict[str, Any] = {"status_code": 204, "response_class": Response, "openapi_extra": SIGNED_IN}
+    no_answer: dict[str, Any] = {"status_code": 204, "response_class": Response}
 
     @routes.post("/roster", response_model=ReadRoster, openapi_extra=SIGNED_IN | TAKES_BYTES)
     async def read_roster(
@@ -153,7 +153,7 @@ def student_routes(arena: DirectArena, access: Access) -> APIRouter:
             made.problem = str(error)  # To raise would lose the passwords that were made.
         return as_json(made)
 
-    @routes.patch("/students/{name}", **act | {"openapi_extra": SIGNED_IN | takes(Details)})
+    @routes.patch("/students/{name}", openapi_extra=SIGNED_IN | takes(Details), **no_answer)
     async def edit(name: str, request: Request) -> None:
         """Changes her title or her private details."""
         said = vars(await read_form(request, Details, _FORM_BYTES))
@@ -168,17 +168,17 @@ def student_routes(arena: DirectArena, access: Access) -> APIRouter:
             Password(name, await arena.registry.for_request(access.secret_of(request)).reset(name))
         )
 
-    @routes.delete("/students/{name}", **act)
+    @routes.delete("/students/{name}", openapi_extra=SIGNED_IN, **no_answer)
     async def remove(name: str) -> None:
         """Takes away her sign-in and her place on ladders. Her work is kept, so it can be undone."""
         await arena.registry.remove(name)
 
-    @routes.post("/students/{name}/restore", **act)
+    @routes.post("/students/{name}/restore", openapi_extra=SIGNED_IN, **no_answer)
     async def restore(name: str) -> None:
         """Undoes her removal."""
         await arena.registry.restore(name)
 
-    @routes.post("/erase", **act | {"openapi_extra": SIGNED_IN | takes(Erasure)})
+    @routes.post("/erase", openapi_extra=SIGNED_IN | takes(Erasure), **no_answer)
     async def erase(request: Request) -> None:
         """Deletes their code, logs and private details for good. Their signed games stay."""
         await arena.erase((await read_form(request, Erasure, _FORM_BYTES)).names)

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from ..pseudonyms import is_pseudonym
 from ..roster import Student
 from ..roster.spelling import account_name_from, is_bots_name, latin, name_key, words_of
 from .archives import Files, is_archive, is_junk
@@ -204,9 +205,11 @@ class _People:
         self._students = {student.name: student for student in students}
         self._known: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
         for student in students:
+            # She does not name her files for her pseudonym.
+            login = (student.email or "").partition("@")[0] if is_pseudonym(student.name) else ""
             for key in (
                 ("account", " ".join(words_of(student.name))),
-                ("account", " ".join(words_of((student.email or "").partition("@")[0]))),
+                ("account", " ".join(words_of(login))),
                 ("id", "".join(latin(student.roster_id or "").split())),
                 ("id", latin(student.email or "")),
                 *(("name", name) for name in _spellings(student.full_name or "")),

@@ -48,6 +48,12 @@ class Table:
         else:
             self.width = max(len(row.cells) for row in rows) if any(choice) else 2
 
+    @property
+    def title(self) -> Row | None:
+        """The first line of a bare list, if it is like `Class 7B` and the next is not."""
+        has_digits = [any(map(str.isdecimal, row.cells[0].lstrip("0123456789"))) for row in self.body[:2]]
+        return self._top if not self.heading and has_digits == [True, False] else None
+
     def layout(self) -> Layout:
         name, title, id_, full_name = (self._chosen(*field) for field in self._choice._asdict().items())
         if title is not None and self._holds_addresses(title):

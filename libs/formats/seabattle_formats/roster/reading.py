@@ -32,7 +32,7 @@ def parse_roster(data: bytes, chosen: Columns = _NO_CHOICE) -> Roster:
     for row in table.body:
         if table.heading and row.cells == table.heading.cells:
             skipped[row.line] = "it repeats the headings"
-        elif why := why_nobody(row, layout):
+        elif why := why_nobody(row, layout, is_title=row is table.title):
             skipped[row.line] = why
         else:
             try:

@@ -14,6 +14,7 @@ from ..text import decoded
 from .headings import HEADING_ROWS, kind_of
 
 _COLUMNS = 1024  # More than any gradebook has. Each may be looked through in every row.
+ERROR = re.compile(r"#(?:[\w/]+[!?]|N/A|Н/Д)")  # Such as #REF!
 
 
 class Row(NamedTuple):
@@ -86,5 +87,7 @@ def _check_quotes(lines: list[str], row: list[str], delimiter: str) -> None:
 
 
 def _is_comment(cells: list[str]) -> bool:
-    """A `#` may also head a column of row numbers."""
-    return cells[0].startswith("#") and not (cells[0] == "#" and any(map(kind_of, cells[1:5])))
+    """A `#` may also head a column of row numbers, or begin one of those or a spreadsheet's error."""
+    if cells[0] == "#":
+        return not any(map(kind_of, cells[1:5]))
+    return cells[0].startswith("#") and not (cells[0][1].isdecimal() or ERROR.fullmatch(cells[0]))

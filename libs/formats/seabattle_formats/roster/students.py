@@ -1,7 +1,7 @@
 """One row of a roster as a student."""
 
 import re
-from unicodedata import category
+from unicodedata import category, normalize
 
 import msgspec
 
@@ -10,11 +10,11 @@ from seabattle_protocol.names import BOT_NAME, TITLE_CHARACTERS, check_title
 
 from .columns import Layout
 from .headings import Kind
-from .rows import Row
+from .rows import ERROR, Row
 from .spelling import ADDRESS, account_name_from, given_name_first, is_number, words_of
 
 PRIVATE = ("roster_id", "full_name", "email")
-_NOTHING = re.compile(r"[\W_]*|#?n/a", re.IGNORECASE)
+_NOTHING = re.compile(rf"[\W_]*|n/a|{ERROR.pattern}", re.IGNORECASE)
 # What a gradebook has beside its students.
 _NOBODY = re.compile(
     r"(?:(?:overall|grand|class|group|общее|общий) )?"
@@ -51,7 +51,7 @@ def check_details(student: Student) -> None:
             )
 
 
-def why_nobody(row: Row, layout: Layout) -> str | None:
+def why_nobody(row: Row, layout: Layout, *, is_title: bool) -> str | None:
     """Say why the row is no person, if it is not."""
     login, email, id_ = (_filled(row, at) for at in (layout.name, layout.email, layout.id))
     person = _full_name(row, layout)
@@ -60,7 +60,7 @@ def why_nobody(row: Row, layout: Layout) -> str | None:
     # A bot may be called `average`, but a spreadsheet writes a capital.
     label = person or ("" if login.islower() else login) or ("" if login else id_ or email)
     # Canvas gives everybody an id, and words its other rows in the teacher's language.
-    is_remark = re.search(r"[\d:]", person) or (layout.from_canvas and layout.id is not None)
+    is_remark = is_title or ":" in person or (layout.from_canvas and layout.id is not None)
     if _NOBODY.fullmatch(label) or (is_remark and not (login or email or id_)):
         return f"{label[:50]!r} is not a person"
     return None
@@ -69,6 +69,7 @@ def why_nobody(row: Row, layout: Layout) -> str | None:
 def student_in(row: Row, layout: Layout) -> tuple[Student, list[str]]:
     """Read her, with whatever the organiser should know about how she was read."""
     login, email, id_ = (_filled(row, at) for at in (layout.name, layout.email, layout.id))
+    id_ = _as_typed(id_)
     title, remarks = _filled(row, layout.title), []
     if address := ADDRESS.search(title):
         title, email = "", email or address[0]
@@ -91,6 +92,18 @@ def student_in(row: Row, layout: Layout) -> tuple[Student, list[str]]:
     student = Student(name, title or None, id_ or None, _full_name(row, layout) or None, email or None)
     check_details(student)
     return student, remarks
+
+
+def _as_typed(id_: str) -> str:
+    """Undo what a spreadsheet does to an id that it takes for a number."""
+    id_ = normalize("NFKC", id_)
+    if re.fullmatch(r"\d[.,]\d+[eE]\+?\d+", id_):
+        raise InputError(
+            f"a spreadsheet has rounded the id to {id_}; format its column as text, and save again"
+        )
+    if re.fullmatch(r"\d{1,3}([ ,.])\d{3}(?:\1\d{3})*", id_):
+        return re.sub(r"\D", "", id_)
+    return re.sub(r"^(\d+)[.,]00?$", r"\1", id_)
 
 
 def _filled(row: Row, at: int | None) -> str:
