@@ -6,6 +6,7 @@ import secrets
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 
@@ -30,6 +31,13 @@ def make_private(path: Path) -> None:
     with suppress(OSError):
         if (mode := path.stat().st_mode) & 0o077:
             path.chmod(mode & 0o700)
+
+
+def set_aside(path: Path) -> None:
+    """Give a secret that is to be replaced a name that no earlier one has."""
+    spare = (Path(f"{path}.old{number or ''}") for number in count())
+    if path.exists():
+        path.rename(next(one for one in spare if not one.exists()))
 
 
 def write(path: Path, text: str, mode: int = 0o600) -> None:

@@ -81,7 +81,8 @@ def test_a_damaged_backup_is_refused_and_leaves_the_home_as_it_was(cli, played):
     flipped = whole[:500] + bytes([whole[500] ^ 1]) + whole[501:]
     for data, why in ((flipped, "damaged"), (whole[:-100], "cut short"), (b"", "no backup")):
         assert why in cli.error("db", "restore", cli.write("bad", data), **elsewhere)
-    assert "no arena to back up" in cli.error("db", "backup", "none", **elsewhere)
+    for act in (("backup", "none"), ("change-key", "--yes")):
+        assert "has no arena" in cli.error("db", *act, **elsewhere)
     assert list((cli.folder / "elsewhere").iterdir()) == []
     for data in mutations(whole, 300):
         with suppress(InputError), opened_backup(cli.folder / cli.write("bad", data)):
@@ -129,3 +130,13 @@ def test_an_arena_refuses_to_play_without_its_key_until_that_is_changed_on_purpo
     export = cli.out("audit", "export", match, "--proofs").encode()
     cli.run("audit", "verify", "-", "--key", new.strip(), stdin=export)
     assert "db change-key" in cli.error("match", "hunter", "random", code=1, SEABATTLE_SIGNING_KEY=seed)
+    for _ in range(2):
+        cli.run("db", "change-key", "--yes")
+    assert len({path.read_text() for path in cli.folder.glob("home/signing.key*")}) == 3
+
+
+def test_beside_a_stack_that_is_down_an_empty_embedded_arena_is_not_taken_for_it(cli):
+    cli.run("bot", "list")
+    (cli.folder / "home/stack").mkdir()
+    for act in (("backup", "empty"), ("change-key", "--yes")):
+        assert "stack up --no-services" in cli.error("db", *act)

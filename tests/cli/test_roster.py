@@ -133,6 +133,7 @@ def test_a_week_more_keeps_the_time_of_day_and_every_time_names_its_zone(cli, wh
     assert f"{year}-11-03 18:00 EET" in run("extend", "ada", "7d", zone=extended_in)
     assert f"{year}-11-03 18:00:00 EET" in run("status", zone=HELSINKI)
     assert rows_of(run("gradebook", zone=HELSINKI))["ada"]["deadline"] == f"{year}-11-03 18:00:00+02:00"
+    assert "Hand-ins for ada are open until" in cli.out("contest", "close")
 
 
 def test_a_deadline_in_the_past_asks_first_at_a_terminal(cli):

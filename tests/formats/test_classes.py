@@ -3,7 +3,7 @@ import unicodedata
 import pytest
 
 from seabattle_formats.hand_ins.archives import pack
-from seabattle_formats.hand_ins.classes import Entry, bot_name_of, entries_of, match_entries
+from seabattle_formats.hand_ins.classes import Entry, author_of, bot_name_of, entries_of, match_entries
 from seabattle_formats.hand_ins.paths import safe_path
 from seabattle_formats.roster import Student
 from seabattle_protocol.names import check_name
@@ -174,6 +174,13 @@ def test_of_two_entries_for_one_person_neither_is_taken():
 )
 def test_a_label_as_a_bots_name(label, name):
     assert bot_name_of(label) == name
+
+
+def test_only_an_entry_that_is_one_word_in_lower_case_keeps_its_name():
+    named = ["boris-reed", "reed_boris.py", "Boris Reed.zip", "Boris Reed_1_assignsubmission_file_"]
+    assert {author_of(label) for label in [*named, "bot - Boris Reed.py"]} == {"boris reed"}
+    assert all(map(author_of, ["Reed.py", "20417733.zip", "reed@example.org", "reedboris_31_5512_bot.py"]))
+    assert not any(map(author_of, ["kraken", "kraken-2.py", "team7.zip"]))
 
 
 def test_an_account_with_a_pseudonym_is_found_by_the_start_of_her_address():

@@ -163,6 +163,11 @@ def test_the_organiser_is_told_what_was_read_and_what_was_not():
         ('"title","name","mark"\n"Анна,\n7Б","anna",5\n,boris,4', {"anna": "Анна, 7Б", "boris": None}),
         ("name,title\nVera,Wolf", {"vera": "Wolf"}),
         ("name,notes\nvera,Wolf", {"vera": None}),
+        ("login,Display name\nvera,Vera Gull", {"vera": None}),
+        (
+            "name,title,full_name\nvera,Vera Gull,Gull Vera\nivan,Wolf,Ivan Skua",
+            {"vera": None, "ivan": "Wolf"},
+        ),
         ("nick,Nick\nmark,Mark\nuser", {"nick": None, "mark": None, "user": None}),
         ("name,title,email\nmedian,Middling,\nsum,,", {"median": "Middling", "sum": None}),
         ("name,title\nvera,Вера <вера@почта.рф>", {"vera": None}),

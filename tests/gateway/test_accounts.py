@@ -8,7 +8,9 @@ import pika
 import pytest
 
 from tests.support.authors import Student, bot, call
+from tests.support.cli import rows_of
 from tests.support.platforms import needs_sandbox
+from tests.support.services import running_arena
 from tests.support.sockets import Guest
 from tests.support.waiting import until
 
@@ -115,3 +117,33 @@ def test_a_request_that_comes_again_starts_no_second_game(site):
 @pytest.mark.parametrize("number", [0, 987654])
 def test_an_unknown_request_is_not_found(served, number):
     assert "no request" in call(served.organiser_url, "GET", f"arena/requests/{number}", 404)["detail"]
+
+
+@needs_sandbox
+def test_one_who_is_restored_after_the_ladder_closed_has_her_rating_in_the_gradebook(tmp_path):
+    with running_arena({}, tmp_path, ["all"]) as arena:
+        ada, cli = Student(arena), arena.cli
+        ada.hand_in(bot("rated"))
+        cli.run("ladder", "create", "term", "--rules", "single-cell", "--games", 2)
+
+        def rated():
+            return {row["bot"]: row["elo"] for row in arena.json("/api/ladders/term")["standings"]}
+
+        until(lambda: rated().get(ada.name) is not None)
+        cli.run("bot", "remove", ada.name)
+        until(lambda: ada.name not in rated())
+        cli.run("ladder", "close", "term")
+        cli.run("bot", "restore", ada.name)
+        row = rows_of(cli.out("contest", "gradebook", "--ladder", "term"))[ada.name]
+        assert (row["ladder_rank"], row["ladder_version"]) == ("", "1") and row["elo"]
+
+
+def test_sign_up_gives_no_second_account_to_one_who_has_lost_her_password(served):
+    mark = secrets.token_hex(4)
+    known = {"full_name": "Ada Quill", "roster_id": mark, "email": f"{mark}@example.org"}
+    call(served.organiser_url, "POST", "contest/students?only_new=true", json=[{"name": f"a{mark}"} | known])
+    link = f"sign-up/{call(served.organiser_url, 'PUT', 'contest/sign-up', json={'places': 1})['code']}"
+    for field in ("roster_id", "email"):
+        form = {"name": f"b{mark}", "full_name": "A. Quill", field: known[field].upper()}
+        assert "new password" in call(served.url, "POST", link, 422, json=form)["detail"]
+    assert call(served.url, "GET", link)["places"] == 1

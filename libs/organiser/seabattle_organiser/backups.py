@@ -115,6 +115,6 @@ def _unpack(packed: ZipFile, name: str, home: Path) -> None:
         and len(inside.parts) == 1
         and path.read_bytes() != packed.read(name)
     ):
-        path.replace(f"{path}.old")  # A secret that this home's other arena may need.
+        files.set_aside(path)  # This home's other arena may need it.
     with packed.open(name) as member, files.create(path).open("wb") as file:
         shutil.copyfileobj(member, file)

@@ -35,8 +35,8 @@ async def check_roster(
         for name in {one.name for one in people[kind]}.intersection(found.accounts):
             row = found.students[found.accounts.index(name)]
             raise ConflictError(
-                f"{refusal_of_name(name, kind)}. Or else change the row of {row.full_name or name}, "
-                "or take it out. Nobody was added"
+                f"the row of {row.full_name or name} cannot be added: {refusal_of_name(name, kind)}. "
+                "Nobody was added"
             )
     found.missing = [one for one in found.missing if one in people[REGISTERED]]
     return found

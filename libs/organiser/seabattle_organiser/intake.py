@@ -87,12 +87,13 @@ class Intake:
                 return await self._database.write(_store, upload, is_held=False)
             except StoreError as failure:
                 self._failure = failure
-        elif not upload.choice.by_organiser and before[-1].received.version != upload.received.version:
+        elif before[-1].received.version == upload.received.version:
+            raise _HeldError(self._failure)
+        elif not upload.choice.by_organiser:
             await self._database.read(check_open, upload.bot, upload.choice.at)
-        if not before or before[-1].received.version != upload.received.version:
-            if sum(len(one.received.archive) for one in (*self._held, upload)) > _HELD_BYTES:
-                raise self._failure
-            self._held.append(upload)
+        if sum(len(one.received.archive) for one in (*self._held, upload)) > _HELD_BYTES:
+            raise self._failure
+        self._held.append(upload)
         raise _HeldError(self._failure)
 
     async def run(self) -> None:

@@ -6,7 +6,8 @@ from sqlalchemy import Connection
 
 from seabattle_competition.tournament import Tournament
 from seabattle_errors import ConflictError
-from seabattle_readmodel.ladders import ladder_report
+from seabattle_readmodel.ladders import ladder_report, removed_versions
+from seabattle_store import versions
 
 
 @dataclass
@@ -31,14 +32,17 @@ class Placing:
 
 def ladder_results(connection: Connection, ladder: str) -> dict[str, LadderResult]:
     """By account."""
-    report = ladder_report(connection, ladder)
-    return {
-        account: LadderResult(None, None, None, None, None, 0, opted_out=True) for account in report.opted_out
-    } | {
-        row.account: LadderResult(row.rank, row.number, row.elo, row.low, row.high, row.games)
-        for row in report.standings
-        if row.account
-    }
+    report, results = ladder_report(connection, ladder), {}
+    # One who was restored after the ladder closed has no place in its table, and still has her rating.
+    for one in removed_versions(connection, ladder):
+        if one.account and versions.is_kept(connection, one.account, one.version or ""):
+            results[one.account] = LadderResult(None, one.number, one.elo, one.low, one.high, one.games)
+    for account in report.opted_out:
+        results[account] = LadderResult(None, None, None, None, None, 0, opted_out=True)
+    for row in report.standings:
+        if row.account:
+            results[row.account] = LadderResult(row.rank, row.number, row.elo, row.low, row.high, row.games)
+    return results
 
 
 def ladder_order(connection: Connection, ladder: str) -> list[str]:

@@ -7,7 +7,7 @@ from secrets import token_hex
 
 from sqlalchemy import Connection
 
-from seabattle_accounts.registry import Registry
+from seabattle_accounts.registry import Registry, people
 from seabattle_errors import ConflictError, InputError, NotFoundError, SeabattleError
 from seabattle_formats.roster import Student
 from seabattle_protocol import limits, names
@@ -61,6 +61,13 @@ class _NoPlaceError(ConflictError):
     pass
 
 
+def _has_account(connection: Connection, student: Student) -> bool:
+    def marks(one: Student) -> set[str]:
+        return {text.casefold() for text in (one.roster_id, one.email) if text}
+
+    return any(marks(student) & marks(one) for some in people(connection).values() for one in some)
+
+
 async def sign_up(database: Database, registry: Registry, code: str, student: Student) -> str:
     """Give the only copy of the new account's password."""
     if not student.full_name:
@@ -70,6 +77,10 @@ async def sign_up(database: Database, registry: Registry, code: str, student: St
     def take_place(connection: Connection) -> None:
         nonlocal has_place
         find(connection, code)
+        if _has_account(connection, student):
+            raise InputError(
+                "this id or address has an account already; ask the organiser for a new password"
+            )
         if not (has_place := contest.count_places(connection, code, -1)):
             raise _NoPlaceError("this sign-up link has no places left; ask the organiser for a new one")
 

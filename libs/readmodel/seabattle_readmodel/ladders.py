@@ -80,6 +80,13 @@ def ladder_report(connection: Connection, name: str) -> LadderReport:
     return report_of(*_find(connection, name))
 
 
+def removed_versions(connection: Connection, name: str) -> list[RatedVersion]:
+    """Those that left the table with their accounts. Of an account's, the one that played last comes last."""
+    _, table = _find(connection, name)
+    removed = set(table.removed)
+    return sorted((one for one in table.versions if one.entry in removed), key=lambda one: one.entered_at)
+
+
 def ladder_career(connection: Connection, name: str, bot: str, entry: int | None = None) -> LadderCareer:
     summary, table = _find(connection, name)
     removed, standings = set(table.removed), {one.bot: one for one in report_of(summary, table).standings}

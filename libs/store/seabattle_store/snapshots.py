@@ -120,16 +120,19 @@ def check_saved(packed: ZipFile, snapshot: Snapshot) -> None:
             raise CommandError(f"the backup does not have the {rows:,} rows of {table}")
 
 
-def check_empty(connection: Connection) -> None:
+def is_empty(connection: Connection) -> bool:
     """A database that has only been migrated, or served with nothing done, is empty too."""
-    if not migrate.revision(connection):
-        return
-    if any(connection.scalar(select(exists().select_from(one))) for one in (tables.events, tables.accounts)):
+    rows = (select(exists().select_from(one)) for one in (tables.events, tables.accounts))
+    return not (migrate.revision(connection) and any(map(connection.scalar, rows)))
+
+
+def check_empty(connection: Connection) -> None:
+    if not is_empty(connection):
         raise ConflictError(
             "this arena has games or accounts already, and a backup goes only into an empty one. "
             "Use another SEABATTLE_HOME, or another database"
         )
-    if leases.any_held(connection):
+    if migrate.revision(connection) and leases.any_held(connection):
         raise ConflictError("this arena's services are running; stop them first")
 
 

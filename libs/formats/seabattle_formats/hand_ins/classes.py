@@ -90,9 +90,10 @@ def marked_author_of(label: str) -> str | None:
 
 
 def author_of(label: str) -> str | None:
-    """The person whom a class's entry may be named for. None if it is spelled as a bot's name."""
+    """The person whom a class's entry may be named for. None if it is one word, spelled as a bot's name."""
     name = _without_ending(label)
-    return marked_author_of(label) or (None if is_bots_name(name) else name_key(name) or name)
+    is_a_bots = is_bots_name(name) and not re.search("[a-z][_-]+[a-z]", name)
+    return marked_author_of(label) or (None if is_a_bots else name_key(name) or name)
 
 
 def _without_ending(label: str) -> str:

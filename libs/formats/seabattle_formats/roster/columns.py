@@ -33,6 +33,7 @@ class Layout(NamedTuple):
     # A NAME must be legal as typed, and a LOGIN one word. A BOT may be anything, as may a chosen column.
     name_kind: Kind | None = Kind.NAME
     from_canvas: bool = False
+    is_title_chosen: bool = False
 
 
 class Table:
@@ -73,11 +74,19 @@ class Table:
             id_ = self._only([one for one in _IDS if answered is None or one != Kind.ID], "id", "--id-column")
         if account is None and email is None and id_ is None and not parts:
             raise self._no_names()
-        title = self._first(Kind.TITLE) if title is None else title
+        is_title_chosen, title = title is not None, self._first(Kind.TITLE) if title is None else title
         from_canvas = "sis login id" in map(str.lower, self._top.cells)
         kind = self._kinds[account] if self._kinds and account is not None else Kind.NAME
         return Layout(
-            account, title, id_, parts, email, answered, kind if name is None else None, from_canvas
+            account,
+            title,
+            id_,
+            parts,
+            email,
+            answered,
+            kind if name is None else None,
+            from_canvas,
+            is_title_chosen,
         )
 
     def described(self, layout: Layout) -> str:

@@ -31,13 +31,13 @@ _HEADINGS = {
     Kind.LOGIN: "login, login id, login name, sis login id, username, user, account, account name, netid, "
     "nickname, handle, github, github username, github login, github handle, github account, "
     "логин, имя пользователя, пользователь, учетная запись, аккаунт, ник, никнейм, логин github",
-    Kind.TITLE: "title, display name, bot title, название, заголовок, отображаемое имя",
+    Kind.TITLE: "title, bot title, название, заголовок",
     Kind.FULL_NAME: "full name, real name, student name, student full name, first and last name, "
     "first name last name, last name first name, first name surname, name and surname, sortable name, "
     "фио, фи, полное имя, фамилия имя, фамилия и имя, имя фамилия, имя и фамилия, фамилия имя отчество, "
     "фио студента, фио ученика, фио учащегося, фио обучающегося, фио участника, имя студента",
-    Kind.PERSON: "student, pupil, participant, author, "
-    "студент, ученик, учащийся, обучающийся, участник, автор",
+    Kind.PERSON: "student, pupil, participant, author, display name, "
+    "отображаемое имя, студент, ученик, учащийся, обучающийся, участник, автор",
     Kind.FIRST_NAME: "first name, given name, forename",
     Kind.MIDDLE_NAME: "middle name, patronymic, отчество, отчество или второе имя",
     Kind.LAST_NAME: "last name, surname, family name, фамилия",

@@ -90,6 +90,9 @@ def student_in(row: Row, layout: Layout) -> tuple[Student, list[str]]:
     if name := login and account_name_from(login):
         remarks += [f"{login[:50]!r} is spelled {name}"] * (name != login.lower())
     student = Student(name, title or None, id_ or None, _full_name(row, layout) or None, email or None)
+    if student.title_shows_her and not layout.is_title_chosen:
+        student = msgspec.structs.replace(student, title=None)
+        remarks.append("the title is left out, since it shows who she is; --title-column would keep it")
     check_details(student)
     return student, remarks
 

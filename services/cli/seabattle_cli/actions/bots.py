@@ -123,6 +123,7 @@ async def erase(typed: Sequence[str], *, yes: bool) -> None:
     async with chosen_arena() as arena:
         await arena.erase(wanted)
     print(f"Erased {some_of(wanted)}. Signed games stay, and so does what earlier backups have.")
+    print(view.OLD_TITLES)
 
 
 async def list_bots(*, as_json: bool) -> None:

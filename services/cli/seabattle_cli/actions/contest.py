@@ -99,6 +99,10 @@ async def extend(name: str, when: str, *, as_json: bool) -> None:
 async def set_open(is_open: bool, *, as_json: bool) -> None:
     async with chosen_arena() as arena:
         _show(await arena.contest.set_open(is_open), as_json=as_json)
+        if not (is_open or as_json):
+            for one in (await arena.contest.class_list()).students:
+                if one.desk.open:
+                    print(view.desk_in_words(one.desk, one.name))
 
 
 async def save_code(file: Path) -> None:

@@ -15,13 +15,14 @@ from seabattle_organiser import backups, maintenance
 from seabattle_protocol.signing import Signer
 from seabattle_service.retry import Retry
 from seabattle_stack import files
-from seabattle_store import keys, leases, migrate
+from seabattle_store import keys, leases, migrate, snapshots
 from seabattle_store.sequencing import Sequencer
 
 from ..served import unserved
 from ..settings import KEY_FILE, Settings, read_settings
 from ..views.asking import confirm
 from ..views.output import count, moment, warn
+from ..views.stack import USE_IT
 from ..wiring import STACK_PASSED_BY, WiredArena, database_of, open_arena, passes_stack_by
 
 
@@ -57,6 +58,24 @@ def _own_settings() -> Settings:
     return settings
 
 
+async def _existing_arena() -> Settings:
+    """The same, for a command that would do harm on a mistyped home, or beside a stack that is down."""
+    if (settings := _own_settings()).database_url:
+        return settings
+    has_arena = (settings.folder / "arena.db").exists()
+    if (settings.folder / "stack").exists():
+        way = f"run `seabattle stack up --no-services`, and then {USE_IT}"
+        database = database_of(settings, None)
+        is_empty = await database.read(snapshots.is_empty)
+        await database.close()
+        if is_empty:
+            raise InputError(f"this shell uses the embedded arena, which is empty. For the stack's, {way}")
+        warn(f"this is for the embedded arena, and not for this home's stack. For that, {way}")
+    if not has_arena:
+        raise InputError(f"{settings.home} has no arena; is SEABATTLE_HOME set as for the arena?")
+    return settings
+
+
 def _secrets_for(settings: Settings, key: str | None) -> Mapping[str, str]:
     signer = settings.existing_signer()
     if key and key != (signer and signer.key):
@@ -69,9 +88,7 @@ def _secrets_for(settings: Settings, key: str | None) -> Mapping[str, str]:
 
 async def back_up(file: Path) -> None:
     """It does not migrate, so it can be run before an upgrade."""
-    settings, is_piped = _own_settings(), str(file) == "-"
-    if not (settings.database_url or (settings.folder / "arena.db").exists()):
-        raise InputError(f"{settings.home} has no arena to back up; is SEABATTLE_HOME set as for the arena?")
+    settings, is_piped = await _existing_arena(), str(file) == "-"
     if is_piped and sys.stdout.isatty():
         raise InputError("a backup is no text; name a file, or send it to one with >")
     if not is_piped and (file.exists() or not file.parent.is_dir()):
@@ -125,7 +142,7 @@ async def restore(file: Path) -> None:
 
 async def change_key(*, yes: bool) -> None:
     """Make this process's key the arena's. If it is already, or there is none, make a new one in the home."""
-    settings = _own_settings()
+    settings = await _existing_arena()
     async with open_arena(settings) as arena:
         known, signer = await arena.database.read(keys.newest_first), settings.existing_signer()
         path, seed = settings.folder / KEY_FILE, None
@@ -137,8 +154,7 @@ async def change_key(*, yes: bool) -> None:
             raise ConflictError("a referee or a director is at work with the old key; stop them all first")
         confirm("Every watcher of this arena stops until it is given the new key", yes=yes)
         if seed:
-            if path.exists():
-                path.replace(f"{path}.old")
+            files.set_aside(path)
             files.write(path, seed)
         await arena.database.write(keys.change, signer.key)
         await Sequencer(arena.database, signer).sign()

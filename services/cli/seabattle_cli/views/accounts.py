@@ -4,13 +4,14 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
+from seabattle_formats.pseudonyms import is_pseudonym
 from seabattle_formats.roster import Student
 from seabattle_formats.roster.comparing import Comparison
 from seabattle_formats.roster.students import PRIVATE
 from seabattle_organiser.arena import BotStatus
 from seabattle_organiser.bots import in_words
 
-from .output import count, plain, print_csv, print_json, print_table, short_hash, some_of
+from .output import plain, print_csv, print_json, print_table, short_hash, some_of
 
 OLD_TITLES = "An old title stays in the signed events of the tournaments and ladders that it has played in."
 
@@ -49,7 +50,9 @@ def show_comparison(found: Comparison) -> None:
     changed = {change.old.name for change in found.changed}
     groups = {
         "New": [
-            _called(one) for one, name in zip(found.students, found.accounts, strict=True) if name in new
+            (is_pseudonym(name) and (one.full_name or one.email or one.roster_id)) or _called(one)
+            for one, name in zip(found.students, found.accounts, strict=True)
+            if name in new
         ],
         "Changed": list(map(in_words, found.changed)),
         "Missing from this roster, and left as they are": list(map(_called, found.missing)),
@@ -80,8 +83,8 @@ def show_bots(bots: Sequence[BotStatus], removed: Sequence[Student]) -> None:
         print(f"\nRemoved, for `bot restore` or `bot erase`: {plain(', '.join(map(_called, removed)))}")
     if shown := [bot.name for bot in bots if bot.title_shows_her]:
         print(
-            f"\nAnybody can read a real name in the {count(len(shown), 'title')} of {some_of(shown)}. "
-            f"To take them away: seabattle bot hide-names\n{OLD_TITLES}"
+            f"\nAnybody can read a real name in the title of {some_of(shown)}. "
+            f"To take such titles away: seabattle bot hide-names\n{OLD_TITLES}"
         )
 
 

@@ -143,8 +143,8 @@ export const ORGANISER_PHRASES = {
   "class.erase": ["Erase", "Стереть"],
   "class.eraseHer": ["Erase {0} for good?", "Стереть {0} насовсем?"],
   "class.erasing": [
-    "Her code, logs and private details are deleted, and this cannot be undone. Her signed games stay.",
-    "Код, журналы и личные данные будут стёрты, отменить это нельзя. Подписанные партии останутся.",
+    "Her code, logs and private details are deleted, and this cannot be undone. Her signed games stay, with any title that she had in them.",
+    "Код, журналы и личные данные будут стёрты, отменить это нельзя. Подписанные партии останутся, как и название в них.",
   ],
   "class.gone": ["its files are gone", "файлы не сохранились"],
   "class.edit": ["Edit", "Изменить"],
