@@ -17,8 +17,8 @@ def decoded(data: bytes, among: Sequence[str] | None = None) -> str:
     found = chardet.detect(
         data, max_bytes=len(data) or 1, prefer_superset=True, include_encodings=among, no_match_encoding=None
     )
-    text = data.decode(found["encoding"], "replace") if found["encoding"] else "\0"
-    if "\0" in text.rstrip("\0") or text == "\0" or "\ufffd" in text:
+    text = data.decode(found["encoding"], "replace") if found["encoding"] else None
+    if text is None or "\0" in text.rstrip("\0") or "\ufffd" in text:
         raise InputError("this is not plain text, or it is damaged; save it as text in UTF-8")
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     return text.replace("\ufeff", "").replace("\u200b", "").replace("\xa0", " ").rstrip("\x1a\0")

@@ -56,7 +56,7 @@ def _erase_from_runs(home: Path, names: Sequence[str], people: Sequence[Student]
     """A tournament of `handin/*` keeps each entry's label, a copy of its files, and its logs."""
     for folder in home.glob("runs/*"):
         if run := saved_run(home, folder.name):
-            local = [bot for bot in run.entrants if bot.sandboxed]
+            local = [bot for bot in run.entrants if bot.sandboxed or bot.label]
             labels = [bot.label or Path(bot.command or "").name for bot in local]
             matches = match_entries([Entry(label, {label: b""}) for label in labels], people) if local else []
             for bot in (bot for bot, match in zip(local, matches, strict=True) if match.account in names):
