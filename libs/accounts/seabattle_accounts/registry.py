@@ -12,7 +12,7 @@ from sqlalchemy import Connection, Row, delete, insert, select, update
 from seabattle_errors import ConflictError, NotFoundError, SeabattleError
 from seabattle_formats.pseudonyms import is_pseudonym
 from seabattle_formats.roster import Student
-from seabattle_formats.roster.students import PRIVATE, check_details
+from seabattle_formats.roster.students import DETAILS, PRIVATE, check_details
 from seabattle_protocol import names
 from seabattle_store import sessions, versions
 from seabattle_store.database import Database, lock, notify
@@ -22,8 +22,6 @@ from . import hellos, kinds
 from .kinds import ERASED, IS_REGISTERED, REGISTERED, REMOVED
 from .passwords import hashed, hashed_for_broker, matches
 from .users import ChangeUser, CutOffUser, DeleteUser, PutUser
-
-_DETAILS = ("title", *PRIVATE)
 
 
 class Account(NamedTuple):
@@ -68,7 +66,7 @@ async def cut_off(database: Database, change_user: ChangeUser, name: str) -> Non
 def people(connection: Connection) -> dict[str, list[Student]]:
     """Everybody who has ever had an account, by its kind."""
     found: dict[str, list[Student]] = {REGISTERED: [], REMOVED: [], ERASED: []}
-    query = select(accounts.c.kind, accounts.c.name, *(accounts.c[field] for field in _DETAILS))
+    query = select(accounts.c.kind, accounts.c.name, *(accounts.c[field] for field in DETAILS))
     for kind, *said in connection.execute(query.where(accounts.c.kind.in_(found)).order_by(accounts.c.name)):
         found[kind].append(Student(*said))
     return found
@@ -134,7 +132,7 @@ def _describe(connection: Connection, students: Sequence[Student]) -> None:
     for student in students:
         check_details(student)
         find(connection, student.name, REMOVED)
-        said = {field: getattr(student, field) for field in _DETAILS}
+        said = {field: getattr(student, field) for field in DETAILS}
         if changes := {field: text or None for field, text in said.items() if text is not None}:
             _set(connection, student.name, **changes)
 
@@ -150,7 +148,7 @@ def _change_kind(connection: Connection, name: str, kind: str) -> None:
 
 def erase(connection: Connection, name: str) -> set[str]:
     """Leave only the name of an account that has been removed. Give its versions' hashes."""
-    emptied = dict.fromkeys((*_DETAILS, "password_hash", "broker_hash", "extension"))
+    emptied = dict.fromkeys((*DETAILS, "password_hash", "broker_hash", "extension"))
     _set(connection, name, kind=ERASED, **emptied)
     hellos.forget(connection, [name])
     connection.execute(delete(past_deadlines).filter_by(account=name))

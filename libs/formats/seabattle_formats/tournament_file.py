@@ -11,7 +11,7 @@ from seabattle_competition.plan import MAX_BOTS, MAX_RULESETS, PlanError
 from seabattle_engine.ruleset_parser import suggest
 from seabattle_errors import InputError
 from seabattle_protocol import limits
-from seabattle_protocol.names import check_title
+from seabattle_protocol.names import check_title, typed_account
 
 _PER_BOT = ("capacity", "games_at_once")
 _NUMBERS = ("games", "rounds", "move_ms", "game_ms", "wait_ms", "strikes", *_PER_BOT)
@@ -72,7 +72,7 @@ class TournamentText:
             if key in given:
                 given[key] = self._choice(key, given[key])
         if "anchor" in given:
-            given["anchor"] = given["anchor"].strip().lstrip("@").lower()
+            given["anchor"] = typed_account(given["anchor"])
         for key in _PER_BOT:
             if not 1 <= given.get(key, 1) <= limits.CAPACITY:
                 raise self._error(key, f"{key} goes from 1 to {limits.CAPACITY:,}")

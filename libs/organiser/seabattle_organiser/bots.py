@@ -10,7 +10,7 @@ from seabattle_accounts.registry import refusal_of_name
 from seabattle_errors import ConflictError, InputError
 from seabattle_formats.roster import Student
 from seabattle_formats.roster.comparing import Change, Comparison, compare
-from seabattle_formats.roster.students import PRIVATE, check_details
+from seabattle_formats.roster.students import DETAILS, PRIVATE, check_details
 from seabattle_protocol.names import check_name
 
 from .arena import Registry
@@ -44,7 +44,7 @@ async def check_roster(
 
 def in_words(change: Change) -> str:
     """Set the old beside the new, as in `ada: Ada Quill → Ada Stone`."""
-    pairs = ((getattr(change.old, field), getattr(change.new, field)) for field in ("title", *PRIVATE))
+    pairs = ((getattr(change.old, field), getattr(change.new, field)) for field in DETAILS)
     said = [f"{old or '(none)'} → {new}" for old, new in pairs if new and new != old]
     return f"{change.old.name}: {'; '.join(said or [f'the roster has her as {change.new.name}'])}"
 

@@ -26,6 +26,11 @@ BUILT_INS = ("random", "hunter", "admiral")
 _HASH_MARK = "sha256:"
 
 
+def typed_account(text: str) -> str:
+    """Read a name as people type it: `@Ada` is the account `ada`."""
+    return text.strip().lstrip("@").lower()
+
+
 def route(partition: int) -> str:
     return f"p{partition}"
 

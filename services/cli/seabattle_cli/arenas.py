@@ -97,7 +97,7 @@ def audited_arena(address: ArenaAddress | None = None) -> AbstractAsyncContextMa
 def authors_account(given: str | None) -> str:
     """The one that --as names, or else the one in the arena's URL."""
     if given:
-        return given.strip().lstrip("@").lower()
+        return names.typed_account(given)
     address = authors_address(None)
     if not address.name:
         raise InputError(f"the arena's URL needs your account, as in {address.url('http', 'NAME:PASSWORD')}")

@@ -243,8 +243,7 @@ class _People:
         return named
 
     def _named(self, text: str) -> frozenset[str]:
-        words = words_of(text)
-        return self._find("account", " ".join(words)) | self._find("name", " ".join(sorted(words)))
+        return self._find("account", " ".join(words_of(text))) | self._find("name", name_key(text))
 
     def _with_id(self, text: str) -> frozenset[str]:
         return self._find("id", "".join(latin(text).split()))

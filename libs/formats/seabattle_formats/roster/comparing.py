@@ -11,7 +11,7 @@ from seabattle_errors import InputError
 
 from ..pseudonyms import is_pseudonym, new_pseudonym
 from .spelling import name_key
-from .students import PRIVATE, Student
+from .students import DETAILS, PRIVATE, Student
 
 _ALIKE = 0.85
 
@@ -42,7 +42,7 @@ def compare(
     """Match each row to an account. A row that was taken for one in `different` is somebody new."""
     by_name = {one.name: one for one in known}
     matched = _match(roster, known)
-    if unmatched := set(different) - {one.name for one in matched.values()} - by_name.keys():
+    if unmatched := set(different) - by_name.keys():
         raise InputError(f"no row of the roster was taken for {min(unmatched)[:50]!r}")
     taken, found = {*by_name, *(row.name for row in roster)}, Comparison()
     for place, row in enumerate(roster):
@@ -58,14 +58,11 @@ def compare(
         found.accounts.append(account.name if account else row.name)
         if not account:
             found.new.append(row.name)
-        elif is_doubtful or any(getattr(row, key) not in (None, getattr(account, key)) for key in _DETAILS):
+        elif is_doubtful or any(getattr(row, key) not in (None, getattr(account, key)) for key in DETAILS):
             found.changed.append(Change(account, row, is_doubtful))
     listed = set(found.accounts)
     found.missing = [one for one in known if one.name not in listed]
     return found
-
-
-_DETAILS = ("title", *PRIVATE)
 
 
 def _facts(student: Student) -> dict[str, str]:
@@ -107,7 +104,7 @@ def _match(roster: Sequence[Student], known: Sequence[Student]) -> dict[int, Stu
             for place, row in rows_left():
                 sharers = [one for one in sharing[key, _facts(row).get(key, "")] if one.name in free]
                 fitting = [one for one in sharers if not (only_sure and _is_doubtful(row, one))]
-                if fitting and len(fitting) > 1 and key == "full_name" and only_sure:
+                if len(fitting) > 1 and key == "full_name" and only_sure:
                     raise InputError(
                         f"{row.full_name} could be {' or '.join(one.name for one in fitting[:5])}; "
                         "give her account in a column headed `login`, or her id"

@@ -14,6 +14,7 @@ from .rows import ERROR, Row
 from .spelling import ADDRESS, account_name_from, given_name_first, is_number, words_of
 
 PRIVATE = ("roster_id", "full_name", "email")
+DETAILS = ("title", *PRIVATE)
 _NOTHING = re.compile(rf"[\W_]*|n/a|{ERROR.pattern}", re.IGNORECASE)
 # What a gradebook has beside its students.
 _NOBODY = re.compile(

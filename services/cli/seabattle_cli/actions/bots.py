@@ -18,7 +18,7 @@ from seabattle_organiser.arena import Arena
 from seabattle_organiser.saved_runs import log_path
 from seabattle_protocol import names
 from seabattle_protocol.messages import Hello
-from seabattle_protocol.names import check_name, check_title
+from seabattle_protocol.names import check_name, check_title, typed_account
 from seabattle_runner.entrants import Entrant, base_seed, brain_of
 from seabattle_runner.pool import open_pool
 from seabattle_sdk.brains import derived_seed
@@ -38,10 +38,6 @@ def _check_address(arena: Arena) -> None:
     arena.bot_url("name", "")
 
 
-def _typed(name: str) -> str:
-    return name.strip().lstrip("@").lower()
-
-
 async def add(name: str, title: str | None, *, as_json: bool) -> None:
     check_name(name)  # Before any server is asked.
     check_title(title)
@@ -56,7 +52,7 @@ async def add_all(roster: Roster, different: Sequence[str], *, yes: bool, as_jso
         print(plain(note), file=sys.stderr)
     async with chosen_arena() as arena:
         _check_address(arena)
-        found = await bots.check_roster(arena.registry, roster.students, list(map(_typed, different)))
+        found = await bots.check_roster(arena.registry, roster.students, list(map(typed_account, different)))
         view.show_comparison(found)
         if doubtful := [change.old.name for change in found.changed if change.confirm]:
             confirm(
@@ -78,14 +74,14 @@ async def add_all(roster: Roster, different: Sequence[str], *, yes: bool, as_jso
 async def reset(name: str, *, as_json: bool) -> None:
     async with chosen_arena() as arena:
         _check_address(arena)
-        password = await arena.registry.reset(name := _typed(name))
+        password = await arena.registry.reset(name := typed_account(name))
         view.hand_over(name, arena.bot_url(name, password), password, as_json=as_json)
 
 
 async def edit(name: str, **details: str | None) -> None:
     if all(text is None for text in details.values()):
         raise InputError("say what to change, with --title, --full-name, --id or --email")
-    student = Student(_typed(name), **{key: text and text.strip() for key, text in details.items()})
+    student = Student(typed_account(name), **{key: text and text.strip() for key, text in details.items()})
     check_name(student.name)
     async with chosen_arena() as arena:
         await arena.registry.describe([student])
@@ -105,18 +101,18 @@ async def hide_names() -> None:
 
 async def remove(name: str) -> None:
     async with chosen_arena() as arena:
-        await arena.registry.remove(name := _typed(name))
+        await arena.registry.remove(name := typed_account(name))
     print(f"{name} is removed, and its work is kept. To undo this: seabattle bot restore {name}")
 
 
 async def restore(name: str) -> None:
     async with chosen_arena() as arena:
-        await arena.registry.restore(name := _typed(name))
+        await arena.registry.restore(name := typed_account(name))
     print(f"{name} is restored, with its password and its work.")
 
 
 async def erase(typed: Sequence[str], *, yes: bool) -> None:
-    wanted = list(dict.fromkeys(map(_typed, typed)))
+    wanted = list(dict.fromkeys(map(typed_account, typed)))
     for name in wanted:
         check_name(name)
     confirm(f"This deletes the code, logs and private details of {some_of(wanted)} for good", yes=yes)

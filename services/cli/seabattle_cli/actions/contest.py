@@ -14,6 +14,7 @@ from seabattle_organiser.class_list import ClassList
 from seabattle_organiser.desk import Desk
 from seabattle_organiser.gradebook import gradebook
 from seabattle_organiser.sign_up import PLACES
+from seabattle_protocol.names import typed_account
 
 from ..arenas import chosen_arena
 from ..views import contest as view
@@ -87,7 +88,7 @@ async def set_deadline(when: str, *, yes: bool, as_json: bool) -> None:
 
 
 async def extend(name: str, when: str, *, as_json: bool) -> None:
-    bot = name.strip().lstrip("@").lower()
+    bot = typed_account(name)
     async with chosen_arena() as arena:
         desk = (await arena.contest.class_list()).desk
         # Days are counted where the deadline was set, which need not be this machine's zone.
