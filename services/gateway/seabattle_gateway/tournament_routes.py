@@ -13,6 +13,7 @@ from seabattle_organiser.plans import TournamentFile
 from seabattle_organiser.seeding import seeded
 from seabattle_organiser.served import Served
 from seabattle_organiser.tournament_form import TournamentForm, tournament_of
+from seabattle_protocol.names import typed_account
 from seabattle_service.responses import as_json
 
 from .access import Access
@@ -71,6 +72,6 @@ def tournament_routes(arena: DirectArena, partition: int, access: Access) -> API
     async def withdraw(id: str, request: Request) -> Response:
         """Takes a bot out. It forfeits the games that it has not finished."""
         wanted = await read_form(request, Withdrawal, _FORM_BYTES)
-        return await apply(id, Withdraw(wanted.bot.lstrip("@").lower()))
+        return await apply(id, Withdraw(typed_account(wanted.bot)))
 
     return routes

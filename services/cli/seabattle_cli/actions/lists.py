@@ -33,7 +33,7 @@ def game_filter(**wanted: Any) -> dict[str, Any]:
     if (reason := wanted["reason"]) and reason not in get_args(Reason):
         raise InputError(f"unknown reason {reason[:40]!r}; {suggest(reason, get_args(Reason))}")
     for key in ("tournament", "bot", "loser"):
-        wanted[key] = wanted[key] and wanted[key].lower().lstrip("@")
+        wanted[key] = wanted[key] and names.typed_account(wanted[key])
         if wanted[key] and not names.STREAM_ID.fullmatch(wanted[key]):
             raise InputError(f"--{key} {wanted[key][:50]!r} is not a name or an id")
     if wanted.get("after") and not re.fullmatch(lists.CURSOR, wanted["after"]):

@@ -87,10 +87,12 @@ def show(
 @app.command()
 def log(game: Id, bot: Annotated[str, Argument(metavar="BOT")], _: ArenaUrl = None) -> None:
     """Show what a local bot or a hand-in printed during a game."""
+    from seabattle_protocol.names import typed_account
+
     from ..actions.games import show_log
     from ..runtime import run_async
 
-    run_async(show_log(game, bot.lstrip("@").lower()))
+    run_async(show_log(game, typed_account(bot)))
 
 
 @app.command()

@@ -171,11 +171,12 @@ def withdraw(
 ) -> None:
     """Take a bot out. It forfeits the games that it has not finished."""
     from seabattle_competition.commands import Withdraw
+    from seabattle_protocol.names import typed_account
 
     from ..actions.tournaments import apply_action
     from ..runtime import run_async
 
-    run_async(apply_action(tournament, Withdraw(bot.lstrip("@").lower()), as_json=as_json))
+    run_async(apply_action(tournament, Withdraw(typed_account(bot)), as_json=as_json))
 
 
 @app.command()
