@@ -169,6 +169,8 @@ def test_the_organiser_is_told_what_was_read_and_what_was_not():
             {"vera": None, "ivan": "Wolf"},
         ),
         ("nick,Nick\nmark,Mark\nuser", {"nick": None, "mark": None, "user": None}),
+        ("nick,title\nvera,Wolf", {"vera": "Wolf"}),
+        ("github,Login,title\noctocat,vera,Wolf", {"vera": "Wolf"}),
         ("name,title,email\nmedian,Middling,\nsum,,", {"median": "Middling", "sum": None}),
         ("name,title\nvera,Вера <вера@почта.рф>", {"vera": None}),
     ],

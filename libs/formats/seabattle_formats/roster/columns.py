@@ -9,6 +9,7 @@ from .rows import Row
 from .spelling import ADDRESS, is_bots_name
 
 _IDS = (Kind.IDENTIFIER, Kind.STUDENT_NUMBER, Kind.ID, Kind.SIS_ID)
+_PLAIN_LOGIN = ("login", "логин")  # It comes before other logins, such as GitHub's.
 _LISTED_COLUMNS = 12
 
 
@@ -124,6 +125,9 @@ class Table:
     def _account(self, but: tuple[int | None, ...]) -> int | None:
         if not self.heading:
             return 0 if 0 not in but and self._holds_accounts(0) else None
+        logins = [at for at in self._columns(Kind.LOGIN) if self._values(at)]
+        if any(_tidy(self.heading.cell(at)) in _PLAIN_LOGIN for at in logins):
+            but += tuple(at for at in logins if _tidy(self.heading.cell(at)) not in _PLAIN_LOGIN)
         kinds = [Kind.LOGIN, Kind.BOT] if self._first(Kind.ANSWERED) is None else [Kind.BOT, Kind.LOGIN]
         if (found := self._only(kinds, "account", "--name-column", but)) is not None:
             return found
@@ -213,7 +217,8 @@ def _heading_among(rows: list[Row], asked: set[str]) -> int | None:
     """Find the row with the most headings. Below a list of accounts, one such word is an account too."""
     best, most = None, (0, 0)
     for place, row in enumerate(rows[:HEADING_ROWS]):
-        kinds = {kind_of(cell) for cell in row.cells} - {None}
+        # Nick is a person, unless he has a heading beside him.
+        kinds = {kind_of(cell) for cell in row.cells if _tidy(cell) != "nick"} - {None}
         fit = sum(cell.casefold() in asked for cell in row.cells), len(kinds)
         is_among_accounts = any(is_bots_name(one.cells[0]) for one in rows[:place])
         is_doubtful = not fit[0] and len(kinds) == 1 and (is_among_accounts or kinds == {Kind.UNREAD})

@@ -29,7 +29,7 @@ _HEADINGS = {
     Kind.NAME: "name, имя, как вас зовут",
     Kind.BOT: "bot, bot name, name of bot, бот, имя бота, название бота, как зовут бота",
     Kind.LOGIN: "login, login id, login name, sis login id, username, user, account, account name, netid, "
-    "nickname, handle, github, github username, github login, github handle, github account, "
+    "nick, nickname, handle, github, github username, github login, github handle, github account, "
     "логин, имя пользователя, пользователь, учетная запись, аккаунт, ник, никнейм, логин github",
     Kind.TITLE: "title, bot title, название, заголовок",
     Kind.FULL_NAME: "full name, real name, student name, student full name, first and last name, "
