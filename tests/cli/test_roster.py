@@ -60,6 +60,15 @@ def test_a_title_that_shows_a_real_name_is_pointed_out_and_taken_back(cli):
     assert listed(cli, "title") == {"ada": None, "boris": "Sea Wolf"}
 
 
+def test_a_title_is_left_out_if_it_shows_what_an_earlier_roster_said_of_her(cli):
+    add(cli, "roster-login.csv")
+    titles = cli.write("titles.csv", "nick,title\nada,Ada Quill\nboris,Sea Wolf")
+    assert "title of ada is left out" in cli.run("bot", "add", "--from", titles).stderr
+    assert listed(cli, "title") == {"ada": None, "boris": "Sea Wolf"}
+    cli.run("bot", "add", "--from", titles, "--title-column", "title")
+    assert listed(cli, "title")["ada"] == "Ada Quill"
+
+
 def test_a_second_roster_changes_nobodys_identity_unless_that_is_confirmed(cli):
     add(cli, "roster-login.csv")
     said = add(cli, "roster-another-ada.csv", code=2).stderr

@@ -99,6 +99,28 @@ def test_a_request_that_comes_again_gives_the_same_password(site):
     call(organiser, "DELETE", "contest/sign-up", 204)
 
 
+def test_a_preview_has_no_title_that_shows_her_stored_name(served):
+    organiser, name = served.organiser_url, f"ada{secrets.token_hex(3)}"
+    call(organiser, "POST", "contest/students?only_new=true", json=[{"name": name, "full_name": "Ada Lee"}])
+    read = call(organiser, "POST", "contest/roster", content=f"login,title\n{name},Ada Lee")
+    assert read["students"][0]["title"] is None and f"title of {name} is left out" in read["notes"][-1]
+
+
+def test_an_answer_about_one_account_confirms_no_other(served):
+    def send(query, status, **full_names):
+        students = [{"name": who + mark, "full_name": full_name} for who, full_name in full_names.items()]
+        return call(served.organiser_url, "POST", f"contest/students?{query}", status, json=students)
+
+    mark = secrets.token_hex(3)
+    send("only_new=true", 200, ada="Ada Quill", boris="Boris Reed")
+    others = {"ada": "Ada Stone", "boris": "Boris Gull"}
+    said = send(f"same=ada{mark}", 409, **others)["detail"]
+    assert "Boris Reed → Boris Gull" in said and "Ada" not in said
+    send(f"same=ada{mark}&same=boris{mark}", 200, **others)
+    listed = call(served.organiser_url, "GET", "contest/students")["students"]
+    assert [one["full_name"] for one in listed if one["name"].endswith(mark)] == [*others.values()]
+
+
 @needs_sandbox
 def test_a_request_that_comes_again_starts_no_second_game(site):
     guest, ada = Guest(site.url), Student(site)

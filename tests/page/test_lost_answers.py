@@ -63,6 +63,23 @@ def test_start_makes_one_game(arena, visit):
     assert len(page.request.get(f"{arena.url}/api/challenges").json()["challenges"]) == 1
 
 
+def test_a_final_starts_once_though_it_is_checked_again_after_the_lost_answer(arena, visit):
+    page = as_organiser(visit, arena, "tournaments")
+    lost = lose_answers(page, "contest/tournaments", 3)
+    for bot in ("random", "hunter"):
+        page.get_by_label(bot).first.check()
+    press(page, "Check")
+    press(page, "Start")
+    expect_alert(page, "may or may not have been done")
+    with page.expect_response("**/contest/forecast"):
+        press(page, "Check")
+    with page.expect_response("**/contest/tournaments") as started:
+        press(page, "Start")
+    assert lost == [started.value.status] * 3
+    listed = arena.cli.json("tournament", "list")["tournaments"]
+    assert [one["id"] for one in listed] == [started.value.json()["id"]]
+
+
 @needs_sandbox
 def test_a_hand_in_is_not_called_lost_and_signing_out_closes_every_tab(arena, visit):
     name, password = arena.add_account()
@@ -119,6 +136,11 @@ def test_a_second_roster_shows_old_beside_new_and_waits_for_her_word(arena, visi
             confirm(page, "Erase")
         expect(page.locator("#removed")).to_be_hidden()
     assert "erased" in arena.cli.error("bot", "restore", "boris")
+
+    drop(page, arena.cli.folder / arena.cli.write("married.csv", "login,full name\nada,Ada Lind"))
+    page.get_by_label("The same person").check()
+    press(page, "Add them")
+    expect(page.locator("#class")).to_contain_text("Ada Lind")
 
 
 def test_a_deadline_in_the_past_asks_first_and_keeps_the_browsers_zone(arena, visit):

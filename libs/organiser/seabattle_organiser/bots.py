@@ -1,14 +1,14 @@
 """Giving people accounts, one at a time or from a roster."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Collection, Sequence
+from collections.abc import AsyncGenerator, Collection
 
 from msgspec.structs import replace
 
 from seabattle_accounts.kinds import ERASED, REGISTERED, REMOVED
 from seabattle_accounts.registry import refusal_of_name
 from seabattle_errors import ConflictError, InputError
-from seabattle_formats.roster import Student
+from seabattle_formats.roster import Roster, Student
 from seabattle_formats.roster.comparing import Change, Comparison, compare
 from seabattle_formats.roster.students import DETAILS, PRIVATE, check_details
 from seabattle_protocol.names import check_name
@@ -16,12 +16,10 @@ from seabattle_protocol.names import check_name
 from .arena import Registry
 
 
-async def check_roster(
-    registry: Registry, roster: Sequence[Student], different: Collection[str] = ()
-) -> Comparison:
+async def check_roster(registry: Registry, roster: Roster, different: Collection[str] = ()) -> Comparison:
     """Say who is new, who is changed and who is missing. Raise if anybody could not be added."""
     listed = set[str]()
-    for student in roster:
+    for student in roster.students:
         check_details(student)
         if student.name or not any(getattr(student, field) for field in PRIVATE):
             check_name(student.name)
@@ -30,7 +28,9 @@ async def check_roster(
             listed.add(student.name)
     people = await registry.people()
     known = [one for some in people.values() for one in some]
-    found = await asyncio.to_thread(compare, roster, known, different)  # A gateway has games to carry.
+    found = await asyncio.to_thread(  # A gateway has games to carry.
+        compare, roster.students, known, different, is_title_chosen=roster.is_title_chosen
+    )
     for kind in (REMOVED, ERASED):
         for name in {one.name for one in people[kind]}.intersection(found.accounts):
             row = found.students[found.accounts.index(name)]
@@ -50,13 +50,14 @@ def in_words(change: Change) -> str:
 
 
 async def add_all(
-    registry: Registry, found: Comparison, *, confirmed: bool
+    registry: Registry, found: Comparison, same: Collection[str]
 ) -> AsyncGenerator[tuple[Student, str | None]]:
     """Give each row with its account and any new password, so that a failure half way loses none.
 
-    Those who are registered already keep theirs, so the same roster can be given again.
+    Those who are registered already keep theirs, so the same roster can be given again. `same` has the
+    accounts whose doubtful rows the organiser has seen, and taken for their owners'.
     """
-    if not confirmed and (doubts := [in_words(change) for change in found.changed if change.confirm]):
+    if doubts := [in_words(one) for one in found.changed if one.confirm and one.old.name not in same]:
         raise ConflictError(
             f"the roster would change who these accounts belong to: {', '.join(doubts[:5])}. "
             "That must be confirmed. Nobody was added or changed"

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request, Response
 
 from seabattle_errors import InputError, SeabattleError
-from seabattle_formats.roster import ROSTER_BOTS, Columns, Student
+from seabattle_formats.roster import ROSTER_BOTS, Columns, Roster, Student
 from seabattle_organiser import bots
 from seabattle_organiser.class_list import ClassList, Person
 from seabattle_organiser.direct import DirectArena
@@ -21,6 +21,7 @@ _STUDENTS_BYTES = 4 * FILE_BYTES
 _FORM_BYTES = 64 * 1024
 
 Column = Annotated[str | None, Query(max_length=200)]
+Accounts = Annotated[list[str] | None, Query(max_length=ROSTER_BOTS)]
 
 
 @dataclass
@@ -102,11 +103,11 @@ def student_routes(arena: DirectArena, access: Access) -> APIRouter:
         data = await read_bytes(request, FILE_BYTES, InputError(f"a roster may have {FILE_BYTES:,} bytes"))
         chosen = Columns(*(one or None for one in (name_column, title_column, id_column, full_name_column)))
         roster = await asyncio.to_thread(roster_in, data, "the roster", chosen)
-        found = await bots.check_roster(arena.registry, roster.students)
+        found = await bots.check_roster(arena.registry, roster)
         return as_json(
             ReadRoster(
                 list(map(Person.of, found.students)),
-                roster.notes,
+                roster.notes + found.notes,
                 sorted({*found.accounts} - {*found.new}),
                 found.new,
                 [
@@ -124,16 +125,13 @@ def student_routes(arena: DirectArena, access: Access) -> APIRouter:
 
     @routes.post("/students", response_model=Passwords, openapi_extra=SIGNED_IN | takes_students)
     async def add(
-        request: Request,
-        confirm: bool = False,
-        different: Annotated[list[str] | None, Query(max_length=ROSTER_BOTS)] = None,
-        only_new: bool = False,
+        request: Request, same: Accounts = None, different: Accounts = None, only_new: bool = False
     ) -> Response:
         """Adds them, and saves what has changed. If any of them cannot be added, nobody is.
 
-        One with an empty `name` gets a pseudonym. A change of who an account's owner is needs `confirm`,
-        and a row that was taken for an account in `different` is somebody new. With `only_new`, they are
-        added one by one as they stand, and a name that is taken is refused.
+        One with an empty `name` gets a pseudonym. Where a row may be another person than its account's
+        owner, name that account in `same` to correct her details, or in `different` to add somebody new.
+        With `only_new`, they are added one by one as they stand, and a name that is taken is refused.
         """
         sent = list(map(student_of, await read_body(request, list[Person], _STUDENTS_BYTES)))
         if len(sent) > ROSTER_BOTS:
@@ -144,8 +142,10 @@ def student_routes(arena: DirectArena, access: Access) -> APIRouter:
                 for one in sent:
                     made.passwords.append(Password(one.name, await registry.add(one)))
             else:
-                found = await bots.check_roster(registry, sent, different or ())
-                async for one, password in bots.add_all(registry, found, confirmed=confirm):
+                found = await bots.check_roster(
+                    registry, Roster(sent, [], is_title_chosen=True), different or ()
+                )
+                async for one, password in bots.add_all(registry, found, same or ()):
                     made.passwords.append(Password(one.name, password or await registry.recall(one.name)))
         except SeabattleError as error:
             if not made.passwords:

@@ -11,7 +11,7 @@ from seabattle_errors import InputError
 
 from ..pseudonyms import is_pseudonym, new_pseudonym
 from .spelling import name_key
-from .students import DETAILS, PRIVATE, Student
+from .students import DETAILS, PRIVATE, TITLE_LEFT_OUT, Student
 
 _ALIKE = 0.85
 
@@ -34,10 +34,15 @@ class Comparison:
     new: list[str] = field(default_factory=list)
     changed: list[Change] = field(default_factory=list)
     missing: list[Student] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
 def compare(
-    roster: Sequence[Student], known: Sequence[Student], different: Collection[str] = ()
+    roster: Sequence[Student],
+    known: Sequence[Student],
+    different: Collection[str] = (),
+    *,
+    is_title_chosen: bool = False,
 ) -> Comparison:
     """Match each row to an account. A row that was taken for one in `different` is somebody new."""
     by_name = {one.name: one for one in known}
@@ -47,6 +52,10 @@ def compare(
     taken, found = {*by_name, *(row.name for row in roster)}, Comparison()
     for place, row in enumerate(roster):
         account = matched.get(place)
+        # A roster of titles alone cannot show that one of them is her real name, but her account can.
+        if account and not is_title_chosen and replace(account, title=row.title).title_shows_her:
+            row = replace(row, title=None)
+            found.notes.append(f"The title of {account.name} {TITLE_LEFT_OUT}.")
         is_doubtful = account is not None and _is_doubtful(row, account)
         if account and is_doubtful and account.name in different:
             account = None

@@ -18,6 +18,7 @@ _NO_CHOICE = Columns()
 class Roster(NamedTuple):
     students: list[Student]
     notes: list[str]  # Sentences for the organiser alone.
+    is_title_chosen: bool  # If so, a title stays even where it shows who its owner is.
 
 
 def parse_roster(data: bytes, chosen: Columns = _NO_CHOICE) -> Roster:
@@ -55,7 +56,7 @@ def parse_roster(data: bytes, chosen: Columns = _NO_CHOICE) -> Roster:
             notes.append(f"Skipped line {row.line}: {skipped[row.line]}.")
         else:
             notes += [f"On line {row.line}, {remark}." for remark in remarks.get(row.line, ())]
-    return Roster([student for _, student in people], notes)
+    return Roster([student for _, student in people], notes, layout.is_title_chosen)
 
 
 def _replaced_answers(answers: list[tuple[Row, Student]], answered: int) -> dict[int, str]:

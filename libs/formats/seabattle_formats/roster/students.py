@@ -13,6 +13,7 @@ from .headings import Kind
 from .rows import ERROR, Row
 from .spelling import ADDRESS, account_name_from, given_name_first, is_number, words_of
 
+TITLE_LEFT_OUT = "is left out, since it shows who she is; --title-column would keep it"
 PRIVATE = ("roster_id", "full_name", "email")
 DETAILS = ("title", *PRIVATE)
 _NOTHING = re.compile(rf"[\W_]*|n/a|{ERROR.pattern}", re.IGNORECASE)
@@ -93,7 +94,7 @@ def student_in(row: Row, layout: Layout) -> tuple[Student, list[str]]:
     student = Student(name, title or None, id_ or None, _full_name(row, layout) or None, email or None)
     if student.title_shows_her and not layout.is_title_chosen:
         student = msgspec.structs.replace(student, title=None)
-        remarks.append("the title is left out, since it shows who she is; --title-column would keep it")
+        remarks.append(f"the title {TITLE_LEFT_OUT}")
     check_details(student)
     return student, remarks
 

@@ -52,7 +52,7 @@ async def add_all(roster: Roster, different: Sequence[str], *, yes: bool, as_jso
         print(plain(note), file=sys.stderr)
     async with chosen_arena() as arena:
         _check_address(arena)
-        found = await bots.check_roster(arena.registry, roster.students, list(map(typed_account, different)))
+        found = await bots.check_roster(arena.registry, roster, list(map(typed_account, different)))
         view.show_comparison(found)
         if doubtful := [change.old.name for change in found.changed if change.confirm]:
             confirm(
@@ -62,7 +62,7 @@ async def add_all(roster: Roster, different: Sequence[str], *, yes: bool, as_jso
             )
         made = []
         try:
-            async for student, password in bots.add_all(arena.registry, found, confirmed=True):
+            async for student, password in bots.add_all(arena.registry, found, doubtful):
                 url = password and arena.bot_url(student.name, password)
                 made.append(asdict(student) | {"url": url, "password": password})
         finally:

@@ -44,6 +44,8 @@ def _called(student: Student) -> str:
 
 def show_comparison(found: Comparison) -> None:
     """Say what a second roster would do. It goes to standard error, since the passwords go to a file."""
+    for note in found.notes:
+        print(note, file=sys.stderr)
     new = set(found.new)
     if len(new) == len(found.students) and not found.missing:
         return

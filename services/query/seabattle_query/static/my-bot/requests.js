@@ -33,29 +33,32 @@ function detailOf(answer) {
 }
 
 /**
- * Tries a write a few times. Its key lasts until the arena has done or refused it, through a reload too, so
- * that pressing the button again does nothing twice.
+ * Tries a write a few times. Its key lasts until the arena has done or refused it, through other writes and a
+ * reload too, so that pressing the button again does nothing twice.
  * @type {(url: string, question: import("../answers.js").Question) => Promise<Answer | null>}
  */
 async function write(url, question) {
-  const what = `${question.method} ${url} `;
-  const kept = inTab((storage) => storage.getItem(UNANSWERED)) ?? unanswered;
-  const key = kept?.startsWith(what) ? kept.slice(what.length) : newKey();
-  keepUnanswered(what + key);
+  const what = `${question.method} ${url}`;
+  const key = unanswered[what] ?? newKey();
+  keepUnanswered({ ...unanswered, [what]: key });
   for (let tries = 1; ; tries++) {
     const answer = await askOnce(url, { ...question, headers: { ...HEADERS, "idempotency-key": key } });
-    if (answer && answer.status < 500) keepUnanswered("");
+    if (answer && answer.status < 500) keepUnanswered({ ...unanswered, [what]: undefined });
     if (tries === TRIES || (answer && (answer.status < 500 || detailOf(answer)))) return answer;
     await pause(RETRY_MS, question.signal);
   }
 }
 
-let unanswered = "";
+/**
+ * The keys of the writes that have had no answer, by method and address.
+ * @type {Record<string, string | undefined>}
+ */
+let unanswered = inTab((storage) => JSON.parse(storage.getItem(UNANSWERED) ?? "{}")) ?? {};
 
-/** @param {string} sent */
-function keepUnanswered(sent) {
-  unanswered = sent;
-  inTab((storage) => storage.setItem(UNANSWERED, sent));
+/** @param {typeof unanswered} keys */
+function keepUnanswered(keys) {
+  unanswered = keys;
+  inTab((storage) => storage.setItem(UNANSWERED, JSON.stringify(keys)));
 }
 
 /** @type {<T>(use: (storage: Storage) => T) => T | null} */
@@ -105,6 +108,7 @@ export async function signIn(name, password, signal) {
 /** @type {(signal: AbortSignal) => Promise<void>} */
 export async function signOut(signal) {
   await request("DELETE", path("session"), signal);
+  keepUnanswered({}); // A key can stand for a password.
   tabs.postMessage("ended");
 }
 

@@ -86,9 +86,8 @@ export function rosterView(changed, signal) {
   /** @param {Roster} roster */
   const add = async ({ students, changed: changes }) => {
     const answers = new FormData(preview.querySelector("form"));
-    const different = changes.filter(({ old }) => answers.get(`who-${old.name}`) === "different");
-    const options = different.map(({ old }) => ["different", old.name]);
-    if (changes.some((one) => one.confirm)) options.push(["confirm", "true"]);
+    const doubts = changes.filter((one) => one.confirm);
+    const options = doubts.map(({ old }) => [String(answers.get(`who-${old.name}`)), old.name]);
     const added = await enrol(students, options);
     await changed();
     putAway();
