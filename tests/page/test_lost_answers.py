@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.page.test_organiser_screen import arena, as_organiser, confirm, press, signs_in  # noqa: F401
 from tests.page.visiting import FILES, NARROW, drop, expect_alert, expect_to_fit, hand_in, pick, sign_in
+from tests.support.authors import call
 from tests.support.cli import ROOT
 from tests.support.platforms import needs_sandbox
 
@@ -52,6 +53,34 @@ def test_add_them_and_sign_up_give_the_passwords_that_they_made(arena, visit, co
         page.get_by_label("Your full name").fill("Vera Lind")
         page.keyboard.press("Enter")
     assert signs_in(arena, "vera", page.locator("#welcome code").nth(1).inner_text())
+
+
+def test_the_passwords_of_a_lost_answer_outlast_another_add(arena, visit):
+    def add(name):
+        page.locator("#one-student input").first.fill(name)
+        page.keyboard.press("Enter")
+
+    page = as_organiser(visit, arena)
+    lose_answers(page, "contest/students", 3)
+    add("dora")
+    expect_alert(page, "may or may not have been done")
+    add("egor")
+    expect(page.locator("#class li")).to_have_count(2)
+    add("dora")
+    row = page.locator("#passwords tbody tr", has_text="dora")
+    assert signs_in(arena, "dora", row.locator("td").nth(1).inner_text())
+
+
+def test_a_revoked_link_is_not_made_again_after_a_lost_answer(arena, visit):
+    page = as_organiser(visit, arena)
+    lose_answers(page, "contest/sign-up", 3)
+    press(page, "Make a link")
+    expect_alert(page, "may or may not have been done")
+    revoked = call(arena.organiser_url, "GET", "contest/students")["sign_up"]["code"]
+    arena.cli.run("contest", "sign-up", "--revoke")
+    page.reload()
+    press(page, "Make a link")
+    assert revoked not in page.locator("#sign-up a").inner_text()
 
 
 def test_start_makes_one_game(arena, visit):

@@ -33,14 +33,21 @@ function detailOf(answer) {
 }
 
 /**
- * Tries a write a few times. Its key lasts until the arena has done or refused it, through other writes and a
- * reload too, so that pressing the button again does nothing twice.
- * @type {(url: string, question: import("../answers.js").Question) => Promise<Answer | null>}
+ * Tells one form from another, and is too short to give away a name or a password.
+ * @type {(text: string) => number}
  */
-async function write(url, question) {
-  const what = `${question.method} ${url}`;
+const checksum = (text) => new TextEncoder().encode(text).reduce((sum, byte) => (sum * 257 + byte) % 65521, 0);
+
+/**
+ * Tries a write a few times. A POST makes something, so its key lasts until the arena has done or refused it,
+ * through other writes and a reload too. Any other write replaces something, and its old key could bring back
+ * a link that has since been revoked.
+ * @type {(url: string, question: import("../answers.js").Question, sent?: object) => Promise<Answer | null>}
+ */
+async function write(url, question, sent) {
+  const what = `${question.method} ${url} ${checksum(JSON.stringify(sent ?? null))}`;
   const key = unanswered[what] ?? newKey();
-  keepUnanswered({ ...unanswered, [what]: key });
+  if (question.method === "POST") keepUnanswered({ ...unanswered, [what]: key });
   for (let tries = 1; ; tries++) {
     const answer = await askOnce(url, { ...question, headers: { ...HEADERS, "idempotency-key": key } });
     if (answer && answer.status < 500) keepUnanswered({ ...unanswered, [what]: undefined });
@@ -50,7 +57,7 @@ async function write(url, question) {
 }
 
 /**
- * The keys of the writes that have had no answer, by method and address.
+ * The keys of the writes that have had no answer, by method, address and checksum.
  * @type {Record<string, string | undefined>}
  */
 let unanswered = inTab((storage) => JSON.parse(storage.getItem(UNANSWERED) ?? "{}")) ?? {};
@@ -77,7 +84,8 @@ function inTab(use) {
  */
 export async function request(method, url, signal, sent) {
   const body = sent instanceof Blob ? sent : sent && new Blob([JSON.stringify(sent)], { type: "application/json" });
-  const answer = await (method === "GET" ? askUntilAnswered : write)(url, { method, signal, body, headers: HEADERS });
+  const question = { method, signal, body, headers: HEADERS };
+  const answer = await (method === "GET" ? askUntilAnswered(url, question) : write(url, question, sent));
   if (answer?.ok) return answer;
   const [status, detail] = [answer?.status ?? 503, answer && detailOf(answer)];
   if (status >= 500) throw new Refusal(503, detail ? say("denied.failed", detail) : say("denied.unknown"));

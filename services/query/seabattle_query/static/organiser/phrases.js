@@ -62,8 +62,8 @@ export const ORGANISER_PHRASES = {
     "Браузер не может прочитать {0}. Выберите заново.",
   ],
   "roster.read": [
-    "New: {0}. Registered already: {1}. Nobody has been added yet.",
-    "Новых: {0}. Уже есть: {1}. Пока никто не добавлен.",
+    "New: {0}. Registered already: {1}. Check the list before you add them.",
+    "Новых: {0}. Уже есть: {1}. Проверьте список, прежде чем добавить.",
   ],
   "roster.known": ["registered", "уже есть"],
   "roster.isChanged": ["changed", "изменён"],
