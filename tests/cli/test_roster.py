@@ -69,6 +69,17 @@ def test_a_title_is_left_out_if_it_shows_what_an_earlier_roster_said_of_her(cli)
     assert listed(cli, "title")["ada"] == "Ada Quill"
 
 
+def test_a_title_that_shows_a_classmates_name_is_left_out_or_pointed_out(cli):
+    add(cli, "roster-login.csv")
+    cli.run("bot", "add", "--from", cli.write("slipped.csv", "login,title\nvera,Ada Quill"))
+    assert listed(cli, "title")["vera"] is None
+    cli.run("bot", "edit", "vera", "--title", "Boris Reed")
+    cli.run("bot", "remove", "boris")
+    assert "title of vera" in cli.out("bot", "list")
+    cli.run("bot", "hide-names")
+    assert listed(cli, "title")["vera"] is None
+
+
 def test_a_second_roster_changes_nobodys_identity_unless_that_is_confirmed(cli):
     add(cli, "roster-login.csv")
     said = add(cli, "roster-another-ada.csv", code=2).stderr

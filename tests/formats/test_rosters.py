@@ -92,7 +92,9 @@ def read(written, **chosen):
 
 
 def titles(written, **chosen):
-    return {student.name: student.title for student in read(written, **chosen).students}
+    roster = read(written, **chosen)
+    found = compare(roster.students, [], is_title_chosen=roster.is_title_chosen)
+    return {student.name: student.title for student in found.students}
 
 
 def as_xlsx(*sheets):
@@ -168,6 +170,13 @@ def test_the_organiser_is_told_what_was_read_and_what_was_not():
             "name,title,full_name\nvera,Vera Gull,Gull Vera\nivan,Wolf,Ivan Skua",
             {"vera": None, "ivan": "Wolf"},
         ),
+        (
+            "name,title,full_name\nvera,Bot of Ivan Skua,Vera Gull\nivan,Gull,Ivan Skua",
+            {"vera": None, "ivan": "Gull"},
+        ),
+        ("name,title,full_name\nvera,Vera Gul,Vera Gull", {"vera": None}),
+        ("name,title,id\nvera,No. 20417,7\nivan,Fleet 7,20417", {"vera": None, "ivan": "Fleet 7"}),
+        ("name,title,full_name\nvera,Sea Wolf,Vera Gull\nivan,,Wolf", {"vera": "Sea Wolf", "ivan": None}),
         ("nick,Nick\nmark,Mark\nuser", {"nick": None, "mark": None, "user": None}),
         ("nick,title\nvera,Wolf", {"vera": "Wolf"}),
         ("github,Login,title\noctocat,vera,Wolf", {"vera": "Wolf"}),

@@ -116,7 +116,10 @@ def test_an_answer_about_one_account_confirms_no_other(served):
     others = {"ada": "Ada Stone", "boris": "Boris Gull"}
     said = send(f"same=ada{mark}", 409, **others)["detail"]
     assert "Boris Reed → Boris Gull" in said and "Ada" not in said
+    send(f"same=ada{mark}&different=ada{mark}", 409, ada="Ada Stone")
     send(f"same=ada{mark}&same=boris{mark}", 200, **others)
+    # She has lost that answer, and changes her mind.
+    assert "agrees" in send(f"different=ada{mark}", 422, ada="Ada Stone")["detail"]
     listed = call(served.organiser_url, "GET", "contest/students")["students"]
     assert [one["full_name"] for one in listed if one["name"].endswith(mark)] == [*others.values()]
 

@@ -12,6 +12,7 @@ from sqlalchemy import Connection, Row, delete, insert, select, update
 from seabattle_errors import ConflictError, NotFoundError, SeabattleError
 from seabattle_formats.pseudonyms import is_pseudonym
 from seabattle_formats.roster import Student
+from seabattle_formats.roster.comparing import PrivateDetails
 from seabattle_formats.roster.students import DETAILS, PRIVATE, check_details
 from seabattle_protocol import names
 from seabattle_store import sessions, versions
@@ -70,6 +71,12 @@ def people(connection: Connection) -> dict[str, list[Student]]:
     for kind, *said in connection.execute(query.where(accounts.c.kind.in_(found)).order_by(accounts.c.name)):
         found[kind].append(Student(*said))
     return found
+
+
+def with_telling_titles(everybody: Mapping[str, Sequence[Student]]) -> set[str]:
+    """The accounts whose public titles show who somebody is."""
+    known = [one for some in everybody.values() for one in some]
+    return {one.name for one in filter(PrivateDetails(known).shown_by, known)}
 
 
 def refusal_of_name(name: str, kind: str) -> ConflictError:

@@ -44,7 +44,7 @@ class BotStatus:
     roster_id: str | None = None
     full_name: str | None = None
     email: str | None = None
-    title_shows_her: bool = False  # Its public title is made of those.
+    is_title_telling: bool = False  # Its public title shows who somebody is.
 
     @property
     def student(self) -> Student:

@@ -62,6 +62,11 @@ async def add_all(
             f"the roster would change who these accounts belong to: {', '.join(doubts[:5])}. "
             "That must be confirmed. Nobody was added or changed"
         )
+    if others := set(same) - set(found.accounts):
+        raise ConflictError(
+            f"no row of the roster is taken for {min(others)[:50]!r}, so read it again. "
+            "Nobody was added or changed"
+        )
     await registry.describe([replace(change.new, name=change.old.name) for change in found.changed])
     new = set(found.new)
     for student, account in zip(found.students, found.accounts, strict=True):

@@ -6,7 +6,7 @@ from msgspec.structs import asdict
 from sqlalchemy import Connection
 
 from seabattle_accounts.kinds import REGISTERED, REMOVED
-from seabattle_accounts.registry import people
+from seabattle_accounts.registry import people, with_telling_titles
 from seabattle_formats.roster import Student
 from seabattle_store import contest, versions
 from seabattle_store.database import time_now
@@ -37,7 +37,7 @@ class CountedHandIn:
 class ListedStudent:
     """`identical_to` has the accounts whose hand-ins that count are the same as this one's.
 
-    `title_shows_her` marks a public title that is made of her private details.
+    `is_title_telling` marks a public title that shows her private details, or a classmate's.
     """
 
     name: str
@@ -50,7 +50,7 @@ class ListedStudent:
     identical_to: list[str]
     ladder: LadderResult | None = None
     tournament: Placing | None = None
-    title_shows_her: bool = False
+    is_title_telling: bool = False
 
 
 @dataclass
@@ -110,7 +110,7 @@ def _best(in_time: list[InTime]) -> dict[str, InTime]:
 def class_list(connection: Connection) -> ClassList:
     at, common, extensions = time_now(connection), common_deadline(connection), contest.extensions(connection)
     everybody, counting = people(connection), counted(connection)
-    identical = _identical(connection, counting)
+    identical, telling = _identical(connection, counting), with_telling_titles(everybody)
     alike: dict[str, list[str]] = {}
     for group in identical:
         bots = sorted(copy.bot for copy in group if copy.counts)
@@ -121,7 +121,7 @@ def class_list(connection: Connection) -> ClassList:
             desk=desk,
             hand_in=_shown(counting[one.name], desk) if one.name in counting else None,
             identical_to=[other for other in alike.get(one.name, ()) if other != one.name],
-            title_shows_her=one.title_shows_her,
+            is_title_telling=one.name in telling,
         )
         for one in everybody[REGISTERED]
         for desk in [desk_at(at, common, extensions.get(one.name))]

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from seabattle_accounts import hellos
 from seabattle_accounts.connections import states_of
 from seabattle_accounts.kinds import REGISTERED
-from seabattle_accounts.registry import Registry, people, registered
+from seabattle_accounts.registry import Registry, people, registered, with_telling_titles
 from seabattle_bus.link import Bus
 from seabattle_errors import ConflictError
 from seabattle_formats.roster.students import PRIVATE
@@ -116,7 +116,8 @@ class DirectArena(Arena):
 
     async def bots(self, only: Collection[str] | None = None) -> list[BotStatus]:
         accounts, said = await self.database.read(registered), await self.database.read(hellos.latest)
-        students = {one.name: one for one in (await self.database.read(people))[REGISTERED]}
+        everybody = await self.database.read(people)
+        students, telling = {one.name: one for one in everybody[REGISTERED]}, with_telling_titles(everybody)
         chosen = await self.database.read(versions.chosen)
         wanted = [name for name in accounts if name in students and (only is None or name in only)]
         in_time = {(one.bot, one.version) for one, _ in (await self.database.read(counted)).values()}
@@ -133,7 +134,8 @@ class DirectArena(Arena):
                 capacity=said[name].capacity if name in said else None,
                 version=said[name].version if name in said else None,
                 hand_in=handed_in.get(name),
-                **{field: getattr(students[name], field) for field in (*PRIVATE, "title_shows_her")},
+                is_title_telling=name in telling,
+                **{field: getattr(students[name], field) for field in PRIVATE},
             )
             for name in wanted
         ]

@@ -1,7 +1,7 @@
 """Sets a roster beside the accounts that there are: who is new, who is changed, and who is missing."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from seabattle_errors import InputError
 
 from ..pseudonyms import is_pseudonym, new_pseudonym
-from .spelling import name_key
-from .students import DETAILS, PRIVATE, TITLE_LEFT_OUT, Student
+from .spelling import is_number, name_key, words_of
+from .students import DETAILS, PRIVATE, Student
 
 _ALIKE = 0.85
 
@@ -37,6 +37,28 @@ class Comparison:
     notes: list[str] = field(default_factory=list)
 
 
+class PrivateDetails:
+    """Tells which public titles show who somebody is."""
+
+    def __init__(self, people: Iterable[Student]) -> None:
+        self._marks: defaultdict[str, list[set[str]]] = defaultdict(list)  # By one of their words.
+        for one in people:
+            for words in (words_of(one.full_name or ""), words_of(one.roster_id or "")):
+                if len(words) > 1 or any(map(is_number, words)):  # A lone `Wolf` or `7` points to nobody.
+                    self._marks[max(words, key=len)].append(set(words))
+
+    def shown_by(self, owner: Student) -> bool:
+        """Whether her title is made of her own details, or holds anybody's whole name or id."""
+        title, full_name = set(words_of(owner.title or "")), set(words_of(owner.full_name or ""))
+        own = {word for field in PRIVATE for word in words_of(getattr(owner, field) or "")}
+        return bool(title) and (
+            title <= own
+            or (bool(full_name) and full_name <= title)
+            or bool(_like(name_key(owner.title), [name_key(owner.full_name)]))
+            or any(mark <= title for word in title for mark in self._marks.get(word, ()))
+        )
+
+
 def compare(
     roster: Sequence[Student],
     known: Sequence[Student],
@@ -50,14 +72,21 @@ def compare(
     if unmatched := set(different) - by_name.keys():
         raise InputError(f"no row of the roster was taken for {min(unmatched)[:50]!r}")
     taken, found = {*by_name, *(row.name for row in roster)}, Comparison()
+    private = PrivateDetails([*known, *roster])
     for place, row in enumerate(roster):
         account = matched.get(place)
         # A roster of titles alone cannot show that one of them is her real name, but her account can.
-        if account and not is_title_chosen and replace(account, title=row.title).title_shows_her:
+        owners = (row, replace(account or row, title=row.title))
+        if not is_title_chosen and any(map(private.shown_by, owners)):
+            found.notes.append(
+                f"The title of {row.name or row.full_name or row.roster_id or row.email} is left out, "
+                "since it shows a student's name or id; --title-column would keep it."
+            )
             row = replace(row, title=None)
-            found.notes.append(f"The title of {account.name} {TITLE_LEFT_OUT}.")
         is_doubtful = account is not None and _is_doubtful(row, account)
-        if account and is_doubtful and account.name in different:
+        if account and account.name in different:
+            if not is_doubtful:
+                raise InputError(f"the row of {account.name} agrees with her account, so it is nobody else's")
             account = None
         if account and not is_doubtful:
             row = replace(row, name=account.name)

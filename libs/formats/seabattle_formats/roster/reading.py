@@ -18,7 +18,7 @@ _NO_CHOICE = Columns()
 class Roster(NamedTuple):
     students: list[Student]
     notes: list[str]  # Sentences for the organiser alone.
-    is_title_chosen: bool  # If so, a title stays even where it shows who its owner is.
+    is_title_chosen: bool  # If so, a title stays even where it shows who somebody is.
 
 
 def parse_roster(data: bytes, chosen: Columns = _NO_CHOICE) -> Roster:

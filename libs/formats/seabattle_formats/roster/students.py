@@ -11,9 +11,8 @@ from seabattle_protocol.names import BOT_NAME, TITLE_CHARACTERS, check_title
 from .columns import Layout
 from .headings import Kind
 from .rows import ERROR, Row
-from .spelling import ADDRESS, account_name_from, given_name_first, is_number, words_of
+from .spelling import ADDRESS, account_name_from, given_name_first, is_number
 
-TITLE_LEFT_OUT = "is left out, since it shows who she is; --title-column would keep it"
 PRIVATE = ("roster_id", "full_name", "email")
 DETAILS = ("title", *PRIVATE)
 _NOTHING = re.compile(rf"[\W_]*|n/a|{ERROR.pattern}", re.IGNORECASE)
@@ -35,13 +34,6 @@ class Student(msgspec.Struct, frozen=True, omit_defaults=True):
     roster_id: str | None = None
     full_name: str | None = None
     email: str | None = None
-
-    @property
-    def title_shows_her(self) -> bool:
-        """Whether the public title is made of her private details."""
-        private = {word for field in PRIVATE for word in words_of(getattr(self, field) or "")}
-        title, full_name = set(words_of(self.title or "")), set(words_of(self.full_name or ""))
-        return bool(title) and (title <= private or (bool(full_name) and full_name <= title))
 
 
 def check_details(student: Student) -> None:
@@ -92,9 +84,6 @@ def student_in(row: Row, layout: Layout) -> tuple[Student, list[str]]:
     if name := login and account_name_from(login):
         remarks += [f"{login[:50]!r} is spelled {name}"] * (name != login.lower())
     student = Student(name, title or None, id_ or None, _full_name(row, layout) or None, email or None)
-    if student.title_shows_her and not layout.is_title_chosen:
-        student = msgspec.structs.replace(student, title=None)
-        remarks.append(f"the title {TITLE_LEFT_OUT}")
     check_details(student)
     return student, remarks
 

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from msgspec.structs import asdict
 
-from seabattle_accounts.kinds import REGISTERED, REMOVED
+from seabattle_accounts.kinds import REMOVED
+from seabattle_accounts.registry import with_telling_titles
 from seabattle_bus.bots import bus_for
 from seabattle_errors import InputError
 from seabattle_formats.roster import Roster, Student
@@ -90,13 +91,12 @@ async def edit(name: str, **details: str | None) -> None:
 
 async def hide_names() -> None:
     async with chosen_arena() as arena:
-        people = await arena.registry.people()
-        shown = [one.name for kind in (REGISTERED, REMOVED) for one in people[kind] if one.title_shows_her]
+        shown = with_telling_titles(await arena.registry.people())
         await arena.registry.describe([Student(name, "") for name in shown])
     if shown:
         print(f"Took away {count(len(shown), 'title')}. {view.OLD_TITLES}")
     else:
-        print("No title shows its owner's details, as far as a roster has given those.")
+        print("No title shows a student's details, as far as a roster has given those.")
 
 
 async def remove(name: str) -> None:

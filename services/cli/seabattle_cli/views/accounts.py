@@ -83,7 +83,7 @@ def show_bots(bots: Sequence[BotStatus], removed: Sequence[Student]) -> None:
     print_table(["bot", "state", ">capacity", "version", "title", *more], rows)
     if removed:
         print(f"\nRemoved, for `bot restore` or `bot erase`: {plain(', '.join(map(_called, removed)))}")
-    if shown := [bot.name for bot in bots if bot.title_shows_her]:
+    if shown := [bot.name for bot in bots if bot.is_title_telling]:
         print(
             f"\nAnybody can read a real name in the title of {some_of(shown)}. "
             f"To take such titles away: seabattle bot hide-names\n{OLD_TITLES}"

@@ -91,7 +91,7 @@ function studentRow(first, changed, signal) {
     show(now) {
       const { desk, hand_in: handIn, identical_to: alike } = (student = now);
       const details = [
-        now.title_shows_her && say("class.shown", now.title),
+        now.is_title_telling && say("class.shown", now.title),
         now.roster_id,
         now.email,
         handIn && moment(handIn.at),
@@ -138,7 +138,7 @@ export async function studentsPart(node, signal) {
     signUp.show(listed.sign_up);
     removed.show(listed.removed);
     removedPart.hidden = listed.removed.length === 0;
-    namesShown.hidden = !students.some((one) => one.title_shows_her);
+    namesShown.hidden = !students.some((one) => one.is_title_telling);
     draw();
   };
   const [heading, signUp] = [html("h2"), linkView(refresh, signal)];
@@ -159,7 +159,7 @@ export async function studentsPart(node, signal) {
   const removedPart = html("div", { id: "removed" }, html("h3", null, say("class.removed")), removed.element);
   const hideNames = button("class.hideNames", () =>
     ask(say("class.hideThem"), [note("class.titles")], "class.hideNames", async () => {
-      for (const one of students) if (one.title_shows_her) await editStudent(one.name, { title: "" }, signal);
+      for (const one of students) if (one.is_title_telling) await editStudent(one.name, { title: "" }, signal);
       await refresh();
     }),
   );

@@ -17,7 +17,7 @@
  * @typedef {object} Record What she has done.
  * @property {Desk} desk
  * @property {{status: string, number: number, at: number, late: boolean, gone: boolean} | null} hand_in What counts.
- * @property {boolean} title_shows_her
+ * @property {boolean} is_title_telling
  * @property {string[]} identical_to
  * @property {{rank: number | null, elo: number | null, number: number | null, opted_out: boolean} | null} ladder
  * @property {{place: number, points: number} | null} tournament
