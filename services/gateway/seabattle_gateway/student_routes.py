@@ -21,7 +21,7 @@ _STUDENTS_BYTES = 4 * FILE_BYTES
 _FORM_BYTES = 64 * 1024
 
 Column = Annotated[str | None, Query(max_length=200)]
-Accounts = Annotated[list[str] | None, Query(max_length=ROSTER_BOTS)]
+Accounts = Annotated[list[str] | None, Query()]  # The limit on a URL's length bounds it.
 
 
 @dataclass
