@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import httpx
 import pytest
@@ -122,6 +122,20 @@ def test_a_roster_is_shown_before_it_is_added_and_its_passwords_are_given_out(ar
     page.context.clear_cookies()
     page.clock.fast_forward(POLL_MS)
     expect_alert(page, "no longer signed in")
+
+
+def test_a_part_that_she_has_left_does_not_close_the_next_parts_question(arena, visit):
+    arena.add_account()
+    page = as_organiser(visit, arena, "hand-ins")
+    page.clock.pause_at(
+        datetime.now(UTC) + timedelta(minutes=1)
+    )  # So that part's next look is still to come.
+    expect(page.get_by_label("Deadline")).to_be_visible()
+    page.get_by_role("link", name="Students").click()
+    press(page.locator("#class li"), "Edit")
+    with page.expect_response("**/contest/students*"):
+        page.clock.fast_forward(POLL_MS)
+    expect(page.get_by_role("dialog")).to_be_visible()
 
 
 def test_a_student_signs_up_tries_her_bot_and_meets_the_deadline(arena, visit):

@@ -78,7 +78,7 @@ async function attend(who, stage, part, visit) {
     throw error;
   } finally {
     over.abort();
-    document.querySelector("dialog")?.close();
+    stage.parentElement?.querySelector("dialog")?.close(); // Only its own, since the next part may be up by now.
     refill(who);
   }
 }
