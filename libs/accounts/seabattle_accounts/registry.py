@@ -25,6 +25,10 @@ from .passwords import hashed, hashed_for_broker, matches
 from .users import ChangeUser, CutOffUser, DeleteUser, PutUser
 
 
+class NameTakenError(ConflictError):
+    """Its words are for the organiser."""
+
+
 class Account(NamedTuple):
     name: str
     title: str | None
@@ -73,15 +77,19 @@ def people(connection: Connection) -> dict[str, list[Student]]:
     return found
 
 
+def of_every_kind(by_kind: Mapping[str, Sequence[Student]]) -> list[Student]:
+    return [one for some in by_kind.values() for one in some]
+
+
 def with_telling_titles(everybody: Mapping[str, Sequence[Student]]) -> set[str]:
     """The accounts whose public titles show who somebody is."""
-    known = [one for some in everybody.values() for one in some]
+    known = of_every_kind(everybody)
     return {one.name for one in filter(PrivateDetails(known).shown_by, known)}
 
 
-def refusal_of_name(name: str, kind: str) -> ConflictError:
+def refusal_of_name(name: str, kind: str) -> NameTakenError:
     """Say why a name that has had an account is given to nobody else."""
-    return ConflictError(
+    return NameTakenError(
         {
             REMOVED: f"{name} was removed, and keeps the name; `seabattle bot restore {name}` undoes that",
             ERASED: f"{name} was erased, and her games keep the name, so choose another",

@@ -6,7 +6,7 @@ from collections.abc import AsyncGenerator, Collection
 from msgspec.structs import replace
 
 from seabattle_accounts.kinds import ERASED, REGISTERED, REMOVED
-from seabattle_accounts.registry import refusal_of_name
+from seabattle_accounts.registry import of_every_kind, refusal_of_name
 from seabattle_errors import ConflictError, InputError
 from seabattle_formats.roster import Roster, Student
 from seabattle_formats.roster.comparing import Change, Comparison, compare
@@ -27,7 +27,7 @@ async def check_roster(registry: Registry, roster: Roster, different: Collection
                 raise InputError(f"{student.name} is listed twice. Nobody was added")
             listed.add(student.name)
     people = await registry.people()
-    known = [one for some in people.values() for one in some]
+    known, registered = of_every_kind(people), set(people[REGISTERED])
     found = await asyncio.to_thread(  # A gateway has games to carry.
         compare, roster.students, known, different, is_title_chosen=roster.is_title_chosen
     )
@@ -38,7 +38,7 @@ async def check_roster(registry: Registry, roster: Roster, different: Collection
                 f"the row of {row.full_name or name} cannot be added: {refusal_of_name(name, kind)}. "
                 "Nobody was added"
             )
-    found.missing = [one for one in found.missing if one in people[REGISTERED]]
+    found.missing = [one for one in found.missing if one in registered]
     return found
 
 

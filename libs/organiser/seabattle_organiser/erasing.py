@@ -30,7 +30,7 @@ async def erase(database: Database, accounts: registry.Registry, home: Path, nam
             await accounts.remove(row.name)
     # A match that is cut off would give its rival games that it had not won.
     await _wait_while(lambda: database.read(_any_plays, names))
-    people = [one for some in (await accounts.people()).values() for one in some]
+    people = registry.of_every_kind(await accounts.people())
     await asyncio.to_thread(_erase_from_runs, home, names, people)
     erased = await database.write(_erase, names)
     try:

@@ -7,7 +7,7 @@ from secrets import token_hex
 
 from sqlalchemy import Connection
 
-from seabattle_accounts.registry import Registry, people
+from seabattle_accounts.registry import NameTakenError, Registry, of_every_kind, people
 from seabattle_errors import ConflictError, InputError, NotFoundError, SeabattleError
 from seabattle_formats.roster import Student
 from seabattle_protocol import limits, names
@@ -57,15 +57,11 @@ def find(connection: Connection, code: str) -> Link:
     return link
 
 
-class _NoPlaceError(ConflictError):
-    pass
-
-
 def _has_account(connection: Connection, student: Student) -> bool:
     def marks(one: Student) -> set[str]:
         return {text.casefold() for text in (one.roster_id, one.email) if text}
 
-    return any(marks(student) & marks(one) for some in people(connection).values() for one in some)
+    return any(marks(student) & marks(one) for one in of_every_kind(people(connection)))
 
 
 async def sign_up(database: Database, registry: Registry, code: str, student: Student) -> str:
@@ -82,16 +78,16 @@ async def sign_up(database: Database, registry: Registry, code: str, student: St
                 "this id or address has an account already; ask the organiser for a new password"
             )
         if not (has_place := contest.count_places(connection, code, -1)):
-            raise _NoPlaceError("this sign-up link has no places left; ask the organiser for a new one")
+            raise ConflictError("this sign-up link has no places left; ask the organiser for a new one")
 
     try:
         if student.name in _RESERVED:
-            raise ConflictError
+            raise NameTakenError
         return await registry.add(student, take_place)
-    except SeabattleError as error:
+    except NameTakenError:
+        raise ConflictError(f"the name {student.name} is taken; choose another") from None
+    except SeabattleError:
         if has_place:
             with suppress(SeabattleError):
                 await database.write(contest.count_places, code, 1)
-        if type(error) is ConflictError:  # Its words are for the organiser.
-            raise ConflictError(f"the name {student.name} is taken; choose another") from None
         raise

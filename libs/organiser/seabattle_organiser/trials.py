@@ -7,7 +7,7 @@ from itertools import count
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from seabattle_accounts.registry import find, people
+from seabattle_accounts.registry import find, of_every_kind, people
 from seabattle_competition.commands import Cancel, Start
 from seabattle_engine import ruleset
 from seabattle_errors import ConflictError, InputError, NotFoundError, TooManyError
@@ -126,7 +126,7 @@ def _rival(connection: Connection, bot: str, written: str) -> tuple[str, Entrant
 
 def _seat_name(connection: Connection, version: Version) -> str:
     """Such as `ada-v2`. It is no account's, or the games would be listed as that one's."""
-    taken = {one.name for some in people(connection).values() for one in some}
+    taken = {one.name for one in of_every_kind(people(connection))}
     ends = (f"-v{version.number}" + f"-{copy}" * (copy > 1) for copy in count(1))
     return next(name for end in ends if (name := version.bot[: 40 - len(end)] + end) not in taken)
 

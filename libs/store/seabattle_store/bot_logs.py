@@ -6,12 +6,12 @@ from sqlalchemy import Connection, delete, select
 
 from seabattle_protocol import limits
 
-from .database import now, upsert
+from .database import time_now, upsert
 from .tables import bot_logs
 
 
 def add(connection: Connection, account: str, by_game: Mapping[str, bytes]) -> None:
-    same = {"account": account, "at": connection.scalar(select(now(connection)))}
+    same = {"account": account, "at": time_now(connection)}
     upsert(
         connection,
         bot_logs,
