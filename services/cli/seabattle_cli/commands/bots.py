@@ -236,7 +236,7 @@ def edit(
 
 @app.command()
 def hide_names(_: ArenaUrl = None) -> None:
-    """Take away every public title that shows its owner's full name or other private details."""
+    """Take away every public title that shows a student's full name or other private details."""
     from ..actions import bots
     from ..runtime import run_async
 
