@@ -6,9 +6,11 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse, HTMLResponse
 from fastapi.staticfiles import StaticFiles
 
+import seabattle_web
+
 from .reference_page import reference_page
 
-_FILES = Path(__file__).with_name("static")
+_FILES = Path(seabattle_web.__file__).with_name("static")
 
 
 def page_routes() -> APIRouter:
