@@ -8,8 +8,8 @@ import zipfile
 import pytest
 
 from seabattle_errors import InputError
-from seabattle_formats.hand_ins.archives import A_CLASS, Bounds, is_archive, pack, unpack
-from seabattle_formats.hand_ins.tidying import tidy, version_of
+from seabattle_runner.hand_ins.archives import A_CLASS, Bounds, is_archive, pack, unpack
+from seabattle_runner.hand_ins.tidying import tidy, version_of
 from tests.formats.packing import Link, tarred, under, zipped
 
 MB = 2**20

@@ -4,9 +4,9 @@ import unicodedata
 import pytest
 
 from seabattle_errors import InputError
-from seabattle_formats.hand_ins.archives import A_CLASS, Bounds
-from seabattle_formats.hand_ins.tidying import tidy
-from seabattle_runner.folders import read_path
+from seabattle_runner.hand_ins.archives import A_CLASS, Bounds
+from seabattle_runner.hand_ins.folders import read_path
+from seabattle_runner.hand_ins.tidying import tidy
 from tests.formats.packing import Link, under, zipped
 
 CLEAN = {"bot.py": b"x = 1\n", "мой ход.py": b"y = 2\n", "data/weights.bin": b"\0\r\n"}

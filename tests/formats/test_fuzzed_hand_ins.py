@@ -11,9 +11,9 @@ from random import Random
 import pytest
 
 from seabattle_errors import InputError
-from seabattle_formats.hand_ins.archives import pack, unpack
-from seabattle_formats.hand_ins.recipes import recipe_of
-from seabattle_formats.hand_ins.tidying import tidy
+from seabattle_runner.hand_ins.archives import pack, unpack
+from seabattle_runner.hand_ins.recipes import recipe_of
+from seabattle_runner.hand_ins.tidying import tidy
 from tests.formats.packing import Link, tarred, zipped
 
 MUTATIONS = int(os.environ.get("SEABATTLE_TEST_MUTATIONS", "150"))

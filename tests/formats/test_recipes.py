@@ -1,8 +1,8 @@
 import pytest
 
 from seabattle_errors import InputError
-from seabattle_formats.hand_ins.recipes import Recipe, recipe_of
-from seabattle_formats.hand_ins.tidying import tidy
+from seabattle_runner.hand_ins.recipes import Recipe, recipe_of
+from seabattle_runner.hand_ins.tidying import tidy
 from tests.support.cli import ROOT
 
 STARTERS = ROOT / "services/cli/seabattle_cli/starters"

@@ -7,11 +7,11 @@ import pytest
 from odf import opendocument, table, text
 
 from seabattle_errors import InputError
-from seabattle_formats.pseudonyms import is_pseudonym, new_pseudonym
 from seabattle_formats.roster import ROSTER_BOTS, Columns, Student, parse_roster
 from seabattle_formats.roster.comparing import compare
-from seabattle_formats.roster.spelling import account_name_from
+from seabattle_formats.spelling import account_name_from
 from seabattle_protocol.names import check_name, check_title
+from seabattle_protocol.pseudonyms import is_pseudonym, new_pseudonym
 from tests.limits.test_fuzzing import MUTATIONS, mutations
 from tests.support.cli import ROOT
 

@@ -10,8 +10,8 @@ import httpx
 import pytest
 
 from seabattle_audit import verify
-from seabattle_formats.hand_ins.archives import pack
 from seabattle_protocol import limits
+from seabattle_runner.hand_ins.archives import pack
 from tests.support.cli import of_type
 from tests.support.platforms import needs_sandbox
 from tests.support.programs_of_bots import echo_bot, hello, moves_by_game, small_rules

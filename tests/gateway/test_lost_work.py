@@ -16,7 +16,6 @@ from starlette.requests import Request
 from seabattle_accounts.registry import Registry
 from seabattle_accounts.users import without_broker
 from seabattle_errors import ConflictError, InputError, NotFoundError
-from seabattle_formats.hand_ins.archives import pack
 from seabattle_formats.roster import Student as Person
 from seabattle_gateway.bodies import read_bytes
 from seabattle_organiser import hand_ins
@@ -24,6 +23,7 @@ from seabattle_organiser.contest import DirectContest
 from seabattle_organiser.gradebook import gradebook
 from seabattle_organiser.intake import Intake
 from seabattle_protocol import limits
+from seabattle_runner.hand_ins.archives import pack
 from seabattle_store import versions
 from seabattle_store.database import time_now
 from tests.store.conftest import database  # noqa: F401

@@ -46,7 +46,7 @@ from seabattle_protocol.public_log.checkpoints import (
 from seabattle_protocol.public_log.leaves import CheckpointLine, InclusionLine
 from seabattle_protocol.public_log.tiles import TiledTree, tile_at
 from seabattle_protocol.requests import read_request, request_body
-from seabattle_runner.bot_output import OutputReader, read_hello
+from seabattle_runner.processes.bot_output import OutputReader, read_hello
 from tests.support.cli import ROOT
 from tests.support.games import SIGNER, logged_game
 from tests.support.mutations import MUTATIONS, mutations

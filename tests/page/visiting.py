@@ -3,7 +3,7 @@
 import httpx
 from playwright.sync_api import expect
 
-from seabattle_formats.hand_ins.archives import pack
+from seabattle_runner.hand_ins.archives import pack
 from tests.support.platforms import skip_off_linux
 
 MARKUP = "<img src=x onerror=alert(1)>"

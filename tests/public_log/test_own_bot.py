@@ -14,9 +14,9 @@ from seabattle_audit import verify
 from seabattle_audit.journal import Journal
 from seabattle_audit.journal_check import JournalCheck
 from seabattle_engine import VARIANTS, time_out
-from seabattle_formats.hand_ins.archives import pack
 from seabattle_organiser.auditing import journals
 from seabattle_protocol.game_stream import GameStream
+from seabattle_runner.hand_ins.archives import pack
 from seabattle_sdk.journal import Journal as JournalWriter
 from seabattle_store import keys
 from tests.support.cli import Cli

@@ -8,7 +8,7 @@ import sys
 import psutil
 import pytest
 
-from seabattle_runner.bot_log import HEAD_BYTES
+from seabattle_runner.processes.logs import HEAD_BYTES
 from tests.support.cli import of_type
 from tests.support.programs_of_bots import echo_bot, endings, moves_by_game, small_rules
 from tests.support.waiting import until

@@ -202,7 +202,7 @@ def test_a_crash_at_the_end_of_a_game_costs_none(cli):
 
 def test_a_hang_at_the_end_of_a_game_costs_none(cli):
     impatient = """
-        import seabattle_cli, seabattle_runner.prompt_writer as writer
+        import seabattle_cli, seabattle_runner.processes.prompt_writer as writer
         writer.FINISH_SECONDS = 0.3
         seabattle_cli.main()
     """

@@ -102,7 +102,7 @@ def test_game_ms_bounds_a_local_bot_however_short_its_moves(cli, seconds, game_m
 
 def test_a_bug_of_the_hosts_own_stops_it_and_costs_no_game(cli):
     broken = """
-        import seabattle_cli, seabattle_runner.stdio_prompts as prompts
+        import seabattle_cli, seabattle_runner.processes.prompts as prompts
         prompts.Prompter.prompt = lambda *_: 1 / 0
         seabattle_cli.main()
     """

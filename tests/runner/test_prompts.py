@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from seabattle_engine import PRESETS, VARIANTS, random_command
 from seabattle_protocol.messages import Prompt, encode
-from seabattle_runner.stdio_prompts import Prompter
+from seabattle_runner.processes.prompts import Prompter
 from seabattle_sdk.seat import Seat
 from tests.support.cli import ROOT, of_type
 from tests.support.games import logged_game

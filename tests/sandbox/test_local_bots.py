@@ -4,7 +4,7 @@ import shutil
 
 import psutil
 
-from seabattle_formats.hand_ins.tidying import version_of
+from seabattle_runner.hand_ins.tidying import version_of
 from tests.support.cli import of_type
 from tests.support.platforms import needs_sandbox
 from tests.support.programs_of_bots import echo_bot, moves_by_game, small_rules

@@ -2,7 +2,7 @@
 
 import httpx
 
-from seabattle_formats.hand_ins.archives import pack
+from seabattle_runner.hand_ins.archives import pack
 from tests.support.waiting import until
 
 BOT = b"""from seabattle_sdk import Bot

@@ -7,7 +7,7 @@ from importlib import import_module
 
 import seabattle_cli.actions
 from seabattle_cli import commands
-from seabattle_runner.program import ONE_THREAD
+from seabattle_runner.processes.program import ONE_THREAD
 
 _IMPORTED_LATE = (
     *("numpy", "pytest", "uvloop", "alembic.command", "alembic.config", "typer.rich_utils"),

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from seabattle_errors import ConflictError, NotFoundError, SeabattleError
-from seabattle_formats.pseudonyms import is_pseudonym
 from seabattle_formats.roster import Student
 from seabattle_formats.roster.comparing import PrivateDetails
 from seabattle_formats.roster.students import DETAILS, PRIVATE, check_details
 from seabattle_protocol import names
+from seabattle_protocol.pseudonyms import is_pseudonym
 from seabattle_store import sessions, versions
 from seabattle_store.database import Database, lock, notify
 from seabattle_store.tables import accounts, connections, past_deadlines

@@ -13,7 +13,7 @@ from seabattle_protocol.messages import Hello
 from seabattle_protocol.requests import Request
 from seabattle_readmodel.lists import GamePage, TournamentPage
 from seabattle_readmodel.ratings import Ladder
-from seabattle_runner.sandbox_limits import Sandbox
+from seabattle_runner.sandbox.limits import Sandbox
 from seabattle_sdk.brains import Brain
 from seabattle_store.log import Stream
 

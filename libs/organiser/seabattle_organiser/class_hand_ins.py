@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Literal
 
 from seabattle_errors import ConflictError, InputError, TooManyError
-from seabattle_formats.hand_ins.archives import A_CLASS
-from seabattle_formats.hand_ins.classes import Match, entries_of, match_entries
 from seabattle_formats.roster import Student
-from seabattle_runner.folders import read_path
+from seabattle_runner.hand_ins.archives import A_CLASS
+from seabattle_runner.hand_ins.classes import Match, entries_of, match_entries
+from seabattle_runner.hand_ins.folders import read_path
 
 from .hand_in_client import HandInClient, upload_of
 

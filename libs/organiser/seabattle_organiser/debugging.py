@@ -7,7 +7,7 @@ from seabattle_errors import CommandError, InputError
 from seabattle_protocol import names
 from seabattle_protocol.entries import Entry, is_over
 from seabattle_readmodel.boards import hand_in_of, setup_of
-from seabattle_runner.stdio_prompts import replay_prompts
+from seabattle_runner.processes.prompts import replay_prompts
 
 from .arena import Arena
 from .saved_runs import log_path, saved_run

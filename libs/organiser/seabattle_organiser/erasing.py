@@ -10,10 +10,10 @@ from sqlalchemy import Connection
 from seabattle_accounts import registry
 from seabattle_accounts.kinds import ERASED, REMOVED
 from seabattle_errors import CommandError
-from seabattle_formats.hand_ins.classes import Entry, match_entries
 from seabattle_formats.roster import Student
 from seabattle_protocol.names import build_lease
-from seabattle_runner.builds import Builds
+from seabattle_runner.builds.cache import Builds
+from seabattle_runner.hand_ins.classes import Entry, match_entries
 from seabattle_store import leases, tables, versions
 from seabattle_store.database import Database, StoreError
 

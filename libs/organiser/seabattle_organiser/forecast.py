@@ -11,7 +11,7 @@ from seabattle_competition.plan import pairing_games, planned_games, rounds_of
 from seabattle_engine import Ruleset
 from seabattle_protocol import limits
 from seabattle_protocol.tournament_stream import rulesets_of
-from seabattle_runner.check import Trial
+from seabattle_runner.checking import Trial
 from seabattle_sdk import play
 
 from .arena import Arena

@@ -6,10 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from seabattle_errors import InputError, NotFoundError, UnavailableError
-from seabattle_formats.hand_ins.archives import ONE_BOT, Files, pack
-from seabattle_formats.hand_ins.bounds import too_large
 from seabattle_protocol import names
-from seabattle_runner.folders import read_path
+from seabattle_runner.hand_ins.archives import ONE_BOT, Files, pack
+from seabattle_runner.hand_ins.bounds import too_large
+from seabattle_runner.hand_ins.folders import read_path
 from seabattle_store.trials import Trial
 from seabattle_store.versions import UNFINISHED, Version
 

@@ -15,8 +15,8 @@ from seabattle_engine.uniform import Method, Sampler
 from seabattle_errors import CommandError, InputError
 from seabattle_formats.fleets import fleet_text
 from seabattle_runner.entrants import Entrant, base_seed
-from seabattle_runner.measure import BoardResult
-from seabattle_runner.measure_workers import Board, Source, Trial, on_all_cores
+from seabattle_runner.measuring.clearing import BoardResult
+from seabattle_runner.measuring.workers import Board, Source, Trial, on_all_cores
 
 Boards: TypeAlias = Iterable[Board]
 ROW_COLUMNS = ("board", "shooter", "hider", "shots", "failure", "fleet")

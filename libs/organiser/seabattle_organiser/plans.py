@@ -11,6 +11,7 @@ from seabattle_competition.plan import check_plan
 from seabattle_engine import Ruleset
 from seabattle_formats.tournament_file import TournamentText
 from seabattle_protocol.requests import check_size
+from seabattle_runner.builds.local_files import existing
 from seabattle_runner.entrants import (
     Entrant,
     entrant_of,
@@ -19,8 +20,7 @@ from seabattle_runner.entrants import (
     with_pseudonyms,
     with_unique_names,
 )
-from seabattle_runner.local_files import existing
-from seabattle_runner.program import ProgramError
+from seabattle_runner.processes.program import ProgramError
 
 from .files import read_rules, read_toml
 

@@ -12,7 +12,7 @@ from seabattle_competition.tournament import Tournament
 from seabattle_errors import CommandError, ConflictError, InputError
 from seabattle_protocol.tournament_stream import TournamentStream
 from seabattle_readmodel.histories import find_tournament
-from seabattle_runner.pool import open_pool
+from seabattle_runner.processes.pool import open_pool
 from seabattle_store.tournaments import catch_up
 
 from .arena import Arena

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from seabattle_runner.sandbox_limits import Limits
+from seabattle_runner.sandbox.limits import Limits
 
 SEEDS_AT_ONCE = 64
 LOGS_AT_ONCE = 64

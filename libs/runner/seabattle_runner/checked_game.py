@@ -19,8 +19,8 @@ from seabattle_engine import (
 from seabattle_engine.masks import cells_of
 from seabattle_sdk.brains import Brain
 
+from .processes.stdio_brain import StdioBrain
 from .sparring import Sparring
-from .stdio_brain import StdioBrain
 
 # A slow bot is not made to play a whole game.
 _GAME_SECONDS = 10

@@ -12,22 +12,22 @@ from msgspec.structs import replace
 
 from seabattle_bots import Hunter, RandomBot
 from seabattle_errors import InputError
-from seabattle_formats.hand_ins.classes import author_of, bot_name_of, marked_author_of
-from seabattle_formats.hand_ins.junk import is_junk, is_write_up, junk_among
-from seabattle_formats.pseudonyms import pseudonym_for
 from seabattle_protocol import limits
 from seabattle_protocol.names import BUILT_INS, check_name, rated_apart
+from seabattle_protocol.pseudonyms import pseudonym_for
 from seabattle_sdk import Bot
 from seabattle_sdk.brains import Brain, InlineBrain, Seeds, ThreadBrain
 
-from .bot_log import BotLog
-from .builds import Built
+from .builds.cache import Built
+from .builds.local_files import existing
 from .cpu_usage import CORES
-from .local_files import existing
-from .pool import Pool
-from .program import ONE_THREAD, program_of, sdk_program
-from .program_state import ProgramState
-from .stdio_brain import StdioBrain
+from .hand_ins.classes import author_of, bot_name_of, marked_author_of
+from .hand_ins.junk import is_junk, is_write_up, junk_among
+from .processes.logs import BotLog
+from .processes.pool import Pool
+from .processes.program import ONE_THREAD, program_of, sdk_program
+from .processes.program_state import ProgramState
+from .processes.stdio_brain import StdioBrain
 
 INLINE: dict[str, type[Bot]] = {"random": RandomBot, "hunter": Hunter}
 # It thinks for milliseconds, which on the event loop would hold up every other game.

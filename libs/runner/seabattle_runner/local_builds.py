@@ -6,16 +6,16 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from seabattle_errors import CommandError, InputError
-from seabattle_formats.hand_ins.archives import Files, pack, unpack
-from seabattle_formats.hand_ins.tidying import version_of
 from seabattle_stack.files import create
 
-from .building import sandbox_problem
-from .builds import Builds
+from .builds.building import sandbox_problem
+from .builds.cache import Builds
+from .builds.local_files import files_of
 from .entrants import Entrant
-from .local_files import files_of
-from .program import ProgramError
-from .sandbox_limits import Sandbox
+from .hand_ins.archives import Files, pack, unpack
+from .hand_ins.tidying import version_of
+from .processes.program import ProgramError
+from .sandbox.limits import Sandbox
 
 
 class LocalBuilds:

@@ -10,7 +10,7 @@ from seabattle_errors import InputError
 from seabattle_organiser.work_forms import Policy
 from seabattle_runner.entrants import Entrant
 from seabattle_runner.local_builds import LocalBuilds
-from seabattle_runner.sandbox_limits import Limits, Sandbox
+from seabattle_runner.sandbox.limits import Limits, Sandbox
 
 from .settings import Settings, read_settings
 

@@ -18,7 +18,7 @@ from seabattle_organiser.direct import DirectArena
 from seabattle_organiser.hosting import DirectHosting
 from seabattle_organiser.maintenance import await_services
 from seabattle_protocol import names
-from seabattle_runner.sandbox_limits import Sandbox
+from seabattle_runner.sandbox.limits import Sandbox
 from seabattle_service.base import Service
 from seabattle_service.tasks import background
 from seabattle_stack import Stack

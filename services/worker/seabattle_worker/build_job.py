@@ -10,7 +10,7 @@ import structlog
 from seabattle_engine import ruleset
 from seabattle_errors import ConflictError, InputError, UnavailableError
 from seabattle_organiser.work_forms import WAITS, BuildJob, Policy, Report
-from seabattle_runner.check import check_bot
+from seabattle_runner.checking import check_bot
 from seabattle_runner.entrants import Entrant
 
 from .context import Context, patiently

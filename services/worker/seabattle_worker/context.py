@@ -10,11 +10,11 @@ from typing import TypeVar
 import structlog
 
 from seabattle_bus.clock import AttentiveClock
-from seabattle_formats.hand_ins.archives import Files, unpack
 from seabattle_organiser.work import Work
 from seabattle_organiser.work_forms import Policy
-from seabattle_runner.builds import Builds, Built
-from seabattle_runner.sandbox_limits import Sandbox
+from seabattle_runner.builds.cache import Builds, Built
+from seabattle_runner.hand_ins.archives import Files, unpack
+from seabattle_runner.sandbox.limits import Sandbox
 from seabattle_service.retry import Retry
 
 from .buses import BusOf

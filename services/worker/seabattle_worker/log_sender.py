@@ -7,7 +7,7 @@ from contextlib import suppress
 from seabattle_errors import UnavailableError
 from seabattle_organiser.work_forms import LOGS_AT_ONCE
 from seabattle_protocol import limits
-from seabattle_runner.bot_log import BotLog
+from seabattle_runner.processes.logs import BotLog
 
 _SECONDS = 0.1
 

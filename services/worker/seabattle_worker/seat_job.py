@@ -10,12 +10,12 @@ from seabattle_organiser.saved_runs import hello_of
 from seabattle_organiser.work_forms import Policy, SeatJob
 from seabattle_protocol import names
 from seabattle_protocol.messages import GameOver, command_line
-from seabattle_runner.bot_log import BotLog
 from seabattle_runner.entrants import Entrant, brain_in_process, brain_of
-from seabattle_runner.pool import open_pool
-from seabattle_runner.program import ProgramError
-from seabattle_runner.program_state import ProgramState
-from seabattle_runner.stdio_brain import StdioBrain
+from seabattle_runner.processes.logs import BotLog
+from seabattle_runner.processes.pool import open_pool
+from seabattle_runner.processes.program import ProgramError
+from seabattle_runner.processes.program_state import ProgramState
+from seabattle_runner.processes.stdio_brain import StdioBrain
 from seabattle_sdk.brains import CRASHED, Answer, Brain, Seeds
 from seabattle_sdk.seat import Seat
 from seabattle_service.tasks import first_to_end

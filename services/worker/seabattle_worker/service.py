@@ -13,10 +13,10 @@ from seabattle_bus.clock import AttentiveClock
 from seabattle_errors import CommandError, SeabattleError, UnavailableError
 from seabattle_organiser.work import Work
 from seabattle_organiser.work_forms import BuildJob, Kit, Policy, Poll, SeatJob
-from seabattle_runner.building import sandbox_problem
-from seabattle_runner.builds import Builds
+from seabattle_runner.builds.building import sandbox_problem
+from seabattle_runner.builds.cache import Builds
+from seabattle_runner.builds.kit import python_packages, toolchains
 from seabattle_runner.cpu_usage import CORES
-from seabattle_runner.kit import python_packages, toolchains
 from seabattle_service.base import Service
 from seabattle_service.retry import Retry
 from seabattle_service.tasks import first_to_end

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from seabattle_errors import InputError
 
+from ..spelling import ADDRESS, is_bots_name
 from .headings import HEADING_ROWS, Kind, kind_of
 from .rows import Row
-from .spelling import ADDRESS, is_bots_name
 
 _IDS = (Kind.IDENTIFIER, Kind.STUDENT_NUMBER, Kind.ID, Kind.SIS_ID)
 _PLAIN_LOGIN = ("login", "логин")  # It comes before other logins, such as GitHub's.

@@ -8,9 +8,9 @@ from difflib import get_close_matches
 from msgspec.structs import replace
 
 from seabattle_errors import InputError
+from seabattle_protocol.pseudonyms import is_pseudonym, new_pseudonym
 
-from ..pseudonyms import is_pseudonym, new_pseudonym
-from .spelling import is_number, name_key, words_of
+from ..spelling import is_number, name_key, words_of
 from .students import DETAILS, PRIVATE, Student
 
 _ALIKE = 0.85

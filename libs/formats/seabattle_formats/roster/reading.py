@@ -5,9 +5,9 @@ from typing import NamedTuple
 from seabattle_errors import InputError
 
 from ..moments import readings
+from ..spelling import name_key
 from .columns import Columns, Table
 from .rows import Row, rows_of
-from .spelling import name_key
 from .students import Student, student_in, why_nobody
 
 ROSTER_BOTS = 1024

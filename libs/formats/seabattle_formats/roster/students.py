@@ -8,10 +8,10 @@ import msgspec
 from seabattle_errors import InputError
 from seabattle_protocol.names import BOT_NAME, TITLE_CHARACTERS, check_title
 
+from ..spelling import ADDRESS, account_name_from, given_name_first, is_number
 from .columns import Layout
 from .headings import Kind
 from .rows import ERROR, Row
-from .spelling import ADDRESS, account_name_from, given_name_first, is_number
 
 PRIVATE = ("roster_id", "full_name", "email")
 DETAILS = ("title", *PRIVATE)

@@ -7,19 +7,19 @@ from pathlib import Path
 from seabattle_audit.moves import move_in
 from seabattle_engine import Event, GameFinished, GameStarted, time_out
 from seabattle_errors import CommandError, ForbiddenError, InputError, LoginError
-from seabattle_formats.hand_ins.archives import Files, unpack
-from seabattle_formats.hand_ins.tidying import tidy, version_of
 from seabattle_protocol import names
 from seabattle_protocol.codec import GAME_EVENTS
 from seabattle_protocol.commands import events_for
 from seabattle_protocol.entries import Entry
 from seabattle_readmodel.boards import hand_in_of, setup_of
-from seabattle_runner.building import sandbox_problem
-from seabattle_runner.builds import Builds
+from seabattle_runner.builds.building import sandbox_problem
+from seabattle_runner.builds.cache import Builds
 from seabattle_runner.entrants import Entrant, brain_of
-from seabattle_runner.folders import read_path
-from seabattle_runner.pool import open_pool
-from seabattle_runner.stdio_prompts import replay_seat
+from seabattle_runner.hand_ins.archives import Files, unpack
+from seabattle_runner.hand_ins.folders import read_path
+from seabattle_runner.hand_ins.tidying import tidy, version_of
+from seabattle_runner.processes.pool import open_pool
+from seabattle_runner.processes.prompts import replay_seat
 from seabattle_sdk.brains import Brain
 from seabattle_sdk.seat import Seat
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from seabattle_errors import CommandError
 
-from ..sandbox_limits import MB, Sandbox
+from .limits import MB, Sandbox
 from .machine import Machine, this_machine, with_program
 
 BOT, SOURCE, SCRATCH = "/bot", "/source", "/tmp"

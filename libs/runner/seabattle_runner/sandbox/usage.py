@@ -10,8 +10,8 @@ from typing import NamedTuple
 from seabattle_protocol.messages import Limit
 
 from ..cpu_usage import CORES
-from ..sandbox_limits import MB, Sandbox
 from .bubblewrap import BOT, SCRATCH
+from .limits import MB, Sandbox
 
 _KB = 1024
 # What the kernel may hold for an empty file, and in the buffers of a socket or a pipe.

@@ -5,7 +5,7 @@ from contextlib import aclosing
 
 from seabattle_engine import VARIANTS
 from seabattle_organiser.files import read_rules
-from seabattle_runner.check import check_bot
+from seabattle_runner.checking import check_bot
 from seabattle_runner.entrants import entrant_of
 
 from ..sandboxes import built

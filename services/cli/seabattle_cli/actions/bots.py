@@ -21,7 +21,7 @@ from seabattle_protocol import names
 from seabattle_protocol.messages import Hello
 from seabattle_protocol.names import check_name, check_title, typed_account
 from seabattle_runner.entrants import Entrant, base_seed, brain_of
-from seabattle_runner.pool import open_pool
+from seabattle_runner.processes.pool import open_pool
 from seabattle_sdk.brains import derived_seed
 from seabattle_sdk.client import Client
 

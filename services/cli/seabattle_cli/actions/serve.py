@@ -22,7 +22,7 @@ from seabattle_protocol.signing import Signer
 from seabattle_query.service import QueryService
 from seabattle_referee.nodes import NodeWatch
 from seabattle_referee.service import Referee
-from seabattle_runner.program import ONE_THREAD
+from seabattle_runner.processes.program import ONE_THREAD
 from seabattle_service.base import Service
 from seabattle_service.database_calls import report_calls
 from seabattle_service.server import address_of, listen, serving

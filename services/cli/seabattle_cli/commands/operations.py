@@ -38,7 +38,7 @@ def demo(
     stay: Annotated[bool | None, Option(help="Keep serving afterwards. The default in a terminal.")] = None,
 ) -> None:
     """Watch the built-in bots play all five variants, and play them yourself."""
-    from seabattle_runner.program import ONE_THREAD
+    from seabattle_runner.processes.program import ONE_THREAD
 
     from ..runtime import run_async
 

@@ -19,9 +19,9 @@ from seabattle_engine.uniform import Sampler
 from seabattle_errors import CommandError, SeabattleError
 from seabattle_sdk.brains import Brain, derived_seed
 
-from .entrants import Entrant, brain_of
-from .measure import BoardResult, HidingError, clear
-from .pool import open_pool
+from ..entrants import Entrant, brain_of
+from ..processes.pool import open_pool
+from .clearing import BoardResult, HidingError, clear
 
 # Where fleets come from: an even draw, a bot that hides them, or a list that is gone through in turn.
 Source: TypeAlias = Sampler | Entrant | list[Fleet]

@@ -19,7 +19,7 @@ from seabattle_engine.masks import cells_of
 from seabattle_errors import CommandError
 from seabattle_sdk.brains import Brain
 
-from .sparring import Sparring
+from ..sparring import Sparring
 
 
 class HidingError(CommandError):

@@ -11,9 +11,9 @@ from seabattle_protocol.messages import Limit, command_line, encode
 from seabattle_sdk.brains import CRASHED
 from seabattle_sdk.seat import Seat
 
-from .bot_log import BotLog
 from .bot_output import Message
-from .stdio_prompts import Prompter
+from .logs import BotLog
+from .prompts import Prompter
 
 # For a process that takes a game up in the middle, and so must read its whole history.
 TAKE_UP_SECONDS = 10

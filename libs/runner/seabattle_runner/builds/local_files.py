@@ -5,12 +5,11 @@ import shlex
 from collections.abc import Collection
 from pathlib import Path
 
-from seabattle_formats.hand_ins.archives import Files
-from seabattle_formats.hand_ins.tidying import tidy
-
-from .folders import read_path
-from .program import SDK_TARGET, ProgramError, needs_shell
-from .sandbox.machine import this_machine
+from ..hand_ins.archives import Files
+from ..hand_ins.folders import read_path
+from ..hand_ins.tidying import tidy
+from ..processes.program import SDK_TARGET, ProgramError, needs_shell
+from ..sandbox.machine import this_machine
 
 
 def files_of(command: str, folder: Path, leaving_out: Collection[Path]) -> Files:

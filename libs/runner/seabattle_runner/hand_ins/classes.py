@@ -5,9 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from ..pseudonyms import is_pseudonym
-from ..roster import Student
-from ..roster.spelling import account_name_from, is_bots_name, latin, name_key, words_of
+from seabattle_formats.roster import Student
+from seabattle_formats.spelling import account_name_from, is_bots_name, latin, name_key, words_of
+from seabattle_protocol.pseudonyms import is_pseudonym
+
 from .archives import Files, is_archive, is_junk
 from .paths import listed, lone_name
 from .sources import is_source

@@ -4,9 +4,9 @@ from enum import Enum, auto
 
 from seabattle_bus.clock import AttentiveClock
 
-from .cpu_usage import UsageMeter
+from ..cpu_usage import UsageMeter
+from .clocks import MoveClock
 from .local_game import OpenPrompt
-from .move_clock import MoveClock
 from .process import Process
 
 # For a process to deal with one `game_over`, or to end its thinking in a game that is over.

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from seabattle_bus.clock import AttentiveClock
 
+from .clocks import first_look
 from .local_game import OpenPrompt
-from .move_clock import first_look
 from .process import Process
 from .prompt_clock import Lapse, PromptClock
 

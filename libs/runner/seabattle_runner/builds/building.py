@@ -10,17 +10,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from seabattle_errors import InputError
-from seabattle_formats.hand_ins.archives import Bounds, Files, unpack
 from seabattle_service.tasks import background
 
-from .bot_log import BotLog
-from .launcher import LocalLauncher, ShortageError
-from .move_clock import MoveClock
-from .pipes import OutputPipe
-from .process import Process
-from .program import Program, ProgramError
-from .sandbox.bubblewrap import SOURCE
-from .sandbox_limits import MB, Sandbox
+from ..hand_ins.archives import Bounds, Files, unpack
+from ..processes.clocks import MoveClock
+from ..processes.launcher import LocalLauncher, ShortageError
+from ..processes.logs import BotLog
+from ..processes.pipes import OutputPipe
+from ..processes.process import Process
+from ..processes.program import Program, ProgramError
+from ..sandbox.bubblewrap import SOURCE
+from ..sandbox.limits import MB, Sandbox
 from .toolchains import Commands
 
 _BUILT_FILES = 20_000

@@ -9,11 +9,12 @@ from itertools import count, islice
 from pathlib import Path
 
 from seabattle_errors import InputError
-from seabattle_formats.hand_ins.archives import unpack
-from seabattle_formats.hand_ins.bounds import ONE_BOT, Bounds, Files, Tally, too_large
-from seabattle_formats.hand_ins.junk import is_junk, junk_among
-from seabattle_formats.hand_ins.members import Member, gathered, leads_outside
-from seabattle_formats.hand_ins.paths import name_text, safe_path, shown
+
+from .archives import unpack
+from .bounds import ONE_BOT, Bounds, Files, Tally, too_large
+from .junk import is_junk, junk_among
+from .members import Member, gathered, leads_outside
+from .paths import name_text, safe_path, shown
 
 
 def read_path(path: Path, bounds: Bounds = ONE_BOT, leaving_out: Collection[Path] = ()) -> Files:

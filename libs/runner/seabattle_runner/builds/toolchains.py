@@ -6,12 +6,11 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
-from seabattle_formats.hand_ins.recipes import Recipe
-
-from .program import ONE_THREAD, SDK_MODULE, ProgramError
-from .sandbox.bubblewrap import BOT
-from .sandbox.machine import this_machine
-from .sandbox_limits import Limits
+from ..hand_ins.recipes import Recipe
+from ..processes.program import ONE_THREAD, SDK_MODULE, ProgramError
+from ..sandbox.bubblewrap import BOT
+from ..sandbox.limits import Limits
+from ..sandbox.machine import this_machine
 
 _OUT = ".built"
 # A runtime must collect its garbage before the sandbox's limit, and needs room beside its heap.

@@ -13,16 +13,16 @@ from pathlib import Path
 
 import msgspec
 
-from seabattle_formats.hand_ins.archives import Files
-from seabattle_formats.hand_ins.recipes import QUICK_BYTES, Recipe, recipe_of
 from seabattle_protocol import names
 from seabattle_service.apart import run_apart
 
+from ..cpu_usage import CORES
+from ..hand_ins.archives import Files
+from ..hand_ins.recipes import QUICK_BYTES, Recipe, recipe_of
+from ..processes.program import Program
+from ..sandbox.limits import MB, Sandbox
+from ..sandbox.machine import this_machine
 from .building import build
-from .cpu_usage import CORES
-from .program import Program
-from .sandbox.machine import this_machine
-from .sandbox_limits import MB, Sandbox
 from .toolchains import Commands, commands_of
 
 _KEPT = 200

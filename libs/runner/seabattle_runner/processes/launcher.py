@@ -14,12 +14,12 @@ from seabattle_bus.clock import AttentiveClock
 from seabattle_errors import UnavailableError
 from seabattle_sdk.game_output import LOG_LINES
 
+from ..sandbox.bubblewrap import SandboxError
+from ..sandbox.limits import Sandbox
 from . import reaper
 from .process import Process, start_process
 from .program import Program, ProgramError
-from .sandbox.bubblewrap import SandboxError
-from .sandbox.process import start_sandboxed
-from .sandbox_limits import Sandbox
+from .sandboxed import start_sandboxed
 
 # Python would otherwise hold back a bot's answers.
 _SETTINGS = {LOG_LINES: "1", "PYTHONUNBUFFERED": "1"}

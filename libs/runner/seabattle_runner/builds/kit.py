@@ -4,8 +4,8 @@ import asyncio
 import re
 from importlib.metadata import distributions
 
+from ..sandbox.machine import this_machine
 from .building import output_of
-from .sandbox.machine import this_machine
 
 _NUMBER = re.compile(r"\d+(\.\d+)+|\d+$", re.MULTILINE)
 _ASKED_BY = {"java": ("-J-Xmx64m", "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-version")}

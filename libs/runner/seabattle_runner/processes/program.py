@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from seabattle_errors import InputError
 
-from .sandbox_limits import Sandbox
+from ..sandbox.limits import Sandbox
 
 # Our matrices are small, and after each of them numpy's idle threads would spin on every core.
 ONE_THREAD = ("OPENBLAS_NUM_THREADS", "1")

@@ -2,7 +2,7 @@
 
 import re
 
-from .bot_log import BotLog
+from .logs import BotLog
 
 _WORD = re.compile(rb"[\w-]+")
 _KEPT_BYTES = 2048

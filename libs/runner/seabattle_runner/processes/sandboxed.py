@@ -11,14 +11,14 @@ from subprocess import DEVNULL, PIPE
 
 from seabattle_protocol.messages import Limit
 
-from ..pipes import open_pipe
-from ..process import Process, start_process
-from ..program import Program
-from ..sandbox_limits import Sandbox, limit_named_in
-from .bubblewrap import NOBODY, READY, SandboxError, command_line
-from .syscalls import syscall_filter
-from .usage import Usage
-from .watch import shared_watch
+from ..sandbox.bubblewrap import NOBODY, READY, SandboxError, command_line
+from ..sandbox.limits import Sandbox, limit_named_in
+from ..sandbox.syscalls import syscall_filter
+from ..sandbox.usage import Usage
+from ..sandbox.watch import shared_watch
+from .pipes import open_pipe
+from .process import Process, start_process
+from .program import Program
 
 _LOWEST_PRIORITY = 19
 _START_SECONDS = 30

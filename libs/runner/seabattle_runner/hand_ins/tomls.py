@@ -5,8 +5,8 @@ import tomllib
 from typing import Any
 
 from seabattle_errors import InputError
+from seabattle_formats.text import check_quotes, decoded
 
-from ..text import check_quotes, decoded
 from .paths import shown
 
 _MAX_BYTES = 32 * 1024

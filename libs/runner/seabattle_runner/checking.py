@@ -12,9 +12,9 @@ from seabattle_sdk.brains import derived_seed
 
 from .checked_game import CheckedGame, Finding
 from .entrants import Entrant, brain_of
-from .pool import Pool, open_pool
-from .program import ProgramError
-from .stdio_brain import StdioBrain
+from .processes.pool import Pool, open_pool
+from .processes.program import ProgramError
+from .processes.stdio_brain import StdioBrain
 
 _PATIENCE_SECONDS = 8
 _TOGETHER = 8

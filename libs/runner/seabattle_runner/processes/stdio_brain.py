@@ -9,14 +9,14 @@ from seabattle_protocol.messages import GameOver
 from seabattle_sdk.brains import Answer, Seeds
 from seabattle_sdk.seat import Seat
 
-from .bot_log import BotLog
+from .clocks import MoveClock
 from .local_game import Death, LocalGame, OpenPrompt
-from .move_clock import MoveClock
+from .logs import BotLog
 from .pipeline import Pipeline
 from .pool import Pool
 from .program import ProgramError
 from .program_state import ProgramState
-from .stdio_prompts import Prompter
+from .prompts import Prompter
 
 # For a program that need not say `hello` to do so, or to fail.
 _TRIAL_SECONDS = 0.4

@@ -2,7 +2,7 @@
 
 from seabattle_bus.clock import AttentiveClock
 
-from .cpu_usage import CORES, Usage, UsageMeter
+from ..cpu_usage import CORES, Usage, UsageMeter
 
 # Whatever keeps a bot waiting, it is late after this many times its limit.
 BOUND = 8

@@ -1,0 +1,1 @@
+"""Building hand-ins in a sandbox, and keeping what was built."""

@@ -1,0 +1,1 @@
+"""Measuring how many shots bots need, on the same boards."""

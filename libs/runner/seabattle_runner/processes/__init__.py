@@ -1,0 +1,1 @@
+"""Local bots' processes: their start and end, their pipes, their prompts, their clocks and their logs."""
