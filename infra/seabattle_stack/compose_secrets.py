@@ -4,8 +4,9 @@ import sys
 from pathlib import Path
 
 from seabattle_stack import files
-from seabattle_stack.broker_config import broker_config
 from seabattle_stack.server import USER
+
+from .rabbitmq import broker_config
 
 
 def write_secrets(folder: Path) -> None:

@@ -7,11 +7,12 @@ import re
 import shutil
 import socket
 import subprocess
+from collections.abc import Mapping
 from contextlib import closing
+from importlib import resources
 from pathlib import Path
 
 from seabattle_stack import files, network
-from seabattle_stack.broker_config import broker_config
 from seabattle_stack.daemon import Daemon
 from seabattle_stack.errors import StackError
 from seabattle_stack.network import LOOPBACK, Ports
@@ -20,6 +21,13 @@ from seabattle_stack.server import USER, Server
 # What distributions put on PATH is a wrapper that changes user; the programs themselves are here.
 _USUAL_PLACES = ("/usr/lib/rabbitmq/bin", "/usr/lib64/rabbitmq/bin")
 _CTL_SECONDS = 120
+
+
+def broker_config(password: str, settings: Mapping[str, object]) -> str:
+    """The text of RabbitMQ's configuration file."""
+    shared = resources.files("seabattle_stack").joinpath("rabbitmq.conf").read_text(encoding="utf-8")
+    own = {"default_user": USER, "default_pass": password, **settings}
+    return shared + "\n" + "".join(f"{name} = {value}\n" for name, value in own.items())
 
 
 class RabbitMQ(Server):

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from seabattle_accounts.management_api import ManagementApi
+from seabattle_accounts.management import ManagementApi
 from seabattle_bus.address import ArenaAddress
 from seabattle_bus.rabbitmq import RabbitBus
 from seabattle_errors import SeabattleError

@@ -5,9 +5,9 @@ from random import Random
 import msgspec
 import pytest
 
-from seabattle_competition.berger import berger_round
 from seabattle_competition.elo import Score, difference, share_of
 from seabattle_competition.ratings import Rating, choose_anchor, fit
+from seabattle_competition.rounds import berger_round
 from seabattle_competition.scoreboard import Meeting, Scoreboard
 from seabattle_competition.sprt import Sprt, log_likelihood_ratio
 from seabattle_competition.standings import ranking

@@ -5,8 +5,7 @@ import socket
 
 import pytest
 
-from seabattle_accounts.management import Management
-from seabattle_accounts.management_api import ManagementApi
+from seabattle_accounts.management import Management, ManagementApi
 from seabattle_accounts.passwords import derived_password, gateway_url
 from seabattle_bus.rabbitmq import RabbitBus
 from seabattle_errors import SeabattleError

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from seabattle_runner.hand_ins.archives import pack
 from seabattle_runner.hand_ins.bounds import ONE_BOT
-from seabattle_runner.hand_ins.junk import is_junk, junk_among
+from seabattle_runner.hand_ins.members import is_junk, junk_among
 from seabattle_runner.hand_ins.tidying import version_of
 from tests.page.visiting import (
     BOT,

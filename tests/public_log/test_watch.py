@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from seabattle_audit.coverage import Coverage
+from seabattle_audit.inclusion import Coverage
 from seabattle_audit.log_contents import LogContents
 from seabattle_protocol.public_log.checkpoints import read_checkpoint
 from seabattle_protocol.public_log.leaves import start_leaf

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from seabattle_engine import PRESETS, ruleset, ruleset_from_toml
-from seabattle_readmodel.ruleset_key import ruleset_key
+from seabattle_readmodel.rulesets import ruleset_key
 from tests.support.programs_of_bots import SMALL, echo_bot, small_rules
 from tests.support.services import running_arena
 

@@ -6,7 +6,7 @@ import pytest
 
 from seabattle_bots import Hunter
 from seabattle_engine import FleetPlaced
-from seabattle_runner.processes.near_misses import near_miss
+from seabattle_runner.processes.bot_output import near_miss
 from seabattle_sdk import play
 from tests.support.cli import of_type
 from tests.support.programs_of_bots import echo_bot, endings, small_rules

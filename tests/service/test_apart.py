@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from seabattle_errors import InputError, UnavailableError
-from seabattle_runner.hand_ins.receiving import receive
+from seabattle_runner.hand_ins.tidying import receive
 from seabattle_service.apart import run_apart
 from tests.support.waiting import eventually
 

@@ -14,7 +14,7 @@ from seabattle_competition.ladder.events import LadderCreated
 from seabattle_errors import ConflictError
 from seabattle_formats.roster import Student
 from seabattle_protocol.messages import encode
-from seabattle_readmodel.ladders import ladder_report
+from seabattle_readmodel.ladder_tables import ladder_report
 from seabattle_store import ladders
 from seabattle_store.export import ladder_lines
 from tests.support.games import SIGNER

@@ -19,8 +19,8 @@ import docker
 import httpx
 
 from seabattle_stack import Stack
-from seabattle_stack.broker_config import broker_config
 from seabattle_stack.daemon import wait_until
+from seabattle_stack.rabbitmq import broker_config
 from seabattle_stack.server import Programs
 
 POSTGRES_IMAGE = "postgres:18"

@@ -1,18 +1,51 @@
-"""Checks an export's proofs that its receipts and its tournaments' starts are in the public log."""
+"""Holds an export against the public log: its proofs, and whether it leaves anything out."""
 
 from collections.abc import Collection
+from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
 
+from seabattle_competition.ladder.plan import ladder_and_number
 from seabattle_errors import InputError
+from seabattle_protocol import names
 from seabattle_protocol.hashing import canonical
 from seabattle_protocol.public_log.checkpoints import Checkpoint, read_checkpoint
-from seabattle_protocol.public_log.leaves import CheckpointLine, InclusionLine, start_leaf
+from seabattle_protocol.public_log.leaves import CheckpointLine, InclusionLine, start_leaf, subject_of
 from seabattle_protocol.public_log.tree import root_by_path
 
-from .coverage import Coverage
 from .errors import Flaw
+from .log_contents import Contradiction
+
+
+@dataclass
+class Coverage:
+    """What an export has, to be held against the whole public log. An audit fills it in.
+
+    Proofs show that what is in an export is in the log. They cannot show that nothing is left out, as when
+    a game that was played is written up as a forfeit. That takes a reading of the whole log.
+    """
+
+    proved: set[int] = field(default_factory=set)  # The places of the export's leaves.
+    streams: set[str] = field(default_factory=set)
+    open_ladders: set[str] = field(default_factory=set)
+    first_size: int = 0  # Of the log when the export began. An open ladder may lack only what came later.
+
+    def left_out(self, index: int, leaf: bytes) -> Contradiction | None:
+        if index in self.proved or (subject := subject_of(leaf)) is None:
+            return None
+        stream = subject.stream
+        owner = names.tournament_of(stream) if subject.kind == "game" else ladder_and_number(stream)[0]
+        if stream in self.streams and stream not in self.open_ladders:
+            return Contradiction(index, stream, f"the log has another run of {stream} than the export")
+        if subject.type == "started":
+            return None
+        is_due = index < self.first_size or not self.open_ladders & {owner, stream}
+        if is_due and self.streams & {owner, stream}:
+            return Contradiction(
+                index, stream, f"the log has a receipt for {stream}, which the export leaves out"
+            )
+        return None
 
 
 class Inclusions:

@@ -6,16 +6,46 @@ from typing import Any, Literal, TypeAlias
 
 import msgspec
 
-from seabattle_engine import Event, Game, GameFinished, GameStarted
+from seabattle_engine import (
+    CommandRejected,
+    DutchmanMoved,
+    Event,
+    FleetPlaced,
+    Game,
+    GameFinished,
+    GameStarted,
+    SalvoFired,
+    ShotFired,
+)
+from seabattle_engine.cells import cell_name
 from seabattle_protocol.codec import GAME_EVENTS, EventError
-from seabattle_protocol.commands import events_for
+from seabattle_protocol.messages import events_for
 
 from .chain import Chain
 from .errors import Flaw
 from .game_replay import GameReplay
 from .journal import JournalGame, digest_of
-from .moves import move_in
 from .reading import entry_of
+
+
+def move_in(event: Event) -> str:
+    """In words. They are the same for the same move, in whatever order its cells were given."""
+    match event:
+        case ShotFired():
+            return f"a shot at {cell_name(event.cell)}"
+        case SalvoFired():
+            return f"a salvo at {' '.join(map(cell_name, sorted(event.cells)))}"
+        case FleetPlaced() if event.secret:
+            units = sorted(map(sorted, event.secret.units), key=lambda unit: (-len(unit), unit))
+            return f"the fleet {' '.join('+'.join(map(cell_name, unit)) for unit in units)}"
+        case DutchmanMoved() if event.secret:
+            return f"a move of the Dutchman by {list(event.secret.by)}"
+        case CommandRejected():
+            return "an illegal command"
+        case GameFinished():
+            return {"crashed": "a crash", "resigned": "a resignation"}.get(event.reason, "no answer in time")
+    return "a move whose secret is missing"
+
 
 Kind: TypeAlias = Literal["move", "history", "missing", "timeout"]
 Lines: TypeAlias = Sequence[tuple[bytes, dict[str, Any]]]

@@ -13,10 +13,9 @@ from seabattle_protocol.codec import EventError
 from seabattle_protocol.lines import LineError
 
 from .chain import Chain, signer_of
-from .coverage import Coverage
 from .errors import AuditError, Flaw
 from .game_replay import GameReplay, Played
-from .inclusion import Inclusions
+from .inclusion import Coverage, Inclusions
 from .ladder_replay import LadderReplay, PlayedMatch
 from .reading import entry_of, fields_in, lines_in
 from .tournament_replay import TournamentReplay

@@ -1,6 +1,7 @@
 """An arena's web address, as its users write it."""
 
 import base64
+import re
 import ssl
 from copy import copy
 from functools import cached_property
@@ -8,9 +9,9 @@ from urllib.parse import parse_qs, quote, unquote, urlsplit
 
 from seabattle_errors import InputError
 
-from .certificates import authority_advice
-
 _SECURE = {"http": False, "ws": False, "https": True, "wss": True}
+# OpenSSL's words. To trust an authority does not cure a wrong name or date.
+_UNKNOWN_AUTHORITY = re.compile(r"certificate verify failed: (self.signed|unable to (get|verify))")
 
 
 def is_web_url(url: str) -> bool:
@@ -68,3 +69,9 @@ class ArenaAddress:
     def unreachable(self, error: BaseException) -> str:
         cause = str(error) or "it does not answer"
         return f"cannot reach the arena at {self.base}: {cause}{authority_advice(cause)}"
+
+
+def authority_advice(cause: str, url_name: str = "the URL") -> str:
+    """A clause to follow `cause`, or nothing if an unknown authority is not the trouble."""
+    is_unknown = _UNKNOWN_AUTHORITY.search(cause)
+    return f"; for a private authority, add ?cafile=FILE to {url_name}" if is_unknown else ""

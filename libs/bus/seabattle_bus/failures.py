@@ -14,8 +14,8 @@ from pamqp.commands import Connection
 from seabattle_protocol import limits
 from seabattle_protocol.messages import REPLACED
 
+from .address import authority_advice
 from .broker_url import Node, virtual_host
-from .certificates import authority_advice
 from .link import BusError, DismissedError, RefusedError, UnansweredError
 
 

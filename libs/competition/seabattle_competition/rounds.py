@@ -1,12 +1,22 @@
 """Which round comes next, in each format."""
 
+from collections.abc import Sequence
 from itertools import chain
 
-from .berger import berger_round
 from .events import RoundPaired, TournamentStarted
 from .knockout import TIEBREAKS, bracket, level_pairs
 from .plan import pairing_games, rounds_of
 from .scoreboard import Scoreboard
+
+
+def berger_round(bots: Sequence[str], number: int) -> tuple[list[tuple[str, str]], list[str]]:
+    """The pairs of a round, counted from 1, and the bot that sits out if the field is odd."""
+    ring = len(bots) - 1 + len(bots) % 2
+    pivot = (number - 1) * (ring + 1) // 2 % ring
+    pairs = [(bots[(pivot + step) % ring], bots[(pivot - step) % ring]) for step in range(1, (ring + 1) // 2)]
+    if len(bots) % 2:
+        return pairs, [bots[pivot]]
+    return [(bots[pivot], bots[-1]) if number % 2 else (bots[-1], bots[pivot]), *pairs], []
 
 
 def is_matched(setup: TournamentStarted) -> bool:

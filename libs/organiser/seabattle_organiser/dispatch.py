@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from seabattle_accounts import hellos, kinds
 from seabattle_protocol import names
 from seabattle_protocol.messages import encode
-from seabattle_store import jobs, leases, versions, workers
+from seabattle_store import jobs, leases, versions
 from seabattle_store.database import Database, notify
 from seabattle_store.jobs import Seat
 
@@ -43,7 +43,7 @@ class _Plan:
 
 def live_kits(connection: Connection) -> dict[str, Kit | None]:
     """By worker. It is None for one that is still trying its toolchains."""
-    said = workers.kits(connection)
+    said = jobs.kits(connection)
     return {holder: msgspec.json.decode(kit, type=Kit) if kit else None for holder, kit in said.items()}
 
 
@@ -111,7 +111,7 @@ def _share_of(
 def _carry_out(connection: Connection, holder: str, plan: _Plan, kit: Kit | None) -> list[SeatJob | BuildJob]:
     leases.renew(connection, names.worker_lease(holder), holder)
     if kit:
-        workers.introduce(connection, holder, encode(kit).decode())
+        jobs.introduce(connection, holder, encode(kit).decode())
     for lease in plan.dropped:
         leases.drop(connection, lease, holder)
     leases.renew_held(connection, holder)

@@ -9,8 +9,7 @@ from msgspec.structs import replace
 from seabattle_competition.events import TournamentStarted
 from seabattle_protocol.tournament_stream import rulesets_of
 from seabattle_runner.checking import Trial
-from seabattle_runner.entrants import Entrant
-from seabattle_runner.local_builds import LocalBuilds
+from seabattle_runner.entrants import Entrant, LocalBuilds
 from seabattle_runner.processes.program import ProgramError
 
 from .arena import Arena

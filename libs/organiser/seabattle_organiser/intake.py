@@ -13,8 +13,8 @@ from seabattle_accounts import registry
 from seabattle_errors import ConflictError, SeabattleError, TooManyError, UnavailableError
 from seabattle_protocol import limits
 from seabattle_runner.hand_ins.archives import is_archive
-from seabattle_runner.hand_ins.receiving import Received, receive
 from seabattle_runner.hand_ins.recipes import QUICK_BYTES
+from seabattle_runner.hand_ins.tidying import Received, receive
 from seabattle_service.apart import run_apart
 from seabattle_store import versions
 from seabattle_store.database import Database, StoreError, time_now

@@ -10,7 +10,7 @@ from seabattle_errors import ConflictError, NotFoundError
 from seabattle_protocol import names
 from seabattle_protocol.ladder_stream import LadderRequest
 from seabattle_protocol.messages import encode
-from seabattle_readmodel.ladders import LadderList, ladder_report, list_ladders
+from seabattle_readmodel.ladder_tables import LadderList, ladder_report, list_ladders
 from seabattle_store import requests
 
 from .api_client import ApiClient

@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 
 from seabattle_competition.tournament import Tournament
 from seabattle_errors import ConflictError
-from seabattle_readmodel.ladders import ladder_report, removed_versions
+from seabattle_readmodel.ladder_tables import ladder_report, removed_versions
 from seabattle_store import versions
 
 

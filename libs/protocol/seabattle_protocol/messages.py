@@ -5,9 +5,17 @@ from typing import Any, Literal, TypeAlias
 import msgspec
 from msgspec import Raw, Struct
 
-from seabattle_engine import Command, Event, GameStarted, Want
+from seabattle_engine import Command, Event, Fault, Game, GameStarted, Resign, Want, decide, reject
 
 PROTOCOL = 1
+# A line that moves no game is a waste of 1, and so is each KiB. A message of such lines adds 10.
+_IDLE_MESSAGE = 10
+_ALLOWED = 10_000
+_ALLOWED_PER_GAME = 50
+FORGIVEN_PER_SECOND = 500
+FORGIVEN_PER_MOVE = 30
+WASTEFUL = "you sent too much that moved no game"
+
 # What a bot in a sandbox may pass, and so lose a game as `crashed`.
 Limit: TypeAlias = Literal["memory", "processes", "scratch"]
 
@@ -158,3 +166,40 @@ REPLACED = Error(
 
 def command_line(command: Command, game: str, turn: int) -> bytes:
     return b'%b,"game":%b,"turn":%d}' % (encode(command)[:-1], encode(game), turn)
+
+
+_command = msgspec.json.Decoder[Command](Command).decode
+
+
+def read_command(line: bytes, want: Want | None) -> Command:
+    """`line` is a JSON object with a type. One that is no command raises its `Fault`."""
+    try:
+        return _command(line)
+    except ValueError as error:
+        kind = msgspec.json.decode(line, type=Header).type
+        if kind == "resign":
+            return Resign()  # With a cause that is not text.
+        if kind != want:
+            raise Fault("wrong_command", f"the prompt asks for {want}, not {kind[:40]!r}") from None
+        raise Fault("malformed", str(error).replace("`$.", "`")[:200]) from None
+
+
+def events_for(game: Game, seat: int, line: bytes) -> list[Event]:
+    """What follows if a seat that is awaited answers with this line."""
+    try:
+        return decide(game, seat, read_command(line, game.wants(seat)))
+    except Fault as fault:
+        return reject(game, seat, fault)
+
+
+def waste_of(body: bytes, lines: int, useful: int = 0) -> int:
+    """How much a message counts towards a flood."""
+    return max(0, lines - useful) + len(body) // 1024 + (0 if useful else _IDLE_MESSAGE)
+
+
+def allowed_with(open_games: int) -> int:
+    return _ALLOWED + open_games * _ALLOWED_PER_GAME
+
+
+def flooding(why: str = WASTEFUL) -> Error:
+    return Error("flooding", f"{why}, and are cut off; ask the organiser")

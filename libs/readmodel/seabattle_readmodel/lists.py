@@ -8,11 +8,13 @@ from typing import Any
 import msgspec
 from sqlalchemy import BigInteger, Connection, Row, Select, Table, literal, select, tuple_
 
+from seabattle_accounts.kinds import RUN, with_live_hosts
 from seabattle_competition.report import Summary
-from seabattle_store.tables import games, tournaments
+from seabattle_protocol import names
+from seabattle_store.database import now
+from seabattle_store.tables import OPEN, accounts, games, partitions, streams, tournaments
 
 from .rulesets import key_of, labels_of
-from .stopped import stopped_tournaments
 
 CURSOR = r"^[0-9]{1,15}:[a-z0-9_-]{1,80}$"
 _UNFINISHED = ("running", "paused")
@@ -165,3 +167,22 @@ def list_tournaments(
 def reports(connection: Connection, ids: Collection[str]) -> dict[str, str]:
     query = select(tournaments.c.id, tournaments.c.report).where(tournaments.c.id.in_(ids))
     return {row.id: row.report for row in connection.execute(query)}
+
+
+def stopped_tournaments(connection: Connection) -> set[str]:
+    """Find the unfinished tournaments whose director is gone, or the host of any of whose bots.
+
+    No event says that a process has gone, so this is read from the leases.
+    """
+    hosted = set(connection.scalars(select(accounts.c.name).where(accounts.c.kind == RUN)))
+    unhosted = {account.rpartition(".")[0] for account in hosted - with_live_hosts(connection)}
+    query = (
+        select(streams.c.id, partitions.c.expires < now(connection))
+        .join(partitions, partitions.c.partition == streams.c.partition)
+        .where(OPEN, streams.c.partition < 0)
+    )
+    return {
+        tournament
+        for tournament, has_no_director in connection.execute(query)
+        if has_no_director or names.run_lease(tournament) in unhosted
+    }

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from prometheus_client import Gauge
 from sqlalchemy import Connection, delete, select, text
 
-from seabattle_service.retry import Retry
+from seabattle_service.tasks import Retry
 from seabattle_store import log
 from seabattle_store.database import Database, upsert
 from seabattle_store.tables import checkpoints

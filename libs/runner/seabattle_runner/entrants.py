@@ -1,5 +1,6 @@
 """`BOT` as the command line and tournament files write it, and the brain that plays for each."""
 
+import asyncio
 import re
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
@@ -11,23 +12,28 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from seabattle_bots import Hunter, RandomBot
-from seabattle_errors import InputError
+from seabattle_errors import CommandError, InputError
 from seabattle_protocol import limits
 from seabattle_protocol.names import BUILT_INS, check_name, rated_apart
 from seabattle_protocol.pseudonyms import pseudonym_for
 from seabattle_sdk import Bot
 from seabattle_sdk.brains import Brain, InlineBrain, Seeds, ThreadBrain
+from seabattle_stack.files import create
 
-from .builds.cache import Built
-from .builds.local_files import existing
+from .builds.building import sandbox_problem
+from .builds.cache import Builds, Built
+from .builds.local_files import existing, files_of
 from .cpu_usage import CORES
+from .hand_ins.archives import Files, pack, unpack
 from .hand_ins.classes import author_of, bot_name_of, marked_author_of
-from .hand_ins.junk import is_junk, is_write_up, junk_among
+from .hand_ins.members import is_junk, is_write_up, junk_among
+from .hand_ins.tidying import version_of
 from .processes.logs import BotLog
 from .processes.pool import Pool
-from .processes.program import ONE_THREAD, program_of, sdk_program
+from .processes.program import ONE_THREAD, ProgramError, program_of, sdk_program
 from .processes.program_state import ProgramState
 from .processes.stdio_brain import StdioBrain
+from .sandbox.limits import Sandbox
 
 INLINE: dict[str, type[Bot]] = {"random": RandomBot, "hunter": Hunter}
 # It thinks for milliseconds, which on the event loop would hold up every other game.
@@ -210,3 +216,45 @@ def _admiral() -> Bot:
 def base_seed(seed: str | None) -> str:
     """What each game's seed is derived from: the user's, or else one that nobody can guess."""
     return token_hex(16) if seed is None else ascii(seed)
+
+
+class LocalBuilds:
+    """What it builds stays for as long as this process lives."""
+
+    def __init__(self, home: Path, sandbox: Sandbox) -> None:
+        self._home = home
+        self._sandbox = sandbox
+        self._builds = Builds(home / "builds")
+        self._trial: asyncio.Task[str | None] | None = None
+
+    async def built(self, bot: Entrant, copy: Path | None = None) -> Entrant:
+        """Any other bot comes back as it is. Raises `ProgramError` for the bot's own faults.
+
+        Its files are kept in `copy`, and once it has a version they come from there.
+        """
+        if not bot.sandboxed:
+            return bot
+        self._trial = self._trial or asyncio.create_task(sandbox_problem())
+        if problem := await self._trial:
+            raise CommandError(problem)
+        try:
+            files = await asyncio.to_thread(self._files, bot, copy)
+
+            async def fetch() -> Files:
+                return files
+
+            version = version_of(files)
+            return replace(bot, version=version, built=await self._builds.get(version, fetch, self._sandbox))
+        except InputError as error:
+            raise ProgramError(f"cannot start {bot.name}: {error}".replace("\n", "\n  ")) from None
+
+    def _files(self, bot: Entrant, copy: Path | None) -> Files:
+        if copy and bot.version:
+            files = unpack(copy.name, copy.read_bytes(), whole=True) if copy.exists() else {}
+            if version_of(files) != bot.version:
+                raise InputError(f"{copy} no longer has the files that it started with")
+            return files
+        files = files_of(bot.command or "", Path(bot.folder), [self._home])
+        if copy:
+            create(copy).write_bytes(pack(files))
+        return files

@@ -3,9 +3,8 @@
 import msgspec
 
 from seabattle_engine import Command, Event, GameFinished, GameStarted, decide, time_out
-from seabattle_protocol.commands import events_for
 from seabattle_protocol.game_stream import GameStream
-from seabattle_protocol.messages import GameOver, Prompt
+from seabattle_protocol.messages import GameOver, Prompt, events_for
 from seabattle_sdk.brains import Answer, Brain
 from seabattle_sdk.seat import Seat
 

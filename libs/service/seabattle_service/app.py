@@ -1,16 +1,17 @@
 """The HTTP application of one or more services."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from importlib.metadata import version
 
-from fastapi import FastAPI
+from fastapi import APIRouter, FastAPI, Response
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from seabattle_errors import SeabattleError
+from seabattle_errors import NotFoundError, SeabattleError
 
 from .base import Service
-from .health import health_routes
-from .responses import error_response
+from .responses import error_response, problems, text_of
 
 _HEADERS = [
     (
@@ -24,6 +25,40 @@ _HEADERS = [
     # A bot's own view has its secrets, and must reach no shared cache.
     (b"cache-control", b"private, no-cache"),
 ]
+
+
+@dataclass
+class Health:
+    status: str
+
+
+def health_routes(not_ready_reason: Callable[[], str | None], *, metrics_open: bool = True) -> APIRouter:
+    routes = APIRouter(tags=["operations"])
+
+    @routes.get("/healthz")
+    async def alive() -> Health:
+        """Answers while the process runs."""
+        return Health("ok")
+
+    @routes.get("/readyz", responses={503: {"model": Health, "description": "What it waits for"}})
+    async def ready(response: Response) -> Health:
+        """Whether the service has reached its servers."""
+        waiting = not_ready_reason()
+        response.status_code = 503 if waiting else 200
+        return Health(waiting or "ok")
+
+    @routes.get(
+        "/metrics",
+        response_class=Response,
+        responses=text_of("text/plain", "Prometheus's text format") | problems(404),
+    )
+    async def metrics() -> Response:
+        """Counters and gauges for Prometheus."""
+        if not metrics_open:
+            raise NotFoundError("the metrics are closed on this port")
+        return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
+
+    return routes
 
 
 def _with_safety_headers(app: ASGIApp) -> ASGIApp:

@@ -11,8 +11,7 @@ from seabattle_errors import CommandError
 
 from .app import application
 from .base import Service
-from .retry import Retry
-from .tasks import background
+from .tasks import Retry, background
 from .websockets import WEBSOCKETS
 
 

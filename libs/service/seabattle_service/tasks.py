@@ -1,9 +1,16 @@
-"""Work in the background."""
+"""Work in the background, and the one loop that waits for a server."""
 
 import asyncio
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager
-from typing import Any
+from typing import Any, TypeVar
+
+import structlog
+
+from seabattle_errors import UnavailableError
+
+T = TypeVar("T")
+_log = structlog.get_logger()
 
 
 @asynccontextmanager
@@ -26,3 +33,31 @@ async def first_to_end(*jobs: Coroutine[Any, Any, Any]) -> None:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
     next(task for task in tasks if task in done).result()
+
+
+class Retry:
+    """`waiting_for` is the latest cause of failure, for `/readyz`. A cause is logged once, as `event`."""
+
+    def __init__(self, event: str, seconds: float, waiting_for: str | None = None, **fields: object) -> None:
+        self.waiting_for = waiting_for
+        self._event = event
+        self._seconds = seconds
+        self._fields = fields
+
+    async def run(self, attempt: Callable[[], Awaitable[T]]) -> T:
+        """Try again for as long as a server is out of reach. Any other error goes on up."""
+        while True:
+            try:
+                result = await attempt()
+            except UnavailableError as error:
+                if str(error) != self.waiting_for:
+                    _log.warning(self._event, **self._fields, cause=str(error))
+                self.waiting_for = str(error)
+                await asyncio.sleep(self._seconds)
+            else:
+                self.recovered()
+                return result
+
+    def recovered(self) -> None:
+        """For an attempt that runs for long, to say that it has reached its servers."""
+        self.waiting_for = None

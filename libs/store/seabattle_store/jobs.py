@@ -1,4 +1,4 @@
-"""The bots that workers host. Each seat is a job of its own, which a worker takes by taking its lease."""
+"""The workers and their jobs. Each bot that they host in a tournament is a job, taken by a lease."""
 
 import json
 from collections.abc import Mapping
@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, exists, select, update
 
-from .database import insert_into, notify, now
+from . import leases
+from .database import insert_into, notify, now, upsert
 from .requests import may_go_on
-from .tables import jobs, seats, seeds
+from .tables import jobs, seats, seeds, workers
 
 
 class Seat(NamedTuple):
@@ -82,3 +83,15 @@ def remove(connection: Connection, seat: Seat) -> None:
     """The job goes with its last seat."""
     connection.execute(delete(seats).filter_by(tournament=seat.tournament, bot=seat.bot))
     connection.execute(delete(jobs).where(~exists().where(seats.c.tournament == jobs.c.tournament)))
+
+
+def introduce(connection: Connection, holder: str, kit: str) -> None:
+    """Store what a worker says of itself. It counts while the worker's lease is alive."""
+    connection.execute(delete(workers).where(workers.c.holder.not_in(leases.members(connection, "worker"))))
+    upsert(connection, workers, [{"holder": holder, "kit": kit}])
+
+
+def kits(connection: Connection) -> dict[str, str | None]:
+    """By live worker. It is None for one that is still trying its toolchains."""
+    said = dict(connection.execute(select(workers.c.holder, workers.c.kit)).all())
+    return {holder: said.get(holder) for holder in leases.members(connection, "worker")}

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import structlog
 from sqlalchemy import Connection
 
-from seabattle_service.retry import Retry
+from seabattle_service.tasks import Retry
 
 from . import leases, log
 from .database import Database, StoreError

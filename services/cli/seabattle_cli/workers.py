@@ -10,7 +10,7 @@ from seabattle_errors import InputError
 from seabattle_organiser.api_client import ApiClient
 from seabattle_organiser.work import DirectWork, RemoteWork
 from seabattle_protocol import names
-from seabattle_worker import buses
+from seabattle_worker import context
 from seabattle_worker.service import Worker
 
 from .arenas import gateway_address
@@ -26,7 +26,7 @@ def embedded_worker(arena: WiredArena) -> Worker:
     """It always has one name, so that after a crash it waits for none of its leases."""
     settings = arena.settings
     work = DirectWork(arena.database, "worker-served", policy_in(settings))
-    way_in = buses.in_process(arena.for_gateway().bus())
+    way_in = context.in_process(arena.for_gateway().bus())
     return Worker(work, way_in, settings.folder / "builds", settings.private_folders(), _EMBEDDED_CAPACITY)
 
 
@@ -34,7 +34,7 @@ def embedded_worker(arena: WiredArena) -> Worker:
 async def open_worker(settings: Settings) -> AsyncIterator[Worker]:
     address, holder = _address(settings), f"worker-{token_hex(8)}"
     async with aclosing(ApiClient(address)) as api:
-        way_in = buses.through_gateway(address, holder)
+        way_in = context.through_gateway(address, holder)
         yield Worker(RemoteWork(api, holder), way_in, settings.folder / "builds", settings.private_folders())
 
 

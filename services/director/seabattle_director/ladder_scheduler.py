@@ -12,8 +12,7 @@ from seabattle_competition.ladder.strengths import is_settled
 from seabattle_competition.ladder.table import LadderStatus
 from seabattle_protocol.messages import Hello
 
-from .candidates import Candidates
-from .open_ladder import OpenLadder
+from .open_ladder import Candidates, OpenLadder
 from .open_tournament import OpenTournament
 
 # Much of a short match is waiting for its bots to start, so a few at once keep two cores busy.

@@ -32,7 +32,7 @@ from seabattle_store.database import Database
 from seabattle_store.partitions import holds_games
 from seabattle_store.tournaments import load_tournament, pages_in
 
-from .ladders import Ladders
+from .ladder_keeper import Ladders
 from .open_tournament import OpenTournament
 from .presence import Presence
 from .scheduler import Scheduler

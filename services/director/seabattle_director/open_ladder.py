@@ -4,15 +4,19 @@ import asyncio
 import time
 from collections.abc import Mapping
 from secrets import token_hex
+from typing import NamedTuple
 
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
+from seabattle_accounts import hellos
+from seabattle_accounts.registry import registered
 from seabattle_competition.commands import Start
 from seabattle_competition.elo import Score
 from seabattle_competition.ladder.events import (
     BotRemoved,
     BotRestored,
+    Contender,
     LadderCreated,
     LadderEvent,
     MatchRecorded,
@@ -23,15 +27,17 @@ from seabattle_competition.ladder.plan import match_id, match_score, match_setup
 from seabattle_competition.ladder.strengths import Strengths, results_of
 from seabattle_competition.ladder.table import LadderStatus, summary_of, table_of
 from seabattle_competition.tournament import Tournament
+from seabattle_organiser.dispatch import live_kits
 from seabattle_organiser.saved_runs import Run
+from seabattle_protocol import names
 from seabattle_protocol.entries import Entry
 from seabattle_protocol.ladder_stream import LadderStream, first_entry
 from seabattle_protocol.messages import encode
 from seabattle_protocol.signing import Signer
+from seabattle_readmodel.ladder_tables import contender_of
 from seabattle_runner.entrants import Entrant
-from seabattle_store import jobs, ladders
+from seabattle_store import jobs, ladders, versions
 
-from .candidates import Candidates
 from .open_tournament import OpenTournament
 
 # A fit of this many versions takes milliseconds. A larger one runs beside the loop, a fifth of the time.
@@ -41,6 +47,34 @@ _REST_AFTER_A_FIT = 4
 _NEW_VERSION_MS = 10_000
 # A bot that plays one game at a time mostly waits for the arena, so a match starts several of it.
 _PROCESSES = 5
+
+
+class Candidate(NamedTuple):
+    contender: Contender
+    can_play: bool  # For a connection, that is if it is online too.
+    language: str | None = None
+
+
+class Candidates(NamedTuple):
+    by_bot: dict[str, Candidate]
+    accounts: set[str]
+    workers: int
+
+
+def read_candidates(connection: Connection) -> Candidates:
+    """An account that has a hand-in plays with that, as it does in a tournament."""
+    kits, accounts = live_kits(connection), registered(connection)
+    chosen, said = versions.chosen(connection), hellos.latest(connection)
+    found = [Candidate(Contender(name, "built-in"), bool(kits)) for name in names.BUILT_INS]
+    for name, account in accounts.items():
+        if version := chosen.get(name):
+            contender = contender_of(account, "hand-in", version.version, version.number)
+            has_worker = any(kit and kit.can_run(version.language) for kit in kits.values())
+            found.append(Candidate(contender, has_worker, version.language))
+        elif hello := said.get(name):
+            contender = contender_of(account, "connection", hello.version)
+            found.append(Candidate(contender, hello.capacity > 0 and not account.cut_off))
+    return Candidates({one.contender.bot: one for one in found}, set(accounts), len(kits))
 
 
 class OpenLadder:

@@ -3,24 +3,29 @@
 import asyncio
 from functools import partial
 
+import structlog
 from prometheus_client import Gauge
 
-from seabattle_accounts.users import ChangeUser
+from seabattle_accounts.users import ChangeUser, read_change
 from seabattle_bus.link import Bus
+from seabattle_errors import SeabattleError, codes_of
+from seabattle_protocol.requests import Outcome
 from seabattle_protocol.signing import Signer
 from seabattle_service.base import Service
-from seabattle_service.retry import Retry
-from seabattle_service.tasks import first_to_end
-from seabattle_store import keys, leases
+from seabattle_service.tasks import Retry, first_to_end
+from seabattle_store import keys, leases, requests
 from seabattle_store.database import Database
 from seabattle_store.partition_keeper import PartitionKeeper
+from seabattle_store.partitions import USER_REQUESTS
 from seabattle_store.sequencing import Sequencer
 
 from .loop import DirectorLoop
-from .user_requests import serve_user_requests
 
 _RETRY_SECONDS = 0.25
 _SEQUENCING_SECONDS = 0.5
+_BUSY_SECONDS = 0.025
+_IDLE_SECONDS = 0.5
+_log = structlog.get_logger()
 
 LEASES = Gauge("seabattle_director_leases", "1 for the director at work, 0 for a spare")
 LEAVES = Gauge("seabattle_public_log_leaves", "Leaves under the public log's latest checkpoint")
@@ -83,3 +88,19 @@ class Director(Service):
             if self._change_user:
                 jobs.append(serve_user_requests(database, self._change_user))
             await first_to_end(*jobs)
+
+
+async def serve_user_requests(database: Database, change_user: ChangeUser) -> None:
+    """Beside the director's loop, so that a slow management API holds no tournament up."""
+    rest = _IDLE_SECONDS
+    while True:
+        for request in await database.read(requests.waiting, USER_REQUESTS):
+            outcome, rest = Outcome(), _BUSY_SECONDS  # More may follow, as from a roster.
+            try:
+                await change_user(read_change(request.body))
+            except SeabattleError as error:
+                _log.error("user_not_changed", cause=str(error))
+                outcome = Outcome(str(error), codes_of(error).http_status)
+            await database.write(requests.settle, {request.id: outcome})
+        await asyncio.sleep(rest)
+        rest = min(2 * rest, _IDLE_SECONDS)

@@ -7,8 +7,7 @@ from secrets import token_hex
 from seabattle_bus.clock import AttentiveClock
 from seabattle_bus.link import Bus, BusError
 from seabattle_bus.shared import SharedLink
-from seabattle_service.retry import Retry
-from seabattle_service.tasks import first_to_end
+from seabattle_service.tasks import Retry, first_to_end
 from seabattle_store import leases
 from seabattle_store.database import Database, StoreError
 

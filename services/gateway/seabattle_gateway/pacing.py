@@ -2,7 +2,7 @@
 
 from seabattle_errors import TooManyError
 from seabattle_protocol import limits
-from seabattle_protocol.waste import FORGIVEN_PER_MOVE, FORGIVEN_PER_SECOND, allowed_with, waste_of
+from seabattle_protocol.messages import FORGIVEN_PER_MOVE, FORGIVEN_PER_SECOND, allowed_with, waste_of
 from seabattle_service.rates import Buckets
 
 from .session import TooFastError

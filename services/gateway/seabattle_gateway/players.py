@@ -18,8 +18,7 @@ from seabattle_bus.link import BotLink
 from seabattle_errors import ForbiddenError, LoginError, SeabattleError, TooManyError
 from seabattle_organiser import challenges
 from seabattle_protocol import limits, names
-from seabattle_protocol.messages import Error
-from seabattle_protocol.waste import WASTEFUL, flooding
+from seabattle_protocol.messages import WASTEFUL, Error, flooding
 from seabattle_service.responses import error_response
 from seabattle_store import leases
 from seabattle_store.database import Database, StoreError

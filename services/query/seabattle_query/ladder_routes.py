@@ -7,7 +7,13 @@ from fastapi import APIRouter, Query, Response
 
 from seabattle_competition.ladder.table import LadderReport
 from seabattle_readmodel.histories import export, find_stream
-from seabattle_readmodel.ladders import LadderCareer, LadderList, ladder_career, ladder_report, list_ladders
+from seabattle_readmodel.ladder_tables import (
+    LadderCareer,
+    LadderList,
+    ladder_career,
+    ladder_report,
+    list_ladders,
+)
 from seabattle_service.responses import LINES, as_json, problems, text_of
 from seabattle_service.streaming import Export
 from seabattle_store.database import Database

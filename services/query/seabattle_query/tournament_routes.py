@@ -12,10 +12,9 @@ from seabattle_competition.report import Report
 from seabattle_competition.tournament import Status
 from seabattle_protocol import names
 from seabattle_readmodel.histories import export, find_stream, find_tournament
-from seabattle_readmodel.kept_splits import KeptSplits
 from seabattle_readmodel.lists import CURSOR, TournamentPage, list_tournaments, reports
 from seabattle_readmodel.projections.tournaments import tournament_row
-from seabattle_readmodel.split import Split
+from seabattle_readmodel.split import KeptSplits, Split
 from seabattle_service.responses import LINES, as_json, problems, text_of
 from seabattle_service.streaming import EventStream, Export
 from seabattle_store.database import Database

@@ -7,8 +7,8 @@ from seabattle_protocol.lines import LineError, read_line
 from seabattle_protocol.messages import PROTOCOL, Hello, Welcome, encode
 
 from .batch import Batch
+from .floods import HistoryBudget, Throttle
 from .games import GameCache, HeldGame
-from .rate_limits import HistoryBudget, Throttle
 
 _hello = msgspec.json.Decoder(Hello)
 

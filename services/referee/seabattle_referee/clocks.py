@@ -4,13 +4,18 @@ A hosted seat has no clock here: its host reports its times, and its timeouts. A
 gateway is late only once that gateway has sent the timeout back.
 """
 
+import asyncio
 import math
 import time
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from secrets import token_hex
 
 from seabattle_bus.clock import AttentiveClock
-from seabattle_protocol.messages import TimeOut
+from seabattle_bus.link import Link
+from seabattle_protocol import names
+from seabattle_protocol.messages import Marker, TimeOut
+from seabattle_store import leases
+from seabattle_store.database import Database
 
 from .batch import Batch
 from .games import GameCache, HeldGame
@@ -22,6 +27,9 @@ _OTHER_GATEWAY_SECONDS = 20.0
 _USUAL_DELAY = 0.05
 _OUTAGE = 1.0
 _LOOK_AGAIN = 0.1
+# Also the most for which a bot is charged while its answer waits behind others' messages.
+_EVERY_SECONDS = 0.12
+_LOOK_SECONDS = 1
 
 
 class Clocks:
@@ -156,3 +164,62 @@ class Clocks:
             and timeout.turns[seat] == held.stream.turns[seat]
             and self._deadline(held, seat) <= self._now()
         ]
+
+
+class Markers:
+    """Markers: messages that a referee sends through its own queue, to learn how that queue flows."""
+
+    def __init__(self, clock: AttentiveClock) -> None:
+        self._clock = clock
+        self._token = token_hex(8)
+        self._sent = self._returned = 0
+        self._confirmed_at: dict[int, float] = {}  # By number, for those that are not back.
+
+    async def run(self, send: Callable[[Marker], Awaitable[None]], wanted: Callable[[], bool]) -> None:
+        """Beside the partition's loop, so that they go on while it waits for the database."""
+        while True:
+            if wanted():
+                self._sent += 1
+                await send(Marker(self._token, self._sent))
+                if self._sent > self._returned:
+                    self._confirmed_at[self._sent] = self._clock.now()
+            await asyncio.sleep(_EVERY_SECONDS)
+
+    def take(self, marker: Marker) -> bool:
+        """One has come out of the queue. False if it is another referee's."""
+        if marker.token != self._token:
+            return False
+        while self._returned < marker.number:
+            self._returned += 1
+            self._confirmed_at.pop(self._returned, None)
+        return True
+
+    def queued_by(self, delivered_at: float) -> float:
+        """When the message now being handled was in the queue, at the latest: before our next marker was."""
+        return min(delivered_at, self._confirmed_at.get(self._returned + 1, math.inf))
+
+
+class GatewayWatch:
+    """Notices the gateways that have died, so that their players' clocks start afresh."""
+
+    def __init__(self, database: Database, link: Link, clocks: Clocks) -> None:
+        self._database = database
+        self._link = link
+        self._clocks = clocks
+        self._looked_at = -float(_LOOK_SECONDS)
+
+    async def look_if_due(self) -> None:
+        """While timeouts wait for a gateway's word."""
+        if time.monotonic() - self._looked_at >= _LOOK_SECONDS:
+            await self.look()
+
+    async def look(self) -> None:
+        self._looked_at = time.monotonic()
+        # A lease outlives its holder by seconds. A shared inbox does not.
+        if gone := {gateway for gateway in self._clocks.gateways() if not await self._is_there(gateway)}:
+            leased = await self._database.read(leases.members, "gateway")
+            others = [gateway for gateway in leased if await self._is_there(gateway)]
+            self._clocks.restart_after(gone, others[0] if others else None)
+
+    async def _is_there(self, gateway: str) -> bool:
+        return await self._link.is_consumed(names.shared_inbox(gateway))

@@ -1,11 +1,12 @@
 """The games that a partition holds in memory."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Container, Iterable, Mapping
 from typing import NamedTuple
 
 import structlog
 
+from seabattle_accounts import connections, kinds
 from seabattle_engine import Reason
 from seabattle_engine.placing import has_struck_out
 from seabattle_protocol.codec import EventError
@@ -14,12 +15,64 @@ from seabattle_protocol.game_stream import GameStream
 from seabattle_store import log
 from seabattle_store.database import Database
 
-from .account_kinds import AccountKinds
-from .routes import Routes
-
+_KEPT = 20_000
 _FINISHED_KEPT = 128
 _LOADED_AT_ONCE = 200
 _log = structlog.get_logger()
+
+
+class Routes:
+    """The lobby stores a change before it relays the account's lines, so those are the cue to read again."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._known: dict[str, str | None] = {}
+
+    def get(self, account: str) -> str | None:
+        return self._known.get(account)
+
+    async def load_missing(self, accounts: Collection[str]) -> None:
+        if missing := [account for account in accounts if account not in self._known]:
+            await self._load(missing)
+
+    async def reload(self, accounts: Collection[str]) -> bool:
+        """True if any of them has left a gateway."""
+        before = {account: self._known[account] for account in accounts if account in self._known}
+        if before:
+            await self._load(list(before))
+        return any(process not in (None, self._known[account]) for account, process in before.items())
+
+    async def _load(self, accounts: list[str]) -> None:
+        found = await self._database.read(connections.routes_of, accounts)
+        self._known |= {account: found[account].process if account in found else None for account in accounts}
+
+    def trim(self, playing: Container[str]) -> None:
+        if len(self._known) > _KEPT:
+            self._known = {account: process for account, process in self._known.items() if account in playing}
+
+
+class AccountKinds:
+    """An account's kind never changes, so each is read once. It must be loaded since the last `trim`."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._known: dict[str, str] = {}
+
+    async def load_missing(self, accounts: Collection[str]) -> None:
+        if missing := [account for account in accounts if account not in self._known]:
+            self._known |= dict.fromkeys(missing, kinds.REGISTERED) | await self._database.read(
+                kinds.kinds_of, missing
+            )
+
+    def trim(self) -> None:
+        if len(self._known) > _KEPT:
+            self._known.clear()
+
+    def is_hosted(self, account: str) -> bool:
+        return self._known[account] == kinds.RUN
+
+    def is_guest(self, account: str) -> bool:
+        return self._known[account] == kinds.GUEST
 
 
 class Failure(NamedTuple):

@@ -9,7 +9,6 @@ import structlog
 
 from seabattle_engine import Fault, GameFinished, attempt, reject
 from seabattle_protocol import names
-from seabattle_protocol.commands import read_command
 from seabattle_protocol.lines import LineError
 from seabattle_protocol.messages import (
     AbortGame,
@@ -20,18 +19,18 @@ from seabattle_protocol.messages import (
     Marker,
     ServiceCommand,
     TimeOut,
+    read_command,
+    waste_of,
 )
 from seabattle_protocol.signing import Signer
-from seabattle_protocol.waste import waste_of
 from seabattle_store.log import Stream
 
 from .batch import Batch
 from .catch_up import CatchUp, read_hello
-from .clocks import Clocks
+from .clocks import Clocks, Markers
 from .floods import FloodLimiter
 from .games import Failure, GameCache, HeldGame
 from .inbound import Inbound, is_game_id
-from .markers import Markers
 from .recorder import Recorder
 
 _MOVES = ("fire", "fire_salvo", "place_fleet", "move_dutchman")

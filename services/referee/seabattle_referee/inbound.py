@@ -15,9 +15,8 @@ from seabattle_protocol.messages import Header
 from seabattle_store.log import Stream
 
 from . import metrics
-from .floods import FloodLimiter
+from .floods import FloodLimiter, HistoryBudget
 from .games import GameCache
-from .rate_limits import HistoryBudget
 
 _OLD_GAMES_A_BATCH = 4
 _OLD_GAMES_WAITING = 10_000

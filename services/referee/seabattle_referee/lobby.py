@@ -6,19 +6,128 @@ A client that is broken floods the lobby first, so no move must wait behind what
 import asyncio
 import time
 from collections import defaultdict
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from contextlib import suppress
+from typing import TypeAlias
 
-from seabattle_bus.link import Delivery, Link, Message, sender_of
+import msgspec
+import structlog
+
+from seabattle_accounts import connections
+from seabattle_accounts.connections import Route
+from seabattle_bus.link import Delivery, Link, Message, sender_of, to_bot
+from seabattle_errors import UnavailableError
 from seabattle_protocol import limits, names
 from seabattle_protocol.lines import pack, split_lines
-from seabattle_protocol.waste import waste_of
+from seabattle_protocol.messages import REPLACED, Connected, Disconnected, Replaced, encode, waste_of
 from seabattle_store.database import Database
 
-from .arrivals import greeter_of, record_arrivals
 from .floods import FloodGuard, FloodLimiter
-from .takeovers import Takeovers
 
 # A bot that keeps talking has its lines gathered for so long, since each message goes to every partition.
 _GATHER_SECONDS = 0.1
+
+# Closes an account's connection with a reason, if a newer one waits for its inbox. False if it has only one.
+CloseReplaced: TypeAlias = Callable[[str, str], Awaitable[bool]]
+
+_LOOK_SECONDS = 0.5
+_LOOKS = 40  # A bot may rightly have two connections, of which only one consumes.
+_log = structlog.get_logger()
+
+
+class Takeovers:
+    """Lets a bot's new AMQP connection take its inbox from one that has vanished without closing.
+
+    The broker would wait for three missed heartbeats. Shorter ones are no cure: they drop bots that think.
+    """
+
+    def __init__(self, close_replaced: CloseReplaced) -> None:
+        self._close_replaced = close_replaced
+        self._looks_left: dict[str, int] = {}
+        self._greeted = asyncio.Event()
+
+    def note_hellos(self, accounts: Iterable[str]) -> None:
+        """Only registered bots: a host has its lease to say which connection is the right one."""
+        for account in filter(names.BOT_NAME.fullmatch, accounts):
+            self._looks_left[account] = _LOOKS
+            self._greeted.set()
+
+    async def run(self) -> None:
+        while True:
+            if not self._looks_left:
+                self._greeted.clear()
+                await self._greeted.wait()
+            await asyncio.sleep(_LOOK_SECONDS)
+            for account in list(self._looks_left):
+                if (left := self._looks_left.pop(account) - 1) and await self._has_several(account):
+                    self._looks_left.setdefault(account, left)
+
+    async def _has_several(self, account: str) -> bool:
+        try:
+            return await self._close_replaced(account, REPLACED.message)
+        except UnavailableError as error:
+            _log.warning("connections_not_checked", bot=account, cause=str(error))
+            return False
+
+
+_notice = msgspec.json.Decoder[Connected | Disconnected](Connected | Disconnected).decode
+
+
+async def record_arrivals(database: Database, link: Link, deliveries: list[Delivery]) -> None:
+    """Before the accounts' lines are relayed, so that the partitions answer to the right place."""
+    changes = list(_changes_in(deliveries))
+    if not changes:
+        return
+    before = await database.read(connections.routes_of, {account for account, _ in changes})
+    after: dict[str, Route | None] = dict(before)
+    opened = {(account, route) for account, route in [*before.items(), *changes] if route and route.open}
+    for account, route in changes:
+        if route is None or await _supersedes(link, route, after.get(account)):
+            after[account] = route
+    if changed := {account: route for account, route in after.items() if route != before.get(account)}:
+        await database.write(connections.record, changed)
+        database.announce()
+    messages = [
+        Message("", names.shared_inbox(route.process), encode(Replaced(account, route.number)))
+        for account, route in opened
+        if after[account] not in (route, route._replace(open=False))
+    ]
+    for account in filter(names.BOT_NAME.fullmatch, changed.keys() - before.keys()):
+        if await link.is_consumed(names.inbox(account)):
+            messages += to_bot(account, [encode(REPLACED)], names.LOBBY)
+    if messages:
+        await link.publish(messages)
+
+
+async def _supersedes(link: Link, news: Route, present: Route | None) -> bool:
+    if not news.open:
+        return present == news._replace(open=True)
+    # A broker that was blocked can pass an older connection's news on late. But a gateway that is gone
+    # keeps nobody out, whatever its machine's clock said.
+    if present and present.open and present.number > news.number:
+        return not await link.is_consumed(names.shared_inbox(present.process))
+    return True
+
+
+def greeter_of(delivery: Delivery) -> str | None:
+    """The account, if this is a `hello` straight over AMQP."""
+    return names.account_of(delivery.sender or "") if b'"hello"' in delivery.body else None
+
+
+def _changes_in(deliveries: list[Delivery]) -> Iterator[tuple[str, Route | None]]:
+    """A gateway tells of its connections. Over AMQP, a `hello` shows a new one."""
+    for delivery in deliveries:
+        if delivery.sender != names.GATEWAY_USER:
+            if account := greeter_of(delivery):
+                yield account, None
+        elif delivery.account is None:
+            for line in delivery.body.split(b"\n"):
+                with suppress(msgspec.DecodeError):  # A type from a later release.
+                    said = _notice(line)
+                    yield (
+                        said.account,
+                        Route(delivery.reply_to or "", said.number, isinstance(said, Connected)),
+                    )
 
 
 class Lobby:

@@ -13,8 +13,7 @@ from seabattle_store.database import Database
 from . import metrics
 from .batch import Batch
 from .clocks import Clocks
-from .games import HeldGame
-from .routes import Routes
+from .games import HeldGame, Routes
 
 _RESENT_AT_ONCE = 200
 

@@ -8,25 +8,25 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from seabattle_accounts import hellos
 from seabattle_bus.clock import AttentiveClock
 from seabattle_bus.link import BusError, Delivery, Link
 from seabattle_protocol import names
 from seabattle_protocol.signing import Signer
 from seabattle_store import leases
+from seabattle_store.append import commit
 from seabattle_store.database import Database
+from seabattle_store.leases import Fence
 
 from . import metrics
+from .batch import Batch
 from .catch_up import CatchUp
-from .clocks import Clocks
-from .commit import commit_batch
-from .floods import FloodGuard, FloodLimiter
+from .clocks import Clocks, GatewayWatch, Markers
+from .floods import FloodGuard, FloodLimiter, HistoryBudget
 from .games import GameCache
-from .gateways import GatewayWatch
 from .handler import CommandHandler
 from .inbound import Inbound, Reader
-from .markers import Markers
 from .outbound import Publisher
-from .rate_limits import HistoryBudget
 
 _DEFERRED_SECONDS = 0.05
 
@@ -118,3 +118,17 @@ class PartitionLoop:
                 await self._handle(deliveries)
                 self._games.trim()
                 open_games.set(len(self._games.open))
+
+
+async def commit_batch(database: Database, fence: Fence, batch: Batch) -> None:
+    # Even with nothing to write: a deposed referee must not acknowledge what it judged by stale games.
+    """Makes a batch durable."""
+    if batch.entries or batch.needs_fence_check:
+        await commit(database, fence, batch.entries, batch.opened)
+    if batch.hellos:
+        await database.write(hellos.record, batch.hellos)
+    if batch.entries:
+        metrics.MOVES.inc(batch.moves)
+        metrics.BATCH.observe(len(batch.entries))
+    if batch.hellos or any(entry.type == "receipt" for entry in batch.entries):
+        database.announce()

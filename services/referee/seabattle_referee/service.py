@@ -2,27 +2,27 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Collection, Coroutine
 from typing import Any
 
 import structlog
 
 from seabattle_bus.clock import AttentiveClock
-from seabattle_bus.link import Bus, BusError, UnansweredError
+from seabattle_bus.link import Bus, BusError, Link, UnansweredError, to_referee
 from seabattle_errors import UnavailableError
+from seabattle_protocol import names
+from seabattle_protocol.messages import Marker, encode
 from seabattle_protocol.signing import Signer
 from seabattle_service.base import Service
-from seabattle_service.retry import Retry
+from seabattle_service.tasks import Retry
 from seabattle_store import keys, leases
 from seabattle_store.database import Database
 from seabattle_store.partition_keeper import PartitionKeeper
 
 from . import metrics
 from .floods import FloodGuard, Trace
-from .inboxes import replace_dead
-from .lobby import Lobby
+from .lobby import CloseReplaced, Lobby, Takeovers
 from .partition import PartitionLoop, RefereeContext
-from .takeovers import CloseReplaced, Takeovers
 
 # With a short heartbeat the broker soon passes a frozen referee's queue to its successor.
 _HEARTBEAT = 2
@@ -137,3 +137,19 @@ class Referee(Service):
     async def _serve_lobby(self) -> None:
         async with self._bus.connect(_HEARTBEAT) as link:
             await Lobby(self._context.database, link, self._context.guard, self._takeovers).serve()
+
+
+async def replace_dead(link: Link, partition: int, unconfirmed: Collection[str]) -> None:
+    """Replace the inboxes that have died.
+
+    RabbitMQ cannot recover a quorum queue if it is killed within a second of declaring it. The queue is still
+    listed, but takes no consumer and confirms nothing, so one prompt to it would stop its partition for ever.
+    An inbox without a consumer holds nothing that its bot's next `hello` will not bring again.
+    """
+    for account in filter(None, map(names.owner_of, unconfirmed)):
+        # This fails if the whole broker is at fault.
+        await link.publish(to_referee(names.route(partition), [encode(Marker(""))]))
+        if not await link.is_consumed(names.inbox(account)):
+            _log.warning("inbox_replaced", bot=account)
+            await link.delete_inbox(account)
+            await link.declare_inbox(account)

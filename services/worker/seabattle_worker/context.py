@@ -2,26 +2,44 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
+from secrets import token_hex
+from typing import TypeAlias, TypeVar
 
 import structlog
 
+from seabattle_bus.address import ArenaAddress
 from seabattle_bus.clock import AttentiveClock
+from seabattle_bus.link import BotBus, Bus
+from seabattle_bus.shared import SharedLink
+from seabattle_bus.websocket import WebSocketBus
 from seabattle_organiser.work import Work
 from seabattle_organiser.work_forms import Policy
 from seabattle_runner.builds.cache import Builds, Built
 from seabattle_runner.hand_ins.archives import Files, unpack
 from seabattle_runner.sandbox.limits import Sandbox
-from seabattle_service.retry import Retry
-
-from .buses import BusOf
+from seabattle_service.tasks import Retry, background
 
 T = TypeVar("T")
 
 _RETRY_SECONDS = 0.25
+
+BusOf: TypeAlias = Callable[[str], BotBus]  # By account.
+
+
+def through_gateway(address: ArenaAddress, holder: str) -> AbstractAsyncContextManager[BusOf]:
+    return nullcontext(lambda account: WebSocketBus(address, {"account": account, "holder": holder}))
+
+
+@asynccontextmanager
+async def in_process(bus: Bus) -> AsyncIterator[BusOf]:
+    """For an embedded arena, whose broker is in memory."""
+    async with bus.connect() as link:
+        await (shared := SharedLink(link, token_hex(8))).open()
+        async with background(shared.run()):
+            yield shared.bus
 
 
 @dataclass

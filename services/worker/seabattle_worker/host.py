@@ -1,7 +1,7 @@
 """A tournament's own bots: their lease, their accounts and their clients."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import aclosing, asynccontextmanager, suppress
 from functools import partial
 from secrets import token_hex
@@ -16,7 +16,10 @@ from seabattle_service.tasks import background
 
 from .broker_users import Users
 from .client import HostedClient
-from .rivals import await_room
+
+# By then the director has seen our lease, and counts our games again.
+_NOTICE_SECONDS = 1
+_POLL_SECONDS = 0.2
 
 Bots: TypeAlias = Mapping[str, tuple[Brain, Callable[[], Hello]]]
 
@@ -89,3 +92,23 @@ class Host:
             with suppress(UnavailableError, TimeoutError):
                 async with asyncio.timeout(2):
                     await self._hosting.release(tournament, holder)
+
+
+async def await_room(
+    busy_rivals: Callable[[], Awaitable[list[str] | None]], warn: Callable[[str], None]
+) -> None:
+    """Before a host takes waiting games up again, their remote bots must have room for them.
+
+    While the host was gone those games took none of the bots' capacity, which others may now fill.
+    """
+    looks, warned = 0, False
+    while True:
+        with suppress(UnavailableError):
+            busy = await busy_rivals()
+            if busy is None or (not busy and looks * _POLL_SECONDS >= _NOTICE_SECONDS):
+                return
+            if busy and not warned:
+                warn(f"waiting for @{', @'.join(busy[:5])} to finish games in other tournaments")
+                warned = True
+        looks += 1
+        await asyncio.sleep(_POLL_SECONDS)

@@ -13,18 +13,15 @@ from seabattle_bus.clock import AttentiveClock
 from seabattle_errors import CommandError, SeabattleError, UnavailableError
 from seabattle_organiser.work import Work
 from seabattle_organiser.work_forms import BuildJob, Kit, Policy, Poll, SeatJob
-from seabattle_runner.builds.building import sandbox_problem
+from seabattle_runner.builds.building import python_packages, sandbox_problem, toolchains
 from seabattle_runner.builds.cache import Builds
-from seabattle_runner.builds.kit import python_packages, toolchains
 from seabattle_runner.cpu_usage import CORES
 from seabattle_service.base import Service
-from seabattle_service.retry import Retry
-from seabattle_service.tasks import first_to_end
+from seabattle_service.tasks import Retry, first_to_end
 
 from .build_job import run_build
-from .buses import BusOf
-from .context import Context
-from .seat_job import UnbuiltError, run_seat
+from .context import BusOf, Context
+from .play_job import UnbuiltError, run_seat
 
 _POLL_SECONDS = 0.2
 _ANSWER_SECONDS = 4

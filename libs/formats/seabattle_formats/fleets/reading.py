@@ -9,8 +9,8 @@ from seabattle_engine import CYRILLIC, LATIN, Fleet, Ruleset, UnreadableError
 from seabattle_protocol.lines import read_line
 
 from .grid import parse_grid
-from .headings import plainer, without_numbered_heading
 from .listing import looks_like_list, parse_list
+from .records import plainer, without_numbered_heading
 from .tables import Reading, is_legal, likeness, parse_table, problem_of_table
 
 _DASHES = re.compile("[‐-―−]")

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from seabattle_audit import AuditError
-from seabattle_audit.coverage import Coverage
+from seabattle_audit.inclusion import Coverage
 from seabattle_audit.reading import lines_in
 from seabattle_audit.verification import Audit
 from seabattle_errors import InputError

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from seabattle_audit.moves import move_in
+from seabattle_audit.journal_game import move_in
 from seabattle_engine import Event, GameFinished, GameStarted, time_out
 from seabattle_errors import CommandError, ForbiddenError, InputError, LoginError
 from seabattle_protocol import names
 from seabattle_protocol.codec import GAME_EVENTS
-from seabattle_protocol.commands import events_for
 from seabattle_protocol.entries import Entry
+from seabattle_protocol.messages import events_for
 from seabattle_readmodel.boards import hand_in_of, setup_of
 from seabattle_runner.builds.building import sandbox_problem
 from seabattle_runner.builds.cache import Builds

@@ -3,7 +3,7 @@
 from contextlib import aclosing
 
 from seabattle_audit import AuditError, Verified
-from seabattle_audit.coverage import Coverage
+from seabattle_audit.inclusion import Coverage
 from seabattle_audit.reading import lines_among
 from seabattle_audit.verification import Audit
 from seabattle_errors import ConflictError

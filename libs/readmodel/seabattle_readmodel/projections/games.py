@@ -11,7 +11,7 @@ from seabattle_protocol.entries import Entry, read_stamp
 from seabattle_store import log, tables
 from seabattle_store.database import Database, upsert
 
-from ..ruleset_key import ruleset_key, spelling_of
+from ..rulesets import ruleset_key, spelling_of
 from .base import MILESTONES_A_STEP, Projection, skipping_unreadable
 
 Row: TypeAlias = dict[str, Any]

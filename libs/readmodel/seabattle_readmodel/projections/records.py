@@ -15,7 +15,7 @@ from seabattle_store.database import upsert
 from seabattle_store.tables import meetings, records
 
 from ..habits import Habits, observe
-from ..ruleset_key import ruleset_key
+from ..rulesets import ruleset_key
 from .base import FinishedGame, FromFinishedGames
 
 

@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
+from importlib.metadata import distributions
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ from ..processes.process import Process
 from ..processes.program import Program, ProgramError
 from ..sandbox.bubblewrap import SOURCE
 from ..sandbox.limits import MB, Sandbox
+from ..sandbox.machine import this_machine
 from .toolchains import Commands
 
 _BUILT_FILES = 20_000
@@ -30,6 +32,9 @@ _POLL_SECONDS = 0.01
 _OFFLINE = re.compile("in name resolution|Could not resolve|EAI_AGAIN|Network is unreachable")
 # What it has made leaves as a tar on standard output, so nothing in the sandbox can write to our disk.
 _BUILD = f'cp -R {SOURCE}/. . && sh -c "$1" </dev/null >&2 && exec tar -chf - .'
+_NUMBER = re.compile(r"\d+(\.\d+)+|\d+$", re.MULTILINE)
+_ASKED_BY = {"java": ("-J-Xmx64m", "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-version")}
+_NAMES = {"python": "Python", "javascript": "Node.js", "java": "JDK"}
 
 
 class BuildError(ProgramError):
@@ -123,3 +128,21 @@ async def sandbox_problem() -> str | None:
         cure = "An ordinary user must be able to read Python and seabattle"
         return f"Python does not run in a sandbox: {cause}. {cure}"
     return None
+
+
+async def toolchains() -> dict[str, str]:
+    """By language: the program and its version. One that does not run in a sandbox is left out."""
+    found = {}
+    for language, tool in (await asyncio.to_thread(this_machine)).toolchains.items():
+        said = await output_of((tool, *_ASKED_BY.get(language, ("--version",))))
+        first_line = (said.output.decode(errors="replace") + said.log).partition("\n")[0]
+        if not said.failure and (number := _NUMBER.search(first_line)):
+            found[language] = f"{_NAMES.get(language) or tool.rpartition('/')[2]} {number[0]}"
+    if "c" not in found:
+        found.pop("rust", None)  # It links with the C compiler.
+    return found
+
+
+def python_packages() -> dict[str, str]:
+    found = {one.name: one.version for one in distributions() if one.metadata["Name"]}
+    return dict(sorted(found.items(), key=lambda item: item[0].lower()))

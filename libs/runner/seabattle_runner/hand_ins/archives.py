@@ -10,8 +10,7 @@ from functools import partial
 from seabattle_errors import InputError
 
 from .bounds import A_CLASS, ONE_BOT, Bounds, Files, Tally, too_large
-from .junk import is_junk
-from .members import Member, gathered
+from .members import Member, gathered, is_junk
 from .paths import MAX_PATH_BYTES, lone_name, shown
 from .streams import COMPRESSED, Stream, damaged
 from .tars import BLOCK, Tar, header_of

@@ -12,8 +12,7 @@ from seabattle_errors import InputError
 
 from .archives import unpack
 from .bounds import ONE_BOT, Bounds, Files, Tally, too_large
-from .junk import is_junk, junk_among
-from .members import Member, gathered, leads_outside
+from .members import Member, gathered, is_junk, junk_among, leads_outside
 from .paths import name_text, safe_path, shown
 
 

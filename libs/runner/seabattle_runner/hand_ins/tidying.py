@@ -2,15 +2,16 @@
 
 import hashlib
 import posixpath
+from typing import NamedTuple
 
 from seabattle_errors import InputError
 
-from .archives import is_archive, members_of, unpack
+from .archives import is_archive, members_of, pack, unpack
 from .bounds import ONE_BOT, Files
-from .junk import is_write_up
 from .languages.java import JavaFile
-from .members import gathered
+from .members import gathered, is_write_up
 from .paths import shown
+from .recipes import Language, recipe_of
 from .sources import SETTINGS_NAMES, is_source, plain_source
 
 _MAX_NESTING = 3
@@ -69,3 +70,22 @@ def _named_for_its_class(files: Files) -> Files:
         return files
     right = posixpath.join(folder, f"{public}.java")
     return _checked({right if path == java[0] else path: data for path, data in files.items()})
+
+
+class Received(NamedTuple):
+    version: str
+    fingerprint: str
+    files: int
+    archive: bytes  # Of the tidied files.
+    language: Language | None
+    problem: str | None  # Why it has no bot.
+
+
+def receive(filename: str, data: bytes) -> Received:
+    """Raises `InputError` if it cannot be unpacked."""
+    files = tidy(unpack(filename, data))
+    found = version_of(files), fingerprint_of(files), len(files), pack(files)
+    try:
+        return Received(*found, recipe_of(files).language, None)
+    except InputError as error:
+        return Received(*found, None, str(error).replace("\0", ""))

@@ -6,10 +6,9 @@ from collections.abc import Callable
 
 from seabattle_bus.clock import AttentiveClock
 
-from .clocks import first_look
+from .clocks import Lapse, PromptClock, first_look
 from .local_game import OpenPrompt
 from .process import Process
-from .prompt_clock import Lapse, PromptClock
 
 # Just short of the millisecond that would be charged.
 _FIRST_STEP = 0.00099

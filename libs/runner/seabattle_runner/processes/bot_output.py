@@ -1,5 +1,6 @@
 """Reads a program's standard output: which lines are meant for us, and what its `hello` asks for."""
 
+import re
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -8,6 +9,23 @@ import msgspec
 from seabattle_protocol import limits
 from seabattle_protocol.lines import BOM, LineError, read_line
 from seabattle_protocol.messages import ProgramHello, encode
+
+_COMMAND = rb'\{\s*(?:[^\n]{0,400}?,\s*)?"type"\s*:\s*"(?:place_fleet|fire|fire_salvo|move_dutchman)"'
+_MISSES = [
+    (rb"\{[^\n]{0,400}'type':", "it printed a Python dict; print json.dumps(command) instead"),
+    (
+        rb"^[ \t]*[^\s{][^\n]{0,400}?" + _COMMAND,
+        "its command came after other text on the same line; print a newline before the command, "
+        "or send the other text to standard error",
+    ),
+    (
+        _COMMAND + rb"[^\n]*\}[^\n}]*[^\s}][^\n}]*$",
+        "its command had other text after it on the same line; end the command with a newline",
+    ),
+    (rb'^\{\s*\n(?s:.*)"type"', "its command was spread over several lines; print it on one, with no indent"),
+    (_COMMAND, "it printed a command that is not valid JSON, is too long, or names another game or turn"),
+    (rb'^\{[^\n]*"(?:cell|cells|units|by)"', 'its command had no "type"'),
+]
 
 Message: TypeAlias = dict[str, Any]
 _object = msgspec.json.Decoder(Message)
@@ -73,3 +91,13 @@ def read_hello(message: Message) -> ProgramHello:
 
 def _misfit(field: str, expected: str, given: object) -> LineError:
     return LineError("malformed", f"its {field} must be {expected}, not {encode(given).decode()[:40]}")
+
+
+def near_miss(output: bytes, errors: bytes) -> str | None:
+    """From the ends of its standard output and standard error since the prompt."""
+    for pattern, hint in _MISSES:
+        if re.search(pattern, output, re.MULTILINE):
+            return hint
+    if not output and re.search(b"^" + _COMMAND, errors, re.MULTILINE):
+        return "its command went to standard error; print it on standard output"
+    return None

@@ -1,14 +1,25 @@
-"""The clock of one answer, which charges a bot for its own time and not for a busy machine."""
+"""The clocks of local bots, which charge a bot for its own time and not for a busy machine."""
+
+from enum import Enum, auto
 
 from seabattle_bus.clock import AttentiveClock
 
 from ..cpu_usage import CORES, Usage, UsageMeter
+from .local_game import OpenPrompt
+from .process import Process
 
 # Whatever keeps a bot waiting, it is late after this many times its limit.
 BOUND = 8
 # Reading the meter takes longer than most moves do, so it is made only for an answer that takes this long.
 _FIRST_LOOK = 0.005
 _NEXT_LOOK = 0.01
+# For a process to deal with one `game_over`, or to end its thinking in a game that is over.
+FINISH_SECONDS = 10
+# A late process has so long to end its thinking, so that it can hear `game_over`.
+_OVERTIME_SECONDS = 3
+_OVERTIME_POLL_SECONDS = 0.05
+# For one that is then asked to give the move up.
+_GIVE_UP_SECONDS = 1
 
 
 def first_look(limit: float) -> float:
@@ -61,3 +72,69 @@ class MoveClock:
 
     def _charge(self, wall: float, usage: Usage) -> float:
         return min(wall, max(wall - usage.waited, usage.cpu + self._first_look))
+
+
+class Lapse(Enum):
+    UNREAD = auto()  # Its grace has run out, and now its time runs.
+    LATE = auto()
+    OVERDUE = auto()  # Its overtime is used up too.
+    STUCK = auto()  # The process must be stopped.
+
+
+def poll_seconds(waited: float) -> float:
+    """A process gives no sign of having read, and usually has within a moment."""
+    return min(0.01, max(0.001, waited / 4))
+
+
+class PromptClock:
+    """It is made only for a prompt that is not answered at once."""
+
+    def __init__(self, prompt: OpenPrompt, process: Process, clock: AttentiveClock, began: float) -> None:
+        self.is_late = False
+        self._prompt = prompt
+        self._process = process
+        self._clock = clock
+        self._began = began
+        self._is_needless = False  # Its game is over.
+        self._giving_up: MoveClock | None = None
+        self._stage = MoveClock(clock, process.pid, prompt.grace or prompt.limit, began)
+
+    def look(self) -> float | Lapse:
+        """While there is no answer: the seconds until the next look, or what has run out."""
+        prompt = self._prompt
+        if self.is_late:
+            return self._look_in_overtime()
+        if prompt.grace:
+            is_read = self._process.input.has_read(prompt.start + 1)
+            if not is_read and self._stage.look() is not None:
+                return poll_seconds(self._clock.now() - self._began)
+            prompt.grace = 0
+            self._restart(prompt.limit)
+            if not is_read:
+                return Lapse.UNREAD
+        if prompt.game.is_over and not self._is_needless:
+            self._is_needless = True
+            self._restart(max(FINISH_SECONDS, prompt.limit))
+        if (seconds := self._stage.look()) is not None:
+            return seconds
+        if self._is_needless:
+            return Lapse.STUCK
+        self.is_late, self._began, self._meter = True, self._clock.now(), UsageMeter(self._process.pid)
+        return Lapse.LATE
+
+    def _restart(self, seconds: float) -> None:
+        self._stage = MoveClock(self._clock, self._process.pid, seconds)
+
+    def _look_in_overtime(self) -> float | Lapse:
+        """A busy one may use only its limit once more, so that late bots do not crowd the machine."""
+        if self._giving_up:
+            return self._giving_up.look() or Lapse.STUCK
+        waited, used = self._clock.now() - self._began, self._meter.read(thorough=False).cpu
+        if waited < _OVERTIME_SECONDS and used < self._prompt.time_ms / 1000:
+            return _OVERTIME_POLL_SECONDS
+        self._giving_up = MoveClock(self._clock, self._process.pid, _GIVE_UP_SECONDS)
+        return Lapse.OVERDUE
+
+    def charged(self) -> float:
+        """Once the answer has come."""
+        return 0 if self._prompt.grace else self._stage.charged()

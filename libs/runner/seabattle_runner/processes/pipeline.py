@@ -10,13 +10,12 @@ from seabattle_protocol.messages import GameOver
 
 from .awaited_prompts import AwaitedPrompts
 from .blame import Blame
-from .bot_output import Message, OutputReader
+from .bot_output import Message, OutputReader, near_miss
+from .clocks import Lapse, poll_seconds
 from .local_game import LocalGame, OpenPrompt
-from .near_misses import near_miss
+from .logs import ProcessLogs
 from .process import Process
-from .process_logs import ProcessLogs
 from .program_state import ProgramState
-from .prompt_clock import Lapse, poll_seconds
 from .prompt_writer import PromptWriter
 
 # So many prompts are written without waiting for the rest, so that the bot thinks while we work.

@@ -10,11 +10,11 @@ from typing import Any
 
 from seabattle_bus.clock import AttentiveClock
 
+from .clocks import FINISH_SECONDS
 from .launcher import Launcher, LocalLauncher, ShortageError
 from .pipeline import Pipeline
 from .program import ProgramError
 from .program_state import ProgramState
-from .prompt_clock import FINISH_SECONDS
 
 _RETRY_SECONDS = 0.1
 _IDLE_SECONDS = 0.5

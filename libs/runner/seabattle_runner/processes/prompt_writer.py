@@ -5,10 +5,10 @@ from collections import deque
 
 from seabattle_bus.clock import AttentiveClock
 
+from .clocks import FINISH_SECONDS
 from .local_game import LocalGame, OpenPrompt
 from .pipes import InputPipe
 from .program_state import ProgramState
-from .prompt_clock import FINISH_SECONDS
 
 _BACKLOG_BYTES = 256 * 1024
 # A bot that answers without reading must not fill our memory.

@@ -14,8 +14,7 @@ from seabattle_protocol.messages import Limit
 from ..sandbox.bubblewrap import NOBODY, READY, SandboxError, command_line
 from ..sandbox.limits import Sandbox, limit_named_in
 from ..sandbox.syscalls import syscall_filter
-from ..sandbox.usage import Usage
-from ..sandbox.watch import shared_watch
+from ..sandbox.usage import Usage, shared_watch
 from .pipes import open_pipe
 from .process import Process, start_process
 from .program import Program

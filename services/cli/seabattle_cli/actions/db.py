@@ -13,7 +13,7 @@ from seabattle_accounts.passwords import gateway_url
 from seabattle_errors import ConflictError, InputError
 from seabattle_organiser import backups, maintenance
 from seabattle_protocol.signing import Signer
-from seabattle_service.retry import Retry
+from seabattle_service.tasks import Retry
 from seabattle_stack import files
 from seabattle_store import keys, leases, migrate, snapshots
 from seabattle_store.sequencing import Sequencer

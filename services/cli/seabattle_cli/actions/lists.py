@@ -9,7 +9,7 @@ from seabattle_errors import InputError
 from seabattle_organiser.files import read_rules
 from seabattle_protocol import names
 from seabattle_readmodel import lists
-from seabattle_readmodel.ruleset_key import ruleset_key
+from seabattle_readmodel.rulesets import ruleset_key
 
 from ..arenas import chosen_arena
 from ..views.lists import show_games, show_ratings, show_tournaments

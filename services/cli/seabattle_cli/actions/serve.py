@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 
 import structlog
 
+from seabattle_accounts.management import trace
 from seabattle_accounts.registry import cut_off
-from seabattle_accounts.tracing import trace
 from seabattle_bus.pamqp_patch import patch_pamqp
 from seabattle_bus.rabbitmq import RabbitBus
 from seabattle_director.service import Director

@@ -2,7 +2,7 @@
 
 from seabattle_competition.ladder.table import LadderReport, LadderStanding, LadderSummary
 from seabattle_competition.ratings import Rating
-from seabattle_readmodel.ladders import LadderList
+from seabattle_readmodel.ladder_tables import LadderList
 
 from .output import count, moment, plain, print_table, short_hash
 from .reports import interval

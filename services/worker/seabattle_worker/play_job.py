@@ -1,14 +1,14 @@
 """Plays one bot's games in one tournament."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack, suppress
 from functools import partial
 
-from seabattle_errors import ConflictError, InputError, SeabattleError
+from seabattle_errors import ConflictError, InputError, SeabattleError, UnavailableError
 from seabattle_organiser.saved_runs import hello_of
-from seabattle_organiser.work_forms import Policy, SeatJob
-from seabattle_protocol import names
+from seabattle_organiser.work_forms import LOGS_AT_ONCE, Policy, SeatJob
+from seabattle_protocol import limits, names
 from seabattle_protocol.messages import GameOver, command_line
 from seabattle_runner.entrants import Entrant, brain_in_process, brain_of
 from seabattle_runner.processes.logs import BotLog
@@ -20,12 +20,46 @@ from seabattle_sdk.brains import CRASHED, Answer, Brain, Seeds
 from seabattle_sdk.seat import Seat
 from seabattle_service.tasks import first_to_end
 
+from .client import SeededClient
 from .context import Context, warn
-from .log_sender import LogSender
-from .rivals import await_room
-from .seeded_client import SeededClient
+from .host import await_room
 
+_SECONDS = 0.1
 _GAME_OVER_SECONDS = 10
+
+
+class LogSender:
+    """Sends what a hand-in printed in each game to the arena, once that game is over."""
+
+    def __init__(self, add_logs: Callable[[Mapping[str, bytes]], Awaitable[None]]) -> None:
+        self._add_logs = add_logs
+        self._logs: dict[str, BotLog] = {}
+        self._sent: dict[str, int] = {}  # How much of each. A bot may print more about a game after its end.
+        self._has_logs = asyncio.Event()
+
+    def open(self, game: str) -> BotLog:
+        self._has_logs.set()
+        return self._logs.setdefault(game, BotLog(most_bytes=limits.LOG_END_BYTES))
+
+    async def run(self, is_playing: Callable[[str], bool]) -> None:
+        while await self._has_logs.wait():
+            await asyncio.sleep(_SECONDS)
+            await self.send(is_playing)
+
+    async def send(self, is_playing: Callable[[str], bool]) -> None:
+        """What cannot be sent now is tried again, as far as the arena would keep it."""
+        over = [game for game in self._logs if not is_playing(game)]
+        due = [game for game in over if self._logs[game].seen != self._sent.get(game, 0)][-limits.LOGS :]
+        with suppress(UnavailableError):
+            for start in range(0, len(due), LOGS_AT_ONCE):
+                seen = {game: self._logs[game].seen for game in due[start : start + LOGS_AT_ONCE]}
+                await self._add_logs({game: self._logs[game].text() for game in seen})
+                self._sent |= seen
+        for age, game in enumerate(reversed(over)):
+            log = self._logs[game]
+            if age >= limits.LOGS or (log.is_closed and log.seen == self._sent.get(game, 0)):
+                del self._logs[game]
+                self._sent.pop(game, None)
 
 
 class UnbuiltError(SeabattleError):

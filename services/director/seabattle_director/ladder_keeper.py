@@ -19,9 +19,8 @@ from seabattle_store import ladders, log
 from seabattle_store.database import Database
 from seabattle_store.tournaments import load_tournament, pages_in
 
-from .candidates import Candidates, read_candidates
 from .ladder_scheduler import LadderScheduler
-from .open_ladder import OpenLadder
+from .open_ladder import Candidates, OpenLadder, read_candidates
 from .open_tournament import OpenTournament
 
 _CANDIDATES_SECONDS = 0.5
