@@ -1,0 +1,323 @@
+"""One process's prompts, which it answers in order, and what becomes of them if it is late or dies."""
+
+import asyncio
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from seabattle_bus.clock import AttentiveClock
+from seabattle_engine import Resign
+from seabattle_protocol.messages import GameOver
+
+from .awaited_prompts import AwaitedPrompts
+from .blame import Blame
+from .bot_output import Message, OutputReader, near_miss
+from .clocks import Lapse, poll_seconds
+from .local_game import LocalGame, OpenPrompt
+from .logs import ProcessLogs
+from .process import Process
+from .program_state import ProgramState
+from .prompt_writer import PromptWriter
+
+# So many prompts are written without waiting for the rest, so that the bot thinks while we work.
+_WRITE_AT = 32
+# A dead process's last words may still be in the pipes, and its children may keep those open.
+_DRAIN_SECONDS = 0.1
+# From this much for an answer, it costs little to write prompts one by one.
+_SLOW_SECONDS = 0.002
+_STUCK_AT_AN_END = "it did not get past the end of a game"
+
+
+class Pipeline:
+    """It is shared if its program plays several games at once."""
+
+    def __init__(self, process: Process, state: ProgramState, clock: AttentiveClock) -> None:
+        self.process = process
+        self.state = state
+        self.logs = ProcessLogs()
+        self.seats_taken = 0  # The pool's count of its games.
+        self.was_late = False
+        # Gets each game that must go on in another process, with its prompt if one is open.
+        self.on_displaced: Callable[[LocalGame, OpenPrompt | None], None] = lambda *_: None
+        self.on_idle: Callable[[], None] | None = None  # Called once, when no answer is awaited any more.
+        self._clock = clock
+        self._loop = asyncio.get_running_loop()
+        self._writer = PromptWriter(process.input, state, clock)
+        self._reader = OutputReader(self._on_message, self._on_text)
+        self._games: dict[str, LocalGame] = {}
+        self._awaited = AwaitedPrompts(process, clock, partial(self._guarded, self._on_timer))
+        self._will_write = self._has_answered = self._uses_errors = False
+        self._is_hanging_up = self._is_stopped = False
+        self._blame = Blame(process)
+        self._read_at = 0.0
+        self._error: Exception | None = None
+        process.on_exit = partial(self._guarded, self._on_exit)
+        for pipe in (process.output, process.errors):
+            pipe.watch(partial(self._guarded, self._on_readable, pipe is process.errors))
+        if process.fate:
+            self._loop.call_soon(process.on_exit)
+
+    @property
+    def is_shared(self) -> bool:
+        return self.state.games_at_once > 1
+
+    @property
+    def is_running(self) -> bool:
+        return not self.process.gone.is_set()
+
+    @property
+    def is_thinking(self) -> bool:
+        return bool(self._awaited)
+
+    @property
+    def finish_by(self) -> float:
+        return self._writer.finish_by
+
+    def _guarded(self, step: Callable[..., None], *args: object) -> None:
+        """A bug of ours goes to whoever awaits an answer. The event loop would only log it."""
+        try:
+            step(*args)
+        except Exception as error:
+            self._error = error
+            for prompt in (*self._awaited, *self._writer.unwritten):
+                if not prompt.answer.done():
+                    prompt.answer.set_exception(error)
+
+    def join(self, game: LocalGame) -> None:
+        self._games[game.seat.game] = game
+        self.logs.open(game.seat.game, game.log)
+        if len(self._games) == 2:
+            self.process.input.widen()
+
+    def ask(self, prompt: OpenPrompt) -> None:
+        if self._error:
+            raise self._error
+        self._writer.unwritten.append(prompt)
+        if self.process.gone.is_set():
+            self._settle_games()
+        elif not self.is_shared:
+            self._write()
+        elif len(self._writer.unwritten) % _WRITE_AT == 0:
+            self._write(with_ending=False)
+        if self._writer.has_work:
+            self._write_soon()
+
+    def end(self, game: LocalGame, ending: GameOver) -> None:
+        """Its log stays open for a while, for what the process prints about it."""
+        del self._games[game.seat.game]
+        if game.prompter.told and not self.process.gone.is_set():
+            self._writer.add_ending(game, game.prompter.game_over(ending))
+            self._write_soon()
+        else:
+            self.logs.close(game.seat.game)
+        if self._awaited and self._awaited[0].game is game:
+            self._awaited.set_timer(0)
+
+    def hang_up(self) -> None:
+        """No more prompts. It gets the endings that are left, and then the end of its input."""
+        self._is_hanging_up = True
+        self._writer.unwritten.clear()
+        if self._writer.has_work:
+            self._writer.restart_finish_time()
+            self._write()
+        else:
+            self.process.input.end()
+
+    def _write_soon(self) -> None:
+        if not self._will_write:
+            self._will_write = True
+            self._loop.call_soon(self._guarded, self._write_due)
+
+    def _write_due(self) -> None:
+        self._will_write = False
+        self._write()
+
+    def _write(self, *, with_ending: bool = True) -> None:
+        writer, awaited = self._writer, self._awaited
+        if not writer.has_work or self.process.fate or not self._may_write():
+            return
+        if not awaited.is_first_late:  # Or the answer to a new prompt could pass for the late one.
+            # Standard error keeps no order with the answers, unless there is only one prompt to answer.
+            one_by_one = self._uses_errors and awaited.usual_seconds > _SLOW_SECONDS
+            awaited += writer.write_prompts(int(not awaited) if one_by_one else None)
+        if with_ending:
+            writer.write_ending()
+        if self._is_hanging_up and not writer.has_work:
+            self.process.input.end()
+        if awaited:
+            awaited.watch_first()
+        elif writer.has_work:
+            awaited.set_timer(0)
+
+    def _may_write(self) -> bool:
+        writer = self._writer
+        if self._awaited:
+            return not (writer.is_backed_up or writer.awaits_reading())
+        if not writer.awaits_reading():
+            return True
+        if (now := self._clock.now()) < writer.finish_by:
+            self._awaited.set_timer(poll_seconds(now - self._awaited.answered_at))
+            return False
+        if self.is_shared:
+            self.stop(_STUCK_AT_AN_END)
+        return not self.is_shared
+
+    def _on_timer(self) -> None:
+        self._on_readable(False)  # The answer may have come while we were busy.
+        lapse = None if self.process.fate else self._awaited.look(self._read_at)
+        if lapse is Lapse.LATE:
+            self._on_late(self._awaited[0])
+        elif lapse is Lapse.OVERDUE and self.is_shared and self.state.program.greets:
+            self.process.interrupt()
+        elif lapse in (Lapse.OVERDUE, Lapse.STUCK):
+            self.stop("it was still thinking")
+        elif lapse is Lapse.UNREAD and not self._has_answered:
+            self.state.never_reads = True
+        elif lapse is Lapse.UNREAD and self.is_shared:
+            self.stop(_STUCK_AT_AN_END)
+
+    def _on_late(self, prompt: OpenPrompt) -> None:
+        self.was_late = self._blame.cost_a_game = True
+        self._reader.flush()
+        game, is_read = prompt.game, self.process.input.has_read(prompt.end)
+        unread = None if is_read else "it has not read the prompt from its standard input"
+        game.hint = hint = near_miss(self.logs.output, self.logs.errors) or unread
+        game.log.note(
+            f"no answer to turn {prompt.turn} in {prompt.time_ms:,} ms" + (f": {hint}" if hint else "")
+        )
+        if hint:
+            self.state.warn(f"{self.state.program.name} ran out of time, and {hint}")
+        prompt.settle(None)
+
+    def stop(self, why: str) -> None:
+        if not (self.process.fate or self._is_stopped):
+            self._is_stopped = True
+            self._blame.explain()
+            self._find_log()
+            self.logs.current.note(f"the process is stopped: {why}")
+            self.process.kill()
+
+    def _on_readable(self, is_errors: bool) -> None:
+        process = self.process
+        output, self._read_at = b"" if is_errors else process.output.read(), self._clock.now()
+        # What it wrote to standard error before an answer belongs to that answer's game.
+        if (is_errors or self.is_shared) and (errors := process.errors.read()):
+            self._uses_errors = self._has_answered
+            self._find_log()
+            self.logs.add_errors(errors)
+        if output:
+            self._reader.feed(output)
+        if process.fate and not (process.output.is_open or process.errors.is_open):
+            self._on_gone()
+        elif not is_errors:
+            self._write()
+
+    def _on_text(self, text: bytes) -> None:
+        self._find_log()
+        self.logs.add_output(text)
+
+    def _find_log(self) -> None:
+        """The game that the process is most likely at."""
+        first = self._awaited[0] if self._awaited else None
+        endings = first.endings_before if first else self._writer.last_endings
+        if first and (not endings or self.process.input.has_read(first.start + 1)):
+            self.logs.current = first.game.log
+        elif endings:
+            self.logs.current = endings[-1].log
+
+    def _on_message(self, message: Message) -> bool:
+        """False for one that belongs in the log."""
+        kind, game = message["type"], message.get("game")
+        if kind == "hello":
+            self.state.greet(message)
+            if self.state.hello_problem and self._games:
+                self.state.warn(
+                    f"the hello of {self.state.program.name} is ignored: {self.state.hello_problem}"
+                )
+            return True
+        if kind == "log" and self.state.hello.games_at_once > 1:
+            return self._on_log_line(game, message.get("text"))
+        if kind == "resign" and not self.is_shared:
+            game = None
+        if (prompt := self._awaited.answered_by(game)) is None:
+            return kind == "resign" and self._keep_resignation(game, message)
+        if kind == "sync" or not (kind == "resign" or message.get("turn") in (None, prompt.turn)):
+            return False
+        has_crashed = kind == "resign" and message.get("cause") == "crashed"
+        if has_crashed and self.state.program.sandbox and not prompt.answer.done():
+            self._blame.name_limit(prompt)
+        if line := prompt.line_of(message):
+            self._on_answer(prompt, line)
+        return line is not None
+
+    def _on_log_line(self, game: object, text: object) -> bool:
+        if isinstance(text, str):
+            self._find_log()
+            ((isinstance(game, str) and self.logs.of(game)) or self.logs.current).write(text.encode())
+        return isinstance(text, str)
+
+    def _keep_resignation(self, game: object, message: Message) -> bool:
+        for name, one in self._games.items():
+            if one.prompter.told and (name == game or not self.is_shared):
+                one.resignation = Resign("crashed" if message.get("cause") == "crashed" else None)
+                return True
+        return False
+
+    def _on_answer(self, prompt: OpenPrompt, line: bytes) -> None:
+        prompt.settle(line, self._awaited.take(prompt, self._read_at))
+        self._has_answered, self.state.never_reads = True, False
+        self.logs.current, self.logs.output, self.logs.errors = prompt.game.log, b"", b""
+        if prompt.endings_before:
+            self._close_logs(prompt.endings_before)
+        if not self._awaited:
+            self._writer.restart_finish_time()
+            self._report_idle()
+
+    def _close_logs(self, games: Iterable[LocalGame]) -> None:
+        for game in games:
+            self.logs.close(game.seat.game)
+
+    def _report_idle(self) -> None:
+        if on_idle := self.on_idle:
+            self.on_idle = None
+            on_idle()
+
+    def _on_exit(self) -> None:
+        self._loop.call_later(_DRAIN_SECONDS, self._guarded, self._on_gone)
+        for is_errors in (True, False):
+            self._on_readable(is_errors)
+
+    def _on_gone(self) -> None:
+        if self.process.gone.is_set():
+            return
+        self.process.close()
+        self._reader.flush()
+        self._awaited.stop_timer()
+        self._close_logs([game for prompt in self._awaited for game in prompt.endings_before])
+        self._close_logs(self._writer.ended())
+        self._settle_games()
+        self._report_idle()
+
+    def _settle_games(self) -> None:
+        prompts, blame = [*self._awaited, *self._writer.unwritten], self._blame
+        death = blame.death(self.logs.errors)
+        if prompts and not blame.is_explained and self._died_of(prompts[0]):
+            blame.explain()
+            if self.is_shared:
+                self.logs.repeat_last_errors(prompts[0].game.log)
+            prompts[0].settle_as_crashed(death)
+        blame.is_explained |= bool(prompts)
+        self._awaited.clear()
+        self._writer.unwritten.clear()
+        unanswered = {prompt.game: prompt for prompt in prompts if not prompt.answer.done()}
+        games, self._games = self._games.values(), {}
+        blame.between_prompts(games, death, was_alone_and_idle=not (self.is_shared or prompts))
+        for game in games:
+            self.on_displaced(game, unanswered.get(game))
+
+    def _died_of(self, first: OpenPrompt) -> bool:
+        if first.answer.done() or not self._has_answered or self.process.was_stopped_at_limit:
+            return not first.answer.done()
+        if self.is_shared:
+            return bool(self._awaited) and self.process.input.has_read(first.start + 1)
+        # It may only play one game and exit.
+        return bool(first.game.prompter.told) and not first.endings_before

@@ -1,0 +1,148 @@
+"""Plays one bot's games in one tournament."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import AsyncExitStack, suppress
+from functools import partial
+
+from seabattle_errors import ConflictError, InputError, SeabattleError, UnavailableError
+from seabattle_organiser.saved_runs import hello_of
+from seabattle_organiser.work_forms import LOGS_AT_ONCE, Policy, SeatJob
+from seabattle_protocol import limits, names
+from seabattle_protocol.messages import GameOver, command_line
+from seabattle_runner.entrants import Entrant, brain_in_process, brain_of
+from seabattle_runner.processes.logs import BotLog
+from seabattle_runner.processes.pool import open_pool
+from seabattle_runner.processes.program import ProgramError
+from seabattle_runner.processes.program_state import ProgramState
+from seabattle_runner.processes.stdio_brain import StdioBrain
+from seabattle_sdk.brains import CRASHED, Answer, Brain, Seeds
+from seabattle_sdk.seat import Seat
+from seabattle_service.tasks import first_to_end
+
+from .client import SeededClient
+from .context import Context, warn
+from .host import await_room
+
+_SECONDS = 0.1
+_GAME_OVER_SECONDS = 10
+
+
+class LogSender:
+    """Sends what a hand-in printed in each game to the arena, once that game is over."""
+
+    def __init__(self, add_logs: Callable[[Mapping[str, bytes]], Awaitable[None]]) -> None:
+        self._add_logs = add_logs
+        self._logs: dict[str, BotLog] = {}
+        self._sent: dict[str, int] = {}  # How much of each. A bot may print more about a game after its end.
+        self._has_logs = asyncio.Event()
+
+    def open(self, game: str) -> BotLog:
+        self._has_logs.set()
+        return self._logs.setdefault(game, BotLog(most_bytes=limits.LOG_END_BYTES))
+
+    async def run(self, is_playing: Callable[[str], bool]) -> None:
+        while await self._has_logs.wait():
+            await asyncio.sleep(_SECONDS)
+            await self.send(is_playing)
+
+    async def send(self, is_playing: Callable[[str], bool]) -> None:
+        """What cannot be sent now is tried again, as far as the arena would keep it."""
+        over = [game for game in self._logs if not is_playing(game)]
+        due = [game for game in over if self._logs[game].seen != self._sent.get(game, 0)][-limits.LOGS :]
+        with suppress(UnavailableError):
+            for start in range(0, len(due), LOGS_AT_ONCE):
+                seen = {game: self._logs[game].seen for game in due[start : start + LOGS_AT_ONCE]}
+                await self._add_logs({game: self._logs[game].text() for game in seen})
+                self._sent |= seen
+        for age, game in enumerate(reversed(over)):
+            log = self._logs[game]
+            if age >= limits.LOGS or (log.is_closed and log.seen == self._sent.get(game, 0)):
+                del self._logs[game]
+                self._sent.pop(game, None)
+
+
+class UnbuiltError(SeabattleError):
+    """An accepted version did not build here. It may on another worker."""
+
+
+async def run_seat(context: Context, job: SeatJob, policy: Policy, ending: asyncio.Event) -> None:
+    """Until its tournament is `ending`, and the bot has heard so."""
+    logs, seeds = LogSender(partial(context.work.add_logs, job.lease)), dict[str, int]()
+    async with AsyncExitStack() as held:
+        brain = await _brain(context, job, policy, held, lambda game: seeds.get(game, 0), logs.open)
+        hello = hello_of(Entrant(job.bot, job.command), brain, _capacity(context, job, brain))
+        client = SeededClient(
+            context.bus_of(job.lease), brain, hello, seeds, partial(context.work.seeds, job.lease)
+        )
+
+        async def play() -> None:
+            await await_room(partial(context.work.busy_rivals, job.lease), warn)
+            await client.run(patient=True)
+
+        async def see_out() -> None:
+            await ending.wait()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_GAME_OVER_SECONDS):
+                    while not client.is_idle:
+                        await asyncio.sleep(0.01)
+
+        await first_to_end(play(), see_out(), logs.run(client.is_playing))
+    await logs.send(lambda _: False)  # With what its processes printed as they ended.
+
+
+def _capacity(context: Context, job: SeatJob, brain: Brain) -> int | None:
+    """None leaves it to the bot."""
+    if job.capacity or job.command:
+        return job.capacity or context.capacity
+    return max(job.processes, brain.games_at_once) if job.processes > 1 else None
+
+
+async def _brain(
+    context: Context,
+    job: SeatJob,
+    policy: Policy,
+    held: AsyncExitStack,
+    seeds: Seeds,
+    logs: Callable[[str], BotLog],
+) -> Brain:
+    if job.version is None:
+        assert job.command in names.BUILT_INS, "whatever a job says, no command line is run here"
+        if not job.rated:  # Any stranger can start such a game, and a process for each would be too much.
+            return brain_in_process(job.command, seeds)
+        pool = await held.enter_async_context(open_pool(warn, context.clock))
+        return await brain_of(Entrant(job.bot, job.command), pool, seeds, games_at_once=job.games_at_once)
+    try:
+        built = await held.enter_async_context(context.built(job.lease, job.version, policy))
+    except ConflictError:
+        raise
+    except InputError as error:
+        if job.is_last_try:
+            return _UnbuiltBrain(str(error), logs)
+        raise UnbuiltError from None  # The compiler's words quote her code, and so stay out of our log.
+    pool = await held.enter_async_context(open_pool(warn, context.clock))
+    brain = StdioBrain(
+        pool, ProgramState(built.program(job.bot), job.games_at_once, lambda _: None), seeds, logs
+    )
+    with suppress(ProgramError):  # Each game then tries to start it, and has its last words in the log.
+        await brain.start()
+    return brain
+
+
+class _UnbuiltBrain:
+    """It loses every game, so that the others' tournament can end."""
+
+    keeps_lines = False
+    games_at_once = 1
+
+    def __init__(self, problem: str, logs: Callable[[str], BotLog]) -> None:
+        self._problem = problem
+        self._logs = logs
+
+    def ask(self, seat: Seat) -> Answer:
+        (log := self._logs(seat.game)).note(f"this version can no longer be built: {self._problem}")
+        log.close()
+        return command_line(CRASHED, seat.game, seat.turn)
+
+    def finish(self, seat: Seat, ending: GameOver) -> None:
+        pass
