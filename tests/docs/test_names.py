@@ -124,7 +124,7 @@ def is_a_python_name(dotted):
         except (ImportError, AttributeError):
             return False
     owner = (public_names() | {"view": view_of("xo")}).get(first)
-    return owner is not None and (not rest or rest in dir(owner) or rest in owner.__annotations__)
+    return owner is not None and rest in {"", *dir(owner), *getattr(owner, "__annotations__", ())}
 
 
 @each_of(FOR_USERS)
