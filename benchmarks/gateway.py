@@ -18,7 +18,7 @@ from websockets.asyncio.client import ClientConnection, connect
 
 from seabattle_accounts.registry import Registry
 from seabattle_accounts.users import without_broker
-from seabattle_formats.roster import Student
+from seabattle_contest.roster import Student
 from seabattle_stack.daemon import wait_until
 from seabattle_store.postgres import Postgres
 

@@ -7,8 +7,8 @@ from contextlib import closing, suppress
 import pika
 import pytest
 
+from seabattle_arena.backups import opened_backup
 from seabattle_errors import InputError
-from seabattle_organiser.backups import opened_backup
 from tests.limits.test_fuzzing import mutations
 from tests.support.authors import Student, bot, call
 from tests.support.cli import ROOT, Cli

@@ -1,7 +1,7 @@
 import pytest
 
 from seabattle_errors import InputError
-from seabattle_organiser.plans import read_tournament
+from seabattle_tournaments.plans import read_tournament
 
 CUP = """title = "Осенний кубок"
 format = "round-robin"

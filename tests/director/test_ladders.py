@@ -10,8 +10,8 @@ from seabattle_accounts.registry import Registry
 from seabattle_accounts.users import without_broker
 from seabattle_competition.commands import Cancel
 from seabattle_competition.ladder.events import LadderClosed, LadderPaused, LadderResumed, OptedIn, OptedOut
+from seabattle_contest.roster import Student
 from seabattle_director import open_ladder
-from seabattle_formats.roster import Student
 from seabattle_protocol.messages import encode
 from seabattle_readmodel.lists import list_tournaments
 from seabattle_readmodel.projector import Projector

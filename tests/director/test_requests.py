@@ -7,11 +7,11 @@ import pytest
 
 from seabattle_competition.commands import Cancel, Pause, Resume, Start, Withdraw
 from seabattle_errors import ConflictError
-from seabattle_organiser.requests import submit_request
 from seabattle_protocol.messages import encode
 from seabattle_protocol.requests import request_body
 from seabattle_store import log, requests
 from seabattle_store.requests import is_granted
+from seabattle_tournaments.requests import submit_request
 from tests.support.servers import sql
 from tests.support.world import World, in_a_world
 

@@ -2,10 +2,10 @@ import unicodedata
 
 import pytest
 
-from seabattle_formats.roster import Student
+from seabattle_contest.class_entries import Entry, author_of, bot_name_of, entries_of, match_entries
+from seabattle_contest.roster import Student
 from seabattle_protocol.names import check_name
 from seabattle_runner.hand_ins.archives import pack
-from seabattle_runner.hand_ins.classes import Entry, author_of, bot_name_of, entries_of, match_entries
 from seabattle_runner.hand_ins.paths import safe_path
 from tests.limits.test_fuzzing import MUTATIONS, mutations
 

@@ -6,9 +6,9 @@ import openpyxl
 import pytest
 from odf import opendocument, table, text
 
+from seabattle_contest.roster import ROSTER_BOTS, Columns, Student, parse_roster
+from seabattle_contest.roster.comparing import compare
 from seabattle_errors import InputError
-from seabattle_formats.roster import ROSTER_BOTS, Columns, Student, parse_roster
-from seabattle_formats.roster.comparing import compare
 from seabattle_formats.spelling import account_name_from
 from seabattle_protocol.names import check_name, check_title
 from seabattle_protocol.pseudonyms import is_pseudonym, new_pseudonym

@@ -10,10 +10,10 @@ from sqlalchemy import func, select, update
 from websockets.exceptions import ConnectionClosed
 
 from seabattle_errors import TooManyError
-from seabattle_organiser import challenges
-from seabattle_organiser.rivals import Rivals
 from seabattle_protocol import limits
 from seabattle_store import requests, tables
+from seabattle_tournaments import challenges
+from seabattle_tournaments.rivals import Rivals
 from tests.support.cli import of_type
 from tests.support.rig import scratch_database
 from tests.support.servers import sql

@@ -9,8 +9,8 @@ import pytest
 from seabattle_accounts.logins import Logins
 from seabattle_accounts.registry import Registry
 from seabattle_accounts.users import without_broker
+from seabattle_contest.roster import Student
 from seabattle_errors import LoginError, TooManyError
-from seabattle_formats.roster import Student
 from tests.support.rig import rigged
 
 

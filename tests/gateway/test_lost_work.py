@@ -15,13 +15,13 @@ from starlette.requests import Request
 
 from seabattle_accounts.registry import Registry
 from seabattle_accounts.users import without_broker
+from seabattle_contest import hand_ins
+from seabattle_contest.contest import DirectContest
+from seabattle_contest.gradebook import gradebook
+from seabattle_contest.intake import Intake
+from seabattle_contest.roster import Student as Person
 from seabattle_errors import ConflictError, InputError, NotFoundError
-from seabattle_formats.roster import Student as Person
 from seabattle_gateway.bodies import read_bytes
-from seabattle_organiser import hand_ins
-from seabattle_organiser.contest import DirectContest
-from seabattle_organiser.gradebook import gradebook
-from seabattle_organiser.intake import Intake
 from seabattle_protocol import limits
 from seabattle_runner.hand_ins.archives import pack
 from seabattle_store import versions

@@ -9,9 +9,9 @@ import pytest
 
 from seabattle_competition.commands import Start
 from seabattle_engine import ruleset
-from seabattle_organiser.plans import setup_of
 from seabattle_protocol.requests import request_body
 from seabattle_runner.entrants import entrant_of
+from seabattle_tournaments.plans import setup_of
 from tests.support.programs_of_bots import moves_by_game
 from tests.support.services import running_arena
 from tests.support.waiting import until

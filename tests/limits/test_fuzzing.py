@@ -11,9 +11,10 @@ import msgspec
 import pytest
 
 from seabattle_audit import AuditError, verify
-from seabattle_audit.journal import Journal
-from seabattle_audit.journal_check import JournalCheck
-from seabattle_audit.log_contents import LogContents
+from seabattle_audit.public_client import link_of
+from seabattle_audit.verifier.journal import Journal
+from seabattle_audit.verifier.journal_check import JournalCheck
+from seabattle_audit.verifier.log_contents import LogContents
 from seabattle_competition.commands import Start, Withdraw
 from seabattle_competition.ladder.table import summary_of
 from seabattle_director.open_ladder import OpenLadder
@@ -29,10 +30,6 @@ from seabattle_errors import InputError
 from seabattle_formats.fleets import parse_fleet, parse_fleets
 from seabattle_formats.moments import parse_moment
 from seabattle_formats.text import decoded
-from seabattle_organiser.auditing.public_client import link_of
-from seabattle_organiser.ladder_form import LadderForm, ladder_of
-from seabattle_organiser.plans import read_tournament
-from seabattle_organiser.tournament_form import TournamentForm, tournament_of
 from seabattle_protocol import names
 from seabattle_protocol.hashing import chain, commitment
 from seabattle_protocol.ladder_stream import read_ladder_request
@@ -47,6 +44,9 @@ from seabattle_protocol.public_log.leaves import CheckpointLine, InclusionLine
 from seabattle_protocol.public_log.tiles import TiledTree, tile_at
 from seabattle_protocol.requests import read_request, request_body
 from seabattle_runner.processes.bot_output import OutputReader, read_hello
+from seabattle_tournaments.ladder_form import LadderForm, ladder_of
+from seabattle_tournaments.plans import read_tournament
+from seabattle_tournaments.tournament_form import TournamentForm, tournament_of
 from tests.support.cli import ROOT
 from tests.support.games import SIGNER, logged_game
 from tests.support.mutations import MUTATIONS, mutations

@@ -10,11 +10,10 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
-from seabattle_audit import verify
-from seabattle_audit.journal import Journal
-from seabattle_audit.journal_check import JournalCheck
+from seabattle_audit import journals, verify
+from seabattle_audit.verifier.journal import Journal
+from seabattle_audit.verifier.journal_check import JournalCheck
 from seabattle_engine import VARIANTS, time_out
-from seabattle_organiser.auditing import journals
 from seabattle_protocol.game_stream import GameStream
 from seabattle_runner.hand_ins.archives import pack
 from seabattle_sdk.journal import Journal as JournalWriter

@@ -7,7 +7,7 @@ import jsonschema
 import pytest
 
 from seabattle_audit import AuditError, verify
-from seabattle_audit.verification import Audit
+from seabattle_audit.verifier.verification import Audit
 from seabattle_protocol.public_log.checkpoints import read_checkpoint, sign_checkpoint
 from seabattle_protocol.schema import json_schema
 from tests.support.cli import ROOT

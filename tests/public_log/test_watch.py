@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from seabattle_audit.inclusion import Coverage
-from seabattle_audit.log_contents import LogContents
+from seabattle_audit.verifier.inclusion import Coverage
+from seabattle_audit.verifier.log_contents import LogContents
 from seabattle_protocol.public_log.checkpoints import read_checkpoint
 from seabattle_protocol.public_log.leaves import start_leaf
 from tests.support.forgery import add_leaves, copy_of, signer_of, with_a_forfeit

@@ -11,8 +11,8 @@ from seabattle_accounts.registry import Registry
 from seabattle_accounts.users import without_broker
 from seabattle_audit import verify
 from seabattle_competition.ladder.events import LadderCreated
+from seabattle_contest.roster import Student
 from seabattle_errors import ConflictError
-from seabattle_formats.roster import Student
 from seabattle_protocol.messages import encode
 from seabattle_readmodel.ladder_tables import ladder_report
 from seabattle_store import ladders

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, delete, insert, select, update
 
+from seabattle_contest.roster import Student
+from seabattle_contest.roster.comparing import PrivateDetails
+from seabattle_contest.roster.students import DETAILS, PRIVATE, check_details
 from seabattle_errors import ConflictError, NotFoundError, SeabattleError
-from seabattle_formats.roster import Student
-from seabattle_formats.roster.comparing import PrivateDetails
-from seabattle_formats.roster.students import DETAILS, PRIVATE, check_details
 from seabattle_protocol import names
 from seabattle_protocol.pseudonyms import is_pseudonym
 from seabattle_store import sessions, versions

@@ -1,6 +1,6 @@
 """Verifies an export, offline."""
 
-from .errors import AuditError
-from .verification import Verified, verify
+from .verifier.errors import AuditError
+from .verifier.verification import Verified, verify
 
 __all__ = ["AuditError", "Verified", "verify"]

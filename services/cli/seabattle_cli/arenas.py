@@ -4,14 +4,14 @@ import os
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 
+from seabattle_arena.arena import Arena
 from seabattle_bus.address import ArenaAddress, is_web_url
 from seabattle_errors import InputError
-from seabattle_organiser.arena import Arena
 from seabattle_protocol import names
 from seabattle_store import log
 from seabattle_store.partitions import SERVED_PARTITION, partner_of
 
-from .served import served_url
+from .home_lock import served_url
 from .settings import Settings, read_settings
 from .wiring import open_arena
 

@@ -4,10 +4,10 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 from pathlib import Path
 
+from seabattle_arena.remote import RemoteArena, RemoteHosting
 from seabattle_bus.address import ArenaAddress
 from seabattle_bus.websocket import WebSocketBus
-from seabattle_organiser.api_client import ApiClient
-from seabattle_organiser.remote import RemoteArena, RemoteHosting
+from seabattle_client.api import ApiClient
 from seabattle_runner.sandbox.limits import Sandbox
 from seabattle_worker.broker_users import WithoutUsers
 from seabattle_worker.host import Host

@@ -7,9 +7,9 @@ import msgspec
 
 from seabattle_engine import VARIANTS, RulesError, ruleset
 from seabattle_errors import InputError
-from seabattle_organiser.work_forms import Policy
 from seabattle_runner.entrants import Entrant, LocalBuilds
 from seabattle_runner.sandbox.limits import Limits, Sandbox
+from seabattle_tournaments.jobs.forms import Policy
 
 from .settings import Settings, read_settings
 

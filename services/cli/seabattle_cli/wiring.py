@@ -10,13 +10,12 @@ from typing import TYPE_CHECKING
 from seabattle_accounts import users
 from seabattle_accounts.passwords import gateway_url
 from seabattle_accounts.registry import Registry, cut_off
+from seabattle_arena.direct import DirectArena
+from seabattle_arena.maintenance import await_services
 from seabattle_bus.address import ArenaAddress
 from seabattle_bus.link import Bus
 from seabattle_bus.memory import MemoryBroker
 from seabattle_errors import InputError
-from seabattle_organiser.direct import DirectArena
-from seabattle_organiser.hosting import DirectHosting
-from seabattle_organiser.maintenance import await_services
 from seabattle_protocol import names
 from seabattle_runner.sandbox.limits import Sandbox
 from seabattle_service.base import Service
@@ -27,9 +26,10 @@ from seabattle_store.database import Database, Sqlite
 from seabattle_store.log import Stream
 from seabattle_store.partitions import DIRECTOR_PARTITION, partner_of
 from seabattle_store.sequencing import Sequencer
+from seabattle_tournaments.hosting import DirectHosting
 
+from .home_lock import last_url, served_url
 from .sandboxes import sandbox_in
-from .served import last_url, served_url
 from .settings import Settings, read_settings
 from .views.output import warn
 from .views.stack import USE_IT

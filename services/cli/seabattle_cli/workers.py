@@ -6,10 +6,10 @@ from secrets import token_hex
 
 from seabattle_accounts.passwords import worker_token
 from seabattle_bus.address import ArenaAddress
+from seabattle_client.api import ApiClient
 from seabattle_errors import InputError
-from seabattle_organiser.api_client import ApiClient
-from seabattle_organiser.work import DirectWork, RemoteWork
 from seabattle_protocol import names
+from seabattle_tournaments.jobs.work import DirectWork, RemoteWork
 from seabattle_worker import context
 from seabattle_worker.service import Worker
 

@@ -27,8 +27,6 @@ from seabattle_competition.ladder.plan import match_id, match_score, match_setup
 from seabattle_competition.ladder.strengths import Strengths, results_of
 from seabattle_competition.ladder.table import LadderStatus, summary_of, table_of
 from seabattle_competition.tournament import Tournament
-from seabattle_organiser.dispatch import live_kits
-from seabattle_organiser.saved_runs import Run
 from seabattle_protocol import names
 from seabattle_protocol.entries import Entry
 from seabattle_protocol.ladder_stream import LadderStream, first_entry
@@ -37,6 +35,8 @@ from seabattle_protocol.signing import Signer
 from seabattle_readmodel.ladder_tables import contender_of
 from seabattle_runner.entrants import Entrant
 from seabattle_store import jobs, ladders, versions
+from seabattle_tournaments.jobs.dispatch import live_kits
+from seabattle_tournaments.saved_runs import Run
 
 from .open_tournament import OpenTournament
 

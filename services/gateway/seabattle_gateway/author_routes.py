@@ -8,18 +8,18 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Query, Request, Response
 
 from seabattle_accounts.logins import Login
+from seabattle_contest import hand_ins
+from seabattle_contest.hand_ins import Versions
+from seabattle_contest.intake import Intake
 from seabattle_errors import ConflictError, TooManyError
-from seabattle_organiser import hand_ins
-from seabattle_organiser.hand_ins import Versions
-from seabattle_organiser.intake import Intake
-from seabattle_organiser.toolchains import Toolchains, toolchains
-from seabattle_organiser.work_forms import Policy
 from seabattle_protocol import limits
 from seabattle_runner.hand_ins.bounds import ONE_BOT, too_large
 from seabattle_service.rates import Buckets
 from seabattle_service.responses import as_json, download, problems, text_of
 from seabattle_store.database import Database
 from seabattle_store.versions import Version
+from seabattle_tournaments.jobs.forms import Policy
+from seabattle_tournaments.jobs.toolchains import Toolchains, toolchains
 
 from .access import Access
 from .bodies import BYTES, SIGNED_IN, TAKES_BYTES, read_bytes

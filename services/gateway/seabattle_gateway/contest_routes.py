@@ -5,12 +5,12 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 
+from seabattle_arena.direct import DirectArena
+from seabattle_contest import sign_up
+from seabattle_contest.contest import DirectContest
+from seabattle_contest.deadlines import Desk
+from seabattle_contest.gradebook import gradebook
 from seabattle_formats.moments import zone_named
-from seabattle_organiser import sign_up
-from seabattle_organiser.contest import DirectContest
-from seabattle_organiser.desk import Desk
-from seabattle_organiser.direct import DirectArena
-from seabattle_organiser.gradebook import gradebook
 from seabattle_service.responses import as_json, download, problems, text_of
 from seabattle_service.streaming import Zip
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from seabattle_organiser import challenges
-from seabattle_organiser.challenges import Challenge
-from seabattle_organiser.rivals import Rivals, find_rivals
 from seabattle_service.responses import address_of_client, as_json, problems
 from seabattle_store.database import Database
+from seabattle_tournaments import challenges
+from seabattle_tournaments.challenges import Challenge
+from seabattle_tournaments.rivals import Rivals, find_rivals
 
 from .access import Access
 from .bodies import read_body, takes

@@ -5,12 +5,12 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Request, Response
 
 from seabattle_accounts.logins import Login
+from seabattle_arena.direct import DirectArena
 from seabattle_competition.ladder.table import LadderReport
-from seabattle_organiser.direct import DirectArena
-from seabattle_organiser.ladder_form import LadderForm
-from seabattle_organiser.ladders import DirectLadders
 from seabattle_protocol import limits
 from seabattle_service.responses import as_json, problems
+from seabattle_tournaments.ladder_form import LadderForm
+from seabattle_tournaments.ladders import DirectLadders
 
 from .access import Access
 from .bodies import SIGNED_IN, read_form, takes

@@ -4,18 +4,18 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Path, Request, Response
 
+from seabattle_arena.api_forms import BotNames, Submission
+from seabattle_arena.direct import DirectArena
+from seabattle_arena.maintenance import await_services
+from seabattle_contest.finals import Served
+from seabattle_contest.roster import Student
 from seabattle_errors import InputError
-from seabattle_formats.roster import Student
-from seabattle_organiser.api_forms import BotNames, Submission
-from seabattle_organiser.direct import DirectArena
-from seabattle_organiser.hosting import DirectHosting
-from seabattle_organiser.maintenance import await_services
-from seabattle_organiser.saved_runs import Run
-from seabattle_organiser.served import Served
 from seabattle_protocol import limits, names
 from seabattle_protocol.requests import read_request
 from seabattle_service.responses import as_json
 from seabattle_store import log
+from seabattle_tournaments.hosting import DirectHosting
+from seabattle_tournaments.saved_runs import Run
 
 from .access import Access
 from .bodies import read_body

@@ -16,12 +16,12 @@ from seabattle_accounts.registry import Standing, cut_off, standings
 from seabattle_accounts.users import ChangeUser
 from seabattle_bus.link import BotLink
 from seabattle_errors import ForbiddenError, LoginError, SeabattleError, TooManyError
-from seabattle_organiser import challenges
 from seabattle_protocol import limits, names
 from seabattle_protocol.messages import WASTEFUL, Error, flooding
 from seabattle_service.responses import error_response
 from seabattle_store import leases
 from seabattle_store.database import Database, StoreError
+from seabattle_tournaments import challenges
 
 from .access import Access
 from .broker_link import BrokerLink

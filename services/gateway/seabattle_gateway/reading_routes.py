@@ -5,8 +5,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 
-from seabattle_organiser.api_forms import SentEntry
-from seabattle_organiser.direct import DirectArena
+from seabattle_arena.api_forms import SentEntry
+from seabattle_arena.direct import DirectArena
 from seabattle_protocol import limits
 from seabattle_readmodel.histories import GAMES_AT_ONCE
 from seabattle_readmodel.lists import CURSOR

@@ -7,13 +7,13 @@ from fastapi import APIRouter
 
 from seabattle_accounts.logins import Logins
 from seabattle_accounts.users import ChangeUser
+from seabattle_arena.direct import DirectArena
 from seabattle_bus.clock import AttentiveClock
-from seabattle_organiser import challenges
-from seabattle_organiser.direct import DirectArena
-from seabattle_organiser.intake import Intake
-from seabattle_organiser.work_forms import Policy
+from seabattle_contest.intake import Intake
 from seabattle_service.base import Service
 from seabattle_store.database import StoreError
+from seabattle_tournaments import challenges
+from seabattle_tournaments.jobs.forms import Policy
 
 from .access import Access
 from .author_routes import author_routes

@@ -2,10 +2,10 @@
 
 from fastapi import APIRouter, Request, Response
 
+from seabattle_arena.direct import DirectArena
+from seabattle_contest import sign_up
+from seabattle_contest.class_list import Person
 from seabattle_errors import TooManyError
-from seabattle_organiser import sign_up
-from seabattle_organiser.class_list import Person
-from seabattle_organiser.direct import DirectArena
 from seabattle_service.rates import Buckets
 from seabattle_service.responses import address_of_client, as_json, problems
 

@@ -6,12 +6,12 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 
+from seabattle_arena.direct import DirectArena
+from seabattle_contest import students
+from seabattle_contest.class_list import ClassList, Person
+from seabattle_contest.roster import ROSTER_BOTS, Columns, Roster, Student
 from seabattle_errors import InputError, SeabattleError
-from seabattle_formats.roster import ROSTER_BOTS, Columns, Roster, Student
-from seabattle_organiser import bots
-from seabattle_organiser.class_list import ClassList, Person
-from seabattle_organiser.direct import DirectArena
-from seabattle_organiser.files import FILE_BYTES, roster_in
+from seabattle_formats.files import FILE_BYTES, roster_in
 from seabattle_service.responses import as_json
 
 from .access import Access
@@ -103,7 +103,7 @@ def student_routes(arena: DirectArena, access: Access) -> APIRouter:
         data = await read_bytes(request, FILE_BYTES, InputError(f"a roster may have {FILE_BYTES:,} bytes"))
         chosen = Columns(*(one or None for one in (name_column, title_column, id_column, full_name_column)))
         roster = await asyncio.to_thread(roster_in, data, "the roster", chosen)
-        found = await bots.check_roster(arena.registry, roster)
+        found = await students.check_roster(arena.registry, roster)
         return as_json(
             ReadRoster(
                 list(map(Person.of, found.students)),
@@ -142,10 +142,10 @@ def student_routes(arena: DirectArena, access: Access) -> APIRouter:
                 for one in sent:
                     made.passwords.append(Password(one.name, await registry.add(one)))
             else:
-                found = await bots.check_roster(
+                found = await students.check_roster(
                     registry, Roster(sent, [], is_title_chosen=True), different or ()
                 )
-                async for one, password in bots.add_all(registry, found, same or ()):
+                async for one, password in students.add_all(registry, found, same or ()):
                     made.passwords.append(Password(one.name, password or await registry.recall(one.name)))
         except SeabattleError as error:
             if not made.passwords:

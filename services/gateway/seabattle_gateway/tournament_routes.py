@@ -5,16 +5,16 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
+from seabattle_arena.direct import DirectArena
 from seabattle_competition.commands import Cancel, OrganiserAction, Pause, Resume, Withdraw
 from seabattle_competition.report import Summary, summary_of
-from seabattle_organiser.direct import DirectArena
-from seabattle_organiser.forecast import Forecast, forecast
-from seabattle_organiser.plans import TournamentFile
-from seabattle_organiser.seeding import seeded
-from seabattle_organiser.served import Served
-from seabattle_organiser.tournament_form import TournamentForm, tournament_of
+from seabattle_contest.finals import Served
 from seabattle_protocol.names import typed_account
 from seabattle_service.responses import as_json
+from seabattle_tournaments.forecast import Forecast, forecast
+from seabattle_tournaments.plans import TournamentFile
+from seabattle_tournaments.seeding import seeded
+from seabattle_tournaments.tournament_form import TournamentForm, tournament_of
 
 from .access import Access
 from .bodies import SIGNED_IN, read_form, takes

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter, Depends, Request, Response
 
-from seabattle_organiser import trials
-from seabattle_organiser.trials import NewTrial, Trials
+from seabattle_contest import trials
+from seabattle_contest.trials import NewTrial, Trials
 from seabattle_service.responses import as_json, problems
 from seabattle_store.database import Database
 from seabattle_store.trials import Trial

@@ -5,11 +5,11 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 
 from seabattle_competition.plan import MAX_GAMES
-from seabattle_organiser.work import DirectWork
-from seabattle_organiser.work_forms import LOGS_AT_ONCE, Policy, Poll, Report
 from seabattle_protocol import limits, names
 from seabattle_service.responses import as_json
 from seabattle_store.database import Database
+from seabattle_tournaments.jobs.forms import LOGS_AT_ONCE, Policy, Poll, Report
+from seabattle_tournaments.jobs.work import DirectWork
 
 from .access import Access
 from .bodies import read_body

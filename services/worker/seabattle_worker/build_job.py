@@ -9,9 +9,9 @@ import structlog
 
 from seabattle_engine import ruleset
 from seabattle_errors import ConflictError, InputError, UnavailableError
-from seabattle_organiser.work_forms import WAITS, BuildJob, Policy, Report
 from seabattle_runner.checking import check_bot
 from seabattle_runner.entrants import Entrant
+from seabattle_tournaments.jobs.forms import WAITS, BuildJob, Policy, Report
 
 from .context import Context, patiently
 

@@ -5,12 +5,12 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from seabattle_bus.link import BotBus
-from seabattle_organiser.work_forms import SEEDS_AT_ONCE
 from seabattle_protocol.messages import Hello, OutOfTime, encode
 from seabattle_sdk.brains import Brain
 from seabattle_sdk.client import Client
 from seabattle_sdk.seat import Seat
 from seabattle_service.tasks import background, first_to_end
+from seabattle_tournaments.jobs.forms import SEEDS_AT_ONCE
 
 from .context import patiently
 

@@ -15,12 +15,12 @@ from seabattle_bus.clock import AttentiveClock
 from seabattle_bus.link import BotBus, Bus
 from seabattle_bus.shared import SharedLink
 from seabattle_bus.websocket import WebSocketBus
-from seabattle_organiser.work import Work
-from seabattle_organiser.work_forms import Policy
 from seabattle_runner.builds.cache import Builds, Built
 from seabattle_runner.hand_ins.archives import Files, unpack
 from seabattle_runner.sandbox.limits import Sandbox
 from seabattle_service.tasks import Retry, background
+from seabattle_tournaments.jobs.forms import Policy
+from seabattle_tournaments.jobs.work import Work
 
 T = TypeVar("T")
 

@@ -8,11 +8,11 @@ from secrets import token_hex
 from typing import TypeAlias
 
 from seabattle_errors import CommandError, UnavailableError
-from seabattle_organiser.hosting import Hosting
 from seabattle_protocol import names
 from seabattle_protocol.messages import Hello
 from seabattle_sdk.brains import Brain
 from seabattle_service.tasks import background
+from seabattle_tournaments.hosting import Hosting
 
 from .broker_users import Users
 from .client import HostedClient

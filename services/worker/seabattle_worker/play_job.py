@@ -6,8 +6,6 @@ from contextlib import AsyncExitStack, suppress
 from functools import partial
 
 from seabattle_errors import ConflictError, InputError, SeabattleError, UnavailableError
-from seabattle_organiser.saved_runs import hello_of
-from seabattle_organiser.work_forms import LOGS_AT_ONCE, Policy, SeatJob
 from seabattle_protocol import limits, names
 from seabattle_protocol.messages import GameOver, command_line
 from seabattle_runner.entrants import Entrant, brain_in_process, brain_of
@@ -19,6 +17,8 @@ from seabattle_runner.processes.stdio_brain import StdioBrain
 from seabattle_sdk.brains import CRASHED, Answer, Brain, Seeds
 from seabattle_sdk.seat import Seat
 from seabattle_service.tasks import first_to_end
+from seabattle_tournaments.jobs.forms import LOGS_AT_ONCE, Policy, SeatJob
+from seabattle_tournaments.saved_runs import hello_of
 
 from .client import SeededClient
 from .context import Context, warn

@@ -11,13 +11,13 @@ from prometheus_client import Gauge
 
 from seabattle_bus.clock import AttentiveClock
 from seabattle_errors import CommandError, SeabattleError, UnavailableError
-from seabattle_organiser.work import Work
-from seabattle_organiser.work_forms import BuildJob, Kit, Policy, Poll, SeatJob
 from seabattle_runner.builds.building import python_packages, sandbox_problem, toolchains
 from seabattle_runner.builds.cache import Builds
 from seabattle_runner.cpu_usage import CORES
 from seabattle_service.base import Service
 from seabattle_service.tasks import Retry, first_to_end
+from seabattle_tournaments.jobs.forms import BuildJob, Kit, Policy, Poll, SeatJob
+from seabattle_tournaments.jobs.work import Work
 
 from .build_job import run_build
 from .context import BusOf, Context

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import aclosing
 
 from seabattle_engine import VARIANTS
-from seabattle_organiser.files import read_rules
+from seabattle_formats.files import read_rules
 from seabattle_runner.checking import check_bot
 from seabattle_runner.entrants import entrant_of
 

@@ -11,12 +11,11 @@ from msgspec.structs import asdict
 
 from seabattle_accounts.kinds import REMOVED
 from seabattle_accounts.registry import with_telling_titles
+from seabattle_arena.arena import Arena
 from seabattle_bus.bots import bus_for
+from seabattle_contest import students
+from seabattle_contest.roster import Roster, Student
 from seabattle_errors import InputError
-from seabattle_formats.roster import Roster, Student
-from seabattle_organiser import bots
-from seabattle_organiser.arena import Arena
-from seabattle_organiser.saved_runs import log_path
 from seabattle_protocol import names
 from seabattle_protocol.messages import Hello
 from seabattle_protocol.names import check_name, check_title, typed_account
@@ -24,6 +23,7 @@ from seabattle_runner.entrants import Entrant, base_seed, brain_of
 from seabattle_runner.processes.pool import open_pool
 from seabattle_sdk.brains import derived_seed
 from seabattle_sdk.client import Client
+from seabattle_tournaments.saved_runs import log_path
 
 from ..arenas import chosen_arena
 from ..sandboxes import built
@@ -53,7 +53,7 @@ async def add_all(roster: Roster, different: Sequence[str], *, yes: bool, as_jso
         print(plain(note), file=sys.stderr)
     async with chosen_arena() as arena:
         _check_address(arena)
-        found = await bots.check_roster(arena.registry, roster, list(map(typed_account, different)))
+        found = await students.check_roster(arena.registry, roster, list(map(typed_account, different)))
         view.show_comparison(found)
         if doubtful := [change.old.name for change in found.changed if change.confirm]:
             confirm(
@@ -63,7 +63,7 @@ async def add_all(roster: Roster, different: Sequence[str], *, yes: bool, as_jso
             )
         made = []
         try:
-            async for student, password in bots.add_all(arena.registry, found, doubtful):
+            async for student, password in students.add_all(arena.registry, found, doubtful):
                 url = password and arena.bot_url(student.name, password)
                 made.append(asdict(student) | {"url": url, "password": password})
         finally:

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from tzlocal import get_localzone_name
 
+from seabattle_contest.class_list import ClassList
+from seabattle_contest.deadlines import Desk
+from seabattle_contest.gradebook import gradebook
+from seabattle_contest.sign_up import PLACES
 from seabattle_errors import InputError
 from seabattle_formats.moments import parse_moment, unix_ms, zone_named
-from seabattle_organiser.class_list import ClassList
-from seabattle_organiser.desk import Desk
-from seabattle_organiser.gradebook import gradebook
-from seabattle_organiser.sign_up import PLACES
 from seabattle_protocol.names import typed_account
 
 from ..arenas import chosen_arena

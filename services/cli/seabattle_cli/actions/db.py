@@ -10,15 +10,15 @@ from pathlib import Path
 from secrets import token_hex
 
 from seabattle_accounts.passwords import gateway_url
+from seabattle_arena import backups, maintenance
 from seabattle_errors import ConflictError, InputError
-from seabattle_organiser import backups, maintenance
 from seabattle_protocol.signing import Signer
 from seabattle_service.tasks import Retry
 from seabattle_stack import files
 from seabattle_store import keys, leases, migrate, snapshots
 from seabattle_store.sequencing import Sequencer
 
-from ..served import unserved
+from ..home_lock import unserved
 from ..settings import KEY_FILE, Settings, read_settings
 from ..views.asking import confirm
 from ..views.output import count, moment, warn

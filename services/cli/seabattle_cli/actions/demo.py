@@ -10,16 +10,16 @@ from seabattle_bots import Admiral
 from seabattle_competition.commands import Start
 from seabattle_competition.report import report_of
 from seabattle_engine import PRESETS, VARIANTS
-from seabattle_organiser.lineup import Lineup
-from seabattle_organiser.plans import setup_of
-from seabattle_organiser.runs import TournamentRun
-from seabattle_organiser.saved_runs import new_run
 from seabattle_protocol.messages import GameOver
 from seabattle_protocol.names import BUILT_INS
 from seabattle_runner.entrants import INLINE, Entrant, entrant_of
 from seabattle_sdk.brains import Answer, Brain, InlineBrain
 from seabattle_sdk.seat import Seat
 from seabattle_service.server import address_of, listen
+from seabattle_tournaments.lineup import Lineup
+from seabattle_tournaments.plans import setup_of
+from seabattle_tournaments.runs import TournamentRun
+from seabattle_tournaments.saved_runs import new_run
 
 from ..runtime import asked_to_stop
 from ..settings import read_settings

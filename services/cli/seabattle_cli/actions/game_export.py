@@ -3,9 +3,9 @@
 import sys
 from typing import Any
 
+from seabattle_arena.game_export import GameExport
 from seabattle_errors import InputError
 from seabattle_formats.spreadsheets import csv_lines, csv_of
-from seabattle_organiser.game_export import GameExport
 from seabattle_readmodel.game_tables import TableName
 
 from ..arenas import chosen_arena

@@ -2,7 +2,7 @@
 
 import sys
 
-from seabattle_organiser import debugging
+from seabattle_contest import debugging
 from seabattle_readmodel.boards import events_of, game_view
 
 from ..arenas import chosen_arena

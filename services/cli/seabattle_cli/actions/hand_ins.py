@@ -6,13 +6,13 @@ from contextlib import aclosing, asynccontextmanager
 from pathlib import Path
 
 from seabattle_bus.address import ArenaAddress
+from seabattle_client.api import ApiClient
+from seabattle_contest import class_hand_ins
+from seabattle_contest.hand_ins import Versions
+from seabattle_contest.trials import NewTrial
+from seabattle_contest.uploads import HandInClient, read_upload
 from seabattle_errors import InputError
-from seabattle_organiser import class_hand_ins
-from seabattle_organiser.api_client import ApiClient
-from seabattle_organiser.hand_in_client import HandInClient, read_upload
-from seabattle_organiser.hand_ins import Versions
-from seabattle_organiser.runs import follow
-from seabattle_organiser.trials import NewTrial
+from seabattle_tournaments.runs import follow
 
 from ..arenas import authors_account, authors_address, gateway_address
 from ..remote_wiring import open_remote

@@ -10,12 +10,12 @@ from typing import Any
 import msgspec
 
 from seabattle_bus.address import ArenaAddress
+from seabattle_client.api import ApiClient
+from seabattle_formats.files import read_rules
 from seabattle_formats.moments import parse_moment, unix_ms
-from seabattle_organiser.api_client import ApiClient
-from seabattle_organiser.files import read_rules
-from seabattle_organiser.ladder_form import LadderForm, ladder_of
-from seabattle_organiser.ladders import Action, DirectLadders, Ladders, RemoteLadders
 from seabattle_store.partitions import DIRECTOR_PARTITION
+from seabattle_tournaments.ladder_form import LadderForm, ladder_of
+from seabattle_tournaments.ladders import Action, DirectLadders, Ladders, RemoteLadders
 
 from ..arenas import authors_account, authors_address, gateway_address
 from ..settings import read_settings

@@ -6,7 +6,7 @@ from typing import Any, get_args
 from seabattle_engine import Reason, RulesError
 from seabattle_engine.ruleset_parser import suggest
 from seabattle_errors import InputError
-from seabattle_organiser.files import read_rules
+from seabattle_formats.files import read_rules
 from seabattle_protocol import names
 from seabattle_readmodel import lists
 from seabattle_readmodel.rulesets import ruleset_key

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from seabattle_engine import Ruleset
 from seabattle_errors import InputError
+from seabattle_formats.files import read_fleets, read_rules
 from seabattle_formats.spreadsheets import csv_lines
-from seabattle_organiser.files import read_fleets, read_rules
-from seabattle_organiser.measure import ROW_COLUMNS, FleetList, Plan, measure, measure_hiding
 from seabattle_runner.builds.local_files import existing
 from seabattle_runner.entrants import Entrant, entrant_of, with_unique_names
+from seabattle_runner.measuring.measure import ROW_COLUMNS, FleetList, Plan, measure, measure_hiding
 
 from ..sandboxes import built
 from ..views import measure as measure_view

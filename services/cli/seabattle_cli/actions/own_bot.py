@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from seabattle_audit import journals
+from seabattle_audit.public_client import link_of
+from seabattle_audit.rerun import rerun
 from seabattle_bus.address import is_web_url
 from seabattle_errors import InputError
-from seabattle_organiser.auditing import journals
-from seabattle_organiser.auditing.public_client import link_of
-from seabattle_organiser.auditing.rerun import rerun
 
 from ..arenas import audited_arena
 from ..views.output import print_json

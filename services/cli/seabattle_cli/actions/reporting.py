@@ -1,9 +1,9 @@
 """Reports on a tournament, which for a match also tell firing from hiding."""
 
+from seabattle_arena.arena import Arena
 from seabattle_competition.report import report_of
 from seabattle_competition.tournament import Tournament
 from seabattle_errors import ConflictError, UnavailableError
-from seabattle_organiser.arena import Arena
 from seabattle_readmodel.histories import find_tournament
 from seabattle_readmodel.split import sample_size, split_of
 

@@ -33,9 +33,9 @@ from seabattle_store import leases, migrate
 from seabattle_store.partition_keeper import PartitionKeeper
 from seabattle_store.partitions import DIRECTOR_PARTITION, SERVED_PARTITION, partner_of
 
+from ..home_lock import last_url, serving_home
 from ..runtime import asked_to_stop
 from ..sandboxes import policy_in
-from ..served import last_url, serving_home
 from ..settings import read_settings
 from ..wiring import USUAL_PORT, WiredArena, open_arena
 from ..workers import embedded_worker, open_worker

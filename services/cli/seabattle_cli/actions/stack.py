@@ -11,8 +11,8 @@ from pydantic import SecretStr
 from rich.console import Console
 
 from seabattle_accounts.passwords import gateway_url, worker_token
+from seabattle_arena.maintenance import upgrade
 from seabattle_errors import CommandError
-from seabattle_organiser.maintenance import upgrade
 from seabattle_stack import Stack, files, reachable_host
 from seabattle_stack.network import LOOPBACK, nearest_host
 from seabattle_stack.server import Programs

@@ -7,22 +7,22 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from seabattle_arena.arena import Arena
 from seabattle_competition.commands import OrganiserAction
 from seabattle_competition.events import TournamentStarted
 from seabattle_competition.report import report_of
 from seabattle_competition.tournament import Tournament
 from seabattle_errors import InputError
-from seabattle_organiser import tournaments
-from seabattle_organiser.arena import Arena
-from seabattle_organiser.files import read_rules
-from seabattle_organiser.forecast import forecast
-from seabattle_organiser.lineup import BrokenBotsError
-from seabattle_organiser.plans import TournamentFile, read_tournament, setup_of
-from seabattle_organiser.runs import TournamentRun
-from seabattle_organiser.saved_runs import Run, new_run, saved_run
-from seabattle_organiser.seeding import seeded
+from seabattle_formats.files import read_rules
 from seabattle_readmodel.histories import find_tournament
 from seabattle_runner.entrants import entrant_of, with_pseudonyms, with_unique_names
+from seabattle_tournaments import steering
+from seabattle_tournaments.forecast import forecast
+from seabattle_tournaments.lineup import BrokenBotsError
+from seabattle_tournaments.plans import TournamentFile, read_tournament, setup_of
+from seabattle_tournaments.runs import TournamentRun
+from seabattle_tournaments.saved_runs import Run, new_run, saved_run
+from seabattle_tournaments.seeding import seeded
 
 from ..arenas import arena_of, chosen_arena
 from ..runtime import asked_to_stop
@@ -109,7 +109,7 @@ async def _start(
 ) -> None:
     account = next((bot.name for bot in chosen.entrants if bot.command is None), None)
     async with chosen_arena(account) as arena:
-        async with tournaments.start(
+        async with steering.start(
             arena, chosen, setup, broken, forfeit=forfeit, throwaway=throwaway, hand_ins_only=hand_ins_only
         ) as running:
             ending = await _play(running, quiet=as_json)
@@ -126,7 +126,7 @@ async def resume(name: str, capacity: int | None, *, as_json: bool) -> None:
     async with arena_of(name, to_play=True) as arena:
         ending = _Ending((await find_tournament(arena.tournament_page, name)).tournament)
         if not ending.tournament.over:
-            async with tournaments.resume(arena, ending.tournament, capacity) as running:
+            async with steering.resume(arena, ending.tournament, capacity) as running:
                 ending = await _play(running, quiet=as_json)
         await _conclude(arena, ending, as_json=as_json)
 
@@ -176,5 +176,5 @@ async def status(name: str, *, crosstable: bool, as_csv: bool, as_json: bool) ->
 
 async def apply_action(name: str, action: OrganiserAction, *, as_json: bool) -> None:
     async with arena_of(name, to_play=False) as arena:
-        tournament = await tournaments.apply_action(arena, name, action)
+        tournament = await steering.apply_action(arena, name, action)
     reports.show(report_of(tournament), as_json=as_json)

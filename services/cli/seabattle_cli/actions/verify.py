@@ -6,7 +6,7 @@ from pathlib import Path
 from seabattle_audit import AuditError, Verified, verify
 from seabattle_bus.address import is_web_url
 from seabattle_errors import InputError
-from seabattle_organiser.opening import opened
+from seabattle_formats.files import opened
 from seabattle_protocol import names
 from seabattle_protocol.public_log.checkpoints import public_key_in
 
@@ -40,8 +40,8 @@ def verify_export(source: str, keys: list[str] | None, *, as_json: bool) -> bool
 
 def _verify_url(url: str, trusted: list[str]) -> Verified:
     # These are slow to import.
-    from seabattle_organiser.auditing.public_client import link_to_stream
-    from seabattle_organiser.auditing.verifying import verify_link
+    from seabattle_audit.public_client import link_to_stream
+    from seabattle_audit.verifying import verify_link
 
     from ..runtime import run_async
 

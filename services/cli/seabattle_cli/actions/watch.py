@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from contextlib import aclosing, suppress
 from pathlib import Path
 
+from seabattle_audit.public_client import PublicClient, link_of
+from seabattle_audit.watcher.checkpoint_files import seen_in
+from seabattle_audit.watcher.watching import Look, Watcher, leaves_beside, state_in
 from seabattle_errors import UnavailableError
-from seabattle_organiser.auditing.checkpoint_files import seen_in
-from seabattle_organiser.auditing.public_client import PublicClient, link_of
-from seabattle_organiser.auditing.watching import Look, Watcher, leaves_beside, state_in
 
 from ..views.output import print_json, warn
 from ..views.watching import show_look

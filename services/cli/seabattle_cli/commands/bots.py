@@ -163,8 +163,8 @@ def add(
     _: ArenaUrl = None,
 ) -> None:
     """Register a bot, or a whole class, and print the URL that each connects to."""
-    from seabattle_formats.roster import Columns
-    from seabattle_organiser.files import read_roster
+    from seabattle_contest.roster import Columns
+    from seabattle_formats.files import read_roster
 
     from ..actions import bots
     from ..runtime import run_async

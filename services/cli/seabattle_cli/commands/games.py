@@ -115,7 +115,7 @@ def play(
     sandboxed: Sandboxed = False,
 ) -> None:
     """Play against a bot yourself, in the terminal."""
-    from seabattle_organiser.files import read_rules
+    from seabattle_formats.files import read_rules
     from seabattle_runner.entrants import entrant_of
 
     from ..play import game
@@ -127,7 +127,7 @@ def play(
 @fleet.command()
 def check(file: Path, rules: Rules = "traditional", as_json: Json = False) -> None:
     """Draw a fleet file. Exits 0 if it is legal, 1 if it is not, and 2 if it cannot be read."""
-    from seabattle_organiser.files import read_fleet, read_rules
+    from seabattle_formats.files import read_fleet, read_rules
 
     from ..views import fleets
 
@@ -148,7 +148,7 @@ def list_rules(as_json: Json = False) -> None:
 @rules_app.command("show")
 def show_rules(rules: Annotated[str, Argument(metavar="R")], as_json: Json = False) -> None:
     """Print a ruleset as TOML, ready to change."""
-    from seabattle_organiser.files import read_rules
+    from seabattle_formats.files import read_rules
 
     from ..views.rules import show_ruleset
 

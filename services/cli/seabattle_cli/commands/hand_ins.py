@@ -80,7 +80,7 @@ def trial(
     _: ArenaUrl = None,
 ) -> None:
     """Play an unrated match of your hand-in on the arena, and wait for its result."""
-    from seabattle_organiser.trials import NewTrial
+    from seabattle_contest.trials import NewTrial
 
     from ..actions import hand_ins
     from ..runtime import run_async

@@ -32,7 +32,7 @@ from seabattle_engine import (
 )
 from seabattle_engine.dutchman import reach
 from seabattle_errors import InputError
-from seabattle_organiser.files import read_fleet
+from seabattle_formats.files import read_fleet
 from seabattle_runner.entrants import Entrant, base_seed, brain_of
 from seabattle_runner.processes.pool import open_pool
 from seabattle_runner.sparring import Sparring

@@ -4,11 +4,11 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from seabattle_formats.roster import Student
-from seabattle_formats.roster.comparing import Comparison
-from seabattle_formats.roster.students import PRIVATE
-from seabattle_organiser.arena import BotStatus
-from seabattle_organiser.bots import in_words
+from seabattle_arena.arena import BotStatus
+from seabattle_contest.roster import Student
+from seabattle_contest.roster.comparing import Comparison
+from seabattle_contest.roster.students import PRIVATE
+from seabattle_contest.students import in_words
 from seabattle_protocol.pseudonyms import is_pseudonym
 
 from .output import plain, print_csv, print_json, print_table, short_hash, some_of

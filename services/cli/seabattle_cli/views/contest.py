@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from seabattle_contest.class_list import ClassList, Copy, ListedStudent
+from seabattle_contest.deadlines import Desk
 from seabattle_formats.moments import zone_named
-from seabattle_organiser.class_list import ClassList, Copy, ListedStudent
-from seabattle_organiser.desk import Desk
 
 from .output import count, moment, print_table, some_of, warn
 

@@ -3,7 +3,7 @@
 import re
 
 from seabattle_engine import LATIN, Ruleset
-from seabattle_organiser.files import FleetFile
+from seabattle_formats.files import FleetFile
 
 from .boards import board_lines, print_boards
 from .output import plain, print_json

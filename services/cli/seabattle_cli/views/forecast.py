@@ -1,6 +1,6 @@
 """What `tournament check` says."""
 
-from seabattle_organiser.forecast import Forecast
+from seabattle_tournaments.forecast import Forecast
 
 from .output import count, plain, print_table
 

@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import count as numbers
 
-from seabattle_organiser.class_hand_ins import Outcome
-from seabattle_organiser.toolchains import Toolchains
+from seabattle_contest.class_hand_ins import Outcome
 from seabattle_store.versions import Version
+from seabattle_tournaments.jobs.toolchains import Toolchains
 
 from .output import count, moment, plain, print_table, short_hash
 

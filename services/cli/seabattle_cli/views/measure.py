@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from typing import Any
 
-from seabattle_organiser.measure import HidingMeasurement, Measurement
+from seabattle_runner.measuring.measure import HidingMeasurement, Measurement
 
 from .output import count, plain, print_table
 

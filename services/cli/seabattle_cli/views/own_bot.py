@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from seabattle_audit.journal_check import JournalReport, Unchecked
-from seabattle_audit.journal_game import Finding
-from seabattle_organiser.auditing.rerun import Rerun
+from seabattle_audit.rerun import Rerun
+from seabattle_audit.verifier.journal_check import JournalReport, Unchecked
+from seabattle_audit.verifier.journal_game import Finding
 
 from .output import count, print_points, short_hash, some_of
 

@@ -9,8 +9,8 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn, track
 
 from seabattle_competition.tournament import Tournament
-from seabattle_organiser.holdups import Holdup
-from seabattle_organiser.runs import Watch
+from seabattle_tournaments.runs import Watch
+from seabattle_tournaments.stalls import Holdup
 
 T = TypeVar("T")
 

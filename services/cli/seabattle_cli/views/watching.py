@@ -4,9 +4,9 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from seabattle_audit.log_contents import name_of
+from seabattle_audit.verifier.log_contents import name_of
+from seabattle_audit.watcher.watching import Look
 from seabattle_competition.ladder.plan import ladder_and_number
-from seabattle_organiser.auditing.watching import Look
 
 from .output import count, moment, plain, print_points, some_of
 

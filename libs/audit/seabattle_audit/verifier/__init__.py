@@ -1,0 +1,1 @@
+"""Verifies exports and journals. It does no I/O, and believes nothing that it is given."""

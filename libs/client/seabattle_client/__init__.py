@@ -1,0 +1,1 @@
+"""The one HTTP client of an arena, for `--arena`, workers and auditors."""

@@ -1,0 +1,1 @@
+"""A class or a club: rosters, sign-up, versions, deadlines, trials and the gradebook."""

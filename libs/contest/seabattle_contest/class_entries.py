@@ -1,0 +1,253 @@
+"""A whole class's work, as a teacher or a course's site packs it: whose is which?"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from seabattle_formats.spelling import account_name_from, is_bots_name, latin, name_key, words_of
+from seabattle_protocol.pseudonyms import is_pseudonym
+from seabattle_runner.hand_ins.archives import Files, is_archive, is_junk
+from seabattle_runner.hand_ins.paths import listed, lone_name
+from seabattle_runner.hand_ins.sources import is_source
+
+from .roster import Student
+
+_MOODLE = re.compile(r"(.+?)_(\d+)_assignsubmission_([a-z]+)(?:_|\Z)")
+_CANVAS = re.compile(r"(\D+?)(?:_LATE|_late)?_(\d+)_\d{3,}_(?=.)")
+_FORMS = re.compile(r"(.+) - (.+?)(?: ?\((\d+)\))?((?:\.tar)?\.\w+)?")
+_SENT_AGAIN = re.compile(r"(?<=.)-\d+(?=(?:\.\w+)?\Z)")
+_ENDING = re.compile(r"(?<=.)(?:\.tar)?\.\w+\Z", re.IGNORECASE)
+_PATRONYMIC = re.compile(r"(?:ich|[oe]vna|ichna)\Z")
+_PACKED = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".rar", ".7z", ".jar")
+# These show that a folder is one bot and not a class.
+_OF_A_BOT = re.compile(
+    r"(?:bot|main|__main__)\.[\w.+]+|src|makefile|cargo\.toml|package\.json|index\.[cm]?js", re.IGNORECASE
+)
+
+
+class Entry(NamedTuple):
+    label: str  # Its folder's or file's name in the archive; of several, the first.
+    files: Files  # Under the names that their author gave them.
+
+
+class Match(NamedTuple):
+    """It has either an account or a problem."""
+
+    entry: Entry
+    account: str | None
+    problem: str | None
+
+
+class _Mark(NamedTuple):
+    """What a site added to a name."""
+
+    site: Literal["moodle", "canvas", "forms"]
+    person: str
+    number: str  # Moodle's participant, Canvas's user, or which of Forms' copies this is.
+    original: str
+    is_work: bool = True
+
+    @property
+    def is_sure(self) -> bool:
+        """In `Ada Quill - bot.py` and `kraken - Copy.py` the last word is no person."""
+        return self.site != "forms" or " " in self.person
+
+
+def entries_of(files: Files) -> list[Entry]:
+    """One for each student, in the order of their labels. A student's own archive stays packed."""
+    files = {path: data for path, data in sorted(files.items()) if not is_junk(path)}
+    while _has_extra_top_folder(files):
+        files = {path.partition("/")[2]: data for path, data in files.items()}
+    groups: defaultdict[tuple[str, ...], Files] = defaultdict(dict)
+    for path, data in files.items():
+        top, _, below = path.partition("/")
+        mark = _mark_of(top)
+        if mark and (not mark.is_work or is_junk(mark.original)):
+            continue
+        if mark and mark.is_sure and not (mark.site == "forms" and below):
+            groups[mark.site, mark.person, mark.number][path] = data
+        else:
+            groups[(top,)][path] = data
+    entries = []
+    for key, group in groups.items():
+        label = next(iter(group)).partition("/")[0]
+        if len(key) > 1:
+            entries.append(Entry(label, _as_sent(group)))
+        else:
+            entries.append(Entry(label, {p.removeprefix(f"{label}/"): data for p, data in group.items()}))
+    return sorted(entries, key=lambda entry: entry.label)
+
+
+def bot_name_of(label: str) -> str:
+    """Always legal, but two labels may give one name."""
+    return account_name_from(_without_ending(label))
+
+
+def marked_author_of(label: str) -> str | None:
+    """The person whose name a course's site has put into a label."""
+    mark = _mark_of(label)
+    return name_key(mark.person) if mark and mark.is_sure else None
+
+
+def author_of(label: str) -> str | None:
+    """The person whom a class's entry may be named for. None if it is one word, spelled as a bot's name."""
+    name = _without_ending(label)
+    is_a_bots = is_bots_name(name) and not re.search("[a-z][_-]+[a-z]", name)
+    return marked_author_of(label) or (None if is_a_bots else name_key(name) or name)
+
+
+def _without_ending(label: str) -> str:
+    is_file = is_source(label, b"") or label.lower().endswith(_PACKED)
+    return _ENDING.sub("", label) if is_file else label
+
+
+def match_entries(entries: Sequence[Entry], students: Sequence[Student]) -> list[Match]:
+    """In the entries' order. A wrong guess would show one student's code to another, so none is made."""
+    people = _People(students)
+    names = [_ENDING.sub("", label) if label in files else label for label, files in entries]
+    assignments = _shared_beginnings(names)
+    owners = [people.behind(e.label, name, assignments) for e, name in zip(entries, names, strict=True)]
+    labels: defaultdict[frozenset[str], list[str]] = defaultdict(list)
+    for entry, accounts in zip(entries, owners, strict=True):
+        labels[accounts].append(entry.label)
+    # Once for each group, which may be the whole class.
+    problems = {accounts: _problem(accounts, theirs) for accounts, theirs in labels.items()}
+    return [
+        Match(entry, None if problems[accounts] else min(accounts), problems[accounts])
+        for entry, accounts in zip(entries, owners, strict=True)
+    ]
+
+
+def _problem(accounts: frozenset[str], labels: list[str]) -> str | None:
+    if not accounts:
+        return "it matches nobody's account, id or full name; rename it to its author's account"
+    if len(accounts) > 1:
+        return f"it matches {len(accounts):,} people, {listed(accounts)}; rename it to its author's account"
+    if len(labels) > 1:
+        return f"{min(accounts)} has {len(labels):,} entries, {listed(labels)}; keep one of them"
+    return None
+
+
+def _mark_of(name: str) -> _Mark | None:
+    # Forms come last, since the other two put a name that the student chose after their own mark.
+    if found := _MOODLE.match(name):
+        return _Mark("moodle", found[1], found[2], name[found.end() :], is_work=found[3] == "file")
+    if found := _CANVAS.match(name):
+        return _Mark("canvas", found[1], found[2], name[found.end() :])
+    if found := _FORMS.fullmatch(name):
+        return _Mark("forms", found[2], found[3] or "", found[1] + (found[4] or ""))
+    return None
+
+
+def _has_extra_top_folder(files: Files) -> bool:
+    """A lone folder holds the class, unless it looks like the work of the only student who sent any."""
+    tops = {path.partition("/")[0] for path in files}
+    if len(tops) != 1 or (top := min(tops)) in files or _MOODLE.match(top):
+        return False
+    inside = {path.split("/")[1] for path in files}
+    if any(_MOODLE.match(name) or _CANVAS.match(name) for name in inside):
+        return True
+    if any(map(_OF_A_BOT.fullmatch, inside)):
+        # The teacher's own starter may lie beside her students' folders or archives.
+        paths = (path.split("/")[1:3] for path in files)
+        bots = {
+            first for first, *below in paths if first.endswith(".zip") or any(map(_OF_A_BOT.fullmatch, below))
+        }
+        return len(bots - {"src"}) > 1
+    only = min(inside)
+    data = files.get(f"{top}/{only}")
+    return len(inside) > 1 or data is None or is_archive(only, data) or _mark_of(only) is not None
+
+
+def _as_sent(files: Files) -> Files:
+    """Code finds its other files by their first names. Those that would clash keep the site's."""
+    renamed = {path: _path_as_sent(path) for path in files}
+    uses = Counter(renamed.values())
+    for path, name in renamed.items():
+        if uses[name] > 1:  # Such as level-1.txt and level-2.txt, whose numbers are the author's.
+            renamed[path] = _path_as_sent(path, numbered=True)
+    uses = Counter(renamed.values())
+    return {
+        name if uses[name] == 1 and name not in files else path: files[path] for path, name in renamed.items()
+    }
+
+
+def _path_as_sent(path: str, *, numbered: bool = False) -> str:
+    top, slash, below = path.partition("/")
+    mark = _mark_of(top)
+    if not mark or not mark.original:
+        return below or top
+    name = mark.original
+    if mark.site == "canvas" and not numbered:
+        name = _SENT_AGAIN.sub("", name)
+    return lone_name(name) + slash + below  # What follows a mark may be `..`.
+
+
+def _shared_beginnings(names: list[str]) -> list[str]:
+    """Classroom writes `assignment-login`. Both may have hyphens, so only the other entries tell where."""
+    counts = Counter(name[: found.end()] for name in names for found in re.finditer("-", name))
+    return [beginning for beginning, count in counts.items() if count > 1 and 2 * count > len(names)]
+
+
+def _spellings(full_name: str) -> Iterator[str]:
+    """With the patronymic and without, since a site may leave it out of a folder's name."""
+    whole = words_of(full_name)
+    patronymics = [at for at, word in enumerate(whole) if len(whole) > 2 and at and _PATRONYMIC.search(word)]
+    for words in (whole, *(whole[:at] + whole[at + 1 :] for at in patronymics)):
+        yield " ".join(sorted(words))
+        # Canvas runs the words together, with the family name first.
+        yield from ("".join(words[at:] + words[:at]) for at in range(len(words)))
+
+
+class _People:
+    """Accounts, by all that a label may call their owners."""
+
+    def __init__(self, students: Sequence[Student]) -> None:
+        self._students = {student.name: student for student in students}
+        self._known: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+        for student in students:
+            # She does not name her files for her pseudonym.
+            login = (student.email or "").partition("@")[0] if is_pseudonym(student.name) else ""
+            for key in (
+                ("account", " ".join(words_of(student.name))),
+                ("account", " ".join(words_of(login))),
+                ("id", "".join(latin(student.roster_id or "").split())),
+                ("id", latin(student.email or "")),
+                *(("name", name) for name in _spellings(student.full_name or "")),
+            ):
+                if key[1]:
+                    self._known[key].add(student.name)
+
+    def behind(self, label: str, name: str, assignments: list[str]) -> frozenset[str]:
+        """`name` is the label without a file's ending."""
+        if name in self._students:  # So that renaming an entry settles any doubt.
+            return frozenset({name})
+        if mark := _mark_of(label):
+            return self._marked(mark)
+        if found := self._named(name) | self._with_id(name):
+            return found
+        logins = [name.removeprefix(start) for start in assignments if name.startswith(start)]
+        return frozenset[str]().union(*(self._named(login) | self._with_id(login) for login in logins))
+
+    def _marked(self, mark: _Mark) -> frozenset[str]:
+        named = self._named(mark.person)
+        if mark.site == "moodle":
+            # The number is nobody's id, except as `Participant 1234` in this assignment's worksheet.
+            words = ("Participant", "Участник")
+            return frozenset[str]().union(*(self._with_id(word + mark.number) for word in words)) or named
+        if mark.site == "canvas":
+            # The roster's ids may not be Canvas's, so one counts only where no name speaks against it.
+            numbered = self._with_id(mark.number)
+            unnamed = frozenset(account for account in numbered if not self._students[account].full_name)
+            return named & numbered or named or unnamed
+        return named
+
+    def _named(self, text: str) -> frozenset[str]:
+        return self._find("account", " ".join(words_of(text))) | self._find("name", name_key(text))
+
+    def _with_id(self, text: str) -> frozenset[str]:
+        return self._find("id", "".join(latin(text).split()))
+
+    def _find(self, kind: str, key: str) -> frozenset[str]:
+        return frozenset(self._known.get((kind, key), ()))

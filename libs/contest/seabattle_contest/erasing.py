@@ -1,0 +1,83 @@
+"""Erasing accounts for good: from the database, from its free pages, and from the home."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+from sqlalchemy import Connection
+
+from seabattle_accounts import registry
+from seabattle_accounts.kinds import ERASED, REMOVED
+from seabattle_errors import CommandError
+from seabattle_protocol.names import build_lease
+from seabattle_runner.builds.cache import Builds
+from seabattle_store import leases, tables, versions
+from seabattle_store.database import Database, StoreError
+from seabattle_tournaments.saved_runs import saved_run
+
+from .class_entries import Entry, match_entries
+from .roster import Student
+
+_PATIENCE_SECONDS = 10
+
+
+async def erase(database: Database, accounts: registry.Registry, home: Path, names: Sequence[str]) -> None:
+    """Their signed games stay. It may be done again, which finishes what a failure left."""
+    found = [await database.read(registry.find, name, REMOVED, ERASED) for name in names]
+    for row in found:
+        if row.kind != ERASED:
+            await accounts.remove(row.name)
+    # A match that is cut off would give its rival games that it had not won.
+    await _wait_while(lambda: database.read(_any_plays, names))
+    people = registry.of_every_kind(await accounts.people())
+    await asyncio.to_thread(_erase_from_runs, home, names, people)
+    erased = await database.write(_erase, names)
+    try:
+        await database.scrub([tables.accounts, tables.hellos, *versions.OWN_TABLES])
+    except StoreError as error:
+        raise CommandError(
+            f"the accounts are erased, but traces may be left in free pages: {error}. Erase them again"
+        ) from None
+    builds = Builds(home / "builds")
+    building = [build_lease(name, version) for name, own in erased.items() for version in own]
+
+    async def is_built() -> bool:
+        ages = await database.read(leases.ages, building)
+        gone = await database.read(versions.not_kept, builds.versions())
+        await asyncio.to_thread(builds.discard, gone)
+        is_in_use = any(own & gone & builds.versions() for own in erased.values())
+        return is_in_use or any(age < leases.LEASE_MS for age in ages.values())
+
+    await _wait_while(is_built)  # Until this home's worker lets go. Others sweep their own.
+
+
+def _erase_from_runs(home: Path, names: Sequence[str], people: Sequence[Student]) -> None:
+    """A tournament of `handin/*` keeps each entry's label, a copy of its files, and its logs."""
+    for folder in home.glob("runs/*"):
+        if run := saved_run(home, folder.name):
+            local = [bot for bot in run.entrants if bot.sandboxed or bot.label]
+            labels = [bot.label or Path(bot.command or "").name for bot in local]
+            matches = match_entries([Entry(label, {label: b""}) for label in labels], people) if local else []
+            for bot in (bot for bot, match in zip(local, matches, strict=True) if match.account in names):
+                for path in (folder / f"{bot.name}.zip", *folder.glob(f"*.{bot.name}.log")):
+                    path.unlink(missing_ok=True)
+                run.entrants[run.entrants.index(bot)] = replace(bot, command="erased", label=None)
+                run.save(home)
+
+
+def _any_plays(connection: Connection, names: Sequence[str]) -> bool:
+    return bool(leases.members(connection, "worker")) and any(
+        versions.in_play(connection, one) for one in names
+    )
+
+
+def _erase(connection: Connection, names: Sequence[str]) -> dict[str, set[str]]:
+    return {name: registry.erase(connection, name) for name in sorted(names)}
+
+
+async def _wait_while(holds: Callable[[], Awaitable[bool]]) -> None:
+    for _ in range(_PATIENCE_SECONDS * 10):
+        if not await holds():
+            return
+        await asyncio.sleep(0.1)

@@ -1,0 +1,171 @@
+"""Takes a hand-in in. No fault of the arena's costs its author the version or its time."""
+
+import asyncio
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+from weakref import WeakValueDictionary
+
+import structlog
+from sqlalchemy import Connection
+
+from seabattle_accounts import registry
+from seabattle_errors import ConflictError, SeabattleError, TooManyError, UnavailableError
+from seabattle_protocol import limits
+from seabattle_runner.hand_ins.archives import is_archive
+from seabattle_runner.hand_ins.recipes import QUICK_BYTES
+from seabattle_runner.hand_ins.tidying import Received, receive
+from seabattle_service.apart import run_apart
+from seabattle_store import versions
+from seabattle_store.database import Database, StoreError, time_now
+from seabattle_store.versions import UNFINISHED, Choice, Version
+from seabattle_tournaments.jobs.dispatch import live_kits
+from seabattle_tournaments.jobs.toolchains import await_kits, missing_toolchain
+
+from .class_list import ever_counted
+from .deadlines import check_open, record_past_deadlines
+from .hand_ins import explain_waiting, find, of_account
+
+_FILENAME_CHARACTERS = 200
+_HELD_BYTES = 256 * 1024 * 1024
+_RETRY_SECONDS = 1
+
+
+class _Upload(NamedTuple):
+    bot: str
+    filename: str
+    received: Received
+    choice: Choice
+    go_back: bool
+
+
+class _HeldError(UnavailableError):
+    def __init__(self, cause: StoreError) -> None:
+        self.public_message = (
+            f"{cause.public_message.partition(';')[0]}. This hand-in waits in the arena's memory, and keeps "
+            "its time. Tell the organiser, and check later that it is among your versions"
+        )
+        super().__init__(self.public_message)
+
+
+class Intake:
+    """An upload that the database cannot store is held in memory, and `run` stores it as soon as it can."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._unpacking = asyncio.Semaphore(2)
+        self._turns = WeakValueDictionary[str, asyncio.Lock]()
+        self._held: list[_Upload] = []
+        self._failure = StoreError()
+
+    async def submit(
+        self, bot: str, filename: str, data: bytes, *, seconds: float, go_back: bool, by_organiser: bool
+    ) -> Version:
+        """What cannot be unpacked raises. What has no bot in it is kept as a rejected version.
+
+        It took `seconds` to send. With `go_back`, files that are an earlier version's make that play again.
+        """
+        # Its time is that of its first byte, so neither a slow line nor a queue makes anybody late.
+        at = await self._database.read(time_now) - int(1000 * min(seconds, limits.UPLOAD_GRACE_SECONDS))
+        await self._database.read(registry.find, bot)
+        is_quick = len(data) <= QUICK_BYTES and not is_archive(filename, data)
+        async with self._turns.setdefault(bot, asyncio.Lock()):  # Or a small one could overtake a large one.
+            async with self._unpacking:
+                received = await run_apart(partial(receive, filename, data), is_quick=is_quick)
+            version = await self._store(_Upload(bot, filename, received, Choice(at, by_organiser), go_back))
+        if version.status == "waiting":
+            with suppress(ConflictError):
+                if missing := missing_toolchain(await await_kits(self._database), version.language):
+                    version = await self._database.write(_reject_unless_offered, version, missing)
+            await explain_waiting(self._database, [version])
+        return version
+
+    async def _store(self, upload: _Upload) -> Version:
+        before = [one for one in self._held if one.bot == upload.bot]  # Hers are stored in their order.
+        if not before:
+            try:
+                return await self._database.write(_store, upload, is_held=False)
+            except StoreError as failure:
+                self._failure = failure
+        elif before[-1].received.version == upload.received.version:
+            raise _HeldError(self._failure)
+        elif not upload.choice.by_organiser:
+            await self._database.read(check_open, upload.bot, upload.choice.at)
+        if sum(len(one.received.archive) for one in (*self._held, upload)) > _HELD_BYTES:
+            raise self._failure
+        self._held.append(upload)
+        raise _HeldError(self._failure)
+
+    async def run(self) -> None:
+        while True:
+            await asyncio.sleep(_RETRY_SECONDS)
+            with suppress(StoreError):
+                while self._held:
+                    try:
+                        await self._database.write(_store, self._held[0], is_held=True)
+                    except StoreError:
+                        raise
+                    except SeabattleError as refusal:  # Her account or her deadline has changed meanwhile.
+                        structlog.get_logger().warning("held_hand_in_refused", cause=str(refusal))
+                    del self._held[0]
+
+
+def _store(connection: Connection, upload: _Upload, *, is_held: bool) -> Version:
+    bot, filename, received, choice, go_back = upload
+    versions.lock_account(connection, bot)
+    kept = of_account(connection, bot).versions
+    same = next((one for one in kept if one.version == received.version), None)
+    try:
+        if not choice.by_organiser:
+            check_open(connection, bot, choice.at)
+    except ConflictError:
+        if same and versions.last_chosen(connection, bot) == same.version:
+            return same  # It came in time, and its answer was lost.
+        raise
+    record_past_deadlines(connection)
+    if same and same.status != "rejected":
+        if go_back:
+            versions.choose(connection, same, choice)
+    else:
+        if not is_held:
+            _check_queue(connection, bot, kept)
+        shown = "".join(c if c.isprintable() else "?" for c in filename[-_FILENAME_CHARACTERS:])
+        number, size = max((one.number for one in kept), default=0) + 1, len(received.archive)
+        version = Version(
+            bot,
+            received.version,
+            number,
+            0,
+            shown,
+            received.files,
+            size,
+            received.language,
+            [],
+            "waiting",
+            "",
+        )
+        if received.problem:
+            version.status, version.log = "rejected", received.problem
+        versions.add(connection, version, received.archive, received.fingerprint, choice)
+        versions.prune(connection, bot, partial(ever_counted, connection, bot))
+    return find(connection, bot, received.version)
+
+
+def _check_queue(connection: Connection, bot: str, kept: list[Version]) -> None:
+    """Those that wait for the arena do not keep her from handing in, up to all that she may keep."""
+    unfinished = [one for one in kept if one.status in UNFINISHED]
+    if len(unfinished) < limits.UNFINISHED_VERSIONS:
+        return
+    kits, failed = [*filter(None, live_kits(connection).values())], versions.failed_at(connection, bot)
+    moving = sum(
+        one.version not in failed and not missing_toolchain(kits, one.language) for one in unfinished
+    )
+    if moving >= limits.UNFINISHED_VERSIONS or len(unfinished) >= limits.VERSIONS:
+        raise TooManyError(f"{bot} has {len(unfinished)} versions being built; wait for one of them")
+
+
+def _reject_unless_offered(connection: Connection, version: Version, missing: str) -> Version:
+    """If the arena has built this language before, it is only short of that worker for now."""
+    if not versions.has_accepted(connection, version.language):
+        versions.report(connection, version.bot, version.version, "rejected", missing, [])
+    return find(connection, version.bot, version.version)

@@ -1,0 +1,94 @@
+"""The sign-up link, with which students make their own accounts."""
+
+import hmac
+from contextlib import suppress
+from dataclasses import dataclass
+from secrets import token_hex
+
+from sqlalchemy import Connection
+
+from seabattle_accounts.registry import NameTakenError, Registry, of_every_kind, people
+from seabattle_errors import ConflictError, InputError, NotFoundError, SeabattleError
+from seabattle_protocol import limits, names
+from seabattle_store import contest
+from seabattle_store.database import Database
+
+from .roster import Student
+
+PLACES = 200
+# Whoever had one of these could pass for the arena.
+_RESERVED = (names.ORGANISER, names.WORKER, *names.BUILT_INS)
+
+
+@dataclass
+class Link:
+    """`places` counts the accounts that it can still make."""
+
+    code: str
+    places: int
+
+    def url(self, web_address: str) -> str:
+        return f"{web_address}/#/sign-up/{self.code}"
+
+
+def current(connection: Connection) -> Link | None:
+    set_ = contest.settings(connection)
+    return Link(set_.sign_up_code, set_.sign_up_places or 0) if set_.sign_up_code else None
+
+
+def renew(connection: Connection, places: int, secret: str | None = None) -> Link:
+    """Make a link in place of the one before. A request's `secret` gives the same one if it comes again."""
+    if not 1 <= places <= limits.SIGN_UP_PLACES:
+        raise InputError(f"a sign-up link has 1 to {limits.SIGN_UP_PLACES:,} places")
+    link = Link((secret or token_hex(12))[:24], places)
+    if (made := current(connection)) and made.code == link.code:
+        return made
+    contest.change(connection, sign_up_code=link.code, sign_up_places=places)
+    return link
+
+
+def revoke(connection: Connection) -> None:
+    contest.change(connection, sign_up_code=None, sign_up_places=None)
+
+
+def find(connection: Connection, code: str) -> Link:
+    link = current(connection)
+    if link is None or not hmac.compare_digest(link.code.encode(), code.encode(errors="replace")):
+        raise NotFoundError("this sign-up link is wrong, or the organiser has revoked it")
+    return link
+
+
+def _has_account(connection: Connection, student: Student) -> bool:
+    def marks(one: Student) -> set[str]:
+        return {text.casefold() for text in (one.roster_id, one.email) if text}
+
+    return any(marks(student) & marks(one) for one in of_every_kind(people(connection)))
+
+
+async def sign_up(database: Database, registry: Registry, code: str, student: Student) -> str:
+    """Give the only copy of the new account's password."""
+    if not student.full_name:
+        raise InputError("give your full name, which only the organiser sees")
+    has_place = False
+
+    def take_place(connection: Connection) -> None:
+        nonlocal has_place
+        find(connection, code)
+        if _has_account(connection, student):
+            raise InputError(
+                "this id or address has an account already; ask the organiser for a new password"
+            )
+        if not (has_place := contest.count_places(connection, code, -1)):
+            raise ConflictError("this sign-up link has no places left; ask the organiser for a new one")
+
+    try:
+        if student.name in _RESERVED:
+            raise NameTakenError
+        return await registry.add(student, take_place)
+    except NameTakenError:
+        raise ConflictError(f"the name {student.name} is taken; choose another") from None
+    except SeabattleError:
+        if has_place:
+            with suppress(SeabattleError):
+                await database.write(contest.count_places, code, 1)
+        raise

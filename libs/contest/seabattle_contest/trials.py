@@ -1,0 +1,154 @@
+"""A trial is an unrated match that an author starts, against a built-in, a rival or her older version."""
+
+import math
+from dataclasses import dataclass
+from itertools import count
+
+from msgspec.structs import replace
+from sqlalchemy import Connection
+
+from seabattle_accounts.registry import find, of_every_kind, people
+from seabattle_competition.commands import Cancel, Start
+from seabattle_engine import ruleset
+from seabattle_errors import ConflictError, InputError, NotFoundError, TooManyError
+from seabattle_protocol import limits, names
+from seabattle_runner.entrants import Entrant, with_unique_names
+from seabattle_store import trials, versions
+from seabattle_store.database import Database, time_now
+from seabattle_store.trials import Trial
+from seabattle_store.versions import Version
+from seabattle_tournaments.jobs.forms import Kit
+from seabattle_tournaments.jobs.toolchains import await_kits, missing_toolchain
+from seabattle_tournaments.plans import setup_of
+from seabattle_tournaments.requests import await_granted, store_request
+from seabattle_tournaments.saved_runs import new_run, tournament_id
+
+from . import hand_ins
+
+GAMES = 10
+_MINUTE_MS = 60_000
+_HOUR_MS = 60 * _MINUTE_MS
+
+
+@dataclass
+class NewTrial:
+    """`rival` is a built-in's name, `@NAME`, or a version of her own. `version` is the chosen one if null."""
+
+    rival: str
+    version: str | None = None
+    rules: str = "traditional"
+    games: int = GAMES
+
+
+@dataclass
+class Trials:
+    """Newest first. `left` says how many more she may start now, and `rivals` whose hand-ins can be tried."""
+
+    trials: list[Trial]
+    left: int
+    an_hour: int
+    rivals: list[str]
+
+
+def of_account(connection: Connection, bot: str) -> Trials:
+    find(connection, bot)
+    own = trials.of_account(connection, bot)
+    left = limits.TRIALS_AN_HOUR - len(_of_the_hour(own, time_now(connection)))
+    return Trials(own, left, limits.TRIALS_AN_HOUR, versions.accounts_with_accepted(connection, but=bot))
+
+
+async def start(database: Database, partition: int, bot: str, wanted: NewTrial, secret: str) -> Trial:
+    """Return once it has begun. `partition` is the director's, and the request's `secret` gives its id."""
+    if not 1 <= wanted.games <= limits.TRIAL_GAMES:
+        raise InputError(f"a trial has 1 to {limits.TRIAL_GAMES} games")
+    await database.read(_accepted, bot, wanted.version)
+    trial, request = await database.write(_store, partition, bot, wanted, secret, await await_kits(database))
+    database.announce()
+    if request:
+        await await_granted(database, request)
+    return trial
+
+
+def _store(
+    connection: Connection, partition: int, bot: str, wanted: NewTrial, secret: str, kits: list[Kit]
+) -> tuple[Trial, int | None]:
+    versions.lock_account(connection, bot)  # So the rate holds, whichever gateways are asked.
+    name = tournament_id("trial", secret)
+    if begun := next((one for one in trials.of_account(connection, bot) if one.id == name), None):
+        return begun, None
+    at, rules, own = time_now(connection), ruleset(wanted.rules), _accepted(connection, bot, wanted.version)
+    label, rival, other = _rival(connection, bot, wanted.rival)
+    for version in filter(None, (own, other)):
+        if missing := missing_toolchain(kits, version.language):
+            raise ConflictError(f"@{version.bot} cannot play now. {missing}")
+    _check_rate(connection, bot, at)
+    _make_room(connection, partition, bot, at)
+    entrants = with_unique_names([Entrant(bot, version=own.version), rival])
+    setup = setup_of(entrants, [rules], games=wanted.games, rated=False)
+    players = (
+        replace(player, local=True, version=entrant.version)
+        for player, entrant in zip(setup.players, entrants, strict=True)
+    )
+    # The run itself is left as a rated one's is, so that the admiral thinks in a process of its own.
+    run = new_run("trial", entrants, None, None, secret=secret)
+    trials.add(connection, trial := Trial(run.id, bot, at, own.number, label, rules.name, wanted.games))
+    command, owners = Start(replace(setup, players=tuple(players))), {rival.name: other.bot} if other else {}
+    return trial, store_request(connection, partition, run.id, command, job=run.as_job(), owners=owners)
+
+
+def _accepted(connection: Connection, bot: str, wanted: str | None) -> Version:
+    if wanted is None:
+        if chosen := next((one for one in hand_ins.of_account(connection, bot).versions if one.chosen), None):
+            return chosen
+        raise ConflictError(f"@{bot} has no accepted hand-in, which a trial needs on both sides")
+    return hand_ins.find_accepted(connection, bot, wanted)
+
+
+def _rival(connection: Connection, bot: str, written: str) -> tuple[str, Entrant, Version | None]:
+    """As `Trial.rival` has it, as it plays, and its version unless it is a built-in."""
+    text = written.strip().lower()
+    if text in names.BUILT_INS:
+        return text, Entrant(text, text), None
+    if text.startswith("@") and text != f"@{bot}":
+        version = _accepted(connection, text[1:], None)
+        return text, Entrant(version.bot, version=version.version), version
+    try:
+        version = _accepted(connection, bot, None if text == f"@{bot}" else text.removeprefix("v"))
+    except NotFoundError:
+        if text.removeprefix("v").isdecimal():
+            raise
+        raise InputError(
+            f"{written[:60]!r} is no rival: give {', '.join(names.BUILT_INS)}, @NAME, "
+            "or the number of one of your own versions"
+        ) from None
+    return str(version.number), Entrant(_seat_name(connection, version), version=version.version), version
+
+
+def _seat_name(connection: Connection, version: Version) -> str:
+    """Such as `ada-v2`. It is no account's, or the games would be listed as that one's."""
+    taken = {one.name for one in of_every_kind(people(connection))}
+    ends = (f"-v{version.number}" + f"-{copy}" * (copy > 1) for copy in count(1))
+    return next(name for end in ends if (name := version.bot[: 40 - len(end)] + end) not in taken)
+
+
+def _of_the_hour(own: list[Trial], at: int) -> list[Trial]:
+    return [one for one in own if one.at > at - _HOUR_MS]
+
+
+def _check_rate(connection: Connection, bot: str, at: int) -> None:
+    recent = _of_the_hour(trials.of_account(connection, bot), at)
+    if len(recent) >= limits.TRIALS_AN_HOUR:
+        minutes = math.ceil((recent[-1].at + _HOUR_MS - at) / _MINUTE_MS)
+        raise TooManyError(
+            f"an account may start {limits.TRIALS_AN_HOUR} trials an hour; {bot} may again in {minutes} min"
+        )
+
+
+def _make_room(connection: Connection, partition: int, bot: str, at: int) -> None:
+    """Her own unfinished trial gives way, and so does any that has run for too long."""
+    running = trials.under_way(connection)
+    spent = [one for one in running if one.account == bot or one.at < at - limits.TRIAL_MINUTES * _MINUTE_MS]
+    if len(running) - len(spent) >= limits.TRIALS_AT_ONCE:
+        raise TooManyError(f"the arena plays {limits.TRIALS_AT_ONCE} trials at once; try again in a minute")
+    for one in spent:
+        store_request(connection, partition, one.id, Cancel())

@@ -1,3 +1,0 @@
-"""The use cases of organisers and authors. They return values, and never print."""
-
-__all__: list[str] = []

@@ -1,1 +1,0 @@
-"""The checks that somebody who does not trust the organiser runs against an arena."""

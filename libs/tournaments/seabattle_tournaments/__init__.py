@@ -1,0 +1,1 @@
+"""Starting, steering and forecasting tournaments, ladders and people's games."""

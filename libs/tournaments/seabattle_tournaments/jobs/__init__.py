@@ -1,0 +1,1 @@
+"""How the arena shares its work out among the workers."""

@@ -1,0 +1,96 @@
+"""What the workers that are running can build and run."""
+
+import asyncio
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from msgspec.structs import asdict
+
+from seabattle_errors import ConflictError
+from seabattle_store.database import Database, DiskFullError
+
+from .dispatch import live_kits
+from .forms import Kit, Policy
+
+_START_SECONDS = 12
+_NO_WORKER = (
+    "no worker is running; the organiser starts one with `seabattle stack up` or `seabattle serve all`"
+)
+_NAMES = {"javascript": "JavaScript", "cpp": "C++"}
+
+
+@dataclass
+class SandboxLimits:
+    """`built_ins` is whether `seabattle_bots` may be imported."""
+
+    memory_mb: int
+    processes: int
+    scratch_mb: int
+    build_seconds: int
+    built_ins: bool
+
+
+@dataclass
+class Toolchains:
+    """`toolchains` are by language, and `packages` are those that every worker's Python has.
+
+    `rules` are those that a version must pass, unless it claims others.
+    `problem` says why no hand-in is built now.
+    """
+
+    workers: int
+    toolchains: dict[str, list[str]]
+    packages: dict[str, str]
+    limits: SandboxLimits
+    rules: list[str]
+    problem: str | None
+
+
+def problem_of(database: Database, kits: Collection[Kit | None]) -> str | None:
+    """Say why no hand-in can be built now, if none can."""
+    if database.is_full:  # Workers cannot renew their leases then, and so seem to be gone.
+        return DiskFullError.public_message
+    if any(kit and not kit.problem for kit in kits):
+        return None
+    if not kits:
+        return _NO_WORKER
+    return next((kit.problem for kit in kits if kit), "the workers are still trying their toolchains")
+
+
+async def toolchains(database: Database, policy: Policy) -> Toolchains:
+    kits = (await database.read(live_kits)).values()
+    usable = [kit for kit in kits if kit and not kit.problem]
+    languages = dict.fromkeys(language for kit in usable for language in kit.toolchains)
+    return Toolchains(
+        len(usable),
+        {one: sorted({kit.toolchains[one] for kit in usable if one in kit.toolchains}) for one in languages},
+        {
+            name: version
+            for kit in usable
+            for name, version in kit.packages.items()
+            if all(name in other.packages for other in usable)
+        },
+        SandboxLimits(**asdict(policy.limits)),
+        list(policy.rules),
+        problem_of(database, kits),
+    )
+
+
+async def await_kits(database: Database) -> list[Kit]:
+    """Waits for workers that are starting. Raises unless one of them can make a sandbox."""
+    for _ in range(_START_SECONDS * 10):
+        kits = list((await database.read(live_kits)).values())
+        if (kits and all(kits)) or database.is_full:
+            break
+        await asyncio.sleep(0.1)
+    if problem := problem_of(database, kits):
+        raise ConflictError(f"this arena cannot run hand-ins now: {problem}")
+    return [kit for kit in kits if kit and not kit.problem]
+
+
+def missing_toolchain(kits: Collection[Kit], language: str | None) -> str | None:
+    if any(kit.can_run(language) for kit in kits):
+        return None
+    there = ", ".join(sorted({tool for kit in kits for tool in kit.toolchains.values()}))
+    name = _NAMES.get(language or "", str(language).title())
+    return f"No worker has a toolchain for {name}. They have {there}; the organiser can install more."
