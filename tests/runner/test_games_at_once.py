@@ -126,7 +126,7 @@ def test_nor_for_the_time_that_its_answers_wait_for_a_busy_host(cli):
     """The host is busy for 30 ms after each write, so every answer is there before it first looks."""
     busy = """
         import time, seabattle_cli
-        from seabattle_runner.prompt_writer import PromptWriter
+        from seabattle_runner.processes.prompt_writer import PromptWriter
         write = PromptWriter.write_prompts
         PromptWriter.write_prompts = lambda *given: [write(*given), time.sleep(0.03)][0]
         seabattle_cli.main()
