@@ -128,6 +128,8 @@ class Usage:
         """Pages that processes share count once. If one hides its figures, the rough ones stand."""
         shares, files = self._figures(f"{member.pid}/smaps_rollup"), self._listed(f"{member.pid}/fd")
         if b"Pss_Anon" not in shares:
+            if not self._member(member.pid).page_tables:  # It hides nothing: it has just ended.
+                return 0
             return member.resident + member.page_tables + member.most_files * _BUFFER_BYTES
         return _bytes(shares, (b"Pss_Anon", b"SwapPss")) + member.page_tables + len(files) * _BUFFER_BYTES
 
