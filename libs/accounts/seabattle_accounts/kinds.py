@@ -5,9 +5,9 @@ from collections.abc import Collection
 from sqlalchemy import Connection, delete, func, select
 
 from seabattle_protocol import names
+from seabattle_service.timings import LEASE
 from seabattle_store import requests
 from seabattle_store.database import now, upsert
-from seabattle_store.leases import LEASE_MS
 from seabattle_store.tables import accounts, connections, hellos, leases
 
 # A bot that its author runs, and logs in with a password.
@@ -76,5 +76,5 @@ def leases_of(connection: Connection, wanted: Collection[str]) -> dict[str, str]
 
 
 def with_live_hosts(connection: Connection) -> set[str]:
-    alive = (leases.c.name == accounts.c.lease) & (leases.c.renewed > now(connection) - LEASE_MS)
+    alive = (leases.c.name == accounts.c.lease) & (leases.c.renewed > now(connection) - LEASE.ms)
     return set(connection.scalars(select(accounts.c.name).join(leases, alive)))

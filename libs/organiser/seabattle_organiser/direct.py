@@ -20,6 +20,7 @@ from seabattle_protocol.requests import Request
 from seabattle_readmodel import histories, lists
 from seabattle_readmodel.projector import Projector
 from seabattle_readmodel.ratings import Ladder, Ratings
+from seabattle_service.timings import LEASE
 from seabattle_store import jobs, keys, leases, log, versions
 from seabattle_store.database import Database
 from seabattle_store.requests import is_granted
@@ -167,7 +168,7 @@ class DirectArena(Arena):
         if is_left_to_workers and (workers or not self.embedded):
             return True
         while (age := (await database.read(leases.ages, [lease])).get(lease)) is not None:
-            if age < last_ms or age > leases.LEASE_MS:
+            if age < last_ms or age > LEASE.ms:
                 return age < last_ms
             last_ms = age
             await asyncio.sleep(0.05)

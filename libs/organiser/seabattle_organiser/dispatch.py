@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 from seabattle_accounts import hellos, kinds
 from seabattle_protocol import names
 from seabattle_protocol.messages import encode
+from seabattle_service.timings import LEASE
 from seabattle_store import jobs, leases, versions
 from seabattle_store.database import Database, notify
 from seabattle_store.jobs import Seat
@@ -72,7 +73,7 @@ def _plan(connection: Connection, holder: str, poll: Poll) -> _Plan:
     kit = kits[holder] = poll.kit or kits.get(holder)
     _, own_age = holders.pop(names.worker_lease(holder), (holder, math.inf))
     mine = {name for name, (other, _) in holders.items() if other == holder}
-    taken = mine | {name for name, (_, age) in holders.items() if age <= leases.LEASE_MS}
+    taken = mine | {name for name, (_, age) in holders.items() if age <= LEASE.ms}
     plan = _Plan(mine & {*poll.running}, kit is not None, own_age > _RENEW_MS, mine - {*poll.running})
     loads, free = Counter[str](), []
     for seat in jobs.all_seats(connection):
@@ -83,7 +84,7 @@ def _plan(connection: Connection, holder: str, poll: Poll) -> _Plan:
         elif not seat.may_go_on:
             plan.spent.append(seat)
         elif lease in holders:
-            free.append(seat._replace(age_ms=holders[lease][1] - leases.LEASE_MS))
+            free.append(seat._replace(age_ms=holders[lease][1] - LEASE.ms))
         else:
             free.append(seat)
     plan.seats = _share_of(holder, free, kits, loads)

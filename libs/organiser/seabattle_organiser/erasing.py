@@ -14,6 +14,7 @@ from seabattle_formats.roster import Student
 from seabattle_protocol.names import build_lease
 from seabattle_runner.builds.cache import Builds
 from seabattle_runner.hand_ins.classes import Entry, match_entries
+from seabattle_service.timings import LEASE
 from seabattle_store import leases, tables, versions
 from seabattle_store.database import Database, StoreError
 
@@ -47,7 +48,7 @@ async def erase(database: Database, accounts: registry.Registry, home: Path, nam
         gone = await database.read(versions.not_kept, builds.versions())
         await asyncio.to_thread(builds.discard, gone)
         is_in_use = any(own & gone & builds.versions() for own in erased.values())
-        return is_in_use or any(age < leases.LEASE_MS for age in ages.values())
+        return is_in_use or any(age < LEASE.ms for age in ages.values())
 
     await _wait_while(is_built)  # Until this home's worker lets go. Others sweep their own.
 

@@ -11,6 +11,7 @@ from seabattle_accounts.registry import broker_hashes, keep_broker_hashes, regis
 from seabattle_accounts.users import CutOffUser, PutUser, as_administrator
 from seabattle_errors import CommandError, InputError, UnavailableError
 from seabattle_readmodel.projector import Projector
+from seabattle_service.timings import SERVICE_WAIT
 from seabattle_store import leases, log, migrate
 from seabattle_store.database import Database
 from seabattle_store.partitions import DIRECTOR_PARTITION, holds_games
@@ -21,7 +22,6 @@ if TYPE_CHECKING:  # It is slow to import, and an embedded arena never needs it.
     from seabattle_accounts.management import Management
 
 PARTITIONS = 4
-_SERVICES_SECONDS = 12
 
 
 def _migrate(connection: Connection, wanted: int | None) -> int:
@@ -80,7 +80,7 @@ async def _update_users(arena: DirectArena, management: "Management") -> None:
 async def await_services(database: Database, *services: str) -> None:
     """Raises unless one of each kind is running, or starts soon."""
     for service in services:
-        for _ in range(_SERVICES_SECONDS * 10):
+        for _ in range(SERVICE_WAIT.ms // 100):
             if await database.read(leases.members, service):
                 break
             await asyncio.sleep(0.1)

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from msgspec.structs import asdict
 
 from seabattle_errors import ConflictError
+from seabattle_service.timings import SERVICE_WAIT
 from seabattle_store.database import Database, DiskFullError
 
 from .dispatch import live_kits
 from .work_forms import Kit, Policy
 
-_START_SECONDS = 12
 _NO_WORKER = (
     "no worker is running; the organiser starts one with `seabattle stack up` or `seabattle serve all`"
 )
@@ -78,7 +78,7 @@ async def toolchains(database: Database, policy: Policy) -> Toolchains:
 
 async def await_kits(database: Database) -> list[Kit]:
     """Waits for workers that are starting. Raises unless one of them can make a sandbox."""
-    for _ in range(_START_SECONDS * 10):
+    for _ in range(SERVICE_WAIT.ms // 100):
         kits = list((await database.read(live_kits)).values())
         if (kits and all(kits)) or database.is_full:
             break

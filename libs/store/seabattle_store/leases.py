@@ -11,13 +11,11 @@ from typing import NamedTuple
 from sqlalchemy import Connection, case, delete, exists, or_, select, text, update
 
 from seabattle_errors import SeabattleError
+from seabattle_service.timings import LEASE
 
 from .database import Database, StoreError, insert_into, now
 from .partitions import partner_of
 from .tables import OPEN, leases, partitions, requests, streams
-
-LEASE_MS = 5000
-
 
 SESSION_LOCK = 0x5EABA77  # Shared by those of our sessions that the URL gives another name.
 _EVICT = text(f"""
@@ -53,7 +51,7 @@ def claim(connection: Connection, holder: str, wanted: Collection[int]) -> set[i
         .where(partitions.c.partition.in_(wanted), or_(mine, partitions.c.expires < now(connection)))
         .values(
             holder=holder,
-            expires=now(connection) + LEASE_MS,
+            expires=now(connection) + LEASE.ms,
             epoch=case((mine, partitions.c.epoch), else_=partitions.c.epoch + 1),
         )
     )
@@ -100,7 +98,7 @@ def renew(connection: Connection, name: str, holder: str) -> bool:
     query = insert_into(connection, leases).values(name=name, holder=holder, since=moment, renewed=moment)
     changes = {"holder": holder, "renewed": moment, "since": case((mine, leases.c.since), else_=moment)}
     query = query.on_conflict_do_update(
-        index_elements=[leases.c.name], set_=changes, where=mine | (leases.c.renewed < moment - LEASE_MS)
+        index_elements=[leases.c.name], set_=changes, where=mine | (leases.c.renewed < moment - LEASE.ms)
     )
     return connection.scalar(query.returning(leases.c.name)) is not None
 
@@ -147,7 +145,7 @@ def ages(connection: Connection, names: Collection[str]) -> dict[str, int]:
 def members(connection: Connection, group: str) -> list[str]:
     """The live holders of the leases named `group.…`, in one order for all."""
     query = select(leases.c.holder).where(
-        leases.c.name.startswith(f"{group}."), leases.c.renewed >= now(connection) - LEASE_MS
+        leases.c.name.startswith(f"{group}."), leases.c.renewed >= now(connection) - LEASE.ms
     )
     return sorted(connection.scalars(query))
 

@@ -11,6 +11,7 @@ import structlog
 from sqlalchemy import Connection
 
 from seabattle_service.tasks import Retry
+from seabattle_service.timings import LEASE
 
 from . import leases, log
 from .database import Database, StoreError
@@ -83,7 +84,7 @@ class PartitionKeeper:
             await self._stop(spare)
             await self._database.write_autocommit(leases.release, self.holder, spare)
         held = await self._database.write_autocommit(leases.claim, self.holder, share)
-        self._leases_end = time.monotonic() + leases.LEASE_MS / 1000
+        self._leases_end = time.monotonic() + LEASE.seconds
         await self._stop(self.tasks.keys() - held)
         for partition in sorted(held - self.tasks.keys()):
             _log.info("lease_taken", partition=partition)

@@ -9,6 +9,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from seabattle_errors import InputError
 from seabattle_protocol.signing import Signer
+from seabattle_service.timings import read_timings
 from seabattle_stack import files
 
 KEY_FILE, _TOKEN_FILE, _PSEUDONYM_FILE = "signing.key", "organiser.token", "pseudonym.key"
@@ -93,6 +94,7 @@ class Settings(BaseSettings):
 
 
 def read_settings() -> Settings:
+    read_timings()  # So that a wrong one is refused now, and not in the middle of a game.
     secrets = os.environ.get("SEABATTLE_SECRETS_DIR") or None
     if secrets and not Path(secrets).is_dir():
         raise InputError(f"SEABATTLE_SECRETS_DIR names {secrets}, which is not a folder")

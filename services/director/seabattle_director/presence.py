@@ -7,6 +7,7 @@ from collections.abc import Callable
 from seabattle_accounts import kinds
 from seabattle_accounts.connections import states_of
 from seabattle_bus.link import Link
+from seabattle_service.timings import LEASE
 from seabattle_store import leases
 from seabattle_store.database import Database
 
@@ -42,7 +43,7 @@ class Presence:
             await self._database.read(kinds.leases_of, runs) if runs else {}
         )  # A worker's seat has its own.
         ages = await self._database.read(leases.ages, set(runs.values())) if runs else {}
-        alive = {lease for lease, age in ages.items() if age < leases.LEASE_MS}
+        alive = {lease for lease, age in ages.items() if age < LEASE.ms}
         online = {account: lease in alive for account, lease in runs.items()}
         states, now = (
             await states_of(self._database, self._link, accounts.keys() - runs.keys()),

@@ -3,6 +3,7 @@
 from enum import Enum, auto
 
 from seabattle_bus.clock import AttentiveClock
+from seabattle_service.timings import BOT_OVERTIME
 
 from ..cpu_usage import CORES, Usage, UsageMeter
 from .local_game import OpenPrompt
@@ -15,10 +16,8 @@ _FIRST_LOOK = 0.005
 _NEXT_LOOK = 0.01
 # For a process to deal with one `game_over`, or to end its thinking in a game that is over.
 FINISH_SECONDS = 10
-# A late process has so long to end its thinking, so that it can hear `game_over`.
-_OVERTIME_SECONDS = 3
 _OVERTIME_POLL_SECONDS = 0.05
-# For one that is then asked to give the move up.
+# For a late process that is asked to give the move up, when its overtime has ended.
 _GIVE_UP_SECONDS = 1
 
 
@@ -130,7 +129,7 @@ class PromptClock:
         if self._giving_up:
             return self._giving_up.look() or Lapse.STUCK
         waited, used = self._clock.now() - self._began, self._meter.read(thorough=False).cpu
-        if waited < _OVERTIME_SECONDS and used < self._prompt.time_ms / 1000:
+        if waited < BOT_OVERTIME.seconds and used < self._prompt.time_ms / 1000:
             return _OVERTIME_POLL_SECONDS
         self._giving_up = MoveClock(self._clock, self._process.pid, _GIVE_UP_SECONDS)
         return Lapse.OVERDUE
