@@ -6,10 +6,17 @@ import subprocess
 import sys
 from pathlib import Path
 
+_SHELL = "chromium-headless-shell"
+
 
 def on_path():
     """None leaves it to Playwright's own."""
-    return os.environ.get("SEABATTLE_TEST_CHROMIUM") or shutil.which("chromium")
+    return _best() or shutil.which("chromium")
+
+
+def _best():
+    """The headless shell opens no window for each visitor, and so needs half the CPU time."""
+    return os.environ.get("SEABATTLE_TEST_CHROMIUM") or shutil.which(_SHELL)
 
 
 def install_from_debian(package):
@@ -21,7 +28,7 @@ def install_from_debian(package):
     return True
 
 
-if __name__ == "__main__" and not (on_path() or install_from_debian("chromium")):
+if __name__ == "__main__" and not (_best() or install_from_debian(_SHELL) or on_path()):
     command = [sys.executable, "-m", "playwright", "install", "--only-shell", "chromium"]
     if subprocess.run(command).returncode:
         sys.exit("The page's tests need Chromium: put `chromium` on PATH, or set SEABATTLE_TEST_CHROMIUM.")
