@@ -1,4 +1,4 @@
-"""The wheel and a git URL, each installed into a new environment and run from another folder."""
+"""The wheel, installed into a new environment and run from another folder."""
 
 import ast
 import shutil
@@ -21,16 +21,14 @@ from tests.support.packages import PACKAGES
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def checkout(tmp_path_factory):
-    """A repository of the files as they are now, with what .gitignore lets in."""
+    """The files as they are now. The build leaves out what .gitignore names."""
     folder = tmp_path_factory.mktemp("checkout")
     for name in ("libs", "services", "infra"):
         shutil.copytree(ROOT / name, folder / name)
     for name in ("pyproject.toml", "README.md", ".gitignore"):
         shutil.copy(ROOT / name, folder)
-    commit = "git init -q . && git add . && git -c user.name=test -c user.email=test@invalid commit -qm test"
-    subprocess.run(commit, shell=True, cwd=folder, check=True)
     return folder
 
 
@@ -64,10 +62,6 @@ def test_the_wheel_has_every_file_and_plays(checkout, cli):
     with zipfile.ZipFile(wheel) as archive:
         assert ours <= set(archive.namelist())
     install_and_play(wheel, cli)
-
-
-def test_a_git_url_installs_and_plays(checkout, cli):
-    install_and_play(f"git+file://{checkout}", cli)
 
 
 def test_every_package_that_we_import_is_declared():

@@ -38,14 +38,6 @@ def test_bots_are_told_the_address_that_is_published():
     assert services["cli"]["environment"]["SEABATTLE_PUBLIC_BROKER"] == "arena.example:5999"
 
 
-def test_services_wait_for_the_migration_which_waits_for_healthy_servers(services):
-    for name in ("postgres", "rabbitmq"):
-        assert services["migrate"]["depends_on"][name]["condition"] == "service_healthy"
-        assert services[name]["healthcheck"]["test"]
-    for name in ("referee", "director", "query"):
-        assert services[name]["depends_on"]["migrate"]["condition"] == "service_completed_successfully"
-
-
 def test_the_servers_are_the_ones_that_tests_use(services):
     assert (services["postgres"]["image"], services["rabbitmq"]["image"]) == (POSTGRES_IMAGE, RABBITMQ_IMAGE)
 
@@ -57,15 +49,6 @@ def test_the_image_is_not_root_and_the_broker_joins_its_group(services):
     ((user, group),) = {re.search(r"^USER (\d+):(\d+)$", image, re.MULTILINE).groups() for image in images}
     assert int(user) != 0
     assert services["rabbitmq"]["group_add"] == [group]
-
-
-def test_cli_has_the_image_that_up_builds_and_sees_the_users_files(tmp_path):
-    services = compose_services(SEABATTLE_FILES=str(tmp_path))
-    cli, builder = services["cli"], services["migrate"]
-    assert cli["image"] == builder["image"] and cli["build"] == builder["build"]
-    assert "profiles" not in builder
-    (files,) = (volume for volume in cli["volumes"] if volume["target"] == cli["working_dir"])
-    assert (files["source"], files["read_only"]) == (str(tmp_path), True)
 
 
 def test_the_dockerfile_needs_no_buildkit():

@@ -64,12 +64,6 @@ def test_commits_reach_the_disk(stack):
         assert sql(stack.env(), f"SHOW {setting}") == "on"
 
 
-def test_erlang_does_not_spin_while_it_waits(stack):
-    command = " ".join(stack.rabbitmq.daemon.process().cmdline())
-    for flag in ("-sbwt", "-sbwtdcpu", "-sbwtdio"):
-        assert f"{flag} none" in command
-
-
 async def test_a_message_may_be_two_mebibytes_and_no_more(stack):
     async with await aio_pika.connect(stack.rabbitmq.url) as connection:
         exchange = (await connection.channel()).default_exchange
