@@ -1,4 +1,4 @@
-import re
+import os
 import sys
 
 import pytest
@@ -14,21 +14,24 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 Cli.forks = True
-
-
-def pytest_sessionstart():
-    """Before any worker starts, since it looks for them once."""
-    if sys.platform == "linux":
-        provide_toolchains()
+# Or each forked command would compile again whatever it imports.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One worker takes all the tests that share servers or the classroom, so that those start once."""
+    """One worker takes a whole file, or all that share the classroom. Each worker has its own servers."""
     for item in items:
-        shares = "servers" in item.fixturenames or re.search(r"\[(stack|postgres|rabbitmq)\b", item.name)
-        own = "classroom" if "classroom" in item.fixturenames else item.path.stem
-        item.add_marker(pytest.mark.xdist_group("servers" if shares else own))
+        file = f"{item.path.parent.name}.{item.path.stem}"
+        item.add_marker(pytest.mark.xdist_group("classroom" if "classroom" in item.fixturenames else file))
+
+
+def pytest_collection_finish(session):
+    """Before any arena's worker starts, since it looks for them once. Only slow tests need compilers."""
+    if sys.platform == "linux":
+        is_any_slow = any(item.get_closest_marker("slow") for item in session.items)
+        provide_toolchains(*(() if is_any_slow else ("bwrap",)))
 
 
 @pytest.fixture(scope="session")

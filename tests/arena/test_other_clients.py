@@ -27,8 +27,9 @@ EXAMPLE = ROOT / "examples/amqp_bot.py"
 @pytest.fixture(scope="module")
 def arena(servers, tmp_path_factory):
     """On the default virtual host, which is the one whose name clients read differently."""
-    settings = servers.fresh() | {
-        "SEABATTLE_BROKER_URL": servers.env["SEABATTLE_BROKER_URL"].removesuffix("%2F")
+    settings = servers.env | {
+        "SEABATTLE_DATABASE_URL": servers.fresh_database(),
+        "SEABATTLE_BROKER_URL": servers.env["SEABATTLE_BROKER_URL"].removesuffix("%2F"),
     }
     with running_arena(settings, tmp_path_factory.mktemp("clients"), ["referee", "director"]) as running:
         yield running
@@ -74,14 +75,14 @@ def test_a_wrong_virtual_host_is_named(arena, servers):
     _, url = arena.register()
     wrong = arena.cli.error("bot", "run", "random", "--url", url.replace("%2F", "arena"), code=1)
     assert "there is no virtual host 'arena'" in wrong and "connections" not in wrong
-    other = urlsplit(servers.fresh()["SEABATTLE_BROKER_URL"]).path[1:]
+    other = urlsplit(servers.fresh_broker()).path[1:]
     closed = arena.cli.error("bot", "run", "random", "--url", url.replace("%2F", other), code=1)
     assert f"may not use the virtual host '{other}'" in closed
 
 
 def test_the_example_stops_at_a_url_that_can_never_work(arena, servers):
     _, url = arena.register()
-    closed = urlsplit(servers.fresh()["SEABATTLE_BROKER_URL"]).path[1:]
+    closed = urlsplit(servers.fresh_broker()).path[1:]
     for wrong in (url.replace("@", "x@"), url.replace("%2F", "none"), url.replace("%2F", closed)):
         bot = arena.cli.spawn(EXAMPLE, program=[sys.executable], SEABATTLE_BOT_URL=wrong, log="wrong.log")
         assert bot.wait(60) == 1

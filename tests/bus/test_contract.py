@@ -18,7 +18,7 @@ async def bus(request):
     if request.param == "memory":
         chosen = MemoryBroker().bus("seabattle")
     else:
-        chosen = RabbitBus(request.getfixturevalue("servers").fresh()["SEABATTLE_BROKER_URL"])
+        chosen = RabbitBus(request.getfixturevalue("servers").fresh_broker())
     async with chosen.connect() as link:
         await link.declare_partition(0)
     return chosen

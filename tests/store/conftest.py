@@ -10,7 +10,7 @@ async def database(request, tmp_path):
     if request.param == "sqlite":
         opened = Sqlite(tmp_path / "arena.db")
     else:
-        opened = Postgres(request.getfixturevalue("servers").fresh()["SEABATTLE_DATABASE_URL"])
+        opened = Postgres(request.getfixturevalue("servers").fresh_database())
     await opened.write(migrate.upgrade)
     await opened.write(leases.add_partitions, [-1, 0, 1])
     yield opened

@@ -113,7 +113,7 @@ async def test_a_wrong_option_is_named(url, option, why):
 
 
 async def test_a_frozen_session_is_ended_whatever_its_name(servers):
-    url = servers.fresh()["SEABATTLE_DATABASE_URL"]
+    url = servers.fresh_database()
     frozen, database = await Sessions(f"{url}?application_name=referee-1").open({}), Postgres(url)
     await frozen.execute("BEGIN; SELECT 1")
     await frozen.prepare("SELECT 2")

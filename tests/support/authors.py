@@ -18,7 +18,8 @@ SETTINGS = b'rules = ["single-cell"]\n'
 
 
 def call(url, method, path, status=200, **how):
-    answer = httpx.request(method, f"{url}/api/{path}", trust_env=False, timeout=60, **how)
+    # It is plain HTTP, and to load the certificates would take longer than the request.
+    answer = httpx.request(method, f"{url}/api/{path}", trust_env=False, verify=False, timeout=60, **how)
     assert answer.status_code == status, answer.text
     return answer.json() if "json" in answer.headers.get("content-type", "") else answer.content
 

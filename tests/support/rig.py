@@ -4,6 +4,7 @@ import asyncio
 import json
 import tempfile
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import cache
 from pathlib import Path
 from random import Random
 
@@ -20,16 +21,25 @@ from seabattle_store.append import NewStream, append
 from seabattle_store.database import Sqlite
 from seabattle_store.partition_keeper import PartitionKeeper
 from tests.support.games import SIGNER
+from tests.support.public_log import in_home
 from tests.support.virtual import as_virtual_test
+
+
+@cache
+def _migrated():
+    """An empty database's bytes. To migrate each one would take longer than most tests do."""
+    with tempfile.TemporaryDirectory() as folder:
+        in_home(Path(folder), migrate.upgrade)
+        return Path(folder, "arena.db").read_bytes()
 
 
 @asynccontextmanager
 async def scratch_database(partitions=(0,)):
     with tempfile.TemporaryDirectory() as folder:
-        database = Sqlite(Path(folder) / "arena.db")
+        (file := Path(folder, "arena.db")).write_bytes(_migrated())
+        database = Sqlite(file)
         try:
             await database.read(lambda connection: connection.exec_driver_sql("PRAGMA synchronous=OFF"))
-            await database.write(migrate.upgrade)
             await database.write(leases.add_partitions, partitions)
             yield database
         finally:

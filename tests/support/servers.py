@@ -1,4 +1,4 @@
-"""Real Postgres and RabbitMQ servers that belong to one test run."""
+"""Real Postgres and RabbitMQ servers that belong to one test run, or to one of its workers."""
 
 import asyncio
 import gc
@@ -34,16 +34,26 @@ class Servers:
 
     def fresh(self) -> dict[str, str]:
         """The settings of a new empty database and virtual host. Broker users are shared by all of them."""
+        return self.env | {
+            "SEABATTLE_DATABASE_URL": self.fresh_database(),
+            "SEABATTLE_BROKER_URL": self.fresh_broker(),
+        }
+
+    def fresh_database(self) -> str:
         name = f"test_{secrets.token_hex(6)}"
         sql(self.env, f"CREATE DATABASE {name}")
+        return self._url("SEABATTLE_DATABASE_URL", name)
+
+    def fresh_broker(self) -> str:
+        name = f"test_{secrets.token_hex(6)}"
         with management(self.env) as api:
             api.put(f"/vhosts/{name}").raise_for_status()
             everything = {"configure": ".*", "write": ".*", "read": ".*"}
             api.put(f"/permissions/{name}/seabattle", json=everything).raise_for_status()
-        return self.env | {
-            key: urlsplit(self.env[key])._replace(path=f"/{name}").geturl()
-            for key in ("SEABATTLE_DATABASE_URL", "SEABATTLE_BROKER_URL")
-        }
+        return self._url("SEABATTLE_BROKER_URL", name)
+
+    def _url(self, setting: str, name: str) -> str:
+        return urlsplit(self.env[setting])._replace(path=f"/{name}").geturl()
 
 
 @contextmanager
