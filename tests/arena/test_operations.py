@@ -18,6 +18,7 @@ from tests.support.programs import postgres_program
 from tests.support.programs_of_bots import echo_bot, small_rules
 from tests.support.servers import sql
 from tests.support.services import running_arena
+from tests.support.timings import SHORT_LEASE
 from tests.support.tls import behind_tls, certificate_for_localhost
 from tests.support.waiting import until
 
@@ -95,7 +96,7 @@ async def test_a_service_that_is_stopped_while_requests_wait_logs_no_traceback(s
 
 
 async def test_an_idle_referee_whose_database_commits_nothing_serves_no_partition(servers, tmp_path):
-    with running_arena(settings := servers.fresh(), tmp_path, ["referee"]) as arena:
+    with running_arena(settings := servers.fresh() | SHORT_LEASE, tmp_path, ["referee"]) as arena:
         served = partial(arena.metric, "referee", "seabattle_partition_served")
         until(lambda: served() == 4)
         holder = await asyncpg.connect(settings["SEABATTLE_DATABASE_URL"])

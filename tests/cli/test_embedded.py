@@ -8,6 +8,7 @@ import pytest
 
 from seabattle_engine import PRESETS, VARIANTS, ruleset_from_toml
 from tests.support.cli import ROOT, of_type
+from tests.support.programs_of_bots import echo_bot
 from tests.support.waiting import until
 
 
@@ -112,6 +113,7 @@ def test_a_tournament_whose_first_event_could_not_be_verified_is_refused(cli):
 
 
 def test_a_long_run_prints_progress_into_a_file(cli):
-    process = cli.spawn("match", "hunter", "random", "--games", 1_000_000, "--capacity", 1)
+    resting = echo_bot(cli, each="while number > 1: time.sleep(1)")
+    process = cli.spawn("match", resting, "random", "--games", 1_000_000, "--move-ms", 100_000)
     until(lambda: re.search(r"[1-9].* of 1,000,000 games after", (cli.folder / "spawned.log").read_text()))
     assert process.poll() is None

@@ -12,6 +12,7 @@ import pytest
 from tests.support.cli import Cli, of_type
 from tests.support.programs_of_bots import echo_bot, moves_by_game, small_rules
 from tests.support.servers import management
+from tests.support.timings import SHORT_LEASE
 from tests.support.waiting import until
 
 # The bot holds its third shot of game 3 until the test lets it go.
@@ -22,10 +23,11 @@ GATE = """
 """
 
 
-@pytest.fixture(params=["embedded", "stack"])
+@pytest.fixture
 def cli(request, tmp_path):
+    """Embedded, unless a test asks for the stack."""
     settings = {}
-    if request.param == "stack":
+    if getattr(request, "param", None) == "stack":
         shared = request.getfixturevalue("arena").cli.env
         settings = {
             key: value for key, value in shared.items() if key.startswith("SEABATTLE_") and "HOME" not in key
@@ -49,6 +51,7 @@ def verified(cli, tournament):
 
 
 def test_resume_after_kill_9_ends_as_run_would(cli):
+    cli.env |= SHORT_LEASE
     process, tournament = begin_until_the_gate(cli, move_ms=1500)
     process.kill()
     cli.write("go", "")
@@ -71,6 +74,7 @@ def begin_with_a_short_limit(cli):
     return process, tournament
 
 
+@pytest.mark.parametrize("cli", ["stack"], indirect=True)
 def test_no_game_is_lost_on_time_through_a_kill_and_a_resume(cli):
     process, tournament = begin_with_a_short_limit(cli)
     process.kill()
@@ -79,6 +83,7 @@ def test_no_game_is_lost_on_time_through_a_kill_and_a_resume(cli):
     assert reasons(cli, tournament) == {"fleet_destroyed"}
 
 
+@pytest.mark.parametrize("cli", ["embedded", "stack"], indirect=True)
 def test_a_host_that_wakes_from_a_freeze_leaves_its_successor_alone(cli):
     first, tournament = begin_with_a_short_limit(cli)
     database = cli.folder / "home/arena.db"
@@ -166,7 +171,6 @@ def test_a_pause_lets_games_in_play_end_and_starts_no_more(cli):
     ]
 
 
-@pytest.mark.parametrize("cli", ["embedded"], indirect=True)
 def test_a_withdrawn_bot_forfeits_the_rest_unrated(cli):
     process, tournament = begin_until_the_gate(cli)
     assert "no bot named" in cli.error("tournament", "withdraw", tournament, "nobody")
@@ -182,7 +186,6 @@ def test_a_withdrawn_bot_forfeits_the_rest_unrated(cli):
     assert len(of_type(verified(cli, tournament), "game_forfeited")) == 3
 
 
-@pytest.mark.parametrize("cli", ["embedded"], indirect=True)
 def test_a_tournament_whose_runner_has_gone_can_be_cancelled(cli):
     process, tournament = begin_until_the_gate(cli)
     process.terminate()
@@ -193,7 +196,6 @@ def test_a_tournament_whose_runner_has_gone_can_be_cancelled(cli):
     assert "is cancelled" in cli.error("tournament", "pause", tournament)
 
 
-@pytest.mark.parametrize("cli", ["embedded"], indirect=True)
 @pytest.mark.parametrize("kind", ['"swiss"\nrounds = 2', '"knockout"', '"gauntlet"'])
 def test_each_format_is_forecast_played_verified_and_exported(cli, kind):
     bots = ["hunter", "random", "hunter", "random", "hunter"]

@@ -11,9 +11,10 @@ def served(tmp_path_factory):
         yield running
 
 
-@pytest.fixture(params=["embedded", "stack"])
+@pytest.fixture
 def site(request):
-    return request.getfixturevalue("served" if request.param == "embedded" else "arena")
+    """`sites.py` has the marks that choose."""
+    return request.getfixturevalue("arena" if getattr(request, "param", None) == "stack" else "served")
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ import httpx
 import pika
 import pytest
 
+from tests.gateway.sites import on_both, on_the_stack
 from tests.support.authors import Student, bot, call
 from tests.support.cli import rows_of
 from tests.support.platforms import needs_sandbox
@@ -28,6 +29,7 @@ def one_of(answers, field):
     return value
 
 
+@on_the_stack
 @needs_sandbox
 def test_a_removal_is_undone_with_her_password_and_her_versions(site):
     ada, organiser = Student(site), site.organiser_url
@@ -44,9 +46,8 @@ def test_a_removal_is_undone_with_her_password_and_her_versions(site):
     for _ in range(2):
         call(organiser, "POST", f"contest/students/{ada.name}/restore", 204)
     assert ada.version(1)["chosen"]
-    if broker := site.cli.env.get("SEABATTLE_BROKER_URL"):
-        url = f"amqp://bot.{ada.name}:{ada.password}@{broker.rpartition('@')[2]}"
-        pika.BlockingConnection(pika.URLParameters(url)).close()
+    broker = site.cli.env["SEABATTLE_BROKER_URL"].rpartition("@")[2]
+    pika.BlockingConnection(pika.URLParameters(f"amqp://bot.{ada.name}:{ada.password}@{broker}")).close()
 
 
 def test_signing_out_ends_the_session_for_a_copy_of_its_cookie_and_no_other(site):
@@ -64,6 +65,7 @@ def test_signing_out_ends_the_session_for_a_copy_of_its_cookie_and_no_other(site
     call(site.url, "GET", f"bots/{ada.name}/logs/cup-1", headers=at_home)
 
 
+@on_both
 def test_of_two_adds_of_one_name_at_once_one_is_refused(site):
     def add(name):
         return httpx.post(
@@ -77,6 +79,7 @@ def test_of_two_adds_of_one_name_at_once_one_is_refused(site):
     call(site.url_as(name, made.json()), "GET", f"bots/{name}/versions")
 
 
+@on_both
 def test_a_request_that_comes_again_gives_the_same_password(site):
     organiser, mark = site.organiser_url, secrets.token_hex(3)
     code = one_of(twice(organiser, "PUT", "contest/sign-up", json={"places": 1}), "code")
@@ -124,6 +127,7 @@ def test_an_answer_about_one_account_confirms_no_other(served):
     assert [one["full_name"] for one in listed if one["name"].endswith(mark)] == [*others.values()]
 
 
+@on_the_stack
 @needs_sandbox
 def test_a_request_that_comes_again_starts_no_second_game(site):
     guest, ada = Guest(site.url), Student(site)

@@ -14,6 +14,7 @@ from websockets.exceptions import ConnectionClosed
 
 from seabattle_engine import VARIANTS, random_fleet, ruleset
 from seabattle_protocol import limits
+from tests.gateway.sites import on_both, on_the_stack
 from tests.support.cli import ROOT, of_type
 from tests.support.programs import program
 from tests.support.raw_bot import RawBot
@@ -35,6 +36,7 @@ def login_of(url):
     return urlsplit(url).username, urlsplit(url).password
 
 
+@on_the_stack
 def test_every_kind_of_client_plays_every_variant(site, laptop):
     accounts = [site.add_account(kind) for kind in ("run", "sdk", "python", "node")]
     commands = [
@@ -144,6 +146,7 @@ def test_the_newest_connection_plays_whichever_way_it_came(arena, laptop):
         arena.processes.pop("gateway").kill()
 
 
+@on_both
 def test_a_reset_or_a_removal_ends_the_connection(site, laptop):
     name, password = site.add_account()
     with Socket(site.url_as(name, password)) as bot:
@@ -170,6 +173,7 @@ def test_an_account_made_through_the_gateway_has_the_same_password_over_amqp(are
         assert raw.hears(type="welcome")["bot"] == name
 
 
+@on_both
 def test_a_flood_cuts_off_its_account_and_nobody_else(site):
     (name, password), neighbour = site.add_account(), site.add_account()
     with Socket(site.url_as(name, password)) as flooder, Socket(site.url_as(*neighbour)) as honest:
@@ -203,6 +207,7 @@ def test_frames_that_no_route_sees_cannot_pile_up(served, frames):
     assert "Traceback" not in served.log("all")
 
 
+@on_the_stack
 def test_a_silent_bot_loses_on_time_whether_or_not_it_stays_connected(site, laptop):
     name, password = site.add_account()
     with Socket(site.url_as(name, password)) as bot:

@@ -12,6 +12,7 @@ import pytest
 from seabattle_audit import verify
 from seabattle_formats.spreadsheets import csv_of
 from seabattle_protocol import limits
+from tests.gateway.sites import on_the_stack
 from tests.support.authors import Student, bot, call
 from tests.support.cli import rows_of
 from tests.support.platforms import needs_sandbox
@@ -84,6 +85,7 @@ def test_a_deadline_fixes_what_counts_and_more_time_is_for_one_student(site, org
     assert rows_of(call(organiser, "GET", "contest/gradebook?zone=Asia/Tokyo"))[gleb.name]["late"] == "yes"
 
 
+@on_the_stack
 def test_a_link_makes_no_more_accounts_than_it_has_places(site, organiser, laptop):
     link = laptop.json("contest", "sign-up", "--places", 3, "--arena", organiser)
     assert link["url"] == f"{site.url}/#/sign-up/{link['code']}"
@@ -105,6 +107,7 @@ def test_a_link_makes_no_more_accounts_than_it_has_places(site, organiser, lapto
     assert join(f"late-{mark}").status_code == 404
 
 
+@on_the_stack
 def test_a_tournament_from_a_form_is_steered_and_graded(site, organiser):
     ada, absent = Student(site), Student(site)
     ada.hand_in(bot(ada.name))
@@ -182,7 +185,7 @@ def test_an_author_tries_her_bot_against_a_built_in_a_rival_and_her_older_versio
     assert call(ada.url, "GET", f"bots/{ada.name}/trials")["left"] == limits.TRIALS_AN_HOUR - 3
 
 
-@pytest.mark.parametrize("site", ["stack"], indirect=True)
+@on_the_stack
 def test_the_rate_of_trials_holds_across_gateways(site):
     site.start("gateway2")
     try:

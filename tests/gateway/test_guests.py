@@ -14,6 +14,7 @@ from seabattle_organiser import challenges
 from seabattle_organiser.rivals import Rivals
 from seabattle_protocol import limits
 from seabattle_store import requests, tables
+from tests.gateway.sites import on_the_stack
 from tests.support.cli import of_type
 from tests.support.rig import scratch_database
 from tests.support.servers import sql
@@ -46,6 +47,7 @@ def test_a_game_against_a_built_in_has_no_strikes_and_no_rating(site):
     assert made["id"] not in site.get("/api/tournaments").text + site.get("/api/games?rated=true").text
 
 
+@on_the_stack
 def test_friends_see_only_their_own_secrets_and_agree_on_a_rematch(site):
     anna, boris, vera = (Guest(site.url) for _ in range(3))
     made = anna.challenge(None)

@@ -12,6 +12,7 @@ import pytest
 from seabattle_audit import verify
 from seabattle_protocol import limits
 from seabattle_runner.hand_ins.archives import pack
+from tests.gateway.sites import on_the_stack
 from tests.support.cli import of_type
 from tests.support.platforms import needs_sandbox
 from tests.support.programs_of_bots import echo_bot, hello, moves_by_game, small_rules
@@ -55,16 +56,14 @@ def get(url, **how):
 
 @pytest.fixture
 def second_worker(site):
-    """On the stack."""
-    if "worker" in site.ports:
-        site.start("worker2")
-        until(lambda: site.is_ready("worker2") and site.json("/api/toolchains")["workers"] == 2)
+    site.start("worker2")
+    until(lambda: site.is_ready("worker2") and site.json("/api/toolchains")["workers"] == 2)
     yield
-    if process := site.processes.pop("worker2", None):
-        process.terminate()
-        process.wait()
+    (process := site.processes.pop("worker2")).terminate()
+    process.wait()
 
 
+@on_the_stack
 def test_a_class_hands_in_all_six_languages_and_they_play(site, laptop, second_worker):
     arena, mark = ("--arena", site.organiser_url), secrets.token_hex(3)
     people = {
@@ -101,11 +100,11 @@ def test_a_class_hands_in_all_six_languages_and_they_play(site, laptop, second_w
     assert {end["reason"] for end in of_type(history, "game_finished")} == {"fleet_destroyed"}
     for game in of_type(history, "game_started"):
         assert game["versions"] == [f"sha256:{outcomes[bot]['version']}" for bot in game["players"]]
-    for worker in ("worker", "worker2") if "worker" in site.ports else ():
+    for worker in ("worker", "worker2"):
         assert f'"job": "run.{report["id"]}.' in site.log(worker)
 
 
-@pytest.mark.parametrize("site", ["stack"], indirect=True)
+@on_the_stack
 def test_a_killed_workers_games_go_on_elsewhere_with_nobody_charged(site, laptop, second_worker):
     one, other = Author(site, laptop), Author(site, laptop)
     for author in (one, other):

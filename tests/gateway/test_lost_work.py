@@ -32,6 +32,7 @@ from tests.support.authors import Student, bot, call
 from tests.support.cli import rows_of
 from tests.support.platforms import needs_sandbox
 from tests.support.services import SERVICES, running_arena
+from tests.support.timings import SHORT_SERVICE_WAIT
 from tests.support.waiting import until
 
 
@@ -185,7 +186,8 @@ def test_hand_ins_wait_for_a_full_disk_keep_their_time_and_name_it(disk, tmp_pat
 
 @needs_sandbox
 def test_hand_ins_wait_for_a_worker_and_do_not_keep_her_from_sending_more(servers, tmp_path):
-    with running_arena(servers.fresh(), tmp_path, [*SERVICES, "worker"], start=False) as arena:
+    settings = servers.fresh() | SHORT_SERVICE_WAIT
+    with running_arena(settings, tmp_path, [*SERVICES, "worker"], start=False) as arena:
         for name in SERVICES:
             arena.start(name)
         arena.await_ready()

@@ -12,6 +12,7 @@ from seabattle_engine import ruleset
 from seabattle_organiser.plans import setup_of
 from seabattle_protocol.requests import request_body
 from seabattle_runner.entrants import entrant_of
+from tests.gateway.sites import on_the_stack
 from tests.support.programs_of_bots import moves_by_game
 from tests.support.services import running_arena
 from tests.support.waiting import until
@@ -61,6 +62,7 @@ def test_a_roster_and_a_check(served, laptop):
     ]
 
 
+@on_the_stack
 def test_a_tournament_goes_on_when_the_laptop_closes(site, laptop):
     name, password = site.add_account()
     file = laptop.write("cup.toml", f"games = 4\nbots = ['@{name}', 'hunter', 'random']")
@@ -73,9 +75,10 @@ def test_a_tournament_goes_on_when_the_laptop_closes(site, laptop):
     until(lambda: site.json(f"/api/tournaments/{cup}")["status"] == "finished")
     report = laptop.json("tournament", "resume", cup, "--arena", site.organiser_url)
     assert (report["games"], report["forfeited"]) == (12, 0)
-    until(lambda: not site.metric("all" if "all" in site.ports else "worker", "seabattle_worker_jobs"))
+    until(lambda: not site.metric("worker", "seabattle_worker_jobs"))
 
 
+@on_the_stack
 def test_a_command_line_runs_on_the_laptop_and_needs_the_token(site, laptop):
     laptop.run("bot", "new", "mybot")
     laptop.write(

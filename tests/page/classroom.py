@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from tests.support.programs_of_bots import echo_bot, small_rules
 from tests.support.services import RunningArena, running_arena
+from tests.support.timings import SHORT_OVERTIME
 from tests.support.waiting import until
 
 NAMES = [f"informatics-2030-group-b-student-{number:07}" for number in range(1, 41)]
@@ -54,7 +55,7 @@ def begin_held(arena, title, gate):
 
 @contextmanager
 def open_classroom(folder):
-    with running_arena({}, folder, ["all"]) as arena:
+    with running_arena(SHORT_OVERTIME, folder, ["all"]) as arena:
         cli = arena.cli
 
         def run(*args, **settings):

@@ -14,7 +14,6 @@ NAME = "a-student-whose-name-is-as-long-as-any"
 @pytest.fixture
 def arena(tmp_path):
     with running_arena({}, tmp_path, ["all"]) as running:
-        until(lambda: running.json("/api/toolchains")["workers"])
         yield running
 
 

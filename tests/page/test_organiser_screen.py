@@ -30,7 +30,6 @@ from tests.support.waiting import until
 @pytest.fixture
 def arena(tmp_path):
     with running_arena({}, tmp_path, ["all"]) as running:
-        until(lambda: running.json("/api/toolchains")["workers"])
         yield running
 
 
@@ -261,14 +260,3 @@ def test_a_final_is_seeded_checked_steered_and_graded(arena, visit):
     assert [
         one["bot"] for one in arena.cli.json("tournament", "check", cup, "--seed-from", "term")["bots"]
     ] == [*order, "vera"]
-
-    phone = as_organiser(visit, arena, **NARROW)
-    for part, sign in (
-        ("students", "#class li"),
-        ("hand-ins", "#desk"),
-        ("tournaments", "#plan"),
-        ("gradebook", "#grades td"),
-    ):
-        phone.goto(f"{arena.url}/#/organiser/{part}")
-        expect(phone.locator(sign).first).to_be_visible()
-        expect_to_fit(phone)

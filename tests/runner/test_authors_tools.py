@@ -8,6 +8,7 @@ from seabattle_engine import VARIANTS
 from tests.support.cli import ROOT, of_type
 from tests.support.programs import compiler, program
 from tests.support.programs_of_bots import echo_bot, small_rules
+from tests.support.timings import SHORT_OVERTIME
 
 
 @pytest.mark.parametrize("language", ["python", "javascript", "cpp"])
@@ -52,6 +53,7 @@ def test_a_starter_plays_all_five_variants(cli, language):
     ],
 )
 def test_bot_check_says_what_is_wrong(cli, habit, words):
+    cli.env |= SHORT_OVERTIME
     said = cli.out(
         "bot", "check", echo_bot(cli, each=habit), "--rules", "flying-dutchman", "--move-ms", 300, code=1
     )

@@ -11,6 +11,7 @@ import pytest
 from seabattle_runner.processes.logs import HEAD_BYTES
 from tests.support.cli import of_type
 from tests.support.programs_of_bots import echo_bot, endings, moves_by_game, small_rules
+from tests.support.timings import SHORT_OVERTIME
 from tests.support.waiting import until
 
 PLAYED_OUT = "fleet_destroyed"
@@ -44,6 +45,7 @@ def test_noise_goes_to_a_bounded_log_and_the_game_goes_on(cli):
 
 
 def test_a_bot_that_exits_or_falls_silent_loses_that_game_alone(cli):
+    cli.env |= SHORT_OVERTIME
     habits = """
         if (number, shots) == (1, 3): sys.exit("out of powder")
         if (number, shots) == (3, 3): time.sleep(600)

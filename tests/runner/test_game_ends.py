@@ -10,6 +10,7 @@ from seabattle_runner.processes.bot_output import near_miss
 from seabattle_sdk import play
 from tests.support.cli import of_type
 from tests.support.programs_of_bots import echo_bot, endings, small_rules
+from tests.support.timings import SHORT_OVERTIME
 from tests.support.waiting import until
 
 CRASH = "sys.exit(3)"
@@ -89,6 +90,7 @@ def test_a_practice_game_reveals_them_too():
 
 
 def test_a_command_on_the_same_line_as_chatter_gets_a_hint(cli):
+    cli.env |= SHORT_OVERTIME
     bot = echo_bot(cli, each='if shots: print("thinking...", end="")')
     done = cli.run("match", bot, "random", "--games", 2, "--move-ms", 200, "--json")
     assert done.stderr.count("on the same line") == 1

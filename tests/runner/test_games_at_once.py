@@ -12,6 +12,7 @@ import pytest
 
 from tests.support.cli import of_type
 from tests.support.programs_of_bots import echo_bot, endings, hello, moves_by_game, small_rules
+from tests.support.timings import SHORT_LEASE, SHORT_OVERTIME
 from tests.support.waiting import until
 
 PLAYED_OUT = "fleet_destroyed"
@@ -80,6 +81,7 @@ def test_a_new_game_waits_until_the_process_has_heard_an_old_one_end(cli):
 
 
 def test_a_tournaments_cap_is_forecast_and_outlasts_a_restart(cli):
+    cli.env |= SHORT_LEASE
     bots = [
         shared_bot(cli, each=f'{RECORD}\nwhile os.path.exists("hold"): time.sleep(0.01)', over=RECORD),
         "random",
@@ -154,6 +156,8 @@ def test_nor_for_dealing_with_the_end_of_another_game(cli):
     ],
 )
 def test_one_games_failure_costs_the_others_nothing(cli, fault, reason, processes):
+    if processes > 1:  # The one that answers late needs its overtime.
+        cli.env |= SHORT_OVERTIME
     # Only an answer that names its game can show that one before it is missing.
     named = 'answer = json.dumps(prompt["suggestion"] | {"game": prompt["game"]})\n' * (fault == "continue")
     each = f"{RECORD}\n{named}if number == 3 and prompt['turn'] > 4:\n    {fault}"
@@ -183,6 +187,7 @@ def test_one_games_failure_costs_the_others_nothing(cli, fault, reason, processe
 )
 def test_the_clock_runs_while_other_prompts_wait_to_be_written(cli, each):
     """Other games end and begin while the one is late."""
+    cli.env |= SHORT_OVERTIME
     bot = shared_bot(cli, 3, each=f"late = number == 2 and prompt['turn'] > 6\n{each}")
     assert failures(cli, match(cli, bot, "--move-ms", 200, games=40 if "continue" in each else 4)) == {
         2: "timeout"

@@ -13,6 +13,7 @@ import pytest
 from tests.support.cli import of_type
 from tests.support.platforms import skip_off_linux
 from tests.support.programs_of_bots import echo_bot, endings
+from tests.support.timings import SHORT_OVERTIME
 
 # A hit ends the turn, or one rival in 36 would win before the bot under test has fired.
 TINY = "width = 3\nheight = 3\nfleet = [{size = 2}]\nagain_on_hit = false"
@@ -117,20 +118,21 @@ def test_a_bug_of_the_hosts_own_stops_it_and_costs_no_game(cli):
     assert reasons(cli, cli.json("tournament", "resume", stopped["id"])["id"]) == {"fleet_destroyed"}
 
 
-@pytest.mark.parametrize("kind", ["class", "program"])
-def test_loading_is_not_charged_to_any_process(cli, kind):
+def test_loading_is_not_charged_to_any_process(cli):
     """Only the second process is slow, and takes longer than placing may."""
     load = """
-        try: os.mkdir("first")
+        try: os.mkdir(f"{__file__}.first")
         except FileExistsError: time.sleep(11)
     """
     cli.write(
         "heavy.py", f"import os, time\nfrom seabattle_sdk import Bot\nif 1:{load}\nclass Heavy(Bot): pass"
     )
-    bot = "heavy.py:Heavy" if kind == "class" else echo_bot(cli, start=load)
-    tournament = match(cli, bot, "--capacity", 2, games=4)
-    assert reasons(cli, tournament) == {"fleet_destroyed"}
-    assert max(event["elapsed_ms"] for event in of_type(cli.history(tournament), "fleet_placed")) < 5000
+    options = ("--rules", cli.write("tiny.toml", TINY), "--games", 4, "--capacity", 2)
+    bots = "heavy.py:Heavy", echo_bot(cli, start=load)
+    for process, tournament in [cli.begin("match", bot, "random", *options) for bot in bots]:
+        cli.finish(process)
+        assert reasons(cli, tournament) == {"fleet_destroyed"}
+        assert max(event["elapsed_ms"] for event in of_type(cli.history(tournament), "fleet_placed")) < 5000
 
 
 @pytest.mark.parametrize("rivals", [["random"], ["a", "b"]], ids=["one program", "three programs"])
@@ -153,6 +155,7 @@ def test_games_wait_when_the_host_is_short_of_files(cli, rivals):
 
 
 def test_an_answer_that_the_referee_would_refuse_as_too_long_does_not_hang_the_game(cli):
+    cli.env |= SHORT_OVERTIME
     long = """answer = json.dumps({"type": "fire", "cell": [0, 0], "x": "x" * 65_490}) if shots else answer"""
     assert reasons(cli, match(cli, echo_bot(cli, each=long), "--move-ms", 300, games=1)) == {"timeout"}
 
