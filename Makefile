@@ -1,23 +1,49 @@
 PYTHON ?= python3
 FAULTS ?= 30
+WORKERS ?= 2
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 # Node from PATH, else from conda-forge.
 FETCH_NODE := $(BIN)/python -c 'from seabattle_stack.conda import fetch; print(fetch("nodejs") / "bin")'
 WITH_NODE := { command -v node && command -v npm; } > /dev/null || PATH="$$($(FETCH_NODE)):$$PATH";
+PYTEST := -m pytest --numprocesses $(WORKERS) --dist loadgroup
+QUICK := $(PYTEST) -m 'not slow'
+SLOW := $(PYTEST) -m slow
 
-.PHONY: install demo test test-docker installs chaos cluster soak bench lint schema constraints
+.PHONY: install demo test test-slow test-all test-docker coverage installs chaos cluster soak bench lint schema constraints
+.PHONY: for-quick-tests for-all-tests
 
 install: .venv/.installed
 
 demo: .venv/.installed
 	$(BIN)/seabattle demo
 
-test: .venv/.test node_modules/.installed
+test: for-quick-tests
+	$(BIN)/python $(QUICK)
+
+test-slow: for-all-tests
+	$(BIN)/python $(SLOW)
+
+test-all: for-all-tests
+	$(BIN)/python $(PYTEST)
+
+# No test runs twice: the second figure adds the slow tests' data to the first's.
+coverage: for-all-tests
+	rm -rf .coverage-data
+	$(BIN)/coverage run $(QUICK)
+	$(BIN)/coverage combine --quiet
+	$(BIN)/coverage report > .coverage-data/test.txt
+	$(BIN)/coverage run $(SLOW)
+	$(BIN)/coverage combine --quiet --append
+	$(BIN)/coverage report > .coverage-data/test-all.txt
+	@grep TOTAL .coverage-data/test.txt .coverage-data/test-all.txt
+
+for-quick-tests: .venv/.test
 	$(BIN)/python -m tests.support.chromium
+
+for-all-tests: for-quick-tests node_modules/.installed
 	$(BIN)/python -m tests.support.firefox
 	$(BIN)/python -m tests.support.go
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 test-docker: .venv/.test
 	$(BIN)/pytest tests/docker/with_engine.py

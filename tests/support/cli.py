@@ -8,6 +8,7 @@ import secrets
 import subprocess
 import sysconfig
 import textwrap
+from contextlib import suppress
 from pathlib import Path
 
 from tests.support.forking import Forked, run_forked
@@ -32,7 +33,11 @@ class Cli:
         return self
 
     def __exit__(self, *_):
-        for process in self._spawned:
+        for process in reversed(self._spawned):
+            if "COVERAGE_PROCESS_CONFIG" in self.env:  # One that is killed saves no figures.
+                process.terminate()
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(10)
             process.kill()
             process.wait()
             if process.stdout:
