@@ -3,8 +3,7 @@ import pkgutil
 
 import pytest
 
-from seabattle_audit import AuditError
-from seabattle_engine import Fault, OutOfTurnError, RulesError, UnreadableError
+from seabattle_engine import Fault, RulesError
 from seabattle_errors import ConflictError, NotFoundError, SeabattleError, codes_of
 from seabattle_store.migrate import NewerSchemaError, SchemaError
 from tests.support.packages import PACKAGES
@@ -30,9 +29,8 @@ def test_every_error_of_ours_has_the_one_root():
     assert [kind for kind in errors if not issubclass(kind, SeabattleError)] == []
 
 
-def test_public_errors_are_caught_by_the_same_clauses_as_ever():
-    public = (RulesError, UnreadableError, Fault, OutOfTurnError, AuditError)
-    assert [kind for kind in public if issubclass(kind, ValueError)] == [RulesError, UnreadableError]
+def test_no_error_of_ours_has_a_second_base():
+    assert [kind for kind in our_errors() if len(kind.__bases__) > 1] == []
 
 
 @pytest.mark.parametrize(

@@ -72,14 +72,14 @@ class PublicClient(ApiClient):
     async def keys(self) -> list[str]:
         try:
             said = msgspec.json.decode(await self._short(NOTE_BYTES, "api", "key"), type=_Keys)
-        except (ValueError, RecursionError):
+        except (InputError, ValueError, RecursionError):
             raise self._no_gateway("its keys cannot be read") from None
         return [key for key in map(public_key_in, said.keys) if key]
 
     async def checkpoint(self) -> Checkpoint:
         try:
             return read_checkpoint((await self._short(NOTE_BYTES, "log", "checkpoint")).decode())
-        except ValueError:
+        except (InputError, UnicodeDecodeError):
             raise self._no_gateway("/log/checkpoint is not a checkpoint") from None
 
     async def leaves(self, bundle: Tile) -> list[bytes]:

@@ -10,7 +10,7 @@ class SeabattleError(Exception):
     """Something that we expect to go wrong."""
 
 
-class InputError(SeabattleError, ValueError):
+class InputError(SeabattleError):
     """What the user gave cannot be used."""
 
 

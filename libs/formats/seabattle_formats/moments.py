@@ -39,7 +39,7 @@ def parse_moment(text: str, now: datetime, start: datetime | None = None) -> dat
         if (span := _SPAN.fullmatch(typed)) and (unit := span.lastgroup):
             return _after(start or now, unit, float(span[1].replace(",", ".")))
         return _on_the_calendar(typed, now.tzinfo)
-    except (ValueError, OverflowError) as error:
+    except (InputError, ValueError, OverflowError) as error:
         raise InputError(f"cannot read {text[:50]!r} as a date and time: {error}") from None
 
 

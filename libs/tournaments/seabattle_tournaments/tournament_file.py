@@ -52,7 +52,7 @@ class TournamentText:
         """An error inside gets the line of this key, or of this item of its list."""
         try:
             yield
-        except ValueError as error:
+        except (InputError, ValueError) as error:
             raise self._error(error.key if isinstance(error, PlanError) else key, error, item) from None
 
     def _checked(self, given: dict[str, Any]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from contextlib import suppress
 import msgspec
 
 from seabattle_engine import CYRILLIC, LATIN, Fleet, Ruleset, UnreadableError
-from seabattle_protocol.lines import read_line
+from seabattle_protocol.lines import LineError, read_line
 
 from .grid import parse_grid
 from .listing import looks_like_list, parse_list
@@ -61,7 +61,7 @@ def _as_people_write(text: str, rules: Ruleset) -> Fleet:
     if re.match(r"\s*(\{|\[\s*\[\s*\[)", code):
         try:
             found = read_line(code.encode(), msgspec.json.Decoder[_Placement | Fleet](_Placement | Fleet))
-        except ValueError as error:
+        except LineError as error:
             raise UnreadableError(f"this is not the JSON of place_fleet: {error}") from None
         return found.units if isinstance(found, _Placement) else found
     if re.match(r"\s*\[\s*[\[\"']", text):

@@ -64,7 +64,7 @@ def _zone_of(due: datetime) -> str | None:
     """Name the zone that a moment was typed in, where it has a name."""
     if due.tzinfo:
         return getattr(due.tzinfo, "key", None)
-    with suppress(KeyError, ValueError):  # TZ may give rules in place of a name.
+    with suppress(InputError, KeyError, ValueError):  # TZ may give rules in place of a name.
         return str(zone_named(get_localzone_name() or ""))
     return None
 
