@@ -13,7 +13,7 @@ from seabattle_protocol.entries import Entry
 from seabattle_protocol.messages import Hello
 from seabattle_protocol.requests import Request
 from seabattle_readmodel.lists import GamePage, TournamentPage
-from seabattle_readmodel.ratings import Ladder
+from seabattle_readmodel.ratings import RatingList
 from seabattle_runner.sandbox.limits import Sandbox
 from seabattle_sdk.brains import Brain
 from seabattle_store.log import Stream
@@ -150,7 +150,7 @@ class Arena(ABC):
     async def tournaments(self, limit: int) -> TournamentPage: ...
 
     @abstractmethod
-    async def ratings(self, rules: str | None) -> list[Ladder]: ...
+    async def ratings(self, rules: str | None) -> list[RatingList]: ...
 
     @abstractmethod
     async def keys(self) -> list[str]:

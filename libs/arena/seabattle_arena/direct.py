@@ -22,12 +22,12 @@ from seabattle_protocol.entries import Entry, is_over, visible
 from seabattle_protocol.requests import Request
 from seabattle_readmodel import histories, lists
 from seabattle_readmodel.projector import Projector
-from seabattle_readmodel.ratings import Ladder, Ratings
+from seabattle_readmodel.ratings import RatingList, Ratings
 from seabattle_service.timings import LEASE
 from seabattle_store import jobs, keys, leases, log, versions
 from seabattle_store.database import Database
 from seabattle_store.requests import is_granted
-from seabattle_tournaments.jobs.toolchains import await_kits, missing_toolchain
+from seabattle_tournaments.jobs.toolchains import await_workers, missing_toolchain
 from seabattle_tournaments.requests import submit_request
 from seabattle_tournaments.saved_runs import Run
 
@@ -92,7 +92,7 @@ class DirectArena(Arena):
         await self._catch_up()
         return await self.database.read(lists.list_tournaments, limit)
 
-    async def ratings(self, rules: str | None) -> list[Ladder]:
+    async def ratings(self, rules: str | None) -> list[RatingList]:
         await self._catch_up()
         return await self._ratings.rating_lists(rules)
 
@@ -109,10 +109,10 @@ class DirectArena(Arena):
         return (await self.database.read(hand_ins.archive_of, bot, version))[1]
 
     async def check_workers(self, wanted: Mapping[str, str]) -> None:
-        kits = await await_kits(self.database)
+        workers = await await_workers(self.database)
         for bot, version in wanted.items():
             found = await self.database.read(hand_ins.find, bot, version)
-            if missing := missing_toolchain(kits, found.language):
+            if missing := missing_toolchain(workers, found.language):
                 raise ConflictError(f"@{bot} cannot play now. {missing}")
 
     async def bots(self, only: Collection[str] | None = None) -> list[BotStatus]:

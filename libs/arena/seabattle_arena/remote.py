@@ -14,7 +14,7 @@ from seabattle_protocol import names
 from seabattle_protocol.entries import Entry
 from seabattle_protocol.requests import Request, request_body
 from seabattle_readmodel.lists import GamePage, TournamentPage
-from seabattle_readmodel.ratings import Ladder
+from seabattle_readmodel.ratings import RatingList
 from seabattle_store.log import Stream
 from seabattle_tournaments.saved_runs import Run
 
@@ -76,8 +76,8 @@ class RemoteArena(Arena):
     async def tournaments(self, limit: int) -> TournamentPage:
         return await self.api.call("GET", "tournaments", gives=TournamentPage, limit=limit)
 
-    async def ratings(self, rules: str | None) -> list[Ladder]:
-        return await self.api.call("GET", "ratings", gives=list[Ladder], rules=rules)
+    async def ratings(self, rules: str | None) -> list[RatingList]:
+        return await self.api.call("GET", "ratings", gives=list[RatingList], rules=rules)
 
     async def keys(self) -> list[str]:
         return await self.api.call("GET", "keys", gives=list[str])

@@ -13,7 +13,7 @@ from seabattle_readmodel.boards import hand_in_of
 from seabattle_store import bot_logs, jobs, log, versions
 from seabattle_store.database import Database, time_now
 from seabattle_store.versions import UNFINISHED, Choice, Version
-from seabattle_tournaments.jobs.dispatch import live_kits
+from seabattle_tournaments.jobs.dispatch import live_workers
 from seabattle_tournaments.jobs.forms import WAITS
 from seabattle_tournaments.jobs.toolchains import missing_toolchain, problem_of
 from seabattle_tournaments.saved_runs import game_seed
@@ -34,9 +34,11 @@ class Versions:
 async def explain_waiting(database: Database, found: Sequence[Version]) -> None:
     """Put into the log of each that the arena cannot build now why that is."""
     if unfinished := [one for one in found if one.status in UNFINISHED]:
-        kits = (await database.read(live_kits)).values()
+        workers = (await database.read(live_workers)).values()
         for one in unfinished:
-            if cause := problem_of(database, kits) or missing_toolchain([*filter(None, kits)], one.language):
+            if cause := problem_of(database, workers) or missing_toolchain(
+                [*filter(None, workers)], one.language
+            ):
                 one.status, one.log = "waiting", WAITS.format(cause.rstrip("."))
 
 

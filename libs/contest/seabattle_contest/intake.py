@@ -15,12 +15,12 @@ from seabattle_protocol import limits
 from seabattle_runner.hand_ins.archives import is_archive
 from seabattle_runner.hand_ins.recipes import QUICK_BYTES
 from seabattle_runner.hand_ins.tidying import Received, receive
-from seabattle_service.apart import run_apart
+from seabattle_service.offload import offload
 from seabattle_store import versions
 from seabattle_store.database import Database, StoreError, time_now
 from seabattle_store.versions import UNFINISHED, Choice, Version
-from seabattle_tournaments.jobs.dispatch import live_kits
-from seabattle_tournaments.jobs.toolchains import await_kits, missing_toolchain
+from seabattle_tournaments.jobs.dispatch import live_workers
+from seabattle_tournaments.jobs.toolchains import await_workers, missing_toolchain
 
 from .class_list import ever_counted
 from .deadlines import check_open, record_past_deadlines
@@ -71,11 +71,11 @@ class Intake:
         is_quick = len(data) <= QUICK_BYTES and not is_archive(filename, data)
         async with self._turns.setdefault(bot, asyncio.Lock()):  # Or a small one could overtake a large one.
             async with self._unpacking:
-                received = await run_apart(partial(receive, filename, data), is_quick=is_quick)
+                received = await offload(partial(receive, filename, data), is_quick=is_quick)
             version = await self._store(_Upload(bot, filename, received, Choice(at, by_organiser), go_back))
         if version.status == "waiting":
             with suppress(ConflictError):
-                if missing := missing_toolchain(await await_kits(self._database), version.language):
+                if missing := missing_toolchain(await await_workers(self._database), version.language):
                     version = await self._database.write(_reject_unless_offered, version, missing)
             await explain_waiting(self._database, [version])
         return version
@@ -156,9 +156,9 @@ def _check_queue(connection: Connection, bot: str, kept: list[Version]) -> None:
     unfinished = [one for one in kept if one.status in UNFINISHED]
     if len(unfinished) < limits.UNFINISHED_VERSIONS:
         return
-    kits, failed = [*filter(None, live_kits(connection).values())], versions.failed_at(connection, bot)
+    workers, failed = [*filter(None, live_workers(connection).values())], versions.failed_at(connection, bot)
     moving = sum(
-        one.version not in failed and not missing_toolchain(kits, one.language) for one in unfinished
+        one.version not in failed and not missing_toolchain(workers, one.language) for one in unfinished
     )
     if moving >= limits.UNFINISHED_VERSIONS or len(unfinished) >= limits.VERSIONS:
         raise TooManyError(f"{bot} has {len(unfinished)} versions being built; wait for one of them")

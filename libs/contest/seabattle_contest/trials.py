@@ -17,8 +17,8 @@ from seabattle_store import trials, versions
 from seabattle_store.database import Database, time_now
 from seabattle_store.trials import Trial
 from seabattle_store.versions import Version
-from seabattle_tournaments.jobs.forms import Kit
-from seabattle_tournaments.jobs.toolchains import await_kits, missing_toolchain
+from seabattle_tournaments.jobs.forms import Capabilities
+from seabattle_tournaments.jobs.toolchains import await_workers, missing_toolchain
 from seabattle_tournaments.plans import setup_of
 from seabattle_tournaments.requests import await_granted, store_request
 from seabattle_tournaments.saved_runs import new_run, tournament_id
@@ -62,7 +62,9 @@ async def start(database: Database, partition: int, bot: str, wanted: NewTrial, 
     if not 1 <= wanted.games <= limits.TRIAL_GAMES:
         raise InputError(f"a trial has 1 to {limits.TRIAL_GAMES} games")
     await database.read(_accepted, bot, wanted.version)
-    trial, request = await database.write(_store, partition, bot, wanted, secret, await await_kits(database))
+    trial, request = await database.write(
+        _store, partition, bot, wanted, secret, await await_workers(database)
+    )
     database.announce()
     if request:
         await await_granted(database, request)
@@ -70,7 +72,12 @@ async def start(database: Database, partition: int, bot: str, wanted: NewTrial, 
 
 
 def _store(
-    connection: Connection, partition: int, bot: str, wanted: NewTrial, secret: str, kits: list[Kit]
+    connection: Connection,
+    partition: int,
+    bot: str,
+    wanted: NewTrial,
+    secret: str,
+    workers: list[Capabilities],
 ) -> tuple[Trial, int | None]:
     versions.lock_account(connection, bot)  # So the rate holds, whichever gateways are asked.
     name = tournament_id("trial", secret)
@@ -79,7 +86,7 @@ def _store(
     at, rules, own = time_now(connection), ruleset(wanted.rules), _accepted(connection, bot, wanted.version)
     label, rival, other = _rival(connection, bot, wanted.rival)
     for version in filter(None, (own, other)):
-        if missing := missing_toolchain(kits, version.language):
+        if missing := missing_toolchain(workers, version.language):
             raise ConflictError(f"@{version.bot} cannot play now. {missing}")
     _check_rate(connection, bot, at)
     _make_room(connection, partition, bot, at)
@@ -121,10 +128,10 @@ def _rival(connection: Connection, bot: str, written: str) -> tuple[str, Entrant
             f"{written[:60]!r} is no rival: give {', '.join(names.BUILT_INS)}, @NAME, "
             "or the number of one of your own versions"
         ) from None
-    return str(version.number), Entrant(_seat_name(connection, version), version=version.version), version
+    return str(version.number), Entrant(_player_name(connection, version), version=version.version), version
 
 
-def _seat_name(connection: Connection, version: Version) -> str:
+def _player_name(connection: Connection, version: Version) -> str:
     """Such as `ada-v2`. It is no account's, or the games would be listed as that one's."""
     taken = {one.name for one in of_every_kind(people(connection))}
     ends = (f"-v{version.number}" + f"-{copy}" * (copy > 1) for copy in count(1))

@@ -99,8 +99,8 @@ def guest_account(tournament: str, player: str) -> str:
     return f"guest.{tournament}.{player}"
 
 
-def rated_apart(name: str, *, local: bool) -> str:
-    """The name in the ratings of a bot that has a built-in's name, and is not that built-in."""
+def rating_name(name: str, *, local: bool) -> str:
+    """Give the name in the ratings of a bot that has a built-in's name, and is not that built-in."""
     return f"{name}-{'local' if local else 'account'}"
 
 

@@ -68,7 +68,7 @@ class LadderCareer:
 
 def contender_of(account: Account, kind: Kind, version: str | None, number: int | None = None) -> Contender:
     name = account.name
-    bot = names.rated_apart(name, local=False) if name in names.BUILT_INS else name
+    bot = names.rating_name(name, local=False) if name in names.BUILT_INS else name
     return Contender(bot, kind, name, version, number, account.title)
 
 

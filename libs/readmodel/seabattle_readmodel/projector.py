@@ -1,6 +1,6 @@
 """Keeps the projections up with the log. Any number of projectors may run at once.
 
-A checkpoint is how far one projection has come in one partition. A new projection has none, so it starts from
+A position is how far one projection has come in one partition. A new projection has none, so it starts from
 the beginning of the log while the others go on from where they are.
 """
 
@@ -14,7 +14,7 @@ from sqlalchemy import Connection, delete, select, text
 from seabattle_service.tasks import Retry
 from seabattle_store import log
 from seabattle_store.database import Database, upsert
-from seabattle_store.tables import checkpoints
+from seabattle_store.tables import positions
 
 from .projections import PROJECTIONS
 from .projections.base import Projection
@@ -76,7 +76,7 @@ class Projector:
         return not left
 
     def _gaps(self, connection: Connection, heads: Mapping[int, int] | None = None) -> list[_Gap]:
-        heads, reached = heads or log.heads(connection), _checkpoints(connection)
+        heads, reached = heads or log.heads(connection), _positions(connection)
         return [
             _Gap(projection, partition, after, head)
             for projection in self._projections
@@ -98,7 +98,7 @@ class Projector:
     def _forget(self, connection: Connection) -> None:
         _take_turn(connection)
         for projection in self._projections:
-            connection.execute(delete(checkpoints).where(checkpoints.c.projection == projection.name))
+            connection.execute(delete(positions).where(positions.c.projection == projection.name))
             for table in projection.tables:
                 connection.execute(delete(table))
 
@@ -110,8 +110,8 @@ def _lag(gaps: list[_Gap]) -> int:
     return sum(widest.values())
 
 
-def _checkpoints(connection: Connection) -> dict[tuple[str, int], int]:
-    return {(row.projection, row.partition): row.position for row in connection.execute(select(checkpoints))}
+def _positions(connection: Connection) -> dict[tuple[str, int], int]:
+    return {(row.projection, row.partition): row.position for row in connection.execute(select(positions))}
 
 
 def _take_turn(connection: Connection) -> None:
@@ -121,9 +121,9 @@ def _take_turn(connection: Connection) -> None:
 
 def _save(connection: Connection, made: list[_Progress]) -> None:
     _take_turn(connection)
-    present, rows = _checkpoints(connection), []
+    present, rows = _positions(connection), []
     for (projection, partition, after, _), changes, reached in made:
         if present.get((projection.name, partition), 0) == after:  # Or another projector has done this work.
             projection.save(connection, changes)
             rows.append({"projection": projection.name, "partition": partition, "position": reached})
-    upsert(connection, checkpoints, rows)
+    upsert(connection, positions, rows)

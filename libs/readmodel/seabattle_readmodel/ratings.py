@@ -12,18 +12,18 @@ from sqlalchemy import Connection, case, func, literal, select, union_all
 from seabattle_accounts.kinds import IS_REGISTERED
 from seabattle_competition.elo import Score
 from seabattle_competition.ratings import Rating, fit_groups
-from seabattle_protocol.names import BUILT_INS, rated_apart
+from seabattle_protocol.names import BUILT_INS, rating_name
 from seabattle_store.database import Database
 from seabattle_store.tables import accounts, meetings, records
 
 from .habits import Habits
 from .rulesets import key_of, labels_of
 
-# The fit takes cubic time, so a ruleset's ladder has only its most active bots.
+# The fit takes cubic time, so a ruleset's rating list has only its most active bots.
 RATED_BOTS = 2000
 _GAMES = records.c.wins + records.c.losses + records.c.draws
 _ACCOUNT = case(
-    {name: rated_apart(name, local=False) for name in BUILT_INS}, value=accounts.c.name, else_=accounts.c.name
+    {name: rating_name(name, local=False) for name in BUILT_INS}, value=accounts.c.name, else_=accounts.c.name
 )
 
 
@@ -66,17 +66,17 @@ class Career(BotRow):
 
 
 @dataclass
-class Rung(Rating):
+class RatedBot(Rating):
     bot: str
     games: int
-    anchor: str  # The ladder's own, unless no chain of games leads there from this bot.
+    anchor: str  # The list's own, unless no chain of games leads there from this bot.
 
 
 @dataclass
-class Ladder:
+class RatingList:
     rules: str
     anchor: str | None
-    ratings: list[Rung]
+    ratings: list[RatedBot]
 
 
 def list_bots(
@@ -110,23 +110,23 @@ def _meetings(connection: Connection, rules: str) -> dict[tuple[str, str], Score
     return {(row.bot, row.rival): Score(row.wins, row.losses, row.draws) for row in rows}
 
 
-def _ladder(rules: str, met: dict[tuple[str, str], Score]) -> Ladder:
+def _fit(rules: str, met: dict[tuple[str, str], Score]) -> RatingList:
     games: Counter[str] = Counter()
     for pair, score in met.items():
         games.update(dict.fromkeys(pair, score.games))
     active = dict(games.most_common(RATED_BOTS))
     met = {pair: score for pair, score in met.items() if pair[0] in active and pair[1] in active}
     groups = fit_groups(met)
-    rungs = [
-        Rung(**vars(rating), bot=bot, games=games[bot], anchor=anchor)
+    ratings = [
+        RatedBot(**vars(rating), bot=bot, games=games[bot], anchor=anchor)
         for anchor, rated in groups.items()
         for bot, rating in sorted(rated.items(), key=lambda item: -item[1].elo)
     ]
-    return Ladder(rules, next(iter(groups), None), rungs)
+    return RatingList(rules, next(iter(groups), None), ratings)
 
 
 class _Fitted(NamedTuple):
-    ladder: Ladder
+    rating_list: RatingList
     games: int
     good_until: float
 
@@ -137,25 +137,27 @@ class Ratings:
         self._fitted: dict[str, _Fitted] = {}
         self._fitting = asyncio.Lock()
 
-    async def rating_lists(self, written: str | None = None) -> list[Ladder]:
+    async def rating_lists(self, written: str | None = None) -> list[RatingList]:
         """For every ruleset, or for one in any spelling."""
         only = None if written is None else [await self._database.read(key_of, written)]
-        return sorted((await self._ladders(only)).values(), key=lambda ladder: ladder.rules)
+        return sorted((await self._lists(only)).values(), key=lambda rating_list: rating_list.rules)
 
-    async def _ladders(self, only: list[str] | None) -> dict[str, Ladder]:
+    async def _lists(self, only: list[str] | None) -> dict[str, RatingList]:
         counts = await self._database.read(games_by_rules)
         labels = await self._database.read(labels_of, [key for key in counts if only is None or key in only])
-        return {key: replace(await self._ladder(key, counts[key]), rules=labels[key]) for key in labels}
+        return {key: replace(await self._list(key, counts[key]), rules=labels[key]) for key in labels}
 
-    async def _ladder(self, rules: str, games: int) -> Ladder:
+    async def _list(self, rules: str, games: int) -> RatingList:
         async with self._fitting:
             fitted, began = self._fitted.get(rules), time.monotonic()
             if fitted is None or (fitted.games != games and began > fitted.good_until):
-                ladder = await asyncio.to_thread(_ladder, rules, await self._database.read(_meetings, rules))
+                rating_list = await asyncio.to_thread(
+                    _fit, rules, await self._database.read(_meetings, rules)
+                )
                 # A fit that takes long is kept for a while, even though more games have ended.
                 cost = time.monotonic() - began
-                fitted = self._fitted[rules] = _Fitted(ladder, games, began + 20 * cost * (cost > 0.5))
-            return fitted.ladder
+                fitted = self._fitted[rules] = _Fitted(rating_list, games, began + 20 * cost * (cost > 0.5))
+            return fitted.rating_list
 
     async def career(self, name: str) -> Career | None:
         query = select(records).where(records.c.bot == name).order_by(_GAMES.desc(), records.c.rules)
@@ -164,25 +166,25 @@ class Ratings:
         account = await self._database.read(lambda connection: connection.execute(titled).first())
         if not rows and not account:
             return None
-        ladders = await self._ladders([row.rules for row in rows])
+        lists = await self._lists([row.rules for row in rows])
         found = [
-            _record(name, Score(row.wins, row.losses, row.draws), row.habits, ladders[row.rules])
+            _record(name, Score(row.wins, row.losses, row.draws), row.habits, lists[row.rules])
             for row in rows
-            if row.rules in ladders
+            if row.rules in lists
         ]
         wins, losses, draws = (sum(getattr(record, key) for record in found) for key in Score._fields)
         return Career(name, account.title if account else None, wins, losses, draws, found)
 
 
-def _record(name: str, score: Score, stored: str, ladder: Ladder) -> RulesRecord:
+def _record(name: str, score: Score, stored: str, rating_list: RatingList) -> RulesRecord:
     habits = msgspec.json.decode(stored, type=Habits)
-    rung, shots = next((rung for rung in ladder.ratings if rung.bot == name), None), sum(habits.fires)
+    own, shots = next((own for own in rating_list.ratings if own.bot == name), None), sum(habits.fires)
     starts = range(0, habits.width * habits.height, habits.width)
     return RulesRecord(
-        ladder.rules,
+        rating_list.rules,
         *score,
-        rating=Rating(rung.elo, rung.low, rung.high) if rung else None,
-        anchor=rung.anchor if rung else ladder.anchor,
+        rating=Rating(own.elo, own.low, own.high) if own else None,
+        anchor=own.anchor if own else rating_list.anchor,
         accuracy=round(habits.hits / shots, 4) if shots else None,
         thinking_ms=round(habits.thinking_ms / habits.answers, 2) if habits.answers else None,
         losses_by_reason=habits.losses_by_reason,

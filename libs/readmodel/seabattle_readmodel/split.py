@@ -21,7 +21,7 @@ from seabattle_engine import Board, Cell, Fire, FireSalvo, Game, SalvoFired, Sho
 from seabattle_errors import ConflictError
 from seabattle_protocol.codec import GAME_EVENTS
 from seabattle_protocol.entries import Entry, is_over
-from seabattle_service.apart import run_apart
+from seabattle_service.offload import offload
 from seabattle_store import log
 from seabattle_store.database import Database
 from seabattle_store.tournaments import pages_in
@@ -229,7 +229,7 @@ class KeptSplits:
         try:
             games = [history async for history in games_of(tournament, self._read, sample_size(tournament))]
             is_quick = sum(map(len, games)) < _QUICK_EVENTS
-            return await run_apart(partial(Splitter(tournament).split, games), is_quick=is_quick)
+            return await offload(partial(Splitter(tournament).split, games), is_quick=is_quick)
         except ConflictError:
             return None
 

@@ -15,7 +15,7 @@ from seabattle_bots import Hunter, RandomBot
 from seabattle_contest.class_entries import author_of, bot_name_of, marked_author_of
 from seabattle_errors import CommandError, InputError
 from seabattle_protocol import limits
-from seabattle_protocol.names import BUILT_INS, check_name, rated_apart
+from seabattle_protocol.names import BUILT_INS, check_name, rating_name
 from seabattle_protocol.pseudonyms import pseudonym_for
 from seabattle_sdk import Bot
 from seabattle_sdk.brains import Brain, InlineBrain, Seeds, ThreadBrain
@@ -59,7 +59,7 @@ class Entrant(Struct, frozen=True):
     def rated_as(self) -> str | None:
         """None if under its own name. Nothing may add to a built-in's record, since ratings hang on those."""
         if self.name in BUILT_INS and self.command != self.name:
-            return rated_apart(self.name, local=self.command is not None)
+            return rating_name(self.name, local=self.command is not None)
         return None
 
     def capacity(self, asked: int | None, games_at_once: int) -> int:

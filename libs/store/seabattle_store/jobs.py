@@ -9,10 +9,10 @@ from sqlalchemy import Connection, delete, exists, select, update
 from . import leases
 from .database import insert_into, notify, now, upsert
 from .requests import may_go_on
-from .tables import jobs, seats, seeds, workers
+from .tables import hosted_bots, jobs, seeds, workers
 
 
-class Seat(NamedTuple):
+class HostedBot(NamedTuple):
     tournament: str
     bot: str
     version: str | None  # None for a built-in.
@@ -39,7 +39,7 @@ def add(
             for bot, (version, language) in bots.items()
         ]
         same = {"tournament": tournament, "at": now(connection), "tries": 0}
-        connection.execute(insert_into(connection, seats).values(same), rows)
+        connection.execute(insert_into(connection, hosted_bots).values(same), rows)
         seed = {"tournament": tournament, "seed": json.dumps(json.loads(run)["seed"])}
         connection.execute(insert_into(connection, seeds).values(seed).on_conflict_do_nothing())
     notify(connection)
@@ -51,8 +51,8 @@ def is_whole(connection: Connection, tournament: str) -> bool:
 
 
 def hand_in_of(connection: Connection, tournament: str, bot: str) -> tuple[str, str]:
-    """The account and the version that play in a seat. The version is empty if none does."""
-    query = select(seats.c.owner, seats.c.version).filter_by(tournament=tournament, bot=bot)
+    """The account and the version that a hosted bot plays. The version is empty if none does."""
+    query = select(hosted_bots.c.owner, hosted_bots.c.version).filter_by(tournament=tournament, bot=bot)
     owner, version = connection.execute(query).first() or (None, None)
     return owner or bot, version or ""
 
@@ -67,31 +67,36 @@ def seed_of(connection: Connection, tournament: str) -> str | None:
     return None if seed is None else str(json.loads(seed))
 
 
-def all_seats(connection: Connection) -> list[Seat]:
-    named = (seats.c[name] for name in Seat._fields[:5])
-    query = select(*named, now(connection) - seats.c.at, may_go_on(seats.c.tournament))
-    return [Seat._make(row) for row in connection.execute(query.order_by(seats.c.tournament, seats.c.bot))]
+def all_hosted(connection: Connection) -> list[HostedBot]:
+    named = (hosted_bots.c[name] for name in HostedBot._fields[:5])
+    query = select(*named, now(connection) - hosted_bots.c.at, may_go_on(hosted_bots.c.tournament))
+    return [
+        HostedBot._make(row)
+        for row in connection.execute(query.order_by(hosted_bots.c.tournament, hosted_bots.c.bot))
+    ]
 
 
-def count_try(connection: Connection, seat: Seat) -> None:
+def count_try(connection: Connection, hosted: HostedBot) -> None:
     connection.execute(
-        update(seats).filter_by(tournament=seat.tournament, bot=seat.bot).values(tries=seat.tries + 1)
+        update(hosted_bots)
+        .filter_by(tournament=hosted.tournament, bot=hosted.bot)
+        .values(tries=hosted.tries + 1)
     )
 
 
-def remove(connection: Connection, seat: Seat) -> None:
-    """The job goes with its last seat."""
-    connection.execute(delete(seats).filter_by(tournament=seat.tournament, bot=seat.bot))
-    connection.execute(delete(jobs).where(~exists().where(seats.c.tournament == jobs.c.tournament)))
+def remove(connection: Connection, hosted: HostedBot) -> None:
+    """Remove a hosted bot. Its tournament's row goes with the last one."""
+    connection.execute(delete(hosted_bots).filter_by(tournament=hosted.tournament, bot=hosted.bot))
+    connection.execute(delete(jobs).where(~exists().where(hosted_bots.c.tournament == jobs.c.tournament)))
 
 
-def introduce(connection: Connection, holder: str, kit: str) -> None:
+def introduce(connection: Connection, holder: str, reported: str) -> None:
     """Store what a worker says of itself. It counts while the worker's lease is alive."""
     connection.execute(delete(workers).where(workers.c.holder.not_in(leases.members(connection, "worker"))))
-    upsert(connection, workers, [{"holder": holder, "kit": kit}])
+    upsert(connection, workers, [{"holder": holder, "kit": reported}])
 
 
-def kits(connection: Connection) -> dict[str, str | None]:
+def capabilities(connection: Connection) -> dict[str, str | None]:
     """By live worker. It is None for one that is still trying its toolchains."""
     said = dict(connection.execute(select(workers.c.holder, workers.c.kit)).all())
     return {holder: said.get(holder) for holder in leases.members(connection, "worker")}

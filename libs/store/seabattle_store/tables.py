@@ -128,7 +128,7 @@ jobs = Table(
 )
 
 # Each of those bots: a built-in, or an account's version. `tries` counts the workers that could not build it.
-seats = Table(
+hosted_bots = Table(
     "seats",
     metadata,
     _key("tournament"),
@@ -140,7 +140,7 @@ seats = Table(
     Column("owner", Name),  # The account whose version it is, if the bot has another name.
 )
 
-# What each worker has said of its toolchains.
+# Each worker's capabilities, as it has reported them.
 workers = Table("workers", metadata, _key("holder"), _needed("kit", Text))
 
 # Hand-ins. Of an account's accepted ones, that with the highest `rank` plays.
@@ -303,7 +303,7 @@ public_positions = Table(
 )
 
 # The rest belong to the projections in libs/readmodel: `db rebuild` makes them again from the events.
-checkpoints = Table(
+positions = Table(
     "checkpoints", metadata, _key("projection"), _key("partition", Integer), _needed("position", BigInteger)
 )
 

@@ -11,7 +11,7 @@ from seabattle_protocol import limits
 
 from . import contest
 from .database import notify, now, time_now
-from .tables import accounts, archives, bot_logs, choices, seats, trials, versions
+from .tables import accounts, archives, bot_logs, choices, hosted_bots, trials, versions
 
 Status: TypeAlias = Literal["waiting", "building", "accepted", "rejected"]
 UNFINISHED = ("waiting", "building")
@@ -222,8 +222,10 @@ def last_chosen(connection: Connection, account: str) -> str | None:
 
 
 def in_play(connection: Connection, account: str) -> set[str | None]:
-    own = func.coalesce(seats.c.owner, seats.c.bot) == account
-    return set(connection.scalars(select(seats.c.version).where(own, seats.c.version.is_not(None))))
+    own = func.coalesce(hosted_bots.c.owner, hosted_bots.c.bot) == account
+    return set(
+        connection.scalars(select(hosted_bots.c.version).where(own, hosted_bots.c.version.is_not(None)))
+    )
 
 
 def archive_of(connection: Connection, account: str, version: str) -> bytes | None:

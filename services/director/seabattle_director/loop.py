@@ -69,7 +69,7 @@ class DirectorLoop:
         self._ladders = Ladders(database, signer)
         self._positions: dict[int, int] = {}
         self._unconfirmed: set[str] = set()
-        self._greeted: set[str] = set()  # The seats in ladders' matches that have said hello.
+        self._greeted: set[str] = set()  # The hosted bots in ladders' matches that have said hello.
         self._resent_at = -float(_RESEND_SECONDS)
 
     def accounts(self) -> dict[str, str | None]:
@@ -172,10 +172,12 @@ class DirectorLoop:
         commands = [(opened, game) for opened in tournaments for game in scheduler.fill(opened, at)]
         SCHEDULED.inc(len(commands))
         # A match lasts about as long as the wait for the next look at who is there.
-        seats = {one.accounts[bot] for one in tournaments if one.tournament.setup.ladder for bot in one.local}
-        if any(not online.get(seat) for seat in seats & said.keys() - self._greeted):
+        hosted = {
+            one.accounts[bot] for one in tournaments if one.tournament.setup.ladder for bot in one.local
+        }
+        if any(not online.get(bot) for bot in hosted & said.keys() - self._greeted):
             self.presence.look_now()
-        self._greeted = seats & said.keys()
+        self._greeted = hosted & said.keys()
         return commands
 
     def _finish(self, opened: OpenTournament, at: int) -> None:

@@ -35,7 +35,7 @@ from seabattle_protocol.signing import Signer
 from seabattle_readmodel.ladder_tables import contender_of
 from seabattle_runner.entrants import Entrant
 from seabattle_store import jobs, ladders, versions
-from seabattle_tournaments.jobs.dispatch import live_kits
+from seabattle_tournaments.jobs.dispatch import live_workers
 from seabattle_tournaments.saved_runs import Run
 
 from .open_tournament import OpenTournament
@@ -63,18 +63,18 @@ class Candidates(NamedTuple):
 
 def read_candidates(connection: Connection) -> Candidates:
     """An account that has a hand-in plays with that, as it does in a tournament."""
-    kits, accounts = live_kits(connection), registered(connection)
+    workers, accounts = live_workers(connection), registered(connection)
     chosen, said = versions.chosen(connection), hellos.latest(connection)
-    found = [Candidate(Contender(name, "built-in"), bool(kits)) for name in names.BUILT_INS]
+    found = [Candidate(Contender(name, "built-in"), bool(workers)) for name in names.BUILT_INS]
     for name, account in accounts.items():
         if version := chosen.get(name):
             contender = contender_of(account, "hand-in", version.version, version.number)
-            has_worker = any(kit and kit.can_run(version.language) for kit in kits.values())
+            has_worker = any(one and one.can_run(version.language) for one in workers.values())
             found.append(Candidate(contender, has_worker, version.language))
         elif hello := said.get(name):
             contender = contender_of(account, "connection", hello.version)
             found.append(Candidate(contender, hello.capacity > 0 and not account.cut_off))
-    return Candidates({one.contender.bot: one for one in found}, set(accounts), len(kits))
+    return Candidates({one.contender.bot: one for one in found}, set(accounts), len(workers))
 
 
 class OpenLadder:
@@ -181,8 +181,8 @@ class OpenLadder:
 
     def write(self, connection: Connection) -> None:
         """All that follows from `unwritten`, in the transaction that appends it."""
-        for run, seats in self._jobs:
-            jobs.add(connection, run.id, encode(run), seats, whole=True)
+        for run, hosted in self._jobs:
+            jobs.add(connection, run.id, encode(run), hosted, whole=True)
         ladders.add_results(connection, self.ladder.name, self._results)
         if self.strengths:
             ladders.save(

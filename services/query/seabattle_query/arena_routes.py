@@ -12,7 +12,7 @@ from seabattle_engine import PRESETS, random_fleet
 from seabattle_errors import NotFoundError
 from seabattle_protocol import names
 from seabattle_protocol.public_log.checkpoints import verifier_key
-from seabattle_readmodel.ratings import BotPage, Career, Ladder, Ratings, list_bots
+from seabattle_readmodel.ratings import BotPage, Career, RatingList, Ratings, list_bots
 from seabattle_service.responses import as_json, problems
 from seabattle_store import keys, public_log
 from seabattle_store.database import Database
@@ -26,8 +26,8 @@ class BotFilter(Paging):
 
 
 @dataclass
-class Ladders:
-    ladders: list[Ladder]
+class RatingLists:
+    ladders: list[RatingList]
 
 
 @dataclass
@@ -74,10 +74,10 @@ def arena_routes(database: Database) -> APIRouter:
             raise NotFoundError.named("bot", name)
         return as_json(career)
 
-    @routes.get("/ratings", response_model=Ladders)
+    @routes.get("/ratings", response_model=RatingLists)
     async def ratings(rules: RulesLabel | None = None) -> Response:
         """Ratings over all history, for each ruleset or for one."""
-        return as_json(Ladders(await rated.rating_lists(rules)))
+        return as_json(RatingLists(await rated.rating_lists(rules)))
 
     @routes.get("/rules", response_model=Presets)
     async def presets() -> Response:

@@ -17,7 +17,7 @@ from seabattle_runner.processes.stdio_brain import StdioBrain
 from seabattle_sdk.brains import CRASHED, Answer, Brain, Seeds
 from seabattle_sdk.seat import Seat
 from seabattle_service.tasks import first_to_end
-from seabattle_tournaments.jobs.forms import LOGS_AT_ONCE, Policy, SeatJob
+from seabattle_tournaments.jobs.forms import LOGS_AT_ONCE, PlayJob, Policy
 from seabattle_tournaments.saved_runs import hello_of
 
 from .client import SeededClient
@@ -66,7 +66,7 @@ class UnbuiltError(SeabattleError):
     """An accepted version did not build here. It may on another worker."""
 
 
-async def run_seat(context: Context, job: SeatJob, policy: Policy, ending: asyncio.Event) -> None:
+async def run_play(context: Context, job: PlayJob, policy: Policy, ending: asyncio.Event) -> None:
     """Until its tournament is `ending`, and the bot has heard so."""
     logs, seeds = LogSender(partial(context.work.add_logs, job.lease)), dict[str, int]()
     async with AsyncExitStack() as held:
@@ -91,7 +91,7 @@ async def run_seat(context: Context, job: SeatJob, policy: Policy, ending: async
     await logs.send(lambda _: False)  # With what its processes printed as they ended.
 
 
-def _capacity(context: Context, job: SeatJob, brain: Brain) -> int | None:
+def _capacity(context: Context, job: PlayJob, brain: Brain) -> int | None:
     """None leaves it to the bot."""
     if job.capacity or job.command:
         return job.capacity or context.capacity
@@ -100,7 +100,7 @@ def _capacity(context: Context, job: SeatJob, brain: Brain) -> int | None:
 
 async def _brain(
     context: Context,
-    job: SeatJob,
+    job: PlayJob,
     policy: Policy,
     held: AsyncExitStack,
     seeds: Seeds,

@@ -16,12 +16,12 @@ from seabattle_runner.builds.cache import Builds
 from seabattle_runner.cpu_usage import CORES
 from seabattle_service.base import Service
 from seabattle_service.tasks import Retry, first_to_end
-from seabattle_tournaments.jobs.forms import BuildJob, Kit, Policy, Poll, SeatJob
+from seabattle_tournaments.jobs.forms import BuildJob, Capabilities, PlayJob, Policy, Poll
 from seabattle_tournaments.jobs.work import Work
 
 from .build_job import run_build
 from .context import BusOf, Context
-from .play_job import UnbuiltError, run_seat
+from .play_job import UnbuiltError, run_play
 
 _POLL_SECONDS = 0.2
 _ANSWER_SECONDS = 4
@@ -34,7 +34,7 @@ JOBS = Gauge("seabattle_worker_jobs", "Bots that this worker plays for, and vers
 
 @dataclass
 class _Running:
-    job: SeatJob | BuildJob
+    job: PlayJob | BuildJob
     task: asyncio.Task[None] = field(init=False)
     ending: asyncio.Event = field(default_factory=asyncio.Event)
     is_unbuilt: bool = False
@@ -57,8 +57,8 @@ class Worker(Service):
         self._settings = (Builds(builds), AttentiveClock(), tuple(hidden), capacity)
         self._retry = Retry("worker_waiting", _POLL_SECONDS, "starting")
         self._jobs: dict[str, _Running] = {}
-        self._kit: Kit | None = None
-        self._told: Kit | None = None
+        self._capabilities: Capabilities | None = None
+        self._told: Capabilities | None = None
         self._erasures = self._swept_after = 0
 
     def not_ready_reason(self) -> str | None:
@@ -76,12 +76,12 @@ class Worker(Service):
     async def _try_toolchains(self) -> None:
         """Without a sandbox it still plays for built-ins, and looks out for the cure."""
         while problem := await sandbox_problem():
-            if self._kit != Kit(problem):
+            if self._capabilities != Capabilities(problem):
                 _log.warning("no_sandbox", cause=problem)
-            self._kit = Kit(problem)
+            self._capabilities = Capabilities(problem)
             await asyncio.sleep(_TRY_SANDBOX_SECONDS)
         found = await Retry("worker_waiting", _FAILED_SECONDS).run(toolchains)
-        self._kit = Kit(None, found, await asyncio.to_thread(python_packages))
+        self._capabilities = Capabilities(None, found, await asyncio.to_thread(python_packages))
         _log.info("toolchains", **found)
         await asyncio.Event().wait()
 
@@ -92,12 +92,12 @@ class Worker(Service):
 
     async def _poll(self, context: Context) -> None:
         done = {lease: one for lease, one in self._jobs.items() if one.task.done()}
-        running, kit = [lease for lease in self._jobs if lease not in done], self._kit
+        running, capabilities = [lease for lease in self._jobs if lease not in done], self._capabilities
         poll = Poll(
             running,
             [lease for lease, one in done.items() if one.is_unbuilt],
             CORES - sum(isinstance(self._jobs[lease].job, BuildJob) for lease in running),
-            None if kit == self._told else kit,
+            None if capabilities == self._told else capabilities,
         )
         if (erasures := self._erasures) > self._swept_after:
             at_work = {one.job.version for one in self._jobs.values() if one.job.version}
@@ -107,7 +107,7 @@ class Worker(Service):
                 orders = await self._work.poll(poll)
         except (TimeoutError, CommandError) as error:  # The latter while a proxy has no gateway behind it.
             raise UnavailableError(str(error) or "the arena does not answer") from None
-        self._told = kit if orders.knows_kit else None
+        self._told = capabilities if orders.knows_capabilities else None
         for lease in done:
             del self._jobs[lease]
         for lease in {*running} - {*orders.held}:
@@ -132,7 +132,7 @@ class Worker(Service):
         users, built = [self._jobs[lease] for lease in running], context.builds.versions()
         users = [one for one in users if one.job.version in gone]
         for one in users:
-            # A seat that has been taken again has no files, and stays to lose its games.
+            # A play job that has been taken again has no files, and stays to lose its games.
             if (isinstance(one.job, BuildJob) or one.job.version in built) and not one.task.cancelling():
                 one.task.cancel()
         await asyncio.to_thread(context.builds.discard, gone)
@@ -145,7 +145,7 @@ class Worker(Service):
             if isinstance(job, BuildJob):
                 await run_build(context, job, policy)
             else:
-                await run_seat(context, job, policy, running.ending)
+                await run_play(context, job, policy, running.ending)
         except Exception as failure:
             _log.error("job_failed", job=job.lease, cause=repr(getattr(failure, "exceptions", failure)))
             running.is_unbuilt = isinstance(failure, UnbuiltError)

@@ -22,7 +22,7 @@ _log = structlog.get_logger()
 
 
 class Projection(ABC, Generic[Changes]):
-    name: ClassVar[str]  # Its checkpoints are stored under this, so it never changes.
+    name: ClassVar[str]  # Its positions are stored under this, so it never changes.
     tables: ClassVar[tuple[Table, ...]]  # Its own. `db rebuild` empties them.
 
     def follows(self, partition: int) -> bool:
@@ -38,7 +38,7 @@ class Projection(ABC, Generic[Changes]):
 
     @abstractmethod
     def save(self, connection: Connection, changes: Changes) -> None:
-        """It commits with the checkpoint, so each change is saved exactly once."""
+        """It commits with the position, so each change is saved exactly once."""
 
 
 class FinishedGame(NamedTuple):

@@ -14,7 +14,7 @@ from pathlib import Path
 import msgspec
 
 from seabattle_protocol import names
-from seabattle_service.apart import run_apart
+from seabattle_service.offload import offload
 
 from ..cpu_usage import CORES
 from ..hand_ins.archives import Files
@@ -82,7 +82,7 @@ class Builds:
 
     async def _build(self, place: Path, files: Files, sandbox: Sandbox) -> None:
         is_quick = sum(map(len, files.values())) <= QUICK_BYTES
-        recipe = await run_apart(partial(recipe_of, files), is_quick=is_quick)
+        recipe = await offload(partial(recipe_of, files), is_quick=is_quick)
         commands, made, log = commands_of(recipe, files, sandbox.limits), files, ""
         await asyncio.to_thread(self._prune)
         with self._draft() as draft:

@@ -14,13 +14,13 @@ from seabattle_protocol.messages import encode
 from seabattle_service.timings import LEASE
 from seabattle_store import jobs, leases, versions
 from seabattle_store.database import Database, notify
-from seabattle_store.jobs import Seat
+from seabattle_store.jobs import HostedBot
 
 from ..saved_runs import Run
-from .forms import BuildJob, Kit, Orders, Policy, Poll, SeatJob
+from .forms import BuildJob, Capabilities, Orders, PlayJob, Policy, Poll
 
 _RENEW_MS = 1000
-# After this, a seat goes to whoever asks: the worker whose turn it is may be frozen.
+# After this, a job goes to whoever asks: the worker whose turn it is may be frozen.
 _TURN_MS = 1000
 _TRIES = 3
 
@@ -28,35 +28,38 @@ _TRIES = 3
 @dataclass
 class _Plan:
     held: set[str]
-    knows_kit: bool
+    knows_capabilities: bool
     must_renew: bool
     dropped: set[str]
     ending: list[str] = field(default_factory=list)
-    unbuilt: list[Seat] = field(default_factory=list)
-    spent: list[Seat] = field(default_factory=list)
-    seats: list[Seat] = field(default_factory=list)
+    unbuilt: list[HostedBot] = field(default_factory=list)
+    spent: list[HostedBot] = field(default_factory=list)
+    plays: list[HostedBot] = field(default_factory=list)
     builds: list[BuildJob] = field(default_factory=list)
 
     @property
     def changes_something(self) -> bool:
-        return any((self.must_renew, self.dropped, self.unbuilt, self.spent, self.seats, self.builds))
+        return any((self.must_renew, self.dropped, self.unbuilt, self.spent, self.plays, self.builds))
 
 
-def live_kits(connection: Connection) -> dict[str, Kit | None]:
+def live_workers(connection: Connection) -> dict[str, Capabilities | None]:
     """By worker. It is None for one that is still trying its toolchains."""
-    said = jobs.kits(connection)
-    return {holder: msgspec.json.decode(kit, type=Kit) if kit else None for holder, kit in said.items()}
+    said = jobs.capabilities(connection)
+    return {
+        holder: msgspec.json.decode(text, type=Capabilities) if text else None
+        for holder, text in said.items()
+    }
 
 
 async def answer_poll(database: Database, holder: str, poll: Poll, policy: Policy) -> Orders:
     """Most polls only read."""
-    plan, new = await database.read(_plan, holder, poll), list[SeatJob | BuildJob]()
+    plan, new = await database.read(_plan, holder, poll), list[PlayJob | BuildJob]()
     if poll.leaving:
         await database.write(leases.drop_held, holder)
-    elif plan.changes_something or poll.kit:
-        new = await database.write(_carry_out, holder, plan, poll.kit)
+    elif plan.changes_something or poll.capabilities:
+        new = await database.write(_carry_out, holder, plan, poll.capabilities)
     held = [*plan.held, *(job.lease for job in new)]
-    orders = Orders(policy, held, new, plan.ending, plan.knows_kit or poll.kit is not None)
+    orders = Orders(policy, held, new, plan.ending, plan.knows_capabilities or poll.capabilities is not None)
     if plan.must_renew:
         orders.erasures = await database.read(kinds.erasures)
     if poll.cached:
@@ -64,79 +67,85 @@ async def answer_poll(database: Database, holder: str, poll: Poll, policy: Polic
     return orders
 
 
-def _lease_of(seat: Seat) -> str:
-    return names.run_account(seat.tournament, seat.bot)
+def _lease_of(hosted: HostedBot) -> str:
+    return names.run_account(hosted.tournament, hosted.bot)
 
 
 def _plan(connection: Connection, holder: str, poll: Poll) -> _Plan:
-    holders, kits = leases.holders(connection), live_kits(connection)
-    kit = kits[holder] = poll.kit or kits.get(holder)
+    holders, workers = leases.holders(connection), live_workers(connection)
+    own = workers[holder] = poll.capabilities or workers.get(holder)
     _, own_age = holders.pop(names.worker_lease(holder), (holder, math.inf))
     mine = {name for name, (other, _) in holders.items() if other == holder}
     taken = mine | {name for name, (_, age) in holders.items() if age <= LEASE.ms}
-    plan = _Plan(mine & {*poll.running}, kit is not None, own_age > _RENEW_MS, mine - {*poll.running})
+    plan = _Plan(mine & {*poll.running}, own is not None, own_age > _RENEW_MS, mine - {*poll.running})
     loads, free = Counter[str](), []
-    for seat in jobs.all_seats(connection):
-        if (lease := _lease_of(seat)) in taken:
+    for hosted in jobs.all_hosted(connection):
+        if (lease := _lease_of(hosted)) in taken:
             loads[holders[lease][0]] += 1
-            plan.ending += [lease] if lease in plan.held and not seat.may_go_on else []
-            plan.unbuilt += [seat] if lease in plan.dropped and lease in poll.unbuilt else []
-        elif not seat.may_go_on:
-            plan.spent.append(seat)
+            plan.ending += [lease] if lease in plan.held and not hosted.may_go_on else []
+            plan.unbuilt += [hosted] if lease in plan.dropped and lease in poll.unbuilt else []
+        elif not hosted.may_go_on:
+            plan.spent.append(hosted)
         elif lease in holders:
-            free.append(seat._replace(age_ms=holders[lease][1] - LEASE.ms))
+            free.append(hosted._replace(age_ms=holders[lease][1] - LEASE.ms))
         else:
-            free.append(seat)
-    plan.seats = _share_of(holder, free, kits, loads)
-    if kit and poll.room_for_builds > 0:
-        waiting = (one for one in versions.to_build(connection) if kit.can_run(one.language))
+            free.append(hosted)
+    plan.plays = _share_of(holder, free, workers, loads)
+    if own and poll.room_for_builds > 0:
+        waiting = (one for one in versions.to_build(connection) if own.can_run(one.language))
         builds = (BuildJob(names.build_lease(one.bot, one.version), one.bot, one.version) for one in waiting)
         plan.builds = [job for job in builds if job.lease not in taken][: poll.room_for_builds]
     return plan
 
 
 def _share_of(
-    holder: str, free: list[Seat], kits: Mapping[str, Kit | None], loads: Counter[str]
-) -> list[Seat]:
+    holder: str, free: list[HostedBot], workers: Mapping[str, Capabilities | None], loads: Counter[str]
+) -> list[HostedBot]:
     """As many as bring it level with the other workers that could take them."""
-    share: list[Seat] = []
-    for seat in free:
-        able = [one for one, kit in kits.items() if not seat.version or (kit and kit.can_run(seat.language))]
+    share: list[HostedBot] = []
+    for hosted in free:
+        able = [
+            one
+            for one, has in workers.items()
+            if not hosted.version or (has and has.can_run(hosted.language))
+        ]
         if holder in able:
             level = (sum(loads[one] for one in able) + len(free)) / len(able)
-            if loads[holder] + len(share) < level or seat.age_ms > _TURN_MS:
-                share.append(seat)
+            if loads[holder] + len(share) < level or hosted.age_ms > _TURN_MS:
+                share.append(hosted)
     return share
 
 
-def _carry_out(connection: Connection, holder: str, plan: _Plan, kit: Kit | None) -> list[SeatJob | BuildJob]:
+def _carry_out(
+    connection: Connection, holder: str, plan: _Plan, own: Capabilities | None
+) -> list[PlayJob | BuildJob]:
     leases.renew(connection, names.worker_lease(holder), holder)
-    if kit:
-        jobs.introduce(connection, holder, encode(kit).decode())
+    if own:
+        jobs.introduce(connection, holder, encode(own).decode())
     for lease in plan.dropped:
         leases.drop(connection, lease, holder)
     leases.renew_held(connection, holder)
-    for seat in plan.unbuilt:
-        jobs.count_try(connection, seat)
-    for seat in plan.spent:
-        kinds.drop(connection, [_lease_of(seat)])
-        jobs.remove(connection, seat)
-    seats = [seat for seat in plan.seats if leases.renew(connection, _lease_of(seat), holder)]
+    for hosted in plan.unbuilt:
+        jobs.count_try(connection, hosted)
+    for hosted in plan.spent:
+        kinds.drop(connection, [_lease_of(hosted)])
+        jobs.remove(connection, hosted)
+    plays = [hosted for hosted in plan.plays if leases.renew(connection, _lease_of(hosted), holder)]
     builds = [job for job in plan.builds if leases.renew(connection, job.lease, holder)]
-    return [*_seated(connection, seats), *builds]
+    return [*_play_jobs(connection, plays), *builds]
 
 
-def _seated(connection: Connection, seats: list[Seat]) -> list[SeatJob]:
-    runs = {name: run_of(connection, name) for name in {seat.tournament for seat in seats}}
+def _play_jobs(connection: Connection, plays: list[HostedBot]) -> list[PlayJob]:
+    runs = {name: run_of(connection, name) for name in {hosted.tournament for hosted in plays}}
     found = []
-    for seat in seats:
-        if run := runs[seat.tournament]:
-            lease = _lease_of(seat)
+    for hosted in plays:
+        if run := runs[hosted.tournament]:
+            lease = _lease_of(hosted)
             hellos.forget(connection, [lease])  # No game starts until the new host has said its own.
-            kinds.add_run_accounts(connection, seat.tournament, [seat.bot], lease)
-            command = next(bot.command for bot in run.entrants if bot.name == seat.bot)
-            settings = (run.capacity, run.games_at_once, run.rated, seat.tries + 1 >= _TRIES, run.processes)
-            found.append(SeatJob(lease, seat.bot, seat.version, command, *settings))
+            kinds.add_run_accounts(connection, hosted.tournament, [hosted.bot], lease)
+            command = next(bot.command for bot in run.entrants if bot.name == hosted.bot)
+            settings = (run.capacity, run.games_at_once, run.rated, hosted.tries + 1 >= _TRIES, run.processes)
+            found.append(PlayJob(lease, hosted.bot, hosted.version, command, *settings))
     if found:
         notify(connection)
     return found

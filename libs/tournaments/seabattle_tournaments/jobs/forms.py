@@ -12,7 +12,7 @@ LOGS_AT_ONCE = 64
 WAITS = "It waits, through no fault of its own: {}. It keeps its time, and is built as soon as can be."
 
 
-class Kit(Struct, frozen=True):
+class Capabilities(Struct, frozen=True):
     """What a hand-in can use on a worker's machine."""
 
     problem: str | None = None  # Why no sandbox can be made there, with the cure.
@@ -31,7 +31,7 @@ class Policy(Struct, frozen=True):
     rules: tuple[str, ...]  # Those that a version must pass, unless it claims others.
 
 
-class SeatJob(Struct, frozen=True, tag="seat"):
+class PlayJob(Struct, frozen=True, tag="play"):
     """To play one bot's games in one tournament. Its lease has the name of the bot's account there."""
 
     lease: str
@@ -57,9 +57,9 @@ class Poll(Struct):
     """Jobs go by their leases. A worker gives one up by leaving it out of `running`."""
 
     running: list[str]
-    unbuilt: list[str] = []  # Seats that it gave up, since their versions did not build.
+    unbuilt: list[str] = []  # Play jobs that it gave up, since their versions did not build.
     room_for_builds: int = 0
-    kit: Kit | None = None
+    capabilities: Capabilities | None = None
     leaving: bool = False
     # Versions that it has built, of which it asks whether the arena still has them.
     cached: Annotated[list[Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]], Meta(max_length=10_000)] = []
@@ -68,9 +68,9 @@ class Poll(Struct):
 class Orders(Struct):
     policy: Policy
     held: list[str]  # It must stop any other job at once.
-    new: list[SeatJob | BuildJob]
-    ending: list[str]  # Seats whose tournaments are over.
-    knows_kit: bool
+    new: list[PlayJob | BuildJob]
+    ending: list[str]  # Play jobs whose tournaments are over.
+    knows_capabilities: bool
     erasures: int = 0  # The accounts that have been erased. Now and then it is told, and otherwise it is 0.
     not_kept: list[str] = []  # Of `cached`.
 

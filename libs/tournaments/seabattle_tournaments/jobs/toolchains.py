@@ -10,8 +10,8 @@ from seabattle_errors import ConflictError
 from seabattle_service.timings import SERVICE_WAIT
 from seabattle_store.database import Database, DiskFullError
 
-from .dispatch import live_kits
-from .forms import Kit, Policy
+from .dispatch import live_workers
+from .forms import Capabilities, Policy
 
 _NO_WORKER = (
     "no worker is running; the organiser starts one with `seabattle stack up` or `seabattle serve all`"
@@ -46,51 +46,56 @@ class Toolchains:
     problem: str | None
 
 
-def problem_of(database: Database, kits: Collection[Kit | None]) -> str | None:
+def problem_of(database: Database, workers: Collection[Capabilities | None]) -> str | None:
     """Say why no hand-in can be built now, if none can."""
     if database.is_full:  # Workers cannot renew their leases then, and so seem to be gone.
         return DiskFullError.public_message
-    if any(kit and not kit.problem for kit in kits):
+    if any(worker and not worker.problem for worker in workers):
         return None
-    if not kits:
+    if not workers:
         return _NO_WORKER
-    return next((kit.problem for kit in kits if kit), "the workers are still trying their toolchains")
+    return next(
+        (worker.problem for worker in workers if worker), "the workers are still trying their toolchains"
+    )
 
 
 async def toolchains(database: Database, policy: Policy) -> Toolchains:
-    kits = (await database.read(live_kits)).values()
-    usable = [kit for kit in kits if kit and not kit.problem]
-    languages = dict.fromkeys(language for kit in usable for language in kit.toolchains)
+    workers = (await database.read(live_workers)).values()
+    usable = [worker for worker in workers if worker and not worker.problem]
+    languages = dict.fromkeys(language for worker in usable for language in worker.toolchains)
     return Toolchains(
         len(usable),
-        {one: sorted({kit.toolchains[one] for kit in usable if one in kit.toolchains}) for one in languages},
+        {
+            one: sorted({worker.toolchains[one] for worker in usable if one in worker.toolchains})
+            for one in languages
+        },
         {
             name: version
-            for kit in usable
-            for name, version in kit.packages.items()
+            for worker in usable
+            for name, version in worker.packages.items()
             if all(name in other.packages for other in usable)
         },
         SandboxLimits(**asdict(policy.limits)),
         list(policy.rules),
-        problem_of(database, kits),
+        problem_of(database, workers),
     )
 
 
-async def await_kits(database: Database) -> list[Kit]:
+async def await_workers(database: Database) -> list[Capabilities]:
     """Waits for workers that are starting. Raises unless one of them can make a sandbox."""
     for _ in range(SERVICE_WAIT.ms // 100):
-        kits = list((await database.read(live_kits)).values())
-        if (kits and all(kits)) or database.is_full:
+        workers = list((await database.read(live_workers)).values())
+        if (workers and all(workers)) or database.is_full:
             break
         await asyncio.sleep(0.1)
-    if problem := problem_of(database, kits):
+    if problem := problem_of(database, workers):
         raise ConflictError(f"this arena cannot run hand-ins now: {problem}")
-    return [kit for kit in kits if kit and not kit.problem]
+    return [worker for worker in workers if worker and not worker.problem]
 
 
-def missing_toolchain(kits: Collection[Kit], language: str | None) -> str | None:
-    if any(kit.can_run(language) for kit in kits):
+def missing_toolchain(workers: Collection[Capabilities], language: str | None) -> str | None:
+    if any(worker.can_run(language) for worker in workers):
         return None
-    there = ", ".join(sorted({tool for kit in kits for tool in kit.toolchains.values()}))
+    there = ", ".join(sorted({tool for worker in workers for tool in worker.toolchains.values()}))
     name = _NAMES.get(language or "", str(language).title())
     return f"No worker has a toolchain for {name}. They have {there}; the organiser can install more."

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from seabattle_readmodel.lists import GameRow, TournamentRow
-from seabattle_readmodel.ratings import Ladder
+from seabattle_readmodel.ratings import RatingList
 
 from .output import moment, print_table
 from .reports import interval
@@ -42,16 +42,14 @@ def show_tournaments(tournaments: Iterable[TournamentRow]) -> None:
     print_table(["tournament", "started", "status", "format", ">bots", ">games", "leader", "title"], rows)
 
 
-def show_ratings(ladders: Iterable[Ladder]) -> None:
-    rungs = [(ladder, rung) for ladder in ladders for rung in ladder.ratings]
-    rows = [
-        [ladder.rules, rung.bot, rung.games, f"{rung.elo:+z.0f}", interval(rung)] for ladder, rung in rungs
-    ]
+def show_ratings(lists: Iterable[RatingList]) -> None:
+    rated = [(listed, one) for listed in lists for one in listed.ratings]
+    rows = [[listed.rules, one.bot, one.games, f"{one.elo:+z.0f}", interval(one)] for listed, one in rated]
     columns = ["rules", "bot", ">games", ">Elo", "95% interval"]
-    if all(rung.anchor == ladder.anchor for ladder, rung in rungs):
+    if all(one.anchor == listed.anchor for listed, one in rated):
         print_table(columns, rows)
         return
     print_table(
-        [*columns, "against"], ([*row, rung.anchor] for row, (_, rung) in zip(rows, rungs, strict=True))
+        [*columns, "against"], ([*row, one.anchor] for row, (_, one) in zip(rows, rated, strict=True))
     )
     print("\nNo chain of games links bots that are rated against different anchors, so do not compare them.")

@@ -16,7 +16,7 @@ T = TypeVar("T")
 _NICENESS = 10
 
 
-async def run_apart(work: Callable[[], T], *, is_quick: bool = False) -> T:
+async def offload(work: Callable[[], T], *, is_quick: bool = False) -> T:
     """`work` and its result are pickled, so it is a module's function or a `partial` of one.
 
     What `is_quick` would take less time than a process's start, and gets a thread.
