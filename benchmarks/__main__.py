@@ -4,9 +4,7 @@ import os
 import shutil
 import sys
 
-from seabattle_stack.conda import fetch
-
-from . import (
+from benchmarks import (
     director,
     envs,
     gateway,
@@ -21,7 +19,8 @@ from . import (
     spectators,
     speed,
 )
-from .rig import private_rig
+from benchmarks.rig import private_rig
+from seabattle_stack.conda import fetch
 
 # `lists` wants the games that `director` leaves.
 BENCHMARKS = {

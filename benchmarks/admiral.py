@@ -19,13 +19,12 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.hiders import HIDERS
+from benchmarks.release import RELEASE, released_source
+from benchmarks.rig import COMMAND
+from benchmarks.table import at_least, at_most, row
 from seabattle_competition.elo import Z95
 from seabattle_engine import PRESETS
-
-from .hiders import HIDERS
-from .release import RELEASE, released_source
-from .rig import COMMAND
-from .table import at_least, at_most, row
 
 _SEED = "figures"
 

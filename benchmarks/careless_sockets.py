@@ -17,9 +17,9 @@ _LINE = '{"type":"fire","game":"none-1","turn":1,"cell":[0,0]}'
 
 async def _misbehave(http: httpx.AsyncClient, seconds_between_lines: float) -> None:
     name = f"careless{token_hex(3)}"
-    (await http.post("bots", json={"name": name})).raise_for_status()
+    (await http.post("students", json=[{"name": name}])).raise_for_status()
     while True:
-        password = (await http.post(f"bots/{name}/password")).raise_for_status().json()
+        password = (await http.post(f"students/{name}/password")).raise_for_status().json()["password"]
         url = f"ws://{name}:{password}@{http.base_url.host}:{http.base_url.port}/api/play"
         with suppress(WebSocketException, OSError):
             async with connect(url, proxy=None, max_queue=1, close_timeout=0) as socket:
@@ -30,7 +30,7 @@ async def _misbehave(http: httpx.AsyncClient, seconds_between_lines: float) -> N
 
 
 async def _main(arena: str) -> None:
-    async with httpx.AsyncClient(base_url=f"{arena}/api/arena", trust_env=False, timeout=60) as http:
+    async with httpx.AsyncClient(base_url=f"{arena}/api/contest", trust_env=False, timeout=60) as http:
         await asyncio.gather(_misbehave(http, 0), _misbehave(http, 0.025))
 
 

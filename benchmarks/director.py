@@ -4,11 +4,10 @@ import json
 import time
 from random import Random
 
+from benchmarks.rig import Rig
+from benchmarks.table import at_most, row
 from seabattle_competition.scoreboard import Meeting, Scoreboard
 from seabattle_competition.swiss import swiss_round
-
-from .rig import Rig
-from .table import at_most, row
 
 _BOTS = 1024
 _ROUNDS = 10

@@ -4,10 +4,9 @@ from functools import partial
 from importlib.util import find_spec
 from random import Random
 
+from benchmarks.rig import Rig, repeated
+from benchmarks.table import at_least, in_turns
 from seabattle_engine import VARIANTS
-
-from .rig import Rig, repeated
-from .table import at_least, in_turns
 
 
 def _firing(rules: str) -> float:
@@ -50,7 +49,7 @@ def run(_: Rig | None = None) -> None:
     if not (find_spec("pyspiel") and find_spec("pettingzoo")):
         print("  This is left out: install the extra `bench`.")
         return
-    from . import peers
+    from benchmarks import peers
 
     ours = {
         f"{name}, {rules}": partial(measure, rules)

@@ -16,14 +16,13 @@ from typing import Any
 import httpx
 from websockets.asyncio.client import ClientConnection, connect
 
+from benchmarks.rig import SERVICES, Rig, rate, stop
+from benchmarks.table import at_least, at_most, in_turns, row
 from seabattle_accounts.registry import Registry
+from seabattle_accounts.students import Student
 from seabattle_accounts.users import without_broker
-from seabattle_contest.roster import Student
 from seabattle_stack.daemon import wait_until
 from seabattle_store.postgres import Postgres
-
-from .rig import SERVICES, Rig, rate, stop
-from .table import at_least, at_most, in_turns, row
 
 _IDLE = 1000
 _SHOTS = 300
@@ -82,7 +81,7 @@ def _person(rig: Rig, url: str, token: str) -> None:
             if not wait_until(lambda: _has(rig, f"{url}/api/games?live=true", "match-t"), 60):
                 raise SystemExit("the match does not start")
             at_most(f"  beside {what} against hunter, at full speed", asyncio.run(_shots(url)), 50, "ms")
-        wait_until(lambda: not _has(rig, f"{url}/api/arena/games?limit=1", '"reason":null'), 300)
+        wait_until(lambda: not _has(rig, f"{url}/api/games?limit=1&current=true", '"reason":null'), 300)
 
 
 def _url(rig: Rig, name: str, password: str) -> str:

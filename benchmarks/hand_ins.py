@@ -3,9 +3,9 @@
 from functools import partial
 from itertools import count
 
-from .programs import ECHO
-from .rig import Rig, rate, timed
-from .table import at_least, at_most, in_turns, row
+from benchmarks.programs import ECHO
+from benchmarks.rig import Rig, rate, timed
+from benchmarks.table import at_least, at_most, in_turns, row
 
 # The file, how a comment begins in it, and the seconds that it may take.
 _STARTERS = {

@@ -14,6 +14,7 @@ from random import Random
 import numpy as np
 from msgspec.structs import replace
 
+from benchmarks.table import row
 from seabattle_bots import Admiral
 from seabattle_bots.admiral.aim import worth
 from seabattle_bots.admiral.hiding import hidden_fleet
@@ -24,8 +25,6 @@ from seabattle_engine import PRESETS, Board, Cell, Event, Fire, Fleet, Ruleset, 
 from seabattle_engine.masks import bit, mask_of
 from seabattle_engine.uniform import Sampler
 from seabattle_sdk import Bot, View
-
-from .table import row
 
 _FLEETS = 4000
 _IMAGINED = 5  # Fleets' worth of trust in the shares over all fleets, for when few fit.

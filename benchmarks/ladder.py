@@ -9,13 +9,12 @@ from random import Random
 from statistics import fmean, quantiles
 from typing import Any
 
+from benchmarks.rig import Rig, timed
+from benchmarks.simulated_ladder import SimulatedLadder, newcomers_errors
+from benchmarks.table import at_most, in_turns, row
 from seabattle_competition.ladder.table import summary_of, table_of
 from seabattle_store import ladders
 from seabattle_store.postgres import Postgres
-
-from .rig import Rig, timed
-from .simulated_ladder import SimulatedLadder, newcomers_errors
-from .table import at_most, in_turns, row
 
 _STUDENTS = 27
 _PATIENCE_SECONDS = 1800

@@ -3,9 +3,9 @@
 from functools import partial
 from statistics import quantiles
 
-from .director import play_tiny_games
-from .rig import Rig, timed
-from .table import at_most, row
+from benchmarks.director import play_tiny_games
+from benchmarks.rig import Rig, timed
+from benchmarks.table import at_most, row
 
 _STORED = "SELECT count(*) FROM games"
 _TRIES = 40

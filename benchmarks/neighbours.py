@@ -8,12 +8,11 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
+from benchmarks.careless import HABITS, OLD_GAMES, SECONDS
+from benchmarks.rig import Rig, stop
+from benchmarks.table import at_least, at_most
 from seabattle_protocol import names
 from seabattle_stack.daemon import wait_until
-
-from .careless import HABITS, OLD_GAMES, SECONDS
-from .rig import Rig, stop
-from .table import at_least, at_most
 
 _THINKING_MS = 25
 _BOT = """

@@ -9,7 +9,7 @@ import pyspiel
 from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate
 
-from .rig import repeated
+from benchmarks.rig import repeated
 
 
 class Game(Aggregate):

@@ -9,9 +9,9 @@ from contextlib import ExitStack
 from functools import partial
 from itertools import cycle
 
-from .release import RELEASE, released_source
-from .rig import Rig, rate
-from .table import at_least, in_turns, row
+from benchmarks.release import RELEASE, released_source
+from benchmarks.rig import Rig, rate
+from benchmarks.table import at_least, in_turns, row
 
 ECHO = """
 import json, sys

@@ -10,14 +10,13 @@ from io import BytesIO
 from random import Random
 from statistics import median, quantiles
 
+from benchmarks.rig import Rig, private_rig, rate, timed
+from benchmarks.table import at_least, at_most, row
 from seabattle_protocol.hashing import canonical
 from seabattle_protocol.public_log.checkpoints import read_checkpoint
 from seabattle_protocol.public_log.tiles import bundles_between, unbundled
 from seabattle_protocol.public_log.tree import root_by_path
 from seabattle_stack.daemon import wait_until
-
-from .rig import Rig, private_rig, rate, timed
-from .table import at_least, at_most, row
 
 _PAIRS = 15
 _LEAVES = 1_000_000

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from .rig import Rig, private_rig, rate
-from .table import at_least, in_turns, row
+from benchmarks.rig import Rig, private_rig, rate
+from benchmarks.table import at_least, in_turns, row
 
 RELEASE = os.environ.get("SEABATTLE_TEST_RELEASE") or "53f3e10"
 # The two differ by less than the machine drifts, so it takes more rounds than usual.

@@ -18,10 +18,9 @@ import asyncpg
 import httpx
 import psutil
 
+from benchmarks import probes
 from seabattle_stack import Stack
 from seabattle_stack.daemon import Daemon, wait_until
-
-from . import probes
 
 COMMAND = str(Path(sys.executable).with_name("seabattle"))
 SERVICES = ("referee", "director", "query")

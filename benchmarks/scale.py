@@ -4,8 +4,8 @@ import json
 import time
 from functools import partial
 
-from .rig import Rig, private_rig, rate, timed
-from .table import at_least, at_most, in_turns, row
+from benchmarks.rig import Rig, private_rig, rate, timed
+from benchmarks.table import at_least, at_most, in_turns, row
 
 _EVENTS = "SELECT sum(position) FROM partitions"
 # A bot may hold 4,096 games, so 10,000 take three matches.

@@ -11,10 +11,9 @@ from urllib.parse import urlsplit
 
 import uvloop
 
+from benchmarks.rig import Rig
+from benchmarks.table import at_most, row
 from seabattle_stack.daemon import wait_until
-
-from .rig import Rig
-from .table import at_most, row
 
 _CROWD, _GAMES, _SECONDS = 2000, 8, 10
 # Five moves a second in each game, for longer than we watch.

@@ -11,11 +11,10 @@ from statistics import median
 
 import psutil
 
+from benchmarks import baselines
+from benchmarks.rig import COMMAND, Report, Rig, rate, repeated, timed
+from benchmarks.table import ROUNDS, at_least, at_most, in_turns, row
 from seabattle_engine import PRESETS, decide, evolve, new_game, random_command
-
-from . import baselines
-from .rig import COMMAND, Report, Rig, rate, repeated, timed
-from .table import ROUNDS, at_least, at_most, in_turns, row
 
 _LOG_BYTES = "SELECT pg_total_relation_size('events')"
 
@@ -57,7 +56,7 @@ def _peers(rig: Rig) -> dict[str, Callable[[], float]]:
     if not (find_spec("pyspiel") and find_spec("eventsourcing")):
         print("  The peers are left out: install the extra `bench`.")
         return {}
-    from . import peers
+    from benchmarks import peers
 
     saves = {
         f"eventsourcing, {size} a save": partial(peers.event_sourcing, rig.env, size) for size in (1, 64)

@@ -22,6 +22,7 @@ from seabattle_cli.settings import Settings
 from seabattle_gateway.service import Gateway
 from seabattle_query.service import QueryService
 from seabattle_service.app import application
+from seabattle_service.timings import TIMINGS
 
 DOCS = Path(__file__).parent
 MARKER = "<!-- The rest of this page is written by docs/generate.py. To change it, change the code. -->"
@@ -35,7 +36,7 @@ Json = dict[str, Any]
 def web_app() -> FastAPI:
     """Give the application of `serve web`. No route is called, so its services need nothing real."""
     unused = MagicMock()
-    services = [QueryService(unused), Gateway(unused, unused, 0, organiser_token="0" * 64, policy=unused)]
+    services = [QueryService(unused), Gateway(unused, organiser_token="0" * 64)]
     return application(services, lambda: None)
 
 
@@ -48,7 +49,10 @@ def commands() -> dict[str, TyperCommand | TyperGroup]:
 def settings() -> dict[str, FieldInfo]:
     """Give pydantic's field for each environment variable."""
     prefix = Settings.model_config["env_prefix"]
-    return {prefix + name.upper(): field for name, field in Settings.model_fields.items()}
+    return {prefix + name.upper(): field for name, field in Settings.model_fields.items()} | {
+        timing.variable: FieldInfo(default=timing.default_ms, description=timing.meaning)
+        for timing in TIMINGS
+    }
 
 
 def _walk(name: str, command: Any) -> Iterator[tuple[str, Any]]:

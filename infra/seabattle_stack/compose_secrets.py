@@ -3,10 +3,9 @@
 import sys
 from pathlib import Path
 
-from seabattle_stack import files
-from seabattle_stack.server import USER
-
+from . import files
 from .rabbitmq import broker_config
+from .server import USER
 
 
 def write_secrets(folder: Path) -> None:

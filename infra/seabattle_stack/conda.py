@@ -7,8 +7,8 @@ import stat
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from seabattle_stack import files
-from seabattle_stack.errors import StackError
+from . import files
+from .errors import StackError
 
 
 def cache_folder() -> Path:

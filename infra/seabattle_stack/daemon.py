@@ -12,8 +12,8 @@ from typing import Any
 
 import psutil
 
-from seabattle_stack import files
-from seabattle_stack.errors import StackError
+from . import files
+from .errors import StackError
 
 _STOP_SECONDS = 30
 _ERROR = re.compile(r"\[error\]|BOOT FAILED|FATAL|PANIC")

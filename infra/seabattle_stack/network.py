@@ -9,8 +9,8 @@ from pathlib import Path
 
 import psutil
 
-from seabattle_stack import files
-from seabattle_stack.errors import StackError
+from . import files
+from .errors import StackError
 
 LOOPBACK = "127.0.0.1"
 _EVERYWHERE = ("0.0.0.0", "::")

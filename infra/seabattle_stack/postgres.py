@@ -14,10 +14,10 @@ from typing import Any
 
 import psutil
 
-from seabattle_stack import daemon, files
-from seabattle_stack.errors import StackError
-from seabattle_stack.network import LOOPBACK
-from seabattle_stack.server import USER, Server
+from . import daemon, files
+from .errors import StackError
+from .network import LOOPBACK
+from .server import USER, Server
 
 _ENVIRONMENT = {"PATH": os.defpath, "LC_ALL": "C"}
 # Distributions keep the server's programs off PATH.

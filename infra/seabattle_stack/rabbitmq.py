@@ -12,11 +12,11 @@ from contextlib import closing
 from importlib import resources
 from pathlib import Path
 
-from seabattle_stack import files, network
-from seabattle_stack.daemon import Daemon
-from seabattle_stack.errors import StackError
-from seabattle_stack.network import LOOPBACK, Ports
-from seabattle_stack.server import USER, Server
+from . import files, network
+from .daemon import Daemon
+from .errors import StackError
+from .network import LOOPBACK, Ports
+from .server import USER, Server
 
 # What distributions put on PATH is a wrapper that changes user; the programs themselves are here.
 _USUAL_PLACES = ("/usr/lib/rabbitmq/bin", "/usr/lib64/rabbitmq/bin")

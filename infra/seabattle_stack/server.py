@@ -6,10 +6,10 @@ from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import ClassVar, Literal
 
-from seabattle_stack import conda, files
-from seabattle_stack.daemon import Daemon, wait_until
-from seabattle_stack.errors import StackError
-from seabattle_stack.network import Ports
+from . import conda, files
+from .daemon import Daemon, wait_until
+from .errors import StackError
+from .network import Ports
 
 Programs = Literal["auto", "machine", "conda"]
 USER = "seabattle"

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import psutil
 
-from seabattle_stack import files
-from seabattle_stack.daemon import Daemon
-from seabattle_stack.errors import StackError
-from seabattle_stack.network import LOOPBACK, Ports
-from seabattle_stack.postgres import Postgres
-from seabattle_stack.rabbitmq import RabbitMQ
-from seabattle_stack.server import Programs
+from . import files
+from .daemon import Daemon
+from .errors import StackError
+from .network import LOOPBACK, Ports
+from .postgres import Postgres
+from .rabbitmq import RabbitMQ
+from .server import Programs
 
 
 class Stack:

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from seabattle_cli.views.output import print_csv
+from seabattle_cli.output import print_csv
 from seabattle_protocol.pseudonyms import is_pseudonym
 from tests.support.authors import BOT
 from tests.support.cli import ROOT, rows_of

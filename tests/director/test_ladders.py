@@ -7,10 +7,10 @@ import pytest
 
 from seabattle_accounts import kinds
 from seabattle_accounts.registry import Registry
+from seabattle_accounts.students import Student
 from seabattle_accounts.users import without_broker
 from seabattle_competition.commands import Cancel
 from seabattle_competition.ladder.events import LadderClosed, LadderPaused, LadderResumed, OptedIn, OptedOut
-from seabattle_contest.roster import Student
 from seabattle_director import open_ladder
 from seabattle_protocol.messages import encode
 from seabattle_readmodel.lists import list_tournaments

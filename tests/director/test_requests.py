@@ -11,7 +11,7 @@ from seabattle_protocol.messages import encode
 from seabattle_protocol.requests import request_body
 from seabattle_store import log, requests
 from seabattle_store.requests import is_granted
-from seabattle_tournaments.requests import submit_request
+from seabattle_tournaments.requests import store_request
 from tests.support.servers import sql
 from tests.support.world import World, in_a_world
 
@@ -66,7 +66,7 @@ async def test_each_request_gets_its_own_outcome(world):
 @in_a_world
 async def test_of_two_that_race_the_loser_learns_why(world):
     await world.ask("cup", encode(START))
-    first, second = [await submit_request(world.database, -1, "cup", Pause()) for _ in range(2)]
+    first, second = [await world.database.write(store_request, -1, "cup", Pause()) for _ in range(2)]
     await asyncio.sleep(1)
     assert await is_granted(world.database, first)
     with pytest.raises(ConflictError, match="paused already"):

@@ -2,10 +2,11 @@ import unicodedata
 
 import pytest
 
-from seabattle_contest.class_entries import Entry, author_of, bot_name_of, entries_of, match_entries
-from seabattle_contest.roster import Student
+from seabattle_accounts.students import Student
+from seabattle_contest.class_entries import Entry, entries_of, match_entries
 from seabattle_protocol.names import check_name
 from seabattle_runner.hand_ins.archives import pack
+from seabattle_runner.hand_ins.labels import author_of, bot_name_of
 from seabattle_runner.hand_ins.paths import safe_path
 from tests.limits.test_fuzzing import MUTATIONS, mutations
 

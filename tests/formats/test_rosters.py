@@ -6,7 +6,8 @@ import openpyxl
 import pytest
 from odf import opendocument, table, text
 
-from seabattle_contest.roster import ROSTER_BOTS, Columns, Student, parse_roster
+from seabattle_accounts.students import Student
+from seabattle_contest.roster import ROSTER_BOTS, Columns, parse_roster
 from seabattle_contest.roster.comparing import compare
 from seabattle_errors import InputError
 from seabattle_formats.spelling import account_name_from

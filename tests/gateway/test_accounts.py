@@ -69,14 +69,17 @@ def test_signing_out_ends_the_session_for_a_copy_of_its_cookie_and_no_other(site
 def test_of_two_adds_of_one_name_at_once_one_is_refused(site):
     def add(name):
         return httpx.post(
-            f"{site.organiser_url}/api/arena/bots", json={"name": name}, trust_env=False, timeout=60
+            f"{site.organiser_url}/api/contest/students?only_new=1",
+            json=[{"name": name}],
+            trust_env=False,
+            timeout=60,
         )
 
     name = f"twin{secrets.token_hex(3)}"
     with ThreadPoolExecutor(6) as pool:
         made, *refused = sorted(pool.map(add, [name] * 6), key=lambda answer: answer.status_code)
     assert [answer.status_code for answer in refused] == [409] * 5
-    call(site.url_as(name, made.json()), "GET", f"bots/{name}/versions")
+    call(site.url_as(name, made.json()["passwords"][0]["password"]), "GET", f"bots/{name}/versions")
 
 
 @on_both

@@ -27,7 +27,7 @@ SDK_BOT = "import seabattle_sdk, seabattle_bots; seabattle_sdk.run(seabattle_bot
 def status_of(site, name):
     return next(
         bot
-        for bot in site.get("/api/arena/bots", auth=login_of(site.organiser_url)).json()
+        for bot in site.get("/api/contest/accounts", auth=login_of(site.organiser_url)).json()
         if bot["name"] == name
     )
 
@@ -90,8 +90,8 @@ def test_an_account_may_be_called_organiser(served):
     password = served.cli.json("bot", "add", "organiser")["password"]
     with Socket(served.url_as("organiser", password)) as bot:
         assert bot.hello()["bot"] == "organiser"
-    assert served.get("/api/arena/bots", auth=("organiser", password)).status_code == 403
-    assert served.get("/api/arena/bots", auth=login_of(served.organiser_url)).status_code == 200
+    assert served.get("/api/contest/accounts", auth=("organiser", password)).status_code == 403
+    assert served.get("/api/contest/accounts", auth=login_of(served.organiser_url)).status_code == 200
 
 
 def test_a_bad_line_costs_only_itself_and_a_huge_frame_only_the_connection(served):

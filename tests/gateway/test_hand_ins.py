@@ -208,14 +208,14 @@ def test_only_its_author_and_the_organiser_reach_a_bots_code_and_logs(served, la
         author.arena[1]: 200,
         served.organiser_url: 200,
     }
-    reads = ("versions", f"versions/{version}", f"versions/{version}/files", f"logs/{game}")
+    reads = ("versions", f"versions/{version}", f"versions/{version}/files", f"logs/{game}", f"seeds/{game}")
     for caller, status in callers.items():
-        paths = [*(f"{own}/{path}" for path in reads), f"/api/arena/games/{game}/logs/{author.name}"]
+        paths = [f"{own}/{path}" for path in reads]
         answers = [get(caller + path) for path in paths]
         for path in ("versions/1/choose", "versions?filename=notes.txt"):
             answers.append(httpx.post(f"{caller}{own}/{path}", content=b"notes", trust_env=False))
         assert {answer.status_code for answer in answers} == {status}, caller
-    assert get(f"{worker}/api/arena/bots").status_code == 403
+    assert get(f"{worker}/api/contest/accounts").status_code == 403
     job = f"/api/arena/workers/worker-1/build.{author.name}.{version}/files"
     assert (get(worker + job).status_code, get(author.arena[1] + job).status_code) == (409, 403)
 

@@ -8,8 +8,8 @@ import pytest
 
 from seabattle_accounts.logins import Logins
 from seabattle_accounts.registry import Registry
+from seabattle_accounts.students import Student
 from seabattle_accounts.users import without_broker
-from seabattle_contest.roster import Student
 from seabattle_errors import LoginError, TooManyError
 from tests.support.rig import rigged
 

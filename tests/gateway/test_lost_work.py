@@ -14,14 +14,16 @@ import pytest
 from starlette.requests import Request
 
 from seabattle_accounts.registry import Registry
+from seabattle_accounts.students import Student as Person
 from seabattle_accounts.users import without_broker
+from seabattle_arena.routing import read_bytes
 from seabattle_contest import hand_ins
-from seabattle_contest.contest import DirectContest
+from seabattle_contest.class_code import everyones_code
+from seabattle_contest.class_list import class_list
+from seabattle_contest.deadlines import CommonDeadline, close_hand_ins, open_hand_ins, set_deadline
 from seabattle_contest.gradebook import gradebook
 from seabattle_contest.intake import Intake
-from seabattle_contest.roster import Student as Person
 from seabattle_errors import ConflictError, InputError, NotFoundError
-from seabattle_gateway.bodies import read_bytes
 from seabattle_protocol import limits
 from seabattle_runner.hand_ins.archives import pack
 from seabattle_store import versions
@@ -31,6 +33,7 @@ from tests.store.test_full_disk import disk, filled  # noqa: F401
 from tests.support.authors import Student, bot, call
 from tests.support.cli import rows_of
 from tests.support.platforms import needs_sandbox
+from tests.support.rig import arena_over
 from tests.support.services import SERVICES, running_arena
 from tests.support.timings import SHORT_SERVICE_WAIT
 from tests.support.waiting import until
@@ -101,7 +104,10 @@ class Desk:
     """One author's versions, with no services. A file with no bot in it needs no worker."""
 
     def __init__(self, opened):
-        self.database, self.contest, self._intake = opened, DirectContest(opened), Intake(opened)
+        self.database, self.arena, self._intake = opened, arena_over(opened), Intake(opened)
+
+    async def set_deadline(self, at):
+        return await set_deadline(self.arena, CommonDeadline(at))
 
     async def send(self, text, seconds=0):
         how = {"seconds": seconds, "go_back": True, "by_organiser": False}
@@ -112,7 +118,7 @@ class Desk:
         return await self.database.read(time_now)
 
     async def counted(self):
-        (ada,) = (await self.contest.class_list()).students
+        (ada,) = (await class_list(self.arena)).students
         return ada.hand_in
 
 
@@ -122,41 +128,43 @@ async def desk(database):  # noqa: F811
     return Desk(database)
 
 
-async def test_an_upload_keeps_its_time_only_for_so_long(desk):
-    await desk.contest.set_deadline(await desk.database.read(time_now) - 1000 * limits.UPLOAD_GRACE_SECONDS)
+async def test_an_upload_keeps_its_time_only_for_so_long(author):
+    await author.set_deadline(await author.database.read(time_now) - 1000 * limits.UPLOAD_GRACE_SECONDS)
     with pytest.raises(ConflictError, match="closed"):
-        await desk.send("late", seconds=3600)
+        await author.send("late", seconds=3600)
 
 
-async def test_what_counted_at_any_deadline_is_never_pruned(desk):
+async def test_what_counted_at_any_deadline_is_never_pruned(author):
     deadlines = []
     for milestone in ("first", "second"):
-        await desk.send(milestone)
-        deadlines.append((await desk.contest.set_open(False)).deadline)
-        await desk.contest.set_open(True)
+        await author.send(milestone)
+        deadlines.append((await close_hand_ins(author.arena)).deadline)
+        await open_hand_ins(author.arena)
         await asyncio.sleep(0.002)
     for number in range(limits.VERSIONS + 5):
-        await desk.send(number)
-    assert len((await desk.database.read(hand_ins.of_account, "ada")).versions) == limits.VERSIONS
+        await author.send(number)
+    assert len((await author.database.read(hand_ins.of_account, "ada")).versions) == limits.VERSIONS
     for deadline, milestone in zip(deadlines, (b"first", b"second"), strict=True):
-        assert (await desk.contest.set_deadline(deadline)).gone == []
-        with zipfile.ZipFile(io.BytesIO(b"".join([part async for part in desk.contest.code()]))) as code:
+        assert (await author.set_deadline(deadline)).gone == []
+        with zipfile.ZipFile(
+            io.BytesIO(b"".join([part async for part in await everyones_code(author.arena)]))
+        ) as code:
             assert code.read("ada/notes.txt") == milestone
 
 
-async def test_a_deadline_that_finds_its_version_gone_says_so_until_the_files_come_again(desk):
-    then = await desk.send("first")
+async def test_a_deadline_that_finds_its_version_gone_says_so_until_the_files_come_again(author):
+    then = await author.send("first")
     await asyncio.sleep(0.002)
     for number in range(limits.VERSIONS):
-        await desk.send(number)
+        await author.send(number)
     with pytest.raises(NotFoundError):
-        await desk.database.read(hand_ins.find, "ada", "1")
-    assert (await desk.contest.set_deadline(then)).gone == ["ada"]
-    row = rows_of(gradebook((await desk.contest.class_list()).students, None))["ada"]
+        await author.database.read(hand_ins.find, "ada", "1")
+    assert (await author.set_deadline(then)).gone == ["ada"]
+    row = rows_of(gradebook((await class_list(author.arena)).students, None))["ada"]
     assert (row["hand_in"], row["version"]) == ("gone", "1")
-    await desk.contest.set_deadline(None)
-    await desk.send("first")
-    assert (await desk.contest.set_deadline(then)).gone == [] and not (await desk.counted()).late
+    await author.set_deadline(None)
+    await author.send("first")
+    assert (await author.set_deadline(then)).gone == [] and not (await author.counted()).late
 
 
 @needs_sandbox

@@ -108,8 +108,9 @@ def test_the_arena_refuses_a_job_with_a_command_line_and_any_broken_body(served)
         "cannot be read": [[[]]],
         "may have 2,": {"requests": ["x" * 3_000_000]},
     }
+    partition = httpx.get(f"{served.organiser_url}/api/hosting/director", trust_env=False).json()
     for words, body in bodies.items():
-        url = f"{served.organiser_url}/api/arena/tournaments/cup-t1/requests"
+        url = f"{served.organiser_url}/api/hosting/cup-t1/requests?partition={partition}"
         answer = httpx.post(url, content=msgspec.json.encode(body), trust_env=False)
         assert (answer.status_code, words in answer.text) == (422, True), answer.text
     answer = httpx.post(url, json={}, headers={"Origin": "https://other.example"}, trust_env=False)
@@ -129,7 +130,7 @@ def test_the_arena_refuses_a_job_with_a_command_line_and_any_broken_body(served)
     ],
 )
 def test_a_wrong_url_is_explained_without_its_password(served, laptop, url, code, words):
-    said = laptop.error("game", "list", "--arena", url.format(port=served.ports["all"]), code=code)
+    said = laptop.error("bot", "list", "--arena", url.format(port=served.ports["all"]), code=code)
     assert words in said and "SECRET" not in said
 
 

@@ -104,9 +104,10 @@ def school_proxy():
 def test_the_proxys_password_guards_all_but_the_logins(served, front):
     url, certificate = front
     with httpx.Client(verify=ssl.create_default_context(cafile=certificate), trust_env=False) as http:
-        for path in ("/", "/api/games", "/api/rivals", "/api/arena/keys", "/api/arena/%2e%2e/games"):
+        for path in ("/", "/api/games", "/api/rivals", "/api/key", "/api/play/%2e%2e/games"):
             assert "Sea Battle" in http.get(url + path).headers["www-authenticate"]
-        assert http.get(f"{url}/api/arena/keys", auth=("any", "body")).status_code == 401
+        assert http.get(f"{url}/api/key", auth=("any", "body")).status_code == 401
+        assert http.get(f"{url}/api/key", auth=served.add_account()).status_code == 200
         assert http.head(f"{url}/", auth=CLASS).status_code == 200
         assert http.get(f"{url}/api/games/none-1", auth=CLASS).status_code == 404
 

@@ -9,7 +9,7 @@ import httpx
 import pytest
 from fastapi.routing import iter_route_contexts
 
-from seabattle_cli.actions.serve import _embedded
+from seabattle_cli.commands.serve import _embedded
 from seabattle_cli.settings import Settings
 from seabattle_cli.wiring import open_arena
 from seabattle_service.app import application
@@ -18,42 +18,38 @@ from tests.support.sockets import Guest, Socket, refusal
 
 ROUTES = {
     "organiser": """
-        POST /api/arena/bots
-        POST /api/arena/bots/{name}/password
-        DELETE /api/arena/bots/{name}
-        PUT /api/arena/students
-        POST /api/arena/playable
-        POST /api/arena/thinking
-        POST /api/arena/tournaments/{id}/requests
-        PUT,DELETE /api/arena/tournaments/{id}/host/{holder}
-        PUT,DELETE /api/arena/tournaments/{id}/accounts
-        POST /api[/arena]/contest/open
-        POST /api[/arena]/contest/close
-        PUT /api[/arena]/contest/deadline
-        PUT,DELETE /api[/arena]/contest/sign-up
-        POST /api[/arena]/contest/roster
-        POST /api[/arena]/contest/students
-        PATCH,DELETE /api[/arena]/contest/students/{name}
-        POST /api[/arena]/contest/students/{name}/restore
-        POST /api[/arena]/contest/erase
-        POST /api[/arena]/contest/students/{name}/password
-        PUT /api[/arena]/contest/students/{name}/deadline
-        POST /api[/arena]/contest/forecast
-        POST /api[/arena]/contest/tournaments
-        POST /api[/arena]/contest/tournaments/{id}/pause
-        POST /api[/arena]/contest/tournaments/{id}/resume
-        POST /api[/arena]/contest/tournaments/{id}/withdraw
-        POST /api[/arena]/contest/tournaments/{id}/cancel
-        POST /api[/arena]/ladders
-        POST /api[/arena]/ladders/{ladder}/pause
-        POST /api[/arena]/ladders/{ladder}/resume
-        POST /api[/arena]/ladders/{ladder}/close
+        POST /api/hosting/playable
+        POST /api/hosting/thinking
+        POST /api/hosting/{id}/requests
+        PUT,DELETE /api/hosting/{id}/lease/{holder}
+        PUT,DELETE /api/hosting/{id}/accounts
+        POST /api/contest/open
+        POST /api/contest/close
+        PUT /api/contest/deadline
+        PUT,DELETE /api/contest/sign-up
+        POST /api/contest/roster
+        POST,PATCH /api/contest/students
+        PATCH,DELETE /api/contest/students/{name}
+        POST /api/contest/students/{name}/restore
+        POST /api/contest/erase
+        POST /api/contest/students/{name}/password
+        PUT /api/contest/students/{name}/deadline
+        POST /api/contest/forecast
+        POST /api/contest/tournaments
+        POST /api/contest/tournaments/{id}/pause
+        POST /api/contest/tournaments/{id}/resume
+        POST /api/contest/tournaments/{id}/withdraw
+        POST /api/contest/tournaments/{id}/cancel
+        POST /api/ladders
+        POST /api/ladders/{ladder}/pause
+        POST /api/ladders/{ladder}/resume
+        POST /api/ladders/{ladder}/close
     """,
     "author": """
         POST /api/bots/{name}/versions
         POST /api/bots/{name}/versions/{version}/choose
-        POST /api[/arena]/bots/{name}/trials
-        PUT,DELETE /api[/arena]/ladders/{ladder}/bots/{name}
+        POST /api/bots/{name}/trials
+        PUT,DELETE /api/ladders/{ladder}/bots/{name}
     """,
     "worker": """
         POST /api/arena/workers/{holder}
@@ -81,14 +77,7 @@ ELSEWHERE = {"origin": "http://elsewhere.example"}
 
 def declared(*owners):
     lines = (line.split() for owner in owners for line in ROUTES[owner].strip().splitlines())
-    return sorted(
-        {
-            (method, re.sub(r"\[(.*)\]", optional, path))
-            for methods, path in lines
-            for method in methods.split(",")
-            for optional in ("", r"\1")
-        }
-    )
+    return sorted({(method, path) for methods, path in lines for method in methods.split(",")})
 
 
 async def all_routes(home):
@@ -138,7 +127,7 @@ def callers(site):
 
 def status(caller, method, path, headers=None, **named):
     usual = {"name": "owner", "id": "cup", "ladder": "term", "version": "1", "job": "build.owner.0"}
-    usual |= {"holder": "worker-00000000", "code": "0" * 24}
+    usual |= {"holder": "worker-00000000", "code": "0" * 24, "number": 1}
     return caller.request(method, path.format_map(usual | named), headers=headers, json={}).status_code
 
 
@@ -154,15 +143,15 @@ def stored(site):
 
 
 def test_every_route_that_writes_is_declared(routes):
-    assert {route for route in routes if route[0] not in ("GET", "HEAD")} <= set(declared(*ROUTES))
+    assert {route for route in routes if route[0] not in ("GET", "HEAD")} == set(declared(*ROUTES))
 
 
 @pytest.mark.parametrize(
     ("whose", "allowed"),
     [("organiser", {"organiser"}), ("author", {"owner", "organiser"}), ("worker", {"worker"})],
 )
-def test_a_write_is_refused_to_all_but_its_owner(site, routes, callers, whose, allowed):
-    own = [route for route in declared(whose) if route in routes]
+def test_a_write_is_refused_to_all_but_its_owner(site, callers, whose, allowed):
+    own = declared(whose)
     owners = [who for who in callers if who.partition(",")[0] in allowed]
     before, let_in = stored(site), []
     for route in own:
@@ -214,8 +203,13 @@ def test_the_socket_is_for_those_who_play(site):
 
 
 def test_only_the_organiser_reads_of_her_class(routes, callers):
-    private = [route for route in routes if route[0] == "GET" and re.search("/contest/|/people", route[1])]
+    private = [route for route in routes if route[0] == "GET" and re.search("/contest/|/hosting/", route[1])]
     assert len(private) >= 3
     for route in private:
         reading = {who for who, caller in callers.items() if status(caller, *route) not in (401, 403)}
         assert reading == {"organiser", "organiser, signed in"}, route
+
+
+def test_the_hidden_routes_are_the_workers_alone(routes):
+    hidden = [path for _, path in routes if path.startswith("/api/arena")]
+    assert hidden and all(path.startswith("/api/arena/workers/") for path in hidden)

@@ -17,6 +17,7 @@ from seabattle_audit.verifier.journal_check import JournalCheck
 from seabattle_audit.verifier.log_contents import LogContents
 from seabattle_competition.commands import Start, Withdraw
 from seabattle_competition.ladder.table import summary_of
+from seabattle_contest.finals import TournamentForm, tournament_of
 from seabattle_director.open_ladder import OpenLadder
 from seabattle_director.open_tournament import OpenTournament
 from seabattle_engine import (
@@ -44,9 +45,8 @@ from seabattle_protocol.public_log.leaves import CheckpointLine, InclusionLine
 from seabattle_protocol.public_log.tiles import TiledTree, tile_at
 from seabattle_protocol.requests import read_request, request_body
 from seabattle_runner.processes.bot_output import OutputReader, read_hello
-from seabattle_tournaments.ladder_form import LadderForm, ladder_of
+from seabattle_tournaments.ladders import LadderForm, ladder_of
 from seabattle_tournaments.plans import read_tournament
-from seabattle_tournaments.tournament_form import TournamentForm, tournament_of
 from tests.support.cli import ROOT
 from tests.support.games import SIGNER, logged_game
 from tests.support.mutations import MUTATIONS, mutations

@@ -156,7 +156,9 @@ def test_refusals_and_a_lapsed_session_are_put_in_words(arena, visit, tmp_path):
     expect_alert(page, "Only its author and the organiser may open")
     page.get_by_role("link", name="My bot →").click()
     expect(page.locator(".drop")).to_be_visible()
-    httpx.post(f"{arena.organiser_url}/api/arena/bots/{name}/password", trust_env=False).raise_for_status()
+    httpx.post(
+        f"{arena.organiser_url}/api/contest/students/{name}/password", trust_env=False
+    ).raise_for_status()
     page.clock.fast_forward(POLL_MS)
     expect_alert(page, "Sign in again")
     expect(page.get_by_label("Password")).to_be_visible()

@@ -260,7 +260,7 @@ def test_a_hand_in_makes_the_same_moves_again_unless_it_has_chance_of_its_own(pl
 def test_a_move_invented_for_a_hand_in_is_named_by_a_rerun(played, handed_in, cli):
     (game, accounts), site = handed_in, played.site
     name = accounts["seeded"][0]
-    (seed,) = site.get(f"/api/arena/games/{game}/seeds/{name}", auth=accounts["seeded"]).json()
+    seed = site.get(f"/api/bots/{name}/seeds/{game}", auth=accounts["seeded"]).json()
     forged, seq = with_invented_shot(site.cli.out("audit", "export", game), name, signer_of(site.cli))
     cli.run("game", "list")
     in_home(cli.folder / "home", write_entries, 0, forged)

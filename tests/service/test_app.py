@@ -11,7 +11,7 @@ from seabattle_query.service import QueryService
 from seabattle_service.app import application
 from seabattle_service.base import Service
 from seabattle_store.database import StoreError
-from tests.support.rig import scratch_database
+from tests.support.rig import arena_over, scratch_database
 
 FAILURES = {
     "input": InputError("too many"),
@@ -51,7 +51,7 @@ class Notes(Service):
 @pytest.fixture
 async def client():
     async with scratch_database() as database:
-        app = application([Notes(), QueryService(database)], lambda: None)
+        app = application([Notes(), QueryService(arena_over(database))], lambda: None)
         async with httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://arena") as client:
             yield client
 

@@ -8,10 +8,10 @@ from contextlib import suppress
 import msgspec
 
 from seabattle_accounts.registry import Registry
+from seabattle_accounts.students import Student
 from seabattle_accounts.users import without_broker
 from seabattle_audit import verify
 from seabattle_competition.ladder.events import LadderCreated
-from seabattle_contest.roster import Student
 from seabattle_errors import ConflictError
 from seabattle_protocol.messages import encode
 from seabattle_readmodel.ladder_tables import ladder_report

@@ -11,6 +11,8 @@ from random import Random
 from seabattle_accounts import kinds
 from seabattle_bus.link import Message
 from seabattle_bus.memory import MemoryBroker
+from seabattle_cli.settings import Settings
+from seabattle_cli.wiring import WiredArena
 from seabattle_engine import GameStarted, random_fleet, ruleset
 from seabattle_protocol import names
 from seabattle_protocol.messages import CreateGame, encode
@@ -152,3 +154,8 @@ def write_entries(connection, partition, entries, streams=None):
         entries,
         streams or [NewStream(entry.stream) for entry in entries if entry.seq == 1],
     )
+
+
+def arena_over(database):
+    """For calling use cases, with no services and no broker."""
+    return WiredArena(Settings(database_url=None, broker_url=None), database)

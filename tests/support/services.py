@@ -102,9 +102,8 @@ class RunningArena:
     def add_account(self, prefix="bot"):
         """Through the gateway, which is quicker than a command. Gives its name and its password."""
         name = f"{prefix}{secrets.token_hex(3)}"
-        return name, self._http.post(
-            f"{self.organiser_url}/api/arena/bots", json={"name": name}
-        ).raise_for_status().json()
+        made = self._http.post(f"{self.organiser_url}/api/contest/students?only_new=1", json=[{"name": name}])
+        return name, made.raise_for_status().json()["passwords"][0]["password"]
 
     def restart(self, name):
         self.processes[name].kill()

@@ -9,9 +9,6 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, delete, insert, select, update
 
-from seabattle_contest.roster import Student
-from seabattle_contest.roster.comparing import PrivateDetails
-from seabattle_contest.roster.students import DETAILS, PRIVATE, check_details
 from seabattle_errors import ConflictError, NotFoundError, SeabattleError
 from seabattle_protocol import names
 from seabattle_protocol.pseudonyms import is_pseudonym
@@ -22,6 +19,7 @@ from seabattle_store.tables import accounts, connections, past_deadlines
 from . import hellos, kinds
 from .kinds import ERASED, IS_REGISTERED, REGISTERED, REMOVED
 from .passwords import hashed, hashed_for_broker, matches
+from .students import DETAILS, PRIVATE, Student, check_details
 from .users import ChangeUser, CutOffUser, DeleteUser, PutUser
 
 
@@ -79,12 +77,6 @@ def people(connection: Connection) -> dict[str, list[Student]]:
 
 def of_every_kind(by_kind: Mapping[str, Sequence[Student]]) -> list[Student]:
     return [one for some in by_kind.values() for one in some]
-
-
-def with_telling_titles(everybody: Mapping[str, Sequence[Student]]) -> set[str]:
-    """The accounts whose public titles show who somebody is."""
-    known = of_every_kind(everybody)
-    return {one.name for one in filter(PrivateDetails(known).shown_by, known)}
 
 
 def refusal_of_name(name: str, kind: str) -> NameTakenError:
@@ -189,15 +181,9 @@ class Registry:
         self._change_user = change_user
         self._secret = secret
 
-    def for_request(self, secret: str) -> "Registry":
-        return Registry(self._database, self._change_user, secret)
-
     def _password(self, name: str) -> str:
         secret = self._secret or token_hex(32)
         return hmac.new(secret.encode(), name.encode(), "sha256").hexdigest()[:32]
-
-    async def people(self) -> dict[str, list[Student]]:
-        return await self._database.read(people)
 
     async def add(self, student: Student, also: Callable[[Connection], None] = lambda _: None) -> str:
         """Give the only copy of her password. `also` runs in the transaction that takes the name."""

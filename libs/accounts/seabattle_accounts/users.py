@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import TYPE_CHECKING, TypeAlias
 
 import msgspec
@@ -10,6 +11,7 @@ from seabattle_bus.link import Bus
 from seabattle_errors import CommandError, InputError
 from seabattle_protocol.messages import encode
 from seabattle_protocol.names import check_name
+from seabattle_service.tasks import poll
 from seabattle_store import requests
 from seabattle_store.database import Database
 from seabattle_store.partitions import USER_REQUESTS
@@ -72,11 +74,8 @@ async def as_administrator(management: "Management", bus: Bus, change: Change) -
 async def through_director(database: Database, change: Change) -> None:
     request = await database.write(requests.submit, USER_REQUESTS, "", encode(change))
     database.announce()
-    for _ in range(int(_ANSWER_SECONDS / _POLL_SECONDS)):
-        if await requests.is_granted(database, request):
-            return
-        await asyncio.sleep(_POLL_SECONDS)
-    raise CommandError("no director has answered, and one must make the account's user on the broker")
+    if not await poll(partial(requests.is_granted, database, request), _ANSWER_SECONDS, every=_POLL_SECONDS):
+        raise CommandError("no director has answered, and one must make the account's user on the broker")
 
 
 async def without_broker(change: Change) -> None:

@@ -1,53 +1,26 @@
-"""What the use cases need of an arena, whether they reach its database or only its web address."""
+"""An arena as a use case sees it: either its database, or only its web address."""
 
+import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass
+from copy import copy
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol, Self
 
-from seabattle_contest.contest import Contest
-from seabattle_contest.roster import Student
-from seabattle_protocol.entries import Entry
+from seabattle_accounts.registry import Registry
+from seabattle_accounts.users import ChangeUser
+from seabattle_bus.link import Bus
 from seabattle_protocol.messages import Hello
-from seabattle_protocol.requests import Request
-from seabattle_readmodel.lists import GamePage, TournamentPage
-from seabattle_readmodel.ratings import RatingList
-from seabattle_runner.sandbox.limits import Sandbox
+from seabattle_readmodel.projector import Projector
+from seabattle_readmodel.ratings import Ratings
+from seabattle_runner.sandbox.limits import Policy, Sandbox
 from seabattle_sdk.brains import Brain
-from seabattle_store.log import Stream
-from seabattle_tournaments.saved_runs import Run
+from seabattle_store.database import Database
+from seabattle_store.partitions import DIRECTOR_PARTITION, SERVED_PARTITION, partner_of
 
-
-@dataclass
-class HandIn:
-    """An account's chosen version."""
-
-    version: str
-    number: int
-    rules: list[str]
-    is_late: bool = False  # It was chosen after a deadline that has been set since.
-
-
-@dataclass
-class BotStatus:
-    name: str
-    title: str | None
-    cut_off: bool
-    online: bool
-    capacity: int | None
-    version: str | None
-    hand_in: HandIn | None = None
-    # From a roster.
-    roster_id: str | None = None
-    full_name: str | None = None
-    email: str | None = None
-    is_title_telling: bool = False  # Its public title shows who somebody is.
-
-    @property
-    def student(self) -> Student:
-        return Student(self.name, self.title, self.roster_id, self.full_name, self.email)
+if TYPE_CHECKING:  # It is slow to import, and an embedded arena never needs it.
+    from seabattle_client.api import ApiClient
 
 
 class Host(Protocol):
@@ -56,45 +29,26 @@ class Host(Protocol):
     def running(
         self, tournament: str, bots: Mapping[str, tuple[Brain, Callable[[], Hello]]]
     ) -> AbstractAsyncContextManager[Callable[[], bool]]:
-        """Gives a function that says whether every bot has heard the end of its games."""
+        """Play them, and give a function that says whether each has heard the end of its games."""
 
     async def delete_accounts(self, tournament: str) -> None:
-        """Those of its own bots, if it is over."""
-
-
-class Registry(Protocol):
-    """`add` and `reset` give the only copy of a password."""
-
-    async def people(self) -> dict[str, list[Student]]:
-        """Everybody who has ever had an account, by its kind."""
-
-    async def add(self, student: Student) -> str: ...
-
-    async def reset(self, name: str) -> str: ...
-
-    async def remove(self, name: str) -> None: ...
-
-    async def restore(self, name: str) -> None: ...
-
-    async def describe(self, students: Sequence[Student]) -> None:
-        """Change their details. One that is None stays as it is, and one that is empty is taken away."""
+        """Delete the accounts of its own bots, if it is over."""
 
 
 class Arena(ABC):
-    """`direct.py` and `remote.py` have the two ways to it. Whoever calls a use case wires up the rest."""
+    """What every arena has. The command wires up the rest, as a `LocalArena` or a `RemoteArena`."""
 
     embedded = False  # Its services run inside this process, for as long as a command needs them.
-    hosts_built_ins = False  # A tournament of accounts and built-ins is left to its workers.
 
     @property
     @abstractmethod
     def home(self) -> Path:
-        """Where runs and bots' logs are kept."""
+        """The folder in which this machine keeps runs and bots' logs."""
 
     @property
     @abstractmethod
     def sandbox(self) -> Sandbox:
-        """For the bots that this process runs in one."""
+        """The sandbox for bots that this process runs in one."""
 
     @property
     @abstractmethod
@@ -102,101 +56,89 @@ class Arena(ABC):
 
     @property
     @abstractmethod
-    def registry(self) -> Registry: ...
-
-    @property
-    @abstractmethod
-    def contest(self) -> Contest: ...
-
-    @property
-    @abstractmethod
     def web_address(self) -> str:
-        """Of its page."""
+        """The address of its page."""
 
     @abstractmethod
     def bot_url(self, name: str, password: str) -> str: ...
 
     @abstractmethod
     def warn(self, text: str) -> None:
-        """Tell whoever is waiting for the use case something that does not stop it."""
+        """Tell whoever waits for the use case something that does not stop it."""
 
     @abstractmethod
     def with_services(self, adopting: int | None = None) -> AbstractAsyncContextManager[int]:
-        """With a referee and a director at work. Gives the director's partition."""
+        """Have a referee and a director at work, and give the director's partition."""
 
-    # What anybody may read. It is never behind the log, and holds no secret of a live game.
 
-    @abstractmethod
-    async def stream(self, name: str) -> Stream: ...
+class RemoteArena(Arena):
+    """An arena that is known by its web address. Each use case is a request to it."""
 
-    @abstractmethod
-    async def game(self, game: str) -> list[Entry]: ...
+    def __init__(self, api: "ApiClient") -> None:
+        self.api = api
 
-    @abstractmethod
-    async def histories(self, games: Sequence[str]) -> dict[str, list[Entry]]:
-        """Of at most `histories.GAMES_AT_ONCE` games. Any that does not exist is left out."""
+    @property
+    def web_address(self) -> str:
+        return self.api.address.base
 
-    @abstractmethod
-    async def tournament_page(self, tournament: str, after: int) -> list[Entry]:
-        """Some of its entries after that seq. It is empty if there is no such tournament."""
+    def bot_url(self, name: str, password: str) -> str:
+        return self.api.address.url("http", f"{name}:{password}")
 
-    @abstractmethod
-    async def export(self, stream: Stream, *, proofs: bool = False) -> AsyncIterator[bytes]: ...
 
-    @abstractmethod
-    async def games(self, limit: int, **wanted: Any) -> GamePage: ...
+class Caller(NamedTuple):
+    """Who has sent a request. `secret` is the same only if that very request is sent again."""
 
-    @abstractmethod
-    async def tournaments(self, limit: int) -> TournamentPage: ...
+    is_organiser: bool
+    secret: str | None
 
-    @abstractmethod
-    async def ratings(self, rules: str | None) -> list[RatingList]: ...
 
-    @abstractmethod
-    async def keys(self) -> list[str]:
-        """Those that it has signed with, newest first."""
+class LocalArena(Arena):
+    """An arena whose database is within reach. Each use case runs in this process."""
 
-    @abstractmethod
-    async def hand_in_log(self, game: str, bot: str) -> str:
-        """This and the next two are for its author and the organiser alone."""
+    caller: Caller | None = None  # None in a command of the organiser's own.
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.ratings = Ratings(database)
+        self._projector = Projector(database)
+        self._projecting = asyncio.Lock()
 
     @abstractmethod
-    async def hand_in_seed(self, game: str, bot: str) -> int | None:
-        """What its prompts had as `seed`. None if the arena did not keep that."""
+    def bus(self) -> Bus:
+        """Give the broker, as this process's own user."""
 
+    @property
     @abstractmethod
-    async def hand_in_archive(self, bot: str, version: str) -> bytes: ...
+    def change_user(self) -> ChangeUser: ...
 
-    # The rest is the organiser's.
-
+    @property
     @abstractmethod
-    async def check_workers(self, wanted: Mapping[str, str]) -> None:
-        """Raises unless those that are running can play these accounts' versions."""
+    def policy(self) -> Policy: ...
 
-    @abstractmethod
-    async def bots(self, only: Collection[str] | None = None) -> list[BotStatus]:
-        """The registered ones, by name."""
+    def called_by(self, caller: Caller) -> Self:
+        called = copy(self)
+        called.caller = caller
+        return called
 
-    @abstractmethod
-    async def erase(self, names: Sequence[str]) -> None: ...
+    @property
+    def by_organiser(self) -> bool:
+        return self.caller is None or self.caller.is_organiser
 
-    @abstractmethod
-    async def thinking_ms(self, bots: Collection[str]) -> dict[str, float | None]:
-        """Each one's mean time for a move, if it has played."""
+    @property
+    def secret(self) -> str | None:
+        """What new ids and passwords follow from, so that a repeated request finds its own work."""
+        return self.caller.secret if self.caller else None
 
-    @abstractmethod
-    async def submit(
-        self, partition: int, tournament: str, commands: Sequence[Request], job: Run | None = None
-    ) -> int:
-        """Ask the director, which takes them all before it pairs anything. Gives the first one's number.
+    @property
+    def registry(self) -> Registry:
+        return Registry(self.database, self.change_user, self.secret)
 
-        With a `job`, workers host its bots.
-        """
+    @property
+    def partition(self) -> int:
+        """The partition of the director that stays running, beside the gateway."""
+        return partner_of(SERVED_PARTITION) if self.embedded else DIRECTOR_PARTITION
 
-    @abstractmethod
-    async def is_granted(self, request: int) -> bool:
-        """False while it waits. One that was refused raises, with the director's words."""
-
-    @abstractmethod
-    async def has_runner(self, tournament: str) -> bool:
-        """Whether some process hosts its bots, or a worker is about to."""
+    async def catch_up(self) -> None:
+        """Bring the lists and ratings up to date, though no query service may be running."""
+        async with self._projecting:
+            await self._projector.catch_up()

@@ -1,7 +1,7 @@
 """The schema, the partitions and their queues, and the projections."""
 
-import asyncio
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 import structlog
@@ -11,12 +11,13 @@ from seabattle_accounts.registry import broker_hashes, keep_broker_hashes, regis
 from seabattle_accounts.users import CutOffUser, PutUser, as_administrator
 from seabattle_errors import CommandError, InputError, UnavailableError
 from seabattle_readmodel.projector import Projector
+from seabattle_service.tasks import poll
 from seabattle_service.timings import SERVICE_WAIT
 from seabattle_store import leases, log, migrate
 from seabattle_store.database import Database
 from seabattle_store.partitions import DIRECTOR_PARTITION, holds_games
 
-from .direct import DirectArena
+from .arena import LocalArena
 
 if TYPE_CHECKING:  # It is slow to import, and an embedded arena never needs it.
     from seabattle_accounts.management import Management
@@ -32,7 +33,7 @@ def _migrate(connection: Connection, wanted: int | None) -> int:
     return wanted or present or PARTITIONS
 
 
-async def upgrade(arena: DirectArena, management: "Management | None", wanted: int | None = None) -> None:
+async def upgrade(arena: LocalArena, management: "Management | None", wanted: int | None = None) -> None:
     """Queues come before their partitions, so that no game is sent to one that is missing.
 
     An embedded arena has no `management`.
@@ -57,7 +58,7 @@ async def upgrade(arena: DirectArena, management: "Management | None", wanted: i
             )
 
 
-async def _update_users(arena: DirectArena, management: "Management") -> None:
+async def _update_users(arena: LocalArena, management: "Management") -> None:
     """Make the gateways' user, and any that a new broker lacks. AMQP works without, so this only warns."""
     try:
         await management.put_gateway_user()
@@ -78,17 +79,13 @@ async def _update_users(arena: DirectArena, management: "Management") -> None:
 
 
 async def await_services(database: Database, *services: str) -> None:
-    """Raises unless one of each kind is running, or starts soon."""
+    """Raise unless a service of each kind is running, or starts soon."""
     for service in services:
-        for _ in range(SERVICE_WAIT.ms // 100):
-            if await database.read(leases.members, service):
-                break
-            await asyncio.sleep(0.1)
-        else:
+        if not await poll(partial(database.read, leases.members, service), SERVICE_WAIT.seconds):
             raise CommandError(f"no {service} is running; use `seabattle stack up` or `seabattle serve all`")
 
 
-async def rebuild(arena: DirectArena) -> int:
+async def rebuild(arena: LocalArena) -> int:
     """Make the projections again. Gives the number of entries in the log."""
     await Projector(arena.database).rebuild()
     return sum((await arena.database.read(log.heads)).values())

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Iterable
 from contextlib import aclosing
 from pathlib import Path
 
+from seabattle_arena import reading
 from seabattle_arena.arena import Arena
 from seabattle_errors import InputError, NotFoundError
 from seabattle_formats.files import opened
@@ -28,7 +29,7 @@ async def against_link(path: Path, link: Link) -> JournalReport:
 
 
 async def against_arena(path: Path, arena: Arena) -> JournalReport:
-    journal, keys = _read_journal(path), await arena.keys()
+    journal, keys = _read_journal(path), (await reading.public_keys(arena)).keys
     signers = journal.keys
     if not keys or (signers and signers.isdisjoint(keys)):  # Or every game would seem to be missing.
         raise InputError(
@@ -71,17 +72,19 @@ async def _exports_for(arena: Arena, journal: Journal) -> AsyncIterator[bytes]:
         tournaments |= dict.fromkeys(await _tournaments_since(arena, bot, began))
     for tournament in tournaments:
         try:
-            stream = await arena.stream(tournament)
+            await reading.stream_status(arena, tournament)
         except NotFoundError:
             continue
-        async for part in await arena.export(stream):
+        async for part in await reading.export(arena, tournament):
             yield part
 
 
 async def _tournaments_since(arena: Arena, bot: str, began: int) -> list[str]:
     found, after = list[str](), None
     while True:
-        page = await arena.games(limits.PAGE_ROWS, bot=bot, after=after)
+        page = await reading.list_games(
+            arena, reading.GameFilter(limit=limits.PAGE_ROWS, bot=bot, after=after, current=True)
+        )
         found += (recent := [game.tournament for game in page.games if game.started_at >= began])
         if len(recent) < len(page.games) or not (after := page.next):
             return found

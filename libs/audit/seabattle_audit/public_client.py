@@ -66,9 +66,6 @@ class _Progress(msgspec.Struct):
 
 
 class PublicClient(ApiClient):
-    def __init__(self, address: ArenaAddress) -> None:
-        super().__init__(address, root="")
-
     async def keys(self) -> list[str]:
         try:
             said = msgspec.json.decode(await self._short(NOTE_BYTES, "api", "key"), type=_Keys)
@@ -99,7 +96,7 @@ class PublicClient(ApiClient):
 
     def export(self, link: Link) -> AsyncGenerator[bytes, None]:
         """It asks for proofs."""
-        return self.parts("api", link.kind, link.stream, "export", proofs=True)
+        return self.parts("api", link.kind, link.stream, "export", query={"proofs": True})
 
     async def _short(self, most: int, *path: str) -> bytes:
         data = bytearray()

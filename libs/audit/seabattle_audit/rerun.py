@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from seabattle_arena import reading
 from seabattle_arena.arena import Arena
 from seabattle_contest.debugging import seat_in
+from seabattle_contest.hand_ins import hand_in_seed, version_files
 from seabattle_engine import Event, GameFinished, GameStarted, time_out
 from seabattle_errors import CommandError, ForbiddenError, InputError, LoginError
 from seabattle_protocol import names
@@ -49,7 +51,7 @@ class Rerun:
 
 
 async def rerun(arena: Arena, game: str, who: str, own_files: Path | None, seed: int | None) -> Rerun:
-    history = await arena.game(game)
+    history = await reading.history_of(arena, game)
     number = seat_in(history, who)
     bot = setup_of(history).players[number]
     if (version := hand_in_of(history, bot)) is None:
@@ -83,7 +85,7 @@ async def rerun(arena: Arena, game: str, who: str, own_files: Path | None, seed:
 async def _kept_files(arena: Arena, game: str, bot: str, version: str) -> Files:
     copy = run_folder(arena.home, names.tournament_of(game)) / f"{bot}.zip"
     try:
-        data = copy.read_bytes() if copy.exists() else await arena.hand_in_archive(bot, version)
+        data = copy.read_bytes() if copy.exists() else await version_files(arena, bot, version)
     except (LoginError, ForbiddenError) as error:
         raise type(error)(f"{error}. If you have {bot}'s files, give them with --files PATH") from None
     return unpack("version.zip", data, whole=True)
@@ -93,7 +95,7 @@ async def _seed_of(arena: Arena, game: str, bot: str) -> int | None:
     if run := saved_run(arena.home, names.tournament_of(game)):
         return run.seed_for(bot, game)
     try:
-        return await arena.hand_in_seed(game, bot)
+        return await hand_in_seed(arena, bot, game)
     except (LoginError, ForbiddenError, InputError):
         return None
 

@@ -1,10 +1,10 @@
-"""Calls to a gateway's routes, which raise what the use case behind them raised."""
+"""Calls an arena's routes, and raises what the use case behind them raised."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from secrets import token_hex
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import quote
 
 import httpx
@@ -14,13 +14,14 @@ from seabattle_bus.address import ArenaAddress
 from seabattle_errors import (
     CommandError,
     InputError,
+    LoginError,
     NotFoundError,
     SeabattleError,
     UnavailableError,
     error_with,
 )
 
-T = TypeVar("T")
+Query = Mapping[str, Any] | None
 
 _SECONDS = 60
 _CONNECT_SECONDS = 10
@@ -37,9 +38,8 @@ class _Refusal(msgspec.Struct):
 
 
 class ApiClient:
-    def __init__(self, address: ArenaAddress, root: str = "/api/arena") -> None:
+    def __init__(self, address: ArenaAddress) -> None:
         self.address = address
-        self._root = root
         try:
             self._http = httpx.AsyncClient(
                 headers=address.headers,
@@ -51,45 +51,56 @@ class ApiClient:
                 "the proxy that the environment names cannot be used; give an http:// one"
             ) from None
 
-    async def call(self, method: str, *path: str, gives: type[T], body: Any = None, **query: Any) -> T:
-        async with self.opened(method, *path, body=body, **query) as response:
-            try:
-                return msgspec.json.decode(await response.aread(), type=gives)
-            except msgspec.DecodeError:
-                raise self._no_gateway("its answer cannot be read") from None
+    async def call(
+        self,
+        method: str,
+        *path: str,
+        gives: Any,
+        body: Any = None,
+        query: Query = None,
+        once: bool = False,
+        patient: bool = False,
+    ) -> Any:
+        """Give the answer as that type. With `once`, send the request again if its answer is lost."""
+        key, seconds = token_hex(16) if once else None, None if patient else _SECONDS
 
-    async def ask(self, method: str, *path: str, gives: type[T], body: Any = None, **query: Any) -> T:
-        """Make a call that the gateway does only once, and send it again if its answer is lost."""
-        key = token_hex(16)
-        for _ in range(_TRIES - 1):
+        async def attempt() -> Any:
+            async with self._opened(method, path, body, query, key, seconds) as response:
+                return self._read(await response.aread(), gives)
+
+        for _ in range(_TRIES - 1 if once else 0):
             try:
-                return await self.call(method, *path, gives=gives, body=body, key=key, **query)
+                return await attempt()
             except _LostError:
                 await asyncio.sleep(1)
-        return await self.call(method, *path, gives=gives, body=body, key=key, **query)
+        return await attempt()
 
-    async def read(self, *path: str) -> bytes:
-        async with self.opened("GET", *path) as response:
-            return await response.aread()
+    def _read(self, answer: bytes, gives: Any) -> Any:
+        if gives is bytes:
+            return answer
+        try:
+            return msgspec.json.decode(answer or b"null", type=gives)
+        except msgspec.DecodeError:
+            raise self._no_gateway("its answer cannot be read") from None
 
-    async def parts(self, *path: str, **query: Any) -> AsyncGenerator[bytes, None]:
-        """An answer of any length, as it comes."""
-        async with self.opened("GET", *path, **query) as response:
+    async def parts(self, *path: str, query: Query = None) -> AsyncGenerator[bytes, None]:
+        """Give an answer of any length, as it comes."""
+        async with self._opened("GET", path, None, query, None, _SECONDS) as response:
             async for part in response.aiter_bytes():
                 yield part
 
     @asynccontextmanager
-    async def opened(
+    async def _opened(
         self,
         method: str,
-        *path: str,
-        body: Any = None,
-        key: str | None = None,
-        seconds: float | None = _SECONDS,
-        **query: Any,
+        path: Sequence[str],
+        body: Any,
+        query: Query,
+        key: str | None,
+        seconds: float | None,
     ) -> AsyncIterator[httpx.Response]:
-        url = "/".join([f"{self.address.base}{self._root}", *(quote(part, "") for part in path)])
-        given = {name: value for name, value in query.items() if value is not None}
+        url = "/".join([self.address.base, *(quote(part, "") for part in path)])
+        given = {name: value for name, value in (query or {}).items() if value is not None}
         try:
             content = body if body is None or isinstance(body, bytes) else msgspec.json.encode(body)
             async with self._http.stream(
@@ -115,6 +126,11 @@ class ApiClient:
         except msgspec.DecodeError:  # It is a proxy's.
             if status >= 500:
                 return _LostError(f"cannot reach the arena at {self.address.base}: it answered {status}")
+            if status == 401:
+                return LoginError(
+                    f"the proxy in front of {self.address.base} takes only an account's name and password, "
+                    "the organiser's token, or a password of its own; put one in the URL, as NAME:PASSWORD@"
+                )
             if status == 413:
                 return InputError(f"this is too large for the proxy in front of {self.address.base}")
             return self._no_gateway(f"it answered {status}")
@@ -125,7 +141,8 @@ class ApiClient:
     def _no_gateway(self, sign: str) -> CommandError:
         return CommandError(
             f"there seems to be no arena's gateway at {self.address.base}: {sign}. Check the URL, that "
-            f"`seabattle serve all` or `serve web` runs there, and that any proxy lets {self._root} through"
+            "`seabattle serve all` or `serve web` of this release runs there, and that any proxy lets "
+            "/api through"
         )
 
     async def aclose(self) -> None:

@@ -4,14 +4,18 @@ import asyncio
 import io
 import time
 from collections.abc import AsyncIterator
+from datetime import UTC
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from seabattle_arena.arena import LocalArena
+from seabattle_arena.use_cases import use_case
 from seabattle_errors import ConflictError
 from seabattle_store import versions
 from seabattle_store.database import Database
 
-from .class_list import ClassList
+from .class_list import ClassList, class_list
+from .gradebook import gradebook
 
 # No account's name has a dot, so it is no folder's.
 INDEX = "index.csv"
@@ -54,3 +58,10 @@ def _copy(data: bytes, whole: ZipFile, folder: str, at: int) -> None:
             copy = ZipInfo(f"{folder}/{member.filename}", time.gmtime(at // 1000)[:6])
             copy.create_system, copy.external_attr = member.create_system, member.external_attr
             whole.writestr(copy, own.read(member), ZIP_DEFLATED)
+
+
+@use_case("GET /api/contest/code")
+async def everyones_code(arena: LocalArena) -> AsyncIterator[bytes]:
+    """Everyone's code as of her own deadline, as a zip with a folder for each account."""
+    listed = await class_list(arena)
+    return class_code(arena.database, listed, gradebook(listed.students, UTC))

@@ -3,23 +3,17 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from seabattle_formats.spelling import account_name_from, is_bots_name, latin, name_key, words_of
+from seabattle_accounts.students import Student
+from seabattle_formats.spelling import latin, name_key, words_of
 from seabattle_protocol.pseudonyms import is_pseudonym
 from seabattle_runner.hand_ins.archives import Files, is_archive, is_junk
+from seabattle_runner.hand_ins.labels import CANVAS, ENDING, MOODLE, Mark, mark_of
 from seabattle_runner.hand_ins.paths import listed, lone_name
-from seabattle_runner.hand_ins.sources import is_source
 
-from .roster import Student
-
-_MOODLE = re.compile(r"(.+?)_(\d+)_assignsubmission_([a-z]+)(?:_|\Z)")
-_CANVAS = re.compile(r"(\D+?)(?:_LATE|_late)?_(\d+)_\d{3,}_(?=.)")
-_FORMS = re.compile(r"(.+) - (.+?)(?: ?\((\d+)\))?((?:\.tar)?\.\w+)?")
 _SENT_AGAIN = re.compile(r"(?<=.)-\d+(?=(?:\.\w+)?\Z)")
-_ENDING = re.compile(r"(?<=.)(?:\.tar)?\.\w+\Z", re.IGNORECASE)
 _PATRONYMIC = re.compile(r"(?:ich|[oe]vna|ichna)\Z")
-_PACKED = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".rar", ".7z", ".jar")
 # These show that a folder is one bot and not a class.
 _OF_A_BOT = re.compile(
     r"(?:bot|main|__main__)\.[\w.+]+|src|makefile|cargo\.toml|package\.json|index\.[cm]?js", re.IGNORECASE
@@ -39,21 +33,6 @@ class Match(NamedTuple):
     problem: str | None
 
 
-class _Mark(NamedTuple):
-    """What a site added to a name."""
-
-    site: Literal["moodle", "canvas", "forms"]
-    person: str
-    number: str  # Moodle's participant, Canvas's user, or which of Forms' copies this is.
-    original: str
-    is_work: bool = True
-
-    @property
-    def is_sure(self) -> bool:
-        """In `Ada Quill - bot.py` and `kraken - Copy.py` the last word is no person."""
-        return self.site != "forms" or " " in self.person
-
-
 def entries_of(files: Files) -> list[Entry]:
     """One for each student, in the order of their labels. A student's own archive stays packed."""
     files = {path: data for path, data in sorted(files.items()) if not is_junk(path)}
@@ -62,7 +41,7 @@ def entries_of(files: Files) -> list[Entry]:
     groups: defaultdict[tuple[str, ...], Files] = defaultdict(dict)
     for path, data in files.items():
         top, _, below = path.partition("/")
-        mark = _mark_of(top)
+        mark = mark_of(top)
         if mark and (not mark.is_work or is_junk(mark.original)):
             continue
         if mark and mark.is_sure and not (mark.site == "forms" and below):
@@ -79,33 +58,10 @@ def entries_of(files: Files) -> list[Entry]:
     return sorted(entries, key=lambda entry: entry.label)
 
 
-def bot_name_of(label: str) -> str:
-    """Always legal, but two labels may give one name."""
-    return account_name_from(_without_ending(label))
-
-
-def marked_author_of(label: str) -> str | None:
-    """The person whose name a course's site has put into a label."""
-    mark = _mark_of(label)
-    return name_key(mark.person) if mark and mark.is_sure else None
-
-
-def author_of(label: str) -> str | None:
-    """The person whom a class's entry may be named for. None if it is one word, spelled as a bot's name."""
-    name = _without_ending(label)
-    is_a_bots = is_bots_name(name) and not re.search("[a-z][_-]+[a-z]", name)
-    return marked_author_of(label) or (None if is_a_bots else name_key(name) or name)
-
-
-def _without_ending(label: str) -> str:
-    is_file = is_source(label, b"") or label.lower().endswith(_PACKED)
-    return _ENDING.sub("", label) if is_file else label
-
-
 def match_entries(entries: Sequence[Entry], students: Sequence[Student]) -> list[Match]:
     """In the entries' order. A wrong guess would show one student's code to another, so none is made."""
     people = _People(students)
-    names = [_ENDING.sub("", label) if label in files else label for label, files in entries]
+    names = [ENDING.sub("", label) if label in files else label for label, files in entries]
     assignments = _shared_beginnings(names)
     owners = [people.behind(e.label, name, assignments) for e, name in zip(entries, names, strict=True)]
     labels: defaultdict[frozenset[str], list[str]] = defaultdict(list)
@@ -129,24 +85,13 @@ def _problem(accounts: frozenset[str], labels: list[str]) -> str | None:
     return None
 
 
-def _mark_of(name: str) -> _Mark | None:
-    # Forms come last, since the other two put a name that the student chose after their own mark.
-    if found := _MOODLE.match(name):
-        return _Mark("moodle", found[1], found[2], name[found.end() :], is_work=found[3] == "file")
-    if found := _CANVAS.match(name):
-        return _Mark("canvas", found[1], found[2], name[found.end() :])
-    if found := _FORMS.fullmatch(name):
-        return _Mark("forms", found[2], found[3] or "", found[1] + (found[4] or ""))
-    return None
-
-
 def _has_extra_top_folder(files: Files) -> bool:
     """A lone folder holds the class, unless it looks like the work of the only student who sent any."""
     tops = {path.partition("/")[0] for path in files}
-    if len(tops) != 1 or (top := min(tops)) in files or _MOODLE.match(top):
+    if len(tops) != 1 or (top := min(tops)) in files or MOODLE.match(top):
         return False
     inside = {path.split("/")[1] for path in files}
-    if any(_MOODLE.match(name) or _CANVAS.match(name) for name in inside):
+    if any(MOODLE.match(name) or CANVAS.match(name) for name in inside):
         return True
     if any(map(_OF_A_BOT.fullmatch, inside)):
         # The teacher's own starter may lie beside her students' folders or archives.
@@ -157,7 +102,7 @@ def _has_extra_top_folder(files: Files) -> bool:
         return len(bots - {"src"}) > 1
     only = min(inside)
     data = files.get(f"{top}/{only}")
-    return len(inside) > 1 or data is None or is_archive(only, data) or _mark_of(only) is not None
+    return len(inside) > 1 or data is None or is_archive(only, data) or mark_of(only) is not None
 
 
 def _as_sent(files: Files) -> Files:
@@ -175,7 +120,7 @@ def _as_sent(files: Files) -> Files:
 
 def _path_as_sent(path: str, *, numbered: bool = False) -> str:
     top, slash, below = path.partition("/")
-    mark = _mark_of(top)
+    mark = mark_of(top)
     if not mark or not mark.original:
         return below or top
     name = mark.original
@@ -223,14 +168,14 @@ class _People:
         """`name` is the label without a file's ending."""
         if name in self._students:  # So that renaming an entry settles any doubt.
             return frozenset({name})
-        if mark := _mark_of(label):
+        if mark := mark_of(label):
             return self._marked(mark)
         if found := self._named(name) | self._with_id(name):
             return found
         logins = [name.removeprefix(start) for start in assignments if name.startswith(start)]
         return frozenset[str]().union(*(self._named(login) | self._with_id(login) for login in logins))
 
-    def _marked(self, mark: _Mark) -> frozenset[str]:
+    def _marked(self, mark: Mark) -> frozenset[str]:
         named = self._named(mark.person)
         if mark.site == "moodle":
             # The number is nobody's id, except as `Participant 1234` in this assignment's worksheet.

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from seabattle_accounts.students import Student
+from seabattle_arena.arena import RemoteArena
 from seabattle_errors import ConflictError, InputError, TooManyError
 from seabattle_runner.hand_ins.archives import A_CLASS
 from seabattle_runner.hand_ins.folders import read_path
 
 from .class_entries import Match, entries_of, match_entries
-from .roster import Student
-from .uploads import HandInClient, upload_of
+from .uploads import await_verdict, upload, upload_of
 
 _AT_ONCE = 8
 
@@ -34,7 +35,7 @@ def read_class(path: Path, home: Path, students: Sequence[Student]) -> list[Matc
 
 
 async def submit_class(
-    client: HandInClient,
+    arena: RemoteArena,
     matches: Sequence[Match],
     students: Sequence[Student],
     on_done: Callable[[Outcome], None],
@@ -43,7 +44,7 @@ async def submit_class(
 
     async def in_turn(match: Match) -> Outcome:
         async with turns:
-            on_done(outcome := await _submit(client, match))
+            on_done(outcome := await _submit(arena, match))
             return outcome
 
     async with asyncio.TaskGroup() as group:
@@ -56,14 +57,14 @@ async def submit_class(
     return sorted(outcomes, key=lambda outcome: (outcome.bot is None, outcome.bot or "", outcome.entry or ""))
 
 
-async def _submit(client: HandInClient, match: Match) -> Outcome:
+async def _submit(arena: RemoteArena, match: Match) -> Outcome:
     bot, label = match.account, match.entry.label
     if match.problem or bot is None:
         return Outcome(bot, label, "unmatched", log=match.problem or "")
     try:
-        upload = await asyncio.to_thread(upload_of, label, match.entry.files)
+        packed = await asyncio.to_thread(upload_of, label, match.entry.files)
         # A class is often handed in again, which must not undo what its authors have sent since.
-        version = await client.verdict(await client.submit(bot, *upload, go_back=False))
+        version = await await_verdict(arena, await upload(arena, bot, *packed, go_back=False))
     except ConflictError:
         raise  # The arena takes no hand-ins, which is nobody's fault.
     except (InputError, TooManyError) as error:

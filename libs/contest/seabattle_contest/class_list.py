@@ -2,19 +2,26 @@
 
 from dataclasses import dataclass
 
-from msgspec.structs import asdict
 from sqlalchemy import Connection
 
 from seabattle_accounts.kinds import REGISTERED, REMOVED
-from seabattle_accounts.registry import people, with_telling_titles
+from seabattle_accounts.registry import people
+from seabattle_accounts.students import Student
+from seabattle_arena import reading
+from seabattle_arena.arena import LocalArena
+from seabattle_arena.ids import (
+    OptionalLadder,
+    OptionalTournament,
+)
+from seabattle_arena.use_cases import use_case
 from seabattle_store import contest, versions
 from seabattle_store.database import time_now
-from seabattle_store.versions import UNFINISHED, InTime, Status
+from seabattle_store.versions import InTime, Status
 
 from . import sign_up
-from .deadlines import Desk, common_deadline, desk_at, desk_of
-from .results import LadderResult, Placing
-from .roster import Student
+from .deadlines import Window, common_deadline, counted, window_at, window_of
+from .results import LadderResult, Placing, ladder_results, placings
+from .roster.comparing import with_telling_titles
 
 
 @dataclass
@@ -45,7 +52,7 @@ class ListedStudent:
     roster_id: str | None
     full_name: str | None
     email: str | None
-    desk: Desk
+    desk: Window
     hand_in: CountedHandIn | None
     identical_to: list[str]
     ladder: LadderResult | None = None
@@ -64,50 +71,30 @@ class Copy:
 
 
 @dataclass
-class Person:
-    """`name` is the account, and `title` is public too. The rest is for the organiser alone."""
-
-    name: str
-    title: str | None = None
-    roster_id: str | None = None
-    full_name: str | None = None
-    email: str | None = None
-
-    @classmethod
-    def of(cls, student: Student) -> "Person":
-        return cls(**asdict(student))
-
-
-@dataclass
 class ClassList:
     """Each list in `identical` has versions of two accounts or more, oldest first."""
 
-    desk: Desk
+    desk: Window
     sign_up: sign_up.Link | None
     students: list[ListedStudent]
     identical: list[list[Copy]]
-    removed: list[Person]
+    removed: list[Student]
 
 
-def counted(connection: Connection, account: str | None = None) -> dict[str, InTime]:
-    """By account: the version that played at its deadline. With none accepted, it is the last try."""
-    return _best(versions.chosen_in_time(connection, common_deadline(connection), account))
+@use_case("GET /api/contest/students")
+async def class_list(
+    arena: LocalArena, ladder: OptionalLadder = None, tournament: OptionalTournament = None
+) -> ClassList:
+    """Every student with the hand-in that counts, the deadline, the link, and what is identical."""
+    rated = await arena.database.read(ladder_results, ladder) if ladder else {}
+    placed = placings((await reading.tournament_stream(arena, tournament)).tournament) if tournament else {}
+    listed = await arena.database.read(_class_list)
+    for student in listed.students:
+        student.ladder, student.tournament = rated.get(student.name), placed.get(student.name)
+    return listed
 
 
-def ever_counted(connection: Connection, account: str) -> set[str]:
-    """The account's versions that count now, or did at any deadline that has passed."""
-    then = (_best(versions.chosen_until(connection, account, at)) for at in contest.past(connection, account))
-    return {one.version for best in (counted(connection, account), *then) for one, _ in best.values()}
-
-
-def _best(in_time: list[InTime]) -> dict[str, InTime]:
-    def merit(one: InTime) -> tuple[bool, bool]:
-        return one.version.status == "accepted", one.version.status in UNFINISHED
-
-    return {one.version.bot: one for one in sorted(in_time, key=merit)}
-
-
-def class_list(connection: Connection) -> ClassList:
+def _class_list(connection: Connection) -> ClassList:
     at, common, extensions = time_now(connection), common_deadline(connection), contest.extensions(connection)
     everybody, counting = people(connection), counted(connection)
     identical, telling = _identical(connection, counting), with_telling_titles(everybody)
@@ -117,22 +104,23 @@ def class_list(connection: Connection) -> ClassList:
         alike |= dict.fromkeys(bots, bots)
     students = [
         ListedStudent(
-            **asdict(one),
-            desk=desk,
-            hand_in=_shown(counting[one.name], desk) if one.name in counting else None,
+            **vars(one),
+            desk=window,
+            hand_in=_shown(counting[one.name], window) if one.name in counting else None,
             identical_to=[other for other in alike.get(one.name, ()) if other != one.name],
             is_title_telling=one.name in telling,
         )
         for one in everybody[REGISTERED]
-        for desk in [desk_at(at, common, extensions.get(one.name))]
+        for window in [window_at(at, common, extensions.get(one.name))]
     ]
-    removed = list(map(Person.of, everybody[REMOVED]))
-    return ClassList(desk_of(connection), sign_up.current(connection), students, identical, removed)
+    return ClassList(
+        window_of(connection), sign_up.current(connection), students, identical, everybody[REMOVED]
+    )
 
 
-def _shown(counting: InTime, desk: Desk) -> CountedHandIn:
+def _shown(counting: InTime, window: Window) -> CountedHandIn:
     one, is_pruned = counting
-    late = desk.deadline is not None and one.at > desk.deadline
+    late = window.deadline is not None and one.at > window.deadline
     return CountedHandIn(one.status, one.number, one.version, one.language, one.at, late, is_pruned)
 
 

@@ -1,25 +1,29 @@
-"""The desk is where hand-ins are taken: whether it is open, and until when for whom.
+"""Until when hand-ins are taken, from whom, and which version counts. The time is the database's."""
 
-Each function is one transaction, and tells the time by the database's clock.
-"""
-
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from sqlalchemy import Connection
 
 from seabattle_accounts.registry import find
+from seabattle_arena.arena import LocalArena
+from seabattle_arena.ids import (
+    BotName,
+)
+from seabattle_arena.use_cases import use_case
 from seabattle_errors import ConflictError, InputError
 from seabattle_formats.moments import zone_named
-from seabattle_store import contest
+from seabattle_store import contest, versions
 from seabattle_store.database import time_now
+from seabattle_store.versions import UNFINISHED, InTime
 
 _EARLIEST, _LATEST = (int(datetime(year, 1, 1, tzinfo=UTC).timestamp() * 1000) for year in (2000, 3000))
 
 
 @dataclass
-class Desk:
-    """`deadline` is when it closes or closed, in Unix milliseconds, and `zone` is where it was set.
+class Window:
+    """Whether hand-ins are taken. `deadline` is when that ends or ended, and `zone` is where it was set.
 
     `extended` marks an author's own. After a change, `gone` has the accounts whose versions that now count
     have been pruned.
@@ -32,33 +36,47 @@ class Desk:
     gone: list[str] = field(default_factory=list)
 
 
+@dataclass
+class Deadline:
+    """`at` is in Unix milliseconds. Null takes it away."""
+
+    at: int | None
+
+
+@dataclass
+class CommonDeadline(Deadline):
+    """`zone` is where it holds, such as `Europe/Helsinki`. Days of more time are counted there."""
+
+    zone: str | None = None
+
+
 def common_deadline(connection: Connection) -> int | None:
-    """To close the desk is to bring the deadline forward."""
+    """Give everybody's deadline. To close hand-ins is to bring it forward."""
     set_ = contest.settings(connection)
     return min((at for at in (set_.deadline, set_.closed_at) if at is not None), default=None)
 
 
-def desk_at(at: int, common: int | None, extension: int | None = None) -> Desk:
-    """An extension never takes time away."""
+def window_at(at: int, common: int | None, extension: int | None = None) -> Window:
+    """Give the window at that time. An extension never takes time away."""
     if common is not None and extension is not None and extension > common:
-        return Desk(at < extension, extension, extended=True)
-    return Desk(common is None or at < common, common)
+        return Window(at < extension, extension, extended=True)
+    return Window(common is None or at < common, common)
 
 
-def desk_of(connection: Connection, bot: str | None = None, at: int | None = None) -> Desk:
-    """As it is for that account, or for all that have no extension, at that time or now."""
+def window_of(connection: Connection, bot: str | None = None, at: int | None = None) -> Window:
+    """Give that account's window, or else everybody's, at that time or now."""
     extension = contest.extensions(connection, bot).get(bot) if bot else None
-    desk = desk_at(at or time_now(connection), common_deadline(connection), extension)
-    desk.zone = contest.settings(connection).zone
-    return desk
+    window = window_at(at or time_now(connection), common_deadline(connection), extension)
+    window.zone = contest.settings(connection).zone
+    return window
 
 
 def check_open(connection: Connection, bot: str, at: int) -> None:
     """Raise unless the account could change the version that plays for it at that time."""
-    if not (desk := desk_of(connection, bot, at)).open:
+    if not (window := window_of(connection, bot, at)).open:
         raise ConflictError(
-            f"hand-ins closed on {_written(desk.deadline or at, desk.zone)}, so {bot} can neither hand in "
-            "nor choose another version. The organiser can give more time"
+            f"hand-ins closed on {_written(window.deadline or at, window.zone)}, so {bot} can neither "
+            "hand in nor choose another version. The organiser can give more time"
         )
 
 
@@ -68,8 +86,55 @@ def record_past_deadlines(connection: Connection) -> None:
     contest.record_past(connection, {whose: due for whose, due in deadlines.items() if due and due <= at})
 
 
-def set_deadline(connection: Connection, deadline: int | None, zone: str | None = None) -> Desk:
-    """Set the deadline. One that is still to come also opens hand-ins again."""
+def counted(connection: Connection, account: str | None = None) -> dict[str, InTime]:
+    """Give the version that played at each account's deadline, or with none accepted its last try."""
+    return _best(versions.chosen_in_time(connection, common_deadline(connection), account))
+
+
+def ever_counted(connection: Connection, account: str) -> set[str]:
+    """Give the account's versions that count now, or did at any deadline that has passed."""
+    then = (_best(versions.chosen_until(connection, account, at)) for at in contest.past(connection, account))
+    return {one.version for best in (counted(connection, account), *then) for one, _ in best.values()}
+
+
+def _best(in_time: list[InTime]) -> dict[str, InTime]:
+    def merit(one: InTime) -> tuple[bool, bool]:
+        return one.version.status == "accepted", one.version.status in UNFINISHED
+
+    return {one.version.bot: one for one in sorted(in_time, key=merit)}
+
+
+@use_case("PUT /api/contest/deadline")
+async def set_deadline(arena: LocalArena, deadline: CommonDeadline) -> Window:
+    """Sets everybody's deadline. One that is still to come also opens hand-ins again."""
+    return await _change(arena, _set_deadline, deadline.at, deadline.zone)
+
+
+@use_case("PUT /api/contest/students/{name}/deadline")
+async def extend(arena: LocalArena, name: BotName, until: Deadline) -> Window:
+    """Gives one student more time. With null, she has everybody's deadline again."""
+    return await _change(arena, _extend, name, until.at)
+
+
+@use_case("POST /api/contest/open")
+async def open_hand_ins(arena: LocalArena) -> Window:
+    """Takes hand-ins again. A deadline that is still to come stays."""
+    return await _change(arena, _set_open, True)
+
+
+@use_case("POST /api/contest/close")
+async def close_hand_ins(arena: LocalArena) -> Window:
+    """Takes no more hand-ins, but from those who have more time."""
+    return await _change(arena, _set_open, False)
+
+
+async def _change(arena: LocalArena, change: Callable[..., Window], *arguments: object) -> Window:
+    window = await arena.database.write(change, *arguments)
+    window.gone = sorted(bot for bot, one in (await arena.database.read(counted)).items() if one.pruned)
+    return window
+
+
+def _set_deadline(connection: Connection, deadline: int | None, zone: str | None = None) -> Window:
     _check_moment(deadline)
     if zone is not None:
         zone_named(zone)
@@ -77,22 +142,20 @@ def set_deadline(connection: Connection, deadline: int | None, zone: str | None 
     if deadline is not None and deadline > time_now(connection):
         contest.change(connection, closed_at=None)
     contest.change(connection, deadline=deadline, zone=zone)
-    return desk_of(connection)
+    return window_of(connection)
 
 
-def set_open(connection: Connection, is_open: bool) -> Desk:
-    """Opening keeps a deadline that is still to come."""
+def _set_open(connection: Connection, is_open: bool) -> Window:
     record_past_deadlines(connection)
     at, deadline = time_now(connection), contest.settings(connection).deadline
     if is_open:
         contest.change(connection, closed_at=None, deadline=deadline if deadline and deadline > at else None)
-    elif desk_of(connection).open:
+    elif window_of(connection).open:
         contest.change(connection, closed_at=at)
-    return desk_of(connection)
+    return window_of(connection)
 
 
-def extend(connection: Connection, bot: str, until: int | None) -> Desk:
-    """With None, the account has everybody's deadline again."""
+def _extend(connection: Connection, bot: str, until: int | None) -> Window:
     find(connection, bot)
     _check_moment(until)
     record_past_deadlines(connection)
@@ -104,7 +167,7 @@ def extend(connection: Connection, bot: str, until: int | None) -> Desk:
             due = _written(common, contest.settings(connection).zone)
             raise InputError(f"more time must end after everybody's deadline, which is {due}")
     contest.extend(connection, bot, until)
-    return desk_of(connection, bot)
+    return window_of(connection, bot)
 
 
 def _check_moment(at: int | None) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from seabattle_arena import reading
 from seabattle_arena.arena import Arena
 from seabattle_errors import CommandError, InputError
 from seabattle_protocol import names
@@ -10,6 +11,8 @@ from seabattle_protocol.entries import Entry, is_over
 from seabattle_readmodel.boards import hand_in_of, setup_of
 from seabattle_runner.processes.prompts import replay_prompts
 from seabattle_tournaments.saved_runs import log_path, saved_run
+
+from .hand_ins import hand_in_log
 
 
 class Prompts(NamedTuple):
@@ -22,19 +25,19 @@ async def bot_log(arena: Arena, game: str, bot: str) -> str | None:
     path = log_path(arena.home, game, bot)
     if path and path.exists():
         return path.read_bytes().decode(errors="backslashreplace").replace("\r\n", "\n")
-    history = await arena.game(game)
+    history = await reading.history_of(arena, game)
     players = setup_of(history).players
     if bot not in players:
         raise InputError(f"{bot[:50]!r} did not play in {game}; {' and '.join(players)} did")
     run = saved_run(arena.home, names.tournament_of(game))
     if not hand_in_of(history, bot) or (run and any(one.name == bot and one.command for one in run.entrants)):
         return None
-    return await arena.hand_in_log(game, bot) or None
+    return (await hand_in_log(arena, bot, game)).decode() or None
 
 
 async def prompts(arena: Arena, game: str, who: str) -> Prompts:
     """`who` is a seat's number or a player's name."""
-    history = await arena.game(game)
+    history = await reading.history_of(arena, game)
     seat, run = seat_in(history, who), saved_run(arena.home, names.tournament_of(game))
     seed = run.seed_for(setup_of(history).players[seat], game) if run else 0
     return Prompts(replay_prompts(history, seat, seed), run is not None)

@@ -1,37 +1,54 @@
 """Erasing accounts for good: from the database, from its free pages, and from the home."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from operator import not_
 from pathlib import Path
+from typing import Annotated
 
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from seabattle_accounts import registry
 from seabattle_accounts.kinds import ERASED, REMOVED
+from seabattle_accounts.students import Student
+from seabattle_arena.arena import LocalArena
+from seabattle_arena.use_cases import Body, use_case
 from seabattle_errors import CommandError
 from seabattle_protocol.names import build_lease
 from seabattle_runner.builds.cache import Builds
+from seabattle_service.tasks import poll
 from seabattle_service.timings import LEASE
 from seabattle_store import leases, tables, versions
-from seabattle_store.database import Database, StoreError
+from seabattle_store.database import StoreError
 from seabattle_tournaments.saved_runs import saved_run
 
 from .class_entries import Entry, match_entries
-from .roster import Student
 
 _PATIENCE_SECONDS = 10
 
 
-async def erase(database: Database, accounts: registry.Registry, home: Path, names: Sequence[str]) -> None:
-    """Their signed games stay. It may be done again, which finishes what a failure left."""
+@dataclass
+class Erasure:
+    names: list[str]
+
+
+@use_case("POST /api/contest/erase", patient=True)
+async def erase(arena: LocalArena, wanted: Annotated[Erasure, Body(64 * 1024)]) -> None:
+    """Deletes their code, logs and private details for good. Their signed games stay.
+
+    It may be done again, which finishes what a failure left.
+    """
+    database, home, names = arena.database, arena.home, wanted.names
     found = [await database.read(registry.find, name, REMOVED, ERASED) for name in names]
     for row in found:
         if row.kind != ERASED:
-            await accounts.remove(row.name)
+            await arena.registry.remove(row.name)
     # A match that is cut off would give its rival games that it had not won.
-    await _wait_while(lambda: database.read(_any_plays, names))
-    people = registry.of_every_kind(await accounts.people())
+    await poll(partial(database.read, _any_plays, names), _PATIENCE_SECONDS, until=not_)
+    people = registry.of_every_kind(await database.read(registry.people))
     await asyncio.to_thread(_erase_from_runs, home, names, people)
     erased = await database.write(_erase, names)
     try:
@@ -50,7 +67,8 @@ async def erase(database: Database, accounts: registry.Registry, home: Path, nam
         is_in_use = any(own & gone & builds.versions() for own in erased.values())
         return is_in_use or any(age < LEASE.ms for age in ages.values())
 
-    await _wait_while(is_built)  # Until this home's worker lets go. Others sweep their own.
+    # Until this home's worker lets go. Others sweep their own.
+    await poll(is_built, _PATIENCE_SECONDS, until=not_)
 
 
 def _erase_from_runs(home: Path, names: Sequence[str], people: Sequence[Student]) -> None:
@@ -75,10 +93,3 @@ def _any_plays(connection: Connection, names: Sequence[str]) -> bool:
 
 def _erase(connection: Connection, names: Sequence[str]) -> dict[str, set[str]]:
     return {name: registry.erase(connection, name) for name in sorted(names)}
-
-
-async def _wait_while(holds: Callable[[], Awaitable[bool]]) -> None:
-    for _ in range(_PATIENCE_SECONDS * 10):
-        if not await holds():
-            return
-        await asyncio.sleep(0.1)

@@ -1,68 +1,108 @@
-"""Starting and steering tournaments from inside a running arena, where nobody stays to follow them."""
+"""Starts a tournament of accounts and built-ins inside a running arena, whose workers play it."""
 
-from seabattle_arena.direct import DirectArena
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from seabattle_arena import reading
+from seabattle_arena.arena import LocalArena
 from seabattle_arena.maintenance import await_services
-from seabattle_competition.commands import OrganiserAction, Start, Withdraw
-from seabattle_competition.decisions import decide
-from seabattle_competition.tournament import Tournament
-from seabattle_errors import ConflictError
+from seabattle_arena.use_cases import Body, use_case
+from seabattle_competition.commands import Start, Withdraw
+from seabattle_competition.events import Bye, Format
+from seabattle_competition.plan import MAX_BOTS, MAX_RULESETS
+from seabattle_competition.report import Summary, summary_of
+from seabattle_engine import ruleset
+from seabattle_errors import InputError
+from seabattle_protocol import names
 from seabattle_protocol.requests import Request
-from seabattle_readmodel.histories import find_tournament
-from seabattle_tournaments.entries import fix_entries
-from seabattle_tournaments.hosting import DirectHosting
+from seabattle_runner.entrants import Entrant, with_unique_names
+from seabattle_tournaments.entries import fix_entries, seeded
+from seabattle_tournaments.forecast import Forecast, forecast
 from seabattle_tournaments.lineup import refuse_broken
-from seabattle_tournaments.plans import TournamentFile
-from seabattle_tournaments.requests import await_granted, store_start
+from seabattle_tournaments.plans import TournamentFile, setup_of
+from seabattle_tournaments.requests import await_director, await_granted, store_start
 from seabattle_tournaments.saved_runs import new_run
-from seabattle_tournaments.steering import carry_out
+
+from .accounts import accounts_in
+
+_SETTINGS = ("format", "games", "rounds", "bye", "move_ms", "game_ms", "wait_ms", "strikes")
 
 
-class Served:
-    def __init__(self, arena: DirectArena, partition: int) -> None:
-        """`partition` is the director's."""
-        self._arena = arena
-        self._partition = partition
+@dataclass
+class TournamentForm:
+    """Its fields are a tournament file's. A bot is a built-in or `@NAME`, and `seed_from` is a ladder."""
 
-    def check_partition(self, wanted: int | None) -> None:
-        if wanted not in (None, self._partition):
-            raise ConflictError(
-                "a command on the arena's own machine started this tournament, with services of its own; "
-                "run this there, without --arena"
-            )
+    bots: list[str]
+    title: str | None = None
+    format: Format | None = None
+    rules: list[str] = field(default_factory=lambda: ["traditional"])
+    games: int | None = None
+    rounds: int | None = None
+    bye: Bye | None = None
+    move_ms: int | None = None
+    game_ms: int | None = None
+    wait_ms: int | None = None
+    strikes: int | None = None
+    hand_ins_only: bool = False
+    on_broken: Literal["refuse", "forfeit"] = "refuse"
+    seed_from: str | None = None
 
-    async def await_services(self) -> None:
-        if not self._arena.embedded:  # Or they are in this very process.
-            await await_services(self._arena.database, "referee", "director")
 
-    async def start(self, entered: TournamentFile, secret: str) -> Tournament:
-        """For accounts and built-ins, which are left to the workers. Return once it has begun.
+def tournament_of(form: TournamentForm) -> TournamentFile:
+    if len(form.bots) > MAX_BOTS or len(form.rules) > MAX_RULESETS:
+        raise InputError(f"a tournament may have {MAX_BOTS:,} bots and {MAX_RULESETS} rulesets")
+    names.check_title(form.title)
+    entrants = with_unique_names([_entrant(spec) for spec in form.bots])
+    settings = {name: getattr(form, name) for name in _SETTINGS}
+    setup = setup_of(entrants, [ruleset(spec) for spec in form.rules], title=form.title or None, **settings)
+    return TournamentFile(
+        setup, entrants, None, None, None, form.on_broken == "forfeit", {}, form.hand_ins_only
+    )
 
-        The request's `secret` gives its id, so the same request never starts a second one.
-        """
-        arena = self._arena
-        entries = await fix_entries(
-            arena, entered.setup, entered.entrants, entered.broken, hand_ins_only=entered.hand_ins_only
+
+def _entrant(spec: str) -> Entrant:
+    text = spec.strip().lower()
+    if text in names.BUILT_INS:
+        return Entrant(text, text)
+    if not text.startswith("@"):
+        raise InputError(
+            f"{spec[:60]!r} is not {', '.join(names.BUILT_INS)} or @NAME, "
+            "and the arena runs no command line or file that it is sent"
         )
-        if not entered.forfeits_broken:
-            refuse_broken(entries.broken)
-        run = new_run(entered.setup.title or "", entries.entrants, None, None, secret=secret)
-        await self.await_services()
-        if job := run.as_job():
-            await await_services(arena.database, "worker")
-        commands: list[Request] = [Start(entries.setup), *map(Withdraw, entries.broken)]
-        request = await arena.database.write(store_start, self._partition, run.id, commands, job)
-        arena.database.announce()
-        if request:
-            await await_granted(arena.database, request)
-        return (await find_tournament(arena.tournament_page, run.id)).tournament
+    names.check_name(text[1:])
+    return Entrant(text[1:])
 
-    async def apply_action(self, tournament: str, action: OrganiserAction) -> Tournament:
-        arena = self._arena
-        stream = await find_tournament(arena.tournament_page, tournament)
-        decide(stream.tournament, action)
-        self.check_partition((await arena.stream(tournament)).partition)
-        await self.await_services()
-        await carry_out(arena, self._partition, stream, action)
-        if stream.signed and not await arena.has_runner(tournament):
-            await DirectHosting(arena.database).drop_accounts(tournament)
-        return stream.tournament
+
+Form = Annotated[TournamentForm, Body(128 * 1024)]
+
+
+@use_case("POST /api/contest/forecast")
+async def forecast_tournament(arena: LocalArena, form: Form) -> Forecast:
+    """Who would play, best seed first, how many games, and about how long. It starts nothing."""
+    return await forecast(arena, accounts_in(arena), await seeded(arena, tournament_of(form), form.seed_from))
+
+
+@use_case("POST /api/contest/tournaments", once=True)
+async def start_tournament(arena: LocalArena, form: Form) -> Summary:
+    """Starts it, and answers once it has begun."""
+    entered = await seeded(arena, tournament_of(form), form.seed_from)
+    entries = await fix_entries(
+        arena,
+        accounts_in(arena),
+        entered.setup,
+        entered.entrants,
+        entered.broken,
+        hand_ins_only=entered.hand_ins_only,
+    )
+    if not entered.forfeits_broken:
+        refuse_broken(entries.broken)
+    run = new_run(entered.setup.title or "", entries.entrants, None, None, secret=arena.secret)
+    partition = await await_director(arena)
+    if job := run.as_job():
+        await await_services(arena.database, "worker")
+    commands: list[Request] = [Start(entries.setup), *map(Withdraw, entries.broken)]
+    request = await arena.database.write(store_start, partition, run.id, commands, job)
+    arena.database.announce()
+    if request:
+        await await_granted(arena, request)
+    return summary_of((await reading.tournament_stream(arena, run.id)).tournament)

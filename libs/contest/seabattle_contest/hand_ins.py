@@ -6,6 +6,13 @@ from dataclasses import dataclass
 from sqlalchemy import Connection
 
 from seabattle_accounts import registry
+from seabattle_arena.arena import LocalArena
+from seabattle_arena.ids import (
+    BotName,
+    GameId,
+    VersionName,
+)
+from seabattle_arena.use_cases import use_case
 from seabattle_errors import ConflictError, NotFoundError
 from seabattle_protocol import names
 from seabattle_protocol.entries import is_over
@@ -15,10 +22,10 @@ from seabattle_store.database import Database, time_now
 from seabattle_store.versions import UNFINISHED, Choice, Version
 from seabattle_tournaments.jobs.dispatch import live_workers
 from seabattle_tournaments.jobs.forms import WAITS
-from seabattle_tournaments.jobs.toolchains import missing_toolchain, problem_of
+from seabattle_tournaments.jobs.toolchains import Toolchains, missing_toolchain, problem_of, toolchains
 from seabattle_tournaments.saved_runs import game_seed
 
-from .deadlines import Desk, check_open, desk_of, record_past_deadlines
+from .deadlines import Window, check_open, record_past_deadlines, window_of
 
 _LEAST_DIGITS = 7
 
@@ -28,7 +35,7 @@ class Versions:
     """Newest first. `desk` says until when this account may hand in."""
 
     versions: list[Version]
-    desk: Desk | None = None
+    desk: Window | None = None
 
 
 async def explain_waiting(database: Database, found: Sequence[Version]) -> None:
@@ -42,13 +49,64 @@ async def explain_waiting(database: Database, found: Sequence[Version]) -> None:
                 one.status, one.log = "waiting", WAITS.format(cause.rstrip("."))
 
 
+@use_case("GET /api/toolchains")
+async def offered_toolchains(arena: LocalArena) -> Toolchains:
+    """What a hand-in can use: the workers' languages and Python packages, and the sandbox's limits."""
+    return await toolchains(arena.database, arena.policy)
+
+
+@use_case("GET /api/bots/{name}/versions")
+async def list_versions(arena: LocalArena, name: BotName) -> Versions:
+    """An account's versions. This and the routes below are for its author and the organiser alone."""
+    found = await arena.database.read(of_account, name)
+    await explain_waiting(arena.database, found.versions)
+    return found
+
+
+@use_case("GET /api/bots/{name}/versions/{version}")
+async def show_version(arena: LocalArena, name: BotName, version: VersionName) -> Version:
+    """One version, by its number, its hash, or the first seven digits or more of that."""
+    found = await arena.database.read(find, name, version)
+    await explain_waiting(arena.database, [found])
+    return found
+
+
+@use_case("POST /api/bots/{name}/versions/{version}/choose", once=True)
+async def choose_version(arena: LocalArena, name: BotName, version: VersionName) -> Version:
+    """Makes an accepted version the one that plays, in the tournaments that start from now on."""
+    return await arena.database.write(_choose, name, version, by_organiser=arena.by_organiser)
+
+
+@use_case("GET /api/bots/{name}/versions/{version}/files")
+async def version_files(arena: LocalArena, name: BotName, version: VersionName) -> bytes:
+    """A version's files, as a zip."""
+    found = await arena.database.read(find, name, version)
+    if (data := await arena.database.read(versions.archive_of, name, found.version)) is None:
+        raise NotFoundError(f"version {found.number} has just been deleted", see="seabattle bot versions")
+    return data
+
+
+@use_case("GET /api/bots/{name}/logs/{game}")
+async def hand_in_log(arena: LocalArena, name: BotName, game: GameId) -> bytes:
+    """What its hand-in printed in a game that is over. It is empty if there is none, or no longer."""
+    await arena.database.read(registry.find, name)
+    data = await arena.database.read(bot_logs.find, name, game) or b""
+    return data.decode(errors="backslashreplace").replace("\r\n", "\n").encode()
+
+
+@use_case("GET /api/bots/{name}/seeds/{game}")
+async def hand_in_seed(arena: LocalArena, name: BotName, game: GameId) -> int | None:
+    """The `seed` of its prompts. It is null unless a worker played her version, and the game is over."""
+    return await arena.database.read(_seed_of, name, game)
+
+
 def of_account(connection: Connection, bot: str) -> Versions:
     registry.find(connection, bot)
-    return Versions(versions.of_account(connection, bot), desk_of(connection, bot))
+    return Versions(versions.of_account(connection, bot), window_of(connection, bot))
 
 
 def find(connection: Connection, bot: str, wanted: str) -> Version:
-    """By its number, or by its hash or the start of that."""
+    """Find a version by its number, or by its hash or the start of that."""
     text = wanted.strip().lower().removeprefix("sha256:").removeprefix("#")
     for one in of_account(connection, bot).versions:
         if text == str(one.number) or (len(text) >= _LEAST_DIGITS and one.version.startswith(text)):
@@ -64,8 +122,7 @@ def find_accepted(connection: Connection, bot: str, wanted: str) -> Version:
     return version
 
 
-def choose(connection: Connection, bot: str, wanted: str, *, by_organiser: bool) -> Version:
-    """It plays in the tournaments that start from now on."""
+def _choose(connection: Connection, bot: str, wanted: str, *, by_organiser: bool) -> Version:
     registry.find(connection, bot)
     versions.lock_account(connection, bot)
     version, at = find_accepted(connection, bot, wanted), time_now(connection)
@@ -78,24 +135,9 @@ def choose(connection: Connection, bot: str, wanted: str, *, by_organiser: bool)
     return find(connection, bot, version.version)
 
 
-def archive_of(connection: Connection, bot: str, wanted: str) -> tuple[Version, bytes]:
-    version = find(connection, bot, wanted)
-    if (data := versions.archive_of(connection, bot, version.version)) is None:
-        raise NotFoundError(f"version {version.number} has just been deleted", see="seabattle bot versions")
-    return version, data
-
-
-def log_of(connection: Connection, bot: str, game: str) -> str:
-    """It is empty if the bot printed nothing, or if the log has given way to newer ones."""
-    registry.find(connection, bot)
-    data = bot_logs.find(connection, bot, game) if names.STREAM_ID.fullmatch(game) else None
-    return (data or b"").decode(errors="backslashreplace").replace("\r\n", "\n")
-
-
-def seed_of(connection: Connection, bot: str, game: str) -> int | None:
-    """None unless the game is over, and one of this account's versions played it on a worker."""
+def _seed_of(connection: Connection, bot: str, game: str) -> int | None:
     own = {one.version for one in of_account(connection, bot).versions}
-    history = log.histories(connection, [game]).get(game) if names.STREAM_ID.fullmatch(game) else None
+    history = log.histories(connection, [game]).get(game)
     if not (history and is_over(history) and hand_in_of(history, bot) in own):
         return None
     seed = jobs.seed_of(connection, names.tournament_of(game))

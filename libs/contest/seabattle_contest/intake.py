@@ -22,8 +22,7 @@ from seabattle_store.versions import UNFINISHED, Choice, Version
 from seabattle_tournaments.jobs.dispatch import live_workers
 from seabattle_tournaments.jobs.toolchains import await_workers, missing_toolchain
 
-from .class_list import ever_counted
-from .deadlines import check_open, record_past_deadlines
+from .deadlines import check_open, ever_counted, record_past_deadlines
 from .hand_ins import explain_waiting, find, of_account
 
 _FILENAME_CHARACTERS = 200

@@ -45,12 +45,6 @@ def ladder_results(connection: Connection, ladder: str) -> dict[str, LadderResul
     return results
 
 
-def ladder_order(connection: Connection, ladder: str) -> list[str]:
-    """Those that have a rating, best first: `@NAME` for an account, and a built-in by its name."""
-    rated = (row for row in ladder_report(connection, ladder).standings if row.elo is not None)
-    return [f"@{row.account}" if row.account else row.bot for row in rated]
-
-
 def placings(tournament: Tournament) -> dict[str, Placing]:
     """By account. A built-in or a program of the organiser's is none, whatever its name."""
     if not tournament.over:

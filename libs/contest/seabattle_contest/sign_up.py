@@ -7,13 +7,15 @@ from secrets import token_hex
 
 from sqlalchemy import Connection
 
-from seabattle_accounts.registry import NameTakenError, Registry, of_every_kind, people
+from seabattle_accounts.registry import NameTakenError, of_every_kind, people
+from seabattle_accounts.students import Student
+from seabattle_arena.arena import LocalArena
+from seabattle_arena.use_cases import use_case
 from seabattle_errors import ConflictError, InputError, NotFoundError, SeabattleError
 from seabattle_protocol import limits, names
 from seabattle_store import contest
-from seabattle_store.database import Database
 
-from .roster import Student
+from .accounts import Password, as_typed
 
 PLACES = 200
 # Whoever had one of these could pass for the arena.
@@ -31,27 +33,44 @@ class Link:
         return f"{web_address}/#/sign-up/{self.code}"
 
 
+@dataclass
+class NewLink:
+    places: int = PLACES
+
+
+@use_case("PUT /api/contest/sign-up", once=True)
+async def renew_link(arena: LocalArena, wanted: NewLink) -> Link:
+    """Makes a sign-up link, in place of any before it."""
+    if not 1 <= wanted.places <= limits.SIGN_UP_PLACES:
+        raise InputError(f"a sign-up link has 1 to {limits.SIGN_UP_PLACES:,} places")
+    return await arena.database.write(_renew, Link((arena.secret or token_hex(12))[:24], wanted.places))
+
+
+@use_case("DELETE /api/contest/sign-up")
+async def revoke_link(arena: LocalArena) -> None:
+    """Revokes the sign-up link. The accounts that it made stay."""
+    await arena.database.write(contest.change, sign_up_code=None, sign_up_places=None)
+
+
+@use_case("GET /api/sign-up/{code}")
+async def check_link(arena: LocalArena, code: str) -> Link:
+    """Whether the link works, and how many places it has left."""
+    return await arena.database.read(_find, code)
+
+
 def current(connection: Connection) -> Link | None:
     set_ = contest.settings(connection)
     return Link(set_.sign_up_code, set_.sign_up_places or 0) if set_.sign_up_code else None
 
 
-def renew(connection: Connection, places: int, secret: str | None = None) -> Link:
-    """Make a link in place of the one before. A request's `secret` gives the same one if it comes again."""
-    if not 1 <= places <= limits.SIGN_UP_PLACES:
-        raise InputError(f"a sign-up link has 1 to {limits.SIGN_UP_PLACES:,} places")
-    link = Link((secret or token_hex(12))[:24], places)
+def _renew(connection: Connection, link: Link) -> Link:
     if (made := current(connection)) and made.code == link.code:
         return made
-    contest.change(connection, sign_up_code=link.code, sign_up_places=places)
+    contest.change(connection, sign_up_code=link.code, sign_up_places=link.places)
     return link
 
 
-def revoke(connection: Connection) -> None:
-    contest.change(connection, sign_up_code=None, sign_up_places=None)
-
-
-def find(connection: Connection, code: str) -> Link:
+def _find(connection: Connection, code: str) -> Link:
     link = current(connection)
     if link is None or not hmac.compare_digest(link.code.encode(), code.encode(errors="replace")):
         raise NotFoundError("this sign-up link is wrong, or the organiser has revoked it")
@@ -65,15 +84,18 @@ def _has_account(connection: Connection, student: Student) -> bool:
     return any(marks(student) & marks(one) for one in of_every_kind(people(connection)))
 
 
-async def sign_up(database: Database, registry: Registry, code: str, student: Student) -> str:
-    """Give the only copy of the new account's password."""
+@use_case("POST /api/sign-up/{code}", once=True)
+async def sign_up(arena: LocalArena, code: str, person: Student) -> Password:
+    """Makes an account, which needs a `full_name`, and gives the only copy of its password."""
+    await check_link(arena, code)
+    student = as_typed(person)
     if not student.full_name:
         raise InputError("give your full name, which only the organiser sees")
     has_place = False
 
     def take_place(connection: Connection) -> None:
         nonlocal has_place
-        find(connection, code)
+        _find(connection, code)
         if _has_account(connection, student):
             raise InputError(
                 "this id or address has an account already; ask the organiser for a new password"
@@ -84,11 +106,11 @@ async def sign_up(database: Database, registry: Registry, code: str, student: St
     try:
         if student.name in _RESERVED:
             raise NameTakenError
-        return await registry.add(student, take_place)
+        return Password(student.name, await arena.registry.add(student, take_place))
     except NameTakenError:
         raise ConflictError(f"the name {student.name} is taken; choose another") from None
     except SeabattleError:
         if has_place:
             with suppress(SeabattleError):
-                await database.write(contest.count_places, code, 1)
+                await arena.database.write(contest.count_places, code, 1)
         raise

@@ -3,18 +3,24 @@
 import math
 from dataclasses import dataclass
 from itertools import count
+from secrets import token_hex
 
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from seabattle_accounts.registry import find, of_every_kind, people
+from seabattle_arena.arena import LocalArena
+from seabattle_arena.ids import (
+    BotName,
+)
+from seabattle_arena.use_cases import use_case
 from seabattle_competition.commands import Cancel, Start
 from seabattle_engine import ruleset
 from seabattle_errors import ConflictError, InputError, NotFoundError, TooManyError
 from seabattle_protocol import limits, names
 from seabattle_runner.entrants import Entrant, with_unique_names
 from seabattle_store import trials, versions
-from seabattle_store.database import Database, time_now
+from seabattle_store.database import time_now
 from seabattle_store.trials import Trial
 from seabattle_store.versions import Version
 from seabattle_tournaments.jobs.forms import Capabilities
@@ -50,24 +56,32 @@ class Trials:
     rivals: list[str]
 
 
-def of_account(connection: Connection, bot: str) -> Trials:
+@use_case("GET /api/bots/{name}/trials")
+async def list_trials(arena: LocalArena, name: BotName) -> Trials:
+    """An account's latest trials. Each one's score is at `/api/tournaments/{id}`."""
+    return await arena.database.read(_of_account, name)
+
+
+def _of_account(connection: Connection, bot: str) -> Trials:
     find(connection, bot)
     own = trials.of_account(connection, bot)
     left = limits.TRIALS_AN_HOUR - len(_of_the_hour(own, time_now(connection)))
     return Trials(own, left, limits.TRIALS_AN_HOUR, versions.accounts_with_accepted(connection, but=bot))
 
 
-async def start(database: Database, partition: int, bot: str, wanted: NewTrial, secret: str) -> Trial:
-    """Return once it has begun. `partition` is the director's, and the request's `secret` gives its id."""
+@use_case("POST /api/bots/{name}/trials", once=True)
+async def start_trial(arena: LocalArena, name: BotName, wanted: NewTrial) -> Trial:
+    """Starts an unrated match, and cancels any unfinished one of this account's."""
+    database, secret = arena.database, arena.secret or token_hex(4)
     if not 1 <= wanted.games <= limits.TRIAL_GAMES:
         raise InputError(f"a trial has 1 to {limits.TRIAL_GAMES} games")
-    await database.read(_accepted, bot, wanted.version)
+    await database.read(_accepted, name, wanted.version)
     trial, request = await database.write(
-        _store, partition, bot, wanted, secret, await await_workers(database)
+        _store, arena.partition, name, wanted, secret, await await_workers(database)
     )
     database.announce()
     if request:
-        await await_granted(database, request)
+        await await_granted(arena, request)
     return trial
 
 

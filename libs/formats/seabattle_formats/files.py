@@ -6,7 +6,6 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from seabattle_contest.roster import Columns, Roster, parse_roster
 from seabattle_engine import (
     Fault,
     Fleet,
@@ -40,7 +39,7 @@ FLEET_BYTES = _RULES_BYTES = 64 * 1024
 _FLEETS_BYTES = 16 * 1024 * 1024
 
 
-def _read_bytes(path: Path, most: int) -> bytes:
+def read_bytes(path: Path, most: int) -> bytes:
     with opened(path) as file:
         data = file.read(most + 1)
     if len(data) > most:
@@ -49,7 +48,7 @@ def _read_bytes(path: Path, most: int) -> bytes:
 
 
 def read_text(path: Path, most: int = FILE_BYTES, encodings: Sequence[str] | None = None) -> str:
-    data = _read_bytes(path, most)
+    data = read_bytes(path, most)
     try:
         return decoded(data, encodings)
     except InputError as error:
@@ -71,17 +70,6 @@ def read_rules(spec: str, folder: Path = Path()) -> Ruleset:
         return ruleset_from_toml(read_toml(path, _RULES_BYTES), path.stem[:100])
     except RulesError as error:
         raise RulesError(f"{path}: {error}") from None
-
-
-def read_roster(path: Path, columns: Columns) -> Roster:
-    return roster_in(_read_bytes(path, FILE_BYTES), str(path), columns)
-
-
-def roster_in(data: bytes, source: str, columns: Columns) -> Roster:
-    try:
-        return parse_roster(data, columns)
-    except InputError as error:
-        raise InputError(f"{source}, {error}. Nobody was added.") from None
 
 
 class FleetFile(NamedTuple):

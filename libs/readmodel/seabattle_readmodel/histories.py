@@ -3,7 +3,6 @@
 from collections.abc import AsyncIterator
 
 from seabattle_errors import NotFoundError
-from seabattle_protocol import names
 from seabattle_protocol.entries import Entry
 from seabattle_protocol.ladder_stream import FIRST_TYPE
 from seabattle_protocol.tournament_stream import TournamentStream
@@ -17,21 +16,21 @@ GAMES_AT_ONCE = 20  # Whole histories, in one read or one answer.
 
 
 async def find_game(database: Database, game: str) -> list[Entry]:
-    found = await database.read(log.histories, [game]) if names.STREAM_ID.fullmatch(game) else {}
+    found = await database.read(log.histories, [game])
     if game not in found:
         raise NotFoundError.named("game", game, see="seabattle game list")
     return found[game]
 
 
 async def find_tournament(pages: Pages, tournament: str) -> TournamentStream:
-    stream = await load_tournament(pages, tournament) if names.STREAM_ID.fullmatch(tournament) else None
+    stream = await load_tournament(pages, tournament)
     if stream is None:
         raise NotFoundError.named("tournament", tournament, see="seabattle tournament list")
     return stream
 
 
 async def find_stream(database: Database, name: str) -> log.Stream:
-    found = await database.read(log.find, [name]) if names.STREAM_ID.fullmatch(name) else {}
+    found = await database.read(log.find, [name])
     if name not in found:
         raise NotFoundError.named("game or tournament", name, see="seabattle tournament list")
     return found[name]

@@ -12,7 +12,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from seabattle_bots import Hunter, RandomBot
-from seabattle_contest.class_entries import author_of, bot_name_of, marked_author_of
 from seabattle_errors import CommandError, InputError
 from seabattle_protocol import limits
 from seabattle_protocol.names import BUILT_INS, check_name, rating_name
@@ -26,6 +25,7 @@ from .builds.cache import Builds, Built
 from .builds.local_files import existing, files_of
 from .cpu_usage import CORES
 from .hand_ins.archives import Files, pack, unpack
+from .hand_ins.labels import author_of, bot_name_of, marked_author_of
 from .hand_ins.members import is_junk, is_write_up, junk_among
 from .hand_ins.tidying import version_of
 from .processes.logs import BotLog

@@ -1,4 +1,4 @@
-"""Work in the background, and the one loop that waits for a server."""
+"""Work in the background, and the loops that wait for a condition or a server."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
@@ -33,6 +33,17 @@ async def first_to_end(*jobs: Coroutine[Any, Any, Any]) -> None:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
     next(task for task in tasks if task in done).result()
+
+
+async def poll(
+    look: Callable[[], Awaitable[T]], seconds: float, until: Callable[[T], object] = bool, every: float = 0.05
+) -> T:
+    """Look until the answer will do or the time is up, and give the last answer."""
+    loop = asyncio.get_running_loop()
+    deadline = loop.time() + seconds
+    while not until(answer := await look()) and loop.time() < deadline:
+        await asyncio.sleep(every)
+    return answer
 
 
 class Retry:

@@ -12,6 +12,7 @@ class Timing(NamedTuple):
     """A length of time. It is read at each use, so that a forked process has its own."""
 
     variable: str
+    meaning: str
     default_ms: int
     least_ms: int = 0
 
@@ -28,15 +29,26 @@ class Timing(NamedTuple):
         return self.ms / 1000
 
 
-# After so long without a renewal, another process takes the work over. Some renew only once a second.
-# All the processes of an arena must have the same.
-LEASE = Timing("SEABATTLE_LEASE_MS", 5000, least_ms=2000)
-# A request waits so long for a referee, a director or a worker that is still starting.
-SERVICE_WAIT = Timing("SEABATTLE_SERVICE_WAIT_MS", 12_000, least_ms=100)
-# A local bot that is late has so long to end its thinking, so that it can hear `game_over`.
-BOT_OVERTIME = Timing("SEABATTLE_BOT_OVERTIME_MS", 3000)
+LEASE = Timing(
+    "SEABATTLE_LEASE_MS",
+    "After so long without a renewal, another process takes the work over. Every process must have the same.",
+    5000,
+    least_ms=2000,  # Some renew only once a second.
+)
+SERVICE_WAIT = Timing(
+    "SEABATTLE_SERVICE_WAIT_MS",
+    "How long a request waits for a referee, a director or a worker that is still starting.",
+    12_000,
+    least_ms=100,
+)
+BOT_OVERTIME = Timing(
+    "SEABATTLE_BOT_OVERTIME_MS",
+    "How long a local bot that is late may go on thinking, so that it can still hear `game_over`.",
+    3000,
+)
+TIMINGS = (LEASE, SERVICE_WAIT, BOT_OVERTIME)
 
 
 def read_timings() -> dict[str, int]:
-    """Give each one's milliseconds by its variable. Raises if one of them is set wrongly."""
-    return {timing.variable: timing.ms for timing in (LEASE, SERVICE_WAIT, BOT_OVERTIME)}
+    """Give each one's milliseconds by its variable. Raise if one of them is set wrongly."""
+    return {timing.variable: timing.ms for timing in TIMINGS}

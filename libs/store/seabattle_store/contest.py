@@ -22,7 +22,7 @@ def settings(connection: Connection) -> Settings:
     return Settings(*row or ())
 
 
-def change(connection: Connection, **values: int | str | None) -> None:
+def change(connection: Connection, /, **values: int | str | None) -> None:
     upsert(connection, contest, [{"id": 1, **values}])
 
 

@@ -1,6 +1,5 @@
 """Proofs that leaves are in the public log, and exports that have them."""
 
-import asyncio
 import re
 from collections.abc import AsyncIterator, Mapping
 
@@ -10,13 +9,13 @@ from sqlalchemy import Connection
 from seabattle_errors import UnavailableError
 from seabattle_protocol.hashing import canonical
 from seabattle_protocol.public_log.leaves import CheckpointLine, InclusionLine, start_leaf
+from seabattle_service.tasks import poll
 
 from . import log, public_log
 from .database import Database
 from .public_log import Latest
 
 _WAIT_SECONDS = 5
-_POLL_SECONDS = 0.1
 # It only finds the lines that are worth decoding.
 _MAY_BE_LEAF = re.compile(rb'"type":"(?:receipt|tournament_started)"')
 
@@ -60,10 +59,8 @@ def _prove(
 async def _proved(
     database: Database, leaves: Mapping[bytes, str], known: Latest | None = None
 ) -> tuple[Latest, dict[bytes, InclusionLine]]:
-    for _ in range(round(_WAIT_SECONDS / _POLL_SECONDS)):
-        if proved := await database.read(_prove, leaves, known):
-            return proved
-        await asyncio.sleep(_POLL_SECONDS)
+    if proved := await poll(lambda: database.read(_prove, leaves, known), _WAIT_SECONDS):
+        return proved
     raise LogBehindError
 
 

@@ -139,7 +139,7 @@ def sweep(connection: Connection, partition: int) -> None:
 
 
 def _find(connection: Connection, challenge: str) -> Row:
-    if row := names.STREAM_ID.fullmatch(challenge) and challenges.find(connection, challenge):
+    if row := challenges.find(connection, challenge):
         return row
     raise NotFoundError.named("challenge", challenge)
 

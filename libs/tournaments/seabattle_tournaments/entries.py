@@ -1,19 +1,52 @@
 """Fixes what plays for each entrant: an account's chosen version, or a sandboxed bot's files."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Annotated, TypeAlias
 
 from msgspec.structs import replace
 
-from seabattle_arena.arena import Arena
+from seabattle_arena.arena import Arena, LocalArena
+from seabattle_arena.use_cases import Body, use_case
 from seabattle_competition.events import TournamentStarted
+from seabattle_errors import ConflictError, NotFoundError
 from seabattle_protocol.tournament_stream import rulesets_of
 from seabattle_runner.checking import Trial
 from seabattle_runner.entrants import Entrant, LocalBuilds
 from seabattle_runner.processes.program import ProgramError
+from seabattle_store import versions
 
+from .hosting import BotKey
+from .jobs.toolchains import await_workers, missing_toolchain
+from .ladders import ladder_table
 from .lineup import for_each, problems_in
+from .plans import TournamentFile
+
+
+@dataclass
+class HandIn:
+    """An account's chosen version. `is_late` marks one that was chosen after its author's deadline."""
+
+    version: str
+    number: int
+    rules: list[str]
+    is_late: bool = False
+
+
+@dataclass
+class AccountStatus:
+    name: str
+    title: str | None
+    cut_off: bool
+    online: bool
+    capacity: int | None
+    version: str | None
+    hand_in: HandIn | None = None
+
+
+# Gives those of some accounts that are registered, by name. The contest says which version each one plays.
+LookUp: TypeAlias = Callable[[Collection[str]], Awaitable[Mapping[str, AccountStatus]]]
 
 
 @dataclass
@@ -26,6 +59,7 @@ class Entries:
 
 async def fix_entries(
     arena: Arena,
+    look_up: LookUp,
     setup: TournamentStarted,
     entrants: Sequence[Entrant],
     broken: Mapping[str, str],
@@ -33,11 +67,11 @@ async def fix_entries(
     hand_ins_only: bool = False,
     copies: Path | None = None,
 ) -> Entries:
-    """With `copies`, the files of sandboxed bots are kept in that folder."""
+    """Settle what plays for each entrant. `copies` is a folder that keeps sandboxed bots' files."""
     built, problems = await build_all(arena, entrants, broken, copies)
     entries = Entries(setup, built, {**broken, **problems})
     registered = [bot.name for bot in built if bot.command is None]
-    accounts = {bot.name: bot for bot in await arena.bots(registered)} if registered else {}
+    accounts = await look_up(registered) if registered else {}
     played, handed_in = {rules.name for rules in rulesets_of(setup)}, {}
     for name in registered:
         if name not in accounts:
@@ -56,7 +90,7 @@ async def fix_entries(
         elif hand_ins_only:
             entries.broken[name] = f"@{name} has no accepted hand-in, and this tournament takes only those"
     if handed_in:
-        await arena.check_workers(handed_in)
+        await check_workers(arena, handed_in)
     entries.entrants = [replace(bot, version=handed_in.get(bot.name, bot.version)) for bot in built]
     players = (
         replace(
@@ -71,10 +105,22 @@ async def fix_entries(
     return entries
 
 
+@use_case("POST /api/hosting/playable")
+async def check_workers(arena: LocalArena, wanted: Annotated[dict[BotKey, str], Body(1024 * 1024)]) -> None:
+    """Refuses unless the workers that are running can play these versions, which are given by account."""
+    workers = await await_workers(arena.database)
+    for bot, version in wanted.items():
+        kept = {one.version: one for one in await arena.database.read(versions.of_account, bot)}
+        if version not in kept:
+            raise NotFoundError(f"{bot} has no version {version[:80]!r}", see="seabattle bot versions")
+        if missing := missing_toolchain(workers, kept[version].language):
+            raise ConflictError(f"@{bot} cannot play now. {missing}")
+
+
 async def build_all(
     arena: Arena, entrants: Sequence[Entrant], out: Collection[str], copies: Path | None
 ) -> tuple[list[Entrant], dict[str, str]]:
-    """Builds the sandboxed ones that are not `out`. Also gives the problems of those that fail."""
+    """Build the sandboxed ones that are not `out`. Also give the problems of those that fail."""
     found, builds = {bot.name: bot for bot in entrants}, LocalBuilds(arena.home, arena.sandbox)
 
     async def build(bot: Entrant) -> Trial:
@@ -86,3 +132,21 @@ async def build_all(
 
     trials = await for_each([bot for bot in entrants if bot.sandboxed and bot.name not in out], build)
     return list(found.values()), problems_in(trials)
+
+
+async def seeded(arena: Arena, entered: TournamentFile, ladder: str | None) -> TournamentFile:
+    """Put the bots in the ladder's order, with the unrated last. A gauntlet's first bot stays first."""
+    if ladder is None:
+        return entered
+    rated = (row for row in (await ladder_table(arena, ladder)).standings if row.elo is not None)
+    places = {f"@{row.account}" if row.account else row.bot: place for place, row in enumerate(rated)}
+
+    def place_of(bot: Entrant) -> int:
+        if entered.setup.format == "gauntlet" and bot is entered.entrants[0]:
+            return -1
+        return places.get(bot.command or f"@{bot.name}", len(places))
+
+    entrants = sorted(entered.entrants, key=place_of)
+    players = {player.name: player for player in entered.setup.players}
+    setup = replace(entered.setup, players=tuple(players[bot.name] for bot in entrants))
+    return entered._replace(setup=setup, entrants=entrants)

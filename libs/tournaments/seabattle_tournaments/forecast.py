@@ -5,7 +5,8 @@ import math
 from dataclasses import dataclass
 from statistics import mean
 
-from seabattle_arena.arena import Arena
+from seabattle_arena.arena import Arena, LocalArena
+from seabattle_arena.use_cases import use_case
 from seabattle_bots import Hunter
 from seabattle_competition.events import Format, TournamentStarted
 from seabattle_competition.plan import pairing_games, planned_games, rounds_of
@@ -15,7 +16,8 @@ from seabattle_protocol.tournament_stream import rulesets_of
 from seabattle_runner.checking import Trial
 from seabattle_sdk import play
 
-from .entries import fix_entries
+from .entries import LookUp, fix_entries
+from .hosting import BotNames
 from .lineup import problems_in, refuse_broken, try_bots
 from .plans import TournamentFile, name_warnings
 
@@ -46,17 +48,17 @@ class Forecast:
     warnings: list[str]
 
 
-async def forecast(arena: Arena, entered: TournamentFile) -> Forecast:
-    """Tries every bot. Raises `BrokenBotsError`, unless the file lets such bots forfeit."""
+async def forecast(arena: Arena, look_up: LookUp, entered: TournamentFile) -> Forecast:
+    """Try every bot, and estimate the time. Raise `BrokenBotsError`, unless broken bots may forfeit."""
     entries = await fix_entries(
-        arena, entered.setup, entered.entrants, entered.broken, hand_ins_only=entered.hand_ins_only
+        arena, look_up, entered.setup, entered.entrants, entered.broken, hand_ins_only=entered.hand_ins_only
     )
     setup, entered = entries.setup, entered._replace(entrants=entries.entrants)
     trials = await try_bots(arena, entered.entrants, setup, entries.broken)
     broken = problems_in(trials)
     if not entered.forfeits_broken:
         refuse_broken(broken)
-    bots = await _readiness(arena, entered, trials)
+    bots = await _readiness(arena, look_up, entered, trials)
     for bot in bots:
         bot.problem = broken.get(bot.bot)
         bot.online &= bot.problem is None
@@ -88,10 +90,12 @@ def _warnings(setup: TournamentStarted) -> list[str]:
     return warnings
 
 
-async def _readiness(arena: Arena, entered: TournamentFile, trials: dict[str, Trial]) -> list[Readiness]:
+async def _readiness(
+    arena: Arena, look_up: LookUp, entered: TournamentFile, trials: dict[str, Trial]
+) -> list[Readiness]:
     entered_names, bots = [entrant.name for entrant in entered.entrants], []
-    accounts = {bot.name: bot for bot in await arena.bots(entered_names)}
-    thinking = await arena.thinking_ms(entered_names)
+    accounts = await look_up(entered_names)
+    thinking = await thinking_times(arena, entered_names)
     for entrant in entered.entrants:
         name = entrant.name
         if entrant.command is not None or entrant.is_handed_in:
@@ -104,6 +108,15 @@ async def _readiness(arena: Arena, entered: TournamentFile, trials: dict[str, Tr
             room = (name in accounts and accounts[name].capacity) or 0
             bots.append(Readiness(name, False, room > 0 and accounts[name].online, room, thinking[name]))
     return bots
+
+
+@use_case("POST /api/hosting/thinking")
+async def thinking_times(arena: LocalArena, bots: BotNames) -> dict[str, float | None]:
+    """Each bot's mean time for a move, in milliseconds. It is null for one that has not played."""
+    if arena.embedded:
+        await arena.catch_up()
+    careers = {bot: await arena.ratings.career(bot) for bot in bots}
+    return {bot: one.records[0].thinking_ms if one and one.records else None for bot, one in careers.items()}
 
 
 def _moves_in_a_game(rules: Ruleset) -> float:

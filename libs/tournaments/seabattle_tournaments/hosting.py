@@ -1,66 +1,86 @@
-"""What a host keeps in the arena: its run's lease, and its bots' accounts."""
+"""What a command that hosts a tournament's bots keeps in the arena: its lease, and its bots' accounts."""
 
+import asyncio
 from collections import Counter
-from collections.abc import Collection
-from typing import Protocol
+from typing import Annotated
 
+from msgspec import Meta
 from sqlalchemy import Connection
 
 from seabattle_accounts import hellos, kinds
+from seabattle_arena.arena import LocalArena
+from seabattle_arena.ids import ById, TournamentId
+from seabattle_arena.use_cases import Body, use_case
+from seabattle_competition.plan import MAX_BOTS
 from seabattle_protocol import names
-from seabattle_store import leases, log
-from seabattle_store.database import Database
+from seabattle_service.timings import LEASE
+from seabattle_store import jobs, leases, log
+
+BotKey = Annotated[str, Meta(pattern=rf"^{names.BOT_NAME.pattern}$(?!\n)")]
+BotNames = Annotated[list[BotKey], Meta(max_length=MAX_BOTS), Body(64 * 1024)]
 
 
-class Hosting(Protocol):
-    async def renew(self, tournament: str, holder: str) -> bool:
-        """Take or keep the lease. False if another holds it."""
-
-    async def release(self, tournament: str, holder: str) -> None: ...
-
-    async def add_accounts(self, tournament: str, bots: Collection[str]) -> list[str]:
-        """Gives the accounts that an earlier host had made."""
-
-    async def busy_rivals(self, tournament: str) -> list[str] | None:
-        """The remote bots that have no room for its waiting games. None if no such game waits."""
-
-    async def spent_accounts(self, tournament: str) -> list[str]:
-        """It has none while it may go on, since another host may have them."""
-
-    async def drop_accounts(self, tournament: str) -> None:
-        """If they are spent."""
+@use_case("GET /api/hosting/{id}/lease")
+async def has_host(arena: LocalArena, id: TournamentId) -> bool:
+    """Whether some process hosts the tournament's bots, or a worker is about to."""
+    database, lease, last_ms = arena.database, names.run_lease(id), 0
+    is_left_to_workers = await database.read(jobs.is_whole, id)
+    workers = await database.read(leases.members, "worker")
+    if is_left_to_workers and (workers or not arena.embedded):
+        return True
+    # A lease outlives its holder, so it is watched until it is renewed or has run out.
+    while (age := (await database.read(leases.ages, [lease])).get(lease)) is not None:
+        if age < last_ms or age > LEASE.ms:
+            return age < last_ms
+        last_ms = age
+        await asyncio.sleep(0.05)
+    return False
 
 
-class DirectHosting:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+@use_case("PUT /api/hosting/{id}/lease/{holder}")
+async def renew_lease(arena: LocalArena, id: TournamentId, holder: ById) -> bool:
+    """Takes or keeps the right to host its bots. The answer is false if another has it."""
+    return await arena.database.write_autocommit(leases.renew, names.run_lease(id), holder)
 
-    async def renew(self, tournament: str, holder: str) -> bool:
-        return await self._database.write_autocommit(leases.renew, names.run_lease(tournament), holder)
 
-    async def release(self, tournament: str, holder: str) -> None:
-        await self._database.write_autocommit(leases.drop, names.run_lease(tournament), holder)
+@use_case("DELETE /api/hosting/{id}/lease/{holder}")
+async def release_lease(arena: LocalArena, id: TournamentId, holder: ById) -> None:
+    """Gives that right up."""
+    await arena.database.write_autocommit(leases.drop, names.run_lease(id), holder)
 
-    async def add_accounts(self, tournament: str, bots: Collection[str]) -> list[str]:
-        def add(connection: Connection) -> list[str]:
-            earlier = kinds.run_accounts(connection, tournament)
-            hellos.forget(connection, earlier)  # No game starts until our bots have said theirs.
-            kinds.add_run_accounts(connection, tournament, bots)
-            return earlier
 
-        return await self._database.write(add)
+@use_case("PUT /api/hosting/{id}/accounts")
+async def add_accounts(arena: LocalArena, id: TournamentId, bots: BotNames) -> list[str]:
+    """Makes an account for each hosted bot, and gives those that an earlier host had made."""
 
-    async def busy_rivals(self, tournament: str) -> list[str] | None:
-        return await self._database.read(_busy_rivals, tournament)
+    def add(connection: Connection) -> list[str]:
+        earlier = kinds.run_accounts(connection, id)
+        hellos.forget(connection, earlier)  # No game starts until our bots have said theirs.
+        kinds.add_run_accounts(connection, id, set(bots))
+        return earlier
 
-    async def spent_accounts(self, tournament: str) -> list[str]:
-        if await self._database.read(kinds.may_go_on, tournament):
-            return []
-        return await self._database.read(kinds.run_accounts, tournament)
+    return await arena.database.write(add)
 
-    async def drop_accounts(self, tournament: str) -> None:
-        if spent := await self.spent_accounts(tournament):
-            await self._database.write(kinds.drop, spent)
+
+@use_case("GET /api/hosting/{id}/accounts")
+async def spent_accounts(arena: LocalArena, id: TournamentId) -> list[str]:
+    """The accounts that it no longer needs. There are none while it may go on, under any host."""
+    if await arena.database.read(kinds.may_go_on, id):
+        return []
+    return await arena.database.read(kinds.run_accounts, id)
+
+
+@use_case("DELETE /api/hosting/{id}/accounts")
+async def drop_accounts(arena: LocalArena, id: TournamentId) -> None:
+    """Deletes those accounts."""
+    if spent := await spent_accounts(arena, id):
+        await arena.database.write(kinds.drop, spent)
+
+
+@use_case("GET /api/hosting/{id}/rivals")
+async def busy_rivals(arena: LocalArena, id: TournamentId) -> list[str] | None:
+    """The connected bots that have no room for its waiting games. It is null if no such game waits."""
+    return await arena.database.read(_busy_rivals, id)
 
 
 def _busy_rivals(connection: Connection, tournament: str) -> list[str] | None:

@@ -1,115 +1,149 @@
-"""Making, steering and reading ladders, in an arena's database or through its gateway."""
+"""Makes, steers and reads ladders. A change is carried out by the time that it gives the ladder's table."""
 
 import time
-from typing import Literal, Protocol, TypeAlias
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+import msgspec
 
 from seabattle_accounts.registry import registered
-from seabattle_arena.direct import DirectArena
+from seabattle_arena.arena import LocalArena
+from seabattle_arena.ids import LadderName
 from seabattle_arena.maintenance import await_services
-from seabattle_client.api import ApiClient
-from seabattle_competition.ladder.events import LadderClosed, LadderPaused, LadderResumed, OptedIn, OptedOut
+from seabattle_arena.use_cases import Body, use_case
+from seabattle_competition.ladder.events import (
+    LadderClosed,
+    LadderCreated,
+    LadderPaused,
+    LadderResumed,
+    OptedIn,
+    OptedOut,
+)
 from seabattle_competition.ladder.table import LadderReport
-from seabattle_contest.deadlines import desk_of
-from seabattle_errors import ConflictError, NotFoundError
-from seabattle_protocol import names
-from seabattle_protocol.ladder_stream import LadderRequest
+from seabattle_competition.plan import MAX_RULESETS
+from seabattle_engine import Ruleset, ruleset
+from seabattle_errors import InputError, NotFoundError
+from seabattle_protocol import limits
+from seabattle_protocol.ladder_stream import LadderRequest, check_creation
 from seabattle_protocol.messages import encode
-from seabattle_readmodel.ladder_tables import LadderList, ladder_report, list_ladders
+from seabattle_readmodel import ladder_tables
+from seabattle_readmodel.ladder_tables import LadderList
 from seabattle_store import requests
 
-from .ladder_form import LadderForm, ladder_of
 from .requests import await_granted
 
-Action: TypeAlias = Literal["pause", "resume", "close"]
-_EVENTS: dict[Action, LadderRequest] = {
-    "pause": LadderPaused(),
-    "resume": LadderResumed(),
-    "close": LadderClosed(),
-}
+_MATCH_GAMES = 20
 
 
-class Ladders(Protocol):
-    """A change is carried out by the time that it returns the ladder's table."""
+@dataclass
+class LadderForm:
+    """A ruleset is a preset with any options, or a whole one as a game's first event has it.
 
-    async def all(self) -> LadderList: ...
+    `games` is for each ruleset in a match; unless it is set, a match has about 20 in all. A version is
+    settled once its interval reaches `width` Elo either way, or after `max_games`. `closes_at` is in Unix
+    milliseconds.
+    """
 
-    async def report(self, name: str) -> LadderReport: ...
-
-    async def create(self, form: LadderForm) -> LadderReport: ...
-
-    async def apply(self, name: str, action: Action) -> LadderReport: ...
-
-    async def set_playing(self, name: str, account: str, *, plays: bool) -> LadderReport: ...
-
-
-class DirectLadders:
-    def __init__(self, arena: DirectArena, partition: int) -> None:
-        """`partition` is the director's."""
-        self._arena = arena
-        self._database = arena.database
-        self._partition = partition
-
-    async def all(self) -> LadderList:
-        return await self._database.read(list_ladders)
-
-    async def report(self, name: str) -> LadderReport:
-        return await self._database.read(ladder_report, name)
-
-    async def create(self, form: LadderForm) -> LadderReport:
-        return await self._ask(form.name, ladder_of(form, int(time.time() * 1000)))
-
-    async def apply(self, name: str, action: Action) -> LadderReport:
-        await self.report(name)
-        return await self._ask(name, _EVENTS[action])
-
-    async def set_playing(
-        self, name: str, account: str, *, plays: bool, by_author: bool = False
-    ) -> LadderReport:
-        report = await self.report(name)
-        if account not in await self._database.read(registered):
-            raise NotFoundError(f"no bot named {account[:50]!r} is registered", see="seabattle bot list")
-        if plays == (account not in report.opted_out):
-            return report
-        if by_author and not plays and not (await self._database.read(desk_of, account)).open:
-            raise ConflictError(
-                f"hand-ins are closed, so only the organiser can now take {account} off {name}"
-            )
-        return await self._ask(name, OptedIn(account) if plays else OptedOut(account))
-
-    async def _ask(self, name: str, request: LadderRequest) -> LadderReport:
-        if not self._arena.embedded:  # Or it is in this very process.
-            await await_services(self._database, "director")
-        number = await self._database.write(requests.submit, self._partition, name, encode(request))
-        self._database.announce()
-        await await_granted(self._database, number)
-        return await self.report(name)
+    name: str
+    rules: list[str | dict[str, Any]] = field(default_factory=lambda: ["traditional"])
+    title: str | None = None
+    closes_at: int | None = None
+    hand_ins_only: bool = False
+    width: int = 40
+    max_games: int = 1000
+    games: int | None = None
+    move_ms: int = 5000
+    game_ms: int | None = None
+    strikes: int = 3
+    games_at_once: int | None = None
 
 
-class RemoteLadders:
-    def __init__(self, api: ApiClient) -> None:
-        """Its root is /api/arena."""
-        self._api = api
+def ladder_of(form: LadderForm, now_ms: int) -> LadderCreated:
+    if not 1 <= len(form.rules) <= MAX_RULESETS:
+        raise InputError(f"a ladder has from 1 to {MAX_RULESETS} rulesets")
+    if form.closes_at is not None and form.closes_at <= now_ms:
+        raise InputError("that closing time has passed")
+    rulesets = [_ruleset(given) for given in form.rules]
+    setup = LadderCreated(
+        rules=tuple(msgspec.to_builtins(rulesets)),
+        games=max(2, 2 * round(_MATCH_GAMES / 2 / len(rulesets))) if form.games is None else form.games,
+        move_ms=form.move_ms,
+        strikes=form.strikes,
+        width=form.width,
+        max_games=form.max_games,
+        game_ms=form.game_ms,
+        games_at_once=form.games_at_once,
+        hand_ins_only=form.hand_ins_only,
+        closes_at=form.closes_at,
+        title=form.title or None,
+    )
+    check_creation(form.name, setup, rulesets)
+    return setup
 
-    async def all(self) -> LadderList:
-        return await self._api.call("GET", "ladders", gives=LadderList)
 
-    async def report(self, name: str) -> LadderReport:
-        return await self._api.call("GET", *_path(name), gives=LadderReport)
-
-    async def create(self, form: LadderForm) -> LadderReport:
-        return await self._api.call("POST", "ladders", gives=LadderReport, body=form)
-
-    async def apply(self, name: str, action: Action) -> LadderReport:
-        return await self._api.call("POST", *_path(name), action, gives=LadderReport)
-
-    async def set_playing(self, name: str, account: str, *, plays: bool) -> LadderReport:
-        names.check_name(account)
-        return await self._api.call(
-            "PUT" if plays else "DELETE", *_path(name), "bots", account, gives=LadderReport
-        )
+def _ruleset(given: str | dict[str, Any]) -> Ruleset:
+    try:
+        return ruleset(given) if isinstance(given, str) else msgspec.convert(given, Ruleset)
+    except msgspec.ValidationError as error:
+        raise InputError(f"a ruleset cannot be read: {str(error)[:200]}") from None
 
 
-def _path(name: str) -> tuple[str, str]:
-    if not names.BOT_NAME.fullmatch(name):
-        raise NotFoundError.named("ladder", name, see="seabattle ladder list")
-    return "ladders", name
+@use_case("GET /api/ladders")
+async def list_ladders(arena: LocalArena) -> LadderList:
+    """Every ladder, newest first."""
+    return await arena.database.read(ladder_tables.list_ladders)
+
+
+@use_case("GET /api/ladders/{ladder}")
+async def ladder_table(arena: LocalArena, ladder: LadderName) -> LadderReport:
+    """Each bot's present version, best first, with its rating and its games so far."""
+    return await arena.database.read(ladder_tables.ladder_report, ladder)
+
+
+@use_case("POST /api/ladders")
+async def create_ladder(
+    arena: LocalArena, form: Annotated[LadderForm, Body(limits.SETUP_BYTES)]
+) -> LadderReport:
+    """Makes a ladder, which begins to play at once."""
+    return await _ask(arena, form.name, ladder_of(form, int(time.time() * 1000)))
+
+
+@use_case("POST /api/ladders/{ladder}/pause")
+async def pause_ladder(arena: LocalArena, ladder: LadderName) -> LadderReport:
+    """Starts no more games. Those in play go on to their end."""
+    return await _steer(arena, ladder, LadderPaused())
+
+
+@use_case("POST /api/ladders/{ladder}/resume")
+async def resume_ladder(arena: LocalArena, ladder: LadderName) -> LadderReport:
+    """Goes on after a pause."""
+    return await _steer(arena, ladder, LadderResumed())
+
+
+@use_case("POST /api/ladders/{ladder}/close")
+async def close_ladder(arena: LocalArena, ladder: LadderName) -> LadderReport:
+    """Ends it for good. Finished games stand, and those in play are aborted."""
+    return await _steer(arena, ladder, LadderClosed())
+
+
+async def set_playing(arena: LocalArena, ladder: str, account: str, *, plays: bool) -> LadderReport:
+    report = await ladder_table(arena, ladder)
+    if account not in await arena.database.read(registered):
+        raise NotFoundError(f"no bot named {account!r} is registered", see="seabattle bot list")
+    if plays == (account not in report.opted_out):
+        return report
+    return await _ask(arena, ladder, OptedIn(account) if plays else OptedOut(account))
+
+
+async def _steer(arena: LocalArena, ladder: str, request: LadderRequest) -> LadderReport:
+    await ladder_table(arena, ladder)  # So that a missing one is not found, without any director.
+    return await _ask(arena, ladder, request)
+
+
+async def _ask(arena: LocalArena, ladder: str, request: LadderRequest) -> LadderReport:
+    if not arena.embedded:  # Or it is in this very process.
+        await await_services(arena.database, "director")
+    number = await arena.database.write(requests.submit, arena.partition, ladder, encode(request))
+    arena.database.announce()
+    await await_granted(arena, number)
+    return await ladder_table(arena, ladder)

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from seabattle_arena.arena import Arena
+from seabattle_arena.arena import Arena, RemoteArena
 from seabattle_competition.events import TournamentStarted
 from seabattle_errors import InputError
 from seabattle_protocol.names import BUILT_INS
@@ -56,7 +56,7 @@ async def line_up(
         return Trial(None)
 
     local = [bot for bot in run.entrants if bot.command is not None and bot.name not in out]
-    has_workers = arena.hosts_built_ins or any(bot.is_handed_in for bot in run.entrants)
+    has_workers = isinstance(arena, RemoteArena) or any(bot.is_handed_in for bot in run.entrants)
     left_to_arena = has_workers and all(bot.command in BUILT_INS for bot in local)
     if not left_to_arena:
         problems |= problems_in(await for_each([bot for bot in local if bot.name not in problems], start))

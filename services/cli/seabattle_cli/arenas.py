@@ -4,24 +4,17 @@ import os
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 
-from seabattle_arena.arena import Arena
+from seabattle_arena.arena import Arena, RemoteArena
+from seabattle_arena.reading import stream_status
 from seabattle_bus.address import ArenaAddress, is_web_url
 from seabattle_errors import InputError
 from seabattle_protocol import names
-from seabattle_store import log
-from seabattle_store.partitions import SERVED_PARTITION, partner_of
 
 from .home_lock import served_url
 from .settings import Settings, read_settings
-from .wiring import open_arena
+from .wiring import open_arena, open_remote
 
 _SERVE = "run `seabattle serve all` in another terminal, and then this again"
-
-
-def _remote(settings: Settings, address: ArenaAddress) -> AbstractAsyncContextManager[Arena]:
-    from .remote_wiring import open_remote  # Slow to import.
-
-    return open_remote(settings, address)
 
 
 def _as_organiser(settings: Settings, url: str) -> ArenaAddress:
@@ -30,11 +23,11 @@ def _as_organiser(settings: Settings, url: str) -> ArenaAddress:
 
 def _served(settings: Settings) -> AbstractAsyncContextManager[Arena] | None:
     url = served_url(settings.folder)
-    return _remote(settings, _as_organiser(settings, url)) if url else None
+    return open_remote(settings, _as_organiser(settings, url)) if url else None
 
 
 def gateway_address(settings: Settings) -> ArenaAddress:
-    """For what only a gateway does. On the arena's own machine, it acts as the organiser."""
+    """Give the gateway's address. On the arena's own machine, it has the organiser's token."""
     if settings.arena_url:
         return ArenaAddress(settings.arena_url.get_secret_value())
     url = None if settings.database_url else served_url(settings.folder)
@@ -48,10 +41,10 @@ def gateway_address(settings: Settings) -> ArenaAddress:
 
 
 def chosen_arena(account: str | None = None) -> AbstractAsyncContextManager[Arena]:
-    """`account` is one that must play. Embedded, accounts are connected to `serve all`, so that is asked."""
+    """Open the arena. Embedded, an `account` that must play is connected to `serve all`, so that is asked."""
     settings = read_settings()
     if settings.arena_url:
-        return _remote(settings, ArenaAddress(settings.arena_url.get_secret_value()))
+        return open_remote(settings, ArenaAddress(settings.arena_url.get_secret_value()))
     if account is None or settings.database_url:
         return open_arena()
     if served := _served(settings):
@@ -61,13 +54,13 @@ def chosen_arena(account: str | None = None) -> AbstractAsyncContextManager[Aren
 
 @asynccontextmanager
 async def arena_of(tournament: str, *, to_play: bool) -> AsyncIterator[Arena]:
-    """The same for a tournament that has begun. One that `serve all` began stays with it."""
+    """Open the arena of a tournament that has begun. One that `serve all` began stays with it."""
     settings = read_settings()
     chosen = chosen_arena()
-    if not (settings.arena_url or settings.database_url) and names.STREAM_ID.fullmatch(tournament):
+    if not (settings.arena_url or settings.database_url):
         async with open_arena(settings) as arena:
-            stream = (await arena.database.read(log.find, [tournament])).get(tournament)
-        if stream and stream.open and stream.partition == partner_of(SERVED_PARTITION):
+            stream = await stream_status(arena, tournament)
+        if stream.open and stream.partition == arena.partition:
             if not (served := _served(settings)) and to_play:
                 raise InputError(f"{tournament} is played by this home's `serve all`; {_SERVE}")
             chosen = served or chosen
@@ -81,24 +74,37 @@ def _bots_address(settings: Settings) -> ArenaAddress | None:
     return ArenaAddress(url) if is_web_url(url) and not settings.arena_url else None
 
 
-def authors_address(account: str | None) -> ArenaAddress:
+def _authors_address(account: str | None) -> ArenaAddress:
     settings = read_settings()
     own = None if account else _bots_address(settings)
     return own or gateway_address(settings)
 
 
+def authors_arena(account: str | None) -> AbstractAsyncContextManager[RemoteArena]:
+    """Open the running arena in which an author has her account. `account` is what --as names."""
+    return open_remote(read_settings(), _authors_address(account))
+
+
+def running_arena() -> AbstractAsyncContextManager[Arena]:
+    """Open one whose director stays. Embedded, only `serve all` has such a one, so that is asked."""
+    settings = read_settings()
+    if settings.database_url and not settings.arena_url:
+        return open_arena(settings)
+    return open_remote(settings, gateway_address(settings))
+
+
 def audited_arena(address: ArenaAddress | None = None) -> AbstractAsyncContextManager[Arena]:
-    """The one at that address, else the one that `--arena` or the author's bot uses, else this machine's."""
+    """Open the one at that address, else the one of `--arena` or of the author's bot, else this machine's."""
     settings = read_settings()
     address = address or _bots_address(settings)
-    return _remote(settings, address) if address else chosen_arena()
+    return open_remote(settings, address) if address else chosen_arena()
 
 
 def authors_account(given: str | None) -> str:
-    """The one that --as names, or else the one in the arena's URL."""
+    """Give the account that --as names, or else the one in the arena's URL."""
     if given:
         return names.typed_account(given)
-    address = authors_address(None)
+    address = _authors_address(None)
     if not address.name:
         raise InputError(f"the arena's URL needs your account, as in {address.url('http', 'NAME:PASSWORD')}")
     # An account's password is shorter than a token.

@@ -8,8 +8,7 @@ import msgspec
 from seabattle_engine import VARIANTS, RulesError, ruleset
 from seabattle_errors import InputError
 from seabattle_runner.entrants import Entrant, LocalBuilds
-from seabattle_runner.sandbox.limits import Limits, Sandbox
-from seabattle_tournaments.jobs.forms import Policy
+from seabattle_runner.sandbox.limits import Limits, Policy, Sandbox
 
 from .settings import Settings, read_settings
 

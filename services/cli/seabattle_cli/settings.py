@@ -3,8 +3,9 @@
 import os
 import re
 from pathlib import Path
+from typing import Any
 
-from pydantic import SecretStr, ValidationError
+from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from seabattle_errors import InputError
@@ -25,27 +26,71 @@ def _private_home(home: Path) -> Path:
     return home
 
 
+def _setting(default: object, meaning: str) -> Any:
+    return Field(default, description=meaning)
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="SEABATTLE_", env_ignore_empty=True)
 
-    home: Path = Path("~/.seabattle")
-    database_url: SecretStr | None = None
-    broker_url: SecretStr | None = None
-    management_url: str | None = None
-    public_broker: str | None = None
-    api_url: str | None = None
-    arena_url: SecretStr | None = None
-    signing_key: SecretStr | None = None
-    organiser_token: SecretStr | None = None
-    guests: bool = True
-    metrics: bool = True
-    worker_token: SecretStr | None = None
-    hand_in_rules: str | None = None
-    sandbox_memory_mb: int | None = None
-    sandbox_processes: int | None = None
-    sandbox_scratch_mb: int | None = None
-    sandbox_build_seconds: int | None = None
-    sandbox_built_ins: bool | None = None
+    home: Path = _setting(Path("~/.seabattle"), "Where local data is kept. Only your user can read it.")
+    database_url: SecretStr | None = _setting(
+        None,
+        "`postgresql://USER:PASSWORD@HOST:PORT/DATABASE`, with any of libpq's options. Without "
+        "this and the broker's URL, the arena is embedded.",
+    )
+    broker_url: SecretStr | None = _setting(
+        None, "`amqp://USER:PASSWORD@HOST:PORT/%2F`, with the services' own account."
+    )
+    management_url: str | None = _setting(
+        None,
+        "RabbitMQ's management API, which makes bots' users and cuts off floods. Unless set, it "
+        "is port 15672 of the broker's hosts. It takes `https://`, and `?cafile=FILE` for a "
+        "private authority.",
+    )
+    public_broker: str | None = _setting(
+        None,
+        "The `HOST:PORT` printed in bots' URLs, or `amqps://HOST:PORT` if they use TLS and the "
+        "services do not.",
+    )
+    api_url: str | None = _setting(
+        None,
+        "The arena's own web address. Links that commands print begin with it, and `serve query`, "
+        "`web` and `all` take their port from it.",
+    )
+    arena_url: SecretStr | None = _setting(None, "The running arena that commands are sent to.")
+    signing_key: SecretStr | None = _setting(
+        None,
+        "The Ed25519 seed that signs receipts and the public log, as 64 hex digits. Unless set, "
+        "it is made once and kept in the home.",
+    )
+    organiser_token: SecretStr | None = _setting(
+        None,
+        "The token that this arena's gateway accepts, as 64 hex digits. Unless set, it is made "
+        "once and kept in the home.",
+    )
+    guests: bool = _setting(
+        True, "Whether people may start games from the page. Games under way may always be finished."
+    )
+    metrics: bool = _setting(True, "Whether this process answers `/metrics`. Turn it off on a public port.")
+    worker_token: SecretStr | None = _setting(None, "A worker's token, if it is not in the arena's URL.")
+    hand_in_rules: str | None = _setting(
+        None,
+        "The rulesets that a hand-in must pass, parted by spaces. Unless set, they are the five variants.",
+    )
+    sandbox_memory_mb: int | None = _setting(
+        None, "A hand-in's memory, over all its processes. Unless set, it is 512."
+    )
+    sandbox_processes: int | None = _setting(
+        None, "A hand-in's processes, with each thread counted as one. Unless set, it is 64."
+    )
+    sandbox_scratch_mb: int | None = _setting(
+        None, "A hand-in's space in `/tmp`, and what its build may add. Unless set, it is 64."
+    )
+    sandbox_build_seconds: int | None = _setting(None, "The time for a build. Unless set, it is 60.")
+    sandbox_built_ins: bool | None = _setting(
+        None, "Whether a hand-in may import `seabattle_bots`. Unless set, it may."
+    )
 
     @property
     def folder(self) -> Path:

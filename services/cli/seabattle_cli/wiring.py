@@ -1,7 +1,7 @@
-"""The two wirings that have the database: RabbitMQ and Postgres, or everything inside this process."""
+"""The three wirings: RabbitMQ and Postgres, everything inside this process, or a running arena's address."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 from functools import partial
 from pathlib import Path
 from secrets import token_hex
@@ -9,41 +9,56 @@ from typing import TYPE_CHECKING
 
 from seabattle_accounts import users
 from seabattle_accounts.passwords import gateway_url
-from seabattle_accounts.registry import Registry, cut_off
-from seabattle_arena.direct import DirectArena
+from seabattle_accounts.registry import cut_off
+from seabattle_arena.arena import Arena, LocalArena, RemoteArena
 from seabattle_arena.maintenance import await_services
 from seabattle_bus.address import ArenaAddress
 from seabattle_bus.link import Bus
 from seabattle_bus.memory import MemoryBroker
 from seabattle_errors import InputError
 from seabattle_protocol import names
-from seabattle_runner.sandbox.limits import Sandbox
+from seabattle_runner.sandbox.limits import Policy, Sandbox
 from seabattle_service.base import Service
 from seabattle_service.tasks import background
 from seabattle_stack import Stack
 from seabattle_store import keys, leases, migrate
 from seabattle_store.database import Database, Sqlite
-from seabattle_store.log import Stream
 from seabattle_store.partitions import DIRECTOR_PARTITION, partner_of
 from seabattle_store.sequencing import Sequencer
-from seabattle_tournaments.hosting import DirectHosting
+from seabattle_tournaments.requests import await_director
 
-from .home_lock import last_url, served_url
-from .sandboxes import sandbox_in
+from .home_lock import last_url
+from .output import warn
+from .sandboxes import policy_in, sandbox_in
 from .settings import Settings, read_settings
-from .views.output import warn
-from .views.stack import USE_IT
 
 if TYPE_CHECKING:
     from seabattle_accounts.management import Management
+    from seabattle_client.api import ApiClient
     from seabattle_worker.host import Host
 
 USUAL_PORT = 8000
+USE_IT = 'eval "$(seabattle stack env)"'
 STACK_PASSED_BY = f"the stack is up, but this command uses the embedded arena. To use the stack: {USE_IT}"
 
 
-class WiredArena(DirectArena):
-    """What is slow to import is imported where it is needed."""
+class _OnThisMachine(Arena):
+    settings: Settings
+
+    def warn(self, text: str) -> None:
+        warn(text)
+
+    @property
+    def home(self) -> Path:
+        return self.settings.folder
+
+    @property
+    def sandbox(self) -> Sandbox:
+        return sandbox_in(self.settings)
+
+
+class WiredArena(_OnThisMachine, LocalArena):
+    """An arena with its database. What is slow to import is imported where it is needed."""
 
     def __init__(self, settings: Settings, database: Database, memory: MemoryBroker | None = None) -> None:
         super().__init__(database)
@@ -61,7 +76,6 @@ class WiredArena(DirectArena):
         return self.settings.broker_url.get_secret_value()
 
     def bus(self) -> Bus:
-        """As the services' own user."""
         if self.embedded:
             return self._memory.bus("seabattle")
         from seabattle_bus.rabbitmq import RabbitBus
@@ -69,7 +83,7 @@ class WiredArena(DirectArena):
         return RabbitBus(self.broker_url)
 
     def for_gateway(self) -> "WiredArena":
-        """The same arena, with only the rights that a gateway has."""
+        """Give the same arena, with only the rights that a gateway has."""
         return _GatewayArena(self.settings, self.database, self._memory)
 
     @property
@@ -91,8 +105,8 @@ class WiredArena(DirectArena):
         )
 
     @property
-    def registry(self) -> Registry:
-        return Registry(self.database, self.change_user)
+    def policy(self) -> Policy:
+        return policy_in(self.settings)
 
     @property
     def web_address(self) -> str:
@@ -104,17 +118,6 @@ class WiredArena(DirectArena):
             return self.management.bot_url(name, password, public=True)
         return ArenaAddress(self.web_address).url("http", f"{name}:{password}")
 
-    def warn(self, text: str) -> None:
-        warn(text)
-
-    @property
-    def home(self) -> Path:
-        return self.settings.folder
-
-    @property
-    def sandbox(self) -> Sandbox:
-        return sandbox_in(self.settings)
-
     @property
     def host(self) -> "Host":
         from seabattle_worker.broker_users import MemoryUsers, RabbitUsers
@@ -122,7 +125,7 @@ class WiredArena(DirectArena):
 
         bus = self.bus()
         made = MemoryUsers(self._memory, bus) if self.embedded else RabbitUsers(self.management, bus)
-        return Host(DirectHosting(self.database), made, warn)
+        return Host(self, made)
 
     @asynccontextmanager
     async def with_services(self, adopting: int | None = None) -> AsyncIterator[int]:
@@ -141,25 +144,20 @@ class WiredArena(DirectArena):
         )
         async with background(*(service.run() for service in await self.embedded_services(number, holder))):
             yield partner_of(number)
-        await self._update_public_log()
+        await self.update_public_log()
 
     async def check_key(self) -> None:
         """Raise if the arena has a key, and this process lacks it."""
         signer = self.settings.existing_signer()
         await self.database.read(keys.check, signer.key if signer else None)
 
-    async def _update_public_log(self) -> None:
-        """An embedded director stops with its command, which may be before it has seen the last receipts."""
+    async def update_public_log(self) -> None:
+        """Add the last receipts. An embedded director stops with its command, and may not have seen them."""
         if self.embedded and (signer := self.settings.existing_signer()):
             await Sequencer(self.database, signer).catch_up()
 
-    async def export(self, stream: Stream, *, proofs: bool = False) -> AsyncIterator[bytes]:
-        if proofs and not served_url(self.home):
-            await self._update_public_log()
-        return await super().export(stream, proofs=proofs)
-
     async def embedded_services(self, number: int, holder: str) -> list[Service]:
-        """A referee for that partition, and a director for its partner."""
+        """Make a referee for that partition, and a director for its partner."""
         from seabattle_director.service import Director
         from seabattle_referee.service import Referee
         from seabattle_store.partition_keeper import PartitionKeeper
@@ -182,6 +180,26 @@ class WiredArena(DirectArena):
 
 
 class _GatewayArena(WiredArena):
+    def __init__(self, settings: Settings, database: Database, memory: MemoryBroker) -> None:
+        super().__init__(settings, database, memory)
+        self._policy = policy_in(settings)  # A wrong setting is refused at the start.
+
+    @property
+    def policy(self) -> Policy:
+        return self._policy
+
+    @property
+    def host(self) -> "Host":
+        """It hosts no bots, and may delete no broker's users."""
+        from seabattle_worker.broker_users import WithoutUsers
+        from seabattle_worker.host import Host
+
+        return Host(self, WithoutUsers(lambda *_: self.bus()))
+
+    @asynccontextmanager
+    async def with_services(self, adopting: int | None = None) -> AsyncIterator[int]:
+        yield await await_director(self, adopting)
+
     @property
     def broker_url(self) -> str:
         return gateway_url(super().broker_url)
@@ -192,6 +210,35 @@ class _GatewayArena(WiredArena):
     @property
     def change_user(self) -> users.ChangeUser:
         return users.without_broker if self.embedded else partial(users.through_director, self.database)
+
+
+class _WiredRemote(_OnThisMachine, RemoteArena):
+    def __init__(self, settings: Settings, api: "ApiClient") -> None:
+        super().__init__(api)
+        self.settings = settings
+
+    @property
+    def host(self) -> "Host":
+        from seabattle_bus.websocket import WebSocketBus
+        from seabattle_worker.broker_users import WithoutUsers
+        from seabattle_worker.host import Host
+
+        def bus_of(account: str, holder: str) -> WebSocketBus:
+            return WebSocketBus(self.api.address, {"account": account, "holder": holder})
+
+        return Host(self, WithoutUsers(bus_of))
+
+    @asynccontextmanager
+    async def with_services(self, adopting: int | None = None) -> AsyncIterator[int]:
+        yield await await_director(self, adopting)
+
+
+@asynccontextmanager
+async def open_remote(settings: Settings, address: ArenaAddress) -> AsyncIterator[RemoteArena]:
+    from seabattle_client.api import ApiClient
+
+    async with aclosing(ApiClient(address)) as api:
+        yield _WiredRemote(settings, api)
 
 
 def database_of(settings: Settings, timeout: float | None) -> Database:

@@ -16,6 +16,7 @@ from seabattle_service.responses import address_of_client
 _COOKIE = "seabattle_guest"
 _COOKIE_SECONDS = 30 * 86_400
 _SESSION = "seabattle_session"
+REFUSALS = (401, 403, 404, 409, 429)  # What a route that needs a login may answer.
 
 
 class _NoCookieError(LoginError):
@@ -49,7 +50,7 @@ class Access:
         return await self._logins.check(request.headers.get("authorization", ""), address_of_client(request))
 
     async def require_organiser(self, request: Request) -> None:
-        """By her session, or else by her token."""
+        """Let the organiser in, by her session or else by her token."""
         login = await self.signed_in(request)
         if login and login.is_organiser:
             self.check_origin(request, needed=request.method != "GET")
@@ -70,7 +71,7 @@ class Access:
             )
 
     async def require_author(self, name: str, request: Request) -> Login:
-        """That account's owner, or the organiser. A session comes first: a password may be a proxy's."""
+        """Let its owner in, or the organiser. A session comes first, since a password may be a proxy's."""
         if login := await self.signed_in(request):
             self.check_origin(request, needed=request.method != "GET")
         elif (login := await self.login(request)) is None:
@@ -79,6 +80,7 @@ class Access:
             )
         if not (login.is_organiser or (login.standing and login.name == name)):
             raise ForbiddenError(f"only its author and the organiser may do this for {name[:50]!r}")
+        request.state.is_organiser = login.is_organiser
         return login
 
     async def signed_in(self, request: Request) -> Login | None:
@@ -100,7 +102,7 @@ class Access:
         value, seconds = (await self._logins.begin_session(login), SESSION_SECONDS) if login else ("", 0)
         _set_cookie(request, response, _SESSION, value, seconds)
 
-    def secret_of(self, request: Request, *asked: object) -> str:
+    def secret_of(self, request: Request, asked: object) -> str:
         """Give a secret that is the same only for a request that is sent again under its Idempotency-Key.
 
         The ids and passwords that a request makes follow from it. So a repeat finds its own work, even after

@@ -1,32 +1,30 @@
-"""The routes behind `bot submit` and the My bot screen."""
+"""The routes for an account's own hand-ins, trials and places on ladders. The organiser may use them too."""
 
 import asyncio
 import time
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated
 
-from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi import Depends, Query, Request, Response
 
 from seabattle_accounts.logins import Login
-from seabattle_contest import hand_ins
-from seabattle_contest.hand_ins import Versions
+from seabattle_arena.arena import LocalArena
+from seabattle_arena.ids import BotName, GameId, VersionName
+from seabattle_arena.routing import GIVES_ZIP, TAKES_BYTES, Router, read_bytes
+from seabattle_contest import accounts, hand_ins, trials
 from seabattle_contest.intake import Intake
 from seabattle_errors import ConflictError, TooManyError
 from seabattle_protocol import limits
 from seabattle_runner.hand_ins.bounds import ONE_BOT, too_large
 from seabattle_service.rates import Buckets
-from seabattle_service.responses import as_json, download, problems, text_of
-from seabattle_store.database import Database
+from seabattle_service.responses import download, text_of
 from seabattle_store.versions import Version
-from seabattle_tournaments.jobs.forms import Policy
-from seabattle_tournaments.jobs.toolchains import Toolchains, toolchains
 
-from .access import Access
-from .bodies import BYTES, SIGNED_IN, TAKES_BYTES, read_bytes
+from .access import REFUSALS, Access
 
 
 class _Uploads:
-    """Each takes memory and a core's time, so an author has one at once, and only so many."""
+    """Reads uploads. Each takes memory and a core's time, so an author has one at once, and only so many."""
 
     def __init__(self) -> None:
         self._reading: dict[str, asyncio.Task[bytes]] = {}
@@ -54,34 +52,25 @@ class _Uploads:
         return reading.result()
 
 
-def author_routes(database: Database, access: Access, policy: Policy, intake: Intake) -> APIRouter:
-    routes = APIRouter(prefix="/api", tags=["hand-ins"], responses=problems(503))
-    uploads, refusals = _Uploads(), problems(401, 403, 404, 409, 429)
-    own: dict[str, Any] = {"openapi_extra": SIGNED_IN, "dependencies": [Depends(access.require_author)]}
-
-    async def check_login(request: Request) -> None:
-        await access.login(request)
-
-    # The command line's routes are let through a proxy with any password, so each must check that itself.
-    @routes.get("/arena/toolchains", include_in_schema=False, dependencies=[Depends(check_login)])
-    @routes.get("/toolchains", response_model=Toolchains)
-    async def offer() -> Response:
-        """What a hand-in can use: the workers' languages and Python packages, and the sandbox's limits."""
-        return as_json(await toolchains(database, policy))
-
-    @routes.post(
-        "/bots/{name}/versions",
-        response_model=Version,
-        responses=refusals,
-        openapi_extra=SIGNED_IN | TAKES_BYTES,
+def author_routes(arena: LocalArena, access: Access, intake: Intake) -> list[Router]:
+    public, uploads = Router(arena, "hand-ins"), _Uploads()
+    own, ladder = (
+        Router(arena, tag, REFUSALS, login=access.require_author, secret_of=access.secret_of)
+        for tag in ("hand-ins", "ladders")
     )
+    public.serve(hand_ins.offered_toolchains)
+    own.serve(hand_ins.list_versions, hand_ins.show_version, hand_ins.choose_version, hand_ins.hand_in_seed)
+    own.serve(trials.list_trials, trials.start_trial)
+    ladder.serve(accounts.leave_ladder, accounts.join_ladder)
+
+    @own.post("/api/bots/{name}/versions", openapi_extra=TAKES_BYTES)
     async def submit(
-        name: str,
+        name: BotName,
         filename: Annotated[str, Query(min_length=1, max_length=1000)],
         request: Request,
         login: Annotated[Login, Depends(access.require_author)],
         go_back: bool = True,
-    ) -> Response:
+    ) -> Version:
         """Hands in one file, a zip or a tar. It answers before the build, so follow its `status`.
 
         Files that are an earlier version's make that one play again, unless `go_back` is false.
@@ -89,58 +78,18 @@ def author_routes(database: Database, access: Access, policy: Policy, intake: In
         began = time.monotonic()
         data = await uploads.body_of(request, filename, login)
         seconds, by_organiser = time.monotonic() - began, login.is_organiser
-        return as_json(
-            await intake.submit(
-                name, filename, data, seconds=seconds, go_back=go_back, by_organiser=by_organiser
-            )
+        return await intake.submit(
+            name, filename, data, seconds=seconds, go_back=go_back, by_organiser=by_organiser
         )
 
-    @routes.get("/bots/{name}/versions", response_model=Versions, responses=refusals, **own)
-    async def list_versions(name: str) -> Response:
-        """An account's versions. This and the routes below are for its author and the organiser alone."""
-        found = await database.read(hand_ins.of_account, name)
-        await hand_ins.explain_waiting(database, found.versions)
-        return as_json(found)
-
-    @routes.get("/bots/{name}/versions/{version}", response_model=Version, responses=refusals, **own)
-    async def show(name: str, version: str) -> Response:
-        """One of them, by its number, its hash, or the first seven digits or more of that."""
-        found = await database.read(hand_ins.find, name, version)
-        await hand_ins.explain_waiting(database, [found])
-        return as_json(found)
-
-    @routes.post("/bots/{name}/versions/{version}/choose", response_model=Version, responses=refusals, **own)
-    async def choose(
-        name: str, version: str, login: Annotated[Login, Depends(access.require_author)]
-    ) -> Response:
-        """Makes an accepted version the one that plays."""
-        return as_json(await database.write(hand_ins.choose, name, version, by_organiser=login.is_organiser))
-
-    @routes.get("/arena/bots/{name}/versions/{version}/files", include_in_schema=False, **own)
-    @routes.get(
-        "/bots/{name}/versions/{version}/files",
-        response_class=Response,
-        responses=refusals | {200: {"description": "A zip", "content": {"application/zip": BYTES}}},
-        **own,
-    )
-    async def files(name: str, version: str) -> Response:
-        """Its files."""
-        found, data = await database.read(hand_ins.archive_of, name, version)
+    @own.serve_as(hand_ins.version_files, responses=GIVES_ZIP)
+    async def files(name: BotName, version: VersionName) -> Response:
+        found = await hand_ins.show_version(arena, name, version)
+        data = await hand_ins.version_files(arena, name, found.version)
         return Response(data, media_type="application/zip", headers=download(f"{name}-{found.number}", "zip"))
 
-    @routes.get("/arena/games/{game}/logs/{name}", include_in_schema=False, **own)
-    @routes.get(
-        "/bots/{name}/logs/{game}",
-        response_class=Response,
-        responses=refusals | text_of("text/plain", "The log"),
-        **own,
-    )
-    async def log(name: str, game: str) -> Response:
-        """What its hand-in printed in a game that is over. It is empty if there is none, or no longer."""
-        return Response(await database.read(hand_ins.log_of, name, game), media_type="text/plain")
+    @own.serve_as(hand_ins.hand_in_log, responses=text_of("text/plain", "The log"))
+    async def log(name: BotName, game: GameId) -> Response:
+        return Response(await hand_ins.hand_in_log(arena, name, game), media_type="text/plain")
 
-    @routes.get("/arena/games/{game}/seeds/{name}", include_in_schema=False, **own)
-    async def seed(name: str, game: str) -> Response:
-        return as_json([await database.read(hand_ins.seed_of, name, game)])
-
-    return routes
+    return [public, own, ladder]

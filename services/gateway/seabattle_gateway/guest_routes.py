@@ -3,22 +3,23 @@
 import asyncio
 import time
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Depends, Request, Response
 
-from seabattle_service.responses import address_of_client, as_json, problems
+from seabattle_arena.arena import LocalArena
+from seabattle_arena.ids import ChallengeId
+from seabattle_arena.routing import Router
+from seabattle_service.responses import address_of_client, problems
 from seabattle_store.database import Database
 from seabattle_tournaments import challenges
 from seabattle_tournaments.challenges import Challenge
 from seabattle_tournaments.rivals import Rivals, find_rivals
 
-from .access import Access
-from .bodies import read_body, takes
+from .access import REFUSALS, Access
 from .broker_link import BrokerLink
 from .pacing import Pacing
 
-_BODY_BYTES = 1024
 _RIVALS_SECONDS = 1
 
 
@@ -51,69 +52,67 @@ class _RecentRivals:
             return self._found
 
 
-def guest_routes(
-    database: Database, partition: int, broker: BrokerLink, access: Access, pacing: Pacing
-) -> APIRouter:
-    routes = APIRouter(prefix="/api", tags=["play"], responses=problems(503))
-    rivals = _RecentRivals(database, broker)
-    write: dict[str, Any] = {"response_model": Challenge, "responses": problems(401, 403, 404, 409, 429)}
+def guest_routes(arena: LocalArena, broker: BrokerLink, access: Access, pacing: Pacing) -> Router:
+    routes, database, partition = Router(arena, "play", prefix="/api"), arena.database, arena.partition
+    rivals, refusals = _RecentRivals(database, broker), problems(*REFUSALS)
 
-    def starter(request: Request) -> str:
+    async def paced_guest(request: Request) -> str:
         guest = access.require_guest(request)
         pacing.count_new_game(address_of_client(request))
         return guest
 
-    def started(challenge: Challenge) -> Response:
+    Guest = Annotated[str, Depends(paced_guest)]
+
+    def started(challenge: Challenge) -> Challenge:
         database.announce()
-        return as_json(challenge)
+        return challenge
 
     @routes.post("/guest", status_code=204, responses=problems(403))
-    async def guest(request: Request) -> Response:
+    async def give_cookie(request: Request) -> Response:
         """Sets the cookie by which a guest is known. This and every other write needs the page's `Origin`."""
         access.give_cookie(request, response := Response(status_code=204))
         return response
 
-    @routes.get("/rivals", response_model=Rivals)
-    async def list_rivals() -> Response:
+    @routes.get("/rivals")
+    async def list_rivals() -> Rivals:
         """Whether guests may play, and the bots that they can play now."""
-        return as_json(await rivals.get() if access.guests else Rivals(False, [], []))
+        return await rivals.get() if access.guests else Rivals(False, [], [])
 
-    @routes.get("/challenges", response_model=Challenges)
-    async def mine(request: Request) -> Response:
+    @routes.get("/challenges")
+    async def mine(request: Request) -> Challenges:
         """This guest's unfinished games and invitations."""
         guest = access.guest(request)
-        return as_json(Challenges(await database.read(challenges.unfinished, guest) if guest else []))
+        return Challenges(await database.read(challenges.unfinished, guest) if guest else [])
 
-    @routes.post("/challenges", openapi_extra=takes(NewChallenge), **write)
-    async def create(request: Request) -> Response:
+    @routes.post("/challenges", responses=refusals)
+    async def create(request: Request, guest: Guest, wanted: NewChallenge) -> Challenge:
         """Starts a game against a bot, or makes an invitation for a friend."""
-        guest, wanted = starter(request), await read_body(request, NewChallenge, _BODY_BYTES)
-        now, secret = await rivals.get(fresh=True), access.secret_of(request, guest, wanted)
-        made = database.write(
-            challenges.create, partition, guest, wanted.rules, wanted.rival, now, None, secret
+        now, secret = await rivals.get(fresh=True), access.secret_of(request, (guest, wanted))
+        return started(
+            await database.write(
+                challenges.create, partition, guest, wanted.rules, wanted.rival, now, None, secret
+            )
         )
-        return started(await made)
 
-    @routes.get("/challenges/{id}", response_model=Challenge, responses=problems(404))
-    async def show(id: str, request: Request) -> Response:
+    @routes.get("/challenges/{id}", responses=problems(404))
+    async def show(id: ChallengeId, request: Request) -> Challenge:
         """How a challenge stands."""
-        return as_json(await database.read(challenges.show, id, access.guest(request)))
+        return await database.read(challenges.show, id, access.guest(request))
 
-    @routes.post("/challenges/{id}/accept", **write)
-    async def accept(id: str, request: Request) -> Response:
+    @routes.post("/challenges/{id}/accept", responses=refusals)
+    async def accept(id: ChallengeId, guest: Guest) -> Challenge:
         """Takes the friend's seat, and starts the game."""
-        return started(await database.write(challenges.accept, partition, id, starter(request)))
+        return started(await database.write(challenges.accept, partition, id, guest))
 
-    @routes.post("/challenges/{id}/rematch", **write)
-    async def rematch(id: str, request: Request) -> Response:
+    @routes.post("/challenges/{id}/rematch", responses=refusals)
+    async def rematch(id: ChallengeId, guest: Guest) -> Challenge:
         """The same game again. Between friends, it starts when both have asked."""
-        guest, now = starter(request), await rivals.get(fresh=True)
+        now = await rivals.get(fresh=True)
         return started(await database.write(challenges.rematch, partition, id, guest, now))
 
-    @routes.delete("/challenges/{id}", status_code=204, responses=problems(401, 403, 404, 409, 429))
-    async def withdraw(id: str, request: Request) -> Response:
+    @routes.delete("/challenges/{id}", responses=refusals)
+    async def withdraw(id: ChallengeId, guest: Guest) -> None:
         """Calls off a challenge whose game has not begun."""
-        await database.write(challenges.withdraw, partition, id, starter(request))
-        return Response(status_code=204)
+        await database.write(challenges.withdraw, partition, id, guest)
 
     return routes

@@ -1,138 +1,81 @@
-"""What `--arena` does with the organiser's token. Each route is one method of `Arena` or of `Hosting`."""
+"""The routes that need the organiser's token or her session."""
 
+import asyncio
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Path, Request, Response
+from fastapi import Query, Request, Response
 
-from seabattle_arena.api_forms import BotNames, Submission
-from seabattle_arena.direct import DirectArena
-from seabattle_arena.maintenance import await_services
-from seabattle_contest.finals import Served
-from seabattle_contest.roster import Student
+from seabattle_arena.arena import LocalArena
+from seabattle_arena.ids import OptionalLadder, OptionalTournament
+from seabattle_arena.routing import GIVES_ZIP, TAKES_BYTES, Router, read_bytes
+from seabattle_contest import accounts, deadlines, erasing, finals, sign_up, students
+from seabattle_contest.class_code import everyones_code
+from seabattle_contest.class_list import class_list
+from seabattle_contest.gradebook import gradebook
+from seabattle_contest.roster import Columns, roster_in
 from seabattle_errors import InputError
-from seabattle_protocol import limits, names
-from seabattle_protocol.requests import read_request
-from seabattle_service.responses import as_json
-from seabattle_store import log
-from seabattle_tournaments.hosting import DirectHosting
-from seabattle_tournaments.saved_runs import Run
+from seabattle_formats.files import FILE_BYTES
+from seabattle_formats.moments import zone_named
+from seabattle_service.responses import download, text_of
+from seabattle_service.streaming import Zip
+from seabattle_tournaments import entries, forecast, hosting, ladders, requests, steering
 
-from .access import Access
-from .bodies import read_body
+from .access import REFUSALS, Access
 
-_SHORT_BYTES = 64 * 1024
-_SUBMISSION_BYTES = limits.SETUP_BYTES + 512 * 1024
-
-Id = Annotated[str, Path(pattern=f"^{names.STREAM_ID.pattern}$")]
+Column = Annotated[str | None, Query(max_length=200)]
 
 
-def _check_job(job: Run) -> None:
-    if not 0 < len({bot.name for bot in job.entrants}) == len(job.entrants):
-        raise InputError("a job has one bot or more, each with its own name")
-    for bot in job.entrants:
-        names.check_name(bot.name)
-        if bot.version is not None and not (bot.is_handed_in and names.VERSION.fullmatch(bot.version)):
-            raise InputError(f"{bot.name} cannot have that version")
-        if not (bot.is_handed_in or bot.command in names.BUILT_INS):
-            raise InputError(f"the arena runs no command line that it is sent, so it cannot host {bot.name}")
-    if not all(
-        1 <= most <= limits.CAPACITY for most in (job.capacity, job.games_at_once) if most is not None
-    ):
-        raise InputError(f"capacity and games_at_once go from 1 to {limits.CAPACITY:,}")
-
-
-def organiser_routes(arena: DirectArena, partition: int, access: Access) -> APIRouter:
-    """`partition` is the director's."""
-    routes = APIRouter(
-        prefix="/api/arena", include_in_schema=False, dependencies=[Depends(access.require_organiser)]
+def organiser_routes(arena: LocalArena, access: Access) -> list[Router]:
+    contest, ladder, host = (
+        Router(arena, tag, REFUSALS, login=access.require_organiser, secret_of=access.secret_of)
+        for tag in ("contest", "ladders", "hosting")
     )
-    hosting, served = DirectHosting(arena.database), Served(arena, partition)
+    contest.serve(deadlines.set_deadline, deadlines.extend, deadlines.open_hand_ins, deadlines.close_hand_ins)
+    contest.serve(sign_up.renew_link, sign_up.revoke_link)
+    contest.serve(class_list, students.add_students, accounts.everybody, accounts.list_accounts)
+    contest.serve(accounts.describe, accounts.edit, accounts.reset_password)
+    contest.serve(accounts.remove, accounts.restore, erasing.erase)
+    contest.serve(finals.forecast_tournament, finals.start_tournament)
+    contest.serve(steering.pause, steering.resume, steering.cancel, steering.withdraw)
+    _serve_files(contest, arena)
 
-    @routes.get("/services")
-    async def services(adopting: int | None = None) -> Response:
-        served.check_partition(adopting)
-        await served.await_services()
-        return as_json(partition)
+    ladder.serve(ladders.create_ladder, ladders.pause_ladder, ladders.resume_ladder, ladders.close_ladder)
 
-    @routes.get("/bots")
-    async def bots() -> Response:
-        return as_json(await arena.bots())
+    host.serve(requests.await_director, requests.submit, requests.is_granted)
+    host.serve(entries.check_workers, forecast.thinking_times, hosting.busy_rivals)
+    host.serve(hosting.has_host, hosting.renew_lease, hosting.release_lease)
+    host.serve(hosting.add_accounts, hosting.spent_accounts, hosting.drop_accounts)
+    return [contest, ladder, host]
 
-    @routes.get("/people")
-    async def people() -> Response:
-        return as_json(await arena.registry.people())
 
-    @routes.post("/bots")
-    async def add_bot(request: Request) -> Response:
-        student = await read_body(request, Student, _SHORT_BYTES)
-        return as_json(await arena.registry.for_request(access.secret_of(request, student)).add(student))
+def _serve_files(routes: Router, arena: LocalArena) -> None:
+    @routes.post("/api/contest/roster", openapi_extra=TAKES_BYTES)
+    async def read_roster(
+        request: Request,
+        name_column: Column = None,
+        title_column: Column = None,
+        id_column: Column = None,
+        full_name_column: Column = None,
+    ) -> students.ReadRoster:
+        """Says how a roster's bytes are read, and who is new, changed or missing. It adds nobody."""
+        data = await read_bytes(request, FILE_BYTES, InputError(f"a roster may have {FILE_BYTES:,} bytes"))
+        chosen = Columns(*(one or None for one in (name_column, title_column, id_column, full_name_column)))
+        return await students.preview_roster(
+            arena, await asyncio.to_thread(roster_in, data, "the roster", chosen)
+        )
 
-    @routes.post("/bots/{name}/password")
-    async def reset_bot(name: Id, request: Request) -> Response:
-        return as_json(await arena.registry.for_request(access.secret_of(request)).reset(name))
+    @routes.serve_as(everyones_code, responses=GIVES_ZIP)
+    async def code() -> Response:
+        return Zip("hand-ins", await everyones_code(arena))
 
-    @routes.delete("/bots/{name}")
-    async def remove_bot(name: Id) -> Response:
-        await arena.registry.remove(name)
-        return as_json(None)
-
-    @routes.put("/students")
-    async def describe(request: Request) -> Response:
-        await arena.registry.describe(await read_body(request, list[Student], _SUBMISSION_BYTES))
-        return as_json(None)
-
-    @routes.get("/seeding/{ladder}")
-    async def ladder_order(ladder: Id) -> Response:
-        return as_json(await arena.contest.ladder_order(ladder))
-
-    @routes.post("/playable")
-    async def check_workers(request: Request) -> Response:
-        await arena.check_workers(await read_body(request, dict[str, str], _SUBMISSION_BYTES))
-        return as_json(None)
-
-    @routes.post("/thinking")
-    async def thinking(request: Request) -> Response:
-        return as_json(await arena.thinking_ms(await read_body(request, BotNames, _SHORT_BYTES)))
-
-    @routes.post("/tournaments/{id}/requests")
-    async def submit(id: Id, request: Request) -> Response:
-        sent = await read_body(request, Submission, _SUBMISSION_BYTES)
-        commands = [read_request(id, bytes(body).decode(errors="replace")) for body in sent.requests]
-        if stream := (await arena.database.read(log.find, [id])).get(id):
-            served.check_partition(stream.partition)
-        if sent.job:
-            _check_job(sent.job)
-            await await_services(arena.database, "worker")
-        return as_json(await arena.submit(partition, id, commands, sent.job))
-
-    @routes.get("/requests/{number}")
-    async def outcome(number: Annotated[int, Path(ge=0, lt=2**31)]) -> Response:
-        return as_json(await arena.is_granted(number))
-
-    @routes.get("/tournaments/{id}/host")
-    async def has_runner(id: Id) -> Response:
-        return as_json(await arena.has_runner(id))
-
-    @routes.put("/tournaments/{id}/host/{holder}")
-    async def renew(id: Id, holder: Id) -> Response:
-        return as_json(await hosting.renew(id, holder))
-
-    @routes.delete("/tournaments/{id}/host/{holder}")
-    async def release(id: Id, holder: Id) -> Response:
-        await hosting.release(id, holder)
-        return as_json(None)
-
-    @routes.put("/tournaments/{id}/accounts")
-    async def add_accounts(id: Id, request: Request) -> Response:
-        return as_json(await hosting.add_accounts(id, set(await read_body(request, BotNames, _SHORT_BYTES))))
-
-    @routes.delete("/tournaments/{id}/accounts")
-    async def drop_accounts(id: Id) -> Response:
-        await hosting.drop_accounts(id)
-        return as_json(None)
-
-    @routes.get("/tournaments/{id}/rivals")
-    async def busy_rivals(id: Id) -> Response:
-        return as_json([await hosting.busy_rivals(id)])
-
-    return routes
+    @routes.get("/api/contest/gradebook", responses=text_of("text/csv", "CSV"))
+    async def grades(
+        ladder: OptionalLadder = None,
+        tournament: OptionalTournament = None,
+        zone: Annotated[str, Query(max_length=100)] = "UTC",
+        semicolons: bool = False,
+    ) -> Response:
+        """A row for every student. `zone` is for its times: a name such as `Europe/Riga`, or `+03:00`."""
+        wanted, listed = zone_named(zone), await class_list(arena, ladder, tournament)
+        data = gradebook(listed.students, wanted, semicolons=semicolons)
+        return Response(data, media_type="text/csv", headers=download("gradebook", "csv"))

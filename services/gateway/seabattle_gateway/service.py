@@ -2,59 +2,45 @@
 
 import asyncio
 from contextlib import suppress
+from typing import Any
 
 from fastapi import APIRouter
 
 from seabattle_accounts.logins import Logins
-from seabattle_accounts.users import ChangeUser
-from seabattle_arena.direct import DirectArena
+from seabattle_arena.arena import LocalArena
+from seabattle_arena.routing import Router, gather_schemas
 from seabattle_bus.clock import AttentiveClock
 from seabattle_contest.intake import Intake
 from seabattle_service.base import Service
 from seabattle_store.database import StoreError
 from seabattle_tournaments import challenges
-from seabattle_tournaments.jobs.forms import Policy
+from seabattle_tournaments.jobs import work
 
 from .access import Access
 from .author_routes import author_routes
 from .broker_link import BrokerLink
-from .contest_routes import contest_routes
 from .guest_routes import guest_routes
-from .ladder_routes import ladder_routes
 from .organiser_routes import organiser_routes
 from .pacing import Pacing
 from .players import Players
-from .reading_routes import reading_routes
-from .session_routes import session_routes
-from .worker_routes import worker_routes
+from .sign_in_routes import sign_in_routes
 
 _SWEEP_SECONDS = 30
 
 
 class Gateway(Service):
     def __init__(
-        self,
-        arena: DirectArena,
-        change_user: ChangeUser,
-        partition: int,
-        *,
-        organiser_token: str,
-        policy: Policy,
-        public_url: str | None = None,
-        guests: bool = True,
+        self, arena: LocalArena, *, organiser_token: str, public_url: str | None = None, guests: bool = True
     ) -> None:
-        """`partition` is the director's."""
         database = arena.database
         self._arena = arena
-        self._partition = partition
-        self._policy = policy
         # Embedded, the referee stands still whenever we do, and its own clock allows for that.
         self._clock = None if arena.embedded else AttentiveClock()
         self._broker = BrokerLink(database, arena.bus(), self._clock)
         self._access = Access(Logins(database, organiser_token), public_url, guests=guests)
         self._pacing = Pacing()
         self._intake = Intake(database)
-        self._players = Players(database, self._broker, self._access, self._pacing, change_user)
+        self._players = Players(database, self._broker, self._access, self._pacing, arena.change_user)
 
     def not_ready_reason(self) -> str | None:
         return self._broker.retry.waiting_for
@@ -70,19 +56,21 @@ class Gateway(Service):
             while True:
                 await asyncio.sleep(_SWEEP_SECONDS)
                 with suppress(StoreError):
-                    await self._arena.database.write(challenges.sweep, self._partition)
+                    await self._arena.database.write(challenges.sweep, self._arena.partition)
 
     def routes(self) -> list[APIRouter]:
-        playing = APIRouter()
+        arena, access, playing = self._arena, self._access, APIRouter()
         playing.add_api_websocket_route("/api/play", self._players.serve)
+        workers = Router(arena, "workers", login=access.require_worker, include_in_schema=False)
+        workers.serve(work.poll, work.archive, work.seeds, work.busy_rivals, work.add_logs, work.report)
         return [
             playing,
-            guest_routes(self._arena.database, self._partition, self._broker, self._access, self._pacing),
-            session_routes(self._access),
-            author_routes(self._arena.database, self._access, self._policy, self._intake),
-            worker_routes(self._arena.database, self._access, self._policy),
-            reading_routes(self._arena, self._access),
-            organiser_routes(self._arena, self._partition, self._access),
-            ladder_routes(self._arena, self._partition, self._access),
-            contest_routes(self._arena, self._partition, self._access),
+            workers,
+            guest_routes(arena, self._broker, access, self._pacing),
+            sign_in_routes(arena, access),
+            *author_routes(arena, access, self._intake),
+            *organiser_routes(arena, access),
         ]
+
+    def refine_openapi(self, document: dict[str, Any]) -> None:
+        gather_schemas(document)

@@ -1,48 +1,37 @@
 """/api/games: lists, boards, events, live streams and exports."""
 
 import asyncio
+from collections.abc import AsyncIterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Header, Query, Request, Response
+from fastapi import Depends, Header, Query, Request, Response
 from msgspec import Raw
-from pydantic import Field
 
 from seabattle_accounts.logins import Logins
-from seabattle_engine import Reason
+from seabattle_arena import reading
+from seabattle_arena.arena import LocalArena
+from seabattle_arena.ids import GameId
+from seabattle_arena.reading import Proofs
+from seabattle_arena.routing import Router
 from seabattle_errors import NotFoundError
-from seabattle_protocol import limits, names
+from seabattle_protocol import limits
 from seabattle_protocol.entries import is_over
 from seabattle_readmodel.boards import GameView, events_of, game_view
 from seabattle_readmodel.histories import find_game
-from seabattle_readmodel.lists import CURSOR, GamePage, list_games
 from seabattle_service.responses import LINES, address_of_client, as_json, download, problems, text_of
 from seabattle_service.streaming import EventStream
 from seabattle_store import log
-from seabattle_store.database import Database, StoreError
+from seabattle_store.database import StoreError
 from seabattle_store.export import game_lines
 from seabattle_store.proofs import game_with_proof
 
 from .feeds import GameTail
-from .parameters import BotName, Paging, Proofs, RulesLabel, StreamId
 
 _MAX_SEQ = 1_000_000
 _LOOK_SECONDS = 10
 _BASIC: dict[str, Any] = {"security": [{}, {"bot": []}]}
-
-
-class GameFilter(Paging):
-    after: Annotated[str, Field(pattern=CURSOR)] | None = None
-    tournament: StreamId | None = None
-    bot: BotName | None = None
-    rival: BotName | None = None
-    loser: BotName | None = None
-    rules: RulesLabel | None = None
-    reason: Reason | None = None
-    live: bool | None = None
-    stopped: bool | None = None
-    rated: bool | None = None
 
 
 @dataclass
@@ -52,15 +41,14 @@ class EventPage:
     next: int | None
 
 
-def game_routes(database: Database, tail: GameTail) -> APIRouter:
-    routes = APIRouter(prefix="/api/games", tags=["games"], responses=problems(503))
+def game_routes(arena: LocalArena, tail: GameTail, export_turns: asyncio.Semaphore) -> Router:
+    routes, database = Router(arena, "games"), arena.database
+    routes.serve(reading.list_games)
     logins = Logins(database)
     one: dict[str, Any] = {"openapi_extra": _BASIC, "responses": problems(401, 404, 429)}
 
-    async def viewer(id: str, request: Request) -> int | None:
+    async def viewer(id: GameId, request: Request) -> int | None:
         """The seat of the bot that has logged in, if it has one in this game."""
-        if not names.STREAM_ID.fullmatch(id):
-            raise NotFoundError.named("game", id)
         login = await logins.check(request.headers.get("authorization", ""), address_of_client(request))
         if login is None:
             return None
@@ -71,21 +59,24 @@ def game_routes(database: Database, tail: GameTail) -> APIRouter:
 
     Viewer = Annotated[int | None, Depends(viewer)]
 
-    @routes.get("", response_model=GamePage)
-    async def games(wanted: Annotated[GameFilter, Query()]) -> Response:
-        """Games, newest first. For the next page, pass `next` as `after`."""
-        return as_json(await database.read(list_games, **wanted.model_dump()))
+    async def take_turn() -> AsyncIterator[None]:
+        async with export_turns:
+            yield
 
-    @routes.get("/{id}", response_model=GameView, **one)
+    routes.serve(
+        reading.game_entries, responses=problems(404), dependencies=[Depends(take_turn, scope="function")]
+    )
+
+    @routes.get("/api/games/{id}", **one)
     async def game(
-        id: str, seat: Viewer, seq: Annotated[int | None, Query(ge=1, le=_MAX_SEQ)] = None
-    ) -> Response:
+        id: GameId, seat: Viewer, seq: Annotated[int | None, Query(ge=1, le=_MAX_SEQ)] = None
+    ) -> GameView:
         """Both boards, now or after the event `seq`. They are fogged while the game is live."""
-        return as_json(game_view(await find_game(database, id), seat, seq))
+        return game_view(await find_game(database, id), seat, seq)
 
-    @routes.get("/{id}/events", response_model=EventPage, **one)
+    @routes.get("/api/games/{id}/events", response_model=EventPage, **one)
     async def events(
-        id: str,
+        id: GameId,
         seat: Viewer,
         after: Annotated[int, Query(ge=0, le=_MAX_SEQ)] = 0,
         limit: Annotated[int, Query(ge=1, le=limits.PAGE_ROWS)] = limits.PAGE_ROWS,
@@ -103,13 +94,12 @@ def game_routes(database: Database, tail: GameTail) -> APIRouter:
     live = text_of("text/event-stream", "One event a message") | {204: {"description": "Nothing is left"}}
 
     @routes.get(
-        "/{id}/stream",
-        response_class=Response,
+        "/api/games/{id}/stream",
         openapi_extra=_BASIC,
         responses=live | problems(401, 404, 429),
     )
     async def stream(
-        id: str,
+        id: GameId,
         seat: Viewer,
         after: Annotated[int, Query(ge=0, le=_MAX_SEQ)] = 0,
         last_event_id: Annotated[int, Header(ge=0, le=_MAX_SEQ)] = 0,
@@ -130,8 +120,8 @@ def game_routes(database: Database, tail: GameTail) -> APIRouter:
 
     whole = text_of(LINES, "JSON Lines") | problems(401, 404, 429)
 
-    @routes.get("/{id}/export", response_class=Response, openapi_extra=_BASIC, responses=whole)
-    async def export(id: str, seat: Viewer, proofs: Proofs = False) -> Response:
+    @routes.get("/api/games/{id}/export", openapi_extra=_BASIC, responses=whole)
+    async def export(id: GameId, seat: Viewer, proofs: Proofs = False) -> Response:
         """The game as `seabattle audit verify` reads it."""
         lines = game_lines(await find_game(database, id), seat)
         if proofs:

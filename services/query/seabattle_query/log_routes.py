@@ -4,15 +4,16 @@ import gzip
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import Query, Request, Response
 from sqlalchemy import Connection
 
+from seabattle_arena.arena import LocalArena
+from seabattle_arena.ids import GameId
+from seabattle_arena.routing import Router
 from seabattle_errors import NotFoundError
-from seabattle_protocol import names
 from seabattle_protocol.public_log.tiles import tile_at
-from seabattle_service.responses import as_json, problems, text_of
+from seabattle_service.responses import text_of
 from seabattle_store import log, public_log
-from seabattle_store.database import Database
 
 _BYTES = "application/octet-stream"
 Size = Annotated[int, Query(ge=0, lt=2**53)]
@@ -33,10 +34,10 @@ class LeafProof:
     path: list[str]
 
 
-def log_routes(database: Database) -> APIRouter:
-    routes = APIRouter(tags=["public log"], responses=problems(404, 503))
+def log_routes(arena: LocalArena) -> Router:
+    routes, database = Router(arena, "public log", [404]), arena.database
 
-    @routes.get("/log/checkpoint", response_class=Response, responses=text_of("text/plain", "A signed note"))
+    @routes.get("/log/checkpoint", responses=text_of("text/plain", "A signed note"))
     async def checkpoint() -> Response:
         """The log's name, its number of leaves and its root, signed."""
         if (latest := await database.read(public_log.latest)) is None:
@@ -44,7 +45,7 @@ def log_routes(database: Database) -> APIRouter:
         return Response(latest.checkpoint.note, media_type="text/plain")
 
     # Nothing may cache a tile, though the standard advises it, since restoring a backup changes them.
-    @routes.get("/log/tile/{path:path}", response_class=Response, responses=text_of(_BYTES, "A tile"))
+    @routes.get("/log/tile/{path:path}", responses=text_of(_BYTES, "A tile"))
     async def tile(path: str, request: Request) -> Response:
         """Up to 256 hashes, as in `0/000.p/5`, or leaves, as in `entries/000.p/5`."""
         wanted = tile_at(path)
@@ -54,26 +55,25 @@ def log_routes(database: Database) -> APIRouter:
             return Response(gzip.compress(data, 1), headers={"Content-Encoding": "gzip"}, media_type=_BYTES)
         return Response(data, media_type=_BYTES)
 
-    @routes.get("/api/games/{id}/proof", response_model=GameProof)
-    async def game_proof(id: str) -> Response:
+    @routes.get("/api/games/{id}/proof")
+    async def game_proof(id: GameId) -> GameProof:
         """The latest checkpoint, and the hashes that lead to its root from the game's receipt."""
-        return as_json(await database.read(_game_proof, id))
+        return await database.read(_game_proof, id)
 
-    @routes.get("/api/log/proof", response_model=LeafProof)
-    async def leaf_proof(index: Size, size: Size) -> Response:
+    @routes.get("/api/log/proof")
+    async def leaf_proof(index: Size, size: Size) -> LeafProof:
         """The same for any leaf, in the log as it was when it had `size` leaves."""
-        return as_json(await database.read(_leaf_proof, index, size))
+        return await database.read(_leaf_proof, index, size)
 
     return routes
 
 
 def _game_proof(connection: Connection, game: str) -> GameProof:
-    is_id = names.STREAM_ID.fullmatch(game)
-    if is_id and (logged := public_log.last_leaf_of(connection, game)):
+    if logged := public_log.last_leaf_of(connection, game):
         index, checkpoint = logged
         path = public_log.tree_of(connection, checkpoint.size, [index]).path(index)
         return GameProof(checkpoint.note, index, [digest.hex() for digest in path])
-    if is_id and log.find(connection, [game]):
+    if log.find(connection, [game]):
         return GameProof(None, None, [])
     raise NotFoundError.named("game", game)
 

@@ -11,7 +11,9 @@ from seabattle_engine import ruleset
 from seabattle_errors import ConflictError, InputError, UnavailableError
 from seabattle_runner.checking import check_bot
 from seabattle_runner.entrants import Entrant
-from seabattle_tournaments.jobs.forms import WAITS, BuildJob, Policy, Report
+from seabattle_runner.sandbox.limits import Policy
+from seabattle_tournaments.jobs import work
+from seabattle_tournaments.jobs.forms import WAITS, BuildJob, Report
 
 from .context import Context, patiently
 
@@ -34,7 +36,9 @@ async def run_build(context: Context, job: BuildJob, policy: Policy) -> None:
             "build_failed", bot=job.bot, version=job.version, cause=cause or repr(failure), exc_info=not cause
         )
         waits = WAITS.format(cause or "the worker has failed, and its log says why")
-        await patiently(partial(context.work.report, job.lease, Report("waiting", waits)))
+        await patiently(
+            partial(work.report, context.arena, context.holder, job.lease, Report("waiting", waits))
+        )
 
 
 def _cause_of(failure: Exception) -> str | None:
@@ -55,7 +59,9 @@ class _Check:
     async def report(self, report: Report, news: Iterable[str] = ()) -> None:
         self._lines += filter(None, news)
         report.log = "\n".join(self._lines).replace("\0", "").encode(errors="replace").decode()
-        await patiently(partial(self._context.work.report, self._job.lease, report))
+        await patiently(
+            partial(work.report, self._context.arena, self._context.holder, self._job.lease, report)
+        )
 
     async def run(self, policy: Policy) -> None:
         job = self._job

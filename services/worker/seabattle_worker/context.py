@@ -10,6 +10,7 @@ from typing import TypeAlias, TypeVar
 
 import structlog
 
+from seabattle_arena.arena import Arena
 from seabattle_bus.address import ArenaAddress
 from seabattle_bus.clock import AttentiveClock
 from seabattle_bus.link import BotBus, Bus
@@ -17,10 +18,9 @@ from seabattle_bus.shared import SharedLink
 from seabattle_bus.websocket import WebSocketBus
 from seabattle_runner.builds.cache import Builds, Built
 from seabattle_runner.hand_ins.archives import Files, unpack
-from seabattle_runner.sandbox.limits import Sandbox
+from seabattle_runner.sandbox.limits import Policy, Sandbox
 from seabattle_service.tasks import Retry, background
-from seabattle_tournaments.jobs.forms import Policy
-from seabattle_tournaments.jobs.work import Work
+from seabattle_tournaments.jobs import work
 
 T = TypeVar("T")
 
@@ -44,7 +44,8 @@ async def in_process(bus: Bus) -> AsyncIterator[BusOf]:
 
 @dataclass
 class Context:
-    work: Work
+    arena: Arena
+    holder: str  # The worker's name.
     bus_of: BusOf
     builds: Builds
     clock: AttentiveClock
@@ -56,7 +57,7 @@ class Context:
         """Raises `InputError` for the version's own faults."""
 
         async def fetch() -> Files:
-            data = await patiently(partial(self.work.archive, job))
+            data = await patiently(partial(work.archive, self.arena, self.holder, job))
             return await asyncio.to_thread(unpack, "version.zip", data, whole=True)
 
         built = await self.builds.get(version, fetch, Sandbox(policy.limits, self.hidden))

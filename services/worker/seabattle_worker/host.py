@@ -7,12 +7,13 @@ from functools import partial
 from secrets import token_hex
 from typing import TypeAlias
 
+from seabattle_arena.arena import Arena
 from seabattle_errors import CommandError, UnavailableError
 from seabattle_protocol import names
 from seabattle_protocol.messages import Hello
 from seabattle_sdk.brains import Brain
 from seabattle_service.tasks import background
-from seabattle_tournaments.hosting import Hosting
+from seabattle_tournaments import hosting
 
 from .broker_users import Users
 from .client import HostedClient
@@ -27,10 +28,9 @@ _RENEW_SECONDS = 0.2
 
 
 class Host:
-    def __init__(self, hosting: Hosting, users: Users, warn: Callable[[str], None]) -> None:
-        self._hosting = hosting
+    def __init__(self, arena: Arena, users: Users) -> None:
+        self._arena = arena
         self._users = users
-        self._warn = warn
 
     @asynccontextmanager
     async def running(self, tournament: str, bots: Bots) -> AsyncIterator[Callable[[], bool]]:
@@ -46,7 +46,7 @@ class Host:
                 await self.delete_accounts(tournament)
 
     async def _create_clients(self, tournament: str, bots: Bots, holder: str) -> AsyncGenerator[HostedClient]:
-        earlier = set(await self._hosting.add_accounts(tournament, list(bots)))
+        earlier = set(await hosting.add_accounts(self._arena, tournament, list(bots)))
         accounts, players = [names.run_account(tournament, bot) for bot in bots], iter(bots.values())
         async with aclosing(self._users.create(accounts, earlier, holder)) as buses:
             async for bus in buses:
@@ -55,7 +55,7 @@ class Host:
     async def _play(
         self, tournament: str, clients: list[HostedClient], more: AsyncIterator[HostedClient]
     ) -> None:
-        await await_room(partial(self._hosting.busy_rivals, tournament), self._warn)
+        await await_room(partial(hosting.busy_rivals, self._arena, tournament), self._arena.warn)
         async with asyncio.TaskGroup() as group:
             for client in clients:
                 group.create_task(client.run(patient=True))
@@ -66,16 +66,16 @@ class Host:
     async def delete_accounts(self, tournament: str) -> None:
         """As far as the servers can be reached, and only once it cannot go on: another host may have them."""
         with suppress(UnavailableError):
-            if spent := await self._hosting.spent_accounts(tournament):
+            if spent := await hosting.spent_accounts(self._arena, tournament):
                 await self._users.delete(spent)
-            await self._hosting.drop_accounts(tournament)
+            await hosting.drop_accounts(self._arena, tournament)
 
     @asynccontextmanager
     async def _holding_lease(self, tournament: str) -> AsyncIterator[str]:
         holder = token_hex(8)
 
         async def renew() -> None:
-            if not await self._hosting.renew(tournament, holder):
+            if not await hosting.renew_lease(self._arena, tournament, holder):
                 raise CommandError(f"another process has taken over the bots of {tournament}")
 
         async def keep() -> None:
@@ -91,7 +91,7 @@ class Host:
         finally:
             with suppress(UnavailableError, TimeoutError):
                 async with asyncio.timeout(2):
-                    await self._hosting.release(tournament, holder)
+                    await hosting.release_lease(self._arena, tournament, holder)
 
 
 async def await_room(

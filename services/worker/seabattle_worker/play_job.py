@@ -14,10 +14,12 @@ from seabattle_runner.processes.pool import open_pool
 from seabattle_runner.processes.program import ProgramError
 from seabattle_runner.processes.program_state import ProgramState
 from seabattle_runner.processes.stdio_brain import StdioBrain
+from seabattle_runner.sandbox.limits import Policy
 from seabattle_sdk.brains import CRASHED, Answer, Brain, Seeds
 from seabattle_sdk.seat import Seat
 from seabattle_service.tasks import first_to_end
-from seabattle_tournaments.jobs.forms import LOGS_AT_ONCE, PlayJob, Policy
+from seabattle_tournaments.jobs import work
+from seabattle_tournaments.jobs.forms import LOGS_AT_ONCE, PlayJob
 from seabattle_tournaments.saved_runs import hello_of
 
 from .client import SeededClient
@@ -68,16 +70,23 @@ class UnbuiltError(SeabattleError):
 
 async def run_play(context: Context, job: PlayJob, policy: Policy, ending: asyncio.Event) -> None:
     """Until its tournament is `ending`, and the bot has heard so."""
-    logs, seeds = LogSender(partial(context.work.add_logs, job.lease)), dict[str, int]()
+    logs, seeds = (
+        LogSender(partial(work.add_logs, context.arena, context.holder, job.lease)),
+        dict[str, int](),
+    )
     async with AsyncExitStack() as held:
         brain = await _brain(context, job, policy, held, lambda game: seeds.get(game, 0), logs.open)
         hello = hello_of(Entrant(job.bot, job.command), brain, _capacity(context, job, brain))
         client = SeededClient(
-            context.bus_of(job.lease), brain, hello, seeds, partial(context.work.seeds, job.lease)
+            context.bus_of(job.lease),
+            brain,
+            hello,
+            seeds,
+            partial(work.seeds, context.arena, context.holder, job.lease),
         )
 
         async def play() -> None:
-            await await_room(partial(context.work.busy_rivals, job.lease), warn)
+            await await_room(partial(work.busy_rivals, context.arena, context.holder, job.lease), warn)
             await client.run(patient=True)
 
         async def see_out() -> None:

@@ -9,15 +9,17 @@ from pathlib import Path
 import structlog
 from prometheus_client import Gauge
 
+from seabattle_arena.arena import Arena
 from seabattle_bus.clock import AttentiveClock
 from seabattle_errors import CommandError, SeabattleError, UnavailableError
 from seabattle_runner.builds.building import python_packages, sandbox_problem, toolchains
 from seabattle_runner.builds.cache import Builds
 from seabattle_runner.cpu_usage import CORES
+from seabattle_runner.sandbox.limits import Policy
 from seabattle_service.base import Service
 from seabattle_service.tasks import Retry, first_to_end
-from seabattle_tournaments.jobs.forms import BuildJob, Capabilities, PlayJob, Policy, Poll
-from seabattle_tournaments.jobs.work import Work
+from seabattle_tournaments.jobs import work
+from seabattle_tournaments.jobs.forms import BuildJob, Capabilities, PlayJob, Poll
 
 from .build_job import run_build
 from .context import BusOf, Context
@@ -45,14 +47,16 @@ class Worker(Service):
 
     def __init__(
         self,
-        work: Work,
+        arena: Arena,
+        holder: str,
         buses: AbstractAsyncContextManager[BusOf],
         builds: Path,
         hidden: Sequence[str],
         capacity: int | None = None,
     ) -> None:
         """No sandbox sees the `hidden` folders. `capacity` is for built-ins whose tournament sets none."""
-        self._work = work
+        self._arena = arena
+        self._holder = holder
         self._buses = buses
         self._settings = (Builds(builds), AttentiveClock(), tuple(hidden), capacity)
         self._retry = Retry("worker_waiting", _POLL_SECONDS, "starting")
@@ -67,7 +71,7 @@ class Worker(Service):
     async def run(self) -> None:
         JOBS.set_function(lambda: len(self._jobs))
         async with self._buses as bus_of:
-            context = Context(self._work, bus_of, *self._settings)
+            context = Context(self._arena, self._holder, bus_of, *self._settings)
             try:
                 await first_to_end(context.clock.run(), self._try_toolchains(), self._take_jobs(context))
             finally:
@@ -104,7 +108,7 @@ class Worker(Service):
             poll.cached = sorted(context.builds.versions() | at_work)
         try:
             async with asyncio.timeout(_ANSWER_SECONDS):
-                orders = await self._work.poll(poll)
+                orders = await work.poll(self._arena, self._holder, poll)
         except (TimeoutError, CommandError) as error:  # The latter while a proxy has no gateway behind it.
             raise UnavailableError(str(error) or "the arena does not answer") from None
         self._told = capabilities if orders.knows_capabilities else None
@@ -158,5 +162,5 @@ class Worker(Service):
             task.cancel()
         with suppress(SeabattleError, TimeoutError):
             async with asyncio.timeout(1):
-                await self._work.poll(Poll([], leaving=True))
+                await work.poll(self._arena, self._holder, Poll([], leaving=True))
         await asyncio.gather(*tasks, return_exceptions=True)

@@ -1,17 +1,15 @@
 """Sets a roster beside the accounts that there are: who is new, who is changed, and who is missing."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 
-from msgspec.structs import replace
-
+from seabattle_accounts.registry import of_every_kind
+from seabattle_accounts.students import DETAILS, PRIVATE, Student
 from seabattle_errors import InputError
 from seabattle_formats.spelling import is_number, name_key, words_of
 from seabattle_protocol.pseudonyms import is_pseudonym, new_pseudonym
-
-from .students import DETAILS, PRIVATE, Student
 
 _ALIKE = 0.85
 
@@ -170,3 +168,9 @@ def _like(name: str, names: Collection[str]) -> list[str]:
         if len(words & (theirs := set(other.split()))) >= max(2, min(len(words), len(theirs)))
     ]
     return [*get_close_matches(name, names, cutoff=_ALIKE), *shorter_or_longer] if name else []
+
+
+def with_telling_titles(everybody: Mapping[str, Sequence[Student]]) -> set[str]:
+    """Find the accounts whose public titles show who somebody is."""
+    known = of_every_kind(everybody)
+    return {one.name for one in filter(PrivateDetails(known).shown_by, known)}

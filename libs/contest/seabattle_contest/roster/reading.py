@@ -1,14 +1,17 @@
 """A whole roster: who is in it, and what was made of the rest."""
 
+from pathlib import Path
 from typing import NamedTuple
 
+from seabattle_accounts.students import Student
 from seabattle_errors import InputError
+from seabattle_formats.files import FILE_BYTES, read_bytes
 from seabattle_formats.moments import readings
 from seabattle_formats.spelling import name_key
 
 from .columns import Columns, Table
 from .rows import Row, rows_of
-from .students import Student, student_in, why_nobody
+from .students import student_in, why_nobody
 
 ROSTER_BOTS = 1024
 _ROWS = 8 * ROSTER_BOTS  # Leaves room for a form's repeated answers.
@@ -102,3 +105,14 @@ def _check_distinct(people: list[tuple[Row, Student]]) -> None:
                 f"line {row.line}: {known_as or student.full_name} is listed twice, here and on line "
                 f"{first}; if they are two people, tell them apart in a column headed `login` or `student id`"
             )
+
+
+def read_roster(path: Path, columns: Columns) -> Roster:
+    return roster_in(read_bytes(path, FILE_BYTES), str(path), columns)
+
+
+def roster_in(data: bytes, source: str, columns: Columns) -> Roster:
+    try:
+        return parse_roster(data, columns)
+    except InputError as error:
+        raise InputError(f"{source}, {error}. Nobody was added.") from None

@@ -1,20 +1,17 @@
 """One row of a roster as a student."""
 
 import re
-from unicodedata import category, normalize
+from unicodedata import normalize
 
-import msgspec
-
+from seabattle_accounts.students import Student, check_details
 from seabattle_errors import InputError
 from seabattle_formats.spelling import ADDRESS, account_name_from, given_name_first, is_number
-from seabattle_protocol.names import BOT_NAME, TITLE_CHARACTERS, check_title
+from seabattle_protocol.names import BOT_NAME
 
 from .columns import Layout
 from .headings import Kind
 from .rows import ERROR, Row
 
-PRIVATE = ("roster_id", "full_name", "email")
-DETAILS = ("title", *PRIVATE)
 _NOTHING = re.compile(rf"[\W_]*|n/a|{ERROR.pattern}", re.IGNORECASE)
 # What a gradebook has beside its students.
 _NOBODY = re.compile(
@@ -25,24 +22,6 @@ _NOBODY = re.compile(
     re.IGNORECASE,
 )
 _ROW_NUMBER = re.compile(r"\d+[.)] ?")
-
-
-class Student(msgspec.Struct, frozen=True, omit_defaults=True):
-    name: str  # The account. It is empty in a row that has no login, until she is given a pseudonym.
-    title: str | None = None  # Public: it goes on the page and into signed events.
-    # The rest is for the organiser alone.
-    roster_id: str | None = None
-    full_name: str | None = None
-    email: str | None = None
-
-
-def check_details(student: Student) -> None:
-    check_title(student.title)
-    for text in (getattr(student, field) or "" for field in PRIVATE):
-        if len(text) > TITLE_CHARACTERS or any(category(c) in ("Cc", "Cs") for c in text):
-            raise InputError(
-                f"a full name, an id or an address is one line of at most {TITLE_CHARACTERS} characters"
-            )
 
 
 def why_nobody(row: Row, layout: Layout, *, is_title: bool) -> str | None:

@@ -53,3 +53,10 @@ def limit_named_in(last_words: bytes) -> Limit | None:
     return next(
         (limit for limit, words in _LAST_WORDS.items() if words.search(last_words[-_LAST_BYTES:])), None
     )
+
+
+class Policy(Struct, frozen=True):
+    """What the organiser has set for hand-ins."""
+
+    limits: Limits
+    rules: tuple[str, ...]  # Those that a version must pass, unless it claims others.

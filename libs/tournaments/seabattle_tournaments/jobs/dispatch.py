@@ -11,13 +11,14 @@ from sqlalchemy import Connection
 from seabattle_accounts import hellos, kinds
 from seabattle_protocol import names
 from seabattle_protocol.messages import encode
+from seabattle_runner.sandbox.limits import Policy
 from seabattle_service.timings import LEASE
 from seabattle_store import jobs, leases, versions
 from seabattle_store.database import Database, notify
 from seabattle_store.jobs import HostedBot
 
 from ..saved_runs import Run
-from .forms import BuildJob, Capabilities, Orders, PlayJob, Policy, Poll
+from .forms import BuildJob, Capabilities, Orders, PlayJob, Poll
 
 _RENEW_MS = 1000
 # After this, a job goes to whoever asks: the worker whose turn it is may be frozen.

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from seabattle_runner.sandbox.limits import Limits
+from seabattle_runner.sandbox.limits import Policy
 
 SEEDS_AT_ONCE = 64
 LOGS_AT_ONCE = 64
@@ -22,13 +22,6 @@ class Capabilities(Struct, frozen=True):
     def can_run(self, language: str | None) -> bool:
         """`other` is whatever a bot.toml's commands need, which cannot be told beforehand."""
         return not self.problem and (language in self.toolchains or language == "other")
-
-
-class Policy(Struct, frozen=True):
-    """What the organiser has set for hand-ins."""
-
-    limits: Limits
-    rules: tuple[str, ...]  # Those that a version must pass, unless it claims others.
 
 
 class PlayJob(Struct, frozen=True, tag="play"):

@@ -1,17 +1,19 @@
 """What the workers that are running can build and run."""
 
-import asyncio
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from msgspec.structs import asdict
 
 from seabattle_errors import ConflictError
+from seabattle_runner.sandbox.limits import Policy
+from seabattle_service.tasks import poll
 from seabattle_service.timings import SERVICE_WAIT
 from seabattle_store.database import Database, DiskFullError
 
 from .dispatch import live_workers
-from .forms import Capabilities, Policy
+from .forms import Capabilities
 
 _NO_WORKER = (
     "no worker is running; the organiser starts one with `seabattle stack up` or `seabattle serve all`"
@@ -82,12 +84,12 @@ async def toolchains(database: Database, policy: Policy) -> Toolchains:
 
 
 async def await_workers(database: Database) -> list[Capabilities]:
-    """Waits for workers that are starting. Raises unless one of them can make a sandbox."""
-    for _ in range(SERVICE_WAIT.ms // 100):
-        workers = list((await database.read(live_workers)).values())
-        if (workers and all(workers)) or database.is_full:
-            break
-        await asyncio.sleep(0.1)
+    """Wait for workers that are starting. Raise unless one of them can make a sandbox."""
+
+    def have_started(found: Mapping[str, Capabilities | None]) -> bool:
+        return bool(found and all(found.values())) or database.is_full
+
+    workers = (await poll(partial(database.read, live_workers), SERVICE_WAIT.seconds, have_started)).values()
     if problem := problem_of(database, workers):
         raise ConflictError(f"this arena cannot run hand-ins now: {problem}")
     return [worker for worker in workers if worker and not worker.problem]

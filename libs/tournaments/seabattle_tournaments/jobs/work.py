@@ -1,127 +1,106 @@
-"""All that a worker may do in an arena. Beyond asking for jobs, it reaches only those that it holds."""
+"""All that a worker may do in an arena. Beyond asking for jobs, it reaches only those that it holds.
 
-from collections.abc import Mapping
-from typing import Protocol
+A job is named by its lease, and `holder` is the worker's name.
+"""
 
+from typing import Annotated
+
+from pydantic import Field
 from sqlalchemy import Connection
 
-from seabattle_client.api import ApiClient
+from seabattle_arena.arena import LocalArena
+from seabattle_arena.use_cases import Body, use_case
+from seabattle_competition.plan import MAX_GAMES
 from seabattle_errors import ConflictError, NotFoundError
 from seabattle_protocol import limits, names
 from seabattle_store import bot_logs, jobs, leases, trials, versions
-from seabattle_store.database import Database
 
-from ..hosting import DirectHosting
+from .. import hosting
 from .dispatch import answer_poll, run_of
-from .forms import SEEDS_AT_ONCE, Orders, Policy, Poll, Report
+from .forms import LOGS_AT_ONCE, SEEDS_AT_ONCE, Orders, Poll, Report
+
+_BODY = Body(2 * 1024 * 1024)
+
+Holder = Annotated[str, Field(pattern=f"^{names.WORKER_NAME.pattern}$")]
+Lease = Annotated[str, Field(pattern=r"^[a-z0-9_.-]{1,200}$")]
+Logs = Annotated[dict[str, bytes], Body(LOGS_AT_ONCE * 4 * limits.LOG_END_BYTES)]
 
 
-class Work(Protocol):
-    """A job is named by its lease."""
-
-    async def poll(self, poll: Poll) -> Orders: ...
-
-    async def archive(self, job: str) -> bytes:
-        """The files of its version, as a zip."""
-
-    async def seeds(self, job: str, first: int) -> list[int]:
-        """Its bot's, for `SEEDS_AT_ONCE` games from that number."""
-
-    async def busy_rivals(self, job: str) -> list[str] | None:
-        """As `Hosting` has it."""
-
-    async def add_logs(self, job: str, by_game: Mapping[str, bytes]) -> None: ...
-
-    async def report(self, job: str, report: Report) -> None: ...
+@use_case("POST /api/arena/workers/{holder}")
+async def poll(arena: LocalArena, holder: Holder, said: Annotated[Poll, _BODY]) -> Orders:
+    """Says which jobs the worker is to keep, take and end."""
+    return await answer_poll(arena.database, holder, said, arena.policy)
 
 
-class DirectWork:
-    def __init__(self, database: Database, holder: str, policy: Policy) -> None:
-        self._database = database
-        self._holder = holder
-        self._policy = policy
+@use_case("GET /api/arena/workers/{holder}/{job}/files")
+async def archive(arena: LocalArena, holder: Holder, job: Lease) -> bytes:
+    """The files of the job's version, as a zip."""
 
-    async def poll(self, poll: Poll) -> Orders:
-        return await answer_poll(self._database, self._holder, poll, self._policy)
+    def read(connection: Connection) -> bytes | None:
+        return versions.archive_of(connection, *_version(connection, holder, job))
 
-    def _parts(self, connection: Connection, job: str) -> list[str]:
-        """`run`, a tournament and a bot; or `build`, a bot and a version."""
-        if leases.holder_of(connection, job) != self._holder or job.count(".") != 2:
-            raise ConflictError("another worker has taken over this job")
-        return job.split(".")
-
-    def _version(self, connection: Connection, job: str) -> tuple[str, str]:
-        kind, first, second = self._parts(connection, job)
-        if kind == names.BUILD:
-            return first, second
-        return jobs.hand_in_of(connection, first, second)
-
-    async def archive(self, job: str) -> bytes:
-        def read(connection: Connection) -> bytes | None:
-            return versions.archive_of(connection, *self._version(connection, job))
-
-        if (data := await self._database.read(read)) is None:
-            raise NotFoundError("its files have been deleted, with its account", see="seabattle bot list")
-        return data
-
-    async def seeds(self, job: str, first: int) -> list[int]:
-        _, tournament, bot = await self._database.read(self._parts, job)
-        if (run := await self._database.read(run_of, tournament)) is None:
-            raise ConflictError("this job is over")
-        return [run.seed_for(bot, f"-{number}") for number in range(first, first + SEEDS_AT_ONCE)]
-
-    async def busy_rivals(self, job: str) -> list[str] | None:
-        _, tournament, _ = await self._database.read(self._parts, job)
-        return await DirectHosting(self._database).busy_rivals(tournament)
-
-    async def add_logs(self, job: str, by_game: Mapping[str, bytes]) -> None:
-        def write(connection: Connection) -> None:
-            _, tournament, bot = self._parts(connection, job)
-            # A trial keeps only its author's log, or strangers' trials would push a rival's own logs out.
-            if trials.account_of(connection, tournament) not in (None, bot):
-                return
-            _, version = self._version(connection, job)
-            versions.lock_account(connection, bot)
-            own = {
-                game: text[: 3 * limits.LOG_END_BYTES]
-                for game, text in by_game.items()
-                if names.STREAM_ID.fullmatch(game)
-                and names.run_account(names.tournament_of(game), bot) == job
-            }
-            if own and versions.is_kept(connection, bot, version):  # Or it has just been erased.
-                bot_logs.add(connection, bot, own)
-
-        await self._database.write(write)
-
-    async def report(self, job: str, report: Report) -> None:
-        def write(connection: Connection) -> None:
-            versions.report(
-                connection, *self._version(connection, job), report.status, report.log, report.rules
-            )
-
-        await self._database.write(write)
+    if (data := await arena.database.read(read)) is None:
+        raise NotFoundError("its files have been deleted, with its account", see="seabattle bot list")
+    return data
 
 
-class RemoteWork:
-    def __init__(self, api: ApiClient, holder: str) -> None:
-        self._api = api
-        self._root = ("workers", holder)
+@use_case("GET /api/arena/workers/{holder}/{job}/seeds")
+async def seeds(
+    arena: LocalArena, holder: Holder, job: Lease, first: Annotated[int, Field(ge=0, le=MAX_GAMES)]
+) -> list[int]:
+    """The bot's seeds for `SEEDS_AT_ONCE` games, from that number."""
+    _, tournament, bot = await arena.database.read(_parts, holder, job)
+    if (run := await arena.database.read(run_of, tournament)) is None:
+        raise ConflictError("this job is over")
+    return [run.seed_for(bot, f"-{number}") for number in range(first, first + SEEDS_AT_ONCE)]
 
-    async def poll(self, poll: Poll) -> Orders:
-        return await self._api.call("POST", *self._root, gives=Orders, body=poll)
 
-    async def archive(self, job: str) -> bytes:
-        return await self._api.read(*self._root, job, "files")
+@use_case("GET /api/arena/workers/{holder}/{job}/rivals")
+async def busy_rivals(arena: LocalArena, holder: Holder, job: Lease) -> list[str] | None:
+    """The connected bots that have no room for the job's waiting games, if any waits."""
+    _, tournament, _ = await arena.database.read(_parts, holder, job)
+    return await hosting.busy_rivals(arena, tournament)
 
-    async def seeds(self, job: str, first: int) -> list[int]:
-        return await self._api.call("GET", *self._root, job, "seeds", gives=list[int], first=first)
 
-    async def busy_rivals(self, job: str) -> list[str] | None:
-        (busy,) = await self._api.call("GET", *self._root, job, "rivals", gives=list[list[str] | None])
-        return busy
+@use_case("POST /api/arena/workers/{holder}/{job}/logs")
+async def add_logs(arena: LocalArena, holder: Holder, job: Lease, by_game: Logs) -> None:
+    """Keeps what the bot printed in some games."""
 
-    async def add_logs(self, job: str, by_game: Mapping[str, bytes]) -> None:
-        await self._api.call("POST", *self._root, job, "logs", gives=object, body=by_game)
+    def write(connection: Connection) -> None:
+        _, tournament, bot = _parts(connection, holder, job)
+        # A trial keeps only its author's log, or strangers' trials would push a rival's own logs out.
+        if trials.account_of(connection, tournament) not in (None, bot):
+            return
+        _, version = _version(connection, holder, job)
+        versions.lock_account(connection, bot)
+        own = {
+            game: text[: 3 * limits.LOG_END_BYTES]
+            for game, text in by_game.items()
+            if names.STREAM_ID.fullmatch(game) and names.run_account(names.tournament_of(game), bot) == job
+        }
+        if own and versions.is_kept(connection, bot, version):  # Or it has just been erased.
+            bot_logs.add(connection, bot, own)
 
-    async def report(self, job: str, report: Report) -> None:
-        await self._api.call("POST", *self._root, job, "report", gives=object, body=report)
+    await arena.database.write(write)
+
+
+@use_case("POST /api/arena/workers/{holder}/{job}/report")
+async def report(arena: LocalArena, holder: Holder, job: Lease, said: Annotated[Report, _BODY]) -> None:
+    """Keeps how far a version's build and check have got."""
+
+    def write(connection: Connection) -> None:
+        versions.report(connection, *_version(connection, holder, job), said.status, said.log, said.rules)
+
+    await arena.database.write(write)
+
+
+def _parts(connection: Connection, holder: str, job: str) -> list[str]:
+    """Split a held lease into `run`, a tournament and a bot; or into `build`, a bot and a version."""
+    if leases.holder_of(connection, job) != holder or job.count(".") != 2:
+        raise ConflictError("another worker has taken over this job")
+    return job.split(".")
+
+
+def _version(connection: Connection, holder: str, job: str) -> tuple[str, str]:
+    kind, first, second = _parts(connection, holder, job)
+    return (first, second) if kind == names.BUILD else jobs.hand_in_of(connection, first, second)

@@ -1,0 +1,154 @@
+"""Lists, changes and removes accounts, and takes them off ladders."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Annotated
+
+from seabattle_accounts import hellos, registry
+from seabattle_accounts.connections import states_of
+from seabattle_accounts.kinds import REGISTERED
+from seabattle_accounts.students import PRIVATE, Student
+from seabattle_arena.arena import Arena, LocalArena
+from seabattle_arena.ids import (
+    BotName,
+    ByName,
+    LadderName,
+)
+from seabattle_arena.use_cases import Body, use_case
+from seabattle_competition.ladder.table import LadderReport
+from seabattle_errors import ConflictError
+from seabattle_formats.files import FILE_BYTES
+from seabattle_store import versions
+from seabattle_tournaments.entries import AccountStatus, HandIn, LookUp
+from seabattle_tournaments.ladders import ladder_table, set_playing
+
+from .deadlines import counted, window_of
+from .roster.comparing import with_telling_titles
+
+_NAMES_IN_A_URL = 50
+
+
+@dataclass
+class ListedAccount(AccountStatus):
+    """`is_title_telling` marks a public title that shows who somebody is."""
+
+    roster_id: str | None = None
+    full_name: str | None = None
+    email: str | None = None
+    is_title_telling: bool = False
+
+
+@dataclass
+class Details:
+    """One that is left out stays as it is, and one that is empty is taken away."""
+
+    title: str | None = None
+    roster_id: str | None = None
+    full_name: str | None = None
+    email: str | None = None
+
+
+@dataclass
+class Password:
+    """The only copy. It is null for a student who was registered already, and keeps her own."""
+
+    name: str
+    password: str | None
+
+
+def as_typed(sent: Student) -> Student:
+    """Tidy what a person has typed into a form."""
+    details = {field: (text or "").strip() or None for field, text in vars(sent).items() if field != "name"}
+    return Student(sent.name.strip().lower(), **details)
+
+
+@use_case("GET /api/contest/people")
+async def everybody(arena: LocalArena) -> dict[str, list[Student]]:
+    """Everybody who has ever had an account, under `registered`, `removed` or `erased`."""
+    return await arena.database.read(registry.people)
+
+
+@use_case("GET /api/contest/accounts")
+async def list_accounts(arena: LocalArena, name: list[ByName] | None = None) -> list[ListedAccount]:
+    """The registered accounts, or those named: who is online, and which version each has chosen."""
+    database = arena.database
+    accounts, said = await database.read(registry.registered), await database.read(hellos.latest)
+    people = await everybody(arena)
+    students, telling = {one.name: one for one in people[REGISTERED]}, with_telling_titles(people)
+    wanted = [one for one in accounts if one in students and (name is None or one in name)]
+    in_time = {(one.bot, one.version) for one, _ in (await database.read(counted)).values()}
+    handed_in = {
+        bot: HandIn(one.version, one.number, one.rules, (bot, one.version) not in in_time)
+        for bot, one in (await database.read(versions.chosen)).items()
+    }
+    async with arena.bus().connect() as link:
+        states = await states_of(database, link, wanted)
+    return [
+        ListedAccount(
+            *accounts[bot],
+            online=states[bot] == "online",
+            capacity=said[bot].capacity if bot in said else None,
+            version=said[bot].version if bot in said else None,
+            hand_in=handed_in.get(bot),
+            is_title_telling=bot in telling,
+            **{field: getattr(students[bot], field) for field in PRIVATE},
+        )
+        for bot in wanted
+    ]
+
+
+def accounts_in(arena: Arena) -> LookUp:
+    """Give the function with which a tournament looks its entrants up."""
+
+    async def look_up(names: Collection[str]) -> dict[str, ListedAccount]:
+        listed = await list_accounts(arena, list(names) if len(names) <= _NAMES_IN_A_URL else None)
+        return {one.name: one for one in listed if one.name in names}
+
+    return look_up
+
+
+@use_case("PATCH /api/contest/students")
+async def describe(arena: LocalArena, students: Annotated[list[Student], Body(4 * FILE_BYTES)]) -> None:
+    """Changes several students' details. One that is left out stays, and one that is empty is taken away."""
+    await arena.registry.describe(students)
+
+
+@use_case("PATCH /api/contest/students/{name}")
+async def edit(arena: LocalArena, name: BotName, details: Annotated[Details, Body(64 * 1024)]) -> None:
+    """Changes her title or her private details."""
+    await describe(
+        arena, [Student(name, **{key: text and text.strip() for key, text in vars(details).items()})]
+    )
+
+
+@use_case("POST /api/contest/students/{name}/password", once=True)
+async def reset_password(arena: LocalArena, name: BotName) -> Password:
+    """Gives her a new password."""
+    return Password(name, await arena.registry.reset(name))
+
+
+@use_case("DELETE /api/contest/students/{name}")
+async def remove(arena: LocalArena, name: BotName) -> None:
+    """Takes away her sign-in and her place on ladders. Her work is kept, so it can be undone."""
+    await arena.registry.remove(name)
+
+
+@use_case("POST /api/contest/students/{name}/restore")
+async def restore(arena: LocalArena, name: BotName) -> None:
+    """Undoes her removal."""
+    await arena.registry.restore(name)
+
+
+@use_case("DELETE /api/ladders/{ladder}/bots/{name}")
+async def leave_ladder(arena: LocalArena, ladder: LadderName, name: BotName) -> LadderReport:
+    """Takes an account out of the table, and out of play. Its results go on counting for its rivals."""
+    is_leaving = name not in (await ladder_table(arena, ladder)).opted_out
+    if is_leaving and not arena.by_organiser and not (await arena.database.read(window_of, name)).open:
+        raise ConflictError(f"hand-ins are closed, so only the organiser can now take {name} off {ladder}")
+    return await set_playing(arena, ladder, name, plays=False)
+
+
+@use_case("PUT /api/ladders/{ladder}/bots/{name}")
+async def join_ladder(arena: LocalArena, ladder: LadderName, name: BotName) -> LadderReport:
+    """Brings back an account that has left. Any other joins by itself."""
+    return await set_playing(arena, ladder, name, plays=True)

@@ -1,0 +1,1 @@
+"""`audit`: check an arena's games, without trusting its organiser."""

@@ -1,0 +1,1 @@
+"""`bot`: write, check, measure, run, register and hand in bots."""

@@ -1,0 +1,272 @@
+"""`bot add`, and the other commands for accounts."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from seabattle_accounts.kinds import REMOVED
+from seabattle_accounts.students import PRIVATE, Student
+from seabattle_arena.arena import Arena
+from seabattle_contest import accounts, erasing, students
+from seabattle_contest.accounts import ListedAccount
+from seabattle_contest.roster import Columns, Roster, read_roster
+from seabattle_contest.roster.comparing import Comparison, with_telling_titles
+from seabattle_contest.students import in_words
+from seabattle_errors import InputError
+from seabattle_protocol.names import check_name, check_title, typed_account
+from seabattle_protocol.pseudonyms import is_pseudonym
+
+from ...arenas import chosen_arena
+from ...options import (
+    ArenaUrl,
+    Commands,
+    Json,
+    Yes,
+)
+from ...output import confirm, count, plain, print_csv, print_json, print_table, short_hash, some_of
+
+_OLD_TITLES = "An old title stays in the signed events of the tournaments and ladders that it has played in."
+Name = Annotated[str, Argument(metavar="NAME", callback=typed_account)]
+
+
+def _column(holding: str) -> Any:
+    return Option(metavar="COLUMN", help=f"The heading or number of the roster's column of {holding}.")
+
+
+app = Commands()
+
+
+@app.command()
+async def add(
+    name: Annotated[str | None, Argument(metavar="[NAME]")] = None,
+    title: Annotated[str | None, Option(help="For display, in any script.")] = None,
+    roster: Annotated[
+        Path | None,
+        Option("--from", metavar="FILE", help="A class's roster: CSV, .xlsx, .ods, or a name on each line."),
+    ] = None,
+    name_column: Annotated[str | None, _column("accounts' names")] = None,
+    title_column: Annotated[str | None, _column("titles, which are public")] = None,
+    id_column: Annotated[str | None, _column("ids for your gradebook")] = None,
+    full_name_column: Annotated[str | None, _column("people's names, which stay private")] = None,
+    yes: Annotated[
+        bool, Option("--yes", help="Confirm that the roster's changed rows are the same people.")
+    ] = False,
+    different: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="The changed row that was taken for this account is somebody new."),
+    ] = None,
+    as_json: Json = False,
+    _: ArenaUrl = None,
+) -> None:
+    """Register a bot, or a whole class, and print the URL that each connects to."""
+    columns = Columns(name_column, title_column, id_column, full_name_column)
+    if roster and not (name or title):
+        await _add_all(read_roster(roster, columns), different or [], yes=yes, as_json=as_json)
+    elif any(columns) or different:
+        raise InputError("a column is chosen for a roster, so give --from FILE and no NAME")
+    elif name and not roster:
+        await _add_one(name, title, as_json=as_json)
+    else:
+        raise InputError("give either a NAME, or --from FILE")
+
+
+@app.command()
+async def reset(name: Name, as_json: Json = False, _: ArenaUrl = None) -> None:
+    """Give a bot a new password, and let it back in if it was cut off."""
+    async with chosen_arena() as arena:
+        _check_address(arena)
+        _hand_over(arena, await accounts.reset_password(arena, name), as_json=as_json)
+
+
+@app.command()
+async def remove(name: Name, _: ArenaUrl = None) -> None:
+    """Take away an account's sign-in and its place on ladders. Its work is kept, for `bot restore`."""
+    async with chosen_arena() as arena:
+        await accounts.remove(arena, name)
+    print(f"{name} is removed, and its work is kept. To undo this: seabattle bot restore {name}")
+
+
+@app.command()
+async def restore(name: Name, _: ArenaUrl = None) -> None:
+    """Undo `bot remove`. The account has its password, its versions and its ratings again."""
+    async with chosen_arena() as arena:
+        await accounts.restore(arena, name)
+    print(f"{name} is restored, with its password and its work.")
+
+
+@app.command()
+async def erase(
+    names: Annotated[list[str], Argument(metavar="NAME…")], yes: Yes = False, _: ArenaUrl = None
+) -> None:
+    """Delete accounts' code, logs and private details for good. Their signed games stay."""
+    wanted = list(dict.fromkeys(map(typed_account, names)))
+    for name in wanted:
+        check_name(name)
+    confirm(f"This deletes the code, logs and private details of {some_of(wanted)} for good", yes=yes)
+    async with chosen_arena() as arena:
+        await erasing.erase(arena, erasing.Erasure(wanted))
+    print(f"Erased {some_of(wanted)}. Signed games stay, and so does what earlier backups have.")
+    print(_OLD_TITLES)
+
+
+@app.command()
+async def edit(
+    name: Name,
+    title: Annotated[str | None, Option(metavar="TEXT", help="It is public.")] = None,
+    full_name: Annotated[str | None, Option(metavar="TEXT")] = None,
+    roster_id: Annotated[str | None, Option("--id", metavar="TEXT")] = None,
+    email: Annotated[str | None, Option(metavar="TEXT")] = None,
+    _: ArenaUrl = None,
+) -> None:
+    """Change an account's title, or its owner's private details. An empty text takes one away."""
+    if (details := accounts.Details(title, roster_id, full_name, email)) == accounts.Details():
+        raise InputError("say what to change, with --title, --full-name, --id or --email")
+    async with chosen_arena() as arena:
+        await accounts.edit(arena, name, details)
+    print(f"{name} is changed.{'' if title is None else f' {_OLD_TITLES}'}")
+
+
+@app.command()
+async def hide_names(_: ArenaUrl = None) -> None:
+    """Take away every public title that shows a student's full name or other private details."""
+    async with chosen_arena() as arena:
+        shown = with_telling_titles(await accounts.everybody(arena))
+        await accounts.describe(arena, [Student(name, "") for name in shown])
+    if shown:
+        print(f"Took away {count(len(shown), 'title')}. {_OLD_TITLES}")
+    else:
+        print("No title shows a student's details, as far as a roster has given those.")
+
+
+@app.command("list")
+async def list_bots(as_json: Json = False, _: ArenaUrl = None) -> None:
+    """List registered bots, and who is online."""
+    async with chosen_arena() as arena:
+        listed, removed = await accounts.list_accounts(arena), (await accounts.everybody(arena))[REMOVED]
+    if as_json:
+        print_json({"bots": listed, "removed": removed})
+    else:
+        _show_bots(listed, removed)
+
+
+def _check_address(arena: Arena) -> None:
+    """Refuse a mistyped address while there is no password to lose."""
+    arena.bot_url("name", "")
+
+
+async def _add_one(name: str, title: str | None, *, as_json: bool) -> None:
+    check_name(name)  # Before any server is asked.
+    check_title(title)
+    async with chosen_arena() as arena:
+        _check_address(arena)
+        password = await students.add_account(arena, Student(name, title))
+        _hand_over(arena, accounts.Password(name, password), as_json=as_json)
+
+
+async def _add_all(roster: Roster, different: Sequence[str], *, yes: bool, as_json: bool) -> None:
+    for note in roster.notes:
+        print(plain(note), file=sys.stderr)
+    async with chosen_arena() as arena:
+        _check_address(arena)
+        found = await students.check_roster(arena, roster, list(map(typed_account, different)))
+        _show_comparison(found)
+        if doubtful := [change.old.name for change in found.changed if change.confirm]:
+            confirm(
+                f"This roster changes who owns {some_of(doubtful)}, and the work there. If a row is another "
+                f"person, add --different {doubtful[0]}, which gives her an account of her own",
+                yes=yes,
+            )
+        made = []
+        try:
+            async for student, password in students.add_all(arena, found, doubtful):
+                url = password and arena.bot_url(student.name, password)
+                made.append(vars(student) | {"url": url, "password": password})
+        finally:
+            # Even after a failure, or the passwords made so far would be lost.
+            if made:
+                _hand_over_all(made, as_json=as_json)
+
+
+def _hand_over(arena: Arena, made: accounts.Password, *, as_json: bool) -> None:
+    name, password = made.name, made.password or ""
+    url = arena.bot_url(name, password)
+    if as_json:
+        print_json({"name": name, "url": url, "password": password})
+        return
+    print(url, flush=True)
+    print(
+        f"This is the only copy of {name}'s password. The bot reads it from SEABATTLE_BOT_URL.",
+        file=sys.stderr,
+    )
+
+
+def _hand_over_all(rows: Sequence[dict[str, Any]], *, as_json: bool) -> None:
+    if as_json:
+        print_json({"bots": rows})
+        return
+    # With what it takes to tell each student her password.
+    columns = ["name", "title", "url"]
+    if said := [key for key in PRIVATE if any(row[key] for row in rows)]:
+        columns += ["password", *said]
+    print_csv([columns, *([row[column] for column in columns] for row in rows)])
+
+
+def _called(student: Student) -> str:
+    return f"{student.name} ({student.full_name})" if student.full_name else student.name
+
+
+def _show_comparison(found: Comparison) -> None:
+    """Say what a second roster would do. It goes to standard error, since the passwords go to a file."""
+    for note in found.notes:
+        print(note, file=sys.stderr)
+    new = set(found.new)
+    if len(new) == len(found.students) and not found.missing:
+        return
+    changed = {change.old.name for change in found.changed}
+    groups = {
+        "New": [
+            (is_pseudonym(name) and (one.full_name or one.email or one.roster_id)) or _called(one)
+            for one, name in zip(found.students, found.accounts, strict=True)
+            if name in new
+        ],
+        "Changed": list(map(in_words, found.changed)),
+        "Missing from this roster, and left as they are": list(map(_called, found.missing)),
+    }
+    for heading, lines in groups.items():
+        if lines:
+            print(f"{heading}:", *(f"  {plain(line)}" for line in lines), sep="\n", file=sys.stderr)
+    if kept := [name for name in found.accounts if name not in new and name not in changed]:
+        print(f"Registered already, and left as they are: {', '.join(kept)}", file=sys.stderr)
+
+
+def _show_bots(bots: Sequence[ListedAccount], removed: Sequence[Student]) -> None:
+    """List them. A column that hand-ins or a roster would fill is left out while it is empty."""
+    more: dict[str, list[str | None]] = {
+        "hand-in": [
+            f"{one.number} ({short_hash(one.version)})" if (one := bot.hand_in) else None for bot in bots
+        ],
+        "id": [bot.roster_id for bot in bots],
+        "full name": [bot.full_name for bot in bots],
+    }
+    more = {heading: cells for heading, cells in more.items() if any(cells)}
+    rows = (
+        [bot.name, _state(bot), bot.capacity, bot.version, bot.title, *(cells[at] for cells in more.values())]
+        for at, bot in enumerate(bots)
+    )
+    print_table(["bot", "state", ">capacity", "version", "title", *more], rows)
+    if removed:
+        print(f"\nRemoved, for `bot restore` or `bot erase`: {plain(', '.join(map(_called, removed)))}")
+    if shown := [bot.name for bot in bots if bot.is_title_telling]:
+        print(
+            f"\nAnybody can read a real name in the title of {some_of(shown)}. "
+            f"To take such titles away: seabattle bot hide-names\n{_OLD_TITLES}"
+        )
+
+
+def _state(bot: ListedAccount) -> str:
+    if bot.cut_off:
+        return "cut off for flooding, until `bot reset`"
+    return "online" if bot.online else "offline"

@@ -1,0 +1,298 @@
+"""`bot submit`, and the other commands for an account's versions."""
+
+import re
+import sys
+import textwrap
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import count as numbers
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from seabattle_accounts.kinds import REGISTERED
+from seabattle_contest import class_hand_ins, hand_ins
+from seabattle_contest.accounts import everybody
+from seabattle_contest.class_hand_ins import Outcome
+from seabattle_contest.hand_ins import Versions
+from seabattle_contest.trials import NewTrial, start_trial
+from seabattle_contest.uploads import await_verdict, read_upload, upload
+from seabattle_errors import InputError
+from seabattle_store.versions import Version
+from seabattle_tournaments.jobs.toolchains import Toolchains
+from seabattle_tournaments.runs import follow
+
+from ...arenas import authors_account, authors_arena, gateway_address
+from ...options import (
+    ArenaUrl,
+    Commands,
+    Json,
+)
+from ...output import count, moment, plain, print_json, print_table, short_hash
+from ...progress import progress_bar
+from ...reports import print_report
+from ...settings import read_settings
+from ...wiring import open_remote
+from ..contest import window_in_words
+
+_PATIENCE_SECONDS = 5
+_WHY_CHARACTERS = 160
+_TROUBLE = re.compile(r"^FAIL|\berror\b|^\s*\w*(Error|Exception)\b")
+
+Account = Annotated[
+    str | None, Option("--as", metavar="NAME", help="The account, if it is not the one in the arena's URL.")
+]
+Wanted = Annotated[str, Argument(metavar="VERSION", help="Its number, or its hash or the start of that.")]
+
+app = Commands()
+
+
+@app.command()
+async def submit(
+    path: Annotated[Path, Argument(metavar="PATH", help="A file, a folder, a zip or a tar.")],
+    account: Account = None,
+    is_class: Annotated[
+        bool, Option("--class", help="It holds a whole class's work, an entry for each student.")
+    ] = False,
+    as_json: Json = False,
+    _: ArenaUrl = None,
+) -> None:
+    """Hand in a bot for the arena to build and run, and wait for its check. Exits 1 if it is rejected."""
+    raise Exit(0 if await (_submit_class if is_class else _submit_one)(path, account, as_json=as_json) else 1)
+
+
+@app.command()
+async def versions(
+    wanted: Annotated[str | None, Argument(metavar="[VERSION]", help="Show this one's log.")] = None,
+    account: Account = None,
+    as_json: Json = False,
+    _: ArenaUrl = None,
+) -> None:
+    """List the versions that an account has handed in."""
+    bot = authors_account(account)
+    async with authors_arena(account) as arena:
+        found = (
+            Versions([await hand_ins.show_version(arena, bot, wanted)])
+            if wanted
+            else await hand_ins.list_versions(arena, bot)
+        )
+    if as_json:
+        print_json(found.versions[0] if wanted else found)
+        return
+    if found.versions:
+        _show_versions(found.versions, with_logs=bool(wanted))
+    else:
+        print(f"{bot} has handed nothing in.", file=sys.stderr)
+    if found.desk and found.desk.deadline:
+        print(f"\n{window_in_words(found.desk, bot)}")
+
+
+@app.command()
+async def choose(wanted: Wanted, account: Account = None, as_json: Json = False, _: ArenaUrl = None) -> None:
+    """Go back to an earlier version. It plays in the tournaments that start from now on."""
+    async with authors_arena(account) as arena:
+        version = await hand_ins.choose_version(arena, authors_account(account), wanted)
+    if as_json:
+        print_json(version)
+    else:
+        print(f"{_label(version)} now plays for @{version.bot}.")
+
+
+@app.command()
+async def download(
+    wanted: Wanted,
+    file: Annotated[Path | None, Argument(metavar="[FILE]", help="NAME-NUMBER.zip unless set.")] = None,
+    account: Account = None,
+    _: ArenaUrl = None,
+) -> None:
+    """Save a version's files as a zip."""
+    async with authors_arena(account) as arena:
+        version = await hand_ins.show_version(arena, bot := authors_account(account), wanted)
+        data = await hand_ins.version_files(arena, bot, version.version)
+    if (file := file or Path(f"{bot}-{version.number}.zip")).exists():
+        raise InputError(f"{file} exists already; name another file")
+    file.touch(0o600)
+    file.write_bytes(data)
+    print(f"Wrote {file}")
+
+
+@app.command()
+async def trial(
+    rival: Annotated[
+        str, Argument(metavar="RIVAL", help="random, hunter, admiral, @NAME, or a version of your own.")
+    ],
+    version: Annotated[
+        str | None, Option("--version", metavar="VERSION", help="Your side; the one that plays unless set.")
+    ] = None,
+    rules: Annotated[
+        str, Option(metavar="R", help="A preset, with any options (salvo:shots=3).")
+    ] = "traditional",
+    games: Annotated[int, Option(metavar="N")] = 10,
+    account: Account = None,
+    as_json: Json = False,
+    _: ArenaUrl = None,
+) -> None:
+    """Play an unrated match of your hand-in on the arena, and wait for its result."""
+    bot = authors_account(account)
+    async with authors_arena(account) as arena:
+        begun = await start_trial(arena, bot, NewTrial(rival, version, rules, games))
+        with progress_bar(begun.id, quiet=as_json) as watch:
+            played = await follow(arena, begun.id, watch)
+        await print_report(arena, played, as_json=as_json)
+    if not as_json:
+        print(f"\nTo watch its games: {arena.web_address}/#/tournaments/{begun.id}")
+
+
+@app.command()
+async def toolchains(as_json: Json = False, _: ArenaUrl = None) -> None:
+    """Show the languages, Python packages and limits that an arena has for hand-ins."""
+    async with authors_arena(None) as arena:
+        (print_json if as_json else _show_toolchains)(await hand_ins.offered_toolchains(arena))
+
+
+async def _submit_one(path: Path, account: str | None, *, as_json: bool) -> bool:
+    bot, packed = authors_account(account), read_upload(path, read_settings().folder)
+    async with authors_arena(account) as arena:
+        version, follower = await upload(arena, bot, *packed), _Follower(quiet=as_json)
+        version = await await_verdict(arena, version, follower.show)
+        if as_json:
+            print_json(version)
+        else:
+            follower.show(version)
+            kept = (await hand_ins.list_versions(arena, bot)).versions
+            _show_verdict(version, next((one for one in kept if one.chosen), None))
+    return version.status == "accepted"
+
+
+async def _submit_class(path: Path, account: str | None, *, as_json: bool) -> bool:
+    if account:
+        raise InputError("--class finds each entry's account by itself, so leave --as out")
+    settings = read_settings()
+    async with open_remote(settings, gateway_address(settings)) as arena:
+        students = (await everybody(arena))[REGISTERED]
+        matches = class_hand_ins.read_class(path, settings.folder, students)
+        show = _class_progress(len(matches), quiet=as_json)
+        outcomes = await class_hand_ins.submit_class(arena, matches, students, show)
+    if as_json:
+        print_json({"entries": outcomes})
+    else:
+        _show_class(outcomes)
+    return all(outcome.status in ("accepted", "missing") for outcome in outcomes)
+
+
+def _label(version: Version) -> str:
+    return f"Version {version.number} ({short_hash(version.version)})"
+
+
+def _print_log(log: str) -> None:
+    for line in log.splitlines():
+        print(plain(line.expandtabs()), flush=True)
+
+
+class _Follower:
+    """Prints a version's log as it grows."""
+
+    def __init__(self, *, quiet: bool) -> None:
+        self._quiet = quiet
+        self._shown = ""
+        self._tell_at: float | None = time.monotonic() + _PATIENCE_SECONDS
+
+    def show(self, version: Version) -> None:
+        if self._quiet:
+            return
+        if (
+            version.status == "waiting"
+            and not version.log
+            and self._tell_at
+            and time.monotonic() > self._tell_at
+        ):
+            print("Waiting for a worker. The arena keeps it even if you stop this.", file=sys.stderr)
+            self._tell_at = None
+        if version.log:  # Each new try of a version that waits begins with an empty one.
+            _print_log(version.log.removeprefix(self._shown).lstrip("\n"))
+            self._shown = version.log
+
+
+def _show_verdict(version: Version, playing: Version | None) -> None:
+    if playing is None:
+        then = f"@{version.bot} has no accepted version yet."
+    elif playing.version == version.version:
+        then = f"It plays as @{version.bot}."
+    else:
+        then = f"{_label(playing)} plays on."
+    print(f"{_label(version)} is {version.status}. {then}")
+
+
+def _show_versions(versions: Sequence[Version], *, with_logs: bool) -> None:
+    rows = (
+        [
+            one.number,
+            short_hash(one.version),
+            moment(one.at),
+            "accepted, plays" if one.chosen else one.status,
+            one.language,
+            one.files,
+            one.filename,
+        ]
+        for one in versions
+    )
+    print_table([">version", "hash", "handed in", "status", "language", ">files", "from"], rows)
+    for one in versions if with_logs else ():
+        _print_log(f"\n{one.log}")
+
+
+def _class_progress(total: int, *, quiet: bool) -> Callable[[Outcome], None]:
+    done = numbers(1)
+
+    def show(outcome: Outcome) -> None:
+        if not quiet:
+            print(
+                plain(f"{next(done)} of {total}: {outcome.entry} is {outcome.status}"),
+                file=sys.stderr,
+                flush=True,
+            )
+
+    return show
+
+
+def _show_class(outcomes: Sequence[Outcome]) -> None:
+    rows = ([one.bot, one.status, short_hash(one.version), one.entry, _why(one)] for one in outcomes)
+    print_table(["bot", "status", "version", "entry", "why"], rows)
+    tally = Counter(outcome.status for outcome in outcomes)
+    print("\n" + ", ".join(f"{times:,} {status}" for status, times in sorted(tally.items())) + ".")
+    if any(one.version and one.status == "rejected" for one in outcomes):
+        print("For the whole of a reason: seabattle bot versions VERSION --as BOT")
+
+
+def _why(outcome: Outcome) -> str:
+    lines = outcome.log.splitlines()
+    if outcome.status == "accepted" and not outcome.plays:
+        return "it was handed in before, and a later choice plays; see `bot versions`"
+    if outcome.status == "accepted" or not lines:
+        return ""
+    said = next((line for line in lines if _TROUBLE.search(line)), lines[0]).strip()
+    return textwrap.shorten(said, _WHY_CHARACTERS, placeholder="…") if outcome.version else said
+
+
+def _show_toolchains(offer: Toolchains) -> None:
+    if offer.problem:
+        print(plain(f"This arena cannot run hand-ins now: {offer.problem}."))
+        return
+    print_table(
+        ["language", "toolchain"], ([name, ", ".join(tools)] for name, tools in offer.toolchains.items())
+    )
+    limits, packages = (
+        offer.limits,
+        ", ".join(f"{name}=={version}" for name, version in offer.packages.items()),
+    )
+    paragraphs = (
+        f"On {count(offer.workers, 'worker')}, a bot has {limits.memory_mb:,} MB of memory, "
+        f"{limits.processes:,} processes and threads, {limits.scratch_mb:,} MB of scratch space, "
+        f"and {limits.build_seconds:,} s to build.",
+        f"A version must pass {', '.join(offer.rules)}, unless its bot.toml claims other rules.",
+        f"The built-ins {'may' if limits.built_ins else 'may not'} be imported. Python packages: {packages}",
+    )
+    for paragraph in paragraphs:
+        print(f"\n{textwrap.fill(plain(paragraph), 100, break_on_hyphens=False)}")

@@ -1,0 +1,211 @@
+"""`bot measure`, which needs no arena."""
+
+import asyncio
+import math
+import os
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from seabattle_engine import Ruleset
+from seabattle_errors import InputError
+from seabattle_formats.files import read_fleets, read_rules
+from seabattle_formats.spreadsheets import csv_lines
+from seabattle_runner.builds.local_files import existing
+from seabattle_runner.entrants import Entrant, entrant_of, with_unique_names
+from seabattle_runner.measuring.measure import (
+    ROW_COLUMNS,
+    FleetList,
+    HidingMeasurement,
+    Measurement,
+    Plan,
+    measure,
+    measure_hiding,
+)
+
+from ...options import (
+    BOT_HELP,
+    Commands,
+    Json,
+    MoveMs,
+    Rules,
+    Sandboxed,
+    Seed,
+)
+from ...output import count, plain, print_json, print_table
+from ...progress import with_progress
+from ...sandboxes import built
+
+_DATA = (".txt", ".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".md", ".dat")
+_BARS, _BAR_WIDTH = 16, 40
+_METHODS = {
+    "exact": "drawn evenly from all legal fleets",
+    "walk": "too crowded to draw exactly, so drawn by a long random walk over legal fleets",
+    "grown": "placed unit by unit, which is not even: these units have too many forms to list",
+    "bot": "as {} hides them",
+    "file": "from {}",
+}
+
+app = Commands()
+
+
+@app.command("measure")
+def measure_bots(
+    specs: Annotated[list[str], Argument(metavar="BOT…", help=BOT_HELP)],
+    rules: Rules = "traditional",
+    games: Annotated[int, Option(min=2, max=1_000_000, metavar="N", help="Boards to clear.")] = 1000,
+    seed: Seed = None,
+    move_ms: MoveMs = 5000,
+    fleets: Annotated[
+        str | None, Option(metavar="BOT|FILE", help="Clear that bot's fleets, or those in a file.")
+    ] = None,
+    hiding: Annotated[bool, Option("--hiding", help="Measure how long the bots' own fleets last.")] = False,
+    against: Annotated[
+        list[str] | None,
+        Option(metavar="BOT", help="A shooter for --hiding: admiral unless set. Repeat it for more."),
+    ] = None,
+    rows: Annotated[Path | None, Option(metavar="FILE", help="Write a row of CSV for each board.")] = None,
+    sandboxed: Sandboxed = False,
+    as_json: Json = False,
+) -> None:
+    """Count the shots that each bot needs to clear the same boards, or that its own fleets last."""
+    if against and not hiding:
+        raise InputError("--against names the shooters for --hiding; to clear a bot's fleets, use --fleets")
+    if hiding and fleets is not None:
+        raise InputError("with --hiding the fleets are the bots' own, so leave --fleets out")
+
+    def ready(some: Sequence[str]) -> list[Entrant]:
+        return asyncio.run(built(with_unique_names([entrant_of(spec, sandboxed=sandboxed) for spec in some])))
+
+    ruleset = read_rules(rules)
+    bots, source = ready(specs), None if fleets is None else _listed(fleets, ruleset) or ready([fleets])[0]
+    if isinstance(source, FleetList) and len(source.fleets) > 1:
+        # The same boards again would make the interval look too narrow.
+        games = min(games, len(source.fleets))
+    if ruleset.rounds:
+        print("Each board is cleared to the end, so `rounds` is left out.", file=sys.stderr)
+    with _rows_to(rows, fleets) as take_row:
+        plan = Plan(
+            ruleset,
+            games,
+            seed,
+            move_ms,
+            lambda boards: with_progress(boards, games, "boards", quiet=as_json),
+            take_row,
+        )
+        if hiding:
+            (print_json if as_json else _show_hiding)(
+                measure_hiding(bots, ready(against or ["admiral"]), plan)
+            )
+        else:
+            (print_json if as_json else _show)(measure(bots, plan, source))
+
+
+def _listed(spec: str, rules: Ruleset) -> FleetList | None:
+    """None if it names a bot, as a built-in's name, a command and a program do."""
+    path, suffix = existing(spec, Path()), Path(spec).suffix.lower()
+    if suffix:
+        is_data = suffix in _DATA and bool(path or "=" not in spec)
+    else:
+        is_data = spec == "-" or bool(path and not os.access(path, os.X_OK))
+    if not is_data:
+        return None
+    fleets, notes = read_fleets(path or Path(spec), rules)
+    for note in notes:
+        print(plain(note), file=sys.stderr)
+    return FleetList(spec, fleets)
+
+
+@contextmanager
+def _rows_to(path: Path | None, fleets: str | None) -> Iterator[Callable[[list[object]], object] | None]:
+    if path is None:
+        yield None
+        return
+    if fleets and path.exists() and (source := existing(fleets, Path())) and path.samefile(source):
+        raise InputError(f"--rows would write over the fleets in {path}; name another file")
+    with path.open("wb") as file:
+        file.write(csv_lines(ROW_COLUMNS))
+        yield lambda row: file.write(csv_lines(row))
+
+
+def _show(found: Measurement) -> None:
+    source = _METHODS[found.sampling].format(found.fleets)
+    print(plain(f"{count(found.games, 'board')} of {found.rules}, {source}"), end="\n\n")
+    rows = (
+        [
+            bot["bot"],
+            f"{bot['mean_shots']:.2f}",
+            _span(bot, ".2f"),
+            f"{bot['thinking_ms']:.2f}",
+            f"{bot['slowest_ms']:.0f}",
+        ]
+        for bot in found.bots
+    )
+    print_table(["bot", ">mean shots", "95% interval", ">ms an answer", ">slowest"], rows)
+    print()
+    _histogram({bot["bot"]: Counter(bot["histogram"]) for bot in found.bots})
+    _failures(found.bots, "bot")
+    for pair in found.pairs:
+        print(_verdict(pair))
+
+
+def _show_hiding(found: HidingMeasurement) -> None:
+    print(
+        plain(f"{count(found.games, 'fleet')} of each bot under {found.rules}. More shots are better."),
+        end="\n\n",
+    )
+    rows = ([row["bot"], row["shooter"], f"{row['mean_shots']:.2f}", _span(row, ".2f")] for row in found.bots)
+    print_table(["fleets of", "against", ">last, in shots", "95% interval"], rows)
+    print()
+    _failures(found.bots, "shooter")
+    for pair in found.pairs:
+        bot, rival, difference = pair["bot"], pair["rival"], pair["mean_difference"]
+        figures = f"against {pair['shooter']} ({difference:+.2f} shots, 95% interval {_span(pair, '+.2f')})"
+        if pair["low"] <= 0 <= pair["high"]:
+            print(f"These fleets cannot tell {bot} and {rival} apart {figures}.")
+        else:
+            print(f"{bot} hides {'better' if difference > 0 else 'worse'} than {rival} {figures}.")
+
+
+def _failures(rows: list[dict[str, Any]], shooter: str) -> None:
+    for row in rows:
+        for reason, boards in row["failures"].items():
+            print(f"{row[shooter]} failed on {count(boards, 'board')} ({reason}), counted as all cells.")
+    if any(row["failures"] for row in rows):
+        print("`seabattle bot check` or a match's `seabattle game log` shows why.")
+
+
+def _span(figures: dict[str, Any], form: str) -> str:
+    return f"{figures['low']:{form}} to {figures['high']:{form}}"
+
+
+def _histogram(bots: dict[str, Counter[int]]) -> None:
+    least, most = (end(end(boards) for boards in bots.values()) for end in (min, max))
+    # A salvo's counts come in steps, which bars of another width would show as ripples.
+    step = math.gcd(*(shots - least for boards in bots.values() for shots in boards)) or 1
+    step *= math.ceil((most - least + 1) / (_BARS * step))
+    starts = range(least, most + 1, step)
+    heights = [[sum(boards[start + n] for n in range(step)) for boards in bots.values()] for start in starts]
+    scale = max(8, 2 * _BAR_WIDTH // max(2, len(bots)) - 4) / max(map(max, heights))
+    rows = (
+        [
+            f"{start}-{start + step - 1}" if step > 1 else start,
+            *("#" * math.ceil(height * scale) for height in row),
+        ]
+        for start, row in zip(starts, heights, strict=True)
+    )
+    print_table([">shots", *bots], rows)
+    print()
+
+
+def _verdict(pair: dict[str, Any]) -> str:
+    bot, rival, difference = pair["bot"], pair["rival"], pair["mean_difference"]
+    paired = f"paired difference {difference:+.2f}, 95% interval {_span(pair, '+.2f')}"
+    if pair["low"] <= 0 <= pair["high"]:
+        return f"These boards cannot tell {bot} and {rival} apart ({paired})."
+    return f"{bot} needs {'more' if difference > 0 else 'fewer'} shots than {rival} ({paired})."

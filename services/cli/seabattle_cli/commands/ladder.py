@@ -1,0 +1,176 @@
+"""`ladder`."""
+
+from datetime import datetime
+from functools import partial
+from typing import Annotated
+
+import msgspec
+from typer import Argument, Option
+
+from seabattle_competition.ladder.table import LadderReport, LadderSummary
+from seabattle_contest.accounts import join_ladder, leave_ladder
+from seabattle_formats.files import read_rules
+from seabattle_formats.moments import parse_moment, unix_ms
+from seabattle_readmodel.ladder_tables import LadderList
+from seabattle_service.tasks import poll
+from seabattle_tournaments import ladders
+from seabattle_tournaments.ladders import LadderForm, ladder_of
+
+from ..arenas import authors_account, authors_arena, chosen_arena, running_arena
+from ..ladder_tables import show_standings
+from ..options import ArenaUrl, Commands, GamesAtOnce, Json, MoveMs
+from ..output import count, moment, plain, print_json, print_table
+
+_CLOSING_SECONDS = 10
+_WHY = {"resting": ", since all that can play are settled", "waiting": " for a worker, a rival or its turn"}
+Name = Annotated[str, Argument(metavar="NAME", callback=lambda typed: typed.strip().lower())]
+Account = Annotated[str | None, Option("--as", metavar="ACCOUNT", help="For the organiser: whose bot it is.")]
+
+app = Commands()
+
+
+@app.command()
+async def create(
+    name: Name,
+    rules: Annotated[
+        list[str] | None,
+        Option(metavar="R", help="A preset or a TOML file; traditional unless set. Repeat it for several."),
+    ] = None,
+    title: Annotated[str | None, Option(metavar="TEXT")] = None,
+    closes: Annotated[
+        str | None,
+        Option(metavar="WHEN", help="'2030-05-31 18:00' in this machine's zone, or a span such as 2w."),
+    ] = None,
+    hand_ins_only: Annotated[
+        bool, Option("--hand-ins-only", help="Leave out bots that connect from their authors' machines.")
+    ] = False,
+    width: Annotated[
+        int, Option(metavar="ELO", help="A version is settled once its rating is known to within this,")
+    ] = 40,
+    max_games: Annotated[int, Option(metavar="N", help="or once it has played this many games.")] = 1000,
+    games: Annotated[
+        int | None,
+        Option(metavar="N", help="Games in a match, for each ruleset; about 20 in all unless set."),
+    ] = None,
+    move_ms: MoveMs = 5000,
+    game_ms: Annotated[
+        int | None, Option(metavar="T", help="Milliseconds for all of a player's moves.")
+    ] = None,
+    strikes: Annotated[int, Option(help="Illegal commands that lose a game.")] = 3,
+    games_at_once: GamesAtOnce = None,
+    as_json: Json = False,
+    _: ArenaUrl = None,
+) -> None:
+    """Make a ladder. Hand-ins and connected bots join it by themselves."""
+    now, specs = datetime.now(), rules or ["traditional"]
+    form = LadderForm(
+        name,
+        [msgspec.to_builtins(read_rules(spec)) for spec in specs],
+        title=title,
+        closes_at=None if closes is None else unix_ms(parse_moment(closes, now)),
+        hand_ins_only=hand_ins_only,
+        width=width,
+        max_games=max_games,
+        games=games,
+        move_ms=move_ms,
+        game_ms=game_ms,
+        strikes=strikes,
+        games_at_once=games_at_once,
+    )
+    ladder_of(form, unix_ms(now))  # A mistake is told before any arena is looked for.
+    async with running_arena() as arena:
+        report = await ladders.create_ladder(arena, form)
+    if as_json:
+        print_json(report)
+    else:
+        _show_heading(report)
+        print(f"Hand-ins join it by themselves. To see the table: seabattle ladder status {report.name}")
+
+
+@app.command()
+async def status(name: Name, as_json: Json = False, _: ArenaUrl = None) -> None:
+    """Show the table: each bot's present version, and its rating."""
+    async with chosen_arena() as arena:
+        (print_json if as_json else _show_table)(await ladders.ladder_table(arena, name))
+
+
+@app.command("list")
+async def list_ladders(as_json: Json = False, _: ArenaUrl = None) -> None:
+    """List the ladders, newest first."""
+    async with chosen_arena() as arena:
+        (print_json if as_json else _show_list)(await ladders.list_ladders(arena))
+
+
+@app.command()
+async def pause(name: Name, as_json: Json = False, _: ArenaUrl = None) -> None:
+    """Start no more games. Those in play go on to their end."""
+    async with running_arena() as arena:
+        (print_json if as_json else _show_heading)(await ladders.pause_ladder(arena, name))
+
+
+@app.command()
+async def resume(name: Name, as_json: Json = False, _: ArenaUrl = None) -> None:
+    """Go on after a pause."""
+    async with running_arena() as arena:
+        (print_json if as_json else _show_heading)(await ladders.resume_ladder(arena, name))
+
+
+@app.command()
+async def close(name: Name, as_json: Json = False, _: ArenaUrl = None) -> None:
+    """End it for good. Finished games stand, and those in play are aborted."""
+    async with running_arena() as arena:
+        await ladders.close_ladder(arena, name)
+        table = partial(ladders.ladder_table, arena, name)
+        report = await poll(table, _CLOSING_SECONDS, until=lambda found: found.status != "closing")
+    (print_json if as_json else _show_table)(report)
+
+
+@app.command()
+async def leave(name: Name, account: Account = None, as_json: Json = False, _: ArenaUrl = None) -> None:
+    """Take your bot out of the table, and out of play."""
+    async with authors_arena(account) as arena:
+        report = await leave_ladder(arena, name, bot := authors_account(account))
+    if as_json:
+        print_json(report)
+    else:
+        print(f"{bot} has left {name}. To come back: seabattle ladder join {name}")
+
+
+@app.command()
+async def join(name: Name, account: Account = None, as_json: Json = False, _: ArenaUrl = None) -> None:
+    """Bring your bot back after `leave`."""
+    async with authors_arena(account) as arena:
+        report = await join_ladder(arena, name, bot := authors_account(account))
+    if as_json:
+        print_json(report)
+    else:
+        print(f"{bot} plays on {name}.")
+
+
+def _show_heading(ladder: LadderSummary) -> None:
+    title = f"{ladder.title}, " if ladder.title else ""
+    print(plain(f"{title}{ladder.name}: ladder, {', '.join(ladder.rules)}"))
+    parts = [count(ladder.bots, "bot"), count(ladder.versions, "version"), count(ladder.games, "game")]
+    if ladder.playing:
+        parts.append(f"{ladder.playing:,} {'match' if ladder.playing == 1 else 'matches'} in play")
+    if ladder.closes_at and ladder.status not in ("closing", "closed"):
+        parts.append(f"closes at {moment(ladder.closes_at)}")
+    print(f"{ladder.status}{_WHY.get(ladder.status, '')}: {', '.join(parts)}")
+
+
+def _show_table(report: LadderReport) -> None:
+    _show_heading(report)
+    print()
+    show_standings(report)
+
+
+def _show_list(listed: LadderList) -> None:
+    if not listed.ladders:
+        print("There are no ladders yet. To make one: seabattle ladder create NAME --rules traditional")
+        return
+    rows = (
+        [one.name, one.title, ", ".join(one.rules), one.status, one.bots, f"{one.games:,}"]
+        + [moment(at) if at else "" for at in (one.created_at, one.closes_at)]
+        for one in listed.ladders
+    )
+    print_table(["name", "title", "rules", "status", ">bots", ">games", "made", "closes"], rows)

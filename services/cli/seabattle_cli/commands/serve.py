@@ -1,0 +1,250 @@
+"""`serve`: the services as processes of their own."""
+
+import asyncio
+import os
+import socket
+import threading
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from functools import partial
+from secrets import token_hex
+from typing import Annotated, Literal
+from urllib.parse import urlsplit
+
+import structlog
+from typer import Argument
+
+from seabattle_accounts.management import trace
+from seabattle_accounts.passwords import worker_token
+from seabattle_accounts.registry import cut_off
+from seabattle_bus.address import ArenaAddress
+from seabattle_bus.pamqp_patch import patch_pamqp
+from seabattle_bus.rabbitmq import RabbitBus
+from seabattle_director.service import Director
+from seabattle_errors import InputError
+from seabattle_gateway.service import Gateway
+from seabattle_protocol import names
+from seabattle_protocol.signing import Signer
+from seabattle_query.service import QueryService
+from seabattle_referee.nodes import NodeWatch
+from seabattle_referee.service import Referee
+from seabattle_runner.processes.program import ONE_THREAD
+from seabattle_service.base import Service
+from seabattle_service.database_calls import report_calls
+from seabattle_service.server import address_of, listen, serving
+from seabattle_service.signing_key import report_key
+from seabattle_stack import reachable_host
+from seabattle_stack.network import nearest_host
+from seabattle_store import leases, migrate
+from seabattle_store.partition_keeper import PartitionKeeper
+from seabattle_store.partitions import SERVED_PARTITION, partner_of
+from seabattle_worker import context
+from seabattle_worker.service import Worker
+
+from ..arenas import gateway_address
+from ..home_lock import last_url, serving_home
+from ..options import ArenaUrl, Commands, Host, Port
+from ..runtime import asked_to_stop, run_async
+from ..settings import Settings, read_settings
+from ..wiring import USUAL_PORT, WiredArena, open_arena, open_remote
+
+_STOP_SECONDS = 4
+_log = structlog.get_logger()
+# In one process a person's shot waits behind a tournament's whole batch, so its built-ins play fewer at once.
+_EMBEDDED_CAPACITY = 64
+
+app = Commands()
+
+
+@app.command()
+def serve(
+    service: Annotated[
+        Literal["referee", "director", "query", "gateway", "worker", "web", "all"], Argument()
+    ],
+    host: Host = "127.0.0.1",
+    port: Port = None,
+    _: ArenaUrl = None,
+) -> None:
+    """`web` is query and gateway together, and `all` is a whole arena.
+
+    A worker needs only --arena http://worker:TOKEN@HOST:PORT, so it may run on another machine.
+    """
+    run_async(_serve(service, host, port), service=service)
+
+
+def _warn_unless_set(arena: WiredArena, setting: str, sharers: str) -> None:
+    """A secret from the home suits one machine, and silently differs on a second."""
+    if not (arena.embedded or getattr(arena.settings, setting)):
+        cause = f"this process uses its own from {arena.home}, and all {sharers} must have the same"
+        _log.warning("secret_not_set", variable=f"SEABATTLE_{setting.upper()}", cause=cause)
+
+
+def _signer(arena: WiredArena) -> Signer:
+    _warn_unless_set(arena, "signing_key", "referees and directors")
+    signer = arena.settings.signer()
+    report_key(signer.key)
+    return signer
+
+
+def _gateway(arena: WiredArena) -> Gateway:
+    _warn_unless_set(arena, "organiser_token", "gateways")
+    settings = arena.settings
+    return Gateway(
+        arena.for_gateway(),
+        organiser_token=settings.token(),
+        public_url=settings.api_url,
+        guests=settings.guests,
+    )
+
+
+def _referee(arena: WiredArena) -> Referee:
+    patch_pamqp()
+    bus = RabbitBus(arena.broker_url)
+    return Referee(
+        arena.database,
+        bus,
+        _signer(arena),
+        PartitionKeeper(arena.database, "referee"),
+        cut_off=partial(cut_off, arena.database, arena.change_user),
+        trace=partial(trace, bus, arena.management),
+        close_replaced=arena.management.close_replaced,
+        watch_nodes=NodeWatch(bus).run if len(bus.nodes) > 1 else None,
+    )
+
+
+def _director(arena: WiredArena) -> Director:
+    keeper = PartitionKeeper(arena.database, "director")
+    return Director(arena.database, arena.bus(), _signer(arena), keeper, change_user=arena.change_user)
+
+
+_SERVICES: dict[str, Callable[[WiredArena], Service]] = {
+    "referee": _referee,
+    "director": _director,
+    "query": QueryService,
+    "gateway": _gateway,
+}
+_GROUPS = {"web": ("query", "gateway"), "all": tuple(_SERVICES)}
+
+
+async def _embedded(arena: WiredArena) -> list[Service]:
+    """Make every service, with one name for their leases, so that after a crash it waits for none of them."""
+    await arena.check_key()
+    await arena.database.write(leases.add_partitions, (SERVED_PARTITION, partner_of(SERVED_PARTITION)))
+    return [
+        *await arena.embedded_services(SERVED_PARTITION, "served"),
+        QueryService(arena),
+        _gateway(arena),
+        _embedded_worker(arena),
+    ]
+
+
+@asynccontextmanager
+async def serving_arena(arena: WiredArena, name: str, listener: socket.socket) -> AsyncIterator[None]:
+    report_calls(lambda: arena.database.calls)
+    async with AsyncExitStack() as held:
+        if not arena.embedded or name == "query":
+            services = [_SERVICES[part](arena) for part in _GROUPS.get(name, [name])]
+            if name == "all":
+                own = {"arena_url": None, "worker_token": None, "api_url": _own_url(listener)}
+                services.append(
+                    await held.enter_async_context(_open_worker(arena.settings.model_copy(update=own)))
+                )
+        elif name != "all":
+            raise InputError(
+                f"`serve {name}` needs SEABATTLE_DATABASE_URL and SEABATTLE_BROKER_URL; "
+                "without servers, `serve all` is a whole arena"
+            )
+        elif held.enter_context(serving_home(arena.home, _reachable_url(listener))):
+            services = await _embedded(arena)
+        else:
+            _log.warning("only_showing_games", cause=f"{last_url(arena.home)} serves this home already")
+            services = [QueryService(arena)]
+
+        async def check() -> None:
+            await arena.database.read(migrate.check)
+            if any(isinstance(service, Referee | Director) for service in services):
+                await arena.check_key()
+
+        async with serving(services, listener, check, metrics_open=arena.settings.metrics):
+            yield
+
+
+def _reachable_url(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://{reachable_host(host)}:{port}"
+
+
+def _own_url(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://{nearest_host(host)}:{port}"
+
+
+@asynccontextmanager
+async def _serving(name: str, host: str, port: int | None) -> AsyncIterator[socket.socket]:
+    if name == "worker":  # It has no database.
+        settings = read_settings()
+        async with _open_worker(settings) as worker:
+            listener = listen(host, port)
+            async with serving([worker], listener, partial(asyncio.sleep, 0), metrics_open=settings.metrics):
+                yield listener
+        return
+    async with open_arena(checked=False) as arena:
+        usual = 0
+        if name in ("query", "web", "all"):
+            with suppress(ValueError):
+                usual = urlsplit(arena.settings.api_url or "").port or USUAL_PORT
+        async with serving_arena(arena, name, listener := listen(host, port, usual)):
+            yield listener
+
+
+async def _serve(name: str, host: str, port: int | None) -> None:
+    os.environ.setdefault(*ONE_THREAD)
+    with asked_to_stop() as stop:
+        async with _serving(name, host, port) as listener:
+            _log.info("listening", url=address_of(listener))
+            await stop.wait()
+            # A server that has frozen must not keep us from stopping. All that matters is committed.
+            deadline = threading.Timer(_STOP_SECONDS, os._exit, [0])
+            deadline.daemon = True
+            deadline.start()
+    _log.info("stopped")
+
+
+def _embedded_worker(arena: WiredArena) -> Worker:
+    """Make the worker of `serve all`. Its name is fixed, so after a crash it waits for no lease."""
+    settings, arena = arena.settings, arena.for_gateway()
+    way_in = context.in_process(arena.bus())
+    return Worker(
+        arena,
+        "worker-served",
+        way_in,
+        settings.folder / "builds",
+        settings.private_folders(),
+        _EMBEDDED_CAPACITY,
+    )
+
+
+@asynccontextmanager
+async def _open_worker(settings: Settings) -> AsyncIterator[Worker]:
+    address, holder = _workers_address(settings), f"worker-{token_hex(8)}"
+    async with open_remote(settings, address) as arena:
+        way_in = context.through_gateway(address, holder)
+        yield Worker(arena, holder, way_in, settings.folder / "builds", settings.private_folders())
+
+
+def _workers_address(settings: Settings) -> ArenaAddress:
+    token = settings.worker_token and settings.worker_token.get_secret_value().strip()
+    if token and settings.api_url and not settings.arena_url:
+        address = ArenaAddress(settings.api_url, use_proxy=False)
+    else:
+        address = gateway_address(settings)
+    if address.name == names.ORGANISER:
+        return address.with_login(names.WORKER, worker_token(address.password))
+    if address.name:
+        return address
+    if not token:
+        raise InputError(
+            "a worker needs its token, as worker:TOKEN@ in the arena's URL or in SEABATTLE_WORKER_TOKEN. "
+            "`seabattle organiser token --worker` prints it on the arena's machine"
+        )
+    return address.with_login(names.WORKER, token)

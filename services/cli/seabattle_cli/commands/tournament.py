@@ -1,0 +1,299 @@
+"""`tournament`: run one from a file, steer it, and see its results."""
+
+import asyncio
+import sys
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+from typer import Argument, Option
+
+from seabattle_arena import reading
+from seabattle_arena.arena import Arena
+from seabattle_competition.events import TournamentStarted
+from seabattle_competition.report import report_of
+from seabattle_competition.tournament import Tournament
+from seabattle_contest.accounts import accounts_in
+from seabattle_errors import InputError
+from seabattle_readmodel.lists import TournamentRow
+from seabattle_readmodel.split import split_of
+from seabattle_tournaments import steering
+from seabattle_tournaments.entries import seeded
+from seabattle_tournaments.forecast import Forecast, forecast
+from seabattle_tournaments.lineup import BrokenBotsError
+from seabattle_tournaments.plans import TournamentFile, read_tournament
+from seabattle_tournaments.runs import TournamentRun
+from seabattle_tournaments.saved_runs import Run, new_run, saved_run
+
+from .. import reports
+from ..arenas import arena_of, chosen_arena
+from ..options import (
+    ArenaUrl,
+    Capacity,
+    Commands,
+    Id,
+    Json,
+    Limit,
+    Sandboxed,
+    Seed,
+)
+from ..output import count, moment, plain, print_csv, print_json, print_table
+from ..progress import progress_bar
+from ..reports import print_report
+from ..runtime import asked_to_stop
+from ..settings import read_settings
+
+SeedFrom = Annotated[
+    str | None, Option(metavar="LADDER", help="Seed the bots in this ladder's order, and not in the file's.")
+]
+
+app = Commands()
+
+
+@app.command()
+async def run(
+    file: Path,
+    seed: Seed = None,
+    capacity: Capacity = None,
+    seed_from: SeedFrom = None,
+    sandboxed: Sandboxed = False,
+    as_json: Json = False,
+    _: ArenaUrl = None,
+) -> None:
+    """Play the tournament that a TOML file describes."""
+    entered = await _entered_in(file, seed_from, sandboxed=sandboxed)
+    chosen = new_run(
+        file.stem,
+        entered.entrants,
+        entered.seed if seed is None else seed,
+        capacity or entered.capacity,
+        entered.games_at_once,
+    )
+    with _suggesting_forfeit(file):
+        await play_and_report(
+            chosen,
+            entered.setup,
+            entered.broken,
+            as_json=as_json,
+            forfeit=entered.forfeits_broken,
+            hand_ins_only=entered.hand_ins_only,
+        )
+
+
+@app.command()
+async def check(
+    file: Path,
+    seed_from: SeedFrom = None,
+    sandboxed: Sandboxed = False,
+    as_json: Json = False,
+    _: ArenaUrl = None,
+) -> None:
+    """Check a file and its bots, and say how long it would take."""
+    entered = await _entered_in(file, seed_from, sandboxed=sandboxed)
+    async with chosen_arena() as arena:
+        with _suggesting_forfeit(file):
+            found = await forecast(arena, accounts_in(arena), entered)
+    if as_json:
+        print_json(found)
+    else:
+        _show_forecast(found, entered.setup.wait_ms)
+
+
+@app.command("list")
+async def list_tournaments(limit: Limit = 50, as_json: Json = False, _: ArenaUrl = None) -> None:
+    """List tournaments and matches, newest first."""
+    async with chosen_arena() as arena:
+        page = await reading.list_tournaments(arena, reading.TournamentFilter(limit=limit, current=True))
+    if as_json:
+        print_json(page)
+    else:
+        _show_tournaments(page.tournaments)
+
+
+@app.command()
+async def status(
+    name: Id,
+    crosstable: Annotated[
+        bool, Option("--crosstable", help="Show it whatever its size; with --csv, alone.")
+    ] = False,
+    as_csv: Annotated[bool, Option("--csv", help="Print the standings for a spreadsheet.")] = False,
+    as_json: Json = False,
+    _: ArenaUrl = None,
+) -> None:
+    """Show progress, standings and the crosstable."""
+    async with chosen_arena() as arena:
+        tournament = (await reading.tournament_stream(arena, name)).tournament
+        if saved := saved_run(arena.home, tournament.id):
+            reports.show_pseudonyms(saved.entrants)
+        if as_csv and not as_json:
+            print_csv(
+                (reports.crosstable_rows if crosstable else reports.standings_rows)(report_of(tournament))
+            )
+        else:
+            await print_report(arena, tournament, as_json=as_json, crosstable=crosstable)
+
+
+@app.command()
+async def split(name: Id, as_json: Json = False, _: ArenaUrl = None) -> None:
+    """Say how much of a match's lead is firing and how much hiding, over all its games."""
+    async with chosen_arena() as arena:
+        tournament = (await reading.tournament_stream(arena, name)).tournament
+        found = await split_of(tournament, partial(reading.histories_of, arena), None)
+    (print_json if as_json else reports.show_split)(found)
+
+
+@app.command()
+async def resume(name: Id, capacity: Capacity = None, as_json: Json = False, _: ArenaUrl = None) -> None:
+    """Go on after a pause or a crash, and end as `run` would."""
+    async with arena_of(name, to_play=True) as arena:
+        ending = _Ending((await reading.tournament_stream(arena, name)).tournament)
+        if not ending.tournament.over:
+            async with steering.take_up(arena, accounts_in(arena), ending.tournament, capacity) as running:
+                ending = await _play(running, quiet=as_json)
+        await _conclude(arena, ending, as_json=as_json)
+
+
+@app.command()
+async def pause(name: Id, as_json: Json = False, _: ArenaUrl = None) -> None:
+    """Start no more games. Those in play go on to their end."""
+    await _steer(steering.pause, name, as_json=as_json)
+
+
+@app.command()
+async def withdraw(
+    name: Id, bot: Annotated[str, Argument(metavar="BOT")], as_json: Json = False, _: ArenaUrl = None
+) -> None:
+    """Take a bot out. It forfeits the games that it has not finished."""
+    await _steer(steering.withdraw, name, steering.Withdrawal(bot), as_json=as_json)
+
+
+@app.command()
+async def cancel(name: Id, as_json: Json = False, _: ArenaUrl = None) -> None:
+    """End it now. Finished games stand, and those in play are aborted."""
+    await _steer(steering.cancel, name, as_json=as_json)
+
+
+async def _steer(action: Callable[..., Awaitable[object]], name: str, *more: object, as_json: bool) -> None:
+    async with arena_of(name, to_play=False) as arena:
+        await action(arena, name, *more)
+        stream = await reading.tournament_stream(arena, name)
+    reports.show(report_of(stream.tournament), as_json=as_json)
+
+
+def pseudonym_secret() -> str:
+    return read_settings().pseudonym_secret()
+
+
+async def _entered_in(file: Path, ladder: str | None, *, sandboxed: bool) -> TournamentFile:
+    entered = read_tournament(file, pseudonym_secret, sandboxed=sandboxed)
+    reports.show_pseudonyms(entered.entrants)
+    if ladder is None:
+        return entered
+    async with chosen_arena() as arena:
+        return await seeded(arena, entered, ladder)
+
+
+@contextmanager
+def _suggesting_forfeit(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except BrokenBotsError as error:
+        raise InputError(
+            f'{error}\n\nTo play without broken bots, add on_broken = "forfeit" to {file}.'
+        ) from None
+
+
+async def play_and_report(
+    chosen: Run,
+    setup: TournamentStarted,
+    broken: dict[str, str],
+    *,
+    as_json: bool,
+    forfeit: bool = False,
+    throwaway: bool = False,
+    hand_ins_only: bool = False,
+) -> None:
+    account = next((bot.name for bot in chosen.entrants if bot.command is None), None)
+    async with chosen_arena(account) as arena:
+        async with steering.start(
+            arena,
+            accounts_in(arena),
+            chosen,
+            setup,
+            broken,
+            forfeit=forfeit,
+            throwaway=throwaway,
+            hand_ins_only=hand_ins_only,
+        ) as running:
+            ending = await _play(running, quiet=as_json)
+        await _conclude(arena, ending, as_json=as_json)
+
+
+class _Ending(NamedTuple):
+    tournament: Tournament
+    stopped: bool = False
+    goes_on: bool = False
+
+
+async def _play(running: TournamentRun, *, quiet: bool) -> _Ending:
+    with asked_to_stop() as stop, progress_bar(running.run.id, quiet=quiet) as watch:
+        return _Ending(await running.play(stop, watch), stop.is_set(), running.goes_on_alone)
+
+
+async def _conclude(arena: Arena, ending: _Ending, *, as_json: bool) -> None:
+    tournament = ending.tournament
+    if ending.stopped:
+        reports.show(report_of(tournament), as_json=as_json)
+    else:
+        await print_report(arena, tournament, as_json=as_json)
+    if not tournament.over:
+        news = "It goes on in the arena. To follow it again" if ending.goes_on else "Stopped. To go on"
+        same = ", with the same --arena" if read_settings().arena_url else ""
+        print(f"{news}{same}: seabattle tournament resume {tournament.id}", file=sys.stderr)
+    if ending.stopped and tournament.status != "finished":
+        raise asyncio.CancelledError
+
+
+def _show_forecast(forecast: Forecast, wait_ms: int) -> None:
+    states = {(True, True): "starts", (False, True): "online", (False, False): "OFFLINE"}
+    rows = (
+        [bot.bot, "BROKEN" if bot.problem else states[bot.local, bot.online], bot.capacity, bot.thinking_ms]
+        for bot in forecast.bots
+    )
+    print_table(["bot", "state", ">capacity", ">ms a move so far"], rows)
+    print(f"\nA {forecast.format} of {count(forecast.games, 'game')} in {count(forecast.rounds, 'round')}.")
+    likely, longest = _span(forecast.seconds), _span(forecast.longest_seconds)
+    print(f"About {likely}, or {longest} if every bot uses all its time.")
+    if absent := [bot.bot for bot in forecast.bots if not (bot.online or bot.problem)]:
+        print(f"{', '.join(absent)} would be awaited for {_span(wait_ms / 1000)}, and then forfeit.")
+    for bot in forecast.bots:
+        if bot.problem:
+            print("", *map(plain, bot.problem.splitlines()), f"  So {bot.bot} would be withdrawn.", sep="\n")
+    for warning in forecast.warnings:
+        print(f"Warning: {warning}.")
+
+
+def _span(seconds: float) -> str:
+    for unit, size in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if seconds >= 2 * size:
+            return count(round(seconds / size), unit)
+    return count(max(1, round(seconds)), "second")
+
+
+def _show_tournaments(tournaments: Iterable[TournamentRow]) -> None:
+    rows = (
+        [
+            row.id,
+            moment(row.started_at),
+            "stopped" if row.stopped else row.status,
+            row.format,
+            row.bots,
+            f"{row.games + row.forfeited}/{row.planned}",
+            row.leader,
+            row.title,
+        ]
+        for row in tournaments
+    )
+    print_table(["tournament", "started", "status", "format", ">bots", ">games", "leader", "title"], rows)

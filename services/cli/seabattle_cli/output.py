@@ -1,0 +1,98 @@
+"""Tables and questions for people, and JSON and CSV for programs. Users' text stays text in each."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import Any
+
+import msgspec
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from seabattle_competition.ratings import Rating
+from seabattle_errors import InputError
+from seabattle_formats.spreadsheets import csv_of
+
+
+def print_json(value: Any) -> None:
+    sys.stdout.flush()
+    sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
+
+
+def plain(value: object) -> str:
+    """Give the text with nothing that a terminal would obey."""
+    return "".join(c if c.isprintable() else "\ufffd" for c in ("" if value is None else str(value)))
+
+
+def warn(text: str) -> None:
+    print("Warning:", "\n".join(map(plain, text.splitlines())), file=sys.stderr, flush=True)
+
+
+def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print a table. A column whose name starts with `>` is set to the right. Nothing is cut."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for name in columns:
+        table.add_column(Text(name.lstrip(">")), justify="right" if name.startswith(">") else "left")
+    for row in rows:
+        table.add_row(*(Text(plain(value)) for value in row))
+    Console(width=10_000).print(table)
+
+
+def print_points(heading: str, points: Sequence[str], most: int = 30) -> None:
+    """Print a list under its heading, if it has any points."""
+    more = [f"and {len(points) - most:,} more, which --json lists"] if len(points) > most else []
+    if points:
+        print(f"\n{heading}", *(f"  - {plain(point)}" for point in [*points[:most], *more]), sep="\n")
+
+
+def some_of(names: Sequence[str], most: int = 5) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def print_csv(rows: Iterable[Sequence[object]]) -> None:
+    sys.stdout.buffer.write(csv_of(rows))
+
+
+def moment(unix_ms: int) -> str:
+    return datetime.fromtimestamp(unix_ms / 1000).astimezone().strftime("%Y-%m-%d %H:%M:%S %Z")
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def short_hash(version: str | None) -> str:
+    return (version or "")[:12]
+
+
+def is_at_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def agrees(question: str) -> bool:
+    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes", "д", "да")
+
+
+def confirm(consequence: str, *, yes: bool) -> None:
+    """Go on only with --yes, or with a yes at the terminal."""
+    if yes:
+        return
+    if not is_at_terminal():
+        raise InputError(f"nothing was changed. {consequence}. To go ahead, add --yes")
+    if not agrees(f"{consequence}. Go ahead?"):
+        raise InputError("nothing was changed")
+
+
+def interval(rating: Rating) -> str:
+    if rating.low is None:
+        return "unbounded" if rating.high is None else f"at most {rating.high:+z.0f}"
+    if rating.low == rating.high:
+        return "anchor"
+    return (
+        f"at least {rating.low:+z.0f}"
+        if rating.high is None
+        else f"{rating.low:+z.0f} to {rating.high:+z.0f}"
+    )

@@ -1,1 +1,0 @@
-"""A person against a bot, in the terminal."""
