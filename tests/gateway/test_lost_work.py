@@ -100,7 +100,7 @@ def test_an_upload_that_began_in_time_counts_and_may_be_sent_again(served):
         call(organiser, "POST", "contest/open")
 
 
-class Desk:
+class Author:
     """One author's versions, with no services. A file with no bot in it needs no worker."""
 
     def __init__(self, opened):
@@ -123,9 +123,9 @@ class Desk:
 
 
 @pytest.fixture
-async def desk(database):  # noqa: F811
+async def author(database):  # noqa: F811
     await Registry(database, without_broker).add(Person("ada"))
-    return Desk(database)
+    return Author(database)
 
 
 async def test_an_upload_keeps_its_time_only_for_so_long(author):

@@ -87,7 +87,6 @@ def _has_account(connection: Connection, student: Student) -> bool:
 @use_case("POST /api/sign-up/{code}", once=True)
 async def sign_up(arena: LocalArena, code: str, person: Student) -> Password:
     """Makes an account, which needs a `full_name`, and gives the only copy of its password."""
-    await check_link(arena, code)
     student = as_typed(person)
     if not student.full_name:
         raise InputError("give your full name, which only the organiser sees")

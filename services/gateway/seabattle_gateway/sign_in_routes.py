@@ -41,19 +41,20 @@ def _shown(login: Login | None) -> SignedIn:
 def sign_in_routes(arena: LocalArena, access: Access) -> Router:
     routes, tries = Router(arena, "signing in", secret_of=access.secret_of), Buckets(_TRIES_A_SECOND)
 
-    async def count_try(request: Request) -> None:
+    async def check_try(code: str, request: Request) -> None:
         access.check_origin(request, needed=False)
         if not tries.take(address_of_client(request), _TRIES):
             raise TooManyError(
                 f"one address may try to sign up {_TRIES} times at once, and then once every "
                 f"{1 / _TRIES_A_SECOND:.0f} s"
             )
+        await sign_up.check_link(arena, code)
 
     async def check_origin(request: Request) -> None:
         access.check_origin(request, needed=True)
 
     routes.serve(sign_up.check_link, responses=problems(404))
-    routes.serve(sign_up.sign_up, responses=problems(403, 404, 409, 429), dependencies=[Depends(count_try)])
+    routes.serve(sign_up.sign_up, responses=problems(403, 404, 409, 429), dependencies=[Depends(check_try)])
     from_page, refusals = [Depends(check_origin)], problems(401, 403, 429)
 
     @routes.get("/api/session")
