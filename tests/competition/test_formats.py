@@ -18,7 +18,6 @@ from seabattle_competition.decisions import decide
 from seabattle_competition.events import RoundPaired
 from seabattle_competition.plan import PlanError, berger_rounds
 from seabattle_competition.report import report_of
-from seabattle_competition.transitions import evolve
 from seabattle_errors import ConflictError
 from tests.support.folding import handle, play_out, tournament
 
@@ -137,16 +136,3 @@ def test_a_command_that_does_not_fit_is_refused_and_changes_nothing(before, comm
     with pytest.raises(ConflictError, match=refusal):
         decide(cup, command)
     assert report_of(cup) == report
-
-
-@given(st.sampled_from(["round-robin", "swiss", "knockout", "gauntlet"]), st.randoms(use_true_random=True))
-def test_evolve_takes_whatever_is_stored(kind, random):
-    """Events are lost and repeated, and some are of a bot that this release never saw enter."""
-    rounds, events = 2 if kind == "swiss" else None, []
-    play_out(tournament(kind, 5, rounds, games=2), lambda _: random.choice([0, 1, None]), events)
-    cup = tournament(kind, 4, rounds, games=2)
-    for event in events:
-        for _ in range(random.choice([0, 1, 1, 1, 2])):
-            evolve(cup, event)
-    standings = report_of(cup).standings
-    assert sum(row.wins for row in standings) == sum(row.losses for row in standings) <= cup.games

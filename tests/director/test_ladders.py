@@ -169,7 +169,7 @@ async def test_ladders_matches_and_tournaments_keep_out_of_each_others_names(wor
         ("term-m5", creation(), "cannot be a ladder's name"),
         ("other", encode(LadderPaused()), "there is no ladder 'other'"),
         ("other", creation(games=3), "an even number"),
-        ("other", creation()[:-1] + b',"new":1}', "may be from a later release"),
+        ("other", creation()[:-1] + b',"new":1}', "is unknown"),
         ("other", encode(World.setup(["anna", "boris"], ladder="term")), "only the director starts"),
     ):
         assert refusal in await world.ask(name, body)

@@ -23,12 +23,12 @@ RULES = START["rules"][0]
 @pytest.mark.parametrize(
     ("name", "body", "refusal"),
     [
-        ("new", {"type": "ladder_started"}, "later release"),
-        ("new", START | {"format": "ladder"}, "later release"),
+        ("new", {"type": "ladder_started"}, "cannot read"),
+        ("new", START | {"format": "ladder"}, "cannot read"),
         ("new", START | {"scoring": "football"}, "the field 'scoring' is unknown"),
         ("new", START | {"players": [ANNA, BORIS | {"team": "2"}]}, "the field 'team' is unknown"),
         ("new", START | {"players": [ANNA, BORIS | {"version": "2"}]}, "cannot have that version"),
-        ("new", START | {"rules": [{"name": "x"}]}, "later release"),
+        ("new", START | {"rules": [{"name": "x"}]}, "cannot read"),
         ("new", START | {"rules": [RULES | {"width": 99}]}, "width"),
         ("new", START | {"rules": [RULES | {"mines": 3}]}, "the field 'mines' is unknown"),
         ("new", START | {"games": 0}, "games goes from 1"),
@@ -75,7 +75,7 @@ async def test_of_two_that_race_the_loser_learns_why(world):
 
 
 def test_a_match_that_is_refused_says_why_and_leaves_no_account(arena, request):
-    """The trigger stands for a client of a later release."""
+    """The trigger stands for a client that sends what the director cannot read."""
     env = arena.cli.env
     newer = """BEGIN NEW.body = '{"scoring":3,' || substr(NEW.body, 2); RETURN NEW; END"""
     sql(env, f"CREATE FUNCTION newer() RETURNS trigger LANGUAGE plpgsql AS $$ {newer} $$")

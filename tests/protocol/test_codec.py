@@ -16,27 +16,11 @@ class Stopped(msgspec.Struct, tag="stopped", tag_field="type"):
     pass
 
 
-CODEC = Codec(
-    Moved | Stopped,
-    {
-        ("moved", 1): lambda fields: fields | {"cell": fields["x"] + 1},
-        ("moved", 2): lambda fields: fields | {"cells": [fields["cell"]]},
-    },
-)
+CODEC = Codec(Moved | Stopped)
 
 
 def stored(kind, version, **fields):
     return Entry("s", 4, kind, msgspec.json.encode({"type": kind} | fields), version)
-
-
-@pytest.mark.parametrize(("version", "fields"), [(1, {"x": 6}), (2, {"cell": 7}), (3, {"cells": [7]})])
-def test_each_older_version_is_upcast_to_the_present_form(version, fields):
-    assert CODEC.decode(stored("moved", version, **fields)) == Moved([7])
-
-
-def test_each_type_is_written_in_its_own_present_version():
-    assert CODEC.fields_of(Moved([7])) == ({"type": "moved", "cells": [7], "version": 3}, 3)
-    assert CODEC.fields_of(Stopped()) == ({"type": "stopped"}, 1)
 
 
 def test_an_unknown_type_is_passed_over():
@@ -44,7 +28,7 @@ def test_an_unknown_type_is_passed_over():
     assert CODEC.decode_all([stored("jumped", 9), known]) == [(known, Stopped())]
 
 
-@pytest.mark.parametrize("entry", [stored("stopped", 2), stored("moved", 3, cells="all")])
+@pytest.mark.parametrize("entry", [stored("stopped", 2), stored("moved", 1, cells="all")])
 def test_a_later_form_of_a_known_type_is_never_guessed_at(entry):
     with pytest.raises(EventError, match=r"seq 4 of s .* upgrade seabattle"):
         CODEC.decode(entry)

@@ -6,7 +6,7 @@ from seabattle_competition.commands import Finish, ForfeitGame, PairRound, Recor
 from seabattle_competition.decisions import decide, decide_start
 from seabattle_competition.events import LATEST_EDITION, GameRecorded, Player, TournamentStarted
 from seabattle_competition.tournament import Tournament
-from seabattle_competition.transitions import evolve
+from seabattle_competition.transitions import evolve, fits
 
 
 def tournament(kind, bots, rounds=None, games=1, rulesets=1, edition=LATEST_EDITION, **settings):
@@ -20,6 +20,7 @@ def tournament(kind, bots, rounds=None, games=1, rulesets=1, edition=LATEST_EDIT
 
 def handle(cup, command, log=None):
     (event,) = decide(cup, command)
+    assert fits(cup, event)
     evolve(cup, event)
     if log is not None:
         log.append(event)

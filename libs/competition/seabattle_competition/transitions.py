@@ -1,8 +1,6 @@
-"""`evolve`: a tournament after one more event. It never refuses what is stored.
+"""`evolve`: a tournament after one more event, which must fit it.
 
-Unlike a game, a tournament is changed in place, since a copy would cost as much as it has bots. An event
-about a bot or a game that is not known changes nothing: a later release may have brought them in by an event
-that this one passes over.
+Unlike a game, a tournament is changed in place, since a copy would cost as much as it has bots.
 """
 
 from itertools import chain
@@ -22,12 +20,12 @@ from .events import (
     TournamentResumed,
 )
 from .plan import planned_pairs
-from .scoreboard import Meeting, Scoreboard
+from .scoreboard import Meeting
 from .tournament import Pairing, Tournament
 
 
-def is_understood(tournament: Tournament, event: Event) -> bool:
-    """False if the event names a bot, a game or a ruleset that this state does not have."""
+def fits(tournament: Tournament, event: Event) -> bool:
+    """Say whether the tournament has every bot, game and ruleset that a stored event names."""
     match event:
         case GameScheduled():
             return event.players in tournament.waiting and event.ruleset < len(tournament.setup.rules)
@@ -45,12 +43,14 @@ def is_understood(tournament: Tournament, event: Event) -> bool:
 
 def evolve(tournament: Tournament, event: Event) -> None:
     match event:
-        case GameScheduled() if _issue(tournament, event.players):
+        case GameScheduled():
+            _issue(tournament, event.players)
             tournament.in_play[event.game_id] = event
             tournament.given_up.difference_update(event.players)
-        case GameRecorded() if event.game_id in tournament.in_play:
+        case GameRecorded():
             _record(tournament, event)
-        case GameForfeited() if _issue(tournament, event.players):
+        case GameForfeited():
+            _issue(tournament, event.players)
             tournament.scoreboard.add_forfeit(event.players, event.missing)
             tournament.given_up.update(event.missing)
             _add_to_sprt(tournament, event.number, Score())
@@ -77,26 +77,18 @@ def _pair(tournament: Tournament, event: RoundPaired) -> None:
             (tournament.numbered + 1, tournament.numbered + len(event.pairs) * event.games)
         )
     for pair in event.pairs:
-        if _meet(scoreboard, pair):
-            tournament.waiting[pair] = pairing = Pairing(pair, tournament.numbered + 1, event.games)
-            if (opener := rounds.opener(setup, scoreboard, pair)) is not None:
-                pairing.opener = opener
-                scoreboard.records[pair[opener]].openings += 1
-                scoreboard.records[pair[1 - opener]].openings -= 1
+        scoreboard.meetings.setdefault(pair, Meeting())
+        tournament.waiting[pair] = pairing = Pairing(pair, tournament.numbered + 1, event.games)
+        if (opener := rounds.opener(setup, scoreboard, pair)) is not None:
+            pairing.opener = opener
+            scoreboard.records[pair[opener]].openings += 1
+            scoreboard.records[pair[1 - opener]].openings -= 1
         tournament.numbered += event.games
     for pair in event.walkovers:
-        if _meet(scoreboard, pair):
-            scoreboard.add_forfeit(pair, tournament.withdrawn, event.games)
-    for bot in event.byes if setup.format == "swiss" else ():
-        if bot in scoreboard.records:
-            scoreboard.add_bye(bot, event.games if setup.bye == "half" else 2 * event.games)
-
-
-def _meet(scoreboard: Scoreboard, pair: tuple[str, str]) -> bool:
-    """False if one of the two is not known."""
-    if known := pair[0] in scoreboard.records and pair[1] in scoreboard.records:
         scoreboard.meetings.setdefault(pair, Meeting())
-    return known
+        scoreboard.add_forfeit(pair, tournament.withdrawn, event.games)
+    for bot in event.byes if setup.format == "swiss" else ():
+        scoreboard.add_bye(bot, event.games if setup.bye == "half" else 2 * event.games)
 
 
 def _withdraw(tournament: Tournament, bot: str) -> None:
@@ -111,13 +103,12 @@ def _withdraw(tournament: Tournament, bot: str) -> None:
         tournament.scoreboard.left.setdefault(bot, number if bot in chain(*unfinished) else number + 1)
 
 
-def _issue(tournament: Tournament, players: tuple[str, str]) -> bool:
-    """Count one more game of a pairing. False if these two were never paired."""
-    if pairing := tournament.waiting.get(players):
-        pairing.issued += 1
-        if pairing.issued == pairing.games:
-            del tournament.waiting[players]
-    return players in tournament.scoreboard.meetings
+def _issue(tournament: Tournament, players: tuple[str, str]) -> None:
+    """Count one more game of a pairing."""
+    pairing = tournament.waiting[players]
+    pairing.issued += 1
+    if pairing.issued == pairing.games:
+        del tournament.waiting[players]
 
 
 def _record(tournament: Tournament, event: GameRecorded) -> None:

@@ -9,6 +9,7 @@ from seabattle_engine import may_see_secret
 
 from .hashing import canonical
 
+VERSION = 1  # Of the form of an event's body. No form has changed yet, and any other version is refused.
 _SECRET = b'"secret":'
 
 
@@ -19,7 +20,7 @@ class Entry(msgspec.Struct, frozen=True, gc=False):
     seq: int
     type: str
     body: bytes
-    version: int = 1  # Of the body's form. `codec.py` says what it means.
+    version: int = VERSION
 
 
 class Stamp(msgspec.Struct, gc=False):

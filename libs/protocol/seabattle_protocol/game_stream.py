@@ -8,6 +8,8 @@ from functools import lru_cache
 from secrets import token_hex
 from typing import Any
 
+import msgspec
+
 from seabattle_engine import (
     CommandRejected,
     DutchmanMoved,
@@ -35,11 +37,11 @@ _BY_A_MOVE = ("fleet_destroyed", "accuracy", "illegal_commands")
 
 
 @lru_cache(maxsize=4096)
-def _form_of(shot: ShotFired) -> tuple[bytes, bytes, str, int]:
+def _form_of(shot: ShotFired) -> tuple[bytes, bytes, str]:
     """Its canonical text before and after the hash, with gaps for what differs between games."""
-    fields, version = GAME_EVENTS.fields_of(shot)
+    fields = msgspec.to_builtins(shot)
     head, tail = halves(fields | {"at": "%d", "elapsed_ms": "%d", "game": "%b", "seq": "%d"})
-    return head.replace(b'"%d"', b"%d"), tail.replace(b'"%d"', b"%d"), fields["type"], version
+    return head.replace(b'"%d"', b"%d"), tail.replace(b'"%d"', b"%d"), fields["type"]
 
 
 class GameStream:
@@ -67,6 +69,8 @@ class GameStream:
 
     @classmethod
     def replayed(cls, history: Sequence[Entry]) -> "GameStream":
+        """Rebuild a game in order to continue it."""
+        GAME_EVENTS.check_known(history)
         stream = cls.opening(history)
         for _ in stream.replay(history):
             pass
@@ -95,7 +99,7 @@ class GameStream:
 
     def append(self, event: Event, at: int, **extra: Any) -> Entry:
         """Add a new event to the chain."""
-        fields, version = GAME_EVENTS.fields_of(event)
+        fields = msgspec.to_builtins(event)
         fields |= extra
         fields["game"], fields["seq"], fields["at"] = self.id, self.seq + 1, at
         if "secret" in fields:
@@ -103,16 +107,16 @@ class GameStream:
             fields["commitment"] = commitment(fields["secret"])
         digest, body = seal(self.hash, fields)
         self._advance(event, digest, body, extra.get("elapsed_ms", 0))
-        return Entry(self.id, self.seq, fields["type"], body, version)
+        return Entry(self.id, self.seq, fields["type"], body)
 
     def append_answer(self, event: Event, at: int, elapsed_ms: int) -> Entry:
         """The same for a seat's own event. Most are shots, and the same few come again and again."""
         if type(event) is not ShotFired:
             return self.append(event, at, elapsed_ms=elapsed_ms)
-        head, tail, kind, version = _form_of(event)
+        head, tail, kind = _form_of(event)
         digest, body = seal_halves(self.hash, head % (at, elapsed_ms, self._id), tail % (self.seq + 1))
         self._advance(event, digest, body, elapsed_ms)
-        return Entry(self.id, self.seq, kind, body, version)
+        return Entry(self.id, self.seq, kind, body)
 
     def _chain(self, digest: str, body: bytes) -> None:
         self.seq += 1

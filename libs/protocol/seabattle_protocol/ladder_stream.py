@@ -21,7 +21,7 @@ from .requests import check_size, decode_request
 from .signing import Signer
 
 LadderRequest: TypeAlias = LadderCreated | LadderAction
-LADDER_EVENTS = Codec[LadderEvent](LadderEvent, upcasts={})
+LADDER_EVENTS = Codec[LadderEvent](LadderEvent)
 FIRST_TYPE = "ladder_created"
 
 _requests = msgspec.json.Decoder[LadderRequest](LadderRequest)
@@ -61,9 +61,9 @@ def check_creation(name: str, setup: LadderCreated, rulesets: list[Ruleset]) -> 
 
 
 def _sealed(ladder: str, seq: int, previous: str, event: LadderEvent, at: int) -> tuple[str, Entry]:
-    fields, version = LADDER_EVENTS.fields_of(event)
+    fields = msgspec.to_builtins(event)
     digest, body = seal(previous, fields | {"ladder": ladder, "seq": seq, "at": at})
-    return digest, Entry(ladder, seq, fields["type"], body, version)
+    return digest, Entry(ladder, seq, fields["type"], body)
 
 
 def first_entry(ladder: str, setup: LadderCreated, at: int) -> Entry:
@@ -80,7 +80,8 @@ class LadderStream:
         self.hash = stamp.hash
 
     def take(self, entries: list[Entry]) -> None:
-        """Stored entries. One that builds on an event which this release passed over raises `EventError`."""
+        """Apply stored entries. After an `EventError` the stream is half changed, and must be dropped."""
+        LADDER_EVENTS.check_known(entries)
         for entry, event in LADDER_EVENTS.decode_all(entries):
             try:
                 check_event(self.ladder, event)

@@ -37,13 +37,11 @@ def decode_request(decoder: msgspec.json.Decoder[T], body: str) -> tuple[T, list
         understood = msgspec.to_builtins(found) | (
             {"rules": msgspec.to_builtins(rulesets)} if rulesets else {}
         )
-        # To drop a newer client's setting would be to play another tournament than it asked for.
+        # To drop a setting that we do not know would be to play another tournament than it asked for.
         for field in _dropped(msgspec.json.decode(body), understood):
             raise ValueError(f"the field {field[:40]!r} is unknown")
     except (ValueError, RecursionError) as error:
-        raise InputError(
-            f"the director cannot read this request, which may be from a later release: {str(error)[:200]}"
-        ) from None
+        raise InputError(f"the director cannot read this request: {str(error)[:200]}") from None
     return found, rulesets
 
 

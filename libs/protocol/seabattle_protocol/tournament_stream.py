@@ -4,7 +4,7 @@ import msgspec
 
 from seabattle_competition.events import Event, GameScheduled, TournamentStarted
 from seabattle_competition.tournament import Tournament
-from seabattle_competition.transitions import evolve, is_understood
+from seabattle_competition.transitions import evolve, fits
 from seabattle_engine import GameStarted, Ruleset
 
 from .codec import Codec, EventError
@@ -12,13 +12,13 @@ from .entries import Entry, hash_of, read_stamp
 from .hashing import seal
 from .signing import Signer
 
-TOURNAMENT_EVENTS = Codec[Event](Event, upcasts={})
+TOURNAMENT_EVENTS = Codec[Event](Event)
 
 
 def _sealed(tournament: str, seq: int, previous: str, event: Event, at: int) -> tuple[str, Entry]:
-    fields, version = TOURNAMENT_EVENTS.fields_of(event)
+    fields = msgspec.to_builtins(event)
     digest, body = seal(previous, fields | {"tournament": tournament, "seq": seq, "at": at})
-    return digest, Entry(tournament, seq, fields["type"], body, version)
+    return digest, Entry(tournament, seq, fields["type"], body)
 
 
 def first_entry(tournament: str, setup: TournamentStarted, at: int) -> Entry:
@@ -49,14 +49,13 @@ class TournamentStream:
         self.seq = first.seq
         self.hash = stamp.hash
         self.signed = False
-        # A known event that builds on one which was passed over. The state then lacks something.
-        self.first_misfit: Entry | None = None
 
     def take(self, entries: list[Entry]) -> None:
-        """Stored entries: all of them, or none if one raises `EventError`."""
+        """Apply stored entries. After an `EventError` the stream is half changed, and must be dropped."""
+        TOURNAMENT_EVENTS.check_known(entries)
         for entry, event in TOURNAMENT_EVENTS.decode_all(entries):
-            if not (self.first_misfit or is_understood(self.tournament, event)):
-                self.first_misfit = entry
+            if not fits(self.tournament, event):
+                raise EventError(entry, "it names a bot, a game or a ruleset that is unknown")
             evolve(self.tournament, event)
         if entries:
             self.seq, self.signed = entries[-1].seq, entries[-1].type == "receipt"

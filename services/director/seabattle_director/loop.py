@@ -100,7 +100,7 @@ class DirectorLoop:
 
     @contextmanager
     def _leaving_if_unreadable(self, tournament: str) -> Iterator[None]:
-        """It stays open in the log, for a director of a later release."""
+        """Set a corrupt stream aside, so that the others go on. It stays open in the log."""
         try:
             yield
         except EventError as error:

@@ -7,7 +7,7 @@ from seabattle_competition.decisions import decide, decide_start
 from seabattle_competition.events import Event, GameRecorded, GameScheduled
 from seabattle_engine import GameFinished, GameStarted
 from seabattle_protocol import names
-from seabattle_protocol.codec import GAME_EVENTS, EventError
+from seabattle_protocol.codec import GAME_EVENTS
 from seabattle_protocol.entries import Entry, read_stamp
 from seabattle_protocol.messages import Hello
 from seabattle_protocol.signing import Signer
@@ -16,9 +16,6 @@ from seabattle_protocol.tournament_stream import TournamentStream, first_entry, 
 
 class OpenTournament:
     def __init__(self, stream: TournamentStream) -> None:
-        if stream.first_misfit:
-            # To go on would be to sign standings that leave something out.
-            raise EventError(stream.first_misfit, "it names a bot, a game or a ruleset that is unknown")
         self.tournament = tournament = stream.tournament
         self.unwritten: list[Entry] = []
         self.local = {player.name for player in tournament.setup.players if player.local}

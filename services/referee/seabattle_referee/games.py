@@ -126,7 +126,7 @@ class GameCache:
         self.open: dict[str, HeldGame] = {}
         self.by_account: defaultdict[str, dict[str, HeldGame]] = defaultdict(dict)
         self._finished: dict[str, HeldGame] = {}
-        self._unreadable: set[str] = set()  # These wait for a later release.
+        self._unreadable: set[str] = set()  # Corrupt games, set aside so that the others go on.
         self._database = database
         self._partition = partition
 

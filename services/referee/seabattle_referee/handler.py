@@ -200,7 +200,7 @@ class CommandHandler:
         found, why = self._elsewhere.get(header.game), "you are in no game with this id"
         if found and inbound.account in (found.account0, found.account1):
             if inbound.delivery.key in (names.LOBBY, names.route(found.partition)):
-                return  # Another partition answers, or it was put off, or it waits for a later release.
+                return  # Another partition answers, or it was put off, or its game is set aside.
             why = f"this game's commands need the routing key {names.route(found.partition)}, from reply_to"
         self._send_error(inbound, Error("unknown_game", why, header.game[:100], turn))
 

@@ -73,7 +73,7 @@ class FromFinishedGames(Projection[Changes]):
 
 @contextmanager
 def skipping_unreadable(projection: Projection[Changes]) -> Iterator[None]:
-    """One stream from a later release must not hold up the rest. That release's `db rebuild` takes it in."""
+    """Skip a corrupt stream, so that it does not hold up the rest."""
     try:
         yield
     except EventError as error:

@@ -66,14 +66,12 @@ class Tournaments(Projection[list[Row]]):
         return rows, upto
 
     async def _caught_up(self, database: Database, tournament: str) -> TournamentStream | None:
-        if stream := self._streams.get(tournament):
+        if stream := self._streams.pop(tournament, None):
             await catch_up(pages_in(database), stream)
         else:
             stream = await load_tournament(pages_in(database), tournament)
         if stream and not stream.signed:
             self._streams[tournament] = stream
-        else:
-            self._streams.pop(tournament, None)
         return stream
 
     async def _row(self, stream: TournamentStream, began: float) -> Row:

@@ -1,4 +1,4 @@
-"""During an upgrade, processes of this release meet entries that a later one has written."""
+"""A stream that cannot be read is set aside, and the others go on. An auditor passes over an unknown type."""
 
 import asyncio
 import io
@@ -6,11 +6,13 @@ import json
 
 import pytest
 from msgspec.structs import replace
+from sqlalchemy import select
 
 from seabattle_audit import verify
 from seabattle_engine import PRESETS
 from seabattle_errors import SeabattleError
 from seabattle_protocol.entries import Entry
+from seabattle_protocol.game_stream import GameStream
 from seabattle_protocol.hashing import seal
 from seabattle_protocol.messages import encode
 from seabattle_protocol.tournament_stream import first_entry
@@ -19,10 +21,9 @@ from seabattle_readmodel.lists import list_games
 from seabattle_readmodel.projector import Projector
 from seabattle_store import leases, log
 from seabattle_store.database import Sqlite
-from tests.support.games import logged_game
+from seabattle_store.tables import tournaments
+from tests.support.games import SIGNER, logged_game, play_at_random
 from tests.support.rig import rigged, scratch_database, write_entries
-from tests.support.services import running_arena
-from tests.support.waiting import until
 from tests.support.world import World, in_a_world
 
 
@@ -33,38 +34,19 @@ def after(last, kind, version=1, **more):
     return Entry(last.stream, last.seq + 1, kind, seal(json.loads(last.body)["hash"], fields)[1], version)
 
 
-def tournament_with(kind, version=1):
+def tournament_with(kind, version=1, **fields):
     first = first_entry("later", World.setup(["anna", "boris"]), 1)
-    return [first, after(first, kind, version)]
+    return [first, after(first, kind, version, **fields)]
 
 
-@pytest.mark.parametrize(
-    ("kind", "version"), [("bot_promoted", 1), ("tournament_paused", 2), ("round_paired", 1)]
-)
-async def test_the_query_service_and_the_lists_go_on(tmp_path, kind, version):
-    with running_arena({}, tmp_path, ["query"]) as arena:
-        database = Sqlite(tmp_path / "home/arena.db")
-        await database.write(write_entries, -9, tournament_with(kind, version))
-        await database.close()
-        match = arena.cli.json("match", "hunter", "random", "--games", 2)
-        until(lambda: match["id"] in arena.get("/api/tournaments").text)
-        assert len(arena.cli.json("ratings")["ladders"][0]["ratings"]) == 2
-        assert arena.is_ready("query")
-        if kind == "bot_promoted":
-            assert arena.json("/api/tournaments/later") == arena.cli.json("tournament", "status", "later")
-        else:
-            assert "upgrade seabattle" in arena.cli.error("tournament", "status", "later", code=1)
-            assert "later release" in arena.get("/api/tournaments/later").text + arena.log("query")
-
-
-@in_a_world
-async def test_the_director_continues_the_chain_after_an_unknown_event(world):
-    await world.database.write(write_entries, -1, tournament_with("bot_promoted"))
-    for bot in ("anna", "boris"):
-        await world.add_bot(bot)
-    await world.play("cup", ["anna", "boris"])
-    assert (await world.finished("later")).games == 3
-    assert "bot_promoted" in [line["type"] for line in await world.audited("later")]
+async def test_the_lists_go_on_without_a_tournament_that_cannot_be_read():
+    async with scratch_database() as database:
+        await database.write(write_entries, -1, tournament_with("bot_promoted"))
+        await database.write(write_entries, -1, [first_entry("cup", World.setup(["anna", "boris"]), 1)])
+        await Projector(database).catch_up()
+        assert await database.read(lambda connection: connection.scalars(select(tournaments.c.id)).all()) == [
+            "cup"
+        ]
 
 
 def another_kind_of_stream():
@@ -72,14 +54,12 @@ def another_kind_of_stream():
     return [Entry("later", 1, fields["type"], seal("", fields)[1])]
 
 
-def with_a_new_bot():
-    entries = tournament_with("bot_added")
-    return [*entries, after(entries[-1], "round_paired", round=1, pairs=[["anna", "vera"]], games=3)]
+def with_an_unknown_bot():
+    return tournament_with("round_paired", round=1, pairs=[["anna", "vera"]], games=3)
 
 
-def with_a_new_ruleset():
-    entries = tournament_with("ruleset_added")
-    entries.append(after(entries[-1], "round_paired", round=1, pairs=[["anna", "boris"]], games=4))
+def with_an_unknown_ruleset():
+    entries = tournament_with("round_paired", round=1, pairs=[["anna", "boris"]], games=4)
     game = {"number": 1, "game_id": "later-1", "partition": 0, "players": ["anna", "boris"], "first": 0}
     return [*entries, after(entries[-1], "game_scheduled", ruleset=3, **game)]
 
@@ -88,8 +68,9 @@ def with_a_new_ruleset():
     "entries",
     [
         tournament_with("tournament_paused", 2),
-        with_a_new_bot(),
-        with_a_new_ruleset(),
+        tournament_with("bot_promoted"),
+        with_an_unknown_bot(),
+        with_an_unknown_ruleset(),
         another_kind_of_stream(),
     ],
 )
@@ -112,23 +93,22 @@ async def extend_game(rig, kind, version):
     await asyncio.sleep(2)
 
 
-@rigged
-async def test_the_referee_plays_on_after_an_unknown_event(rig):
-    await rig.begin(move_ms=60_000)
-    await extend_game(rig, "fog_lifted", 1)
-    prompt = (await rig.anna.heard())[-1]
-    assert prompt["events"][-1]["type"] == "fog_lifted"
-    await rig.anna.answer(prompt, cell=rig.water(1)[0])
-    await rig.anna.send({"type": "resign", "game": "g-1"})
-    history = (await rig.database.read(log.histories, ["g-1"]))["g-1"]
-    assert verify(io.BytesIO(b"\n".join(entry.body for entry in history))).moves == 3
-    assert "".join(game_view(history, None).boards[1].rows).count("o") == 1
+def test_an_auditor_passes_over_an_unknown_type():
+    game, events = play_at_random(PRESETS["traditional"], 1)
+    history = logged_game(game.setup.rules, 1)[0][:3]
+    history.append(after(history[-1], "fog_lifted"))
+    list((stream := GameStream.opening(history)).replay(history))
+    history += [stream.append(event, 1, elapsed_ms=1) for event in events[2:-1]]
+    history.append(stream.append(events[-1], 1))
+    lines = [*(entry.body for entry in history), SIGNER.receipt("game", "g-1", stream.hash)]
+    assert verify(io.BytesIO(b"\n".join(lines))).games == 1
 
 
+@pytest.mark.parametrize(("kind", "version"), [("fog_lifted", 1), ("shot_fired", 2)])
 @rigged
-async def test_the_referee_leaves_a_game_that_it_cannot_read_and_plays_the_rest(rig):
+async def test_the_referee_leaves_a_game_that_it_cannot_read_and_plays_the_rest(rig, kind, version):
     prompt = await rig.begin()
-    await extend_game(rig, "shot_fired", 2)
+    await extend_game(rig, kind, version)
     await rig.create()
     await rig.anna.answer(prompt, cell=[0, 0])
     await rig.anna.answer(await rig.begin("g-2"), cell=[0, 0])
@@ -150,10 +130,10 @@ async def test_a_projection_skips_only_the_game_that_it_cannot_read(place, liste
         game_view(later, None)
 
 
-async def test_resume_says_that_the_director_has_left_the_tournament(cli):
+async def test_resume_says_that_a_tournament_cannot_be_read(cli):
     cli.run("db", "upgrade")
     database = Sqlite(cli.folder / "home/arena.db")
     await database.write(leases.add_partitions, [0])
-    await database.write(write_entries, -1, with_a_new_bot())
+    await database.write(write_entries, -1, with_an_unknown_bot())
     await database.close()
-    assert "this director cannot run later" in cli.error("tournament", "resume", "later", code=1)
+    assert "seq 2 of later is damaged" in cli.error("tournament", "resume", "later", code=1)
