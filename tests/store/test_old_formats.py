@@ -3,11 +3,12 @@
 import json
 import sqlite3
 import subprocess
+import time
 from contextlib import closing
 
 import pytest
 
-from tests.support.cli import ROOT, of_type
+from tests.support.cli import ROOT, Cli, of_type
 from tests.support.programs import postgres_program
 from tests.support.programs_of_bots import moves_by_game, small_rules
 from tests.support.servers import sql
@@ -32,6 +33,14 @@ def restore(dump, home, request):
     psql = [postgres_program("psql", settings), "-q", "-v", "ON_ERROR_STOP=1", "-f", dump]
     subprocess.run([*psql, settings["SEABATTLE_DATABASE_URL"]], check=True)
     return settings
+
+
+def execute(settings, home, statement):
+    if settings:
+        sql(settings, statement)
+    else:
+        with closing(sqlite3.connect(home / "arena.db")) as database:
+            database.executescript(statement)
 
 
 def as_far_as(now, then):
@@ -115,13 +124,26 @@ def test_names_that_release_0_2_freed_are_retired_and_what_its_workers_failed_at
         "INSERT INTO choices VALUES ('ada', 1, 'a', 5, false)",
     ]
     for statement in statements:
-        if settings:
-            sql(settings, statement)
-        else:
-            with closing(sqlite3.connect(tmp_path / "home/arena.db")) as database:
-                database.executescript(statement)
+        execute(settings, tmp_path / "home", statement)
     with running_arena(settings, tmp_path, ()) as arena:
         assert all("erased" in arena.cli.error("bot", "add", name) for name in ("boris", "vera"))
         assert "hide-names" in arena.cli.out("bot", "list")
         (ada,) = arena.cli.json("contest", "status")["students"]
         assert (ada["hand_in"]["status"], ada["hand_in"]["at"]) == ("waiting", 5)
+
+
+@each_database
+def test_an_upgrade_is_refused_while_a_service_is_at_work(kind, tmp_path, request):
+    settings = restore(ROOT / f"tests/fixtures/0007/{kind}.sql", home := tmp_path / "home", request)
+    later = int(time.time() * 1000) + 600_000
+    referee = f"UPDATE partitions SET expires = {later}"
+    gateway = f"INSERT INTO leases VALUES ('gateway.g', 'g', 0, {later})"
+    with Cli(tmp_path, settings) as cli:
+        for starts, stops in (
+            (referee, "UPDATE partitions SET expires = 0"),
+            (gateway, "DELETE FROM leases"),
+        ):
+            execute(settings, home, starts)
+            assert "has schema 0007" in cli.error("db", "upgrade", code=1)
+            execute(settings, home, stops)
+        cli.run("db", "upgrade")

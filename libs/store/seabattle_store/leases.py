@@ -78,6 +78,15 @@ def any_held(connection: Connection) -> bool:
     return bool(connection.scalar(select(exists().where(partitions.c.expires >= now(connection)))))
 
 
+def any_alive(connection: Connection) -> bool:
+    """Say whether anything holds a lease: also a gateway, a worker, or a command that hosts bots.
+
+    It is asked before a migration, so it reads only columns that every schema has.
+    """
+    named = exists().where(leases.c.renewed >= now(connection) - LEASE.ms)
+    return any_held(connection) or bool(connection.scalar(select(named)))
+
+
 def fence(connection: Connection, holder: str, partition: int) -> Fence:
     """Begin a new epoch. Any append still under way, our own too, lands before this or never."""
     query = update(partitions).where(partitions.c.partition == partition, partitions.c.holder == holder)

@@ -6,6 +6,7 @@ from sqlalchemy import Connection, inspect, text
 
 from seabattle_errors import SeabattleError
 
+from . import leases
 from .database import StoreError, lock
 
 # A migration's file begins with its revision, so adding one needs no change here.
@@ -14,6 +15,10 @@ REVISION = max(path.name[:4] for path in Path(__file__).with_name("migrations").
 
 class SchemaError(StoreError):
     """The schema is older than this release's."""
+
+
+class AtWorkError(StoreError):
+    """A service still uses the schema that is to be changed."""
 
 
 class NewerSchemaError(SeabattleError):
@@ -38,9 +43,15 @@ def check(connection: Connection) -> None:
 
 
 def upgrade(connection: Connection, to: str = REVISION) -> None:
+    """Migrate the database, unless a service is at work in it. That one would be of an earlier release."""
     lock(connection, "schema")
-    if revision(connection) == to:
+    if (found := revision(connection)) == to:
         return
+    if found and leases.any_alive(connection):
+        raise AtWorkError(
+            f"the database has schema {found} and needs {to}, but a service is still at work in it; "
+            "stop the services and any tournament's command, wait a few seconds, and try again"
+        )
     # Alembic takes a fifth of a second to import, and is seldom needed.
     from alembic import command, config
 

@@ -154,7 +154,7 @@ def load_postgres(connection: Connection, packed: ZipFile, snapshot: Snapshot) -
 
 def take_up(connection: Connection) -> None:
     """Migrate a restored database. End its leases, and its sessions, which may since have signed out."""
-    migrate.upgrade(connection)
-    for table in (tables.leases, tables.sessions):
-        connection.execute(delete(table))
+    connection.execute(delete(tables.leases))
     connection.execute(update(tables.partitions).values(expires=0))
+    migrate.upgrade(connection)
+    connection.execute(delete(tables.sessions))
