@@ -49,7 +49,7 @@ async def _watch(rig: Rig, games: list[str], crowd: int) -> tuple[list[float], f
     """The delays once all have caught up, and the query service's calls to the database for each second."""
     loop, port, delays = asyncio.get_running_loop(), urlsplit(rig.url()).port, list[float]()
     requests = [f"GET /api/games/{game}/stream HTTP/1.1\r\nHost: arena\r\n\r\n".encode() for game in games]
-    began, calls, watching = time.monotonic(), rig.metric("query", "seabattle_database_calls"), []
+    began, calls, watching = time.monotonic(), rig.metric("query", "seabattle_database_calls_total"), []
     with socket.socket() as stalled:
         stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1)
         stalled.connect(("127.0.0.1", port))
@@ -65,7 +65,7 @@ async def _watch(rig: Rig, games: list[str], crowd: int) -> tuple[list[float], f
         await asyncio.sleep(1)
         delays.clear()
         await asyncio.sleep(_SECONDS)
-        calls = rig.metric("query", "seabattle_database_calls") - calls
+        calls = rig.metric("query", "seabattle_database_calls_total") - calls
         assert rig.metric("query", "seabattle_spectators") >= crowd
         assert not any(spectator.gaps for _, spectator in watching)
         if crowd > 1:

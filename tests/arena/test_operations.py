@@ -38,7 +38,7 @@ HOLD = """
     [
         ("referee", "moves_total batch_events_count queue_lag_seconds timeouts_total referee_leases"),
         ("director", "director_leases open_tournaments games_scheduled_total"),
-        ("query", "projection_lag_events spectators database_calls database_calls_total"),
+        ("query", "projection_lag_events spectators database_calls_total"),
     ],
 )
 def test_every_service_has_health_routes_and_metrics(arena, service, names):
@@ -210,11 +210,3 @@ async def test_the_management_api_behind_a_private_authority(arena, tmp_path):
         brokers = f"{cli.env['SEABATTLE_BROKER_URL']}?cafile={authority}"
         settings = {"SEABATTLE_MANAGEMENT_URL": f"https://localhost:{port}", "SEABATTLE_BROKER_URL": brokers}
         await asyncio.to_thread(cli.run, "bot", "remove", f"tls{port}", **settings)
-
-
-def test_database_calls_is_a_counter_too(arena):
-    text = arena.get("/metrics", "referee").text
-    assert (
-        "# TYPE seabattle_database_calls gauge" in text
-        and "# TYPE seabattle_database_calls_total counter" in text
-    )

@@ -13,7 +13,7 @@ from seabattle_engine import PRESETS, new_game, random_fleet
 from seabattle_protocol import limits, names
 from seabattle_protocol.messages import CreateGame, encode
 from tests.support.raw_bot import RawBot
-from tests.support.servers import management
+from tests.support.servers import management, sql
 from tests.support.waiting import until
 
 
@@ -212,6 +212,7 @@ def test_an_accounts_connections_and_channels_are_bounded(arena, registered):
         with management(arena.cli.env) as api:
             for limit in ("max-connections", "max-channels"):
                 api.delete(f"/user-limits/bot.{name}/{limit}").raise_for_status()
+        sql(arena.cli.env, f"UPDATE accounts SET broker_hash = NULL WHERE name = '{name}'")
         arena.cli.run("db", "upgrade")
     connections, channels = [], []
     with pytest.raises(AMQPError, match="limit"):

@@ -56,7 +56,7 @@ async def test_the_next_consumer_waits_and_then_gets_what_was_not_acknowledged(b
 
 async def test_the_lobby_has_its_own_queue_and_what_is_relayed_reaches_every_partition(bus):
     async with bus.connect() as one, bus.connect() as other, bus.connect() as lobby:
-        await one.declare_partition(1, serving=True)
+        await one.declare_partition(1)
         await one.publish(to_referee(names.LOBBY, [b"hello"]) + to_referee(names.RELAYED, [b"relayed"]))
         await lobby.consume(names.LOBBY_QUEUE)
         assert (await taken(lobby, 1))[0].body == b"hello"

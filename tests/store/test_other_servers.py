@@ -86,10 +86,11 @@ async def test_libpqs_options(url):
     options = (
         "connect_timeout=10&keepalives=1&keepalives_idle=30&keepalives_interval=7&keepalives_count=4"
         "&application_name=our%20arena&sslmode=prefer&target_session_attrs=read-write&gssencmode=disable"
-        "&channel_binding=prefer&options=-c%20work_mem%3D9MB+-c+geqo%3Doff&client_encoding=utf8"
+        "&channel_binding=prefer&options=-c%20work_mem%3D9MB%20-c%20TimeZone%3DEtc/GMT+3&client_encoding=utf8"
     )
     connection = await Sessions(f"{url}?{options}").open({"jit": "off"})
     shown = [await connection.fetchval(f"SHOW {name}") for name in ("application_name", "work_mem", "jit")]
+    assert await connection.fetchval("SHOW TimeZone") == "Etc/GMT+3"
     given = connection._transport.get_extra_info("socket")
     assert shown == ["our arena", "9MB", "off"]
     assert [

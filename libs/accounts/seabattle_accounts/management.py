@@ -160,13 +160,6 @@ class Management:
         for name, value in _LIMITS.items():
             await self._call("PUT", f"user-limits/{names.broker_user(account)}/{name}", {"value": value})
 
-    async def unlimited(self) -> set[str]:
-        """The accounts that have a user, and lack one of the limits."""
-        given = {row["user"]: row["value"] for row in (await self._call("GET", "user-limits")).json()}
-        users = (await self._call("GET", "users?columns=name")).json()
-        lacking = (user["name"] for user in users if not _LIMITS.keys() <= set(given.get(user["name"], ())))
-        return set(filter(None, map(names.account_of, lacking)))
-
     async def password_hashes(self) -> dict[str, str]:
         """By account, of those that have a user."""
         users = (await self._call("GET", "users?columns=name,password_hash")).json()

@@ -63,18 +63,26 @@ async def _update_users(arena: DirectArena, management: "Management") -> None:
         await management.put_gateway_user()
         if accounts := await arena.database.read(registered):
             there = await management.password_hashes()
-            await arena.database.write(
-                keep_broker_hashes, {one: there[one] for one in there.keys() & accounts}
-            )
+            await _migrate_users(arena.database, management, there)
             for name, kept in (await arena.database.read(broker_hashes)).items():
                 if kept and kept != there.get(name):
                     await as_administrator(management, arena.bus(), PutUser(name, kept))
                     if name in accounts and accounts[name].cut_off:
                         await as_administrator(management, arena.bus(), CutOffUser(name))
-            for account in accounts.keys() & await management.unlimited():
-                await management.limit(account)
     except UnavailableError as error:
         structlog.get_logger().warning("users_not_updated", cause=str(error))
+
+
+async def _migrate_users(database: Database, management: "Management", there: dict[str, str]) -> None:
+    """Finish migration 0008, for which only the broker has the data.
+
+    An account from before it has no copy of its user's password hash, and its user may have no limits.
+    """
+    stored = await database.read(broker_hashes)
+    earlier = {name: there[name] for name, kept in stored.items() if kept is None and name in there}
+    for name in earlier:
+        await management.limit(name)
+    await database.write(keep_broker_hashes, earlier)
 
 
 async def await_services(database: Database, *services: str) -> None:

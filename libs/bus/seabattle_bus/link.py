@@ -131,8 +131,8 @@ class Link(BotLink):
     """A connection to the broker itself, as a service needs it."""
 
     @abstractmethod
-    async def declare_partition(self, partition: int, *, serving: bool = False) -> None:
-        """Its queue, and the lobby's. `serving` is for the referee that is about to consume it."""
+    async def declare_partition(self, partition: int) -> None:
+        """Declare a partition's queue, and the lobby's."""
 
     @abstractmethod
     async def declare_lobby(self) -> None: ...

@@ -109,7 +109,7 @@ class MemoryLink(Link):
         if self._queue:
             self._queue.flow()
 
-    async def declare_partition(self, partition: int, *, serving: bool = False) -> None:
+    async def declare_partition(self, partition: int) -> None:
         await self.declare_lobby()
         name = names.command_queue(partition)
         self._broker.queues.setdefault(name, _Queue())

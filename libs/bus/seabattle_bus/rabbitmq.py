@@ -260,7 +260,7 @@ class RabbitLink(Link):
             async with self.guarded():
                 await self._channel.basic_ack(self._acked, multiple=True, wait=False)
 
-    async def declare_partition(self, partition: int, *, serving: bool = False) -> None:
+    async def declare_partition(self, partition: int) -> None:
         await self.declare_lobby()
         queue, channel = names.command_queue(partition), self._channel
         dead = {"x-queue-type": "quorum", **_BOUNDED, "x-max-length": 1000}
@@ -269,8 +269,8 @@ class RabbitLink(Link):
             await channel.queue_declare(queue, durable=True, arguments=_ORDERED)
             for key in (names.route(partition), names.RELAYED):
                 await channel.queue_bind(queue, names.EXCHANGE, routing_key=key)
-            if serving:  # A referee of 53f3e10 needs this binding, so it stays until one of ours takes over.
-                await channel.queue_unbind(queue, names.EXCHANGE, routing_key=names.LOBBY)
+            # A broker keeps its bindings, and release 0.1 made this one, which would bring each hello twice.
+            await channel.queue_unbind(queue, names.EXCHANGE, routing_key=names.LOBBY)
 
     async def declare_lobby(self) -> None:
         async with self.guarded():

@@ -54,8 +54,6 @@ class DatabaseUrl:
         path, _, query = read.tail.partition("?")
         pairs = (pair.partition("=") for pair in query.split("&") if pair)
         given = {unquote(name): unquote(value) for name, _, value in pairs}
-        if "options" in given:  # Unlike libpq, asyncpg reads + as a space, and URLs were written for that.
-            given["options"] = given["options"].replace("+", " ")
         self.application_name = given.pop("application_name", "") or OUR_NAME
         self.connect_seconds = _number(given, "connect_timeout", _CONNECT_SECONDS) or None
         self._socket = {name: _number(given, name, usual) for name, usual in _SOCKET_DEFAULTS.items()}

@@ -84,7 +84,7 @@ class PartitionLoop:
         number = self._fence.partition
         await self._games.load_open()
         self._link.now = self._clock.now
-        await self._link.declare_partition(number, serving=True)
+        await self._link.declare_partition(number)
         await self._link.consume(names.command_queue(number))
         on_ready()
         marking = asyncio.create_task(self._send_markers())
