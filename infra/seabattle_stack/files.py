@@ -1,6 +1,5 @@
 """Files that are private or must survive a crash, and a lock between processes."""
 
-import fcntl
 import os
 import secrets
 import tempfile
@@ -72,7 +71,8 @@ def secret(path: Path, mode: int = 0o600) -> str:
 
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
-    """Wait for other holders. The kernel frees the lock of a process that dies."""
-    with create(path).open("a") as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
+    """Hold a lock, after waiting for any other holder. The kernel frees the lock of a process that dies."""
+    import portalocker  # Every command imports this module, and few take a lock.
+
+    with portalocker.Lock(create(path), flags=portalocker.LOCK_EX):
         yield

@@ -1,44 +1,49 @@
 """An embedded arena's `serve all`: one runs in a home at a time, and other commands find it there."""
 
-import fcntl
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from seabattle_errors import ConflictError
 from seabattle_stack import files
-from seabattle_stack.daemon import wait_until
 
 _LOCK, _URL = "served.lock", "served.url"
+# It is there while a server runs, or after one was killed. Without it, a command need not try the lock.
+_STARTED = "served.started"
 
 
 @contextmanager
-def _trying(home: Path, how: int, seconds: float) -> Iterator[bool]:
-    with files.create(home / _LOCK).open("a") as file:
+def _trying(home: Path, *, shared: bool = False) -> Iterator[bool]:
+    """Hold the home's lock if it can be had. A command that only looks shares it for a moment."""
+    import portalocker  # Every command imports this module, and few get here.
 
-        def has_lock() -> bool:
-            try:
-                fcntl.flock(file, how | fcntl.LOCK_NB)
-            except BlockingIOError:
-                return False
-            return True
-
-        yield wait_until(has_lock, seconds)
+    how, seconds = (portalocker.LOCK_SH, 0.0) if shared else (portalocker.LOCK_EX, 0.5)
+    lock = portalocker.Lock(
+        files.create(home / _LOCK), timeout=seconds, check_interval=0.05, flags=how | portalocker.LOCK_NB
+    )
+    try:
+        lock.acquire()
+    except portalocker.AlreadyLocked:
+        yield False
+        return
+    with lock:
+        yield True
 
 
 @contextmanager
 def serving_home(home: Path, url: str) -> Iterator[bool]:
     """False if another process serves this home already."""
-    with _trying(home, fcntl.LOCK_EX, 0.5) as is_ours:  # A command that only looks has it for a moment.
+    with _trying(home) as is_ours, ExitStack() as at_end:
         if is_ours:
             files.write(home / _URL, url)
+            at_end.callback(files.create(home / _STARTED).unlink, missing_ok=True)
         yield is_ours
 
 
 @contextmanager
 def unserved(home: Path) -> Iterator[None]:
     """Keep `serve all` out of a home. Raise if it runs there."""
-    with _trying(home, fcntl.LOCK_EX, 0.5) as is_ours:
+    with _trying(home) as is_ours:
         if not is_ours:
             raise ConflictError(f"`seabattle serve all` is running in {home}; stop it first")
         yield
@@ -49,6 +54,8 @@ def last_url(home: Path) -> str | None:
 
 
 def served_url(home: Path) -> str | None:
-    """None unless it is running."""
-    with _trying(home, fcntl.LOCK_SH, 0) as is_free:
+    """Give the URL of the home's server, or None unless it is running."""
+    if not (home / _STARTED).exists():
+        return None
+    with _trying(home, shared=True) as is_free:
         return None if is_free else last_url(home)

@@ -1,6 +1,5 @@
 """Checks that an arena's public log has only grown since the checkpoint in a file."""
 
-import fcntl
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,6 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO, Literal, TypeAlias
+
+import portalocker
 
 from seabattle_errors import ConflictError, InputError
 from seabattle_protocol.public_log.checkpoints import Checkpoint
@@ -65,8 +66,8 @@ def leaves_beside(state: Path) -> Iterator[BinaryIO]:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
     with file:
         try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+            portalocker.lock(file, portalocker.LOCK_EX | portalocker.LOCK_NB)
+        except portalocker.AlreadyLocked:
             raise ConflictError(f"another watcher is using {state}") from None
         yield file
 

@@ -1,7 +1,6 @@
 """The hand-ins that this machine has built. It is only a cache: a version's files are all that it needs."""
 
 import asyncio
-import fcntl
 import os
 import shutil
 import tempfile
@@ -60,7 +59,7 @@ class Builds:
     async def get(self, version: str, fetch: Callable[[], Awaitable[Files]], sandbox: Sandbox) -> Built:
         """It stays until `release`, or our end. Raises `InputError` for the hand-in's faults."""
         place = self._folder / f"{version}-{await asyncio.to_thread(_machine_key, sandbox)}"
-        while (lock := _lock(place, fcntl.LOCK_SH)) is None:
+        while (lock := _lock(place)) is None:
             async with self._turns:
                 if not place.exists():
                     await self._build(place, await fetch(), sandbox)
@@ -102,9 +101,7 @@ class Builds:
     @contextmanager
     def _draft(self) -> Iterator[Path]:
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        while (
-            lock := _lock(draft := Path(tempfile.mkdtemp(dir=self._folder, prefix=".")), fcntl.LOCK_SH)
-        ) is None:
+        while (lock := _lock(draft := Path(tempfile.mkdtemp(dir=self._folder, prefix=".")))) is None:
             pass  # It was pruned before we had the lock.
         try:
             yield draft
@@ -135,20 +132,22 @@ class Builds:
 
 
 def _delete(place: Path) -> None:
-    if (lock := _lock(place, fcntl.LOCK_EX | fcntl.LOCK_NB)) is not None:
+    if (lock := _lock(place, alone=True)) is not None:
         with suppress(OSError):  # Renamed first, so that nobody finds half of it.
             shutil.rmtree(place.rename(place.with_name(f".gone-{place.name.removeprefix('.gone-')}")))
         os.close(lock)
 
 
-def _lock(place: Path, how: int) -> int | None:
-    """None if it is not there, or is another's."""
+def _lock(place: Path, *, alone: bool = False) -> int | None:
+    """Lock a folder, and give the descriptor to close. None if it is gone, or cannot be had `alone`."""
+    import portalocker  # Every match imports this module, and few build anything.
+
     try:
         lock = os.open(place, os.O_RDONLY | os.O_DIRECTORY)
     except (FileNotFoundError, NotADirectoryError):
         return None
-    with suppress(BlockingIOError, FileNotFoundError):
-        fcntl.flock(lock, how)
+    with suppress(portalocker.AlreadyLocked, FileNotFoundError):
+        portalocker.lock(lock, portalocker.LOCK_EX | portalocker.LOCK_NB if alone else portalocker.LOCK_SH)
         if os.path.samestat(os.fstat(lock), place.stat()):
             return lock
     os.close(lock)
