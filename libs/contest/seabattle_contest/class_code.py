@@ -1,11 +1,10 @@
 """Everyone's code in one zip: a folder for each account, with the hand-in that counts."""
 
-import asyncio
 import io
-import time
-from collections.abc import AsyncIterator
-from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+import stat
+from collections.abc import AsyncIterator, Iterator
+from datetime import UTC, datetime
+from zipfile import ZipFile
 
 from seabattle_errors import ConflictError
 from seabattle_store import versions
@@ -15,42 +14,28 @@ from .class_list import ClassList
 
 # No account's name has a dot, so it is no folder's.
 INDEX = "index.csv"
-
-
-class _Outlet(io.RawIOBase):
-    """It cannot seek, so the zip is written from start to end, and can be sent as it is made."""
-
-    def __init__(self) -> None:
-        self._written = bytearray()
-
-    def write(self, data: Any) -> int:
-        self._written += data
-        return len(data)
-
-    def take(self) -> bytes:
-        taken, self._written = bytes(self._written), bytearray()
-        return taken
+_MODE = stat.S_IFREG | 0o644
 
 
 async def class_code(database: Database, listed: ClassList, index: bytes) -> AsyncIterator[bytes]:
-    """Only one hand-in is in memory at a time."""
-    outlet = _Outlet()
-    with ZipFile(outlet, "w", ZIP_DEFLATED) as whole:
-        whole.writestr(INDEX, index)
+    """Yield the zip in parts. Only one hand-in is in memory at a time."""
+    # Both are slow to import.
+    from anyio import from_thread, to_thread
+    from stream_zip import ZIP_AUTO, stream_zip
+
+    def files() -> Iterator[tuple[str, datetime, bytes]]:
+        yield INDEX, datetime.now(UTC), index
         for student in listed.students:
             if (one := student.hand_in) and not one.gone:
-                data = await database.read(versions.archive_of, student.name, one.version)
-                if data is None:
+                archive = from_thread.run(database.read, versions.archive_of, student.name, one.version)
+                if archive is None:
                     raise ConflictError(f"the hand-in of {student.name} has just been deleted; ask again")
-                await asyncio.to_thread(_copy, data, whole, student.name, one.at)
-                yield outlet.take()
-    yield outlet.take()
+                at = datetime.fromtimestamp(one.at // 1000, UTC)
+                with ZipFile(io.BytesIO(archive)) as own:  # Its paths were made safe when it was handed in.
+                    yield from ((f"{student.name}/{path}", at, own.read(path)) for path in own.namelist())
 
-
-def _copy(data: bytes, whole: ZipFile, folder: str, at: int) -> None:
-    """Its paths were made safe when it was handed in."""
-    with ZipFile(io.BytesIO(data)) as own:
-        for member in own.infolist():
-            copy = ZipInfo(f"{folder}/{member.filename}", time.gmtime(at // 1000)[:6])
-            copy.create_system, copy.external_attr = member.create_system, member.external_attr
-            whole.writestr(copy, own.read(member), ZIP_DEFLATED)
+    members = ((path, at, _MODE, ZIP_AUTO(len(data), level=6), [data]) for path, at, data in files())
+    # The library's own async form would have us unpack each hand-in on the event loop.
+    parts = iter(stream_zip(members))
+    while part := await to_thread.run_sync(next, parts, b""):
+        yield part
