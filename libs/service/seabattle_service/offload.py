@@ -1,4 +1,8 @@
-"""Runs a long computation in a process of its own. In a thread it would hold up everything else."""
+"""Runs a long computation in a process of its own. In a thread it would hold up everything else.
+
+The workers of anyio's and multiprocessing's pools take a file in the current folder for a module, and that
+folder may hold students' code. `anyio.run_process` can pass -P, but outlives a cancelled asyncio task.
+"""
 
 import asyncio
 import os
@@ -17,8 +21,9 @@ _NICENESS = 10
 
 
 async def offload(work: Callable[[], T], *, is_quick: bool = False) -> T:
-    """`work` and its result are pickled, so it is a module's function or a `partial` of one.
+    """Run `work` in a new process, and give its result.
 
+    Both are pickled, so `work` is a module's function or a `partial` of one.
     What `is_quick` would take less time than a process's start, and gets a thread.
     """
     if is_quick:
