@@ -310,29 +310,20 @@ def test_an_empty_arena_says_how_to_start(visit, tmp_path):
         page.close()
 
 
-def test_requests_can_be_tried_at_docs(classroom, arena, visit):
+def test_the_api_viewer_shows_the_routes_and_is_kept_from_the_organisers_session(arena, visit):
     page = visit("")
-    page.goto(f"{arena.url}/docs")
-
-    def send(route, body=None, **parameters):
-        part = page.locator("details", has=page.get_by_text(route, exact=True))
-        if part.get_attribute("open") is None:
-            part.locator("summary").press("Enter")
-        for name, value in parameters.items():
-            part.locator(f"[data-name={name}]").fill(value)
-        if body:
-            part.locator("textarea").fill(json.dumps(body))
-        part.get_by_role("button").press("Enter")
-        return part.locator("output")
-
-    expect(send("GET /api/games", loser="sleeper")).to_contain_text(
-        re.compile(r'loser=sleeper.*200.*"reason": "timeout"', re.S)
-    )
-    live = classroom.games(tournament=classroom.running[0], live=True)[0]["id"]
-    expect(send("GET /api/games/{id}/stream", id=live)).to_contain_text("game_started")
-    expect(send("POST /api/contest/students", [{"name": "tried"}])).to_contain_text("401")
-    page.get_by_label("Account").fill("organiser")
-    page.get_by_label("Password, or token").fill(token := arena.cli.out("organiser", "token").strip())
-    answer = send("POST /api/contest/students")
-    expect(answer).to_contain_text(re.compile(r'200.*"name": "tried"', re.S))
-    expect(answer).not_to_contain_text(token)
+    sign_in = """(password) => fetch("api/session", {
+        method: "POST", headers: {"content-type": "application/json"},
+        body: JSON.stringify({name: "organiser", password}),
+    }).then((answer) => answer.ok)"""
+    assert page.evaluate(sign_in, arena.cli.out("organiser", "token").strip())
+    # A tab of its own, since `visit` fails on what the console says of a refused request.
+    with page.context.browser.new_context(storage_state=page.context.storage_state()) as signed_in:
+        (viewer := signed_in.new_page()).goto(f"{arena.url}/healthz")
+        ask = "fetch('api/contest/students').then((answer) => answer.status, () => 'refused')"
+        assert viewer.evaluate(ask) == 200
+        viewer.goto(f"{arena.url}/docs")
+        viewer.get_by_text("/api/ratings", exact=True).click()
+        expect(viewer.get_by_text("Ratings over all history")).to_be_visible()
+        expect(viewer.get_by_text('"ladders"').first).to_be_visible()
+        assert (viewer.evaluate("window.origin"), viewer.evaluate(ask)) == ("null", "refused")

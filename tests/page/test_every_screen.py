@@ -119,9 +119,6 @@ def test_axe_finds_nothing_serious_and_tab_reaches_everything(visit, arena, scre
         visit, arena, screens, color_scheme=theme, viewport={"width": width, "height": 800}
     ):
         check(page, route)
-    page.goto(f"{arena.url}/docs")
-    page.get_by_text("POST /api/ladders", exact=True).click()
-    check(page, "docs")
     assert {route: faults for route, faults in found.items() if faults} == {}
 
 

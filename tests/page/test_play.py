@@ -46,7 +46,7 @@ def person(browser, arena):
 
 def join_as_friend(person, host, units, shots):
     friend = person().page
-    friend.goto(f"{host.url}/docs")
+    friend.goto(f"{host.url}/healthz")
     friend.evaluate(FRIEND, [host.challenge, units, shots])
 
 

@@ -42,7 +42,7 @@ PHRASES = """async () => (await import("/static/play/phrases.js")).PLAY_PHRASES"
 @pytest.fixture(scope="module")
 def page(browser, site):
     page = browser.new_page()
-    page.goto(f"{site.url}/docs")
+    page.goto(f"{site.url}/healthz")
     return page
 
 

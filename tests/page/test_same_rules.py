@@ -41,7 +41,7 @@ CHECK = """async (game) => {
 @pytest.fixture(scope="module")
 def page(browser, site):
     page = browser.new_page()
-    page.goto(f"{site.url}/docs")
+    page.goto(f"{site.url}/healthz")
     return page
 
 

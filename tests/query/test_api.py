@@ -110,7 +110,7 @@ def test_every_route_is_typed_and_schemathesis_finds_no_fault(arena, cup):
         r"`(/[\w/{}-]+)`", "".join(re.findall(r"(?m)^\|.*?\|", (ROOT / "docs/api.md").read_text()))
     )
     assert sorted(document["paths"]) == sorted(documented), "docs/api.md has a row for each route"
-    assert "GET /api/games/{id}/stream" in arena.get("/docs").text
+    assert "/api/games/{id}/stream" in arena.get("/docs").text
     assert document["components"]["schemas"]["EventPage"]["properties"]["events"]["items"]["$ref"].endswith(
         "/Event"
     )

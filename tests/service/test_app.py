@@ -59,9 +59,7 @@ async def client():
 async def test_routes_of_any_method_are_served_and_listed_beside_the_page(client):
     assert (await client.post("/api/notes", json={"text": "hi"})).json() == {"text": "hi"}
     listed = (await client.get("/docs")).text
-    assert (
-        "POST /api/notes" in listed and "Takes <a href='#Note'>" in listed and "DELETE /api/notes/" in listed
-    )
+    assert '"/api/notes"' in listed and '"/api/notes/' in listed
     for path in ("/healthz", "/", "/static/paper.css"):
         response = await client.get(path)
         assert response.is_success and "default-src 'none'" in response.headers["content-security-policy"]

@@ -6,6 +6,7 @@ from importlib.metadata import version
 
 from fastapi import APIRouter, FastAPI, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from seabattle_errors import NotFoundError, SeabattleError
@@ -13,13 +14,13 @@ from seabattle_errors import NotFoundError, SeabattleError
 from .base import Service
 from .responses import error_response, problems, text_of
 
+# For any response that has no policy of its own.
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "font-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'self'; "
+    "require-trusted-types-for 'script'"
+)
 _HEADERS = [
-    (
-        b"content-security-policy",
-        b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-        b"font-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'self'; "
-        b"require-trusted-types-for 'script'",
-    ),
     (b"x-content-type-options", b"nosniff"),
     (b"referrer-policy", b"no-referrer"),
     # A bot's own view has its secrets, and must reach no shared cache.
@@ -66,6 +67,7 @@ def _with_safety_headers(app: ASGIApp) -> ASGIApp:
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 message["headers"] = [*message.get("headers", ()), *_HEADERS]
+                MutableHeaders(scope=message).setdefault("content-security-policy", _POLICY)
             await send(message)
 
         await app(scope, receive, with_headers)
