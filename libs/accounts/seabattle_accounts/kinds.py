@@ -1,4 +1,7 @@
-"""What kind each account is. It is stored, and never read from the spelling of a name."""
+"""What kind each account is. It is stored, and never read from the spelling of a name.
+
+A name must never pass to a second person, so a registered account's row is never deleted.
+"""
 
 from collections.abc import Collection
 

@@ -1,4 +1,8 @@
-"""The bus over RabbitMQ."""
+"""The bus over RabbitMQ.
+
+A node that is cut off from its cluster still answers heartbeats. So a link whose URL has several hosts probes
+the lobby with an empty message, and moves to another node if that is not confirmed.
+"""
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator, Sequence

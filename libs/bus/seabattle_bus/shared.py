@@ -1,6 +1,9 @@
 """Many accounts over one link to the broker, as a gateway or a worker has them.
 
 An account's connection costs no queue and no broker user, and all the lines that are waiting go out together.
+
+The link has a broker user of its own, and names each account in a header that the referee believes from that
+user alone. RabbitMQ's `impersonator` tag would have let it forge the director's orders too.
 """
 
 import asyncio

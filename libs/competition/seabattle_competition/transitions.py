@@ -67,6 +67,7 @@ def evolve(tournament: Tournament, event: Event) -> None:
 
 
 def _pair(tournament: Tournament, event: RoundPaired) -> None:
+    """Number a round's games now, so that a seed gives the same games however many are played at once."""
     setup, scoreboard = tournament.setup, tournament.scoreboard
     tournament.round = event
     tournament.planned += (len(event.pairs) - planned_pairs(setup, event)) * event.games

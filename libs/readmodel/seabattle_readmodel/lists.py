@@ -172,7 +172,8 @@ def reports(connection: Connection, ids: Collection[str]) -> dict[str, str]:
 def stopped_tournaments(connection: Connection) -> set[str]:
     """Find the unfinished tournaments whose director is gone, or the host of any of whose bots.
 
-    No event says that a process has gone, so this is read from the leases.
+    No event says that a process has gone, so this is read from the leases. A report never has it, since the
+    same events must always give the same report.
     """
     hosted = set(connection.scalars(select(accounts.c.name).where(accounts.c.kind == RUN)))
     unhosted = {account.rpartition(".")[0] for account in hosted - with_live_hosts(connection)}

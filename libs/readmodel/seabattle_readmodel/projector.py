@@ -2,6 +2,8 @@
 
 A position is how far one projection has come in one partition. A new projection has none, so it starts from
 the beginning of the log while the others go on from where they are.
+
+Two projectors could count an event twice, so a projection's rows commit with its position, under a lock.
 """
 
 import asyncio

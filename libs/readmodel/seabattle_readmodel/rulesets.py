@@ -1,4 +1,7 @@
-"""Rulesets' keys and names. Rulesets that play alike share a key, by which games are listed and rated."""
+"""Rulesets' keys and names. Rulesets that play alike share a key, by which games are listed and rated.
+
+Nobody would know a ruleset by its key, so the `spellings` table keeps each way in which it was written.
+"""
 
 from collections import Counter
 from collections.abc import Collection

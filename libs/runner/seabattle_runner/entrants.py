@@ -37,7 +37,7 @@ from .sandbox.limits import Sandbox
 
 INLINE: dict[str, type[Bot]] = {"random": RandomBot, "hunter": Hunter}
 # It thinks for milliseconds, which on the event loop would hold up every other game.
-_APART = {"admiral": "seabattle_bots.admiral.bot:SharedAdmiral"}
+_OWN_PROCESS = {"admiral": "seabattle_bots.admiral.bot:SharedAdmiral"}
 _INLINE_CAPACITY = 256
 _NAMED = re.compile(r"([^\s=/]+)\s*=(.*)", re.DOTALL)
 
@@ -63,7 +63,7 @@ class Entrant(Struct, frozen=True):
         return None
 
     def capacity(self, asked: int | None, games_at_once: int) -> int:
-        if self.command in _APART:
+        if self.command in _OWN_PROCESS:
             # More processes than cores would only slow each other down.
             return min(asked or limits.CAPACITY, max(2, games_at_once) * CORES)
         return asked or (_INLINE_CAPACITY if self.command in INLINE else games_at_once)
@@ -183,14 +183,20 @@ async def brain_of(
     logs: Callable[[str], Path | None] = lambda _: None,
     games_at_once: int | None = None,
 ) -> Brain:
-    """Raises if the bot cannot be started. `games_at_once` caps what a program may offer."""
+    """Start a bot, or raise if it cannot be started.
+
+    `games_at_once` caps what a program may offer. `bot run` gives 1 unless told otherwise: the referee's
+    clock would charge each game for those ahead of it, and time them all out behind one that hangs.
+    """
     name, command, folder = entrant.name, entrant.command, Path(entrant.folder)
     if command is None:
         raise InputError(f"@{name} plays from its own machine; this command needs a bot that it can start")
     if command in INLINE:
         return InlineBrain(INLINE[command], seeds)
-    if command in _APART:
-        program = sdk_program(name, _APART[command], Path())._replace(settings=(ONE_THREAD,), spread=CORES)
+    if command in _OWN_PROCESS:
+        program = sdk_program(name, _OWN_PROCESS[command], Path())._replace(
+            settings=(ONE_THREAD,), spread=CORES
+        )
     elif entrant.sandboxed:
         assert entrant.built, "a sandboxed bot is built first"
         program = entrant.built.program(name)

@@ -1,4 +1,8 @@
-"""`python -m seabattle_sdk.stdio FILE.py:Class` plays an SDK bot over standard input and output."""
+"""`python -m seabattle_sdk.stdio FILE.py:Class` plays an SDK bot over standard input and output.
+
+A new process would lose what the other games' instances remember, so a class that hangs is interrupted with a
+signal, and not killed.
+"""
 
 import importlib
 import importlib.util

@@ -1,4 +1,11 @@
-"""Writing to the log: all or nothing, and only for the partition's present writer."""
+"""Writing to the log: all or nothing, and only for the partition's present writer.
+
+A writer may freeze, be replaced, and wake. So each change of writer raises the partition's epoch, and the
+statement that writes also checks the epoch.
+
+SQLAlchemy and Postgres's planner each cost as much as a small append. So this one statement bypasses
+SQLAlchemy, and its plan is made once.
+"""
 
 import sqlite3
 from collections.abc import Sequence

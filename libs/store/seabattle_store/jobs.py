@@ -1,4 +1,8 @@
-"""The workers and their jobs. Each bot that they host in a tournament is a job, taken by a lease."""
+"""The workers and their jobs. Each bot that they host in a tournament is a job, taken by a lease.
+
+A job may last for hours, and a queue would hand it on only when a connection closed. A lease also lapses for
+a worker that is frozen, and keeps that one out when it wakes.
+"""
 
 import json
 from collections.abc import Mapping

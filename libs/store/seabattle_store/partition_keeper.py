@@ -91,6 +91,7 @@ class PartitionKeeper:
             self.tasks[partition] = asyncio.create_task(worker(partition))
 
     def _share(self, connection: Connection, fit: bool) -> set[int]:
+        """Deal the partitions round the live processes in order of name, so that they need not confer."""
         if fit:
             leases.renew(connection, self._membership, self.holder)
         members = leases.members(connection, self._group) or [self.holder]

@@ -1,4 +1,8 @@
-"""Games are in the partitions from 0 up, and tournaments in those from -1 down."""
+"""Games are in the partitions from 0 up, and tournaments in those from -1 down.
+
+Several embedded commands may share one file, and a partition has one writer. So each run takes a pair of
+partitions in which nothing is unfinished. Only `resume` and the organiser's actions adopt another's pair.
+"""
 
 # On servers there is one director at work. Embedded, each run has a pair of partitions of its own.
 DIRECTOR_PARTITION = -1

@@ -1,4 +1,8 @@
-"""Reading the public log. A checkpoint commits with its leaves and tiles, so they are there once it is."""
+"""Reading the public log. A checkpoint commits with its leaves and tiles, so they are there once it is.
+
+Of the tree only the tiles are stored, which are every eighth level. A proof at a million leaves reads five of
+them in one query, and works out the hashes between.
+"""
 
 from collections.abc import Collection
 from typing import NamedTuple

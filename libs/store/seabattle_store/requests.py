@@ -1,4 +1,7 @@
-"""Requests to the director. One gives way to its outcome in the transaction that carries it out."""
+"""Requests to the director. One gives way to its outcome in the transaction that carries it out.
+
+Postgres notifies the director of a request. A notice can be lost, so the director also polls.
+"""
 
 from collections.abc import Mapping
 from typing import NamedTuple

@@ -2,6 +2,9 @@
 
 Any number of processes may do so at once. Nobody sees a checkpoint until it commits, and it commits only
 in place of the one that it was made from. So no two that are published can disagree.
+
+It therefore needs no lease, and a receipt does not wait for a director's takeover. But two processes with
+different keys would take turns, so only `db change-key` changes the key.
 """
 
 from collections.abc import Iterator, Mapping

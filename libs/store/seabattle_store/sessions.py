@@ -1,4 +1,7 @@
-"""Who is signed in on the page."""
+"""Who is signed in on the page.
+
+A signed cookie could not be taken back when she signs out, so a session is a row.
+"""
 
 from sqlalchemy import Connection, delete, insert, select
 

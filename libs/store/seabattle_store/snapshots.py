@@ -1,4 +1,8 @@
-"""A whole database at one moment, as members of a zip, and the way back into an empty one."""
+"""A whole database at one moment, as members of a zip, and the way back into an empty one.
+
+`pg_dump` must match the server's version, and containers and laptops lack it. So we copy each table in one
+transaction. A restore migrates to the backup's schema, loads it, and migrates on.
+"""
 
 import shutil
 import sqlite3

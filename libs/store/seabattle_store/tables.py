@@ -35,6 +35,8 @@ def _needed(name: str, kind: Any = Name) -> Column[Any]:
     return Column(name, kind, nullable=False)
 
 
+# With one sequence for all writers, a slow commit could land behind a reader's position and be missed. So
+# each partition numbers its own events, with no gaps. Triggers refuse any UPDATE or DELETE.
 events = Table(
     "events",
     metadata,

@@ -1,4 +1,7 @@
-"""The versions that accounts have handed in, with their files."""
+"""The versions that accounts have handed in, with their files.
+
+A deadline that is set later must still be able to say what counted, so a pruned version keeps its row.
+"""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass

@@ -1,6 +1,9 @@
 """The director's loop: read requests and results, commit what follows, then create the games.
 
 Like a referee's partition, it is thrown away after any failure, and a new one starts from the log.
+
+A game's id and partition are committed before the referee is asked to create it, and the referee is asked
+until the game starts. So a restart needs no path of its own.
 """
 
 import asyncio

@@ -1,4 +1,11 @@
-"""One ladder that is not over: its stream, its ratings, and what there is to commit."""
+"""One ladder that is not over: its stream, its ratings, and what there is to commit.
+
+A running Elo never settles, and drags an old version's results behind a new one. So ratings are fitted again
+from all results, by version. The table is stored with the events that change it, so a request reads one row.
+
+A crash must neither lose a match nor count one twice, so a match's start is committed with its tournament's
+first event and its workers' jobs.
+"""
 
 import asyncio
 import time

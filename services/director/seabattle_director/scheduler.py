@@ -1,4 +1,8 @@
-"""Decides which games start, and which are forfeited. It does no I/O."""
+"""Decides which games start, and which are forfeited. It does no I/O.
+
+A game whose host is gone takes none of a remote bot's capacity. So when the host comes back it must wait
+until that bot has room again, or the bot would be asked to play more games than it offered.
+"""
 
 import time
 from collections import Counter

@@ -1,4 +1,8 @@
-"""All that one turn of the loop has decided, and must commit before anyone hears of it."""
+"""All that one turn of the loop has decided, and must commit before anyone hears of it.
+
+A broker's cost is for each message, and a database's for each commit. So many lines go into a message and
+many events into a commit, which gives the speed with durability left on.
+"""
 
 import time
 from collections import defaultdict

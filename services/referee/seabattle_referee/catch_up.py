@@ -1,4 +1,8 @@
-"""Answers `hello` and `sync`, by which a bot asks to be told its games again."""
+"""Answers `hello` and `sync`, by which a bot asks to be told its games again.
+
+A line of 30 bytes can ask for a whole game. So histories are paced for each account, and no game is loaded
+for a bot that was not in it.
+"""
 
 import msgspec
 

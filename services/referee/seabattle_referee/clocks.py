@@ -2,6 +2,16 @@
 
 A hosted seat has no clock here: its host reports its times, and its timeouts. A seat that plays through a
 gateway is late only once that gateway has sent the timeout back.
+
+A clock starts when the broker confirms a prompt, and stops when the answer is in the queue. A move may be
+waiting there as time runs out, so a timeout is a command that goes through the same queue, behind it.
+
+An outage may have kept a bot from answering. So a timeout carries a token, which changes at a recovery and
+after a pause of over a second in the referee or the broker. That voids the timeouts on their way.
+
+A lease takes seconds to show that a gateway has frozen. But a frozen gateway sends no timeout back, so its
+players' clocks stop at that very moment. Its messages say for how long it has stalled, and they are given
+that time.
 """
 
 import asyncio
@@ -167,7 +177,15 @@ class Clocks:
 
 
 class Markers:
-    """Markers: messages that a referee sends through its own queue, to learn how that queue flows."""
+    """Sends messages through the referee's own queue, to learn how that queue flows.
+
+    An answer may wait behind a backlog, and its bot must not be charged for that, but the broker does not say
+    when it arrived. The queue keeps order, so an answer that comes out before a marker was in the queue
+    before that marker was confirmed. A backlog thus adds one interval at most, and no clock has to stop.
+
+    After a takeover, the first marker to come back shows that the queue has drained. One that is confirmed
+    late shows that the broker is blocked.
+    """
 
     def __init__(self, clock: AttentiveClock) -> None:
         self._clock = clock

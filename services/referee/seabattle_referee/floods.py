@@ -1,4 +1,9 @@
-"""Keeping one account from slowing others: how often it is answered, and cutting it off if it floods."""
+"""Keeping one account from slowing others: how often it is answered, and cutting it off if it floods.
+
+Parsing a flood would be the harm itself, so it is counted first. A message without `user_id` names nobody,
+and its body cannot be believed. For a flood of those, RabbitMQ's tracer is turned on for a moment, and says
+whose connection each came from.
+"""
 
 import asyncio
 import math

@@ -1,4 +1,11 @@
-"""Decides what each line means for the games. It does no I/O: all that it decides goes into a batch."""
+"""Decides what each line means for the games. It does no I/O: all that it decides goes into a batch.
+
+A referee may die between commit and publish, so a command that the broker delivers again has both seats
+prompted again. Any other repeat gets no answer, or one duplicate would echo for the rest of the game.
+
+No message may stop a partition. Only the services' user may create, abort or time out a game, and a line that
+makes us raise goes to the queue of dead letters.
+"""
 
 import traceback
 from collections.abc import Mapping

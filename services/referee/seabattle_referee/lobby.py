@@ -1,6 +1,13 @@
 """The lobby's own queue. What bots send there is sifted, and then relayed to every partition.
 
 A client that is broken floods the lobby first, so no move must wait behind what is sent there.
+
+An account may connect through several gateways, and only the lobby sees them all in one order. So it decides
+which connection is the newest. It stores the account's gateway, tells the one before, and only then relays
+the lines, on which a partition reads the route again.
+
+Over AMQP the broker holds an inbox for the old connection until that has missed three heartbeats. So after a
+`hello` we ask the management API to close it, if another waits.
 """
 
 import asyncio

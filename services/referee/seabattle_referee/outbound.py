@@ -51,10 +51,11 @@ class Publisher:
         await self._publish(to_referee(self._route, [encode(marker)]))
 
     async def publish_timeouts(self, timeouts: Sequence[TimeOut], gateway: str | None) -> None:
-        """With a `gateway`, by way of it.
+        """Send timeouts to our own queue, by way of the `gateway` if there is one.
 
-        Otherwise a copy goes first with priority. An answer that has priority passes the timeout itself, but
-        keeps its order with that copy.
+        RabbitMQ 4 lets an answer with a priority pass a timeout, and that cannot be turned off. So without a
+        gateway a copy goes first with priority. Such an answer keeps its order with that copy, and a plain
+        answer is judged by the plain one.
         """
         lines = [encode(timeout) for timeout in timeouts]
         if gateway:

@@ -1,6 +1,9 @@
 """One partition's loop. `_handle` is the path of a move, from the queue to the log and back.
 
 It has one way to recover: after any failure it is thrown away, and a new one starts from the log.
+
+To hold a failed batch for another try would be a second path to get right. Commands that were not
+acknowledged come back by themselves.
 """
 
 import asyncio
@@ -69,7 +72,7 @@ class PartitionLoop:
         await self._follow_reconnections(messages)
         with self._clock.busy():
             batch = self._handler.handle(messages, elsewhere)  # handler.py: the engine decides.
-        await commit_batch(self._database, self._fence, batch)  # commit.py: from here on it has happened.
+        await commit_batch(self._database, self._fence, batch)  # From here on it has happened.
         await self._publisher.publish_batch(batch)  # outbound.py: only now does a bot hear of it.
         self._clocks.start_for(batch)  # clocks.py: the broker has the prompts, so time runs.
         if deliveries:

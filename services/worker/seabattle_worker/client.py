@@ -1,4 +1,8 @@
-"""The clients of hosted bots, whose clocks the referee leaves to us."""
+"""The clients of hosted bots, whose clocks the referee leaves to us.
+
+No timeout would end a hosted game, so an answer must never be lost. Each is kept until the next prompt, and
+sent again when asked for again. Only lines that the referee will accept are passed on.
+"""
 
 import asyncio
 from collections.abc import Awaitable, Callable

@@ -1,4 +1,8 @@
-"""Checks that an arena's public log has only grown since the checkpoint in a file."""
+"""Checks that an arena's public log has only grown since the checkpoint in a file.
+
+People must be able to swap their states, and other tools to read them, so the state is just a checkpoint. The
+key that we trust is the one that signed it. The copy of the leaves is checked against it at the start.
+"""
 
 import tempfile
 from collections import Counter

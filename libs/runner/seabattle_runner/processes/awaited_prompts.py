@@ -1,4 +1,8 @@
-"""The prompts that a process has been given and has not answered, and the timer that watches the first."""
+"""The prompts that a process has been given and has not answered, and the timer that watches the first.
+
+Only the first has a clock, since the others are waiting for it. A busy host may not read an answer for some
+milliseconds, so a bot is charged only for as long as we saw it still thinking.
+"""
 
 import asyncio
 from collections import deque

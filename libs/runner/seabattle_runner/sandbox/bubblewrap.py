@@ -1,4 +1,8 @@
-"""The command line that makes a sandbox."""
+"""The command line that makes a sandbox.
+
+Bubblewrap starts in milliseconds, and needs no root. The kernel does not hold root to a limit on processes,
+so root first becomes `nobody`.
+"""
 
 import os
 import shutil

@@ -1,4 +1,8 @@
-"""What the processes of a sandbox are using, read from outside through their /proc, and when to look."""
+"""What the processes of a sandbox are using, read from outside through their /proc, and when to look.
+
+An ordinary user or a container often cannot make a cgroup, so we watch the limits ourselves. A bot can
+therefore pass one for a moment, and we can tell which one it was.
+"""
 
 import asyncio
 import os
