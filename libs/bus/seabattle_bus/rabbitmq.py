@@ -1,4 +1,8 @@
-"""The bus over RabbitMQ."""
+"""The bus over RabbitMQ.
+
+A node that is cut off from its cluster still answers heartbeats. So a link whose URL has several hosts probes
+the lobby with an empty message, and moves to another node if that is not confirmed.
+"""
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator, Sequence
@@ -260,7 +264,7 @@ class RabbitLink(Link):
             async with self.guarded():
                 await self._channel.basic_ack(self._acked, multiple=True, wait=False)
 
-    async def declare_partition(self, partition: int, *, serving: bool = False) -> None:
+    async def declare_partition(self, partition: int) -> None:
         await self.declare_lobby()
         queue, channel = names.command_queue(partition), self._channel
         dead = {"x-queue-type": "quorum", **_BOUNDED, "x-max-length": 1000}
@@ -269,8 +273,8 @@ class RabbitLink(Link):
             await channel.queue_declare(queue, durable=True, arguments=_ORDERED)
             for key in (names.route(partition), names.RELAYED):
                 await channel.queue_bind(queue, names.EXCHANGE, routing_key=key)
-            if serving:  # A referee of 53f3e10 needs this binding, so it stays until one of ours takes over.
-                await channel.queue_unbind(queue, names.EXCHANGE, routing_key=names.LOBBY)
+            # A broker keeps its bindings, and release 0.1 made this one, which would bring each hello twice.
+            await channel.queue_unbind(queue, names.EXCHANGE, routing_key=names.LOBBY)
 
     async def declare_lobby(self) -> None:
         async with self.guarded():

@@ -1,4 +1,8 @@
-"""A whole database at one moment, as members of a zip, and the way back into an empty one."""
+"""A whole database at one moment, as members of a zip, and the way back into an empty one.
+
+`pg_dump` must match the server's version, and containers and laptops lack it. So we copy each table in one
+transaction. A restore migrates to the backup's schema, loads it, and migrates on.
+"""
 
 import shutil
 import sqlite3
@@ -154,7 +158,7 @@ def load_postgres(connection: Connection, packed: ZipFile, snapshot: Snapshot) -
 
 def take_up(connection: Connection) -> None:
     """Migrate a restored database. End its leases, and its sessions, which may since have signed out."""
-    migrate.upgrade(connection)
-    for table in (tables.leases, tables.sessions):
-        connection.execute(delete(table))
+    connection.execute(delete(tables.leases))
     connection.execute(update(tables.partitions).values(expires=0))
+    migrate.upgrade(connection)
+    connection.execute(delete(tables.sessions))

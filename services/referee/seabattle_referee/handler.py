@@ -1,4 +1,11 @@
-"""Decides what each line means for the games. It does no I/O: all that it decides goes into a batch."""
+"""Decides what each line means for the games. It does no I/O: all that it decides goes into a batch.
+
+A referee may die between commit and publish, so a command that the broker delivers again has both seats
+prompted again. Any other repeat gets no answer, or one duplicate would echo for the rest of the game.
+
+No message may stop a partition. Only the services' user may create, abort or time out a game, and a line that
+makes us raise goes to the queue of dead letters.
+"""
 
 import traceback
 from collections.abc import Mapping
@@ -200,7 +207,7 @@ class CommandHandler:
         found, why = self._elsewhere.get(header.game), "you are in no game with this id"
         if found and inbound.account in (found.account0, found.account1):
             if inbound.delivery.key in (names.LOBBY, names.route(found.partition)):
-                return  # Another partition answers, or it was put off, or it waits for a later release.
+                return  # Another partition answers, or it was put off, or its game is set aside.
             why = f"this game's commands need the routing key {names.route(found.partition)}, from reply_to"
         self._send_error(inbound, Error("unknown_game", why, header.game[:100], turn))
 
