@@ -46,18 +46,25 @@ def test_a_game_that_is_shown_behind_offers_to_catch_up_and_keeps_its_crosses(cl
     expect(loser.locator(".fleet .hit")).to_have_count(5)
 
 
-@pytest.mark.parametrize(
-    ("bot", "english", "russian"),
-    [
-        ("sleeper", "sleeper did not answer within the 0.7 s that", "sleeper: нет ответа за 0,7 с"),
-        ("crasher", "crasher crashed", "crasher: сбой программы"),
-        ("repeater", r"repeater .* illegal commands, 3, .*A1.* fired at before", "repeater: .*уже стреляли"),
-    ],
-)
-def test_the_loser_sees_why_in_one_sentence(classroom, visit, bot, english, russian):
-    game = classroom.games(loser=bot)[-1]["id"]
-    for locale, words in (("en-US", english), ("ru-RU", russian)):
-        page = visit(f"games/{game}?seq=999", **NARROW | {"locale": locale})
+CAUSES = {
+    "en-US": {
+        "sleeper": "sleeper did not answer within the 0.7 s that",
+        "crasher": "crasher crashed",
+        "repeater": r"repeater .* illegal commands, 3, .*A1.* fired at before",
+    },
+    "ru-RU": {
+        "sleeper": "sleeper: нет ответа за 0,7 с",
+        "crasher": "crasher: сбой программы",
+        "repeater": "repeater: .*уже стреляли",
+    },
+}
+
+
+@pytest.mark.parametrize("locale", CAUSES)
+def test_the_loser_sees_why_in_one_sentence(classroom, arena, visit, locale):
+    page = visit("file", **NARROW | {"locale": locale})
+    for bot, words in CAUSES[locale].items():
+        page.goto(f"{arena.url}/#/games/{classroom.games(loser=bot)[-1]['id']}?seq=999")
         expect(page.locator(".cause")).to_contain_text(re.compile(words))
         expect(page.locator(".cause")).to_be_in_viewport(ratio=1)
         expect(page.locator(".verdict")).to_contain_text(f"({bot}: ")
@@ -164,7 +171,7 @@ def test_a_brackets_tie_leads_to_its_games_and_tie_breaks_are_labelled(classroom
     expect(page.locator(".caption")).to_contain_text("tie-break")
 
 
-def test_lists_are_filtered_by_their_controls(classroom, visit):
+def test_lists_are_filtered_by_their_controls(classroom, arena, visit):
     page = visit("games")
     page.get_by_label("Ended by").select_option(label="out of time")
     page.get_by_label("Lost by").fill(" @Sleeper")
@@ -188,11 +195,12 @@ def test_lists_are_filtered_by_their_controls(classroom, visit):
     page.keyboard.press("Enter")
     expect_games(page, classroom.games(tournament=classroom.faults["id"]))
 
-    page = visit("tournaments")
+    page.goto(f"{arena.url}/#/tournaments")
+    expect(page.get_by_label("Lost by")).to_be_hidden()
     page.get_by_label("Status").select_option(label="running")
     page.get_by_role("button", name="Show").click()
     expect(page.locator(".listing td:first-child")).to_have_text(["Вечер", "Утро"])
-    page = visit("bots")
+    page.goto(f"{arena.url}/#/bots")
     page.get_by_label("Part of a name").fill("000004")
     page.keyboard.press("Enter")
     expect(page.locator("main td a")).to_have_text([NAMES[3], NAMES[39]])

@@ -10,7 +10,7 @@ from statistics import median
 import psutil
 import pytest
 
-from tests.support.cli import of_type
+from tests.support.cli import Cli, of_type
 from tests.support.programs_of_bots import echo_bot, endings, hello, moves_by_game, small_rules
 from tests.support.timings import SHORT_LEASE, SHORT_OVERTIME
 from tests.support.waiting import until
@@ -68,7 +68,7 @@ def charges(cli, tournament):
     ],
 )
 def test_a_process_gets_as_many_games_as_it_offers_within_the_caps(cli, options, expected):
-    tournament = match(cli, shared_bot(cli, 5, each=RECORD, over=RECORD), *options, games=30)
+    tournament = match(cli, shared_bot(cli, 5, each=RECORD, over=RECORD), *options, games=30, rules=TINY)
     assert [most_open(messages) for messages in heard(cli)] == expected
     assert sum(len(of_type(messages, "game_over")) for messages in heard(cli)) == 30
     assert not failures(cli, tournament) and not of_type(cli.history(tournament), "command_rejected")
@@ -143,6 +143,13 @@ def test_nor_for_dealing_with_the_end_of_another_game(cli):
     assert not failures(cli, match(cli, bot, "--move-ms", 300, games=4))
 
 
+@pytest.fixture(scope="module")
+def sound(tmp_path_factory):
+    """The moves of each game when nothing fails."""
+    with Cli(tmp_path_factory.mktemp("sound")) as cli:
+        return moves_by_game(cli.history(match(cli, shared_bot(cli))))
+
+
 @pytest.mark.parametrize(
     ("fault", "reason", "processes"),
     [
@@ -155,13 +162,12 @@ def test_nor_for_dealing_with_the_end_of_another_game(cli):
         pytest.param(RESIGN, "resigned", 1, id="resigns"),
     ],
 )
-def test_one_games_failure_costs_the_others_nothing(cli, fault, reason, processes):
+def test_one_games_failure_costs_the_others_nothing(cli, sound, fault, reason, processes):
     if processes > 1:  # The one that answers late needs its overtime.
         cli.env |= SHORT_OVERTIME
     # Only an answer that names its game can show that one before it is missing.
     named = 'answer = json.dumps(prompt["suggestion"] | {"game": prompt["game"]})\n' * (fault == "continue")
     each = f"{RECORD}\n{named}if number == 3 and prompt['turn'] > 4:\n    {fault}"
-    sound = moves_by_game(cli.history(match(cli, shared_bot(cli))))
     tournament = match(cli, shared_bot(cli, each=each), "--move-ms", 400)
     played = moves_by_game(history := cli.history(tournament))
     assert failures(cli, tournament) == {3: reason} and not of_type(history, "command_rejected")
