@@ -3,13 +3,15 @@
 import gc
 import os
 import pkgutil
+from functools import cache
 from importlib import import_module
 
 from seabattle_cli import commands
 from seabattle_runner.processes.program import ONE_THREAD
 
 _IMPORTED_LATE = (
-    *("numpy", "pytest", "uvloop", "alembic.command", "alembic.config", "typer.rich_utils"),
+    *("numpy.random", "pytest", "uvloop", "alembic.command", "alembic.config", "typer.rich_utils"),
+    *("pydantic.v1", "uvicorn.protocols.http.httptools_impl", "rich.emoji"),
     *("sqlalchemy.dialects.sqlite", "sqlalchemy.dialects.postgresql.asyncpg", "seabattle_store.postgres"),
     *("seabattle_client.api", "seabattle_bus.websocket", "seabattle_worker.host"),
 )
