@@ -7,8 +7,8 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 FETCH_NODE := $(BIN)/python -c 'from seabattle_stack.conda import fetch; print(fetch("nodejs") / "bin")'
 WITH_NODE := { command -v node && command -v npm; } > /dev/null || PATH="$$($(FETCH_NODE)):$$PATH";
 PYTEST := -m pytest --numprocesses $(WORKERS) --dist loadgroup
-QUICK := $(PYTEST) -m 'not slow'
-SLOW := $(PYTEST) -m slow
+QUICK := $(PYTEST) -m 'not slow or journey'
+SLOW := $(PYTEST) -m 'slow and not journey'
 
 .PHONY: install demo test test-slow test-all test-docker coverage installs chaos cluster soak bench lint schema constraints
 .PHONY: for-quick-tests for-all-tests

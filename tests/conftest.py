@@ -30,7 +30,8 @@ def pytest_collection_modifyitems(items):
 def pytest_collection_finish(session):
     """Before any arena's worker starts, since it looks for them once. Only slow tests need compilers."""
     if sys.platform == "linux":
-        is_any_slow = any(item.get_closest_marker("slow") for item in session.items)
+        marks = ({mark.name for mark in item.iter_markers()} for item in session.items)
+        is_any_slow = any("slow" in names and "journey" not in names for names in marks)
         provide_toolchains(*(() if is_any_slow else ("bwrap",)))
 
 

@@ -4,6 +4,7 @@ import json
 import zipfile
 
 import jsonschema
+import pytest
 
 from seabattle_protocol.schema import json_schema
 from tests.support.cli import Cli, rows_of
@@ -12,7 +13,7 @@ from tests.support.programs_of_bots import small_rules
 from tests.support.services import SERVICES, running_arena
 from tests.support.waiting import until
 
-pytestmark = needs_sandbox
+pytestmark = [pytest.mark.slow, needs_sandbox]
 
 ROSTER = "name;full name\nada;Ада Л.\nboris;Борис П.\nvera;Вера И.\ngleb;Глеб У.\n"
 BLIND = """
@@ -39,6 +40,7 @@ def await_rest(arena, versions):
     until(rests, 180)
 
 
+@pytest.mark.journey
 def test_a_contest_from_its_roster_to_its_audit(servers, tmp_path):
     (tmp_path / "laptop").mkdir()
     with (

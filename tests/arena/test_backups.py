@@ -17,6 +17,8 @@ from tests.support.servers import management
 from tests.support.services import SERVICES, running_arena
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 NO_KEY = {"SEABATTLE_SIGNING_KEY": ""}
 STORED = sorted((ROOT / "tests/fixtures").glob("*/*.backup"))
 

@@ -11,6 +11,8 @@ from tests.support.servers import sql
 from tests.support.services import SERVICES, running_arena
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 WRONG = "wrong-sesame"
 
 

@@ -22,6 +22,8 @@ from tests.support.timings import SHORT_LEASE
 from tests.support.tls import behind_tls, certificate_for_localhost
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 LOGINS_WAITING = """
     SELECT count(*) FROM pg_stat_activity
     WHERE datname = current_database() AND wait_event_type = 'Lock' AND query LIKE '%password_hash%'

@@ -21,6 +21,8 @@ from tests.support.servers import management
 from tests.support.services import running_arena
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 EXAMPLE = ROOT / "examples/amqp_bot.py"
 
 

@@ -12,6 +12,8 @@ from tests.support.raw_bot import RawBot
 from tests.support.services import running_arena
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 # While the file `hold` exists, it acknowledges nothing, so the broker soon keeps its messages back.
 SLOW_REFEREE = """
     import asyncio, pathlib, seabattle_cli

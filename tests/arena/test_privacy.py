@@ -14,7 +14,7 @@ from tests.support.programs import postgres_program
 from tests.support.services import SERVICES, running_arena
 from tests.support.waiting import until
 
-pytestmark = needs_sandbox
+pytestmark = [pytest.mark.slow, needs_sandbox]
 
 NAME, ID, ADDRESS, CODE = "Zephyrine Quillfeather", "90417733", "zq.marked@example.edu", "MARKED_LINE_OF_CODE"
 MARKS = re.compile(f"zephyrine|quillfeather|{ID}|zq.marked|{CODE}".encode(), re.IGNORECASE)

@@ -16,6 +16,8 @@ from tests.support.raw_bot import RawBot
 from tests.support.servers import management, sql
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def accounts(arena):

@@ -50,6 +50,7 @@ def install_and_play(source, cli):
     assert cli.finish(match)["games"] == 4
 
 
+@pytest.mark.slow
 def test_the_wheel_has_every_file_and_plays(checkout, cli):
     subprocess.run([*PIP, "wheel", "--no-deps", "--wheel-dir", cli.folder, checkout], check=True)
     (wheel,) = cli.folder.glob("*.whl")

@@ -15,6 +15,8 @@ from tests.support.servers import management
 from tests.support.timings import SHORT_LEASE
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 # The bot holds its third shot of game 3 until the test lets it go.
 GATE = """
     if (number, shots) == (3, 3):

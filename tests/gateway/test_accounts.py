@@ -151,6 +151,7 @@ def test_an_unknown_request_is_not_found(served, number):
     assert "no request" in call(served.organiser_url, "GET", f"arena/requests/{number}", 404)["detail"]
 
 
+@pytest.mark.slow
 @needs_sandbox
 def test_one_who_is_restored_after_the_ladder_closed_has_her_rating_in_the_gradebook(tmp_path):
     with running_arena({}, tmp_path, ["all"]) as arena:

@@ -119,6 +119,7 @@ def test_a_bad_line_costs_only_itself_and_a_huge_frame_only_the_connection(serve
     assert "Traceback" not in served.log("all") and "dead_letter" not in served.log("all")
 
 
+@pytest.mark.slow
 def test_the_newest_connection_plays_whichever_way_it_came(arena, laptop):
     made = arena.cli.json("bot", "add", name := f"new{time.time_ns()}")
     url = arena.url_as(name, made["password"])
@@ -162,6 +163,7 @@ def test_a_reset_or_a_removal_ends_the_connection(site, laptop):
         assert bot.close_code() == 4003
 
 
+@pytest.mark.slow
 def test_an_account_made_through_the_gateway_has_the_same_password_over_amqp(arena):
     name, password = arena.add_account()
     broker = urlsplit(arena.cli.env["SEABATTLE_BROKER_URL"])

@@ -170,6 +170,7 @@ async def test_the_arenas_limit_and_the_sweep(monkeypatch):
         assert await sweep_after(8) == [0, 0]
 
 
+@pytest.mark.slow
 def test_the_organiser_can_close_guests_and_metrics(tmp_path, served):
     assert served.get("/metrics").is_success
     with running_arena({}, tmp_path, ["all"]) as site:
@@ -191,6 +192,7 @@ def test_the_organiser_can_close_guests_and_metrics(tmp_path, served):
         )
 
 
+@pytest.mark.slow
 def test_a_job_is_cleared_away_once_its_game_is_over(arena):
     def left(table, column):
         return sql(arena.cli.env, f"SELECT count(*) FROM {table} WHERE {column} LIKE '%{made['id']}%'")

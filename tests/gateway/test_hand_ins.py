@@ -19,7 +19,7 @@ from tests.support.programs_of_bots import echo_bot, hello, moves_by_game, small
 from tests.support.services import running_arena
 from tests.support.waiting import until
 
-pytestmark = needs_sandbox
+pytestmark = [pytest.mark.slow, needs_sandbox]
 
 LANGUAGES = ("python", "javascript", "c", "cpp", "java", "rust")
 ONE_RULESET = b'rules = ["traditional"]'

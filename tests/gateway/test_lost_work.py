@@ -167,6 +167,7 @@ async def test_a_deadline_that_finds_its_version_gone_says_so_until_the_files_co
     assert (await author.set_deadline(then)).gone == [] and not (await author.counted()).late
 
 
+@pytest.mark.slow
 @needs_sandbox
 def test_hand_ins_wait_for_a_full_disk_keep_their_time_and_name_it(disk, tmp_path):  # noqa: F811
     (disk / "home").mkdir()
@@ -192,6 +193,7 @@ def test_hand_ins_wait_for_a_full_disk_keep_their_time_and_name_it(disk, tmp_pat
         assert all(one["at"] < deadline and not one["late"] for one in counted())
 
 
+@pytest.mark.slow
 @needs_sandbox
 def test_hand_ins_wait_for_a_worker_and_do_not_keep_her_from_sending_more(servers, tmp_path):
     settings = servers.fresh() | SHORT_SERVICE_WAIT

@@ -134,6 +134,7 @@ def test_a_wrong_url_is_explained_without_its_password(served, laptop, url, code
     assert words in said and "SECRET" not in said
 
 
+@pytest.mark.slow
 def test_serve_all_keeps_its_games_across_a_kill_and_other_commands_work_beside_it(tmp_path):
     with running_arena({}, tmp_path, ["all"]) as site:
         cli = site.cli

@@ -24,6 +24,8 @@ from tests.support.cli import ROOT
 from tests.support.programs import program
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 CLASS = ("class", "7b")
 
 

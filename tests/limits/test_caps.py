@@ -12,6 +12,8 @@ from tests.support.cli import ROOT
 from tests.support.platforms import skip_off_linux
 from tests.support.rig import rigged
 
+pytestmark = pytest.mark.slow
+
 MEGABYTES, CPU_SECONDS = 400, 30
 
 

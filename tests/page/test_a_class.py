@@ -13,6 +13,8 @@ from tests.page.visiting import NARROW, POLL_MS, expect_to_fit
 from tests.support.services import running_arena
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def arena(classroom):

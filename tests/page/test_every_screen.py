@@ -10,6 +10,8 @@ from tests.page.visiting import FILES, NARROW, expect_to_fit, hand_in, sign_in
 from tests.support.cli import ROOT
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def arena(classroom):

@@ -10,6 +10,8 @@ from tests.support.firefox import firefox
 from tests.support.platforms import needs_sandbox
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 
 class Window:
     def __init__(self, driver, url):

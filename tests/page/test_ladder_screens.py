@@ -8,6 +8,8 @@ from tests.support.programs_of_bots import small_rules
 from tests.support.services import running_arena
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 NAME = "a-student-whose-name-is-as-long-as-any"
 
 

@@ -12,6 +12,8 @@ from tests.support.authors import call
 from tests.support.cli import ROOT
 from tests.support.platforms import needs_sandbox
 
+pytestmark = pytest.mark.slow
+
 # ruff: noqa: F811
 CASES = ROOT / "tests/cases/rosters"
 

@@ -27,7 +27,7 @@ from tests.support.platforms import needs_sandbox
 from tests.support.services import running_arena
 from tests.support.waiting import until
 
-pytestmark = needs_sandbox
+pytestmark = [pytest.mark.slow, needs_sandbox]
 
 # It passes the check, which has no board of this width.
 GREEDY = BOT.replace(b"return", b"self.heap = b'x' * (2**30 if view.rules.width == 7 else 1)\n        return")
@@ -48,6 +48,7 @@ def write(folder, files):
     return folder
 
 
+@pytest.mark.journey
 def test_an_author_hands_in_follows_builds_and_goes_back(arena, visit):
     name, password = arena.add_account()
     page = visit("", arena.url_as(name, password))

@@ -26,6 +26,8 @@ from tests.support.cli import rows_of
 from tests.support.services import running_arena
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def arena(tmp_path):

@@ -11,6 +11,8 @@ from tests.support.cli import ROOT, of_type
 from tests.support.programs_of_bots import echo_bot, small_rules
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "<img src=x onerror=alert(1)>"
 SIGNED = ROOT / "tests/cases/signed-game.jsonl"
 # The bot waits at two places, and between them has a command rejected and moves any Dutchman.
@@ -148,6 +150,7 @@ def test_live_games_of_each_variant_outlast_a_restart_and_show_no_secret(site, v
     expect(land.locator(".sheet .tank")).to_have_count(8)
 
 
+@pytest.mark.journey
 def test_a_replay_by_keys_scrubbing_and_links(site, cup, viewer):
     game = f"{cup['id']}-2"
     history = site.cli.history(game)[:-1]

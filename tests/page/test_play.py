@@ -14,6 +14,8 @@ from tests.support.cli import of_type
 from tests.support.services import running_arena
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 # What a browser reports by itself when the arena is down, or refuses something.
 NETWORK = re.compile("Failed to load resource|WebSocket connection to|WebSocket is closed")
 CELLS = [(x, y) for y in range(10) for x in range(10)]
@@ -188,6 +190,7 @@ def test_salvo_by_keyboard_alone(arena, person):
     expect(player.news).to_contain_text(f"Your hits: {sum(salvo['hits'] for salvo in salvos)}.")
 
 
+@pytest.mark.journey
 def test_single_cell_between_two_browsers_and_a_rematch(arena, person):
     host, friend, onlooker = person(), person(locale="ru-RU"), person()
     host.start("single-cell", "a friend")

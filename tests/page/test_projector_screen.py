@@ -12,6 +12,8 @@ from tests.support.programs_of_bots import echo_bot
 from tests.support.services import running_arena
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def arena(classroom):

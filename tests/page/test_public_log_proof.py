@@ -12,6 +12,8 @@ from tests.support.forgery import signer_of, with_invented_shot
 from tests.support.programs_of_bots import small_rules
 from tests.support.public_log import roots_of
 
+pytestmark = pytest.mark.slow
+
 ROOTS = """async (proofs) => {
     const { rootsOf } = await import("/static/public-log/proofs.js");
     return Promise.all(proofs.map((proof) => rootsOf(...proof)));

@@ -28,6 +28,8 @@ from tests.support.rig import write_entries
 from tests.support.services import running_arena
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 SDK_BOT = "import seabattle_sdk as s, seabattle_bots as b; s.run(b.Hunter, capacity=8, journal='sdk.jsonl')"
 # It is rejected once in each game, and resigns its second.
 CARELESS = """

@@ -20,6 +20,8 @@ from tests.support.public_log import in_home, stored_leaves
 from tests.support.services import running_arena
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 HOLD = """
 if number == 2 and not os.path.exists("go"):
     open("held", "w").close()

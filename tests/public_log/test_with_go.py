@@ -3,8 +3,12 @@
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from tests.support import go
 from tests.support.programs_of_bots import small_rules
+
+pytestmark = pytest.mark.slow
 
 
 def test_gos_note_and_tlog_accept_the_log_and_refuse_a_changed_one(site, tmp_path):

@@ -10,6 +10,8 @@ from tests.support.programs import compiler, program
 from tests.support.programs_of_bots import echo_bot, small_rules
 from tests.support.timings import SHORT_OVERTIME
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("language", ["python", "javascript", "cpp"])
 def test_a_starter_plays_all_five_variants(cli, language):

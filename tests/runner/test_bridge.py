@@ -14,6 +14,8 @@ from tests.support.programs_of_bots import echo_bot, endings, moves_by_game, sma
 from tests.support.timings import SHORT_OVERTIME
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 PLAYED_OUT = "fleet_destroyed"
 
 

@@ -15,6 +15,8 @@ from tests.support.programs_of_bots import echo_bot, endings, hello, moves_by_ga
 from tests.support.timings import SHORT_LEASE, SHORT_OVERTIME
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 PLAYED_OUT = "fleet_destroyed"
 TINY = "width = 3\nheight = 3\nfleet = [{size = 2}]"
 RECORD = 'open("heard", "a").write(json.dumps([os.getpid(), prompt]) + "\\n")'

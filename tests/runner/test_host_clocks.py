@@ -15,6 +15,8 @@ from tests.support.platforms import skip_off_linux
 from tests.support.programs_of_bots import echo_bot, endings
 from tests.support.timings import SHORT_OVERTIME
 
+pytestmark = pytest.mark.slow
+
 # A hit ends the turn, or one rival in 36 would win before the bot under test has fired.
 TINY = "width = 3\nheight = 3\nfleet = [{size = 2}]\nagain_on_hit = false"
 SPIN = """

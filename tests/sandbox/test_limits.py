@@ -6,7 +6,7 @@ from tests.support.cli import of_type
 from tests.support.platforms import needs_sandbox
 from tests.support.programs_of_bots import echo_bot, small_rules
 
-pytestmark = needs_sandbox
+pytestmark = [pytest.mark.slow, needs_sandbox]
 
 # Each has a bound of its own, so that a sandbox which failed would not take the machine down.
 HABITS = {

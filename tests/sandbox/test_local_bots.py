@@ -3,6 +3,7 @@
 import shutil
 
 import psutil
+import pytest
 
 from seabattle_runner.hand_ins.tidying import version_of
 from tests.support.cli import of_type
@@ -10,9 +11,10 @@ from tests.support.platforms import needs_sandbox
 from tests.support.programs_of_bots import echo_bot, moves_by_game, small_rules
 from tests.support.waiting import until
 
-pytestmark = needs_sandbox
+pytestmark = [pytest.mark.slow, needs_sandbox]
 
 
+@pytest.mark.journey
 def test_a_bot_plays_the_same_games_inside_a_sandbox_as_outside(cli):
     cli.run("bot", "new", "mine")
     assert "mine/bot.py:MyBot" in cli.error("bot", "check", "mine")

@@ -4,11 +4,14 @@ import shlex
 from urllib.parse import urlsplit
 
 import httpx
+import pytest
 
 from seabattle_stack.daemon import Daemon
 from tests.support.platforms import needs_linux
 from tests.support.servers import chosen_programs
 from tests.support.waiting import until
+
+pytestmark = pytest.mark.slow
 
 
 @needs_linux("a second loopback address")

@@ -5,11 +5,14 @@ import subprocess
 import sysconfig
 
 import httpx
+import pytest
 
 from seabattle_stack import Stack
 from seabattle_stack.daemon import wait_until
 from tests.support.programs import compose_services
 from tests.support.servers import sql
+
+pytestmark = pytest.mark.slow
 
 SERVICES = ("referee", "director", "query", "worker")
 

@@ -12,6 +12,8 @@ from tests.support.cli import ROOT
 from tests.support.programs import compose_services
 from tests.support.servers import POSTGRES_IMAGE, RABBITMQ_IMAGE
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def services():

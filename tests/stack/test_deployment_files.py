@@ -4,10 +4,13 @@ import json
 import re
 import subprocess
 
+import pytest
 import yaml
 
 from tests.support.cli import ROOT, SCRIPTS
 from tests.support.debian import debian_program
+
+pytestmark = pytest.mark.slow
 
 ALERTS = ROOT / "infra/prometheus/alerts.yml"
 # For each alert, series that must raise it within twenty minutes.

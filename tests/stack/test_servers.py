@@ -17,6 +17,8 @@ from seabattle_stack import Stack, StackError
 from seabattle_stack.daemon import alive, wait_until
 from tests.support.servers import management, private_stack, sql
 
+pytestmark = pytest.mark.slow
+
 MIB = 1024 * 1024
 
 

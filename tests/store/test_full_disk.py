@@ -13,6 +13,8 @@ from tests.support.servers import chosen_programs
 from tests.support.services import running_arena
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 FULL = "is full; make room there"
 HOLD = """
     while shots == 5 and not os.path.exists("go"):

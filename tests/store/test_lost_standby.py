@@ -12,6 +12,8 @@ from seabattle_store.postgres import Postgres
 from tests.support.servers import chosen_programs, sql
 from tests.support.waiting import eventually, until
 
+pytestmark = pytest.mark.slow
+
 MOVE = "UPDATE moves SET made = made + 1"
 WAYS = {
     "in a transaction": lambda database: database.write(lambda c: c.execute(text(MOVE))),

@@ -24,6 +24,8 @@ from tests.support.services import running_arena
 from tests.support.tls import certificate_for_localhost
 from tests.support.waiting import eventually, until
 
+pytestmark = pytest.mark.slow
+
 
 async def asked(url, question):
     database = Postgres(url)
