@@ -1,4 +1,4 @@
-"""The real containers, for `make test-docker`. The file's name keeps it out of `make test`."""
+"""The real containers, for `make test-docker`. The file's name keeps it out of `make test-all`."""
 
 import json
 import os
