@@ -22,7 +22,10 @@ class Route(NamedTuple):
 
 
 def routes_of(connection: Connection, accounts: Collection[str]) -> dict[str, Route]:
-    """An account that has none uses its own inbox."""
+    """Give the gateway or worker that each account plays through.
+
+    An account that has none uses its own inbox.
+    """
     query = select(connections).where(connections.c.account.in_(accounts))
     return {account: Route(*route) for account, *route in connection.execute(query)}
 
@@ -38,7 +41,7 @@ def record(connection: Connection, routes: Mapping[str, Route | None]) -> None:
 
 
 async def states_of(database: Database, link: Link, accounts: Collection[str]) -> dict[str, State]:
-    """For registered accounts."""
+    """Say of each registered account whether it is there to play."""
     routes = await database.read(routes_of, accounts) if accounts else {}
     gateways = await database.read(leases.members, "gateway") if routes else []
     states: dict[str, State] = {}

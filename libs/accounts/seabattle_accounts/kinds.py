@@ -30,13 +30,16 @@ IS_REGISTERED = accounts.c.kind == REGISTERED
 def add_run_accounts(
     connection: Connection, tournament: str, bots: Collection[str], lease: str | None = None
 ) -> None:
-    """Before they can connect, since a referee asks for an account's kind only once."""
+    """Add the accounts of a tournament's hosted bots.
+
+    Do it before they can connect, since a referee asks for an account's kind only once.
+    """
     same = {"kind": RUN, "lease": lease or names.run_lease(tournament), "cut_off": False}
     upsert(connection, accounts, [{"name": names.run_account(tournament, bot)} | same for bot in bots])
 
 
 def may_go_on(connection: Connection, tournament: str) -> bool:
-    """If so, its accounts are still needed."""
+    """Say whether a tournament may go on, and so still needs its accounts."""
     return bool(connection.scalar(select(requests.may_go_on(tournament))))
 
 
@@ -51,7 +54,7 @@ def add_guests(connection: Connection, seats: Collection[str]) -> None:
 
 
 def drop(connection: Connection, gone: Collection[str]) -> None:
-    """The accounts, with their hellos and their connections."""
+    """Delete the accounts, with their hellos and their connections."""
     for column in (hellos.c.account, connections.c.account, accounts.c.name):
         connection.execute(delete(column.table).where(column.in_(gone)))
 
@@ -66,12 +69,12 @@ def kinds_of(connection: Connection, wanted: Collection[str]) -> dict[str, str]:
 
 
 def hosted(connection: Connection, wanted: Collection[str]) -> set[str]:
-    """Those of the accounts whose bots a process of ours runs, and times."""
+    """Give those of the accounts whose bots a process of ours runs, and times."""
     return {account for account, kind in kinds_of(connection, wanted).items() if kind == RUN}
 
 
 def leases_of(connection: Connection, wanted: Collection[str]) -> dict[str, str]:
-    """The lease that the host of each holds, for those that are hosted."""
+    """Give the lease of each hosted account's host."""
     query = select(accounts.c.name, accounts.c.lease).where(
         accounts.c.name.in_(wanted), accounts.c.kind == RUN
     )

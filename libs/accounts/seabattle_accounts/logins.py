@@ -39,7 +39,10 @@ class Login(NamedTuple):
 
 
 class Logins:
-    """Wrong passwords are answered ever more slowly. A right one never is: a class shares an address."""
+    """Checks passwords, tokens and sessions.
+
+    Wrong passwords are answered ever more slowly. A right one never is: a class shares an address.
+    """
 
     def __init__(self, database: Database, organiser_token: str | None = None) -> None:
         self._database = database
@@ -52,7 +55,7 @@ class Logins:
         self._waiting: Counter[str] = Counter()
 
     async def check(self, header: str, address: str) -> Login | None:
-        """None if the header offers no password."""
+        """Give the login that a header proves, or None if it offers no password."""
         if not header.lower().startswith("basic "):
             return None
         return await self.check_password(*_credentials(header), address)
@@ -92,7 +95,10 @@ class Logins:
             await self._database.write(sessions.end, self._session_id(cookie, login))
 
     def _session_id(self, cookie: str, login: Login) -> str:
-        """It changes with the password and the token, so that a session lapses with either."""
+        """Give the id under which a session is stored.
+
+        It changes with the password and the token, so that a session lapses with either.
+        """
         return self.secret_of(f"session {cookie} {login.standing.password_hash if login.standing else ''}")
 
     def secret_of(self, text: str) -> str:

@@ -52,7 +52,7 @@ class ManagementApi:
     async def call(
         self, method: str, path: str, body: Any = None, reason: str | None = None
     ) -> httpx.Response:
-        """Each of our calls may be repeated, so one that fails is put to the next node."""
+        """Call the API. Each of our calls may be repeated, so one that fails is put to the next node."""
         failures = []
         for root in list(self._roots):
             try:
@@ -89,12 +89,18 @@ class ManagementApi:
 
 
 def _is_another_server(response: httpx.Response) -> bool:
-    """RabbitMQ gives a reason when it lacks a thing, but not when it lacks the route."""
+    """Say whether something other than RabbitMQ has answered.
+
+    RabbitMQ gives a reason when it lacks a thing, but not when it lacks the route.
+    """
     return response.is_redirect or (response.status_code in (404, 405) and '"reason"' not in response.text)
 
 
 def _tls(own_query: str, brokers_query: str) -> ssl.SSLContext:
-    """It trusts its own `?cafile=`. Without one, it trusts what this machine does, and the broker's."""
+    """Make the TLS context for the management API.
+
+    It trusts its own `?cafile=`. Without one, it trusts what this machine does, and the broker's.
+    """
     own, brokers = (parse_qs(query).get("cafile", [None])[0] for query in (own_query, brokers_query))
     try:
         context = ssl.create_default_context(cafile=own)
@@ -141,7 +147,10 @@ class Management:
         await self.permit(account, write=True)
 
     async def put_gateway_user(self) -> None:
-        """It has no tag, so it is no administrator, and can send nothing as the services' user."""
+        """Make the gateways' broker user.
+
+        It has no tag, so it is no administrator, and can send nothing as the services' user.
+        """
         user, shared = names.GATEWAY_USER, re.escape(names.shared_inbox(""))
         await self._put_login(user, hashed_for_broker(self.derived_password(user)))
         permissions = {
@@ -161,7 +170,7 @@ class Management:
             await self._call("PUT", f"user-limits/{names.broker_user(account)}/{name}", {"value": value})
 
     async def password_hashes(self) -> dict[str, str]:
-        """By account, of those that have a user."""
+        """Give the password hash of each account that has a user."""
         users = (await self._call("GET", "users?columns=name,password_hash")).json()
         return {
             account: user["password_hash"] for user in users if (account := names.account_of(user["name"]))
@@ -207,7 +216,7 @@ class Management:
         return True
 
     async def under_replicated(self) -> list[str]:
-        """Our queues that are on fewer nodes than they could be, up to the three that RabbitMQ gives one."""
+        """Give our queues that are on fewer nodes than they could be, which is three at most."""
         wanted = min(len((await self._call("GET", "nodes?columns=name")).json()), _REPLICAS)
         if wanted == 1:
             return []
@@ -216,7 +225,7 @@ class Management:
         return [queue["name"] for queue in ours if 0 < len(queue.get("members") or ()) < wanted]
 
     async def delete_user(self, account: str) -> None:
-        """This also closes the user's connections."""
+        """Delete an account's user, which also closes its connections."""
         await self._call("DELETE", f"users/{names.broker_user(account)}")
 
     async def close(self) -> None:

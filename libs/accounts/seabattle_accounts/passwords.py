@@ -24,18 +24,18 @@ def hashed_for_broker(password: str) -> str:
 
 
 def derived_password(broker_url: str, user: str) -> str:
-    """One that only the broker's administrator can work out."""
+    """Give a password that only the broker's administrator can work out."""
     secret = read_broker_url(broker_url).password
     return hmac.new(secret.encode(), user.encode(), "sha256").hexdigest()
 
 
 def worker_token(organiser_token: str) -> str:
-    """It tells nothing of the organiser's, and changes with it."""
+    """Derive the workers' token. It tells nothing of the organiser's, and changes with it."""
     return hmac.new(organiser_token.encode(), names.WORKER.encode(), "sha256").hexdigest()
 
 
 def gateway_url(broker_url: str) -> str:
-    """The broker's URL for gateways. `broker_url` is that already, or the administrator's."""
+    """Give the broker's URL for gateways. `broker_url` is that already, or the administrator's."""
     parts = read_broker_url(broker_url)
     if parts.user == names.GATEWAY_USER:
         return broker_url

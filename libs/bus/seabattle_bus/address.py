@@ -19,7 +19,7 @@ def is_web_url(url: str) -> bool:
 
 
 class ArenaAddress:
-    """`base` has no password, so it may be shown."""
+    """An arena's URL, taken apart. `base` has no password, so it may be shown."""
 
     def __init__(self, url: str, *, use_proxy: bool = True) -> None:
         try:
@@ -45,7 +45,7 @@ class ArenaAddress:
         self.base = self.url("http")
 
     def url(self, scheme: str, login: str = "") -> str:
-        """`scheme` is `http` or `ws`, and gains an `s` if the arena has TLS."""
+        """Give the arena's URL. `scheme` is `http` or `ws`, and gains an `s` if the arena has TLS."""
         return f"{scheme}{'s' * self.secure}://{login}{'@' * bool(login)}{self._place}"
 
     def with_login(self, name: str, password: str) -> "ArenaAddress":
@@ -60,7 +60,10 @@ class ArenaAddress:
 
     @cached_property
     def tls(self) -> ssl.SSLContext:
-        """It trusts `?cafile=FILE` if that is given, and otherwise what this machine trusts."""
+        """The TLS context for the arena.
+
+        It trusts `?cafile=FILE` if that is given, and otherwise what this machine trusts.
+        """
         try:
             return ssl.create_default_context(cafile=self._cafile)
         except (OSError, ValueError) as error:
@@ -72,6 +75,6 @@ class ArenaAddress:
 
 
 def authority_advice(cause: str, url_name: str = "the URL") -> str:
-    """A clause to follow `cause`, or nothing if an unknown authority is not the trouble."""
+    """Give a clause to follow `cause`, or nothing if an unknown authority is not the trouble."""
     is_unknown = _UNKNOWN_AUTHORITY.search(cause)
     return f"; for a private authority, add ?cafile=FILE to {url_name}" if is_unknown else ""

@@ -39,5 +39,8 @@ def nodes_of(url: str) -> list[Node]:
 
 
 def virtual_host(url: str) -> str:
-    """The AMQP specification reads a bare `/` as an empty name. Like pika, we take it for the default."""
+    """Give the virtual host that a URL names.
+
+    The AMQP specification reads a bare `/` as an empty name. Like pika, we take it for the default.
+    """
     return unquote(urlsplit(nodes_of(url)[0].url).path[1:]) or "/"

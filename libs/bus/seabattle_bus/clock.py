@@ -11,7 +11,10 @@ _STALL = 1.0
 
 
 class AttentiveClock:
-    """It is read at least every tick, so a longer gap means that the process was busy or frozen."""
+    """A clock that leaves out the process's own stalls.
+
+    It is read at least every tick, so a longer gap means that the process was busy or frozen.
+    """
 
     def __init__(self) -> None:
         self.stalls = 0

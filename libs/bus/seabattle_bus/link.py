@@ -58,14 +58,17 @@ def to_referee(key: str, lines: Sequence[bytes]) -> list[Message]:
 
 
 def to_bot(account: str, lines: Sequence[bytes], reply_to: str, process: str | None = None) -> list[Message]:
-    """`process` is the gateway or worker that it plays through, if any."""
+    """Make the messages that take lines to a bot.
+
+    `process` is the gateway or worker that it plays through, if any.
+    """
     if process:
         return [Message("", names.shared_inbox(process), body, reply_to, account) for body in pack(lines)]
     return [Message("", names.inbox(account), body, reply_to) for body in pack(lines)]
 
 
 def sender_of(delivery: Delivery) -> str | None:
-    """The account that a message to the referee is from."""
+    """Give the account that a message to the referee is from."""
     if delivery.sender == names.GATEWAY_USER:
         return delivery.account
     return names.account_of(delivery.sender or "")
@@ -82,7 +85,7 @@ class BotLink(ABC):
         self._failure: BusError | None = None
 
     async def take(self, timeout: float | None = None) -> list[Delivery]:
-        """All that is waiting. If nothing is, wait for a delivery, `wake` or the timeout."""
+        """Give all that is waiting. If nothing is, wait for a delivery, `wake` or the timeout."""
         if not self._woken.is_set():
             timer = None if timeout is None else asyncio.get_running_loop().call_later(timeout, self.wake)
             try:
@@ -116,11 +119,14 @@ class BotLink(ABC):
 
     @abstractmethod
     async def consume(self, queue: str) -> None:
-        """Of a queue's consumers only the first gets messages, at most PREFETCH unacknowledged."""
+        """Start to consume a queue.
+
+        Of a queue's consumers only the first gets messages, at most PREFETCH unacknowledged.
+        """
 
     @abstractmethod
     async def publish(self, messages: Sequence[Message]) -> None:
-        """On a broker's own link, it returns once they are durable."""
+        """Send messages. On a broker's own link, it returns once they are durable."""
 
     @abstractmethod
     async def ack(self, last: Delivery) -> None:
@@ -142,7 +148,10 @@ class Link(BotLink):
 
     @abstractmethod
     async def declare_shared_inbox(self, process: str) -> None:
-        """It lasts as long as this link, so while it is there, its process is too."""
+        """Declare a gateway's or a worker's inbox.
+
+        It lasts as long as this link, so while it is there, its process is too.
+        """
 
     @abstractmethod
     async def delete_inbox(self, account: str) -> None: ...

@@ -23,7 +23,10 @@ def _unmarshal(self: header.ContentHeader, data: bytes) -> None:
 
 
 def _user_id_in(data: bytes) -> str | None:
-    """Steps over the properties before it by their lengths, which the broker has checked."""
+    """Find the sender in a header.
+
+    It steps over earlier properties by their lengths, which the broker has checked.
+    """
     kind, at = commands.Basic.Properties, _FIRST_PROPERTY
     present = int.from_bytes(data[at - 2 : at])
     for name in (name for name in kind.attributes() if present & kind.flags[name]):

@@ -60,7 +60,7 @@ class RabbitBus:
 
     @asynccontextmanager
     async def connect(self, heartbeat: int = 10) -> AsyncIterator["RabbitLink"]:
-        """To the first node that will do. After a link has failed, its node is tried last."""
+        """Connect to the first node that will do. After a link has failed, its node is tried last."""
         async with AsyncExitStack() as held:
             first, failures = self._preferred, list[BusError]()
             for place in [*range(first, len(self.nodes)), *range(first)]:
@@ -121,7 +121,10 @@ def _reading_the_url() -> Iterator[None]:
 
 
 def _of_all(failures: list[BusError]) -> BusError:
-    """A node that is starting can seem to refuse, so it is a refusal only if every node's is."""
+    """Join the nodes' failures into one.
+
+    A node that is starting can seem to refuse, so it is a refusal only if every node's is.
+    """
     if len(failures) == 1:
         return failures[0]
     kind = RefusedError if all(isinstance(failure, RefusedError) for failure in failures) else BusError
@@ -153,7 +156,9 @@ class RabbitLink(Link):
         return explained(error, self._user, self._node, is_open=hasattr(self, "_channel"))
 
     async def probe(self) -> None:
-        """A node that is cut off from its cluster still answers heartbeats, but can confirm nothing.
+        """Have the broker confirm an empty message.
+
+        A node that is cut off from its cluster still answers heartbeats, but can confirm nothing.
 
         The message is empty, and expires so that none pile up while no referee runs.
         """
@@ -249,7 +254,10 @@ class RabbitLink(Link):
             await self._send_ack()
 
     async def settle(self) -> None:
-        """Before closing. The channel's own close makes sure that the broker has had the last one."""
+        """Send any acknowledgement that is waiting, before closing.
+
+        The channel's own close makes sure that the broker has had the last one.
+        """
         if self._acking:
             async with self.guarded(1):
                 await self._send_ack()
@@ -283,7 +291,7 @@ class RabbitLink(Link):
             await self._channel.queue_bind(names.LOBBY_QUEUE, names.EXCHANGE, routing_key=names.LOBBY)
 
     async def consume_trace(self) -> None:
-        """While the broker traces, be given each message that has no `user_id`, with its true sender."""
+        """Consume the broker's trace, which has each message that lacks a `user_id`, with its true sender."""
         async with self.guarded():
             made = await self._channel.queue_declare(exclusive=True, arguments={"x-max-length": PREFETCH})
             queue = made.queue or ""

@@ -55,7 +55,7 @@ class SharedLink:
         await self.link.consume(names.shared_inbox(self.process))
 
     async def run(self) -> None:
-        """Until the link fails, and with it every account's."""
+        """Carry lines both ways until the link fails, and with it every account's."""
         sending = asyncio.create_task(self._send_all())
         try:
             while True:
@@ -75,7 +75,7 @@ class SharedLink:
 
     @asynccontextmanager
     async def connect(self, account: str, most_unread: float) -> AsyncIterator["AccountLink"]:
-        """It fails once `most_unread` bytes are waiting to be taken."""
+        """Open an account's connection. It fails once `most_unread` bytes are waiting to be taken."""
         self.link.check()
         self._number = max(self._number + 1, int(time.time() * 1_000_000))
         one = AccountLink(self, account, self._number, most_unread)
@@ -93,7 +93,10 @@ class SharedLink:
                 self.send(None, names.LOBBY, encode(Disconnected(account, one.number)))
 
     def take_over(self, one: "AccountLink") -> None:
-        """At its first line. A handshake is not enough: one that its client gave up may arrive late."""
+        """Make a connection its account's own, at its first line.
+
+        A handshake is not enough: one that its client gave up may arrive late.
+        """
         self._end_silence(one)
         for other in (self.accounts.get(one.account), *self._silent.get(one.account, ())):
             if other and other.number < one.number:
@@ -164,7 +167,10 @@ class AccountBus:
 
 
 class AccountLink(BotLink):
-    """Nothing is kept for an account that is away: its next `hello` or `sync` brings all again."""
+    """One account's connection, over a shared link.
+
+    Nothing is kept for an account that is away: its next `hello` or `sync` brings all again.
+    """
 
     def __init__(self, shared: SharedLink, account: str, number: int, most_unread: float) -> None:
         super().__init__()

@@ -54,7 +54,7 @@ class GameView:
 
 
 def events_of(history: Sequence[Entry], viewer: int | None) -> list[Entry]:
-    """Without the receipt, and with only the secrets that the viewer may see."""
+    """Give a game's events, without the receipt, and with only the secrets that the viewer may see."""
     over = is_over(history)
     return [
         replace(entry, body=visible(entry.body, viewer, over=over))
@@ -109,6 +109,6 @@ def _board_view(game: Game, board: Board) -> BoardView:
 
 
 def hand_in_of(history: Sequence[Entry], bot: str) -> str | None:
-    """The hash of the files that played for it in a sandbox, if any did."""
+    """Give the hash of the files that played for it in a sandbox, if any did."""
     versions = zip(setup_of(history).players, read_stamp(history[0].body).versions, strict=True)
     return names.hash_in(dict(versions).get(bot))

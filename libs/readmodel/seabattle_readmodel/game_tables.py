@@ -30,7 +30,10 @@ Row: TypeAlias = list[object]
 
 
 class Table(NamedTuple):
-    """`rows` takes a game's history and the name of its rules. It sees the game as a spectator does."""
+    """One way to export games as a table.
+
+    `rows` takes a game's history and the name of its rules. It sees the game as a spectator does.
+    """
 
     columns: tuple[str, ...]
     rows: Callable[[Sequence[Entry], str], Iterator[Row]]
@@ -102,7 +105,7 @@ def _answers(game: Game, event: ShotFired | SalvoFired) -> Iterator[Row]:
 
 
 def _dodges(events: Sequence[tuple[Entry, Event]]) -> dict[int, Cell]:
-    """A Dutchman's shifts, each by the seq of the hit that it answered."""
+    """Give a Dutchman's shifts, each by the seq of the hit that it answered."""
     dodges, latest = {}, 0
     for entry, event in events:
         if isinstance(event, ShotFired):

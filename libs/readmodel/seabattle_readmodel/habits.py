@@ -19,7 +19,7 @@ from seabattle_protocol.entries import Entry, read_stamp
 
 @dataclass
 class Habits:
-    """`hides` and `fires` count each cell, in reading order."""
+    """What a bot has done over its games. `hides` and `fires` count each cell, in reading order."""
 
     width: int
     height: int
@@ -37,7 +37,7 @@ class Habits:
         return cls(rules.width, rules.height, [0] * cells, [0] * cells, movable=rules.movable)
 
     def add_answer(self, elapsed_ms: int) -> None:
-        """One that came too late counts with all the time that it had."""
+        """Count an answer. One that came too late counts with all the time that it had."""
         self.answers += 1
         self.thinking_ms += elapsed_ms
 

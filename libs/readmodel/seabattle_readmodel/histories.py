@@ -38,7 +38,10 @@ async def find_stream(database: Database, name: str) -> log.Stream:
 
 
 async def export(database: Database, stream: log.Stream, *, proofs: bool = False) -> AsyncIterator[bytes]:
-    """As a spectator may see it. Whatever keeps it from starting is raised here, before any line."""
+    """Export a stream as a spectator may see it.
+
+    Whatever keeps it from starting is raised here, before any line.
+    """
     lines = _lines(database, stream)
     return await with_proofs(database, stream.id, lines) if proofs else lines
 

@@ -32,7 +32,7 @@ class LadderList:
 
 @dataclass
 class RivalRecord:
-    """Against all of the rival's versions. `elo` is that of its present one."""
+    """A version's record against all of a rival's versions. `elo` is that of its present one."""
 
     rival: str
     elo: float | None
@@ -53,7 +53,10 @@ class LostGame:
 
 @dataclass
 class LadderCareer:
-    """`versions` are oldest first, and `current` is the entry that plays. `rivals` are those of `entry`."""
+    """One bot's history on a ladder.
+
+    `versions` are oldest first, and `current` is the entry that plays. `rivals` are those of `entry`.
+    """
 
     ladder: str
     bot: str
@@ -81,7 +84,10 @@ def ladder_report(connection: Connection, name: str) -> LadderReport:
 
 
 def removed_versions(connection: Connection, name: str) -> list[RatedVersion]:
-    """Those that left the table with their accounts. Of an account's, the one that played last comes last."""
+    """Give the versions that left the table with their accounts.
+
+    Of an account's, the one that played last comes last.
+    """
     _, table = _find(connection, name)
     removed = set(table.removed)
     return sorted((one for one in table.versions if one.entry in removed), key=lambda one: one.entered_at)
@@ -151,7 +157,10 @@ def _find(connection: Connection, name: str) -> tuple[LadderSummary, Table]:
 def _add_unseen_hand_ins(
     connection: Connection, accounts: dict[str, Account], summary: LadderSummary, table: Table
 ) -> None:
-    """An author looks the moment that her version is accepted, which may be before the director has."""
+    """Add the accepted versions that the table lacks.
+
+    An author looks the moment that her version is accepted, which may be before the director has.
+    """
     removed = set(table.removed)
     known = {
         (one.bot, one.version): one

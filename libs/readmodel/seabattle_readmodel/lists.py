@@ -22,7 +22,7 @@ _UNFINISHED = ("running", "paused")
 
 @dataclass
 class GameRow:
-    """`stopped` marks an unfinished game of a tournament that nothing is playing."""
+    """A game in a list. `stopped` marks an unfinished game of a tournament that nothing is playing."""
 
     id: str
     tournament: str
@@ -47,7 +47,10 @@ class GamePage:
 
 @dataclass
 class TournamentRow(Summary):
-    """`stopped` marks an unfinished one whose director or the host of its bots has gone."""
+    """A tournament in a list.
+
+    `stopped` marks an unfinished one whose director or the host of its bots has gone.
+    """
 
     started_at: int
     stopped: bool = False
@@ -68,7 +71,10 @@ def _page(
     *,
     oldest_first: bool = False,
 ) -> tuple[list[Row[*tuple[Any, ...]]], str | None]:
-    """Each query has an index of its own, which an OR of them would not use."""
+    """Merge queries into one page, and give the next page's cursor.
+
+    Each query has an index of its own, which an OR of them would not use.
+    """
     rows: list[Row[*tuple[Any, ...]]] = []
     key, is_past = (table.c.started_at, table.c.id), gt if oldest_first else lt
     order = [column.asc() if oldest_first else column.desc() for column in key]
@@ -148,7 +154,10 @@ def list_tournaments(
     ladder: str | None = None,
     stopped: bool | None = None,
 ) -> TournamentPage:
-    """People's games are tournaments too, and are left out. So are ladders' matches, unless one is named."""
+    """Give a page of tournaments.
+
+    People's games are tournaments too, and are left out. So are ladders' matches, unless one is named.
+    """
     query = select(tournaments.c.id, tournaments.c.started_at, tournaments.c.summary).where(
         tournaments.c.rated, tournaments.c.ladder == (ladder or "")
     )

@@ -48,7 +48,10 @@ class Projector:
         self._projections = [kind() for kind in kinds]
 
     async def run(self) -> None:
-        """Each step looks at the log anew, so a projection that is far behind keeps no other waiting."""
+        """Follow the log for ever.
+
+        Each step looks at the log anew, so a projection that is far behind keeps no other waiting.
+        """
         while True:
             if await self.retry.run(self._step_to_heads):
                 await asyncio.sleep(_REST_SECONDS)
@@ -64,11 +67,11 @@ class Projector:
         await self.catch_up()
 
     async def lag(self) -> int:
-        """How many entries of the log some projection has not reached."""
+        """Count the entries of the log that some projection has not reached."""
         return _lag(await self._database.read(self._gaps))
 
     async def _step_to_heads(self) -> bool:
-        """True if it has done all that there is to do for now."""
+        """Take one step, and say whether that was all that there is to do for now."""
         gaps = await self._database.read(self._gaps)
         self.retry.recovered()
         LAG.set(_lag(gaps))
@@ -88,7 +91,7 @@ class Projector:
         ]
 
     async def _step(self, gaps: list[_Gap]) -> list[_Gap]:
-        """Gives what is left of the gaps."""
+        """Project a part of each gap, and give what is left of them."""
         made = [
             _Progress(gap, *await gap.projection.read(self._database, gap.partition, gap.after, gap.upto))
             for gap in gaps

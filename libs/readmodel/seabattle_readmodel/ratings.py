@@ -44,7 +44,10 @@ class BotPage:
 
 @dataclass
 class RulesRecord:
-    """`hides` counts fleets as they were placed, even where ships are `movable`."""
+    """A bot's record under one ruleset.
+
+    `hides` counts fleets as they were placed, even where ships are `movable`.
+    """
 
     rules: str
     wins: int
@@ -138,7 +141,7 @@ class Ratings:
         self._fitting = asyncio.Lock()
 
     async def rating_lists(self, written: str | None = None) -> list[RatingList]:
-        """For every ruleset, or for one in any spelling."""
+        """Give the rating list of every ruleset, or of one in any spelling."""
         only = None if written is None else [await self._database.read(key_of, written)]
         return sorted((await self._lists(only)).values(), key=lambda rating_list: rating_list.rules)
 

@@ -21,12 +21,15 @@ _OPTIONS = ("again_on_hit", "height", "rounds", "shots", "touching", "width")
 
 
 def ruleset_key(rules: Ruleset) -> str:
-    """The shortest spelling as a preset with options, or else a digest of how it plays."""
+    """Give the shortest spelling as a preset with options, or else a digest of how it plays."""
     return _names_of(canonical(rules))[0]
 
 
 def spelling_of(rules: Ruleset) -> str:
-    """As it was written. Users may give any name to rules of their own, so those also get a digest."""
+    """Give a ruleset's name as it was written.
+
+    Users may give any name to rules of their own, so those also get a digest.
+    """
     return _names_of(canonical(rules))[1]
 
 
@@ -41,7 +44,10 @@ def _names_of(text: bytes) -> tuple[str, str]:
 
 
 def _play_of(rules: Ruleset) -> list[Any]:
-    """Without names and order, which change no game. Units of one or two cells have only one shape."""
+    """Describe how a ruleset plays, without names and order, which change no game.
+
+    Units of one or two cells have only one shape.
+    """
     units: Counter[tuple[Any, ...]] = Counter()
     for squadron in rules.fleet:
         shape = squadron.shape if squadron.size > 2 else "line"
@@ -69,7 +75,10 @@ def _as_preset(rules: Ruleset) -> str | None:
 
 
 def key_of(connection: Connection, written: str) -> str:
-    """Text that names no ruleset is given back, and so matches no game."""
+    """Give the key of a ruleset in any spelling.
+
+    Text that names no ruleset is given back, and so matches no game.
+    """
     if key := connection.scalar(select(spellings.c.rules).where(spellings.c.spelling == written)):
         return str(key)
     with suppress(RulesError):

@@ -49,7 +49,10 @@ _PLAYED_OUT = ("fleet_destroyed", "accuracy")
 
 @dataclass
 class Shots:
-    """In a game. The range is the 95% interval of the mean, widened by the error of imitation."""
+    """A mean number of shots in a game.
+
+    The range is the 95% interval of the mean, widened by the error of imitation.
+    """
 
     mean: float
     low: float
@@ -69,7 +72,10 @@ class Split:
 
 
 def _is_a_race(movable: bool, rounds: int | None) -> bool:
-    """A Dutchman's moves answer one shooter's hits alone, and in rounds nobody need clear a board."""
+    """Say whether a ruleset's games are races to clear a board.
+
+    A Dutchman's moves answer one shooter's hits alone, and in rounds nobody need clear a board.
+    """
     return not movable and rounds is None
 
 
@@ -78,13 +84,13 @@ def _races_of(tournament: Tournament) -> list[dict[str, Any]]:
 
 
 def sample_size(tournament: Tournament) -> int:
-    """How many of its first games a report looks at."""
+    """Say how many of a match's first games a report looks at."""
     cells = max((int(rules["width"] * rules["height"]) for rules in _races_of(tournament)), default=100)
     return _SAMPLE_CELLS // max(cells, 100)
 
 
 async def games_of(tournament: Tournament, histories: Histories, most: int | None) -> AsyncIterator[History]:
-    """The first by number, since those that end first are the short ones."""
+    """Yield a match's first finished games by number, since those that end first are the short ones."""
     if len(tournament.setup.players) != 2:
         raise ConflictError(f"{tournament.id} is no match: it has {len(tournament.setup.players):,} bots")
     if not _races_of(tournament):
@@ -98,7 +104,10 @@ async def games_of(tournament: Tournament, histories: Histories, most: int | Non
 
 
 class _Played(NamedTuple):
-    """The pairs have the match's first bot first. A bot's shots are at the other's board."""
+    """One game of a match.
+
+    The pairs have the match's first bot first. A bot's shots are at the other's board.
+    """
 
     number: str
     game: Game
@@ -107,7 +116,10 @@ class _Played(NamedTuple):
 
 
 class Splitter:
-    """It studies the bots in the first `sample_size` games, so the rest need no more memory."""
+    """Splits a match's lead into firing and hiding.
+
+    It studies the bots in the first `sample_size` games, so the rest need no more memory.
+    """
 
     def __init__(self, tournament: Tournament) -> None:
         self._bot, self._rival = (player.name for player in tournament.setup.players[:2])
@@ -131,7 +143,7 @@ class Splitter:
             self._count_waiting()
 
     def split(self, histories: Iterable[History] = ()) -> Split:
-        """Over the games that were added, and these."""
+        """Give the split over the games that were added, and these."""
         for history in histories:
             self.add(history)
         self._count_waiting()
@@ -158,7 +170,7 @@ class Splitter:
 
 
 async def split_of(tournament: Tournament, histories: Histories, most: int | None) -> Split:
-    """Raises `ConflictError` where there is none, with the reason."""
+    """Split a match's lead, or raise `ConflictError` with the reason why it cannot be split."""
     splitter = Splitter(tournament)
     async for history in games_of(tournament, histories, most):
         splitter.add(history)
@@ -191,7 +203,7 @@ def _unhurt(board: Board) -> Board:
 
 
 def _cleared(played: Game, random: Random, manner: "Manner", board: Board) -> int:
-    """The shots that the board has had once an imitator has sunk what is left on it."""
+    """Count the shots that the board has had once an imitator has sunk what is left on it."""
     from seabattle_bots.imitation import Imitator
 
     rules, own = played.rules, Board(placed=True)
@@ -213,7 +225,7 @@ class KeptSplits:
         self._turn = asyncio.Lock()
 
     async def of(self, match: str) -> Split | None:
-        """None if it has none."""
+        """Give a match's split, or None if it has none."""
         if match not in self._kept:
             async with self._turn:
                 if match not in self._kept:

@@ -56,7 +56,7 @@ class Finding:
     warning: str | None = None
 
     def lines(self) -> list[str]:
-        """For its author."""
+        """Describe the finding for the bot's author."""
         if self.problem is None:
             answered = ", ".join(f"{times} {want}" for want, times in self.answered.items())
             said = f"ok    {self.rules}: {answered}; slowest move {self.slowest_ms} ms"
@@ -67,7 +67,7 @@ class Finding:
 
 
 class CheckedGame:
-    """Games with the same number have the same seed and the same rival."""
+    """One game of a check. Games with the same number have the same seed and the same rival."""
 
     def __init__(
         self, brain: Brain, bot: str, move_ms: int, label: str, number: int, rules: Ruleset, strikes: int = 1
@@ -89,7 +89,10 @@ class CheckedGame:
         return any(one != another for one, another in zip(self._moves, other._moves, strict=False))
 
     async def play(self, replace_after: int | None = None) -> Finding:
-        """With `replace_after`, its process is stopped after that many answers."""
+        """Play the game, and give its finding.
+
+        With `replace_after`, its process is stopped after that many answers.
+        """
         stream, random, ends_at = self._sparring.stream, Random(0), time.monotonic() + _GAME_SECONDS
         while not (self.is_over or self.finding.problem):
             self._is_hurried = time.monotonic() > ends_at
@@ -120,7 +123,10 @@ class CheckedGame:
 
 
 def _rival_command(game: Game, random: Random, *, hurried: bool) -> Command:
-    """The rival cheats against a Dutchman, so that the bot is sure to be asked to move it."""
+    """Choose the rival's move.
+
+    The rival cheats against a Dutchman, so that the bot is sure to be asked to move it.
+    """
     if game.wants(1) == "fire" and game.rules.movable:
         if hurried or game.boards[0].fired.bit_count() > _DUTCHMAN_SHOTS:
             return Fire(cells_of(game.boards[0].afloat)[0])
@@ -153,7 +159,7 @@ class Trial(NamedTuple):
 
 
 async def check_bot(bot: Entrant, rulesets: Sequence[Ruleset], move_ms: int) -> AsyncGenerator[Finding]:
-    """Each finding as soon as its game is over."""
+    """Check a bot, and yield each finding as soon as its game is over."""
     async with open_pool() as pool:
         brain = await brain_of(bot, pool, lambda game: derived_seed(game.rpartition("-")[2]))
         game = partial(CheckedGame, brain, bot.name, move_ms)
@@ -167,7 +173,10 @@ async def check_bot(bot: Entrant, rulesets: Sequence[Ruleset], move_ms: int) -> 
 
 
 async def _check_sharing(game: Callable[..., CheckedGame], alone: list[CheckedGame], count: int) -> Finding:
-    """Games like those that it played alone, in one process. Then one that a new process must take up."""
+    """Play games like those that it played alone, in one process.
+
+    Then play one that a new process must take up.
+    """
     together = [game("together", number, one.rules) for number, one in zip(range(1, count + 1), cycle(alone))]
     findings = await asyncio.gather(*(one.play() for one in together))
     answered = dict(sum((Counter(found.answered) for found in findings), Counter[str]()))
@@ -193,7 +202,7 @@ async def _check_sharing(game: Callable[..., CheckedGame], alone: list[CheckedGa
 
 
 async def try_bot(bot: Entrant, pool: Pool, rules: Ruleset, move_ms: int) -> Trial:
-    """Whether it starts, and answers when it is asked for a fleet. An illegal one only warns."""
+    """Find out whether a bot starts, and answers when it is asked for a fleet. An illegal one only warns."""
     waiting = asyncio.get_running_loop().call_later(
         _PATIENCE_SECONDS, pool.warn, f"{bot.name} is slow to answer; waiting for it"
     )

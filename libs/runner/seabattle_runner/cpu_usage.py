@@ -13,7 +13,7 @@ _HAS_SCHEDSTAT = Path("/proc/self/schedstat").exists()
 
 
 class Usage(NamedTuple):
-    """In seconds, since the meter was made."""
+    """What a process has used since the meter was made, in seconds."""
 
     cpu: float
     waited: float  # For a core, while other programs had it.
@@ -35,7 +35,10 @@ class UsageMeter:
         self._first = self._latest = self._totals(thorough=False)
 
     def read(self, *, thorough: bool) -> Usage:
-        """`thorough` also finds children that have left the session, and counts all that they ever used."""
+        """Read the meter.
+
+        `thorough` also finds children that have left the session, and counts all that they ever used.
+        """
         first, before = self._first, self._latest
         now = self._latest = self._totals(thorough=thorough)
         cpu, wants_core = max(0.0, now.cpu - first.cpu), thorough and any(map(_wants_core, now.members))

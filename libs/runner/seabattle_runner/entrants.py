@@ -57,7 +57,10 @@ class Entrant(Struct, frozen=True):
 
     @property
     def rated_as(self) -> str | None:
-        """None if under its own name. Nothing may add to a built-in's record, since ratings hang on those."""
+        """Its name in the ratings, or None if that is its own.
+
+        Nothing may add to a built-in's record, since ratings hang on those.
+        """
         if self.name in BUILT_INS and self.command != self.name:
             return rating_name(self.name, local=self.command is not None)
         return None
@@ -70,7 +73,10 @@ class Entrant(Struct, frozen=True):
 
 
 def entrant_of(spec: str, folder: Path | None = None, *, sandboxed: bool = False) -> Entrant:
-    """Raises `ProgramError` if its files are not there. A `sandboxed` one's are read when it is built."""
+    """Read how a user has named a bot.
+
+    Raises `ProgramError` if its files are not there. A `sandboxed` one's are read when it is built.
+    """
     folder, spec = folder or Path.cwd(), spec.strip()
     if sandboxed and not _NAMED.fullmatch(spec) and spec.lower() not in BUILT_INS and existing(spec, folder):
         name = _name_of((folder / spec).resolve())
@@ -84,7 +90,10 @@ def entrant_of(spec: str, folder: Path | None = None, *, sandboxed: bool = False
 
 
 def entrants_matching(spec: str, folder: Path) -> list[Entrant] | None:
-    """For `handin/*`: a sandboxed bot of each file, folder or archive there. None if it is no pattern."""
+    """Expand a pattern such as `handin/*` into a sandboxed bot for each file, folder or archive.
+
+    None if it is no pattern.
+    """
     parent, _, pattern = (spec := spec.strip()).replace("\\", "/").rpartition("/")
     if "*" not in pattern or _NAMED.fullmatch(spec) or existing(spec, folder):
         return None
@@ -159,7 +168,7 @@ def _checked(name: str) -> str:
 
 
 def with_unique_names(entrants: Sequence[Entrant]) -> list[Entrant]:
-    """A local bot whose name is taken becomes `name-2`."""
+    """Rename each local bot whose name is taken, to `name-2` and so on."""
     registered = [entrant.name for entrant in entrants if entrant.command is None]
     taken, given = set(registered), {entrant.name for entrant in entrants}
     if len(taken) < len(registered):
@@ -209,7 +218,7 @@ async def brain_of(
 
 
 def brain_in_process(built_in: str, seeds: Seeds) -> Brain:
-    """For a game at a person's pace, in which even the admiral needs no process of its own."""
+    """Start a built-in in this process. At a person's pace, even the admiral needs none of its own."""
     return InlineBrain(INLINE[built_in], seeds) if built_in in INLINE else ThreadBrain(_admiral, seeds)
 
 
@@ -220,12 +229,12 @@ def _admiral() -> Bot:
 
 
 def base_seed(seed: str | None) -> str:
-    """What each game's seed is derived from: the user's, or else one that nobody can guess."""
+    """Give what each game's seed is derived from: the user's, or else one that nobody can guess."""
     return token_hex(16) if seed is None else ascii(seed)
 
 
 class LocalBuilds:
-    """What it builds stays for as long as this process lives."""
+    """Builds a command's own sandboxed bots. What it builds stays for as long as this process lives."""
 
     def __init__(self, home: Path, sandbox: Sandbox) -> None:
         self._home = home
@@ -234,7 +243,9 @@ class LocalBuilds:
         self._trial: asyncio.Task[str | None] | None = None
 
     async def built(self, bot: Entrant, copy: Path | None = None) -> Entrant:
-        """Any other bot comes back as it is. Raises `ProgramError` for the bot's own faults.
+        """Build a sandboxed bot.
+
+        Any other bot comes back as it is. Raises `ProgramError` for the bot's own faults.
 
         Its files are kept in `copy`, and once it has a version they come from there.
         """

@@ -15,10 +15,10 @@ class Service(ABC):
 
     @abstractmethod
     def not_ready_reason(self) -> str | None:
-        """What `/readyz` says that it waits for."""
+        """Give what `/readyz` says that it waits for."""
 
     def routes(self) -> Sequence["APIRouter"]:
-        """Its own routes. The health routes are added for it."""
+        """Give the service's own routes. The health routes are added for it."""
         return ()
 
     def refine_openapi(self, document: dict[str, Any]) -> None:  # noqa: B027

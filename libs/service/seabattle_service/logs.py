@@ -18,12 +18,15 @@ def _with_tournament(_: object, __: str, line: EventDict) -> EventDict:
 
 
 def _is_no_cancellation(record: logging.LogRecord) -> bool:
-    """A server that stops cancels the requests that still wait, and has counted them in one line."""
+    """Say whether a record is worth logging.
+
+    A server that stops cancels the requests that still wait, and has counted them in one line.
+    """
     return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
 
 
 def set_up_logs(service: str | None) -> None:
-    """A service logs all that it does, as JSON. A command logs only warnings, as text."""
+    """Configure logging. A service logs all that it does, as JSON. A command logs only warnings, as text."""
     steps: list[Any] = [structlog.processors.add_log_level, _with_tournament]
     if service:
         steps += [

@@ -14,14 +14,14 @@ class Bucket:
         self._at = time.monotonic()
 
     def add(self, amount: float, forgiven: float = 0) -> float:
-        """Gives the sum that is left."""
+        """Add an amount, and give the sum that is left."""
         before, self._at = self._at, time.monotonic()
         self._total = max(0.0, self._total - forgiven - (self._at - before) * self._per_second) + amount
         return self._total
 
 
 class Buckets:
-    """One for each name. Those that have run empty are dropped."""
+    """A bucket for each name. Those that have run empty are dropped."""
 
     def __init__(self, per_second: float) -> None:
         self._per_second = per_second

@@ -29,7 +29,7 @@ class Problem:
 
 
 def problems(*statuses: int) -> dict[int | str, dict[str, Any]]:
-    """For a route's `responses`: the errors that it may give."""
+    """Describe the errors that a route may give, for its `responses`."""
     meanings = {
         401: "Wrong name or password",
         403: "Not allowed",
@@ -49,7 +49,10 @@ def text_of(media_type: str, description: str) -> dict[int | str, dict[str, Any]
 
 
 def address_of_client(request: HTTPConnection) -> str:
-    """Behind a proxy that uvicorn trusts, it is the one in X-Forwarded-For. An IPv6 network counts as one."""
+    """Give the address by which a client is counted.
+
+    Behind a proxy that uvicorn trusts, it is the one in X-Forwarded-For. An IPv6 network counts as one.
+    """
     host = request.client.host if request.client else ""
     with suppress(ValueError):
         address = IPv6Address(host)
@@ -66,7 +69,7 @@ def download(name: str, extension: str = "jsonl") -> dict[str, str]:
 
 
 async def error_response(request: HTTPConnection, error: SeabattleError) -> Response:
-    """A route raises our errors as a use case does, and this gives each its status."""
+    """Answer one of our errors with its status, so that a route can raise as a use case does."""
     status, detail, headers = codes_of(error).http_status, str(error), {}
     if status >= 500 and getattr(request.state, "is_organiser", False):
         pass  # She may know the arena's addresses and files.

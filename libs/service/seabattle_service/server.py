@@ -22,7 +22,7 @@ class _Server(uvicorn.Server):
 
 
 def listen(host: str, port: int | None, usual: int = 0) -> socket.socket:
-    """Without a port, the usual one if it is free, else any."""
+    """Open a listening socket. Without a port, the usual one if it is free, else any."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     if port is None and usual:
         with suppress(OSError):
@@ -48,7 +48,10 @@ async def serving(
     *,
     metrics_open: bool = True,
 ) -> AsyncIterator[None]:
-    """The health routes answer at once. The services start when `check_database` passes."""
+    """Serve the services over HTTP while the block runs.
+
+    The health routes answer at once. The services start when `check_database` passes.
+    """
     start_up = Retry("waiting", 0.5, "starting")
 
     def not_ready_reason() -> str | None:

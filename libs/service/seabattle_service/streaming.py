@@ -14,7 +14,10 @@ _PIECE_BYTES = 64 * 1024
 
 
 class _Streamed(StreamingResponse):
-    """`watching` is closed when the reader leaves, or is dropped for stalling."""
+    """A response that is sent as it is made.
+
+    `watching` is closed when the reader leaves, or is dropped for stalling.
+    """
 
     def __init__(
         self, parts: AsyncIterator[bytes], watching: ExitStack, media_type: str, headers: dict[str, str]

@@ -36,7 +36,10 @@ async def first_to_end(*jobs: Coroutine[Any, Any, Any]) -> None:
 
 
 class Retry:
-    """`waiting_for` is the latest cause of failure, for `/readyz`. A cause is logged once, as `event`."""
+    """Tries work again while a server is out of reach.
+
+    `waiting_for` is the latest cause of failure, for `/readyz`. A cause is logged once, as `event`.
+    """
 
     def __init__(self, event: str, seconds: float, waiting_for: str | None = None, **fields: object) -> None:
         self.waiting_for = waiting_for
@@ -59,5 +62,5 @@ class Retry:
                 return result
 
     def recovered(self) -> None:
-        """For an attempt that runs for long, to say that it has reached its servers."""
+        """Note that an attempt which runs for long has reached its servers."""
         self.waiting_for = None

@@ -69,7 +69,10 @@ _INSERT = """
 def append(
     connection: Connection, fence: Fence, entries: Sequence[Entry], opened: Sequence[NewStream] = ()
 ) -> None:
-    """As part of a transaction. A receipt closes its stream. A seq that is taken raises StoreError."""
+    """Append entries as part of a transaction.
+
+    A receipt closes its stream. A seq that is taken raises StoreError.
+    """
     if connection.dialect.name == "sqlite":
         _check(fence, _append_to_sqlite(sqlite_driver(connection), fence, entries, opened))
     else:
@@ -79,7 +82,7 @@ def append(
 async def commit(
     database: Database, fence: Fence, entries: Sequence[Entry], opened: Sequence[NewStream] = ()
 ) -> None:
-    """The same, as a transaction of its own."""
+    """Append entries as a transaction of its own."""
     if database.driver:
         _check(fence, await database.driver(*_statement(fence, entries, opened)))
     elif isinstance(database, Sqlite):

@@ -70,13 +70,13 @@ def add(
 
 
 def start(connection: Connection, challenge: str, friend: str | None) -> bool:
-    """False if somebody else was first."""
+    """Mark a challenge as started, or give False if somebody else was first."""
     query = update(challenges).where(_C.id == challenge, ~_C.started)
     return bool(connection.execute(query.values(started=True, friend=friend, at=now(connection))).rowcount)
 
 
 def lock(connection: Connection, challenge: str) -> None:
-    """Until the transaction ends. SQLite's have the whole file anyway."""
+    """Lock a challenge until the transaction ends. SQLite's have the whole file anyway."""
     connection.execute(select(_C.id).where(_C.id == challenge).with_for_update())
 
 

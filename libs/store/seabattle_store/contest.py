@@ -27,14 +27,14 @@ def change(connection: Connection, **values: int | str | None) -> None:
 
 
 def count_places(connection: Connection, code: str, change: int) -> bool:
-    """Of the sign-up link. False if it has another code by now, or too few places."""
+    """Change the places left on the sign-up link. False if it has another code by now, or too few places."""
     left = contest.c.sign_up_places + change
     query = update(contest).where(contest.c.sign_up_code == code, left >= 0)
     return bool(connection.execute(query.values(sign_up_places=left)).rowcount)
 
 
 def extensions(connection: Connection, account: str | None = None) -> dict[str, int]:
-    """Of one account, or of all."""
+    """Give the extension of one account, or of all."""
     query = select(accounts.c.name, accounts.c.extension).where(accounts.c.extension.is_not(None))
     rows = connection.execute(query if account is None else query.filter_by(name=account))
     return {row.name: row.extension for row in rows}
@@ -45,7 +45,7 @@ def extend(connection: Connection, account: str, until: int | None) -> None:
 
 
 def record_past(connection: Connection, deadlines: Mapping[str, int]) -> None:
-    """By account, or under "" for everybody."""
+    """Record deadlines that have passed, by account, or under "" for everybody."""
     if rows := [{"account": account, "at": at} for account, at in sorted(deadlines.items())]:
         connection.execute(insert_into(connection, past_deadlines).on_conflict_do_nothing(), rows)
 

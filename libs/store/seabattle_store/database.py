@@ -82,7 +82,7 @@ class Database(ABC):
 
     @abstractmethod
     async def write_autocommit(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        """Like `write`, for work that is one statement on Postgres and so needs one round trip."""
+        """Write as `write` does, for work that is one statement on Postgres and so needs one round trip."""
 
     @abstractmethod
     async def scrub(self, tables: Collection[Table]) -> None:
@@ -98,7 +98,7 @@ class Database(ABC):
 
     @asynccontextmanager
     async def listening(self) -> AsyncIterator[asyncio.Event]:
-        """An event that is set when there is news. It may miss some, so a reader must also poll."""
+        """Give an event that is set when there is news. It may miss some, so a reader must also poll."""
         listener = asyncio.Event()
         self._listeners.add(listener)
         try:
@@ -146,7 +146,7 @@ class Sqlite(Database):
         return await self._run(call)
 
     async def drive(self, work: Callable[[sqlite3.Connection], None]) -> None:
-        """One transaction without SQLAlchemy, which costs as much as a small append. For that alone."""
+        """Run the append's transaction without SQLAlchemy, which costs as much as a small append."""
 
         def call(connection: Connection) -> None:
             with sqlite_driver(connection) as driver:
@@ -187,7 +187,10 @@ class Sqlite(Database):
             raise StoreError(f"cannot rewrite the database {self.address}: {cause_of(error)}") from None
 
     def _has_no_room(self) -> bool:
-        """SQLite calls it an I/O error if the file that cannot grow is its shared memory."""
+        """Say whether the disk is full.
+
+        SQLite calls it an I/O error if the file that cannot grow is its shared memory.
+        """
         with suppress(OSError):
             return shutil.disk_usage(Path(self.address).parent).free < _LEAST_ROOM
         return False
@@ -209,13 +212,13 @@ def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
 
 
 def cause_of(error: BaseException) -> str:
-    """The driver's first line. Its later ones can quote a row, fleet and all."""
+    """Give the driver's first line. Its later ones can quote a row, fleet and all."""
     cause = error.orig if isinstance(error, DBAPIError) and error.orig else error
     return str(cause).partition("\n")[0].rpartition(">: ")[2] or "it does not answer"
 
 
 def now(connection: Connection) -> ColumnElement[int]:
-    """Unix milliseconds by the database's clock, the only one that all hosts share."""
+    """Give Unix milliseconds by the database's clock, the only one that all hosts share."""
     if connection.dialect.name == "sqlite":
         return literal(int(time.time() * 1000), BigInteger)
     return literal_column("(extract(epoch FROM clock_timestamp()) * 1000)::bigint", BigInteger)
@@ -238,14 +241,17 @@ def notify(connection: Connection) -> None:
 
 
 def insert_into(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
-    """An insert that can say what to do on a conflict."""
+    """Give an insert that can say what to do on a conflict."""
     return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
 
 
 def upsert(
     connection: Connection, table: Table, rows: Sequence[dict[str, Any]], *, adding: Collection[str] = ()
 ) -> None:
-    """Where a row's key is taken, the columns in `adding` are added to, and its others are replaced."""
+    """Insert rows.
+
+    Where a row's key is taken, the columns in `adding` are added to, and its others are replaced.
+    """
     if rows:
         insert = insert_into(connection, table)
         changes = {

@@ -24,7 +24,10 @@ def game_lines(history: Sequence[Entry], viewer: int | None = None) -> bytes:
 
 
 async def tournament_lines(database: Database, tournament: str) -> AsyncIterator[bytes]:
-    """Each game comes just before the event that records it, so a checker need remember no others."""
+    """Export a tournament.
+
+    Each game comes just before the event that records it, so a checker need remember no others.
+    """
     async for entries in log.pages(database, tournament, limit=_ENTRIES_AT_ONCE):
         part: list[Entry] = []
         games: dict[int, str] = {}
@@ -40,7 +43,7 @@ async def tournament_lines(database: Database, tournament: str) -> AsyncIterator
 
 
 async def ladder_lines(database: Database, ladder: str) -> AsyncIterator[bytes]:
-    """Each match, with its games, comes just before the event that records it."""
+    """Export a ladder. Each match, with its games, comes just before the event that records it."""
     async for entries in log.pages(database, ladder, limit=_ENTRIES_AT_ONCE):
         for entry in entries:
             if entry.type == "match_recorded":

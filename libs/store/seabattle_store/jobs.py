@@ -35,7 +35,10 @@ def add(
     whole: bool,
     owners: Mapping[str, str] | None = None,
 ) -> None:
-    """`bots` has each one's version and language, and `owners` the account of any that has another name."""
+    """Add a job for each of a tournament's hosted bots.
+
+    `bots` has each one's version and language, and `owners` the account of any that has another name.
+    """
     job = insert_into(connection, jobs).values(tournament=tournament, run=run.decode(), whole=whole)
     if connection.scalar(job.on_conflict_do_nothing().returning(jobs.c.tournament)):
         rows = [
@@ -50,12 +53,12 @@ def add(
 
 
 def is_whole(connection: Connection, tournament: str) -> bool:
-    """Whether all its hosted bots are left to workers."""
+    """Say whether all its hosted bots are left to workers."""
     return bool(connection.scalar(select(jobs.c.whole).where(jobs.c.tournament == tournament)))
 
 
 def hand_in_of(connection: Connection, tournament: str, bot: str) -> tuple[str, str]:
-    """The account and the version that a hosted bot plays. The version is empty if none does."""
+    """Give the account and the version that a hosted bot plays. The version is empty if none does."""
     query = select(hosted_bots.c.owner, hosted_bots.c.version).filter_by(tournament=tournament, bot=bot)
     owner, version = connection.execute(query).first() or (None, None)
     return owner or bot, version or ""
@@ -66,7 +69,7 @@ def run_of(connection: Connection, tournament: str) -> str | None:
 
 
 def seed_of(connection: Connection, tournament: str) -> str | None:
-    """It is kept when the job has gone."""
+    """Give a tournament's seed. It is kept when the job has gone."""
     seed = connection.scalar(select(seeds.c.seed).where(seeds.c.tournament == tournament))
     return None if seed is None else str(json.loads(seed))
 
@@ -101,6 +104,6 @@ def introduce(connection: Connection, holder: str, reported: str) -> None:
 
 
 def capabilities(connection: Connection) -> dict[str, str | None]:
-    """By live worker. It is None for one that is still trying its toolchains."""
+    """Give what each live worker has reported. It is None for one that is still trying its toolchains."""
     said = dict(connection.execute(select(workers.c.holder, workers.c.kit)).all())
     return {holder: said.get(holder) for holder in leases.members(connection, "worker")}

@@ -15,7 +15,7 @@ from .tables import ladder_meetings, ladders, streams
 
 
 async def load_ladder(database: Database, name: str) -> LadderStream | None:
-    """None if there is no such ladder."""
+    """Load a ladder, or give None if there is no such one."""
     first = await database.read(log.page, name, 0, 1)
     if not first or first[0].type != FIRST_TYPE:
         return None
@@ -26,7 +26,7 @@ async def load_ladder(database: Database, name: str) -> LadderStream | None:
 
 
 def has_id_of_a_match(connection: Connection, name: str) -> bool:
-    """Whether some stream's id starts as those of that ladder's matches do."""
+    """Say whether some stream's id starts as those of that ladder's matches do."""
     query = select(streams.c.id).where(streams.c.id >= f"{name}-m0", streams.c.id < f"{name}-m:")
     return connection.scalar(query.limit(1)) is not None
 
@@ -46,7 +46,7 @@ def add_results(connection: Connection, name: str, results: Iterable[tuple[tuple
 
 
 def summaries(connection: Connection) -> list[LadderSummary]:
-    """Newest first."""
+    """Give every ladder's summary, newest first."""
     query = select(ladders.c.summary).order_by(ladders.c.created_at.desc(), ladders.c.name)
     return [msgspec.json.decode(text, type=LadderSummary) for text in connection.scalars(query)]
 
@@ -59,6 +59,6 @@ def find(connection: Connection, name: str) -> tuple[LadderSummary, Table] | Non
 
 
 def results_of(connection: Connection, name: str, entry: int) -> dict[int, Score]:
-    """By the rival's entry."""
+    """Give a version's results, by the rival's entry."""
     rows = connection.execute(select(ladder_meetings).filter_by(ladder=name, entry=entry))
     return {row.rival: Score(row.wins, row.losses, row.draws) for row in rows}

@@ -59,7 +59,7 @@ def claim(connection: Connection, holder: str, wanted: Collection[int]) -> set[i
 
 
 def claim_idle_pair(connection: Connection, holder: str) -> int:
-    """For an embedded run: a game partition, with its director's, in which nothing is unfinished."""
+    """Claim a game partition and its director's, in which nothing is unfinished, for an embedded run."""
     number = partitions.c.partition
     taken = or_(
         partitions.c.expires >= now(connection),
@@ -74,7 +74,7 @@ def claim_idle_pair(connection: Connection, holder: str) -> int:
 
 
 def any_held(connection: Connection) -> bool:
-    """Whether some referee or director is at work."""
+    """Say whether some referee or director is at work."""
     return bool(connection.scalar(select(exists().where(partitions.c.expires >= now(connection)))))
 
 
@@ -119,7 +119,7 @@ def renew_held(connection: Connection, holder: str) -> set[str]:
 
 
 def holders(connection: Connection) -> dict[str, tuple[str, int]]:
-    """Of every named lease, with the milliseconds since it was renewed."""
+    """Give the holder of every named lease, with the milliseconds since it was renewed."""
     query = select(leases.c.name, leases.c.holder, now(connection) - leases.c.renewed)
     return {name: (holder, age) for name, holder, age in connection.execute(query)}
 
@@ -129,7 +129,7 @@ def drop_held(connection: Connection, holder: str) -> None:
 
 
 async def leave(database: Database, holder: str) -> None:
-    """On the way out, give up all of a holder's named leases, if the database answers soon."""
+    """Give up all of a holder's named leases on the way out, if the database answers soon."""
     with suppress(StoreError, TimeoutError):
         async with asyncio.timeout(1):
             await database.write_autocommit(drop_held, holder)
@@ -146,13 +146,16 @@ def drop(connection: Connection, name: str, holder: str) -> None:
 
 
 def ages(connection: Connection, names: Collection[str]) -> dict[str, int]:
-    """Milliseconds since each was renewed. Ages, not times, so that machines need not agree on the time."""
+    """Give the milliseconds since each lease was renewed.
+
+    Ages, not times, so that machines need not agree on the time.
+    """
     query = select(leases.c.name, (now(connection) - leases.c.renewed).label("age"))
     return {row.name: row.age for row in connection.execute(query.where(leases.c.name.in_(names)))}
 
 
 def members(connection: Connection, group: str) -> list[str]:
-    """The live holders of the leases named `group.…`, in one order for all."""
+    """Give the live holders of the leases named `group.…`, in one order for all."""
     query = select(leases.c.holder).where(
         leases.c.name.startswith(f"{group}."), leases.c.renewed >= now(connection) - LEASE.ms
     )

@@ -77,7 +77,7 @@ def _for_ids(connection: Connection, query: Select[*tuple[Any, ...]], ids: Colle
 
 
 def heads(connection: Connection) -> dict[int, int]:
-    """The last position of each partition. Positions have no gaps, so all up to it are committed."""
+    """Give the last position of each partition. Positions have no gaps, so all up to it are committed."""
     return {row.partition: row.position for row in connection.execute(_HEADS)}
 
 
@@ -99,7 +99,7 @@ def histories(connection: Connection, games: Collection[str]) -> dict[str, list[
 
 
 def game_tails(connection: Connection, seen: Mapping[str, int]) -> dict[str, list[Entry]]:
-    """What each game has after the given seq, in one query however many they are."""
+    """Give what each game has after the given seq, in one query however many they are."""
     entries = _entries(connection.execute(_TAILS[connection.dialect.name], {"seen": json.dumps(seen)}).all())
     return {game: list(tail) for game, tail in groupby(entries, lambda entry: entry.stream)}
 
@@ -126,7 +126,7 @@ def page(connection: Connection, stream: str, after: int = 0, limit: int = PAGE)
 async def pages(
     database: Database, stream: str, after: int = 0, limit: int = PAGE
 ) -> AsyncIterator[list[Entry]]:
-    """A stream of any length, as far as it goes now."""
+    """Give a stream of any length, as far as it goes now."""
     while entries := await database.read(page, stream, after, limit):
         yield entries
         if len(entries) < limit:
@@ -135,7 +135,7 @@ async def pages(
 
 
 def touched(connection: Connection, partition: int, after: int, upto: int) -> list[str]:
-    """The streams that have entries between two positions."""
+    """Give the streams that have entries between two positions."""
     query = _RANGE.with_only_columns(events.c.stream).order_by(None).distinct()
     return list(connection.scalars(query, {"partition": partition, "after": after, "upto": upto}))
 
@@ -143,7 +143,7 @@ def touched(connection: Connection, partition: int, after: int, upto: int) -> li
 def milestones(
     connection: Connection, partition: int, after: int, upto: int, limit: int = PAGE
 ) -> tuple[list[Entry], int]:
-    """The starts and ends of games, without the moves between them, and the position reached."""
+    """Give the starts and ends of games, without the moves between them, and the position reached."""
     span = {"partition": partition, "after": after, "upto": upto, "limit": limit}
     rows = connection.execute(_MILESTONES, span).all()
     return _entries(row[:-1] for row in rows), rows[-1].position if len(rows) == limit else upto

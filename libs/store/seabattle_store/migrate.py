@@ -26,7 +26,7 @@ class NewerSchemaError(SeabattleError):
 
 
 def revision(connection: Connection) -> str:
-    """The database's revision, or "" for an empty one."""
+    """Give the database's revision, or "" for an empty one."""
     if not inspect(connection).has_table("alembic_version"):
         return ""
     found: str = connection.scalar(text("SELECT version_num FROM alembic_version")) or ""

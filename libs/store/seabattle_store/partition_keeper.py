@@ -25,7 +25,7 @@ _log = structlog.get_logger()
 
 
 class PartitionKeeper:
-    """Members of a group deal its partitions round in the order of their names, so they need not talk."""
+    """Holds this process's share of a group's partitions."""
 
     def __init__(
         self, database: Database, group: str, fixed: Collection[int] | None = None, holder: str | None = None
@@ -42,14 +42,20 @@ class PartitionKeeper:
         self._leases_end = 0.0
 
     def holds(self, partition: int) -> bool:
-        """Its task outlives its lease for as long as the database is silent."""
+        """Say whether a partition's lease is still ours.
+
+        Its task outlives its lease for as long as the database is silent.
+        """
         return partition in self.tasks and time.monotonic() < self._leases_end
 
     def not_ready_reason(self) -> str | None:
         return self._retry.waiting_for and "waiting for the database"
 
     async def run(self, worker: Worker, fit: Callable[[], bool] = lambda: True) -> None:
-        """While `fit` says no, this process leaves its share to any others."""
+        """Keep a `worker` at work on each partition of our share.
+
+        While `fit` says no, this process leaves its share to any others.
+        """
         # A task of its own, since a round may be the very thing that waits for a frozen process's lock.
         evicting = asyncio.create_task(self._evict())
         try:

@@ -17,5 +17,5 @@ def holds_games(partition: int) -> bool:
 
 
 def partner_of(partition: int) -> int:
-    """The other of an embedded run's pair: 0 goes with -1, 1 with -2, and so on."""
+    """Give the other of an embedded run's pair: 0 goes with -1, 1 with -2, and so on."""
     return -1 - partition

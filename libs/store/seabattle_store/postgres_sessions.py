@@ -35,7 +35,7 @@ _WATCH_CLIENT = "SET client_connection_check_interval = 1000"
 
 
 class PoolerError(CommandError):
-    """Waiting will not help."""
+    """A connection pooler is in a mode that we cannot use. Waiting will not help."""
 
 
 class Sessions:
@@ -49,7 +49,10 @@ class Sessions:
         return self._hosts[0].address
 
     async def open(self, settings: Mapping[str, str]) -> Any:
-        """A host that does not answer soon is not waited for before the next is tried."""
+        """Connect to the first host that will do.
+
+        A host that does not answer soon is not waited for before the next is tried.
+        """
         waiting, tries, failures = list(self._hosts), dict[asyncio.Task[Any], Host](), list[str]()
         try:
             while waiting or tries:
@@ -108,7 +111,9 @@ class Sessions:
         return connection
 
     async def _check_pooler(self, host: Host, connection: Any) -> None:
-        """Our sessions have settings, prepared statements and LISTEN, so each must stay on one backend.
+        """Refuse a pooler that changes a session's backend.
+
+        Our sessions have settings, prepared statements and LISTEN, so each must stay on one backend.
 
         A pooler gives itself away by a process id of its own making. Only then do we look closer.
         """
@@ -128,7 +133,10 @@ class Sessions:
 
 
 async def _backend_of(connection: Any) -> int:
-    """COPY is sent as a plain query, since a prepared one can fail in just the case that we look for."""
+    """Give the id of the backend that answers.
+
+    COPY is sent as a plain query, since a prepared one can fail in just the case that we look for.
+    """
     await connection.copy_from_query("SELECT pg_backend_pid()", output=(written := BytesIO()))
     return int(written.getvalue())
 

@@ -67,7 +67,7 @@ class DatabaseUrl:
         ]
 
     def set_up(self, connection: socket.socket) -> None:
-        """Nought leaves an option as the system has it."""
+        """Set a socket's keepalives. Nought leaves an option as the system has it."""
         if connection.family not in (socket.AF_INET, socket.AF_INET6):
             return
         connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, bool(self._socket["keepalives"]))
@@ -85,7 +85,10 @@ def _number(given: dict[str, str], name: str, usual: int) -> int:
 
 
 def _tls_arguments(given: dict[str, str]) -> dict[str, Any]:
-    """asyncpg cannot bind a login to its channel. Checking the certificate stops the same attack."""
+    """Turn libpq's options for TLS into asyncpg's.
+
+    asyncpg cannot bind a login to its channel. Checking the certificate stops the same attack.
+    """
     if given.pop("gssencmode", "") == "require":
         raise InputError("gssencmode=require is not supported; use sslmode=verify-full")
     if given.pop("channel_binding", "") == "require":

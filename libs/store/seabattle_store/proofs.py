@@ -39,7 +39,9 @@ class _Line(msgspec.Struct):
 def _prove(
     connection: Connection, leaves: Mapping[bytes, str], known: Latest | None = None
 ) -> tuple[Latest, dict[bytes, InclusionLine]] | None:
-    """`leaves` has each one's stream. The checkpoint is `known` if that has them all, else the latest.
+    """Prove leaves, or give None if the log lacks one.
+
+    `leaves` has each one's stream. The checkpoint is `known` if that has them all, else the latest.
 
     None while one of them is not in the log.
     """
@@ -68,7 +70,7 @@ async def _proved(
 
 
 def _leaves_in(lines: list[bytes]) -> dict[int, tuple[bytes, str]]:
-    """By the place of its line: each leaf, and its stream."""
+    """Give each leaf and its stream, by the place of its line."""
     leaves = {}
     for place, line in enumerate(lines):
         if _MAY_BE_LEAF.search(line):
@@ -81,7 +83,7 @@ def _leaves_in(lines: list[bytes]) -> dict[int, tuple[bytes, str]]:
 
 
 async def with_proofs(database: Database, stream: str, parts: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
-    """An export, with a proof after each line that makes a leaf.
+    """Add a proof to an export after each line that makes a leaf.
 
     It first waits for the stream's receipt, which the log takes in last, so that it seldom fails halfway.
     """

@@ -35,13 +35,13 @@ class Latest(NamedTuple):
 
 
 def latest(connection: Connection) -> Latest | None:
-    """None until a director of this release has run."""
+    """Give the latest checkpoint, or None before the first."""
     row = connection.execute(_LATEST).first()
     return Latest(read_checkpoint(row.note), row.key) if row else None
 
 
 def tree_of(connection: Connection, size: int, indexes: Collection[int] = ()) -> TiledTree:
-    """The log as it was at that size, with enough of it to prove these leaves."""
+    """Give the log as it was at that size, with enough of it to prove these leaves."""
     places = places_for(size, indexes)
     wanted = {
         "levels": list({level for level, _ in places}),
@@ -52,20 +52,20 @@ def tree_of(connection: Connection, size: int, indexes: Collection[int] = ()) ->
 
 
 def indexes_of(connection: Connection, streams: Collection[str]) -> dict[bytes, int]:
-    """The leaves about these games, tournaments or ladders, each with its place."""
+    """Give the leaves about these games, tournaments or ladders, each with its place."""
     return {
         body.encode(): number for body, number in connection.execute(_INDEXES, {"streams": list(streams)})
     }
 
 
 def last_leaf_of(connection: Connection, stream: str) -> tuple[int, Checkpoint] | None:
-    """Its place, and the latest checkpoint, in one query."""
+    """Give the place of a stream's last leaf, and the latest checkpoint, in one query."""
     found = max(map(tuple, connection.execute(_LAST_LEAF, {"stream": stream})), default=None)
     return (found[0], read_checkpoint(found[1])) if found else None
 
 
 def read_tile(connection: Connection, tile: Tile) -> bytes | None:
-    """None if the log does not reach that far."""
+    """Read a tile, or give None if the log does not reach that far."""
     if tile.level is None:
         first, number = tile.number * WIDTH, public_leaves.c.number
         query = select(public_leaves.c.body).where(number >= first, number < first + tile.width)

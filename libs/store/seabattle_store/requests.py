@@ -41,7 +41,7 @@ def waiting(connection: Connection, partition: int) -> list[Waiting]:
 
 
 def settle(connection: Connection, settled: Mapping[int, Outcome]) -> None:
-    """Outcomes are kept for a day."""
+    """Replace requests with their outcomes, which are kept for a day."""
     connection.execute(delete(requests).where(requests.c.id.in_(settled)))
     connection.execute(delete(outcomes).where(outcomes.c.at < now(connection) - _KEPT_MS))
     rows = [{"request": request, "body": encode(outcome).decode()} for request, outcome in settled.items()]
@@ -49,7 +49,7 @@ def settle(connection: Connection, settled: Mapping[int, Outcome]) -> None:
 
 
 def outcome_of(connection: Connection, request: int) -> Outcome | None:
-    """None while it waits."""
+    """Give a request's outcome, or None while it waits."""
     if connection.scalar(select(requests.c.id).where(requests.c.id == request)):
         return None
     body = connection.scalar(select(outcomes.c.body).where(outcomes.c.request == request))
@@ -59,7 +59,7 @@ def outcome_of(connection: Connection, request: int) -> Outcome | None:
 
 
 async def is_granted(database: Database, request: int) -> bool:
-    """False while it waits. One that was refused raises, with the director's words."""
+    """Say whether a request has been carried out. One that was refused raises, with the director's words."""
     outcome = await database.read(outcome_of, request)
     if outcome and outcome.refusal:
         raise error_with(outcome.status, outcome.refusal)
@@ -67,7 +67,7 @@ async def is_granted(database: Database, request: int) -> bool:
 
 
 def may_go_on(tournament: str | ColumnElement[str]) -> ColumnElement[bool]:
-    """Whether it is unfinished, or has a request waiting."""
+    """Say whether it is unfinished, or has a request waiting."""
     return exists().where(OPEN, streams.c.id == tournament) | exists().where(
         requests.c.tournament == tournament
     )

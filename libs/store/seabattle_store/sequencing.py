@@ -121,7 +121,7 @@ def _leaf(kind: str, stream: str, body: bytes) -> bytes:
 
 
 def _publish(connection: Connection, step: _Step, signer: Signer) -> bool:
-    """False, with nothing written, if another process has published since the step was read."""
+    """Write a step and its checkpoint, or give False if another process has published since it was read."""
     before = step.before.checkpoint if step.before else None
     tree = public_log.tree_of(connection, first := before.size if before else 0)
     tiles = tree.extend(leaf for _, leaf in step.leaves)

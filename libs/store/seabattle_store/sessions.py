@@ -12,7 +12,7 @@ _OF_ONE_NAME = 100
 
 
 def begin(connection: Connection, session: str, name: str, seconds: int) -> None:
-    """Those that have lapsed give way, and so do the oldest of a name that has too many."""
+    """Store a session. Those that have lapsed give way, and so do the oldest of a name that has too many."""
     newest = select(sessions.c.id).filter_by(name=name).order_by(sessions.c.expires.desc())
     crowded = (sessions.c.name == name) & sessions.c.id.not_in(newest.limit(_OF_ONE_NAME - 1))
     connection.execute(delete(sessions).where(crowded | (sessions.c.expires < now(connection))))

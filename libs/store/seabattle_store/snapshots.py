@@ -125,7 +125,10 @@ def check_saved(packed: ZipFile, snapshot: Snapshot) -> None:
 
 
 def is_empty(connection: Connection) -> bool:
-    """A database that has only been migrated, or served with nothing done, is empty too."""
+    """Say whether a database has no events and no accounts.
+
+    A database that has only been migrated, or served with nothing done, is empty too.
+    """
     rows = (select(exists().select_from(one)) for one in (tables.events, tables.accounts))
     return not (migrate.revision(connection) and any(map(connection.scalar, rows)))
 

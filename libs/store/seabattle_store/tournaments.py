@@ -25,7 +25,7 @@ async def catch_up(pages: Pages, stream: TournamentStream) -> None:
 
 
 async def load_tournament(pages: Pages, tournament: str) -> TournamentStream | None:
-    """None if there is no such tournament."""
+    """Load a tournament, or give None if there is no such one."""
     page = await pages(tournament, 0)
     if not page or page[0].type != "tournament_started":
         return None

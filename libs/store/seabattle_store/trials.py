@@ -29,7 +29,7 @@ _ROWS = select(*(trials.c[field.name] for field in fields(Trial))).order_by(tria
 
 
 def of_account(connection: Connection, account: str) -> list[Trial]:
-    """Newest first."""
+    """Give an account's trials, newest first."""
     return [Trial(*row) for row in connection.execute(_ROWS.filter_by(account=account))]
 
 
@@ -39,12 +39,12 @@ def under_way(connection: Connection) -> list[Trial]:
 
 
 def account_of(connection: Connection, tournament: str) -> str | None:
-    """None if the tournament is no trial."""
+    """Give the account whose trial a tournament is, if it is one."""
     return connection.scalars(select(trials.c.account).filter_by(id=tournament)).first()
 
 
 def add(connection: Connection, trial: Trial) -> None:
-    """An account keeps as many as it takes to tell its rate."""
+    """Store a trial. An account keeps as many as it takes to tell its rate."""
     connection.execute(insert(trials).values(asdict(trial)))
     old = [one.id for one in of_account(connection, trial.account)[limits.TRIALS_AN_HOUR :]]
     connection.execute(delete(trials).where(trials.c.id.in_(old)))

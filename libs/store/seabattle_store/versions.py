@@ -28,7 +28,10 @@ _TAKES_PART = versions.c.account.in_(select(accounts.c.name).filter_by(kind="reg
 
 @dataclass
 class Version:
-    """`version` is its files' SHA-256. `chosen` marks the one that plays. `rules` are those it passed."""
+    """One state of an account's files.
+
+    `version` is its files' SHA-256. `chosen` marks the one that plays. `rules` are those it passed.
+    """
 
     bot: str
     version: str
@@ -68,7 +71,7 @@ def _version(row: Any, **changes: Any) -> Version:
 
 
 def of_account(connection: Connection, account: str) -> list[Version]:
-    """Newest first."""
+    """Give an account's versions, newest first."""
     query = (
         select(*_COLUMNS, versions.c.log)
         .where(versions.c.account == account, _IS_KEPT)
@@ -81,7 +84,7 @@ def of_account(connection: Connection, account: str) -> list[Version]:
 
 
 def chosen(connection: Connection) -> dict[str, Version]:
-    """By account, without their logs."""
+    """Give the version that plays for each account, without its log."""
     query = select(*_COLUMNS).where(versions.c.status == "accepted", _IS_KEPT, _TAKES_PART)
     return {row.bot: _version(row) for row in connection.execute(query.order_by(versions.c.rank))}
 
@@ -97,10 +100,7 @@ def has_accepted(connection: Connection, language: str | None) -> bool:
 
 
 def chosen_in_time(connection: Connection, deadline: int | None, account: str | None = None) -> list[InTime]:
-    """Those that were handed in by their authors' deadlines, or by the organiser, without their logs.
-
-    Of an account's versions, the one that was chosen last in that time comes last.
-    """
+    """Give the versions handed in by their deadlines, or by the organiser, without their logs."""
     wanted = [] if account is None else [choices.c.account == account]
     if deadline is not None:
         extension = select(accounts.c.extension).filter_by(name=choices.c.account).scalar_subquery()
@@ -109,7 +109,7 @@ def chosen_in_time(connection: Connection, deadline: int | None, account: str | 
 
 
 def chosen_until(connection: Connection, account: str, at: int) -> list[InTime]:
-    """The same for one account at one moment, whoever chose."""
+    """Give what counted for one account at one moment, whoever chose it."""
     return _chosen(connection, choices.c.account == account, choices.c.at <= at)
 
 
@@ -124,7 +124,7 @@ def _chosen(connection: Connection, *wanted: Any) -> list[InTime]:
 
 
 def by_fingerprint(connection: Connection) -> list[list[Version]]:
-    """Every version, oldest first and without its log, beside those whose files have the same contents."""
+    """Group the versions whose files have the same contents, oldest first and without their logs."""
     known = select(versions.c.version, versions.c.fingerprint).where(versions.c.fingerprint.is_not(None))
     fingerprints = {row.version: row.fingerprint for row in connection.execute(known)}  # Old ones have none.
     groups: dict[str, list[Version]] = {}
@@ -135,7 +135,10 @@ def by_fingerprint(connection: Connection) -> list[list[Version]]:
 
 
 def to_build(connection: Connection) -> list[Version]:
-    """Oldest first, without their logs. Those that a worker has failed at come last, after a pause."""
+    """Give the versions that await a build, oldest first and without their logs.
+
+    Those that a worker has failed at come last, after a pause.
+    """
     is_due = func.coalesce(versions.c.retry_at, 0) <= now(connection)
     query = select(*_COLUMNS).where(versions.c.status.in_(UNFINISHED), is_due, _TAKES_PART)
     order = (versions.c.retry_at.nulls_first(), versions.c.at, versions.c.number)
@@ -143,18 +146,18 @@ def to_build(connection: Connection) -> list[Version]:
 
 
 def failed_at(connection: Connection, account: str) -> set[str]:
-    """The account's versions that a worker has failed at."""
+    """Give the account's versions that a worker has failed at."""
     query = select(versions.c.version).filter_by(account=account).where(versions.c.retry_at.is_not(None))
     return set(connection.scalars(query))
 
 
 def lock_account(connection: Connection, account: str) -> None:
-    """Until the transaction ends, so that its versions are numbered and counted one at a time."""
+    """Lock an account for the transaction, so that its versions are numbered and counted one at a time."""
     connection.execute(update(accounts).filter_by(name=account).values(name=account))
 
 
 def add(connection: Connection, version: Version, archive: bytes, fingerprint: str, choice: Choice) -> None:
-    """In place of any with the same files."""
+    """Store a version, in place of any with the same files."""
     key = {"account": version.bot, "version": version.version}
     rank = _next_rank(connection, version.bot)
     for table in (versions, archives):  # Its choices stay, so it counts wherever these files did.
@@ -180,7 +183,10 @@ def choose(connection: Connection, version: Version, choice: Choice) -> None:
 
 
 def _record(connection: Connection, version: Version, rank: int, choice: Choice) -> None:
-    """The oldest choices give way, but for each version's last and those before a deadline."""
+    """Record a choice.
+
+    The oldest choices give way, but for each version's last and those before a deadline.
+    """
     account = version.bot
     connection.execute(
         insert(choices).values(account=account, version=version.version, rank=rank, **choice._asdict())
@@ -194,7 +200,10 @@ def _record(connection: Connection, version: Version, rank: int, choice: Choice)
 def report(
     connection: Connection, account: str, version: str, status: Status, log: str, rules: list[str]
 ) -> None:
-    """Of a build. A verdict is never changed. One that goes back to `waiting` is tried ever more seldom."""
+    """Store how a build is going.
+
+    A verdict is never changed. One that goes back to `waiting` is tried ever more seldom.
+    """
     key = {"account": account, "version": version}
     said: dict[str, Any] = {"status": status, "log": log, "rules": msgspec.json.encode(rules).decode()}
     if status == "waiting":
@@ -212,14 +221,14 @@ def is_kept(connection: Connection, account: str, version: str) -> bool:
 
 
 def not_kept(connection: Connection, among: Collection[str]) -> set[str]:
-    """Those of the hashes whose files no account has."""
+    """Give those of the hashes whose files no account has."""
     return set(among) - set(
         connection.scalars(select(archives.c.version).where(archives.c.version.in_(among)))
     )
 
 
 def last_chosen(connection: Connection, account: str) -> str | None:
-    """Whatever its verdict."""
+    """Give the version that was chosen last, whatever its verdict."""
     query = select(versions.c.version).filter_by(account=account).order_by(versions.c.rank.desc())
     return connection.scalars(query.limit(1)).first()
 
@@ -236,7 +245,10 @@ def archive_of(connection: Connection, account: str, version: str) -> bytes | No
 
 
 def prune(connection: Connection, account: str, must_keep: Callable[[], set[str]]) -> None:
-    """Rejected ones go first, then the oldest. The newest stays, as do the chosen one and those in play."""
+    """Delete an account's versions that are over its limits.
+
+    Rejected ones go first, then the oldest. The newest stays, as do the chosen one and those in play.
+    """
     kept = of_account(connection, account)
 
     def is_too_much() -> bool:

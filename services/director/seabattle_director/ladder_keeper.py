@@ -42,7 +42,7 @@ class Ladders:
         self._rested_at = 0
 
     async def load(self, name: str, at: int) -> bool:
-        """False if that stream is no ladder."""
+        """Load a ladder, or give False if that stream is none."""
         if (stream := await ladders.load_ladder(self._database, name)) is None:
             return False
         opened = OpenLadder(stream)
@@ -83,7 +83,7 @@ class Ladders:
             )
 
     def accounts(self) -> set[str]:
-        """The connections to look out for. A ladder at rest minds only those that would wake it."""
+        """Give the connections to look out for. A ladder at rest minds only those that would wake it."""
         accounts = set()
         connections = [one.contender for one in self._candidates.by_bot.values() if one.can_play]
         for opened in self.open.values():
@@ -136,7 +136,10 @@ class Ladders:
             MATCHES.inc()
 
     def advance(self, scheduler: LadderScheduler, at: int) -> list[OpenTournament]:
-        """The last that a turn of the loop does with them. It gives the matches that start."""
+        """Start the ladders' matches, and give them.
+
+        It is the last that a turn of the loop does with them.
+        """
         for opened in self.open.values():
             opened.refit()
         started = scheduler.start_matches(self.open.values(), has_rested=at >= self._rested_at)

@@ -46,7 +46,7 @@ def _demand_of(tournaments: Collection[OpenTournament], online: Mapping[str, boo
 
 
 class LadderScheduler:
-    """For one turn of the director's loop."""
+    """Decides the ladders' matches for one turn of the director's loop."""
 
     def __init__(
         self,
@@ -80,7 +80,10 @@ class LadderScheduler:
         return not is_wanted and self._is_there(ladder, entry)
 
     def stop_matches(self, ladder: Ladder) -> None:
-        """Games in play are played out, or to leave would be a way to drop a loss."""
+        """Stop the matches that must not go on.
+
+        Games in play are played out, or to leave would be a way to drop a loss.
+        """
         for number, match in ladder.in_play.items():
             opened = self._tournaments.get(match_id(ladder.name, number))
             if opened is None or (tournament := opened.tournament).cancelled:
@@ -113,7 +116,10 @@ class LadderScheduler:
         )
 
     def start_matches(self, ladders: Collection[OpenLadder], *, has_rested: bool) -> list[OpenTournament]:
-        """Beside a tournament there is one at a time, and only once the ladders have rested."""
+        """Start as many matches as there is room for.
+
+        Beside a tournament there is one at a time, and only once the ladders have rested.
+        """
         places = MATCHES_A_WORKER * max(1, self._candidates.workers) // (2 if self._demand.unrated else 1)
         paces = [self._pace(one.ladder, number) for one in ladders for number in one.ladder.in_play]
         started: list[OpenTournament] = []
@@ -134,7 +140,10 @@ class LadderScheduler:
         return started
 
     def _pace(self, ladder: Ladder, number: int) -> Literal["quick", "slow", "stalled"]:
-        """Slow matches may take half of the places. One in which no game has ended for a while takes none."""
+        """Say how fast a match is going.
+
+        Slow matches may take half of the places. One in which no game has ended for a while takes none.
+        """
         entries, started_at = ladder.in_play[number]
         opened = self._tournaments.get(match_id(ladder.name, number))
         if self._at - max(started_at, opened.tournament.last_end if opened else 0) > _SLOW_MS:
@@ -143,7 +152,10 @@ class LadderScheduler:
         return "slow" if took > _SLOW_MS else "quick"
 
     def _room(self, ladder: Ladder, *, takes_slow: bool) -> dict[int, int]:
-        """A version that is known to be quick loses no room to a match that its rival has stalled."""
+        """Give each version's room for matches.
+
+        A version that is known to be quick loses no room to a match that its rival has stalled.
+        """
         stalled = Counter(
             entry
             for number, match in ladder.in_play.items()

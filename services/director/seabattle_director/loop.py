@@ -241,7 +241,7 @@ class DirectorLoop:
             opened.unwritten.clear()
 
     def _games_to_resend(self, *, at_once: bool) -> list[tuple[OpenTournament, GameScheduled]]:
-        """Games to abort, and those that have not started since the last time that we looked."""
+        """Give games to abort, and those that have not started since the last time that we looked."""
         if not at_once and time.monotonic() - self._resent_at < _RESEND_SECONDS:
             return []
         self._resent_at = time.monotonic()

@@ -69,7 +69,10 @@ class Candidates(NamedTuple):
 
 
 def read_candidates(connection: Connection) -> Candidates:
-    """An account that has a hand-in plays with that, as it does in a tournament."""
+    """Read the bots that could play on a ladder.
+
+    An account that has a hand-in plays with that, as it does in a tournament.
+    """
     workers, accounts = live_workers(connection), registered(connection)
     chosen, said = versions.chosen(connection), hellos.latest(connection)
     found = [Candidate(Contender(name, "built-in"), bool(workers)) for name in names.BUILT_INS]
@@ -107,7 +110,7 @@ class OpenLadder:
         return opened
 
     def append(self, event: LadderEvent, at: int) -> None:
-        """One that is refused raises, and changes nothing."""
+        """Add an event. One that is refused raises, and changes nothing."""
         self.unwritten.append(self._stream.append(event, at))
         self._must_fit |= isinstance(event, MatchRecorded | VersionEntered | BotRemoved | BotRestored)
 
@@ -178,7 +181,7 @@ class OpenLadder:
             )
 
     def sign(self, signer: Signer, at: int) -> None:
-        """Each commit ends with a signature, and so does any export."""
+        """Sign what is unwritten, so that each commit ends with a signature, and so does any export."""
         if self.unwritten:
             self.unwritten.append(self._stream.sign(signer, at))
 
@@ -187,7 +190,7 @@ class OpenLadder:
         return bool(self.unwritten) or self._saved != (self.status, self.strengths)
 
     def write(self, connection: Connection) -> None:
-        """All that follows from `unwritten`, in the transaction that appends it."""
+        """Write all that follows from `unwritten`, in the transaction that appends it."""
         for run, hosted in self._jobs:
             jobs.add(connection, run.id, encode(run), hosted, whole=True)
         ladders.add_results(connection, self.ladder.name, self._results)

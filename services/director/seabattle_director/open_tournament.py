@@ -36,19 +36,19 @@ class OpenTournament:
         return opened
 
     def handle(self, command: Command, at: int) -> list[Event]:
-        """A command that is refused raises, and changes nothing."""
+        """Decide a command, and add its events. A command that is refused raises, and changes nothing."""
         events = decide(self.tournament, command)
         self.unwritten += [self._stream.append(event, at) for event in events]
         return events
 
     def finish(self, signer: Signer, at: int) -> str:
-        """Gives the hash that is signed."""
+        """End the tournament, and give the hash that is signed."""
         self.handle(Finish(), at)
         self.unwritten.append(self._stream.sign(signer))
         return self._stream.hash
 
     def on_game_milestone(self, milestone: Entry, at: int) -> None:
-        """The start or the end of one of its games. One that it has seen before changes nothing."""
+        """Take in the start or the end of one of its games. One that it has seen before changes nothing."""
         game = self.tournament.in_play.get(milestone.stream)
         if game is None:
             return

@@ -16,7 +16,10 @@ _RECONNECT_SECONDS = 20
 
 
 class Presence:
-    """A registered bot is online while it is connected, and a run's while its lease is renewed."""
+    """Tracks which bots are there.
+
+    A registered bot is online while it is connected, and a run's while its lease is renewed.
+    """
 
     def __init__(self, database: Database, link: Link) -> None:
         self.online: dict[str, bool] = {}  # An account is missing while we cannot tell.
@@ -29,7 +32,10 @@ class Presence:
         self._wanted.set()
 
     async def run(self, accounts: Callable[[], dict[str, str | None]]) -> None:
-        """`accounts` gives those to look at, each with its run's lease if it has one."""
+        """Keep looking at who is there.
+
+        `accounts` gives those to look at, each with its run's lease if it has one.
+        """
         while True:
             self._wanted.clear()
             await self._sweep(accounts())

@@ -22,7 +22,7 @@ _BLOCK = 256
 
 
 class Scheduler:
-    """For one turn of the director's loop. A bot's capacity holds across all tournaments."""
+    """Schedules games for one turn of the director's loop. A bot's capacity holds across all tournaments."""
 
     def __init__(
         self,
@@ -83,7 +83,7 @@ class Scheduler:
         return None
 
     def _attendance(self, opened: OpenTournament) -> tuple[set[str], set[str]]:
-        """The bots that can play, and those that are no longer waited for."""
+        """Give the bots that can play, and those that are no longer waited for."""
         tournament, now = opened.tournament, time.monotonic()
         # A guest's game starts at once, and its clock is all the waiting that is needed.
         ready, gone = opened.guests - tournament.withdrawn, set(tournament.withdrawn)
@@ -101,7 +101,10 @@ class Scheduler:
         return ready, gone
 
     def _partition(self, opened: OpenTournament) -> int:
-        """The first with room in its block, from a start that differs between tournaments and ladders."""
+        """Choose a game's partition.
+
+        It is the first with room in its block, from a start that differs between tournaments and ladders.
+        """
         start = sum((opened.tournament.setup.ladder or opened.tournament.id).encode()) % len(self._partitions)
         order = [*self._partitions[start:], *self._partitions[:start]]
         return min(order, key=lambda partition: self._load[partition] // _BLOCK)

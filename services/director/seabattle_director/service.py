@@ -59,7 +59,10 @@ class Director(Service):
         await first_to_end(self._keeper.run(self._serve_partition), self._keep_public_log())
 
     async def _keep_public_log(self) -> None:
-        """A spare does this too, so that receipts need not wait for a takeover."""
+        """Keep adding to the public log.
+
+        A spare does this too, so that receipts need not wait for a takeover.
+        """
         sequencer, retry = (
             Sequencer(self._database, self._signer),
             Retry("public_log_waiting", _RETRY_SECONDS),
@@ -91,7 +94,10 @@ class Director(Service):
 
 
 async def serve_user_requests(database: Database, change_user: ChangeUser) -> None:
-    """Beside the director's loop, so that a slow management API holds no tournament up."""
+    """Carry out requests for brokers' users.
+
+    It runs beside the loop, so a slow management API holds nothing up.
+    """
     rest = _IDLE_SECONDS
     while True:
         for request in await database.read(requests.waiting, USER_REQUESTS):

@@ -27,7 +27,10 @@ def read_hello(line: bytes) -> Hello:
 
 
 class CatchUp:
-    """A host is answered at once. Any other account is paced, so that its asking slows nobody else."""
+    """Tells bots their games again.
+
+    A host is answered at once. Any other account is paced, so that its asking slows nobody else.
+    """
 
     def __init__(self, games: GameCache, old_games: HistoryBudget, *, welcomes: bool) -> None:
         """`hello` reaches every partition, and only one `welcomes`."""
@@ -79,7 +82,7 @@ class CatchUp:
         return (held, seat) in self._paid or self._budget_for(held).allows(held.accounts[seat])
 
     def _welcome(self, batch: Batch, account: str) -> int:
-        """Gives the number of events that will be sent again."""
+        """Answer a `hello`, and give the number of events that will be sent again."""
         batch.needs_fence_check = True
         if self._welcomes:
             batch.lines[account].append(encode(Welcome(account, PROTOCOL)))

@@ -43,7 +43,10 @@ _LOOK_SECONDS = 1
 
 
 class Clocks:
-    """Times are those of the attentive clock, less the delays that this partition has credited."""
+    """The clocks of one partition's remote seats.
+
+    Times are those of the attentive clock, less the delays that this partition has credited.
+    """
 
     def __init__(self, clock: AttentiveClock, games: GameCache) -> None:
         self.running = False  # Not before our marker has shown that the queue is ours and drained.
@@ -59,7 +62,7 @@ class Clocks:
         return self._clock.now() - self._credited
 
     def start_for(self, batch: Batch) -> None:
-        """Once its prompts are published."""
+        """Start a batch's clocks, once its prompts are published."""
         if batch.takes_over:
             self.running = True
             self.renew()
@@ -75,7 +78,7 @@ class Clocks:
                 self._next_deadline = min(self._next_deadline, self._deadline(held, seat))
 
     def renew(self) -> None:
-        """After an outage: void the timeouts on their way, and give every bot time to reconnect."""
+        """Void the timeouts on their way after an outage, and give every bot time to reconnect."""
         if self.running:
             self._token, back_by = token_hex(8), self._now() + _RECONNECT_SECONDS
             for held in self._games.open.values():
@@ -83,7 +86,7 @@ class Clocks:
             self._start((held, seat) for held in self._games.open.values() for seat in (0, 1))
 
     def credit_delay(self, since: float) -> None:
-        """The broker has held a message of ours up from then until now."""
+        """Give back the time for which the broker has held a message of ours up, from `since` until now."""
         now = self._clock.now()
         if now - since > _OUTAGE:
             self.renew()
@@ -92,7 +95,10 @@ class Clocks:
             self._credited_until = now
 
     def credit_gateway(self, gateway: str, lost_ms: int) -> None:
-        """`lost_ms` is for how long it has held its players up, since it started."""
+        """Give a gateway's players back the time that it has lost.
+
+        `lost_ms` is for how long it has held its players up, since it started.
+        """
         if (more := lost_ms - self._lost_ms.get(gateway, 0)) > 0:
             self._lost_ms[gateway], now = lost_ms, self._now()
             for held, seat in self._seats_through({gateway}):
@@ -100,7 +106,7 @@ class Clocks:
                     held.started[seat] = min(now, started + more / 1000)
 
     def gateways(self) -> set[str]:
-        """Those through which any clock runs."""
+        """Give the gateways through which any clock runs."""
         return {
             gateway
             for held in self._games.open.values()
@@ -109,7 +115,10 @@ class Clocks:
         }
 
     def restart_after(self, gone: set[str], other: str | None) -> None:
-        """These gateways have died. Their players' clocks stay stopped until there is an `other`."""
+        """Restart the clocks that ran through gateways which have died.
+
+        Their players' clocks stay stopped until there is an `other`.
+        """
         for held, seat in self._seats_through(gone):
             is_back = self._games.routes.get(held.accounts[seat]) not in gone
             if is_back or other:
@@ -141,7 +150,7 @@ class Clocks:
         return max(0.001, self._next_deadline - self._now())
 
     def timeouts_due(self) -> dict[str | None, list[TimeOut]]:
-        """By the gateway that they must pass, if any.
+        """Give the timeouts that are due, by the gateway that they must pass, if any.
 
         All end in the partition's own queue, so that a move which is already on its way comes first.
         """
@@ -166,7 +175,7 @@ class Clocks:
         return due
 
     def late_seats(self, timeout: TimeOut, held: HeldGame) -> list[int]:
-        """Those for which the timeout still holds, now that it is back."""
+        """Give the seats for which a timeout still holds, now that it is back."""
         return [
             seat
             for seat in (0, 1)
@@ -194,7 +203,10 @@ class Markers:
         self._confirmed_at: dict[int, float] = {}  # By number, for those that are not back.
 
     async def run(self, send: Callable[[Marker], Awaitable[None]], wanted: Callable[[], bool]) -> None:
-        """Beside the partition's loop, so that they go on while it waits for the database."""
+        """Send markers.
+
+        It runs beside the partition's loop, so that they go on while that waits for the database.
+        """
         while True:
             if wanted():
                 self._sent += 1
@@ -204,7 +216,7 @@ class Markers:
             await asyncio.sleep(_EVERY_SECONDS)
 
     def take(self, marker: Marker) -> bool:
-        """One has come out of the queue. False if it is another referee's."""
+        """Note that a marker has come out of the queue, or give False if it is another referee's."""
         if marker.token != self._token:
             return False
         while self._returned < marker.number:
@@ -213,7 +225,7 @@ class Markers:
         return True
 
     def queued_by(self, delivered_at: float) -> float:
-        """When the message now being handled was in the queue, at the latest: before our next marker was."""
+        """Say by when the message now being handled was in the queue: before our next marker was."""
         return min(delivered_at, self._confirmed_at.get(self._returned + 1, math.inf))
 
 
@@ -227,7 +239,7 @@ class GatewayWatch:
         self._looked_at = -float(_LOOK_SECONDS)
 
     async def look_if_due(self) -> None:
-        """While timeouts wait for a gateway's word."""
+        """Look again if it is time, while timeouts wait for a gateway's word."""
         if time.monotonic() - self._looked_at >= _LOOK_SECONDS:
             await self.look()
 

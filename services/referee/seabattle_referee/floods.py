@@ -38,7 +38,10 @@ _HISTORY_EVENTS_FOR_A_GAME = 500
 
 
 class Throttle(Generic[K]):
-    """A repeat within the second is put off, not dropped: it may come from a bot that has just restarted."""
+    """Lets each account ask once a second.
+
+    A repeat within the second is put off, not dropped: it may come from a bot that has just restarted.
+    """
 
     def __init__(self) -> None:
         self._answered: dict[K, float] = {}
@@ -93,7 +96,7 @@ _log = structlog.get_logger()
 
 
 class FloodGuard:
-    """One for a referee. It cuts flooders off, and finds those whose messages do not name them."""
+    """Cuts a referee's flooders off, and finds those whose messages do not name them."""
 
     def __init__(
         self, bus: Bus, cut_off: Callable[[str], Awaitable[None]] | None, trace: Trace | None
@@ -107,7 +110,7 @@ class FloodGuard:
         self._wants_trace = asyncio.Event()
 
     def is_blocked(self, account: str) -> bool:
-        """True until a flooder's backlog has drained, and a little longer."""
+        """Say whether an account is ignored, as a flooder is until a little after its backlog has drained."""
         return account in self._blocked_until and time.monotonic() < self._blocked_until[account]
 
     def block(self, account: str, why: str = WASTEFUL) -> None:
@@ -171,7 +174,10 @@ class FloodGuard:
 
 
 class FloodLimiter:
-    """One for each queue. Moves earn an allowance, so a bot may send everything twice at any speed."""
+    """Counts what each account sends to one queue.
+
+    Moves earn an allowance, so a bot may send everything twice at any speed.
+    """
 
     def __init__(self, guard: FloodGuard, open_games: Callable[[str], int] = lambda _: 0) -> None:
         self.guard = guard

@@ -22,7 +22,10 @@ _log = structlog.get_logger()
 
 
 class Routes:
-    """The lobby stores a change before it relays the account's lines, so those are the cue to read again."""
+    """Remembers which gateway each account plays through.
+
+    The lobby stores a change before it relays the account's lines, so those are the cue to read again.
+    """
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -36,7 +39,7 @@ class Routes:
             await self._load(missing)
 
     async def reload(self, accounts: Collection[str]) -> bool:
-        """True if any of them has left a gateway."""
+        """Read the accounts' routes again, and say whether any of them has left a gateway."""
         before = {account: self._known[account] for account in accounts if account in self._known}
         if before:
             await self._load(list(before))
@@ -52,7 +55,10 @@ class Routes:
 
 
 class AccountKinds:
-    """An account's kind never changes, so each is read once. It must be loaded since the last `trim`."""
+    """Remembers accounts' kinds.
+
+    An account's kind never changes, so each is read once. It must be loaded since the last `trim`.
+    """
 
     def __init__(self, database: Database) -> None:
         self._database = database

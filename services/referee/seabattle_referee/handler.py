@@ -68,7 +68,10 @@ class CommandHandler:
         self._elsewhere: Mapping[str, Stream] = {}
 
     def handle(self, messages: list[Inbound], elsewhere: Mapping[str, Stream]) -> Batch:
-        """`elsewhere` has the games that the messages name, and that exist but were not held."""
+        """Decide the messages, and give their batch.
+
+        `elsewhere` has the games that the messages name, and that exist but were not held.
+        """
         batch = self._batch = Batch()
         self._elsewhere = elsewhere
         for inbound in messages:
@@ -108,7 +111,10 @@ class CommandHandler:
         self._batch.dead_letters.append(line)
 
     def _answers(self, inbound: Inbound) -> bool:
-        """The lobby reaches every partition, and one answer is enough."""
+        """Say whether it is for this partition to answer.
+
+        The lobby reaches every partition, and one answer is enough.
+        """
         return self._serves_lobby or inbound.delivery.key != names.LOBBY
 
     def _send_error(self, inbound: Inbound, error: Error) -> None:

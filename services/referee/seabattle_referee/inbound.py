@@ -57,7 +57,10 @@ class Reader:
         self.put_off: defaultdict[str, dict[Stream, Inbound]] = defaultdict(dict)
 
     async def read(self, deliveries: list[Delivery]) -> tuple[list[Inbound], dict[str, Stream]]:
-        """Loads all that the handler will need. Also gives the games that are named, but are not held."""
+        """Open deliveries, and load all that the handler will need.
+
+        Also give the games that are named but not held.
+        """
         metrics.MESSAGES.inc(len(deliveries))
         sent = self._with_senders(deliveries)
         await self._games.kinds.load_missing({account for _, account in sent if account})
@@ -113,7 +116,10 @@ class Reader:
         }
 
     def _needed_now(self, messages: list[Inbound], found: dict[str, Stream]) -> set[Stream]:
-        """No game is loaded for a bot that was not in it, and a finished one waits for its turn."""
+        """Choose the games to load now.
+
+        No game is loaded for a bot that was not in it, and a finished one waits for its turn.
+        """
         needed = set()
         for inbound in messages if found else ():
             account = inbound.account
@@ -131,7 +137,7 @@ class Reader:
         return needed
 
     async def _take_up(self) -> list[Inbound]:
-        """The lines that were put off, as far as their senders' budgets go."""
+        """Take up the lines that were put off, as far as their senders' budgets go."""
         due = [
             (account, row)
             for account, waiting in self.put_off.items()
@@ -174,7 +180,7 @@ def _parse_into(inbound: Inbound, lines: list[bytes]) -> None:
 
 
 def _seated_by(messages: list[Inbound]) -> set[str]:
-    """The accounts of the games that the director orders."""
+    """Give the accounts of the games that the director orders."""
     accounts: set[str] = set()
     for inbound in messages:
         for line, _ in inbound.lines if inbound.account is None else ():

@@ -54,7 +54,10 @@ class Takeovers:
         self._greeted = asyncio.Event()
 
     def note_hellos(self, accounts: Iterable[str]) -> None:
-        """Only registered bots: a host has its lease to say which connection is the right one."""
+        """Note the registered bots that have said hello.
+
+        A host has its lease to say which connection is right.
+        """
         for account in filter(names.BOT_NAME.fullmatch, accounts):
             self._looks_left[account] = _LOOKS
             self._greeted.set()
@@ -81,7 +84,7 @@ _notice = msgspec.json.Decoder[Connected | Disconnected](Connected | Disconnecte
 
 
 async def record_arrivals(database: Database, link: Link, deliveries: list[Delivery]) -> None:
-    """Before the accounts' lines are relayed, so that the partitions answer to the right place."""
+    """Store new connections before their lines are relayed, so that answers go to the right place."""
     changes = list(_changes_in(deliveries))
     if not changes:
         return
@@ -117,12 +120,15 @@ async def _supersedes(link: Link, news: Route, present: Route | None) -> bool:
 
 
 def greeter_of(delivery: Delivery) -> str | None:
-    """The account, if this is a `hello` straight over AMQP."""
+    """Give the account, if this is a `hello` straight over AMQP."""
     return names.account_of(delivery.sender or "") if b'"hello"' in delivery.body else None
 
 
 def _changes_in(deliveries: list[Delivery]) -> Iterator[tuple[str, Route | None]]:
-    """A gateway tells of its connections. Over AMQP, a `hello` shows a new one."""
+    """Yield each account's change of route.
+
+    A gateway tells of its connections. Over AMQP, a `hello` shows a new one.
+    """
     for delivery in deliveries:
         if delivery.sender != names.GATEWAY_USER:
             if account := greeter_of(delivery):
@@ -149,7 +155,7 @@ class Lobby:
         self._heard_at: dict[str, float] = {}
 
     async def serve(self) -> None:
-        """Every referee does, and the broker delivers to one of them."""
+        """Consume the lobby's queue. Every referee does, and the broker delivers to one of them."""
         await self._link.declare_lobby()
         await self._link.consume(names.LOBBY_QUEUE)
         while True:
@@ -166,7 +172,7 @@ class Lobby:
                 await asyncio.sleep(_GATHER_SECONDS)
 
     def _sifted(self, deliveries: list[Delivery]) -> list[Message]:
-        """Each account's lines once each, in as few messages as may be. `reply_to` names the account."""
+        """Give each account's lines once each, in as few messages as may be. `reply_to` names the account."""
         lines: defaultdict[str, dict[bytes, None]] = defaultdict(dict)
         bodies = []
         for delivery in deliveries:

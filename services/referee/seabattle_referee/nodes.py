@@ -22,7 +22,7 @@ _log = structlog.get_logger()
 
 
 class NodeWatch:
-    """No timeout is sent before every node has confirmed a later probe.
+    """Probes each node. No timeout is sent before every node has confirmed a later probe.
 
     If one falls silent, the clocks start again as they do after a stall of the referee's own.
     """

@@ -125,7 +125,7 @@ class PartitionLoop:
 
 async def commit_batch(database: Database, fence: Fence, batch: Batch) -> None:
     # Even with nothing to write: a deposed referee must not acknowledge what it judged by stale games.
-    """Makes a batch durable."""
+    """Make a batch durable."""
     if batch.entries or batch.needs_fence_check:
         await commit(database, fence, batch.entries, batch.opened)
     if batch.hellos:

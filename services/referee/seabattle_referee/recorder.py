@@ -38,7 +38,7 @@ class Recorder:
     def answer(
         self, batch: Batch, held: HeldGame, seat: int, events: Sequence[Event], elapsed_ms: int
     ) -> None:
-        """A seat's own event, and the game's end if that follows from it."""
+        """Record a seat's own event, and the game's end if that follows from it."""
         elapsed_ms = elapsed_ms and max(0, min(elapsed_ms, held.stream.limits_ms[seat]))
         batch.entries.append(held.stream.append_answer(events[0], batch.at, elapsed_ms))
         rejected, last = type(events[0]) is CommandRejected, events[-1]

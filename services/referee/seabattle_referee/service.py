@@ -75,7 +75,10 @@ class Referee(Service):
             await self._keeper.run(self._serve_partition, self._has_broker)
 
     async def _report_partitions(self) -> None:
-        """Other referees' too, as 0, so that a partition that nobody holds still has a series."""
+        """Report which partitions we serve.
+
+        Others count as 0, so that one that nobody holds still has a series.
+        """
         while True:
             for partition in self._keeper.partitions:
                 retry = self._retries.get(partition)
@@ -87,7 +90,7 @@ class Referee(Service):
         return self._broker_lost_at is None or time.monotonic() - self._broker_lost_at < _NO_BROKER_SECONDS
 
     async def _seek_broker(self) -> None:
-        """Without the broker a referee gives up its share, so it must find out when it is back."""
+        """Find out when the broker is back, since without it a referee gives up its share."""
         while True:
             await asyncio.sleep(1)
             if self._broker_lost_at is not None:

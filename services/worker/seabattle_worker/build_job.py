@@ -20,7 +20,7 @@ _CLAIM = 'If it is only meant for some rulesets, name them in a file bot.toml, l
 
 
 async def run_build(context: Context, job: BuildJob, policy: Policy) -> None:
-    """A fault of ours never rejects a version. It waits, and is tried again."""
+    """Build and check a version. A fault of ours never rejects a version. It waits, and is tried again."""
     check = _Check(context, job)
     try:
         await check.run(policy)

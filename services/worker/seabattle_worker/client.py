@@ -23,7 +23,10 @@ _KEPT = 20_000
 
 
 class HostedClient(Client):
-    """A built-in that answers on the spot takes microseconds, so its commands carry no time."""
+    """A hosted bot's client.
+
+    A built-in that answers on the spot takes microseconds, so its commands carry no time.
+    """
 
     _gathering: asyncio.TimerHandle | None = None
 
@@ -33,7 +36,7 @@ class HostedClient(Client):
             await self._brain_error
 
     def _send_answers(self) -> None:
-        """An answer waits a moment for those on their way, since each message costs a commit."""
+        """Send the answers, after a moment for those on their way, since each message costs a commit."""
         if not self._thinking:
             self._send_now()
         elif self._gathering is None:
@@ -46,7 +49,7 @@ class HostedClient(Client):
         super()._send_answers()
 
     def _on_brain_error(self, error: Exception) -> None:
-        """The host stops, and can be resumed. The bot must not lose for this, or wait for ever."""
+        """Stop the host, which can be resumed. The bot must not lose for this, or wait for ever."""
         if not self._brain_error.done():
             self._brain_error.set_exception(error)
 

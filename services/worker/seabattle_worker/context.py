@@ -35,7 +35,7 @@ def through_gateway(address: ArenaAddress, holder: str) -> AbstractAsyncContextM
 
 @asynccontextmanager
 async def in_process(bus: Bus) -> AsyncIterator[BusOf]:
-    """For an embedded arena, whose broker is in memory."""
+    """Reach the referee of an embedded arena, whose broker is in memory."""
     async with bus.connect() as link:
         await (shared := SharedLink(link, token_hex(8))).open()
         async with background(shared.run()):
@@ -53,7 +53,7 @@ class Context:
 
     @asynccontextmanager
     async def built(self, job: str, version: str, policy: Policy) -> AsyncIterator[Built]:
-        """Raises `InputError` for the version's own faults."""
+        """Hold a version's build while the block runs. Raises `InputError` for the version's own faults."""
 
         async def fetch() -> Files:
             data = await patiently(partial(self.work.archive, job))
@@ -67,7 +67,7 @@ class Context:
 
 
 async def patiently(call: Callable[[], Awaitable[T]]) -> T:
-    """Through an outage of the arena."""
+    """Try a call again through an outage of the arena."""
     return await Retry("worker_waiting", _RETRY_SECONDS).run(call)
 
 

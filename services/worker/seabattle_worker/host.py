@@ -34,7 +34,10 @@ class Host:
 
     @asynccontextmanager
     async def running(self, tournament: str, bots: Bots) -> AsyncIterator[Callable[[], bool]]:
-        """Gives a function that says whether every bot has heard the end of its games."""
+        """Run a tournament's bots.
+
+        The function that it gives says whether all have heard the end of their games.
+        """
         async with self._holding_lease(tournament) as holder:
             try:
                 connecting = self._create_clients(tournament, bots, holder)
@@ -64,7 +67,10 @@ class Host:
                 group.create_task(client.run(patient=True))
 
     async def delete_accounts(self, tournament: str) -> None:
-        """As far as the servers can be reached, and only once it cannot go on: another host may have them."""
+        """Delete the accounts of a tournament that cannot go on, as far as the servers can be reached.
+
+        Until then another host may have them.
+        """
         with suppress(UnavailableError):
             if spent := await self._hosting.spent_accounts(tournament):
                 await self._users.delete(spent)
@@ -97,7 +103,7 @@ class Host:
 async def await_room(
     busy_rivals: Callable[[], Awaitable[list[str] | None]], warn: Callable[[str], None]
 ) -> None:
-    """Before a host takes waiting games up again, their remote bots must have room for them.
+    """Wait until the remote bots of a host's waiting games have room for them.
 
     While the host was gone those games took none of the bots' capacity, which others may now fill.
     """

@@ -47,7 +47,10 @@ class LogSender:
             await self.send(is_playing)
 
     async def send(self, is_playing: Callable[[str], bool]) -> None:
-        """What cannot be sent now is tried again, as far as the arena would keep it."""
+        """Send the logs of games that are over.
+
+        What cannot be sent now is tried again, as far as the arena would keep it.
+        """
         over = [game for game in self._logs if not is_playing(game)]
         due = [game for game in over if self._logs[game].seen != self._sent.get(game, 0)][-limits.LOGS :]
         with suppress(UnavailableError):
@@ -67,7 +70,7 @@ class UnbuiltError(SeabattleError):
 
 
 async def run_play(context: Context, job: PlayJob, policy: Policy, ending: asyncio.Event) -> None:
-    """Until its tournament is `ending`, and the bot has heard so."""
+    """Play a bot's games until its tournament is `ending`, and the bot has heard so."""
     logs, seeds = LogSender(partial(context.work.add_logs, job.lease)), dict[str, int]()
     async with AsyncExitStack() as held:
         brain = await _brain(context, job, policy, held, lambda game: seeds.get(game, 0), logs.open)
@@ -92,7 +95,7 @@ async def run_play(context: Context, job: PlayJob, policy: Policy, ending: async
 
 
 def _capacity(context: Context, job: PlayJob, brain: Brain) -> int | None:
-    """None leaves it to the bot."""
+    """Give the bot's capacity, or None to leave it to the bot."""
     if job.capacity or job.command:
         return job.capacity or context.capacity
     return max(job.processes, brain.games_at_once) if job.processes > 1 else None
@@ -130,7 +133,10 @@ async def _brain(
 
 
 class _UnbuiltBrain:
-    """It loses every game, so that the others' tournament can end."""
+    """Stands in for a version that does not build.
+
+    It loses every game, so that the others' tournament can end.
+    """
 
     keeps_lines = False
     games_at_once = 1

@@ -41,7 +41,10 @@ class _Running:
 
 
 class Worker(Service):
-    """While it cannot reach the arena it keeps its jobs, until it hears that they are another's."""
+    """Asks the arena for jobs, and does them.
+
+    While it cannot reach the arena it keeps its jobs, until it hears that they are another's.
+    """
 
     def __init__(
         self,
@@ -74,7 +77,10 @@ class Worker(Service):
                 await self._leave()
 
     async def _try_toolchains(self) -> None:
-        """Without a sandbox it still plays for built-ins, and looks out for the cure."""
+        """Find out what this machine can run.
+
+        Without a sandbox it still plays for built-ins, and looks out for the cure.
+        """
         while problem := await sandbox_problem():
             if self._capabilities != Capabilities(problem):
                 _log.warning("no_sandbox", cause=problem)
@@ -139,7 +145,7 @@ class Worker(Service):
         return not users
 
     async def _do(self, context: Context, running: _Running, policy: Policy) -> None:
-        """One job's failure must not end the others."""
+        """Do a job. One job's failure must not end the others."""
         _log.info("job_taken", job=(job := running.job).lease)
         try:
             if isinstance(job, BuildJob):
@@ -152,7 +158,7 @@ class Worker(Service):
             await asyncio.sleep(_FAILED_SECONDS)
 
     async def _leave(self) -> None:
-        """So that other workers need not wait for its leases to run out."""
+        """Give up every job, so that other workers need not wait for its leases to run out."""
         tasks = [one.task for one in self._jobs.values()]
         for task in tasks:
             task.cancel()

@@ -29,20 +29,23 @@ class Projection(ABC, Generic[Changes]):
         return holds_games(partition)
 
     def is_resting(self) -> bool:
-        """True to be left out of a service's next step. A command waits for it all the same."""
+        """Say whether to be left out of a service's next step. A command waits for it all the same."""
         return False
 
     @abstractmethod
     async def read(self, database: Database, partition: int, after: int, upto: int) -> tuple[Changes, int]:
-        """What the log changes between two positions, and the position reached, which may fall short."""
+        """Give what the log changes between two positions, and the position reached, which may fall short."""
 
     @abstractmethod
     def save(self, connection: Connection, changes: Changes) -> None:
-        """It commits with the position, so each change is saved exactly once."""
+        """Store the changes. It commits with the position, so each change is saved exactly once."""
 
 
 class FinishedGame(NamedTuple):
-    """`events` has every event, secrets and all, with its entry. `read_stamp` gives an entry's times."""
+    """A game that has ended, decoded.
+
+    `events` has every event, secrets and all, with its entry. `read_stamp` gives an entry's times.
+    """
 
     id: str
     setup: GameStarted
@@ -53,7 +56,10 @@ class FinishedGame(NamedTuple):
 class FromFinishedGames(Projection[Changes]):
     @abstractmethod
     def changes_of(self, games: Iterable[FinishedGame]) -> Changes:
-        """With no I/O. Games come once each, aborted ones too, in no fixed order. There may be none."""
+        """Work out what the games change, with no I/O.
+
+        Games come once each, aborted ones too, in no fixed order. There may be none.
+        """
 
     async def read(self, database: Database, partition: int, after: int, upto: int) -> tuple[Changes, int]:
         milestones, reached = await database.read(log.milestones, partition, after, upto, MILESTONES_A_STEP)

@@ -21,7 +21,10 @@ from .base import FinishedGame, FromFinishedGames
 
 @dataclass
 class _Gains:
-    """By bot and ruleset. A pair of bots has one row, from the side of the name that sorts first."""
+    """What some games add to the records, by bot and ruleset.
+
+    A pair of bots has one row, from the side of the name that sorts first.
+    """
 
     habits: dict[tuple[str, str], Habits] = field(default_factory=dict)
     scores: defaultdict[tuple[str, str], Score] = field(default_factory=lambda: defaultdict(Score))

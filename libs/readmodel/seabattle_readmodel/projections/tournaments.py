@@ -48,7 +48,7 @@ class Tournaments(Projection[list[Row]]):
         return not holds_games(partition)
 
     def is_resting(self) -> bool:
-        """The reports of huge tournaments get no more than a fifth of a service's time."""
+        """Rest after a huge tournament's report, so that those get a fifth of a service's time at most."""
         return time.monotonic() < self._resting_until
 
     async def read(self, database: Database, partition: int, after: int, upto: int) -> tuple[list[Row], int]:

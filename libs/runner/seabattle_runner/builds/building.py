@@ -38,7 +38,7 @@ _NAMES = {"python": "Python", "javascript": "Node.js", "java": "JDK"}
 
 
 class BuildError(ProgramError):
-    """The text has the compiler's words, and then ours."""
+    """A hand-in does not build. The text has the compiler's words, and then ours."""
 
 
 class Outcome(NamedTuple):
@@ -48,7 +48,10 @@ class Outcome(NamedTuple):
 
 
 async def run_to_end(program: Program, seconds: float, most_bytes: int) -> Outcome:
-    """Like a bot, it is not charged for a busy machine. Raises `ShortageError`."""
+    """Run a program until it ends.
+
+    Like a bot, it is not charged for a busy machine. Raises `ShortageError`.
+    """
     launcher, output, log = LocalLauncher(), bytearray(), BotLog(most_bytes=_LOG_BYTES)
     process = await launcher.launch(program)
     try:
@@ -85,7 +88,10 @@ async def _await_last_words(process: Process) -> None:
 
 
 async def build(source: Path, files: Files, commands: Commands, sandbox: Sandbox) -> tuple[Files, str]:
-    """`source` holds the `files`. Gives them with all that the build has added, and what it printed."""
+    """Build the `files`, which `source` holds.
+
+    Give them with all that the build has added, and what it printed.
+    """
     limits = sandbox.limits
     room = sum(len(data) + 8192 for data in files.values())  # Each takes whole pages, and may have a folder.
     most = room + (limits.scratch_mb + 1) * MB
@@ -109,7 +115,7 @@ async def build(source: Path, files: Files, commands: Commands, sandbox: Sandbox
 
 
 async def output_of(argv: tuple[str, ...], settings: tuple[tuple[str, str], ...] = ()) -> Outcome:
-    """Of a command of ours, in a sandbox with no files."""
+    """Run a command of ours in a sandbox with no files."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder).chmod(0o755)
         return await run_to_end(
@@ -118,7 +124,7 @@ async def output_of(argv: tuple[str, ...], settings: tuple[tuple[str, str], ...]
 
 
 async def sandbox_problem() -> str | None:
-    """Why no sandbox can be made here, with the cure."""
+    """Say why no sandbox can be made here, with the cure."""
     try:
         tried = await output_of((sys.executable, "-P", "-c", "import seabattle_sdk"))
     except ShortageError as error:
@@ -131,7 +137,7 @@ async def sandbox_problem() -> str | None:
 
 
 async def toolchains() -> dict[str, str]:
-    """By language: the program and its version. One that does not run in a sandbox is left out."""
+    """Give each language's program and its version. One that does not run in a sandbox is left out."""
     found = {}
     for language, tool in (await asyncio.to_thread(this_machine)).toolchains.items():
         said = await output_of((tool, *_ASKED_BY.get(language, ("--version",))))

@@ -49,7 +49,10 @@ class _Record(msgspec.Struct):
 
 
 class Builds:
-    """Several processes may share the folder. One that uses a build holds a lock, which keeps it there."""
+    """A folder of builds.
+
+    Several processes may share the folder. One that uses a build holds a lock, which keeps it there.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -57,7 +60,10 @@ class Builds:
         self._locks: dict[str, list[int]] = {}
 
     async def get(self, version: str, fetch: Callable[[], Awaitable[Files]], sandbox: Sandbox) -> Built:
-        """It stays until `release`, or our end. Raises `InputError` for the hand-in's faults."""
+        """Give a version's build, making it if need be.
+
+        It stays until `release`, or our end. Raises `InputError` for the hand-in's faults.
+        """
         place = self._folder / f"{version}-{await asyncio.to_thread(_machine_key, sandbox)}"
         while (lock := _lock(place)) is None:
             async with self._turns:
@@ -110,7 +116,10 @@ class Builds:
             os.close(lock)
 
     def _prune(self) -> None:
-        """The least recently used go first, and with them the drafts of processes that were killed."""
+        """Delete builds that are over the limits.
+
+        The least recently used go first, and with them the drafts of processes that were killed.
+        """
         found, size = [], 0
         for place in self._folder.glob("*"):
             with suppress(OSError):
@@ -155,13 +164,16 @@ def _lock(place: Path, *, alone: bool = False) -> int | None:
 
 
 def _machine_key(sandbox: Sandbox) -> str:
-    """A build is made again if a toolchain changes, or the built-ins that it might copy are forbidden."""
+    """Give a digest of what a build depends on here.
+
+    A build is made again if a toolchain changes, or the built-ins that it might copy are forbidden.
+    """
     tools = [(tool, Path(tool).stat().st_mtime_ns) for tool in this_machine().toolchains.values()]
     return sha256(repr((tools, sandbox.limits.built_ins)).encode()).hexdigest()[:8]
 
 
 def _write(folder: Path, files: Files) -> None:
-    """For any user to read and run: an archive from Windows cannot say which files are programs."""
+    """Write files for any user to read and run: an archive from Windows cannot say which are programs."""
     for path, data in files.items():
         (file := folder / path).parent.mkdir(parents=True, exist_ok=True)
         _write_synced(file, data)
@@ -170,7 +182,7 @@ def _write(folder: Path, files: Files) -> None:
 
 
 def _write_synced(file: Path, data: bytes) -> None:
-    """Or a power cut could leave a build that looks whole, and has empty files."""
+    """Write a file and sync it, or a power cut could leave a build that looks whole and has empty files."""
     with file.open("wb") as opened:
         opened.write(data)
         opened.flush()

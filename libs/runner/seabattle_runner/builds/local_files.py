@@ -13,7 +13,10 @@ from ..sandbox.machine import this_machine
 
 
 def files_of(command: str, folder: Path, leaving_out: Collection[Path]) -> Files:
-    """`command` is a file, folder or archive, `file.py:Class`, or a command line."""
+    """Gather a local bot's files as a hand-in.
+
+    `command` is a file, folder or archive, `file.py:Class`, or a command line.
+    """
     if path := existing(command, folder):
         files = tidy(read_path(path, leaving_out=leaving_out))
         is_compiled = path.is_file() and files.get(path.name, b"").startswith(b"\x7fELF")
@@ -52,7 +55,7 @@ def existing(name: str, folder: Path) -> Path | None:
 
 
 def _bytes_of(path: Path) -> bytes:
-    """As it is, even if it is an archive."""
+    """Read a file as it is, even if it is an archive."""
     read_path(path)  # For its limits, and its words for a file that cannot be read.
     return path.read_bytes()
 

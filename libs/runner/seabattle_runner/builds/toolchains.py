@@ -30,7 +30,10 @@ class Commands(NamedTuple):
 
 
 def commands_of(recipe: Recipe, paths: Collection[str], limits: Limits) -> Commands:
-    """`paths` are all the hand-in's files. Raises `ProgramError` if this machine lacks the toolchain."""
+    """Give the commands that build and run a hand-in.
+
+    `paths` are all the hand-in's files. Raises `ProgramError` if this machine lacks the toolchain.
+    """
     heap = int(limits.memory_mb * _HEAP_SHARE)
     settings = [ONE_THREAD, ("OMP_NUM_THREADS", "1"), ("NODE_OPTIONS", f"--max-old-space-size={heap}")]
     jvm = (*_JVM, f"-Xmx{heap}m", "-Dfile.encoding=UTF-8")

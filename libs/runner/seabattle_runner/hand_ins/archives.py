@@ -29,14 +29,17 @@ _UNREAD = {b"Rar!\x1a\x07": "RAR", b"7z\xbc\xaf\x27\x1c": "7z", b"\x28\xb5\x2f\x
 
 
 def is_archive(filename: str, data: bytes) -> bool:
-    """The first 512 bytes are enough. It is true of RAR and 7z too, which `unpack` refuses by name."""
+    """Say whether a file is an archive.
+
+    The first 512 bytes are enough. It is true of RAR and 7z too, which `unpack` refuses by name.
+    """
     if filename.lower().endswith(_WHOLE_FILES):
         return False
     return data.startswith((*ZIP_MAGIC, *_UNREAD)) or bool(COMPRESSED.match(data) or header_of(data))
 
 
 def unpack(filename: str, data: bytes, bounds: Bounds = ONE_BOT, *, whole: bool = False) -> Files:
-    """An archive's files, or else this one file.
+    """Give an archive's files, or else this one file.
 
     `whole` is for what we packed ourselves: junk is kept, and files that fit need not compress well.
     """
@@ -81,7 +84,7 @@ def _members(name: str, data: bytes, tally: Tally) -> Iterable[Member]:
 
 
 def pack(files: Files) -> bytes:
-    """A zip that depends on nothing but the paths and the contents."""
+    """Make a zip that depends on nothing but the paths and the contents."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for path in sorted(files):

@@ -62,7 +62,10 @@ def _likeliest(found: list[Candidate]) -> list[Candidate]:
 
 
 def _rank(one: Candidate) -> tuple[bool, bool, Evidence]:
-    """A bot.py with no sign of playing, perhaps for a typo, still comes before a test or a draft."""
+    """Rank a candidate for the bot's main file.
+
+    A bot.py with no sign of playing, perhaps for a typo, still comes before a test or a draft.
+    """
     hopeful = one.evidence > Evidence.NONE or one.named or has_usual_name(one.file)
     return hopeful, one.named or not is_aside(one.file), one.evidence
 
@@ -72,7 +75,7 @@ def _depth(one: Candidate) -> int:
 
 
 def _called(main: str, found: list[Candidate], files: Files, settings: Settings) -> list[Candidate]:
-    """Those that `main` in bot.toml can mean."""
+    """Give the candidates that `main` in bot.toml can mean."""
     written = unicodedata.normalize("NFC", main[:2000]).replace("\\", "/").removeprefix("./")
     if by_class := [one for one in found if written in (one.kind, one.kind.rpartition(".")[2]) and one.kind]:
         return by_class

@@ -17,7 +17,10 @@ from .paths import name_text, safe_path, shown
 
 
 def read_path(path: Path, bounds: Bounds = ONE_BOT, leaving_out: Collection[Path] = ()) -> Files:
-    """Without junk, and not tidied. A folder gives what an archive of it would."""
+    """Read a file, an archive or a folder, without junk, and not tidied.
+
+    A folder gives what an archive of it would.
+    """
     source = shown(str(path))
     with _reading(path):
         status = path.stat()
@@ -65,7 +68,7 @@ class _Walk:
                 yield Member(path, "file" if regular else "device", status.st_size, read, next(self._places))
 
     def _link(self, place: Path, path: str) -> Iterator[Member]:
-        """It is followed among the members, so nothing is ever read through it."""
+        """Yield a link as a member. It is followed among the members, so nothing is ever read through it."""
         target = _real(place)
         if target in self._leaving_out:
             return

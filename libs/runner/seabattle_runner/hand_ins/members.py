@@ -39,7 +39,7 @@ _WRITE_UP = re.compile(r"readme(\.txt)?|.*\.(pdf|docx?|odt|rtf|pages|pptx?|md|pn
 
 
 def is_junk(path: str) -> bool:
-    """As far as the path alone tells."""
+    """Say whether a file is junk, as far as its path alone tells."""
     return any(
         part in _NAMES or part.startswith(_BEGINNINGS) or part.endswith(_ENDINGS)
         for part in set(_SLASH.split(path.lower()))
@@ -47,17 +47,17 @@ def is_junk(path: str) -> bool:
 
 
 def junk_among(names: Collection[str]) -> set[str]:
-    """Those of one folder's names that their neighbours show to be junk."""
+    """Give those of one folder's names that their neighbours show to be junk."""
     return {name for sign, junk in _BESIDE.items() if sign in names for name in junk if name in names}
 
 
 def may_be_junk(path: str) -> bool:
-    """Whether `junk_among` could ever take it."""
+    """Say whether `junk_among` could ever take it."""
     return not _DOUBTFUL.isdisjoint(path.split("/"))
 
 
 def is_write_up(path: str) -> bool:
-    """A report or a README. Beside code it is kept, since the bot might read it."""
+    """Say whether a file is a report or a README. Beside code it is kept, since the bot might read it."""
     return bool(_WRITE_UP.fullmatch(path.rpartition("/")[2]))
 
 
@@ -151,7 +151,10 @@ class _Tree:
     def _files(
         self, trail: list[_Folder], prefix: str, within: tuple[int, ...]
     ) -> Iterator[tuple[str, Member]]:
-        """`trail` is the real way down to this folder. `within` has the ids of those being copied."""
+        """Yield the files under a folder.
+
+        `trail` is the real way down to this folder. `within` has the ids of those being copied.
+        """
         within = (*within, id(trail[-1]))
         for name, node in trail[-1].items():
             self._kept.look_at()
@@ -173,7 +176,7 @@ class _Tree:
                 )
 
     def _followed(self, start: list[_Folder], link: Member, path: str) -> list[_Folder] | Member:
-        """A file, or the trail to a folder. A link to nothing, or to junk, gives an empty folder."""
+        """Give a file, or the trail to a folder. A link to nothing, or to junk, gives an empty folder."""
         trail, ahead, hops = list(start), self._steps(link, path), 1
         while ahead:
             self._kept.look_at()
@@ -195,7 +198,7 @@ class _Tree:
         return trail
 
     def _steps(self, link: Member, path: str) -> list[str]:
-        """The last comes first."""
+        """Split a link's target into its steps, with the last one first."""
         if link.size > _MAX_WRITTEN:
             raise InputError(
                 f"in {self._source}, the link {shown(path)} is too long; put a copy there instead"

@@ -17,7 +17,7 @@ _ACCENT = re.compile(rb"[A-Za-z][\x80-\xff]{1,2}(?![\x80-\xff])|(?<![\x80-\xff])
 
 
 def shown(path: str) -> str:
-    """For a message: short, and with nothing that a terminal would obey."""
+    """Make a path fit for a message: short, and with nothing that a terminal would obey."""
     short = path if len(path) <= 120 else f"{path[:50]}…{path[-69:]}"
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in short)
 
@@ -30,7 +30,7 @@ def listed(paths: Collection[str], most: int = 6) -> str:
 
 
 def name_text(raw: bytes, *, from_windows: bool = False) -> str:
-    """A path in no stated encoding. macOS and Linux write UTF-8, and Windows a code page."""
+    """Decode a path that is in no stated encoding."""
     if raw.isascii():
         return raw.decode()
     # Part by part, so that a folder is spelt the same whatever is in it. A deeper path is refused.
@@ -59,7 +59,7 @@ def check_inside(path: str, source: str) -> None:
 
 
 def safe_path(written: str, source: str) -> str:
-    """In NFC, with plain slashes. It is empty for the top folder itself."""
+    """Give a path in NFC with plain slashes, or refuse it. It is empty for the top folder itself."""
     path = written.replace("\\", "/")
     check_inside(path, source)
     parts = [part for part in path.split("/") if part not in ("", ".")]
@@ -83,7 +83,7 @@ def _composed(parts: list[str]) -> str:
 
 
 def lone_name(filename: str) -> str:
-    """For a file that comes by itself, under whatever a browser or a script called it."""
+    """Name a file that comes by itself, from whatever a browser or a script called it."""
     base = filename.replace("\\", "/").rpartition("/")[2][-3 * MAX_NAME_BYTES :]
     name = _composed([_CONTROL.sub("", base).strip()])
     # The end is kept, since it tells the language.

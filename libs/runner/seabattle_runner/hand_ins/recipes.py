@@ -20,7 +20,10 @@ QUICK_BYTES = 64 * 1024
 
 
 class Recipe(Struct, frozen=True):
-    """With `run` there is no `entry` and there are no `sources`. `build` alone comes only with a script."""
+    """How a hand-in is built and run.
+
+    With `run` there is no `entry` and there are no `sources`. `build` alone comes only with a script.
+    """
 
     language: Language
     # Python: `file.py` or `file.py:Class`. JavaScript: the file. Java: the main class's qualified name.
@@ -34,7 +37,7 @@ class Recipe(Struct, frozen=True):
 
 
 def recipe_of(files: Files) -> Recipe:
-    """The files are tidied. Nothing in them is run."""
+    """Work out how a hand-in is built and run. The files are tidied. Nothing in them is run."""
     settings = Settings(files)
     if settings.run:
         recipe = Recipe(settings.language or "other", run=settings.run)

@@ -29,7 +29,10 @@ def is_source(path: str, data: bytes) -> bool:
 
 
 def plain_source(path: str, data: bytes) -> bytes:
-    """UTF-8 with plain newlines. Unlike `text.decoded` it changes no other character, and never refuses."""
+    """Convert source code to UTF-8 with plain newlines.
+
+    Unlike `text.decoded` it changes no other character, and never refuses.
+    """
     text = data
     if data.startswith(_UTF16):
         try:

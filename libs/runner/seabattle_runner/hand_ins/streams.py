@@ -49,13 +49,13 @@ class Stream:
         return data
 
     def skip_to(self, position: int) -> None:
-        """Or to the end, if that comes first."""
+        """Skip to a position, or to the end if that comes first."""
         for _ in self._next(position - self.position):
             pass
 
 
 def _opened(source: str, data: bytes) -> Iterator[bytes]:
-    """No piece is empty."""
+    """Yield the data in pieces, decompressed. No piece is empty."""
     start = 0
     for _ in range(_MAX_STREAMS):
         following = _NOT_PADDING.search(data, start)

@@ -89,7 +89,7 @@ class Tar:
             raise damaged(self._source)
 
     def _extension(self, header: tarfile.TarInfo) -> dict[bytes, bytes]:
-        """What it says of the next member."""
+        """Read what an extension header says of the next member."""
         blocks = -(-header.size // BLOCK)
         self._extension_blocks -= max(blocks, 1)
         if header.size > _MAX_EXTENSION or self._extension_blocks < 0:

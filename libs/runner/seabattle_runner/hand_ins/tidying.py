@@ -18,7 +18,7 @@ _MAX_NESTING = 3
 
 
 def tidy(files: Files) -> Files:
-    """Tidying the result again changes nothing."""
+    """Put a hand-in's files in their one normal form. Tidying the result again changes nothing."""
     for opened in range(_MAX_NESTING + 1):
         # Before, so that no work goes into what is too large. After, since UTF-8 may be longer.
         files = _checked({path: _plain(path, data) for path, data in _checked(files).items()})
@@ -31,13 +31,13 @@ def tidy(files: Files) -> Files:
 
 
 def version_of(files: Files) -> str:
-    """The SHA-256 of what `sha256sum` prints for the files, in the order of their paths' bytes."""
+    """Give the SHA-256 of what `sha256sum` prints for the files, in the order of their paths' bytes."""
     lines = (f"{hashlib.sha256(files[path]).hexdigest()}  {path}\n" for path in sorted(files, key=str.encode))
     return hashlib.sha256("".join(lines).encode()).hexdigest()
 
 
 def fingerprint_of(files: Files) -> str:
-    """The same for the same work, though its files are renamed or moved, or have another report."""
+    """Give a digest of the work that survives renaming or moving its files, and another report."""
     work = [data for path, data in files.items() if not is_write_up(path)] or files.values()
     return hashlib.sha256(b"".join(sorted(hashlib.sha256(data).digest() for data in work))).hexdigest()
 
@@ -61,7 +61,10 @@ def _without_top_folders(files: Files) -> Files:
 
 
 def _named_for_its_class(files: Files) -> Files:
-    """A download or a course's site renames Bot.java, and javac refuses it under any other name."""
+    """Name a lone Java file after its public class.
+
+    A download or a course's site renames Bot.java, and javac refuses it under any other name.
+    """
     java = [path for path in files if path.endswith(".java")]
     if len(java) != 1 or not (public := JavaFile(java[0], files[java[0]]).public):
         return files
@@ -82,7 +85,7 @@ class Received(NamedTuple):
 
 
 def receive(filename: str, data: bytes) -> Received:
-    """Raises `InputError` if it cannot be unpacked."""
+    """Unpack and tidy an upload. Raises `InputError` if it cannot be unpacked."""
     files = tidy(unpack(filename, data))
     found = version_of(files), fingerprint_of(files), len(files), pack(files)
     try:

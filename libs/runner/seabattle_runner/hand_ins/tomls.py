@@ -14,7 +14,7 @@ _MAX_DOTS = 300  # `tomllib` takes quadratic time and memory over a dotted key.
 
 
 def toml_in(path: str, data: bytes) -> tuple[str, dict[str, Any]]:
-    """The text, and what it says."""
+    """Give the text, and what it says."""
     source = shown(path)
     if len(data) > _MAX_BYTES:
         raise InputError(f"{source} is too large: the limit is {_MAX_BYTES:,} bytes")

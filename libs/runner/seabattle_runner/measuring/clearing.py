@@ -38,7 +38,9 @@ class BoardResult(NamedTuple):
 async def clear(
     brain: Brain, game_id: str, rules: Ruleset, target: Fleet | Brain, move_ms: int, random: Random
 ) -> BoardResult:
-    """A `target` that is a bot places the fleet and moves its Dutchman. Otherwise `random` moves that.
+    """Have a bot clear one board.
+
+    A `target` that is a bot places the fleet and moves its Dutchman. Otherwise `random` moves that.
 
     The rules must set no `rounds`.
     """
@@ -78,7 +80,10 @@ async def _let_hider_move(sparring: Sparring) -> None:
 
 
 def _harmless(game: Game, random: Random) -> Command:
-    """Decks come last, and the bot fires first, so the target never finishes before it."""
+    """Choose a move for the target that ends nothing.
+
+    Decks come last, and the bot fires first, so the target never finishes before it.
+    """
     board = game.boards[0]
     water = game.rules.board_mask & ~board.fired & ~board.afloat
     match game.wants(1):

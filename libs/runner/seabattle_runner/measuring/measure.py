@@ -27,7 +27,10 @@ _HOPELESS = 3
 
 @dataclass
 class Measurement:
-    """`fleets` names the bot or the file that they came from, unless they were drawn by `sampling`."""
+    """How well a bot fires.
+
+    `fleets` names the bot or the file that they came from, unless they were drawn by `sampling`.
+    """
 
     rules: str
     games: int
@@ -39,7 +42,10 @@ class Measurement:
 
 @dataclass
 class HidingMeasurement:
-    """In both lists, `bot` and `rival` are those that hid, and each row has its `shooter`."""
+    """How well a bot hides.
+
+    In both lists, `bot` and `rival` are those that hid, and each row has its `shooter`.
+    """
 
     rules: str
     games: int
@@ -54,7 +60,10 @@ class FleetList(NamedTuple):
 
 @dataclass
 class Plan:
-    """Each board is cleared to the end, whatever `rounds` says. `track` sees the boards go by."""
+    """What to measure.
+
+    Each board is cleared to the end, whatever `rounds` says. `track` sees the boards go by.
+    """
 
     rules: Ruleset
     games: int

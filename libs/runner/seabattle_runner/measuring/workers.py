@@ -44,7 +44,10 @@ class Board(NamedTuple):
 
 
 def on_all_cores(trial: Trial, games: int) -> Generator[Board, None, None]:
-    """Yields a board with no results once the workers are started, and then each as it is done."""
+    """Clear boards on every core.
+
+    Yield one with no results once the workers are started, then each as it is done.
+    """
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     forks, workers, pipes = multiprocessing.get_context("fork"), [], list[Connection]()
     try:

@@ -19,7 +19,7 @@ _FIRST_STEP = 0.00099
 
 
 class AwaitedPrompts(deque[OpenPrompt]):
-    """Each is charged from the later of its writing and the answer before it.
+    """A process's open prompts. Each is charged from the later of its writing and the answer before it.
 
     One timer serves them all. It is not set again for each quick answer, so it may find nothing to do.
     """
@@ -41,14 +41,17 @@ class AwaitedPrompts(deque[OpenPrompt]):
         return self._first_clock is not None and self._first_clock.is_late
 
     def answered_by(self, game: object) -> OpenPrompt | None:
-        """The one that an answer is for. It names no game, or any: a bot may skip a prompt by mistake."""
+        """Find the prompt that an answer is for.
+
+        It names no game, or any: a bot may skip a prompt by mistake.
+        """
         for prompt in self:
             if game is None or game == prompt.game.seat.game:
                 return prompt
         return None
 
     def take(self, prompt: OpenPrompt, at: float) -> float:
-        """It was answered at this time. Gives the seconds to charge."""
+        """Take a prompt that was answered at this time, and give the seconds to charge."""
         age = 0 if prompt.grace else at - self._began(prompt)
         # If we are late for a look, we were busy, and the answer may have been waiting for us.
         seconds = min(age, self._next_look())
@@ -85,11 +88,14 @@ class AwaitedPrompts(deque[OpenPrompt]):
         return max(prompt.written_at, self.answered_at)
 
     def _next_look(self) -> float:
-        """The age at which the first prompt is looked at again."""
+        """Give the age at which the first prompt is looked at again."""
         return self._unanswered_for + max(_FIRST_STEP, self._unanswered_for / 4)
 
     def look(self, read_at: float) -> Lapse | None:
-        """What has run out for the first prompt, if anything has. The output had no answer at `read_at`."""
+        """Say what has run out for the first prompt, if anything has.
+
+        The output had no answer at `read_at`.
+        """
         if not self:
             return None
         first = self[0]

@@ -16,7 +16,7 @@ class Blame:
         self.cost_a_game = self.is_explained = True
 
     def name_limit(self, prompt: OpenPrompt) -> None:
-        """Where the SDK reports an exception, and its process lives on."""
+        """Name the limit behind an exception that the SDK reports while its process lives on."""
         process = self._process
         prompt.game.log.write(process.errors.read())
         if passed := process.limit_passed(prompt.game.log.latest()):
@@ -29,7 +29,7 @@ class Blame:
         return Death(passed[1], passed[0]) if passed else Death(self._process.fate)
 
     def between_prompts(self, games: Iterable[LocalGame], death: Death, *, was_alone_and_idle: bool) -> None:
-        """For all the games that it had, once any prompt that it died of is settled."""
+        """Share a death out among the process's games, once any prompt that it died of is settled."""
         for game in games:
             if game.prompter.told and was_alone_and_idle:
                 game.death = death

@@ -80,7 +80,10 @@ def _message_in(line: bytes) -> Message | None:
 
 
 def read_hello(message: Message) -> ProgramHello:
-    """Raises `LineError`. As everywhere in the protocol, a name that we do not know is ignored."""
+    """Read a program's `hello`, or raise `LineError`.
+
+    As everywhere in the protocol, an unknown name is ignored.
+    """
     games, omit = message.get("games_at_once"), message.get("omit")
     if games is not None and not (type(games) is int and 1 <= games <= limits.CAPACITY):
         raise _misfit("games_at_once", f"a whole number from 1 to {limits.CAPACITY:,}", games)
@@ -94,7 +97,7 @@ def _misfit(field: str, expected: str, given: object) -> LineError:
 
 
 def near_miss(output: bytes, errors: bytes) -> str | None:
-    """From the ends of its standard output and standard error since the prompt."""
+    """Give a hint for an answer that nearly was one, from the ends of standard output and standard error."""
     for pattern, hint in _MISSES:
         if re.search(pattern, output, re.MULTILINE):
             return hint

@@ -22,12 +22,14 @@ _GIVE_UP_SECONDS = 1
 
 
 def first_look(limit: float) -> float:
-    """The seconds until an answer needs a clock."""
+    """Give the seconds until an answer needs a clock."""
     return min(_FIRST_LOOK, max(limit, 0) / 10)
 
 
 class MoveClock:
-    """A bot is late once its limit has passed, less the time for which other programs kept it from a core.
+    """The clock of one move.
+
+    A bot is late once its limit has passed, less the time for which other programs kept it from a core.
 
     It is never charged less than the CPU time of all its threads and processes, or more than the wall's.
     """
@@ -42,7 +44,7 @@ class MoveClock:
         self._seemed_late = False
 
     def look(self) -> float | None:
-        """While there is no answer: the seconds until the next look, or None if the bot is late."""
+        """Give the seconds until the next look for an answer, or None if the bot is late."""
         wall = self._clock.now() - self._began
         if self._meter is None:
             if wall < self._first_look:
@@ -63,7 +65,7 @@ class MoveClock:
         return None if seemed_late else min(_NEXT_LOOK, self._limit / 5)
 
     def charged(self) -> float:
-        """Once the answer has come."""
+        """Give the seconds to charge, once the answer has come."""
         wall = self._clock.now() - self._began
         if self._meter is None:
             return min(wall, self._first_look)
@@ -81,12 +83,15 @@ class Lapse(Enum):
 
 
 def poll_seconds(waited: float) -> float:
-    """A process gives no sign of having read, and usually has within a moment."""
+    """Say how long to wait before looking again.
+
+    A process gives no sign of having read, and usually has within a moment.
+    """
     return min(0.01, max(0.001, waited / 4))
 
 
 class PromptClock:
-    """It is made only for a prompt that is not answered at once."""
+    """Times one prompt. It is made only for a prompt that is not answered at once."""
 
     def __init__(self, prompt: OpenPrompt, process: Process, clock: AttentiveClock, began: float) -> None:
         self.is_late = False
@@ -99,7 +104,7 @@ class PromptClock:
         self._stage = MoveClock(clock, process.pid, prompt.grace or prompt.limit, began)
 
     def look(self) -> float | Lapse:
-        """While there is no answer: the seconds until the next look, or what has run out."""
+        """Give the seconds until the next look for an answer, or what has run out."""
         prompt = self._prompt
         if self.is_late:
             return self._look_in_overtime()
@@ -125,7 +130,10 @@ class PromptClock:
         self._stage = MoveClock(self._clock, self._process.pid, seconds)
 
     def _look_in_overtime(self) -> float | Lapse:
-        """A busy one may use only its limit once more, so that late bots do not crowd the machine."""
+        """Look at a late bot.
+
+        A busy one may use only its limit once more, so that late bots do not crowd the machine.
+        """
         if self._giving_up:
             return self._giving_up.look() or Lapse.STUCK
         waited, used = self._clock.now() - self._began, self._meter.read(thorough=False).cpu
@@ -135,5 +143,5 @@ class PromptClock:
         return Lapse.OVERDUE
 
     def charged(self) -> float:
-        """Once the answer has come."""
+        """Give the seconds to charge, once the answer has come."""
         return 0 if self._prompt.grace else self._stage.charged()

@@ -44,11 +44,11 @@ class Launcher(Protocol):
     clock: AttentiveClock
 
     async def launch(self, program: Program) -> Process:
-        """Raises `ShortageError` or `ProgramError`."""
+        """Start a program, or raise `ShortageError` or `ProgramError`."""
 
     @property
     def processes(self) -> list[Process]:
-        """Those that have not ended."""
+        """The processes that have not ended."""
 
     async def close(self) -> None: ...
 
@@ -86,7 +86,10 @@ class LocalLauncher:
         return process
 
     async def _sandboxed(self, program: Program, sandbox: Sandbox) -> Process:
-        """It needs no reaper, since the kernel ends a sandbox with its parent."""
+        """Start a program in its sandbox.
+
+        It needs no reaper, since the kernel ends a sandbox with its parent.
+        """
         return await start_sandboxed(program, sandbox, _SETTINGS | dict(program.settings), self._forget)
 
     async def _plain(self, program: Program) -> Process:
@@ -119,7 +122,7 @@ class LocalLauncher:
                 self._reaper.stdin.write(f"{line}\n".encode())
 
     async def close(self) -> None:
-        """Bots get a moment to end by themselves once their input ends."""
+        """End every process. Bots get a moment to end by themselves once their input ends."""
         processes = self.processes
         try:
             for process in processes:

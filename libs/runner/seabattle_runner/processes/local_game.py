@@ -71,7 +71,7 @@ class OpenPrompt:
         return seat.turn == self.turn and not self.answer.done() and seat.state.wants(seat.number) is not None
 
     def line_of(self, command: Message) -> bytes | None:
-        """None if it is too long."""
+        """Make the line for a command, or give None if it is too long."""
         for field in ("elapsed_ms", "limit"):  # Those are for a host to say.
             command.pop(field, None)
         command["game"], command["turn"] = self.game.seat.game, self.turn
@@ -79,7 +79,7 @@ class OpenPrompt:
         return line if len(line) <= _ANSWER_BYTES else None
 
     def settle(self, line: bytes | None, seconds: float = 0) -> None:
-        """None means that the bot is late."""
+        """Settle the prompt with an answer. None means that the bot is late."""
         if not self.answer.done():
             self.game.seat.thinking_ms = int(max(0, seconds - self.free) * 1000)
             self.answer.set_result(line)

@@ -14,7 +14,9 @@ _KEPT_BYTES = 2048
 
 
 class BotLog:
-    """The start goes to the file at once, so that it can be read live and survives a crash.
+    """What a bot has printed in one game.
+
+    The start goes to the file at once, so that it can be read live and survives a crash.
 
     With `most_bytes` it keeps that much of each end in memory instead, for `text`.
     """
@@ -50,7 +52,7 @@ class BotLog:
         return b"".join(self._latest)
 
     def tail(self) -> str:
-        """For a message of ours, which must not look as if we had crashed."""
+        """Give the last lines for a message of ours, which must not look as if we had crashed."""
         lines = self.latest()[-2000:].decode(errors="replace").strip().splitlines()
         return "\n".join([line for line in lines if not line.startswith(_PYTHONS_OWN)][-8:])
 
@@ -115,7 +117,10 @@ class ProcessLogs:
         self._write(text)
 
     def _write(self, text: bytes) -> None:
-        """A line that names one of the process's games is about that one."""
+        """Put text in the right game's log.
+
+        A line that names one of the process's games is about that one.
+        """
         if len(self._by_game) < 2:
             self.current.write(text)
             return
@@ -127,7 +132,10 @@ class ProcessLogs:
             log.write(b"".join(lines))
 
     def repeat_last_errors(self, log: BotLog) -> None:
-        """Standard error keeps no order with the answers, so last words may have gone to another game."""
+        """Copy the end of standard error into a game's log.
+
+        Standard error keeps no order with the answers, so last words may have gone to another game.
+        """
         if self._recent_errors and not log.latest().endswith(self._recent_errors):
             log.note("the process played other games too, and its standard error ended like this:")
             log.write(self._recent_errors)

@@ -28,7 +28,10 @@ _STUCK_AT_AN_END = "it did not get past the end of a game"
 
 
 class Pipeline:
-    """It is shared if its program plays several games at once."""
+    """One process, with its games and their prompts.
+
+    It is shared if its program plays several games at once.
+    """
 
     def __init__(self, process: Process, state: ProgramState, clock: AttentiveClock) -> None:
         self.process = process
@@ -73,7 +76,10 @@ class Pipeline:
         return self._writer.finish_by
 
     def _guarded(self, step: Callable[..., None], *args: object) -> None:
-        """A bug of ours goes to whoever awaits an answer. The event loop would only log it."""
+        """Run a step, and catch its errors.
+
+        A bug of ours goes to whoever awaits an answer. The event loop would only log it.
+        """
         try:
             step(*args)
         except Exception as error:
@@ -102,7 +108,10 @@ class Pipeline:
             self._write_soon()
 
     def end(self, game: LocalGame, ending: GameOver) -> None:
-        """Its log stays open for a while, for what the process prints about it."""
+        """Tell the process that a game is over.
+
+        Its log stays open for a while, for what the process prints about it.
+        """
         del self._games[game.seat.game]
         if game.prompter.told and not self.process.gone.is_set():
             self._writer.add_ending(game, game.prompter.game_over(ending))
@@ -113,7 +122,7 @@ class Pipeline:
             self._awaited.set_timer(0)
 
     def hang_up(self) -> None:
-        """No more prompts. It gets the endings that are left, and then the end of its input."""
+        """Send no more prompts. It gets the endings that are left, and then the end of its input."""
         self._is_hanging_up = True
         self._writer.unwritten.clear()
         if self._writer.has_work:
@@ -216,7 +225,7 @@ class Pipeline:
         self.logs.add_output(text)
 
     def _find_log(self) -> None:
-        """The game that the process is most likely at."""
+        """Point the logs at the game that the process is most likely at."""
         first = self._awaited[0] if self._awaited else None
         endings = first.endings_before if first else self._writer.last_endings
         if first and (not endings or self.process.input.has_read(first.start + 1)):
@@ -225,7 +234,7 @@ class Pipeline:
             self.logs.current = endings[-1].log
 
     def _on_message(self, message: Message) -> bool:
-        """False for one that belongs in the log."""
+        """Act on a line of JSON, or give False if it belongs in the log."""
         kind, game = message["type"], message.get("game")
         if kind == "hello":
             self.state.greet(message)

@@ -22,7 +22,7 @@ _RATION_AHEAD_SECONDS = 0.25
 
 
 def open_pipe(reader: ExitStack, writer: ExitStack) -> tuple[int, int]:
-    """Each end is closed with its stack."""
+    """Open a pipe. Each end is closed with its stack."""
     ends = os.pipe()
     reader.callback(os.close, ends[0])
     writer.callback(os.close, ends[1])
@@ -46,7 +46,7 @@ class InputPipe:
         return len(self._unsent)
 
     def widen(self) -> None:
-        """So that the process does not run out of prompts while we are busy."""
+        """Enlarge the pipe, so that the process does not run out of prompts while we are busy."""
         if self._fd is not None and hasattr(fcntl, "F_SETPIPE_SZ"):
             with suppress(OSError):
                 fcntl.fcntl(self._fd, fcntl.F_SETPIPE_SZ, _WIDE_BYTES)
@@ -62,7 +62,7 @@ class InputPipe:
             asyncio.get_running_loop().add_writer(self._fd, self._send_rest, self._fd)
 
     def _send(self, fd: int, data: bytes | bytearray) -> int:
-        """Gives the number of bytes that need not be tried again."""
+        """Write what fits, and give the number of bytes that need not be tried again."""
         try:
             sent = os.write(fd, data)
         except BlockingIOError:
@@ -80,7 +80,10 @@ class InputPipe:
                 self.close()
 
     def has_read(self, position: int) -> bool:
-        """Where the system cannot tell, all that is in the pipe counts as read."""
+        """Say whether the process has read up to a position.
+
+        Where the system cannot tell, all that is in the pipe counts as read.
+        """
         if self._read < position and self._fd is not None:
             unread = 0
             with suppress(OSError):
@@ -116,7 +119,10 @@ class OutputPipe:
         self._pause: asyncio.TimerHandle | None = None
 
     def ration(self) -> None:
-        """A process that prints without end then waits for its own pipe, and takes no time from others."""
+        """Limit how fast we read.
+
+        A process that prints without end then waits for its own pipe, and takes no time from others.
+        """
         self._spent_until = 0
 
     def watch(self, on_readable: Callable[[], object]) -> None:
@@ -125,7 +131,7 @@ class OutputPipe:
             asyncio.get_running_loop().add_reader(self._fd, on_readable)
 
     async def next(self) -> bytes:
-        """Waits for something to read, or for its end."""
+        """Wait for something to read, or for the end."""
         self.watch((readable := asyncio.Event()).set)
         try:
             await readable.wait()
@@ -136,7 +142,7 @@ class OutputPipe:
         return self.read()
 
     def read(self) -> bytes:
-        """What is there now, which may be nothing."""
+        """Read what is there now, which may be nothing."""
         if self.is_open and not self._pause:
             try:
                 if data := os.read(self._fd, _READ_BYTES):

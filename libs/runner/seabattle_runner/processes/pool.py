@@ -22,7 +22,7 @@ _QUIET_SECONDS = 4
 
 
 class Pool:
-    """A game between two programs gets both processes at once or neither.
+    """Shares processes out among games. A game between two programs gets both processes at once or neither.
 
     So when the machine has too few, no game holds one while it waits for another, and some game can go on.
     """
@@ -46,13 +46,16 @@ class Pool:
         self._programs[state.program.name] = state
 
     def warn(self, text: str) -> None:
-        """Each text once."""
+        """Give a warning, unless it has been given before."""
         if text not in self._warned:
             self._warned.add(text)
             self._warn(text)
 
     async def take(self, name: str, game: str, rival: str) -> Pipeline:
-        """Waits while the machine is short of something. A game that has one process already goes first."""
+        """Find a game a process, waiting while the machine is short.
+
+        A game that has one already goes first.
+        """
         half_seated = bool(self._seated.get(game))
         self._half_seated += half_seated
         try:
@@ -74,7 +77,10 @@ class Pool:
             self._half_seated -= half_seated
 
     async def take_first(self, name: str) -> Pipeline:
-        """Before any game. It waits out a shortage only while some other process could make room."""
+        """Start a bot's process before any game.
+
+        It waits out a shortage only while some other process could make room.
+        """
         while True:
             try:
                 async with self._turn:
@@ -109,7 +115,7 @@ class Pool:
         return None
 
     def _least_busy(self, name: str) -> Pipeline | None:
-        """Of those that have room for one more game."""
+        """Give the least busy process that has room for one more game."""
         state = self._programs[name]
         if state.games_at_once == 1:
             return None
@@ -136,7 +142,7 @@ class Pool:
                 self.retire(idle.popleft()[0])
 
     def put_back(self, pipeline: Pipeline, *, is_spare: bool = False) -> None:
-        """One of its games has left it. A spare one is the first to go in a shortage."""
+        """Take a process back from one of its games. A spare one is the first to go in a shortage."""
         pipeline.seats_taken -= 1
         if not pipeline.seats_taken:
             idle = self._idle[pipeline.state.program.name]
@@ -151,7 +157,7 @@ class Pool:
                 self.put_back(pipeline)
 
     def retire(self, pipeline: Pipeline) -> None:
-        """It gets the end of its input, and whatever is left of its time to finish."""
+        """Let a process go. It gets the end of its input, and whatever is left of its time to finish."""
         pipeline.seats_taken = 0
         pipeline.hang_up()
         self.supervise(self._see_out(pipeline))
@@ -193,7 +199,10 @@ class Pool:
 async def open_pool(
     warn: Callable[[str], None] = lambda _: None, clock: AttentiveClock | None = None
 ) -> AsyncIterator[Pool]:
-    """`warn` gets a sentence for whoever runs the bots. A `clock` that is given is running already."""
+    """Open a pool of processes.
+
+    `warn` gets a sentence for whoever runs the bots. A `clock` that is given is running already.
+    """
     pool = Pool(LocalLauncher(clock), warn)
     ticking = None if clock else asyncio.create_task(pool.clock.run())
     try:

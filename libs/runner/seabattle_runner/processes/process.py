@@ -13,7 +13,7 @@ from .pipes import InputPipe, OutputPipe, open_pipe
 
 
 class Process(asyncio.SubprocessProtocol):
-    """Whoever reads its output must `close` it."""
+    """A bot's running process. Whoever reads its output must `close` it."""
 
     _transport: asyncio.SubprocessTransport
 
@@ -42,7 +42,7 @@ class Process(asyncio.SubprocessProtocol):
         return f"was killed: {signal.strsignal(-code)}" if code < 0 else f"exited with code {code}"
 
     def limit_passed(self, last_words: bytes) -> tuple[Limit, str] | None:
-        """After a crash: the sandbox's limit that caused it, with words for that."""
+        """Give the sandbox's limit that caused a crash, with words for that."""
         return None
 
     @property
@@ -56,7 +56,7 @@ class Process(asyncio.SubprocessProtocol):
                 os.kill(self.pid, signal.SIGUSR1)
 
     def kill(self) -> None:
-        """With all its children that have stayed in its group."""
+        """Kill it, with all its children that have stayed in its group."""
         if not self.gone.is_set():
             with suppress(OSError):
                 os.killpg(self.group, signal.SIGKILL)
@@ -77,7 +77,7 @@ P = TypeVar("P", bound=Process)
 async def start_process(
     make: Callable[[tuple[int, int, int]], P], argv: Sequence[str], owner: int | None = None, **options: Any
 ) -> P:
-    """In a session of its own. `owner` is the user to whom its pipes are given."""
+    """Start a process in a session of its own. `owner` is the user to whom its pipes are given."""
     with ExitStack() as ours, ExitStack() as theirs:
         stdin, to_stdin = open_pipe(theirs, ours)
         from_stdout, stdout = open_pipe(ours, theirs)

@@ -39,7 +39,7 @@ class Program(NamedTuple):
     sandbox: Sandbox | None = None
 
     def explain(self, trouble: str, said: str) -> str:
-        """Why it cannot play, with what was run, and its last words."""
+        """Say why it cannot play, with what was run, and its last words."""
         lines = [
             f"cannot start {self.name}: {trouble}"
             + (", and said:" if said else "; a bot must keep reading its standard input")
@@ -61,7 +61,10 @@ def needs_shell(command: str) -> bool:
 
 
 def program_of(name: str, command: str, folder: Path) -> Program:
-    """`command` is `file.py:Class`, a file, or a command line. Paths start from `folder`."""
+    """Work out what to run for a bot.
+
+    `command` is `file.py:Class`, a file, or a command line. Paths start from `folder`.
+    """
     command = command.strip()
     if "\0" in command:
         raise ProgramError(f"the command of {name} holds a NUL character")
@@ -93,7 +96,7 @@ def program_of(name: str, command: str, folder: Path) -> Program:
 
 
 def _refuse_launcher(name: str, command: str, folder: Path) -> None:
-    """For `uv run bot.py:MyBot` and the like, where no file has that whole name."""
+    """Refuse `uv run bot.py:MyBot` and the like, where no file has that whole name."""
     launcher, _, target = command.rpartition(" ")
     if not launcher or _is_file(folder / os.path.expanduser(command.rpartition(":")[0])):  # noqa: PTH111
         return
@@ -109,7 +112,7 @@ def _refuse_launcher(name: str, command: str, folder: Path) -> None:
 
 
 def _meant_instead(command: str, folder: Path) -> str | None:
-    """For a starter's folder, or a file that only defines a class."""
+    """Suggest a command in place of a starter's folder, or of a file that only defines a class."""
     if not command or shutil.which(command):
         return None
     inside = (str(Path(command, name)) for name in ("bot.py", "bot.js", "bot"))

@@ -31,7 +31,10 @@ class ProgramState:
         return 0 if self.never_reads else _LOAD_SECONDS if self.program.greets else _SILENT_LOAD_SECONDS
 
     def greet(self, message: Message) -> None:
-        """The first `hello` holds, since a new process is given its games before it can say its own."""
+        """Take a program's `hello`.
+
+        The first `hello` holds, since a new process is given its games before it can say its own.
+        """
         if self.has_greeted:
             return
         self.has_greeted = True

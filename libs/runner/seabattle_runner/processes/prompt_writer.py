@@ -16,7 +16,9 @@ _UNREAD_BYTES = 4 * 1024 * 1024
 
 
 class PromptWriter:
-    """Nothing answers a `game_over`, and the next prompt must not be charged for it.
+    """Writes prompts and endings.
+
+    Nothing answers a `game_over`, and the next prompt must not be charged for it.
 
     So an ending comes last in a write, and nothing follows until it has been read. When the process then
     reads the next line, it has finished with that ending.
@@ -46,7 +48,7 @@ class PromptWriter:
 
     @property
     def finish_by(self) -> float:
-        """Until then the process may be dealing with an ending."""
+        """The time until which the process may be dealing with an ending."""
         self.awaits_reading()
         return self._finish_by
 
@@ -62,7 +64,7 @@ class PromptWriter:
             self._finish_by = self._clock.now() + FINISH_SECONDS
 
     def write_prompts(self, most: int | None = None) -> list[OpenPrompt]:
-        """Gives those that it wrote."""
+        """Write the prompts that may go now, and give them."""
         pipe, omit, lines, kept = self._pipe, self._state.hello.omit, [], []
         written: list[OpenPrompt] = []
         position = pipe.position
@@ -104,7 +106,7 @@ class PromptWriter:
             self._finish_by, self._is_ending_unread = -math.inf, False
 
     def write_ending(self) -> None:
-        """One at a time, so that each has its own time, and a process that hangs at one is soon found."""
+        """Write one ending, so that each has its own time, and a process that hangs at one is soon found."""
         if self._endings:
             game, line = self._endings.popleft()
             self._pipe.write(line)
@@ -114,5 +116,5 @@ class PromptWriter:
             self.restart_finish_time()
 
     def ended(self) -> list[LocalGame]:
-        """The games whose endings no prompt follows."""
+        """Give the games whose endings no prompt follows."""
         return [*self.last_endings, *(game for game, _ in self._endings)]

@@ -73,7 +73,7 @@ class ViewText:
         self._enemy, self._own = _Rows(rules, is_hidden=True), _Rows(rules, is_hidden=False)
 
     def of(self, state: Game) -> bytes:
-        """With its key, and a comma before it."""
+        """Give the view with its key, and a comma before it."""
         own, enemy = state.boards[self._seat], state.boards[1 - self._seat]
         sunk = encode([sinking.size for sinking in enemy.sinkings])
         salvos = encode([salvo._asdict() for salvo in enemy.salvos]) if enemy.salvos else b"[]"
@@ -126,7 +126,7 @@ class Prompter:
 
 
 def replay_seat(history: Sequence[Entry], seat: Seat) -> Iterator[GameOver | None]:
-    """Brings a new seat to each prompt that it had in a finished game, and last gives its `game_over`."""
+    """Bring a new seat to each prompt that it had in a finished game, and last yield its `game_over`."""
     stream = GameStream.opening(history)
     for prompted, line in stream.replay(history):
         if prompted == seat.number:
@@ -140,7 +140,7 @@ def replay_seat(history: Sequence[Entry], seat: Seat) -> Iterator[GameOver | Non
 
 
 def replay_prompts(history: Sequence[Entry], number: int, seed: int) -> Iterator[bytes]:
-    """A finished game's input for one seat, made again from the log, without the newlines."""
+    """Give a finished game's input for one seat, made again from the log, without the newlines."""
     prompter = Prompter(seat := Seat(history[0].stream, number, keeps_lines=True), seed)
     for ending in replay_seat(history, seat):
         yield (prompter.game_over(ending) if ending else prompter.prompt())[:-1]

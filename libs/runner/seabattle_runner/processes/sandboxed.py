@@ -102,7 +102,10 @@ class SandboxedProcess(Process):
 async def start_sandboxed(
     program: Program, sandbox: Sandbox, settings: Mapping[str, str], on_gone: Callable[[int], None]
 ) -> Process:
-    """Raises `SandboxError`, which is never the program's fault, or `OSError`."""
+    """Start a program in a sandbox.
+
+    Raises `SandboxError`, which is never the program's fault, or `OSError`.
+    """
     with ExitStack() as opened:
         filter_fd, to_filter = open_pipe(opened, written := opened.enter_context(ExitStack()))
         from_info, info_fd = open_pipe(opened, opened)
@@ -129,7 +132,7 @@ async def start_sandboxed(
 
 @asynccontextmanager
 async def _guarded(group: int) -> AsyncIterator[None]:
-    """Kills the group if we die meanwhile. Half-way through its start, bubblewrap would wait for ever."""
+    """Kill the group if we die meanwhile. Half-way through its start, bubblewrap would wait for ever."""
     guard = await asyncio.create_subprocess_exec(
         *("/bin/sh", "-c", f"read -r _ || kill -9 -{group}"),
         stdin=PIPE,

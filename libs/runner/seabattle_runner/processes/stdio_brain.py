@@ -136,6 +136,9 @@ class StdioBrain:
         self._pool.put_back(pipeline)
 
     def stop_process(self, game: str) -> None:
-        """As if for another game's fault. Its games go on in a new one, if they are asked to."""
+        """Stop a game's process, as if for another game's fault.
+
+        Its games go on in a new one, if they are asked to.
+        """
         if pipeline := self._pipelines.get(game):
             pipeline.stop("that is part of a check")

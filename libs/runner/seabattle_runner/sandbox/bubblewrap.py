@@ -66,7 +66,10 @@ def command_line(
     filter_fd: int,
     info_fd: int,
 ) -> list[str]:
-    """It writes `READY`, and starts `argv` once it gets a line. `info_fd` gets its first process's id."""
+    """Give the command that runs `argv` in a sandbox.
+
+    It writes `READY`, and starts `argv` once it gets a line. `info_fd` gets its first process's id.
+    """
     bwrap, machine, limits = _program("bwrap", "bubblewrap"), this_machine(), sandbox.limits
     is_root = os.geteuid() == 0
     environment = {
@@ -99,7 +102,10 @@ def command_line(
 
 
 def _bound(path: Path) -> tuple[str, ...]:
-    """The folders that bubblewrap makes by itself are for their owner alone."""
+    """Give the options that show a path, read-only.
+
+    The folders that bubblewrap makes by itself are for their owner alone.
+    """
     return "--dir", str(path.parent), "--ro-bind", str(path), str(path)
 
 
@@ -146,7 +152,9 @@ def _reachable(bwrap: str) -> list[str]:
 
 
 def _as_ordinary_user(bwrap: str, folder: Path) -> list[str]:
-    """The kernel ignores root's limit on processes, even in a namespace.
+    """Give the command that drops from root to `nobody`.
+
+    The kernel ignores root's limit on processes, even in a namespace.
 
     But `nobody` may not enter root's home, where Python or the bot may be. So a first bubblewrap lays the
     same paths out under folders that anybody may enter.

@@ -25,7 +25,7 @@ _LAST_BYTES = 4096
 
 
 class Limits(Struct, frozen=True):
-    """For one sandbox, over all the processes in it. A thread counts as a process."""
+    """The limits of one sandbox, over all the processes in it. A thread counts as a process."""
 
     memory_mb: Annotated[int, Meta(ge=16, le=1_000_000)] = 512
     processes: Annotated[int, Meta(ge=4, le=4096)] = 64

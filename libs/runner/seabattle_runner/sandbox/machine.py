@@ -88,7 +88,7 @@ def _folder_of(package: str) -> Path:
 
 
 def with_program(machine: Machine, program: Path) -> Machine:
-    """Also a program of ours, with the libraries of its prefix."""
+    """Show sandboxes a program of ours too, with the libraries of its prefix."""
     beside = program.resolve().parent.parent / "lib"
     shown, links = _with_links([*machine.shown, *machine.links, program, beside])
     return machine._replace(shown=shown, links=links)

@@ -62,7 +62,10 @@ def _rules() -> Iterator[tuple[str, int, list[_Comparison]]]:
 
 @cache
 def syscall_filter() -> bytes:
-    """As bubblewrap's `--seccomp` reads it. Another architecture's calls are fatal. Raises `OSError`."""
+    """Compile the filter, as bubblewrap's `--seccomp` reads it.
+
+    Another architecture's calls are fatal. Raises `OSError`.
+    """
     library = ctypes.CDLL("libseccomp.so.2")
     library.seccomp_init.restype = ctypes.c_void_p
     context = ctypes.c_void_p(library.seccomp_init(_ALLOW))

@@ -63,7 +63,7 @@ class Usage:
             self.close = opened.pop_all().close
 
     def signal_first(self, number: int) -> None:
-        """Killing the first process kills them all."""
+        """Signal the sandbox's first process. Killing that one kills them all."""
         self._signal(_FIRST, number)
 
     def signal_bot(self, number: int) -> None:
@@ -96,7 +96,7 @@ class Usage:
         return "scratch" if self.has_passed_scratch() else None
 
     def is_crowding(self) -> bool:
-        """Whether more of its threads want a core than could be of any use to it."""
+        """Say whether more of its threads want a core than could be of any use to it."""
         most = max(4, CORES)
         if sum(member.tasks for member in self._tasks) <= most:
             return False
@@ -106,7 +106,10 @@ class Usage:
         return sum(self._read(task).rpartition(b")")[2].startswith(b" R") for task in tasks) > most
 
     def _has_passed_memory(self, members: list[_Member]) -> bool:
-        """The exact figure is slow to read, so it is read only once a rough one is too high."""
+        """Say whether the sandbox is over its memory.
+
+        The exact figure is slow to read, so it is read only once a rough one is too high.
+        """
         most = self._limits.memory_mb * MB
         if any(member.resident > most for member in members):
             return True
@@ -129,7 +132,10 @@ class Usage:
         )
 
     def _exactly(self, member: _Member) -> int:
-        """Pages that processes share count once. If one hides its figures, the rough ones stand."""
+        """Measure a process's memory exactly.
+
+        Pages that processes share count once. If one hides its figures, the rough ones stand.
+        """
         shares, files = self._figures(f"{member.pid}/smaps_rollup"), self._listed(f"{member.pid}/fd")
         if b"Pss_Anon" not in shares:
             if not self._member(member.pid).page_tables:  # It hides nothing: it has just ended.
@@ -163,7 +169,7 @@ def _bytes(figures: dict[bytes, int], names: Iterable[bytes]) -> int:
 
 
 class Watch:
-    """One for all the sandboxes of an event loop."""
+    """Looks at all the sandboxes of an event loop."""
 
     def __init__(self) -> None:
         self._looks: set[Callable[[bool], None]] = set()
@@ -172,7 +178,7 @@ class Watch:
         self._least_kb = self._least_tasks = 0
 
     def add(self, look: Callable[[bool], None]) -> None:
-        """`look` is told whether to be thorough."""
+        """Call `look` from now on. `look` is told whether to be thorough."""
         self._looks.add(look)
         self._timer = self._timer or asyncio.get_running_loop().call_later(_TICK_SECONDS, self._tick)
 

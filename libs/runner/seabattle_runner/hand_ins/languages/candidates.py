@@ -66,7 +66,7 @@ def has_usual_name(path: str) -> bool:
 
 
 def is_aside(path: str) -> bool:
-    """Whether it is named as a test, a draft or a tool's settings are."""
+    """Say whether it is named as a test, a draft or a tool's settings are."""
     folders = path.lower().split("/")[:-1]
     if path.endswith(".java") and "java" in folders:  # Below that are packages, such as org/example.
         folders = folders[: folders.index("java")]
@@ -75,13 +75,13 @@ def is_aside(path: str) -> bool:
 
 
 def distance(path: str, other: str) -> tuple[int, int]:
-    """Least for a file in the same folder as `other`."""
+    """Measure how far a file is from `other`. It is least in the same folder."""
     shared = posixpath.commonprefix([path.split("/")[:-1], other.split("/")[:-1]])
     return -len(shared), path.count("/")
 
 
 def setting(key: str, value: str) -> str:
-    """A line of bot.toml."""
+    """Give a line of bot.toml."""
     return f"{key} = {json.dumps(value, ensure_ascii=False)}"
 
 
@@ -96,7 +96,7 @@ def reached(starts: Iterable[str], edges: Mapping[str, Collection[str]]) -> set[
 
 
 def evidence_of_mains(sources: Mapping[str, bytes], mains: Collection[str]) -> dict[str, Evidence]:
-    """For a compiled language, in which the protocol may be in another file than `main`."""
+    """Weigh each `main` of a compiled language, in which the protocol may be in another file."""
     speaking = {path for path, data in sources.items() if speaks(data)}
     helped = not speaking.issubset(mains)
     alone = all(is_aside(path) for path in speaking.intersection(mains))
@@ -116,7 +116,7 @@ class Script(NamedTuple):
 
 
 def playing_scripts(scripts: Mapping[str, Script]) -> set[str]:
-    """Those that read prompts when they are run, by themselves or through a module."""
+    """Give the scripts that read prompts when they are run, by themselves or through a module."""
     importers = defaultdict(list)
     for path, script in scripts.items():
         for imported in script.imports:

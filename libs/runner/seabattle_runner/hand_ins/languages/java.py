@@ -78,7 +78,7 @@ def candidates(files: Files) -> Iterator[Candidate]:
 
 
 def compiled_with(files: Files, main: str) -> tuple[str, ...]:
-    """The files that the main one leads to by names, as javac finds them. So tests are left out."""
+    """Give the files that the main one leads to by names, as javac finds them. So tests are left out."""
     read = {path: JavaFile(path, data) for path, data in _sources(files).items()}
     homes: dict[str, dict[str, str]] = defaultdict(dict)
     for path in sorted(

@@ -36,7 +36,7 @@ def candidates(files: Files) -> Iterator[Candidate]:
 
 
 def missing_packages(files: Files, entry: str) -> str:
-    """What to tell an author whose bot imports a package that npm installed for her."""
+    """Say what an author must do whose bot imports a package that npm installed for her."""
     declared = {name for _, table in _manifests(files) for name in _part(table, "dependencies")}
     imports = {
         path: set(_IMPORT.findall(_code(data)))

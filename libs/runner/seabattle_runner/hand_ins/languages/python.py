@@ -80,7 +80,7 @@ class _Project:
         return {file for name in dotted if (file := self.file_of(name, path)) and file != path}
 
     def class_of(self, written: str, path: str, heir: str = "") -> str | None:
-        """`file:Class` or `_SDK`, for a name in this file. `class Bot(Bot)` does not mean itself."""
+        """Resolve a name in this file to `file:Class` or `_SDK`. `class Bot(Bot)` does not mean itself."""
         module = self.modules[path]
         if written in module.bases and written != heir:
             return f"{path}:{written}"
@@ -153,6 +153,6 @@ def candidates(files: Files) -> Iterator[Candidate]:
 
 
 def names_in(data: bytes) -> list[str]:
-    """Those that `file.py:Name` could mean."""
+    """Give the names that `file.py:Name` could mean."""
     module = _Module(data)
     return [*module.bases, *module.names, *re.findall(r"^(\w++) *+=", module.code, re.MULTILINE)]

@@ -31,7 +31,7 @@ def candidates(files: Files) -> Iterator[Candidate]:
 
 
 def entry_and_edition(files: Files, root: str) -> tuple[str, str]:
-    """For the crate whose `main` is in `root`."""
+    """Give the entry and the edition of the crate whose `main` is in `root`."""
     parts = root.split("/")
     above = ("/".join([*parts[:depth], "Cargo.toml"]) for depth in reversed(range(len(parts))))
     manifests = [path for path in above if path in files]
