@@ -174,15 +174,15 @@ def with_unique_names(entrants: Sequence[Entrant]) -> list[Entrant]:
     if len(taken) < len(registered):
         twice = next(name for name in registered if registered.count(name) > 1)
         raise InputError(f"@{twice} is entered twice; a registered bot has one account, and takes one place")
-    apart = []
+    unique = []
     for entrant in entrants:
         name, copy = entrant.name, 1
         while entrant.command is not None and (name in taken or (copy > 1 and name in given)):
             copy += 1
             name = f"{entrant.name[:34]}-{copy}"
         taken.add(name)
-        apart.append(replace(entrant, name=name))
-    return apart
+        unique.append(replace(entrant, name=name))
+    return unique
 
 
 async def brain_of(
