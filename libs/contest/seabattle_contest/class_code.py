@@ -6,11 +6,14 @@ from collections.abc import AsyncIterator, Iterator
 from datetime import UTC, datetime
 from zipfile import ZipFile
 
+from seabattle_arena.arena import LocalArena
+from seabattle_arena.use_cases import use_case
 from seabattle_errors import ConflictError
 from seabattle_store import versions
 from seabattle_store.database import Database
 
-from .class_list import ClassList
+from .class_list import ClassList, class_list
+from .gradebook import gradebook
 
 # No account's name has a dot, so it is no folder's.
 INDEX = "index.csv"
@@ -39,3 +42,10 @@ async def class_code(database: Database, listed: ClassList, index: bytes) -> Asy
     parts = iter(stream_zip(members))
     while part := await to_thread.run_sync(next, parts, b""):
         yield part
+
+
+@use_case("GET /api/contest/code")
+async def everyones_code(arena: LocalArena) -> AsyncIterator[bytes]:
+    """Everyone's code as of her own deadline, as a zip with a folder for each account."""
+    listed = await class_list(arena)
+    return class_code(arena.database, listed, gradebook(listed.students, UTC))
