@@ -30,9 +30,8 @@ from seabattle_referee.nodes import NodeWatch
 from seabattle_referee.service import Referee
 from seabattle_runner.processes.program import ONE_THREAD
 from seabattle_service.base import Service
-from seabattle_service.database_calls import report_calls
+from seabattle_service.metrics import report_calls, report_key
 from seabattle_service.server import address_of, listen, serving
-from seabattle_service.signing_key import report_key
 from seabattle_stack import reachable_host
 from seabattle_stack.network import nearest_host
 from seabattle_store import leases, migrate
