@@ -10,7 +10,7 @@ PYTEST := -m pytest --numprocesses $(WORKERS) --dist loadgroup
 QUICK := $(PYTEST) -m 'not slow'
 SLOW := $(PYTEST) -m slow
 
-.PHONY: install demo test test-slow test-all test-docker coverage installs chaos cluster soak bench lint schema constraints
+.PHONY: install demo test test-slow test-all test-docker coverage installs chaos cluster soak bench lint docs schema constraints
 .PHONY: for-quick-tests for-all-tests
 
 install: .venv/.installed
@@ -70,6 +70,9 @@ lint: .venv/.lint node_modules/.installed
 	$(BIN)/lint-imports
 	$(WITH_NODE) node_modules/.bin/eslint --max-warnings 0 .
 	$(WITH_NODE) node .ci/check-types.mjs
+
+docs: .venv/.installed
+	$(BIN)/python docs/generate.py
 
 schema: .venv/.installed
 	$(BIN)/python -m seabattle_protocol.schema > docs/protocol.schema.json

@@ -1,4 +1,4 @@
-"""Write the references for commands, routes and settings from the code: `python docs/generate.py`.
+"""Write the references for commands, routes and settings from the code: `make docs`.
 
 Each page begins with an introduction that is edited by hand. Only the text after `MARKER` is replaced.
 """

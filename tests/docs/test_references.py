@@ -8,7 +8,7 @@ from docs import generate
 @pytest.mark.parametrize("page", generate.PAGES)
 def test_a_reference_is_current(page):
     written = (generate.DOCS / page).read_text(encoding="utf-8")
-    assert written == generate.current(page), "run `.venv/bin/python docs/generate.py`, and commit the result"
+    assert written == generate.current(page), "run `make docs`, and commit the result"
 
 
 def test_every_command_and_route_says_what_it_does():

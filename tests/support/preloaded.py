@@ -3,7 +3,6 @@
 import gc
 import os
 import pkgutil
-from functools import cache
 from importlib import import_module
 
 from seabattle_cli import commands

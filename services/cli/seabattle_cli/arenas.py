@@ -4,10 +4,10 @@ import os
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 
-from seabattle_arena.arena import Arena, RemoteArena
+from seabattle_arena.arena import Arena, LocalArena, RemoteArena
 from seabattle_arena.reading import stream_status
 from seabattle_bus.address import ArenaAddress, is_web_url
-from seabattle_errors import InputError
+from seabattle_errors import InputError, NotFoundError
 from seabattle_protocol import names
 
 from .home_lock import served_url
@@ -59,13 +59,21 @@ async def arena_of(tournament: str, *, to_play: bool) -> AsyncIterator[Arena]:
     chosen = chosen_arena()
     if not (settings.arena_url or settings.database_url):
         async with open_arena(settings) as arena:
-            stream = await stream_status(arena, tournament)
-        if stream.open and stream.partition == arena.partition:
+            is_served = await _is_served(arena, tournament)
+        if is_served:
             if not (served := _served(settings)) and to_play:
                 raise InputError(f"{tournament} is played by this home's `serve all`; {_SERVE}")
             chosen = served or chosen
     async with chosen as found:
         yield found
+
+
+async def _is_served(arena: LocalArena, tournament: str) -> bool:
+    try:
+        stream = await stream_status(arena, tournament)
+    except NotFoundError:
+        return False  # The use case says so, in its own words.
+    return stream.open and stream.partition == arena.partition
 
 
 def _bots_address(settings: Settings) -> ArenaAddress | None:

@@ -18,7 +18,6 @@ from seabattle_arena.maintenance import upgrade
 from seabattle_errors import CommandError
 from seabattle_stack import Stack, files, reachable_host
 from seabattle_stack.network import LOOPBACK, nearest_host
-from seabattle_store import migrate
 
 from ..options import Commands, Json
 from ..output import print_json, print_table
@@ -55,10 +54,8 @@ def up(
             files.write(stack.folder / "listen", listen)
         switches = _switches(stack, settings)
         env = _environment(settings)
-        migrated = run_async(_upgrade(settings, env, services=services))
+        run_async(_upgrade(settings, env, services=services))
         if services:
-            for name in SERVICES if migrated else ():
-                stack.stop_service(name)  # Any that is running is of the release before.
             _start_services(stack, env | switches, listen)
     print(f"Postgres and RabbitMQ are up. Bots connect to amqp://{env['SEABATTLE_PUBLIC_BROKER']}/%2F")
     if services:
@@ -122,19 +119,16 @@ def _environment(settings: Settings) -> dict[str, str]:
     }
 
 
-async def _upgrade(settings: Settings, env: dict[str, str], *, services: bool) -> bool:
-    """True if the schema has changed."""
+async def _upgrade(settings: Settings, env: dict[str, str], *, services: bool) -> None:
     urls = {name: SecretStr(env[f"SEABATTLE_{name.upper()}"]) for name in ("database_url", "broker_url")}
     async with open_arena(
         settings.model_copy(update=urls | {"management_url": env["SEABATTLE_MANAGEMENT_URL"]}),
         checked=False,
         timeout=None,
     ) as arena:
-        before = await arena.database.read(migrate.revision)
         await upgrade(arena, arena.management)
         if services:
             await arena.check_key()
-        return before != migrate.REVISION
 
 
 def _switches(stack: Stack, settings: Settings) -> dict[str, str]:
