@@ -62,8 +62,11 @@ class Router(APIRouter):
         return self.api_route(use_case.path, methods=[use_case.method], description=doc, **options)
 
     def _endpoint_of(self, use_case: UseCase[..., Any]) -> Endpoint:
+        secret_of = self._secret_of if use_case.once else None
+        assert secret_of or not use_case.once, f"{use_case.path} needs a router with `secret_of`"
+
         async def endpoint(request: Request, **given: Any) -> object:
-            secret = self._secret_of(request, given) if use_case.once and self._secret_of else None
+            secret = secret_of(request, given) if secret_of else None
             caller = Caller(getattr(request.state, "is_organiser", False), secret)
             return await use_case.run(self._arena.called_by(caller), **given)
 

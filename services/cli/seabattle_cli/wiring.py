@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from seabattle_accounts import users
 from seabattle_accounts.passwords import gateway_url
 from seabattle_accounts.registry import cut_off
-from seabattle_arena.arena import Arena, LocalArena, RemoteArena
+from seabattle_arena.arena import Arena, Caller, LocalArena, RemoteArena
 from seabattle_arena.maintenance import await_services
 from seabattle_bus.address import ArenaAddress
 from seabattle_bus.link import Bus
@@ -180,6 +180,8 @@ class WiredArena(_OnThisMachine, LocalArena):
 
 
 class _GatewayArena(WiredArena):
+    caller: Caller | None = Caller(is_organiser=False, secret=None)  # Until a route says who it is.
+
     def __init__(self, settings: Settings, database: Database, memory: MemoryBroker) -> None:
         super().__init__(settings, database, memory)
         self._policy = policy_in(settings)  # A wrong setting is refused at the start.

@@ -18,7 +18,7 @@ from seabattle_readmodel.ladder_tables import LadderCareer, ladder_career
 from seabattle_readmodel.lists import reports
 from seabattle_readmodel.projections.tournaments import tournament_row
 from seabattle_readmodel.split import KeptSplits, Split
-from seabattle_service.responses import LINES, as_json, problems, text_of
+from seabattle_service.responses import LINES, problems, text_of
 from seabattle_service.streaming import EventStream, Export
 from seabattle_store.tournaments import pages_in
 from seabattle_tournaments import ladders
@@ -47,10 +47,10 @@ def tournament_routes(arena: LocalArena, tail: TournamentTail, export_turns: asy
         """Progress, standings with ratings, and the crosstable for up to 64 bots."""
         return Response(await report_of(id), media_type="application/json")
 
-    @routes.get("/api/tournaments/{id}/split", response_model=SplitAnswer, responses=problems(404, 409))
-    async def split(id: TournamentId) -> Response:
+    @routes.get("/api/tournaments/{id}/split", responses=problems(404, 409))
+    async def split(id: TournamentId) -> SplitAnswer:
         """How much of a finished match's lead is firing and how much hiding. It may be null."""
-        return as_json({"split": await splits.of(id)})
+        return SplitAnswer(await splits.of(id))
 
     live = text_of("text/event-stream", "One whole report a message") | problems(404)
 
