@@ -21,7 +21,7 @@ from seabattle_cli.commands import app
 from seabattle_cli.settings import Settings
 from seabattle_gateway.service import Gateway
 from seabattle_query.service import QueryService
-from seabattle_service.app import application
+from seabattle_service.server import application
 from seabattle_service.timings import TIMINGS
 
 DOCS = Path(__file__).parent

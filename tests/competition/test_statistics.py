@@ -7,11 +7,11 @@ import pytest
 
 from seabattle_competition.elo import Score, difference, share_of
 from seabattle_competition.ratings import Rating, choose_anchor, fit
+from seabattle_competition.report import match_report
 from seabattle_competition.rounds import berger_round
 from seabattle_competition.scoreboard import Meeting, Scoreboard
 from seabattle_competition.sprt import Sprt, log_likelihood_ratio
 from seabattle_competition.standings import ranking
-from seabattle_competition.verdict import match_report
 
 WIN, LOSS = Score(1, 0, 0), Score(0, 1, 0)
 

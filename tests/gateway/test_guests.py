@@ -13,7 +13,7 @@ from seabattle_errors import TooManyError
 from seabattle_protocol import limits
 from seabattle_store import requests, tables
 from seabattle_tournaments import challenges
-from seabattle_tournaments.rivals import Rivals
+from seabattle_tournaments.challenges import Rivals
 from tests.gateway.sites import on_the_stack
 from tests.support.cli import of_type
 from tests.support.rig import scratch_database

@@ -12,7 +12,7 @@ from fastapi.routing import iter_route_contexts
 from seabattle_cli.commands.serve import _embedded
 from seabattle_cli.settings import Settings
 from seabattle_cli.wiring import open_arena
-from seabattle_service.app import application
+from seabattle_service.server import application
 from tests.support.services import running_arena
 from tests.support.sockets import Guest, Socket, refusal
 

@@ -8,8 +8,8 @@ from fastapi import APIRouter, Response
 
 from seabattle_errors import CommandError, ConflictError, InputError, LoginError
 from seabattle_query.service import QueryService
-from seabattle_service.app import application
 from seabattle_service.base import Service
+from seabattle_service.server import application
 from seabattle_store.database import StoreError
 from tests.support.rig import arena_over, scratch_database
 

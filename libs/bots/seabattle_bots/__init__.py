@@ -2,13 +2,18 @@
 
 from typing import TYPE_CHECKING
 
+from seabattle_sdk import Bot
+
 from .hunter import Hunter
-from .random_bot import RandomBot
 
 if TYPE_CHECKING:
     from .admiral import Admiral
 
 __all__ = ["Admiral", "Hunter", "RandomBot"]
+
+
+class RandomBot(Bot):
+    """`random`: any legal move is as likely as any other, as the SDK's defaults have it."""
 
 
 def __getattr__(name: str) -> object:

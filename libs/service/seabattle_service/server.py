@@ -1,18 +1,103 @@
-"""Runs services behind one port."""
+"""Runs services as one HTTP application, behind one port."""
 
 import asyncio
 import socket
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
+from dataclasses import dataclass
+from importlib.metadata import version
 
 import uvicorn
+from fastapi import APIRouter, FastAPI, Response
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from starlette.datastructures import MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from seabattle_errors import CommandError
+from seabattle_errors import CommandError, NotFoundError, SeabattleError
 
-from .app import application
 from .base import Service
+from .responses import error_response, problems, text_of
 from .tasks import Retry, background
 from .websockets import WEBSOCKETS
+
+# For any response that has no policy of its own.
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "font-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'self'; "
+    "require-trusted-types-for 'script'"
+)
+_HEADERS = [
+    (b"x-content-type-options", b"nosniff"),
+    (b"referrer-policy", b"no-referrer"),
+    # A bot's own view has its secrets, and must reach no shared cache.
+    (b"cache-control", b"private, no-cache"),
+]
+
+
+@dataclass
+class Health:
+    status: str
+
+
+def health_routes(not_ready_reason: Callable[[], str | None], *, metrics_open: bool = True) -> APIRouter:
+    routes = APIRouter(tags=["operations"])
+
+    @routes.get("/healthz")
+    async def alive() -> Health:
+        """Answers while the process runs."""
+        return Health("ok")
+
+    @routes.get("/readyz", responses={503: {"model": Health, "description": "What it waits for"}})
+    async def ready(response: Response) -> Health:
+        """Whether the service has reached its servers."""
+        waiting = not_ready_reason()
+        response.status_code = 503 if waiting else 200
+        return Health(waiting or "ok")
+
+    @routes.get(
+        "/metrics",
+        response_class=Response,
+        responses=text_of("text/plain", "Prometheus's text format") | problems(404),
+    )
+    async def metrics() -> Response:
+        """Counters and gauges for Prometheus."""
+        if not metrics_open:
+            raise NotFoundError("the metrics are closed on this port")
+        return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
+
+    return routes
+
+
+def _with_safety_headers(app: ASGIApp) -> ASGIApp:
+    async def call(scope: Scope, receive: Receive, send: Send) -> None:
+        async def with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message.get("headers", ()), *_HEADERS]
+                MutableHeaders(scope=message).setdefault("content-security-policy", _POLICY)
+            await send(message)
+
+        await app(scope, receive, with_headers)
+
+    return call
+
+
+def application(
+    services: Sequence[Service], not_ready_reason: Callable[[], str | None], *, metrics_open: bool = True
+) -> FastAPI:
+    app = FastAPI(title="seabattle", version=version("seabattle"), docs_url=None, redoc_url=None)
+    app.include_router(health_routes(not_ready_reason, metrics_open=metrics_open))
+    for service in services:
+        for router in service.routes():
+            app.include_router(router)
+    app.add_middleware(_with_safety_headers)
+    app.exception_handler(SeabattleError)(error_response)
+    # Last, since FastAPI makes the document anew after any change of routes.
+    for service in services:
+        service.refine_openapi(app.openapi())
+    # FastAPI refuses a parameter with a list of faults, and we refuse a body with a sentence.
+    if refusal := app.openapi().get("components", {}).get("schemas", {}).get("HTTPValidationError"):
+        refusal["properties"]["detail"] = {"anyOf": [refusal["properties"]["detail"], {"type": "string"}]}
+    return app
 
 
 class _Server(uvicorn.Server):

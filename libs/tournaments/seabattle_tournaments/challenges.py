@@ -3,6 +3,7 @@
 Each function is one transaction. A guest is named by the hash of a cookie, and `partition` is the director's.
 """
 
+from collections import Counter
 from dataclasses import dataclass
 from random import SystemRandom
 from secrets import token_hex
@@ -10,19 +11,22 @@ from secrets import token_hex
 import msgspec
 from sqlalchemy import Connection
 
-from seabattle_accounts import kinds
+from seabattle_accounts import hellos, kinds
+from seabattle_accounts.connections import states_of
+from seabattle_accounts.registry import registered
+from seabattle_bus.link import Link
 from seabattle_competition.commands import Cancel, Start
 from seabattle_competition.events import LATEST_EDITION, Player, TournamentStarted
 from seabattle_engine import PRESETS
 from seabattle_errors import ConflictError, ForbiddenError, InputError, NotFoundError, TooManyError
 from seabattle_protocol import limits, names
+from seabattle_protocol.names import BUILT_INS
 from seabattle_runner.entrants import Entrant
-from seabattle_store import challenges
+from seabattle_store import challenges, leases, log
 from seabattle_store.challenges import Row, Status
-from seabattle_store.database import lock
+from seabattle_store.database import Database, lock
 
 from .requests import store_request
-from .rivals import Rivals
 from .saved_runs import Run
 
 _MINUTE_MS = 60_000
@@ -32,8 +36,50 @@ _MOVE_MS_AGAINST_ACCOUNT = 2 * _MINUTE_MS
 _WAIT_MS = 20_000
 _START_MS = 2 * _MINUTE_MS
 _DAY_MS = 24 * 60 * _MINUTE_MS
-_KEPT_MS: dict[Status, int] = {"waiting": _DAY_MS, "over": 7 * _DAY_MS}
 _FRIEND = "friend"
+
+
+@dataclass
+class Rival:
+    name: str
+    title: str | None
+
+
+@dataclass
+class Rivals:
+    """`accounts` are online, accept challenges, and have room for a game."""
+
+    guests: bool
+    built_ins: list[str]
+    accounts: list[Rival]
+
+    def has(self, rival: str) -> bool:
+        return rival in self.built_ins or rival in (f"@{account.name}" for account in self.accounts)
+
+
+async def find_rivals(database: Database, link: Link) -> Rivals:
+    willing = await database.read(_willing)
+    states = await states_of(database, link, [account.name for account in willing])
+    built_ins = list(BUILT_INS) if await database.read(leases.members, "worker") else []
+    return Rivals(True, built_ins, [account for account in willing if states[account.name] == "online"])
+
+
+def _willing(connection: Connection) -> list[Rival]:
+    said = {name: hello for name, hello in hellos.latest(connection).items() if hello.challenges}
+    if not said:
+        return []
+    busy = Counter(
+        account for game in log.open_games(connection) for account in (game.account0, game.account1)
+    )
+    busy.update(row.rival[1:] for row in challenges.starting(connection) if row.rival and row.rival[0] == "@")
+    return [
+        Rival(name, account.title)
+        for name, account in registered(connection).items()
+        if name in said and busy[name] < said[name].capacity and not account.cut_off
+    ]
+
+
+_KEPT_MS: dict[Status, int] = {"waiting": _DAY_MS, "over": 7 * _DAY_MS}
 
 
 @dataclass

@@ -9,8 +9,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn, track
 
 from seabattle_competition.tournament import Tournament
-from seabattle_tournaments.runs import Watch
-from seabattle_tournaments.stalls import Stall
+from seabattle_tournaments.runs import Stall, Watch
 
 T = TypeVar("T")
 

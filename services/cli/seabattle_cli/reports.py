@@ -7,9 +7,8 @@ from functools import partial
 from seabattle_arena import reading
 from seabattle_arena.arena import Arena
 from seabattle_competition.ratings import Rating
-from seabattle_competition.report import Report, Standing, report_of
+from seabattle_competition.report import MatchReport, Report, Standing, report_of
 from seabattle_competition.tournament import Tournament
-from seabattle_competition.verdict import MatchReport
 from seabattle_errors import ConflictError, UnavailableError
 from seabattle_readmodel.split import Shots, Split, sample_size, split_of
 from seabattle_runner.entrants import Entrant

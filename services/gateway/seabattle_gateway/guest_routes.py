@@ -13,8 +13,7 @@ from seabattle_arena.routing import Router
 from seabattle_service.responses import address_of_client, problems
 from seabattle_store.database import Database
 from seabattle_tournaments import challenges
-from seabattle_tournaments.challenges import Challenge
-from seabattle_tournaments.rivals import Rivals, find_rivals
+from seabattle_tournaments.challenges import Challenge, Rivals, find_rivals
 
 from .access import REFUSALS, Access
 from .broker_link import BrokerLink

@@ -2,10 +2,10 @@
 
 from operator import index
 from random import Random
-from typing import SupportsIndex, TypeAlias
+from typing import Any, SupportsIndex, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from seabattle_engine import (
     Board,
@@ -25,14 +25,11 @@ from seabattle_engine import (
     legal_shifts,
     random_fleet,
 )
-from seabattle_engine.masks import bit, cells_of, mask_of
+from seabattle_engine.masks import STRIDE, bit, cells_of, mask_of
 from seabattle_engine.visibility import wrecks
 
+from ..arrays import grids_of
 from .placer import Placer
-from .planes import Planes
-
-Observation: TypeAlias = NDArray[np.float32]
-Mask: TypeAlias = NDArray[np.int8]
 
 _OF_SHOTS = ("fired", "hit", "sunk", "order", "count")
 FIRING_PLANES = (*_OF_SHOTS, "chosen")
@@ -40,6 +37,34 @@ PLANES = (*FIRING_PLANES, *(f"rival_{name}" for name in _OF_SHOTS), "ships", "de
 _ORDER, _COUNT, _CHOSEN, _RIVAL, _SHIPS, _PLACING, _MOVING = map(
     PLANES.index, ("order", "count", "chosen", "rival_fired", "ships", "placing", "moving")
 )
+
+
+class Planes:
+    """`array` is read as `[plane, y, x]`."""
+
+    def __init__(self, rules: Ruleset, count: int, dtype: DTypeLike) -> None:
+        self._rules = rules
+        self.array: NDArray[Any] = np.zeros((count, rules.height, rules.width), dtype)
+        self._drawn = [0] * count
+
+    def clear(self) -> None:
+        self.array.fill(0)
+        self._drawn = [0] * len(self._drawn)
+
+    def draw(self, first: int, *masks: int) -> None:
+        for plane, mask in enumerate(masks, first):
+            if not (changed := mask ^ self._drawn[plane]):
+                continue
+            self._drawn[plane] = mask
+            if changed.bit_count() == 1:
+                y, x = divmod(changed.bit_length() - 1, STRIDE)
+                self.array[plane, y, x] = 1 if mask & changed else 0
+            else:
+                self.array[plane] = grids_of(self._rules, [mask])[0]
+
+
+Observation: TypeAlias = NDArray[np.float32]
+Mask: TypeAlias = NDArray[np.int8]
 
 
 class Player:

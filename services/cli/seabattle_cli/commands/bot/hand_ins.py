@@ -13,12 +13,11 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from seabattle_accounts.kinds import REGISTERED
-from seabattle_contest import class_hand_ins, hand_ins
+from seabattle_contest import hand_ins
 from seabattle_contest.accounts import everybody
-from seabattle_contest.class_hand_ins import Outcome
 from seabattle_contest.hand_ins import Versions
 from seabattle_contest.trials import NewTrial, start_trial
-from seabattle_contest.uploads import await_verdict, read_upload, upload
+from seabattle_contest.uploads import Outcome, await_verdict, read_class, read_upload, submit_class, upload
 from seabattle_errors import InputError
 from seabattle_store.versions import Version
 from seabattle_tournaments.jobs.toolchains import Toolchains
@@ -172,9 +171,9 @@ async def _submit_class(path: Path, account: str | None, *, as_json: bool) -> bo
     settings = read_settings()
     async with open_remote(settings, gateway_address(settings)) as arena:
         students = (await everybody(arena))[REGISTERED]
-        matches = class_hand_ins.read_class(path, settings.folder, students)
+        matches = read_class(path, settings.folder, students)
         show = _class_progress(len(matches), quiet=as_json)
-        outcomes = await class_hand_ins.submit_class(arena, matches, students, show)
+        outcomes = await submit_class(arena, matches, students, show)
     if as_json:
         print_json({"entries": outcomes})
     else:
