@@ -1,4 +1,4 @@
-"""Write the references for commands, routes and settings from the code: `python docs/generate.py`.
+"""Write the references for commands, routes and settings from the code: `make docs`.
 
 Each page begins with an introduction that is edited by hand. Only the text after `MARKER` is replaced.
 """
@@ -21,7 +21,7 @@ from seabattle_cli.commands import app
 from seabattle_cli.settings import Settings
 from seabattle_gateway.service import Gateway
 from seabattle_query.service import QueryService
-from seabattle_service.app import application
+from seabattle_service.server import application
 from seabattle_service.timings import TIMINGS
 
 DOCS = Path(__file__).parent
