@@ -18,10 +18,12 @@ from tests.support.games import SIGNER
 from tests.support.rulesets import rulesets
 
 WANTS = {"place_fleet": "place", "fire": "fire", "fire_salvo": "fire", "move_dutchman": "move", None: None}
-STATES = """async ([events, moments]) => {
+# Whole games cross as JSON text, since Playwright is slow to carry objects.
+STATES = """async ([lines, moments]) => {
     const { stateAfter, awaited, allowedMs } = await import("/static/game/state.js");
     const sorted = (cells) => cells.sort((a, b) => a[1] - b[1] || a[0] - b[0]);
-    return moments.map((seq) => stateAfter(events, seq)).map((state) => state.boards.map((board, seat) => ({
+    const events = JSON.parse(lines), states = moments.map((seq) => stateAfter(events, seq));
+    return JSON.stringify(states.map((state) => state.boards.map((board, seat) => ({
         wants: awaited(state, seat),
         ms: awaited(state, seat) && allowedMs(state, seat),
         fired: sorted([...board.shots.values()].map((shot) => shot.cell)),
@@ -30,11 +32,11 @@ STATES = """async ([events, moments]) => {
         wrecks: sorted(board.wrecks.flatMap((wreck) => wreck.cells)),
         sunk: board.wrecks.map((wreck) => wreck.of.size),
         units: board.units.map((unit) => sorted([...unit])),
-    })));
+    }))), (_, value) => value ?? null);
 }"""
 CHECK = """async (game) => {
     const { check } = await import("/static/game/checking.js");
-    return (await check(game, { over: true })).status;
+    return (await check(JSON.parse(game), { over: true })).status;
 }"""
 
 
@@ -84,7 +86,7 @@ def play(rules, seed, names=("a", "b")):
 def test_turns_clocks_and_wrecks_are_the_engines(page, rules, seed):
     lines, facts = play(rules, seed)
     moments = sorted({*list(facts)[:4], *Random(seed).choices(list(facts), k=12), max(facts)})
-    found = page.evaluate(STATES, [[json.loads(line) for line in lines[:-1]], moments])
+    found = json.loads(page.evaluate(STATES, [f"[{b','.join(lines[:-1]).decode()}]", moments]))
     assert found == json.loads(json.dumps([facts[seq] for seq in moments]))
 
 
@@ -99,5 +101,5 @@ def test_a_game_holds_in_the_page_just_when_it_holds_in_the_audit(page, rules, s
         audit = verify(io.BytesIO("\n".join(map(json.dumps, lines)).encode())) and "holds"
     except AuditError:
         audit = "fails"
-    assert page.evaluate(CHECK, {"events": lines[:-1], "receipt": lines[-1]}) == audit
+    assert page.evaluate(CHECK, json.dumps({"events": lines[:-1], "receipt": lines[-1]})) == audit
     assert (audit == "fails") == bool(spoil)

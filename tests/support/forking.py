@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import tempfile
+import time
 from pathlib import Path
 from subprocess import CompletedProcess, TimeoutExpired
 
@@ -18,6 +19,7 @@ def _command(args, folder, env, streams):
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(env)
+    time.tzset()
     for number, path in enumerate(streams):
         os.dup2(opened := os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND, 0o600), number)
         os.close(opened)

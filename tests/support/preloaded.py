@@ -11,6 +11,7 @@ from seabattle_runner.processes.program import ONE_THREAD
 _IMPORTED_LATE = (
     *("numpy.random", "pytest", "uvloop", "alembic.command", "alembic.config", "typer.rich_utils"),
     *("pydantic.v1", "uvicorn.protocols.http.httptools_impl", "rich.emoji"),
+    *("dateparser", "anyio._backends._asyncio"),
     *("sqlalchemy.dialects.sqlite", "sqlalchemy.dialects.postgresql.asyncpg", "seabattle_store.postgres"),
     *("seabattle_client.api", "seabattle_bus.websocket", "seabattle_worker.host"),
 )
