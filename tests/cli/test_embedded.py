@@ -32,6 +32,7 @@ def test_an_sprt_stops_once_it_is_decided(cli):
     cli.run("audit", "verify", "-", stdin=cli.out("audit", "export", report["id"]).encode())
 
 
+@pytest.mark.slow
 def test_the_demo_plays_all_five_variants(cli):
     said = cli.out("demo", "--pace-ms", 0, "--port", 0, "--no-browser")
     assert said.startswith("Watch at http://127.0.0.1:")
@@ -112,6 +113,7 @@ def test_a_tournament_whose_first_event_could_not_be_verified_is_refused(cli):
     )
 
 
+@pytest.mark.slow
 def test_a_long_run_prints_progress_into_a_file(cli):
     resting = echo_bot(cli, each="while number > 1: time.sleep(1)")
     process = cli.spawn("match", resting, "random", "--games", 1_000_000, "--move-ms", 100_000)

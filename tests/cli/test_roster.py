@@ -144,8 +144,7 @@ def test_a_column_is_chosen_where_two_could_be_meant(cli):
 )
 def test_a_week_more_keeps_the_time_of_day_and_every_time_names_its_zone(cli, when, set_in, extended_in):
     def run(*args, zone):
-        command = ["seabattle", "contest", *args]  # A fork would keep the zone that it was started in.
-        return subprocess.check_output(command, env=cli.env | zone, text=True)
+        return cli.out("contest", *args, **zone)
 
     cli.run("bot", "add", "ada")
     year = "2038"  # Its clocks change on the same date as those of 2027.
@@ -156,6 +155,7 @@ def test_a_week_more_keeps_the_time_of_day_and_every_time_names_its_zone(cli, wh
     assert "Hand-ins for ada are open until" in cli.out("contest", "close")
 
 
+@pytest.mark.slow
 def test_a_deadline_in_the_past_asks_first_at_a_terminal(cli):
     code, said = at_terminal(cli, "", "contest", "deadline", "2020-05-31")
     assert code == 2 and "has passed" in said and cli.json("contest", "status")["desk"]["open"]
@@ -163,6 +163,7 @@ def test_a_deadline_in_the_past_asks_first_at_a_terminal(cli):
     assert not cli.json("contest", "status")["desk"]["open"]
 
 
+@pytest.mark.slow
 @needs_sandbox
 def test_a_folder_of_students_work_plays_under_pseudonyms_and_leaves_only_private_files(cli):
     (home := cli.folder / "home").mkdir(mode=0o755)

@@ -47,6 +47,7 @@ def test_a_cell_off_the_board_gets_a_plain_message(cli, lang, words, rules, befo
     assert answers[:-1] == [words.format(cell.upper()[:20]) for cell in cells]
 
 
+@pytest.mark.slow
 def test_a_shift_off_the_board_gets_a_plain_message(cli):
     typed = [line for x in "abcdefghij" for y in range(1, 21) for line in (f"{x}{y}", "99 0", "")]
     said = played(cli, "flying-dutchman", *typed)

@@ -40,6 +40,7 @@ def table(simulated):
     }
 
 
+@pytest.mark.slow
 def test_a_newcomer_is_placed_better_than_by_a_running_elo():
     errors = newcomers_errors(40)
     assert errors[200] <= 30 and errors[600] <= 18

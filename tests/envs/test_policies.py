@@ -49,6 +49,7 @@ def test_a_policy_can_be_tried_on_a_drawing():
         First().fire(view_of("xo"))
 
 
+@pytest.mark.slow
 def test_the_example_learns_and_plays(cli):
     shutil.copy(ROOT / "examples/train_policy.py", cli.folder)
     subprocess.run([sys.executable, "train_policy.py"], cwd=cli.folder, check=True)

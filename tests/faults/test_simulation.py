@@ -64,6 +64,7 @@ def test_a_fault_at_each_step_of_the_loop_changes_nothing(point, fault):
     assert outcome == without_faults()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_random_faults_change_nothing(seed):
     random, left = Random(seed), 25

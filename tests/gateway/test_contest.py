@@ -32,6 +32,7 @@ def organiser(site):
     call(site.organiser_url, "DELETE", "contest/sign-up", 204)
 
 
+@pytest.mark.slow
 def test_a_deadline_fixes_what_counts_and_more_time_is_for_one_student(site, organiser, laptop):
     arena, mark = ("--arena", organiser), secrets.token_hex(3)
     names = [f"{name}-{mark}" for name in ("ada", "boris", "vera", "gleb")]
@@ -163,6 +164,7 @@ def test_an_embedded_arena_need_not_run_for_the_organisers_commands(cli):
     assert "no deadline" in cli.out("contest", "deadline", "none")
 
 
+@pytest.mark.slow
 def test_an_author_tries_her_bot_against_a_built_in_a_rival_and_her_older_version(site, laptop):
     ada, boris = Student(site), Student(site)
     trial = ("--rules", "single-cell", "--games", 2, "--arena", ada.url)
