@@ -19,7 +19,6 @@ PLAYED_OUT = {"fleet_destroyed", "accuracy"}
 HOLD = 'while shots == 3 and not os.path.exists("{}"): time.sleep(0.02)'
 
 
-@pytest.mark.journey
 def test_a_round_robin_in_five_variants_is_watched_exported_and_verified(arena):
     cli = arena.cli
     bots = json.dumps([echo_bot(cli, each=HOLD.format("watched")), "hunter", "random"])

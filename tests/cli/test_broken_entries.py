@@ -5,6 +5,8 @@ import pytest
 from tests.support.programs_of_bots import echo_bot, small_rules
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 
 def cup(cli, more=""):
     bots = [

@@ -196,6 +196,7 @@ def test_a_large_fit_runs_beside_the_loop_and_gives_the_same_table(monkeypatch):
     in_virtual_time(run())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", ["before commit", "after commit", "before publish", "after query"])
 @pytest.mark.parametrize("fault", ["crash", "freeze"])
 def test_a_director_that_fails_at_any_step_loses_no_match_and_counts_none_twice(step, fault):

@@ -104,6 +104,7 @@ def test_a_bad_parameter_is_named(arena, cup, path, status, named):
     assert response.status_code == status and named in response.text
 
 
+@pytest.mark.slow
 def test_every_route_is_typed_and_schemathesis_finds_no_fault(arena, cup):
     document = arena.json("/openapi.json")
     documented = re.findall(

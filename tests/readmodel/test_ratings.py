@@ -45,6 +45,7 @@ def test_rules_of_ones_own_share_a_key_exactly_if_they_play_alike():
     assert len({key(text) for text in texts}) == len(texts)
 
 
+@pytest.mark.slow
 def test_every_spelling_leads_to_the_same_ratings_and_games(tmp_path):
     with running_arena({}, tmp_path, ["query"]) as arena:
         cli = arena.cli
@@ -77,6 +78,7 @@ def test_bots_with_no_chain_to_the_anchor_are_rated_in_their_own_group(cli):
     assert "do not compare them" in cli.out("ratings")
 
 
+@pytest.mark.slow
 def test_nothing_but_the_built_in_adds_to_its_record(arena):
     cli, rules = arena.cli, arena.cli.write("own.toml", SMALL + "touching = 'at_corners'")
     bot = cli.spawn(

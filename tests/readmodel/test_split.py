@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.programs_of_bots import echo_bot, small_rules
 
+pytestmark = pytest.mark.slow
+
 # With boats alone, `Sweeper` needs as many shots as the last boat's place in reading order.
 BOATS = "width = 6\nheight = 6\nfleet = [{ size = 1, count = 2 }]"
 BOTS = """

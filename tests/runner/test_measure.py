@@ -6,6 +6,8 @@ import pytest
 from seabattle_competition.means import estimate
 from tests.support.programs_of_bots import echo_bot, small_rules
 
+pytestmark = pytest.mark.slow
+
 SWEEP = """
     if prompt["want"] == "fire":
         y, x = divmod("".join(prompt["view"]["enemy"]).index("."), 5)

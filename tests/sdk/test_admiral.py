@@ -97,12 +97,14 @@ def test_it_finishes_a_ship_along_its_line():
     assert Admiral().fire(view_of("..........\n..........\n...oxx....")) == (6, 2)
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(custom_rulesets(), st.integers(0, 10**6))
 def test_it_plays_any_ruleset_legally(rules, seed):
     assert play(Admiral, rules=rules, seed=seed).view.state.outcome
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PRESETS)
 def test_it_plays_each_preset_to_the_end(name):
     assert play(Admiral, Hunter, rules=name, seed=1).view.state.outcome.reason in (
