@@ -74,6 +74,7 @@ def test_an_old_database_opens_whole(kind, folder, tmp_path, request):
             assert cli.json("match", "hunter", "random", "--games", 1)["games"] == 1
 
 
+@pytest.mark.slow
 @each_database
 @each_release
 def test_an_unfinished_tournament_goes_on(kind, folder, tmp_path, request):
