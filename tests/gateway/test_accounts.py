@@ -148,7 +148,7 @@ def test_a_request_that_comes_again_starts_no_second_game(site):
 
 @pytest.mark.parametrize("number", [0, 987654])
 def test_an_unknown_request_is_not_found(served, number):
-    assert "no request" in call(served.organiser_url, "GET", f"arena/requests/{number}", 404)["detail"]
+    assert "no request" in call(served.organiser_url, "GET", f"hosting/requests/{number}", 404)["detail"]
 
 
 @pytest.mark.slow

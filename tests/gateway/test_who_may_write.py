@@ -86,7 +86,7 @@ async def all_routes(home):
     return [
         (method, route.path)
         for route in iter_route_contexts(app.routes)
-        if not route.path.startswith("/static")
+        if not route.path.startswith(("/static", "/swagger"))
         for method in route.methods or ["WEBSOCKET"]
     ]
 
