@@ -25,6 +25,15 @@ def test_a_match_plays_n_games_and_the_first_shot_alternates(cli):
     assert (ladder["rules"], ladder["anchor"], ladder["ratings"][0]["games"]) == ("traditional", "hunter", 7)
 
 
+def test_ids_and_names_are_read_as_people_type_them(cli):
+    match = cli.json("match", "hunter", "random", "--games", 2)["id"]
+    typed, game = f" {match.upper()}", f"{match.upper()}-1"
+    assert cli.json("tournament", "status", typed)["id"] == match
+    assert cli.out("game", "export", typed) == cli.out("game", "export", match)
+    assert cli.out("game", "prompts", game, "--seat", "@Hunter")
+    assert cli.json("contest", "status", "--tournament", typed)["students"] == []
+
+
 def test_an_sprt_stops_once_it_is_decided(cli):
     report = cli.json("match", "hunter", "random", "--sprt", 0, 50, "--capacity", 8)
     assert report["match"]["sprt"]["accepted"] == "H1"

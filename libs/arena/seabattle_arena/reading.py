@@ -29,7 +29,7 @@ Proofs = Annotated[bool, Field(description="Adds proofs that it is in the public
 Cursor = Annotated[str, Field(pattern=lists.CURSOR)]
 
 
-class Paging(BaseModel, extra="forbid", defer_build=True):
+class Paging(BaseModel, extra="forbid"):
     limit: int = Field(default=100, ge=1, le=limits.PAGE_ROWS)
 
 

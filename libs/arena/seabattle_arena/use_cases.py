@@ -1,7 +1,7 @@
 """Declares a use case: one function that a command, the page and the HTTP API all go through.
 
     @use_case("PUT /api/contest/students/{name}/deadline")
-    async def extend(arena: LocalArena, name: Account, until: Deadline) -> Window: ...
+    async def extend(arena: LocalArena, name: BotName, until: Deadline) -> Window: ...
 
 A parameter that the route names goes in the path, a dataclass or a struct is the body, and any other goes in
 the query. `await extend(arena, "ada", until)` runs it here if the arena is local, and else sends it there.

@@ -119,7 +119,7 @@ async def check_roster(arena: Arena, roster: Roster, different: Collection[str] 
             row = found.students[found.accounts.index(name)]
             raise ConflictError(
                 f"the row of {row.full_name or name} cannot be added: {refusal_of_name(name, kind)}. "
-                "Nobody was added"
+                "Nobody was added. If she has left the class, delete her row"
             )
     found.missing = [one for one in found.missing if one in registered]
     return found

@@ -118,4 +118,4 @@ def authors_account(given: str | None) -> str:
     # An account's password is shorter than a token.
     if address.name == names.ORGANISER and names.VERSION.fullmatch(address.password.lower()):
         raise InputError("the organiser has no bot of her own; say whose this is, with --as NAME")
-    return names.account_of(address.name) or address.name
+    return names.typed_account(names.account_of(address.name) or address.name)

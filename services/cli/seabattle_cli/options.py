@@ -8,6 +8,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
+from seabattle_protocol.names import typed_account
+
 
 def _use_arena(url: str | None) -> None:
     """The option is the setting, for this one command. No bot's process is given such variables."""
@@ -15,10 +17,16 @@ def _use_arena(url: str | None) -> None:
         os.environ["SEABATTLE_ARENA_URL"] = url or " "  # An empty one is a mistake, not this machine's arena.
 
 
+def tidied(typed: str | None) -> str | None:
+    """Read a name or an id as people type it: every one is in lower case, and an account may have its @."""
+    return typed and typed_account(typed)
+
+
 BOT_HELP = "random, hunter, admiral, NAME=COMMAND, NAME=file.py:Class, or @NAME."
 
 Bot = Annotated[str, Argument(metavar="BOT", help=BOT_HELP)]
-Id = Annotated[str, Argument(metavar="ID")]
+Id = Annotated[str, Argument(metavar="ID", callback=tidied)]
+Seat = Annotated[str, Option(metavar="S", callback=tidied, help="0, 1 or a player's name.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
 Yes = Annotated[bool, Option("--yes", help="Go ahead without asking.")]
 Rules = Annotated[

@@ -19,7 +19,6 @@ from seabattle_contest.gradebook import gradebook
 from seabattle_contest.sign_up import NewLink, renew_link, revoke_link
 from seabattle_errors import InputError
 from seabattle_formats.moments import parse_moment, unix_ms, zone_named
-from seabattle_protocol.names import typed_account
 
 from ..arenas import chosen_arena
 from ..options import (
@@ -27,12 +26,17 @@ from ..options import (
     Commands,
     Json,
     Yes,
+    tidied,
 )
 from ..output import confirm, count, is_at_terminal, moment, print_json, print_table, some_of, warn
 
 _MINUTE = "%Y-%m-%d %H:%M %Z"
-Ladder = Annotated[str | None, Option(metavar="NAME", help="Add each student's rating on this ladder.")]
-Tournament = Annotated[str | None, Option(metavar="ID", help="Add each student's place in this tournament.")]
+Ladder = Annotated[
+    str | None, Option(metavar="NAME", callback=tidied, help="Add each student's rating on this ladder.")
+]
+Tournament = Annotated[
+    str | None, Option(metavar="ID", callback=tidied, help="Add each student's place in this tournament.")
+]
 
 app = Commands()
 
@@ -105,7 +109,7 @@ async def deadline(
 
 @app.command()
 async def extend(
-    name: Annotated[str, Argument(metavar="NAME")],
+    name: Annotated[str, Argument(metavar="NAME", callback=tidied)],
     when: Annotated[
         list[str],
         Argument(
@@ -117,7 +121,6 @@ async def extend(
     _: ArenaUrl = None,
 ) -> None:
     """Give one student more time."""
-    bot = typed_account(name)
     async with chosen_arena() as arena:
         window = (await class_list(arena)).desk
         # Days are counted where the deadline was set, which need not be this machine's zone.
@@ -126,8 +129,8 @@ async def extend(
             " ".join(when), datetime.fromtimestamp(start, zone_named(window.zone) if window.zone else None)
         )
         _show(
-            await deadlines.extend(arena, bot, Deadline(unix_ms(until) if until else None)),
-            bot,
+            await deadlines.extend(arena, name, Deadline(unix_ms(until) if until else None)),
+            name,
             as_json=as_json,
         )
 

@@ -38,7 +38,7 @@ from seabattle_readmodel.rulesets import ruleset_key
 
 from ..arenas import chosen_arena
 from ..boards import board_lines, print_boards
-from ..options import ArenaUrl, Commands, Id, Json, Limit
+from ..options import ArenaUrl, Commands, Id, Json, Limit, Seat, tidied
 from ..output import count, moment, plain, print_json, print_table
 
 ByTournament = Annotated[str | None, Option(metavar="ID")]
@@ -85,7 +85,9 @@ async def list_games(
 async def export(
     name: Annotated[
         str | None,
-        Argument(metavar="[ID]", help="A game, a tournament or a ladder. All games, unless given."),
+        Argument(
+            metavar="[ID]", callback=tidied, help="A game, a tournament or a ladder. All games, unless given."
+        ),
     ] = None,
     table: Annotated[
         Literal["games", "shots", "fleets"],
@@ -136,9 +138,10 @@ async def show(
 
 
 @app.command()
-async def log(game: Id, bot: Annotated[str, Argument(metavar="BOT")], _: ArenaUrl = None) -> None:
+async def log(
+    game: Id, bot: Annotated[str, Argument(metavar="BOT", callback=tidied)], _: ArenaUrl = None
+) -> None:
     """Show what a local bot or a hand-in printed during a game."""
-    bot = typed_account(bot)
     async with chosen_arena() as arena:
         text = await debugging.bot_log(arena, game, bot)
     if text is None:
@@ -150,9 +153,7 @@ async def log(game: Id, bot: Annotated[str, Argument(metavar="BOT")], _: ArenaUr
 
 
 @app.command()
-async def prompts(
-    game: Id, seat: Annotated[str, Option(metavar="S", help="0, 1 or a player's name.")], _: ArenaUrl = None
-) -> None:
+async def prompts(game: Id, seat: Seat, _: ArenaUrl = None) -> None:
     """Print the input that a bot got, to pipe into it under a debugger."""
     async with chosen_arena() as arena:
         found = await debugging.prompts(arena, game, seat)

@@ -18,12 +18,12 @@ from seabattle_tournaments.ladders import LadderForm, ladder_of
 
 from ..arenas import authors_account, authors_arena, chosen_arena, running_arena
 from ..ladder_tables import show_standings
-from ..options import ArenaUrl, Commands, GamesAtOnce, Json, MoveMs
+from ..options import ArenaUrl, Commands, GamesAtOnce, Json, MoveMs, tidied
 from ..output import count, moment, plain, print_json, print_table
 
 _CLOSING_SECONDS = 10
 _WHY = {"resting": ", since all that can play are settled", "waiting": " for a worker, a rival or its turn"}
-Name = Annotated[str, Argument(metavar="NAME", callback=lambda typed: typed.strip().lower())]
+Name = Annotated[str, Argument(metavar="NAME", callback=tidied)]
 Account = Annotated[str | None, Option("--as", metavar="ACCOUNT", help="For the organiser: whose bot it is.")]
 
 app = Commands()

@@ -38,6 +38,7 @@ from ..options import (
     Limit,
     Sandboxed,
     Seed,
+    tidied,
 )
 from ..output import count, moment, plain, print_csv, print_json, print_table
 from ..progress import progress_bar
@@ -46,7 +47,10 @@ from ..runtime import asked_to_stop
 from ..settings import read_settings
 
 SeedFrom = Annotated[
-    str | None, Option(metavar="LADDER", help="Seed the bots in this ladder's order, and not in the file's.")
+    str | None,
+    Option(
+        metavar="LADDER", callback=tidied, help="Seed the bots in this ladder's order, and not in the file's."
+    ),
 ]
 
 app = Commands()

@@ -20,6 +20,7 @@ from ...options import (
     Commands,
     Id,
     Json,
+    Seat,
 )
 from ...output import count, print_json, print_points, short_hash, some_of
 
@@ -62,7 +63,7 @@ async def journal(
 @app.command("rerun")
 async def run_again(
     game: Id,
-    seat: Annotated[str, Option(metavar="S", help="0, 1 or a player's name.")],
+    seat: Seat,
     files: Annotated[Path | None, Option(metavar="PATH", help="Your own copy of that version.")] = None,
     seed: Annotated[
         int | None, Option(min=0, max=2**53 - 1, metavar="N", help="The `seed` of its prompts in that game.")

@@ -25,11 +25,12 @@ from ...options import (
     Commands,
     Json,
     Yes,
+    tidied,
 )
 from ...output import confirm, count, plain, print_csv, print_json, print_table, short_hash, some_of
 
 _OLD_TITLES = "An old title stays in the signed events of the tournaments and ladders that it has played in."
-Name = Annotated[str, Argument(metavar="NAME", callback=typed_account)]
+Name = Annotated[str, Argument(metavar="NAME", callback=tidied)]
 
 
 def _column(holding: str) -> Any:
