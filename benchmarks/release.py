@@ -1,4 +1,4 @@
-"""The full path beside that of the last release, each on a new stack of its own."""
+"""The full path and the start of a command beside a release's, each on a new stack of its own."""
 
 import os
 import subprocess
@@ -9,12 +9,13 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from benchmarks.rig import Rig, private_rig, rate
-from benchmarks.table import at_least, in_turns, row
+from benchmarks.rig import Rig, private_rig, rate, timed
+from benchmarks.table import at_least, at_most, in_turns, row
 
 RELEASE = os.environ.get("SEABATTLE_TEST_RELEASE") or "53f3e10"
 # The two differ by less than the machine drifts, so it takes more rounds than usual.
 _TURNS = 9
+_SHORT_COMMANDS = ("--help", "rules list", "game list", "bot list", "match random hunter --games 2 --json")
 
 
 @contextmanager
@@ -34,7 +35,8 @@ def run(_: Rig) -> None:
     with released_source() as source:
         if source:
             with private_rig() as ours, private_rig(source) as released:
-                _compare({"now": ours, RELEASE: released})
+                _compare(rigs := {"now": ours, RELEASE: released})
+                _compare_starts(rigs)
 
 
 def _compare(rigs: dict[str, Rig]) -> None:
@@ -53,3 +55,13 @@ def _compare(rigs: dict[str, Rig]) -> None:
     for part, nanoseconds in spent["now"].items():
         row(f"CPU for a move: {part}", nanoseconds / 1000, "µs", f"{spent[RELEASE][part] / 1000:.3g} then")
     row(f"CPU for a move, now / {RELEASE}", spent["now"].total() / spent[RELEASE].total())
+
+
+def _compare_starts(rigs: dict[str, Rig]) -> None:
+    for command in _SHORT_COMMANDS:
+        runs = {name: partial(rig.run, *command.split(), embedded=True) for name, rig in rigs.items()}
+        for once in runs.values():
+            once()  # The first makes the home, and compiles the source.
+        measures = {f"{command}, {name}": partial(timed, once) for name, once in runs.items()}
+        now, then = in_turns(measures, "s", _TURNS).values()
+        at_most(f"{command}, now / {RELEASE}", now / then, 1)
