@@ -67,12 +67,11 @@ def test_friends_see_only_their_own_secrets_and_agree_on_a_rematch(site):
             }
         for route in (
             f"games/{game}/events",
-            f"arena/games/{game}",
-            f"arena/streams/{game}/export",
-            f"arena/histories?game={game}",
+            f"streams/{game}/export",
+            f"histories?game={game}",
         ):
             assert "units" not in (text := anna.call("GET", route).text) and "fleet_placed" in text
-        assert anna.json("GET", f"arena/tournaments/{game}?after=0") == []
+        assert anna.json("GET", f"tournaments/{game}/entries") == []
         assert anna.call("POST", f"{path}/rematch").status_code == 409
         one.send({"type": "resign", "game": game})
         other.hears(type="game_over")
