@@ -1,8 +1,10 @@
 """A term with marked details, which are then sought wherever they must not be."""
 
+import os
 import re
 import subprocess
 from itertools import product
+from pathlib import Path
 
 import httpx
 import pytest
@@ -109,4 +111,6 @@ def files_with_marks(folder):
         except OSError:  # It is a folder, or has just been deleted.
             return False
 
-    return list(filter(has_marks, folder.rglob("*")))
+    # A worker may be deleting folders meanwhile. `os.walk` passes over those, where `rglob` would raise.
+    paths = (Path(top, name) for top, folders, files in os.walk(folder) for name in (*folders, *files))
+    return list(filter(has_marks, paths))
