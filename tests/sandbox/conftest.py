@@ -23,6 +23,7 @@ class OrdinaryCli(Cli):
 
     def __init__(self, folder):
         super().__init__(folder, {"HOME": str(folder)})
+        self.env.pop("COVERAGE_PROCESS_CONFIG", None)  # This user may not write the figures.
         needed = [Path(sys.base_prefix), Path(sys.prefix), ROOT, Path(shutil.which("bwrap")).parents[1]]
         closed = {up for path in needed for up in path.parents if not up.stat().st_mode & 0o001}
         self.prefix = ["bwrap", "--dev-bind", "/", "/", "--die-with-parent"]
