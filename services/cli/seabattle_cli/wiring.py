@@ -11,7 +11,6 @@ from seabattle_accounts import users
 from seabattle_accounts.passwords import gateway_url
 from seabattle_accounts.registry import cut_off
 from seabattle_arena.arena import Arena, Caller, LocalArena, RemoteArena
-from seabattle_arena.maintenance import await_services
 from seabattle_bus.address import ArenaAddress
 from seabattle_bus.link import Bus
 from seabattle_bus.memory import MemoryBroker
@@ -23,7 +22,7 @@ from seabattle_service.tasks import background
 from seabattle_stack import Stack
 from seabattle_store import keys, leases, migrate
 from seabattle_store.database import Database, Sqlite
-from seabattle_store.partitions import DIRECTOR_PARTITION, partner_of
+from seabattle_store.partitions import partner_of
 from seabattle_store.sequencing import Sequencer
 from seabattle_tournaments.requests import await_director
 
@@ -132,8 +131,7 @@ class WiredArena(_OnThisMachine, LocalArena):
         if not self.embedded:
             async with self.bus().connect():
                 pass
-            await await_services(self.database, "referee", "director")
-            yield DIRECTOR_PARTITION
+            yield await await_director(self)
             return
         await self.check_key()  # Before a partition is taken.
         holder = token_hex(8)
