@@ -8,7 +8,7 @@ import json
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, exists, select, update
+from sqlalchemy import Connection, delete, exists, func, select, update
 
 from . import leases
 from .database import insert_into, notify, now, upsert
@@ -91,6 +91,18 @@ def count_try(connection: Connection, hosted: HostedBot) -> None:
     )
 
 
+def report_time(connection: Connection, hosted: HostedBot, used_ms: int) -> None:
+    """Store the time that a bot has used. It never falls, though a new worker counts from 0."""
+    query = update(hosted_bots).filter_by(tournament=hosted.tournament, bot=hosted.bot)
+    connection.execute(query.where(func.coalesce(hosted_bots.c.used_ms, 0) < used_ms).values(used_ms=used_ms))
+
+
+def time_used(connection: Connection) -> dict[tuple[str, str], int]:
+    """Give the milliseconds that have been reported, by tournament and bot."""
+    rows = connection.execute(select(hosted_bots).where(hosted_bots.c.used_ms.is_not(None)))
+    return {(row.tournament, row.bot): row.used_ms for row in rows}
+
+
 def remove(connection: Connection, hosted: HostedBot) -> None:
     """Remove a hosted bot. Its tournament's row goes with the last one."""
     connection.execute(delete(hosted_bots).filter_by(tournament=hosted.tournament, bot=hosted.bot))
@@ -101,6 +113,14 @@ def introduce(connection: Connection, holder: str, reported: str) -> None:
     """Store what a worker says of itself. It counts while the worker's lease is alive."""
     connection.execute(delete(workers).where(workers.c.holder.not_in(leases.members(connection, "worker"))))
     upsert(connection, workers, [{"holder": holder, "kit": reported}])
+
+
+def report_load(connection: Connection, holder: str, *, is_busy: bool) -> None:
+    connection.execute(update(workers).filter_by(holder=holder).values(busy=is_busy))
+
+
+def busy_workers(connection: Connection) -> set[str]:
+    return set(connection.scalars(select(workers.c.holder).where(workers.c.busy)))
 
 
 def capabilities(connection: Connection) -> dict[str, str | None]:

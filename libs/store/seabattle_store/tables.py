@@ -140,10 +140,11 @@ hosted_bots = Table(
     _needed("at", BigInteger),
     _needed("tries", Integer),
     Column("owner", Name),  # The account whose version it is, if the bot has another name.
+    Column("used_ms", BigInteger),  # In a ladder's match: its thinking or its CPU time, whichever is more.
 )
 
-# Each worker's capabilities, as it has reported them.
-workers = Table("workers", metadata, _key("holder"), _needed("kit", Text))
+# Each worker's capabilities, and whether its cores are all in use, as it has reported them.
+workers = Table("workers", metadata, _key("holder"), _needed("kit", Text), Column("busy", Boolean))
 
 # Hand-ins. Of an account's accepted ones, that with the highest `rank` plays.
 versions = Table(

@@ -28,6 +28,7 @@ class HostedClient(Client):
     A built-in that answers on the spot takes microseconds, so its commands carry no time.
     """
 
+    thinking_ms = 0  # Over all its games.
     _gathering: asyncio.TimerHandle | None = None
 
     async def run(self, *, patient: bool = False) -> None:
@@ -55,7 +56,9 @@ class HostedClient(Client):
 
     def _line_for(self, seat: Seat, answer: bytes | None) -> bytes:
         if answer is None:
+            self.thinking_ms += max(0, seat.time_ms)
             return encode(OutOfTime(seat.game, seat.turn))
+        self.thinking_ms += seat.thinking_ms
         return b'%b,"elapsed_ms":%d}' % (answer[:-1], seat.thinking_ms)
 
 

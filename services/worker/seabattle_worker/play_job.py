@@ -25,6 +25,7 @@ from seabattle_tournaments.saved_runs import hello_of
 from .client import SeededClient
 from .context import Context, warn
 from .host import await_room
+from .meters import TimeMeter
 
 _SECONDS = 0.1
 _GAME_OVER_SECONDS = 10
@@ -71,16 +72,18 @@ class UnbuiltError(SeabattleError):
     """An accepted version did not build here. It may on another worker."""
 
 
-async def run_play(context: Context, job: PlayJob, policy: Policy, ending: asyncio.Event) -> None:
+async def run_play(
+    context: Context, job: PlayJob, policy: Policy, ending: asyncio.Event, meter: TimeMeter
+) -> None:
     """Play a bot's games until its tournament is `ending`, and the bot has heard so."""
     logs, seeds = (
         LogSender(partial(work.add_logs, context.arena, context.holder, job.lease)),
         dict[str, int](),
     )
     async with AsyncExitStack() as held:
-        brain = await _brain(context, job, policy, held, lambda game: seeds.get(game, 0), logs.open)
+        brain = await _brain(context, job, policy, held, lambda game: seeds.get(game, 0), logs.open, meter)
         hello = hello_of(Entrant(job.bot, job.command), brain, _capacity(context, job, brain))
-        client = SeededClient(
+        meter.client = client = SeededClient(
             context.bus_of(job.lease),
             brain,
             hello,
@@ -117,6 +120,7 @@ async def _brain(
     held: AsyncExitStack,
     seeds: Seeds,
     logs: Callable[[str], BotLog],
+    meter: TimeMeter,
 ) -> Brain:
     if job.version is None:
         assert job.command in names.BUILT_INS, "whatever a job says, no command line is run here"
@@ -132,7 +136,7 @@ async def _brain(
         if job.is_last_try:
             return _UnbuiltBrain(str(error), logs)
         raise UnbuiltError from None  # The compiler's words quote her code, and so stay out of our log.
-    pool = await held.enter_async_context(open_pool(warn, context.clock))
+    meter.pool = pool = await held.enter_async_context(open_pool(warn, context.clock))
     brain = StdioBrain(
         pool, ProgramState(built.program(job.bot), job.games_at_once, lambda _: None), seeds, logs
     )

@@ -23,6 +23,7 @@ from seabattle_tournaments.jobs.forms import BuildJob, Capabilities, PlayJob, Po
 
 from .build_job import run_build
 from .context import BusOf, Context
+from .meters import LoadMeter, TimeMeter
 from .play_job import UnbuiltError, run_play
 
 _POLL_SECONDS = 0.2
@@ -39,6 +40,7 @@ class _Running:
     job: PlayJob | BuildJob
     task: asyncio.Task[None] = field(init=False)
     ending: asyncio.Event = field(default_factory=asyncio.Event)
+    meter: TimeMeter = field(default_factory=TimeMeter)
     is_unbuilt: bool = False
 
 
@@ -67,6 +69,7 @@ class Worker(Service):
         self._capabilities: Capabilities | None = None
         self._told: Capabilities | None = None
         self._erasures = self._swept_after = 0
+        self._load = LoadMeter()
 
     def not_ready_reason(self) -> str | None:
         return self._retry.waiting_for
@@ -108,6 +111,8 @@ class Worker(Service):
             [lease for lease, one in done.items() if one.is_unbuilt],
             CORES - sum(isinstance(self._jobs[lease].job, BuildJob) for lease in running),
             None if capabilities == self._told else capabilities,
+            used_ms={lease: used for lease in running if (used := self._jobs[lease].meter.news())},
+            is_busy=self._load.is_busy(),
         )
         if (erasures := self._erasures) > self._swept_after:
             at_work = {one.job.version for one in self._jobs.values() if one.job.version}
@@ -155,7 +160,7 @@ class Worker(Service):
             if isinstance(job, BuildJob):
                 await run_build(context, job, policy)
             else:
-                await run_play(context, job, policy, running.ending)
+                await run_play(context, job, policy, running.ending, running.meter)
         except Exception as failure:
             _log.error("job_failed", job=job.lease, cause=repr(getattr(failure, "exceptions", failure)))
             running.is_unbuilt = isinstance(failure, UnbuiltError)

@@ -13,6 +13,7 @@ from seabattle_bus.clock import AttentiveClock
 from .clocks import FINISH_SECONDS
 from .launcher import Launcher, LocalLauncher, ShortageError
 from .pipeline import Pipeline
+from .process import Process
 from .program import ProgramError
 from .program_state import ProgramState
 
@@ -44,6 +45,10 @@ class Pool:
 
     def add(self, state: ProgramState) -> None:
         self._programs[state.program.name] = state
+
+    @property
+    def processes(self) -> list[Process]:
+        return self._launcher.processes
 
     def warn(self, text: str) -> None:
         """Give a warning, unless it has been given before."""

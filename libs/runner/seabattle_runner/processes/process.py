@@ -49,6 +49,10 @@ class Process(asyncio.SubprocessProtocol):
     def was_stopped_at_limit(self) -> bool:
         return False
 
+    def cpu_seconds(self) -> float:
+        """Give the CPU time that it has used. That is known only of a sandbox, and only while it runs."""
+        return 0
+
     def interrupt(self) -> None:
         """Ask an SDK bot to give up the move that it is thinking about."""
         if not self.fate:

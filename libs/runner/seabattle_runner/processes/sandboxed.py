@@ -82,6 +82,9 @@ class SandboxedProcess(Process):
             return self._sandbox.limits.passing(self._limit)
         return super()._fate_of(_BY_SIGNAL - code if _BY_SIGNAL < code < _BY_SIGNAL + signal.NSIG else code)
 
+    def cpu_seconds(self) -> float:
+        return self._usage.cpu_seconds() if self._usage else 0
+
     def interrupt(self) -> None:
         if self._usage:
             self._usage.signal_bot(signal.SIGUSR1)

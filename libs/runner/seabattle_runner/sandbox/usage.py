@@ -27,6 +27,7 @@ _FILE_BYTES = _KB
 _BUFFER_BYTES = 256 * _KB
 _FIGURE = re.compile(rb"^(\w+):\s+(\d+)", re.MULTILINE)
 _FIRST, _BOT = "1", "2"  # Bubblewrap's own process, and the bot's first.
+_CPU_FIELDS = slice(11, 15)  # Of a process's stat, after its name.
 _TICK_SECONDS = 0.02
 _CALM_SECONDS = 0.25
 # Growth over the whole machine is cheap to see, and is the cue to find out whose it is.
@@ -94,6 +95,12 @@ class Usage:
         if self._has_passed_memory(members):
             return "memory"
         return "scratch" if self.has_passed_scratch() else None
+
+    def cpu_seconds(self) -> float:
+        """Give the CPU time of its processes, with the children that they have waited for."""
+        stats = (self._read(f"{pid}/stat") for pid in self._listed(".") if pid.isdigit())
+        ticks = sum(int(field) for stat in stats for field in stat.rpartition(b")")[2].split()[_CPU_FIELDS])
+        return ticks / os.sysconf("SC_CLK_TCK")
 
     def is_crowding(self) -> bool:
         """Say whether more of its threads want a core than could be of any use to it."""

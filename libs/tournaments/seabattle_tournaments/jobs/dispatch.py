@@ -9,6 +9,7 @@ import msgspec
 from sqlalchemy import Connection
 
 from seabattle_accounts import hellos, kinds
+from seabattle_competition.ladder.plan import ladder_and_number
 from seabattle_protocol import names
 from seabattle_protocol.messages import encode
 from seabattle_runner.sandbox.limits import Policy
@@ -37,10 +38,12 @@ class _Plan:
     spent: list[HostedBot] = field(default_factory=list)
     plays: list[HostedBot] = field(default_factory=list)
     builds: list[BuildJob] = field(default_factory=list)
+    timed: list[HostedBot] = field(default_factory=list)
 
     @property
     def changes_something(self) -> bool:
-        return any((self.must_renew, self.dropped, self.unbuilt, self.spent, self.plays, self.builds))
+        work = (self.dropped, self.unbuilt, self.spent, self.plays, self.builds, self.timed)
+        return self.must_renew or any(work)
 
 
 def live_workers(connection: Connection) -> dict[str, Capabilities | None]:
@@ -58,7 +61,7 @@ async def answer_poll(database: Database, holder: str, poll: Poll, policy: Polic
     if poll.leaving:
         await database.write(leases.drop_held, holder)
     elif plan.changes_something or poll.capabilities:
-        new = await database.write(_carry_out, holder, plan, poll.capabilities)
+        new = await database.write(_carry_out, holder, plan, poll)
     held = [*plan.held, *(job.lease for job in new)]
     orders = Orders(policy, held, new, plan.ending, plan.knows_capabilities or poll.capabilities is not None)
     if plan.must_renew:
@@ -85,6 +88,8 @@ def _plan(connection: Connection, holder: str, poll: Poll) -> _Plan:
             loads[holders[lease][0]] += 1
             plan.ending += [lease] if lease in plan.held and not hosted.may_go_on else []
             plan.unbuilt += [hosted] if lease in plan.dropped and lease in poll.unbuilt else []
+            if lease in plan.held and lease in poll.used_ms and ladder_and_number(hosted.tournament)[0]:
+                plan.timed.append(hosted)
         elif not hosted.may_go_on:
             plan.spent.append(hosted)
         elif lease in holders:
@@ -117,12 +122,14 @@ def _share_of(
     return share
 
 
-def _carry_out(
-    connection: Connection, holder: str, plan: _Plan, own: Capabilities | None
-) -> list[PlayJob | BuildJob]:
+def _carry_out(connection: Connection, holder: str, plan: _Plan, poll: Poll) -> list[PlayJob | BuildJob]:
     leases.renew(connection, names.worker_lease(holder), holder)
-    if own:
-        jobs.introduce(connection, holder, encode(own).decode())
+    if poll.capabilities:
+        jobs.introduce(connection, holder, encode(poll.capabilities).decode())
+    if plan.must_renew:
+        jobs.report_load(connection, holder, is_busy=poll.is_busy)
+    for hosted in plan.timed:
+        jobs.report_time(connection, hosted, poll.used_ms[_lease_of(hosted)])
     for lease in plan.dropped:
         leases.drop(connection, lease, holder)
     leases.renew_held(connection, holder)

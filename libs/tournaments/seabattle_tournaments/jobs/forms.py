@@ -56,6 +56,8 @@ class Poll(Struct):
     leaving: bool = False
     # Versions that it has built, of which it asks whether the arena still has them.
     cached: Annotated[list[Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]], Meta(max_length=10_000)] = []
+    used_ms: dict[str, Annotated[int, Meta(ge=0, le=2**50)]] = {}  # By play job, where that has grown.
+    is_busy: bool = False  # Its machine has no core to spare.
 
 
 class Orders(Struct):
