@@ -5,18 +5,24 @@ from random import Random
 from statistics import fmean
 
 from seabattle_competition.elo import share_of
+from seabattle_competition.ladder.closing import steps_for
 from seabattle_competition.ladder.decisions import check_event
 from seabattle_competition.ladder.events import (
+    ClosingRoundBegan,
     Contender,
+    LadderClosed,
     LadderCreated,
     LadderEvent,
+    LadderFinished,
     MatchRecorded,
     MatchStarted,
     VersionEntered,
 )
 from seabattle_competition.ladder.matchmaking import next_match
+from seabattle_competition.ladder.plan import closing_games
 from seabattle_competition.ladder.state import Ladder, evolve
 from seabattle_competition.ladder.strengths import Strengths, results_of
+from seabattle_competition.ladder.table import LadderReport, report_of, summary_of, table_of
 
 SPREAD = 250
 
@@ -27,6 +33,7 @@ class SimulatedLadder:
         self.ladder = Ladder("simulated", setup, 0)
         self.random = random
         self.true_elo = [0.0]
+        self.edges: dict[tuple[str, str], float] = {}  # The Elo that one bot has over another, beyond that.
         self.take(VersionEntered(0, Contender("hunter", "built-in")))
 
     def take(self, event: LadderEvent) -> None:
@@ -42,15 +49,21 @@ class SimulatedLadder:
     def strengths(self) -> Strengths:
         return Strengths(results_of(self.ladder))
 
+    def report(self) -> LadderReport:
+        return report_of(summary_of(self.ladder), table_of(self.ladder, self.strengths()))
+
+    def share(self, entries: tuple[int, int]) -> float:
+        """Give the first one's chance of winning a game."""
+        one, other = (contender.bot for contender in self.ladder.contenders(entries))
+        edge = self.edges.get((one, other), 0) - self.edges.get((other, one), 0)
+        return share_of(self.true_elo[entries[0]] - self.true_elo[entries[1]] + edge)
+
     def record(self, entries: tuple[int, int], wins: int, games: int) -> None:
-        self.take(MatchStarted(self.ladder.matches + 1, entries))
+        self.take(MatchStarted(self.ladder.matches + 1, entries, games if self.ladder.round else None))
         self.take(MatchRecorded(self.ladder.matches, "", (wins, games - wins, 0)))
 
     def play(self, entries: tuple[int, int]) -> None:
-        share, games = (
-            share_of(self.true_elo[entries[0]] - self.true_elo[entries[1]]),
-            self.ladder.setup.games,
-        )
+        share, games = self.share(entries), self.ladder.setup.games
         self.record(entries, sum(self.random.random() < share for _ in range(games)), games)
 
     def play_next(self) -> tuple[int, int] | None:
@@ -59,6 +72,30 @@ class SimulatedLadder:
         if entries:
             self.play(entries)
         return entries
+
+    def begin_round(self, seed: int = 0) -> None:
+        ladder = self.ladder
+        assert ladder.closed and ladder.closed.games
+        ring = sorted(ladder.closing_field(), key=lambda entry: ladder.entries[entry].contender.bot)
+        Random(seed).shuffle(ring)
+        self.take(ClosingRoundBegan(tuple(ring), steps_for(len(ring), ladder.closed.games)))
+
+    def play_round(self, seed: int = 0) -> LadderReport:
+        """Play the closing round out. The luck of a pairing depends on the seed and the two names alone."""
+        ladder = self.ladder
+        assert ladder.round
+        for pairing in ladder.round.among(ladder.listed()):
+            luck = Random(str([seed, *(one.bot for one in ladder.contenders(pairing.entries))]))
+            share = self.share(pairing.entries)
+            while games := pairing.next_games:
+                self.record(pairing.entries, sum(luck.random() < share for _ in range(games)), games)
+        self.take(LadderFinished())
+        return self.report()
+
+    def close(self, seed: int = 0, games: int | None = None) -> LadderReport:
+        self.take(LadderClosed(closing_games(self.ladder.setup, games)))
+        self.begin_round(seed)
+        return self.play_round(seed)
 
 
 def newcomers_errors(newcomers: int, marks: tuple[int, ...] = (200, 600)) -> dict[int, float]:

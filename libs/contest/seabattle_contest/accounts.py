@@ -15,12 +15,13 @@ from seabattle_arena.ids import (
     LadderName,
 )
 from seabattle_arena.use_cases import Body, use_case
+from seabattle_competition.ladder.events import OptedIn, OptedOut
 from seabattle_competition.ladder.table import LadderReport
-from seabattle_errors import ConflictError
+from seabattle_errors import ConflictError, NotFoundError
 from seabattle_formats.files import FILE_BYTES
 from seabattle_store import versions
 from seabattle_tournaments.entries import AccountStatus, HandIn, LookUp
-from seabattle_tournaments.ladders import ladder_table, set_playing
+from seabattle_tournaments.ladders import ask_ladder, ladder_table
 
 from .deadlines import counted, window_of
 from .roster.comparing import with_telling_titles
@@ -141,14 +142,27 @@ async def restore(arena: LocalArena, name: BotName) -> None:
 
 @use_case("DELETE /api/ladders/{ladder}/bots/{name}")
 async def leave_ladder(arena: LocalArena, ladder: LadderName, name: BotName) -> LadderReport:
-    """Takes an account out of the table, and out of play. Its results go on counting for its rivals."""
-    is_leaving = name not in (await ladder_table(arena, ladder)).opted_out
-    if is_leaving and not arena.by_organiser and not (await arena.database.read(window_of, name)).open:
-        raise ConflictError(f"hand-ins are closed, so only the organiser can now take {name} off {ladder}")
-    return await set_playing(arena, ladder, name, plays=False)
+    """Takes an account out of the table, and out of play. If the organiser does, only she can undo it."""
+    return await _set_playing(arena, ladder, name, plays=False)
 
 
 @use_case("PUT /api/ladders/{ladder}/bots/{name}")
 async def join_ladder(arena: LocalArena, ladder: LadderName, name: BotName) -> LadderReport:
     """Brings back an account that has left. Any other joins by itself."""
-    return await set_playing(arena, ladder, name, plays=True)
+    return await _set_playing(arena, ladder, name, plays=True)
+
+
+async def _set_playing(arena: LocalArena, ladder: str, name: str, *, plays: bool) -> LadderReport:
+    report, by_organiser = await ladder_table(arena, ladder), arena.by_organiser
+    if name not in await arena.database.read(registry.registered):
+        raise NotFoundError(f"no bot named {name!r} is registered", see="seabattle bot list")
+    if (
+        name not in report.opted_out
+        if plays
+        else name in (report.taken_off if by_organiser else report.opted_out)
+    ):
+        return report
+    if not by_organiser and not (await arena.database.read(window_of, name)).open:
+        act = f"put {name} back on" if plays else f"take {name} off"
+        raise ConflictError(f"hand-ins are closed, so only the organiser can now {act} {ladder}")
+    return await ask_ladder(arena, ladder, (OptedIn if plays else OptedOut)(name, by_organiser))

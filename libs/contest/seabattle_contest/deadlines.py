@@ -1,6 +1,6 @@
 """Until when hand-ins are taken, from whom, and which version counts. The time is the database's."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
@@ -69,6 +69,15 @@ def window_of(connection: Connection, bot: str | None = None, at: int | None = N
     window = window_at(at or time_now(connection), common_deadline(connection), extension)
     window.zone = contest.settings(connection).zone
     return window
+
+
+def passed_deadlines(connection: Connection, accounts: Iterable[str]) -> dict[str, int]:
+    """Give the deadline of each of these accounts that can hand in no more."""
+    if (common := common_deadline(connection)) is None:
+        return {}
+    at, extensions = time_now(connection), contest.extensions(connection)
+    windows = {account: window_at(at, common, extensions.get(account)) for account in accounts}
+    return {account: window.deadline or common for account, window in windows.items() if not window.open}
 
 
 def check_open(connection: Connection, bot: str, at: int) -> None:

@@ -69,10 +69,13 @@ class LadderCareer:
     losses: list[LostGame]
 
 
+def rated_name(account: str) -> str:
+    """Give an account's name in a ladder's table."""
+    return names.rating_name(account, local=False) if account in names.BUILT_INS else account
+
+
 def contender_of(account: Account, kind: Kind, version: str | None, number: int | None = None) -> Contender:
-    name = account.name
-    bot = names.rating_name(name, local=False) if name in names.BUILT_INS else name
-    return Contender(bot, kind, name, version, number, account.title)
+    return Contender(rated_name(account.name), kind, account.name, version, number, account.title)
 
 
 def list_ladders(connection: Connection) -> LadderList:
@@ -80,7 +83,7 @@ def list_ladders(connection: Connection) -> LadderList:
 
 
 def ladder_report(connection: Connection, name: str) -> LadderReport:
-    return report_of(*_find(connection, name))
+    return report_of(*find_table(connection, name))
 
 
 def removed_versions(connection: Connection, name: str) -> list[RatedVersion]:
@@ -88,13 +91,13 @@ def removed_versions(connection: Connection, name: str) -> list[RatedVersion]:
 
     Of an account's, the one that played last comes last.
     """
-    _, table = _find(connection, name)
+    _, table = find_table(connection, name)
     removed = set(table.removed)
     return sorted((one for one in table.versions if one.entry in removed), key=lambda one: one.entered_at)
 
 
 def ladder_career(connection: Connection, name: str, bot: str, entry: int | None = None) -> LadderCareer:
-    summary, table = _find(connection, name)
+    summary, table = find_table(connection, name)
     removed, standings = set(table.removed), {one.bot: one for one in report_of(summary, table).standings}
     own = {one.entry: one for one in table.versions if one.bot == bot and one.entry not in removed}
     if bot not in table.current:
@@ -143,7 +146,7 @@ def _losses(connection: Connection, player: str, matches: dict[str, int]) -> lis
     return sorted(lost, key=lambda one: (one.finished_at, one.game), reverse=True)[:LATEST_LOSSES]
 
 
-def _find(connection: Connection, name: str) -> tuple[LadderSummary, Table]:
+def find_table(connection: Connection, name: str) -> tuple[LadderSummary, Table]:
     if not (names.BOT_NAME.fullmatch(name) and (found := ladders.find(connection, name))):
         raise NotFoundError.named("ladder", name, see="seabattle ladder list")
     accounts = registered(connection)
@@ -167,8 +170,10 @@ def _add_unseen_hand_ins(
         for one in table.versions
         if one.kind == "hand-in" and one.entry not in removed
     }
-    for name, chosen in versions.chosen(connection).items():
-        if name not in accounts or name in table.opted_out:
+    rules = ladders.setup_of(connection, summary.name).rules
+    for name, accepted in versions.accepted(connection).items():
+        chosen = next((one for one in accepted if versions.may_play(one, rules)), None)
+        if chosen is None or name not in accounts or name in table.opted_out:
             continue
         contender = contender_of(accounts[name], "hand-in", chosen.version, chosen.number)
         if (row := known.get((contender.bot, chosen.version))) is None:

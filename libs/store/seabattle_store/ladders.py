@@ -1,13 +1,14 @@
 """Ladders in the database: their streams, and the tables that the director keeps beside them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import msgspec
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, delete, select
 
 from seabattle_competition.elo import Score
+from seabattle_competition.ladder.events import LadderCreated
 from seabattle_competition.ladder.table import LadderSummary, Table
-from seabattle_protocol.ladder_stream import FIRST_TYPE, LadderStream
+from seabattle_protocol.ladder_stream import FIRST_TYPE, LADDER_EVENTS, LadderStream
 
 from . import log
 from .database import Database, upsert
@@ -23,6 +24,10 @@ async def load_ladder(database: Database, name: str) -> LadderStream | None:
     async for entries in log.pages(database, name, after=1):
         stream.take(entries)
     return stream
+
+
+def setup_of(connection: Connection, name: str) -> LadderCreated:
+    return LADDER_EVENTS.expect(log.first_entries(connection, [name])[name], LadderCreated)
 
 
 def has_id_of_a_match(connection: Connection, name: str) -> bool:
@@ -43,6 +48,25 @@ def add_results(connection: Connection, name: str, results: Iterable[tuple[tuple
         for entry, rival, own in ((one, other, score), (other, one, score.for_rival()))
     ]
     upsert(connection, ladder_meetings, rows, adding=Score._fields)
+
+
+def replace_results(connection: Connection, name: str, results: Mapping[tuple[int, int], Score]) -> None:
+    """Put these in place of all that their versions had against anybody."""
+    own = ladder_meetings.c.entry.in_({entry for entries in results for entry in entries})
+    connection.execute(delete(ladder_meetings).filter_by(ladder=name).where(own))
+    add_results(connection, name, results.items())
+
+
+def versions_at_play(connection: Connection, account: str) -> set[str]:
+    """Give the versions with which an account stands on ladders that are not over."""
+    query = select(ladders.c.ratings).join(streams, streams.c.id == ladders.c.name).where(streams.c.open)
+    tables = (msgspec.json.decode(text, type=Table) for text in connection.scalars(query))
+    return {
+        one.version
+        for table in tables
+        for one in table.versions
+        if one.account == account and one.version and table.current.get(one.bot) == one.entry
+    }
 
 
 def summaries(connection: Connection) -> list[LadderSummary]:

@@ -6,23 +6,19 @@ from typing import Annotated, Any
 
 import msgspec
 
-from seabattle_accounts.registry import registered
 from seabattle_arena.arena import LocalArena
 from seabattle_arena.ids import LadderName
 from seabattle_arena.maintenance import await_services
 from seabattle_arena.use_cases import Body, use_case
 from seabattle_competition.ladder.events import (
-    LadderClosed,
     LadderCreated,
     LadderPaused,
     LadderResumed,
-    OptedIn,
-    OptedOut,
 )
 from seabattle_competition.ladder.table import LadderReport
 from seabattle_competition.plan import MAX_RULESETS
 from seabattle_engine import Ruleset, ruleset
-from seabattle_errors import InputError, NotFoundError
+from seabattle_errors import InputError
 from seabattle_protocol import limits
 from seabattle_protocol.ladder_stream import LadderRequest, check_creation
 from seabattle_protocol.messages import encode
@@ -40,8 +36,8 @@ class LadderForm:
     """A ruleset is a preset with any options, or a whole one as a game's first event has it.
 
     `games` is for each ruleset in a match; unless it is set, a match has about 20 in all. A version is
-    settled once its interval reaches `width` Elo either way, or after `max_games`. `closes_at` is in Unix
-    milliseconds.
+    settled once its interval reaches `width` Elo either way, after `max_games`, or once it has had `max_seconds`
+    of the workers' time. `closes_at` is in Unix milliseconds.
     """
 
     name: str
@@ -51,6 +47,7 @@ class LadderForm:
     hand_ins_only: bool = False
     width: int = 40
     max_games: int = 1000
+    max_seconds: int = 900
     games: int | None = None
     move_ms: int = 5000
     game_ms: int | None = None
@@ -71,6 +68,7 @@ def ladder_of(form: LadderForm, now_ms: int) -> LadderCreated:
         strikes=form.strikes,
         width=form.width,
         max_games=form.max_games,
+        max_seconds=form.max_seconds,
         game_ms=form.game_ms,
         games_at_once=form.games_at_once,
         hand_ins_only=form.hand_ins_only,
@@ -105,7 +103,7 @@ async def create_ladder(
     arena: LocalArena, form: Annotated[LadderForm, Body(limits.SETUP_BYTES)]
 ) -> LadderReport:
     """Makes a ladder, which begins to play at once."""
-    return await _ask(arena, form.name, ladder_of(form, int(time.time() * 1000)))
+    return await ask_ladder(arena, form.name, ladder_of(form, int(time.time() * 1000)))
 
 
 @use_case("POST /api/ladders/{ladder}/pause")
@@ -120,27 +118,12 @@ async def resume_ladder(arena: LocalArena, ladder: LadderName) -> LadderReport:
     return await _steer(arena, ladder, LadderResumed())
 
 
-@use_case("POST /api/ladders/{ladder}/close")
-async def close_ladder(arena: LocalArena, ladder: LadderName) -> LadderReport:
-    """Ends it for good. Finished games stand, and those in play are aborted."""
-    return await _steer(arena, ladder, LadderClosed())
-
-
-async def set_playing(arena: LocalArena, ladder: str, account: str, *, plays: bool) -> LadderReport:
-    report = await ladder_table(arena, ladder)
-    if account not in await arena.database.read(registered):
-        raise NotFoundError(f"no bot named {account!r} is registered", see="seabattle bot list")
-    if plays == (account not in report.opted_out):
-        return report
-    return await _ask(arena, ladder, OptedIn(account) if plays else OptedOut(account))
-
-
 async def _steer(arena: LocalArena, ladder: str, request: LadderRequest) -> LadderReport:
     await ladder_table(arena, ladder)  # So that a missing one is not found, without any director.
-    return await _ask(arena, ladder, request)
+    return await ask_ladder(arena, ladder, request)
 
 
-async def _ask(arena: LocalArena, ladder: str, request: LadderRequest) -> LadderReport:
+async def ask_ladder(arena: LocalArena, ladder: str, request: LadderRequest) -> LadderReport:
     if not arena.embedded:  # Or it is in this very process.
         await await_services(arena.database, "director")
     number = await arena.database.write(requests.submit, arena.partition, ladder, encode(request))

@@ -96,3 +96,10 @@ def interval(rating: Rating) -> str:
         if rating.high is None
         else f"{rating.low:+z.0f} to {rating.high:+z.0f}"
     )
+
+
+def span(seconds: float) -> str:
+    for unit, size in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if seconds >= 2 * size:
+            return count(round(seconds / size), unit)
+    return count(max(1, round(seconds)), "second")

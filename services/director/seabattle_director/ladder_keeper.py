@@ -6,8 +6,9 @@ from collections.abc import Mapping
 import structlog
 from prometheus_client import Counter
 
+from seabattle_competition.ladder.decisions import is_played_out
 from seabattle_competition.ladder.events import LadderClosed, LadderCreated, LadderFinished
-from seabattle_competition.ladder.plan import ladder_and_number, match_id
+from seabattle_competition.ladder.plan import closing_games, ladder_and_number, match_id
 from seabattle_competition.ladder.strengths import is_settled
 from seabattle_competition.tournament import Tournament
 from seabattle_errors import CommandError, ConflictError, NotFoundError
@@ -15,12 +16,13 @@ from seabattle_protocol import ladder_stream
 from seabattle_protocol.ladder_stream import LadderRequest
 from seabattle_protocol.messages import Hello
 from seabattle_protocol.signing import Signer
-from seabattle_store import ladders, log
+from seabattle_store import jobs, ladders, log
 from seabattle_store.database import Database
 from seabattle_store.tournaments import load_tournament, pages_in
 
+from .ladder_candidates import Field, read_field
 from .ladder_scheduler import LadderScheduler
-from .open_ladder import Candidates, OpenLadder, read_candidates
+from .open_ladder import OpenLadder, TimeUsed
 from .open_tournament import OpenTournament
 
 _CANDIDATES_SECONDS = 0.5
@@ -37,9 +39,10 @@ class Ladders:
         self.open: dict[str, OpenLadder] = {}
         self._database = database
         self._signer = signer
-        self._candidates = Candidates({}, set(), 0)
+        self._field = Field()
+        self._used: TimeUsed = {}
         self._next_reading = 0.0
-        self._rested_at = 0
+        self._rested_at = self._backs_off_until = 0
 
     async def load(self, name: str, at: int) -> bool:
         """Load a ladder, or give False if that stream is none."""
@@ -50,7 +53,7 @@ class Ladders:
         for number in list(opened.ladder.in_play):
             match = await load_tournament(pages_in(self._database), match_id(name, number))
             if match and match.signed:
-                opened.record(number, match.tournament, match.hash, at)
+                opened.record(number, match.tournament, match.hash, {}, at)
         self.open[name] = opened
         return True
 
@@ -59,6 +62,7 @@ class Ladders:
     ) -> None:
         if opened := self.open.get(name):
             opened.append(request, at)
+            self._next_reading = 0
             return
         row = (await self._database.read(log.find, [name])).get(name)
         first = (await self._database.read(log.first_entries, [name])).get(name)
@@ -85,11 +89,11 @@ class Ladders:
     def accounts(self) -> set[str]:
         """Give the connections to look out for. A ladder at rest minds only those that would wake it."""
         accounts = set()
-        connections = [one.contender for one in self._candidates.by_bot.values() if one.can_play]
         for opened in self.open.values():
             ladder, strengths = opened.ladder, opened.strengths
-            for one in () if ladder.setup.hand_ins_only else connections:
-                if one.kind != "connection" or one.player in ladder.opted_out:
+            able = [one.contender for one in opened.candidates.values() if one.can_play]
+            for one in () if ladder.setup.hand_ins_only or ladder.closed else able:
+                if one.kind != "connection" or ladder.is_out(one.player):
                     continue
                 entry = ladder.entry_for(one)
                 is_done = (
@@ -102,15 +106,19 @@ class Ladders:
         return accounts
 
     async def take_candidates(self, online: Mapping[str, bool], at: int) -> None:
+        """Read what the bots in play have used, and now and then who could play."""
+        if any(opened.ladder.in_play for opened in self.open.values()):
+            self._used = await self._database.read(jobs.time_used)
         if not self.open or (began := time.monotonic()) < self._next_reading:
             return
-        self._candidates = await self._database.read(read_candidates)
+        closed_at = {one.ladder.closed_at for one in self.open.values() if one.ladder.awaits_round}
+        self._field = await self._database.read(read_field, closed_at)
         self._next_reading = began + max(
             _CANDIDATES_SECONDS, _REST_AFTER_READING * (time.monotonic() - began)
         )
         for opened in self.open.values():
-            if not opened.ladder.closed:
-                opened.take_candidates(self._candidates, online, at)
+            if not (closed := opened.ladder.closed) or closed.games:
+                opened.take_candidates(self._field, online, at)
 
     def scheduler(
         self,
@@ -119,20 +127,21 @@ class Ladders:
         online: Mapping[str, bool],
         at: int,
     ) -> LadderScheduler:
-        return LadderScheduler(tournaments if self.open else {}, self._candidates, hellos, online, at)
+        shared = tournaments if self.open else {}
+        return LadderScheduler(shared, self._field, self._used, hellos, online, at, self._backs_off_until)
 
     def close_due(self, at: int) -> None:
         for opened in self.open.values():
             closes_at = opened.ladder.setup.closes_at
             if closes_at is not None and at >= closes_at and not opened.ladder.closed:
-                opened.append(LadderClosed(), at)
+                opened.append(LadderClosed(closing_games(opened.ladder.setup)), at)
 
     def record(self, match: Tournament, last_hash: str, at: int) -> None:
         name, number = ladder_and_number(match.id)
         if opened := self.open.get(name):
             took = at - opened.ladder.in_play[number].started_at
             self._rested_at = at + min(_REST_BESIDE_A_TOURNAMENT * took, _LONGEST_REST_MS)
-            opened.record(number, match, last_hash, at)
+            opened.record(number, match, last_hash, self._used, at)
             MATCHES.inc()
 
     def advance(self, scheduler: LadderScheduler, at: int) -> list[OpenTournament]:
@@ -141,10 +150,13 @@ class Ladders:
         It is the last that a turn of the loop does with them.
         """
         for opened in self.open.values():
+            opened.begin_round(at)
             opened.refit()
         started = scheduler.start_matches(self.open.values(), has_rested=at >= self._rested_at)
+        self._backs_off_until = scheduler.backs_off_until
         for name, opened in self.open.items():
-            if opened.ladder.closed and not opened.ladder.in_play and opened.is_fitted:
+            has_all_versions = opened.may_freeze or not opened.ladder.awaits_round
+            if has_all_versions and opened.is_fitted and is_played_out(opened.ladder):
                 opened.append(LadderFinished(), at)
                 _log.info("ladder_finished", ladder=name)
             opened.status = scheduler.status_of(opened)

@@ -153,7 +153,7 @@ class DirectorLoop:
         await ladders.take_candidates(self.presence.online, at)
         for_ladders = ladders.scheduler(self._open, news.hellos, self.presence.online, at)
         for one in ladders.open.values():
-            for_ladders.stop_matches(one.ladder)
+            for_ladders.stop_matches(one)
         tournaments = list(self._open.values())
         commands = self._schedule_games(tournaments, news.hellos, at)
         for opened in tournaments:

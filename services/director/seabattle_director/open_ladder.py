@@ -10,41 +10,41 @@ first event and its workers' jobs.
 import asyncio
 import time
 from collections.abc import Mapping
-from secrets import token_hex
-from typing import NamedTuple
+from secrets import SystemRandom, token_hex
+from typing import TypeAlias
 
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from seabattle_accounts import hellos
-from seabattle_accounts.registry import registered
 from seabattle_competition.commands import Start
 from seabattle_competition.elo import Score
+from seabattle_competition.ladder.closing import steps_for
+from seabattle_competition.ladder.decisions import may_enter
 from seabattle_competition.ladder.events import (
     BotRemoved,
     BotRestored,
-    Contender,
+    ClosingRoundBegan,
     LadderCreated,
     LadderEvent,
+    LadderSigned,
     MatchRecorded,
     MatchStarted,
     VersionEntered,
 )
+from seabattle_competition.ladder.pace import games_for
 from seabattle_competition.ladder.plan import match_id, match_score, match_setup
-from seabattle_competition.ladder.strengths import Strengths, results_of
+from seabattle_competition.ladder.strengths import Strengths, closing_results, results_of
 from seabattle_competition.ladder.table import LadderStatus, summary_of, table_of
 from seabattle_competition.tournament import Tournament
-from seabattle_protocol import names
 from seabattle_protocol.entries import Entry
 from seabattle_protocol.ladder_stream import LadderStream, first_entry
 from seabattle_protocol.messages import encode
 from seabattle_protocol.signing import Signer
-from seabattle_readmodel.ladder_tables import contender_of
 from seabattle_runner.entrants import Entrant
-from seabattle_store import jobs, ladders, versions
-from seabattle_tournaments.jobs.dispatch import live_workers
+from seabattle_store import jobs, ladders
 from seabattle_tournaments.saved_runs import Run
 
+from .ladder_candidates import Candidate, Field
 from .open_tournament import OpenTournament
 
 # A fit of this many versions takes milliseconds. A larger one runs beside the loop, a fifth of the time.
@@ -55,36 +55,7 @@ _NEW_VERSION_MS = 10_000
 # A bot that plays one game at a time mostly waits for the arena, so a match starts several of it.
 _PROCESSES = 5
 
-
-class Candidate(NamedTuple):
-    contender: Contender
-    can_play: bool  # For a connection, that is if it is online too.
-    language: str | None = None
-
-
-class Candidates(NamedTuple):
-    by_bot: dict[str, Candidate]
-    accounts: set[str]
-    workers: int
-
-
-def read_candidates(connection: Connection) -> Candidates:
-    """Read the bots that could play on a ladder.
-
-    An account that has a hand-in plays with that, as it does in a tournament.
-    """
-    workers, accounts = live_workers(connection), registered(connection)
-    chosen, said = versions.chosen(connection), hellos.latest(connection)
-    found = [Candidate(Contender(name, "built-in"), bool(workers)) for name in names.BUILT_INS]
-    for name, account in accounts.items():
-        if version := chosen.get(name):
-            contender = contender_of(account, "hand-in", version.version, version.number)
-            has_worker = any(one and one.can_run(version.language) for one in workers.values())
-            found.append(Candidate(contender, has_worker, version.language))
-        elif hello := said.get(name):
-            contender = contender_of(account, "connection", hello.version)
-            found.append(Candidate(contender, hello.capacity > 0 and not account.cut_off))
-    return Candidates({one.contender.bot: one for one in found}, set(accounts), len(workers))
+TimeUsed: TypeAlias = Mapping[tuple[str, str], int]  # Milliseconds, by match and player.
 
 
 class OpenLadder:
@@ -93,11 +64,14 @@ class OpenLadder:
         self.unwritten: list[Entry] = []
         self.strengths: Strengths | None = None
         self.status: LadderStatus = "running"
+        self.candidates: dict[str, Candidate] = {}  # By bot.
+        self.awaited: list[str] = []  # The bots that its closing round is waiting for.
+        self.may_freeze = False  # It is closed, and has every version that was handed in by then.
         self.last_start = 0
         self._stream = stream
         self._results: list[tuple[tuple[int, int], Score]] = []
         self._jobs: list[tuple[Run, dict[str, tuple[str | None, str | None]]]] = []
-        self._saved: tuple[LadderStatus, Strengths | None] | None = None
+        self._saved: tuple[LadderStatus, Strengths | None, list[str]] | None = None
         self._must_fit = True
         self._fitting: asyncio.Future[Strengths] | None = None
         self._fit_began = self._next_fit = 0.0
@@ -112,35 +86,63 @@ class OpenLadder:
     def append(self, event: LadderEvent, at: int) -> None:
         """Add an event. One that is refused raises, and changes nothing."""
         self.unwritten.append(self._stream.append(event, at))
-        self._must_fit |= isinstance(event, MatchRecorded | VersionEntered | BotRemoved | BotRestored)
+        self._must_fit |= isinstance(event, VersionEntered | BotRemoved | BotRestored)
+        self.may_freeze &= isinstance(event, MatchRecorded | LadderSigned)
 
-    def take_candidates(self, candidates: Candidates, online: Mapping[str, bool], at: int) -> None:
-        ladder = self.ladder
-        for bot in list(ladder.removals):
-            if (back := candidates.by_bot.get(bot)) and ladder.was_removed(back.contender):
-                self.append(BotRestored(bot), at)
-        for bot, entry in list(ladder.current.items()):
-            was, now = ladder.entries[entry].contender, candidates.by_bot.get(bot)
-            lost_files = was.kind == "hand-in" and not (now and now.contender.kind == "hand-in")
-            if was.account and (lost_files or was.account not in candidates.accounts):
-                self.append(BotRemoved(bot), at)
-            elif now and now.contender.title != was.title:  # Or each new match would sign the old title.
-                self.append(VersionEntered(entry, replace(was, title=now.contender.title)), at)
-        for bot, (contender, can_play, _) in candidates.by_bot.items():
+    def take_candidates(self, field: Field, online: Mapping[str, bool], at: int) -> None:
+        ladder, self.candidates = self.ladder, field.candidates(self.ladder)
+        self._follow_accounts(field, at)
+        for bot, (contender, can_play, _, may_join) in self.candidates.items():
             entry, present = ladder.entry_for(contender), ladder.current.get(bot)
-            if entry == present or contender.account in ladder.opted_out:
+            if entry == present or ladder.is_out(contender.account) or not may_enter(ladder, contender):
                 continue
             if contender.kind == "connection" and (
                 ladder.setup.hand_ins_only
                 or not (can_play and online.get(contender.player))
-                or (present is not None and at - ladder.entries[present].entered_at < _NEW_VERSION_MS)
+                or (
+                    not may_join
+                    if present is None
+                    else at - ladder.entries[present].entered_at < _NEW_VERSION_MS
+                )
             ):
                 continue
             self.append(VersionEntered(entry, contender), at)
+        if ladder.awaits_round:
+            self.awaited = field.without_verdict(ladder)
+            self.may_freeze = not (self.awaited or field.awaits_uploads(ladder, at))
+        elif ladder.round:
+            left = (ladder.entries[entry].contender.bot for entry in ladder.round.unplayed(ladder.listed()))
+            self.awaited = sorted(bot for bot in left if not self.candidates[bot].can_play)
 
-    def start_match(self, entries: tuple[int, int], candidates: Candidates, at: int) -> OpenTournament:
+    def _follow_accounts(self, field: Field, at: int) -> None:
+        """Take in removals, restorations and new titles."""
+        ladder = self.ladder
+        for bot in list(ladder.removals):
+            if (back := self.candidates.get(bot)) and ladder.was_removed(back.contender):
+                self.append(BotRestored(bot), at)
+        for bot, entry in list(ladder.current.items()):
+            was, now = ladder.entries[entry].contender, self.candidates.get(bot)
+            lost_files = was.kind == "hand-in" and not (now and now.contender.kind == "hand-in")
+            if was.account and (lost_files or was.account not in field.accounts):
+                self.append(BotRemoved(bot), at)
+            elif now and now.contender.title != was.title:  # Or each new match would sign the old title.
+                self.append(VersionEntered(entry, replace(was, title=now.contender.title)), at)
+
+    def begin_round(self, at: int) -> None:
+        """Freeze the versions, and draw up the closing round, if that is due."""
+        ladder = self.ladder
+        if self.may_freeze and not ladder.in_play and ladder.closed and (ring := ladder.closing_field()):
+            SystemRandom().shuffle(ring)
+            steps = steps_for(len(ring), (ladder.closed.games or 0) // len(ladder.setup.rules))
+            self.append(ClosingRoundBegan(tuple(ring), steps), at)
+
+    def start_match(self, entries: tuple[int, int], at: int) -> OpenTournament:
         ladder, pair = self.ladder, self.ladder.contenders(entries)
-        self.append(MatchStarted(ladder.matches + 1, entries), at)
+        due = ladder.round and ladder.round.pairing(entries)
+        games = due.next_games if due else games_for(ladder, entries)
+        self.append(
+            MatchStarted(ladder.matches + 1, entries, None if games == ladder.setup.games else games), at
+        )
         match, self.last_start = match_id(ladder.name, ladder.matches), at
         if hosted := [one for one in pair if one.kind != "connection"]:
             entrants = [
@@ -150,15 +152,18 @@ class OpenLadder:
                 match, token_hex(16), entrants, games_at_once=ladder.setup.games_at_once, processes=_PROCESSES
             )
             self._jobs.append(
-                (run, {one.player: (one.version, candidates.by_bot[one.bot].language) for one in hosted})
+                (run, {one.player: (one.version, self.candidates[one.bot].language) for one in hosted})
             )
-        return OpenTournament.begin(match, Start(match_setup(ladder.name, ladder.setup, pair)), at)
+        return OpenTournament.begin(match, Start(match_setup(ladder.name, ladder.setup, pair, games)), at)
 
-    def record(self, number: int, match: Tournament, last_hash: str, at: int) -> None:
-        entries, score = self.ladder.in_play[number].entries, match_score(match)
-        self.append(MatchRecorded(number, last_hash, score), at)
-        if any(score):
-            self._results.append((entries, Score(*score)))
+    def record(self, number: int, match: Tournament, last_hash: str, used: TimeUsed, at: int) -> None:
+        played, score = self.ladder.in_play[number], match_score(match)
+        one, other = (used.get((match.id, player.name), 0) for player in match.setup.players)
+        is_hosted = any(player.local for player in match.setup.players)
+        self.append(MatchRecorded(number, last_hash, score, (one, other) if is_hosted else None), at)
+        if played.counts and not self.ladder.round:
+            self._must_fit = True
+            self._results += [(played.entries, Score(*score))] if any(score) else []
 
     @property
     def is_fitted(self) -> bool:
@@ -187,18 +192,19 @@ class OpenLadder:
 
     @property
     def has_changed(self) -> bool:
-        return bool(self.unwritten) or self._saved != (self.status, self.strengths)
+        return bool(self.unwritten) or self._saved != (self.status, self.strengths, self.awaited)
 
     def write(self, connection: Connection) -> None:
         """Write all that follows from `unwritten`, in the transaction that appends it."""
         for run, hosted in self._jobs:
             jobs.add(connection, run.id, encode(run), hosted, whole=True)
         ladders.add_results(connection, self.ladder.name, self._results)
+        if self.ladder.over and self.ladder.round:
+            ladders.replace_results(connection, self.ladder.name, closing_results(self.ladder).meetings)
         if self.strengths:
-            ladders.save(
-                connection, summary_of(self.ladder, self.status), table_of(self.ladder, self.strengths)
-            )
+            summary = summary_of(self.ladder, self.status, self.awaited)
+            ladders.save(connection, summary, table_of(self.ladder, self.strengths))
 
     def written(self) -> None:
         self.unwritten, self._results, self._jobs = [], [], []
-        self._saved = (self.status, self.strengths)
+        self._saved = (self.status, self.strengths, self.awaited)

@@ -18,7 +18,7 @@ from seabattle_formats.files import FILE_BYTES
 from seabattle_formats.moments import zone_named
 from seabattle_service.responses import download, text_of
 from seabattle_service.streaming import Zip
-from seabattle_tournaments import entries, forecast, hosting, ladders, requests, steering
+from seabattle_tournaments import closing, entries, forecast, hosting, ladders, requests, steering
 
 from .access import REFUSALS, Access
 
@@ -39,7 +39,8 @@ def organiser_routes(arena: LocalArena, access: Access) -> list[Router]:
     contest.serve(steering.pause, steering.resume, steering.cancel, steering.withdraw)
     _serve_files(contest, arena)
 
-    ladder.serve(ladders.create_ladder, ladders.pause_ladder, ladders.resume_ladder, ladders.close_ladder)
+    ladder.serve(ladders.create_ladder, ladders.pause_ladder, ladders.resume_ladder)
+    ladder.serve(closing.forecast_closing, closing.close_ladder)
 
     host.serve(requests.await_director, requests.submit, requests.is_granted)
     host.serve(entries.check_workers, forecast.thinking_times, hosting.busy_rivals)

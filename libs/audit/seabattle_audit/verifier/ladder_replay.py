@@ -25,6 +25,7 @@ class PlayedMatch(NamedTuple):
     settings: TournamentStarted
     hash: str
     score: tuple[int, int, int]
+    is_whole: bool  # Every game was played out. In a ladder's record: it must have been.
 
 
 class LadderReplay:
@@ -55,12 +56,16 @@ class LadderReplay:
             check_event(ladder, event)
         except InputError as refusal:
             raise Flaw(str(refusal)) from None
+        is_whole = isinstance(event, MatchRecorded) and bool(
+            ladder.round and ladder.in_play[event.number].counts
+        )
         evolve(ladder, event, read_stamp(entry.body).at)
         if isinstance(event, MatchStarted):
-            self._due[event.number] = match_setup(ladder.name, ladder.setup, ladder.contenders(event.entries))
+            pair = ladder.contenders(event.entries)
+            self._due[event.number] = match_setup(ladder.name, ladder.setup, pair, event.games)
         if not isinstance(event, MatchRecorded):
             return None
-        played = PlayedMatch(self._due.pop(event.number), event.match_hash, event.score)
+        played = PlayedMatch(self._due.pop(event.number), event.match_hash, event.score, is_whole)
         return match_id(ladder.name, event.number), played
 
     def report(self) -> LadderReport:

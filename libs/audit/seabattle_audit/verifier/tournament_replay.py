@@ -57,8 +57,10 @@ class TournamentReplay:
 
     def as_match(self, last_hash: str) -> PlayedMatch | None:
         """None unless it says that it is a ladder's."""
-        setup = self._tournament.setup
-        return None if setup.ladder is None else PlayedMatch(setup, last_hash, match_score(self._tournament))
+        match = self._tournament
+        if match.setup.ladder is None:
+            return None
+        return PlayedMatch(match.setup, last_hash, match_score(match), match.games == match.planned)
 
     def take(self, entry: Entry) -> tuple[str, Played] | None:
         """The game that the event records, if it records one."""

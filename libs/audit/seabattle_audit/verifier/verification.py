@@ -167,6 +167,9 @@ class Audit:
     def _compare_match(self, match: str) -> None:
         if match in self._played_matches and match in self._recorded_matches:
             found, due = self._played_matches.pop(match), self._recorded_matches.pop(match)
+            if due.is_whole and not found.is_whole:
+                raise Flaw(f"match {match} of the closing round has games that were not played out")
+            found = found._replace(is_whole=due.is_whole)
             if differing := [name for name in found._fields if getattr(found, name) != getattr(due, name)]:
                 raise Flaw(f"match {match} is not the one that the ladder recorded: see its {differing[0]}")
 

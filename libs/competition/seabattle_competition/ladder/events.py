@@ -33,7 +33,8 @@ class LadderCreated(_Event, frozen=True, tag="ladder_created"):
     move_ms: int
     strikes: int
     width: int  # A version is settled once its interval reaches no more than this many Elo either way,
-    max_games: int  # or once it has played this many games.
+    max_games: int  # or once it has played this many games,
+    max_seconds: int = 900  # or once it has had this much of the workers' time.
     game_ms: int | None = None
     games_at_once: int | None = None
     hand_ins_only: bool = False
@@ -63,12 +64,21 @@ class BotRestored(_Event, frozen=True, tag="bot_restored"):
 class MatchStarted(_Event, frozen=True, tag="match_started"):
     number: int
     entries: tuple[int, int]  # The one that the match is played for, and its rival.
+    games: int | None = None  # For each ruleset, if that is not the ladder's `games`.
 
 
 class MatchRecorded(_Event, frozen=True, tag="match_recorded"):
     number: int
     match_hash: str
     score: tuple[int, int, int]  # The first entry's wins, losses and draws.
+    used_ms: tuple[int, int] | None = None  # Each one's time on the workers, in its turn or not.
+
+
+class ClosingRoundBegan(_Event, frozen=True, tag="closing_round_began"):
+    """The versions that are frozen, in a ring drawn by lot, and their whole schedule. See `closing`."""
+
+    entries: tuple[int, ...]
+    steps: tuple[tuple[int, int], ...]
 
 
 # These five are an organiser's or an author's requests too, as they stand.
@@ -81,19 +91,27 @@ class LadderResumed(_Event, frozen=True, tag="ladder_resumed"):
 
 
 class LadderClosed(_Event, frozen=True, tag="ladder_closed"):
-    pass
+    """It asks for a closing round of `games` for each bot, or with `now` for none.
+
+    One with neither is from before there were closing rounds, and makes the table from play final.
+    """
+
+    games: int | None = None
+    now: bool = False
 
 
 class OptedOut(_Event, frozen=True, tag="ladder_opted_out"):
     account: str
+    by_organiser: bool = False
 
 
 class OptedIn(_Event, frozen=True, tag="ladder_opted_in"):
     account: str
+    by_organiser: bool = False
 
 
 class LadderFinished(_Event, frozen=True, tag="ladder_finished"):
-    """It is closed, and its last matches are recorded."""
+    """It is closed, its closing round is played out, and its last matches are recorded."""
 
 
 class LadderSigned(_Event, frozen=True, tag="ladder_signed"):
@@ -111,6 +129,7 @@ LadderEvent: TypeAlias = (
     | BotRestored
     | MatchStarted
     | MatchRecorded
+    | ClosingRoundBegan
     | LadderAction
     | LadderFinished
     | LadderSigned

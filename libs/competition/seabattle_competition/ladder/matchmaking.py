@@ -7,6 +7,8 @@ from statistics import median
 
 from ..elo import share_of
 from ..ratings import ELO_A_LOGIT
+from .closing import ClosingRound
+from .pace import game_ms, is_slow, is_untried, match_ms
 from .plan import match_games
 from .state import Ladder
 from .strengths import ENOUGH_RIVALS, Strengths, is_settled
@@ -17,38 +19,55 @@ _QUICK_MATCH_MS = 3000
 _UNKNOWN_VARIANCE = 300.0**2
 # Each match that two versions have had makes one more worth this much less, which spreads the rivals.
 _REPEAT_COST = 0.25
-
-
-def match_ms(ladder: Ladder, entry: int) -> int:
-    """The quickest of its last few, since a slow one may be the rival's doing. 0 before the first."""
-    return min(ladder.entries[entry].match_ms, default=0)
+# The arena's own work on a game, which is all that a quick bot costs.
+_ARENA_MS = 20
 
 
 def next_match(ladder: Ladder, strengths: Strengths, room: Mapping[int, int]) -> tuple[int, int] | None:
     """`room` has the entries that can play now, each with how many matches it may be in at once."""
     playing = Counter(entry for match in ladder.in_play.values() for entry in match.entries)
     free = [entry for entry, most in room.items() if playing[entry] < most]
+    if ladder.round:
+        return _next_of_round(ladder, ladder.round, set(free))
     unsettled = {entry for entry in free if not is_settled(ladder, strengths, entry)}
-    for entry in _by_turn(ladder, unsettled, playing):
-        player = ladder.entries[entry].contender.player
-        if rivals := [rival for rival in free if ladder.entries[rival].contender.player != player]:
+    # A quick rival with a rating is worth waiting for. Any other could hold a version up, and teach nothing.
+    good = {entry for entry in room if entry in strengths.ratings and not is_slow(ladder, entry)}
+    for entry in _by_turn(ladder, unsettled):
+        player, wanted = ladder.entries[entry].contender.player, good - {entry} or room
+        if rivals := [
+            one for one in free if one in wanted and ladder.entries[one].contender.player != player
+        ]:
             return entry, _best_rival(ladder, strengths, entry, rivals, unsettled)
     return None
 
 
-def _by_turn(ladder: Ladder, unsettled: set[int], playing: Counter[int]) -> list[int]:
-    """Fewest games first, with those lately played for the same bot, so that handing in gains no turns."""
-    size, by_entry = match_games(ladder.setup), Counter(ladder.recent)
-    by_bot = Counter(ladder.entries[entry].contender.bot for entry in ladder.recent)
+def _next_of_round(ladder: Ladder, closing: ClosingRound, free: set[int]) -> tuple[int, int] | None:
+    """The slowest version goes first, since the round lasts as long as its games do."""
+    for entry in sorted(free & closing.pairings.keys(), key=lambda one: -game_ms(ladder, one)):
+        due = [one for rival, one in closing.pairings[entry].items() if rival in free and one.next_games]
+        if due:
+            return max(due, key=lambda one: one.games - one.begun).entries
+    return None
+
+
+def _by_turn(ladder: Ladder, unsettled: set[int]) -> list[int]:
+    """Least time first, with that lately spent on the same bot, so that handing in gains no turns."""
+
+    def cost(number: int, games: int) -> int:
+        return games * (_ARENA_MS + (ladder.entries[number].used_ms_a_game or 0))
+
+    by_entry, by_bot = Counter[int](), Counter[str]()
+    for match in ladder.recent:
+        spent = cost(number := match.entries[0], match.games * len(ladder.setup.rules))
+        by_entry[number] += spent
+        by_bot[ladder.entries[number].contender.bot] += spent
     turns = []
     for number in unsettled:
-        entry = ladder.entries[number]
-        games = entry.score.games + size * playing[number]
+        contender, games = ladder.entries[number].contender, ladder.games_begun(number)
         # Matches that gave no result count too, or two broken bots would play each other for ever.
-        tried = max(games, size * by_entry[number])
-        for_other_versions = size * (by_bot[entry.contender.bot] - by_entry[number])
+        spent = max(cost(number, games), by_entry[number]) + by_bot[contender.bot] - by_entry[number]
         if games < ladder.setup.max_games:
-            turns.append((tried + for_other_versions, entry.contender.kind == "built-in", number))
+            turns.append((spent, contender.kind == "built-in", number))
     return [number for *_, number in sorted(turns)]
 
 
@@ -77,7 +96,8 @@ def _may_hold_up(ladder: Ladder, entry: int, rival: int) -> bool:
     """A connection is in one match at a time, so it would wait for a version that is untried or slower."""
     if ladder.entries[rival].contender.kind != "connection":
         return False
-    return not 0 < match_ms(ladder, entry) <= 2 * max(_QUICK_MATCH_MS, match_ms(ladder, rival))
+    longest = 2 * max(_QUICK_MATCH_MS, match_ms(ladder, rival))
+    return is_untried(ladder, entry) or match_ms(ladder, entry) > longest
 
 
 def _likely_elo(ladder: Ladder, strengths: Strengths, entry: int) -> float:

@@ -8,6 +8,7 @@ from ..tournament import Tournament
 from .events import Contender, LadderCreated
 
 MAX_MATCH_GAMES = 200
+_MAX_SECONDS = 1_000_000
 # A connection that drops is waited for no longer, since others could be playing.
 _WAIT_MS = 3000
 _MATCH_ID = re.compile(r"(.+)-m([0-9]{1,18})")
@@ -27,7 +28,15 @@ def match_games(setup: LadderCreated) -> int:
     return setup.games * len(setup.rules)
 
 
-def match_setup(ladder: str, setup: LadderCreated, pair: tuple[Contender, Contender]) -> TournamentStarted:
+def closing_games(setup: LadderCreated, most: int | None = None) -> int:
+    """Give each bot's games in a closing round: up to `most`, with both first shots under every ruleset."""
+    lap = 2 * len(setup.rules)
+    return max(1, (setup.max_games if most is None else most) // lap) * lap
+
+
+def match_setup(
+    ladder: str, setup: LadderCreated, pair: tuple[Contender, Contender], games: int | None = None
+) -> TournamentStarted:
     """What the director starts, and what the audit holds each match to."""
     players = (
         Player(
@@ -43,7 +52,7 @@ def match_setup(ladder: str, setup: LadderCreated, pair: tuple[Contender, Conten
         format="round-robin",
         players=tuple(players),
         rules=setup.rules,
-        games=setup.games,
+        games=games or setup.games,
         move_ms=setup.move_ms,
         strikes=setup.strikes,
         wait_ms=_WAIT_MS,
@@ -68,6 +77,6 @@ def check_ladder(setup: LadderCreated) -> None:
             f"and not {setup.games:,}",
         )
     check_plan(match_setup("", setup, (Contender("one", "built-in"), Contender("other", "built-in"))))
-    for key, value, high in (("width", setup.width, 1000), ("max_games", setup.max_games, MAX_GAMES)):
-        if not 1 <= value <= high:
+    for key, high in (("width", 1000), ("max_games", MAX_GAMES), ("max_seconds", _MAX_SECONDS)):
+        if not 1 <= (value := getattr(setup, key)) <= high:
             raise PlanError(key, f"{key} goes from 1 to {high:,}, not {value:,}")

@@ -1,9 +1,10 @@
 """The Bradley–Terry fit over a ladder's versions, and which of them it has settled."""
 
+import math
 from collections import Counter
 from typing import NamedTuple
 
-from ..elo import Score
+from ..elo import Score, share_of
 from ..ratings import USUAL_ANCHOR, Rating, full_fit
 from .state import Ladder
 
@@ -11,6 +12,8 @@ from .state import Ladder
 RATED_VERSIONS = 2000
 # However narrow its interval, a version is not settled by fewer rivals.
 ENOUGH_RIVALS = 3
+# If the ratings explained everything, at most this share of tables would show a pairing as unexplained.
+_FALSE_ALARMS = 0.1
 
 
 class Results(NamedTuple):
@@ -34,6 +37,23 @@ def results_of(ladder: Ladder) -> Results:
     return Results(dict(ladder.meetings), frozenset(rated_entries(ladder)), ladder.current.get(USUAL_ANCHOR))
 
 
+def closing_results(ladder: Ladder) -> Results:
+    """Give the closing round's results, without the games of any bot that has left it since."""
+    listed = ladder.listed()
+    pairings = ladder.round.among(listed) if ladder.round else ()
+    meetings = {pairing.entries: pairing.score for pairing in pairings if pairing.score.games}
+    return Results(meetings, frozenset(listed), ladder.current.get(USUAL_ANCHOR))
+
+
+class Misfit(NamedTuple):
+    """A pairing that the ratings cannot explain, from the side of the version that did better."""
+
+    surprise: float
+    entries: tuple[int, int]
+    score: Score
+    expected: float  # In points.
+
+
 class Strengths:
     """A version has a rating once a chain of games leads from it to the anchor."""
 
@@ -47,15 +67,35 @@ class Strengths:
         self.ratings: dict[int, Rating] = {int(entry): rating for entry, rating in fitted.ratings.items()}
         self._places = {entry: place for place, entry in enumerate(self.ratings)}
         self._covariance = fitted.covariance
+        self.misfits = _misfits(results.meetings, self.ratings)
 
     def covariance(self, one: int, other: int) -> float:
         """Of two rated entries, in Elo squared."""
         return float(self._covariance[self._places[one], self._places[other]])
 
 
+def _misfits(meetings: dict[tuple[int, int], Score], ratings: dict[int, Rating]) -> list[Misfit]:
+    """Give the pairings that luck would hardly give, the most surprising first.
+
+    By Chernoff's bound, luck gives a surprise of `s`, either way, with a chance of at most 2 exp(-s).
+    """
+    found, bar = [], math.log(2 * max(1, len(meetings)) / _FALSE_ALARMS)
+    for (one, other), score in meetings.items():
+        if one in ratings and other in ratings:
+            lead = ratings[one].elo - ratings[other].elo
+            sides = [((one, other), score, lead), ((other, one), score.for_rival(), -lead)]
+            due = [(pair, own, own.games * share_of(elo)) for pair, own, elo in sides]
+            surprise = sum(own.points * math.log(own.points / fair) for _, own, fair in due if own.points)
+            if surprise > bar:
+                found.append(Misfit(surprise, *max(due, key=lambda side: side[1].points - side[2])))
+    return sorted(found, reverse=True)
+
+
 def is_settled(ladder: Ladder, strengths: Strengths, number: int) -> bool:
     entry, rating = ladder.entries[number], strengths.ratings.get(number)
     if entry.score.games >= ladder.setup.max_games:
+        return True
+    if rating and entry.used_ms >= 1000 * ladder.setup.max_seconds:
         return True
     if rating is None or rating.low is None or rating.high is None:
         return False

@@ -1,5 +1,7 @@
 """`ladder`."""
 
+import math
+import sys
 from datetime import datetime
 from functools import partial
 from typing import Annotated
@@ -9,17 +11,19 @@ from typer import Argument, Option
 
 from seabattle_competition.ladder.table import LadderReport, LadderSummary
 from seabattle_contest.accounts import join_ladder, leave_ladder
+from seabattle_errors import InputError
 from seabattle_formats.files import read_rules
 from seabattle_formats.moments import parse_moment, unix_ms
 from seabattle_readmodel.ladder_tables import LadderList
 from seabattle_service.tasks import poll
 from seabattle_tournaments import ladders
+from seabattle_tournaments.closing import ClosingForecast, close_ladder, forecast_closing
 from seabattle_tournaments.ladders import LadderForm, ladder_of
 
 from ..arenas import authors_account, authors_arena, chosen_arena, running_arena
 from ..ladder_tables import show_standings
 from ..options import ArenaUrl, Commands, GamesAtOnce, Json, MoveMs, tidied
-from ..output import count, moment, plain, print_json, print_table
+from ..output import agrees, count, is_at_terminal, moment, plain, print_json, print_table, some_of, span
 
 _CLOSING_SECONDS = 10
 _WHY = {"resting": ", since all that can play are settled", "waiting": " for a worker, a rival or its turn"}
@@ -47,7 +51,8 @@ async def create(
     width: Annotated[
         int, Option(metavar="ELO", help="A version is settled once its rating is known to within this,")
     ] = 40,
-    max_games: Annotated[int, Option(metavar="N", help="or once it has played this many games.")] = 1000,
+    max_games: Annotated[int, Option(metavar="N", help="or once it has played this many games,")] = 1000,
+    max_seconds: Annotated[int, Option(metavar="S", help="or once it has used this much time.")] = 900,
     games: Annotated[
         int | None,
         Option(metavar="N", help="Games in a match, for each ruleset; about 20 in all unless set."),
@@ -71,6 +76,7 @@ async def create(
         hand_ins_only=hand_ins_only,
         width=width,
         max_games=max_games,
+        max_seconds=max_seconds,
         games=games,
         move_ms=move_ms,
         game_ms=game_ms,
@@ -116,18 +122,65 @@ async def resume(name: Name, as_json: Json = False, _: ArenaUrl = None) -> None:
 
 
 @app.command()
-async def close(name: Name, as_json: Json = False, _: ArenaUrl = None) -> None:
-    """End it for good. Finished games stand, and those in play are aborted."""
-    async with running_arena() as arena:
-        await ladders.close_ladder(arena, name)
-        table = partial(ladders.ladder_table, arena, name)
-        report = await poll(table, _CLOSING_SECONDS, until=lambda found: found.status != "closing")
-    (print_json if as_json else _show_table)(report)
+async def close(
+    name: Name,
+    games: Annotated[
+        int | None,
+        Option(metavar="N", help="Each bot's games in the round; the ladder's max-games unless set."),
+    ] = None,
+    now: Annotated[bool, Option("--now", help="Play no closing round. The table stays provisional.")] = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only say how long the round would take.")] = False,
+    wait: Annotated[bool, Option("--wait", help="Wait for the final table.")] = False,
+    yes: Annotated[bool, Option("--yes", help="Ask nothing at a terminal.")] = False,
+    as_json: Json = False,
+    _: ArenaUrl = None,
+) -> None:
+    """Freeze the versions for good, and begin the closing round, which gives the final table."""
+    async with chosen_arena() if dry_run else running_arena() as arena:
+        forecast = await forecast_closing(arena, name, games)
+        news = _ending(await ladders.ladder_table(arena, name), forecast, now=now)
+        if dry_run:
+            print_json(forecast) if as_json else print(news)
+            return
+        print(news, file=sys.stderr)
+        if not yes and is_at_terminal() and not agrees(f"{name} cannot be opened again. Go ahead?"):
+            raise InputError("nothing was changed")
+        report = await close_ladder(arena, name, games, now)
+        if wait or now or not forecast.bots:
+            table, seconds = (
+                partial(ladders.ladder_table, arena, name),
+                math.inf if wait else _CLOSING_SECONDS,
+            )
+            report = await poll(table, seconds, until=lambda found: found.status != "closing")
+    if as_json:
+        print_json(report)
+    elif report.status == "closing":
+        _show_heading(report)
+        print(f"To follow it: seabattle ladder status {name}")
+    else:
+        _show_table(report)
+
+
+def _ending(report: LadderReport, forecast: ClosingForecast, *, now: bool) -> str:
+    """Say what closing will do."""
+    begun, lines = report.closing_round, []
+    if begun and begun.played and (now or begun.games_each != forecast.games_each):
+        lines.append(f"The {count(begun.played, 'game')} of the closing round so far will count for nothing.")
+    if now or not forecast.bots:
+        why = "" if now else ", since there is no hand-in"
+        return "\n".join([*lines, f"There is no closing round{why}. The table stays provisional."])
+    lines.append(
+        f"The closing round has {count(forecast.games_each, 'game')} for each of {forecast.bots:,} bots. "
+        f"The {forecast.games:,} to be played will take about {span(forecast.seconds)}."
+    )
+    if slowest := [f"{one.bot} ({one.game_ms / 1000:.2g} s a game)" for one in forecast.slowest]:
+        lines.append(f"The slowest: {', '.join(slowest)}. For a shorter round, use --games.")
+    return "\n".join(lines)
 
 
 @app.command()
 async def leave(name: Name, account: Account = None, as_json: Json = False, _: ArenaUrl = None) -> None:
-    """Take your bot out of the table, and out of play."""
+    """Take your bot out of the table, and out of play. If the organiser does, only she can undo it."""
     async with authors_arena(account) as arena:
         report = await leave_ladder(arena, name, bot := authors_account(account))
     if as_json:
@@ -156,6 +209,11 @@ def _show_heading(ladder: LadderSummary) -> None:
     if ladder.closes_at and ladder.status not in ("closing", "closed"):
         parts.append(f"closes at {moment(ladder.closes_at)}")
     print(f"{ladder.status}{_WHY.get(ladder.status, '')}: {', '.join(parts)}")
+    if (closing := ladder.closing_round) and ladder.status == "closing":
+        done = f"{closing.played:,} of its {count(closing.games, 'game')}"
+        print(f"The closing round has played {done}{', and is paused' if closing.paused else ''}.")
+        if closing.awaited:
+            print(f"It waits for {some_of(closing.awaited)}: for a verdict, or for a worker that can run it.")
 
 
 def _show_table(report: LadderReport) -> None:

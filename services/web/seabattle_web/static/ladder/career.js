@@ -13,13 +13,19 @@ import { lossesView } from "./losses.js";
 import { careerAddress, careerLink, eloOf, versionName } from "./naming.js";
 import { ratingPlot } from "./plot.js";
 
+/** @type {(account: string, report: Report) => string} */
+export const absenceOf = (account, report) =>
+  say(report.taken_off.includes(account) ? "ladder.isTakenOff" : "ladder.hasLeft");
+
 /** @type {(version: Version, rank: number | null, report: Report) => string} */
 export function placeOf(version, rank, report) {
-  if (version.account && report.opted_out.includes(version.account)) return say("ladder.hasLeft");
-  if (rank === null) return say("ladder.noGames", versionName(version));
+  if (version.account && report.opted_out.includes(version.account)) return absenceOf(version.account, report);
+  if (version.elo === null) return say("ladder.noGames", versionName(version));
   const rating = [eloOf(version), interval(version) && `(${interval(version)})`].filter(Boolean).join(" ");
+  if (rank === null)
+    return say(report.provisional ? "ladder.noPlaceYet" : "ladder.noPlace", rating, number(version.games));
   const place = say("ladder.place", rank, report.bots, rating, number(version.games));
-  return version.settled ? place : `${place} ${say("ladder.unsettled")}`;
+  return report.provisional ? `${place} ${say("ladder.isProvisional")}` : place;
 }
 
 /** @type {(career: Career) => HTMLElement} */
@@ -75,7 +81,8 @@ export async function showCareer(node, { ladder, bot, entry, session }, signal) 
   const isOwner = Boolean(account && session && (session.organiser || session.name === account));
   const [place, plot, versions, rivals] = [html("p"), html("div"), html("div"), html("div")];
   const losses = lossesView(isOwner, signal);
-  const opting = account && isOwner ? optingView(ladder, account, () => look(), signal) : null;
+  const byOrganiser = Boolean(session?.organiser);
+  const opting = account && isOwner ? optingView({ ladder, account, byOrganiser }, () => look(), signal) : null;
   const hint =
     account && session && !session.name && html("p", { class: "note" }, link(["my-bot"], say("ladder.signIn")));
   node.append(

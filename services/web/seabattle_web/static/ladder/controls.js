@@ -8,6 +8,7 @@ import { html, refill } from "../dom.js";
 import { json } from "../my-bot/requests.js";
 import { askingButton } from "../play/buttons.js";
 import { say } from "../words.js";
+import { closingPanel } from "./closing.js";
 import { isOpen } from "./naming.js";
 
 /**
@@ -30,35 +31,48 @@ function toolbar(changed, buttonsOf) {
 
 /** @type {(ladder: string, changed: () => Promise<unknown>, signal: AbortSignal) => Row<Report>} */
 export function steeringView(ladder, changed, signal) {
-  let isPaused = false;
-  /** @type {(action: string) => Promise<unknown>} */
-  const apply = (action) => json("POST", path("ladders", ladder, action), signal);
+  /** @type {Report} */
+  let shown;
+  const isPaused = () => shown.status === "paused" || shown.closing_round?.paused;
+  const shut = () => {
+    buttons[1].focus();
+    return changed();
+  };
+  const panel = closingPanel(ladder, shut, signal);
   const { element, buttons } = toolbar(changed, (button) => [
-    button("pause", () => apply(isPaused ? "resume" : "pause")),
-    button("ladder.close", async () => confirm(say("ladder.sureToClose", ladder)) && apply("close")),
+    button("pause", () => json("POST", path("ladders", ladder, isPaused() ? "resume" : "pause"), signal)),
+    button("ladder.close", () => panel.open(shown)),
   ]);
+  element.append(panel.element);
   return {
     element,
     show(report) {
-      element.hidden = !isOpen(report);
-      isPaused = report.status === "paused";
-      refill(buttons[0], say(isPaused ? "ladder.resume" : "pause"));
+      shown = report;
+      element.hidden = report.status === "closed";
+      refill(buttons[0], say(isPaused() ? "ladder.resume" : "pause"));
+      refill(buttons[1], say(isOpen(report) ? "ladder.close" : "closing.shorten"));
     },
   };
 }
 
-/** @type {(ladder: string, account: string, changed: () => Promise<unknown>, signal: AbortSignal) => Row<Report>} */
-export function optingView(ladder, account, changed, signal) {
+/**
+ * @param {{ladder: string, account: string, byOrganiser: boolean}} whose
+ * @param {() => Promise<unknown>} changed
+ * @param {AbortSignal} signal
+ * @returns {Row<Report>}
+ */
+export function optingView({ ladder, account, byOrganiser }, changed, signal) {
+  const [leave, join] = byOrganiser ? ["ladder.takeOff", "ladder.putBack"] : ["ladder.leave", "ladder.join"];
   let hasLeft = false;
   const { element, buttons } = toolbar(changed, (button) => [
-    button("ladder.leave", () => json(hasLeft ? "PUT" : "DELETE", path("ladders", ladder, "bots", account), signal)),
+    button(leave, () => json(hasLeft ? "PUT" : "DELETE", path("ladders", ladder, "bots", account), signal)),
   ]);
   return {
     element,
     show(report) {
-      element.hidden = !isOpen(report);
+      element.hidden = byOrganiser ? report.status === "closed" : !isOpen(report) || report.taken_off.includes(account);
       hasLeft = report.opted_out.includes(account);
-      refill(buttons[0], say(hasLeft ? "ladder.join" : "ladder.leave"));
+      refill(buttons[0], say(hasLeft ? join : leave));
     },
   };
 }

@@ -25,12 +25,23 @@ export const LADDER_PHRASES = {
   "ladder.connection": ["connected", "по сети"],
   "ladder.unsettled": ["It is not settled yet.", "Оценка ещё уточняется."],
   "ladder.settling": [
-    "A version plays until its rating is known to within {0} Elo, or for {1} games. Three dots mark one that is not settled yet.",
-    "Версия играет, пока её рейтинг не станет известен с точностью {0} Эло или пока число партий не достигнет {1}. Многоточие значит, что оценка ещё уточняется.",
+    "A version plays until its rating is known to within {0} Elo, for {1} games, or until it has had its share of time. Three dots mark one that is not settled yet, and so has no place.",
+    "Версия играет, пока её рейтинг не станет известен с точностью {0} Эло, пока число партий не достигнет {1} или пока не выйдет её доля времени. Многоточие значит, что оценка ещё уточняется и места пока нет.",
   ],
-  "ladder.optedOut": ["Opted out: {0}.", "Не участвуют: {0}."],
+  "ladder.optedOut": ["Opted out:", "Не участвуют:"],
+  "ladder.provisional": ["provisional", "предварительно"],
 
   "ladder.place": ["Place {0} of {1}, with {2} Elo. Games: {3}.", "Место {0} из {1}, рейтинг Эло {2}. Партий: {3}."],
+  "ladder.isProvisional": ["This is provisional.", "Это предварительный результат."],
+  "ladder.noPlaceYet": [
+    "{0} Elo, and no place until it is settled. Games: {1}.",
+    "Рейтинг Эло {0}, а место появится, когда оценка уточнится. Партий: {1}.",
+  ],
+  "ladder.noPlace": [
+    "{0} Elo, which is provisional, and no place: it did not play the closing round. Games: {1}.",
+    "Предварительный рейтинг Эло {0}. Места нет: бот не играл в заключительном круге. Партий: {1}.",
+  ],
+  "ladder.isTakenOff": ["The organiser has taken this bot off the ladder.", "Организатор снял этого бота с лестницы."],
   "ladder.noGames": ["Version {0} has no rating yet.", "У версии {0} пока нет рейтинга."],
   "ladder.hasLeft": ["This bot has opted out.", "Этот бот не участвует."],
   "ladder.plot": ["Rating by version", "Рейтинг по версиям"],
@@ -45,10 +56,66 @@ export const LADDER_PHRASES = {
   "ladder.leave": ["Opt out", "Не участвовать"],
   "ladder.join": ["Join again", "Вернуться"],
   "ladder.resume": ["Resume", "Продолжить"],
-  "ladder.close": ["Close", "Закрыть"],
-  "ladder.sureToClose": [
-    "Close {0} for good? Its table stays, but it cannot be opened again.",
-    "Закрыть {0} навсегда? Таблица останется, но открыть лестницу снова будет нельзя.",
+  "ladder.takeOff": ["Take off the ladder", "Снять с лестницы"],
+  "ladder.putBack": ["Put back", "Вернуть на лестницу"],
+  "ladder.close": ["Close…", "Закрыть…"],
+
+  "closing.about": [
+    "Closing freezes the versions for good. They play a closing round, which alone gives the final table. The ladder cannot be opened again.",
+    "При закрытии версии фиксируются навсегда. Они играют заключительный круг, и только он определяет итоговую таблицу. Открыть лестницу снова будет нельзя.",
+  ],
+  "closing.again": [
+    "With fewer games the closing round begins again, and those that it has played count for nothing.",
+    "Если уменьшить число партий, заключительный круг начнётся заново, а уже сыгранные партии не будут учтены.",
+  ],
+  "closing.games": ["Games for each bot", "Партий на каждого бота"],
+  "closing.forecast": [
+    "Bots: {0}. Games for each: {1}. Games to play: {2}, which will take about {3}.",
+    "Ботов: {0}. Партий на каждого: {1}. Осталось сыграть партий: {2}. Примерное время: {3}.",
+  ],
+  "closing.slowest": ["The slowest: {0}.", "Самые медленные: {0}."],
+  "closing.pace": ["{0} ({1} s a game)", "{0} ({1} с на партию)"],
+  "closing.noHandIns": [
+    "There is no hand-in, and so there will be no closing round.",
+    "Сданных ботов нет, поэтому заключительного круга не будет.",
+  ],
+  "closing.begin": ["Begin the closing round", "Начать заключительный круг"],
+  "closing.now": ["Close without a round", "Закрыть без круга"],
+  "closing.sureNow": [
+    "Close {0} for good, with no closing round? Its table will stay provisional.",
+    "Закрыть {0} навсегда без заключительного круга? Таблица останется предварительной.",
+  ],
+  "closing.back": ["Back", "Назад"],
+  "closing.shorten": ["Shorten the round…", "Сократить круг…"],
+  "closing.progress": [
+    "The closing round has played {0} of its {1} games. Until it ends, the table is the provisional one.",
+    "В заключительном круге сыграно партий: {0} из {1}. Пока он идёт, таблица остаётся предварительной.",
+  ],
+  "closing.paused": ["The round is paused.", "Круг на паузе."],
+  "closing.awaited": [
+    "It waits for a verdict or a worker for: {0}.",
+    "Он ждёт результата проверки или исполнителя для: {0}.",
+  ],
+  "closing.toCome": [
+    "This table is provisional. The closing round will give the final one.",
+    "Таблица предварительная. Итоговую определит заключительный круг.",
+  ],
+  "closing.hadNone": [
+    "This table is provisional, since the ladder was closed without a closing round.",
+    "Таблица предварительная: лестница закрыта без заключительного круга.",
+  ],
+  "closing.final": [
+    "This table is final. It comes from a closing round of {0} games for each bot.",
+    "Таблица итоговая, по заключительному кругу. Партий на каждого бота: {0}.",
+  ],
+  "closing.unexplained": ["Pairings that the ratings do not explain", "Пары, которые не объясняются рейтингами"],
+  "closing.unexplained.about": [
+    "Their games count. A bot may really have a rival's measure, or the rival may have given the games away, so watch a few.",
+    "Их партии учтены. Бот мог действительно найти подход к сопернику, а мог получить победы в подарок, поэтому посмотрите несколько партий.",
+  ],
+  "closing.pairing": [
+    "{0} took {2} of {3} from {1}, where about {4} were expected.",
+    "{0} против {1}: {2} из {3}, а ожидалось около {4}.",
   ],
 
   "ladder.new": ["A new ladder", "Новая лестница"],

@@ -5,7 +5,7 @@
 import { get, path } from "../api.js";
 import { html, refill } from "../dom.js";
 import { say } from "../words.js";
-import { placeOf } from "./career.js";
+import { absenceOf, placeOf } from "./career.js";
 import { careerAddress, isOpen } from "./naming.js";
 
 /** @type {(report: Report, account: string) => HTMLElement | null} */
@@ -13,7 +13,7 @@ function placeLine(report, account) {
   const own = report.standings.find((row) => row.account === account);
   if (!own && !report.opted_out.includes(account)) return null;
   const href = own ? careerAddress(report.name, own.bot) : `#/ladders/${report.name}`;
-  const place = own ? placeOf(own, own.rank, report) : say("ladder.hasLeft");
+  const place = own ? placeOf(own, own.rank, report) : absenceOf(account, report);
   return html("p", null, html("a", { href }, say("ladder.named", report.title || report.name)), `: ${place}`);
 }
 

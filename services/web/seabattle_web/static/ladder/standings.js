@@ -13,6 +13,12 @@ const WIDEST_ON_THE_SCALE = 300;
 /** @type {(row: Standing) => boolean} */
 const isNarrow = ({ low, high }) => low !== null && high !== null && high - low <= WIDEST_ON_THE_SCALE;
 
+/** @type {(row: Standing, report: Report) => string} */
+const notesOn = (row, report) =>
+  [versionName(row), row.title, row.provisional && !report.provisional && say("ladder.provisional")]
+    .filter(Boolean)
+    .join(" · ");
+
 /** @type {(report: Report, own: string | null) => HTMLElement[]} */
 export function ladderStandings(report, own) {
   const rated = report.standings.filter((row) => row.elo !== null);
@@ -24,14 +30,19 @@ export function ladderStandings(report, own) {
       "div",
       { class: own !== null && row.account === own ? "who own" : "who" },
       careerLink(report.name, row.bot),
-      html("span", { class: "note" }, [versionName(row), row.title].filter(Boolean).join(" · ")),
+      html("span", { class: "note" }, notesOn(row, report)),
     ),
     html("b", null, eloOf(row)),
     row.elo !== null && [bar(row), html("span", { class: "interval" }, interval(row))],
     [number(row.games), html("span", { class: "unsettled", title: say("ladder.unsettled") }, !row.settled && "…")],
   ]);
   const headings = [`>${say("rank")}`, say("bot"), `>${say("elo")}`, say("interval"), `>${say("games")}`];
-  const notes = [say("anchor", report.anchor), say("ladder.settling", report.width, number(report.max_games))];
-  if (report.opted_out.length) notes.push(say("ladder.optedOut", report.opted_out.join(", ")));
-  return [table(headings, rows, { class: "standings" }), html("p", { class: "note" }, notes.join(" "))];
+  const settling = report.provisional && say("ladder.settling", report.width, number(report.max_games));
+  const notes = [say("anchor", report.anchor), settling].filter(Boolean).join(" ");
+  // The organiser finds a bot by these links, to put it back.
+  const absent = report.opted_out.flatMap((bot) => [", ", careerLink(report.name, bot)]).slice(1);
+  return [
+    table(headings, rows, { class: "standings" }),
+    html("p", { class: "note" }, notes, absent.length > 0 && [` ${say("ladder.optedOut")} `, absent, "."]),
+  ];
 }

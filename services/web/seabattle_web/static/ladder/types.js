@@ -13,6 +13,17 @@
  * @property {number} max_games
  * @property {number} created_at
  * @property {number | null} closes_at
+ * @property {boolean} provisional
+ * @property {{games_each: number, games: number, played: number, paused: boolean, awaited: string[]} | null} closing_round
+ */
+
+/**
+ * @typedef {object} Forecast
+ * @property {number} games_each
+ * @property {number} bots
+ * @property {number} games
+ * @property {number} seconds
+ * @property {{bot: string, game_ms: number}[]} slowest
  */
 
 /** @typedef {{wins: number, losses: number, draws: number}} Score */
@@ -32,11 +43,13 @@
  * @property {number | null} high
  * @property {number} games
  * @property {boolean} settled
+ * @property {boolean} provisional
  */
 
 /** @typedef {Entry & Score} Version */
 /** @typedef {Version & {rank: number | null}} Standing */
-/** @typedef {Summary & {standings: Standing[], opted_out: string[]}} Report */
+/** @typedef {{bot: string, rival: string, games: number, points: number, expected: number}} Pairing */
+/** @typedef {Summary & {standings: Standing[], opted_out: string[], taken_off: string[], unexplained: Pairing[]}} Report */
 /** @typedef {{game: string, entry: number, rival: string, reason: string, finished_at: number}} Loss */
 
 /**

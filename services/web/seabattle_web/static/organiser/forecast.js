@@ -8,7 +8,7 @@ import { number, say, term } from "../words.js";
 const UNITS = Object.entries({ day: 86_400, hour: 3600, minute: 60 });
 
 /** @type {(seconds: number) => string} */
-function span(seconds) {
+export function span(seconds) {
   const [unit, size] = UNITS.find(([, length]) => seconds >= 2 * length) ?? ["second", 1];
   return number(Math.max(1, Math.round(seconds / size)), { style: "unit", unit, unitDisplay: "short" });
 }

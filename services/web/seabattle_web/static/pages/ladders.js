@@ -5,6 +5,7 @@
 import { get, NotFound, path, poll } from "../api.js";
 import { html, refill } from "../dom.js";
 import { showCareer } from "../ladder/career.js";
+import { basisOf, unexplainedPairings } from "../ladder/closing.js";
 import { optingView, steeringView } from "../ladder/controls.js";
 import { ladderForm } from "../ladder/form.js";
 import { laddersTable } from "../ladder/list.js";
@@ -24,23 +25,24 @@ async function showList(node, session, signal) {
 /** @type {(node: HTMLElement, ladder: string, session: Session | null, signal: AbortSignal) => Promise<void>} */
 async function showTable(node, ladder, session, signal) {
   const { title } = await get(path("ladders", ladder), null, signal);
-  const [facts, standings] = [html("p"), html("div")];
+  const [facts, basis, standings] = [html("p"), html("p"), html("div")];
   const own = session && !session.organiser ? session.name : null;
   const look = async () => {
     const report = await get(path("ladders", ladder), null, signal);
     refill(facts, factsOf(report));
-    refill(standings, ladderStandings(report, own));
+    refill(basis, basisOf(report));
+    refill(standings, ladderStandings(report, own), session?.organiser && unexplainedPairings(report));
     controls?.show(report);
   };
   const steering = session?.organiser ? steeringView(ladder, look, signal) : null;
-  const controls = own ? optingView(ladder, own, look, signal) : steering;
+  const controls = own ? optingView({ ladder, account: own, byOrganiser: false }, look, signal) : steering;
   const actions = html(
     "p",
     { class: "actions" },
     html("a", { href: `#/tournaments?ladder=${ladder}` }, say("ladder.matches")),
     html("a", { href: path("ladders", ladder, "export"), download: true }, say("download")),
   );
-  node.append(html("h1", null, title || ladder), facts, actions, controls?.element ?? "", standings);
+  node.append(html("h1", null, title || ladder), facts, actions, controls?.element ?? "", basis, standings);
   await poll(signal, look);
 }
 

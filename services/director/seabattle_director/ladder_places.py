@@ -1,0 +1,59 @@
+"""How many of the ladders' matches may be in play at once. It does no I/O.
+
+A match in which no game ends may be waiting for a slow bot, and then another can run beside it. Or the
+machine may be too busy, and then another would make that worse. The bots' own time tells the two apart.
+"""
+
+from collections import Counter
+from typing import Literal, NamedTuple, TypeAlias
+
+from seabattle_competition.ladder.pace import is_slow, is_untried
+from seabattle_competition.ladder.state import Ladder, Match
+
+# `slow` has a bot that is known to be so. `stalled` waits for a bot, and `starved` for the machine.
+Pace: TypeAlias = Literal["quick", "slow", "stalled", "starved"]
+
+# Much of a short match is waiting for its bots to start, so a few at once keep two cores busy.
+MATCHES_A_WORKER = 4
+# With stalled matches there may be this many times as many, while cores are idle and while none is.
+_MOST_IF_IDLE, _MOST_IF_BUSY = 4, 1.5
+_QUIET_MS = 10_000
+# A match waits for its bots if they have used this share of its time. A slow one may be sharing a core.
+_SHARE_OF_QUICK_BOTS, _SHARE_OF_OTHERS = 1 / 2, 1 / 8
+
+
+class Progress(NamedTuple):
+    """What is known of a match in play."""
+
+    age_ms: int
+    quiet_ms: int  # Since it began, or one of its games ended.
+    used_ms: int  # By its hosted bots.
+    lacks_a_bot: bool
+
+
+def pace_of(ladder: Ladder, match: Match, progress: Progress, *, is_busy: bool) -> Pace:
+    is_hosted = [one.kind != "connection" for one in ladder.contenders(match.entries)]
+    slow = [is_slow(ladder, entry) for entry in match.entries]
+    if progress.quiet_ms <= _QUIET_MS:
+        return "slow" if any(slow) else "quick"
+    is_expected = any(slow) or any(is_untried(ladder, entry) for entry in match.entries)
+    share = _SHARE_OF_OTHERS if is_expected else _SHARE_OF_QUICK_BOTS
+    if progress.used_ms >= share * progress.age_ms:
+        return "slow" if (True, True) in zip(slow, is_hosted, strict=True) else "stalled"
+    # A connection's own time is not known.
+    may_be_theirs = not all(is_hosted) and (is_expected or not is_busy)
+    return "stalled" if may_be_theirs or progress.lacks_a_bot else "starved"
+
+
+class Places(NamedTuple):
+    count: int
+    is_busy: bool
+
+    def has_room(self, paces: Counter[Pace]) -> bool:
+        """Slow and stalled matches take no places while cores are idle, and never more than half."""
+        waiting = min(paces["slow"] + paces["stalled"], self.count // 2) if self.is_busy else 0
+        most = self.count * (_MOST_IF_BUSY if self.is_busy else _MOST_IF_IDLE)
+        return paces["quick"] + paces["starved"] + waiting < self.count and paces.total() < most
+
+    def takes_slow(self, paces: Counter[Pace]) -> bool:
+        return 2 * paces["slow"] < self.count and paces["stalled"] < self.count
