@@ -3,16 +3,18 @@
 A deadline that is set later must still be able to say what counted, so a pruned version keeps its row.
 """
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import msgspec
 from sqlalchemy import Connection, delete, func, insert, select, update
 
+from seabattle_engine import Ruleset
 from seabattle_protocol import limits
 
-from . import contest
+from . import checks, contest
+from .checks import Check, Clocks
 from .database import notify, now, time_now
 from .tables import accounts, archives, bot_logs, choices, hosted_bots, trials, versions
 
@@ -24,6 +26,18 @@ _RETRY_MS = (2000, 300_000)  # The least and the most.
 _IS_KEPT = ~versions.c.pruned
 # A removed account's versions are kept, and take no part in anything.
 _TAKES_PART = versions.c.account.in_(select(accounts.c.name).filter_by(kind="registered"))
+
+
+@dataclass
+class Absence:
+    """An open ladder that a version stays off. `check` is why, or null while it awaits its check there.
+
+    `instead` is the number of the account's version that plays there.
+    """
+
+    ladder: str
+    check: Check | None
+    instead: int | None
 
 
 @dataclass
@@ -45,6 +59,8 @@ class Version:
     status: Status
     log: str
     chosen: bool = False
+    checks: tuple[Check, ...] = ()
+    stays_off: list[Absence] = field(default_factory=list)
 
 
 class Choice(NamedTuple):
@@ -66,8 +82,10 @@ _COLUMNS = [versions.c.account.label("bot"), *(versions.c[name] for name in _NAM
 
 
 def _version(row: Any, **changes: Any) -> Version:
-    fields = {name: row._mapping[name] for name in ("bot", *_NAMED)} | {"log": row._mapping.get("log", "")}
-    return Version(**fields | {"rules": msgspec.json.decode(row.rules)} | changes)
+    fields = dict(zip(("bot", *_NAMED), row, strict=False))
+    known = checks.decode(fields["rules"])
+    fields |= {"rules": checks.passed_names(known), "checks": known, "log": ""}
+    return Version(**fields | changes)
 
 
 def of_account(connection: Connection, account: str) -> list[Version]:
@@ -77,7 +95,7 @@ def of_account(connection: Connection, account: str) -> list[Version]:
         .where(versions.c.account == account, _IS_KEPT)
         .order_by(versions.c.rank.desc())
     )
-    found = [_version(row) for row in connection.execute(query)]
+    found = [_version(row, log=row.log) for row in connection.execute(query)]
     if chosen := next((one for one in found if one.status == "accepted"), None):
         chosen.chosen = True
     return sorted(found, key=lambda one: -one.number)
@@ -87,6 +105,30 @@ def chosen(connection: Connection) -> dict[str, Version]:
     """Give the version that plays for each account, without its log."""
     query = select(*_COLUMNS).where(versions.c.status == "accepted", _IS_KEPT, _TAKES_PART)
     return {row.bot: _version(row) for row in connection.execute(query.order_by(versions.c.rank))}
+
+
+def accepted(connection: Connection, account: str | None = None) -> dict[str, list[Version]]:
+    """Give each account's accepted versions, the last chosen first, and without their logs."""
+    query = select(*_COLUMNS).where(versions.c.status == "accepted", _IS_KEPT, _TAKES_PART)
+    query = query if account is None else query.where(versions.c.account == account)
+    found: dict[str, list[Version]] = {}
+    for row in connection.execute(query.order_by(versions.c.rank.desc())).all():
+        found.setdefault(row[0], []).append(_version(row))
+    return found
+
+
+def may_play(
+    version: Version,
+    rules: Sequence[Mapping[str, Any]],
+    move_ms: int | None = None,
+    game_ms: int | None = None,
+) -> bool:
+    """Say whether it has passed all of a ladder's rules, within its clocks if those are given.
+
+    One that has not been checked under them may not, until a worker has done that.
+    """
+    clocks = None if move_ms is None else Clocks(move_ms, game_ms)
+    return checks.fitness(version.checks, msgspec.convert(rules, list[Ruleset]), clocks) is True
 
 
 def accounts_with_accepted(connection: Connection, but: str) -> list[str]:
@@ -151,6 +193,12 @@ def failed_at(connection: Connection, account: str) -> set[str]:
     return set(connection.scalars(query))
 
 
+def put_off(connection: Connection) -> set[tuple[str, str]]:
+    """Give the versions, with their accounts, that a worker has failed at too lately to try again."""
+    query = select(versions.c.account, versions.c.version).where(versions.c.retry_at > now(connection))
+    return {(row.account, row.version) for row in connection.execute(query)}
+
+
 def lock_account(connection: Connection, account: str) -> None:
     """Lock an account for the transaction, so that its versions are numbered and counted one at a time."""
     connection.execute(update(accounts).filter_by(name=account).values(name=account))
@@ -198,21 +246,28 @@ def _record(connection: Connection, version: Version, rank: int, choice: Choice)
 
 
 def report(
-    connection: Connection, account: str, version: str, status: Status, log: str, rules: list[str]
+    connection: Connection, account: str, version: str, status: Status, log: str, found: Sequence[Check | str]
 ) -> None:
     """Store how a build is going.
 
-    A verdict is never changed. One that goes back to `waiting` is tried ever more seldom.
+    A verdict is never changed, but an accepted version gains the checks that later ladders call for.
+    One that a worker reports as `waiting` is tried ever more seldom.
     """
     key = {"account": account, "version": version}
-    said: dict[str, Any] = {"status": status, "log": log, "rules": msgspec.json.encode(rules).decode()}
+    if (row := connection.execute(select(versions).filter_by(**key).with_for_update()).first()) is None:
+        return
+    said: dict[str, Any] = {}
+    if row.status in UNFINISHED:
+        said = {"status": status, "log": log, "rules": msgspec.json.encode(found).decode()}
+    elif row.status == status == "accepted" and not row.pruned:
+        known = checks.decode(row.rules)
+        if new := [one for one in found if one not in known]:
+            said = {"log": f"{row.log}\n{log}", "rules": msgspec.json.encode([*known, *new]).decode()}
     if status == "waiting":
         at, (least, most) = time_now(connection), _RETRY_MS
-        age = at - (connection.scalar(select(versions.c.at).filter_by(**key)) or at)
-        said["retry_at"] = at + min(max(age // 10, least), most)
-    connection.execute(
-        update(versions).filter_by(**key).where(versions.c.status.in_(UNFINISHED)).values(said)
-    )
+        said["retry_at"] = at + min(max((at - row.at) // 10, least), most)
+    if said:
+        connection.execute(update(versions).filter_by(**key).values(said))
 
 
 def is_kept(connection: Connection, account: str, version: str) -> bool:

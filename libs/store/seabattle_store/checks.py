@@ -1,0 +1,82 @@
+"""What is known of how a version plays under each ruleset and clock, and what follows from that."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from hashlib import sha256
+from typing import Literal, NamedTuple, TypeAlias
+
+import msgspec
+
+from seabattle_engine import Ruleset, ruleset
+from seabattle_protocol.hashing import canonical
+
+# `slow` may yet pass with more time. `unclaimed` was not played, since its bot.toml names other rules.
+Outcome: TypeAlias = Literal["passed", "failed", "slow", "unclaimed"]
+
+
+class Clocks(NamedTuple):
+    move_ms: int = 5000
+    game_ms: int | None = None
+
+    def is_within(self, other: "Clocks") -> bool:
+        """Say whether whoever keeps to these keeps to the other too."""
+        in_a_game = other.game_ms is None or (self.game_ms is not None and self.game_ms <= other.game_ms)
+        return in_a_game and self.move_ms <= other.move_ms
+
+
+USUAL_CLOCKS = Clocks()
+
+
+@dataclass(frozen=True)
+class Check:
+    """How a version did under one ruleset and its clocks. Its times are means for a move."""
+
+    rules: str
+    digest: str
+    outcome: Outcome
+    move_ms: int = USUAL_CLOCKS.move_ms
+    game_ms: int | None = None
+    problem: str | None = None
+    thinking_ms: float | None = None
+    cpu_ms: float | None = None
+
+    @property
+    def clocks(self) -> Clocks:
+        return Clocks(self.move_ms, self.game_ms)
+
+    def holds_for(self, clocks: Clocks) -> bool:
+        if self.outcome == "passed":
+            return self.clocks.is_within(clocks)
+        return self.outcome != "slow" or clocks.is_within(self.clocks)
+
+
+def digest_of(rules: Ruleset) -> str:
+    """Users may give any name to rules of their own, so a ruleset is known by all but its name."""
+    return sha256(canonical(msgspec.structs.replace(rules, name=""))).hexdigest()[:16]
+
+
+def find(checks: Iterable[Check], rules: Ruleset, clocks: Clocks | None) -> Check | None:
+    """Give the check that settles whether it can play so, or None. With no clocks, any will do."""
+    digest = digest_of(rules)
+    found = [one for one in checks if one.digest == digest and (clocks is None or one.holds_for(clocks))]
+    return min(found, key=lambda one: one.outcome != "passed", default=None)
+
+
+def fitness(checks: Sequence[Check], rulesets: Iterable[Ruleset], clocks: Clocks | None) -> Check | bool:
+    """Give a check that it did not pass. With none, say whether it has been checked under them all."""
+    found = [find(checks, rules, clocks) for rules in rulesets]
+    return next((one for one in found if one and one.outcome != "passed"), None not in found)
+
+
+def passed_names(checks: Iterable[Check]) -> list[str]:
+    return list(dict.fromkeys(one.rules for one in checks if one.outcome == "passed"))
+
+
+@lru_cache(maxsize=20_000)
+def decode(text: str) -> tuple[Check, ...]:
+    """Read stored checks. A bare name is that of a preset which it passed with the usual clocks."""
+    return tuple(
+        Check(one, digest_of(ruleset(one)), "passed") if isinstance(one, str) else one
+        for one in msgspec.json.decode(text, type=list[str | Check])
+    )
