@@ -5,6 +5,7 @@ import shutil
 import sys
 
 from benchmarks import (
+    closing_round,
     director,
     envs,
     gateway,
@@ -33,6 +34,7 @@ BENCHMARKS = {
     "gateway": gateway.run,
     "hand-ins": hand_ins.run,
     "ladder": ladder.run,
+    "closing-round": closing_round.run,
     "public-log": public_log.run,
     "scale": scale.run,
     "director": director.run,

@@ -83,11 +83,17 @@ def test_a_contest_from_its_roster_to_its_audit(servers, tmp_path):
             rows_of(cli.out("contest", "gradebook", "--ladder", "term"))["boris"]["ladder_rank"]
             == "opted out"
         )
-        cli.run("ladder", "join", "term", *boris)
+        assert "only the organiser" in cli.error("ladder", "join", "term", *boris)
+        cli.run("ladder", "join", "term", "--as", "boris")
         hand_in("vera", BLIND)
         assert "hand-ins closed" in hand_in("boris", GIVES_UP, code=2).stderr
         await_rest(arena, versions=7)
-        closed = cli.json("ladder", "close", "term")
+        assert "2 to 24 games" in cli.error("ladder", "close", "term", "--games", 26)
+        forecast = cli.json("ladder", "close", "term", "--games", 11, "--dry-run")
+        assert (forecast["games_each"], forecast["bots"], forecast["games"]) == (10, 6, 30)
+        assert cli.json("ladder", "close", "term", "--games", 10)["status"] == "closing"
+        closed = until(lambda: (found := arena.json("/api/ladders/term"))["status"] == "closed" and found)
+        assert {(row["games"], row["provisional"]) for row in closed["standings"]} == {(10, False)}
         standings = {row["bot"]: row for row in closed["standings"]}
 
         cup = f'format = "knockout"\nrules = "{rules}"\ngames = 3\nbots = ["@vera", "@boris", "@ada"]'
@@ -151,7 +157,11 @@ def test_an_embedded_ladder_needs_serve_all_and_outlives_it(tmp_path):
         assert cli.json("ladder", "leave", "term", *own)["opted_out"] == [name]
         assert name not in table(cli)
         cli.run("ladder", "join", "term", *own)
-        assert name in cli.out("ladder", "close", "term")
+        cli.run("ladder", "leave", "term", "--as", name)
+        assert "only she can undo" in cli.error("ladder", "join", "term", *own)
+        cli.run("ladder", "join", "term", "--as", name)
+        closed = cli.out("ladder", "close", "term")
+        assert name in closed and "provisional" in closed
 
         arena.processes["all"].terminate()
         arena.processes["all"].wait()

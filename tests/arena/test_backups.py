@@ -60,7 +60,7 @@ def test_a_backup_taken_during_a_ladder_restores_verifies_and_plays_on(kind, tmp
         assert new.cli.out("organiser", "token") == token and restored >= games
         assert Student(new, ada.name, ada.password).version(1)["version"] == version
         until(lambda: ladder(new)["games"] > restored + 40)
-        new.cli.run("ladder", "close", "term", "--arena", new.organiser_url)
+        new.cli.run("ladder", "close", "term", "--games", 6, "--arena", new.organiser_url)
         until(lambda: ladder(new)["status"] == "closed")
         verified = new.cli.json("audit", "verify", f"{new.url}/#/ladders/term", "--key", key)
         assert verified["in_log"] and verified["ladders"][0]["standings"] == ladder(new)["standings"]

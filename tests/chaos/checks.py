@@ -55,7 +55,7 @@ def _ladder(battle):
     cli, playing = battle.cli, f"SELECT count(*) FROM streams WHERE open AND id LIKE '{LADDER}-m%'"
     cli.run("ladder", "pause", LADDER)
     until(lambda: battle.query(playing) == 0, 300)
-    cli.run("ladder", "close", LADDER)
+    cli.run("ladder", "close", LADDER, "--games", 6)
     until(lambda: battle.query(f"SELECT NOT open FROM streams WHERE id = '{LADDER}'"))
     export = cli.out("audit", "export", LADDER)
     history = [json.loads(line) for line in export.splitlines()]

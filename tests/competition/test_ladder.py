@@ -16,7 +16,6 @@ from seabattle_competition.ladder.events import (
     VersionEntered,
 )
 from seabattle_competition.ladder.matchmaking import next_match
-from seabattle_competition.ladder.table import report_of, summary_of, table_of
 from seabattle_errors import ConflictError
 
 
@@ -33,11 +32,7 @@ def rested(elos, **settings):
 
 
 def table(simulated):
-    ladder = simulated.ladder
-    return {
-        row.bot: row
-        for row in report_of(summary_of(ladder), table_of(ladder, simulated.strengths())).standings
-    }
+    return {row.bot: row for row in simulated.report().standings}
 
 
 @pytest.mark.slow
@@ -82,7 +77,8 @@ def test_one_lucky_pairing_settles_nothing():
     simulated = rested([0, 0, 0])
     entry = simulated.hand_in("lucky", 0)
     simulated.record((entry, 0), 450, 900)
-    assert table(simulated)["lucky"].high < 40 and not table(simulated)["lucky"].settled
+    lucky = table(simulated)["lucky"]
+    assert lucky.high < 40 and (lucky.settled, lucky.rank) == (False, None)
     assert [rival for _, rival in until_it_rests(simulated)] in [
         [a, b] for a in (1, 2, 3) for b in (1, 2, 3) if a != b
     ]
@@ -101,7 +97,7 @@ def test_an_author_who_hands_in_before_every_match_starves_nobody():
 
 def test_a_slow_rival_is_chosen_less():
     simulated = rested([0] * 6)
-    simulated.ladder.entries[1].match_ms = (60_000,)
+    simulated.ladder.entries[1].wall_ms = (3000,)
     simulated.ladder.entries[1].matches.clear()
     entry = simulated.hand_in("new", 0)
     assert (entry, 1) not in until_it_rests(simulated)
@@ -154,5 +150,5 @@ def test_an_untried_version_does_not_tie_up_a_connection_that_has_games_to_play(
     simulated.ladder.entries[untried].matches.update([0, 1])
     room = dict.fromkeys(simulated.ladder.listed(), 1)
     assert next_match(simulated.ladder, simulated.strengths(), room)[1] != 2
-    simulated.ladder.entries[untried].match_ms = (500,)
+    simulated.ladder.entries[untried].wall_ms = (25,)
     assert next_match(simulated.ladder, simulated.strengths(), room) == (untried, 2)

@@ -75,7 +75,7 @@ async def test_a_tournament_takes_its_bots_from_the_ladder(world):
     await ladder.until(lambda report: report.playing == 2)
     cup = await world.play("cup", ["anna", "vera"], 3)
     await ladder.until(lambda report: report.playing == 2)
-    await ladder.ask(LadderClosed())
+    await ladder.ask(LadderClosed(now=True))
     await ladder.until(lambda report: report.status == "closed")
     history = await ladder.audited()
     began = (await world.audited("cup"))[0]["at"]
@@ -136,7 +136,8 @@ async def test_it_closes_at_its_time_and_then_takes_nothing(world):
     closes_at = int(time.time() * 1000) + 15_000
     ladder = await VirtualLadder(world).create(max_games=1000, closes_at=closes_at)
     await ladder.connect(*THREE)
-    await ladder.until(lambda report: report.status == "closed", seconds=17)
+    closed = await ladder.until(lambda report: report.status == "closed", seconds=17)
+    assert (closed.provisional, closed.closing_round) == (True, None), "connections play no closing round"
     history = await ladder.audited()
     assert [one["type"] for one in history[-2:]] == ["ladder_finished", "receipt"]
     assert 0 <= of_type(history, "ladder_closed")[0]["at"] - closes_at < 500
@@ -189,7 +190,7 @@ def test_a_large_fit_runs_beside_the_loop_and_gives_the_same_table(monkeypatch):
             ladder = await VirtualLadder(world).create()
             await ladder.connect(*THREE)
             await ladder.until_settled(*THREE)
-            await ladder.ask(LadderClosed())
+            await ladder.ask(LadderClosed(now=True))
             await ladder.until(lambda report: report.status == "closed")
             await ladder.audited()
 

@@ -207,7 +207,7 @@ def test_a_final_is_seeded_checked_steered_and_graded(arena, visit):
         return [row["bot"] for row in arena.json("/api/ladders/term")["standings"] if row["elo"] is not None]
 
     until(lambda: {"ada", "hunter", "random"} <= set(rated()))
-    arena.cli.run("ladder", "close", "term")
+    arena.cli.run("ladder", "close", "term", "--games", 6, "--wait")
     order = [bot for bot in rated() if bot != "admiral"]
     page = as_organiser(visit, arena, "tournaments")
     page.get_by_label("Title").fill(MARKUP)

@@ -1,4 +1,4 @@
-"""A ladder of connected bots in the virtual world. That has no worker, so its built-ins never play."""
+"""A ladder in the virtual world. Its built-ins play only if a test starts a worker."""
 
 import asyncio
 import io

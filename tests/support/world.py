@@ -203,14 +203,18 @@ class World:
 
     async def add_bot(self, name, capacity=2, version=None, think_seconds=_THINK_SECONDS):
         """Gives its task. To cancel that takes the bot offline."""
-        await self._admin.declare_inbox(name)
         brain = _Thinker(Hunter, partial(derived_seed, name))
         brain.seconds = think_seconds
-        client = Client(
-            _Bus(Life(self, "bot"), names.broker_user(name)), brain, lambda: Hello(capacity, version)
-        )
-        self._tasks.append(asyncio.create_task(client.run(patient=True)))
-        self.clients.append(client)
+        self.clients.append(Client(await self.bus_of(name), brain, lambda: Hello(capacity, version)))
+        return self.run(self.clients[-1].run(patient=True))
+
+    async def bus_of(self, account):
+        await self._admin.declare_inbox(account)
+        return _Bus(Life(self, "bot"), names.broker_user(account))
+
+    def run(self, work):
+        """Gives its task, which ends with the world."""
+        self._tasks.append(asyncio.create_task(work))
         return self._tasks[-1]
 
     @staticmethod

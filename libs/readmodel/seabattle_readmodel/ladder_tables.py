@@ -3,11 +3,12 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+import msgspec
 from sqlalchemy import Connection, select
 
 from seabattle_accounts.registry import Account, registered
 from seabattle_competition.elo import Score
-from seabattle_competition.ladder.events import Contender, Kind
+from seabattle_competition.ladder.events import Contender, Kind, LadderCreated
 from seabattle_competition.ladder.plan import match_id
 from seabattle_competition.ladder.table import (
     LadderReport,
@@ -17,10 +18,13 @@ from seabattle_competition.ladder.table import (
     report_of,
     unplayed,
 )
+from seabattle_engine import Ruleset
 from seabattle_errors import NotFoundError
 from seabattle_protocol import names
-from seabattle_store import ladders, versions
+from seabattle_store import checks, ladders, versions
+from seabattle_store.checks import Check, Clocks
 from seabattle_store.tables import games
+from seabattle_store.versions import Version
 
 LATEST_LOSSES = 20
 
@@ -76,6 +80,18 @@ def rated_name(account: str) -> str:
 
 def contender_of(account: Account, kind: Kind, version: str | None, number: int | None = None) -> Contender:
     return Contender(rated_name(account.name), kind, account.name, version, number, account.title)
+
+
+def fitness(version: Version, setup: LadderCreated, present: str | None) -> bool | None:
+    """Say whether an accepted version can play on a ladder, or None while it awaits its check for that.
+
+    The bot's `present` version keeps its place meanwhile.
+    """
+    rulesets = msgspec.convert(setup.rules, list[Ruleset])
+    found = checks.fitness(version.checks, rulesets, Clocks(setup.move_ms, setup.game_ms))
+    if found is False and version.version != present:
+        return None
+    return not isinstance(found, Check)
 
 
 def list_ladders(connection: Connection) -> LadderList:
@@ -170,9 +186,10 @@ def _add_unseen_hand_ins(
         for one in table.versions
         if one.kind == "hand-in" and one.entry not in removed
     }
-    rules = ladders.setup_of(connection, summary.name).rules
+    setup = ladders.setup_of(connection, summary.name)
+    present = {one.account: one.version for one in known.values() if table.current.get(one.bot) == one.entry}
     for name, accepted in versions.accepted(connection).items():
-        chosen = next((one for one in accepted if versions.may_play(one, rules)), None)
+        chosen = next((one for one in accepted if fitness(one, setup, present.get(name))), None)
         if chosen is None or name not in accounts or name in table.opted_out:
             continue
         contender = contender_of(accounts[name], "hand-in", chosen.version, chosen.number)

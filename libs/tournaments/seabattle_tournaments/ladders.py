@@ -36,8 +36,8 @@ class LadderForm:
     """A ruleset is a preset with any options, or a whole one as a game's first event has it.
 
     `games` is for each ruleset in a match; unless it is set, a match has about 20 in all. A version is
-    settled once its interval reaches `width` Elo either way, after `max_games`, or once it has had `max_seconds`
-    of the workers' time. `closes_at` is in Unix milliseconds.
+    settled once its interval reaches `width` Elo either way, after `max_games`, or once it has had
+    `max_seconds` of the workers' time. `closes_at` is in Unix milliseconds.
     """
 
     name: str

@@ -32,7 +32,8 @@ def _basis(report: LadderReport) -> str:
         )
         return f"This table is provisional: {why}. Only a settled version has a rank."
     if report.closing_round:
-        return f"This table is final, from a closing round of {report.closing_round.games_each:,} games for each bot."
+        each = report.closing_round.games_each
+        return f"This table is final, from a closing round of {each:,} games for each bot."
     return "This table is from play. The ladder was closed before there were closing rounds."
 
 

@@ -1,6 +1,6 @@
 """Which version of each bot could play on a ladder now."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,9 +13,9 @@ from seabattle_competition.ladder.state import Ladder
 from seabattle_contest.deadlines import passed_deadlines
 from seabattle_protocol import limits, names
 from seabattle_protocol.messages import Hello
-from seabattle_readmodel.ladder_tables import contender_of, rated_name
+from seabattle_readmodel.ladder_tables import contender_of, fitness, rated_name
 from seabattle_store import jobs, versions
-from seabattle_store.versions import UNFINISHED, Version
+from seabattle_store.versions import Version
 from seabattle_tournaments.jobs.dispatch import live_workers
 from seabattle_tournaments.jobs.forms import Capabilities
 
@@ -31,7 +31,7 @@ class Candidate(NamedTuple):
 
 @dataclass
 class Field:
-    """What the arena has that could play on its ladders. Each account's versions have the last chosen first."""
+    """What the arena has that could play on its ladders. An account's last chosen version comes first."""
 
     accounts: dict[str, Account] = field(default_factory=dict)
     accepted: dict[str, list[Version]] = field(default_factory=dict)
@@ -58,33 +58,31 @@ class Field:
         return {one.contender.bot: one for one in found}
 
     def _hand_in(self, ladder: Ladder, account: str) -> Version | None:
-        kept = self.accepted.get(account, [])
         if ladder.round or rated_name(account) in ladder.frozen:
-            frozen = (one for one in kept if ladder.has_frozen(rated_name(account), one.version))
-            return next(frozen, None)
-        if ladder.closed:
-            kept = [one for one in self._in_time(ladder, account) if one.status == "accepted"]
-        return next((one for one in kept if versions.may_play(one, ladder.setup.rules)), None)
+            frozen = ladder.hand_in_of(rated_name(account))
+            return next((one for one in self.accepted.get(account, []) if one.version == frozen), None)
+        return next((version for version, can_play in self._judged(ladder, account) if can_play), None)
 
-    def _in_time(self, ladder: Ladder, account: str) -> list[Version]:
-        return self.in_time[ladder.closed_at].get(account, [])
+    def _judged(self, ladder: Ladder, account: str) -> Iterator[tuple[Version, bool | None]]:
+        """Give the versions that count there, and whether each can play. It is None before its verdict."""
+        present = ladder.hand_in_of(rated_name(account))
+        for one in (self.in_time[ladder.closed_at] if ladder.closed else self.accepted).get(account, []):
+            if one.status != "rejected":
+                yield one, fitness(one, ladder.setup, present) if one.status == "accepted" else None
 
     def without_verdict(self, ladder: Ladder) -> list[str]:
-        """Give the accounts whose last hand-in before the ladder closed has no verdict yet."""
+        """Give the accounts of which a closed ladder cannot yet tell which version to freeze."""
         return [
             name
             for name in self.accounts
             if not (ladder.is_out(name) or rated_name(name) in ladder.frozen)
-            for judged in [[one for one in self._in_time(ladder, name) if one.status != "rejected"]]
-            if judged and judged[0].status in UNFINISHED
+            and next((can for _, can in self._judged(ladder, name) if can is not False), False) is None
         ]
 
     def awaits_uploads(self, ladder: Ladder, at: int) -> bool:
-        """Say whether the ladder has closed by itself at a deadline, for which uploads may be on their way."""
+        """Say whether it has closed by itself at a deadline, for which uploads may still be on their way."""
         closes_at = ladder.setup.closes_at or 0
-        return any(
-            at < min(due, closes_at) + _GRACE_MS and closes_at <= at for due in self.deadlines.values()
-        )
+        return any(closes_at <= at < min(due, closes_at) + _GRACE_MS for due in self.deadlines.values())
 
 
 def read_field(connection: Connection, closed_at: Collection[int]) -> Field:

@@ -156,7 +156,9 @@ class Ladders:
         self._backs_off_until = scheduler.backs_off_until
         for name, opened in self.open.items():
             has_all_versions = opened.may_freeze or not opened.ladder.awaits_round
-            if has_all_versions and opened.is_fitted and is_played_out(opened.ladder):
+            # A pause is the organiser's time to put back a bot that she has taken off.
+            is_ready = has_all_versions and opened.is_fitted and not opened.ladder.paused
+            if is_ready and is_played_out(opened.ladder):
                 opened.append(LadderFinished(), at)
                 _log.info("ladder_finished", ladder=name)
             opened.status = scheduler.status_of(opened)

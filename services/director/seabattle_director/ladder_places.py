@@ -46,14 +46,14 @@ def pace_of(ladder: Ladder, match: Match, progress: Progress, *, is_busy: bool) 
 
 
 class Places(NamedTuple):
-    count: int
+    total: int
     is_busy: bool
 
     def has_room(self, paces: Counter[Pace]) -> bool:
         """Slow and stalled matches take no places while cores are idle, and never more than half."""
-        waiting = min(paces["slow"] + paces["stalled"], self.count // 2) if self.is_busy else 0
-        most = self.count * (_MOST_IF_BUSY if self.is_busy else _MOST_IF_IDLE)
-        return paces["quick"] + paces["starved"] + waiting < self.count and paces.total() < most
+        waiting = min(paces["slow"] + paces["stalled"], self.total // 2) if self.is_busy else 0
+        most = self.total * (_MOST_IF_BUSY if self.is_busy else _MOST_IF_IDLE)
+        return paces["quick"] + paces["starved"] + waiting < self.total and paces.total() < most
 
     def takes_slow(self, paces: Counter[Pace]) -> bool:
-        return 2 * paces["slow"] < self.count and paces["stalled"] < self.count
+        return 2 * paces["slow"] < self.total and paces["stalled"] < self.total

@@ -113,10 +113,11 @@ class Ladder:
         """Whether a closing round has been asked for, and has not begun."""
         return bool(self.closed and self.closed.games and not (self.round or self.over))
 
-    def has_frozen(self, bot: str, version: str) -> bool:
-        """Say whether that hand-in is, or was until its account was removed, the one that plays for a bot."""
+    def hand_in_of(self, bot: str) -> str | None:
+        """Give the hash of the hand-in that plays for a bot, or did until its account was removed."""
         entry = self.removals[bot].current if bot in self.removals else self.current.get(bot)
-        return entry is not None and _identity(self.entries[entry].contender) == (bot, "hand-in", version)
+        contender = None if entry is None else self.entries[entry].contender
+        return contender.version if contender and contender.kind == "hand-in" else None
 
     def closing_field(self) -> list[int]:
         """Give the entries that a closing round would begin with. With no hand-in there is none."""

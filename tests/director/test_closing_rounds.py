@@ -1,0 +1,177 @@
+"""Ladders of hand-ins under the real director, in virtual time: closing rounds, slow bots and busy machines."""
+
+import asyncio
+import time
+
+import pytest
+
+from seabattle_accounts.registry import Registry
+from seabattle_accounts.users import without_broker
+from seabattle_competition.ladder.events import LadderClosed, LadderPaused, LadderResumed, OptedIn, OptedOut
+from seabattle_store import contest, ladders
+from tests.support.cli import of_type
+from tests.support.hosts import VirtualWorker
+from tests.support.ladders import VirtualLadder
+from tests.support.rig import scratch_database
+from tests.support.virtual import in_virtual_time
+from tests.support.world import World, in_a_world
+
+
+async def ladder_with(world, *bots, **settings):
+    worker = VirtualWorker(world)
+    for bot in bots:
+        await worker.hand_in(bot)
+    return worker, await VirtualLadder(world).create(**{"max_games": 8, "move_ms": 100_000} | settings)
+
+
+def is_closed(report):
+    return report.status == "closed"
+
+
+def is_in_its_round(report):
+    return report.closing_round and report.closing_round.played and report.playing
+
+
+def games_by_bot(report):
+    return {row.bot: row.games for row in report.standings if row.rank}
+
+
+@in_a_world
+async def test_the_final_table_is_of_the_round_alone_and_waits_for_a_staller(world):
+    worker, ladder = await ladder_with(world, "anna", "staller")
+    worker.seconds["staller"] = 4
+    await ladder.connect("laptop")
+    await ladder.until_settled("laptop")
+    await ladder.until(lambda report: report.playing)
+    assert await ladder.ask(LadderClosed(8)) is None
+    laptop = (await ladder.rows())["laptop"]
+    await ladder.until(is_in_its_round)
+    await worker.hand_in("anna", "too late")
+    await worker.hand_in("newcomer")
+    assert "only the organiser" in await ladder.ask(OptedOut("staller"))
+    assert (await world.database.read(ladders.versions_at_play, "anna")) == {
+        (await ladder.rows())["anna"].version
+    }
+
+    final = await ladder.until(is_closed)
+    assert games_by_bot(final) == dict.fromkeys(["anna", "staller", "random", "hunter", "admiral"], 8)
+    assert (final.provisional, (await ladder.rows())["anna"].number) == (False, 1)
+    assert [(row.bot, row.elo, row.rank) for row in final.standings if row.provisional] == [
+        ("laptop", laptop.elo, None)
+    ]
+    history = await ladder.audited()
+    began = history.index(of_type(history, "closing_round_began")[0])
+    assert "aborted" in {one["reason"] for one in of_type(history[:began], "game_finished")}
+    assert [one["reason"] for one in of_type(history[began:], "game_finished")] == ["fleet_destroyed"] * 20
+
+
+@in_a_world
+async def test_a_round_waits_for_the_verdict_on_what_came_in_time(world):
+    worker, ladder = await ladder_with(world, "anna", max_games=2)
+    accept = await worker.hand_in("anna", "at the last moment", judged=False)
+    await ladder.ask(LadderClosed(2))
+    await asyncio.sleep(20)
+    await worker.hand_in("anna", "too late")
+    waiting = (await ladder.report()).closing_round
+    assert (waiting.awaited, waiting.played) == (["anna"], 0)
+    await accept()
+    await ladder.until(is_closed)
+    assert (await ladder.rows())["anna"].number == 2
+
+
+@in_a_world
+async def test_at_a_deadline_it_waits_for_uploads_and_takes_no_new_connection(world):
+    due = int(time.time() * 1000) + 5000
+    await world.database.write(contest.change, deadline=due)
+    _, ladder = await ladder_with(world, "anna", max_games=2, closes_at=due + 10_000)
+    await ladder.connect("early")
+    await asyncio.sleep(6)
+    await ladder.connect("late")
+    await ladder.until(is_closed)
+    assert (await ladder.rows()).keys() == {"anna", "early"}
+    assert 120_000 <= of_type(await ladder.audited(), "closing_round_began")[0]["at"] - due < 122_000
+
+
+@in_a_world
+async def test_the_organiser_pauses_a_round_takes_bots_off_and_undoes_that(world):
+    worker, ladder = await ladder_with(world, "anna", "boris", "copier", max_games=10)
+    worker.seconds = dict.fromkeys(["anna", "boris", "copier"], 1)
+    accounts = Registry(world.database, without_broker)
+    await ladder.ask(LadderClosed(10))
+    await ladder.until(is_in_its_round)
+    await ladder.ask(OptedOut("copier", by_organiser=True))
+    await ladder.ask(OptedOut("anna", by_organiser=True))
+    await accounts.remove("boris")
+    await ladder.ask(LadderPaused())
+    paused = await ladder.until(lambda report: not report.playing and report.bots == 3)
+    assert (paused.status, paused.closing_round.paused) == ("closing", True)
+    await ladder.ask(OptedIn("anna", by_organiser=True))
+    await accounts.restore("boris")
+    await ladder.ask(LadderResumed())
+    final = await ladder.until(is_closed)
+    assert games_by_bot(final) == dict.fromkeys(["anna", "boris", "random", "hunter", "admiral"], 8)
+    assert of_type(await ladder.audited(), "tournament_cancelled")
+
+
+@in_a_world
+async def test_a_round_that_is_too_long_is_begun_again_or_given_up(world):
+    worker, ladder = await ladder_with(world, "slow", max_games=60)
+    other = await VirtualLadder(world, "other").create(max_games=60, move_ms=100_000)
+    worker.seconds["slow"] = 2
+    for one in (ladder, other):
+        await one.ask(LadderClosed(60))
+    await ladder.until(is_in_its_round)
+    await worker.hand_in("slow", "too late")
+    assert "can only have fewer" in await ladder.ask(LadderClosed(60))
+    await ladder.ask(LadderClosed(6))
+    await other.ask(LadderClosed(now=True))
+    assert set(games_by_bot(await ladder.until(is_closed)).values()) == {6}
+    assert (await ladder.rows())["slow"].number == 1
+    given_up = await other.until(is_closed)
+    assert (given_up.provisional, given_up.closing_round) == (True, None)
+    await ladder.audited(), await other.audited()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("step", ["before commit", "after commit"])
+def test_a_director_that_crashes_in_a_round_still_plays_it_out(step):
+    def plan(point, nth):
+        return "crash" if point == f"director {step}" and nth in (2, 3, 5, 6, 8) else None
+
+    async def run():
+        async with scratch_database((-1, 0, 1)) as database, World(database, plan).running() as world:
+            worker, ladder = await ladder_with(world, "anna", "boris")
+            worker.seconds["anna"] = 0.2
+            await ladder.ask(LadderClosed(8))
+            assert list(games_by_bot(await ladder.until(is_closed)).values()) == [8] * 5
+            await ladder.audited()
+            assert len(world.faults) == 5
+
+    in_virtual_time(run())
+
+
+@in_a_world
+async def test_slow_versions_are_rated_soon_and_settled_by_their_share_of_time(world):
+    slow = [f"slow{number}" for number in range(4)]
+    worker, ladder = await ladder_with(world, *slow, "quick", games=20, max_games=42, max_seconds=100)
+    worker.seconds = dict.fromkeys(slow, 2)  # About 15 s for a game.
+    await ladder.until(lambda report: all(row.elo is not None for row in report.standings), seconds=90)
+    await ladder.until_settled("quick", seconds=10)
+    await ladder.until(lambda report: report.status == "resting", seconds=400)
+    rows = await ladder.rows()
+    assert all(rows[bot].rank and 4 <= rows[bot].games <= 12 for bot in slow) and rows["quick"].games >= 42
+
+
+@in_a_world
+async def test_on_a_busy_machine_it_opens_no_more_matches_and_then_fewer(world):
+    bots = [f"bot{number}" for number in range(10)]
+    worker, ladder = await ladder_with(world, *bots, games=4, max_games=1000, width=1)
+    await ladder.until(lambda report: report.matches > 10)
+    worker.crowding, playing = 1.5, []
+    for _ in range(50):
+        await asyncio.sleep(3)
+        playing.append((await ladder.report()).playing)
+    assert max(playing) == 4 and max(playing[-20:]) == 1
+    worker.crowding = 0
+    await ladder.until(lambda report: report.playing == 4, seconds=30)
+    assert not any(row.settled or row.game_ms for row in (await ladder.rows()).values())
