@@ -17,6 +17,7 @@ from benchmarks import (
     public_log,
     release,
     scale,
+    slow_bots,
     spectators,
     speed,
 )
@@ -35,6 +36,7 @@ BENCHMARKS = {
     "hand-ins": hand_ins.run,
     "ladder": ladder.run,
     "closing-round": closing_round.run,
+    "slow-bots": slow_bots.run,
     "public-log": public_log.run,
     "scale": scale.run,
     "director": director.run,

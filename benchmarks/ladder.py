@@ -101,6 +101,15 @@ def _large_table(rig: Rig) -> None:
         at_most(f"{what}, at p95", 1000 * quantiles(times, n=20)[-1], 100, "ms")
 
 
+def hand_in_a_class(rig: Rig, students: int) -> None:
+    random = Random(0)
+    for number in range(students):
+        habits = {"tidy": random.random() ** 2, "eager": 1 - random.random() ** 2}
+        file = rig.write("student.py", _STUDENT.format(games_at_once=128 if number % 3 else 1, **habits))
+        rig.run("bot", "add", f"student{number}", "--json")
+        rig.run("bot", "submit", file, "--as", f"student{number}", "--json")
+
+
 def _newcomers(rig: Rig) -> None:
     def table() -> dict[str, Any]:
         found: dict[str, Any] = rig.http.get(f"{rig.url()}/api/ladders/term").raise_for_status().json()
@@ -132,17 +141,13 @@ def _newcomers(rig: Rig) -> None:
         rig.run("ladder", "leave", "term", "--as", name)
         return seconds
 
-    numbers, games, random = count(1), list[int](), Random(0)
-    for number in range(_STUDENTS):
-        habits = {"tidy": random.random() ** 2, "eager": 1 - random.random() ** 2}
-        file = rig.write("student.py", _STUDENT.format(games_at_once=128 if number % 3 else 1, **habits))
-        rig.run("bot", "add", f"student{number}", "--json")
-        rig.run("bot", "submit", file, "--as", f"student{number}", "--json")
+    numbers, games = count(1), list[int]()
+    hand_in_a_class(rig, _STUDENTS)
     rig.run("ladder", "create", "term", "--hand-ins-only")
     took, rested = timed(await_rest), table()
     row(f"a new ladder of {rested['bots']} bots rests after {rested['games']:,} games", took, "s")
     (median,) = in_turns({"from `bot submit` of the starter to ± 50 Elo": hand_in_a_starter}, "s").values()
     row("its games by then", fmean(games))
     at_most("a starter is placed in", median, 60, "s")
-    if json.loads(rig.run("ladder", "close", "term", "--json"))["status"] != "closed":
+    if json.loads(rig.run("ladder", "close", "term", "--now", "--json"))["status"] != "closed":
         raise SystemExit("the ladder does not close")

@@ -1,4 +1,4 @@
-"""Ladders of hand-ins under the real director, in virtual time: closing rounds, slow bots and busy machines."""
+"""Ladders of hand-ins under the real director, in virtual time: closing rounds, slow bots, busy cores."""
 
 import asyncio
 import time

@@ -9,6 +9,7 @@ from contextlib import closing
 import pytest
 
 from tests.support.cli import ROOT, Cli, of_type
+from tests.support.platforms import needs_sandbox
 from tests.support.programs import postgres_program
 from tests.support.programs_of_bots import moves_by_game, small_rules
 from tests.support.servers import sql
@@ -148,3 +149,32 @@ def test_an_upgrade_is_refused_while_a_service_is_at_work(kind, tmp_path, reques
             assert "has schema 0007" in cli.error("db", "upgrade", code=1)
             execute(settings, home, stops)
         cli.run("db", "upgrade")
+
+
+@pytest.mark.slow
+@needs_sandbox
+def test_a_closed_ladder_keeps_its_table_and_an_open_one_gets_a_closing_round(tmp_path, request):
+    """Both have ada's hand-in and three matches. Only their anchors are settled."""
+    folder = ROOT / "tests/fixtures/0007/ladders"
+    then, settings = (
+        json.loads((folder / "old.json").read_text()),
+        restore(folder / "sqlite.sql", tmp_path / "home", request),
+    )
+    with running_arena(settings, tmp_path, ()) as arena:
+        cli = arena.cli
+
+        def audited(ladder):
+            export = cli.out("audit", "export", ladder).encode()
+            keys = {line["key"] for line in map(json.loads, export.splitlines()) if "signature" in line}
+            return cli.json("audit", "verify", "-", *(f"--key={key}" for key in keys), stdin=export)[
+                "ladders"
+            ][0]
+
+        assert as_far_as(cli.json("ladder", "status", "old"), then) == then == as_far_as(audited("old"), then)
+        assert [row["rank"] for row in then["standings"]] == [1, 1, 3, 3]
+        cli.run("db", "change-key", "--yes")
+        arena.start("all")
+        arena.await_ready()
+        final = cli.json("ladder", "close", "term", "--games", 6, "--wait")
+        assert [row["games"] for row in final["standings"] if row["rank"]] == [6] * 4
+        assert audited("term") == final
