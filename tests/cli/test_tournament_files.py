@@ -51,3 +51,8 @@ def test_a_file_as_people_save_and_type_it_means_the_same(tmp_path, encoding):
 def test_a_mistake_is_named_with_its_place(tmp_path, right, wrong, problem):
     with pytest.raises(InputError, match=problem):
         read(tmp_path, CUP.replace(right, wrong, 1))
+
+
+@pytest.mark.parametrize(("written", "bye"), [("", "half"), ('bye = "full"', "full")])
+def test_a_swiss_bye_scores_as_draws_unless_the_file_says_otherwise(tmp_path, written, bye):
+    assert read(tmp_path, CUP.replace('"round-robin"', f'"swiss"\nrounds = 1\n{written}')).setup.bye == bye

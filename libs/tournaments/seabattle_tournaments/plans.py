@@ -46,6 +46,8 @@ class TournamentFile(NamedTuple):
 
 
 def setup_of(entrants: Sequence[Entrant], rules: Sequence[Ruleset], **given: Any) -> TournamentStarted:
+    if given.get("format") == "swiss":  # It is spelt out, since a first event without it means "full".
+        given["bye"] = given.get("bye") or "half"
     setup = TournamentStarted(
         players=tuple(
             Player(entrant.name, entrant.command is not None, rated_as=entrant.rated_as)
