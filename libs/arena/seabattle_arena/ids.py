@@ -21,8 +21,8 @@ def _spelt(pattern: re.Pattern[str], kind: str, see: str = "") -> AfterValidator
     return AfterValidator(check)
 
 
-def _unless_empty(spelt: AfterValidator) -> AfterValidator:
-    return AfterValidator(lambda text: text and spelt.func(text))  # type: ignore[call-arg]
+def _if_given(spelt: AfterValidator) -> AfterValidator:
+    return AfterValidator(lambda text: None if text is None else spelt.func(text))  # type: ignore[call-arg]
 
 
 _TOURNAMENT = _spelt(names.STREAM_ID, "tournament", "seabattle tournament list")
@@ -30,9 +30,9 @@ _LADDER = _spelt(names.BOT_NAME, "ladder", "seabattle ladder list")
 
 GameId = Annotated[str, _spelt(names.STREAM_ID, "game", "seabattle game list")]
 TournamentId = Annotated[str, _TOURNAMENT]
-OptionalTournament = Annotated[str | None, _unless_empty(_TOURNAMENT)]
+OptionalTournament = Annotated[str | None, _if_given(_TOURNAMENT)]
 LadderName = Annotated[str, _LADDER]
-OptionalLadder = Annotated[str | None, _unless_empty(_LADDER)]
+OptionalLadder = Annotated[str | None, _if_given(_LADDER)]
 StreamId = Annotated[str, _spelt(names.STREAM_ID, "game or tournament", "seabattle tournament list")]
 ChallengeId = Annotated[str, _spelt(names.STREAM_ID, "challenge")]
 BotName = Annotated[str, _spelt(names.BOT_NAME, "bot", "seabattle bot list")]

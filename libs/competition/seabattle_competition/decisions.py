@@ -111,6 +111,8 @@ def _record(tournament: Tournament, result: GameRecorded) -> GameRecorded:
 def _finish(tournament: Tournament) -> TournamentFinished:
     if not tournament.is_complete:
         raise ConflictError("the tournament finishes with games still to play or to record")
+    if tournament.cancelled and tournament.setup.edition > 2:
+        return TournamentFinished(())
     return TournamentFinished(placings(tournament.scoreboard, tournament.ranking()))
 
 

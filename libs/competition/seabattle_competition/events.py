@@ -8,9 +8,11 @@ Format: TypeAlias = Literal["round-robin", "swiss", "knockout", "gauntlet"]
 Bye: TypeAlias = Literal["full", "half"]
 
 # A tournament is continued and audited under the edition of the rules that its first event names. From the
-# second, a withdrawn bot is paired no more, and first shots are balanced over the whole tournament.
-Edition: TypeAlias = Literal[1, 2]
-LATEST_EDITION: Edition = 2
+# second, a withdrawn bot is paired no more, and first shots are balanced over the whole tournament. From the
+# third, a knockout is ordered by the round reached, a cancelled tournament's last event lists nobody, and a
+# match's table has the interval of its verdict.
+Edition: TypeAlias = Literal[1, 2, 3]
+LATEST_EDITION: Edition = 3
 
 
 class _Event(Struct, frozen=True, tag_field="type", omit_defaults=True, gc=False):

@@ -44,6 +44,18 @@ def bracket(scoreboard: Scoreboard, decided: int) -> list[list[Tie]]:
     return rounds
 
 
+def rounds_reached(scoreboard: Scoreboard, decided: int) -> dict[str, float]:
+    """The round in which each bot went out.
+
+    It is infinite for the winner and for those still in, and 0 for one that was withdrawn before playing.
+    """
+    reached: dict[str, float] = {bot: scoreboard.left.get(bot, inf) for bot in scoreboard.records}
+    for number, ties in enumerate(bracket(scoreboard, decided)[:decided], 1):
+        for tie in ties:
+            reached |= {bot: min(reached[bot], number) for bot in tie.bots if bot != tie.winner}
+    return reached | {bot: 0 for bot in scoreboard.left if not scoreboard.records[bot].played}
+
+
 def level_pairs(ties: list[Tie], scoreboard: Scoreboard) -> list[tuple[str, str]]:
     return [
         (tie.bots[0], tie.bots[1])

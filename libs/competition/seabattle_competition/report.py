@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from .elo import Difference, Score, difference
-from .events import Format
+from .events import Edition, Format
 from .knockout import Tie, bracket
 from .plan import rounds_of
 from .ratings import Rating, choose_anchor, fit
@@ -75,7 +75,9 @@ def _decision(bot: str, sprt: Sprt) -> str:
 
 @dataclass
 class Standing:
-    rank: int
+    """`rank` is None in a cancelled tournament, whose rows are in the order of entry."""
+
+    rank: int | None
     bot: str
     title: str | None
     points: float
@@ -126,7 +128,10 @@ class PairedRound:
 
 @dataclass
 class Summary:
-    """Each of `tiebreaks` has the first and the last number of some games that a level tie needed."""
+    """Each of `tiebreaks` has the first and the last number of some games that a level tie needed.
+
+    `rated_as` has each bot that only borrows a built-in's name, with its name in the lists and the ratings.
+    """
 
     id: str
     title: str | None
@@ -144,6 +149,7 @@ class Summary:
     moves: int
     seconds: float
     tiebreaks: list[tuple[int, int]] = field(default_factory=list, kw_only=True)
+    rated_as: dict[str, str] = field(default_factory=dict, kw_only=True)
 
 
 @dataclass
@@ -154,6 +160,7 @@ class Report(Summary):
     bracket: list[list[Tie]] | None
     match: MatchReport | None
     pairings: list[PairedRound] | None = None
+    edition: Edition = 1
 
 
 def summary_of(tournament: Tournament) -> Summary:
@@ -165,7 +172,7 @@ def summary_of(tournament: Tournament) -> Summary:
         status=tournament.status,
         rules=[str(rules["name"]) for rules in setup.rules],
         bots=len(setup.players),
-        leader=ranks[0].bot if ranks[1].rank > 1 else None,
+        leader=ranks[0].bot if ranks[1].rank > 1 and not tournament.cancelled else None,
         round=tournament.round.round if tournament.round else 0,
         rounds=rounds_of(setup),
         planned=tournament.planned,
@@ -175,34 +182,48 @@ def summary_of(tournament: Tournament) -> Summary:
         moves=tournament.moves,
         seconds=(tournament.last_end - tournament.first_start) / 1000,
         tiebreaks=list(tournament.tiebreaks),
+        rated_as={player.name: player.rated_as for player in setup.players if player.rated_as},
     )
 
 
 def report_of(tournament: Tournament, *, crosstable: bool = True) -> Report:
     scoreboard, played = tournament.scoreboard, tournament.scoreboard.played()
     anchor = choose_anchor(played, tournament.setup.anchor)
-    match = None
+    ratings, match = fit(played, anchor) if anchor else {}, None
     if len(scoreboard.records) == 2:
         bot, rival = scoreboard.records
         match = match_report(bot, rival, played.get((bot, rival), Score()), tournament.sprt)
+        if anchor and tournament.setup.edition > 2:
+            ratings |= _rating_in(match, anchor)
     return Report(
         **vars(summary_of(tournament)),
         anchor=anchor,
-        standings=_standings(tournament, fit(played, anchor) if anchor else {}),
+        standings=_standings(tournament, ratings),
         crosstable=_crosstable(tournament) if crosstable else None,
         bracket=bracket(scoreboard, tournament.decided_rounds)
         if tournament.setup.format == "knockout"
         else None,
         match=match,
         pairings=_pairings(tournament),
+        edition=tournament.setup.edition,
     )
+
+
+def _rating_in(match: MatchReport, anchor: str) -> dict[str, Rating]:
+    """That of the anchor's rival. The fit would give the same games a slightly different interval."""
+    assert match.elo is not None, "an anchor has played"
+    if anchor == match.rival:
+        return {match.bot: Rating(match.elo, match.low, match.high)}
+    elo, low, high = match.elo, match.low, match.high
+    return {match.rival: Rating(elo and -elo, high and -high, low and -low)}
 
 
 def _standings(tournament: Tournament, ratings: dict[str, Rating]) -> list[Standing]:
     players = {player.name: player for player in tournament.setup.players}
+    ranks = {rank.bot: rank for rank in tournament.ranking()}
     return [
         Standing(
-            **rank._asdict(),
+            **rank._asdict() | ({"rank": None} if tournament.cancelled else {}),
             title=players[rank.bot].title,
             version=players[rank.bot].version,
             points=record.half_points / 2,
@@ -216,7 +237,7 @@ def _standings(tournament: Tournament, ratings: dict[str, Rating]) -> list[Stand
             losses_by_reason=dict(sorted(record.losses_by_reason.items())),
             withdrawn=rank.bot in tournament.withdrawn,
         )
-        for rank in tournament.ranking()
+        for rank in map(ranks.__getitem__, players if tournament.cancelled else ranks)
         for record in [tournament.scoreboard.records[rank.bot]]
     ]
 

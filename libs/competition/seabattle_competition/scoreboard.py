@@ -19,6 +19,7 @@ class Record:
     wins: int = 0
     losses: int = 0
     draws: int = 0
+    played: int = 0  # Also counts the games that nobody won.
     forfeit_wins: int = 0
     forfeit_losses: int = 0
     byes: int = 0
@@ -57,6 +58,7 @@ class Scoreboard:
         result = result_of(winner, reason)
         for bot, score in zip(pair, (result, result.for_rival()), strict=True):
             record = self.records[bot]
+            record.played += 1
             record.wins += score.wins
             record.losses += score.losses
             record.draws += score.draws

@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import NamedTuple
 
-from .events import Format, Placing
-from .knockout import bracket
+from .events import Edition, Placing, TournamentStarted
+from .knockout import bracket, rounds_reached
 from .scoreboard import Scoreboard
 
 
@@ -15,7 +15,7 @@ class Rank(NamedTuple):
     buchholz: float
 
 
-def ranking(scoreboard: Scoreboard, kind: Format, decided_rounds: int) -> list[Rank]:
+def ranking(scoreboard: Scoreboard, setup: TournamentStarted, decided_rounds: int) -> list[Rank]:
     points = {bot: record.half_points / 2 for bot, record in scoreboard.records.items()}
     berger, buchholz = dict.fromkeys(points, 0.0), dict.fromkeys(points, 0.0)
     for (bot, rival), meeting in scoreboard.meetings.items():
@@ -23,19 +23,18 @@ def ranking(scoreboard: Scoreboard, kind: Format, decided_rounds: int) -> list[R
         berger[rival] += meeting.rival_half_points / 2 * points[bot]
         buchholz[bot] += points[rival]
         buchholz[rival] += points[bot]
-    ties = [tie for ties in bracket(scoreboard, decided_rounds) for tie in ties] if kind == "knockout" else []
-    ties_won = Counter(tie.winner for tie in ties)
+    progress = _progress(scoreboard, setup.edition, decided_rounds) if setup.format == "knockout" else {}
 
     def merit(bot: str) -> tuple[float, ...]:
         record = scoreboard.records[bot]
         games = record.wins + record.losses + record.draws + record.forfeit_wins + record.forfeit_losses
-        match kind:
+        match setup.format:
             case "round-robin":
                 return points[bot], berger[bot], record.wins
             case "swiss":
                 return points[bot], buchholz[bot], berger[bot], record.wins
             case "knockout":
-                return ties_won[bot], points[bot]
+                return progress[bot]
             case "gauntlet":
                 return points[bot] / (games or 1), record.wins
 
@@ -44,6 +43,14 @@ def ranking(scoreboard: Scoreboard, kind: Format, decided_rounds: int) -> list[R
         shared = ranks and merit(ranks[-1].bot) == merit(bot)
         ranks.append(Rank(ranks[-1].rank if shared else place, bot, berger[bot], buchholz[bot]))
     return ranks
+
+
+def _progress(scoreboard: Scoreboard, edition: Edition, decided: int) -> dict[str, tuple[float, ...]]:
+    """Points part nobody in a knockout: a bye scores none, and a tie-break adds some."""
+    if edition > 2:
+        return {bot: (reached,) for bot, reached in rounds_reached(scoreboard, decided).items()}
+    ties_won = Counter(tie.winner for ties in bracket(scoreboard, decided) for tie in ties)
+    return {bot: (ties_won[bot], record.half_points) for bot, record in scoreboard.records.items()}
 
 
 def placings(scoreboard: Scoreboard, ranks: list[Rank]) -> tuple[Placing, ...]:

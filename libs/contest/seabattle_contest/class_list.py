@@ -63,6 +63,8 @@ def ladder_results(connection: Connection, ladder: str) -> dict[str, LadderResul
 
 def placings(tournament: Tournament) -> dict[str, Placing]:
     """By account. A built-in or a program of the organiser's is none, whatever its name."""
+    if tournament.cancelled:
+        raise ConflictError(f"{tournament.id} was cancelled, so it gives no places")
     if not tournament.over:
         raise ConflictError(f"{tournament.id} is {tournament.status}, so its places are not final")
     accounts = {player.name for player in tournament.setup.players if player.version or not player.local}

@@ -6,7 +6,6 @@ from functools import partial
 
 from seabattle_arena import reading
 from seabattle_arena.arena import Arena
-from seabattle_competition.ratings import Rating
 from seabattle_competition.report import MatchReport, Report, Standing, report_of
 from seabattle_competition.tournament import Tournament
 from seabattle_errors import ConflictError, UnavailableError
@@ -30,6 +29,10 @@ def show(report: Report, *, as_json: bool = False, crosstable: bool = False) -> 
     print(plain(f"{title}{report.id}: {kind}, {', '.join(report.rules)}"))
     print(_progress(report), end="\n\n")
     _standings(report)
+    if caveat := caveat_of(report):
+        print(caveat)
+    elif report.bracket and report.edition > 2:
+        print("Places go by the round reached.")
     if report.match:
         _match(report, report.match)
     elif report.bracket:
@@ -39,6 +42,15 @@ def show(report: Report, *, as_json: bool = False, crosstable: bool = False) -> 
         print()
         columns = [">", "bot", *(f">{place}" for place in range(1, len(names)))]
         print_table(columns, ([place, *row] for place, row in enumerate(rows, 1)))
+
+
+def caveat_of(report: Report) -> str | None:
+    """Say why the table cannot be graded by, unless it can."""
+    if report.status == "cancelled":
+        return f"{report.id} was cancelled, so it gives no places."
+    if report.status != "finished":
+        return f"{report.id} is {report.status}, so its places are not final."
+    return None
 
 
 def _progress(report: Report) -> str:
@@ -66,7 +78,8 @@ def _standings(report: Report) -> None:
 
     def cells(row: Standing) -> dict[str, object]:
         name = row.bot + (f" ({row.title})" if row.title else "") + (", withdrawn" if row.withdrawn else "")
-        found: dict[str, object] = {">": row.rank, "bot": name}
+        found: dict[str, object] = {">": row.rank} if row.rank else {}
+        found["bot"] = name
         if has_versions:
             found["version"] = short_hash(row.version)
         found |= {">points": _number(row.points), ">won": row.wins, ">lost": row.losses, ">drawn": row.draws}
@@ -88,12 +101,7 @@ def _standings(report: Report) -> None:
 def _match(report: Report, match: MatchReport) -> None:
     print()
     if match.elo is not None:
-        span = (
-            f"± {match.margin:.1f}"
-            if match.margin
-            else f"({interval(Rating(match.elo, match.low, match.high))})"
-        )
-        print(f"{match.bot}: {match.elo:+z.1f} Elo {span}, likelihood of superiority {match.los:.1%}")
+        print(f"{match.bot}: {match.elo:+z.1f} Elo, likelihood of superiority {match.los:.1%}")
     if sprt := match.sprt:
         bounds = f"{sprt.elo0:g} against {sprt.elo1:g}"
         print(f"SPRT {bounds}: LLR {sprt.llr:+.2f} of ±{sprt.bound:.2f} after {count(sprt.games, 'game')}")

@@ -40,7 +40,7 @@ from ..options import (
     Seed,
     tidied,
 )
-from ..output import count, moment, plain, print_csv, print_json, print_table
+from ..output import count, moment, plain, print_csv, print_json, print_table, warn
 from ..progress import progress_bar
 from ..reports import print_report
 from ..runtime import asked_to_stop
@@ -132,9 +132,10 @@ async def status(
         if saved := saved_run(arena.home, tournament.id):
             reports.show_pseudonyms(saved.entrants)
         if as_csv and not as_json:
-            print_csv(
-                (reports.crosstable_rows if crosstable else reports.standings_rows)(report_of(tournament))
-            )
+            report = report_of(tournament)
+            print_csv((reports.crosstable_rows if crosstable else reports.standings_rows)(report))
+            if caveat := reports.caveat_of(report):
+                warn(caveat)
         else:
             await print_report(arena, tournament, as_json=as_json, crosstable=crosstable)
 
@@ -175,7 +176,7 @@ async def withdraw(
 
 @app.command()
 async def cancel(name: Id, as_json: Json = False, _: ArenaUrl = None) -> None:
-    """End it now. Finished games stand, and those in play are aborted."""
+    """End it now. Finished games stand, those in play are aborted, and nobody gets a place."""
     await _steer(steering.cancel, name, as_json=as_json)
 
 
@@ -295,7 +296,7 @@ def _show_tournaments(tournaments: Iterable[TournamentRow]) -> None:
             row.format,
             row.bots,
             f"{row.games + row.forfeited}/{row.planned}",
-            row.leader,
+            row.leader and row.rated_as.get(row.leader, row.leader),
             row.title,
         ]
         for row in tournaments

@@ -1,7 +1,7 @@
 // Tables of games, tournaments and bots.
 
 import { html, link, table } from "./dom.js";
-import { moment, number, outcome, playersOf, say, score, term } from "./words.js";
+import { listedAs, moment, number, outcome, playersOf, say, score, term } from "./words.js";
 
 const listed = (headings, rows, kind) =>
   rows.length ? table(headings, rows, { class: kind }) : html("p", { class: "note" }, say("nothing"));
@@ -18,6 +18,8 @@ export const tiebreakMark = (game) => game.breaks_tie && html("span", { class: "
 
 export const botName = (name, title) =>
   wrapping(link(["bots", name], name), title && html("span", { class: "title" }, ` ${title}`));
+
+export const entrantName = (cup, name, title) => botName(listedAs(cup, name), title);
 
 export const gamesAddress = (filters) => `#/games?${new URLSearchParams(filters)}`;
 
@@ -40,7 +42,7 @@ export function tournamentsTable(tournaments) {
     wrapping(link(["tournaments", cup.id], cup.title || cup.id)),
     cup.stopped ? stoppedMark() : cup.status === "running" ? liveMark() : term("status", cup.status),
     `${number(gamesDone(cup))} / ${number(cup.planned)}`,
-    cup.leader && botName(cup.leader),
+    cup.leader && entrantName(cup, cup.leader),
     moment(cup.started_at),
   ]);
   const headings = [say("tournament"), say("status"), `>${say("games")}`, say("leader"), say("started")];

@@ -290,6 +290,12 @@ export const PHRASES = {
     "The order is by ties won, and then by points.",
     "Места идут по числу пройденных туров, затем по очкам.",
   ],
+  "order.reached": [
+    "Places go by the round reached. Bots that went out together share one, and so do those still in. One that was withdrawn before playing comes last.",
+    "Место зависит от того, до какого тура дошёл бот. Выбывшие в одном туре делят место, как и те, кто ещё играет. Снятый до первой партии идёт последним.",
+  ],
+  "places.none": ["The tournament was cancelled, so it gives no places.", "Турнир отменён, поэтому мест в нём нет."],
+  "places.notFinal": ["These places are not final.", "Места пока не окончательные."],
   "order.gauntlet": ["The order is by the share of points won.", "Места идут по доле набранных очков."],
   "crosstable.how": [
     "A cell has the points of its row's bot, and leads to those games. From a name, the arrow keys lead through the cells.",
@@ -361,7 +367,6 @@ export const PHRASES = {
   "final.next": ["Next game", "Следующая партия"],
   "final.bestTwo": ["The best two", "Двое лучших"],
   "final.stopped": ["The tournament is stopped.", "Турнир остановлен."],
-  "final.cancelled": ["The tournament was cancelled.", "Турнир отменён."],
   "final.shared": ["First place is shared.", "Первое место делят несколько ботов."],
   "final.noGames": ["No game was played between them.", "Между ними не сыграно ни одной партии."],
   "final.withForfeits": ["With the forfeited games, the score is {0}.", "С учётом неявок счёт {0}."],

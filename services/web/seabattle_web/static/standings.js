@@ -2,9 +2,9 @@
 
 import { html, svg, table } from "./dom.js";
 import { hashMark } from "./hashes.js";
-import { botName, gamesDone } from "./lists.js";
+import { entrantName, gamesDone } from "./lists.js";
 import { unplayedPoints } from "./tournament/results.js";
-import { number, percent, say, score, signed, term } from "./words.js";
+import { listedAs, number, percent, say, score, signed, term } from "./words.js";
 
 const BAR = 160;
 
@@ -51,9 +51,10 @@ const TIE_BREAKS = { swiss: ["buchholz", "sonneborn_berger"], "round-robin": ["s
 
 export function standingsTable(report, tieBreaks = []) {
   const bar = errorBars(report.standings.map((row) => row.rating).filter(Boolean));
+  const hasPlaces = report.status !== "cancelled";
   const rows = report.standings.map((row) => [
-    row.rank,
-    [botName(row.bot, row.title), row.withdrawn && ` (${say("withdrawn")})`, hashMark(row.version)],
+    ...(hasPlaces ? [row.rank] : []),
+    [entrantName(report, row.bot, row.title), row.withdrawn && ` (${say("withdrawn")})`, hashMark(row.version)],
     html("b", null, number(row.points)),
     [score(row), unplayedPoints(row)],
     row.rating && signed(row.rating.elo),
@@ -61,22 +62,26 @@ export function standingsTable(report, tieBreaks = []) {
     ...tieBreaks.map((name) => number(row[name])),
   ]);
   const figures = (...names) => names.map((name) => `>${say(name)}`);
-  const headings = [...figures("rank"), say("bot"), ...figures("points", "record", "elo"), say("interval")];
+  const rank = hasPlaces ? figures("rank") : [];
+  const headings = [...rank, say("bot"), ...figures("points", "record", "elo"), say("interval")];
   return table([...headings, ...figures(...tieBreaks)], rows, { class: "standings" });
 }
 
 export function standings(report) {
-  const tieBreaks = (!report.match && TIE_BREAKS[report.format]) || [];
+  const isOrdered = !report.match && report.status !== "cancelled";
+  const order = report.bracket && report.edition > 2 ? "reached" : report.format;
+  const tieBreaks = (isOrdered && TIE_BREAKS[report.format]) || [];
   const unwon = report.games - report.standings.reduce((sum, row) => sum + row.wins + row.losses + row.draws, 0) / 2;
   const { bot, rival, los, sprt } = report.match ?? {};
   const notes = [
+    ["running", "paused"].includes(report.status) && say("places.notFinal"),
     say("points.how"),
     report.forfeited > 0 && say("points.howForfeits"),
     report.standings.some((row) => row.byes) && say("points.howByes"),
     unwon > 0 && say("points.unwon", number(unwon)),
-    !report.match && say(`order.${report.format}`),
-    report.anchor && say("anchor", report.anchor),
-    report.match && report.games > 0 && say("superiority", bot, rival, percent(los)),
+    isOrdered && say(`order.${order}`),
+    report.anchor && say("anchor", listedAs(report, report.anchor)),
+    report.match && report.games > 0 && say("superiority", listedAs(report, bot), listedAs(report, rival), percent(los)),
     sprt && say("sprt", ...[sprt.elo0, sprt.elo1, sprt.llr, sprt.bound].map((value) => number(value))),
   ];
   return [standingsTable(report, tieBreaks), html("p", { class: "note" }, notes.filter(Boolean).join(" "))];

@@ -16,8 +16,11 @@ export const term = (group, word) =>
 
 export const isPerson = (name, rated) => rated === false && /^(guest|friend)(-2)?$/.test(name);
 
-export const playersOf = ({ players, rated }) =>
-  players.map((name) => (isPerson(name, rated) ? name.replace(/^\w+/, (word) => say(`guest.${word}`)) : name));
+// A tournament's bot that only borrows a built-in's name is shown under the name that it is rated by.
+export const listedAs = ({ rated_as = {} }, name) => (Object.hasOwn(rated_as, name) ? rated_as[name] : name);
+
+export const playersOf = ({ players, rated, rated_as }) =>
+  (rated_as ?? players).map((name) => (isPerson(name, rated) ? name.replace(/^\w+/, (word) => say(`guest.${word}`)) : name));
 
 export const letter = (x) => LETTERS[preferences.columns][x] ?? "?";
 

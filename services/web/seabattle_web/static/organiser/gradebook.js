@@ -1,6 +1,6 @@
 // The gradebook: what goes into it, its main columns, and the file.
 
-/** @import { Part, Student } from "./types.js" */
+/** @import { Cup, Part, Student } from "./types.js" */
 
 import { html, link, refill, section, table } from "../dom.js";
 import { askingForm, field, fields, menu, note } from "../my-bot/forms.js";
@@ -37,13 +37,24 @@ function gradesTable(students) {
   return table([say("account.name"), ...results, say("grades.handIn")], rows);
 }
 
+/**
+ * Only a finished tournament gives places. The others are listed too, so that she sees why hers is not chosen.
+ * @type {(cups: Cup[], none: string[]) => HTMLSelectElement}
+ */
+function tournamentMenu(cups, none) {
+  const options = cups.map(({ id, title, started_at, status }) => {
+    const why = status !== "finished" && say(status === "cancelled" ? "grades.cancelled" : "grades.unfinished");
+    return html("option", { value: id, disabled: Boolean(why) }, `${title || id}, ${why || moment(started_at)}`);
+  });
+  return html("select", null, options, html("option", { value: none[0] }, none[1]));
+}
+
 /** @type {Part} */
 export async function gradebookPart(node, signal) {
   const [ladders, cups] = await Promise.all([ladderOptions(signal), tournaments({ limit: MOST_OFFERED }, signal)]);
-  const over = cups.filter(({ status }) => status === "finished" || status === "cancelled");
   const none = ["", say("grades.none")];
   const ladder = menu([...ladders, none]);
-  const tournament = menu([...over.map((cup) => [cup.id, `${cup.title || cup.id}, ${moment(cup.started_at)}`]), none]);
+  const tournament = tournamentMenu(cups, none);
   const [semicolons, preview] = [semicolonChoice(), html("div", { id: "grades" })];
   const results = () => ({ ladder: ladder.value, tournament: tournament.value });
   const download = async () => {

@@ -288,6 +288,8 @@ export const ORGANISER_PHRASES = {
   ],
   "grades.ladder": ["Ladder", "Лестница"],
   "grades.none": ["none", "нет"],
+  "grades.cancelled": ["cancelled, so no places", "отменён, мест нет"],
+  "grades.unfinished": ["not finished, so no places yet", "не завершён, мест пока нет"],
   "grades.download": ["Download as CSV", "Скачать в CSV"],
   "grades.handIn": ["Hand-in", "Работа"],
   "grades.rank": ["On the ladder", "На лестнице"],

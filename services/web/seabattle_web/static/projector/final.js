@@ -11,7 +11,7 @@ import { Playback } from "../game/playback.js";
 import { tableView } from "../game/table.js";
 import { tiebreakMark } from "../lists.js";
 import { isOver, isStopped } from "../tournament/results.js";
-import { number, say, term } from "../words.js";
+import { listedAs, number, say, term } from "../words.js";
 import { conclusion, finalistsOf, hasFinal } from "./finalists.js";
 
 /** @typedef {{winner: number | null, reason: string | null}} Ending */
@@ -93,7 +93,7 @@ export async function showFinal(main, id, query, signal) {
     const [pair, game] = [games[0]?.players ?? finalists ?? [], games[seen]];
     const showScore = (/** @type {Game[]} */ counted) => {
       const score = pair.map((bot) => scoreOf(counted, bot));
-      const [one, other] = pair.map((bot) => html("span", null, bot));
+      const [one, other] = pair.map((bot) => html("span", null, listedAs(report, bot)));
       refill(tally, one && [one, html("b", null, score.map((points) => number(points)).join(" : ")), other]);
       return score;
     };

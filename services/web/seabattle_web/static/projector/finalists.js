@@ -3,8 +3,8 @@
 /** @import { Report } from "../tournament/types.js" */
 
 import { html } from "../dom.js";
-import { isOver, winnerLine } from "../tournament/results.js";
-import { number, say } from "../words.js";
+import { winnerLine } from "../tournament/results.js";
+import { listedAs, number, say } from "../words.js";
 
 /** @type {(report: Report) => boolean} */
 export const hasFinal = (report) => Boolean(report.bracket) || report.bots === 2;
@@ -16,7 +16,7 @@ export const hasFinal = (report) => Boolean(report.bracket) || report.bots === 2
 export function finalistsOf(report) {
   if (report.bracket) return report.bracket[report.rounds - 1]?.[0].bots;
   const best = report.standings.slice(0, 2).map(({ bot }) => bot);
-  return report.bots === 2 || isOver(report) ? best.sort() : undefined;
+  return report.bots === 2 || report.status === "finished" ? best.sort() : undefined;
 }
 
 /** @type {(report: Report, pair: string[]) => number[] | undefined} */
@@ -36,13 +36,12 @@ export function conclusion(report, pair, score, games) {
   const withdrawn = report.standings.filter((row) => row.withdrawn && pair.includes(row.bot));
   const isDecided = report.status === "finished" && !withdrawn.length;
   const reasons = [
-    !games && say("final.noGames"),
+    !games && pair.length > 0 && say("final.noGames"),
     `${points}` !== `${score}` && say("final.withForfeits", points.map((one) => number(one)).join(" : ")),
-    ...withdrawn.map(({ bot }) => say("final.withdrawn", bot)),
+    ...withdrawn.map(({ bot }) => say("final.withdrawn", listedAs(report, bot))),
     isDecided && report.bracket && points[0] === points[1] && say("final.bySeed"),
     isDecided && !hasFinal(report) && say("final.byTable"),
   ];
-  const unnamed = say(report.status === "finished" ? "final.shared" : "final.cancelled");
-  const winner = winnerLine(report) ?? html("p", { class: "champion" }, unnamed);
+  const winner = winnerLine(report) ?? html("p", { class: "champion" }, say("final.shared"));
   return html("div", { class: "conclusion" }, winner, html("p", null, reasons.filter(Boolean).join(" ")));
 }

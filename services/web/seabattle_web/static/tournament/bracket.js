@@ -3,14 +3,14 @@
 /** @import { Report, Tie } from "./types.js" */
 
 import { html } from "../dom.js";
-import { botName, gamesAddress } from "../lists.js";
+import { entrantName, gamesAddress } from "../lists.js";
 import { number, say } from "../words.js";
 
 /** @type {(report: Report, tie: Tie) => HTMLElement} */
 function tieBox(report, { bots, points, winner }) {
   const [bot, rival] = bots;
   const sides = bots.map((one, seat) =>
-    html("div", { class: winner === one && "winner" }, botName(one), rival && html("span", null, number(points[seat]))),
+    html("div", { class: winner === one && "winner" }, entrantName(report, one), rival && html("span", null, number(points[seat]))),
   );
   if (!rival) return html("div", { class: "tie" }, sides, html("div", { class: "note" }, say("bye")));
   const byWithdrawal = report.standings.some((row) => row.withdrawn && row.bot !== winner && bots.includes(row.bot));

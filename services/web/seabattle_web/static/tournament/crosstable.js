@@ -3,7 +3,7 @@
 /** @import { Report } from "./types.js" */
 
 import { html, table } from "../dom.js";
-import { botName, gamesAddress } from "../lists.js";
+import { entrantName, gamesAddress } from "../lists.js";
 import { number, say } from "../words.js";
 
 /** @type {Record<string, number[]>} */
@@ -38,7 +38,7 @@ export function crosstable(report) {
     return html("a", { href, title, tabindex: -1 }, number(points.get(`${bot} ${rival}`)));
   };
   const bots = report.standings.map((row) => row.bot);
-  const rows = bots.map((bot, place) => [place + 1, botName(bot), ...bots.map((rival) => cell(bot, rival))]);
+  const rows = bots.map((bot, place) => [place + 1, entrantName(report, bot), ...bots.map((rival) => cell(bot, rival))]);
   const headings = [`>${say("rank")}`, say("bot"), ...bots.map((_, place) => `>${place + 1}`)];
   return [
     table(headings, rows, { class: "crosstable", onkeydown }),

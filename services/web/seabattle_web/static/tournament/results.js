@@ -4,7 +4,7 @@
 
 import { get, path } from "../api.js";
 import { html } from "../dom.js";
-import { number, say } from "../words.js";
+import { listedAs, number, say } from "../words.js";
 
 const MOST_STOPPED = 1000;
 const MOST_WINNERS = 3;
@@ -23,8 +23,10 @@ export async function isStopped(report, signal) {
 }
 
 /** @type {(report: Report) => HTMLElement | null} */
-export function winnerLine({ status, standings }) {
-  const first = standings.filter(({ rank }) => rank === 1).map(({ bot }) => bot);
+export function winnerLine(report) {
+  const { status, standings } = report;
+  if (status === "cancelled") return html("p", { class: "champion" }, say("places.none"));
+  const first = standings.filter(({ rank }) => rank === 1).map(({ bot }) => listedAs(report, bot));
   if (status !== "finished" || first.length > MOST_WINNERS) return null;
   return html("p", { class: "champion" }, say(first.length > 1 ? "winners" : "winner", first.join(", ")));
 }

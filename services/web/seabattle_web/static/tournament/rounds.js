@@ -3,16 +3,16 @@
 /** @import { Report, Round } from "./types.js" */
 
 import { html, table } from "../dom.js";
-import { botName, gamesAddress } from "../lists.js";
+import { entrantName, gamesAddress } from "../lists.js";
 import { number, say } from "../words.js";
 
 /** @type {(report: Report, round: Round) => HTMLElement} */
 function pairingsTable(report, { pairs, byes }) {
   const rows = pairs.map(({ bots: [bot, rival], points }) => {
     const href = gamesAddress({ tournament: report.id, bot, rival });
-    return [botName(bot), html("a", { href }, points.map((one) => number(one)).join(" : ")), botName(rival)];
+    return [entrantName(report, bot), html("a", { href }, points.map((one) => number(one)).join(" : ")), entrantName(report, rival)];
   });
-  const rested = byes.map((bot) => [botName(bot), say("bye"), ""]);
+  const rested = byes.map((bot) => [entrantName(report, bot), say("bye"), ""]);
   return table([say("bot"), say("points"), say("ladder.rival")], [...rows, ...rested], { class: "pairings" });
 }
 

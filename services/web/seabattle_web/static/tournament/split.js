@@ -4,7 +4,7 @@
 
 import { get, path } from "../api.js";
 import { html, section, table } from "../dom.js";
-import { number, say } from "../words.js";
+import { listedAs, number, say } from "../words.js";
 
 /** @typedef {{mean: number, low: number, high: number}} Shots */
 /** @typedef {{bot: string, rival: string, games: number, lead: Shots, firing: Shots, hiding: Shots}} Split */
@@ -28,8 +28,9 @@ function row(split, part) {
 export async function splitSection(report, signal) {
   if (report.bots !== 2) return null;
   /** @type {{split: Split | null}} */
-  const { split } = await get(path("tournaments", report.id, "split"), null, signal);
-  if (!split) return null;
+  const { split: found } = await get(path("tournaments", report.id, "split"), null, signal);
+  if (!found) return null;
+  const split = { ...found, bot: listedAs(report, found.bot), rival: listedAs(report, found.rival) };
   const headings = [say("split.from"), `>${say("split.shots")}`, say("split.ahead")];
   const rows = [row(split, "firing"), row(split, "hiding"), row(split, "lead")];
   const note = html("p", { class: "note" }, say("split.how", split.bot, split.rival, number(split.games)));

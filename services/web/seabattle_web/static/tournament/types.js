@@ -2,7 +2,7 @@
 
 /**
  * @typedef {object} Standing
- * @property {number} rank
+ * @property {number | null} rank Null if the tournament was cancelled.
  * @property {string} bot
  * @property {number} points
  * @property {number} wins
@@ -27,6 +27,7 @@
  * @property {number} rounds
  * @property {number} playing
  * @property {string | null} leader
+ * @property {Record<string, string>} [rated_as]
  * @property {Standing[]} standings
  * @property {{bot: string, rival: string, points: number, rival_points: number}[] | null} crosstable
  * @property {Tie[][] | null} bracket
