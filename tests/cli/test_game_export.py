@@ -158,3 +158,22 @@ def test_a_live_game_gives_no_secrets(cli):
     later = {(row["game"], row["seq"], row["cell"]): row for row in table(cli, name, "--table", "shots")}
     revealed = [later[row["game"], row["seq"], row["cell"]] for row in shots]
     assert all(row["result"] for row in revealed) and any(row["shift_x"] for row in revealed)
+
+
+def test_a_bot_that_is_only_called_hunter_is_not_listed_as_the_built_in(cli):
+    def listed(*filters):
+        return [game["tournament"] for game in cli.json("game", "list", *filters)["games"]]
+
+    real = cli.json("match", "hunter", "random", "--games", 1)["id"]
+    report = cli.json("match", "hunter=random", "admiral=hunter", "--games", 1, "--seed", 1)
+    assert report["rated_as"] == {"hunter": "hunter-local", "admiral": "admiral-local"}
+    assert listed("--bot", "hunter") == [real] and not listed("--bot", "@hunter")
+    assert listed("--loser", "hunter-local") == [cup := report["id"]]
+    (game,) = cli.json("game", "list", "--tournament", cup, "--bot", "hunter")["games"]
+    assert (game["players"], game["rated_as"]) == (["hunter", "admiral"], ["hunter-local", "admiral-local"])
+    assert "hunter-local's waters" in cli.out("game", "show", game["id"])
+    cli.run("game", "log", game["id"], "hunter-local")
+    assert {row["bot"] for row in table(cli, cup, "--table", "fleets", "--bot", "hunter", "--own")} == {
+        "hunter-local"
+    }
+    assert "--bot '' is not a name" in cli.error("game", "export", "--bot", "")

@@ -196,6 +196,9 @@ def test_a_tournament_whose_runner_has_gone_can_be_cancelled(cli):
     assert (report["status"], report["games"], report["playing"]) == ("cancelled", 2, 0)
     assert of_type(verified(cli, tournament), "game_finished")[-1]["reason"] == "aborted"
     assert "is cancelled" in cli.error("tournament", "pause", tournament)
+    assert "gives no places" in cli.out("tournament", "status", tournament)
+    assert "gives no places" in cli.error("contest", "gradebook", "--tournament", tournament)
+    assert "no ladder ''" in cli.error("contest", "gradebook", "--ladder", "")
 
 
 @pytest.mark.parametrize("kind", ['"swiss"\nrounds = 2', '"knockout"', '"gauntlet"'])

@@ -13,7 +13,7 @@ from seabattle_errors import TooManyError
 from seabattle_protocol import limits
 from seabattle_store import requests, tables
 from seabattle_tournaments import challenges
-from seabattle_tournaments.challenges import Rivals
+from seabattle_tournaments.challenges import Rival, Rivals
 from tests.gateway.sites import on_the_stack
 from tests.support.cli import of_type
 from tests.support.rig import scratch_database
@@ -137,6 +137,15 @@ def test_a_guests_limits(served):
         assert refusal(guest.sit, challenge).status_code == 429
     until(lambda: "one address" in guest.call("POST", "challenges/none/accept").text)
     assert Guest(served.url, "192.0.2.2").challenge(None)["mine"]
+
+
+@pytest.mark.parametrize(("rival", "is_apart"), [("hunter", False), ("@hunter", True)])
+async def test_a_game_against_an_account_called_hunter_is_not_the_built_ins(rival, is_apart):
+    rivals = Rivals(True, ["hunter"], [Rival("hunter", None)])
+    async with scratch_database() as database:
+        await database.write(challenges.create, -1, "a", "salvo", rival, rivals)
+        (start,) = await database.read(requests.waiting, -1)
+    assert ("hunter-account" in start.body) == is_apart
 
 
 async def test_the_arenas_limit_and_the_sweep(monkeypatch):

@@ -250,7 +250,7 @@ def test_a_final_is_seeded_checked_steered_and_graded(arena, visit):
 
     page.get_by_role("link", name="Gradebook").click()
     page.get_by_label("Ladder").select_option("term")
-    page.get_by_label("Tournament").select_option(index=1)
+    expect(page.get_by_role("option", name="again, cancelled, so no places")).to_be_disabled()
     expect(page.locator("#grades tbody tr").nth(1)).to_have_text("boris40nothing handed in")
     grades = rows_of(downloaded(page, page.get_by_role("button", name="Download as CSV")))
     assert [(row["hand_in"], bool(row["elo"]), bool(row["place"])) for row in grades.values()] == [

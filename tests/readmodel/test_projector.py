@@ -2,7 +2,9 @@ import asyncio
 
 from sqlalchemy import select
 
-from seabattle_engine import PRESETS
+from seabattle_engine import PRESETS, GameFinished, new_game
+from seabattle_protocol.entries import Cause
+from seabattle_protocol.game_stream import GameStream
 from seabattle_readmodel.lists import list_games
 from seabattle_readmodel.projections import PROJECTIONS, base
 from seabattle_readmodel.projector import Projector
@@ -83,3 +85,15 @@ async def test_projectors_that_race_count_each_game_once():
         await add_games(database, range(5))
         await asyncio.gather(*(Projector(database).catch_up() for _ in range(3)))
         assert await database.read(games_counted) == 5
+
+
+async def test_a_list_has_each_ones_cause_where_both_failed_to_place():
+    setup, causes = new_game(PRESETS["salvo"]).setup, [{"reason": "timeout"}, {"reason": "crashed"}]
+    async with scratch_database() as database:
+        for at, extra in enumerate([{}, {"causes": causes}]):  # Earlier releases stored none.
+            stream = GameStream(f"g-{at}", setup)
+            entries = [stream.append(setup, at), stream.append(GameFinished(None, "crashed"), at, **extra)]
+            await database.write(write_entries, 0, entries)
+        await Projector(database).catch_up()
+        listed = (await database.read(list_games, 9)).games
+    assert [game.causes for game in listed] == [(Cause("timeout"), Cause("crashed")), None]

@@ -92,6 +92,9 @@ def test_nothing_but_the_built_in_adds_to_its_record(arena):
     (ladder,) = cli.json("ratings", "--rules", rules)["ladders"]
     games = {rung["bot"]: rung["games"] for rung in ladder["ratings"]}
     assert games == {"hunter": 1, "hunter-local": 4, "hunter-account": 2, "random": 7}
+    for name, played in games.items():
+        listed = cli.json("game", "list", "--bot", name, "--rules", rules)["games"]
+        assert len(listed) == played
     titles = {row["name"]: row["title"] for row in arena.json("/api/bots", limit=1000)["bots"]}
     assert (titles["hunter"], titles["hunter-account"]) == (None, "Mine")
     assert [arena.json(f"/api/bots/{name}")["title"] for name in ("hunter", "hunter-account")] == [

@@ -6,6 +6,7 @@ from typing import Any
 from seabattle_errors import InputError
 from seabattle_protocol.entries import Entry, is_over
 from seabattle_protocol.ladder_stream import FIRST_TYPE
+from seabattle_readmodel.boards import listed_names, setup_of
 from seabattle_readmodel.game_tables import TABLES, Row, TableName
 from seabattle_readmodel.histories import GAMES_AT_ONCE
 from seabattle_readmodel.lists import GamePage, GameRow
@@ -52,7 +53,9 @@ class GameExport:
         rows = self._table.rows(history, rules)
         if self._owner is None:
             return list(rows)
-        return [row for row in rows if row[self.columns.index("bot")] == self._owner]
+        listed = dict(zip(setup_of(history).players, listed_names(history), strict=True))
+        owner = listed.get(self._owner, self._owner)
+        return [row for row in rows if row[self.columns.index("bot")] == owner]
 
     async def _page(self, **paging: Any) -> GamePage:
         return await reading.list_games(

@@ -69,7 +69,7 @@ async def _exports_for(arena: Arena, journal: Journal) -> AsyncIterator[bytes]:
     """Of each tournament in which the journal or the arena says that the bot played."""
     tournaments = dict.fromkeys(map(names.tournament_of, journal.games))
     for bot, began in journal.began.items():
-        tournaments |= dict.fromkeys(await _tournaments_since(arena, bot, began))
+        tournaments |= dict.fromkeys(await _tournaments_since(arena, names.listed_account(bot), began))
     for tournament in tournaments:
         try:
             await reading.stream_status(arena, tournament)

@@ -8,7 +8,7 @@ from seabattle_arena.arena import Arena
 from seabattle_errors import CommandError, InputError
 from seabattle_protocol import names
 from seabattle_protocol.entries import Entry, is_over
-from seabattle_readmodel.boards import hand_in_of, setup_of
+from seabattle_readmodel.boards import hand_in_of, listed_names, setup_of
 from seabattle_runner.processes.prompts import replay_prompts
 from seabattle_tournaments.saved_runs import log_path, saved_run
 
@@ -26,7 +26,9 @@ async def bot_log(arena: Arena, game: str, bot: str) -> str | None:
     if path and path.exists():
         return path.read_bytes().decode(errors="backslashreplace").replace("\r\n", "\n")
     history = await reading.history_of(arena, game)
-    players = setup_of(history).players
+    players, listed = setup_of(history).players, listed_names(history)
+    if bot in listed and bot not in players:
+        return await bot_log(arena, game, players[listed.index(bot)])
     if bot not in players:
         raise InputError(f"{bot[:50]!r} did not play in {game}; {' and '.join(players)} did")
     run = saved_run(arena.home, names.tournament_of(game))
@@ -46,8 +48,9 @@ async def prompts(arena: Arena, game: str, who: str) -> Prompts:
 def seat_in(history: Sequence[Entry], who: str) -> int:
     """Raises unless the game is over, since its prompts are wanted."""
     players, game = setup_of(history).players, history[0].stream
-    if who not in ("0", "1", *players):
+    seats = {name: seat for pair in (listed_names(history), players, "01") for seat, name in enumerate(pair)}
+    if who not in seats:
         raise InputError(f"--seat is 0 or {players[0]}, or 1 or {players[1]}")
     if not is_over(history):
         raise CommandError(f"{game} is live, and its prompts hold secrets; ask again when it is over")
-    return int(who) if who in ("0", "1") else players.index(who)
+    return seats[who]

@@ -10,7 +10,7 @@ from .events import GameFinished, Reason
 from .game import Game
 
 # Where two sides fail in different ways, the game's reason is the one that comes first here.
-_FAILURES: tuple[Reason, ...] = ("illegal_commands", "crashed", "timeout", "resigned")
+FAILURES: tuple[Reason, ...] = ("illegal_commands", "crashed", "timeout", "resigned")
 
 
 def has_struck_out(game: Game, seat: int) -> bool:
@@ -20,7 +20,7 @@ def has_struck_out(game: Game, seat: int) -> bool:
 def ending_after(game: Game, failures: Mapping[int, Reason]) -> GameFinished | None:
     """`failures` has the seats that have lost in some way. None while the other must still be awaited."""
     if len(failures) == 2:
-        return GameFinished(None, min(failures.values(), key=_FAILURES.index))
+        return GameFinished(None, min(failures.values(), key=FAILURES.index))
     for seat, reason in failures.items():
         if game.boards[seat].placed or game.boards[1 - seat].placed:
             return GameFinished(1 - seat, reason)

@@ -1,6 +1,7 @@
 """Events as the log holds them: canonical bytes, secrets and all."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import msgspec
@@ -23,6 +24,14 @@ class Entry(msgspec.Struct, frozen=True, gc=False):
     version: int = VERSION
 
 
+@dataclass(frozen=True)
+class Cause:
+    """How one seat failed, in a game in which both failed to place. `limit` is a sandbox's that it passed."""
+
+    reason: str
+    limit: str | None = None
+
+
 class Stamp(msgspec.Struct, gc=False):
     """The fields that the arena adds to the engine's events."""
 
@@ -38,6 +47,7 @@ class Stamp(msgspec.Struct, gc=False):
     rated: bool = True
     versions: tuple[str | None, str | None] = (None, None)
     limit: str | None = None
+    causes: tuple[Cause, Cause] | None = None
 
 
 class _Hashed(msgspec.Struct, gc=False):

@@ -104,6 +104,11 @@ def rating_name(name: str, *, local: bool) -> str:
     return f"{name}-{'local' if local else 'account'}"
 
 
+def listed_account(account: str) -> str:
+    """Give the name under which an account's games are listed and rated."""
+    return rating_name(account, local=False) if account in BUILT_INS else account
+
+
 def check_name(name: str, of: str = "bot") -> None:
     if not BOT_NAME.fullmatch(name):
         raise InputError(

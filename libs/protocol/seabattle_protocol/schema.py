@@ -7,6 +7,7 @@ import msgspec
 from seabattle_competition.events import Event as TournamentEvent
 from seabattle_competition.ladder.events import LadderEvent
 from seabattle_engine import Command, Event
+from seabattle_engine.placing import FAILURES
 
 from . import limits
 from .messages import Hello, Limit, Log, Sync, ToBot
@@ -59,7 +60,15 @@ def json_schema() -> dict[str, Any]:
     add("GameStarted", required=False, rated_as={"type": "array", "items": _TEXT})
     add("GameStarted", required=False, rated={"type": "boolean"})
     add("GameFinished", required=False, moves=_NUMBER, prompted_at=_NUMBER, limit_ms=_NUMBER)
-    add("GameFinished", required=False, limit={"enum": list(get_args(Limit))})
+    limit = {"enum": list(get_args(Limit))}
+    failure = {
+        "reason": {"enum": list(FAILURES)},
+        "limit": limit,
+        "prompted_at": _NUMBER,
+        "limit_ms": _NUMBER,
+    }
+    cause = {"type": "object", "properties": failure, "required": ["reason"]}
+    add("GameFinished", required=False, limit=limit, causes={"type": "array", "items": cause})
     for name in ("Prompt", "GameOver", "Update"):
         parts[name]["properties"]["events"] = {"type": "array", "items": {"$ref": "#/$defs/Event"}}
     parts["GameOver"]["properties"]["revealed"] = parts["GameOver"]["properties"]["events"]

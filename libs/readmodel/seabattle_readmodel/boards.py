@@ -12,7 +12,7 @@ from seabattle_engine.masks import cells_of
 from seabattle_errors import NotFoundError
 from seabattle_protocol import names
 from seabattle_protocol.codec import GAME_EVENTS
-from seabattle_protocol.entries import Entry, is_over, read_stamp, visible
+from seabattle_protocol.entries import Cause, Entry, is_over, read_stamp, visible
 
 
 @dataclass
@@ -51,6 +51,8 @@ class GameView:
     receipt: dict[str, Any] | None
     versions: tuple[str | None, str | None]
     limit: str | None  # The sandbox's limit that a bot which crashed had passed.
+    causes: tuple[Cause, Cause] | None  # By seat, where both failed to place.
+    rated_as: tuple[str, str] | None  # The players' names in lists, if one only borrows a built-in's.
 
 
 def events_of(history: Sequence[Entry], viewer: int | None) -> list[Entry]:
@@ -65,6 +67,11 @@ def events_of(history: Sequence[Entry], viewer: int | None) -> list[Entry]:
 
 def setup_of(history: Sequence[Entry]) -> GameStarted:
     return GAME_EVENTS.expect(history[0], GameStarted)
+
+
+def listed_names(history: Sequence[Entry]) -> tuple[str, str]:
+    """Give the players as lists and ratings name them, which tells a built-in from a bot of its name."""
+    return read_stamp(history[0].body).rated_as or setup_of(history).players
 
 
 def state_after(events: Sequence[Entry]) -> Game:
@@ -95,6 +102,8 @@ def game_view(history: Sequence[Entry], viewer: int | None, seq: int | None = No
         receipt=msgspec.json.decode(history[-1].body) if over else None,
         versions=read_stamp(history[0].body).versions,
         limit=read_stamp(events[-1].body).limit if game.outcome else None,
+        causes=read_stamp(events[-1].body).causes if game.outcome else None,
+        rated_as=read_stamp(history[0].body).rated_as,
     )
 
 

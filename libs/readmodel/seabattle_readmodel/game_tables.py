@@ -23,7 +23,7 @@ from seabattle_protocol import names
 from seabattle_protocol.codec import GAME_EVENTS
 from seabattle_protocol.entries import Entry, is_over, read_stamp
 
-from .boards import events_of, setup_of, state_after
+from .boards import events_of, listed_names, setup_of, state_after
 
 TableName: TypeAlias = Literal["games", "shots", "fleets"]
 Row: TypeAlias = list[object]
@@ -58,8 +58,9 @@ def _game_rows(history: Sequence[Entry], rules: str) -> Iterator[Row]:
     for entry, event in GAME_EVENTS.decode_all(events):
         if not isinstance(event, FleetPlaced) and (seat := getattr(event, "seat", None)) is not None:
             thinking[seat] += read_stamp(entry.body).elapsed_ms
-    players, outcome, targets = game.setup.players, game.outcome, game.boards[::-1]
+    players, outcome, targets = listed_names(history), game.outcome, game.boards[::-1]
     winner = outcome.winner if outcome else None
+    causes = read_stamp(events[-1].body).causes if outcome else None
     yield [
         name,
         names.tournament_of(name),
@@ -76,15 +77,16 @@ def _game_rows(history: Sequence[Entry], rules: str) -> Iterator[Row]:
         *(board.damage for board in targets),
         *(board.strikes for board in game.boards),
         *thinking,
+        *((cause.reason for cause in causes) if causes else [None, None]),
     ]
 
 
 def _shot_rows(history: Sequence[Entry], rules: str) -> Iterator[Row]:
     game, events, turns = start(setup_of(history)), _events(history), Counter[int]()
-    dodges = _dodges(events)
+    dodges, players = _dodges(events), listed_names(history)
     for entry, event in events[1:]:
         if isinstance(event, ShotFired | SalvoFired):
-            seat, players, elapsed = event.seat, game.setup.players, read_stamp(entry.body).elapsed_ms
+            seat, elapsed = event.seat, read_stamp(entry.body).elapsed_ms
             turns[seat] += 1
             head = [entry.stream, rules, entry.seq, seat, players[seat], players[1 - seat], turns[seat]]
             before = game.boards[1 - seat].fired.bit_count()
@@ -116,13 +118,13 @@ def _dodges(events: Sequence[tuple[Entry, Event]]) -> dict[int, Cell]:
 
 
 def _fleet_rows(history: Sequence[Entry], rules: str) -> Iterator[Row]:
-    setup = setup_of(history)
+    setup, players = setup_of(history), listed_names(history)
     placed = [event for _, event in _events(history) if isinstance(event, FleetPlaced)]
     for event in sorted(placed, key=lambda event: event.seat):
         for number, unit in enumerate(event.secret.units if event.secret else (), 1):
             squadron = squadron_of(setup.rules, mask_of(unit))
             assert squadron, "a fleet in the log is legal"
-            head = [history[0].stream, rules, event.seat, setup.players[event.seat], number, squadron.kind]
+            head = [history[0].stream, rules, event.seat, players[event.seat], number, squadron.kind]
             yield from ([*head, len(unit), *_place(cell)] for cell in unit)
 
 
@@ -134,7 +136,7 @@ TABLES: dict[TableName, Table] = {
     "games": Table(
         _columns(
             "game tournament rules started_at finished_at bot0 bot1 version0 version1 first winner loser "
-            "reason rated shots0 shots1 hits0 hits1 strikes0 strikes1 thinking_ms0 thinking_ms1"
+            "reason rated shots0 shots1 hits0 hits1 strikes0 strikes1 thinking_ms0 thinking_ms1 cause0 cause1"
         ),
         _game_rows,
     ),

@@ -10,7 +10,12 @@ from sqlalchemy import BigInteger, Connection, Row, Select, Table, literal, sele
 
 from seabattle_accounts.kinds import RUN, with_live_hosts
 from seabattle_competition.report import Summary
+from seabattle_engine import GameStarted
+from seabattle_engine.placing import FAILURES
 from seabattle_protocol import names
+from seabattle_protocol.codec import GAME_EVENTS
+from seabattle_protocol.entries import Cause, read_stamp
+from seabattle_store import log
 from seabattle_store.database import now
 from seabattle_store.tables import OPEN, accounts, games, partitions, streams, tournaments
 
@@ -18,11 +23,16 @@ from .rulesets import key_of, labels_of
 
 CURSOR = r"^[0-9]{1,15}:[a-z0-9_-]{1,80}$"
 _UNFINISHED = ("running", "paused")
+_BORROWED = {names.rating_name(name, local=local) for name in names.BUILT_INS for local in (False, True)}
 
 
 @dataclass
 class GameRow:
-    """A game in a list. `stopped` marks an unfinished game of a tournament that nothing is playing."""
+    """A game in a list. `stopped` marks an unfinished game of a tournament that nothing is playing.
+
+    Where a player only borrows a built-in's name, `rated_as` has the names that the filters know the two by.
+    Where both failed to place, `causes` says how each did.
+    """
 
     id: str
     tournament: str
@@ -37,6 +47,8 @@ class GameRow:
     rated: bool
     stopped: bool = False
     breaks_tie: bool = False
+    rated_as: tuple[str, str] | None = None
+    causes: tuple[Cause, Cause] | None = None
 
 
 @dataclass
@@ -83,7 +95,8 @@ def _page(
             at, _, name = after.partition(":")
             query = query.where(is_past(tuple_(*key), tuple_(literal(int(at), BigInteger), literal(name))))
         rows += connection.execute(query.order_by(*order).limit(limit + 1))
-    rows.sort(key=lambda row: (row.started_at, row.id), reverse=not oldest_first)
+    # A game between two bots that are listed under one name fits both queries.
+    rows = sorted(set(rows), key=lambda row: (row.started_at, row.id), reverse=not oldest_first)
     return rows[:limit], f"{rows[limit - 1].started_at}:{rows[limit - 1].id}" if len(rows) > limit else None
 
 
@@ -102,6 +115,11 @@ def list_games(
 ) -> GamePage:
     if written := equal.get("rules"):
         equal["rules"] = key_of(connection, str(written))
+    within = equal.get("tournament") or names.tournament_of(str(equal.get("id") or ""))
+    if within and {bot, rival, equal.get("loser")}.intersection(names.BUILT_INS):
+        # A tournament's own table has only one bot of that name, whichever it is.
+        listed_as = _summaries(connection, [str(within)]).get(str(within), {}).get("rated_as", {})
+        bot, rival, equal["loser"] = (listed_as.get(name, name) for name in (bot, rival, equal.get("loser")))
     query = select(games).where(
         *(games.c[name] == value for name, value in equal.items() if value is not None)
     )
@@ -121,12 +139,29 @@ def list_games(
     rows, cursor = _page(connection, games, queries, limit, after, oldest_first=oldest_first)
     labels = labels_of(connection, {row.rules for row in rows})
     listed = [GameRow(*row[:2], labels[row.rules], [row.player0, row.player1], *row[5:]) for row in rows]  # type: ignore[call-arg]
-    tiebreaks = _tiebreaks(connection, {game.tournament for game in listed})
+    summaries = _summaries(connection, {game.tournament for game in listed})
     for game in listed:
         game.stopped = game.reason is None and game.tournament in halted
-        spans = tiebreaks.get(game.tournament, ())
+        spans = summaries.get(game.tournament, {}).get("tiebreaks", ())
         game.breaks_tie = any(first <= int(game.id.rpartition("-")[2]) <= last for first, last in spans)
+    _add_from_log(connection, listed)
     return GamePage(listed, cursor)
+
+
+def _add_from_log(connection: Connection, listed: Sequence[GameRow]) -> None:
+    """Add what too few games have to be worth a column."""
+    rare = {
+        game.id: game
+        for game in listed
+        if _BORROWED.intersection(game.players) or (game.winner is None and game.reason in FAILURES)
+    }
+    for entry in log.milestones_of(connection, rare) if rare else ():
+        game, stamp = rare[entry.stream], read_stamp(entry.body)
+        if entry.type == "game_started":
+            game.players, game.rated_as = list(GAME_EVENTS.expect(entry, GameStarted).players), stamp.rated_as
+            game.loser = None if game.winner is None else game.players[1 - game.winner]
+        elif entry.type == "game_finished" and game.reason:
+            game.causes = stamp.causes
 
 
 def _by_players(
@@ -139,11 +174,9 @@ def _by_players(
     ]
 
 
-def _tiebreaks(connection: Connection, ids: Collection[str]) -> dict[str, list[tuple[int, int]]]:
+def _summaries(connection: Connection, ids: Collection[str]) -> dict[str, dict[str, Any]]:
     query = select(tournaments.c.id, tournaments.c.summary).where(tournaments.c.id.in_(ids))
-    return {
-        row.id: msgspec.json.decode(row.summary).get("tiebreaks", []) for row in connection.execute(query)
-    }
+    return {row.id: msgspec.json.decode(row.summary) for row in connection.execute(query)}
 
 
 def list_tournaments(

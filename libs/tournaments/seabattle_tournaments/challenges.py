@@ -222,8 +222,11 @@ def _name_of_challenger(row: Row) -> str:
 def _players(row: Row) -> list[Player]:
     if row.rival is None:
         rival = Player(_FRIEND, local=False, guest=True)
+    elif row.rival in BUILT_INS:
+        rival = Player(row.rival, local=True)
     else:
-        rival = Player(row.rival.removeprefix("@"), local=row.rival in names.BUILT_INS)
+        account = row.rival.removeprefix("@")
+        rival = Player(account, local=False, rated_as=Entrant(account).rated_as)
     return [Player(_name_of_challenger(row), local=False, guest=True), rival]
 
 

@@ -58,12 +58,13 @@ def _keep_first(spellings: dict[str, Row], row: Row) -> None:
 
 def _row(start: Entry, setup: GameStarted, end: Entry | None) -> Row:
     began = read_stamp(start.body)
+    players = began.rated_as or setup.players
     row = {
         "id": start.stream,
         "tournament": names.tournament_of(start.stream),
         "rules": ruleset_key(setup.rules),
-        "player0": setup.players[0],
-        "player1": setup.players[1],
+        "player0": players[0],
+        "player1": players[1],
         "started_at": began.at,
         "rated": began.rated,
     }
@@ -73,7 +74,7 @@ def _row(start: Entry, setup: GameStarted, end: Entry | None) -> Row:
     return row | {
         "finished_at": stamp.at,
         "winner": ending.winner,
-        "loser": None if ending.winner is None else setup.players[1 - ending.winner],
+        "loser": None if ending.winner is None else players[1 - ending.winner],
         "reason": ending.reason,
         "moves": stamp.moves,
     }

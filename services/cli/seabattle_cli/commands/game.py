@@ -30,8 +30,8 @@ from seabattle_errors import InputError
 from seabattle_formats.files import read_rules
 from seabattle_formats.spreadsheets import csv_lines, csv_of
 from seabattle_protocol.codec import GAME_EVENTS
-from seabattle_protocol.entries import Entry
-from seabattle_protocol.names import typed_account
+from seabattle_protocol.entries import Cause, Entry
+from seabattle_protocol.names import listed_account, typed_account
 from seabattle_readmodel.boards import GameView, events_of, game_view, setup_of
 from seabattle_readmodel.lists import GameRow
 from seabattle_readmodel.rulesets import ruleset_key
@@ -68,7 +68,9 @@ async def list_games(
     _: ArenaUrl = None,
 ) -> None:
     """List games, newest first."""
-    wanted = filter_of(tournament=tournament, bot=bot, loser=loser, reason=reason, rules=rules, after=after)
+    wanted = filter_of(
+        tournament=tournament, bot=bot, loser=loser, reason=reason, rules=rules, after=after or None
+    )
     async with chosen_arena() as arena:
         page = await reading.list_games(arena, wanted.model_copy(update={"limit": limit, "current": True}))
     if as_json:
@@ -167,11 +169,12 @@ async def prompts(game: Id, seat: Seat, _: ArenaUrl = None) -> None:
 
 def filter_of(**typed: str | None) -> GameFilter:
     """Make a filter from the options as they were typed."""
-    wanted: dict[str, Any] = {key: text for key, text in typed.items() if text}
-    if (reason := wanted.get("reason")) and reason not in get_args(Reason):
+    wanted: dict[str, Any] = {key: text for key, text in typed.items() if text is not None}
+    if (reason := wanted.get("reason")) is not None and reason not in get_args(Reason):
         raise InputError(f"unknown reason {reason[:40]!r}; {suggest(reason, get_args(Reason))}")
     for key in wanted.keys() & {"tournament", "bot", "loser"}:
-        wanted[key] = typed_account(wanted[key])
+        name = typed_account(wanted[key])
+        wanted[key] = listed_account(name) if wanted[key].strip().startswith("@") else name
     if "rules" in wanted:
         wanted["rules"] = _key_for(wanted["rules"])
     try:
@@ -207,25 +210,35 @@ def _show_games(games: Iterable[GameRow]) -> None:
             game.id,
             moment(game.started_at),
             game.rules,
-            " - ".join(game.players),
-            None if game.winner is None else game.players[game.winner],
-            game.reason or ("stopped" if game.stopped else "live"),
+            " - ".join(players),
+            None if game.winner is None else players[game.winner],
+            _causes(game.causes, players) or game.reason or ("stopped" if game.stopped else "live"),
             game.moves,
         ]
         for game in games
+        for players in [game.rated_as or game.players]
     )
     print_table(["game", "started", "rules", "players", "winner", "reason", ">moves"], rows)
+
+
+def _causes(causes: Sequence[Cause] | None, players: Sequence[str]) -> str:
+    """Say how each side failed, where both failed to place."""
+    return ", ".join(
+        f"{name}: {cause.reason}" + (f" (over its sandbox's limit on {cause.limit})" if cause.limit else "")
+        for name, cause in zip(players, causes or (), strict=False)
+    )
 
 
 def _show_game(game: GameView, events: Sequence[Entry]) -> None:
     """`events` are those up to the view's `seq`."""
     rules, live = setup_of(events).rules, ", live and so fogged" if game.live else ""
     print(f"{game.id}: {plain(rules.name)}, seq {game.seq} of {game.last_seq}{live}\n")
-    for name, version in zip(game.players, game.versions, strict=True):
+    players = game.rated_as or game.players
+    for name, version in zip(players, game.versions, strict=True):
         if version:
             print(f"{name} is {plain(version)}")
     print(end="\n" * any(game.versions))
-    captions = [f"{name}'s waters (seat {seat})" for seat, name in enumerate(game.players)]
+    captions = [f"{name}'s waters (seat {seat})" for seat, name in enumerate(players)]
     print_boards(
         *(board_lines(rules, b.rows, caption) for b, caption in zip(game.boards, captions, strict=True))
     )
@@ -235,15 +248,17 @@ def _show_game(game: GameView, events: Sequence[Entry]) -> None:
     )
     for entry, event in GAME_EVENTS.decode_all(events):
         if entry.seq > game.seq - _RECENT or isinstance(event, CommandRejected):
-            print(f"{entry.seq:>5}  {describe_event(event, game.players)}")
-    if game.limit:
+            print(f"{entry.seq:>5}  {describe_event(event, players, game.causes)}")
+    if game.limit and not game.causes:
         print(f"       The bot that crashed had passed its sandbox's limit on {plain(game.limit)}.")
 
 
-def describe_event(event: Event, players: tuple[str, str]) -> str:
+def describe_event(event: Event, players: tuple[str, str], causes: Sequence[Cause] | None) -> str:
     match event:
         case GameStarted():
             return f"the game starts, and {players[event.first]} will fire first"
+        case GameFinished() if causes:
+            return plain(f"nobody wins, since neither placed a fleet. {_causes(causes, players)}")
         case GameFinished():
             return f"{'nobody' if event.winner is None else players[event.winner]} wins: {event.reason}"
         case FleetPlaced():

@@ -47,9 +47,16 @@ export const moment = (ms) =>
 
 export const score = ({ wins, losses, draws }) => `${wins}–${losses}–${draws}`;
 
-export function outcome(players, { winner, reason, tiebreak, limit }) {
+export const reasonOf = ({ reason, limit }) => (limit ? term("limit", limit) : term("reason", reason));
+
+// Where both sides failed to place.
+export const eachCause = (players, causes) =>
+  causes.map((cause, seat) => `${players[seat]}: ${reasonOf(cause)}`).join("; ");
+
+export function outcome(players, { winner, reason, tiebreak, limit, causes }) {
   const who = winner === null ? say("nobodyWins") : say("wins", players[winner]);
-  const how = tiebreak ? say("tiebreak") : limit ? term("limit", limit) : term("reason", reason);
+  if (causes) return `${who} (${eachCause(players, causes)})`;
+  const how = tiebreak ? say("tiebreak") : reasonOf({ reason, limit });
   const loser = winner !== null && OWN_DOING.includes(reason) ? `${players[1 - winner]}: ` : "";
   return `${who} (${loser}${how})`;
 }

@@ -84,7 +84,8 @@ function take(state, event) {
       return (board.strikes += 1);
     case "game_finished":
       // The answer that never came has no event of its own.
-      for (const seat of [0, 1]) state.boards[seat].usedMs += seat === event.winner ? 0 : (event.limit_ms ?? 0);
+      for (const seat of [0, 1])
+        state.boards[seat].usedMs += seat === event.winner ? 0 : ((event.causes?.[seat] ?? event).limit_ms ?? 0);
       return (state.outcome = event);
   }
 }
