@@ -166,9 +166,10 @@ def test_a_bot_that_is_only_called_hunter_is_not_listed_as_the_built_in(cli):
 
     real = cli.json("match", "hunter", "random", "--games", 1)["id"]
     report = cli.json("match", "hunter=random", "admiral=hunter", "--games", 1, "--seed", 1)
+    cup = report["id"]
     assert report["rated_as"] == {"hunter": "hunter-local", "admiral": "admiral-local"}
     assert listed("--bot", "hunter") == [real] and not listed("--bot", "@hunter")
-    assert listed("--loser", "hunter-local") == [cup := report["id"]]
+    assert listed("--loser", "hunter-local") == [cup]
     (game,) = cli.json("game", "list", "--tournament", cup, "--bot", "hunter")["games"]
     assert (game["players"], game["rated_as"]) == (["hunter", "admiral"], ["hunter-local", "admiral-local"])
     assert "hunter-local's waters" in cli.out("game", "show", game["id"])

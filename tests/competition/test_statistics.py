@@ -6,6 +6,7 @@ import msgspec
 import pytest
 
 from seabattle_competition.elo import Score, difference, share_of
+from seabattle_competition.events import LATEST_EDITION
 from seabattle_competition.ratings import Rating, choose_anchor, fit
 from seabattle_competition.report import match_report
 from seabattle_competition.rounds import berger_round
@@ -42,7 +43,7 @@ def test_tie_breaks_agree_with_scalachess():
     for pair in ("AB", "AE", "DA", "DE", "BC", "EB", "CD", "AC=", "BD=", "CE="):
         board.meetings[pair[0], pair[1]] = Meeting()
         board.add_played((pair[0], pair[1]), None if "=" in pair else 0, "accuracy")
-    rank = next(rank for rank in ranking(board, "swiss", 4) if rank.bot == "A")
+    rank = next(rank for rank in ranking(board, "swiss", 4, LATEST_EDITION) if rank.bot == "A")
     assert (board.records["A"].half_points / 2, rank.sonneborn_berger, rank.buchholz) == (2.5, 4.0, 7.5)
 
 

@@ -64,7 +64,15 @@ def open_classroom(folder):
             return report
 
         cli.run("bot", "add", "absent")
-        swiss = run("Осенний турнир", [*_STUDENTS, "@absent"], format="swiss", rounds=3, games=2, wait_ms=0)
+        swiss = run(
+            "Осенний турнир",
+            [*_STUDENTS, "@absent"],
+            format="swiss",
+            rounds=3,
+            games=2,
+            wait_ms=0,
+            bye="full",
+        )
         knockout = run("Кубок", _STUDENTS, format="knockout", games=2)
         careless = [echo_bot(cli, name, each=habit) for name, habit in _FAULTS.items()]
         rules = [small_rules(cli), "flying-dutchman"]

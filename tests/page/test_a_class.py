@@ -72,6 +72,22 @@ def test_the_loser_sees_why_in_one_sentence(classroom, arena, visit, locale):
         expect(page.locator(".verdict")).to_contain_text(f"({bot}: ")
 
 
+def test_where_both_failed_to_place_a_replay_gives_each_ones_cause(classroom, arena, visit):
+    began, *_, ended, receipt = arena.cli.history(classroom.games(loser="crasher")[0]["id"])
+    causes = [{"reason": "timeout", "limit_ms": 10_000}, {"reason": "crashed", "limit": "memory"}]
+    lines = [
+        began | {"players": ["hunter", "ada"], "rated_as": ["hunter-local", "ada"]},
+        ended | {"seq": 2, "winner": None, "causes": causes},
+        receipt,
+    ]
+    page, data = visit("file"), "\n".join(map(json.dumps, lines)).encode()
+    page.locator("[type=file]").set_input_files({"name": "game.jsonl", "mimeType": "", "buffer": data})
+    expect(page.locator(".verdict")).to_have_text(
+        "Nobody wins (hunter-local: out of time; ada: crash: over the memory limit)"
+    )
+    expect(page.locator(".cause")).to_contain_text(re.compile("hunter-local did not .* 10 s. ada .* memory"))
+
+
 def test_a_timeout_counts_as_time_used_and_a_heat_map_says_what_it_counts(classroom, arena, visit):
     page = visit(f"games/{classroom.games(loser='sleeper')[0]['id']}?seq=999")
     expect(page.locator(".side", has_text="sleeper").locator(".clock")).to_have_text(

@@ -223,7 +223,10 @@ def _standings(tournament: Tournament, ratings: dict[str, Rating]) -> list[Stand
     ranks = {rank.bot: rank for rank in tournament.ranking()}
     return [
         Standing(
-            **rank._asdict() | ({"rank": None} if tournament.cancelled else {}),
+            rank=None if tournament.cancelled else rank.rank,
+            bot=rank.bot,
+            sonneborn_berger=rank.sonneborn_berger,
+            buchholz=rank.buchholz,
             title=players[rank.bot].title,
             version=players[rank.bot].version,
             points=record.half_points / 2,

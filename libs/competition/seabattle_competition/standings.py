@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from .events import Edition, Placing, TournamentStarted
+from .events import Edition, Format, Placing
 from .knockout import bracket, rounds_reached
 from .scoreboard import Scoreboard
 
@@ -15,7 +15,7 @@ class Rank(NamedTuple):
     buchholz: float
 
 
-def ranking(scoreboard: Scoreboard, setup: TournamentStarted, decided_rounds: int) -> list[Rank]:
+def ranking(scoreboard: Scoreboard, kind: Format, decided_rounds: int, edition: Edition) -> list[Rank]:
     points = {bot: record.half_points / 2 for bot, record in scoreboard.records.items()}
     berger, buchholz = dict.fromkeys(points, 0.0), dict.fromkeys(points, 0.0)
     for (bot, rival), meeting in scoreboard.meetings.items():
@@ -23,12 +23,12 @@ def ranking(scoreboard: Scoreboard, setup: TournamentStarted, decided_rounds: in
         berger[rival] += meeting.rival_half_points / 2 * points[bot]
         buchholz[bot] += points[rival]
         buchholz[rival] += points[bot]
-    progress = _progress(scoreboard, setup.edition, decided_rounds) if setup.format == "knockout" else {}
+    progress = _progress(scoreboard, edition, decided_rounds) if kind == "knockout" else {}
 
     def merit(bot: str) -> tuple[float, ...]:
         record = scoreboard.records[bot]
         games = record.wins + record.losses + record.draws + record.forfeit_wins + record.forfeit_losses
-        match setup.format:
+        match kind:
             case "round-robin":
                 return points[bot], berger[bot], record.wins
             case "swiss":

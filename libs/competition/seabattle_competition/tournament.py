@@ -77,7 +77,7 @@ class Tournament:
         return self.round.round - (not played_out)
 
     def ranking(self) -> list[Rank]:
-        return ranking(self.scoreboard, self.setup, self.decided_rounds)
+        return ranking(self.scoreboard, self.setup.format, self.decided_rounds, self.setup.edition)
 
     def round_due(self) -> RoundPaired | None:
         return rounds.next_round(self.setup, self.scoreboard, self.round) if self.may_pair else None
