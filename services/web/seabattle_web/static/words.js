@@ -16,8 +16,11 @@ export const term = (group, word) =>
 
 export const isPerson = (name, rated) => rated === false && /^(guest|friend)(-2)?$/.test(name);
 
-export const playersOf = ({ players, rated }) =>
-  players.map((name) => (isPerson(name, rated) ? name.replace(/^\w+/, (word) => say(`guest.${word}`)) : name));
+// A tournament's bot that only borrows a built-in's name is shown under the name that it is rated by.
+export const listedAs = ({ rated_as = {} }, name) => (Object.hasOwn(rated_as, name) ? rated_as[name] : name);
+
+export const playersOf = ({ players, rated, rated_as }) =>
+  (rated_as ?? players).map((name) => (isPerson(name, rated) ? name.replace(/^\w+/, (word) => say(`guest.${word}`)) : name));
 
 export const letter = (x) => LETTERS[preferences.columns][x] ?? "?";
 
@@ -44,9 +47,16 @@ export const moment = (ms) =>
 
 export const score = ({ wins, losses, draws }) => `${wins}–${losses}–${draws}`;
 
-export function outcome(players, { winner, reason, tiebreak, limit }) {
+export const reasonOf = ({ reason, limit }) => (limit ? term("limit", limit) : term("reason", reason));
+
+// Where both sides failed to place.
+export const eachCause = (players, causes) =>
+  causes.map((cause, seat) => `${players[seat]}: ${reasonOf(cause)}`).join("; ");
+
+export function outcome(players, { winner, reason, tiebreak, limit, causes }) {
   const who = winner === null ? say("nobodyWins") : say("wins", players[winner]);
-  const how = tiebreak ? say("tiebreak") : limit ? term("limit", limit) : term("reason", reason);
+  if (causes) return `${who} (${eachCause(players, causes)})`;
+  const how = tiebreak ? say("tiebreak") : reasonOf({ reason, limit });
   const loser = winner !== null && OWN_DOING.includes(reason) ? `${players[1 - winner]}: ` : "";
   return `${who} (${loser}${how})`;
 }
