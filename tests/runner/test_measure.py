@@ -1,4 +1,5 @@
 import csv
+import json
 from collections import Counter
 
 import pytest
@@ -84,7 +85,9 @@ def test_it_clears_another_bots_fleets_or_a_files_and_writes_a_row_for_each(cli)
         len({row["fleet"] for row in rows}) > 1 and len({(row["board"], row["fleet"]) for row in rows}) == 6
     )
     assert Counter(row["shots"] for row in rows[::2]) == first["bots"][0]["histogram"]
-    again = cli.json("bot", "measure", sweep, "--fleets", "rows.csv", *options[:2])
+    cut = cli.run("bot", "measure", sweep, "--fleets", "rows.csv", *options[:2], "--json")
+    assert "--games is cut from 1,000 to 6" in cut.stderr
+    again = json.loads(cut.stdout)
     assert (again["games"], again["bots"][0]["histogram"]) == (6, first["bots"][0]["histogram"])
     assert "write over" in cli.error(
         "bot", "measure", sweep, "--fleets", "rows.csv", "--rows", "rows.csv", *options

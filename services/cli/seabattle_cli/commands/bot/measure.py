@@ -84,9 +84,15 @@ def measure_bots(
 
     ruleset = read_rules(rules)
     bots, source = ready(specs), None if fleets is None else _listed(fleets, ruleset) or ready([fleets])[0]
-    if isinstance(source, FleetList) and len(source.fleets) > 1:
-        # The same boards again would make the interval look too narrow.
-        games = min(games, len(source.fleets))
+    if isinstance(source, FleetList) and 1 < len(source.fleets) < games:
+        games, asked = len(source.fleets), games
+        print(
+            plain(
+                f"{fleets} has only {games:,} fleets, so --games is cut from {asked:,} to {games:,}: "
+                "the same boards again would make the interval look too narrow."
+            ),
+            file=sys.stderr,
+        )
     if ruleset.rounds:
         print("Each board is cleared to the end, so `rounds` is left out.", file=sys.stderr)
     with _rows_to(rows, fleets) as take_row:
