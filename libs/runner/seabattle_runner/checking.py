@@ -1,26 +1,31 @@
-"""Checks a bot: a game of each variant, and then several at once if it offers that."""
+"""Checks a bot: a game of each variant, several at once if it offers that, and whether its fleets vary."""
 
 import asyncio
 import time
 from collections import Counter
-from collections.abc import AsyncGenerator, Callable, Sequence
+from collections.abc import AsyncGenerator, Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import cycle
+from itertools import chain, count, cycle, islice
 from random import Random
+from statistics import fmean
 from typing import NamedTuple
 
 from seabattle_engine import (
+    Cell,
     Command,
     CommandRejected,
     Event,
     Fire,
+    FleetPlaced,
     Game,
     GameFinished,
     GameStarted,
     Resign,
     Ruleset,
     random_command,
+    random_fleet,
 )
 from seabattle_engine.masks import cells_of
 from seabattle_sdk.brains import Brain, derived_seed
@@ -41,6 +46,11 @@ _FORMS = {
     "move_dutchman": '{"type":"move_dutchman","by":[0,0]}',
 }
 _PATIENCE_SECONDS = 8
+_TIMING_SECONDS = 2
+_LONGEST_TIMING_SECONDS = 20
+_TIMED_MOVES = 3
+_MORE_FLEETS = 3
+_RANDOM_FLEETS = 60
 _TOGETHER = 8
 _TAKEN_UP_AFTER = 4
 _KEEP_APART = "it seems to mix its games up: keep what you remember of each apart, or set games_at_once to 1"
@@ -48,19 +58,24 @@ _KEEP_APART = "it seems to mix its games up: keep what you remember of each apar
 
 @dataclass
 class Finding:
+    """`thinking_ms` and `cpu_ms` are means for a move. `is_late` marks a problem that is one of time."""
+
     rules: str
     answered: dict[str, int] = field(default_factory=dict)
     slowest_ms: int = 0
     problem: str | None = None
     printed: str | None = None
     warning: str | None = None
+    is_late: bool = False
+    thinking_ms: float | None = None
+    cpu_ms: float | None = None
 
     def lines(self) -> list[str]:
         """Describe the finding for the bot's author."""
         if self.problem is None:
             answered = ", ".join(f"{times} {want}" for want, times in self.answered.items())
-            said = f"ok    {self.rules}: {answered}; slowest move {self.slowest_ms} ms"
-            return [said, f"warn  {self.warning}"] if self.warning else [said]
+            well = [f"ok    {self.rules}: {answered}; slowest move {self.slowest_ms} ms"] if answered else []
+            return [*well, f"warn  {self.warning}"] if self.warning else well
         good = sum(self.answered.values())
         said = f"FAIL  {self.rules}, after {good:,} good answer{'s' * (good != 1)}: {self.problem}"
         return [said, *(f"      | {line[:200]}" for line in (self.printed or "").splitlines())]
@@ -79,31 +94,56 @@ class CheckedGame:
             self.id, GameStarted(rules, (bot, "check"), 0, move_ms, None, strikes), brain
         )
         self._moves: list[Event] = []  # The bot's, until the rival hurries.
+        self._times_ms: list[int] = []
         self._is_hurried = False
 
     @property
     def is_over(self) -> bool:
         return self._sparring.stream.game.outcome is not None
 
+    @property
+    def fleet(self) -> frozenset[frozenset[Cell]] | None:
+        placed = self._moves[0] if self._moves else None
+        return _as_set(placed.secret.units) if isinstance(placed, FleetPlaced) and placed.secret else None
+
     def differs_from(self, other: "CheckedGame") -> bool:
         return any(one != another for one, another in zip(self._moves, other._moves, strict=False))
 
-    async def play(self, replace_after: int | None = None) -> Finding:
+    async def play(self, replace_after: int | None = None, seconds: float = _GAME_SECONDS) -> Finding:
         """Play the game, and give its finding.
 
         With `replace_after`, its process is stopped after that many answers.
         """
-        stream, random, ends_at = self._sparring.stream, Random(0), time.monotonic() + _GAME_SECONDS
+        stream, random, ends_at = self._sparring.stream, Random(0), time.monotonic() + seconds
         while not (self.is_over or self.finding.problem):
-            self._is_hurried = time.monotonic() > ends_at
+            self._is_hurried = time.monotonic() > ends_at and len(self._times_ms) >= _TIMED_MOVES
             if not stream.game.wants(0):
                 self._sparring.move(_rival_command(stream.game, random, hurried=self._is_hurried))
                 continue
-            if len(self._moves) == replace_after and isinstance(self._brain, StdioBrain):
-                self._brain.stop_process(self.id)
+            if len(self._moves) == replace_after:
+                self.stop_process()
                 replace_after = None
             await self.let_bot_move()
         return self.finding
+
+    def stop_process(self) -> None:
+        if isinstance(self._brain, StdioBrain):
+            self._brain.stop_process(self.id)
+
+    def end(self) -> None:
+        if not self.is_over:
+            self._sparring.move(Resign())
+
+    def hold_to(self, game_ms: int) -> None:
+        """Fail a game that took more than its time. One that was cut short counts as a very quick win."""
+        finding, made = self.finding, len(self._times_ms)
+        to_come = max(0, 2 * self.rules.decks // self.rules.shots - made) if self._is_hurried else 0
+        needed_ms = sum(self._times_ms) + to_come * (finding.thinking_ms or 0)
+        if needed_ms > game_ms and not finding.problem:
+            finding.is_late = True
+            finding.problem = (
+                f"it needs {needed_ms / 1000:.1f} s or more for a game, and has {game_ms / 1000:g} s"
+            )
 
     async def let_bot_move(self) -> None:
         sparring, finding = self._sparring, self.finding
@@ -114,12 +154,20 @@ class CheckedGame:
         finding.problem = _problem(event, want, limit_ms, local.hint if local else None)
         if finding.problem:
             finding.printed = local.log.tail() if local else None
+            finding.is_late = isinstance(event, GameFinished) and event.reason == "timeout"
             return
         self._moves += [] if self._is_hurried else [event]
         finding.answered[want] = finding.answered.get(want, 0) + 1
         if want != "place_fleet":
             ms = local.seat.thinking_ms if local else round((time.monotonic() - began) * 1000)
+            self._times_ms.append(ms)
             finding.slowest_ms = max(finding.slowest_ms, ms)
+            # A first move may load tables or warm a compiler up, and says little of the rest.
+            finding.thinking_ms = round(fmean(self._times_ms[1:] or self._times_ms), 2)
+
+
+def _as_set(units: Iterable[Iterable[Cell]]) -> frozenset[frozenset[Cell]]:
+    return frozenset(map(frozenset, units))
 
 
 def _rival_command(game: Game, random: Random, *, hurried: bool) -> Command:
@@ -153,36 +201,99 @@ def _problem(event: Event, want: str, limit_ms: int, hint: str | None) -> str | 
     return f"it {event.reason} when it was asked for {want}"
 
 
+class Pace(NamedTuple):
+    """A bot's means for a move. `lost_after_ms` is set if it runs out of time, and so plays no more."""
+
+    thinking_ms: float
+    cpu_ms: float
+    lost_after_ms: float | None = None
+
+
 class Trial(NamedTuple):
     problem: str | None
     games_at_once: int = 1
+    paces: tuple[Pace, ...] = ()  # For each ruleset that it was timed under.
 
 
-async def check_bot(bot: Entrant, rulesets: Sequence[Ruleset], move_ms: int) -> AsyncGenerator[Finding]:
-    """Check a bot, and yield each finding as soon as its game is over."""
+async def check_bot(
+    bot: Entrant, rulesets: Sequence[Ruleset], move_ms: int, game_ms: int | None = None
+) -> AsyncGenerator[Finding]:
+    """Check a bot, and yield each finding as soon as it is made.
+
+    The first ones are the rulesets', in their order. Any others are about all those that it passed.
+    """
     async with open_pool() as pool:
         brain = await brain_of(bot, pool, lambda game: derived_seed(game.rpartition("-")[2]))
         game = partial(CheckedGame, brain, bot.name, move_ms)
-        alone = [game("check", number, rules) for number, rules in enumerate(rulesets, 1)]
+        alone, printed = [game("check", number, rules) for number, rules in enumerate(rulesets, 1)], set()
         for one in alone:
-            yield (finding := await one.play())
-            if finding.problem and not finding.answered:
-                return  # Every game would fail at the same place.
-        if brain.games_at_once > 1 and not any(one.finding.problem for one in alone):
-            yield await _check_sharing(game, alone, min(brain.games_at_once, _TOGETHER))
+            finding = await _with_cpu_time(one, pool, _GAME_SECONDS)
+            if game_ms:
+                one.hold_to(game_ms)
+            finding.printed = None if finding.printed in printed else finding.printed
+            printed.add(finding.printed)
+            yield finding
+        passed = [one for one in alone if not one.finding.problem]
+        if passed and brain.games_at_once > 1:
+            yield await _check_sharing(game, passed, min(brain.games_at_once, _TOGETHER))
+        if warning := await _check_hiding(game, passed):
+            yield Finding("hiding", warning=warning)
 
 
-async def _check_sharing(game: Callable[..., CheckedGame], alone: list[CheckedGame], count: int) -> Finding:
+async def _with_cpu_time(game: CheckedGame, pool: Pool, seconds: float) -> Finding:
+    """Play a game alone, and note how much of its thinking takes a core."""
+    before = {process: process.cpu_seconds() for process in pool.processes}
+    finding = await game.play(seconds=seconds)
+    used = sum(max(0, process.cpu_seconds() - before.get(process, 0)) for process in pool.processes)
+    if finding.thinking_ms is not None:
+        finding.cpu_ms = round(min(finding.thinking_ms, 1000 * used / sum(finding.answered.values())), 2)
+    return finding
+
+
+async def _check_hiding(game: Callable[..., CheckedGame], passed: list[CheckedGame]) -> str | None:
+    """Ask for more fleets under new seeds, and warn if one comes again.
+
+    One is from a new process, where a generator with a fixed seed starts afresh.
+    """
+    numbers, ends_at = count(1000), time.monotonic() + _GAME_SECONDS
+    for first in passed:
+        seen = {first.fleet}
+        for turn in range(_MORE_FLEETS):
+            await (one := game("hiding", next(numbers), first.rules)).let_bot_move()
+            if one.finding.problem:
+                return f"in another game of {first.rules.name}, {one.finding.problem}"
+            if first is passed[0] and turn == 0:
+                one.stop_process()
+            one.end()
+            if one.fleet in seen and await asyncio.to_thread(_has_many_fleets, first.rules):
+                return (
+                    f"it hid the same fleet in two games of {first.rules.name}. Finished games are public, "
+                    "so a rival can learn it. Take chance from each game's seed: in Python, from self.random"
+                )
+            seen.add(one.fleet)
+            if turn and time.monotonic() > ends_at:
+                return None
+    return None
+
+
+def _has_many_fleets(rules: Ruleset) -> bool:
+    """On a tiny board, a fleet may come twice by luck."""
+    random = Random(0)
+    return len({_as_set(random_fleet(rules, random)) for _ in range(_RANDOM_FLEETS)}) == _RANDOM_FLEETS
+
+
+async def _check_sharing(game: Callable[..., CheckedGame], alone: list[CheckedGame], games: int) -> Finding:
     """Play games like those that it played alone, in one process.
 
     Then play one that a new process must take up.
     """
-    together = [game("together", number, one.rules) for number, one in zip(range(1, count + 1), cycle(alone))]
+    numbers = chain((one.number for one in alone), count(alone[-1].number + 1))
+    together = [game("together", next(numbers), one.rules) for one in islice(cycle(alone), games)]
     findings = await asyncio.gather(*(one.play() for one in together))
     answered = dict(sum((Counter(found.answered) for found in findings), Counter[str]()))
-    finding = Finding(f"{count} games at once", answered, max(found.slowest_ms for found in findings))
+    finding = Finding(f"{games} games at once", answered, max(found.slowest_ms for found in findings))
     if failed := next((found for found in findings if found.problem), None):
-        finding.printed = failed.printed
+        finding.printed, finding.is_late = failed.printed, failed.is_late
         finding.problem = f"{failed.problem}. It played {failed.rules} well alone, so {_KEEP_APART}"
         return finding
     changed = next(
@@ -201,6 +312,22 @@ async def _check_sharing(game: Callable[..., CheckedGame], alone: list[CheckedGa
     return finding
 
 
+async def time_bot(bot: Entrant, rulesets: Sequence[Ruleset], move_ms: int) -> tuple[Pace, ...]:
+    """Time a few moves under each ruleset, or whole games of a quick bot."""
+    paces = []
+    async with open_pool() as pool:
+        with suppress(ProgramError, TimeoutError):
+            brain = await brain_of(bot, pool, derived_seed)
+            async with asyncio.timeout(_LONGEST_TIMING_SECONDS):
+                for number, rules in enumerate(rulesets, 1):
+                    game = CheckedGame(brain, bot.name, move_ms, "check", number, rules)
+                    found = await _with_cpu_time(game, pool, _TIMING_SECONDS / len(rulesets))
+                    pace = Pace(found.thinking_ms or 0, found.cpu_ms or 0)
+                    spent = pace.thinking_ms * sum(found.answered.values()) + move_ms
+                    paces.append(pace._replace(lost_after_ms=spent) if found.is_late else pace)
+    return tuple(paces)
+
+
 async def try_bot(bot: Entrant, pool: Pool, rules: Ruleset, move_ms: int) -> Trial:
     """Find out whether a bot starts, and answers when it is asked for a fleet. An illegal one only warns."""
     waiting = asyncio.get_running_loop().call_later(
@@ -212,7 +339,7 @@ async def try_bot(bot: Entrant, pool: Pool, rules: Ruleset, move_ms: int) -> Tri
             return Trial(None)
         game = CheckedGame(brain, bot.name, move_ms, "check", 1, rules, strikes=3)
         await game.let_bot_move()
-        brain.stop_process(game.id)
+        game.stop_process()
     except ProgramError as error:
         return Trial(str(error))
     finally:
