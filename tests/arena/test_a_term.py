@@ -25,7 +25,7 @@ class Mine(Bot):
     def fire(self, view):
         return self.random.choice(view.unfired)
 """
-GIVES_UP = BLIND.replace("return", "assert view.rules.width > 5\n        return")
+GIVES_UP = BLIND.replace("return", "assert view.opponent == 'check'\n        return")
 
 
 def table(cli):

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.page.classroom import NAMES
-from tests.page.visiting import FILES, NARROW, expect_to_fit, hand_in, sign_in
+from tests.page.visiting import BOT, NARROW, expect_to_fit, hand_in, sign_in
 from tests.support.cli import ROOT
 from tests.support.waiting import until
 
@@ -46,8 +46,8 @@ def screens(classroom):
     """Each address, with something that is there once it has loaded."""
     arena = classroom.arena
     arena.cli.run("bot", "add", NAMES[0])
-    hand_in(arena, NAMES[0], FILES)
     arena.cli.run("ladder", "create", "term", "--rules", "small.toml", "--games", 4, "--max-games", 4)
+    hand_in(arena, NAMES[0], {"bot.py": BOT})
     until(lambda: {"status": "resting", "versions": 4}.items() <= arena.json("/api/ladders/term").items())
     cups = {"swiss": classroom.swiss["id"], "knockout": classroom.knockout["id"]}
     match = arena.cli.json("match", "hunter", "random", "--rules", "small.toml", "--games", 10)["id"]

@@ -94,6 +94,12 @@ def test_an_author_hands_in_follows_builds_and_goes_back(arena, visit):
     pick(page, third)
     expect(latest).to_contain_text("These files are the same as version 3. Version 3 plays")
 
+    arena.cli.run("ladder", "create", "volley", "--rules", "salvo")
+    arena.cli.run("ladder", "pause", "volley")
+    expect(latest).to_contain_text(re.compile("3 stays off the ladder volley.*claims only single-cell"))
+    expect(rows.first).to_contain_text("but not on volley")
+    arena.cli.run("ladder", "close", "volley")
+
     page.get_by_role("button", name="Sign out").click()
     expect(page.get_by_label("Name")).to_be_focused()
     assert page.context.cookies() == []

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from sqlalchemy import Connection
 
@@ -17,9 +18,10 @@ from seabattle_errors import ConflictError, NotFoundError
 from seabattle_protocol import names
 from seabattle_protocol.entries import is_over
 from seabattle_readmodel.boards import hand_in_of
-from seabattle_store import bot_logs, jobs, log, versions
+from seabattle_store import bot_logs, checks, jobs, log, versions
+from seabattle_store.checks import Check
 from seabattle_store.database import Database, time_now
-from seabattle_store.versions import UNFINISHED, Choice, Version
+from seabattle_store.versions import UNFINISHED, Absence, Choice, Version
 from seabattle_tournaments.jobs.dispatch import live_workers
 from seabattle_tournaments.jobs.forms import WAITS
 from seabattle_tournaments.jobs.toolchains import Toolchains, missing_toolchain, problem_of, toolchains
@@ -38,8 +40,10 @@ class Versions:
     desk: Window | None = None
 
 
-async def explain_waiting(database: Database, found: Sequence[Version]) -> None:
-    """Put into the log of each that the arena cannot build now why that is."""
+async def explain(database: Database, found: Sequence[Version]) -> None:
+    """Say of one account's versions why the arena cannot build each now, or which ladders it stays off."""
+    if accepted := [one for one in found if one.status == "accepted"]:
+        await database.read(_add_absences, accepted)
     if unfinished := [one for one in found if one.status in UNFINISHED]:
         workers = (await database.read(live_workers)).values()
         for one in unfinished:
@@ -47,6 +51,23 @@ async def explain_waiting(database: Database, found: Sequence[Version]) -> None:
                 [*filter(None, workers)], one.language
             ):
                 one.status, one.log = "waiting", WAITS.format(cause.rstrip("."))
+
+
+def _add_absences(connection: Connection, found: Sequence[Version]) -> None:
+    ladders, bot = checks.open_ladders(connection), found[0].bot
+    own = versions.accepted(connection, bot).get(bot, []) if ladders else []
+    for one in found:
+        one.stays_off = []
+    for terms in ladders:
+        fitness = partial(checks.fitness, rulesets=terms.rules, clocks=terms.clocks)
+        plays = next((one.number for one in own if fitness(one.checks) is True), None)
+        # An earlier version is checked only once a ladder has need of it.
+        next_up = next((one.number for one in own if isinstance(fitness(one.checks), bool)), None)
+        for one in found:
+            if isinstance(fit := fitness(one.checks), Check):
+                one.stays_off.append(Absence(terms.ladder, fit, plays))
+            elif not fit and one.number == next_up:
+                one.stays_off.append(Absence(terms.ladder, None, plays))
 
 
 @use_case("GET /api/toolchains")
@@ -59,7 +80,7 @@ async def offered_toolchains(arena: LocalArena) -> Toolchains:
 async def list_versions(arena: LocalArena, name: BotName) -> Versions:
     """An account's versions. This and the routes below are for its author and the organiser alone."""
     found = await arena.database.read(of_account, name)
-    await explain_waiting(arena.database, found.versions)
+    await explain(arena.database, found.versions)
     return found
 
 
@@ -67,14 +88,16 @@ async def list_versions(arena: LocalArena, name: BotName) -> Versions:
 async def show_version(arena: LocalArena, name: BotName, version: VersionName) -> Version:
     """One version, by its number, its hash, or the first seven digits or more of that."""
     found = await arena.database.read(find, name, version)
-    await explain_waiting(arena.database, [found])
+    await explain(arena.database, [found])
     return found
 
 
 @use_case("POST /api/bots/{name}/versions/{version}/choose", once=True)
 async def choose_version(arena: LocalArena, name: BotName, version: VersionName) -> Version:
     """Makes an accepted version the one that plays, in the tournaments that start from now on."""
-    return await arena.database.write(_choose, name, version, by_organiser=arena.by_organiser)
+    found = await arena.database.write(_choose, name, version, by_organiser=arena.by_organiser)
+    await explain(arena.database, [found])
+    return found
 
 
 @use_case("GET /api/bots/{name}/versions/{version}/files")

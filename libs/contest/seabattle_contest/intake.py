@@ -23,7 +23,7 @@ from seabattle_tournaments.jobs.dispatch import live_workers
 from seabattle_tournaments.jobs.toolchains import await_workers, missing_toolchain
 
 from .deadlines import check_open, ever_counted, record_past_deadlines
-from .hand_ins import explain_waiting, find, of_account
+from .hand_ins import explain, find, of_account
 
 _FILENAME_CHARACTERS = 200
 _HELD_BYTES = 256 * 1024 * 1024
@@ -76,7 +76,7 @@ class Intake:
             with suppress(ConflictError):
                 if missing := missing_toolchain(await await_workers(self._database), version.language):
                     version = await self._database.write(_reject_unless_offered, version, missing)
-            await explain_waiting(self._database, [version])
+        await explain(self._database, [version])
         return version
 
     async def _store(self, upload: _Upload) -> Version:

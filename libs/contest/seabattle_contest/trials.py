@@ -19,7 +19,8 @@ from seabattle_engine import ruleset
 from seabattle_errors import ConflictError, InputError, NotFoundError, TooManyError
 from seabattle_protocol import limits, names
 from seabattle_runner.entrants import Entrant, with_unique_names
-from seabattle_store import trials, versions
+from seabattle_store import checks, trials, versions
+from seabattle_store.checks import USUAL_CLOCKS
 from seabattle_store.database import time_now
 from seabattle_store.trials import Trial
 from seabattle_store.versions import Version
@@ -102,6 +103,11 @@ def _store(
     for version in filter(None, (own, other)):
         if missing := missing_toolchain(workers, version.language):
             raise ConflictError(f"@{version.bot} cannot play now. {missing}")
+        if failed := checks.failure(version.checks, rules, USUAL_CLOCKS):
+            why = f": {failed.problem}" if version.bot == bot else ""  # A rival's is private, as her log is.
+            raise ConflictError(
+                f"version {version.number} of @{version.bot} failed its check under {rules.name}{why}"
+            )
     _check_rate(connection, bot, at)
     _make_room(connection, partition, bot, at)
     entrants = with_unique_names([Entrant(bot, version=own.version), rival])

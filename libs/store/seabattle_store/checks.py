@@ -1,15 +1,19 @@
 """What is known of how a version plays under each ruleset and clock, and what follows from that."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import sha256
 from typing import Literal, NamedTuple, TypeAlias
 
 import msgspec
+from sqlalchemy import Connection
 
 from seabattle_engine import Ruleset, ruleset
 from seabattle_protocol.hashing import canonical
+
+from . import ladders, log
 
 # `slow` may yet pass with more time. `unclaimed` was not played, since its bot.toml names other rules.
 Outcome: TypeAlias = Literal["passed", "failed", "slow", "unclaimed"]
@@ -51,6 +55,31 @@ class Check:
         return self.outcome != "slow" or clocks.is_within(self.clocks)
 
 
+@dataclass
+class Terms:
+    """What a ladder plays, as its first event has it."""
+
+    ladder: str
+    rules: list[Ruleset]
+    move_ms: int
+    game_ms: int | None = None
+
+    @property
+    def clocks(self) -> Clocks:
+        return Clocks(self.move_ms, self.game_ms)
+
+
+def open_ladders(connection: Connection) -> list[Terms]:
+    """Give the terms of the ladders that still take new versions, oldest first."""
+    names = [one.name for one in ladders.summaries(connection) if one.status not in ("closing", "closed")]
+    firsts, found = log.first_entries(connection, names) if names else {}, []
+    for name in reversed(names):
+        # The director sets a corrupt ladder aside, and it must not stop every build.
+        with suppress(KeyError, msgspec.DecodeError):
+            found.append(msgspec.json.decode(firsts[name].body, type=Terms))
+    return found
+
+
 def digest_of(rules: Ruleset) -> str:
     """Users may give any name to rules of their own, so a ruleset is known by all but its name."""
     return sha256(canonical(msgspec.structs.replace(rules, name=""))).hexdigest()[:16]
@@ -67,6 +96,12 @@ def fitness(checks: Sequence[Check], rulesets: Iterable[Ruleset], clocks: Clocks
     """Give a check that it did not pass. With none, say whether it has been checked under them all."""
     found = [find(checks, rules, clocks) for rules in rulesets]
     return next((one for one in found if one and one.outcome != "passed"), None not in found)
+
+
+def failure(checks: Iterable[Check], rules: Ruleset, clocks: Clocks) -> Check | None:
+    """Give the check that shows that it would lose its games so. What it has only not claimed, it may try."""
+    found = find(checks, rules, clocks)
+    return found if found and found.outcome in ("failed", "slow") else None
 
 
 def passed_names(checks: Iterable[Check]) -> list[str]:

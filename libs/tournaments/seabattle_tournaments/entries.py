@@ -1,5 +1,7 @@
 """Fixes what plays for each entrant: an account's chosen version, or a sandboxed bot's files."""
 
+import dataclasses
+import re
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,12 +18,16 @@ from seabattle_runner.checking import Trial
 from seabattle_runner.entrants import Entrant, LocalBuilds
 from seabattle_runner.processes.program import ProgramError
 from seabattle_store import versions
+from seabattle_store.checks import Check, Clocks, failure, fitness
+from seabattle_store.versions import Version
 
 from .hosting import BotKey
 from .jobs.toolchains import await_workers, missing_toolchain
 from .ladders import ladder_table
 from .lineup import for_each, problems_in
 from .plans import TournamentFile
+
+_SLOWEST = re.compile(r"^ok +(\S+): .*; slowest move (\d+) ms$", re.MULTILINE)
 
 
 @dataclass
@@ -55,6 +61,7 @@ class Entries:
     entrants: list[Entrant]
     broken: dict[str, str]  # By name: why it cannot play.
     warnings: list[str] = field(default_factory=list)
+    checks: dict[str, list[Check]] = field(default_factory=dict)  # Of the hand-ins.
 
 
 async def fix_entries(
@@ -72,16 +79,12 @@ async def fix_entries(
     entries = Entries(setup, built, {**broken, **problems})
     registered = [bot.name for bot in built if bot.command is None]
     accounts = await look_up(registered) if registered else {}
-    played, handed_in = {rules.name for rules in rulesets_of(setup)}, {}
+    handed_in = {}
     for name in registered:
         if name not in accounts:
             entries.broken[name] = f"@{name} is not registered; run `seabattle bot add {name}`"
         elif hand_in := accounts[name].hand_in:
             handed_in[name] = hand_in.version
-            if unchecked := sorted(played.difference(hand_in.rules)):
-                entries.warnings.append(
-                    f"the hand-in of @{name} was not checked under {', '.join(unchecked)}"
-                )
             if hand_in.is_late:
                 entries.warnings.append(
                     f"@{name} plays version {hand_in.number}, which was chosen after the deadline. "
@@ -90,7 +93,9 @@ async def fix_entries(
         elif hand_ins_only:
             entries.broken[name] = f"@{name} has no accepted hand-in, and this tournament takes only those"
     if handed_in:
-        await check_workers(arena, handed_in)
+        entries.checks = await check_workers(arena, handed_in)
+        for name in handed_in:
+            _hold_to_checks(entries, name)
     entries.entrants = [replace(bot, version=handed_in.get(bot.name, bot.version)) for bot in built]
     players = (
         replace(
@@ -105,16 +110,51 @@ async def fix_entries(
     return entries
 
 
+def _hold_to_checks(entries: Entries, name: str) -> None:
+    """A hand-in that has failed all the rulesets is broken. One that has failed some plays for the others."""
+    known, rulesets = entries.checks[name], rulesets_of(entries.setup)
+    clocks = Clocks(entries.setup.move_ms, entries.setup.game_ms)
+    failed, unchecked = [], set()
+    for rules in rulesets:
+        if check := failure(known, rules, clocks):
+            failed.append(f"the hand-in of @{name} failed its check under {rules.name}: {check.problem}")
+        elif fitness(known, [rules], None) is not True:
+            unchecked.add(rules.name)
+    if len(failed) == len(rulesets):
+        entries.broken[name] = failed[0]
+    else:
+        entries.warnings += failed
+    if unchecked:
+        entries.warnings.append(
+            f"the hand-in of @{name} was not checked under {', '.join(sorted(unchecked))}"
+        )
+
+
 @use_case("POST /api/hosting/playable")
-async def check_workers(arena: LocalArena, wanted: Annotated[dict[BotKey, str], Body(1024 * 1024)]) -> None:
-    """Refuses unless the workers that are running can play these versions, which are given by account."""
-    workers = await await_workers(arena.database)
+async def check_workers(
+    arena: LocalArena, wanted: Annotated[dict[BotKey, str], Body(1024 * 1024)]
+) -> dict[str, list[Check]]:
+    """Refuses unless the running workers can play these versions, by account. Gives each one's checks."""
+    workers, found = await await_workers(arena.database), {}
     for bot, version in wanted.items():
         kept = {one.version: one for one in await arena.database.read(versions.of_account, bot)}
         if version not in kept:
             raise NotFoundError(f"{bot} has no version {version[:80]!r}", see="seabattle bot versions")
         if missing := missing_toolchain(workers, kept[version].language):
             raise ConflictError(f"@{bot} cannot play now. {missing}")
+        found[bot] = _with_times(kept[version])
+    return found
+
+
+def _with_times(version: Version) -> list[Check]:
+    """Older checks have no times, but their log has each game's slowest move."""
+    slowest = dict(_SLOWEST.findall(version.log))
+    return [
+        dataclasses.replace(one, thinking_ms=int(slowest[one.rules]))
+        if one.thinking_ms is None and one.rules in slowest
+        else one
+        for one in version.checks
+    ]
 
 
 async def build_all(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from seabattle_engine import VARIANTS, RulesError, ruleset
+from seabattle_engine import RulesError, ruleset
 from seabattle_errors import InputError
 from seabattle_runner.entrants import Entrant, LocalBuilds
 from seabattle_runner.sandbox.limits import Limits, Policy, Sandbox
@@ -38,7 +38,7 @@ def policy_in(settings: Settings) -> Policy:
         part for word in words for part in ([word.strip(",")] if ":" in word else re.findall("[^,]+", word))
     ]
     try:
-        rules = tuple(dict.fromkeys(ruleset(one).name for one in written or VARIANTS))
+        rules = tuple(dict.fromkeys(ruleset(one).name for one in written))
     except RulesError as error:
         raise InputError(f"SEABATTLE_HAND_IN_RULES: {error}") from None
     return Policy(limits_in(settings), rules)

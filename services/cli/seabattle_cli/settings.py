@@ -76,7 +76,8 @@ class Settings(BaseSettings):
     worker_token: SecretStr | None = _setting(None, "A worker's token, if it is not in the arena's URL.")
     hand_in_rules: str | None = _setting(
         None,
-        "The rulesets that a hand-in must pass, parted by spaces. Unless set, they are the five variants.",
+        "The rulesets that a hand-in must pass, parted by spaces. Unless set, it must be able to play on an "
+        "open ladder, or pass the five variants if none is open.",
     )
     sandbox_memory_mb: int | None = _setting(
         None, "A hand-in's memory, over all its processes. Unless set, it is 512."

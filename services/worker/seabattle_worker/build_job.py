@@ -1,23 +1,37 @@
 """Builds a version and checks it, and tells its author how that goes."""
 
 import errno
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import aclosing
+from dataclasses import replace
 from functools import partial
 
 import structlog
 
-from seabattle_engine import ruleset
+from seabattle_engine import VARIANTS, Ruleset, ruleset
 from seabattle_errors import ConflictError, InputError, UnavailableError
-from seabattle_runner.checking import check_bot
+from seabattle_readmodel.rulesets import ruleset_key
+from seabattle_runner.checking import Finding, check_bot
 from seabattle_runner.entrants import Entrant
 from seabattle_runner.sandbox.limits import Policy
+from seabattle_store.checks import (
+    USUAL_CLOCKS,
+    Check,
+    Clocks,
+    Outcome,
+    Terms,
+    digest_of,
+    find,
+    fitness,
+    passed_names,
+)
 from seabattle_tournaments.jobs import work
 from seabattle_tournaments.jobs.forms import WAITS, BuildJob, Report
 
 from .context import Context, patiently
 
-_MOVE_MS = 5000
+_LONGEST_MOVE_MS = 60_000  # A ladder may allow a day, and a bot that hangs would hold its place for that.
+_PROBLEM_CHARACTERS = 300
 _CLAIM = 'If it is only meant for some rulesets, name them in a file bot.toml, like rules = ["{}"].'
 
 
@@ -29,7 +43,7 @@ async def run_build(context: Context, job: BuildJob, policy: Policy) -> None:
     except ConflictError:
         raise  # It is another worker's now.
     except InputError as error:
-        await check.report(Report("rejected", ""), [str(error)])
+        await check.fail(str(error))
     except Exception as failure:
         cause = _cause_of(failure)
         structlog.get_logger().error(
@@ -50,38 +64,110 @@ def _cause_of(failure: Exception) -> str | None:
     return str(failure) if isinstance(failure, UnavailableError) else None
 
 
+def _storable(text: str) -> str:
+    return text.replace("\0", "").encode(errors="replace").decode()
+
+
+def _check_of(rules: Ruleset, clocks: Clocks, outcome: Outcome, problem: str | None) -> Check:
+    # The log has the rest, with the advice that follows a timeout.
+    short = problem and _storable(
+        problem.partition(":" if outcome == "slow" else "\n")[0][:_PROBLEM_CHARACTERS]
+    )
+    return Check(rules.name, digest_of(rules), outcome, *clocks, short)
+
+
+def _outcome_of(finding: Finding) -> Outcome:
+    return "passed" if finding.problem is None else "slow" if finding.is_late else "failed"
+
+
 class _Check:
+    """A version must pass the rules that the organiser has named, or else play on some open ladder.
+
+    With neither, it must pass the five variants. Those that it claims take the place of any named rules.
+    """
+
     def __init__(self, context: Context, job: BuildJob) -> None:
         self._context = context
         self._job = job
         self._lines: list[str] = []
+        self._checks: list[Check] = []
+        self._warned: set[str | None] = set()
 
-    async def report(self, report: Report, news: Iterable[str] = ()) -> None:
+    async def _report(self, report: Report, news: Iterable[str] = ()) -> None:
         self._lines += filter(None, news)
-        report.log = "\n".join(self._lines).replace("\0", "").encode(errors="replace").decode()
+        report.log = _storable("\n".join(self._lines))
         await patiently(
             partial(work.report, self._context.arena, self._context.holder, self._job.lease, report)
         )
 
+    async def _tell(self, *news: str) -> None:
+        await self._report(Report("building", ""), news)
+
+    async def fail(self, problem: str) -> None:
+        """It cannot be built or started. One that once could is given another try."""
+        if not self._job.is_accepted:
+            await self._report(Report("rejected", ""), [problem])
+        elif not self._job.is_last_try:
+            await self._report(Report("waiting", ""))
+        else:
+            why, ladders = "it can no longer be built or started", self._job.ladders
+            failed = [_check_of(rules, one.clocks, "failed", why) for one in ladders for rules in one.rules]
+            await self._report(Report("accepted", "", failed), [problem])
+
     async def run(self, policy: Policy) -> None:
         job = self._job
-        await self.report(Report("building", ""))
+        await self._tell()
         async with self._context.built(job.lease, job.version, policy) as built:
-            await self.report(Report("building", ""), [built.log.rstrip()])
-            bot, rules = (
-                Entrant(job.bot, job.version, sandboxed=True, built=built),
-                built.rules or policy.rules,
-            )
-            passed, failed = list[str](), False
-            async with aclosing(check_bot(bot, list(map(ruleset, rules)), _MOVE_MS)) as findings:
-                async for finding in findings:
-                    failed |= finding.problem is not None
-                    passed += [finding.rules] if finding.rules in rules and not finding.problem else []
-                    await self.report(Report("building", ""), finding.lines())
-        if not failed:
-            await self.report(Report("accepted", "", list(rules)))
+            await self._tell("" if job.is_accepted else built.log.rstrip())
+            bot, claimed = Entrant(job.bot, job.version, sandboxed=True, built=built), built.rules
+            is_bound = not job.is_accepted and bool(policy.rules or not job.ladders)
+            named = [ruleset(name) for name in claimed or policy.rules or VARIANTS] if is_bound else []
+            await self._play(bot, named, USUAL_CLOCKS)
+            if fitness(self._checks, named, USUAL_CLOCKS) is not True:
+                passed = passed_names(self._checks)
+                advice = [_CLAIM.format('", "'.join(passed))] if passed and not claimed else []
+                await self._report(Report("rejected", ""), advice)
+                return
+            for terms in job.ladders:
+                await self._try_ladder(bot, terms, claimed)
+        fits = (fitness(self._checks, terms.rules, terms.clocks) is True for terms in job.ladders)
+        if job.is_accepted or is_bound or any(fits):
+            await self._report(Report("accepted", "", self._checks))
         else:
-            may_claim = passed and len(passed) < len(rules) and not built.rules
-            await self.report(
-                Report("rejected", ""), [_CLAIM.format('", "'.join(passed))] if may_claim else []
+            ladders = ", ".join(terms.ladder for terms in job.ladders)
+            await self._report(
+                Report("rejected", ""), [f"It can play on none of the open ladders: {ladders}."]
             )
+
+    async def _try_ladder(self, bot: Entrant, terms: Terms, claimed: Sequence[str]) -> None:
+        if not (new := [rules for rules in terms.rules if not find(self._checks, rules, terms.clocks)]):
+            return
+        await self._tell(f"For the ladder {terms.ladder}:")
+        keys = {ruleset_key(ruleset(name)) for name in claimed}
+        if unclaimed := [rules for rules in new if keys and ruleset_key(rules) not in keys]:
+            why = f"its bot.toml claims only {', '.join(claimed)}"
+            self._checks += [_check_of(rules, terms.clocks, "unclaimed", why) for rules in unclaimed]
+            await self._tell(*(f"FAIL  {rules.name}: {why}" for rules in unclaimed))
+        else:
+            await self._play(bot, new, terms.clocks)
+
+    async def _play(self, bot: Entrant, rulesets: Sequence[Ruleset], clocks: Clocks) -> None:
+        if not rulesets:
+            return
+        found: list[Check] = []
+        games = check_bot(bot, rulesets, min(clocks.move_ms, _LONGEST_MOVE_MS), clocks.game_ms)
+        async with aclosing(games) as findings:
+            async for finding in findings:
+                outcome = _outcome_of(finding)
+                if len(found) < len(rulesets):
+                    check = _check_of(rulesets[len(found)], clocks, outcome, finding.problem)
+                    found.append(replace(check, thinking_ms=finding.thinking_ms, cpu_ms=finding.cpu_ms))
+                elif finding.problem:
+                    found = [
+                        _check_of(rules, clocks, outcome, finding.problem) if one.outcome == "passed" else one
+                        for rules, one in zip(rulesets, found, strict=True)
+                    ]
+                finding.warning = None if finding.warning in self._warned else finding.warning
+                self._warned.add(finding.warning)
+                await self._tell(*finding.lines())
+        self._checks += found

@@ -1,6 +1,7 @@
 """The worker as a service: it asks the arena for jobs, which are to build hand-ins and to play for bots."""
 
 import asyncio
+import time
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager, suppress
 from dataclasses import dataclass, field
@@ -27,6 +28,8 @@ from .meters import LoadMeter, TimeMeter
 from .play_job import UnbuiltError, run_play
 
 _POLL_SECONDS = 0.2
+_CHECKS_SECONDS = 1
+_BUILD_PLACES = max(2, CORES)  # An account takes one, and must leave another.
 _ANSWER_SECONDS = 4
 _FAILED_SECONDS = 1
 _TRY_SANDBOX_SECONDS = 30
@@ -69,6 +72,7 @@ class Worker(Service):
         self._capabilities: Capabilities | None = None
         self._told: Capabilities | None = None
         self._erasures = self._swept_after = 0
+        self._checks_at = 0.0
         self._load = LoadMeter()
 
     def not_ready_reason(self) -> str | None:
@@ -106,11 +110,16 @@ class Worker(Service):
     async def _poll(self, context: Context) -> None:
         done = {lease: one for lease, one in self._jobs.items() if one.task.done()}
         running, capabilities = [lease for lease in self._jobs if lease not in done], self._capabilities
+        has_built = any(isinstance(one.job, BuildJob) for one in done.values())
+        if wants_checks := has_built or time.monotonic() > self._checks_at:
+            self._checks_at = time.monotonic() + _CHECKS_SECONDS
         poll = Poll(
             running,
             [lease for lease, one in done.items() if one.is_unbuilt],
-            CORES - sum(isinstance(self._jobs[lease].job, BuildJob) for lease in running),
-            None if capabilities == self._told else capabilities,
+            room_for_builds=_BUILD_PLACES
+            - sum(isinstance(self._jobs[lease].job, BuildJob) for lease in running),
+            wants_checks=wants_checks,
+            capabilities=None if capabilities == self._told else capabilities,
             used_ms={lease: used for lease in running if (used := self._jobs[lease].meter.news())},
             is_busy=self._load.is_busy(),
         )

@@ -19,6 +19,7 @@ from seabattle_store.database import Database, notify
 from seabattle_store.jobs import HostedBot
 
 from ..saved_runs import Run
+from .builds import next_builds
 from .forms import BuildJob, Capabilities, Orders, PlayJob, Poll
 
 _RENEW_MS = 1000
@@ -98,9 +99,7 @@ def _plan(connection: Connection, holder: str, poll: Poll) -> _Plan:
             free.append(hosted)
     plan.plays = _share_of(holder, free, workers, loads)
     if own and poll.room_for_builds > 0:
-        waiting = (one for one in versions.to_build(connection) if own.can_run(one.language))
-        builds = (BuildJob(names.build_lease(one.bot, one.version), one.bot, one.version) for one in waiting)
-        plan.builds = [job for job in builds if job.lease not in taken][: poll.room_for_builds]
+        plan.builds = next_builds(connection, own, poll, taken, plan.dropped)
     return plan
 
 

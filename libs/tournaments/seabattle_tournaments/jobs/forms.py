@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from seabattle_runner.sandbox.limits import Policy
+from seabattle_store.checks import Check, Terms
 
 SEEDS_AT_ONCE = 64
 LOGS_AT_ONCE = 64
@@ -39,11 +40,14 @@ class PlayJob(Struct, frozen=True, tag="play"):
 
 
 class BuildJob(Struct, frozen=True, tag="build"):
-    """To build and check a version."""
+    """To build and check a version. One that is accepted already is only checked for its `ladders`."""
 
     lease: str
     bot: str
     version: str
+    ladders: list[Terms] = []  # Those that are open.
+    is_accepted: bool = False
+    is_last_try: bool = False  # If an accepted one cannot be built now, it stays off those ladders.
 
 
 class Poll(Struct):
@@ -52,6 +56,7 @@ class Poll(Struct):
     running: list[str]
     unbuilt: list[str] = []  # Play jobs that it gave up, since their versions did not build.
     room_for_builds: int = 0
+    wants_checks: bool = False  # Of accepted versions too. Those are dearer to find, so it asks less often.
     capabilities: Capabilities | None = None
     leaving: bool = False
     # Versions that it has built, of which it asks whether the arena still has them.
@@ -73,4 +78,4 @@ class Orders(Struct):
 class Report(Struct):
     status: Literal["waiting", "building", "accepted", "rejected"]
     log: Annotated[str, Meta(pattern=r"^[^\x00]*\Z")]
-    rules: list[str] = []
+    checks: list[Check] = []

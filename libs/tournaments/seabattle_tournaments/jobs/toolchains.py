@@ -6,10 +6,12 @@ from functools import partial
 
 from msgspec.structs import asdict
 
+from seabattle_engine import VARIANTS
 from seabattle_errors import ConflictError
 from seabattle_runner.sandbox.limits import Policy
 from seabattle_service.tasks import poll
 from seabattle_service.timings import SERVICE_WAIT
+from seabattle_store.checks import open_ladders
 from seabattle_store.database import Database, DiskFullError
 
 from .dispatch import live_workers
@@ -36,7 +38,8 @@ class SandboxLimits:
 class Toolchains:
     """`toolchains` are by language, and `packages` are those that every worker's Python has.
 
-    `rules` are those that a version must pass, unless it claims others.
+    `rules` are those that a version must pass, unless it claims others. If there are none, it must be able
+    to play on one of the open `ladders`, each of which is given with its rules.
     `problem` says why no hand-in is built now.
     """
 
@@ -46,6 +49,7 @@ class Toolchains:
     limits: SandboxLimits
     rules: list[str]
     problem: str | None
+    ladders: dict[str, list[str]]
 
 
 def problem_of(database: Database, workers: Collection[Capabilities | None]) -> str | None:
@@ -65,6 +69,7 @@ async def toolchains(database: Database, policy: Policy) -> Toolchains:
     workers = (await database.read(live_workers)).values()
     usable = [worker for worker in workers if worker and not worker.problem]
     languages = dict.fromkeys(language for worker in usable for language in worker.toolchains)
+    ladders = await database.read(open_ladders)
     return Toolchains(
         len(usable),
         {
@@ -78,8 +83,9 @@ async def toolchains(database: Database, policy: Policy) -> Toolchains:
             if all(name in other.packages for other in usable)
         },
         SandboxLimits(**asdict(policy.limits)),
-        list(policy.rules),
+        list(policy.rules or (() if ladders else VARIANTS)),
         problem_of(database, workers),
+        {one.ladder: [rules.name for rules in one.rules] for one in ladders},
     )
 
 

@@ -89,7 +89,7 @@ async def report(arena: LocalArena, holder: Holder, job: Lease, said: Annotated[
     """Keeps how far a version's build and check have got."""
 
     def write(connection: Connection) -> None:
-        versions.report(connection, *_version(connection, holder, job), said.status, said.log, said.rules)
+        versions.report(connection, *_version(connection, holder, job), said.status, said.log, said.checks)
 
     await arena.database.write(write)
 

@@ -97,6 +97,7 @@ async def choose(wanted: Wanted, account: Account = None, as_json: Json = False,
         print_json(version)
     else:
         print(f"{_label(version)} now plays for @{version.bot}.")
+        _show_absences(version)
 
 
 @app.command()
@@ -222,6 +223,17 @@ def _show_verdict(version: Version, playing: Version | None) -> None:
     else:
         then = f"{_label(playing)} plays on."
     print(f"{_label(version)} is {version.status}. {then}")
+    _show_absences(version)
+
+
+def _show_absences(version: Version) -> None:
+    for one in version.stays_off:
+        if one.check:
+            said = f"stays off the ladder {one.ladder}. Under {one.check.rules}, {one.check.problem}"
+        else:
+            said = f"waits to be checked for the ladder {one.ladder}, and joins it if it passes"
+        instead = f" Version {one.instead} plays there." if one.instead else ""
+        print(plain(f"Version {version.number} {said.rstrip('.')}.{instead}"))
 
 
 def _show_versions(versions: Sequence[Version], *, with_logs: bool) -> None:
@@ -230,7 +242,7 @@ def _show_versions(versions: Sequence[Version], *, with_logs: bool) -> None:
             one.number,
             short_hash(one.version),
             moment(one.at),
-            "accepted, plays" if one.chosen else one.status,
+            _status_of(one),
             one.language,
             one.files,
             one.filename,
@@ -238,8 +250,18 @@ def _show_versions(versions: Sequence[Version], *, with_logs: bool) -> None:
         for one in versions
     )
     print_table([">version", "hash", "handed in", "status", "language", ">files", "from"], rows)
-    for one in versions if with_logs else ():
-        _print_log(f"\n{one.log}")
+    for one in versions:
+        if with_logs:
+            _print_log(f"\n{one.log}")
+        if one.stays_off and (with_logs or one.chosen):
+            print()
+            _show_absences(one)
+
+
+def _status_of(version: Version) -> str:
+    status = "accepted, plays" if version.chosen else version.status
+    off = ", ".join(one.ladder for one in version.stays_off if one.check)
+    return f"{status}, but not on {off}" if off else status
 
 
 def _class_progress(total: int, *, quiet: bool) -> Callable[[Outcome], None]:
@@ -286,11 +308,14 @@ def _show_toolchains(offer: Toolchains) -> None:
         offer.limits,
         ", ".join(f"{name}=={version}" for name, version in offer.packages.items()),
     )
+    ladders = " or ".join(f"{name} ({', '.join(rules)})" for name, rules in offer.ladders.items())
     paragraphs = (
         f"On {count(offer.workers, 'worker')}, a bot has {limits.memory_mb:,} MB of memory, "
         f"{limits.processes:,} processes and threads, {limits.scratch_mb:,} MB of scratch space, "
         f"and {limits.build_seconds:,} s to build.",
-        f"A version must pass {', '.join(offer.rules)}, unless its bot.toml claims other rules.",
+        f"A version must pass {', '.join(offer.rules)}, unless its bot.toml claims other rules."
+        if offer.rules
+        else f"A version must be able to play on an open ladder: {ladders}.",
         f"The built-ins {'may' if limits.built_ins else 'may not'} be imported. Python packages: {packages}",
     )
     for paragraph in paragraphs:

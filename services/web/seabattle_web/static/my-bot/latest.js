@@ -5,12 +5,13 @@
 import { html, refill } from "../dom.js";
 import { hashMark } from "../hashes.js";
 import { say } from "../words.js";
+import { absenceLines } from "./absences.js";
 import { printout } from "./rows.js";
 
 /** @param {string} bot */
 export function latestView(bot) {
-  const [headline, playing, log] = [html("h2"), html("p"), printout()];
-  const news = html("div", { role: "status" }, playing, headline);
+  const [headline, playing, absences, log] = [html("h2"), html("p"), html("div"), printout()];
+  const news = html("div", { role: "status" }, playing, headline, absences);
   /** @type {HTMLElement} */
   const element = html("section", { id: "latest", hidden: true }, news, log);
   /** @type {Version[]} */
@@ -39,6 +40,7 @@ export function latestView(bot) {
         repeated && `${say("latest.same", shown.number)} `,
         chosen ? [say("latest.plays", chosen.number, bot), " ", hashMark(chosen.version)] : say("latest.nonePlays"),
       );
+      refill(absences, absenceLines(shown), chosen && chosen !== shown && absenceLines(chosen));
       refill(log, shown.log);
     },
   };

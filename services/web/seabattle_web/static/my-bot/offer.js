@@ -17,11 +17,12 @@ function foldedPackages(packages) {
 }
 
 /** @type {(offer: Offer) => HTMLElement[][]} */
-function terms({ toolchains, packages, limits, rules }) {
+function terms({ toolchains, packages, limits, rules, ladders }) {
+  const open = Object.entries(ladders).map(([name, played]) => `${name} (${rulesetNames(played)})`);
   const { memory_mb, processes, scratch_mb, build_seconds, built_ins } = limits;
   const facts = {
     toolchains: Object.values(toolchains).flat().join(", "),
-    rules: say("offer.rulesAre", rulesetNames(rules)),
+    rules: rules.length > 0 ? say("offer.rulesAre", rulesetNames(rules)) : say("offer.anyLadder", open.join("; ")),
     limits: say("offer.limitsAre", ...[memory_mb, processes, scratch_mb, build_seconds].map((most) => number(most))),
     size: say("offer.sizeIs", MOST_MB, number(MOST_FILES)),
     builtIns: say(built_ins ? "offer.builtInsAllowed" : "offer.builtInsForbidden"),

@@ -120,6 +120,16 @@ export const MY_BOT_PHRASES = {
   "latest.plays": ["Version {0} plays as @{1}.", "За @{1} играет версия {0}."],
   "latest.nonePlays": ["No version plays yet.", "Пока не играет ни одна версия."],
 
+  "off.stays": ["Version {0} stays off the ladder {1}.", "Версия {0} не играет в лестнице {1}."],
+  "off.failed": ["It failed its check under these rules: {0}.", "Она не прошла проверку по правилам: {0}."],
+  "off.slow": ["It is too slow for that ladder under these rules: {0}.", "Ей не хватает времени по правилам: {0}."],
+  "off.unclaimed": ["It does not claim these rules: {0}.", "В ней не заявлены правила: {0}."],
+  "off.waits": [
+    "Version {0} waits to be checked for the ladder {1}, and joins it if it passes.",
+    "Версия {0} ждёт проверки для лестницы {1} и начнёт там играть, если пройдёт её.",
+  ],
+  "off.instead": ["Version {0} plays there.", "Там играет версия {0}."],
+
   "row.log": ["Log", "Журнал"],
   "version.all": ["Versions", "Версии"],
   "version.number": ["Version {0}", "Версия {0}"],
@@ -128,6 +138,7 @@ export const MY_BOT_PHRASES = {
   "version.accepted": ["accepted", "принята"],
   "version.rejected": ["rejected", "отклонена"],
   "version.plays": ["plays", "играет"],
+  "version.off": ["but not on {0}", "но не в {0}"],
   "version.otherLanguage": ["another language", "другой язык"],
   "version.from": ["From {0}. Files: {1}.", "Из {0}. Файлов: {1}."],
   "version.passed": ["Rules passed: {0}.", "Пройдены правила: {0}."],
@@ -168,6 +179,7 @@ export const MY_BOT_PHRASES = {
   "offer.problem": ["This arena cannot run hand-ins now: {0}", "Сейчас арена не может запускать сданных ботов: {0}"],
   "offer.toolchains": ["Toolchains", "Языки"],
   "offer.rules": ["Rules to pass", "Правила для проверки"],
+  "offer.anyLadder": ["Those of any one open ladder: {0}.", "Правила любой из открытых лестниц: {0}."],
   "offer.rulesAre": ["{0}. A bot.toml may name others.", "{0}. В bot.toml можно указать другие."],
   "offer.limits": ["Limits", "Лимиты"],
   "offer.limitsAre": [

@@ -14,6 +14,14 @@
  * @property {"waiting" | "building" | "accepted" | "rejected"} status
  * @property {string} log
  * @property {boolean} chosen
+ * @property {Absence[]} stays_off
+ */
+
+/**
+ * @typedef {object} Absence An open ladder that a version stays off.
+ * @property {string} ladder
+ * @property {{rules: string, outcome: string, problem: string | null} | null} check Null while it is awaited.
+ * @property {number | null} instead The version that plays there.
  */
 
 /** @typedef {{open: boolean, deadline: number | null, extended: boolean}} Desk Until when hand-ins are taken. */
@@ -33,6 +41,7 @@
  * @property {Record<string, string>} packages
  * @property {Record<"memory_mb" | "processes" | "scratch_mb" | "build_seconds", number> & {built_ins: boolean}} limits
  * @property {string[]} rules
+ * @property {Record<string, string[]>} ladders
  * @property {string | null} problem
  */
 

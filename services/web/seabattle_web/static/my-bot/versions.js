@@ -50,7 +50,8 @@ function versionRow(bot, first, changed, signal) {
     show(version) {
       const { status, chosen } = version;
       state.className = chosen ? "plays" : status;
-      refill(state, say(`version.${status}`), chosen && `, ${say("version.plays")}`);
+      const off = version.stays_off.flatMap(({ ladder, check }) => (check ? [ladder] : [])).join(", ");
+      refill(state, say(`version.${status}`), chosen && `, ${say("version.plays")}`, off && `, ${say("version.off", off)}`);
       goBack.hidden = chosen || status !== "accepted";
       log.show(version.log, about(version));
     },

@@ -1,0 +1,58 @@
+"""Which versions a worker builds and checks next."""
+
+from collections.abc import Collection, Iterator
+
+from sqlalchemy import Connection
+
+from seabattle_protocol import names
+from seabattle_store import checks, versions
+from seabattle_store.checks import Terms
+from seabattle_store.versions import Version
+
+from .forms import BuildJob, Capabilities, Poll
+
+
+def next_builds(
+    connection: Connection, own: Capabilities, poll: Poll, taken: Collection[str], ended: Collection[str]
+) -> list[BuildJob]:
+    """Fill a worker's places. `taken` are all workers' leases, and `ended` those that it has just given up.
+
+    An account has one place on a worker at most, since a check cannot be made to give way to one that comes
+    later. One that has just had a place, or has one elsewhere, goes behind those that have not.
+    """
+    waiting = versions.to_build(connection)
+    if not (waiting or poll.wants_checks):
+        return []
+    ladders, jobs = checks.open_ladders(connection), list[BuildJob]()
+    wanted = [(one, ladders) for one in waiting]
+    wanted += _unchecked(connection, ladders) if ladders and poll.wants_checks else []
+    here, served = _accounts_of(poll.running), _accounts_of([*taken, *ended])
+    for one, terms in sorted(wanted, key=lambda pair: (pair[0].status == "accepted", pair[0].bot in served)):
+        lease, is_accepted = names.build_lease(one.bot, one.version), one.status == "accepted"
+        is_free = lease not in taken and one.bot not in here
+        if len(jobs) < poll.room_for_builds and is_free and own.can_run(one.language):
+            here.add(one.bot)
+            has_failed = is_accepted and one.version in versions.failed_at(connection, one.bot)
+            jobs.append(BuildJob(lease, one.bot, one.version, terms, is_accepted, has_failed))
+    return jobs
+
+
+def _accounts_of(leases: Collection[str]) -> set[str]:
+    return {lease.split(".")[1] for lease in leases if lease.startswith(f"{names.BUILD}.")}
+
+
+def _unchecked(connection: Connection, ladders: list[Terms]) -> Iterator[tuple[Version, list[Terms]]]:
+    """Give the accepted versions that would play on a ladder, but have not been checked for it."""
+    put_off = versions.put_off(connection)
+    for own in versions.accepted(connection).values():
+        unsettled = ladders
+        for one in own:
+            fits = [(terms, checks.fitness(one.checks, terms.rules, terms.clocks)) for terms in unsettled]
+            if (due := [terms for terms, fit in fits if fit is False]) and (
+                one.bot,
+                one.version,
+            ) not in put_off:
+                yield one, due
+            # An earlier version is wanted only where this one is known not to play.
+            if not (unsettled := [terms for terms, fit in fits if not isinstance(fit, bool)]):
+                break
