@@ -54,14 +54,6 @@ def test_broken_bots_can_forfeit_while_the_rest_play(cli, kind, games):
     cli.run("audit", "verify", "-", stdin=cli.out("audit", "export", report["id"]).encode())
 
 
-@pytest.mark.parametrize(
-    ("more", "bots", "warned"), [("", 3, True), ('bye = "half"', 3, False), ("", 4, False)]
-)
-def test_check_warns_of_a_bye_that_scores_in_full(cli, more, bots, warned):
-    file = cli.write("cup.toml", f'format = "swiss"\nrounds = 1\nbots = {["random"] * bots}\n{more}')
-    assert ('bye = "half"' in cli.out("tournament", "check", file)) == warned
-
-
 def test_resume_withdraws_nobody_and_does_without_one_that_is_withdrawn(cli):
     bots = [echo_bot(cli, each='while shots: open("reached", "w"); time.sleep(0.02)'), "hunter"]
     text = f'bots = {bots}\nmove_ms = 60000\non_broken = "forfeit"'

@@ -2,28 +2,34 @@
 
 import asyncio
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import mean
+from statistics import fmean
 
 from seabattle_arena.arena import Arena, LocalArena
 from seabattle_arena.use_cases import use_case
 from seabattle_bots import Hunter
 from seabattle_competition.events import Format, TournamentStarted
-from seabattle_competition.plan import pairing_games, planned_games, rounds_of
+from seabattle_competition.plan import planned_games, rounds_of
 from seabattle_engine import Ruleset
 from seabattle_protocol import limits
 from seabattle_protocol.tournament_stream import rulesets_of
-from seabattle_runner.checking import Trial
+from seabattle_runner.checking import Pace, Trial
+from seabattle_runner.cpu_usage import CORES
+from seabattle_runner.entrants import INLINE
 from seabattle_sdk import play
+from seabattle_store.checks import Check, digest_of
 
+from .duration import Load, seconds_of
 from .entries import LookUp, fix_entries
 from .hosting import BotNames
-from .lineup import problems_in, refuse_broken, try_bots
+from .lineup import problems_in, refuse_broken, time_bots, try_bots
 from .plans import TournamentFile, name_warnings
 
-# Round figures for two cores: the arena's share of one move, and its moves a second over all games.
-_MOVE_SECONDS = 0.004
-_MOVES_A_SECOND = 8000
+_SAMPLE_GAMES = 8
+# Weak bots' games are up to 1.7 times as long as the hunter's, and strong ones' a little shorter.
+_LONGER = 1.15
+_NOTABLE_SECONDS = 60
 
 
 @dataclass
@@ -62,32 +68,77 @@ async def forecast(arena: Arena, look_up: LookUp, entered: TournamentFile) -> Fo
     for bot in bots:
         bot.problem = broken.get(bot.bot)
         bot.online &= bot.problem is None
-    games, rounds = planned_games(setup), rounds_of(setup)
+    playing = [bot for bot in bots if bot.online]
+    programs = [bot for bot in entered.entrants if bot.command not in (None, *INLINE)]
+    timed = await time_bots([bot for bot in programs if bot.name not in broken], setup)
+    rulesets, paces = rulesets_of(setup), {}
+    for bot in playing:
+        known = timed[bot.bot].paces if bot.bot in timed else ()
+        paces[bot.bot] = _paces(bot, known, entries.checks.get(bot.bot, ()), rulesets)
+        bot.thinking_ms = round(fmean(one.thinking_ms for one in paces[bot.bot]), 2) or bot.thinking_ms
     # In a thread, since a gateway has games to carry meanwhile.
-    moves = await asyncio.to_thread(mean, map(_moves_in_a_game, rulesets_of(setup)))
-    thinking = mean(bot.thinking_ms or 0 for bot in bots)
-    likely, longest = (_seconds(setup, bots, moves, each) for each in (thinking, setup.move_ms))
+    likely, longest, warnings = await asyncio.to_thread(_estimate, setup, playing, paces)
     if not all(bot.online or bot.problem for bot in bots):
-        likely += setup.wait_ms / 1000
+        likely, longest = (seconds + setup.wait_ms / 1000 for seconds in (likely, longest))
     return Forecast(
         setup.format,
-        games,
-        rounds,
+        planned_games(setup),
+        rounds_of(setup),
         bots,
         round(likely, 1),
         round(max(likely, longest), 1),
-        _warnings(setup) + entries.warnings,
+        name_warnings(setup) + entries.warnings + warnings,
     )
 
 
-def _warnings(setup: TournamentStarted) -> list[str]:
-    warnings = name_warnings(setup)
-    if setup.format == "swiss" and len(setup.players) % 2 and setup.bye is None:
+def _paces(
+    bot: Readiness, timed: Sequence[Pace], checks: Sequence[Check], rulesets: Sequence[Ruleset]
+) -> list[Pace]:
+    """Give a bot's pace under each ruleset.
+
+    What these very files were seen to do comes before the record of its name, which may be other versions'.
+    """
+    checked = {
+        one.digest: Pace(one.thinking_ms, one.thinking_ms if one.cpu_ms is None else one.cpu_ms)
+        for one in checks
+        # Without a CPU time it is only an old check's slowest move, and any record is better.
+        if one.thinking_ms is not None and (one.cpu_ms is not None or bot.thinking_ms is None)
+    }
+    if seen := [*timed, *checked.values()]:
+        usual = Pace(fmean(one.thinking_ms for one in seen), fmean(one.cpu_ms for one in seen))
+    else:
+        usual = Pace(bot.thinking_ms or 0, (bot.thinking_ms or 0) if bot.local else 0)
+    return [*timed, *(checked.get(digest_of(rules), usual) for rules in rulesets[len(timed) :])]
+
+
+def _estimate(
+    setup: TournamentStarted, bots: list[Readiness], paces: dict[str, list[Pace]]
+) -> tuple[float, float, list[str]]:
+    """Give the likely seconds, the longest, and any warnings."""
+    moves = [_moves_in_a_game(rules) for rules in rulesets_of(setup)]
+
+    def seconds(of: dict[str, list[Pace]], but: str | None = None) -> float:
+        loads = {bot.bot: _load_of(setup, bot, of[bot.bot], moves) for bot in bots if bot.bot != but}
+        return seconds_of(setup, loads, fmean(moves), CORES)
+
+    likely, warnings = seconds(paces), []
+    slowest = max(bots, key=lambda bot: bot.thinking_ms or 0, default=None)
+    if slowest and len(bots) > 2 and likely > _NOTABLE_SECONDS and likely > 2 * seconds(paces, slowest.bot):
+        sooner = ", and it ends sooner if that bot goes out early" if setup.format == "knockout" else ""
         warnings.append(
-            "each round has a bye, which scores as if all its games were won. Close bots "
-            'seldom score that against each other, so consider bye = "half"; bye = "full" keeps it as it is'
+            f"most of the time is {slowest.bot}'s, at {slowest.thinking_ms or 0:,.0f} ms a move{sooner}"
         )
-    return warnings
+    return likely, seconds({bot.bot: [Pace(setup.move_ms, 0)] * len(moves) for bot in bots}), warnings
+
+
+def _load_of(setup: TournamentStarted, bot: Readiness, paces: list[Pace], moves: list[float]) -> Load:
+    thinking, cpu = [], []
+    for pace, both in zip(paces, moves, strict=True):
+        ms = min(pace.lost_after_ms or pace.thinking_ms * both / 2, setup.game_ms or math.inf)
+        thinking.append(ms / 1000)
+        cpu.append(ms / 1000 * pace.cpu_ms / (pace.thinking_ms or 1))
+    capacity = max(1, bot.capacity)
+    return Load(fmean(thinking), fmean(cpu), capacity, math.ceil(capacity / bot.games_at_once))
 
 
 async def _readiness(
@@ -120,20 +171,5 @@ async def thinking_times(arena: LocalArena, bots: BotNames) -> dict[str, float |
 
 
 def _moves_in_a_game(rules: Ruleset) -> float:
-    return mean(len(play(Hunter, Hunter, rules=rules, seed=seed).view.events) for seed in range(3))
-
-
-def _seconds(setup: TournamentStarted, bots: list[Readiness], moves: float, thinking_ms: float) -> float:
-    """The busiest bot's games, one capacity at a time, unless the arena as a whole is slower."""
-    game = moves * (_MOVE_SECONDS + thinking_ms / 1000)
-    if setup.game_ms:
-        game = min(game, moves * _MOVE_SECONDS + 2 * setup.game_ms / 1000)
-    each = rounds_of(setup) * pairing_games(setup)
-    loads = [planned_games(setup) if setup.format == "gauntlet" else each, *[each] * (len(bots) - 1)]
-    waves = max(-(-games // max(1, bot.capacity)) for games, bot in zip(loads, bots, strict=True))
-    # The games of one process take turns.
-    in_turn = max(
-        games / -(-max(1, bot.capacity) // bot.games_at_once) for games, bot in zip(loads, bots, strict=True)
-    )
-    thinking = min(moves / 2 * thinking_ms, setup.game_ms or math.inf) / 1000
-    return max(waves * game, in_turn * thinking, planned_games(setup) * moves / _MOVES_A_SECOND)
+    games = (play(Hunter, Hunter, rules=rules, seed=seed) for seed in range(_SAMPLE_GAMES))
+    return _LONGER * fmean(len(game.view.events) for game in games)

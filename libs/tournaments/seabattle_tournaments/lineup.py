@@ -10,7 +10,7 @@ from seabattle_competition.events import TournamentStarted
 from seabattle_errors import InputError
 from seabattle_protocol.names import BUILT_INS
 from seabattle_protocol.tournament_stream import rulesets_of
-from seabattle_runner.checking import Trial, try_bot
+from seabattle_runner.checking import Trial, time_bot, try_bot
 from seabattle_runner.entrants import Entrant, brain_of
 from seabattle_runner.processes.pool import Pool, open_pool
 from seabattle_runner.processes.program import ProgramError
@@ -76,6 +76,16 @@ async def try_bots(
         trial = partial(try_bot, pool=pool, rules=rulesets_of(setup)[0], move_ms=setup.move_ms)
         trials = {name: Trial(problem) for name, problem in broken.items()} | await for_each(untried, trial)
     return {bot.name: trials[bot.name] for bot in entrants if bot.name in trials}
+
+
+async def time_bots(entrants: Sequence[Entrant], setup: TournamentStarted) -> dict[str, Trial]:
+    """Let each of some local bots play for a moment."""
+    rulesets = rulesets_of(setup)
+
+    async def timed(bot: Entrant) -> Trial:
+        return Trial(None, paces=await time_bot(bot, rulesets, setup.move_ms))
+
+    return await for_each(entrants, timed)
 
 
 def problems_in(trials: Mapping[str, Trial]) -> dict[str, str]:
