@@ -79,10 +79,8 @@ def test_a_contest_from_its_roster_to_its_audit(servers, tmp_path):
         boris = ("--arena", arena.url_as("boris", accounts["boris"]["password"]))
         assert "only the organiser" in cli.error("ladder", "leave", "term", *boris)
         cli.run("ladder", "leave", "term", "--as", "boris")
-        assert (
-            rows_of(cli.out("contest", "gradebook", "--ladder", "term"))["boris"]["ladder_rank"]
-            == "opted out"
-        )
+        provisional = rows_of(cli.out("contest", "gradebook", "--ladder", "term"))
+        assert provisional["boris"]["ladder_rank"] == "opted out"
         assert "only the organiser" in cli.error("ladder", "join", "term", *boris)
         cli.run("ladder", "join", "term", "--as", "boris")
         hand_in("vera", BLIND)
@@ -112,6 +110,7 @@ def test_a_contest_from_its_roster_to_its_audit(servers, tmp_path):
         }
         assert grades[final["standings"][0]["bot"]]["place"] == "1"
         assert (grades["gleb"]["full_name"], grades["gleb"]["place"]) == ("Глеб У.", "")
+        assert (provisional["ada"]["ladder_provisional"], grades["ada"]["ladder_provisional"]) == ("yes", "")
         assert int(grades["ada"]["elo"]) == round(standings["ada"]["elo"])
         cli.run("contest", "code")
         with zipfile.ZipFile(cli.folder / "hand-ins.zip") as code:

@@ -14,6 +14,7 @@ from seabattle_arena.ids import (
     OptionalTournament,
 )
 from seabattle_arena.use_cases import use_case
+from seabattle_competition.ladder.table import RatedVersion
 from seabattle_competition.tournament import Tournament
 from seabattle_errors import ConflictError
 from seabattle_readmodel.ladder_tables import ladder_report, removed_versions
@@ -28,7 +29,7 @@ from .roster.comparing import with_telling_titles
 
 @dataclass
 class LadderResult:
-    """`number` is that of the version which is rated."""
+    """`number` is that of the version which is rated. A `provisional` result is not from a closing round."""
 
     rank: int | None
     number: int | None
@@ -37,6 +38,7 @@ class LadderResult:
     high: float | None
     games: int
     opted_out: bool = False
+    provisional: bool = False
 
 
 @dataclass
@@ -52,13 +54,17 @@ def ladder_results(connection: Connection, ladder: str) -> dict[str, LadderResul
     # One who was restored after the ladder closed has no place in its table, and still has her rating.
     for one in removed_versions(connection, ladder):
         if one.account and versions.is_kept(connection, one.account, one.version or ""):
-            results[one.account] = LadderResult(None, one.number, one.elo, one.low, one.high, one.games)
+            results[one.account] = _result_of(one, None)
     for account in report.opted_out:
         results[account] = LadderResult(None, None, None, None, None, 0, opted_out=True)
     for row in report.standings:
         if row.account:
-            results[row.account] = LadderResult(row.rank, row.number, row.elo, row.low, row.high, row.games)
+            results[row.account] = _result_of(row, row.rank)
     return results
+
+
+def _result_of(one: RatedVersion, rank: int | None) -> LadderResult:
+    return LadderResult(rank, one.number, one.elo, one.low, one.high, one.games, provisional=one.provisional)
 
 
 def placings(tournament: Tournament) -> dict[str, Placing]:

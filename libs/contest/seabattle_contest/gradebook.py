@@ -12,7 +12,7 @@ _COLUMNS = (
     *("name", "full_name", "roster_id", "email"),
     *("hand_in", "version", "hash", "language", "handed_in_at", "deadline", "late", "identical_to"),
     *("ladder_rank", "ladder_version", "elo", "elo_low", "elo_high", "ladder_games"),
-    *("place", "points", "withdrawn"),
+    *("place", "points", "withdrawn", "ladder_provisional"),
 )
 
 
@@ -45,6 +45,7 @@ def _cells(student: ListedStudent, zone: tzinfo | None) -> Iterator[tuple[str, o
         yield "ladder_rank", rated.rank
         yield "ladder_version", rated.number
         yield "ladder_games", rated.games
+        yield "ladder_provisional", "yes" if rated.provisional else None
         for name, value in (("elo", rated.elo), ("elo_low", rated.low), ("elo_high", rated.high)):
             yield name, None if value is None else round(value)
     if placed := student.tournament:

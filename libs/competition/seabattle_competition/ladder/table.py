@@ -27,6 +27,7 @@ class ClosingProgress:
     games_each: int
     games: int
     played: int
+    begun: bool
     paused: bool
     awaited: list[str]
 
@@ -174,7 +175,7 @@ def _progress(ladder: Ladder, awaited: Sequence[str]) -> ClosingProgress | None:
         pairings, rulesets = list(ladder.round.among(ladder.listed())), len(ladder.setup.rules)
         games = rulesets * sum(one.games for one in pairings)
         played = rulesets * sum(one.played for one in pairings)
-    return ClosingProgress(each, games, played, ladder.paused, list(awaited))
+    return ClosingProgress(each, games, played, bool(ladder.round), ladder.paused, list(awaited))
 
 
 def unplayed(entry: int, one: Contender, entered_at: int) -> RatedVersion:

@@ -40,7 +40,7 @@ from ..options import (
     Seed,
     tidied,
 )
-from ..output import count, moment, plain, print_csv, print_json, print_table, warn
+from ..output import count, moment, plain, print_csv, print_json, print_table, span, warn
 from ..progress import progress_bar
 from ..reports import print_report
 from ..runtime import asked_to_stop
@@ -269,22 +269,15 @@ def _show_forecast(forecast: Forecast, wait_ms: int) -> None:
     )
     print_table(["bot", "state", ">capacity", ">ms a move so far"], rows)
     print(f"\nA {forecast.format} of {count(forecast.games, 'game')} in {count(forecast.rounds, 'round')}.")
-    likely, longest = _span(forecast.seconds), _span(forecast.longest_seconds)
+    likely, longest = span(forecast.seconds), span(forecast.longest_seconds)
     print(f"About {likely}, or {longest} if every bot uses all its time.")
     if absent := [bot.bot for bot in forecast.bots if not (bot.online or bot.problem)]:
-        print(f"{', '.join(absent)} would be awaited for {_span(wait_ms / 1000)}, and then forfeit.")
+        print(f"{', '.join(absent)} would be awaited for {span(wait_ms / 1000)}, and then forfeit.")
     for bot in forecast.bots:
         if bot.problem:
             print("", *map(plain, bot.problem.splitlines()), f"  So {bot.bot} would be withdrawn.", sep="\n")
     for warning in forecast.warnings:
         print(f"Warning: {warning}.")
-
-
-def _span(seconds: float) -> str:
-    for unit, size in (("day", 86_400), ("hour", 3600), ("minute", 60)):
-        if seconds >= 2 * size:
-            return count(round(seconds / size), unit)
-    return count(max(1, round(seconds)), "second")
 
 
 def _show_tournaments(tournaments: Iterable[TournamentRow]) -> None:

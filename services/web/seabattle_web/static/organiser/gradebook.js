@@ -26,6 +26,7 @@ function gradesTable(students) {
     one.ladder?.opted_out ? say("grades.optedOut") : one.ladder?.rank,
     typeof one.ladder?.elo === "number" && [
       signed(one.ladder.elo),
+      one.ladder.provisional && html("span", { class: "subline" }, say("ladder.provisional")),
       one.ladder.number !== null &&
         one.ladder.number !== one.hand_in?.number &&
         html("span", { class: "subline" }, say("grades.ofVersion", one.ladder.number)),
