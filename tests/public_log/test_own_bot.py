@@ -207,6 +207,14 @@ def test_a_timeout_after_a_quick_answer_is_a_doubt_and_no_proof(played):
     report = checked(played, export, until_its_answer)
     assert (report.problems, [(one.kind, one.seq) for one in report.doubts]) == ([], [("timeout", own.seq)])
 
+    def told_again_too_late(lines):
+        *before, answer = until_its_answer(lines)
+        again = {"type": "prompt", "game": stream.id, "turn": own.seq - 1, "time_ms": 0}
+        line = {"at": json.loads(answer)["at"], "bot": played.bot, "told": again}
+        return [*before, json.dumps(line).encode(), answer]
+
+    assert not checked(played, export, told_again_too_late).doubts
+
 
 def test_a_journal_goes_on_after_a_kill_and_a_full_disk_is_said_once(tmp_path):
     (path := tmp_path / "journal").write_bytes(b'{"at":1,"bot":"ada","sent":{"type":"hello"}}\n{"at":2,"bo')

@@ -58,6 +58,18 @@ async def test_hello_and_sync_gain_no_time(rig):
     assert (await rig.ending())["reason"] == "timeout"
 
 
+@pytest.mark.parametrize(("kind", "key"), [("sync", "p0"), ("hello", "lobby")])
+@rigged
+async def test_a_prompt_that_is_told_again_has_the_time_that_is_left(rig, kind, key):
+    prompt = await rig.begin(move_ms=10_000)
+    await asyncio.sleep(6)
+    again = (await rig.anna.send({"type": kind, "game": "g-1"}, key=key))[-1]
+    assert again["turn"] == prompt["turn"] and 3900 <= again["time_ms"] <= 4000
+    await asyncio.sleep(again["time_ms"] / 1000 - 0.05)
+    await rig.anna.answer(again, cell=rig.water(1)[0])
+    assert (await rig.history())[-1]["type"] == "shot_fired"
+
+
 @pytest.mark.parametrize(
     ("stall", "thinking", "most_ms"),
     [
@@ -82,7 +94,7 @@ async def test_after_a_lost_connection_prompts_come_again_with_time_to_reconnect
     await asyncio.sleep(0.8)
     rig.broker.queues[names.command_queue(0)].consumers[0].fail(BusError("cut"))
     (again,) = await rig.anna.heard(5)
-    assert again["turn"] == prompt["turn"] and await rig.ending() is None
+    assert (again["turn"], again["time_ms"]) == (prompt["turn"], 1000) and await rig.ending() is None
     await asyncio.sleep(7)
     assert (await rig.ending())["reason"] == "timeout"
 
@@ -117,6 +129,7 @@ async def test_a_hosted_seat_is_timed_by_its_host_alone(rig):
     await rig.host_anna()
     prompt = await rig.begin(accounts=("run.g.anna", "boris"))
     await asyncio.sleep(600)
+    assert (await rig.anna.send({"type": "sync", "game": "g-1"}))[0]["time_ms"] == 1000
     (again,) = await rig.anna.answer(prompt, cell=rig.fleets[1][0][0], elapsed_ms=123)
     assert again["events"][-1]["elapsed_ms"] == 123
     await rig.anna.answer(prompt, type="out_of_time")

@@ -36,6 +36,7 @@ class Stamp(msgspec.Struct, gc=False):
     limit_ms: int = 0
     rated_as: tuple[str, str] | None = None
     rated: bool = True
+    edition: int = 1
     versions: tuple[str | None, str | None] = (None, None)
     limit: str | None = None
 

@@ -26,6 +26,7 @@ from seabattle_engine.placing import has_struck_out
 from .codec import GAME_EVENTS
 from .entries import Entry, all_visible, hash_of, read_stamp
 from .hashing import commitment, halves, seal, seal_halves
+from .messages import EDITION
 
 _PLACING_MS = 10_000
 _WITH_SECRETS = (FleetPlaced, DutchmanMoved, CommandRejected)
@@ -102,6 +103,8 @@ class GameStream:
         fields = msgspec.to_builtins(event)
         fields |= extra
         fields["game"], fields["seq"], fields["at"] = self.id, self.seq + 1, at
+        if type(event) is GameStarted:
+            fields["edition"] = EDITION
         if "secret" in fields:
             fields["secret"]["salt"] = token_hex(16)
             fields["commitment"] = commitment(fields["secret"])
@@ -154,17 +157,17 @@ class GameStream:
                 and not has_struck_out(self.game, seat)
             ):
                 self.turns[seat], self.limits_ms[seat] = self.seq, self._time_left(seat)
-                prompts.append((seat, self._prompt(seat, want, self._unsent[seat])))
+                prompts.append((seat, self._prompt(seat, want, self._unsent[seat], self.limits_ms[seat])))
                 self._unsent[seat].clear()
         return prompts
 
-    def prompt(self, seat: int, events: Sequence[bytes]) -> bytes:
-        """The seat's open prompt again, with these events."""
-        return self._prompt(seat, self.game.wants(seat) or "", events)
+    def prompt(self, seat: int, events: Sequence[bytes], left_ms: int) -> bytes:
+        """The seat's open prompt again, with these events and the time that is left."""
+        return self._prompt(seat, self.game.wants(seat) or "", events, left_ms)
 
-    def _prompt(self, seat: int, want: str, events: Sequence[bytes]) -> bytes:
+    def _prompt(self, seat: int, want: str, events: Sequence[bytes], time_ms: int) -> bytes:
         seen = all_visible(events, seat, over=False)
-        return _PROMPT % (self._id, self.turns[seat], seat, want.encode(), self.limits_ms[seat], seen)
+        return _PROMPT % (self._id, self.turns[seat], seat, want.encode(), time_ms, seen)
 
     def update(self, seat: int, events: Sequence[bytes] | None = None) -> bytes:
         """With the events since the seat's last prompt, unless others are given."""

@@ -8,6 +8,8 @@ from msgspec import Raw, Struct
 from seabattle_engine import Command, Event, Fault, Game, GameStarted, Resign, Want, decide, reject
 
 PROTOCOL = 1
+# Of how a game's bots are seeded. `game_started` names it, unless it is 1.
+EDITION = 2
 # A line that moves no game is a waste of 1, and so is each KiB. A message of such lines adds 10.
 _IDLE_MESSAGE = 10
 _ALLOWED = 10_000

@@ -57,7 +57,7 @@ def json_schema() -> dict[str, Any]:
     add("Hello", required=False, games_at_once=at_once, omit={"type": "array", "items": _TEXT})
     add("GameStarted", required=False, versions={"type": "array", "items": {"type": ["string", "null"]}})
     add("GameStarted", required=False, rated_as={"type": "array", "items": _TEXT})
-    add("GameStarted", required=False, rated={"type": "boolean"})
+    add("GameStarted", required=False, rated={"type": "boolean"}, edition=_NUMBER)
     add("GameFinished", required=False, moves=_NUMBER, prompted_at=_NUMBER, limit_ms=_NUMBER)
     add("GameFinished", required=False, limit={"enum": list(get_args(Limit))})
     for name in ("Prompt", "GameOver", "Update"):

@@ -151,9 +151,10 @@ class Client:
                 thought.cancel()
             self._brain.finish(seat, message)
         elif message.turn >= seat.turn:
-            if message.turn > seat.turn:
-                seat.turn, seat.time_ms, seat.answer = message.turn, message.time_ms, None
-            seat.route = route
+            # A bot that was told of no time may not have been asked, and an outage can give time back.
+            if message.turn > seat.turn or (seat.answer == b"" and seat.time_ms <= 0):
+                seat.answer = None
+            seat.turn, seat.time_ms, seat.route = message.turn, message.time_ms, route
             self._seats[game] = prompted[game] = seat
 
     def _remember_finished(self, game: str) -> None:

@@ -140,6 +140,11 @@ class Clocks:
         started, held.started[seat], held.not_before[seat] = held.started[seat], None, 0.0
         return 0 if started is None else int((queued_by - self._credited - started) * 1000)
 
+    def left_ms(self, held: HeldGame, seat: int) -> int:
+        """Give the time that a seat has left for its open prompt: all of it, if no clock runs here."""
+        left = (self._deadline(held, seat) - self._now()) * 1000
+        return int(min(held.stream.limits_ms[seat], max(0, left)))
+
     def _deadline(self, held: HeldGame, seat: int) -> float:
         started = held.started[seat]
         if started is None or not held.is_awaited(seat):

@@ -74,8 +74,10 @@ class Publisher:
             events = [entry.body for entry in histories[stream.id][: stream.seq]]
             if stream.receipt:
                 line = stream.game_over(seat, events)
+            elif held.is_awaited(seat):
+                line = stream.prompt(seat, events, self._clocks.left_ms(held, seat))
             else:
-                line = stream.prompt(seat, events) if held.is_awaited(seat) else stream.update(seat, events)
+                line = stream.update(seat, events)
             lines.setdefault(held.accounts[seat], []).append(line)
         await self._publish(await self._addressed(lines))
 

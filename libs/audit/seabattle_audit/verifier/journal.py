@@ -20,6 +20,7 @@ class _Told(Struct):
     type: str
     game: str | None = None
     turn: int | None = None
+    time_ms: int = 0
     events: list[dict[str, Any]] = []
     receipt: dict[str, Any] | None = None
 
@@ -48,6 +49,7 @@ class JournalGame:
     first_turn: int | None = None
     last_turn: int | None = None
     prompted_at: int = 0
+    given_ms: int = 0  # From then on. A prompt that is told again has only the time that is left.
     answered_ms: int | None = None  # How long the bot took over the last prompt, by its own clock.
     _told: "array[int]" = field(default_factory=lambda: array("q"))  # Each event's seq and digest.
     _sent: bytearray = field(default_factory=bytearray)
@@ -65,6 +67,8 @@ class JournalGame:
         if told.type == "prompt" and told.turn != self.last_turn:
             self.first_turn = self.first_turn or told.turn
             self.last_turn, self.prompted_at, self.answered_ms = told.turn, at, None
+        if told.type == "prompt" and self.answered_ms is None:
+            self.given_ms = at - self.prompted_at + told.time_ms
         if told.receipt:
             self.receipt = told.receipt.get("hash"), told.receipt.get("key")
 

@@ -129,9 +129,9 @@ class GameCheck:
             and (side.last_turn or 0) >= self._last_own
             and side.answered_ms is not None
             and type(limit_ms) is int
-            and side.answered_ms < limit_ms
+            and side.answered_ms < (given_ms := min(limit_ms, side.given_ms))
         ):
-            said = f"though by its own clock it answered in {side.answered_ms:,} ms of {limit_ms:,}"
+            said = f"though by its own clock it answered in {side.answered_ms:,} ms of {given_ms:,}"
             yield self._found("timeout", seq, f"{self._bot} lost on time, {said}")
 
     def _compared(
