@@ -191,6 +191,8 @@ async def brain_of(
     seeds: Seeds,
     logs: Callable[[str], Path | None] = lambda _: None,
     games_at_once: int | None = None,
+    *,
+    is_remote: bool = False,
 ) -> Brain:
     """Start a bot, or raise if it cannot be started.
 
@@ -211,7 +213,7 @@ async def brain_of(
         program = entrant.built.program(name)
     else:
         program = program_of(name, command, folder)
-    state = ProgramState(program, games_at_once, pool.warn)
+    state = ProgramState(program, games_at_once, pool.warn, is_remote=is_remote)
     brain = StdioBrain(pool, state, seeds, lambda game: BotLog(logs(game)))
     await brain.start()
     return brain

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from seabattle_engine import Resign
@@ -26,6 +26,14 @@ class Death(NamedTuple):
     limit: Limit | None = None
 
 
+class Answered(NamedTuple):
+    turn: int
+    time_ms: int
+    seq: int  # Of the last event that came with it.
+    free: float
+    seconds: float
+
+
 @dataclass(slots=True, eq=False)
 class LocalGame:
     seat: Seat
@@ -36,6 +44,7 @@ class LocalGame:
     hint: str | None = None  # Why it was late, if that can be told.
     resignation: Resign | None = None  # One that came between its prompts.
     death: Death | None = None  # Of its process, between its prompts, if this game is to blame.
+    answered: list[Answered] = field(default_factory=list)  # What a `Replay` would put to a new process.
 
 
 class OpenPrompt:
@@ -72,8 +81,8 @@ class OpenPrompt:
 
     def line_of(self, command: Message) -> bytes | None:
         """Make the line for a command, or give None if it is too long."""
-        for field in ("elapsed_ms", "limit"):  # Those are for a host to say.
-            command.pop(field, None)
+        for name in ("elapsed_ms", "limit"):  # Those are for a host to say.
+            command.pop(name, None)
         command["game"], command["turn"] = self.game.seat.game, self.turn
         line = encode(command)
         return line if len(line) <= _ANSWER_BYTES else None
@@ -81,7 +90,12 @@ class OpenPrompt:
     def settle(self, line: bytes | None, seconds: float = 0) -> None:
         """Settle the prompt with an answer. None means that the bot is late."""
         if not self.answer.done():
-            self.game.seat.thinking_ms = int(max(0, seconds - self.free) * 1000)
+            game = self.game
+            game.seat.thinking_ms = int(max(0, seconds - self.free) * 1000)
+            if line:
+                game.answered.append(
+                    Answered(self.turn, self.time_ms, game.prompter.told, self.free, seconds)
+                )
             self.answer.set_result(line)
 
     def settle_as_crashed(self, death: Death) -> None:

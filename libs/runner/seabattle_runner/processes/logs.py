@@ -10,7 +10,8 @@ from seabattle_stack.files import create
 HEAD_BYTES = 256 * 1024
 _PYTHONS_OWN = ("Traceback (", '  File "<frozen ')
 _WORD = re.compile(rb"[\w-]+")
-_KEPT_BYTES = 2048
+_KEPT_BYTES = 4096
+_LAST_LINE_BYTES = 200
 
 
 class BotLog:
@@ -50,6 +51,10 @@ class BotLog:
 
     def latest(self) -> bytes:
         return b"".join(self._latest)
+
+    def since(self, seen: int) -> bytes:
+        """Give what is kept of all that came after so many bytes."""
+        return self.latest()[seen - self.seen :] if seen < self.seen else b""
 
     def tail(self) -> str:
         """Give the last lines for a message of ours, which must not look as if we had crashed."""
@@ -130,6 +135,14 @@ class ProcessLogs:
             parts.setdefault(self._by_game[named.pop()] if len(named) == 1 else self.current, []).append(line)
         for log, lines in parts.items():
             log.write(b"".join(lines))
+
+    def last_words(self, *, is_shared: bool) -> bytes:
+        """Give what may tell why the process died.
+
+        With several games, its standard error keeps no order with the answers. A JVM that has run out of
+        memory says so on standard output.
+        """
+        return (self._recent_errors if is_shared else self.errors) + self.output[-_LAST_LINE_BYTES:]
 
     def repeat_last_errors(self, log: BotLog) -> None:
         """Copy the end of standard error into a game's log.

@@ -38,6 +38,7 @@ class Pipeline:
         self.state = state
         self.logs = ProcessLogs()
         self.seats_taken = 0  # The pool's count of its games.
+        self.is_for_one_game = False
         self.was_late = False
         # Gets each game that must go on in another process, with its prompt if one is open.
         self.on_displaced: Callable[[LocalGame, OpenPrompt | None], None] = lambda *_: None
@@ -47,6 +48,8 @@ class Pipeline:
         self._writer = PromptWriter(process.input, state, clock)
         self._reader = OutputReader(self._on_message, self._on_text)
         self._games: dict[str, LocalGame] = {}
+        self._joined = self._ended = 0
+        self._logged_before: dict[str, int] = {}  # By game: the size of its log when it came here.
         self._awaited = AwaitedPrompts(process, clock, partial(self._guarded, self._on_timer))
         self._will_write = self._has_answered = self._uses_errors = False
         self._is_hanging_up = self._is_stopped = False
@@ -61,7 +64,16 @@ class Pipeline:
 
     @property
     def is_shared(self) -> bool:
-        return self.state.games_at_once > 1
+        return self.state.offered > 1
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether it has been given all the games of its life."""
+        return self.is_for_one_game or self._ended + self.seats_taken >= self.state.packing.caps.in_life
+
+    @property
+    def was_crowded(self) -> bool:
+        return self._blame.crowding is not None
 
     @property
     def is_running(self) -> bool:
@@ -90,6 +102,8 @@ class Pipeline:
 
     def join(self, game: LocalGame) -> None:
         self._games[game.seat.game] = game
+        self._joined += 1
+        self._logged_before[game.seat.game] = game.log.seen
         self.logs.open(game.seat.game, game.log)
         if len(self._games) == 2:
             self.process.input.widen()
@@ -112,7 +126,8 @@ class Pipeline:
 
         Its log stays open for a while, for what the process prints about it.
         """
-        del self._games[game.seat.game]
+        del self._games[game.seat.game], self._logged_before[game.seat.game]
+        self._ended += 1
         if game.prompter.told and not self.process.gone.is_set():
             self._writer.add_ending(game, game.prompter.game_over(ending))
             self._write_soon()
@@ -147,7 +162,8 @@ class Pipeline:
         if not awaited.is_first_late:  # Or the answer to a new prompt could pass for the late one.
             # Standard error keeps no order with the answers, unless there is only one prompt to answer.
             one_by_one = self._uses_errors and awaited.usual_seconds > _SLOW_SECONDS
-            awaited += writer.write_prompts(int(not awaited) if one_by_one else None)
+            room = max(self.state.games_at_once, len(self._games))  # More, if they came before a cut.
+            awaited += writer.write_prompts(room, int(not awaited) if one_by_one else None)
         if with_ending:
             writer.write_ending()
         if self._is_hanging_up and not writer.has_work:
@@ -245,6 +261,8 @@ class Pipeline:
             return True
         if kind == "log" and self.state.hello.games_at_once > 1:
             return self._on_log_line(game, message.get("text"))
+        if self.was_crowded:
+            return True  # Its open prompts go to a new process.
         if kind == "resign" and not self.is_shared:
             game = None
         if (prompt := self._awaited.answered_by(game)) is None:
@@ -253,10 +271,26 @@ class Pipeline:
             return False
         has_crashed = kind == "resign" and message.get("cause") == "crashed"
         if has_crashed and self.state.program.sandbox and not prompt.answer.done():
-            self._blame.name_limit(prompt)
+            prompt.game.log.write(self.process.errors.read())
+            last_words = prompt.game.log.since(self._logged_before.get(prompt.game.seat.game, 0))
+            if self._is_crowded(last_words, prompt):
+                self.process.kill()
+                return True
+            if self._blame.name_limit(prompt, last_words):
+                self.state.packing.blame(prompt.game.seat.game)
         if line := prompt.line_of(message):
             self._on_answer(prompt, line)
         return line is not None
+
+    def _is_crowded(self, last_words: bytes, in_hand: OpenPrompt | None) -> bool:
+        if not self.was_crowded and self._joined > 1 and self._blame.excuses(last_words):
+            suspect = in_hand.game.seat.game if in_hand and not in_hand.answer.done() else None
+            self.state.packing.cut_back(self.state.offered, self._joined - self._ended, self._ended, suspect)
+            self.state.warn(
+                f"a process of {self.state.program.name} {self._blame.crowding}, "
+                "so its games go on with fewer in each process"
+            )
+        return self.was_crowded
 
     def _on_log_line(self, game: object, text: object) -> bool:
         if isinstance(text, str):
@@ -308,7 +342,13 @@ class Pipeline:
 
     def _settle_games(self) -> None:
         prompts, blame = [*self._awaited, *self._writer.unwritten], self._blame
-        death = blame.death(self.logs.errors)
+        last_words = self.logs.last_words(is_shared=self.is_shared)
+        if self.process.code or self.process.was_stopped_at_limit:
+            self._is_crowded(last_words, prompts[0] if prompts else None)
+        death = blame.death(last_words)
+        if death.limit and not blame.is_explained:
+            for name in self._games:
+                self.state.packing.blame(name)
         if prompts and not blame.is_explained and self._died_of(prompts[0]):
             blame.explain()
             if self.is_shared:

@@ -22,6 +22,10 @@ _IDLE_SECONDS = 0.5
 _QUIET_SECONDS = 4
 
 
+class _FullError(Exception):
+    """A program that was cut back has all the processes that it may have."""
+
+
 class Pool:
     """Shares processes out among games. A game between two programs gets both processes at once or neither.
 
@@ -57,10 +61,17 @@ class Pool:
             self._warn(text)
 
     async def take(self, name: str, game: str, rival: str) -> Pipeline:
-        """Find a game a process, waiting while the machine is short.
+        """Find a game a process, waiting while its program has no room or the machine is short."""
+        state = self._programs[name]
+        while True:
+            if not state.is_remote:
+                await state.packing.await_place(game)
+            with suppress(_FullError):
+                return await self._take(name, game, rival)
+            await asyncio.sleep(_RETRY_SECONDS / 5)
 
-        A game that has one already goes first.
-        """
+    async def _take(self, name: str, game: str, rival: str) -> Pipeline:
+        """In a shortage, a game that has one process already goes first."""
         half_seated = bool(self._seated.get(game))
         self._half_seated += half_seated
         try:
@@ -96,9 +107,10 @@ class Pool:
             await asyncio.sleep(_RETRY_SECONDS)
 
     async def _seat(self, name: str, game: str, rival: str) -> Pipeline:
-        pipeline = self._seated[game].get(name) or await self._find(name)
+        pipeline = self._seated[game].get(name) or await self._find(name, game)
         try:
-            if rival in self._programs and rival != name and rival not in self._seated[game]:
+            other = self._programs.get(rival) if rival != name else None
+            if other and not other.packing.is_tight and rival not in self._seated[game]:
                 with suppress(ProgramError):  # The rival meets that itself.
                     self._seated[game][rival] = await self._find(rival)
         except BaseException:
@@ -108,14 +120,33 @@ class Pool:
         self._seated[game][name] = None
         return pipeline
 
-    async def _find(self, name: str) -> Pipeline:
-        pipeline = self._idle_one(name) or self._least_busy(name) or await self._launch(name)
+    async def _find(self, name: str, game: str | None = None) -> Pipeline:
+        is_alone = game is not None and self._programs[name].packing.goes_alone(game)
+        pipeline = None if is_alone else self._idle_one(name) or self._least_busy(name)
+        if pipeline is None:
+            if game is not None and not is_alone and self._is_full(name, game):
+                raise _FullError
+            pipeline = await self._launch(name)
+            pipeline.is_for_one_game = is_alone
         pipeline.seats_taken += 1
         return pipeline
 
+    def _is_full(self, name: str, game: str) -> bool:
+        state = self._programs[name]
+        running = [one for one in self._running[name] if one.is_running]
+        if state.is_remote or not state.packing.is_tight or len(running) <= state.packing.processes:
+            return False
+        # The first game waits only for a process that is on its way out: any other may be waiting for it.
+        return not (state.packing.is_first(game) and len(self._busy(name)) == len(running))
+
+    def _busy(self, name: str) -> list[Pipeline]:
+        return [one for one in self._running[name] if one.seats_taken > 0 and _is_sound(one)]
+
     def _idle_one(self, name: str) -> Pipeline | None:
         while self._idle[name]:
-            if not (pipeline := self._idle[name].popleft()[0]).process.fate:
+            if (pipeline := self._idle[name].popleft()[0]).is_spent:
+                self.retire(pipeline)
+            elif _is_sound(pipeline):
                 return pipeline
         return None
 
@@ -124,7 +155,7 @@ class Pool:
         state = self._programs[name]
         if state.games_at_once == 1:
             return None
-        busy = [one for one in self._running[name] if one.seats_taken > 0 and not one.process.fate]
+        busy = [one for one in self._busy(name) if not one.is_spent]
         least = min(busy, key=attrgetter("seats_taken")) if len(busy) >= state.program.spread else None
         return least if least and least.seats_taken < state.games_at_once else None
 
@@ -138,6 +169,8 @@ class Pool:
             self._shortage = shortage, self.clock.now() + 2 * _RETRY_SECONDS
             self._retire_idle()
             raise
+        if not state.packing.is_tight:
+            state.packing.processes = max(state.packing.processes, len(self._busy(name)) + 1)
         self._running[name] = [*(one for one in self._running[name] if one.is_running), pipeline]
         return pipeline
 
@@ -149,7 +182,9 @@ class Pool:
     def put_back(self, pipeline: Pipeline, *, is_spare: bool = False) -> None:
         """Take a process back from one of its games. A spare one is the first to go in a shortage."""
         pipeline.seats_taken -= 1
-        if not pipeline.seats_taken:
+        if not pipeline.seats_taken and pipeline.is_spent:
+            self.retire(pipeline)
+        elif not pipeline.seats_taken:
             idle = self._idle[pipeline.state.program.name]
             if is_spare:
                 idle.appendleft((pipeline, -math.inf))
@@ -198,6 +233,10 @@ class Pool:
             finally:
                 for pipeline in pipelines:
                     pipeline.logs.close_all()
+
+
+def _is_sound(pipeline: Pipeline) -> bool:
+    return not (pipeline.process.fate or pipeline.was_crowded)
 
 
 @asynccontextmanager

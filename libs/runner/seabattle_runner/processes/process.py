@@ -45,6 +45,10 @@ class Process(asyncio.SubprocessProtocol):
         """Give the sandbox's limit that caused a crash, with words for that."""
         return None
 
+    def lacked_room(self, last_words: bytes) -> str | None:
+        """Say how it crashed, if fewer games in its sandbox might have prevented that."""
+        return None
+
     @property
     def was_stopped_at_limit(self) -> bool:
         return False

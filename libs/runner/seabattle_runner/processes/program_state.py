@@ -7,6 +7,7 @@ from seabattle_protocol.lines import LineError
 from seabattle_protocol.messages import ProgramHello
 
 from .bot_output import Message, read_hello
+from .packing import Packing
 from .program import Program
 
 _LOAD_SECONDS = 60
@@ -15,16 +16,27 @@ _SILENT_LOAD_SECONDS = 30
 
 
 class ProgramState:
-    def __init__(self, program: Program, cap: int | None, warn: Callable[[str], None]) -> None:
-        """`cap` is the most games that one process is given, whatever it offers."""
+    def __init__(
+        self, program: Program, cap: int | None, warn: Callable[[str], None], *, is_remote: bool = False
+    ) -> None:
+        """`cap` is the most games that one process is given, whatever it offers.
+
+        The referee keeps the clocks of one that `is_remote`, so its games cannot wait for free.
+        """
         self.program = program
         self.hello = ProgramHello()
-        self.games_at_once = 1
+        self.offered = 1  # The games at once that it has asked for, within the cap.
+        self.packing = Packing()
+        self.is_remote = is_remote
         self.has_greeted = False
         self.hello_problem: str | None = None
         self.never_reads = False
         self.warn = warn
         self._cap = cap or limits.CAPACITY
+
+    @property
+    def games_at_once(self) -> int:
+        return min(self.offered, self.packing.caps.at_once)
 
     @property
     def load_seconds(self) -> float:
@@ -42,4 +54,4 @@ class ProgramState:
             self.hello = read_hello(message)
         except LineError as error:
             self.hello_problem = str(error)
-        self.games_at_once = min(self.hello.games_at_once, self._cap)
+        self.offered = min(self.hello.games_at_once, self._cap)

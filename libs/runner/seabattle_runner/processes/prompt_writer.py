@@ -63,8 +63,8 @@ class PromptWriter:
         if self.last_endings or self._endings:
             self._finish_by = self._clock.now() + FINISH_SECONDS
 
-    def write_prompts(self, most: int | None = None) -> list[OpenPrompt]:
-        """Write the prompts that may go now, and give them."""
+    def write_prompts(self, room: int, most: int | None = None) -> list[OpenPrompt]:
+        """Write the prompts that may go now, and give them. The process has `room` for so many games."""
         pipe, omit, lines, kept = self._pipe, self._state.hello.omit, [], []
         written: list[OpenPrompt] = []
         position = pipe.position
@@ -77,8 +77,9 @@ class PromptWriter:
                 prompt.settle(None)
                 continue
             prompt.free, prompt.grace, prompt.endings_before = 0, 0, ()  # Another process may have had it.
+            prompt.time_ms = max(prompt.time_ms, seat.time_ms)  # A referee may have given time back.
             if not game.prompter.told:
-                if self._games >= self._state.games_at_once:
+                if self._games >= room:
                     kept.append(prompt)  # An ending will make room for it.
                     continue
                 self._games += 1

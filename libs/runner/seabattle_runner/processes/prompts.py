@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from seabattle_engine import Board, Game, Ruleset, legal_shifts, random_command
 from seabattle_engine.masks import STRIDE, cells_of
 from seabattle_engine.visibility import board_marks
-from seabattle_protocol.entries import Entry
+from seabattle_protocol.entries import Entry, read_stamp
 from seabattle_protocol.game_stream import GameStream
-from seabattle_protocol.messages import GameOver, Prompt, encode
+from seabattle_protocol.messages import EDITION, GameOver, Prompt, encode
 from seabattle_sdk.seat import Seat
 
 _VIEW = b',"view":{"enemy":%b,"own":%b,"sunk":%b,"salvos":%b%b}'
@@ -20,7 +20,7 @@ _MISS, _WATER = b"o."
 # Released starters match this text literally, so it keeps its order and has no spaces.
 _PROMPT = (
     b'{"type":"prompt","game":%b,"turn":%d,"seat":%d,"want":"%b","time_ms":%d,'
-    b'"events":[%b]%b%b%b,"seed":%d}\n'
+    b'"events":[%b]%b%b%b%b,"seed":%d}\n'
 )
 
 
@@ -90,15 +90,22 @@ _random = Random()
 class Prompter:
     """Makes one game's lines, each with its newline."""
 
-    __slots__ = ("_game", "_rules", "_seat", "_seed", "_view", "told")
+    __slots__ = ("_edition", "_game", "_rules", "_seat", "_seed", "_view", "told")
 
-    def __init__(self, seat: Seat, seed: int) -> None:
+    def __init__(self, seat: Seat, seed: int, *, is_remote: bool = False) -> None:
+        """A game goes on, and is repeated, by the edition in which it began. No arena reruns a remote bot."""
+        self._edition = b"" if is_remote else None
         self.told = 0  # How many of the game's events the process has had.
         self._seat = seat
         self._seed = seed
         self._game = encode(seat.game)
         self._rules = b""
         self._view: ViewText | None = None
+
+    def for_seat(self, seat: Seat) -> "Prompter":
+        other = Prompter(seat, self._seed)
+        other._edition = self._edition
+        return other
 
     def _news(self) -> list[bytes]:
         told, self.told = self.told, self._seat.seq
@@ -116,9 +123,13 @@ class Prompter:
         if "suggestion" not in omit:
             _random.seed(self._seed << 16 | seat.turn)
             suggestion = b',"suggestion":' + encode(random_command(state, seat.number, _random))
+        if self._edition is None:
+            edition = read_stamp(seat.lines[0]).edition if seat.lines else EDITION
+            self._edition = b"" if edition == EDITION else b',"edition":%d' % edition
         news = b",".join(self._news())
         return _PROMPT % (
-            self._game, seat.turn, seat.number, want, seat.time_ms, news, rules, view, suggestion, self._seed
+            self._game, seat.turn, seat.number, want, seat.time_ms, news, rules, view, suggestion,
+            self._edition, self._seed,
         )  # fmt: skip
 
     def game_over(self, ending: GameOver) -> bytes:

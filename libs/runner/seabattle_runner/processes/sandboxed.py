@@ -12,7 +12,7 @@ from subprocess import DEVNULL, PIPE
 from seabattle_protocol.messages import Limit
 
 from ..sandbox.bubblewrap import NOBODY, READY, SandboxError, command_line
-from ..sandbox.limits import Sandbox, limit_named_in
+from ..sandbox.limits import OUT_OF_FILES, Sandbox, limit_named_in
 from ..sandbox.syscalls import syscall_filter
 from ..sandbox.usage import Usage, shared_watch
 from .pipes import open_pipe
@@ -71,6 +71,11 @@ class SandboxedProcess(Process):
         self._look(True)
         limit = self._limit or limit_named_in(last_words)
         return (limit, self._sandbox.limits.passing(limit)) if limit else None
+
+    def lacked_room(self, last_words: bytes) -> str | None:
+        if passed := self.limit_passed(last_words):
+            return passed[1]
+        return "had too many open files" if OUT_OF_FILES.search(last_words) else None
 
     @property
     def was_stopped_at_limit(self) -> bool:

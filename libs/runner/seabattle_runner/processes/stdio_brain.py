@@ -17,6 +17,7 @@ from .pool import Pool
 from .program import ProgramError
 from .program_state import ProgramState
 from .prompts import Prompter
+from .replay import Replay
 
 # For a program that need not say `hello` to do so, or to fail.
 _TRIAL_SECONDS = 0.4
@@ -40,6 +41,7 @@ class StdioBrain:
         self._seeds = seeds
         self._logs = logs
         self._pipelines: dict[str, Pipeline] = {}
+        self._replays: dict[str, Replay] = {}
         self._most_games = self._still_thinking = 0
         pool.add(state)
 
@@ -68,12 +70,17 @@ class StdioBrain:
 
     def ask(self, seat: Seat) -> Answer:
         if (game := self.games.get(seat.game)) is None:
-            log, prompter = self._logs(seat.game), Prompter(seat, self._seeds(seat.game))
-            game = self.games[seat.game] = LocalGame(seat, log, prompter)
+            prompter = Prompter(seat, self._seeds(seat.game), is_remote=self._state.is_remote)
+            game = self.games[seat.game] = LocalGame(seat, self._logs(seat.game), prompter)
+            self._state.packing.add(seat.game)
             self._most_games = max(self._most_games, len(self.games))
         if isinstance(last := seat.events[-1], CommandRejected) and last.seat == seat.number and last.secret:
             game.log.note(f"the answer was rejected, {last.secret.code}: {last.secret.message}")
-        prompt = OpenPrompt(game)
+        self._put(prompt := OpenPrompt(game))
+        return prompt.answer
+
+    def _put(self, prompt: OpenPrompt) -> None:
+        game, seat = prompt.game, prompt.game.seat
         if seat.time_ms <= 0:
             game.log.note(f"no time is left for turn {seat.turn}")
             prompt.settle(None)
@@ -85,7 +92,6 @@ class StdioBrain:
             pipeline.ask(prompt)
         else:
             self._pool.supervise(self._seat(prompt))
-        return prompt.answer
 
     async def _seat(self, prompt: OpenPrompt) -> None:
         game, seat = prompt.game, prompt.game.seat
@@ -100,23 +106,40 @@ class StdioBrain:
                 return
             self._pipelines[seat.game], pipeline.on_displaced = pipeline, self._on_displaced
             pipeline.join(game)
-            pipeline.ask(prompt)
+            if game.answered:
+                replay = self._replays[seat.game] = Replay(prompt, pipeline.ask, partial(self._go_on, game))
+                replay.ask_next()
+            else:
+                pipeline.ask(prompt)
         except ProgramError as failure:
             prompt.settle_as_crashed(Death(str(failure)))
         except Exception as error:
             prompt.answer.set_exception(error)
 
     def _on_displaced(self, game: LocalGame, prompt: OpenPrompt | None) -> None:
-        del self._pipelines[game.seat.game]
+        was_crowded = self._pipelines.pop(game.seat.game).was_crowded
+        if was_crowded and prompt:  # What it was given to take the game up went with the process.
+            game.take_up_seconds = max(game.take_up_seconds, prompt.free)
+        if replay := self._replays.pop(game.seat.game, None):
+            prompt = replay.stop()
+        if not was_crowded:  # Or a bot could exit to have its game replayed without end.
+            game.answered.clear()
         game.prompter.told = 0
         if prompt:
-            self._pool.supervise(self._seat(prompt))
+            self._put(prompt)
+
+    def _go_on(self, game: LocalGame) -> None:
+        if prompt := self._replays.pop(game.seat.game).stop():
+            self._put(prompt)
 
     def finish(self, seat: Seat, ending: GameOver) -> None:
         self._pool.end_game(seat.game)
         if (game := self.games.pop(seat.game, None)) is None:
             return
         game.is_over = True
+        self._state.packing.remove(seat.game)
+        if replay := self._replays.pop(seat.game, None):
+            replay.stop()
         if (pipeline := self._pipelines.pop(seat.game, None)) is None:
             game.log.close()
             return

@@ -17,11 +17,14 @@ _LAST_WORDS: dict[Limit, re.Pattern[bytes]] = {
         re.DOTALL,
     ),
     "memory": re.compile(
-        rb"MemoryError|std::bad_alloc|memory allocation of \d+|heap out of memory|Cannot allocate memory"
+        rb"MemoryError|std::bad_alloc|memory allocation of \d+|heap out of memory|[Cc]annot allocate memory"
+        rb"|runtime: out of memory|Array buffer allocation failed"
     ),
     "scratch": re.compile(rb"[Nn]o space left on device"),
 }
 _LAST_BYTES = 4096
+# The kernel's own limit, which a game's ending does not name.
+OUT_OF_FILES = re.compile(rb"[Tt]oo many open files")
 
 
 class Limits(Struct, frozen=True):

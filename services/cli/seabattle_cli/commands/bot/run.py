@@ -61,7 +61,8 @@ async def run(
     version = version and plain(version)
     (entrant,) = await built([entrant])
     async with open_pool(warn) as pool:
-        brain = await brain_of(entrant, pool, seeds, partial(log_path, home, bot=account), games_at_once)
+        logs = partial(log_path, home, bot=account)
+        brain = await brain_of(entrant, pool, seeds, logs, games_at_once, is_remote=True)
 
         def hello() -> Hello:
             return Hello(entrant.capacity(capacity, brain.games_at_once), version, challenges)
