@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from seabattle_engine import Event, Fault, FleetPlaced, attempt, board_rows, evolve, new_game
 from seabattle_sdk import Bot, View
-from seabattle_sdk.bot import think
+from seabattle_sdk.bot import new_bot, think
 from seabattle_sdk.policy.player import FIRING_PLANES, Observation, Player
 
 from .settings import RENDER_MODES, GivenRules, checked_mode, planes_space, rendered, rules_of
@@ -49,7 +49,7 @@ class FiringEnv(Env[Observation, SupportsIndex]):
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
         self._seed = int(self.np_random.integers(2**48))
-        self._random, self._hider = Random(self._seed), self._new_hider()
+        self._random, self._hider = Random(self._seed), new_bot(self._new_hider, self._seed)
         self._game, self._forbidden, self._is_over = new_game(self.rules), 0, False
         self._events: list[Event] = [self._game.setup]
         self._player.start()

@@ -1,7 +1,9 @@
 """The class that a bot's author subclasses, and the step from its answers to commands."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextvars import ContextVar
 from functools import cached_property
+from itertools import count
 from operator import index
 from random import Random
 from typing import Any, ClassVar
@@ -21,6 +23,12 @@ from seabattle_engine.masks import random_cell
 
 from .view import View
 
+# While a game's bot is made or thinks: the seed of that step, and a number for each bot that begins to draw.
+# It cannot be an argument, since `__init__` is the author's, who may also keep other bots as helpers.
+_step: ContextVar[tuple[int, Iterator[int]] | None] = ContextVar("step", default=None)
+# Games of the first edition were played with `Random(0)` until a bot's first prompt, and must repeat so.
+first_edition = ContextVar("first_edition", default=False)
+
 
 class Bot:
     """Each game gets a new instance. Every method has a default that plays legally, at random."""
@@ -30,8 +38,9 @@ class Bot:
 
     @cached_property
     def random(self) -> Random:
-        """Seeded anew for each prompt, so that a run repeats even across a restart."""
-        return Random(0)
+        """The game's own, in `__init__` too. Each prompt seeds it anew, so a restart changes nothing."""
+        step = None if first_edition.get() else _step.get()
+        return Random(f"{step[0]}/{next(step[1])}" if step else 0)
 
     def place_fleet(self, view: View) -> Sequence[Sequence[Cell]]:
         return random_fleet(view.rules, self.random)
@@ -55,8 +64,25 @@ class Bot:
         """Called once, when the game ends."""
 
 
+def new_bot(make: Callable[[], Bot], seed: int) -> Bot:
+    """Make the bot for the game that has this seed."""
+    before = _step.set((seed << 16, count()))
+    try:
+        return make()
+    finally:
+        _step.reset(before)
+
+
 def think(bot: Bot, view: View, seed: int, turn: int) -> Command:
-    bot.random.seed(seed << 16 | turn)
+    bot.random.seed(step := seed << 16 | turn)
+    before = _step.set((step, count()))
+    try:
+        return _command(bot, view)
+    finally:
+        _step.reset(before)
+
+
+def _command(bot: Bot, view: View) -> Command:
     match view.state.wants(view.seat):
         case "fire":
             return Fire(_pair(bot.fire(view), "fire"))

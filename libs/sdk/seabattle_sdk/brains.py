@@ -12,7 +12,7 @@ from typing import Protocol, TypeAlias
 from seabattle_engine import Command, Resign
 from seabattle_protocol.messages import GameOver, command_line
 
-from .bot import Bot, think
+from .bot import Bot, new_bot, think
 from .seat import Seat
 from .view import View
 
@@ -63,7 +63,8 @@ class InlineBrain:
     def _command(self, game: str, view: View, turn: int) -> Command:
         try:
             if game not in self._playing:
-                self._playing[game] = self._make(), self._seeds(game)
+                seed = self._seeds(game)
+                self._playing[game] = new_bot(self._make, seed), seed
             bot, seed = self._playing[game]
             return think(bot, view, seed, turn)
         except (Exception, SystemExit):

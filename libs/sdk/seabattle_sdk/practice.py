@@ -9,7 +9,7 @@ from seabattle_engine import Board, Event, Ruleset, attempt, evolve, new_game, r
 from seabattle_engine.game import Sinking
 from seabattle_engine.masks import cells_of, joined_parts, mask_of
 
-from .bot import Bot, think
+from .bot import Bot, new_bot, think
 from .brains import derived_seed
 from .view import View
 
@@ -30,8 +30,8 @@ def play(
 ) -> Result:
     """One game with no clock. A bot's exception goes on up, and an illegal move raises `Fault`."""
     game = new_game(ruleset(rules) if isinstance(rules, str) else rules, first=seed % 2)
-    players, known = (bot(), opponent()), [game, game]
     seeds = derived_seed(seed, 0), derived_seed(seed, 1)
+    players, known = (new_bot(bot, seeds[0]), new_bot(opponent, seeds[1])), [game, game]
     told: tuple[list[Event], list[Event]] = [game.setup], [game.setup]
     revealed: tuple[list[Event], list[Event]] = [], []
     while not game.outcome:

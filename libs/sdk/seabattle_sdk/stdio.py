@@ -17,9 +17,9 @@ from typing import BinaryIO
 
 import msgspec
 
-from seabattle_protocol.messages import GameOver, Prompt
+from seabattle_protocol.messages import EDITION, GameOver, Prompt
 
-from .bot import Bot
+from .bot import Bot, first_edition
 from .brains import InlineBrain
 from .game_output import LOG_LINES, GameOutput
 from .seat import Seat
@@ -31,6 +31,7 @@ _GIVEN_UP = "the time for this move ran out here"
 
 class _Prompt(Prompt, tag="prompt"):
     seed: int = 0
+    edition: int = EDITION
 
 
 def load(target: str) -> type[Bot]:
@@ -90,6 +91,7 @@ class _Player:
             answer = None
         else:
             seat.turn, seat.time_ms, self._seed = message.turn, message.time_ms, message.seed
+            first_edition.set(message.edition == 1)
             # This only tells a late move from the next. It is half the limit, as the runner began first.
             self._late_at = time.monotonic() + message.time_ms / 2000
             answer, self._late_at = self._brain.ask(seat), None
