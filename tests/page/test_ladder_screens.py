@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.visiting import BOT, FILES, MARKUP, NARROW, expect_alert, expect_to_fit, hand_in, sign_in
+from tests.page.visiting import BOT, MARKUP, NARROW, expect_alert, expect_to_fit, hand_in, sign_in
 from tests.support.programs_of_bots import small_rules
 from tests.support.services import running_arena
 from tests.support.waiting import until
@@ -24,7 +24,7 @@ def test_an_author_finds_her_place_her_versions_and_why_she_lost(arena, visit):
     password = cli.json("bot", "add", NAME, "--title", MARKUP)["password"]
     cli.run("ladder", "create", "term", "--rules", small_rules(cli), "--games", 4, "--max-games", 12)
     for versions, source in ((4, BOT), (5, BOT + b"# Again.\n")):
-        hand_in(arena, NAME, FILES | {"bot.py": source})
+        hand_in(arena, NAME, {"bot.py": source})
         wanted = {"status": "resting", "versions": versions}.items()
         until(lambda wanted=wanted: wanted <= arena.json("/api/ladders/term").items())
     (own,) = (row for row in arena.json("/api/ladders/term")["standings"] if row["bot"] == NAME)
@@ -73,7 +73,7 @@ def test_the_organiser_makes_a_ladder_steers_it_and_grades_with_or_without_it(ar
     for button, status in (("Pause", "paused"), ("Resume", "playing")):
         page.get_by_role("button", name=button).press("Enter")
         expect(page.get_by_text(f"{status} · traditional")).to_be_visible()
-    hand_in(arena, "ada", FILES)
+    hand_in(arena, "ada", {"bot.py": BOT})
     page.get_by_role("link", name="ada", exact=True).click()
     page.get_by_role("button", name="Take off the ladder").press("Enter")
     expect(page.get_by_text("The organiser has taken this bot off")).to_be_visible()

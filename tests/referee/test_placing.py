@@ -8,10 +8,11 @@ from random import Random
 
 import pytest
 
-from seabattle_audit import verify
+from seabattle_audit import AuditError, verify
 from seabattle_bus.link import BusError
 from seabattle_engine import PRESETS, GameFinished, Resign, decide, new_game, random_fleet
 from seabattle_protocol import names
+from seabattle_protocol.hashing import chain
 from tests.support.rig import rigged
 
 FLEET = random_fleet(PRESETS["traditional"], Random(0))
@@ -41,6 +42,13 @@ async def test_nobody_wins_if_both_fail(rig, first, second):
     await fail(rig.anna, first)
     await fail(rig.boris, second)
     assert await verified_ending(rig) == (None, min(first, second, key=WAYS.index))
+    *events, last, _ = await rig.history()
+    assert [cause["reason"] for cause in last["causes"]] == [first, second]
+    del last["hash"]
+    last["causes"][0]["reason"] = "crashed" if first == "illegal_commands" else "illegal_commands"
+    last["hash"] = chain(events[-1]["hash"], last)
+    with pytest.raises(AuditError, match="causes do not fit"):
+        verify(io.BytesIO("\n".join(map(json.dumps, [*events, last])).encode()))
 
 
 @pytest.mark.parametrize("way", WAYS)

@@ -140,7 +140,7 @@ def ladder_career(connection: Connection, name: str, bot: str, entry: int | None
         entry=entry,
         versions=list(own.values()),
         rivals=rivals,
-        losses=_losses(connection, current.account or bot, lost),
+        losses=_losses(connection, bot, lost),
     )
 
 

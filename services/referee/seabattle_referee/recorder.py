@@ -67,9 +67,12 @@ class Recorder:
             held.stream.game, {seat: failed.reason for seat, failed in held.failures.items()}
         )
         if ending:
-            details = next(
-                failed.details for failed in held.failures.values() if failed.reason == ending.reason
+            details: dict[str, Any] = next(
+                dict(failed.details) for failed in held.failures.values() if failed.reason == ending.reason
             )
+            if ending.winner is None:
+                failures = (held.failures[seat] for seat in (0, 1))
+                details["causes"] = [{"reason": failed.reason, **failed.details} for failed in failures]
             metrics.TIMEOUTS.inc(ending.reason == "timeout")
             self.finish(batch, held, ending, **details)
         return ending is not None

@@ -18,6 +18,7 @@ from seabattle_engine import (
     MoveDutchman,
     OutOfTurnError,
     PlaceFleet,
+    Reason,
     RulesError,
     SalvoFired,
     ShotFired,
@@ -27,7 +28,7 @@ from seabattle_engine import (
     start,
     time_out,
 )
-from seabattle_engine.placing import has_struck_out
+from seabattle_engine.placing import FAILURES, ending_after, has_struck_out
 from seabattle_engine.rules import check_ruleset
 from seabattle_protocol import names
 from seabattle_protocol.codec import GAME_EVENTS
@@ -49,6 +50,14 @@ class Played(NamedTuple):
 
 class _Versions(msgspec.Struct):
     versions: tuple[str | None, str | None] = (None, None)
+
+
+class _Cause(msgspec.Struct):
+    reason: Reason
+
+
+class _Causes(msgspec.Struct):
+    causes: tuple[_Cause, _Cause]
 
 
 class GameReplay:
@@ -93,6 +102,19 @@ class GameReplay:
         self.game = evolve(self.game, event)
         if self.game.outcome and fields.get("moves", self.moves) != self.moves:
             raise Flaw(f"the game had {self.moves} moves")
+        if self.game.outcome and "causes" in fields:
+            self._check_causes(event, [cause.reason for cause in _causes_in(entry)])
+
+    def _check_causes(self, ending: Event, reasons: list[Reason]) -> None:
+        """Of a game in which both sides failed to place."""
+        if (
+            any(board.placed for board in self.game.boards)
+            or not set(reasons) <= set(FAILURES)
+            or ending != ending_after(self.game, dict(enumerate(reasons)))
+            or [reason == "illegal_commands" for reason in reasons]
+            != [has_struck_out(self.game, seat) for seat in (0, 1)]
+        ):
+            raise Flaw("the causes do not fit how the game ended")
 
     def _consequences(self, event: Event) -> list[Event]:
         if isinstance(event, GameStarted):
@@ -135,6 +157,13 @@ class GameReplay:
 def _versions_in(first: Entry) -> tuple[str | None, ...]:
     said = msgspec.json.decode(first.body, type=_Versions).versions
     return tuple(map(names.hash_in, said))
+
+
+def _causes_in(last: Entry) -> tuple[_Cause, _Cause]:
+    try:
+        return msgspec.json.decode(last.body, type=_Causes).causes
+    except msgspec.ValidationError as error:
+        raise Flaw(f"the causes cannot be read: {error}") from None
 
 
 def _command_of(event: Event) -> Command:

@@ -1,4 +1,4 @@
-"""The time that each hosted bot has used, and whether each worker's machine is busy."""
+"""Hosted bots' time and workers' load, and lists of games and tournaments that are made again."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -10,3 +10,5 @@ down_revision = "0008"
 def upgrade() -> None:
     op.add_column("seats", sa.Column("used_ms", sa.BigInteger()))
     op.add_column("workers", sa.Column("busy", sa.Boolean()))
+    # Made again from the log: cancelled tournaments lose their places, and built-ins their namesakes' games.
+    op.execute("DELETE FROM checkpoints WHERE projection IN ('games', 'tournaments')")

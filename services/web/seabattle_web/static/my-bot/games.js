@@ -9,7 +9,8 @@ import { liveMark } from "../lists.js";
 import { moreLink } from "../pages/list.js";
 import { resultOf } from "../play/report.js";
 import { Refusal } from "../play/requests.js";
-import { moment, say, term } from "../words.js";
+import { eachCause, moment, reasonOf, say, term } from "../words.js";
+import { BUILT_INS } from "./naming.js";
 import { logOf } from "./requests.js";
 import { foldedLog, rowsView } from "./rows.js";
 
@@ -42,9 +43,9 @@ function gameRow(bot, { id, players, rules, started_at }, signal) {
   const tools = html("div", { class: "tools" }, link(["games", id], say("games.replay")), log.toggle);
   return {
     element: html("li", null, facts, tools, log.element),
-    show({ winner, reason, limit }) {
+    show({ winner, reason, limit, causes }) {
       refill(result, reason ? say(`games.${resultOf({ winner, reason }, seat)}`) : liveMark());
-      refill(why, reason && ` (${limit ? term("limit", limit) : term("reason", reason)})`);
+      refill(why, reason && ` (${causes ? eachCause(players, causes) : reasonOf({ reason, limit })})`);
       log.toggle.hidden = !reason;
     },
   };
@@ -57,6 +58,7 @@ export function gamesView(bot, signal) {
     (game) => gameRow(bot, game, signal),
   );
   const more = html("div");
+  const own = { bot: BUILT_INS.includes(bot) ? `${bot}-account` : bot };
   /** @type {Map<string, string | null>} */
   const limits = new Map();
   /**
@@ -71,9 +73,9 @@ export function gamesView(bot, signal) {
   return {
     element: html("div", null, rows.element, more),
     async refresh() {
-      const page = await get(path("games"), { bot, limit: GAMES }, signal);
+      const page = await get(path("games"), { ...own, limit: GAMES }, signal);
       rows.show(await Promise.all(page.games.map(withLimit)));
-      refill(more, moreLink("games", { bot }, page.next));
+      refill(more, moreLink("games", own, page.next));
     },
   };
 }

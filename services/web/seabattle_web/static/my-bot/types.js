@@ -54,6 +54,7 @@
  * @property {number | null} winner
  * @property {string | null} reason Null while it is live.
  * @property {string | null} [limit]
+ * @property {{reason: string, limit: string | null}[] | null} causes
  */
 
 /**

@@ -45,7 +45,7 @@ export function battleScreen(match, first) {
   /** @param {State} state */
   const news = (state) => {
     const latest = latestMoves(seat.events, seat.number, names);
-    if (state.outcome) return whyItEnded(state, state.outcome, seat.number);
+    if (state.outcome) return whyItEnded(state, state.outcome, seat.number, names);
     if (moving.helmNow()) return `${latest} ${say("move.how")}`;
     return latest || say(bySalvo ? "fire.salvoHow" : "fire.how", rules.shots);
   };

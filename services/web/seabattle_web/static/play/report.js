@@ -4,7 +4,7 @@
 
 import { told } from "../game/moves.js";
 import { keyOf } from "../game/state.js";
-import { say, term } from "../words.js";
+import { eachCause, say, term } from "../words.js";
 import { canSay, capital } from "./naming.js";
 
 const RIVALS_MOVES_TOLD = 4;
@@ -34,13 +34,14 @@ export function latestMoves(events, seat, names) {
 /** @type {(outcome: Outcome, seat: number) => "won" | "lost" | "drawn"} */
 export const resultOf = ({ winner }, seat) => (winner === null ? "drawn" : winner === seat ? "won" : "lost");
 
-/** @type {(state: State, outcome: Outcome, seat: number) => string} */
-export function whyItEnded({ boards }, outcome, seat) {
+/** @type {(state: State, outcome: Outcome, seat: number, names: string[]) => string} */
+export function whyItEnded({ boards }, outcome, seat, names) {
   const result = resultOf(outcome, seat);
   if (outcome.reason === "accuracy") {
     const hits = say("end.hits", boards[1 - seat].damage, boards[seat].damage);
     return outcome.tiebreak && result !== "drawn" ? `${hits} ${say("end.tiebreak")}` : hits;
   }
+  if (outcome.causes) return `${say("cause.neither")} ${eachCause(names, outcome.causes)}.`;
   if (outcome.limit) return `${capital(term("limit", outcome.limit))}.`;
   const key = `${result}.${outcome.reason}`;
   return canSay(key) ? say(key) : term("reason", outcome.reason);

@@ -42,7 +42,8 @@
  * @property {number} [hits]
  */
 
-/** @typedef {{winner: number | null, reason: string, tiebreak?: boolean, limit?: string | null}} Outcome */
+/** @typedef {{reason: string, limit?: string | null}} Cause */
+/** @typedef {Cause & {winner: number | null, tiebreak?: boolean, causes?: Cause[] | null}} Outcome */
 /** @typedef {"place_fleet" | "fire" | "fire_salvo" | "move_dutchman"} Want */
 /** @typedef {{type: Want, units?: Unit[], cell?: Cell, cells?: Cell[], by?: Cell}} Answer */
 
