@@ -28,7 +28,7 @@ from .plans import TournamentFile, name_warnings
 
 _SAMPLE_GAMES = 8
 # Weak bots' games are up to 1.7 times as long as the hunter's, and strong ones' a little shorter.
-_LONGER = 1.15
+_LONGER = 1.25
 _NOTABLE_SECONDS = 60
 
 
