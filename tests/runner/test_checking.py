@@ -55,6 +55,15 @@ def test_a_tournament_lasts_as_long_as_its_slowest_chain(kind, slow, seconds):
     assert seconds_of(setup, loads, 120, cores=2) == pytest.approx(seconds, rel=0.03)
 
 
+def test_a_check_tells_thinking_that_takes_a_core_from_waiting(cli):
+    spin = "until = time.process_time() + 0.01\nwhile time.process_time() < until: pass"
+    busy, idle = (
+        cli.json("bot", "check", echo_bot(cli, each=each), "--rules", small_rules(cli))["games"][0]["cpu_ms"]
+        for each in (spin, "time.sleep(0.01)")
+    )
+    assert busy > idle
+
+
 def test_a_forecast_times_a_bot_that_has_never_played(cli):
     bots = [echo_bot(cli, each="time.sleep(0.02)"), "hunter", "random"]
     cup = cli.write("cup.toml", f'rules = "{small_rules(cli)}"\ngames = 1000\nbots = {bots}')

@@ -30,8 +30,10 @@ from seabattle_engine import (
 from seabattle_engine.masks import cells_of
 from seabattle_sdk.brains import Brain, derived_seed
 
+from .cpu_usage import tree_cpu_seconds
 from .entrants import Entrant, brain_of
 from .processes.pool import Pool, open_pool
+from .processes.process import Process
 from .processes.program import ProgramError
 from .processes.stdio_brain import StdioBrain
 from .sparring import Sparring
@@ -242,12 +244,17 @@ async def check_bot(
 
 async def _with_cpu_time(game: CheckedGame, pool: Pool, seconds: float) -> Finding:
     """Play a game alone, and note how much of its thinking takes a core."""
-    before = {process: process.cpu_seconds() for process in pool.processes}
+    before = {process: _cpu_seconds(process) for process in pool.processes}
     finding = await game.play(seconds=seconds)
-    used = sum(max(0, process.cpu_seconds() - before.get(process, 0)) for process in pool.processes)
+    used = sum(max(0, _cpu_seconds(process) - before.get(process, 0)) for process in pool.processes)
     if finding.thinking_ms is not None:
         finding.cpu_ms = round(min(finding.thinking_ms, 1000 * used / sum(finding.answered.values())), 2)
     return finding
+
+
+def _cpu_seconds(process: Process) -> float:
+    """Only a sandbox keeps its own count."""
+    return process.cpu_seconds() or tree_cpu_seconds(process.pid)
 
 
 async def _check_hiding(game: Callable[..., CheckedGame], passed: list[CheckedGame]) -> str | None:

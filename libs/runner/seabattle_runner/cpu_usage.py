@@ -80,6 +80,14 @@ class UsageMeter:
         return list(found.values())
 
 
+def tree_cpu_seconds(pid: int) -> float:
+    """Give the CPU time that a process and its descendants have used, or 0 if one has just gone."""
+    with suppress(psutil.Error, OSError):
+        leader = psutil.Process(pid)
+        return float(sum(sum(one.cpu_times()[:4]) for one in (leader, *leader.children(recursive=True))))
+    return 0
+
+
 def _threads_of(process: psutil.Process) -> list[Path]:
     with suppress(OSError):
         return list(Path(f"/proc/{process.pid}/task").iterdir())

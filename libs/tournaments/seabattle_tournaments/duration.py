@@ -16,7 +16,7 @@ from seabattle_competition.rounds import berger_round, needs_results
 
 # Round figures for two cores: the arena's share of one move, its moves a second, and its pause for a round.
 _MOVE_SECONDS = 0.004
-_MOVES_A_SECOND = 8000
+_MOVES_A_SECOND = 12_000
 _ROUND_SECONDS = 0.1
 
 _Pairs = Sequence[tuple[str, str]]
