@@ -166,6 +166,7 @@ async def test_slow_versions_are_rated_soon_and_settled_by_their_share_of_time(w
 async def test_on_a_busy_machine_it_opens_no_more_matches_and_then_fewer(world):
     bots = [f"bot{number}" for number in range(10)]
     worker, ladder = await ladder_with(world, *bots, games=4, max_games=1000, width=1)
+    worker.seconds = dict.fromkeys(bots, 0.01)
     await ladder.until(lambda report: report.matches > 10)
     worker.crowding, playing = 1.5, []
     for _ in range(50):
@@ -174,4 +175,4 @@ async def test_on_a_busy_machine_it_opens_no_more_matches_and_then_fewer(world):
     assert max(playing) == 4 and max(playing[-20:]) == 1
     worker.crowding = 0
     await ladder.until(lambda report: report.playing == 4, seconds=30)
-    assert not any(row.settled or row.game_ms for row in (await ladder.rows()).values())
+    assert max(row.game_ms or 0 for row in (await ladder.rows()).values()) < 200, "waiting is not charged"

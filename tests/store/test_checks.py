@@ -12,7 +12,7 @@ from seabattle_engine import PRESETS
 from seabattle_protocol import names
 from seabattle_protocol.ladder_stream import first_entry
 from seabattle_store import ladders, tables, versions
-from seabattle_store.checks import Check, digest_of
+from seabattle_store.checks import Check, Clocks, digest_of, fitness
 from seabattle_store.versions import Choice, Version
 from seabattle_tournaments.jobs.builds import next_builds
 from seabattle_tournaments.jobs.forms import Capabilities, Poll
@@ -46,7 +46,7 @@ def version(bot="ada", number=1, status="accepted", **more):
     ],
 )
 def test_a_version_may_play_only_what_it_has_passed(known, rules, clocks, plays):
-    assert versions.may_play(version(checks=tuple(known)), msgspec.to_builtins(rules), *clocks) == plays
+    assert (fitness(known, rules, Clocks(*clocks) if clocks else None) is True) == plays
 
 
 def add(connection, *added):
@@ -87,7 +87,7 @@ def a_later_ladder_has_versions_checked(connection):
 
     def playing(rules):
         own = versions.accepted(connection)["ada"]
-        return [one.number for one in own if versions.may_play(one, [msgspec.to_builtins(rules)])]
+        return [one.number for one in own if fitness(one.checks, [rules], None) is True]
 
     assert (playing(TRADITIONAL), playing(SALVO), given(connection)) == ([3, 2, 1], [], [])
     open_ladder(connection, SALVO)

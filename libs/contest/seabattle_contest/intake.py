@@ -16,7 +16,7 @@ from seabattle_runner.hand_ins.archives import is_archive
 from seabattle_runner.hand_ins.recipes import QUICK_BYTES
 from seabattle_runner.hand_ins.tidying import Received, receive
 from seabattle_service.offload import offload
-from seabattle_store import versions
+from seabattle_store import ladders, versions
 from seabattle_store.database import Database, StoreError, time_now
 from seabattle_store.versions import UNFINISHED, Choice, Version
 from seabattle_tournaments.jobs.dispatch import live_workers
@@ -146,8 +146,13 @@ def _store(connection: Connection, upload: _Upload, *, is_held: bool) -> Version
         if received.problem:
             version.status, version.log = "rejected", received.problem
         versions.add(connection, version, received.archive, received.fingerprint, choice)
-        versions.prune(connection, bot, partial(ever_counted, connection, bot))
+        versions.prune(connection, bot, partial(_needed, connection, bot))
     return find(connection, bot, received.version)
+
+
+def _needed(connection: Connection, bot: str) -> set[str]:
+    """Or an author could push her frozen version out in mid-round, and lose the rest to chosen rivals."""
+    return ever_counted(connection, bot) | ladders.versions_at_play(connection, bot)
 
 
 def _check_queue(connection: Connection, bot: str, kept: list[Version]) -> None:

@@ -63,6 +63,7 @@ class Terms:
     rules: list[Ruleset]
     move_ms: int
     game_ms: int | None = None
+    awaited: Sequence[str] = ()  # The accounts whose checks its closing round is waiting for.
 
     @property
     def clocks(self) -> Clocks:
@@ -70,13 +71,18 @@ class Terms:
 
 
 def open_ladders(connection: Connection) -> list[Terms]:
-    """Give the terms of the ladders that still take new versions, oldest first."""
-    names = [one.name for one in ladders.summaries(connection) if one.status not in ("closing", "closed")]
-    firsts, found = log.first_entries(connection, names) if names else {}, []
-    for name in reversed(names):
+    """Give the terms of the ladders that have not frozen their versions, oldest first."""
+    rounds = {
+        one.name: one.closing_round
+        for one in ladders.summaries(connection)
+        if (not one.closing_round.begun if one.closing_round else one.status not in ("closing", "closed"))
+    }
+    firsts, found = log.first_entries(connection, list(rounds)) if rounds else {}, []
+    for name, closing in reversed(rounds.items()):
         # The director sets a corrupt ladder aside, and it must not stop every build.
         with suppress(KeyError, msgspec.DecodeError):
             found.append(msgspec.json.decode(firsts[name].body, type=Terms))
+            found[-1].awaited = closing.awaited if closing else ()
     return found
 
 

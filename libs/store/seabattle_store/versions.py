@@ -3,18 +3,17 @@
 A deadline that is set later must still be able to say what counted, so a pruned version keeps its row.
 """
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import msgspec
 from sqlalchemy import Connection, delete, func, insert, select, update
 
-from seabattle_engine import Ruleset
 from seabattle_protocol import limits
 
 from . import checks, contest
-from .checks import Check, Clocks
+from .checks import Check
 from .database import notify, now, time_now
 from .tables import accounts, archives, bot_logs, choices, hosted_bots, trials, versions
 
@@ -115,20 +114,6 @@ def accepted(connection: Connection, account: str | None = None) -> dict[str, li
     for row in connection.execute(query.order_by(versions.c.rank.desc())).all():
         found.setdefault(row[0], []).append(_version(row))
     return found
-
-
-def may_play(
-    version: Version,
-    rules: Sequence[Mapping[str, Any]],
-    move_ms: int | None = None,
-    game_ms: int | None = None,
-) -> bool:
-    """Say whether it has passed all of a ladder's rules, within its clocks if those are given.
-
-    One that has not been checked under them may not, until a worker has done that.
-    """
-    clocks = None if move_ms is None else Clocks(move_ms, game_ms)
-    return checks.fitness(version.checks, msgspec.convert(rules, list[Ruleset]), clocks) is True
 
 
 def accounts_with_accepted(connection: Connection, but: str) -> list[str]:

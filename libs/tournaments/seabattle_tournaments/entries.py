@@ -175,10 +175,11 @@ async def build_all(
 
 
 async def seeded(arena: Arena, entered: TournamentFile, ladder: str | None) -> TournamentFile:
-    """Put the bots in the ladder's order, with the unrated last. A gauntlet's first bot stays first."""
+    """Order the bots by a ladder's ratings, with the unrated last. A gauntlet's first bot stays first."""
     if ladder is None:
         return entered
-    rated = (row for row in (await ladder_table(arena, ladder)).standings if row.elo is not None)
+    rated = [row for row in (await ladder_table(arena, ladder)).standings if row.elo is not None]
+    rated.sort(key=lambda row: -(row.elo or 0))
     places = {f"@{row.account}" if row.account else row.bot: place for place, row in enumerate(rated)}
 
     def place_of(bot: Entrant) -> int:

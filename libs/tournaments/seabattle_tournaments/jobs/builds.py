@@ -48,11 +48,12 @@ def _unchecked(connection: Connection, ladders: list[Terms]) -> Iterator[tuple[V
         unsettled = ladders
         for one in own:
             fits = [(terms, checks.fitness(one.checks, terms.rules, terms.clocks)) for terms in unsettled]
-            if (due := [terms for terms, fit in fits if fit is False]) and (
-                one.bot,
-                one.version,
-            ) not in put_off:
+            due = [terms for terms, fit in fits if fit is False]
+            if due and (one.bot, one.version) not in put_off:
                 yield one, due
-            # An earlier version is wanted only where this one is known not to play.
-            if not (unsettled := [terms for terms, fit in fits if not isinstance(fit, bool)]):
+            # An earlier version is wanted where this one is known not to play, or may have come too late.
+            unsettled = [
+                terms for terms, fit in fits if not isinstance(fit, bool) or one.bot in terms.awaited
+            ]
+            if not unsettled:
                 break

@@ -65,7 +65,7 @@ async def answer_poll(database: Database, holder: str, poll: Poll, policy: Polic
         new = await database.write(_carry_out, holder, plan, poll)
     held = [*plan.held, *(job.lease for job in new)]
     orders = Orders(policy, held, new, plan.ending, plan.knows_capabilities or poll.capabilities is not None)
-    if plan.must_renew:
+    if plan.changes_something:  # Any change renews the lease, so a busy worker never has to.
         orders.erasures = await database.read(kinds.erasures)
     if poll.cached:
         orders.not_kept = sorted(await database.read(versions.not_kept, poll.cached))
@@ -125,8 +125,7 @@ def _carry_out(connection: Connection, holder: str, plan: _Plan, poll: Poll) -> 
     leases.renew(connection, names.worker_lease(holder), holder)
     if poll.capabilities:
         jobs.introduce(connection, holder, encode(poll.capabilities).decode())
-    if plan.must_renew:
-        jobs.report_load(connection, holder, is_busy=poll.is_busy)
+    jobs.report_load(connection, holder, is_busy=poll.is_busy)
     for hosted in plan.timed:
         jobs.report_time(connection, hosted, poll.used_ms[_lease_of(hosted)])
     for lease in plan.dropped:
