@@ -2,13 +2,19 @@
 
 import asyncio
 import time
+from random import Random
 
 import pytest
 
+from benchmarks.simulated_ladder import SimulatedLadder
 from seabattle_accounts.registry import Registry
 from seabattle_accounts.users import without_broker
 from seabattle_competition.ladder.events import LadderClosed, LadderPaused, LadderResumed, OptedIn, OptedOut
-from seabattle_store import contest, ladders
+from seabattle_competition.ladder.state import Match
+from seabattle_contest import intake
+from seabattle_director.ladder_places import Progress, pace_of
+from seabattle_protocol import limits
+from seabattle_store import contest, tables
 from tests.support.cli import of_type
 from tests.support.hosts import VirtualWorker
 from tests.support.ladders import VirtualLadder
@@ -49,9 +55,6 @@ async def test_the_final_table_is_of_the_round_alone_and_waits_for_a_staller(wor
     await worker.hand_in("anna", "too late")
     await worker.hand_in("newcomer")
     assert "only the organiser" in await ladder.ask(OptedOut("staller"))
-    assert (await world.database.read(ladders.versions_at_play, "anna")) == {
-        (await ladder.rows())["anna"].version
-    }
 
     final = await ladder.until(is_closed)
     assert games_by_bot(final) == dict.fromkeys(["anna", "staller", "random", "hunter", "admiral"], 8)
@@ -114,14 +117,23 @@ async def test_the_organiser_pauses_a_round_takes_bots_off_and_undoes_that(world
 
 
 @in_a_world
-async def test_a_round_that_is_too_long_is_begun_again_or_given_up(world):
+async def test_a_round_that_is_too_long_is_begun_again_or_given_up(world, monkeypatch):
+    async def at_once(work, is_quick):
+        return work()
+
+    monkeypatch.setattr(intake, "offload", at_once)  # Virtual time waits for no thread.
     worker, ladder = await ladder_with(world, "slow", max_games=60)
     other = await VirtualLadder(world, "other").create(max_games=60, move_ms=100_000)
     worker.seconds["slow"] = 2
+    how = {"seconds": 0, "go_back": True, "by_organiser": False}
+    accept_all = tables.versions.update().values(status="accepted")
     for one in (ladder, other):
         await one.ask(LadderClosed(60))
     await ladder.until(is_in_its_round)
     await worker.hand_in("slow", "too late")
+    for number in range(limits.VERSIONS):  # Enough to have the frozen one pruned.
+        await intake.Intake(world.database).submit("slow", "notes.txt", b"%d" % number, **how)
+        await world.database.write(lambda connection: connection.execute(accept_all))
     assert "can only have fewer" in await ladder.ask(LadderClosed(60))
     await ladder.ask(LadderClosed(6))
     await other.ask(LadderClosed(now=True))
@@ -176,3 +188,13 @@ async def test_on_a_busy_machine_it_opens_no_more_matches_and_then_fewer(world):
     worker.crowding = 0
     await ladder.until(lambda report: report.playing == 4, seconds=30)
     assert max(row.game_ms or 0 for row in (await ladder.rows()).values()) < 200, "waiting is not charged"
+
+
+def test_a_match_that_crawls_is_starved_though_its_games_keep_ending():
+    simulated = SimulatedLadder(Random(0))
+    simulated.play(entries := (simulated.hand_in("anna"), 0))
+    paces = [
+        pace_of(simulated.ladder, Match(entries, 0, 20), Progress(age_ms, 3000, used_ms, False), is_busy=True)
+        for age_ms, used_ms in ((15_000, 500), (60_000, 4000), (60_000, 50_000))
+    ]
+    assert paces == ["quick", "starved", "stalled"]

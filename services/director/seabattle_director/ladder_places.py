@@ -1,6 +1,6 @@
 """How many of the ladders' matches may be in play at once. It does no I/O.
 
-A match in which no game ends may be waiting for a slow bot, and then another can run beside it. Or the
+A match that is held up may be waiting for a slow bot, and then another can run beside it. Or the
 machine may be too busy, and then another would make that worse. The bots' own time tells the two apart.
 """
 
@@ -17,7 +17,8 @@ Pace: TypeAlias = Literal["quick", "slow", "stalled", "starved"]
 MATCHES_A_WORKER = 4
 # With stalled matches there may be this many times as many, while cores are idle and while none is.
 _MOST_IF_IDLE, _MOST_IF_BUSY = 4, 1.5
-_QUIET_MS = 10_000
+# A match is held up if no game ends for so long, or if beyond that it takes so long for each game.
+_QUIET_MS, _GAME_MS = 10_000, 500
 # A match waits for its bots if they have used this share of its time. A slow one may be sharing a core.
 _SHARE_OF_QUICK_BOTS, _SHARE_OF_OTHERS = 1 / 2, 1 / 8
 
@@ -34,7 +35,8 @@ class Progress(NamedTuple):
 def pace_of(ladder: Ladder, match: Match, progress: Progress, *, is_busy: bool) -> Pace:
     is_hosted = [one.kind != "connection" for one in ladder.contenders(match.entries)]
     slow = [is_slow(ladder, entry) for entry in match.entries]
-    if progress.quiet_ms <= _QUIET_MS:
+    due_ms = _QUIET_MS + _GAME_MS * match.games * len(ladder.setup.rules)
+    if progress.quiet_ms <= _QUIET_MS and progress.age_ms <= due_ms:
         return "slow" if any(slow) else "quick"
     is_expected = any(slow) or any(is_untried(ladder, entry) for entry in match.entries)
     share = _SHARE_OF_OTHERS if is_expected else _SHARE_OF_QUICK_BOTS

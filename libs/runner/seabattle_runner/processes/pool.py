@@ -9,6 +9,7 @@ from operator import attrgetter
 from typing import Any
 
 from seabattle_bus.clock import AttentiveClock
+from seabattle_errors import SeabattleError
 
 from .clocks import FINISH_SECONDS
 from .launcher import Launcher, LocalLauncher, ShortageError
@@ -22,7 +23,7 @@ _IDLE_SECONDS = 0.5
 _QUIET_SECONDS = 4
 
 
-class _FullError(Exception):
+class _FullError(SeabattleError):
     """A program that was cut back has all the processes that it may have."""
 
 
