@@ -124,19 +124,22 @@ async def test_a_round_that_is_too_long_is_begun_again_or_given_up(world, monkey
     monkeypatch.setattr(intake, "offload", at_once)  # Virtual time waits for no thread.
     worker, ladder = await ladder_with(world, "slow", max_games=60)
     other = await VirtualLadder(world, "other").create(max_games=60, move_ms=100_000)
-    worker.seconds["slow"] = 2
+    worker.seconds["slow"] = 0.2
     how = {"seconds": 0, "go_back": True, "by_organiser": False}
     accept_all = tables.versions.update().values(status="accepted")
     for one in (ladder, other):
         await one.ask(LadderClosed(60))
     await ladder.until(is_in_its_round)
+    await other.ask(LadderClosed(now=True))
+    await ladder.ask(LadderPaused())
+    await ladder.until(lambda report: not report.playing)
+    await asyncio.sleep(2)  # Its jobs are gone, and so keep no version.
     await worker.hand_in("slow", "too late")
     for number in range(limits.VERSIONS):  # Enough to have the frozen one pruned.
         await intake.Intake(world.database).submit("slow", "notes.txt", b"%d" % number, **how)
         await world.database.write(lambda connection: connection.execute(accept_all))
     assert "can only have fewer" in await ladder.ask(LadderClosed(60))
     await ladder.ask(LadderClosed(6))
-    await other.ask(LadderClosed(now=True))
     assert set(games_by_bot(await ladder.until(is_closed)).values()) == {6}
     assert (await ladder.rows())["slow"].number == 1
     given_up = await other.until(is_closed)
