@@ -80,7 +80,7 @@ def test_a_contest_from_its_roster_to_its_audit(servers, tmp_path):
         assert "only the organiser" in cli.error("ladder", "leave", "term", *boris)
         cli.run("ladder", "leave", "term", "--as", "boris")
         provisional = rows_of(cli.out("contest", "gradebook", "--ladder", "term"))
-        assert provisional["boris"]["ladder_rank"] == "opted out"
+        assert provisional["boris"]["ladder_rank"] == "taken off"
         assert "only the organiser" in cli.error("ladder", "join", "term", *boris)
         cli.run("ladder", "join", "term", "--as", "boris")
         hand_in("vera", BLIND)
@@ -89,9 +89,12 @@ def test_a_contest_from_its_roster_to_its_audit(servers, tmp_path):
         assert "2 to 24 games" in cli.error("ladder", "close", "term", "--games", 26)
         forecast = cli.json("ladder", "close", "term", "--games", 11, "--dry-run")
         assert (forecast["games_each"], forecast["bots"], forecast["games"]) == (10, 6, 30)
+        assert forecast["with_time"] == ["vera"]
         assert cli.json("ladder", "close", "term", "--games", 10)["status"] == "closing"
         closed = until(lambda: (found := arena.json("/api/ladders/term"))["status"] == "closed" and found)
         assert {(row["games"], row["provisional"]) for row in closed["standings"]} == {(10, False)}
+        assert cli.json("ladder", "close", "term", "--wait") == closed
+        assert "takes nobody new" in cli.error("ladder", "join", "term", "--as", "gleb")
         standings = {row["bot"]: row for row in closed["standings"]}
 
         cup = f'format = "knockout"\nrules = "{rules}"\ngames = 3\nbots = ["@vera", "@boris", "@ada"]'

@@ -12,13 +12,14 @@ from seabattle_accounts.users import without_broker
 from seabattle_competition.ladder.events import LadderClosed, LadderPaused, LadderResumed, OptedIn, OptedOut
 from seabattle_competition.ladder.state import Match
 from seabattle_contest import intake
+from seabattle_contest.closing import forecast_closing
 from seabattle_director.ladder_places import Progress, pace_of
 from seabattle_protocol import limits
 from seabattle_store import contest, tables
 from tests.support.cli import of_type
 from tests.support.hosts import VirtualWorker
 from tests.support.ladders import VirtualLadder
-from tests.support.rig import scratch_database
+from tests.support.rig import arena_over, scratch_database
 from tests.support.virtual import in_virtual_time
 from tests.support.world import World, in_a_world
 
@@ -28,6 +29,11 @@ async def ladder_with(world, *bots, **settings):
     for bot in bots:
         await worker.hand_in(bot)
     return worker, await VirtualLadder(world).create(**{"max_games": 8, "move_ms": 100_000} | settings)
+
+
+async def at_once(work, *arguments, is_quick=True):
+    """Virtual time waits for no thread."""
+    return work(*arguments)
 
 
 def is_closed(report):
@@ -118,10 +124,7 @@ async def test_the_organiser_pauses_a_round_takes_bots_off_and_undoes_that(world
 
 @in_a_world
 async def test_a_round_that_is_too_long_is_begun_again_or_given_up(world, monkeypatch):
-    async def at_once(work, is_quick):
-        return work()
-
-    monkeypatch.setattr(intake, "offload", at_once)  # Virtual time waits for no thread.
+    monkeypatch.setattr(intake, "offload", at_once)
     worker, ladder = await ladder_with(world, "slow", max_games=60)
     other = await VirtualLadder(world, "other").create(max_games=60, move_ms=100_000)
     worker.seconds["slow"] = 0.2
@@ -145,6 +148,24 @@ async def test_a_round_that_is_too_long_is_begun_again_or_given_up(world, monkey
     given_up = await other.until(is_closed)
     assert (given_up.provisional, given_up.closing_round) == (True, None)
     await ladder.audited(), await other.audited()
+
+
+@in_a_world
+async def test_a_forecast_has_the_pace_of_a_bot_that_has_only_been_checked(world, monkeypatch):
+    monkeypatch.setattr(asyncio, "to_thread", at_once)
+    worker, ladder = await ladder_with(world, "anna", max_games=40, games=20)
+    await ladder.ask(LadderPaused())
+    worker.seconds["slow"] = 2
+    await worker.hand_in("slow")
+    forecast = await forecast_closing(arena := arena_over(world.database), "term")
+    assert (forecast.bots, forecast.slowest[0].bot) == (5, "slow") and "slow" in forecast.untimed
+    began = time.time()
+    await ladder.ask(LadderClosed(40))
+    await ladder.until(lambda report: report.closing_round.played >= 60)
+    left = await forecast_closing(arena, "term")
+    assert left.bots == 5 and 0 < left.games <= 40
+    await ladder.until(is_closed)
+    assert 1 / 1.5 < forecast.seconds / (time.time() - began) < 1.5
 
 
 @pytest.mark.slow

@@ -18,8 +18,6 @@ from seabattle_tournaments.jobs.forms import Capabilities, Poll
 from seabattle_worker.client import HostedClient
 from tests.support.world import RULES
 
-_PASSED = checks.Check(RULES[0].name, checks.digest_of(RULES[0]), "passed", move_ms=1)
-
 
 class _OneProcess(InlineBrain):
     """Its games take turns."""
@@ -53,7 +51,9 @@ class VirtualWorker:
         )
         choice = versions.Choice(await database.read(time_now), by_organiser=False)
         await database.write(versions.add, version, b"", digest, choice)
-        accept = partial(database.write, versions.report, bot, digest, "accepted", "", [_PASSED])
+        pace = 1000 * self.seconds.get(bot, 0)
+        check = checks.Check("tiny", checks.digest_of(RULES[0]), "passed", move_ms=1, thinking_ms=pace)
+        accept = partial(database.write, versions.report, bot, digest, "accepted", "", [check])
         if judged:
             await accept()
         return accept

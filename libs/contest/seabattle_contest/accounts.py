@@ -156,11 +156,12 @@ async def _set_playing(arena: LocalArena, ladder: str, name: str, *, plays: bool
     report, by_organiser = await ladder_table(arena, ladder), arena.by_organiser
     if name not in await arena.database.read(registry.registered):
         raise NotFoundError(f"no bot named {name!r} is registered", see="seabattle bot list")
-    if (
-        name not in report.opted_out
-        if plays
-        else name in (report.taken_off if by_organiser else report.opted_out)
-    ):
+    # The organiser may still take off one who has left, so that she cannot come back.
+    is_out = name in (report.taken_off if by_organiser and not plays else report.opted_out)
+    if plays != is_out:
+        is_on = any(row.account == name for row in report.standings)
+        if plays and not is_on and report.status in ("closing", "closed"):
+            raise ConflictError(f"{ladder} is {report.status} without {name}, and takes nobody new")
         return report
     if not by_organiser and not (await arena.database.read(window_of, name)).open:
         act = f"put {name} back on" if plays else f"take {name} off"

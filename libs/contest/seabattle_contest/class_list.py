@@ -38,6 +38,7 @@ class LadderResult:
     high: float | None
     games: int
     opted_out: bool = False
+    taken_off: bool = False  # It was the organiser who opted her out.
     provisional: bool = False
 
 
@@ -56,7 +57,10 @@ def ladder_results(connection: Connection, ladder: str) -> dict[str, LadderResul
         if one.account and versions.is_kept(connection, one.account, one.version or ""):
             results[one.account] = _result_of(one, None)
     for account in report.opted_out:
-        results[account] = LadderResult(None, None, None, None, None, 0, opted_out=True)
+        is_taken_off = account in report.taken_off
+        results[account] = LadderResult(
+            None, None, None, None, None, 0, opted_out=True, taken_off=is_taken_off
+        )
     for row in report.standings:
         if row.account:
             results[row.account] = _result_of(row, row.rank)

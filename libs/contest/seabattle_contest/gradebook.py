@@ -40,7 +40,7 @@ def _cells(student: ListedStudent, zone: tzinfo | None) -> Iterator[tuple[str, o
         yield "late", "yes" if one.late else None
         yield "identical_to", " ".join(student.identical_to)
     if student.ladder and student.ladder.opted_out:
-        yield "ladder_rank", "opted out"
+        yield "ladder_rank", "taken off" if student.ladder.taken_off else "opted out"
     elif rated := student.ladder:
         yield "ladder_rank", rated.rank
         yield "ladder_version", rated.number

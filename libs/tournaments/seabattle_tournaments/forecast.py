@@ -115,7 +115,7 @@ def _estimate(
     setup: TournamentStarted, bots: list[Readiness], paces: dict[str, list[Pace]]
 ) -> tuple[float, float, list[str]]:
     """Give the likely seconds, the longest, and any warnings."""
-    moves = [_moves_in_a_game(rules) for rules in rulesets_of(setup)]
+    moves = [moves_in_a_game(rules) for rules in rulesets_of(setup)]
 
     def seconds(of: dict[str, list[Pace]], but: str | None = None) -> float:
         loads = {bot.bot: _load_of(setup, bot, of[bot.bot], moves) for bot in bots if bot.bot != but}
@@ -170,6 +170,6 @@ async def thinking_times(arena: LocalArena, bots: BotNames) -> dict[str, float |
     return {bot: one.records[0].thinking_ms if one and one.records else None for bot, one in careers.items()}
 
 
-def _moves_in_a_game(rules: Ruleset) -> float:
+def moves_in_a_game(rules: Ruleset) -> float:
     games = (play(Hunter, Hunter, rules=rules, seed=seed) for seed in range(_SAMPLE_GAMES))
     return _LONGER * fmean(len(game.view.events) for game in games)

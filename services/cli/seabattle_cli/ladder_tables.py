@@ -17,7 +17,7 @@ def show_standings(report: LadderReport) -> None:
         "Pairings that the ratings do not explain. Their games count, and a bot may have a rival's measure:",
         [
             f"{one.bot} took {one.points:g} of {one.games:,} from {one.rival}, "
-            f"where about {one.expected:.0f} were expected"
+            f"where about {one.expected:g} were expected"
             for one in report.unexplained
         ],
     )

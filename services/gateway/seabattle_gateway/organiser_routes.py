@@ -8,7 +8,7 @@ from fastapi import Query, Request, Response
 from seabattle_arena.arena import LocalArena
 from seabattle_arena.ids import OptionalLadder, OptionalTournament
 from seabattle_arena.routing import GIVES_ZIP, TAKES_BYTES, Router, read_bytes
-from seabattle_contest import accounts, deadlines, erasing, finals, sign_up, students
+from seabattle_contest import accounts, closing, deadlines, erasing, finals, sign_up, students
 from seabattle_contest.class_code import everyones_code
 from seabattle_contest.class_list import class_list
 from seabattle_contest.gradebook import gradebook
@@ -18,7 +18,7 @@ from seabattle_formats.files import FILE_BYTES
 from seabattle_formats.moments import zone_named
 from seabattle_service.responses import download, text_of
 from seabattle_service.streaming import Zip
-from seabattle_tournaments import closing, entries, forecast, hosting, ladders, requests, steering
+from seabattle_tournaments import entries, forecast, hosting, ladders, requests, steering
 
 from .access import REFUSALS, Access
 

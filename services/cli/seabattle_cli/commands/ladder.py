@@ -11,13 +11,13 @@ from typer import Argument, Option
 
 from seabattle_competition.ladder.table import LadderReport, LadderSummary
 from seabattle_contest.accounts import join_ladder, leave_ladder
+from seabattle_contest.closing import ClosingForecast, close_ladder, forecast_closing
 from seabattle_errors import InputError
 from seabattle_formats.files import read_rules
 from seabattle_formats.moments import parse_moment, unix_ms
 from seabattle_readmodel.ladder_tables import LadderList
 from seabattle_service.tasks import poll
 from seabattle_tournaments import ladders
-from seabattle_tournaments.closing import ClosingForecast, close_ladder, forecast_closing
 from seabattle_tournaments.ladders import LadderForm, ladder_of
 
 from ..arenas import authors_account, authors_arena, chosen_arena, running_arena
@@ -136,9 +136,14 @@ async def close(
     _: ArenaUrl = None,
 ) -> None:
     """Freeze the versions for good, and begin the closing round, which gives the final table."""
+    if now and games is not None:
+        raise InputError("--now plays no closing round, so give it or --games, not both")
     async with chosen_arena() if dry_run else running_arena() as arena:
+        if (report := await ladders.ladder_table(arena, name)).status == "closed" and not dry_run:
+            (print_json if as_json else _show_table)(report)
+            return
         forecast = await forecast_closing(arena, name, games)
-        news = _ending(await ladders.ladder_table(arena, name), forecast, now=now)
+        news = _ending(report, forecast, now=now)
         if dry_run:
             print_json(forecast) if as_json else print(news)
             return
@@ -166,6 +171,10 @@ def _ending(report: LadderReport, forecast: ClosingForecast, *, now: bool) -> st
     begun, lines = report.closing_round, []
     if begun and begun.played and (now or begun.games_each != forecast.games_each):
         lines.append(f"The {count(begun.played, 'game')} of the closing round so far will count for nothing.")
+    if forecast.with_time:
+        lines.append(
+            f"The deadline has not passed for {some_of(forecast.with_time)}. Later hand-ins will not play."
+        )
     if now or not forecast.bots:
         why = "" if now else ", since there is no hand-in"
         return "\n".join([*lines, f"There is no closing round{why}. The table stays provisional."])
@@ -175,6 +184,10 @@ def _ending(report: LadderReport, forecast: ClosingForecast, *, now: bool) -> st
     )
     if slowest := [f"{one.bot} ({one.game_ms / 1000:.2g} s a game)" for one in forecast.slowest]:
         lines.append(f"The slowest: {', '.join(slowest)}. For a shorter round, use --games.")
+    if forecast.untimed:
+        lines.append(f"Timed only by a check so far, and perhaps slower: {some_of(forecast.untimed)}.")
+    if forecast.connected:
+        lines.append(f"Connected bots do not play it, and will have no rank: {some_of(forecast.connected)}.")
     return "\n".join(lines)
 
 
@@ -185,6 +198,12 @@ async def leave(name: Name, account: Account = None, as_json: Json = False, _: A
         report = await leave_ladder(arena, name, bot := authors_account(account))
     if as_json:
         print_json(report)
+    elif bot in report.taken_off:
+        until = "ends" if report.closing_round and report.closing_round.begun else "begins"
+        undo = f"seabattle ladder join {name} --as {bot}"
+        print(
+            f"{bot} is taken off {name}. The organiser can undo that until the closing round {until}: {undo}"
+        )
     else:
         print(f"{bot} has left {name}. To come back: seabattle ladder join {name}")
 
@@ -196,8 +215,10 @@ async def join(name: Name, account: Account = None, as_json: Json = False, _: Ar
         report = await join_ladder(arena, name, bot := authors_account(account))
     if as_json:
         print_json(report)
-    else:
+    elif any(row.account == bot for row in report.standings):
         print(f"{bot} plays on {name}.")
+    else:
+        print(f"{bot} may play on {name}, but has no version there. See `seabattle bot versions`.")
 
 
 def _show_heading(ladder: LadderSummary) -> None:

@@ -10,7 +10,7 @@ import { interval } from "../standings.js";
 import { moment, number, percent, say, score } from "../words.js";
 import { optingView } from "./controls.js";
 import { lossesView } from "./losses.js";
-import { careerAddress, careerLink, eloOf, versionName } from "./naming.js";
+import { careerAddress, careerLink, eloOf, isOpen, versionName } from "./naming.js";
 import { ratingPlot } from "./plot.js";
 
 /** @type {(account: string, report: Report) => string} */
@@ -23,7 +23,7 @@ export function placeOf(version, rank, report) {
   if (version.elo === null) return say("ladder.noGames", versionName(version));
   const rating = [eloOf(version), interval(version) && `(${interval(version)})`].filter(Boolean).join(" ");
   if (rank === null)
-    return say(report.provisional ? "ladder.noPlaceYet" : "ladder.noPlace", rating, number(version.games));
+    return say(isOpen(report) ? "ladder.noPlaceYet" : "ladder.noPlace", rating, number(version.games));
   const place = say("ladder.place", rank, report.bots, rating, number(version.games));
   return report.provisional ? `${place} ${say("ladder.isProvisional")}` : place;
 }

@@ -10,14 +10,25 @@ import { askingButton, button } from "../play/buttons.js";
 import { Refusal } from "../play/requests.js";
 import { number, say } from "../words.js";
 
+const NAMED = 10;
+
 /** @type {(forecast: Forecast) => string[]} */
-function forecastLines({ bots, games, games_each: each, seconds, slowest }) {
-  if (!bots) return [say("closing.noHandIns")];
+function forecastLines({ bots, games, games_each: each, seconds, slowest, ...named }) {
+  /** @type {(phrase: string, names: string[]) => string[]} */
+  const naming = (phrase, names) =>
+    names.length ? [say(phrase, names.slice(0, NAMED).join(", ") + (names.length > NAMED ? "…" : "."))] : [];
+  const early = naming("closing.withTime", named.with_time);
+  if (!bots) return [...early, say("closing.noHandIns")];
   const paces = slowest.map((one) =>
     say("closing.pace", one.bot, number(one.game_ms / 1000, { maximumSignificantDigits: 2 })),
   );
-  const lines = [say("closing.forecast", number(bots), number(each), number(games), span(seconds))];
-  return paces.length ? [...lines, say("closing.slowest", paces.join(", "))] : lines;
+  return [
+    ...early,
+    say("closing.forecast", number(bots), number(each), number(games), span(seconds)),
+    ...naming("closing.slowest", paces),
+    ...naming("closing.untimed", named.untimed),
+    ...naming("closing.connected", named.connected),
+  ];
 }
 
 /**
@@ -69,7 +80,9 @@ export function closingPanel(ladder, done, signal) {
       const found = await foresee();
       games.value = games.max = String(found.games_each);
       field.hidden = begin.hidden = !found.bots;
-      refill(warning, say(report.closing_round ? "closing.again" : "closing.about"));
+      const round = report.closing_round;
+      refill(warning, round ? say("closing.again", number(round.played)) : say("closing.about"));
+      refill(begin, say(round ? "closing.beginAgain" : "closing.begin"));
       element.hidden = false;
       (found.bots ? games : now).focus();
     },
@@ -91,7 +104,7 @@ export function basisOf({ status, provisional, closing_round: round }) {
 export function unexplainedPairings({ unexplained }) {
   if (!unexplained.length) return null;
   const items = unexplained.map(({ bot, rival, games, points, expected }) =>
-    html("li", null, say("closing.pairing", bot, rival, number(points), number(games), number(Math.round(expected)))),
+    html("li", null, say("closing.pairing", bot, rival, number(points), number(games), number(expected))),
   );
   const heading = html("h2", null, say("closing.unexplained"));
   return html("section", null, heading, html("p", null, say("closing.unexplained.about")), html("ul", null, items));

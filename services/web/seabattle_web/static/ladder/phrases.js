@@ -29,6 +29,7 @@ export const LADDER_PHRASES = {
     "Версия играет, пока её рейтинг не станет известен с точностью {0} Эло, пока число партий не достигнет {1} или пока не выйдет её доля времени. Многоточие значит, что оценка ещё уточняется и места пока нет.",
   ],
   "ladder.optedOut": ["Opted out:", "Не участвуют:"],
+  "ladder.byOrganiser": ["taken off by the organiser", "снят организатором"],
   "ladder.provisional": ["provisional", "предварительно"],
 
   "ladder.place": ["Place {0} of {1}, with {2} Elo. Games: {3}.", "Место {0} из {1}, рейтинг Эло {2}. Партий: {3}."],
@@ -38,8 +39,8 @@ export const LADDER_PHRASES = {
     "Рейтинг Эло {0}, а место появится, когда оценка уточнится. Партий: {1}.",
   ],
   "ladder.noPlace": [
-    "{0} Elo, which is provisional, and no place: it did not play the closing round. Games: {1}.",
-    "Предварительный рейтинг Эло {0}. Места нет: бот не играл в заключительном круге. Партий: {1}.",
+    "{0} Elo, which is provisional, and no place. Games: {1}.",
+    "Предварительный рейтинг Эло {0}. Места нет. Партий: {1}.",
   ],
   "ladder.isTakenOff": ["The organiser has taken this bot off the ladder.", "Организатор снял этого бота с лестницы."],
   "ladder.noGames": ["Version {0} has no rating yet.", "У версии {0} пока нет рейтинга."],
@@ -65,15 +66,28 @@ export const LADDER_PHRASES = {
     "При закрытии версии фиксируются навсегда. Они играют заключительный круг, и только он определяет итоговую таблицу. Открыть лестницу снова будет нельзя.",
   ],
   "closing.again": [
-    "With fewer games the closing round begins again, and those that it has played count for nothing.",
-    "Если уменьшить число партий, заключительный круг начнётся заново, а уже сыгранные партии не будут учтены.",
+    "With fewer games the closing round begins again. If you shorten it or give it up, its games so far ({0}) count for nothing.",
+    "С меньшим числом партий заключительный круг начнётся заново. Если сократить или отменить его, уже сыгранные партии ({0}) не будут учтены.",
   ],
+  "closing.withTime": [
+    "The deadline has not passed for: {0} Later hand-ins will not play.",
+    "Срок сдачи ещё не истёк: {0} Более поздние версии играть не будут.",
+  ],
+  "closing.untimed": [
+    "Timed only by a check so far, and perhaps slower: {0}",
+    "Время известно только по проверке и может оказаться больше: {0}",
+  ],
+  "closing.connected": [
+    "Connected bots do not play it, and will have no place: {0}",
+    "Боты, подключённые по сети, в нём не играют и останутся без места: {0}",
+  ],
+  "closing.beginAgain": ["Begin it again", "Начать заново"],
   "closing.games": ["Games for each bot", "Партий на каждого бота"],
   "closing.forecast": [
     "Bots: {0}. Games for each: {1}. Games to play: {2}, which will take about {3}.",
     "Ботов: {0}. Партий на каждого: {1}. Осталось сыграть партий: {2}. Примерное время: {3}.",
   ],
-  "closing.slowest": ["The slowest: {0}.", "Самые медленные: {0}."],
+  "closing.slowest": ["The slowest: {0}", "Самые медленные: {0}"],
   "closing.pace": ["{0} ({1} s a game)", "{0} ({1} с на партию)"],
   "closing.noHandIns": [
     "There is no hand-in, and so there will be no closing round.",

@@ -40,7 +40,8 @@ export function ladderStandings(report, own) {
   const settling = report.provisional && say("ladder.settling", report.width, number(report.max_games));
   const notes = [say("anchor", report.anchor), settling].filter(Boolean).join(" ");
   // The organiser finds a bot by these links, to put it back.
-  const absent = report.opted_out.flatMap((bot) => [", ", careerLink(report.name, bot)]).slice(1);
+  const marked = (/** @type {string} */ bot) => report.taken_off.includes(bot) && ` (${say("ladder.byOrganiser")})`;
+  const absent = report.opted_out.flatMap((bot) => [", ", careerLink(report.name, bot), marked(bot)]).slice(1);
   return [
     table(headings, rows, { class: "standings" }),
     html("p", { class: "note" }, notes, absent.length > 0 && [` ${say("ladder.optedOut")} `, absent, "."]),

@@ -24,6 +24,9 @@
  * @property {number} games
  * @property {number} seconds
  * @property {{bot: string, game_ms: number}[]} slowest
+ * @property {string[]} untimed
+ * @property {string[]} connected
+ * @property {string[]} with_time
  */
 
 /** @typedef {{wins: number, losses: number, draws: number}} Score */

@@ -23,7 +23,7 @@ function gradesTable(students) {
       link(["my-bot", one.name], one.name),
       html("span", { class: "subline" }, one.full_name),
     ),
-    one.ladder?.opted_out ? say("grades.optedOut") : one.ladder?.rank,
+    one.ladder?.opted_out ? say(one.ladder.taken_off ? "grades.takenOff" : "grades.optedOut") : one.ladder?.rank,
     typeof one.ladder?.elo === "number" && [
       signed(one.ladder.elo),
       one.ladder.provisional && html("span", { class: "subline" }, say("ladder.provisional")),

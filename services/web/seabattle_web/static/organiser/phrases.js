@@ -294,6 +294,7 @@ export const ORGANISER_PHRASES = {
   "grades.handIn": ["Hand-in", "Работа"],
   "grades.rank": ["On the ladder", "На лестнице"],
   "grades.optedOut": ["opted out", "не участвует"],
+  "grades.takenOff": ["taken off", "снят"],
   "grades.ofVersion": ["version {0}", "версия {0}"],
   "grades.place": ["Place", "Место"],
 

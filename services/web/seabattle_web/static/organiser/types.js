@@ -19,7 +19,7 @@
  * @property {{status: string, number: number, at: number, late: boolean, gone: boolean} | null} hand_in What counts.
  * @property {boolean} is_title_telling
  * @property {string[]} identical_to
- * @property {{rank: number | null, elo: number | null, number: number | null, opted_out: boolean, provisional: boolean} | null} ladder
+ * @property {{rank: number | null, elo: number | null, number: number | null, opted_out: boolean, taken_off: boolean, provisional: boolean} | null} ladder
  * @property {{place: number, points: number} | null} tournament
  */
 
