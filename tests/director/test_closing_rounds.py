@@ -155,7 +155,7 @@ async def test_a_forecast_has_the_pace_of_a_bot_that_has_only_been_checked(world
     monkeypatch.setattr(asyncio, "to_thread", at_once)
     worker, ladder = await ladder_with(world, "anna", max_games=40, games=20)
     await ladder.ask(LadderPaused())
-    worker.seconds["slow"] = 2
+    worker.seconds["slow"] = 0.7
     await worker.hand_in("slow")
     forecast = await forecast_closing(arena := arena_over(world.database), "term")
     assert (forecast.bots, forecast.slowest[0].bot) == (5, "slow") and "slow" in forecast.untimed
