@@ -3,11 +3,21 @@
 An error's text is written for the user. Anything that is not a `SeabattleError` is a bug of ours.
 """
 
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import NamedTuple, Self
 
 
 class SeabattleError(Exception):
     """Something that we expect to go wrong."""
+
+    code: str | None = None
+    values: Mapping[str, object] = MappingProxyType({})
+
+    def coded(self, code: str, /, **values: object) -> Self:
+        """Name the refusal and give its particulars, so that the page can say it in another language."""
+        self.code, self.values = code, values
+        return self
 
 
 class InputError(SeabattleError):

@@ -21,11 +21,24 @@ from seabattle_errors import (
 from seabattle_protocol.messages import encode
 
 LINES = "application/x-ndjson"
+_USUAL_CODES = {
+    401: "wrong_login",
+    403: "forbidden",
+    404: "not_found",
+    409: "conflict",
+    422: "invalid",
+    429: "too_many",
+    503: "unavailable",
+}
 
 
 @dataclass
 class Problem:
+    """`detail` is in English. A program goes by `code`, and `values` has the particulars of that."""
+
     detail: str
+    code: str
+    values: dict[str, Any]
 
 
 def problems(*statuses: int) -> dict[int | str, dict[str, Any]]:
@@ -88,4 +101,5 @@ async def error_response(request: HTTPConnection, error: SeabattleError) -> Resp
         structlog.get_logger().error("request_failed", path=request.url.path, cause=detail)
         detail = "the arena could not do this; its log says why"
     see = {"see": error.see} if isinstance(error, NotFoundError) and error.see else {}
-    return JSONResponse({"detail": detail} | see, status, headers)
+    code = error.code or _USUAL_CODES.get(status, "failed")
+    return JSONResponse({"detail": detail, "code": code, "values": dict(error.values)} | see, status, headers)
