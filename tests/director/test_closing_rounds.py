@@ -13,9 +13,10 @@ from seabattle_competition.ladder.events import LadderClosed, LadderPaused, Ladd
 from seabattle_competition.ladder.state import Match
 from seabattle_contest import intake
 from seabattle_contest.closing import forecast_closing
+from seabattle_contest.deadlines import CommonDeadline, set_deadline
 from seabattle_director.ladder_places import Progress, pace_of
 from seabattle_protocol import limits
-from seabattle_store import contest, tables
+from seabattle_store import tables
 from tests.support.cli import of_type
 from tests.support.hosts import VirtualWorker
 from tests.support.ladders import VirtualLadder
@@ -91,7 +92,7 @@ async def test_a_round_waits_for_the_verdict_on_what_came_in_time(world):
 @in_a_world
 async def test_at_a_deadline_it_waits_for_uploads_and_takes_no_new_connection(world):
     due = int(time.time() * 1000) + 5000
-    await world.database.write(contest.change, deadline=due)
+    await set_deadline(arena_over(world.database), CommonDeadline(due))
     _, ladder = await ladder_with(world, "anna", max_games=2, closes_at=due + 10_000)
     await ladder.connect("early")
     await asyncio.sleep(6)

@@ -160,7 +160,7 @@ async def test_a_deadline_that_finds_its_version_gone_says_so_until_the_files_co
     with pytest.raises(NotFoundError):
         await author.database.read(hand_ins.find, "ada", "1")
     assert (await author.set_deadline(then)).gone == ["ada"]
-    row = rows_of(gradebook((await class_list(author.arena)).students, None))["ada"]
+    row = rows_of(gradebook(await class_list(author.arena), None))["ada"]
     assert (row["hand_in"], row["version"]) == ("gone", "1")
     await author.set_deadline(None)
     await author.send("first")

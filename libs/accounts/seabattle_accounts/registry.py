@@ -7,14 +7,14 @@ from contextlib import suppress
 from secrets import token_hex
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, true, update
 
 from seabattle_errors import ConflictError, NotFoundError, SeabattleError
 from seabattle_protocol import names
 from seabattle_protocol.pseudonyms import is_pseudonym
 from seabattle_store import sessions, versions
 from seabattle_store.database import Database, lock, notify
-from seabattle_store.tables import accounts, connections, past_deadlines
+from seabattle_store.tables import accounts, connections
 
 from . import hellos, kinds
 from .kinds import ERASED, IS_REGISTERED, REGISTERED, REMOVED
@@ -33,13 +33,23 @@ class Account(NamedTuple):
     cut_off: bool
 
 
-def registered(connection: Connection) -> dict[str, Account]:
+def _of(contest: str | None) -> ColumnElement[bool]:
+    return true() if contest is None else accounts.c.contest == contest
+
+
+def registered(connection: Connection, contest: str | None = None) -> dict[str, Account]:
+    """Give those of one contest, or of all."""
     query = (
         select(accounts.c.name, accounts.c.title, accounts.c.cut_off)
-        .where(IS_REGISTERED)
+        .where(IS_REGISTERED, _of(contest))
         .order_by(accounts.c.name)
     )
     return {row.name: Account(*row) for row in connection.execute(query)}
+
+
+def contests_of(connection: Connection) -> dict[str, str]:
+    """Give the contest of each registered account."""
+    return dict(connection.execute(select(accounts.c.name, accounts.c.contest).where(IS_REGISTERED)).all())
 
 
 class Standing(NamedTuple):
@@ -66,11 +76,12 @@ async def cut_off(database: Database, change_user: ChangeUser, name: str) -> Non
                 raise outcome
 
 
-def people(connection: Connection) -> dict[str, list[Student]]:
-    """Everybody who has ever had an account, by its kind."""
+def people(connection: Connection, contest: str | None = None) -> dict[str, list[Student]]:
+    """Give everybody who has ever had an account, in one contest or in any, by its kind."""
     found: dict[str, list[Student]] = {REGISTERED: [], REMOVED: [], ERASED: []}
     query = select(accounts.c.kind, accounts.c.name, *(accounts.c[field] for field in DETAILS))
-    for kind, *said in connection.execute(query.where(accounts.c.kind.in_(found)).order_by(accounts.c.name)):
+    query = query.where(accounts.c.kind.in_(found), _of(contest))
+    for kind, *said in connection.execute(query.order_by(accounts.c.name)):
         found[kind].append(Student(*said))
     return found
 
@@ -155,10 +166,9 @@ def _change_kind(connection: Connection, name: str, kind: str) -> None:
 
 def erase(connection: Connection, name: str) -> set[str]:
     """Leave only the name of an account that has been removed. Give its versions' hashes."""
-    emptied = dict.fromkeys((*DETAILS, "password_hash", "broker_hash", "extension"))
+    emptied = dict.fromkeys((*DETAILS, "password_hash", "broker_hash"))
     _set(connection, name, kind=ERASED, **emptied)
     hellos.forget(connection, [name])
-    connection.execute(delete(past_deadlines).filter_by(account=name))
     return versions.erase(connection, name)
 
 

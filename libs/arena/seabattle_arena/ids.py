@@ -27,12 +27,19 @@ def _if_given(spelt: AfterValidator) -> AfterValidator:
 
 _TOURNAMENT = _spelt(names.STREAM_ID, "tournament", "seabattle tournament list")
 _LADDER = _spelt(names.BOT_NAME, "ladder", "seabattle ladder list")
+_CONTEST = _spelt(names.BOT_NAME, "contest", "seabattle contest list")
 
 GameId = Annotated[str, _spelt(names.STREAM_ID, "game", "seabattle game list")]
 TournamentId = Annotated[str, _TOURNAMENT]
 OptionalTournament = Annotated[str | None, _if_given(_TOURNAMENT)]
 LadderName = Annotated[str, _LADDER]
 OptionalLadder = Annotated[str | None, _if_given(_LADDER)]
+ContestName = Annotated[str, _CONTEST]
+# With none, it is the only contest that has accounts, or else `main`.
+OptionalContest = Annotated[str | None, _if_given(_CONTEST)]
+OptionalAssignment = Annotated[
+    str | None, _if_given(_spelt(names.BOT_NAME, "assignment", "seabattle contest status"))
+]
 StreamId = Annotated[str, _spelt(names.STREAM_ID, "game or tournament", "seabattle tournament list")]
 ChallengeId = Annotated[str, _spelt(names.STREAM_ID, "challenge")]
 BotName = Annotated[str, _spelt(names.BOT_NAME, "bot", "seabattle bot list")]

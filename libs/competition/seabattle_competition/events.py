@@ -4,6 +4,8 @@ from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
+MAIN = "main"  # The contest that every arena has, and its first assignment.
+
 Format: TypeAlias = Literal["round-robin", "swiss", "knockout", "gauntlet"]
 Bye: TypeAlias = Literal["full", "half"]
 
@@ -45,6 +47,7 @@ class TournamentStarted(_Event, frozen=True, tag="tournament_started"):
     edition: Edition = 1
     rated: bool = True  # Whether its games count in records and ratings over all history.
     ladder: str | None = None  # The one whose match this is.
+    contest: str | None = None  # The one whose graded match this is.
 
 
 class RoundPaired(_Event, frozen=True, tag="round_paired"):

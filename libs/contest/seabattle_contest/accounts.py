@@ -4,6 +4,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Annotated
 
+from sqlalchemy import Connection
+
 from seabattle_accounts import hellos, registry
 from seabattle_accounts.connections import states_of
 from seabattle_accounts.kinds import REGISTERED
@@ -13,17 +15,19 @@ from seabattle_arena.ids import (
     BotName,
     ByName,
     LadderName,
+    OptionalContest,
 )
 from seabattle_arena.use_cases import Body, use_case
 from seabattle_competition.ladder.events import OptedIn, OptedOut
 from seabattle_competition.ladder.table import LadderReport
-from seabattle_errors import ConflictError, NotFoundError
+from seabattle_errors import ConflictError
 from seabattle_formats.files import FILE_BYTES
-from seabattle_store import versions
+from seabattle_store import contests, versions
+from seabattle_store.database import time_now
 from seabattle_tournaments.entries import AccountStatus, HandIn, LookUp
 from seabattle_tournaments.ladders import ask_ladder, ladder_table
 
-from .deadlines import counted, window_of
+from .freezing import counting_now, record_accounts
 from .roster.comparing import with_telling_titles
 
 _NAMES_IN_A_URL = 50
@@ -64,9 +68,14 @@ def as_typed(sent: Student) -> Student:
 
 
 @use_case("GET /api/contest/people")
-async def everybody(arena: LocalArena) -> dict[str, list[Student]]:
-    """Everybody who has ever had an account, under `registered`, `removed` or `erased`."""
-    return await arena.database.read(registry.people)
+async def everybody(arena: LocalArena, contest: OptionalContest = None) -> dict[str, list[Student]]:
+    """Everybody who has ever had an account, under `registered`, `removed` or `erased`.
+
+    Unless a contest is named, they are those of the whole arena.
+    """
+    if contest:
+        await arena.database.read(contests.find, contest)
+    return await arena.database.read(registry.people, contest)
 
 
 @use_case("GET /api/contest/accounts")
@@ -77,9 +86,9 @@ async def list_accounts(arena: LocalArena, name: list[ByName] | None = None) -> 
     people = await everybody(arena)
     students, telling = {one.name: one for one in people[REGISTERED]}, with_telling_titles(people)
     wanted = [one for one in accounts if one in students and (name is None or one in name)]
-    in_time = {(one.bot, one.version) for one, _ in (await database.read(counted)).values()}
+    in_time = await database.read(counting_now)
     handed_in = {
-        bot: HandIn(one.version, one.number, one.rules, (bot, one.version) not in in_time)
+        bot: HandIn(one.version, one.number, one.rules, in_time.get(bot) != one.version)
         for bot, one in (await database.read(versions.chosen)).items()
     }
     async with arena.bus().connect() as link:
@@ -132,12 +141,14 @@ async def reset_password(arena: LocalArena, name: BotName) -> Password:
 async def remove(arena: LocalArena, name: BotName) -> None:
     """Takes away her sign-in and her place on ladders. Her work is kept, so it can be undone."""
     await arena.registry.remove(name)
+    await arena.database.write(record_accounts, name)
 
 
 @use_case("POST /api/contest/students/{name}/restore")
 async def restore(arena: LocalArena, name: BotName) -> None:
     """Undoes her removal."""
     await arena.registry.restore(name)
+    await arena.database.write(record_accounts, name)
 
 
 @use_case("DELETE /api/ladders/{ladder}/bots/{name}")
@@ -152,10 +163,16 @@ async def join_ladder(arena: LocalArena, ladder: LadderName, name: BotName) -> L
     return await _set_playing(arena, ladder, name, plays=True)
 
 
+def _has_time(connection: Connection, ladder: LadderReport, account: str) -> bool:
+    contest, at = contests.find(connection, ladder.contest), time_now(connection)
+    assignment = contest.assignments.get(ladder.assignment or "") or contest.present(account, at)
+    return not assignment.is_past(account, at)
+
+
 async def _set_playing(arena: LocalArena, ladder: str, name: str, *, plays: bool) -> LadderReport:
     report, by_organiser = await ladder_table(arena, ladder), arena.by_organiser
-    if name not in await arena.database.read(registry.registered):
-        raise NotFoundError(f"no bot named {name!r} is registered", see="seabattle bot list")
+    if (await arena.database.read(registry.find, name)).contest != report.contest:
+        raise ConflictError(f"{ladder} is another contest's ladder").coded("other_contest", bot=name)
     # The organiser may still take off one who has left, so that she cannot come back.
     is_out = name in (report.taken_off if by_organiser and not plays else report.opted_out)
     if plays != is_out:
@@ -163,7 +180,7 @@ async def _set_playing(arena: LocalArena, ladder: str, name: str, *, plays: bool
         if plays and not is_on and report.status in ("closing", "closed"):
             raise ConflictError(f"{ladder} is {report.status} without {name}, and takes nobody new")
         return report
-    if not by_organiser and not (await arena.database.read(window_of, name)).open:
+    if not by_organiser and not await arena.database.read(_has_time, report, name):
         act = f"put {name} back on" if plays else f"take {name} off"
         raise ConflictError(f"hand-ins are closed, so only the organiser can now {act} {ladder}")
     return await ask_ladder(arena, ladder, (OptedIn if plays else OptedOut)(name, by_organiser))

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from zipfile import ZipFile
 
 from seabattle_arena.arena import LocalArena
+from seabattle_arena.ids import OptionalAssignment, OptionalContest
 from seabattle_arena.use_cases import use_case
 from seabattle_errors import ConflictError
 from seabattle_store import versions
@@ -45,7 +46,9 @@ async def class_code(database: Database, listed: ClassList, index: bytes) -> Asy
 
 
 @use_case("GET /api/contest/code")
-async def everyones_code(arena: LocalArena) -> AsyncIterator[bytes]:
+async def everyones_code(
+    arena: LocalArena, contest: OptionalContest = None, assignment: OptionalAssignment = None
+) -> AsyncIterator[bytes]:
     """Everyone's code as of her own deadline, as a zip with a folder for each account."""
-    listed = await class_list(arena)
-    return class_code(arena.database, listed, gradebook(listed.students, UTC))
+    listed = await class_list(arena, contest=contest, assignment=assignment)
+    return class_code(arena.database, listed, gradebook(listed, UTC))

@@ -1,7 +1,9 @@
 """Every student with her results and the hand-in that counts, and the hand-ins that are identical."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Annotated
 
+from pydantic import Field
 from sqlalchemy import Connection
 
 from seabattle_accounts.kinds import REGISTERED, REMOVED
@@ -10,21 +12,30 @@ from seabattle_accounts.students import Student
 from seabattle_arena import reading
 from seabattle_arena.arena import LocalArena
 from seabattle_arena.ids import (
+    OptionalAssignment,
+    OptionalContest,
     OptionalLadder,
     OptionalTournament,
 )
 from seabattle_arena.use_cases import use_case
+from seabattle_competition.contest.plan import most_points
+from seabattle_competition.contest.state import Assignment
 from seabattle_competition.ladder.table import RatedVersion
 from seabattle_competition.tournament import Tournament
 from seabattle_errors import ConflictError
 from seabattle_readmodel.ladder_tables import ladder_report, removed_versions
-from seabattle_store import contest, versions
+from seabattle_store import contests, versions
 from seabattle_store.database import time_now
-from seabattle_store.versions import InTime, Status
 
 from . import sign_up
-from .deadlines import Window, common_deadline, counted, window_at, window_of
+from .assignments import ContestReport, report_of
+from .freezing import CountedHandIn, counted_in
 from .roster.comparing import with_telling_titles
+from .windows import Window, assignment_in, window_in
+
+AsOf = Annotated[int | None, Field(ge=1, lt=2**31, description="As it stood after this act of the history.")]
+# A whole class may hand in the starter, and each would list all the others.
+_IDENTICAL_LISTED = 30
 
 
 @dataclass
@@ -44,9 +55,13 @@ class LadderResult:
 
 @dataclass
 class Placing:
+    """`version` is the hash of the hand-in that played, and `number` its number."""
+
     place: int
     points: float
     withdrawn: bool
+    version: str | None = None
+    number: int | None = None
 
 
 def ladder_results(connection: Connection, ladder: str) -> dict[str, LadderResult]:
@@ -77,34 +92,30 @@ def placings(tournament: Tournament) -> dict[str, Placing]:
         raise ConflictError(f"{tournament.id} was cancelled, so it gives no places")
     if not tournament.over:
         raise ConflictError(f"{tournament.id} is {tournament.status}, so its places are not final")
-    accounts = {player.name for player in tournament.setup.players if player.version or not player.local}
+    accounts = {one.name: one.version for one in tournament.setup.players if one.version or not one.local}
     records = tournament.scoreboard.records
     return {
-        one.bot: Placing(one.rank, records[one.bot].half_points / 2, one.bot in tournament.withdrawn)
+        one.bot: Placing(
+            one.rank, records[one.bot].half_points / 2, one.bot in tournament.withdrawn, accounts[one.bot]
+        )
         for one in tournament.ranking()
         if one.bot in accounts
     }
 
 
 @dataclass
-class CountedHandIn:
-    """`late` marks one that the organiser handed in after its author's deadline.
+class Grade:
+    """`version` is the hash of the one that is frozen. Both it and `points` are null until they are final."""
 
-    `gone` marks one whose files were pruned before that deadline was set.
-    """
-
-    status: Status
-    number: int
-    version: str
-    language: str | None
-    at: int
-    late: bool
-    gone: bool = False
+    points: float | None
+    version: str | None
 
 
 @dataclass
 class ListedStudent:
-    """`identical_to` has the accounts whose hand-ins that count are the same as this one's.
+    """`identical_to` has the accounts whose hand-ins that count are the same as this one's, up to 30.
+
+    `desk` and `hand_in` are of one assignment, and `grades` of each. `total` sums the points that are final.
 
     `is_title_telling` marks a public title that shows her private details, or a classmate's.
     """
@@ -120,6 +131,8 @@ class ListedStudent:
     ladder: LadderResult | None = None
     tournament: Placing | None = None
     is_title_telling: bool = False
+    grades: dict[str, Grade] = field(default_factory=dict)
+    total: float | None = None
 
 
 @dataclass
@@ -141,55 +154,88 @@ class ClassList:
     students: list[ListedStudent]
     identical: list[list[Copy]]
     removed: list[Student]
+    contest: ContestReport
 
 
 @use_case("GET /api/contest/students")
 async def class_list(
-    arena: LocalArena, ladder: OptionalLadder = None, tournament: OptionalTournament = None
+    arena: LocalArena,
+    ladder: OptionalLadder = None,
+    tournament: OptionalTournament = None,
+    contest: OptionalContest = None,
+    assignment: OptionalAssignment = None,
+    as_of: AsOf = None,
 ) -> ClassList:
-    """Every student with the hand-in that counts, the deadline, the link, and what is identical."""
+    """Every student with her grades and the hand-in that counts, the deadline, and what is identical.
+
+    Unless an assignment is named, the grades are of them all, and the rest is of the one that is due next.
+    """
     rated = await arena.database.read(ladder_results, ladder) if ladder else {}
     placed = placings((await reading.tournament_stream(arena, tournament)).tournament) if tournament else {}
-    listed = await arena.database.read(_class_list)
+    listed = await arena.database.read(_class_list, contest, assignment, as_of, placed)
     for student in listed.students:
-        student.ladder, student.tournament = rated.get(student.name), placed.get(student.name)
+        student.ladder = rated.get(student.name)
     return listed
 
 
-def _class_list(connection: Connection) -> ClassList:
-    at, common, extensions = time_now(connection), common_deadline(connection), contest.extensions(connection)
-    everybody, counting = people(connection), counted(connection)
-    identical, telling = _identical(connection, counting), with_telling_titles(everybody)
+def _class_list(
+    connection: Connection,
+    name: str | None,
+    wanted: str | None,
+    as_of: int | None,
+    placed: dict[str, Placing],
+) -> ClassList:
+    contest, at = contests.find(connection, name), time_now(connection)
+    if as_of:
+        contest = contests.load(connection, contest.name, as_of).contest
+    shown = assignment_in(contest, wanted, at)
+    graded = [shown] if wanted else list(contest.assignments.values())
+    everybody, choices = people(connection, contest.name), versions.Choices(connection, contest=contest.name)
+    counting = {one.name: counted_in(shown, one.name, choices) for one in everybody[REGISTERED]}
+    identical, telling = _identical(connection, contest.name, counting), with_telling_titles(everybody)
     alike: dict[str, list[str]] = {}
     for group in identical:
         bots = sorted(copy.bot for copy in group if copy.counts)
-        alike |= dict.fromkeys(bots, bots)
-    students = [
-        ListedStudent(
+        alike |= dict.fromkeys(bots, bots[: _IDENTICAL_LISTED + 1])
+    students = []
+    for one in everybody[REGISTERED]:
+        final = [each.points[one.name] for each in graded if one.name in each.points]
+        if place := placed.get(one.name):
+            own = (version for version, _ in choices.in_time(one.name, None))
+            place.number = next((version.number for version in own if version.version == place.version), None)
+        listed = ListedStudent(
             **vars(one),
-            desk=window,
-            hand_in=_shown(counting[one.name], window) if one.name in counting else None,
-            identical_to=[other for other in alike.get(one.name, ()) if other != one.name],
+            desk=window_in(contest, shown, one.name, at),
+            hand_in=counting[one.name],
+            identical_to=[other for other in alike.get(one.name, ()) if other != one.name][
+                :_IDENTICAL_LISTED
+            ],
+            tournament=place,
             is_title_telling=one.name in telling,
+            grades={each.name: _grade(each, one.name) for each in graded},
+            total=float(sum(final)) if final else None,
         )
-        for one in everybody[REGISTERED]
-        for window in [window_at(at, common, extensions.get(one.name))]
-    ]
+        students.append(listed)
+    report, link = report_of(contest, at), sign_up.current(connection, contest.name)
+    report.assignments = [one for one in report.assignments if wanted in (None, one.name)]
     return ClassList(
-        window_of(connection), sign_up.current(connection), students, identical, everybody[REMOVED]
+        window_in(contest, shown, None, at), link, students, identical, everybody[REMOVED], report
     )
 
 
-def _shown(counting: InTime, window: Window) -> CountedHandIn:
-    one, is_pruned = counting
-    late = window.deadline is not None and one.at > window.deadline
-    return CountedHandIn(one.status, one.number, one.version, one.language, one.at, late, is_pruned)
+def _grade(assignment: Assignment, account: str) -> Grade:
+    points, frozen = assignment.points.get(account), assignment.frozen.get(account)
+    is_final = points is not None or most_points(assignment.plan) is None
+    version = frozen.grading.version if is_final and frozen and frozen.grading else None
+    return Grade(None if points is None else float(points), version)
 
 
-def _identical(connection: Connection, counting: dict[str, InTime]) -> list[list[Copy]]:
-    counts = {(one.bot, one.number) for one, _ in counting.values()}
+def _identical(
+    connection: Connection, contest: str, counting: dict[str, CountedHandIn | None]
+) -> list[list[Copy]]:
+    counts = {(bot, one.version) for bot, one in counting.items() if one}
     return [
-        [Copy(one.bot, one.number, one.at, (one.bot, one.number) in counts) for one in group]
-        for group in versions.by_fingerprint(connection)
+        [Copy(one.bot, one.number, one.at, (one.bot, one.version) in counts) for one in group]
+        for group in versions.by_fingerprint(connection, contest)
         if len({one.bot for one in group}) > 1
     ]

@@ -19,13 +19,12 @@ from seabattle_competition.ladder.table import LadderReport, LadderStanding, rep
 from seabattle_engine import Ruleset
 from seabattle_errors import ConflictError, InputError
 from seabattle_readmodel.ladder_tables import find_table
-from seabattle_store import ladders, versions
+from seabattle_store import contests, ladders, versions
 from seabattle_store.checks import digest_of
+from seabattle_store.database import time_now
 from seabattle_tournaments.forecast import moves_in_a_game
 from seabattle_tournaments.jobs.dispatch import live_workers
 from seabattle_tournaments.ladders import ask_ladder, ladder_table
-
-from .deadlines import common_deadline, passed_deadlines
 
 # Round figures for a worker with two cores: the arena's own time for a game, and for a match's sandboxes.
 _CORES = 2
@@ -108,7 +107,7 @@ def _forecast(
         times[:_SLOWEST],
         [row.bot for row in untimed],
         [row.bot for row in rows if has_round and row.kind == "connection"],
-        [] if begun else _with_time(connection),
+        [] if begun else _with_time(connection, setup),
     )
 
 
@@ -125,10 +124,29 @@ def _paces_in_checks(
     return paces
 
 
-def _with_time(connection: Connection) -> list[str]:
-    accounts = registered(connection)
-    has_deadline = common_deadline(connection) is not None
-    return sorted(accounts.keys() - passed_deadlines(connection, accounts).keys()) if has_deadline else []
+def _with_time(connection: Connection, setup: LadderCreated) -> list[str]:
+    contest, at = contests.find(connection, setup.contest), time_now(connection)
+
+    def has_time(account: str) -> bool:
+        assignment = contest.assignments.get(setup.assignment or "") or contest.present(account, at)
+        return (assignment.due(account) or 0) > at
+
+    return sorted(filter(has_time, registered(connection, contest.name)))
+
+
+def _check_its_assignment(connection: Connection, ladder: str, *, now: bool) -> None:
+    """Raise if to close it so would cost the assignment its grades."""
+    setup = ladders.setup_of(connection, ladder)
+    assignment = contests.find(connection, setup.contest).assignments.get(setup.assignment or "")
+    if assignment and not assignment.is_past(None, time_now(connection)):
+        raise ConflictError(
+            f"{ladder} closes by itself after the deadline of {assignment.name}. To bring that to now: "
+            f"seabattle contest close --contest {setup.contest} --assignment {assignment.name}"
+        ).coded("closes_with_assignment", assignment=assignment.name)
+    if now and assignment and assignment.plan.ladder and assignment.plan.ladder.above:
+        raise ConflictError(
+            f"{ladder} gives points, so it needs its closing round. You can give that fewer games"
+        ).coded("round_is_needed")
 
 
 def _games_each(report: LadderReport, setup: LadderCreated, wanted: int | None) -> int:
@@ -153,6 +171,7 @@ async def close_ladder(
         raise InputError("a ladder that is closed now has no closing round, so give games or now, not both")
     if (report := await ladder_table(arena, ladder)).status == "closed":
         return report
+    await arena.database.read(_check_its_assignment, ladder, now=now)
     each = _games_each(report, await arena.database.read(ladders.setup_of, ladder), games)
     if not now and report.closing_round and report.closing_round.games_each == each:
         return report  # It was asked for twice.

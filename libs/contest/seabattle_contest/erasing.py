@@ -26,6 +26,7 @@ from seabattle_store.database import StoreError
 from seabattle_tournaments.saved_runs import saved_run
 
 from .class_entries import Entry, match_entries
+from .freezing import record_accounts
 
 _PATIENCE_SECONDS = 10
 
@@ -51,6 +52,8 @@ async def erase(arena: LocalArena, wanted: Annotated[Erasure, Body(64 * 1024)]) 
     people = registry.of_every_kind(await database.read(registry.people))
     await asyncio.to_thread(_erase_from_runs, home, names, people)
     erased = await database.write(_erase, names)
+    for one in {row.contest: row.name for row in found}.values():
+        await database.write(record_accounts, one)
     try:
         await database.scrub([tables.accounts, tables.hellos, *versions.OWN_TABLES])
     except StoreError as error:

@@ -1,25 +1,55 @@
 """The class list as a spreadsheet, with a row for every student."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import UTC, datetime, tzinfo
 
 from seabattle_formats.spreadsheets import csv_of
 from seabattle_protocol import names
 
-from .class_list import ListedStudent
+from .class_list import ClassList, ListedStudent
 
-_COLUMNS = (
-    *("name", "full_name", "roster_id", "email"),
-    *("hand_in", "version", "hash", "language", "handed_in_at", "deadline", "late", "identical_to"),
-    *("ladder_rank", "ladder_version", "elo", "elo_low", "elo_high", "ladder_games"),
-    *("place", "points", "withdrawn", "ladder_provisional"),
-)
+_WHO = ("name", "full_name", "roster_id", "email")
+_HAND_IN = ("hand_in", "version", "hash", "language", "handed_in_at", "deadline", "late", "identical_to")
+_LADDER = ("ladder_rank", "ladder_version", "elo", "elo_low", "elo_high", "ladder_games")
+_PLACE = ("place", "points", "withdrawn")
 
 
-def gradebook(students: Sequence[ListedStudent], zone: tzinfo | None, *, semicolons: bool = False) -> bytes:
+def gradebook(listed: ClassList, zone: tzinfo | None, *, semicolons: bool = False) -> bytes:
     """Its times are in that zone, or with None in this machine's."""
-    cells = (dict(_cells(student, zone)) for student in students)
-    return csv_of([_COLUMNS, *([row.get(name) for name in _COLUMNS] for row in cells)], semicolons=semicolons)
+    columns, cells = _columns_of(listed), (dict(_cells(student, zone)) for student in listed.students)
+    return csv_of([columns, *([row.get(name) for name in columns] for row in cells)], semicolons=semicolons)
+
+
+def _columns_of(listed: ClassList) -> list[str]:
+    """A contest with points has those first, and only the other columns that say something of them."""
+    assignments = listed.contest.assignments
+    points, hashes = ([f"{one.name}_{what}" for one in assignments] for what in ("points", "hash"))
+    if listed.contest.most_points is None:
+        return [
+            *_WHO,
+            *_HAND_IN,
+            *_LADDER,
+            *_PLACE,
+            "ladder_provisional",
+            "place_version",
+            *points,
+            "total",
+            *hashes,
+        ]
+    is_rated, is_placed = (
+        any(getattr(one, of) for one in listed.students) for of in ("ladder", "tournament")
+    )
+    return [
+        *(*_WHO, *points, "total", *hashes),
+        *_HAND_IN * (len(assignments) == 1),
+        *(*_LADDER, "ladder_provisional") * is_rated,
+        *(*_PLACE, "place_version") * is_placed,
+    ]
+
+
+def as_number(points: float | None) -> float | None:
+    """Give a whole number as one, so that it is not written as 10.0."""
+    return points if points is None or points % 1 else int(points)
 
 
 def _cells(student: ListedStudent, zone: tzinfo | None) -> Iterator[tuple[str, object]]:
@@ -28,7 +58,11 @@ def _cells(student: ListedStudent, zone: tzinfo | None) -> Iterator[tuple[str, o
             return None
         return datetime.fromtimestamp(at / 1000, UTC).astimezone(zone).isoformat(" ", "seconds")
 
-    yield from ((name, getattr(student, name)) for name in _COLUMNS[:4])
+    yield from ((name, getattr(student, name)) for name in _WHO)
+    for assignment, grade in student.grades.items():
+        yield f"{assignment}_points", as_number(grade.points)
+        yield f"{assignment}_hash", names.version_in_game(grade.version, None)
+    yield "total", as_number(student.total)
     yield "deadline", written(student.desk.deadline)
     yield "hand_in", "none"
     if one := student.hand_in:
@@ -50,5 +84,6 @@ def _cells(student: ListedStudent, zone: tzinfo | None) -> Iterator[tuple[str, o
             yield name, None if value is None else round(value)
     if placed := student.tournament:
         yield "place", placed.place
-        yield "points", placed.points if placed.points % 1 else int(placed.points)
+        yield "points", as_number(placed.points)
+        yield "place_version", placed.number
         yield "withdrawn", "yes" if placed.withdrawn else None

@@ -11,6 +11,7 @@ from seabattle_arena.arena import LocalArena
 from seabattle_arena.ids import (
     BotName,
     GameId,
+    OptionalAssignment,
     VersionName,
 )
 from seabattle_arena.use_cases import use_case
@@ -18,16 +19,17 @@ from seabattle_errors import ConflictError, NotFoundError
 from seabattle_protocol import names
 from seabattle_protocol.entries import is_over
 from seabattle_readmodel.boards import hand_in_of
-from seabattle_store import bot_logs, checks, jobs, log, versions
+from seabattle_store import bot_logs, checks, contests, jobs, log, versions
 from seabattle_store.checks import Check
-from seabattle_store.database import Database, time_now
-from seabattle_store.versions import UNFINISHED, Absence, Choice, Version
+from seabattle_store.database import Database
+from seabattle_store.versions import UNFINISHED, Absence, Version
 from seabattle_tournaments.jobs.dispatch import live_workers
 from seabattle_tournaments.jobs.forms import WAITS
 from seabattle_tournaments.jobs.toolchains import Toolchains, missing_toolchain, problem_of, toolchains
 from seabattle_tournaments.saved_runs import game_seed
 
-from .deadlines import Window, check_open, record_past_deadlines, window_of
+from .freezing import admit, choice_of
+from .windows import Window, window_of
 
 _LEAST_DIGITS = 7
 
@@ -54,7 +56,8 @@ async def explain(database: Database, found: Sequence[Version]) -> None:
 
 
 def _add_absences(connection: Connection, found: Sequence[Version]) -> None:
-    ladders, bot = checks.open_ladders(connection), found[0].bot
+    contest = contests.name_of(connection, bot := found[0].bot)
+    ladders = [terms for terms in checks.open_ladders(connection) if terms.contest == contest]
     own = versions.accepted(connection, bot).get(bot, []) if ladders else []
     for one in found:
         one.stays_off = []
@@ -93,9 +96,14 @@ async def show_version(arena: LocalArena, name: BotName, version: VersionName) -
 
 
 @use_case("POST /api/bots/{name}/versions/{version}/choose", once=True)
-async def choose_version(arena: LocalArena, name: BotName, version: VersionName) -> Version:
-    """Makes an accepted version the one that plays, in the tournaments that start from now on."""
-    found = await arena.database.write(_choose, name, version, by_organiser=arena.by_organiser)
+async def choose_version(
+    arena: LocalArena, name: BotName, version: VersionName, assignment: OptionalAssignment = None
+) -> Version:
+    """Makes an accepted version the one that plays, in the tournaments that start from now on.
+
+    The organiser may name an `assignment` that has closed. That is a ruling, and it is graded again.
+    """
+    found = await arena.database.write(_choose, name, version, assignment, by_organiser=arena.by_organiser)
     await explain(arena.database, [found])
     return found
 
@@ -131,7 +139,8 @@ def of_account(connection: Connection, bot: str) -> Versions:
 def find(connection: Connection, bot: str, wanted: str) -> Version:
     """Find a version by its number, or by its hash or the start of that."""
     text = wanted.strip().lower().removeprefix("sha256:").removeprefix("#")
-    for one in of_account(connection, bot).versions:
+    registry.find(connection, bot)
+    for one in versions.of_account(connection, bot):
         if text == str(one.number) or (len(text) >= _LEAST_DIGITS and one.version.startswith(text)):
             return one
     raise NotFoundError(f"{bot} has no version {wanted[:80]!r}", see="seabattle bot versions")
@@ -145,16 +154,17 @@ def find_accepted(connection: Connection, bot: str, wanted: str) -> Version:
     return version
 
 
-def _choose(connection: Connection, bot: str, wanted: str, *, by_organiser: bool) -> Version:
-    registry.find(connection, bot)
+def _choose(
+    connection: Connection, bot: str, wanted: str, assignment: str | None, *, by_organiser: bool
+) -> Version:
+    held = contests.Held(connection, registry.find(connection, bot).contest)
     versions.lock_account(connection, bot)
-    version, at = find_accepted(connection, bot, wanted), time_now(connection)
-    if not by_organiser:
-        if versions.last_chosen(connection, bot) == version.version:
-            return version  # The same request has come again, perhaps after the deadline.
-        check_open(connection, bot, at)
-    record_past_deadlines(connection)
-    versions.choose(connection, version, Choice(at, by_organiser))
+    version = find_accepted(connection, bot, wanted)
+    if not by_organiser and versions.last_chosen(connection, bot) == version.version:
+        return version  # The same request has come again, perhaps after the deadline.
+    choice = choice_of(held.contest, bot, held.at, assignment, by_organiser=by_organiser)
+    versions.choose(connection, version, choice)
+    admit(held, version, choice)
     return find(connection, bot, version.version)
 
 

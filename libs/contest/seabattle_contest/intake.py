@@ -1,8 +1,10 @@
 """Takes a hand-in in. No fault of the arena's costs its author the version or its time."""
 
 import asyncio
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from functools import partial
+from secrets import token_hex
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
@@ -10,20 +12,21 @@ import structlog
 from sqlalchemy import Connection
 
 from seabattle_accounts import registry
+from seabattle_competition.contest.state import Contest
 from seabattle_errors import ConflictError, SeabattleError, TooManyError, UnavailableError
 from seabattle_protocol import limits
 from seabattle_runner.hand_ins.archives import is_archive
 from seabattle_runner.hand_ins.recipes import QUICK_BYTES
 from seabattle_runner.hand_ins.tidying import Received, receive
 from seabattle_service.offload import offload
-from seabattle_store import ladders, versions
+from seabattle_store import contests, ladders, uploads, versions
 from seabattle_store.database import Database, StoreError, time_now
 from seabattle_store.versions import UNFINISHED, Choice, Version
 from seabattle_tournaments.jobs.dispatch import live_workers
 from seabattle_tournaments.jobs.toolchains import await_workers, missing_toolchain
 
-from .deadlines import check_open, ever_counted, record_past_deadlines
-from .hand_ins import explain, find, of_account
+from .freezing import admit, choice_of, counts_for, ever_counted
+from .hand_ins import explain, find
 
 _FILENAME_CHARACTERS = 200
 _HELD_BYTES = 256 * 1024 * 1024
@@ -34,8 +37,13 @@ class _Upload(NamedTuple):
     bot: str
     filename: str
     received: Received
-    choice: Choice
+    at: int
     go_back: bool
+    by_organiser: bool
+    assignment: str | None
+
+    def choice_in(self, contest: Contest) -> Choice:
+        return choice_of(contest, self.bot, self.at, self.assignment, by_organiser=self.by_organiser)
 
 
 class _HeldError(UnavailableError):
@@ -57,8 +65,28 @@ class Intake:
         self._held: list[_Upload] = []
         self._failure = StoreError()
 
+    @asynccontextmanager
+    async def uploading(self, bot: str) -> AsyncIterator[None]:
+        """Hold the account's freeze up while the block reads and submits an upload."""
+        upload = token_hex(8)
+        with suppress(StoreError):
+            await self._database.write(uploads.begin, upload, bot)
+        try:
+            yield
+        finally:
+            with suppress(StoreError):
+                await self._database.write(uploads.end, upload)
+
     async def submit(
-        self, bot: str, filename: str, data: bytes, *, seconds: float, go_back: bool, by_organiser: bool
+        self,
+        bot: str,
+        filename: str,
+        data: bytes,
+        *,
+        seconds: float,
+        go_back: bool,
+        by_organiser: bool,
+        assignment: str | None = None,
     ) -> Version:
         """What cannot be unpacked raises. What has no bot in it is kept as a rejected version.
 
@@ -71,7 +99,9 @@ class Intake:
         async with self._turns.setdefault(bot, asyncio.Lock()):  # Or a small one could overtake a large one.
             async with self._unpacking:
                 received = await offload(partial(receive, filename, data), is_quick=is_quick)
-            version = await self._store(_Upload(bot, filename, received, Choice(at, by_organiser), go_back))
+            version = await self._store(
+                _Upload(bot, filename, received, at, go_back, by_organiser, assignment)
+            )
         if version.status == "waiting":
             with suppress(ConflictError):
                 if missing := missing_toolchain(await await_workers(self._database), version.language):
@@ -88,8 +118,8 @@ class Intake:
                 self._failure = failure
         elif before[-1].received.version == upload.received.version:
             raise _HeldError(self._failure)
-        elif not upload.choice.by_organiser:
-            await self._database.read(check_open, upload.bot, upload.choice.at)
+        else:
+            upload.choice_in(await self._database.read(contests.of_account, upload.bot))  # It may refuse.
         if sum(len(one.received.archive) for one in (*self._held, upload)) > _HELD_BYTES:
             raise self._failure
         self._held.append(upload)
@@ -110,21 +140,21 @@ class Intake:
 
 
 def _store(connection: Connection, upload: _Upload, *, is_held: bool) -> Version:
-    bot, filename, received, choice, go_back = upload
+    bot, filename, received, *_ = upload
+    held = contests.Held(connection, registry.find(connection, bot).contest)
     versions.lock_account(connection, bot)
-    kept = of_account(connection, bot).versions
+    kept = versions.of_account(connection, bot)
     same = next((one for one in kept if one.version == received.version), None)
     try:
-        if not choice.by_organiser:
-            check_open(connection, bot, choice.at)
+        choice = upload.choice_in(held.contest)
     except ConflictError:
         if same and versions.last_chosen(connection, bot) == same.version:
             return same  # It came in time, and its answer was lost.
         raise
-    record_past_deadlines(connection)
     if same and same.status != "rejected":
-        if go_back:
+        if upload.go_back or not counts_for(held, same, choice.assignment):
             versions.choose(connection, same, choice)
+            admit(held, same, choice)
     else:
         if not is_held:
             _check_queue(connection, bot, kept)
@@ -146,13 +176,14 @@ def _store(connection: Connection, upload: _Upload, *, is_held: bool) -> Version
         if received.problem:
             version.status, version.log = "rejected", received.problem
         versions.add(connection, version, received.archive, received.fingerprint, choice)
-        versions.prune(connection, bot, partial(_needed, connection, bot))
+        admit(held, version, choice)
+        versions.prune(connection, bot, partial(_needed, held, bot))
     return find(connection, bot, received.version)
 
 
-def _needed(connection: Connection, bot: str) -> set[str]:
+def _needed(held: contests.Held, bot: str) -> set[str]:
     """Or an author could push her frozen version out in mid-round, and lose the rest to chosen rivals."""
-    return ever_counted(connection, bot) | ladders.versions_at_play(connection, bot)
+    return ever_counted(held, bot) | ladders.versions_at_play(held.connection, bot)
 
 
 def _check_queue(connection: Connection, bot: str, kept: list[Version]) -> None:

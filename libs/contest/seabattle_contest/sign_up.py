@@ -10,10 +10,11 @@ from sqlalchemy import Connection
 from seabattle_accounts.registry import NameTakenError, of_every_kind, people
 from seabattle_accounts.students import Student
 from seabattle_arena.arena import LocalArena
+from seabattle_arena.ids import OptionalContest
 from seabattle_arena.use_cases import use_case
 from seabattle_errors import ConflictError, InputError, NotFoundError, SeabattleError
 from seabattle_protocol import limits, names
-from seabattle_store import contest
+from seabattle_store import contests, sign_ups
 
 from .accounts import Password, as_typed
 
@@ -39,17 +40,19 @@ class NewLink:
 
 
 @use_case("PUT /api/contest/sign-up", once=True)
-async def renew_link(arena: LocalArena, wanted: NewLink) -> Link:
+async def renew_link(arena: LocalArena, wanted: NewLink, contest: OptionalContest = None) -> Link:
     """Makes a sign-up link, in place of any before it."""
     if not 1 <= wanted.places <= limits.SIGN_UP_PLACES:
         raise InputError(f"a sign-up link has 1 to {limits.SIGN_UP_PLACES:,} places")
-    return await arena.database.write(_renew, Link((arena.secret or token_hex(12))[:24], wanted.places))
+    return await arena.database.write(
+        _renew, contest, Link((arena.secret or token_hex(12))[:24], wanted.places)
+    )
 
 
 @use_case("DELETE /api/contest/sign-up")
-async def revoke_link(arena: LocalArena) -> None:
+async def revoke_link(arena: LocalArena, contest: OptionalContest = None) -> None:
     """Revokes the sign-up link. The accounts that it made stay."""
-    await arena.database.write(contest.change, sign_up_code=None, sign_up_places=None)
+    await arena.database.write(sign_ups.revoke, (await arena.database.read(contests.find, contest)).name)
 
 
 @use_case("GET /api/sign-up/{code}")
@@ -58,23 +61,24 @@ async def check_link(arena: LocalArena, code: str) -> Link:
     return await arena.database.read(_find, code)
 
 
-def current(connection: Connection) -> Link | None:
-    set_ = contest.settings(connection)
-    return Link(set_.sign_up_code, set_.sign_up_places or 0) if set_.sign_up_code else None
+def current(connection: Connection, contest: str) -> Link | None:
+    link = sign_ups.links(connection).get(contest)
+    return link and Link(link.code, link.places)
 
 
-def _renew(connection: Connection, link: Link) -> Link:
-    if (made := current(connection)) and made.code == link.code:
+def _renew(connection: Connection, contest: str | None, link: Link) -> Link:
+    name = contests.find(connection, contest).name
+    if (made := current(connection, name)) and made.code == link.code:
         return made
-    contest.change(connection, sign_up_code=link.code, sign_up_places=link.places)
+    sign_ups.renew(connection, sign_ups.SignUp(name, link.code, link.places))
     return link
 
 
 def _find(connection: Connection, code: str) -> Link:
-    link = current(connection)
-    if link is None or not hmac.compare_digest(link.code.encode(), code.encode(errors="replace")):
-        raise NotFoundError("this sign-up link is wrong, or the organiser has revoked it")
-    return link
+    for link in sign_ups.links(connection).values():
+        if hmac.compare_digest(link.code.encode(), code.encode(errors="replace")):
+            return Link(link.code, link.places)
+    raise NotFoundError("this sign-up link is wrong, or the organiser has revoked it")
 
 
 def _has_account(connection: Connection, student: Student) -> bool:
@@ -99,7 +103,7 @@ async def sign_up(arena: LocalArena, code: str, person: Student) -> Password:
             raise InputError(
                 "this id or address has an account already; ask the organiser for a new password"
             )
-        if not (has_place := contest.count_places(connection, code, -1)):
+        if not (has_place := sign_ups.count_places(connection, code, -1)):
             raise ConflictError("this sign-up link has no places left; ask the organiser for a new one")
 
     try:
@@ -111,5 +115,5 @@ async def sign_up(arena: LocalArena, code: str, person: Student) -> Password:
     except SeabattleError:
         if has_place:
             with suppress(SeabattleError):
-                await arena.database.write(contest.count_places, code, 1)
+                await arena.database.write(sign_ups.count_places, code, 1)
         raise

@@ -18,9 +18,10 @@ from seabattle_competition.commands import Cancel, Start
 from seabattle_engine import ruleset
 from seabattle_errors import ConflictError, InputError, NotFoundError, TooManyError
 from seabattle_protocol import limits, names
+from seabattle_protocol.contest_stream import rulesets_in
 from seabattle_runner.entrants import Entrant, with_unique_names
-from seabattle_store import checks, trials, versions
-from seabattle_store.checks import USUAL_CLOCKS
+from seabattle_store import checks, contests, trials, versions
+from seabattle_store.checks import USUAL_CLOCKS, Clocks
 from seabattle_store.database import time_now
 from seabattle_store.trials import Trial
 from seabattle_store.versions import Version
@@ -67,7 +68,8 @@ def _of_account(connection: Connection, bot: str) -> Trials:
     find(connection, bot)
     own = trials.of_account(connection, bot)
     left = limits.TRIALS_AN_HOUR - len(_of_the_hour(own, time_now(connection)))
-    return Trials(own, left, limits.TRIALS_AN_HOUR, versions.accounts_with_accepted(connection, but=bot))
+    rivals = versions.accounts_with_accepted(connection, contests.name_of(connection, bot))
+    return Trials(own, left, limits.TRIALS_AN_HOUR, [one for one in rivals if one != bot])
 
 
 @use_case("POST /api/bots/{name}/trials", once=True)
@@ -100,10 +102,12 @@ def _store(
         return begun, None
     at, rules, own = time_now(connection), ruleset(wanted.rules), _accepted(connection, bot, wanted.version)
     label, rival, other = _rival(connection, bot, wanted.rival)
+    plan = contests.of_account(connection, bot).present(bot, at).plan
+    clocks = Clocks(plan.move_ms, plan.game_ms) if rules in rulesets_in(plan) else USUAL_CLOCKS
     for version in filter(None, (own, other)):
         if missing := missing_toolchain(workers, version.language):
             raise ConflictError(f"@{version.bot} cannot play now. {missing}")
-        if failed := checks.failure(version.checks, rules, USUAL_CLOCKS):
+        if failed := checks.failure(version.checks, rules, clocks):
             why = f": {failed.problem}" if version.bot == bot else ""  # A rival's is private, as her log is.
             raise ConflictError(
                 f"version {version.number} of @{version.bot} failed its check under {rules.name}{why}"
@@ -111,7 +115,7 @@ def _store(
     _check_rate(connection, bot, at)
     _make_room(connection, partition, bot, at)
     entrants = with_unique_names([Entrant(bot, version=own.version), rival])
-    setup = setup_of(entrants, [rules], games=wanted.games, rated=False)
+    setup = setup_of(entrants, [rules], games=wanted.games, rated=False, **clocks._asdict())
     players = (
         replace(player, local=True, version=entrant.version)
         for player, entrant in zip(setup.players, entrants, strict=True)
@@ -137,6 +141,8 @@ def _rival(connection: Connection, bot: str, written: str) -> tuple[str, Entrant
     if text in names.BUILT_INS:
         return text, Entrant(text, text), None
     if text.startswith("@") and text != f"@{bot}":
+        if find(connection, text[1:]).contest != contests.name_of(connection, bot):
+            raise ConflictError(f"{text} is in another contest").coded("other_contest", bot=text[1:])
         version = _accepted(connection, text[1:], None)
         return text, Entrant(version.bot, version=version.version), version
     try:

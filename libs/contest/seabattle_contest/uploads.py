@@ -46,10 +46,20 @@ def read_upload(path: Path, home: Path) -> tuple[str, bytes]:
 
 
 async def upload(
-    arena: RemoteArena, bot: str, filename: str, data: bytes, *, go_back: bool = True
+    arena: RemoteArena,
+    bot: str,
+    filename: str,
+    data: bytes,
+    *,
+    go_back: bool = True,
+    assignment: str | None = None,
 ) -> Version:
     names.check_name(bot)
-    query = {"filename": filename.encode(errors="replace").decode(), "go_back": go_back}
+    query = {
+        "filename": filename.encode(errors="replace").decode(),
+        "go_back": go_back,
+        "assignment": assignment,
+    }
     path = ("api", "bots", bot, "versions")
     version: Version = await arena.api.call("POST", *path, gives=Version, body=data, query=query, once=True)
     return version

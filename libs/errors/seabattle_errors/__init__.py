@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 class SeabattleError(Exception):
     """Something that we expect to go wrong."""
 
-    code: str | None = None
+    code: str = ""
     values: Mapping[str, object] = MappingProxyType({})
 
     def coded(self, code: str, /, **values: object) -> Self:

@@ -28,17 +28,19 @@ _ZONE_NAME = re.compile(r" \(?([a-z]+/[a-z][a-z0-9_/+-]*)\)?$")
 _SHARED_ABBREVIATION = re.compile(r"\b(?:ast|bst|cst|ist)\b")
 
 
-def parse_moment(text: str, now: datetime, start: datetime | None = None) -> datetime:
+def parse_moment(
+    text: str, now: datetime, start: datetime | None = None, *, day_begins: bool = False
+) -> datetime:
     """Read a date and time, or a span that counts from `start` or else from `now`.
 
     Unless the text names a zone it is in that of `now`. A naive one stands for this machine's.
-    A date alone means the end of that day.
+    A date alone means the end of that day, or with `day_begins` its start.
     """
     typed = " ".join(normalize("NFKC", text[:100]).replace("−", "-").lower().split())
     try:
         if (span := _SPAN.fullmatch(typed)) and (unit := span.lastgroup):
             return _after(start or now, unit, float(span[1].replace(",", ".")))
-        return _on_the_calendar(typed, now.tzinfo)
+        return _on_the_calendar(typed, now.tzinfo, day_begins=day_begins)
     except (InputError, ValueError, OverflowError) as error:
         raise InputError(f"cannot read {text[:50]!r} as a date and time: {error}") from None
 
@@ -55,7 +57,7 @@ def _after(start: datetime, unit: str, amount: float) -> datetime:
     return datetime.fromtimestamp(start.timestamp() + span.total_seconds(), start.tzinfo)
 
 
-def _on_the_calendar(typed: str, zone: tzinfo | None) -> datetime:
+def _on_the_calendar(typed: str, zone: tzinfo | None, *, day_begins: bool) -> datetime:
     if named := _ZONE_NAME.search(typed):
         typed, zone = typed[: named.start()], zone_named(named[1])
     if shared := _SHARED_ABBREVIATION.search(typed):
@@ -69,7 +71,7 @@ def _on_the_calendar(typed: str, zone: tzinfo | None) -> datetime:
     moment, has_time = found.pop()
     if not 1970 < moment.year < 3000 or str(moment.year) not in typed:
         raise ValueError("write the year in full, such as 2030")
-    if midnight or not has_time:
+    if midnight or not (has_time or day_begins):
         moment += timedelta(days=1)
     if moment.tzinfo is None:
         moment = moment.replace(tzinfo=zone)

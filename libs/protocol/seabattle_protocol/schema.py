@@ -4,6 +4,7 @@ from typing import Any, get_args
 
 import msgspec
 
+from seabattle_competition.contest.events import ContestEvent
 from seabattle_competition.events import Event as TournamentEvent
 from seabattle_competition.ladder.events import LadderEvent
 from seabattle_engine import Command, Event
@@ -23,15 +24,18 @@ def _receipt(kind: str) -> dict[str, Any]:
 
 
 def json_schema() -> dict[str, Any]:
-    (to_bot, from_bot, event, of_tournament, of_ladder, proof), parts = msgspec.json.schema_components(
-        [
-            ToBot,
-            Command | Hello | Sync | Log,
-            Event,
-            TournamentEvent,
-            LadderEvent,
-            CheckpointLine | InclusionLine,
-        ]
+    (to_bot, from_bot, event, of_tournament, of_ladder, of_contest, proof), parts = (
+        msgspec.json.schema_components(
+            [
+                ToBot,
+                Command | Hello | Sync | Log,
+                Event,
+                TournamentEvent,
+                LadderEvent,
+                ContestEvent,
+                CheckpointLine | InclusionLine,
+            ]
+        )
     )
 
     def add(name: str, *, required: bool = True, **fields: Any) -> None:
@@ -47,10 +51,14 @@ def json_schema() -> dict[str, Any]:
             add(kind.__name__, elapsed_ms=_NUMBER)
         if "secret" in kind.__struct_fields__:
             add(kind.__name__, commitment=_HASH)
-    for stream, union in (("tournament", TournamentEvent), ("ladder", LadderEvent)):
+    for stream, union in (
+        ("tournament", TournamentEvent),
+        ("ladder", LadderEvent),
+        ("contest", ContestEvent),
+    ):
         for kind in get_args(union):
             add(kind.__name__, **{stream: _TEXT}, required=True, seq=_NUMBER, at=_NUMBER, hash=_HASH)
-    for name in ("TournamentStarted", "LadderCreated"):
+    for name in ("TournamentStarted", "LadderCreated", "AssignmentPlan"):
         parts[name]["properties"]["rules"] = {"type": "array", "items": {"$ref": "#/$defs/Ruleset"}}
     for name in ("FleetSecret", "MoveSecret", "RejectionSecret"):
         add(name, salt={"type": "string", "pattern": "^[0-9a-f]{32}$"})
@@ -75,7 +83,12 @@ def json_schema() -> dict[str, Any]:
     parts["GameOver"]["properties"]["receipt"] = {"$ref": "#/$defs/Receipt"}
     groups = {"ToBot": to_bot, "FromBot": from_bot, "Event": event, "Receipt": _receipt("game")}
     groups |= {"TournamentEvent": of_tournament, "TournamentReceipt": _receipt("tournament")}
-    groups |= {"LadderEvent": of_ladder, "LadderReceipt": _receipt("ladder"), "Proof": proof}
+    groups |= {
+        "LadderEvent": of_ladder,
+        "LadderReceipt": _receipt("ladder"),
+        "ContestEvent": of_contest,
+        "Proof": proof,
+    }
     schema = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "A line of the seabattle protocol, version 1",

@@ -21,7 +21,7 @@ from seabattle_competition.ladder.table import (
 from seabattle_engine import Ruleset
 from seabattle_errors import NotFoundError
 from seabattle_protocol import names
-from seabattle_store import checks, ladders, versions
+from seabattle_store import checks, contests, ladders, versions
 from seabattle_store.checks import Check, Clocks
 from seabattle_store.tables import games
 from seabattle_store.versions import Version
@@ -165,7 +165,7 @@ def _losses(connection: Connection, player: str, matches: dict[str, int]) -> lis
 def find_table(connection: Connection, name: str) -> tuple[LadderSummary, Table]:
     if not (names.BOT_NAME.fullmatch(name) and (found := ladders.find(connection, name))):
         raise NotFoundError.named("ladder", name, see="seabattle ladder list")
-    accounts = registered(connection)
+    accounts = registered(connection, found[0].contest)
     for one in found[1].versions:  # A title that has been taken back is shown nowhere that we can help.
         one.title = accounts[one.account].title if one.account in accounts else None
     if found[0].status not in ("closing", "closed"):
@@ -188,7 +188,10 @@ def _add_unseen_hand_ins(
     }
     setup = ladders.setup_of(connection, summary.name)
     present = {one.account: one.version for one in known.values() if table.current.get(one.bot) == one.entry}
+    assignment = contests.find(connection, setup.contest).assignments.get(setup.assignment or "")
     for name, accepted in versions.accepted(connection).items():
+        if assignment and name in assignment.frozen:
+            continue
         chosen = next((one for one in accepted if fitness(one, setup, present.get(name))), None)
         if chosen is None or name not in accounts or name in table.opted_out:
             continue

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import msgspec
 from sqlalchemy import Connection
 
+from seabattle_competition.events import MAIN
 from seabattle_engine import Ruleset, ruleset
 from seabattle_protocol.hashing import canonical
 
@@ -63,6 +64,8 @@ class Terms:
     rules: list[Ruleset]
     move_ms: int
     game_ms: int | None = None
+    contest: str = MAIN
+    built_ins: bool | None = None
     awaited: Sequence[str] = ()  # The accounts whose checks its closing round is waiting for.
 
     @property

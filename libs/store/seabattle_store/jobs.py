@@ -6,6 +6,7 @@ a worker that is frozen, and keeps that one out when it wakes.
 
 import json
 from collections.abc import Mapping
+from secrets import token_hex
 from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, exists, func, select, update
@@ -72,6 +73,13 @@ def seed_of(connection: Connection, tournament: str) -> str | None:
     """Give a tournament's seed. It is kept when the job has gone."""
     seed = connection.scalar(select(seeds.c.seed).where(seeds.c.tournament == tournament))
     return None if seed is None else str(json.loads(seed))
+
+
+def shared_seed(connection: Connection, key: str) -> str:
+    """Give the seed that several tournaments share under a key, which is drawn at the first call."""
+    drawn = {"tournament": key, "seed": json.dumps(token_hex(16))}
+    connection.execute(insert_into(connection, seeds).values(drawn).on_conflict_do_nothing())
+    return seed_of(connection, key) or ""
 
 
 def all_hosted(connection: Connection) -> list[HostedBot]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 import msgspec
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, delete, func, select
 
 from seabattle_competition.elo import Score
 from seabattle_competition.ladder.events import LadderCreated
@@ -67,6 +67,10 @@ def versions_at_play(connection: Connection, account: str) -> set[str]:
         for one in table.versions
         if one.account == account and one.version and table.current.get(one.bot) == one.entry
     }
+
+
+def count(connection: Connection) -> int:
+    return connection.scalar(select(func.count()).select_from(ladders)) or 0
 
 
 def summaries(connection: Connection) -> list[LadderSummary]:

@@ -15,7 +15,7 @@ from seabattle_service.timings import LEASE
 
 from . import leases, log
 from .database import Database, StoreError
-from .partitions import holds_games
+from .partitions import CONTEST_PARTITION, holds_games
 
 Worker: TypeAlias = Callable[[int], Coroutine[Any, Any, None]]
 
@@ -101,9 +101,8 @@ class PartitionKeeper:
         if fit:
             leases.renew(connection, self._membership, self.holder)
         members = leases.members(connection, self._group) or [self.holder]
-        self.partitions = [
-            number for number in log.heads(connection) if holds_games(number) == (self._group == "referee")
-        ]
+        leased = (number for number in log.heads(connection) if number != CONTEST_PARTITION)
+        self.partitions = [number for number in leased if holds_games(number) == (self._group == "referee")]
         return {number for number in self.partitions if members[number % len(members)] == self.holder}
 
     async def _stop(self, partitions: Collection[int]) -> None:

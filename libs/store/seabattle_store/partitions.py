@@ -8,6 +8,8 @@ partitions in which nothing is unfinished. Only `resume` and the organiser's act
 DIRECTOR_PARTITION = -1
 # An embedded `serve all` keeps this partition for games, and its partner, across restarts. No run takes them.
 SERVED_PARTITION = 1_000_000
+# Contests' streams are here. It has no lease, since each contest's lock keeps its writers apart.
+CONTEST_PARTITION = -3_000_000
 # Requests for brokers' users wait under this number, which is no partition's.
 USER_REQUESTS = -2_000_000
 

@@ -8,17 +8,19 @@ different keys would take turns, so only `db change-key` changes the key.
 """
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, insert, select, update
 
+from seabattle_protocol.codec import EventError
 from seabattle_protocol.entries import Entry, hash_of
 from seabattle_protocol.public_log.checkpoints import origin_of, sign_checkpoint
 from seabattle_protocol.public_log.leaves import start_leaf
 from seabattle_protocol.signing import Signer
 
-from . import keys, log, public_log
+from . import contests, keys, log, public_log
 from .database import Database, insert_into, upsert
 from .partitions import holds_games
 from .public_log import Latest
@@ -79,7 +81,10 @@ class Sequencer:
         return latest is not None and latest.key == self._signer.key
 
     async def catch_up(self) -> None:
-        """Take in all that the log has now."""
+        """Sign what the contests have, and take in all that the log has now."""
+        for contest in await self._database.read(contests.unsigned):
+            with suppress(EventError):  # A corrupt one must not stop the public log.
+                await self._database.write(contests.sign, contest, self._signer)
         heads = await self._database.read(log.heads)
         while self._done != heads:
             step = await self._database.read(_next_step, heads)

@@ -166,6 +166,7 @@ versions = Table(
     # Its files have given way to newer ones. The row stays, so that an earlier deadline can say so.
     Column("pruned", Boolean, nullable=False, server_default=false()),
     Column("retry_at", BigInteger),  # Set once a worker has failed at it, through no fault of its own.
+    Column("assignment", Name, nullable=False, server_default="main"),  # The one that it was handed in for.
     Index("versions_by_status", "status"),
 )
 
@@ -178,6 +179,7 @@ choices = Table(
     _needed("version"),
     _needed("at", BigInteger),
     _needed("by_organiser", Boolean),
+    Column("assignment", Name, nullable=False, server_default="main"),
 )
 
 # Authors' unrated matches. Each is a tournament with the same id.
@@ -194,20 +196,34 @@ trials = Table(
     Index("trials_by_account", "account", "at"),
 )
 
-# What the organiser has set. It has one row at most.
-contest = Table(
-    "contest",
+# Each contest that has a stream: its last hash, and whether its last event is the arena's signature.
+contests = Table("contests", metadata, _key("name"), _needed("hash"), _needed("signed", Boolean))
+
+sign_ups = Table("sign_ups", metadata, _key("contest"), _needed("code"), _needed("places", Integer))
+
+# Why the organiser did an act of a contest. It is private, and is erased with the account that it is about.
+reasons = Table(
+    "reasons",
     metadata,
-    _key("id", Integer),
-    Column("deadline", BigInteger),
-    Column("closed_at", BigInteger),
-    Column("sign_up_code", Name),
-    Column("sign_up_places", Integer),
-    Column("zone", Name),  # The one that the deadline was set in.
+    _key("contest"),
+    _key("seq", Integer),
+    Column("account", Name),
+    _needed("reason", Text),
 )
 
-# Each deadline that has passed, since what counted then is kept. `account` is empty for everybody's.
-past_deadlines = Table("past_deadlines", metadata, _key("account"), _key("at", BigInteger))
+# Hand-ins that a gateway is still reading or unpacking.
+uploads = Table("uploads", metadata, _key("id"), _needed("account"), _needed("at", BigInteger))
+
+# How a version did against a check. `key` names the check's rival and games, and its rules and clocks.
+previews = Table(
+    "previews",
+    metadata,
+    _key("account"),
+    _key("version"),
+    _key("key"),
+    _needed("wins", Integer),
+    _needed("games", Integer),
+)
 
 # Who is signed in on the page. `id` is a hash of the cookie.
 sessions = Table("sessions", metadata, _key("id"), _needed("name"), _needed("expires", BigInteger))
@@ -263,8 +279,10 @@ accounts = Table(
     Column("lease", Name),  # Of the process that runs the bot, if that is one of ours.
     # From a roster, and for the organiser alone.
     *(Column(name, Text) for name in ("roster_id", "full_name", "email")),
-    Column("extension", BigInteger),  # Until then it may hand in, whatever the deadline.
     Column("broker_hash", Text),  # The password as RabbitMQ keeps it, to make its user again.
+    Column("contest", Name, nullable=False, server_default="main"),
+    # As a roster spells them, for the organiser's own gradebook. A login is also a private way to sign in.
+    *(Column(name, Text) for name in ("login", "given_name", "family_name")),
 )
 
 keys = Table("keys", metadata, _key("key"), _needed("used_at", BigInteger))

@@ -3,23 +3,25 @@
 A deadline that is set later must still be able to say what counted, so a pruned version keeps its row.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import msgspec
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
+from seabattle_competition.events import MAIN
 from seabattle_protocol import limits
 
-from . import checks, contest
+from . import checks
 from .checks import Check
 from .database import notify, now, time_now
-from .tables import accounts, archives, bot_logs, choices, hosted_bots, trials, versions
+from .tables import accounts, archives, bot_logs, choices, hosted_bots, previews, reasons, trials, versions
 
 Status: TypeAlias = Literal["waiting", "building", "accepted", "rejected"]
 UNFINISHED = ("waiting", "building")
-OWN_TABLES = (versions, archives, choices, bot_logs, trials)
+OWN_TABLES = (versions, archives, choices, bot_logs, trials, previews, reasons)
 _CHOICES_KEPT = 1000
 _RETRY_MS = (2000, 300_000)  # The least and the most.
 _IS_KEPT = ~versions.c.pruned
@@ -44,6 +46,7 @@ class Version:
     """One state of an account's files.
 
     `version` is its files' SHA-256. `chosen` marks the one that plays. `rules` are those it passed.
+    `assignment` is the one that it was handed in for, under whose rules and clocks it is checked.
     """
 
     bot: str
@@ -60,13 +63,20 @@ class Version:
     chosen: bool = False
     checks: tuple[Check, ...] = ()
     stays_off: list[Absence] = field(default_factory=list)
+    assignment: str = MAIN
 
 
 class Choice(NamedTuple):
-    """When a version was handed in or gone back to, and by whom."""
+    """When a version was handed in or gone back to, by whom, and for which assignment.
+
+    The organiser's counts for that assignment whatever its time. One that is `aside` is for an assignment
+    that has closed, and must not displace what its author has made since. So it gets a rank below 0.
+    """
 
     at: int
     by_organiser: bool
+    assignment: str = MAIN
+    aside: bool = False
 
 
 class InTime(NamedTuple):
@@ -76,7 +86,7 @@ class InTime(NamedTuple):
     pruned: bool
 
 
-_NAMED = ("version", "number", "at", "filename", "files", "size", "language", "rules", "status")
+_NAMED = ("version", "number", "at", "filename", "files", "size", "language", "rules", "status", "assignment")
 _COLUMNS = [versions.c.account.label("bot"), *(versions.c[name] for name in _NAMED)]
 
 
@@ -116,9 +126,13 @@ def accepted(connection: Connection, account: str | None = None) -> dict[str, li
     return found
 
 
-def accounts_with_accepted(connection: Connection, but: str) -> list[str]:
-    query = select(versions.c.account).where(versions.c.status == "accepted", versions.c.account != but)
-    return list(connection.scalars(query.where(_TAKES_PART).distinct().order_by(versions.c.account)))
+def _in_contest(contest: str) -> ColumnElement[bool]:
+    return versions.c.account.in_(select(accounts.c.name).filter_by(kind="registered", contest=contest))
+
+
+def accounts_with_accepted(connection: Connection, contest: str) -> list[str]:
+    query = select(versions.c.account).where(versions.c.status == "accepted", _in_contest(contest))
+    return list(connection.scalars(query.distinct().order_by(versions.c.account)))
 
 
 def has_accepted(connection: Connection, language: str | None) -> bool:
@@ -126,37 +140,39 @@ def has_accepted(connection: Connection, language: str | None) -> bool:
     return connection.scalar(query.limit(1)) is not None
 
 
-def chosen_in_time(connection: Connection, deadline: int | None, account: str | None = None) -> list[InTime]:
-    """Give the versions handed in by their deadlines, or by the organiser, without their logs."""
-    wanted = [] if account is None else [choices.c.account == account]
-    if deadline is not None:
-        extension = select(accounts.c.extension).filter_by(name=choices.c.account).scalar_subquery()
-        wanted.append(choices.c.by_organiser | (choices.c.at <= deadline) | (choices.c.at <= extension))
-    return _chosen(connection, *wanted)
+class Choices:
+    """Each time that some accounts handed a version in or went back to one. It tells what counts when."""
+
+    def __init__(self, connection: Connection, *, contest: str = "", account: str = "") -> None:
+        """Read those of a whole contest, or of one account."""
+        same = (choices.c.account == versions.c.account) & (choices.c.version == versions.c.version)
+        made = (choices.c[name].label(f"chosen_{name}") for name in ("rank", "at", "assignment"))
+        query = select(*_COLUMNS, versions.c.pruned, choices.c.by_organiser, *made).join(choices, same)
+        wanted = (versions.c.account == account) & _TAKES_PART if account else _in_contest(contest)
+        self._rows = defaultdict[str, list[Any]](list)
+        for row in connection.execute(query.where(wanted)).all():
+            self._rows[row[0]].append(row)
+
+    def in_time(self, account: str, until: int | None, assignment: str = "") -> Iterator[InTime]:
+        """Give the versions chosen by then, or by the organiser for that assignment, the latest first."""
+        ranked, first_at = [], dict[str, int]()
+        for row in self._rows.get(account, ()):
+            is_admitted = row.by_organiser and row.chosen_assignment == assignment
+            if is_admitted or until is None or row.chosen_at <= until:
+                ranked.append((abs(row.chosen_rank) if is_admitted else row.chosen_rank, row))
+                first_at[row.version] = min(row.chosen_at, first_at.get(row.version, row.chosen_at))
+        for _, row in sorted(ranked, key=lambda pair: -pair[0]):
+            if row.version in first_at:
+                yield InTime(_version(row, at=first_at.pop(row.version)), row.pruned)
 
 
-def chosen_until(connection: Connection, account: str, at: int) -> list[InTime]:
-    """Give what counted for one account at one moment, whoever chose it."""
-    return _chosen(connection, choices.c.account == account, choices.c.at <= at)
-
-
-def _chosen(connection: Connection, *wanted: Any) -> list[InTime]:
-    key = (choices.c.account, choices.c.version)
-    spans = select(*key, func.max(choices.c.rank).label("rank"), func.min(choices.c.at).label("first_at"))
-    found = spans.where(*wanted).group_by(*key).subquery()
-    same = (found.c.account == versions.c.account) & (found.c.version == versions.c.version)
-    query = select(*_COLUMNS, versions.c.pruned, found.c.first_at).join(found, same).where(_TAKES_PART)
-    rows = connection.execute(query.order_by(found.c.rank))
-    return [InTime(_version(row, at=row.first_at), row.pruned) for row in rows]
-
-
-def by_fingerprint(connection: Connection) -> list[list[Version]]:
-    """Group the versions whose files have the same contents, oldest first and without their logs."""
+def by_fingerprint(connection: Connection, contest: str) -> list[list[Version]]:
+    """Group a contest's versions whose files have the same contents, oldest first and without their logs."""
     known = select(versions.c.version, versions.c.fingerprint).where(versions.c.fingerprint.is_not(None))
     fingerprints = {row.version: row.fingerprint for row in connection.execute(known)}  # Old ones have none.
     groups: dict[str, list[Version]] = {}
-    query = select(*_COLUMNS).where(_IS_KEPT, _TAKES_PART).order_by(versions.c.at, versions.c.account)
-    for row in connection.execute(query):
+    query = select(*_COLUMNS).where(_IS_KEPT, _in_contest(contest))
+    for row in connection.execute(query.order_by(versions.c.at, versions.c.account)):
         groups.setdefault(fingerprints.get(row.version, row.version), []).append(_version(row))
     return list(groups.values())
 
@@ -192,7 +208,7 @@ def lock_account(connection: Connection, account: str) -> None:
 def add(connection: Connection, version: Version, archive: bytes, fingerprint: str, choice: Choice) -> None:
     """Store a version, in place of any with the same files."""
     key = {"account": version.bot, "version": version.version}
-    rank = _next_rank(connection, version.bot)
+    rank = _rank_of(connection, version.bot, choice)
     for table in (versions, archives):  # Its choices stay, so it counts wherever these files did.
         connection.execute(delete(table).filter_by(**key))
     kept = {
@@ -201,33 +217,34 @@ def add(connection: Connection, version: Version, archive: bytes, fingerprint: s
     }
     rules = msgspec.json.encode(version.rules).decode()
     more = {"rank": rank, "at": choice.at, "rules": rules, "fingerprint": fingerprint}
-    connection.execute(insert(versions).values(key | kept | more))
+    connection.execute(insert(versions).values(key | kept | more | {"assignment": choice.assignment}))
     connection.execute(insert(archives).values(key | {"data": archive}))
     _record(connection, version, rank, choice)
     notify(connection)
 
 
 def choose(connection: Connection, version: Version, choice: Choice) -> None:
-    rank = _next_rank(connection, version.bot)
-    query = update(versions).filter_by(account=version.bot, version=version.version)
-    connection.execute(query.values(rank=rank))
+    rank = _rank_of(connection, version.bot, choice)
+    if not choice.aside:
+        query = update(versions).filter_by(account=version.bot, version=version.version)
+        connection.execute(query.values(rank=rank))
     _record(connection, version, rank, choice)
     notify(connection)
 
 
 def _record(connection: Connection, version: Version, rank: int, choice: Choice) -> None:
-    """Record a choice.
-
-    The oldest choices give way, but for each version's last and those before a deadline.
-    """
-    account = version.bot
+    made = {"at": choice.at, "by_organiser": choice.by_organiser, "assignment": choice.assignment}
     connection.execute(
-        insert(choices).values(account=account, version=version.version, rank=rank, **choice._asdict())
+        insert(choices).values(account=version.bot, version=version.version, rank=rank, **made)
     )
+
+
+def trim_choices(connection: Connection, account: str, since: int) -> None:
+    """Delete the oldest of an author's own choices since a time, but for each version's last."""
     last = select(versions.c.rank).filter_by(account=account)
-    old = (choices.c.rank <= rank - _CHOICES_KEPT) & choices.c.rank.not_in(last)
-    is_since = choices.c.at > max(contest.past(connection, account), default=0)
-    connection.execute(delete(choices).filter_by(account=account).where(old, is_since))
+    oldest_kept = _last_rank(connection, account) - _CHOICES_KEPT
+    old = (choices.c.rank <= oldest_kept) & choices.c.rank.not_in(last) & (choices.c.at > since)
+    connection.execute(delete(choices).filter_by(account=account, by_organiser=False).where(old))
 
 
 def report(
@@ -314,7 +331,9 @@ def erase(connection: Connection, account: str) -> set[str]:
     return hashes
 
 
-def _next_rank(connection: Connection, account: str) -> int:
-    return (
-        connection.scalar(select(func.max(versions.c.rank)).where(versions.c.account == account)) or 0
-    ) + 1
+def _last_rank(connection: Connection, account: str) -> int:
+    return connection.scalar(select(func.max(func.abs(choices.c.rank))).filter_by(account=account)) or 0
+
+
+def _rank_of(connection: Connection, account: str, choice: Choice) -> int:
+    return (_last_rank(connection, account) + 1) * (-1 if choice.aside else 1)

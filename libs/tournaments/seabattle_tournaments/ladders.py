@@ -1,15 +1,15 @@
 """Makes, steers and reads ladders. A change is carried out by the time that it gives the ladder's table."""
 
-import time
-from dataclasses import dataclass, field
-from typing import Annotated, Any
+from dataclasses import dataclass
+from typing import Any
 
 import msgspec
 
 from seabattle_arena.arena import LocalArena
 from seabattle_arena.ids import LadderName
 from seabattle_arena.maintenance import await_services
-from seabattle_arena.use_cases import Body, use_case
+from seabattle_arena.use_cases import use_case
+from seabattle_competition.events import MAIN
 from seabattle_competition.ladder.events import (
     LadderCreated,
     LadderPaused,
@@ -19,12 +19,12 @@ from seabattle_competition.ladder.table import LadderReport
 from seabattle_competition.plan import MAX_RULESETS
 from seabattle_engine import Ruleset, ruleset
 from seabattle_errors import InputError
-from seabattle_protocol import limits
 from seabattle_protocol.ladder_stream import LadderRequest, check_creation
 from seabattle_protocol.messages import encode
 from seabattle_readmodel import ladder_tables
 from seabattle_readmodel.ladder_tables import LadderList
 from seabattle_store import requests
+from seabattle_store.checks import USUAL_CLOCKS
 
 from .requests import await_granted
 
@@ -37,11 +37,12 @@ class LadderForm:
 
     `games` is for each ruleset in a match; unless it is set, a match has about 20 in all. A version is
     settled once its interval reaches `width` Elo either way, after `max_games`, or once it has had
-    `max_seconds` of the workers' time. `closes_at` is in Unix milliseconds.
+    `max_seconds` of the workers' time. `closes_at` is in Unix milliseconds. Only the accounts of `contest`
+    take part. The ladder of an `assignment` has its rules and clocks, and closes after its deadline.
     """
 
     name: str
-    rules: list[str | dict[str, Any]] = field(default_factory=lambda: ["traditional"])
+    rules: list[str | dict[str, Any]] | None = None
     title: str | None = None
     closes_at: int | None = None
     hand_ins_only: bool = False
@@ -49,22 +50,25 @@ class LadderForm:
     max_games: int = 1000
     max_seconds: int = 900
     games: int | None = None
-    move_ms: int = 5000
+    move_ms: int | None = None
     game_ms: int | None = None
     strikes: int = 3
     games_at_once: int | None = None
+    contest: str | None = None
+    assignment: str | None = None
 
 
 def ladder_of(form: LadderForm, now_ms: int) -> LadderCreated:
-    if not 1 <= len(form.rules) <= MAX_RULESETS:
+    wanted = ["traditional"] if form.rules is None else form.rules
+    if not 1 <= len(wanted) <= MAX_RULESETS:
         raise InputError(f"a ladder has from 1 to {MAX_RULESETS} rulesets")
     if form.closes_at is not None and form.closes_at <= now_ms:
         raise InputError("that closing time has passed")
-    rulesets = [_ruleset(given) for given in form.rules]
+    rulesets = [ruleset_in_form(given) for given in wanted]
     setup = LadderCreated(
         rules=tuple(msgspec.to_builtins(rulesets)),
         games=max(2, 2 * round(_MATCH_GAMES / 2 / len(rulesets))) if form.games is None else form.games,
-        move_ms=form.move_ms,
+        move_ms=USUAL_CLOCKS.move_ms if form.move_ms is None else form.move_ms,
         strikes=form.strikes,
         width=form.width,
         max_games=form.max_games,
@@ -74,12 +78,15 @@ def ladder_of(form: LadderForm, now_ms: int) -> LadderCreated:
         hand_ins_only=form.hand_ins_only,
         closes_at=form.closes_at,
         title=form.title or None,
+        contest=form.contest or MAIN,
+        assignment=form.assignment,
     )
     check_creation(form.name, setup, rulesets)
     return setup
 
 
-def _ruleset(given: str | dict[str, Any]) -> Ruleset:
+def ruleset_in_form(given: str | dict[str, Any]) -> Ruleset:
+    """Read a preset with any options, or a whole ruleset."""
     try:
         return ruleset(given) if isinstance(given, str) else msgspec.convert(given, Ruleset)
     except msgspec.ValidationError as error:
@@ -96,14 +103,6 @@ async def list_ladders(arena: LocalArena) -> LadderList:
 async def ladder_table(arena: LocalArena, ladder: LadderName) -> LadderReport:
     """Each bot's present version, best first, with its rating and its games so far."""
     return await arena.database.read(ladder_tables.ladder_report, ladder)
-
-
-@use_case("POST /api/ladders")
-async def create_ladder(
-    arena: LocalArena, form: Annotated[LadderForm, Body(limits.SETUP_BYTES)]
-) -> LadderReport:
-    """Makes a ladder, which begins to play at once."""
-    return await ask_ladder(arena, form.name, ladder_of(form, int(time.time() * 1000)))
 
 
 @use_case("POST /api/ladders/{ladder}/pause")

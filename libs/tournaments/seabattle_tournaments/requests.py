@@ -17,6 +17,7 @@ from seabattle_arena.use_cases import Body, use_case
 from seabattle_competition.plan import MAX_BOTS
 from seabattle_errors import CommandError, ConflictError, InputError
 from seabattle_protocol import limits, names
+from seabattle_protocol.contest_stream import contest_and_number
 from seabattle_protocol.messages import encode
 from seabattle_protocol.requests import Request, read_request, request_body
 from seabattle_runner.entrants import Entrant
@@ -95,6 +96,8 @@ async def submit(
 ) -> int:
     """Asks the director, which takes every command before it pairs anything. It gives the first's number."""
     commands = [read_request(id, bytes(body).decode(errors="replace")) for body in sent.requests]
+    if contest := contest_and_number(id)[0]:
+        raise ConflictError(f"{id} decides a grade in {contest}, so only the arena runs it, and to its end")
     if arena.caller:  # Only a command on the arena's own machine may bring services of its own.
         stream = (await arena.database.read(log.find, [id])).get(id)
         _check_partition(arena, partition, stream.partition if stream else None)

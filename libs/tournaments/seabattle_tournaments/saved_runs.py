@@ -16,6 +16,9 @@ from seabattle_sdk.brains import Brain, derived_seed
 from seabattle_stack import files
 from seabattle_store.partitions import DIRECTOR_PARTITION
 
+# A bot that plays one game at a time mostly waits for the arena, so a short match starts several of it.
+PROCESSES = 5
+
 
 class Run(msgspec.Struct):
     id: str
@@ -27,6 +30,7 @@ class Run(msgspec.Struct):
     rated: bool = True
     whole: bool = True  # Of a job: no command hosts any of the tournament's bots.
     processes: int = 1  # For a hand-in that plays one game at a time, unless `capacity` is set.
+    built_ins: bool | None = None  # Whether hand-ins may import them. Unless set, each may as it was checked.
 
     def seed_for(self, bot: str, game: str) -> int:
         return game_seed(self.seed, bot, game)

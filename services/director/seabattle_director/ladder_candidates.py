@@ -7,14 +7,15 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from seabattle_accounts import hellos
-from seabattle_accounts.registry import Account, registered
+from seabattle_accounts.registry import Account, contests_of, registered
+from seabattle_competition.contest.state import Assignment, Contest
 from seabattle_competition.ladder.events import Contender
 from seabattle_competition.ladder.state import Ladder
-from seabattle_contest.deadlines import passed_deadlines
 from seabattle_protocol import limits, names
 from seabattle_protocol.messages import Hello
 from seabattle_readmodel.ladder_tables import contender_of, fitness, rated_name
-from seabattle_store import jobs, versions
+from seabattle_store import contests, jobs, versions
+from seabattle_store.database import time_now
 from seabattle_store.versions import Version
 from seabattle_tournaments.jobs.dispatch import live_workers
 from seabattle_tournaments.jobs.forms import Capabilities
@@ -36,23 +37,41 @@ class Field:
     accounts: dict[str, Account] = field(default_factory=dict)
     accepted: dict[str, list[Version]] = field(default_factory=dict)
     hellos: dict[str, Hello] = field(default_factory=dict)
-    deadlines: dict[str, int] = field(default_factory=dict)  # Those that have passed, by account.
+    contests: dict[str, Contest] = field(default_factory=dict)
+    contest_of: dict[str, str] = field(default_factory=dict)  # By account.
+    at: int = 0
     workers: dict[str, Capabilities | None] = field(default_factory=dict)
     is_busy: bool = False  # No worker has a core to spare.
     # By the time at which a ladder closed: the versions chosen by then, with those that await a verdict.
     in_time: dict[int, dict[str, list[Version]]] = field(default_factory=dict)
 
+    def _accounts_of(self, ladder: Ladder) -> dict[str, Account]:
+        return {
+            name: one for name, one in self.accounts.items() if self.contest_of[name] == ladder.setup.contest
+        }
+
+    def _assignment_of(self, ladder: Ladder) -> Assignment | None:
+        contest = self.contests.get(ladder.setup.contest)
+        return contest.assignments.get(ladder.setup.assignment or "") if contest else None
+
+    def _last_deadline(self, account: str) -> int:
+        """Give the time since which an account can hand in no more, or 0."""
+        if (contest := self.contests.get(self.contest_of[account])) is None:
+            return 0
+        due = contest.present(account, self.at).due(account) or 0
+        return due if due <= self.at else 0
+
     def candidates(self, ladder: Ladder) -> dict[str, Candidate]:
         """An account that has a hand-in plays with that, as it does in a tournament."""
         found = [Candidate(Contender(name, "built-in"), bool(self.workers)) for name in names.BUILT_INS]
-        for name, account in self.accounts.items():
+        for name, account in self._accounts_of(ladder).items():
             if version := self._hand_in(ladder, name):
                 contender = contender_of(account, "hand-in", version.version, version.number)
                 has_worker = any(one and one.can_run(version.language) for one in self.workers.values())
                 found.append(Candidate(contender, has_worker, version.language))
             elif hello := self.hellos.get(name):
                 # A deadline that is older than the ladder is not one of the ladder's.
-                may_join = self.deadlines.get(name, 0) <= ladder.created_at
+                may_join = self._last_deadline(name) <= ladder.created_at
                 contender = contender_of(account, "connection", hello.version)
                 found.append(Candidate(contender, hello.capacity > 0 and not account.cut_off, None, may_join))
         return {one.contender.bot: one for one in found}
@@ -66,43 +85,63 @@ class Field:
     def _judged(self, ladder: Ladder, account: str) -> Iterator[tuple[Version, bool | None]]:
         """Give the versions that count there, and whether each can play. It is None before its verdict."""
         present = ladder.hand_in_of(rated_name(account))
-        for one in (self.in_time[ladder.closed_at] if ladder.closed else self.accepted).get(account, []):
+        for one in self._counting(ladder, account):
             if one.status != "rejected":
                 yield one, fitness(one, ladder.setup, present) if one.status == "accepted" else None
+
+    def _counting(self, ladder: Ladder, account: str) -> list[Version]:
+        """An assignment's ladder closes with the frozen versions, and without whoever has time left."""
+        accepted = self.accepted.get(account, [])
+        if (assignment := self._assignment_of(ladder)) and (frozen := assignment.frozen.get(account)):
+            return [one for one in accepted if frozen.grading and one.version == frozen.grading.version]
+        if ladder.closed:
+            return [] if assignment else self.in_time[ladder.closed_at].get(account, [])
+        return accepted
+
+    def _awaits_freeze(self, ladder: Ladder, account: str) -> bool:
+        assignment = self._assignment_of(ladder)
+        return bool(assignment and assignment.is_past(account, self.at) and account not in assignment.frozen)
 
     def without_verdict(self, ladder: Ladder) -> list[str]:
         """Give the accounts of which a closed ladder cannot yet tell which version to freeze."""
         return [
             name
-            for name in self.accounts
+            for name in self._accounts_of(ladder)
             if not (ladder.is_out(name) or rated_name(name) in ladder.frozen)
-            and next((can for _, can in self._judged(ladder, name) if can is not False), False) is None
+            and (
+                self._awaits_freeze(ladder, name)
+                or next((can for _, can in self._judged(ladder, name) if can is not False), False) is None
+            )
         ]
 
     def awaits_uploads(self, ladder: Ladder, at: int) -> bool:
         """Say whether it has closed by itself at a deadline, for which uploads may still be on their way."""
         closes_at = ladder.setup.closes_at or 0
-        return any(closes_at <= at < min(due, closes_at) + _GRACE_MS for due in self.deadlines.values())
+        passed = filter(None, map(self._last_deadline, self._accounts_of(ladder)))
+        return any(closes_at <= at < min(due, closes_at) + _GRACE_MS for due in passed)
 
 
 def read_field(connection: Connection, closed_at: Collection[int]) -> Field:
     """`closed_at` has the times at which those ladders closed whose closing rounds have not begun."""
-    accounts, workers = registered(connection), live_workers(connection)
+    # The contests come first, so that each version which they have frozen is among the accepted ones.
+    streams, workers = list(contests.stored(connection)), live_workers(connection)
+    accounts, contest_of = registered(connection), contests_of(connection)
     return Field(
-        accounts,
+        {name: one for name, one in accounts.items() if name in contest_of},
         versions.accepted(connection),
         hellos.latest(connection),
-        passed_deadlines(connection, accounts),
+        {stream.contest.name: stream.contest for stream in streams},
+        contest_of,
+        time_now(connection),
         workers,
         bool(workers) and workers.keys() <= jobs.busy_workers(connection),
-        {at: _chosen_until(connection, accounts, at) for at in closed_at},
+        {at: _chosen_until(connection, contest_of, at) for at in closed_at},
     )
 
 
-def _chosen_until(
-    connection: Connection, accounts: Mapping[str, object], at: int
-) -> dict[str, list[Version]]:
+def _chosen_until(connection: Connection, contest_of: Mapping[str, str], at: int) -> dict[str, list[Version]]:
+    choices = {name: versions.Choices(connection, contest=name) for name in set(contest_of.values())}
     return {
-        name: [one for one, pruned in reversed(versions.chosen_until(connection, name, at)) if not pruned]
-        for name in accounts
+        account: [one for one, pruned in choices[contest].in_time(account, at) if not pruned]
+        for account, contest in contest_of.items()
     }

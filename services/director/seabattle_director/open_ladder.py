@@ -42,7 +42,7 @@ from seabattle_protocol.messages import encode
 from seabattle_protocol.signing import Signer
 from seabattle_runner.entrants import Entrant
 from seabattle_store import jobs, ladders
-from seabattle_tournaments.saved_runs import Run
+from seabattle_tournaments.saved_runs import PROCESSES, Run
 
 from .ladder_candidates import Candidate, Field
 from .open_tournament import OpenTournament
@@ -52,8 +52,6 @@ _QUICK_FIT = 100
 _REST_AFTER_A_FIT = 4
 # A connection may call itself what it likes, and as often.
 _NEW_VERSION_MS = 10_000
-# A bot that plays one game at a time mostly waits for the arena, so a match starts several of it.
-_PROCESSES = 5
 
 TimeUsed: TypeAlias = Mapping[tuple[str, str], int]  # Milliseconds, by match and player.
 
@@ -148,9 +146,8 @@ class OpenLadder:
             entrants = [
                 Entrant(one.player, None if one.account else one.bot, version=one.version) for one in hosted
             ]
-            run = Run(
-                match, token_hex(16), entrants, games_at_once=ladder.setup.games_at_once, processes=_PROCESSES
-            )
+            run = Run(match, token_hex(16), entrants, processes=PROCESSES)
+            run.games_at_once, run.built_ins = ladder.setup.games_at_once, ladder.setup.built_ins
             self._jobs.append(
                 (run, {one.player: (one.version, self.candidates[one.bot].language) for one in hosted})
             )

@@ -8,6 +8,7 @@ from prometheus_client import Gauge
 
 from seabattle_accounts.users import ChangeUser, read_change
 from seabattle_bus.link import Bus
+from seabattle_contest.grading import Grader
 from seabattle_errors import SeabattleError, codes_of
 from seabattle_protocol.requests import Outcome
 from seabattle_protocol.signing import Signer
@@ -16,7 +17,7 @@ from seabattle_service.tasks import Retry, first_to_end
 from seabattle_store import keys, leases, requests
 from seabattle_store.database import Database
 from seabattle_store.partition_keeper import PartitionKeeper
-from seabattle_store.partitions import USER_REQUESTS
+from seabattle_store.partitions import SERVED_PARTITION, USER_REQUESTS
 from seabattle_store.sequencing import Sequencer
 
 from .loop import DirectorLoop
@@ -88,6 +89,8 @@ class Director(Service):
             await loop.load()
             self._retry.recovered()
             jobs = [loop.serve(), loop.presence.run(loop.accounts)]
+            if self._game_partition in (None, SERVED_PARTITION):  # An embedded run's is soon gone again.
+                jobs.append(Grader(database, partition).run())
             if self._change_user:
                 jobs.append(serve_user_requests(database, self._change_user))
             await first_to_end(*jobs)

@@ -9,9 +9,9 @@ from fastapi import Depends, Query, Request, Response
 
 from seabattle_accounts.logins import Login
 from seabattle_arena.arena import LocalArena
-from seabattle_arena.ids import BotName, GameId, VersionName
+from seabattle_arena.ids import BotName, GameId, OptionalAssignment, VersionName
 from seabattle_arena.routing import GIVES_ZIP, TAKES_BYTES, Router, read_bytes
-from seabattle_contest import accounts, hand_ins, trials
+from seabattle_contest import accounts, coursework, hand_ins, trials
 from seabattle_contest.intake import Intake
 from seabattle_errors import ConflictError, TooManyError
 from seabattle_protocol import limits
@@ -60,7 +60,7 @@ def author_routes(arena: LocalArena, access: Access, intake: Intake) -> list[Rou
     )
     public.serve(hand_ins.offered_toolchains)
     own.serve(hand_ins.list_versions, hand_ins.show_version, hand_ins.choose_version, hand_ins.hand_in_seed)
-    own.serve(trials.list_trials, trials.start_trial)
+    own.serve(trials.list_trials, trials.start_trial, coursework.show_coursework)
     ladder.serve(accounts.leave_ladder, accounts.join_ladder)
 
     @own.post("/api/bots/{name}/versions", openapi_extra=TAKES_BYTES)
@@ -70,17 +70,25 @@ def author_routes(arena: LocalArena, access: Access, intake: Intake) -> list[Rou
         request: Request,
         login: Annotated[Login, Depends(access.require_author)],
         go_back: bool = True,
+        assignment: OptionalAssignment = None,
     ) -> Version:
         """Hands in one file, a zip or a tar. It answers before the build, so follow its `status`.
 
-        Files that are an earlier version's make that one play again, unless `go_back` is false.
+        Files that are an earlier version's make that one play again, unless `go_back` is false. It is for
+        the assignment that is due next. The organiser may name one that has closed, which is a ruling.
         """
         began = time.monotonic()
-        data = await uploads.body_of(request, filename, login)
-        seconds, by_organiser = time.monotonic() - began, login.is_organiser
-        return await intake.submit(
-            name, filename, data, seconds=seconds, go_back=go_back, by_organiser=by_organiser
-        )
+        async with intake.uploading(name):
+            data = await uploads.body_of(request, filename, login)
+            return await intake.submit(
+                name,
+                filename,
+                data,
+                seconds=time.monotonic() - began,
+                go_back=go_back,
+                by_organiser=login.is_organiser,
+                assignment=assignment,
+            )
 
     @own.serve_as(hand_ins.version_files, responses=GIVES_ZIP)
     async def files(name: BotName, version: VersionName) -> Response:

@@ -6,11 +6,22 @@ from typing import Annotated
 from fastapi import Query, Request, Response
 
 from seabattle_arena.arena import LocalArena
-from seabattle_arena.ids import OptionalLadder, OptionalTournament
+from seabattle_arena.ids import OptionalAssignment, OptionalContest, OptionalLadder, OptionalTournament
 from seabattle_arena.routing import GIVES_ZIP, TAKES_BYTES, Router, read_bytes
-from seabattle_contest import accounts, closing, deadlines, erasing, finals, sign_up, students
+from seabattle_contest import (
+    accounts,
+    assignment_ladders,
+    closing,
+    deadlines,
+    erasing,
+    finals,
+    history,
+    planning,
+    sign_up,
+    students,
+)
 from seabattle_contest.class_code import everyones_code
-from seabattle_contest.class_list import class_list
+from seabattle_contest.class_list import AsOf, class_list
 from seabattle_contest.gradebook import gradebook
 from seabattle_contest.roster import Columns, roster_in
 from seabattle_errors import InputError
@@ -30,6 +41,8 @@ def organiser_routes(arena: LocalArena, access: Access) -> list[Router]:
         Router(arena, tag, REFUSALS, login=access.require_organiser, secret_of=access.secret_of)
         for tag in ("contest", "ladders", "hosting")
     )
+    contest.serve(planning.save_contest, history.show_history)
+    contest.serve(deadlines.show_deadline)
     contest.serve(deadlines.set_deadline, deadlines.extend, deadlines.open_hand_ins, deadlines.close_hand_ins)
     contest.serve(sign_up.renew_link, sign_up.revoke_link)
     contest.serve(class_list, students.add_students, accounts.everybody, accounts.list_accounts)
@@ -39,7 +52,7 @@ def organiser_routes(arena: LocalArena, access: Access) -> list[Router]:
     contest.serve(steering.pause, steering.resume, steering.cancel, steering.withdraw)
     _serve_files(contest, arena)
 
-    ladder.serve(ladders.create_ladder, ladders.pause_ladder, ladders.resume_ladder)
+    ladder.serve(assignment_ladders.create_ladder, ladders.pause_ladder, ladders.resume_ladder)
     ladder.serve(closing.forecast_closing, closing.close_ladder)
 
     host.serve(requests.await_director, requests.submit, requests.is_granted)
@@ -66,8 +79,8 @@ def _serve_files(routes: Router, arena: LocalArena) -> None:
         )
 
     @routes.serve_as(everyones_code, responses=GIVES_ZIP)
-    async def code() -> Response:
-        return Zip("hand-ins", await everyones_code(arena))
+    async def code(contest: OptionalContest = None, assignment: OptionalAssignment = None) -> Response:
+        return Zip("hand-ins", await everyones_code(arena, contest, assignment))
 
     @routes.get("/api/contest/gradebook", responses=text_of("text/csv", "CSV"))
     async def grades(
@@ -75,8 +88,14 @@ def _serve_files(routes: Router, arena: LocalArena) -> None:
         tournament: OptionalTournament = None,
         zone: Annotated[str, Query(max_length=100)] = "UTC",
         semicolons: bool = False,
+        contest: OptionalContest = None,
+        assignment: OptionalAssignment = None,
+        as_of: AsOf = None,
     ) -> Response:
         """A row for every student. `zone` is for its times: a name such as `Europe/Riga`, or `+03:00`."""
-        wanted, listed = zone_named(zone), await class_list(arena, ladder, tournament)
-        data = gradebook(listed.students, wanted, semicolons=semicolons)
+        wanted, listed = (
+            zone_named(zone),
+            await class_list(arena, ladder, tournament, contest, assignment, as_of),
+        )
+        data = gradebook(listed, wanted, semicolons=semicolons)
         return Response(data, media_type="text/csv", headers=download("gradebook", "csv"))

@@ -13,6 +13,7 @@ from seabattle_readmodel.projector import Projector
 from seabattle_service.base import Service
 
 from .arena_routes import arena_routes
+from .contest_routes import contest_routes
 from .feeds import GameFeed, GameTail, TournamentFeed, TournamentTail
 from .game_routes import game_routes
 from .log_routes import log_routes
@@ -47,6 +48,7 @@ class QueryService(Service):
             game_routes(arena, self._games, export_turns),
             tournament_routes(arena, self._tournaments, export_turns),
             ladder_routes(arena, export_turns),
+            contest_routes(arena, export_turns),
             arena_routes(arena, export_turns),
             log_routes(arena),
             page_routes(),

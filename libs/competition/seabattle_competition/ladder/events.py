@@ -4,6 +4,8 @@ from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
+from ..events import MAIN
+
 Kind: TypeAlias = Literal["built-in", "hand-in", "connection"]
 
 
@@ -40,6 +42,9 @@ class LadderCreated(_Event, frozen=True, tag="ladder_created"):
     hand_ins_only: bool = False
     closes_at: int | None = None
     title: str | None = None
+    contest: str = MAIN  # Only its accounts take part.
+    assignment: str | None = None  # If it is an assignment's, it closes with the versions frozen there.
+    built_ins: bool | None = None  # Whether hand-ins may import them, if its assignment says.
 
 
 class VersionEntered(_Event, frozen=True, tag="version_entered"):

@@ -6,6 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Literal, TypeAlias
 
 from ..elo import Score
+from ..events import MAIN
 from ..ratings import USUAL_ANCHOR
 from .events import Contender, Kind
 from .plan import match_games
@@ -60,6 +61,8 @@ class LadderSummary:
     max_seconds: int | None = None
     provisional: bool = False
     closing_round: ClosingProgress | None = None
+    contest: str = MAIN
+    assignment: str | None = None
 
 
 @dataclass
@@ -159,6 +162,8 @@ def summary_of(
         max_seconds=setup.max_seconds,
         provisional=_is_provisional(ladder),
         closing_round=_progress(ladder, awaited),
+        contest=setup.contest,
+        assignment=setup.assignment,
     )
 
 

@@ -11,7 +11,7 @@ from seabattle_protocol.messages import encode
 from seabattle_protocol.tournament_stream import TournamentStream
 from seabattle_store import log, tables
 from seabattle_store.database import Database, upsert
-from seabattle_store.partitions import holds_games
+from seabattle_store.partitions import CONTEST_PARTITION, holds_games
 from seabattle_store.tournaments import catch_up, load_tournament, pages_in
 
 from .base import Projection, skipping_unreadable
@@ -45,7 +45,7 @@ class Tournaments(Projection[list[Row]]):
         self._resting_until = 0.0
 
     def follows(self, partition: int) -> bool:
-        return not holds_games(partition)
+        return not holds_games(partition) and partition != CONTEST_PARTITION
 
     def is_resting(self) -> bool:
         """Rest after a huge tournament's report, so that those get a fifth of a service's time at most."""

@@ -14,9 +14,10 @@ from tzlocal import get_localzone_name
 from seabattle_contest import deadlines
 from seabattle_contest.class_code import everyones_code
 from seabattle_contest.class_list import ClassList, Copy, ListedStudent, class_list
-from seabattle_contest.deadlines import CommonDeadline, Deadline, Window
+from seabattle_contest.deadlines import CommonDeadline, Deadline
 from seabattle_contest.gradebook import gradebook
 from seabattle_contest.sign_up import NewLink, renew_link, revoke_link
+from seabattle_contest.windows import Window
 from seabattle_errors import InputError
 from seabattle_formats.moments import parse_moment, unix_ms, zone_named
 
@@ -104,7 +105,7 @@ async def deadline(
         consequence = f"{moment(at)} has passed, so hand-ins close at once, and none since then counts"
         confirm(consequence, yes=yes or not is_at_terminal())
     async with chosen_arena() as arena:
-        _show(await deadlines.set_deadline(arena, CommonDeadline(at, zone)), as_json=as_json)
+        _show(await deadlines.set_deadline(arena, CommonDeadline(at, zone=zone)), as_json=as_json)
 
 
 @app.command()
@@ -196,8 +197,8 @@ async def print_gradebook(
 ) -> None:
     """Print a CSV row for every student, those who handed in nothing included."""
     async with chosen_arena() as arena:
-        students = (await class_list(arena, ladder, tournament)).students
-    sys.stdout.buffer.write(gradebook(students, None, semicolons=semicolons))
+        listed = await class_list(arena, ladder, tournament)
+    sys.stdout.buffer.write(gradebook(listed, None, semicolons=semicolons))
 
 
 def _moment(text: str, start: datetime | None = None) -> datetime | None:

@@ -11,6 +11,7 @@ from typer import Argument, Option
 
 from seabattle_competition.ladder.table import LadderReport, LadderSummary
 from seabattle_contest.accounts import join_ladder, leave_ladder
+from seabattle_contest.assignment_ladders import create_ladder
 from seabattle_contest.closing import ClosingForecast, close_ladder, forecast_closing
 from seabattle_errors import InputError
 from seabattle_formats.files import read_rules
@@ -85,7 +86,7 @@ async def create(
     )
     ladder_of(form, unix_ms(now))  # A mistake is told before any arena is looked for.
     async with running_arena() as arena:
-        report = await ladders.create_ladder(arena, form)
+        report = await create_ladder(arena, form)
     if as_json:
         print_json(report)
     else:

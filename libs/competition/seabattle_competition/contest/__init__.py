@@ -1,0 +1,1 @@
+"""A contest: its accounts, assignments, frozen versions and points."""
