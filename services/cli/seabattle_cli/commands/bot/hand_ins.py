@@ -34,7 +34,7 @@ from ...progress import progress_bar
 from ...reports import print_report
 from ...settings import read_settings
 from ...wiring import open_remote
-from ..contest import window_in_words
+from ..contest.wording import window_in_words
 
 _PATIENCE_SECONDS = 5
 _WHY_CHARACTERS = 160

@@ -1,0 +1,1 @@
+"""`contest`: assignments, deadlines, sign-up, code and grades."""
