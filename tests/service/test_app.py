@@ -79,5 +79,5 @@ async def test_an_error_gets_its_status_and_tells_nothing_of_the_machine(
     client, failure, status, detail, header
 ):
     response = await client.delete(f"/api/notes/{failure}")
-    assert (response.status_code, response.json()) == (status, {"detail": detail})
+    assert (response.status_code, response.json()["detail"]) == (status, detail)
     assert header in response.headers

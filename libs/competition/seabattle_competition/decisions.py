@@ -122,17 +122,19 @@ def _organise(tournament: Tournament, action: OrganiserAction) -> Event:
     match action:
         case Pause():
             if tournament.paused:
-                raise ConflictError(f"{tournament.id} is paused already")
+                raise ConflictError(f"{tournament.id} is paused already").coded("paused_already")
             return TournamentPaused()
         case Resume():
             if not tournament.paused:
-                raise ConflictError(f"{tournament.id} is not paused")
+                raise ConflictError(f"{tournament.id} is not paused").coded("not_paused")
             return TournamentResumed()
         case Withdraw():
             if action.bot not in tournament.scoreboard.records:
                 raise ConflictError(f"{tournament.id} has no bot named {action.bot[:40]!r}")
             if action.bot in tournament.withdrawn:
-                raise ConflictError(f"{action.bot} is withdrawn already")
+                raise ConflictError(f"{action.bot} is withdrawn already").coded(
+                    "withdrawn_already", name=action.bot
+                )
             return BotWithdrawn(action.bot)
         case Cancel():
             return TournamentCancelled()

@@ -73,7 +73,9 @@ def check_plan(setup: TournamentStarted) -> None:
     if setup.bye and setup.format != "swiss":
         raise PlanError("bye", f"bye is for swiss only; no bye scores in a {setup.format}")
     if (games := planned_games(setup)) > MAX_GAMES:
-        raise PlanError("games", f"a tournament may have {MAX_GAMES:,} games, and this one has {games:,}")
+        raise PlanError(
+            "games", f"a tournament may have {MAX_GAMES:,} games, and this one has {games:,}"
+        ).coded("too_many_games", most=MAX_GAMES, games=games)
     if setup.anchor is not None and setup.anchor not in names:
         raise PlanError("anchor", f"the anchor {setup.anchor[:40]!r} is not one of the bots")
     if setup.sprt:
@@ -87,7 +89,9 @@ def _check_rounds(setup: TournamentStarted) -> None:
         return
     bots, most = len(setup.players), berger_rounds(len(setup.players))
     if setup.rounds is None or not 1 <= setup.rounds <= most:
-        raise PlanError("rounds", f"without a rematch, a swiss of {bots} bots has 1 to {most} rounds")
+        raise PlanError("rounds", f"without a rematch, a swiss of {bots} bots has 1 to {most} rounds").coded(
+            "too_many_rounds", bots=bots, most=most
+        )
 
 
 def _check_sprt(bounds: tuple[str, str], bots: int) -> None:

@@ -77,7 +77,9 @@ async def start_trial(arena: LocalArena, name: BotName, wanted: NewTrial) -> Tri
     """Starts an unrated match, and cancels any unfinished one of this account's."""
     database, secret = arena.database, arena.secret or token_hex(4)
     if not 1 <= wanted.games <= limits.TRIAL_GAMES:
-        raise InputError(f"a trial has 1 to {limits.TRIAL_GAMES} games")
+        raise InputError(f"a trial has 1 to {limits.TRIAL_GAMES} games").coded(
+            "trial_games", most=limits.TRIAL_GAMES
+        )
     await database.read(_accepted, name, wanted.version)
     trial, request = await database.write(
         _store, arena.partition, name, wanted, secret, await await_workers(database)
@@ -131,7 +133,9 @@ def _accepted(connection: Connection, bot: str, wanted: str | None) -> Version:
     if wanted is None:
         if chosen := next((one for one in hand_ins.of_account(connection, bot).versions if one.chosen), None):
             return chosen
-        raise ConflictError(f"@{bot} has no accepted hand-in, which a trial needs on both sides")
+        raise ConflictError(f"@{bot} has no accepted hand-in, which a trial needs on both sides").coded(
+            "no_hand_in", name=bot
+        )
     return hand_ins.find_accepted(connection, bot, wanted)
 
 
@@ -174,7 +178,7 @@ def _check_rate(connection: Connection, bot: str, at: int) -> None:
         minutes = math.ceil((recent[-1].at + _HOUR_MS - at) / _MINUTE_MS)
         raise TooManyError(
             f"an account may start {limits.TRIALS_AN_HOUR} trials an hour; {bot} may again in {minutes} min"
-        )
+        ).coded("too_many_trials", most=limits.TRIALS_AN_HOUR, minutes=minutes)
 
 
 def _make_room(connection: Connection, partition: int, bot: str, at: int) -> None:
@@ -182,6 +186,8 @@ def _make_room(connection: Connection, partition: int, bot: str, at: int) -> Non
     running = trials.under_way(connection)
     spent = [one for one in running if one.account == bot or one.at < at - limits.TRIAL_MINUTES * _MINUTE_MS]
     if len(running) - len(spent) >= limits.TRIALS_AT_ONCE:
-        raise TooManyError(f"the arena plays {limits.TRIALS_AT_ONCE} trials at once; try again in a minute")
+        raise TooManyError(
+            f"the arena plays {limits.TRIALS_AT_ONCE} trials at once; try again in a minute"
+        ).coded("trials_busy", most=limits.TRIALS_AT_ONCE)
     for one in spent:
         store_request(connection, partition, one.id, Cancel())

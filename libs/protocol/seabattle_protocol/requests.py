@@ -1,7 +1,7 @@
 """An organiser's command as it is stored for the director, and the outcome that its sender reads."""
 
 from collections.abc import Iterator
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Self, TypeAlias, TypeVar
 
 import msgspec
 
@@ -10,7 +10,7 @@ from seabattle_competition.events import TournamentStarted
 from seabattle_competition.plan import MAX_GAMES, PlanError
 from seabattle_engine import Ruleset
 from seabattle_engine.rules import check_ruleset
-from seabattle_errors import InputError
+from seabattle_errors import InputError, SeabattleError, codes_of
 
 from . import limits, names
 from .messages import encode
@@ -23,6 +23,12 @@ _decoder = msgspec.json.Decoder[TournamentStarted | OrganiserAction](TournamentS
 class Outcome(msgspec.Struct, frozen=True, omit_defaults=True):
     refusal: str | None = None  # None if it was carried out.
     status: int = 0  # A refusal's kind, as its HTTP status.
+    code: str | None = None
+    values: dict[str, Any] = {}
+
+    @classmethod
+    def refusing(cls, error: SeabattleError) -> Self:
+        return cls(str(error), codes_of(error).http_status, error.code, dict(error.values))
 
 
 def request_body(request: Request) -> bytes:

@@ -7,6 +7,8 @@ from typing import Any
 
 import structlog
 from fastapi import Response
+from fastapi.encoders import jsonable_encoder
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.requests import HTTPConnection
 
@@ -103,3 +105,9 @@ async def error_response(request: HTTPConnection, error: SeabattleError) -> Resp
     see = {"see": error.see} if isinstance(error, NotFoundError) and error.see else {}
     code = error.code or _USUAL_CODES.get(status, "failed")
     return JSONResponse({"detail": detail, "code": code, "values": dict(error.values)} | see, status, headers)
+
+
+async def invalid_response(_: HTTPConnection, error: RequestValidationError) -> Response:
+    """Answer a bad parameter with FastAPI's list of faults, and a code beside it."""
+    faults = jsonable_encoder(error.errors())
+    return JSONResponse({"detail": faults, "code": _USUAL_CODES[422], "values": {}}, 422)

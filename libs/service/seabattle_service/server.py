@@ -9,6 +9,7 @@ from importlib.metadata import version
 
 import uvicorn
 from fastapi import APIRouter, FastAPI, Response
+from fastapi.exceptions import RequestValidationError
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -16,7 +17,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from seabattle_errors import CommandError, NotFoundError, SeabattleError
 
 from .base import Service
-from .responses import error_response, problems, text_of
+from .responses import error_response, invalid_response, problems, text_of
 from .tasks import Retry, background
 from .websockets import WEBSOCKETS
 
@@ -91,12 +92,14 @@ def application(
             app.include_router(router)
     app.add_middleware(_with_safety_headers)
     app.exception_handler(SeabattleError)(error_response)
+    app.exception_handler(RequestValidationError)(invalid_response)
     # Last, since FastAPI makes the document anew after any change of routes.
     for service in services:
         service.refine_openapi(app.openapi())
     # FastAPI refuses a parameter with a list of faults, and we refuse a body with a sentence.
     if refusal := app.openapi().get("components", {}).get("schemas", {}).get("HTTPValidationError"):
         refusal["properties"]["detail"] = {"anyOf": [refusal["properties"]["detail"], {"type": "string"}]}
+        refusal["properties"] |= {"code": {"type": "string"}, "values": {"type": "object"}}
     return app
 
 

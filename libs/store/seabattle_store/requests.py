@@ -62,7 +62,8 @@ async def is_granted(database: Database, request: int) -> bool:
     """Say whether a request has been carried out. One that was refused raises, with the director's words."""
     outcome = await database.read(outcome_of, request)
     if outcome and outcome.refusal:
-        raise error_with(outcome.status, outcome.refusal)
+        error = error_with(outcome.status, outcome.refusal)
+        raise error.coded(outcome.code, **outcome.values) if outcome.code else error
     return outcome is not None
 
 

@@ -143,7 +143,7 @@ def accept(connection: Connection, partition: int, challenge: str, guest: str) -
     row = _find(connection, challenge)
     if not (seen := _seen_by(row, guest)).mine:
         if not seen.may_accept:
-            raise ConflictError("both seats are taken")
+            raise ConflictError("both seats are taken").coded("seats_taken")
         _check_room(connection, guest)
         _start(connection, partition, row, guest)
     return show(connection, challenge, guest)
@@ -171,7 +171,7 @@ def withdraw(connection: Connection, partition: int, challenge: str, guest: str)
     elif row.status == "starting":
         store_request(connection, partition, row.id, Cancel())
     elif row.status == "playing":
-        raise ConflictError("this game has started; resign it instead")
+        raise ConflictError("this game has started; resign it instead").coded("game_started")
 
 
 def sweep(connection: Connection, partition: int) -> None:
@@ -210,9 +210,11 @@ def _check_room(connection: Connection, guest: str) -> None:
     if len(challenges.unfinished_of(connection, guest)) >= limits.GAMES_OF_A_GUEST:
         raise TooManyError(
             f"a guest may have {limits.GAMES_OF_A_GUEST} unfinished games; finish or resign one"
-        )
+        ).coded("guest_games", most=limits.GAMES_OF_A_GUEST)
     if challenges.under_way(connection) >= limits.GAMES_OF_GUESTS:
-        raise TooManyError(f"guests may have {limits.GAMES_OF_GUESTS} games at once; try again later")
+        raise TooManyError(f"guests may have {limits.GAMES_OF_GUESTS} games at once; try again later").coded(
+            "guests_busy"
+        )
 
 
 def _name_of_challenger(row: Row) -> str:
@@ -236,7 +238,7 @@ def _seats(row: Row) -> list[str]:
 
 def _start(connection: Connection, partition: int, row: Row, friend: str | None) -> None:
     if not challenges.start(connection, row.id, friend):
-        raise ConflictError("both seats are taken")
+        raise ConflictError("both seats are taken").coded("seats_taken")
     kinds.add_guests(connection, _seats(row))
     setup = TournamentStarted(
         format="round-robin",

@@ -21,7 +21,7 @@ from seabattle_accounts import hellos
 from seabattle_bus.link import Link, to_referee
 from seabattle_competition.commands import Start
 from seabattle_competition.events import GameScheduled
-from seabattle_errors import CommandError, ConflictError, InputError, NotFoundError, codes_of
+from seabattle_errors import CommandError, ConflictError, InputError, NotFoundError
 from seabattle_protocol import names
 from seabattle_protocol.codec import EventError
 from seabattle_protocol.entries import Entry
@@ -202,7 +202,7 @@ class DirectorLoop:
                 _log.info(self._open[name].unwritten[-1].type, tournament=name)
         except (InputError, CommandError) as refusal:
             _log.info("request_refused", tournament=name, cause=str(refusal))
-            return Outcome(str(refusal), codes_of(refusal).http_status)
+            return Outcome.refusing(refusal)
         self.presence.look_now()
         return Outcome()
 

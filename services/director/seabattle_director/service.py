@@ -8,8 +8,12 @@ from prometheus_client import Gauge
 
 from seabattle_accounts.users import ChangeUser, read_change
 from seabattle_bus.link import Bus
+<<<<<<< HEAD
 from seabattle_contest.grading import Grader
 from seabattle_errors import SeabattleError, codes_of
+=======
+from seabattle_errors import SeabattleError
+>>>>>>> ced22c6 (Give the common refusals their codes)
 from seabattle_protocol.requests import Outcome
 from seabattle_protocol.signing import Signer
 from seabattle_service.base import Service
@@ -109,7 +113,7 @@ async def serve_user_requests(database: Database, change_user: ChangeUser) -> No
                 await change_user(read_change(request.body))
             except SeabattleError as error:
                 _log.error("user_not_changed", cause=str(error))
-                outcome = Outcome(str(error), codes_of(error).http_status)
+                outcome = Outcome.refusing(error)
             await database.write(requests.settle, {request.id: outcome})
         await asyncio.sleep(rest)
         rest = min(2 * rest, _IDLE_SECONDS)

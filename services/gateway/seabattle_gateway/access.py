@@ -79,7 +79,9 @@ class Access:
                 "this needs the account's password: sign in, or put NAME:PASSWORD@ in the arena's URL"
             )
         if not (login.is_organiser or (login.standing and login.name == name)):
-            raise ForbiddenError(f"only its author and the organiser may do this for {name[:50]!r}")
+            raise ForbiddenError(f"only its author and the organiser may do this for {name[:50]!r}").coded(
+                "not_yours", name=name[:50]
+            )
         request.state.is_organiser = login.is_organiser
         return login
 
@@ -135,7 +137,7 @@ class Access:
     def _check_guests(self, request: HTTPConnection) -> None:
         self.check_origin(request, needed=True)
         if not self.guests:
-            raise ForbiddenError("the organiser has turned guests off")
+            raise ForbiddenError("the organiser has turned guests off").coded("guests_off")
 
 
 def _cookie_of(request: HTTPConnection) -> str | None:

@@ -37,7 +37,9 @@ class _Uploads:
         if login.is_organiser:
             return await read()
         if not self._sent.take(login.name, limits.HAND_INS_A_MINUTE):
-            raise TooManyError(f"an account may hand in {limits.HAND_INS_A_MINUTE} times a minute")
+            raise TooManyError(f"an account may hand in {limits.HAND_INS_A_MINUTE} times a minute").coded(
+                "too_many_hand_ins", most=limits.HAND_INS_A_MINUTE
+            )
         if older := self._reading.get(login.name):
             older.cancel()
         reading = self._reading[login.name] = asyncio.create_task(read())
@@ -48,7 +50,9 @@ class _Uploads:
             if self._reading.get(login.name) is reading:
                 del self._reading[login.name]
         if reading.cancelled():
-            raise ConflictError(f"a newer hand-in of {login.name} has taken this one's place")
+            raise ConflictError(f"a newer hand-in of {login.name} has taken this one's place").coded(
+                "hand_in_overtaken"
+            )
         return reading.result()
 
 

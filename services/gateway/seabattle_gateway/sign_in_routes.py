@@ -47,7 +47,7 @@ def sign_in_routes(arena: LocalArena, access: Access) -> Router:
             raise TooManyError(
                 f"one address may try to sign up {_TRIES} times at once, and then once every "
                 f"{1 / _TRIES_A_SECOND:.0f} s"
-            )
+            ).coded("too_many_sign_ups")
         await sign_up.check_link(arena, code)
 
     async def check_origin(request: Request) -> None:

@@ -29,7 +29,7 @@ def check_event(ladder: Ladder, event: LadderEvent) -> None:
     """Raises `ConflictError`, and changes nothing."""
     is_winding_up = isinstance(event, MatchRecorded | LadderFinished | LadderSigned)
     if ladder.over or (ladder.closed and not ladder.closed.games and not is_winding_up):
-        raise ConflictError(f"{ladder.name} is closed")
+        raise ConflictError(f"{ladder.name} is closed").coded("ladder_closed", name=ladder.name)
     if problem := _problem(ladder, event):
         raise ConflictError(problem)
 

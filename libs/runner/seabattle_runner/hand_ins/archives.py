@@ -50,7 +50,9 @@ def unpack(filename: str, data: bytes, bounds: Bounds = ONE_BOT, *, whole: bool 
     if len(data) > most:
         raise too_large(source, most)
     if not data:
-        raise InputError(f"{source} is empty; save the bot, and send it again")
+        raise InputError(f"{source} is empty; save the bot, and send it again").coded(
+            "empty_file", file=source
+        )
     return gathered(source, _members(name, data, Tally(source, bounds)), bounds, whole=whole)
 
 
@@ -64,7 +66,9 @@ def _members(name: str, data: bytes, tally: Tally) -> Iterable[Member]:
         if not _ARCHIVE_NAME.search(name):
             return members_of({name: data})
         if data.strip(b"\0"):
-            raise damaged(tally.source, "damaged, or is no archive in spite of its name")
+            raise damaged(tally.source, "damaged, or is no archive in spite of its name").coded(
+                "damaged_archive", file=tally.source
+            )
         return ()
     if data.startswith(ZIP_MAGIC):
         return zip_members(data, tally)
@@ -72,7 +76,7 @@ def _members(name: str, data: bytes, tally: Tally) -> Iterable[Member]:
         if data.startswith(magic):
             raise InputError(
                 f"{tally.source} is a {kind} archive, which the arena cannot open; use zip or tar"
-            )
+            ).coded("unknown_archive", file=tally.source, kind=kind)
     stream = Stream(tally.source, data)
     start = stream.up_to(BLOCK)
     if header_of(start) or not any(start):

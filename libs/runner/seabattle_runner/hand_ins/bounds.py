@@ -57,9 +57,11 @@ class Tally:
             raise InputError(
                 f"{self.source} has more than the limit of {self.bounds.files:,} files, "
                 f"which is passed at {shown(path)}; leave out those that the bot does not need"
-            )
+            ).coded("too_many_files", file=self.source, most=self.bounds.files)
         if self._bytes > self.bounds.unpacked_bytes:
             raise InputError(
                 f"{self.source} holds more than the limit of {size_text(self.bounds.unpacked_bytes)} "
                 f"unpacked, which is passed at {shown(path)}; leave out large files, or make them smaller"
+            ).coded(
+                "too_large_unpacked", file=self.source, mb=self.bounds.unpacked_bytes >> 20, path=shown(path)
             )

@@ -48,7 +48,7 @@ def _opened(data: bytes, tally: Tally) -> zipfile.ZipFile:
     try:
         return zipfile.ZipFile(io.BytesIO(data))
     except _FAULTS:
-        raise damaged(tally.source) from None
+        raise damaged(tally.source).coded("damaged_archive", file=tally.source) from None
 
 
 def _path(entry: zipfile.ZipInfo) -> str:
@@ -73,7 +73,9 @@ def _kind(entry: zipfile.ZipInfo) -> Kind:
 def _read(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, source: str) -> bytes:
     path = shown(_path(entry))
     if entry.flag_bits & _ENCRYPTED:
-        raise InputError(f"in {source}, {path} is encrypted; pack it again without a password")
+        raise InputError(f"in {source}, {path} is encrypted; pack it again without a password").coded(
+            "encrypted_archive", file=source
+        )
     # `zipfile` opens the other methods with no bound on what comes out.
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise InputError(f"in {source}, {path} is packed by an unusual method; pack it again with Deflate")

@@ -97,7 +97,9 @@ async def await_workers(database: Database) -> list[Capabilities]:
 
     workers = (await poll(partial(database.read, live_workers), SERVICE_WAIT.seconds, have_started)).values()
     if problem := problem_of(database, workers):
-        raise ConflictError(f"this arena cannot run hand-ins now: {problem}")
+        raise ConflictError(f"this arena cannot run hand-ins now: {problem}").coded(
+            "cannot_run", problem=problem
+        )
     return [worker for worker in workers if worker and not worker.problem]
 
 
