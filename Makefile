@@ -11,7 +11,7 @@ QUICK := $(PYTEST) -m 'not slow or journey'
 SLOW := $(PYTEST) -m 'slow and not journey'
 
 .PHONY: install demo test test-slow test-all test-docker coverage installs chaos cluster soak bench lint docs schema constraints
-.PHONY: for-quick-tests for-all-tests
+.PHONY: vendor for-quick-tests for-all-tests
 
 install: .venv/.installed
 
@@ -76,6 +76,9 @@ docs: .venv/.installed
 
 schema: .venv/.installed
 	$(BIN)/python -m seabattle_protocol.schema > docs/protocol.schema.json
+
+vendor: node_modules/.installed
+	$(WITH_NODE) node services/web/vendor.mjs
 
 # Pins the newest versions that pyproject.toml allows, without download addresses.
 # Two pins have no wheel somewhere, and are left open there: `make installs` finds those.

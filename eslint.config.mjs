@@ -7,7 +7,7 @@ import globals from "globals";
 const { exclude } = JSON.parse(readFileSync(new URL("tsconfig.json", import.meta.url), "utf8"));
 
 export default [
-  { ignores: [".venv", "dist", ...exclude] },
+  { ignores: [".venv", "dist", "**/static/vendor", ...exclude] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-shadow": "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["**/static/**"], languageOptions: { globals: globals.browser } },

@@ -142,7 +142,7 @@ def test_refusals_and_a_lapsed_session_are_put_in_words(arena, visit, tmp_path):
     assert posts == []
 
     pick(page, {"bot.zip": b"no zip"})
-    expect_alert(page, "Not handed in. The arena cannot use this: bot.zip is damaged")
+    expect_alert(page, "Not handed in. bot.zip is damaged")
     for answer, words in (
         ({"status": 409, "json": {"detail": MARKUP}}, f"The arena cannot do this now: {MARKUP}"),
         ({"status": 429, "json": {"detail": "too many"}}, "Wait a little, and try again: too many"),

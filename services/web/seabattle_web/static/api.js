@@ -1,46 +1,20 @@
 // The public API. Each call takes the signal that is aborted when the viewer leaves the page.
 
-import { say } from "./words.js";
+import { Refusal, json, path, pause, showOffline } from "./requests.js";
+
+export { path, pause, serverNow, showOffline } from "./requests.js";
 
 const RETRY_MS = 1000;
-const POLL_MS = 2000;
-let skew = 0;
+export const POLL_MS = 2000;
 
 export class NotFound extends Error {}
 
 // For a `catch`, where it is no failure that the arena has no such thing.
 export const orNone = (error) => (error instanceof NotFound ? null : Promise.reject(error));
 
-export const path = (...parts) => `api/${parts.map(encodeURIComponent).join("/")}`;
-
-export const serverNow = () => Date.now() + skew;
-
-export function pause(ms, signal) {
-  return new Promise((resolve, reject) => setTimeout(() => (signal.aborted ? reject(signal.reason) : resolve()), ms));
-}
-
-export function showOffline(offline) {
-  Object.assign(document.getElementById("offline"), { hidden: !offline, textContent: offline ? say("offline") : "" });
-}
-
 // Waits out a server that is restarting.
-export async function get(url, query, signal) {
-  const given = Object.entries(query ?? {}).filter(([, value]) => value !== null && value !== undefined);
-  for (;;) {
-    const response = await fetch(`${url}?${new URLSearchParams(given)}`, { signal }).catch(() => null);
-    const body = response?.ok ? await response.json().catch(() => null) : null;
-    signal.throwIfAborted();
-    if (response?.status >= 400 && response.status < 500) throw new NotFound();
-    showOffline(!body);
-    if (body) {
-      // The header is good to a second or so, and only corrects a viewer's clock that is plainly wrong.
-      const apart = Date.parse(response.headers.get("date")) + 1000 - Date.now();
-      skew = Math.abs(apart) > 3000 ? apart : 0;
-      return body;
-    }
-    await pause(RETRY_MS, signal);
-  }
-}
+export const get = (url, query, signal) =>
+  json("GET", url, { query, signal }).catch((error) => Promise.reject(error instanceof Refusal ? new NotFound() : error));
 
 export async function poll(signal, look) {
   for (let first = true; ; first = false) {

@@ -2,6 +2,9 @@
 
 import { placeIn, returnTo, unfoldAs } from "./place.js";
 
+// For a name or a code, which a phone must not correct. With capitals, Preact too sets these as attributes.
+export const VERBATIM = { autoCapitalize: "none", autoCorrect: "off", spellCheck: "false" };
+
 const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
 function filled(element, attributes, children) {

@@ -1,8 +1,7 @@
 // The form above a list. Its fields are the API's filters, and it puts them into the address.
 
 import { get, path } from "./api.js";
-import { html } from "./dom.js";
-import { field, input, menu, VERBATIM } from "./my-bot/forms.js";
+import { VERBATIM, html } from "./dom.js";
 import { say, term } from "./words.js";
 
 /** @typedef {Record<string, string>} Filters */
@@ -12,12 +11,15 @@ const REASONS = ["fleet_destroyed", "accuracy", "timeout", "crashed", "illegal_c
 const MOST_SUGGESTED = 300;
 const PHONE = "(max-width: 600px)";
 
+/** @type {(phrase: string, control: HTMLElement) => HTMLElement} */
+const field = (phrase, control) => html("label", null, say(phrase), control);
+
 /**
  * Each suggestion is a value and its title, and either may be typed.
  * @type {(name: string, phrase: string, filters: Filters, suggested?: (string | null)[][]) => Control}
  */
 function typed(name, phrase, filters, suggested = []) {
-  const box = input({ name, value: filters[name], list: `known-${name}`, autocomplete: "off", ...VERBATIM });
+  const box = html("input", { name, value: filters[name], list: `known-${name}`, autocomplete: "off", ...VERBATIM });
   const options = suggested.map(([value, label]) => html("option", { value, label }));
   const chosen = () => {
     const text = box.value.trim().replace(/^@/, "").toLowerCase();
@@ -32,7 +34,8 @@ function typed(name, phrase, filters, suggested = []) {
  * @type {(phrase: string, options: string[][], filters: Filters) => Control}
  */
 function picked(phrase, options, filters) {
-  const select = menu([["", say("filter.any")], ...options]);
+  const offered = [["", say("filter.any")], ...options].map(([value, text]) => html("option", { value }, text));
+  const select = html("select", null, offered);
   const fits = (/** @type {string[]} */ [value]) =>
     [...new URLSearchParams(value)].every(([name, one]) => filters[name] === one);
   select.value = options.findLast(fits)?.[0] ?? "";

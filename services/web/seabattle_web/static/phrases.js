@@ -1,22 +1,19 @@
-// Each phrase in English and in Russian. The Russian ones avoid verbs, since a bot's name has no gender.
-
-import { LADDER_PHRASES } from "./ladder/phrases.js";
-import { MY_BOT_PHRASES } from "./my-bot/phrases.js";
-import { ORGANISER_PHRASES } from "./organiser/phrases.js";
-import { PLAY_PHRASES } from "./play/phrases.js";
-import { LOG_PHRASES } from "./public-log/phrases.js";
+// The phrases that all screens may use, in English and in Russian.
+// The Russian ones avoid verbs, since a bot's name has no gender.
 
 export const PHRASES = {
-  ...PLAY_PHRASES,
-  ...MY_BOT_PHRASES,
-  ...LADDER_PHRASES,
-  ...ORGANISER_PHRASES,
-  ...LOG_PHRASES,
   name: ["Sea Battle", "Морской бой"],
   games: ["Games", "Партии"],
   tournaments: ["Tournaments", "Турниры"],
   bots: ["Bots", "Боты"],
   ratings: ["Ratings", "Рейтинги"],
+  "my-bot": ["My bot", "Мой бот"],
+  organiser: ["Organiser", "Организатору"],
+  "file.choose": ["Choose a file", "Выбрать файл"],
+  ladders: ["Ladders", "Лестницы"],
+  "ladder.rival": ["Rival", "Соперник"],
+  "home.invitation": ["Play against a bot or a friend", "Сыграть с ботом или с другом"],
+  notRated: ["not rated", "без рейтинга"],
   menu: ["Menu", "Меню"],
   projector: ["Projector", "Проектор"],
   openFile: ["Open a file", "Открыть файл"],
@@ -29,6 +26,11 @@ export const PHRASES = {
   offline: ["The arena does not answer. Trying again…", "Арена не отвечает. Пробуем снова…"],
   notFound: ["There is no such page, game, tournament or bot.", "Такой страницы, партии, турнира или бота нет."],
   failed: ["This cannot be shown: {0}", "Не удалось показать: {0}"],
+  notLoaded: [
+    "This screen could not be loaded. The arena may be restarting, or the network is down.",
+    "Не удалось загрузить этот экран. Возможно, арена перезапускается или пропала сеть.",
+  ],
+  tryAgain: ["Try again", "Повторить"],
   more: ["More", "Дальше"],
   nothing: ["Nothing yet.", "Пока пусто."],
 

@@ -6,6 +6,9 @@ import { preferences } from "./preferences.js";
 const LETTERS = { latin: "ABCDEFGHIJKLMNOPQRSTUVWXYZ", cyrillic: "АБВГДЕЖЗИКЛМНОПРСТУФХЦЧШЩЭ" };
 const OWN_DOING = ["resigned", "crashed", "timeout", "illegal_commands"];
 
+// A screen's own phrases come when it is loaded.
+export const addPhrases = (phrases) => Object.assign(PHRASES, phrases);
+
 export const say = (key, ...values) =>
   PHRASES[key][Number(preferences.language === "ru")].replace(/\{(\d)\}/g, (_, place) => values[place]);
 

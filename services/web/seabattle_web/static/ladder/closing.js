@@ -1,13 +1,16 @@
 // The organiser's panel for closing a ladder, and what its table says of the closing round.
 
+/** @import { View } from "../kit/preact.js" */
 /** @import { Forecast, Report } from "./types.js" */
 
-import { path } from "../api.js";
-import { html, refill } from "../dom.js";
-import { json } from "../my-bot/requests.js";
-import { span } from "../organiser/forecast.js";
-import { askingButton, button } from "../play/buttons.js";
-import { Refusal } from "../play/requests.js";
+import { useAsk } from "../kit/dialogue.js";
+import { NumberField } from "../kit/fields.js";
+import { Action, Alert, Button, Tools } from "../kit/forms.js";
+import { Section } from "../kit/lists.js";
+import { useLoad } from "../kit/loading.js";
+import { span } from "../kit/moments.js";
+import { htm, takeFocus, useState } from "../kit/preact.js";
+import { Refusal, json, path } from "../requests.js";
 import { number, say } from "../words.js";
 
 const NAMED = 10;
@@ -31,62 +34,42 @@ function forecastLines({ bots, games, games_each: each, seconds, slowest, ...nam
   ];
 }
 
+/** @type {(ladder: string, games: string, signal?: AbortSignal) => Promise<Forecast>} */
+export const closingForecast = (ladder, games, signal) =>
+  json("GET", path("ladders", ladder, "forecast"), { query: { games: games || null }, signal });
+
 /**
- * `done` is called when the panel has shut, whether or not anything was changed.
- * @type {(ladder: string, done: () => Promise<unknown>, signal: AbortSignal) => {element: HTMLElement, open: (report: Report) => Promise<void>}}
+ * `whole` is the forecast of the longest round. `shut` is called whether or not anything was changed.
+ * @type {(props: {report: Report, whole: Forecast, shut: () => unknown}) => View}
  */
-export function closingPanel(ladder, done, signal) {
-  const [warning, forecast, alert] = [html("p"), html("div", { role: "status" }), html("p", { role: "alert" })];
-  const games = html("input", { name: "games", type: "number", min: 2, step: 2, inputmode: "numeric" });
-  const query = () => (games.value ? `?${new URLSearchParams({ games: games.value })}` : "");
-  /** @type {(why: string) => void} */
-  const refused = (why) => refill(alert, why);
-  const foresee = async () => {
-    const asked = query();
-    /** @type {Forecast} */
-    const found = await json("GET", path("ladders", ladder, "forecast") + asked, signal);
-    if (asked !== query()) return found; // She has typed on.
-    refill(alert);
-    refill(
-      forecast,
-      forecastLines(found).map((line) => html("p", null, line)),
-    );
-    return found;
-  };
-  games.addEventListener("input", () =>
-    foresee().catch((error) => {
-      if (error instanceof Refusal) refused(error.message);
-      else if (!signal.aborted) throw error;
-    }),
+export function ClosingPanel({ report: { name, closing_round: round }, whole, shut }) {
+  const [[games, setGames], ask] = [useState(""), useAsk()];
+  const refused = (/** @type {unknown} */ error) => (error instanceof Refusal ? error : Promise.reject(error));
+  const [forecast = whole] = useLoad(
+    async (signal) => (games ? closingForecast(name, games, signal).catch(refused) : whole),
+    [games],
   );
-  const shut = async () => {
-    element.hidden = true;
-    await done();
-  };
-  /** @type {(how: string) => Promise<void>} */
-  const close = async (how) => {
-    await json("POST", path("ladders", ladder, "close") + how, signal);
-    await shut();
-  };
-  const begin = askingButton("closing.begin", () => close(query()), refused, "main");
-  const now = askingButton("closing.now", async () => confirm(say("closing.sureNow", ladder)) && close("?now=true"), refused);
-  const field = html("label", null, say("closing.games"), games);
-  const tools = html("div", { class: "tools" }, begin, now, button("closing.back", shut));
-  const element = html("div", { class: "closing", hidden: true }, warning, field, forecast, tools, alert);
-  return {
-    element,
-    async open(report) {
-      games.value = "";
-      const found = await foresee();
-      games.value = games.max = String(found.games_each);
-      field.hidden = begin.hidden = !found.bots;
-      const round = report.closing_round;
-      refill(warning, round ? say("closing.again", number(round.played)) : say("closing.about"));
-      refill(begin, say(round ? "closing.beginAgain" : "closing.begin"));
-      element.hidden = false;
-      (found.bots ? games : now).focus();
-    },
-  };
+  const close = (/** @type {Record<string, unknown>} */ query) =>
+    json("POST", path("ladders", name, "close"), { query }).then(shut);
+  const label = say("closing.now");
+  const closeNow = () => ask({ title: label, loses: say("closing.sureNow", name), label, act: () => close({ now: true }) });
+  const field = htm`<div class="fields">
+    <${NumberField} label=${say("closing.games")} min="2" step="2" max=${whole.games_each} inputRef=${takeFocus}
+      defaultValue=${whole.games_each} onInput=${(/** @type {any} */ event) => setGames(event.target.value)} />
+  </div>`;
+  const begin = htm`<${Action} class="main" label=${say(round ? "closing.beginAgain" : "closing.begin")}
+    act=${() => close({ games: games || whole.games_each })} />`;
+  return htm`<div class="closing" tabindex="-1" ref=${whole.bots ? null : takeFocus}>
+    <p>${round ? say("closing.again", number(round.played)) : say("closing.about")}</p>
+    ${whole.bots > 0 && field}
+    <div role="status">${forecast instanceof Refusal || forecastLines(forecast).map((line) => htm`<p>${line}</p>`)}</div>
+    <${Alert}>${forecast instanceof Refusal && forecast.message}<//>
+    <${Tools}>
+      ${whole.bots > 0 && begin}
+      <${Button} label=${label} onClick=${closeNow} />
+      <${Button} label=${say("closing.back")} onClick=${shut} />
+    <//>
+  </div>`;
 }
 
 /** @type {(report: Report) => string} */
@@ -100,12 +83,12 @@ export function basisOf({ status, provisional, closing_round: round }) {
   return round ? say("closing.final", number(round.games_each)) : "";
 }
 
-/** @type {(report: Report) => HTMLElement | null} */
-export function unexplainedPairings({ unexplained }) {
+/** @type {(props: {report: Report}) => View} */
+export function UnexplainedPairings({ report: { unexplained } }) {
   if (!unexplained.length) return null;
-  const items = unexplained.map(({ bot, rival, games, points, expected }) =>
-    html("li", null, say("closing.pairing", bot, rival, number(points), number(games), number(expected))),
+  const items = unexplained.map(
+    ({ bot, rival, games, points, expected }) =>
+      htm`<li>${say("closing.pairing", bot, rival, number(points), number(games), number(expected))}</li>`,
   );
-  const heading = html("h2", null, say("closing.unexplained"));
-  return html("section", null, heading, html("p", null, say("closing.unexplained.about")), html("ul", null, items));
+  return htm`<${Section} title=${say("closing.unexplained")}><p>${say("closing.unexplained.about")}</p><ul>${items}</ul><//>`;
 }

@@ -1,62 +1,41 @@
 // The organiser's form for a new ladder.
 
-import { path } from "../api.js";
-import { html, refill, section } from "../dom.js";
-import { json } from "../my-bot/requests.js";
-import { askingButton } from "../play/buttons.js";
-import { rulesName } from "../play/naming.js";
-import { presets } from "../play/requests.js";
+/** @import { Values } from "../kit/forms.js" */
+
+import { presets } from "../choices.js";
+import { Field, NameField, RulesField, Tick, nameIn, rulesIn } from "../kit/fields.js";
+import { Form } from "../kit/forms.js";
+import { Section } from "../kit/lists.js";
+import { useLoad } from "../kit/loading.js";
+import { MomentField, momentIn } from "../kit/moments.js";
+import { htm } from "../kit/preact.js";
+import { Refusal, json, path } from "../requests.js";
 import { say } from "../words.js";
 
-/** @type {(box: HTMLElement, text: string) => HTMLElement} */
-const ticked = (box, text) => html("label", { class: "tick" }, box, text);
+/** @type {(values: Values, form: HTMLFormElement) => Promise<void>} */
+async function create(values, form) {
+  const [name, rules] = [nameIn(values.name), rulesIn(form)];
+  if (!name) throw new Refusal(say("ladder.badName"));
+  if (rules.length === 0) throw new Refusal(say("ladder.noRules"));
+  if (form.closes.validity.badInput) throw new Refusal(say("ladder.badTime"));
+  const [title, closes_at] = [values.title.trim() || null, momentIn(values.closes)];
+  const body = { name, title, rules, closes_at, hand_ins_only: "hand_ins_only" in values };
+  await json("POST", path("ladders"), { body });
+  if (form.isConnected) location.hash = `#/ladders/${name}`;
+}
 
-/** @type {(signal: AbortSignal) => Promise<HTMLElement>} */
-export async function ladderForm(signal) {
-  const name = html("input", { name: "name", autocapitalize: "none", autocomplete: "off", spellcheck: "false" });
-  const title = html("input", { name: "title", autocomplete: "off", maxlength: 200 });
-  const closes = html("input", { name: "closes", type: "datetime-local" });
-  const onlyHandIns = html("input", { name: "hand_ins_only", type: "checkbox" });
-  const rules = (await presets(signal)).map((preset, place) =>
-    html("input", { name: "rules", type: "checkbox", value: preset.name, checked: place === 0 }),
-  );
-  const alert = html("p", { role: "alert" });
-  const problem = () => {
-    if (!/^[a-z0-9][a-z0-9_-]{0,39}$/i.test(name.value.trim())) return "ladder.badName";
-    if (!rules.some((box) => box.checked)) return "ladder.noRules";
-    return closes.validity.badInput ? "ladder.badTime" : null;
-  };
-  const create = async () => {
-    const wrong = problem();
-    refill(alert, wrong && say(wrong));
-    if (wrong) return;
-    const wanted = {
-      name: name.value.trim().toLowerCase(),
-      title: title.value.trim() || null,
-      rules: rules.filter((box) => box.checked).map((box) => box.value),
-      closes_at: closes.value ? new Date(closes.value).getTime() : null,
-      hand_ins_only: onlyHandIns.checked,
-    };
-    await json("POST", path("ladders"), signal, wanted);
-    location.hash = `#/ladders/${wanted.name}`;
-  };
-  const go = askingButton("ladder.create", create, (why) => refill(alert, why), "main");
-  go.setAttribute("type", "submit");
-  const form = html(
-    "form",
-    { novalidate: true, onsubmit: (/** @type {SubmitEvent} */ event) => event.preventDefault() },
-    html("label", null, say("ladder.name"), name),
-    html("label", null, say("ladder.title"), title),
-    html(
-      "fieldset",
-      null,
-      html("legend", null, say("rules")),
-      rules.map((box) => ticked(box, rulesName(box.value))),
-    ),
-    html("label", null, say("ladder.closing.at"), closes),
-    ticked(onlyHandIns, say("ladder.onlyHandIns")),
-    go,
-    alert,
-  );
-  return section(say("ladder.new"), form);
+export function LadderForm() {
+  const [known] = useLoad(presets);
+  if (!known) return null;
+  return htm`<${Section} title=${say("ladder.new")}>
+    <${Form} label=${say("ladder.create")} act=${create} novalidate>
+      <div class="fields">
+        <${NameField} label=${say("ladder.name")} name="name" />
+        <${Field} label=${say("ladder.title")} name="title" autocomplete="off" maxlength="200" />
+      </div>
+      <${RulesField} presets=${known} />
+      <${MomentField} label=${say("ladder.closing.at")} name="closes" />
+      <${Tick} name="hand_ins_only">${say("ladder.onlyHandIns")}<//>
+    <//>
+  <//>`;
 }

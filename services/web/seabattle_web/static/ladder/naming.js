@@ -4,6 +4,7 @@
 
 import { html } from "../dom.js";
 import { moment, number, say, signed, term } from "../words.js";
+import "./phrases.js";
 
 /** @type {(ladder: string, bot: string, entry?: number) => string} */
 export const careerAddress = (ladder, bot, entry) =>

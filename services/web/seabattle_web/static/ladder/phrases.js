@@ -1,7 +1,8 @@
 // The ladders' phrases, in English and in Russian.
 
-export const LADDER_PHRASES = {
-  ladders: ["Ladders", "Лестницы"],
+import { addPhrases } from "../words.js";
+
+addPhrases({
   ladder: ["Ladder", "Лестница"],
   "ladder.named": ["Ladder “{0}”", "Лестница «{0}»"],
   "ladder.about": [
@@ -49,7 +50,6 @@ export const LADDER_PHRASES = {
   "ladder.version": ["Version", "Версия"],
   "ladder.current": ["now", "сейчас"],
   "ladder.rivals": ["Against each rival ({0})", "Против каждого соперника ({0})"],
-  "ladder.rival": ["Rival", "Соперник"],
   "ladder.share": ["Score", "Очки"],
   "ladder.losses": ["Latest losses", "Последние поражения"],
   "ladder.signIn": ["Its author can sign in, to read its logs here.", "Автор может войти и читать здесь журналы бота."],
@@ -150,4 +150,4 @@ export const LADDER_PHRASES = {
     "Give both the date and the time, or neither.",
     "Укажите и дату, и время или оставьте поле пустым.",
   ],
-};
+});

@@ -1,36 +1,52 @@
-// Where an account stands on the newest ladders, for its author's own screen.
+// Where an account stands on a ladder, in words.
 
-/** @import { Report, Summary } from "./types.js" */
+/** @import { View } from "../kit/preact.js" */
+/** @import { Report, Summary, Version } from "./types.js" */
 
 import { get, path } from "../api.js";
-import { html, refill } from "../dom.js";
-import { say } from "../words.js";
-import { absenceOf, placeOf } from "./career.js";
-import { careerAddress, isOpen } from "./naming.js";
+import { usePoll } from "../kit/loading.js";
+import { htm } from "../kit/preact.js";
+import { interval } from "../standings.js";
+import { number, say } from "../words.js";
+import { careerAddress, eloOf, isOpen, versionName } from "./naming.js";
 
-/** @type {(report: Report, account: string) => HTMLElement | null} */
+/** @type {(account: string, report: Report) => string} */
+const absenceOf = (account, report) =>
+  say(report.taken_off.includes(account) ? "ladder.isTakenOff" : "ladder.hasLeft");
+
+/** @type {(version: Version, rank: number | null, report: Report) => string} */
+export function placeOf(version, rank, report) {
+  if (version.account && report.opted_out.includes(version.account)) return absenceOf(version.account, report);
+  if (version.elo === null) return say("ladder.noGames", versionName(version));
+  const rating = [eloOf(version), interval(version) && `(${interval(version)})`].filter(Boolean).join(" ");
+  if (rank === null)
+    return say(isOpen(report) ? "ladder.noPlaceYet" : "ladder.noPlace", rating, number(version.games));
+  const place = say("ladder.place", rank, report.bots, rating, number(version.games));
+  return report.provisional ? `${place} ${say("ladder.isProvisional")}` : place;
+}
+
+/** @type {(report: Report, account: string) => View} */
 function placeLine(report, account) {
   const own = report.standings.find((row) => row.account === account);
   if (!own && !report.opted_out.includes(account)) return null;
   const href = own ? careerAddress(report.name, own.bot) : `#/ladders/${report.name}`;
   const place = own ? placeOf(own, own.rank, report) : absenceOf(account, report);
-  return html("p", null, html("a", { href }, say("ladder.named", report.title || report.name)), `: ${place}`);
+  return htm`<p key=${report.name}><a href=${href}>${say("ladder.named", report.title || report.name)}</a>: ${place}</p>`;
 }
 
-/** @type {(account: string, signal: AbortSignal) => {element: HTMLElement, refresh: () => Promise<void>}} */
-export function placesView(account, signal) {
-  const element = html("div", { id: "places" });
-  return {
-    element,
-    async refresh() {
-      /** @type {Summary[]} */
-      const all = (await get(path("ladders"), null, signal)).ladders;
-      const shown = all.filter((ladder, place) => place === 0 || isOpen(ladder));
-      const reports = await Promise.all(shown.map(({ name }) => get(path("ladders", name), null, signal)));
-      refill(
-        element,
-        reports.map((report) => placeLine(report, account)),
-      );
-    },
-  };
+/** @type {(signal: AbortSignal) => Promise<Report[]>} */
+async function newestReports(signal) {
+  /** @type {Summary[]} */
+  const all = (await get(path("ladders"), null, signal)).ladders;
+  const shown = all.filter((ladder, place) => place === 0 || isOpen(ladder));
+  return Promise.all(shown.map(({ name }) => get(path("ladders", name), null, signal)));
+}
+
+/**
+ * Her places on the newest ladders, for an author's own screen.
+ * @type {(props: {account: string}) => View}
+ */
+export function Places({ account }) {
+  const [reports] = usePoll(newestReports);
+  return htm`<div id="places">${reports?.map((report) => placeLine(report, account))}</div>`;
 }

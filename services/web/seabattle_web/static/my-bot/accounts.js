@@ -1,35 +1,31 @@
 // The organiser's choice of an account.
 
 import { get, path } from "../api.js";
-import { html, refill } from "../dom.js";
-import { rivals } from "../play/requests.js";
+import { NameField, nameIn } from "../kit/fields.js";
+import { Form } from "../kit/forms.js";
+import { useLoad } from "../kit/loading.js";
+import { htm } from "../kit/preact.js";
+import { Refusal } from "../requests.js";
 import { say } from "../words.js";
+import { BUILT_INS } from "./naming.js";
 
-const NAME = /^[a-z0-9][a-z0-9_-]{0,39}$/;
 const MOST_OFFERED = 1000;
 
-/** @type {(signal: AbortSignal) => Promise<HTMLElement>} */
-export async function accountChoice(signal) {
-  /** @type {[{bots: {name: string, title: string | null}[]}, {built_ins: string[]} | null]} */
-  const [{ bots }, others] = await Promise.all([get(path("bots"), { limit: MOST_OFFERED }, signal), rivals(signal)]);
-  const options = bots
-    .filter(({ name }) => !others?.built_ins.includes(name))
-    .map(({ name, title }) => html("option", { value: name }, title));
-  const field = html("input", { list: "accounts", autocomplete: "off", autocapitalize: "none", spellcheck: "false" });
-  const alert = html("p", { role: "alert" });
-  /** @param {SubmitEvent} event */
-  const onsubmit = (event) => {
-    event.preventDefault();
-    const name = field.value.trim().toLowerCase().replace(/^@/, "");
-    refill(alert, !NAME.test(name) && say("account.malformed"));
-    if (NAME.test(name)) location.hash = `#/my-bot/${name}`;
-  };
-  return html(
-    "form",
-    { class: "account", onsubmit },
-    html("label", null, say("account.name"), field),
-    html("datalist", { id: "accounts" }, options),
-    html("button", null, say("account.open")),
-    alert,
-  );
+/** @type {(signal: AbortSignal) => Promise<{name: string, title: string | null}[]>} */
+const knownBots = async (signal) => (await get(path("bots"), { limit: MOST_OFFERED }, signal)).bots;
+
+/** @param {Record<string, string>} values */
+function open({ account }) {
+  const name = nameIn(account);
+  if (!name) throw new Refusal(say("account.malformed"));
+  location.hash = `#/my-bot/${name}`;
+}
+
+export function AccountChoice() {
+  const [bots = []] = useLoad(knownBots);
+  const accounts = bots.filter(({ name }) => !BUILT_INS.includes(name));
+  return htm`<${Form} class="account" label=${say("account.open")} act=${open}>
+    <${NameField} label=${say("account.name")} name="account" list="accounts" />
+    <datalist id="accounts">${accounts.map(({ name, title }) => htm`<option value=${name}>${title}</option>`)}</datalist>
+  <//>`;
 }

@@ -1,84 +1,62 @@
 // All that an author sees of one account, kept up to date.
 
+/** @import { View } from "../kit/preact.js" */
 /** @import { Version } from "./types.js" */
 
-import { pause, poll } from "../api.js";
-import { html, refill, section } from "../dom.js";
-import { placesView } from "../ladder/places.js";
+import { POLL_MS } from "../api.js";
+import { Section } from "../kit/lists.js";
+import { useLoad } from "../kit/loading.js";
+import { htm, useRef, useState } from "../kit/preact.js";
+import { Places } from "../ladder/places.js";
 import { say } from "../words.js";
 import { deskInWords } from "./deadline.js";
-import { gamesView } from "./games.js";
-import { latestView } from "./latest.js";
+import { Games } from "./games.js";
+import { Latest, repeatOf } from "./latest.js";
 import { versionsOf } from "./requests.js";
-import { sendingView } from "./sending.js";
-import { trialsView } from "./trials.js";
-import { versionsView } from "./versions.js";
+import { Sending } from "./sending.js";
+import { Trials } from "./trials.js";
+import { Versions } from "./versions.js";
 
 const BUILD_POLL_MS = 400;
 
-/** @type {() => HTMLElement} */
-const firstSteps = () =>
-  section(
-    say("start.title"),
-    html("p", null, say("start.starter")),
-    html("pre", { class: "printout" }, "seabattle bot new mybot --lang python"),
-    html("p", { class: "note" }, say("start.languages")),
-    html("p", null, say("start.then")),
-  );
+const FirstSteps = () => htm`<${Section} title=${say("start.title")}>
+  <p>${say("start.starter")}</p>
+  <pre class="printout">seabattle bot new mybot --lang python</pre>
+  <p class="note">${say("start.languages")}</p>
+  <p>${say("start.then")}</p>
+<//>`;
 
-/**
- * It ends only by throwing, as when the session lapses.
- * @type {(node: HTMLElement, bot: string, byOrganiser: boolean, signal: AbortSignal) => Promise<void>}
- */
-export async function keepDesk(node, bot, byOrganiser, signal) {
-  let [asked, shown, building] = [0, 0, false];
-  const refresh = async () => {
-    const turn = ++asked;
-    const { versions: found, desk } = await versionsOf(bot, signal);
-    if (turn < shown) return; // A later answer overtook this one.
-    shown = turn;
-    building = found.some(({ status }) => status === "waiting" || status === "building");
-    const isClosed = !desk.open && !byOrganiser;
-    node.classList.toggle("closed", isClosed);
-    refill(
-      deadline,
-      desk.deadline !== null && deskInWords(desk),
-      !desk.open && byOrganiser && ` ${say("desk.forHer")}`,
-    );
-    newcomer.hidden = found.length > 0 || isClosed;
-    latest.show(found);
-    versions.show(found);
-    trials.show(found);
-  };
-  /** @param {Version} version */
-  const sent = (version) => {
-    latest.sent(version);
-    return refresh();
-  };
-  const followBuilds = async () => {
-    for (;;) {
-      await pause(BUILD_POLL_MS, signal);
-      if (building && !document.hidden) await refresh();
-    }
-  };
-  const [newcomer, latest] = [firstSteps(), latestView(bot)];
-  const [versions, games] = [versionsView(bot, refresh, signal), gamesView(bot, signal)];
-  const [deadline, trials] = [html("p", { class: "deadline", role: "status" }), await trialsView(bot, signal)];
-  const places = placesView(bot, signal);
-  const kept = Object.assign(section(say("version.all"), versions.element), { id: "versions" });
-  const played = Object.assign(section(say("recentGames"), games.element), { id: "games" });
+/** @type {(found: {versions: Version[]}) => number} */
+const restMs = ({ versions }) =>
+  versions.some(({ status }) => status === "waiting" || status === "building") ? BUILD_POLL_MS : POLL_MS;
 
-  await refresh();
-  node.replaceChildren(
-    deadline,
-    places.element,
-    html(
-      "div",
-      { class: "columns" },
-      html("div", null, sendingView(bot, sent, signal), newcomer, latest.element, played),
-      html("div", null, trials.element, kept),
-    ),
-  );
-  const looks = [refresh, games.refresh, trials.refresh, places.refresh];
-  await Promise.all([...looks.map((look) => poll(signal, look)), followBuilds()]);
+/** @type {(props: {bot: string, byOrganiser: boolean}) => View} */
+export function Desk({ bot, byOrganiser }) {
+  const [found, reload] = useLoad((signal) => versionsOf(bot, signal), [bot], restMs);
+  const [[repeat, setRepeat], known] = [useState({ number: 0, newest: 0 }), useRef(/** @type {Version[]} */ ([]))];
+  if (!found) return null;
+  const { versions, desk } = found;
+  known.current = versions;
+  const sent = (/** @type {Version} */ version) => {
+    setRepeat(repeatOf(version, known.current));
+    return reload();
+  };
+  const isClosed = !desk.open && !byOrganiser;
+  const deadline = [desk.deadline !== null && deskInWords(desk), !desk.open && byOrganiser && ` ${say("desk.forHer")}`];
+  return htm`<div class=${isClosed ? "closed" : undefined}>
+    <p class="deadline" role="status">${deadline}</p>
+    <${Places} account=${bot} />
+    <div class="columns">
+      <div>
+        <${Sending} bot=${bot} sent=${sent} />
+        ${versions.length > 0 && htm`<${Latest} bot=${bot} versions=${versions} repeat=${repeat} />`}
+        ${versions.length === 0 && !isClosed && htm`<${FirstSteps} />`}
+        <${Games} bot=${bot} />
+      </div>
+      <div>
+        <${Trials} bot=${bot} versions=${versions} />
+        <${Versions} bot=${bot} versions=${versions} changed=${reload} />
+      </div>
+    </div>
+  </div>`;
 }

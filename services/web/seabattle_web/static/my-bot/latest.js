@@ -1,47 +1,50 @@
-// How the latest hand-in is doing, and which version plays.
+// How the latest hand-in is doing, which version plays, and the open ladders that they stay off.
 
-/** @import { Version } from "./types.js" */
+/** @import { View } from "../kit/preact.js" */
+/** @import { Absence, Version } from "./types.js" */
 
-import { html, refill } from "../dom.js";
 import { hashMark } from "../hashes.js";
-import { say } from "../words.js";
-import { absenceLines } from "./absences.js";
-import { printout } from "./rows.js";
+import { Drawn, Printout } from "../kit/lists.js";
+import { htm } from "../kit/preact.js";
+import { say, term } from "../words.js";
 
-/** @param {string} bot */
-export function latestView(bot) {
-  const [headline, playing, absences, log] = [html("h2"), html("p"), html("div"), printout()];
-  const news = html("div", { role: "status" }, playing, headline, absences);
-  /** @type {HTMLElement} */
-  const element = html("section", { id: "latest", hidden: true }, news, log);
-  /** @type {Version[]} */
-  let known = [];
-  // Files that the arena has already make no new version. Theirs is shown until anything newer comes.
-  let repeat = { number: 0, newest: 0 };
-  return {
-    element,
-    /** @param {Version} version What the arena made of the files that were just sent. */
-    sent({ number, version }) {
-      const newest = known[0]?.number ?? 0;
-      const had = known.some((one) => one.version === version && one.number === number && one.status === "accepted");
-      repeat = { number: had || number < newest ? number : 0, newest };
-    },
-    /** @param {Version[]} versions */
-    show(versions) {
-      const [newest] = (known = versions);
-      element.hidden = !newest;
-      if (!newest) return;
-      const repeated = newest.number === repeat.newest && versions.find(({ number }) => number === repeat.number);
-      const [shown, chosen] = [repeated || newest, versions.find((one) => one.chosen)];
-      headline.className = shown.status;
-      refill(headline, say(`latest.${shown.status}`, shown.number));
-      refill(
-        playing,
-        repeated && `${say("latest.same", shown.number)} `,
-        chosen ? [say("latest.plays", chosen.number, bot), " ", hashMark(chosen.version)] : say("latest.nonePlays"),
-      );
-      refill(absences, absenceLines(shown), chosen && chosen !== shown && absenceLines(chosen));
-      refill(log, shown.log);
-    },
-  };
+/** @typedef {{number: number, newest: number}} Repeat */
+
+/**
+ * Files that the arena has already make no new version. Theirs is shown until anything newer comes.
+ * @type {(sent: Version, known: Version[]) => Repeat}
+ */
+export function repeatOf({ number, version }, known) {
+  const newest = known[0]?.number ?? 0;
+  const had = known.some((one) => one.version === version && one.number === number && one.status === "accepted");
+  return { number: had || number < newest ? number : 0, newest };
+}
+
+/** @type {(number: number, absence: Absence) => View} */
+function absenceLine(number, { ladder, check, instead }) {
+  const why = check
+    ? [
+        htm`<span class="rejected">${say("off.stays", number, ladder)}</span>`,
+        ` ${say(`off.${check.outcome}`, term("rules", check.rules))}`,
+      ]
+    : say("off.waits", number, ladder);
+  const problem = check?.problem && htm`<span class="note" lang="en"> (${check.problem})</span>`;
+  return htm`<p class="absence">${why}${problem}${instead !== null && ` ${say("off.instead", instead)}`}</p>`;
+}
+
+/** @type {(props: {bot: string, versions: Version[], repeat: Repeat}) => View} */
+export function Latest({ bot, versions, repeat }) {
+  const repeated = versions[0].number === repeat.newest && versions.find(({ number }) => number === repeat.number);
+  const [shown, chosen] = [repeated || versions[0], versions.find((one) => one.chosen)];
+  const playing = chosen
+    ? htm`${say("latest.plays", chosen.number, bot)} <${Drawn} tag="span" content=${hashMark(chosen.version)} />`
+    : say("latest.nonePlays");
+  return htm`<section id="latest">
+    <div role="status">
+      <p>${repeated && `${say("latest.same", shown.number)} `}${playing}</p>
+      <h2 class=${shown.status}>${say(`latest.${shown.status}`, shown.number)}</h2>
+      ${[...new Set([shown, chosen])].map((one) => one?.stays_off.map((absence) => absenceLine(one.number, absence)))}
+    </div>
+    <${Printout} text=${shown.log} />
+  </section>`;
 }

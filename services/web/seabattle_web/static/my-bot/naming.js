@@ -1,6 +1,7 @@
 // Languages and rulesets in the viewer's words.
 
 import { say, term } from "../words.js";
+import "./phrases.js";
 
 export const BUILT_INS = ["hunter", "admiral", "random"];
 

@@ -1,8 +1,8 @@
-// The My bot screen's phrases, in English and in Russian. What the arena or a compiler says stays in English.
+// The My bot screen's phrases. What a compiler says stays in English.
 
-export const MY_BOT_PHRASES = {
-  "my-bot": ["My bot", "Мой бот"],
+import { addPhrases } from "../words.js";
 
+addPhrases({
   "signIn.onlyShows": [
     "This address only shows games. Ask the organiser where to hand in a bot.",
     "По этому адресу партии можно только смотреть. Узнайте у организатора, куда сдавать бота.",
@@ -11,9 +11,6 @@ export const MY_BOT_PHRASES = {
     "Hand in your bot, and the arena builds it and plays it for you. The organiser gives you a name and a password.",
     "Сдайте бота, и арена сама соберёт и запустит его. Имя и пароль выдаёт организатор.",
   ],
-  "signIn.name": ["Name", "Имя"],
-  "signIn.password": ["Password", "Пароль"],
-  "signIn.go": ["Sign in", "Войти"],
   "signIn.url": [
     "If you were given a URL with a password in it, paste it whole into either field.",
     "Если вам выдали адрес с паролем внутри, вставьте его целиком в любое поле.",
@@ -23,46 +20,8 @@ export const MY_BOT_PHRASES = {
     "Организатор входит под именем «organiser» со своим токеном.",
   ],
   "signIn.blank": ["Give both the name and the password.", "Введите и имя, и пароль."],
-  "signIn.wrong": [
-    "The name or the password is wrong. The organiser can give you a new password.",
-    "Неверное имя или пароль. Организатор может выдать новый пароль.",
-  ],
-  "signIn.noCookie": [
-    "This browser blocks our cookie. Allow it in order to sign in.",
-    "Браузер не принимает наш cookie. Разрешите его, чтобы войти.",
-  ],
-  "signIn.as": ["Signed in as {0}", "Вы вошли как {0}"],
-  "signIn.out": ["Sign out", "Выйти"],
 
-  "account.name": ["Account", "Учётная запись"],
   "account.open": ["Open", "Открыть"],
-  "account.malformed": [
-    "An account's name has 1 to 40 of a-z, 0-9, _ and -.",
-    "В имени учётной записи от 1 до 40 знаков: a-z, 0-9, _ и -.",
-  ],
-  "account.unknown": ["There is no account named {0}.", "Учётной записи {0} нет."],
-  "account.notYours": [
-    "Only its author and the organiser may open {0}.",
-    "Открыть {0} могут только автор и организатор.",
-  ],
-
-  "denied.401": [
-    "Your session has ended, or the password has changed. Sign in again.",
-    "Сеанс закончился, или сменился пароль. Войдите снова.",
-  ],
-  "denied.409": ["The arena cannot do this now: {0}", "Сейчас арена не может этого сделать: {0}"],
-  "denied.413": [
-    "A proxy in front of the arena refuses a file of this size. Tell the organiser.",
-    "Прокси перед ареной не пропускает файл такого размера. Сообщите организатору.",
-  ],
-  "denied.422": ["The arena cannot use this: {0}", "Арена не может это принять: {0}"],
-  "denied.429": ["Wait a little, and try again: {0}", "Немного подождите и повторите: {0}"],
-  "denied.unknown": [
-    "No answer came, so this may or may not have been done. Try again: nothing will be done twice.",
-    "Ответ не пришёл, поэтому неизвестно, выполнено ли это. Попробуйте ещё раз: дважды ничего не выполнится.",
-  ],
-  "denied.failed": ["The arena is in trouble: {0}", "У арены неполадка: {0}"],
-  "denied.other": ["The arena refused: {0}", "Арена отказала: {0}"],
 
   "send.drop": ["Drop your bot here", "Перетащите бота сюда"],
   "send.files": ["Choose files", "Выбрать файлы"],
@@ -80,6 +39,7 @@ export const MY_BOT_PHRASES = {
     "Эти файлы не взяты: ещё отправлялись предыдущие.",
   ],
   "send.failed": ["Not handed in.", "Не сдано."],
+
   "unfit.large": [
     "{0} is over the limit of {1} MB. Leave out what the bot does not need, or zip it.",
     "Файл {0} больше {1} МБ. Уберите то, что боту не нужно, или сожмите в zip.",
@@ -130,7 +90,6 @@ export const MY_BOT_PHRASES = {
   ],
   "off.instead": ["Version {0} plays there.", "Там играет версия {0}."],
 
-  "row.log": ["Log", "Журнал"],
   "version.all": ["Versions", "Версии"],
   "version.number": ["Version {0}", "Версия {0}"],
   "version.waiting": ["waiting", "в очереди"],
@@ -193,4 +152,4 @@ export const MY_BOT_PHRASES = {
   "offer.builtInsForbidden": ["seabattle_bots may not be imported.", "seabattle_bots импортировать нельзя."],
   "offer.packages": ["Python packages", "Пакеты Python"],
   "offer.installed": ["{0} installed", "установлено: {0}"],
-};
+});

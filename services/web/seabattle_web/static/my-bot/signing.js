@@ -1,64 +1,46 @@
-// The form for signing in.
+// The author's form for signing in.
 
-/** @import { Session } from "./types.js" */
+/** @import { View } from "../kit/preact.js" */
+/** @import { SignInProps } from "../kit/session.js" */
 
-import { html } from "../dom.js";
-import { Refusal } from "../play/requests.js";
+import { Field, NameField } from "../kit/fields.js";
+import { Form } from "../kit/forms.js";
+import { htm, takeFocus } from "../kit/preact.js";
+import { loginIn, signIn } from "../kit/session.js";
+import { Refusal } from "../requests.js";
 import { say } from "../words.js";
-import { VERBATIM, askingForm, field, input, note } from "./forms.js";
-import { signIn } from "./requests.js";
+import "./phrases.js";
 
-// `new URL` will not do: the text may have quotes or a variable's name around it, and browsers differ on amqp://.
-const IN_URL = /[a-z]:\/\/(?:bot\.)?([^\s:/@]+):(\S+)@/i;
-
-/** @type {(text: string) => string} */
-function unescaped(text) {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
+/**
+ * A URL is taken apart at once, which hides its password, and gives a password manager the right two things.
+ * @param {HTMLFormElement} form
+ */
+function splitUrl({ username, password }) {
+  const found = loginIn(username.value) ?? loginIn(password.value);
+  if (found) [username.value, password.value] = found;
 }
 
-/**
- * The name and the password, if the text has a URL with those.
- * @type {(text: string) => string[] | undefined}
- */
-export const loginIn = (text) => IN_URL.exec(text)?.slice(1).map(unescaped);
-
-/**
- * Shows the form until somebody has signed in.
- * @type {(node: HTMLElement, notice: string, signal: AbortSignal) => Promise<Session>}
- */
-export function awaitSignIn(node, notice, signal) {
-  const name = input({ name: "username", autocomplete: "username", ...VERBATIM });
-  const password = input({ name: "password", type: "password", autocomplete: "current-password" });
-  // A URL is taken apart at once, which hides its password, and gives a password manager the right two things.
-  const splitUrl = () => {
-    const found = loginIn(name.value) ?? loginIn(password.value);
-    if (found) [name.value, password.value] = found;
+/** @type {(props: SignInProps) => View} */
+export function SignIn({ entered, isAgain }) {
+  /** @type {(values: unknown, form: HTMLFormElement) => Promise<void>} */
+  const enter = async (_, form) => {
+    splitUrl(form);
+    const blank = [form.username, form.password].find((one) => !one.value.trim());
+    blank?.focus();
+    if (blank) throw new Refusal(say("signIn.blank"));
+    entered(await signIn(form.username.value, form.password.value));
   };
-
-  return new Promise((resolve) => {
-    const enter = async () => {
-      splitUrl();
-      const blank = [name, password].find((one) => !one.value.trim());
-      blank?.focus();
-      if (blank) throw new Refusal(422, say("signIn.blank"));
-      resolve(await signIn(name.value, password.value, signal));
-    };
-    const members = [
-      html("p", null, say("signIn.why")),
-      field("signIn.name", name),
-      field("signIn.password", password),
-    ];
-    const form = Object.assign(askingForm("signIn.go", enter, members), { className: "sign-in", onchange: splitUrl });
-    form.addEventListener(
-      "input",
-      (event) => /** @type {InputEvent} */ (event).inputType?.startsWith("insertFrom") && splitUrl(),
-    );
-    form.querySelector("[role=alert]")?.append(notice);
-    form.append(note("signIn.url"), note("signIn.organiser"));
-    node.replaceChildren(form);
-  });
+  /** @param {InputEvent & {currentTarget: HTMLFormElement}} event */
+  const edited = ({ type, inputType, currentTarget }) =>
+    (type === "change" || inputType?.startsWith("insertFrom")) && splitUrl(currentTarget);
+  return htm`<div class="sign-in">
+    <${Form} label=${say("signIn.go")} act=${enter} onInput=${edited} onChange=${edited}>
+      <p>${say("signIn.why")}</p>
+      <${NameField} label=${say("signIn.name")} name="username" autocomplete="username"
+        inputRef=${isAgain ? takeFocus : null} />
+      <${Field} label=${say("signIn.password")} name="password" type="password" autocomplete="current-password" />
+    <//>
+    <p class="note">${say("signIn.url")}</p>
+    <p class="note">${say("signIn.organiser")}</p>
+  </div>`;
 }

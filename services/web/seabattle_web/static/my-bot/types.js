@@ -1,7 +1,5 @@
 // The forms of the API's answers about hand-ins, for the type checker alone.
 
-/** @typedef {{name: string | null, organiser: boolean}} Session The name is null if nobody is signed in. */
-
 /**
  * @typedef {object} Version
  * @property {string} version The hash of its files.
@@ -55,11 +53,6 @@
  * @property {string | null} reason Null while it is live.
  * @property {string | null} [limit]
  * @property {{reason: string, limit: string | null}[] | null} causes
- */
-
-/**
- * What was dropped or picked. A folder is listed only if it is wanted.
- * @typedef {{name: string, file: () => Promise<File>} | {name: string, list: () => Promise<Item[]>}} Item
  */
 
 /** @typedef {{filename: string, bytes: Blob}} Parcel */

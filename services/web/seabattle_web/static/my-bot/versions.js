@@ -1,66 +1,45 @@
 // An account's versions: each one's log and files, and the way back to an earlier one.
 
-/** @import { Row } from "./rows.js" */
+/** @import { View } from "../kit/preact.js" */
 /** @import { Version } from "./types.js" */
 
-import { html, refill } from "../dom.js";
 import { hashMark } from "../hashes.js";
-import { askingButton } from "../play/buttons.js";
+import { Action } from "../kit/forms.js";
+import { Drawn, Printout, Row, Rows, Section, dotted } from "../kit/lists.js";
+import { htm } from "../kit/preact.js";
+import { save } from "../saving.js";
 import { moment, number, say } from "../words.js";
 import { languageName, rulesetNames } from "./naming.js";
 import { choose, zipOf } from "./requests.js";
-import { foldedLog, rowsView } from "./rows.js";
-import { save } from "./saving.js";
 
-/** @type {(version: Version) => string} */
-function about({ filename, files, rules }) {
-  const passed = rules.length > 0 ? ` ${say("version.passed", rulesetNames(rules))}` : "";
-  return say("version.from", filename, number(files)) + passed;
-}
-
-/** @type {(bot: string, first: Version, changed: () => Promise<void>, signal: AbortSignal) => Row<Version>} */
-function versionRow(bot, first, changed, signal) {
-  const [state, alert, log] = [html("span"), html("p", { role: "alert" }), foldedLog()];
-  /** @type {(phrase: string, ask: () => Promise<void>) => HTMLElement} */
-  const action = (phrase, ask) =>
-    askingButton(
-      phrase,
-      () => ask().then(() => refill(alert)),
-      (why) => refill(alert, why),
-    );
-  const download = action("version.download", async () =>
-    save(await zipOf(bot, first.version, signal), `${bot}-${first.number}.zip`),
-  );
-  const goBack = action("version.choose", async () => {
-    await choose(bot, first.version, signal);
-    log.toggle.focus(); // This button is about to go.
+/** @type {(props: {bot: string, version: Version, changed: () => Promise<void>}) => View} */
+function VersionRow({ bot, version, changed }) {
+  const { version: hash, status, chosen, language, rules } = version;
+  const off = version.stays_off.flatMap(({ ladder, check }) => (check ? [ladder] : [])).join(", ");
+  const state = [say(`version.${status}`), chosen && say("version.plays"), off && say("version.off", off)];
+  const passed = rules.length > 0 && ` ${say("version.passed", rulesetNames(rules))}`;
+  const download = async () => save(await zipOf(bot, hash), `${bot}-${version.number}.zip`);
+  const goBack = async (/** @type {HTMLElement} */ button) => {
+    await choose(bot, hash);
+    /** @type {HTMLElement} */ (button.parentElement?.lastChild)?.focus(); // This button is about to go.
     await changed();
-  });
-  goBack.className = "go-back";
-  const details = [moment(first.at), first.language && languageName(first.language)].filter(Boolean).join(" · ");
-  const facts = html(
-    "div",
-    { class: "facts" },
-    html("div", null, html("b", null, say("version.number", first.number)), " ", state),
-    html("div", { class: "note" }, hashMark(first.version), ` · ${details}`),
-  );
-  const tools = html("div", { class: "tools" }, goBack, log.toggle, download);
-  return {
-    element: html("li", null, facts, tools, alert, log.element),
-    show(version) {
-      const { status, chosen } = version;
-      state.className = chosen ? "plays" : status;
-      const off = version.stays_off.flatMap(({ ladder, check }) => (check ? [ladder] : [])).join(", ");
-      refill(state, say(`version.${status}`), chosen && `, ${say("version.plays")}`, off && `, ${say("version.off", off)}`);
-      goBack.hidden = chosen || status !== "accepted";
-      log.show(version.log, about(version));
-    },
   };
+  return htm`<${Row}
+    facts=${htm`<b>${say("version.number", version.number)}</b>${" "}
+      <span class=${chosen ? "plays" : status}>${state.filter(Boolean).join(", ")}</span>`}
+    note=${htm`<${Drawn} tag="span" content=${hashMark(hash)} />
+      ${` · ${dotted(moment(version.at), language && languageName(language))}`}`}
+    log=${htm`<p class="note">${say("version.from", version.filename, number(version.files))}${passed}</p>
+      <${Printout} text=${version.log} />`}
+  >
+    ${!chosen && status === "accepted" && htm`<${Action} class="go-back" label=${say("version.choose")} act=${goBack} />`}
+    <${Action} key="download" label=${say("version.download")} act=${download} />
+  <//>`;
 }
 
-/** @type {(bot: string, changed: () => Promise<void>, signal: AbortSignal) => Row<Version[]>} */
-export const versionsView = (bot, changed, signal) =>
-  rowsView(
-    (version) => `${version.number} ${version.version}`,
-    (version) => versionRow(bot, version, changed, signal),
-  );
+/** @type {(props: {bot: string, versions: Version[], changed: () => Promise<void>}) => View} */
+export const Versions = ({ versions, ...rest }) => htm`<${Section} id="versions" title=${say("version.all")}>
+  <${Rows}>
+    ${versions.map((one) => htm`<${VersionRow} key=${`${one.number} ${one.version}`} version=${one} ...${rest} />`)}
+  <//>
+<//>`;

@@ -1,15 +1,8 @@
 // The arena's address, as students are to be told it.
 
-import { html } from "../dom.js";
-import { say } from "../words.js";
-
 /** @type {(route: string) => string} */
 export const addressOf = (route) => `${location.origin}${location.pathname}#/${route}`;
 
 /** @type {(login: {name: string, password: string}) => string} */
 export const botUrl = ({ name, password }) =>
   `${location.protocol}//${name}:${password}@${location.host}${location.pathname.replace(/\/$/, "")}`;
-
-export const ownMachineWarning = () =>
-  /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/.test(location.hostname) &&
-  html("p", { class: "note rejected" }, say("address.ownMachine", location.hostname));

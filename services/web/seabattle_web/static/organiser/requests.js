@@ -1,76 +1,74 @@
-// The gateway's routes for the organiser. Each call takes the signal that is aborted when she leaves the page.
+// The organiser's routes. Every one under /api/contest gets its address from `contestUrl`.
 
+/** @import { Options, Query } from "../requests.js" */
 /** @import { ClassList, Cup, Forecast, Person, Roster } from "./types.js" */
 
-import { get, path } from "../api.js";
-import { json, request } from "../my-bot/requests.js";
-import { zoneName } from "./moments.js";
+import { get } from "../api.js";
+import { zoneName } from "../kit/moments.js";
+import { json, path, request, withQuery } from "../requests.js";
 
 /** @typedef {{name: string, password: string | null}} Password Null for one who was registered already. */
 
-/** @type {(route: string, query: Record<string, string>) => string} */
-const withQuery = (route, query) =>
-  `${path("contest", route)}?${new URLSearchParams(Object.entries(query).filter(([, value]) => value))}`;
+/** @type {(parts: string[], query?: Query) => string} */
+const contestUrl = (parts, query) => withQuery(path("contest", ...parts), query);
 
-export const CODE_URL = path("contest", "code");
+/** @type {(method: string, parts: string[], options?: Options) => Promise<any>} */
+const contest = (method, parts, { query, ...options } = {}) => json(method, contestUrl(parts, query), options);
 
-/** @type {(signal: AbortSignal, results?: {ladder?: string, tournament?: string}) => Promise<ClassList>} */
-export const classList = (signal, results = {}) => json("GET", withQuery("students", results), signal);
+/** @type {(values: Record<string, string>) => string[][]} */
+const filledIn = (values) => Object.entries(values).filter(([, value]) => value);
 
-/** @type {(file: Blob, columns: Record<string, string>, signal: AbortSignal) => Promise<Roster>} */
-export const readRoster = (file, columns, signal) => json("POST", withQuery("roster", columns), signal, file);
+export const codeUrl = () => contestUrl(["code"]);
 
-/**
- * @type {(people: Person[], options: string[][], signal: AbortSignal) =>
- *   Promise<{passwords: Password[], problem: string | null}>}
- */
-export const addStudents = (people, options, signal) =>
-  json("POST", `${path("contest", "students")}?${new URLSearchParams(options)}`, signal, people);
+/** @type {(signal?: AbortSignal, results?: {ladder?: string, tournament?: string}) => Promise<ClassList>} */
+export const classList = (signal, results = {}) => contest("GET", ["students"], { query: filledIn(results), signal });
 
-/** @type {(name: string, details: object, signal: AbortSignal) => Promise<unknown>} */
-export const editStudent = (name, details, signal) => json("PATCH", path("contest", "students", name), signal, details);
+/** @type {(file: Blob, columns: Record<string, string>) => Promise<Roster>} */
+export const readRoster = (body, columns) => contest("POST", ["roster"], { query: filledIn(columns), body });
 
-/** @type {(name: string, signal: AbortSignal) => Promise<string>} */
-export const newPassword = async (name, signal) =>
-  (await json("POST", path("contest", "students", name, "password"), signal)).password;
+/** @type {(people: Person[], query: Query) => Promise<{passwords: Password[], problem: string | null}>} */
+export const addStudents = (body, query) => contest("POST", ["students"], { query, body });
 
-/** @type {(name: string, signal: AbortSignal) => Promise<unknown>} */
-export const removeStudent = (name, signal) => json("DELETE", path("contest", "students", name), signal);
+/** @type {(name: string, details: object) => Promise<unknown>} */
+export const editStudent = (name, body) => contest("PATCH", ["students", name], { body });
 
-/** @type {(name: string, signal: AbortSignal) => Promise<unknown>} */
-export const restoreStudent = (name, signal) => json("POST", path("contest", "students", name, "restore"), signal);
+/** @type {(name: string) => Promise<string>} */
+export const newPassword = async (name) => (await contest("POST", ["students", name, "password"])).password;
 
-/** @type {(name: string, signal: AbortSignal) => Promise<unknown>} */
-export const eraseStudent = (name, signal) => json("POST", path("contest", "erase"), signal, { names: [name] });
+/** @type {(name: string) => Promise<unknown>} */
+export const removeStudent = (name) => contest("DELETE", ["students", name]);
 
-/** @type {(name: string, at: number | null, signal: AbortSignal) => Promise<unknown>} */
-export const extend = (name, at, signal) => json("PUT", path("contest", "students", name, "deadline"), signal, { at });
+/** @type {(name: string) => Promise<unknown>} */
+export const restoreStudent = (name) => contest("POST", ["students", name, "restore"]);
 
-/** @type {(at: number | null, signal: AbortSignal) => Promise<unknown>} */
-export const setDeadline = (at, signal) => json("PUT", path("contest", "deadline"), signal, { at, zone: zoneName() });
+/** @type {(name: string) => Promise<unknown>} */
+export const eraseStudent = (name) => contest("POST", ["erase"], { body: { names: [name] } });
 
-/** @type {(open: boolean, signal: AbortSignal) => Promise<unknown>} */
-export const setOpen = (open, signal) => json("POST", path("contest", open ? "open" : "close"), signal);
+/** @type {(name: string, at: number | null) => Promise<unknown>} */
+export const extend = (name, at) => contest("PUT", ["students", name, "deadline"], { body: { at } });
 
-/** @type {(places: number, signal: AbortSignal) => Promise<unknown>} */
-export const renewLink = (places, signal) => json("PUT", path("contest", "sign-up"), signal, { places });
+/** @type {(at: number | null) => Promise<unknown>} */
+export const setDeadline = (at) => contest("PUT", ["deadline"], { body: { at, zone: zoneName() } });
 
-/** @type {(signal: AbortSignal) => Promise<unknown>} */
-export const revokeLink = (signal) => json("DELETE", path("contest", "sign-up"), signal);
+/** @type {(open: boolean) => Promise<unknown>} */
+export const setOpen = (open) => contest("POST", [open ? "open" : "close"]);
 
-/** @type {(plan: object, signal: AbortSignal) => Promise<Forecast>} */
-export const forecastOf = (plan, signal) => json("POST", path("contest", "forecast"), signal, plan);
+/** @type {(places: number) => Promise<unknown>} */
+export const renewLink = (places) => contest("PUT", ["sign-up"], { body: { places } });
 
-/** @type {(plan: object, signal: AbortSignal) => Promise<Cup>} */
-export const startTournament = (plan, signal) => json("POST", path("contest", "tournaments"), signal, plan);
+export const revokeLink = () => contest("DELETE", ["sign-up"]);
 
-/** @type {(id: string, action: string, signal: AbortSignal, body?: object) => Promise<Cup>} */
-export const steer = (id, action, signal, body) =>
-  json("POST", path("contest", "tournaments", id, action), signal, body);
+/** @type {(plan: object) => Promise<Forecast>} */
+export const forecastOf = (body) => contest("POST", ["forecast"], { body });
 
-/** @type {(wanted: Record<string, string>, signal: AbortSignal) => Promise<Blob>} */
-export const gradebook = async (wanted, signal) =>
-  new Blob([(await request("GET", withQuery("gradebook", wanted), signal)).body], { type: "text/csv" });
+/** @type {(plan: object) => Promise<Cup>} */
+export const startTournament = (body) => contest("POST", ["tournaments"], { body });
+
+/** @type {(id: string, action: string, body?: object) => Promise<Cup>} */
+export const steer = (id, action, body) => contest("POST", ["tournaments", id, action], { body });
+
+/** @type {(wanted: Record<string, string>) => Promise<Blob>} */
+export const gradebook = async (wanted) => (await request("GET", contestUrl(["gradebook"], filledIn(wanted)))).body;
 
 /** @type {(filter: {limit: number, status?: string}, signal: AbortSignal) => Promise<Cup[]>} */
 export const tournaments = async (filter, signal) => (await get(path("tournaments"), filter, signal)).tournaments;

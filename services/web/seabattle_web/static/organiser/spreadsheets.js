@@ -1,7 +1,9 @@
 // CSV for a spreadsheet, in which users' text stays text. `formats/spreadsheets.py` writes the same.
 
-import { input, tick } from "../my-bot/forms.js";
+import { Tick } from "../kit/fields.js";
+import { htm } from "../kit/preact.js";
 import { say } from "../words.js";
+import "./phrases.js";
 
 /** @type {(rows: string[][], semicolons: boolean) => string} */
 export function csvOf(rows, semicolons) {
@@ -17,7 +19,5 @@ export function csvOf(rows, semicolons) {
 }
 
 /** It is ticked where the browser's own language writes a half as 0,5, as her spreadsheet then likely does. */
-export function semicolonChoice() {
-  const box = input({ type: "checkbox", checked: (0.5).toLocaleString().includes(",") });
-  return { box, element: tick(box, say("csv.semicolons")) };
-}
+export const Semicolons = () =>
+  htm`<${Tick} name="semicolons" defaultChecked=${(0.5).toLocaleString().includes(",")}>${say("csv.semicolons")}<//>`;

@@ -56,9 +56,4 @@
 
 /** @typedef {{id: string, title: string | null, format: string, status: string, started_at: number}} Cup */
 
-/**
- * One part of the screen. It ends only by throwing.
- * @typedef {(node: HTMLElement, signal: AbortSignal) => Promise<void>} Part
- */
-
 export {};

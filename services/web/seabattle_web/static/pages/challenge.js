@@ -1,11 +1,13 @@
 // A challenge, from the invitation to the end of its game.
 
 import { pause } from "../api.js";
+import { presets, rivals } from "../choices.js";
 import { html, link } from "../dom.js";
 import { awaitFriend } from "../play/invitation.js";
 import { playMatch } from "../play/match.js";
 import { rivalName, rulesName } from "../play/naming.js";
-import { Refusal, lookUp, presets, rivals } from "../play/requests.js";
+import { lookUp } from "../play/requests.js";
+import { Refusal } from "../requests.js";
 import { say } from "../words.js";
 
 const POLL_MS = 1000;

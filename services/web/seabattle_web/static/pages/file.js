@@ -117,7 +117,7 @@ export function filePage(main, { signal }) {
 
   const input = html("input", { type: "file", onchange: open, hidden: true });
   // The browser's own button would be in the browser's language.
-  const button = html("button", { onclick: () => input.click() }, say("roster.choose"));
+  const button = html("button", { onclick: () => input.click() }, say("file.choose"));
   main.append(html("p", null, say("chooseFile"), " ", button, input), picker, stage);
   if (games) offer();
 }

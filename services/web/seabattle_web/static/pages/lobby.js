@@ -3,11 +3,12 @@
 /** @import { Challenge, Rivals } from "../play/types.js" */
 
 import { poll } from "../api.js";
+import { presets, rivals } from "../choices.js";
 import { html, link, refill, section } from "../dom.js";
 import { askingButton, goToPlay } from "../play/buttons.js";
 import { canSay, capital, rivalName, rulesInBrief, rulesName } from "../play/naming.js";
 import { jot, notesOn } from "../play/notebook.js";
-import { issue, presets, rivals, unfinished } from "../play/requests.js";
+import { issue, unfinished } from "../play/requests.js";
 import { say } from "../words.js";
 
 /** @typedef {{value: string, title: string, note?: string | null}} Option */

@@ -1,85 +1,61 @@
 // Where an author hands in her bot, from signing in to signing out. The organiser may open any account.
 
-/** @import { Session } from "../my-bot/types.js" */
+/** @import { View } from "../kit/preact.js" */
+/** @import { Session } from "../kit/session.js" */
 
-import { poll } from "../api.js";
-import { html, link, refill } from "../dom.js";
-import { accountChoice } from "../my-bot/accounts.js";
-import { keepDesk } from "../my-bot/desk.js";
-import { offerView } from "../my-bot/offer.js";
-import { currentSession, signOut } from "../my-bot/requests.js";
-import { awaitSignIn } from "../my-bot/signing.js";
-import { askingButton } from "../play/buttons.js";
-import { Refusal } from "../play/requests.js";
+import { POLL_MS } from "../api.js";
+import { html } from "../dom.js";
+import { Alert } from "../kit/forms.js";
+import { Link } from "../kit/lists.js";
+import { useLoad } from "../kit/loading.js";
+import { htm, useErrorBoundary } from "../kit/preact.js";
+import { showScreen } from "../kit/screen.js";
+import { SessionFrame, currentSession } from "../kit/session.js";
+import { AccountChoice } from "../my-bot/accounts.js";
+import { Desk } from "../my-bot/desk.js";
+import { OfferDetails } from "../my-bot/offer.js";
+import { currentOffer } from "../my-bot/requests.js";
+import { SignIn } from "../my-bot/signing.js";
+import { Refusal, refusalOf } from "../requests.js";
 import { say } from "../words.js";
 
-/** @typedef {{heading: HTMLElement, who: HTMLElement, stage: HTMLElement}} Frame */
-
 /**
- * An account's desk, or why there is none. It returns only if the session has lapsed.
- * @type {(node: HTMLElement, bot: string, session: Session, signal: AbortSignal) => Promise<string>}
+ * An account's desk, or why there is none.
+ * @type {(props: {bot: string, session: Session}) => View}
  */
-async function openAccount(node, bot, session, signal) {
-  const closed = new AbortController();
-  try {
-    await keepDesk(node, bot, session.organiser, AbortSignal.any([signal, closed.signal]));
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    if (error.status === 401) return error.message;
-    const why = { 403: say("account.notYours", bot), 404: say("account.unknown", bot) }[error.status] ?? error.message;
-    const own = !session.organiser && bot !== session.name && link(["my-bot"], `${say("my-bot")} →`);
-    refill(node, html("p", { role: "alert" }, why), own);
-  } finally {
-    closed.abort();
-  }
-  return new Promise(() => {});
+function Account({ bot, session }) {
+  const [error] = useErrorBoundary();
+  if (!error) return htm`<${Desk} bot=${bot} byOrganiser=${session.organiser} />`;
+  if (!(error instanceof Refusal) || error.status === 401) throw error;
+  const { message } = error.status === 404 ? refusalOf({ code: "no_account", values: { name: bot } }) : error;
+  const own = !session.organiser && bot !== session.name && htm`<${Link} to=${["my-bot"]}>${say("my-bot")} →<//>`;
+  return htm`<${Alert}>${message}<//>${own}`;
 }
 
-/**
- * Lasts as long as the session, and gives what to tell her of its end.
- * @type {(frame: Frame, session: Session, id: string | undefined, visit: AbortSignal) => Promise<string>}
- */
-async function attend({ heading, who, stage }, session, id, visit) {
-  const over = new AbortController();
-  const signal = AbortSignal.any([visit, over.signal]);
-  const bot = id || (session.organiser ? null : session.name);
-  const [desk, alert] = [html("div"), html("p", { role: "alert" })];
-  refill(heading, say("my-bot"), bot && html("small", null, ` ${bot}`));
-  refill(stage, alert, session.organiser && (await accountChoice(signal)), desk);
-  try {
-    return await new Promise((resolve, reject) => {
-      const leave = () => signOut(signal).then(() => resolve(""));
-      const out = askingButton("signIn.out", leave, (why) => refill(alert, why));
-      who.replaceChildren(html("span", { class: "note" }, say("signIn.as", session.name)), out);
-      if (bot) openAccount(desk, bot, session, signal).then(resolve, reject);
-    });
-  } finally {
-    over.abort();
-    refill(heading, say("my-bot"));
-    refill(who);
-  }
-}
-
-/** @type {(frame: Frame, first: Session, id: string | undefined, signal: AbortSignal) => Promise<void>} */
-async function attendEach(frame, first, id, signal) {
-  let notice = first.name ? await attend(frame, first, id, signal) : "";
-  for (let again = Boolean(first.name); ; again = true) {
-    const signingIn = awaitSignIn(frame.stage, notice, signal);
-    // What had the keyboard is gone, here and below.
-    if (again) frame.stage.querySelector("input")?.focus();
-    const session = await signingIn;
-    frame.heading.focus();
-    notice = await attend(frame, session, id, signal);
-  }
+/** @type {(props: {first: Session, id?: string}) => View} */
+function MyBot({ first, id }) {
+  // Only a problem is looked at again, since workers that are starting have one.
+  const [offer] = useLoad(currentOffer, [], ({ problem }) => (problem ? POLL_MS : null));
+  /** @param {Session | null} session */
+  const botOf = (session) => session && (id || (session.organiser ? null : session.name));
+  /** @param {Session | null} session */
+  const heading = (session) => [say("my-bot"), botOf(session) && htm`<small> ${botOf(session)}</small>`];
+  /** @param {Session} session */
+  const inside = (session) => htm`${session.organiser && htm`<${AccountChoice} />`}
+    ${botOf(session) && htm`<${Account} bot=${botOf(session)} session=${session} />`}`;
+  return htm`<${SessionFrame}
+      first=${first.name ? first : null}
+      heading=${heading}
+      SignIn=${SignIn}
+      lapsed=${(/** @type {Refusal} */ refusal) => refusal.status === 401 && refusal.message}
+      notice=${htm`<${Alert}>${offer?.problem && say("offer.problem", offer.problem)}<//>`}
+    >${inside}<//>
+    <${OfferDetails} offer=${offer} />`;
 }
 
 /** @type {(main: HTMLElement, visit: {id?: string, signal: AbortSignal}) => Promise<void>} */
 export async function myBotPage(main, { id, signal }) {
-  const session = await currentSession(signal);
-  const heading = html("h1", { tabindex: -1 }, say("my-bot"));
-  if (!session) return main.append(heading, html("p", { role: "alert" }, say("signIn.onlyShows")));
-  const [frame, offer] = [{ heading, who: html("div", { class: "tools" }), stage: html("div") }, offerView(signal)];
-  const top = html("div", { class: "top" }, heading, frame.who);
-  main.append(html("div", { class: "my-bot" }, top, offer.problem, frame.stage, offer.element));
-  await Promise.all([poll(signal, offer.refresh), attendEach(frame, session, id, signal)]);
+  const first = await currentSession(signal);
+  if (first) return showScreen(main, "my-bot", htm`<${MyBot} first=${first} id=${id} />`, signal);
+  main.append(html("h1", null, say("my-bot")), html("p", { role: "alert" }, say("signIn.onlyShows")));
 }

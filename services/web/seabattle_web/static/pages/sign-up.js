@@ -1,14 +1,18 @@
 // Where a student who has the organiser's link makes her own account.
 
-import { path } from "../api.js";
-import { html, link } from "../dom.js";
-import { VERBATIM, askingForm, field, input, note } from "../my-bot/forms.js";
-import { json, signIn } from "../my-bot/requests.js";
-import { botUrl } from "../organiser/addresses.js";
-import { Refusal } from "../play/requests.js";
-import { say } from "../words.js";
+/** @import { Values } from "../kit/forms.js" */
+/** @import { View } from "../kit/preact.js" */
 
-const NAME = /^[a-z0-9][a-z0-9_-]{0,39}$/;
+import { Field, NameField, nameIn } from "../kit/fields.js";
+import { Alert, Form } from "../kit/forms.js";
+import { useLoad } from "../kit/loading.js";
+import { htm, takeFocus, useState } from "../kit/preact.js";
+import { showScreen } from "../kit/screen.js";
+import { signIn } from "../kit/session.js";
+import { botUrl } from "../organiser/addresses.js";
+import { Refusal, json, orNull, path, phraseFor, refusalOf } from "../requests.js";
+import "../sign-up/phrases.js";
+import { say } from "../words.js";
 
 /** @typedef {{name: string, password: string}} Login */
 
@@ -17,71 +21,52 @@ const NAME = /^[a-z0-9][a-z0-9_-]{0,39}$/;
  * @type {Map<string, Login>}
  */
 const made = new Map();
+// The next person at this browser must not find it by going back.
+addEventListener("hashchange", () => made.clear());
 
-/** @type {(code: string, login: Login) => HTMLElement} */
-function welcome(code, login) {
-  const facts = Object.entries({
-    "signIn.name": login.name,
-    "signIn.password": login.password,
-    "join.url": botUrl(login),
-  });
-  const onward = Object.assign(link(["my-bot"], `${say("join.onward")} →`), { className: "button main" });
-  // The next person at this browser must not find it by going back.
-  addEventListener("hashchange", () => made.delete(code), { once: true });
-  return html(
-    "div",
-    { id: "welcome" },
-    html("h2", { tabindex: -1 }, say("join.done")),
-    html("p", null, say("join.keep")),
-    html(
-      "dl",
-      null,
-      facts.map(([phrase, value]) => [html("dt", null, say(phrase)), html("dd", null, html("code", null, value))]),
-    ),
-    onward,
-  );
+/** @type {(login: Login) => View} */
+function Welcome(login) {
+  const facts = { "signIn.name": login.name, "signIn.password": login.password, "join.url": botUrl(login) };
+  return htm`<div id="welcome">
+    <h2 tabindex="-1" ref=${takeFocus}>${say("join.done")}</h2>
+    <p>${say("join.keep")}</p>
+    <dl>${Object.entries(facts).map(([phrase, value]) => htm`<dt>${say(phrase)}</dt><dd><code>${value}</code></dd>`)}</dl>
+    <a class="button main" href="#/my-bot">${say("join.onward")} →</a>
+  </div>`;
 }
 
-/** @type {(code: string, joined: (login: Login) => void, signal: AbortSignal) => HTMLElement} */
-function signUpForm(code, joined, signal) {
-  const controls = {
-    name: input({ required: true, maxlength: 40, autocomplete: "off", ...VERBATIM }),
-    full_name: input({ required: true, maxlength: 200, autocomplete: "name" }),
-    roster_id: input({ maxlength: 200, autocomplete: "off", ...VERBATIM }),
-    email: input({ type: "email", maxlength: 200, autocomplete: "email" }),
-  };
-  const join = async () => {
-    if (!NAME.test(controls.name.value.trim().toLowerCase())) throw new Refusal(422, say("account.malformed"));
-    const said = Object.fromEntries(Object.entries(controls).map(([key, control]) => [key, control.value]));
+/** @type {(props: {code: string}) => View} */
+function SignUp({ code }) {
+  const [login, setLogin] = useState(made.get(code));
+  const [link] = useLoad((signal) => json("GET", path("sign-up", code), { signal }).catch(orNull), [code]);
+  if (login) return htm`<${Welcome} ...${login} />`;
+  if (link === undefined) return null;
+  if (!link?.places) return htm`<${Alert}>${phraseFor({ code: link ? "link_full" : "link_revoked" })}<//>`;
+
+  const join = async (/** @type {Values} */ values) => {
+    const name = nameIn(values.name);
+    if (!name) throw new Refusal(say("account.malformed"));
     /** @type {Login} */
-    const login = await json("POST", path("sign-up", code), signal, said).catch((error) => {
-      if (error.status !== 409) throw error;
-      throw new Refusal(409, say(error.message.includes(" is taken") ? "join.taken" : "join.full"));
+    const given = await json("POST", path("sign-up", code), { body: { ...values, name } }).catch((error) => {
+      if (error.code !== "conflict") throw error;
+      throw refusalOf({ code: error.detail.includes(" is taken") ? "name_taken" : "link_full", values: { name } });
     });
-    made.set(code, login);
-    await signIn(login.name, login.password, signal).catch(() => {}); // She can still do that herself.
-    joined(login);
+    made.set(code, given);
+    await signIn(given.name, given.password).catch(() => {}); // She can still do that herself.
+    setLogin(given);
   };
-  const [name, ...personal] = Object.entries(controls).map(([key, control]) => field(`join.${key}`, control));
-  const members = [name, note("join.public"), personal, note("join.private")];
-  return Object.assign(askingForm("join.go", join, members), { className: "sign-in" });
+  return htm`<${Form} class="sign-in" label=${say("join.go")} act=${join}>
+    <${NameField} label=${say("join.name")} name="name" required maxlength="40" />
+    <p class="note">${say("join.public")}</p>
+    <${Field} label=${say("join.full_name")} name="full_name" required maxlength="200" autocomplete="name" />
+    <${NameField} label=${say("join.roster_id")} name="roster_id" maxlength="200" />
+    <${Field} label=${say("join.email")} name="email" type="email" maxlength="200" autocomplete="email" />
+    <p class="note">${say("join.private")}</p>
+  <//>`;
 }
 
 /** @type {(main: HTMLElement, visit: {id: string, signal: AbortSignal}) => Promise<void>} */
-export async function signUpPage(main, { id: code, signal }) {
+export function signUpPage(main, { id, signal }) {
   document.title = `${say("join.title")} · ${say("name")}`;
-  const stage = html("div");
-  main.append(html("div", { class: "my-bot" }, html("h1", null, say("join.title")), stage));
-  /** @param {Login} login */
-  const joined = (login) => {
-    stage.replaceChildren(welcome(code, login));
-    stage.querySelector("h2").focus();
-  };
-  const login = made.get(code);
-  if (login) return joined(login);
-  const found = await json("GET", path("sign-up", code), signal).catch((error) =>
-    error.status === 404 ? null : Promise.reject(error),
-  );
-  if (found?.places) stage.append(signUpForm(code, joined, signal));
-  else stage.append(html("p", { role: "alert" }, say(found ? "join.full" : "join.revoked")));
+  return showScreen(main, "sign-up", htm`<h1>${say("join.title")}</h1><${SignUp} code=${id} />`, signal);
 }

@@ -1,8 +1,8 @@
 // Buttons. None is ever `disabled`, which would throw the keyboard off it.
 
 import { html } from "../dom.js";
+import { Refusal } from "../requests.js";
 import { say } from "../words.js";
-import { Refusal } from "./requests.js";
 
 /** @type {(phrase: string, onclick: (click: MouseEvent) => unknown, kind?: string) => HTMLButtonElement} */
 export const button = (phrase, onclick, kind) => html("button", { type: "button", class: kind, onclick }, say(phrase));

@@ -4,9 +4,10 @@
 
 import { poll } from "../api.js";
 import { html, link, refill } from "../dom.js";
+import { Refusal } from "../requests.js";
 import { say } from "../words.js";
 import { askingButton, goToPlay } from "./buttons.js";
-import { Refusal, lookUp, rematch } from "./requests.js";
+import { lookUp, rematch } from "./requests.js";
 
 /** @type {(match: Match) => {element: HTMLElement, watch: () => Promise<void>}} */
 export function endingView({ challenge, status, signal }) {

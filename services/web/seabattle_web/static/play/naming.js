@@ -9,6 +9,7 @@ import { PHRASES } from "../phrases.js";
 import { cellName, say, term } from "../words.js";
 import { inReadingOrder } from "./cells.js";
 import { flawOf } from "./legality.js";
+import "./phrases.js";
 
 /** @type {(key: string) => boolean} */
 export const canSay = (key) => key in PHRASES;

@@ -1,11 +1,10 @@
 // The Play screen's phrases, in English and in Russian.
 
+import { addPhrases } from "../words.js";
 import { BRIEFS } from "./briefs.js";
 
 export const PLAY_PHRASES = {
   ...BRIEFS,
-  "home.invitation": ["Play against a bot or a friend", "Сыграть с ботом или с другом"],
-  notRated: ["not rated", "без рейтинга"],
   "zone.sea": ["sea", "море"],
   "zone.land": ["land", "суша"],
   "within.sea": ["at sea", "в море"],
@@ -242,3 +241,5 @@ export const PLAY_PHRASES = {
   "end.offered": ["Your friend offers a rematch!", "Друг предлагает реванш!"],
   "end.awaited": ["You have offered a rematch.", "Вы предложили реванш."],
 };
+
+addPhrases(PLAY_PHRASES);

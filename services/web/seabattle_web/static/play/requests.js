@@ -1,48 +1,27 @@
 // The gateway's routes for guests. Each call takes the signal that is aborted when the viewer leaves the page.
 
-/** @import { Challenge, Rivals, Rules, Unit } from "./types.js" */
+/** @import { Challenge, Unit } from "./types.js" */
 
-import { askUntilAnswered, jsonOf, newKey } from "../answers.js";
-import { path } from "../api.js";
+import { Refusal, json, path } from "../requests.js";
 import { say } from "../words.js";
 import { canSay } from "./naming.js";
 
-// Its message is for the viewer.
-export class Refusal extends Error {
-  /**
-   * @param {number} status
-   * @param {string} [why]
-   */
-  constructor(status, why = canSay(`refused.${status}`) ? say(`refused.${status}`) : say("refused.other", status)) {
-    super(why);
-    this.status = status;
-  }
-}
-
-/** @type {(method: string, url: string, signal: AbortSignal, body?: object) => Promise<any>} */
-async function request(method, url, signal, body) {
-  const headers = { "content-type": "application/json", "idempotency-key": newKey() };
-  const content = body && { body: JSON.stringify(body), headers };
-  const answer = await askUntilAnswered(url, { method, signal, ...content });
-  if (!answer.ok) throw new Refusal(answer.status);
-  return jsonOf(answer);
-}
+/**
+ * A guest is told what a status means for her game, where the refusal has no phrase of its own.
+ * @type {(method: string, url: string, signal: AbortSignal, body?: object) => Promise<any>}
+ */
+const request = (method, url, signal, body) =>
+  json(method, url, { signal, body }).catch((error) => {
+    if (!(error instanceof Refusal) || error.isSpecific) throw error;
+    const phrase = `refused.${error.status}`;
+    throw new Refusal(canSay(phrase) ? say(phrase) : say("refused.other", error.status), error);
+  });
 
 /** @type {(url: string, signal: AbortSignal, body?: object) => Promise<Challenge>} */
 async function postAsGuest(url, signal, body) {
   await request("POST", path("guest"), signal);
   return request("POST", url, signal, body);
 }
-
-/**
- * Null where there is no gateway.
- * @type {(signal: AbortSignal) => Promise<Rivals | null>}
- */
-export const rivals = (signal) =>
-  request("GET", path("rivals"), signal).catch((error) => (error.status === 404 ? null : Promise.reject(error)));
-
-/** @type {(signal: AbortSignal) => Promise<Rules[]>} */
-export const presets = async (signal) => (await request("GET", path("rules"), signal)).rules;
 
 /** @type {(rules: string, signal: AbortSignal) => Promise<Unit[]>} */
 export const randomFleet = async (rules, signal) => (await request("GET", path("rules", rules, "fleet"), signal)).units;

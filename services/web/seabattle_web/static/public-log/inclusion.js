@@ -2,9 +2,10 @@
 
 import { get, orNone, path, pause } from "../api.js";
 import { html, refill } from "../dom.js";
-import { save } from "../my-bot/saving.js";
+import { save } from "../saving.js";
 import { number, say } from "../words.js";
 import { remember, remembered } from "./memory.js";
+import "./phrases.js";
 import { checkpointOf, isSigned, leafHashOf, rootsOf } from "./proofs.js";
 
 /** @import { Checkpoint } from "./proofs.js" */

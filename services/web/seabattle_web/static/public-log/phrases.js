@@ -1,7 +1,8 @@
 // In English and in Russian. {0} is the game's leaf, {1} the log's size, and {2} its size when it was last seen.
 
-/** @type {Record<string, [string, string]>} */
-export const LOG_PHRASES = {
+import { addPhrases } from "../words.js";
+
+addPhrases({
   "log.holds": [
     "✓ It is in the public log, as leaf {0} of {1}.",
     "✓ Партия есть в открытом реестре: запись {0} из {1}.",
@@ -32,4 +33,4 @@ export const LOG_PHRASES = {
   "log.saveBefore": ["Save the earlier one", "Сохранить прежнюю"],
   "log.saveNow": ["Save the present one", "Сохранить нынешнюю"],
   "log.accept": ["Accept the log as it is now", "Принять нынешний реестр"],
-};
+});

@@ -1,6 +1,9 @@
 // A browser gives dropped files as a tree, and picked ones as a list of paths. Here both become items.
 
-/** @import { Item } from "./types.js" */
+/**
+ * What was dropped or picked. A folder is listed only if it is wanted.
+ * @typedef {{name: string, file: () => Promise<File>} | {name: string, list: () => Promise<Item[]>}} Item
+ */
 
 /** @type {(file: File) => Item} */
 const fileItem = (file) => ({ name: file.name, file: async () => file });

@@ -1,6 +1,6 @@
 // Hands a file to the browser.
 
-import { html } from "../dom.js";
+import { html } from "./dom.js";
 
 const SAVING_MS = 60_000;
 

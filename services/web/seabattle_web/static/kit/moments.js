@@ -1,0 +1,62 @@
+// Moments and spans of time, in the reader's zone and language. A moment is in Unix milliseconds.
+
+/** @import { View } from "./preact.js" */
+
+import { preferences } from "../preferences.js";
+import { number, say } from "../words.js";
+import { Field } from "./fields.js";
+import "./phrases.js";
+import { htm, useLayoutEffect, useRef } from "./preact.js";
+
+const MINUTE_MS = 60_000;
+const UNITS = Object.entries({ day: 86_400, hour: 3600, minute: 60 });
+
+export const zoneName = () => Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+/**
+ * With the zone, since the organiser and a student may not share one.
+ * @type {(ms: number) => string}
+ */
+export const fullMoment = (ms) =>
+  new Date(ms).toLocaleString(preferences.language, {
+    weekday: "short",
+    year: "numeric",
+    month: "short",
+    day: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+    timeZoneName: "short",
+  });
+
+/** @type {(props: {at: number}) => View} */
+export const Moment = ({ at }) => htm`<time datetime=${new Date(at).toISOString()}>${fullMoment(at)}</time>`;
+
+/** @type {(seconds: number) => string} */
+export function span(seconds) {
+  const [unit, size] = UNITS.find(([, length]) => seconds >= 2 * length) ?? ["second", 1];
+  return number(Math.max(1, Math.round(seconds / size)), { style: "unit", unit, unitDisplay: "short" });
+}
+
+/** @type {(ms: number) => string} */
+const localText = (ms) => new Date(ms - new Date(ms).getTimezoneOffset() * MINUTE_MS).toISOString().slice(0, 16);
+
+/**
+ * A field for a date and a time, above the name of its zone. What she has typed stays until `at` changes.
+ * @type {(props: {at?: number | null}) => View}
+ */
+export function MomentField({ at, ...rest }) {
+  const input = useRef(/** @type {HTMLInputElement | null} */ (null));
+  useLayoutEffect(() => {
+    if (input.current) input.current.value = at ? localText(at) : "";
+  }, [at]);
+  return htm`<div class="fields">
+      <${Field} type="datetime-local" min="2000-01-01T00:00" max="2999-01-01T00:00" inputRef=${input} ...${rest} />
+    </div>
+    <p class="note">${say("time.zone", zoneName())}</p>`;
+}
+
+/**
+ * The moment that a `MomentField` has, or null if it is empty.
+ * @type {(value: string) => number | null}
+ */
+export const momentIn = (value) => (value ? new Date(value).getTime() : null);

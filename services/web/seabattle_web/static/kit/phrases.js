@@ -1,0 +1,27 @@
+// The phrases of the kit's own parts, and those that most of its screens share.
+
+import { addPhrases } from "../words.js";
+
+addPhrases({
+  "ask.leave": ["Not now", "Не сейчас"],
+
+  "time.zone": ["In your browser's time zone, {0}.", "В часовом поясе вашего браузера: {0}."],
+
+  "signIn.name": ["Name", "Имя"],
+  "signIn.password": ["Password", "Пароль"],
+  "signIn.go": ["Sign in", "Войти"],
+  "signIn.noCookie": [
+    "This browser blocks our cookie. Allow it in order to sign in.",
+    "Браузер не принимает наш cookie. Разрешите его, чтобы войти.",
+  ],
+  "signIn.as": ["Signed in as {0}", "Вы вошли как {0}"],
+  "signIn.out": ["Sign out", "Выйти"],
+
+  "account.name": ["Account", "Учётная запись"],
+  "account.malformed": [
+    "An account's name has 1 to 40 of a-z, 0-9, _ and -.",
+    "В имени учётной записи от 1 до 40 знаков: a-z, 0-9, _ и -.",
+  ],
+
+  "row.log": ["Log", "Журнал"],
+});

@@ -1,0 +1,53 @@
+// The phrases of the section on hand-ins.
+
+import { addPhrases } from "../../words.js";
+
+addPhrases({
+  "time.takeBack": ["Take it back", "Отменить"],
+  "time.how": [
+    "Once there is a deadline, give it beside a student's name, under Students.",
+    "Когда срок назначен, его можно продлить рядом с именем в разделе «Участники».",
+  ],
+
+  "desk.deadline": ["Deadline", "Срок сдачи"],
+  "desk.what": [
+    "Once hand-ins close, students can neither hand in nor go back to an older version. You still can, for them.",
+    "После закрытия участники не могут ни сдать работу, ни вернуться к прежней версии. Вы можете сделать это за них.",
+  ],
+  "desk.close": ["Close hand-ins now", "Закрыть приём сейчас"],
+  "desk.reopen": ["Open hand-ins again", "Снова открыть приём"],
+  "desk.set": ["Set the deadline", "Назначить срок"],
+  "desk.pastIt": ["Set a deadline in the past?", "Назначить срок в прошлом?"],
+  "desk.past": [
+    "{0} has passed. Hand-ins close at once, and none since then counts.",
+    "Этот момент уже прошёл: {0}. Приём сразу закроется, а сданное позже не пойдёт в зачёт.",
+  ],
+  "desk.gone": [
+    "The version that counts for {0} had given way to newer ones before this deadline was set, so its files are " +
+      "gone. The same files, handed in again, count as before.",
+    "Зачётная версия ({0}) уступила место новым до назначения этого срока, и её файлы не сохранились. " +
+      "Если сдать те же файлы ещё раз, они пойдут в зачёт.",
+  ],
+  "desk.clear": ["No deadline", "Без срока"],
+
+  "code.title": ["Everyone's code", "Код всех участников"],
+  "code.tally": [
+    "Accepted: {0}. Not accepted: {1}. Nothing handed in: {2}.",
+    "Принято: {0}. Не принято: {1}. Не сдано: {2}.",
+  ],
+  "code.download": ["Download as a zip", "Скачать в zip"],
+  "code.what": [
+    "A folder for each student, with the version that played at her deadline, or else her last try. One that you handed in for her later takes its place.",
+    "По папке на участника: версия, игравшая на момент срока, а если такой нет, то последняя попытка. Версия, которую вы сдали за участника позже, заменяет её.",
+  ],
+
+  "identical.title": ["Identical hand-ins", "Одинаковые работы"],
+  "identical.what": [
+    "Their files have the same contents, whatever their names and reports. An unchanged starter bot counts too.",
+    "У файлов одно и то же содержимое, без учёта имён и отчётов. Сюда попадёт и нетронутая заготовка бота.",
+  ],
+  "identical.none": ["No two students have handed in the same files.", "Одинаковых работ нет."],
+  "identical.version": ["Version", "Версия"],
+  "identical.at": ["Handed in", "Сдана"],
+  "identical.counts": ["the graded version", "версия в зачёте"],
+});

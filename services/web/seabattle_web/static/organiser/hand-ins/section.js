@@ -1,0 +1,46 @@
+// The deadline, everyone's code, and the hand-ins that are identical.
+
+/** @import { View } from "../../kit/preact.js" */
+/** @import { Copy } from "../types.js" */
+
+import { Link, Section, Table } from "../../kit/lists.js";
+import { usePoll } from "../../kit/loading.js";
+import { htm } from "../../kit/preact.js";
+import { moment, number, say } from "../../words.js";
+import { classList, codeUrl } from "../requests.js";
+import { Deadline } from "./deadline.js";
+import "./phrases.js";
+
+/** @type {(copies: Copy[]) => View} */
+const copiesTable = (copies) => htm`<${Table}
+  headings=${[say("account.name"), `>${say("identical.version")}`, say("identical.at"), ""]}
+  rows=${copies.map((one) => [
+    htm`<${Link} to=${["my-bot", one.bot]}>${one.bot}<//>`,
+    one.number,
+    moment(one.at),
+    one.counts && say("identical.counts"),
+  ])}
+/>`;
+
+export default function HandIns() {
+  const [listed, reload] = usePoll(classList);
+  if (!listed) return null;
+  const { students, identical } = listed;
+  const accepted = students.filter((one) => one.hand_in?.status === "accepted").length;
+  const none = students.filter((one) => !one.hand_in).length;
+  // The zip is a link, so that the browser writes it to disk as it comes.
+  return htm`<div class="columns">
+    <${Deadline} ...${listed} changed=${reload} />
+    <div>
+      <${Section} title=${say("code.title")}>
+        <p>${say("code.tally", number(accepted), number(students.length - accepted - none), number(none))}</p>
+        <a href=${codeUrl()} download="hand-ins.zip" class="button main">${say("code.download")}</a>
+        <p class="note">${say("code.what")}</p>
+      <//>
+      <${Section} title=${say("identical.title")}>
+        <p class="note">${say("identical.what")}</p>
+        <div id="identical">${identical.length > 0 ? identical.map(copiesTable) : htm`<p>${say("identical.none")}</p>`}</div>
+      <//>
+    </div>
+  </div>`;
+}

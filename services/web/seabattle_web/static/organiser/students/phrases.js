@@ -1,0 +1,138 @@
+// The phrases of the section on students.
+
+import { addPhrases } from "../../words.js";
+
+addPhrases({
+  "address.ownMachine": [
+    "You opened this page as {0}, which works on this machine alone. " +
+      "Open it at the address that students will use before you give anything out.",
+    "Страница открыта по адресу {0}, он работает только на этой машине. " +
+      "Прежде чем раздавать, откройте её по адресу, которым будут пользоваться участники.",
+  ],
+
+  "person.name": ["Account", "Учётная запись"],
+  "person.title": ["Title", "Название"],
+  "person.full_name": ["Full name", "ФИО"],
+  "person.roster_id": ["ID", "Номер"],
+  "person.email": ["E-mail", "Почта"],
+  "person.one": ["One student", "Один участник"],
+  "person.add": ["Add", "Добавить"],
+
+  "roster.title": ["A roster", "Список группы"],
+  "roster.drop": ["Drop the roster here", "Перетащите список сюда"],
+  "roster.what": [
+    "A file from Moodle, Canvas, Google Forms or GitHub Classroom; a CSV, .xlsx or .ods; or a name on each line. " +
+      "You see how it was read before anyone is added.",
+    "Файл из Moodle, Canvas, Google Форм или GitHub Classroom, таблица CSV, .xlsx или .ods либо по имени в строке. " +
+      "Сначала вы увидите, как он прочитан.",
+  ],
+  "roster.oneFile": ["Give one file, and no folder.", "Нужен один файл, не папка."],
+  "roster.large": ["{0} is over the limit of 1 MiB for a roster.", "Файл {0} больше 1 МиБ, это предел для списка."],
+  "roster.unreadable": [
+    "The browser cannot read {0}. Choose it again.",
+    "Браузер не может прочитать {0}. Выберите заново.",
+  ],
+  "roster.read": [
+    "New: {0}. Registered already: {1}. Check the list before you add them.",
+    "Новых: {0}. Уже есть: {1}. Проверьте список, прежде чем добавить.",
+  ],
+  "roster.known": ["registered", "уже есть"],
+  "roster.isChanged": ["changed", "изменён"],
+  "roster.changed": ["Changed: {0}", "Изменены: {0}"],
+  "roster.missing": ["Not in this roster, and left as they are: {0}", "Нет в этом списке, останутся как есть: {0}"],
+  "roster.same": ["The same person: correct her details", "Тот же человек: исправить данные"],
+  "roster.different": ["Another person: make a new account", "Другой человек: создать новую учётную запись"],
+  "roster.public": [
+    "Accounts and titles are public. Only you see the rest.",
+    "Учётные записи и названия видны всем, остальное только вам.",
+  ],
+  "roster.columns": ["Choose other columns", "Выбрать другие столбцы"],
+  "roster.columnsHow": [
+    "Give a column's heading, or its number from 1.",
+    "Укажите заголовок столбца или его номер, считая с 1.",
+  ],
+  "roster.name_column": ["Account (--name-column)", "Учётная запись (--name-column)"],
+  "roster.title_column": ["Title (--title-column)", "Название (--title-column)"],
+  "roster.id_column": ["ID (--id-column)", "Номер (--id-column)"],
+  "roster.full_name_column": ["Full name (--full-name-column)", "ФИО (--full-name-column)"],
+  "roster.again": ["Read it again", "Прочитать заново"],
+  "roster.add": ["Add them", "Добавить всех"],
+  "roster.added": ["Added: {0}.", "Добавлено: {0}."],
+  "roster.halfWay": [
+    "It stopped after {0} of them: {1}. Their passwords are above. Add the roster again for the rest.",
+    "Обработано только строк: {0}. Причина: {1}. Их пароли выше. Добавьте список ещё раз для остальных.",
+  ],
+
+  "passwords.new": ["New passwords: {0}", "Новые пароли: {0}"],
+  "passwords.only": [
+    "These are the only copies, and they go when you reload the page or sign out. Save or print them first.",
+    "Это единственные копии. Они исчезнут, если обновить страницу или выйти, поэтому сохраните или распечатайте их.",
+  ],
+  "passwords.csv": ["Save as CSV", "Сохранить в CSV"],
+  "passwords.print": ["Print slips", "Распечатать карточки"],
+  "passwords.forget": ["Put them away", "Убрать"],
+  "passwords.forgetThem": ["Put the passwords away for good?", "Убрать пароли насовсем?"],
+
+  "slip.open": ["Hand in your bot at", "Сдавайте бота по адресу"],
+
+  "link.title": ["A sign-up link", "Ссылка для регистрации"],
+  "link.what": [
+    "Whoever has it can make an account, and gets her own password.",
+    "По ней любой может создать учётную запись и сам получить пароль.",
+  ],
+  "link.places": ["Places", "Мест"],
+  "link.left": ["Places left: {0}.", "Осталось мест: {0}."],
+  "link.make": ["Make a link", "Создать ссылку"],
+  "link.revoke": ["Revoke", "Отозвать"],
+  "link.revokeIt": ["Revoke the link?", "Отозвать ссылку?"],
+  "link.replaceIt": ["Replace the link?", "Заменить ссылку?"],
+  "link.revoking": [
+    "The present link stops working. The accounts that it made stay.",
+    "Нынешняя ссылка перестанет работать. Созданные по ней учётные записи останутся.",
+  ],
+
+  "class.title": ["The class: {0}", "Участников: {0}"],
+  "class.search": ["Find", "Найти"],
+  "class.identical": ["identical to {0}", "совпадает с {0}"],
+  "class.reset": ["New password", "Новый пароль"],
+  "class.resetAll": ["New passwords for these", "Новые пароли всем в списке"],
+  "class.resetHer": ["A new password for {0}?", "Новый пароль для {0}?"],
+  "class.resetThem": ["New passwords for all {0}?", "Новые пароли для всех в списке ({0})?"],
+  "class.resetting": [
+    "The old password stops working at once. Hand-ins stay.",
+    "Старый пароль сразу перестанет работать. Сданные версии останутся.",
+  ],
+  "class.remove": ["Remove", "Удалить"],
+  "class.removeHer": ["Remove {0}?", "Удалить {0}?"],
+  "class.removing": [
+    "She can no longer sign in, and leaves the ladders. Her work is kept, and Restore undoes this.",
+    "Участник не сможет войти и покинет лестницы. Работы сохранятся, и его можно будет вернуть.",
+  ],
+  "class.removed": ["Removed", "Удалённые"],
+  "class.restore": ["Restore", "Вернуть"],
+  "class.erase": ["Erase", "Стереть"],
+  "class.eraseHer": ["Erase {0} for good?", "Стереть {0} насовсем?"],
+  "class.erasing": [
+    "Her code, logs and private details are deleted, and this cannot be undone. Her signed games stay, with any title that she had in them.",
+    "Код, журналы и личные данные будут стёрты, отменить это нельзя. Подписанные партии останутся, как и название в них.",
+  ],
+  "class.edit": ["Edit", "Изменить"],
+  "class.editHer": ["The details of {0}", "Данные участника {0}"],
+  "class.save": ["Save", "Сохранить"],
+  "class.titles": [
+    "A title is public. An old one stays in the signed events of the tournaments and ladders that it has played in.",
+    "Название видно всем. Прежнее останется в подписанных событиях уже сыгранных турниров и лестниц.",
+  ],
+  "class.shown": ["everybody sees the title “{0}”", "всем видно название «{0}»"],
+  "class.namesShown": [
+    "Some students' real names are public, as their bots' titles.",
+    "Настоящие имена некоторых участников видны всем как названия их ботов.",
+  ],
+  "class.hideNames": ["Hide real names", "Скрыть имена"],
+  "class.hideThem": ["Take those titles away?", "Убрать эти названия?"],
+
+  "time.for": ["More time for {0}", "Продлить срок для {0}"],
+  "time.until": ["Until", "До"],
+  "time.give": ["Give it", "Продлить"],
+  "time.has": ["more time until {0}", "срок продлён до {0}"],
+});

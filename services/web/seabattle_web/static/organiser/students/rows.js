@@ -1,0 +1,89 @@
+// A student's row, with what can be done for her.
+
+/** @import { View } from "../../kit/preact.js" */
+/** @import { Person, Student } from "../types.js" */
+
+import { useAsk } from "../../kit/dialogue.js";
+import { Field } from "../../kit/fields.js";
+import { Action, Button } from "../../kit/forms.js";
+import { Link, Row, dotted } from "../../kit/lists.js";
+import { MomentField, fullMoment, momentIn } from "../../kit/moments.js";
+import { htm } from "../../kit/preact.js";
+import { serverNow } from "../../requests.js";
+import { moment, say } from "../../words.js";
+import { handInMark } from "../marks.js";
+import { forgetPasswords } from "../passwords.js";
+import { editStudent, eraseStudent, extend, removeStudent, restoreStudent } from "../requests.js";
+import { resetPasswords } from "./passwords.js";
+
+const DETAILS = /** @type {const} */ (["full_name", "roster_id", "email", "title"]);
+
+/** @type {(props: {student: Student, changed: () => Promise<void>}) => View} */
+export function StudentRow({ student, changed }) {
+  const { name, desk, hand_in: handIn, identical_to: alike } = student;
+  const ask = useAsk();
+  const moreTime = () => {
+    const start = new Date(Math.max(desk.deadline ?? 0, serverNow()));
+    const at = desk.extended ? desk.deadline : start.setDate(start.getDate() + 1);
+    ask({
+      title: say("time.for", name),
+      fields: htm`<${MomentField} label=${say("time.until")} name="until" at=${at} required />`,
+      label: say("time.give"),
+      act: ({ until }) => extend(name, momentIn(until)).then(changed),
+    });
+  };
+  /** @param {(typeof DETAILS)[number]} key */
+  const detail = (key) =>
+    htm`<${Field} label=${say(`person.${key}`)} name=${key} defaultValue=${student[key]} maxlength="200" autocomplete="off" />`;
+  const edit = () =>
+    ask({
+      title: say("class.editHer", name),
+      fields: htm`<div class="fields">${DETAILS.map(detail)}</div><p class="note">${say("class.titles")}</p>`,
+      label: say("class.save"),
+      act: (details) => editStudent(name, details).then(changed),
+    });
+  const reset = () =>
+    ask({
+      title: say("class.resetHer", name),
+      loses: say("class.resetting"),
+      label: say("class.reset"),
+      act: () => resetPasswords([student]),
+    });
+  const remove = () =>
+    ask({
+      title: say("class.removeHer", name),
+      loses: say("class.removing"),
+      label: say("class.remove"),
+      act: () => removeStudent(name).then(changed),
+    });
+  const note = dotted(
+    student.is_title_telling && say("class.shown", student.title),
+    student.roster_id,
+    student.email,
+    handIn && moment(handIn.at),
+    desk.extended && desk.deadline && say("time.has", fullMoment(desk.deadline)),
+    alike.length > 0 && say("class.identical", alike.join(", ")),
+  );
+  const link = htm`<b><${Link} to=${["my-bot", name]}>${name}<//></b>`;
+  return htm`<${Row} of=${name} facts=${htm`${link} ${student.full_name ?? student.title} ${handInMark(student)}`} note=${note}>
+    <${Button} label=${say("time.more")} onClick=${moreTime} hidden=${desk.deadline === null} />
+    <${Button} label=${say("class.edit")} onClick=${edit} />
+    <${Button} label=${say("class.reset")} onClick=${reset} />
+    <${Button} label=${say("class.remove")} onClick=${remove} />
+  <//>`;
+}
+
+/** @type {(props: {person: Person, changed: () => Promise<void>}) => View} */
+export function RemovedRow({ person: { name, full_name: fullName, title }, changed }) {
+  const [ask, label] = [useAsk(), say("class.erase")];
+  const act = async () => {
+    await eraseStudent(name);
+    forgetPasswords(name);
+    await changed();
+  };
+  const erase = () => ask({ title: say("class.eraseHer", name), loses: say("class.erasing"), label, act });
+  return htm`<${Row} of=${name} facts=${htm`<b>${name}</b> ${fullName ?? title}`}>
+    <${Action} label=${say("class.restore")} act=${() => restoreStudent(name).then(changed)} />
+    <${Button} label=${label} onClick=${erase} />
+  <//>`;
+}

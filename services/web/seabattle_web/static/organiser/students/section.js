@@ -1,0 +1,75 @@
+// The class, and the ways to add students to it.
+
+/** @import { View } from "../../kit/preact.js" */
+/** @import { ClassList } from "../types.js" */
+
+import { useAsk } from "../../kit/dialogue.js";
+import { NameField } from "../../kit/fields.js";
+import { Button } from "../../kit/forms.js";
+import { Rows, Section } from "../../kit/lists.js";
+import { usePoll } from "../../kit/loading.js";
+import { htm, useState } from "../../kit/preact.js";
+import { number, say } from "../../words.js";
+import { classList, editStudent } from "../requests.js";
+import { SignUpLink } from "./link.js";
+import { Passwords, resetPasswords } from "./passwords.js";
+import "./phrases.js";
+import { OneStudentForm, RosterForm } from "./roster.js";
+import { RemovedRow, StudentRow } from "./rows.js";
+
+/** @type {(props: ClassList & {changed: () => Promise<void>}) => View} */
+function Class({ students, removed, changed }) {
+  const [[wanted, setWanted], ask] = [useState(""), useAsk()];
+  const found = students.filter((one) =>
+    [one.name, one.title, one.full_name, one.roster_id, one.email].some((text) => text?.toLowerCase().includes(wanted)),
+  );
+  const search = (/** @type {{target: HTMLInputElement}} */ { target }) => setWanted(target.value.trim().toLowerCase());
+  const resetAll = () =>
+    ask({
+      title: say("class.resetThem", number(found.length)),
+      loses: say("class.resetting"),
+      label: say("class.resetAll"),
+      act: () => resetPasswords(found),
+    });
+  const telling = students.filter((one) => one.is_title_telling);
+  const hideNames = () =>
+    ask({
+      title: say("class.hideThem"),
+      loses: say("class.titles"),
+      label: say("class.hideNames"),
+      async act() {
+        for (const { name } of telling) await editStudent(name, { title: "" });
+        await changed();
+      },
+    });
+  return htm`<${Section} id="class" title=${say("class.title", number(students.length))}>
+    <div id="names-shown" hidden=${telling.length === 0}>
+      <p>${say("class.namesShown")}</p>
+      <${Button} label=${say("class.hideNames")} onClick=${hideNames} />
+    </div>
+    <div class="fields">
+      <${NameField} label=${say("class.search")} type="search" onInput=${search} />
+      <${Button} label=${say("class.resetAll")} onClick=${resetAll} hidden=${found.length < 2} />
+    </div>
+    <${Rows}>${found.map((one) => htm`<${StudentRow} key=${one.name} student=${one} changed=${changed} />`)}<//>
+    <div id="removed" hidden=${removed.length === 0}>
+      <h3>${say("class.removed")}</h3>
+      <${Rows}>${removed.map((one) => htm`<${RemovedRow} key=${one.name} person=${one} changed=${changed} />`)}<//>
+    </div>
+  <//>`;
+}
+
+export default function Students() {
+  const [listed, reload] = usePoll(classList);
+  const columns =
+    listed &&
+    htm`<div class="columns">
+      <div>
+        <${RosterForm} changed=${reload} />
+        <${OneStudentForm} changed=${reload} />
+        <${SignUpLink} link=${listed.sign_up} changed=${reload} />
+      </div>
+      <${Class} ...${listed} changed=${reload} />
+    </div>`;
+  return htm`<${Passwords} />${columns}`;
+}

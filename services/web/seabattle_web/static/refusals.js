@@ -1,0 +1,172 @@
+// What the page says of the arena's refusals, in English and in Russian.
+
+/**
+ * By status, for a refusal with no phrase of its own. {detail} is the arena's English.
+ * @type {Record<string, string[]>}
+ */
+export const LEAD_INS = {
+  401: [
+    "Your session has ended, or the password has changed. Sign in again.",
+    "Сеанс закончился, или сменился пароль. Войдите снова.",
+  ],
+  409: ["The arena cannot do this now: {detail}", "Сейчас арена не может этого сделать: {detail}"],
+  413: [
+    "A proxy in front of the arena refuses a file of this size. Tell the organiser.",
+    "Прокси перед ареной не пропускает файл такого размера. Сообщите организатору.",
+  ],
+  422: ["The arena cannot use this: {detail}", "Арена не может это принять: {detail}"],
+  429: ["Wait a little, and try again: {detail}", "Немного подождите и повторите: {detail}"],
+  other: ["The arena refused: {detail}", "Арена отказала: {detail}"],
+  trouble: ["The arena is in trouble: {detail}", "У арены неполадка: {detail}"],
+  unanswered: [
+    "No answer came, so this may or may not have been done. Try again: nothing will be done twice.",
+    "Ответ не пришёл, поэтому неизвестно, выполнено ли это. Попробуйте ещё раз: дважды ничего не выполнится.",
+  ],
+};
+
+/**
+ * By the code that Python gives to `coded`, with its values in braces. {at} and {until} are moments.
+ * @type {Record<string, string[]>}
+ */
+export const REFUSALS = {
+  wrong_password: [
+    "The name or the password is wrong. The organiser can give you a new password.",
+    "Неверное имя или пароль. Организатор может выдать новый пароль.",
+  ],
+  too_many_passwords: [
+    "Too many wrong passwords come from this address. Wait a little.",
+    "С этого адреса слишком часто вводят неверный пароль. Немного подождите.",
+  ],
+  not_yours: ["Only its author and the organiser may open {name}.", "Открыть {name} могут только автор и организатор."],
+  no_account: ["There is no account named {name}.", "Учётной записи {name} нет."],
+  name_taken: ["The name {name} is taken. Choose another.", "Имя {name} занято. Выберите другое."],
+  name_removed: [
+    "{name} was removed, and keeps the name. Press Restore under Removed, or choose another name.",
+    "Участник {name} удалён, но имя остаётся за ним. Нажмите «Вернуть» в списке удалённых или выберите другое имя.",
+  ],
+
+  link_revoked: ["This link is wrong, or the organiser has revoked it.", "Ссылка неверна, или организатор её отозвал."],
+  link_full: [
+    "This link has no places left. Ask the organiser for a new one.",
+    "По этой ссылке мест не осталось. Попросите у организатора новую.",
+  ],
+  no_full_name: [
+    "Give your full name, which only the organiser sees.",
+    "Укажите фамилию и имя. Их увидит только организатор.",
+  ],
+  signed_up_already: [
+    "This ID or address has an account already. Ask the organiser for a new password.",
+    "С этим номером или почтой уже есть учётная запись. Попросите у организатора новый пароль.",
+  ],
+  too_many_sign_ups: [
+    "Too many are signing up from this address. Wait a little.",
+    "С этого адреса слишком много регистраций. Немного подождите.",
+  ],
+
+  hand_ins_closed: [
+    "Hand-ins closed on {at}. The organiser can give more time.",
+    "Приём работ закрыт: {at}. Организатор может продлить срок.",
+  ],
+  no_deadline: ["There is no deadline, so nobody needs more time.", "Срок не назначен, поэтому продлевать нечего."],
+  extension_too_early: [
+    "More time must end after everybody's deadline, which is {at}.",
+    "Продление должно кончаться позже общего срока: {at}.",
+  ],
+  too_many_hand_ins: [
+    "An account may hand in {most} times a minute. Wait a little.",
+    "Лимит сдач в минуту: {most}. Немного подождите.",
+  ],
+  too_many_builds: [
+    "Your earlier versions are still being built. Wait for one of them.",
+    "Предыдущие версии ещё собираются. Дождитесь одной из них.",
+  ],
+  hand_in_overtaken: ["A newer hand-in has taken this one's place.", "Эту работу вытеснила более новая."],
+  not_accepted: [
+    "Version {number} is not accepted, and so cannot play.",
+    "Версия {number} не принята и не может играть.",
+  ],
+  cannot_run: [
+    "This arena cannot run hand-ins now: {problem}",
+    "Сейчас арена не может запускать сданных ботов: {problem}",
+  ],
+  empty_file: [
+    "{file} is empty. Save the bot, and send it again.",
+    "Файл {file} пуст. Сохраните бота и отправьте ещё раз.",
+  ],
+  unknown_archive: [
+    "{file} is a {kind} archive, which the arena cannot open. Use zip or tar.",
+    "Арена не открывает архивы {kind}, такие как {file}. Нужен zip или tar.",
+  ],
+  damaged_archive: [
+    "{file} is damaged, or is no archive. Pack it again as a zip or a tar.",
+    "Файл {file} повреждён или не является архивом. Упакуйте заново в zip или tar.",
+  ],
+  encrypted_archive: [
+    "{file} is encrypted. Pack it again without a password.",
+    "Архив {file} зашифрован. Упакуйте его без пароля.",
+  ],
+  too_many_files: [
+    "{file} has more than {most} files. Leave out those that the bot does not need.",
+    "Файлов в {file} больше {most}. Уберите те, что боту не нужны.",
+  ],
+  too_large_unpacked: [
+    "Unpacked, {file} passes the limit of {mb} MB at {path}. Leave out large files.",
+    "В распакованном виде {file} больше {mb} МБ, счёт остановлен на {path}. Уберите большие файлы.",
+  ],
+
+  trial_games: ["A trial has 1 to {most} games.", "Число партий в пробном матче: от 1 до {most}."],
+  no_hand_in: [
+    "@{name} has no accepted hand-in, which a trial needs on both sides.",
+    "У @{name} нет принятой работы, а для пробного матча она нужна обеим сторонам.",
+  ],
+  too_many_trials: [
+    "An account may start {most} trials an hour. Try again in {minutes} min.",
+    "Лимит пробных матчей в час: {most}. Повторите через {minutes} мин.",
+  ],
+  trials_busy: [
+    "The arena plays {most} trials at once. Try again in a minute.",
+    "Арена уже играет столько пробных матчей, сколько может: {most}. Повторите через минуту.",
+  ],
+
+  too_many_games: [
+    "A tournament may have {most} games, and this one has {games}.",
+    "Лимит партий в турнире: {most}, а в этом их {games}.",
+  ],
+  too_many_rounds: [
+    "Without a rematch, a Swiss of {bots} bots has 1 to {most} rounds.",
+    "Без повторных встреч туров может быть от 1 до {most}, так как ботов {bots}.",
+  ],
+  paused_already: ["It is paused already.", "Турнир уже на паузе."],
+  not_paused: ["It is not paused.", "Турнир не на паузе."],
+  withdrawn_already: ["{name} is withdrawn already.", "Бот {name} уже снят."],
+  no_final_places: [
+    "That tournament has not finished, so it gives no places.",
+    "Этот турнир не завершён, поэтому мест в нём нет.",
+  ],
+  ladder_taken: [
+    "There is a ladder named {name} already. Choose another name.",
+    "Лестница {name} уже есть. Выберите другое имя.",
+  ],
+  ladder_closed: ["The ladder {name} is closed.", "Лестница {name} закрыта."],
+  ladder_frozen: [
+    "Hand-ins are closed, so only the organiser can now change who is on the ladder.",
+    "Приём работ закрыт, поэтому состав лестницы может менять только организатор.",
+  ],
+  closing_time_passed: ["That closing time has passed.", "Это время закрытия уже прошло."],
+  closing_games: [
+    "The closing round may have {least} to {most} games for each bot.",
+    "В заключительном круге на каждого бота может быть партий: от {least} до {most}.",
+  ],
+
+  guests_off: ["The organiser has turned guests' games off.", "Организатор отключил партии для гостей."],
+  guest_games: [
+    "Too many games: a guest may have {most} unfinished. Finish or withdraw one.",
+    "Слишком много неоконченных партий, лимит: {most}. Доиграйте или отмените одну.",
+  ],
+  guests_busy: [
+    "Guests are playing as many games as the arena allows. Try again later.",
+    "Гости уже играют столько партий, сколько позволяет арена. Попробуйте позже.",
+  ],
+  seats_taken: ["Both seats are taken.", "Оба места уже заняты."],
+  game_started: ["This game has started, so resign it instead.", "Партия уже началась, поэтому её можно только сдать."],
+};

@@ -1,0 +1,24 @@
+// The phrases of signing up.
+
+import { addPhrases } from "../words.js";
+
+addPhrases({
+  "join.title": ["Sign up", "Регистрация"],
+  "join.name": ["Your bot's name", "Имя вашего бота"],
+  "join.public": [
+    "You sign in with it, and everybody sees it. It has 1 to 40 of a-z, 0-9, _ and -.",
+    "С ним вы входите, и его видят все. От 1 до 40 знаков: a-z, 0-9, _ и -.",
+  ],
+  "join.full_name": ["Your full name", "Фамилия и имя"],
+  "join.roster_id": ["Student ID, if you have one", "Номер студента, если есть"],
+  "join.email": ["E-mail, if you like", "Почта, по желанию"],
+  "join.private": ["Only the organiser sees these three.", "Эти три поля видит только организатор."],
+  "join.go": ["Make my account", "Создать учётную запись"],
+  "join.done": ["Your account is ready", "Учётная запись создана"],
+  "join.keep": [
+    "Keep this password now: it is not shown again. If you lose it, the organiser can give you another.",
+    "Сохраните пароль сейчас: больше он не появится. Если потеряете, организатор выдаст новый.",
+  ],
+  "join.url": ["For the command line", "Для командной строки"],
+  "join.onward": ["Hand in a bot", "Сдать бота"],
+});

@@ -1,0 +1,52 @@
+"""Each refusal has its phrase, and each screen loads the phrases that it says. These only read the source."""
+
+import ast
+import re
+from functools import cache
+
+import pytest
+
+from tests.support.cli import ROOT
+
+STATIC = ROOT / "services/web/seabattle_web/static"
+ENTRY = re.compile(r'^  "?([\w.-]+)"?: \[(.*?)\],$', re.MULTILINE | re.DOTALL)
+SCREENS = sorted([*STATIC.glob("pages/*.js"), *STATIC.glob("organiser/*/section.js")])
+
+
+def coded_in_python():
+    for file in [*ROOT.glob("libs/**/*.py"), *ROOT.glob("services/**/*.py")]:
+        if ".coded(" in (source := file.read_text()):
+            for call in ast.walk(ast.parse(source)):
+                match call:
+                    case ast.Call(ast.Attribute(attr="coded"), [ast.Constant(code)]):
+                        yield code, {keyword.arg for keyword in call.keywords}
+
+
+def test_each_code_has_a_phrase_that_needs_only_its_values():
+    phrases = dict(ENTRY.findall((STATIC / "refusals.js").read_text()))
+    given = list(coded_in_python())
+    assert given
+    for code, values in given:
+        assert code in phrases
+        assert set(re.findall(r"\{(\w+)\}", phrases[code])) <= values, code
+
+
+@cache
+def imports_of(file):
+    names = re.findall(r'^(?:import|export|\}) (?:.*from )?"(\..*)";$', file.read_text(), re.MULTILINE)
+    return {(file.parent / name).resolve() for name in names}
+
+
+def keys_in(files):
+    return {key for file in files if file.name == "phrases.js" for key, _ in ENTRY.findall(file.read_text())}
+
+
+@pytest.mark.parametrize("screen", SCREENS, ids=lambda file: str(file.relative_to(STATIC)))
+def test_a_screen_needs_no_phrase_that_only_another_loads(screen):
+    loaded = {screen, STATIC / "pages/organiser.js"} if screen.name == "section.js" else {screen}
+    while more := set().union(*map(imports_of, loaded)) - loaded:
+        loaded |= more
+    source, keys = "".join(file.read_text() for file in loaded), keys_in(loaded)
+    assert set(re.findall(r'\bsay\("([\w.-]+)"', source)) <= keys
+    groups = set(re.findall(r"\bsay\(`([\w-]+)\.\$", source))
+    assert groups <= {key.partition(".")[0] for key in keys}
