@@ -63,13 +63,8 @@ def ladder_of(form: LadderForm, now_ms: int) -> LadderCreated:
     if not 1 <= len(wanted) <= MAX_RULESETS:
         raise InputError(f"a ladder has from 1 to {MAX_RULESETS} rulesets")
     if form.closes_at is not None and form.closes_at <= now_ms:
-<<<<<<< HEAD
-        raise InputError("that closing time has passed")
-    rulesets = [ruleset_in_form(given) for given in wanted]
-=======
         raise InputError("that closing time has passed").coded("closing_time_passed")
-    rulesets = [_ruleset(given) for given in form.rules]
->>>>>>> ced22c6 (Give the common refusals their codes)
+    rulesets = [ruleset_in_form(given) for given in wanted]
     setup = LadderCreated(
         rules=tuple(msgspec.to_builtins(rulesets)),
         games=max(2, 2 * round(_MATCH_GAMES / 2 / len(rulesets))) if form.games is None else form.games,

@@ -8,12 +8,8 @@ from prometheus_client import Gauge
 
 from seabattle_accounts.users import ChangeUser, read_change
 from seabattle_bus.link import Bus
-<<<<<<< HEAD
 from seabattle_contest.grading import Grader
-from seabattle_errors import SeabattleError, codes_of
-=======
 from seabattle_errors import SeabattleError
->>>>>>> ced22c6 (Give the common refusals their codes)
 from seabattle_protocol.requests import Outcome
 from seabattle_protocol.signing import Signer
 from seabattle_service.base import Service
