@@ -18,6 +18,7 @@ from seabattle_director.ladder_places import Progress, pace_of
 from seabattle_protocol import limits
 from seabattle_store import tables
 from tests.support.cli import of_type
+from tests.support.contests import at_once
 from tests.support.hosts import VirtualWorker
 from tests.support.ladders import VirtualLadder
 from tests.support.rig import arena_over, scratch_database
@@ -30,11 +31,6 @@ async def ladder_with(world, *bots, **settings):
     for bot in bots:
         await worker.hand_in(bot)
     return worker, await VirtualLadder(world).create(**{"max_games": 8, "move_ms": 100_000} | settings)
-
-
-async def at_once(work, *arguments, is_quick=True):
-    """Virtual time waits for no thread."""
-    return work(*arguments)
 
 
 def is_closed(report):

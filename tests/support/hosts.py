@@ -8,7 +8,8 @@ from seabattle_accounts.registry import Registry
 from seabattle_accounts.students import Student
 from seabattle_accounts.users import without_broker
 from seabattle_bots import Hunter
-from seabattle_protocol.messages import Hello
+from seabattle_engine import Resign
+from seabattle_protocol.messages import Hello, command_line
 from seabattle_runner.sandbox.limits import Limits, Policy
 from seabattle_sdk.brains import InlineBrain, derived_seed
 from seabattle_store import checks, versions
@@ -25,9 +26,12 @@ class _OneProcess(InlineBrain):
     def __init__(self, worker, job):
         super().__init__(Hunter, partial(derived_seed, job.bot))
         self._worker, self._bot, self._turn = worker, job.bot, asyncio.Lock()
+        self._plays = job.version or job.command
 
     async def ask(self, seat):
         answer, seconds = super().ask(seat), self._worker.seconds.get(self._bot, 0)
+        if self._plays in self._worker.resigns:
+            answer = command_line(Resign(), seat.game, seat.turn)
         async with self._turn:
             await asyncio.sleep(seconds + self._worker.crowding)
         seat.thinking_ms = round(1000 * seconds)
@@ -38,6 +42,7 @@ class VirtualWorker:
     def __init__(self, world):
         self.world = world
         self.seconds = {}  # Each bot's, for a move.
+        self.resigns = set()  # The versions and built-ins that lose every game.
         self.crowding = 0  # The seconds for which every move waits for a core.
         world.run(self._take_jobs())
 

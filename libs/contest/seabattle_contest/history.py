@@ -132,7 +132,7 @@ def _accounts_in(event: ContestEvent) -> list[str]:
         case DeadlineExtended() | VersionAdmitted():
             return [event.account]
         case VersionsFrozen():
-            return list(event.versions)
+            return list(event.counted)
         case PointsGiven():
             return list(event.points)
     return []
@@ -146,7 +146,7 @@ def _only_hers(event: ContestEvent, account: str) -> ContestEvent:
             )
             return AccountsChanged(added, removed, erased, by=event.by)
         case VersionsFrozen():
-            return VersionsFrozen(event.assignment, {account: event.versions[account]})
+            return VersionsFrozen(event.assignment, {account: event.counted[account]})
         case PointsGiven():
             return PointsGiven(event.assignment, {account: event.points[account]})
     return event
@@ -191,7 +191,7 @@ def _in_words(contest: Contest, event: ContestEvent, *, is_change: bool) -> str 
         case VersionsFrozen():
             each = [
                 f"{name} ({f'version {one.number}' if one else 'nothing'})"
-                for name, one in event.versions.items()
+                for name, one in event.counted.items()
             ]
             return f"froze {event.assignment} for {_some_of(each)}"
         case LadderAttached():

@@ -90,7 +90,7 @@ def _problem(contest: Contest, event: ContestEvent, at: int) -> str | None:
 def _problem_of_freeze(
     contest: Contest, assignment: Assignment, event: VersionsFrozen, at: int
 ) -> str | None:
-    for account in event.versions:
+    for account in event.counted:
         if account not in contest.accounts or account in assignment.frozen:
             return f"{account[:50]!r} is frozen twice in {assignment.name}, or is not in {contest.name}"
         if not assignment.is_past(account, at):

@@ -129,7 +129,7 @@ class VersionsFrozen(_Event, frozen=True, tag="versions_frozen"):
     """What counts for each of these accounts, or null. They are graded under the same seeds."""
 
     assignment: str
-    versions: dict[str, Counted | None]
+    counted: dict[str, Counted | None]
 
 
 class GradingStarted(_Event, frozen=True, tag="grading_started"):

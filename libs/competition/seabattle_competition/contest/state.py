@@ -204,7 +204,7 @@ def _thaw(assignment: Assignment, account: str) -> None:
 def _freeze(contest: Contest, event: VersionsFrozen) -> None:
     assignment = contest.assignments[event.assignment]
     contest.freezes += 1
-    for account, counted in event.versions.items():
+    for account, counted in event.counted.items():
         grading = None
         if counted:
             contest.ever_frozen.setdefault(account, set()).add(counted.version)
