@@ -254,8 +254,10 @@ def test_an_update_keeps_the_scrolling_of_a_table(arena, visit):
 def test_back_from_a_game_finds_the_same_rows_and_place(arena, visit, pages):
     page = visit("games")
     if pages:
+        first = page.locator(".listing a").first
+        newest = first.get_attribute("href")
         page.get_by_role("link", name="More").click()
-        page.wait_for_url("**after=*")
+        expect(first).not_to_have_attribute("href", newest)
     link = page.locator(".listing a").nth(40)
     link.scroll_into_view_if_needed()
     before = ids_in(page), page.evaluate("scrollY")

@@ -89,6 +89,11 @@ def test_the_organiser_makes_a_ladder_steers_it_and_grades_with_or_without_it(ar
     page.get_by_role("button", name="Begin the closing round").press("Enter")
     expect(page.get_by_text("a closing round of 4 games for each bot")).to_be_visible()
 
+    phone = visit("ladders", **NARROW, storage_state=page.context.storage_state())
+    phone.locator("[name=name]").fill("spring")
+    phone.keyboard.press("Enter")
+    expect_alert(phone, "Лестница spring уже есть")  # It is the director who refuses.
+
     page.goto(f"{arena.url}/#/organiser/gradebook")
     expect(page.get_by_label("Ladder")).to_have_value("spring")
     page.get_by_label("Ladder").select_option(label="none")

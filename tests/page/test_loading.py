@@ -15,10 +15,12 @@ def arena(site):
 
 @pytest.mark.parametrize("lost", ["ladder/form.js", "ladder.css"])
 def test_a_screen_comes_when_it_is_opened_and_is_tried_again_if_it_does_not(visit, lost):
-    page = visit("")
+    page, fetched = visit(""), []
+    page.on("request", lambda request: fetched.append(request.url))
+    page.reload()
     expect(page.get_by_role("heading", name="How to start")).to_be_visible()
-    fetched = page.evaluate("performance.getEntriesByType('resource').map((one) => one.name)")
-    others = ("/kit/", "/preact/", "/organiser", "/my-bot", "/play", "/projector")
+    assert any(name.endswith("pages/home.js") for name in fetched)
+    others = ("/kit/", "/preact/", "/organiser", "/my-bot", "/play/", "/play.css", "/projector")
     assert [name for name in fetched if any(part in name for part in others)] == []
 
     page.route(f"**/static/{lost}", lambda route: route.abort(), times=1)

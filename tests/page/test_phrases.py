@@ -38,7 +38,10 @@ def imports_of(file):
 
 
 def keys_in(files):
-    return {key for file in files if file.name == "phrases.js" for key, _ in ENTRY.findall(file.read_text())}
+    tables = [file for file in files if file.name in ("phrases.js", "briefs.js")]
+    return {
+        key for file in tables for key in re.findall(r'^  "?([\w.-]+)"?: ', file.read_text(), re.MULTILINE)
+    }
 
 
 @pytest.mark.parametrize("screen", SCREENS, ids=lambda file: str(file.relative_to(STATIC)))

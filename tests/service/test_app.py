@@ -81,3 +81,11 @@ async def test_an_error_gets_its_status_and_tells_nothing_of_the_machine(
     response = await client.delete(f"/api/notes/{failure}")
     assert (response.status_code, response.json()["detail"]) == (status, detail)
     assert header in response.headers
+
+
+async def test_each_refusal_has_a_code(client):
+    answers = [await client.delete("/api/notes/conflict"), await client.post("/api/notes", json={})]
+    assert [(one.json()["code"], one.json()["values"]) for one in answers] == [
+        ("conflict", {}),
+        ("invalid", {}),
+    ]

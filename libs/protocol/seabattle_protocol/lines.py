@@ -23,7 +23,7 @@ class LineError(InputError):
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(message)
-        self.code = code
+        self.code: str = code
 
 
 def split_lines(body: bytes) -> list[bytes]:

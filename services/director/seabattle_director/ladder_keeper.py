@@ -70,12 +70,16 @@ class Ladders:
             if row.open:
                 raise CommandError(f"this director cannot run {name}; its log says why")
             also = ", and a new ladder needs another name" if isinstance(request, LadderCreated) else ""
-            raise ConflictError(f"{name} is closed{also}")
+            raise ConflictError(f"{name} is closed{also}").coded(
+                "ladder_taken" if also else "ladder_closed", name=name
+            )
         if not isinstance(request, LadderCreated):
             raise NotFoundError.named("ladder", name, see="seabattle ladder list")
         is_taken = any(name in (one, ladder_and_number(one)[0]) for one in tournaments)
         if row or is_taken or await self._database.read(ladders.has_id_of_a_match, name):
-            raise ConflictError(f"a game or a tournament has taken the name {name}; choose another")
+            raise ConflictError(f"a game or a tournament has taken the name {name}; choose another").coded(
+                "name_taken", name=name
+            )
         self.open[name], self._next_reading = OpenLadder.begin(name, request, at), 0
 
     def check_not_theirs(self, tournament: str) -> None:

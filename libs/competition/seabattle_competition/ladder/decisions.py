@@ -31,6 +31,8 @@ def check_event(ladder: Ladder, event: LadderEvent) -> None:
     if ladder.over or (ladder.closed and not ladder.closed.games and not is_winding_up):
         raise ConflictError(f"{ladder.name} is closed").coded("ladder_closed", name=ladder.name)
     if problem := _problem(ladder, event):
+        if isinstance(event, LadderCreated):
+            raise ConflictError(problem).coded("ladder_taken", name=ladder.name)
         raise ConflictError(problem)
 
 

@@ -14,7 +14,9 @@ export const orNone = (error) => (error instanceof NotFound ? null : Promise.rej
 
 // Waits out a server that is restarting.
 export const get = (url, query, signal) =>
-  json("GET", url, { query, signal }).catch((error) => Promise.reject(error instanceof Refusal ? new NotFound() : error));
+  json("GET", url, { query, signal }).catch((error) => {
+    throw error instanceof Refusal ? new NotFound() : error;
+  });
 
 export async function poll(signal, look) {
   for (let first = true; ; first = false) {

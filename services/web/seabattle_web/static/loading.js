@@ -28,8 +28,8 @@ export async function load(file, styles = []) {
   try {
     return (await Promise.all([import(`./${file}`), ...styles.map(loadStyle)]))[0];
   } catch (cause) {
-    // A fetch fails with one of these two. Any other is a fault in the module.
-    throw cause instanceof TypeError || cause instanceof Event ? new NotLoaded(file, { cause }) : cause;
+    console.warn(cause);
+    throw new NotLoaded(file, { cause });
   }
 }
 
@@ -41,5 +41,10 @@ export function notLoadedView() {
     await request("GET", path("version"), { signal: left.signal }).catch(() => {});
     if (!left.signal.aborted) location.reload();
   };
-  return html("div", null, html("p", { role: "alert" }, say("notLoaded")), html("button", { onclick }, say("tryAgain")));
+  return html(
+    "div",
+    null,
+    html("p", { role: "alert" }, say("notLoaded")),
+    html("button", { onclick }, say("tryAgain")),
+  );
 }

@@ -79,6 +79,15 @@ export function orNull(error) {
   throw error;
 }
 
+/**
+ * For a `catch`, where a refusal is to be shown in the answer's place.
+ * @type {(error: unknown) => Refusal}
+ */
+export function orRefusal(error) {
+  if (error instanceof Refusal) return error;
+  throw error;
+}
+
 /** @type {(...parts: any[]) => string} */
 export const path = (...parts) => `api/${parts.map(encodeURIComponent).join("/")}`;
 

@@ -9,7 +9,8 @@ import "./phrases.js";
 import { htm, useState } from "./preact.js";
 
 /** @type {(props: {title: string, children: View}) => View} */
-export const Section = ({ title, children, ...rest }) => htm`<section ...${rest}><h2>${title}</h2>${children}</section>`;
+export const Section = ({ title, children, ...rest }) =>
+  htm`<section ...${rest}><h2>${title}</h2>${children}</section>`;
 
 /** @type {(props: {to: string[], children: View}) => View} */
 export const Link = ({ to, ...rest }) => htm`<a href=${`#/${to.map(encodeURIComponent).join("/")}`} ...${rest} />`;
@@ -32,7 +33,9 @@ export function Table({ headings, rows }) {
   const kinds = headings.map((heading) => (heading.startsWith(">") ? "number" : undefined));
   const head = headings.map((text, x) => htm`<th scope="col" class=${kinds[x]}>${text.replace(/^>/, "")}</th>`);
   const body = rows.map((row) => htm`<tr>${row.map((cell, x) => htm`<td class=${kinds[x]}>${cell}</td>`)}</tr>`);
-  return htm`<div class="scrolls" tabindex="0"><table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
+  return htm`<div class="scrolls" tabindex="0">
+    <table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table>
+  </div>`;
 }
 
 /**

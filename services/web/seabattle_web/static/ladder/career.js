@@ -75,18 +75,28 @@ export function BotCareer({ ladder, bot, entry, session }) {
   return htm`<p class="actions"><${Link} to=${["ladders", ladder]}>← ${report.title || ladder}<//></p>
     <h1>${bot}<small> ${career.versions.at(-1)?.title}</small></h1>
     <p>${current && placeOf(current, career.rank, report)}</p>
-    ${isOwner && htm`<${Opting} report=${report} account=${account} byOrganiser=${session?.organiser} changed=${reload} />`}
+    ${
+      isOwner &&
+      htm`<${Opting} report=${report} account=${account}
+      byOrganiser=${session?.organiser} changed=${reload} />`
+    }
     <div class="columns">
       <div>
-        <${Section} title=${say("ladder.plot")}><${Drawn} content=${plot} /><${Drawn} content=${versionsTable(career)} /><//>
+        <${Section} title=${say("ladder.plot")}>
+          <${Drawn} content=${plot} />
+          <${Drawn} content=${versionsTable(career)} />
+        <//>
         ${
           chosen &&
-          htm`<${Section} title=${say("ladder.rivals", versionName(chosen))}><${Drawn} content=${rivalsTable(career)} /><//>`
+          htm`<${Section} title=${say("ladder.rivals", versionName(chosen))}>
+            <${Drawn} content=${rivalsTable(career)} />
+          <//>`
         }
       </div>
       <${Section} title=${say("ladder.losses")}>
         ${hint && htm`<p class="note"><a href="#/my-bot">${say("ladder.signIn")}</a></p>`}
-        <${Losses} losses=${career.losses.map((loss) => ({ ...loss, by: byEntry.get(loss.entry) }))} mayReadLogs=${isOwner} />
+        <${Losses} losses=${career.losses.map((loss) => ({ ...loss, by: byEntry.get(loss.entry) }))}
+          mayReadLogs=${isOwner} />
       <//>
     </div>`;
 }

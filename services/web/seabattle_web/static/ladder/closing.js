@@ -10,7 +10,7 @@ import { Section } from "../kit/lists.js";
 import { useLoad } from "../kit/loading.js";
 import { span } from "../kit/moments.js";
 import { htm, takeFocus, useState } from "../kit/preact.js";
-import { Refusal, json, path } from "../requests.js";
+import { Refusal, json, orRefusal, path } from "../requests.js";
 import { number, say } from "../words.js";
 
 const NAMED = 10;
@@ -44,15 +44,15 @@ export const closingForecast = (ladder, games, signal) =>
  */
 export function ClosingPanel({ report: { name, closing_round: round }, whole, shut }) {
   const [[games, setGames], ask] = [useState(""), useAsk()];
-  const refused = (/** @type {unknown} */ error) => (error instanceof Refusal ? error : Promise.reject(error));
   const [forecast = whole] = useLoad(
-    async (signal) => (games ? closingForecast(name, games, signal).catch(refused) : whole),
+    async (signal) => (games ? closingForecast(name, games, signal).catch(orRefusal) : whole),
     [games],
   );
   const close = (/** @type {Record<string, unknown>} */ query) =>
     json("POST", path("ladders", name, "close"), { query }).then(shut);
   const label = say("closing.now");
-  const closeNow = () => ask({ title: label, loses: say("closing.sureNow", name), label, act: () => close({ now: true }) });
+  const closeNow = () =>
+    ask({ title: label, loses: say("closing.sureNow", name), label, act: () => close({ now: true }) });
   const field = htm`<div class="fields">
     <${NumberField} label=${say("closing.games")} min="2" step="2" max=${whole.games_each} inputRef=${takeFocus}
       defaultValue=${whole.games_each} onInput=${(/** @type {any} */ event) => setGames(event.target.value)} />
@@ -62,7 +62,9 @@ export function ClosingPanel({ report: { name, closing_round: round }, whole, sh
   return htm`<div class="closing" tabindex="-1" ref=${whole.bots ? null : takeFocus}>
     <p>${round ? say("closing.again", number(round.played)) : say("closing.about")}</p>
     ${whole.bots > 0 && field}
-    <div role="status">${forecast instanceof Refusal || forecastLines(forecast).map((line) => htm`<p>${line}</p>`)}</div>
+    <div role="status">
+      ${forecast instanceof Refusal || forecastLines(forecast).map((line) => htm`<p>${line}</p>`)}
+    </div>
     <${Alert}>${forecast instanceof Refusal && forecast.message}<//>
     <${Tools}>
       ${whole.bots > 0 && begin}
@@ -90,5 +92,8 @@ export function UnexplainedPairings({ report: { unexplained } }) {
     ({ bot, rival, games, points, expected }) =>
       htm`<li>${say("closing.pairing", bot, rival, number(points), number(games), number(expected))}</li>`,
   );
-  return htm`<${Section} title=${say("closing.unexplained")}><p>${say("closing.unexplained.about")}</p><ul>${items}</ul><//>`;
+  return htm`<${Section} title=${say("closing.unexplained")}>
+    <p>${say("closing.unexplained.about")}</p>
+    <ul>${items}</ul>
+  <//>`;
 }

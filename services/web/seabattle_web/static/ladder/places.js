@@ -11,16 +11,14 @@ import { number, say } from "../words.js";
 import { careerAddress, eloOf, isOpen, versionName } from "./naming.js";
 
 /** @type {(account: string, report: Report) => string} */
-const absenceOf = (account, report) =>
-  say(report.taken_off.includes(account) ? "ladder.isTakenOff" : "ladder.hasLeft");
+const absenceOf = (account, report) => say(report.taken_off.includes(account) ? "ladder.isTakenOff" : "ladder.hasLeft");
 
 /** @type {(version: Version, rank: number | null, report: Report) => string} */
 export function placeOf(version, rank, report) {
   if (version.account && report.opted_out.includes(version.account)) return absenceOf(version.account, report);
   if (version.elo === null) return say("ladder.noGames", versionName(version));
   const rating = [eloOf(version), interval(version) && `(${interval(version)})`].filter(Boolean).join(" ");
-  if (rank === null)
-    return say(isOpen(report) ? "ladder.noPlaceYet" : "ladder.noPlace", rating, number(version.games));
+  if (rank === null) return say(isOpen(report) ? "ladder.noPlaceYet" : "ladder.noPlace", rating, number(version.games));
   const place = say("ladder.place", rank, report.bots, rating, number(version.games));
   return report.provisional ? `${place} ${say("ladder.isProvisional")}` : place;
 }
@@ -31,7 +29,9 @@ function placeLine(report, account) {
   if (!own && !report.opted_out.includes(account)) return null;
   const href = own ? careerAddress(report.name, own.bot) : `#/ladders/${report.name}`;
   const place = own ? placeOf(own, own.rank, report) : absenceOf(account, report);
-  return htm`<p key=${report.name}><a href=${href}>${say("ladder.named", report.title || report.name)}</a>: ${place}</p>`;
+  return htm`<p key=${report.name}>
+    <a href=${href}>${say("ladder.named", report.title || report.name)}</a>: ${place}
+  </p>`;
 }
 
 /** @type {(signal: AbortSignal) => Promise<Report[]>} */

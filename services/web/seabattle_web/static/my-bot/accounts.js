@@ -26,6 +26,8 @@ export function AccountChoice() {
   const accounts = bots.filter(({ name }) => !BUILT_INS.includes(name));
   return htm`<${Form} class="account" label=${say("account.open")} act=${open}>
     <${NameField} label=${say("account.name")} name="account" list="accounts" />
-    <datalist id="accounts">${accounts.map(({ name, title }) => htm`<option value=${name}>${title}</option>`)}</datalist>
+    <datalist id="accounts">
+      ${accounts.map(({ name, title }) => htm`<option value=${name}>${title}</option>`)}
+    </datalist>
   <//>`;
 }

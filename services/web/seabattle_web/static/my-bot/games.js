@@ -7,7 +7,7 @@ import { get, path } from "../api.js";
 import { Link, Printout, Row, Rows, Section, dotted } from "../kit/lists.js";
 import { useLoad, usePoll } from "../kit/loading.js";
 import { htm, useRef } from "../kit/preact.js";
-import { Refusal, withQuery } from "../requests.js";
+import { Refusal, orRefusal, withQuery } from "../requests.js";
 import { eachCause, moment, reasonOf, say, term } from "../words.js";
 import { BUILT_INS } from "./naming.js";
 import { logOf } from "./requests.js";
@@ -16,8 +16,7 @@ const GAMES = 10;
 
 /** @type {(props: {bot: string, game: string}) => View} */
 export function GameLog({ bot, game }) {
-  const refused = (/** @type {unknown} */ error) => (error instanceof Refusal ? error : Promise.reject(error));
-  const [log] = useLoad((signal) => logOf(bot, game, signal).catch(refused), [bot, game]);
+  const [log] = useLoad((signal) => logOf(bot, game, signal).catch(orRefusal), [bot, game]);
   if (log instanceof Refusal) return htm`<p class="note">${log.message}</p>`;
   return log === "" ? htm`<p class="note">${say("games.noLog")}</p>` : htm`<${Printout} text=${log} />`;
 }

@@ -32,7 +32,8 @@ export function Sending({ bot, sent }) {
   const take = (/** @type {Item[]} */ items) => (isBusy ? refused(say("send.busy")) : run(() => send(items)));
   return htm`<${DropZone} invitation=${say("send.drop")} take=${take}>
     <div class="tools">
-      <${Picker} label=${say("send.files")} class="main" picks=${{ multiple: true }} take=${take} aria-disabled=${isBusy} />
+      <${Picker} label=${say("send.files")} class="main" picks=${{ multiple: true }}
+        take=${take} aria-disabled=${isBusy} />
       <${Picker} label=${say("send.folder")} picks=${{ webkitdirectory: true }} take=${take} aria-disabled=${isBusy} />
     </div>
     <p class="note">${say("send.what", MOST_MB)}</p>

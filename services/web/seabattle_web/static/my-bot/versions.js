@@ -32,7 +32,12 @@ function VersionRow({ bot, version, changed }) {
     log=${htm`<p class="note">${say("version.from", version.filename, number(version.files))}${passed}</p>
       <${Printout} text=${version.log} />`}
   >
-    ${!chosen && status === "accepted" && htm`<${Action} class="go-back" label=${say("version.choose")} act=${goBack} />`}
+    ${
+      !chosen &&
+      status === "accepted" &&
+      htm`<${Action} class="go-back"
+      label=${say("version.choose")} act=${goBack} />`
+    }
     <${Action} key="download" label=${say("version.download")} act=${download} />
   <//>`;
 }

@@ -51,7 +51,9 @@ function Sections({ current, children }) {
   });
   const links = SECTIONS.map(
     (name) =>
-      htm`<a href=${`#/organiser/${name}`} aria-current=${name === current ? "page" : null}>${say(`organiser.${name}`)}</a>`,
+      htm`<a href=${`#/organiser/${name}`} aria-current=${name === current ? "page" : null}>
+        ${say(`organiser.${name}`)}
+      </a>`,
   );
   return htm`<nav aria-label=${say("organiser")}>${links}<a href="#/ladders">${say("organiser.ladders")} →</a></nav>
     ${children}`;
@@ -64,7 +66,8 @@ export async function organiserPage(main, { id, signal }) {
   document.title = [say(`organiser.${name}`), say("organiser"), say("name")].join(" · ");
   const [session, section] = await Promise.all([currentSession(signal), load(`organiser/${name}/section.js`)]);
   signal.throwIfAborted();
-  if (!session) return main.append(html("h1", null, say("organiser")), html("p", { role: "alert" }, say("token.onlyShows")));
+  if (!session)
+    return main.append(html("h1", null, say("organiser")), html("p", { role: "alert" }, say("token.onlyShows")));
   const view = htm`<${SessionFrame}
     first=${session.organiser ? session : null}
     heading=${() => say("organiser")}

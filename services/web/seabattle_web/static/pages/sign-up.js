@@ -30,7 +30,9 @@ function Welcome(login) {
   return htm`<div id="welcome">
     <h2 tabindex="-1" ref=${takeFocus}>${say("join.done")}</h2>
     <p>${say("join.keep")}</p>
-    <dl>${Object.entries(facts).map(([phrase, value]) => htm`<dt>${say(phrase)}</dt><dd><code>${value}</code></dd>`)}</dl>
+    <dl>
+      ${Object.entries(facts).map(([phrase, value]) => htm`<dt>${say(phrase)}</dt><dd><code>${value}</code></dd>`)}
+    </dl>
     <a class="button main" href="#/my-bot">${say("join.onward")} →</a>
   </div>`;
 }

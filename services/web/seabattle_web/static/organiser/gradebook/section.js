@@ -32,7 +32,9 @@ function cellsOf(student) {
     typeof ladder?.elo === "number" && [
       signed(ladder.elo),
       subline(ladder.provisional && say("ladder.provisional")),
-      subline(ladder.number !== null && ladder.number !== student.hand_in?.number && say("grades.ofVersion", ladder.number)),
+      subline(
+        ladder.number !== null && ladder.number !== student.hand_in?.number && say("grades.ofVersion", ladder.number),
+      ),
     ],
     tournament?.place,
     tournament && number(tournament.points),
@@ -48,7 +50,9 @@ function Grades({ ladder, tournament }) {
   const [listed] = useLoad((signal) => classList(signal, { ladder, tournament }), [ladder, tournament]);
   const results = ["grades.rank", "elo", "grades.place", "points"].map((phrase) => `>${say(phrase)}`);
   const headings = [say("account.name"), ...results, say("grades.handIn")];
-  return htm`<div id="grades">${listed && htm`<${Table} headings=${headings} rows=${listed.students.map(cellsOf)} />`}</div>`;
+  return htm`<div id="grades">
+    ${listed && htm`<${Table} headings=${headings} rows=${listed.students.map(cellsOf)} />`}
+  </div>`;
 }
 
 /**
@@ -65,7 +69,9 @@ const download = async (values) =>
   save(await gradebook({ ...values, zone: zoneName(), semicolons: String("semicolons" in values) }), "gradebook.csv");
 
 export default function Gradebook() {
-  const [offered] = useLoad((signal) => Promise.all([ladderOptions(signal), tournaments({ limit: MOST_OFFERED }, signal)]));
+  const [offered] = useLoad((signal) =>
+    Promise.all([ladderOptions(signal), tournaments({ limit: MOST_OFFERED }, signal)]),
+  );
   const [chosen, setChosen] = useState(/** @type {Values | null} */ (null));
   if (!offered) return null;
   const [[ladders, cups], none] = [offered, ["", say("grades.none")]];

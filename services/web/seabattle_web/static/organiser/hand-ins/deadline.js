@@ -20,7 +20,9 @@ export function Deadline({ desk, students, changed }) {
   const set = (/** @type {Values} */ { deadline }) => {
     const at = Number(momentIn(deadline));
     const act = () => setDeadline(at).then(changed);
-    return at > serverNow() ? act() : ask({ title: say("desk.pastIt"), loses: say("desk.past", fullMoment(at)), label, act });
+    return at > serverNow()
+      ? act()
+      : ask({ title: say("desk.pastIt"), loses: say("desk.past", fullMoment(at)), label, act });
   };
   const clear = htm`<${Action} label=${say("desk.clear")} act=${() => setDeadline(null).then(changed)} />`;
   const without = students.filter((one) => one.hand_in?.gone).map((one) => one.name);
@@ -38,7 +40,8 @@ export function Deadline({ desk, students, changed }) {
     <${Section} title=${say("desk.deadline")}>
       <p role="status" class="deadline">${deskInWords(desk)}</p>
       <${Tools}>
-        <${Action} label=${say(desk.open ? "desk.close" : "desk.reopen")} act=${() => setOpen(!desk.open).then(changed)} />
+        <${Action} label=${say(desk.open ? "desk.close" : "desk.reopen")}
+          act=${() => setOpen(!desk.open).then(changed)} />
       <//>
       <${Alert} id="gone">${without.length > 0 && say("desk.gone", without.join(", "))}<//>
       <p class="note">${say("desk.what")}</p>

@@ -39,7 +39,9 @@ export default function HandIns() {
       <//>
       <${Section} title=${say("identical.title")}>
         <p class="note">${say("identical.what")}</p>
-        <div id="identical">${identical.length > 0 ? identical.map(copiesTable) : htm`<p>${say("identical.none")}</p>`}</div>
+        <div id="identical">
+          ${identical.length > 0 ? identical.map(copiesTable) : htm`<p>${say("identical.none")}</p>`}
+        </div>
       <//>
     </div>
   </div>`;

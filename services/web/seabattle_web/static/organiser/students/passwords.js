@@ -61,8 +61,16 @@ function printSlips(logins) {
 
 /** @type {(logins: Login[], values: Values) => void} */
 function saveCsv(logins, values) {
-  const rows = logins.map((one) => [one.name, one.title, botUrl(one), one.password, ...PERSONAL.map((key) => one[key])]);
-  const cells = [["name", "title", "url", "password", ...PERSONAL], ...rows].map((row) => row.map((text) => text ?? ""));
+  const rows = logins.map((one) => [
+    one.name,
+    one.title,
+    botUrl(one),
+    one.password,
+    ...PERSONAL.map((key) => one[key]),
+  ]);
+  const cells = [["name", "title", "url", "password", ...PERSONAL], ...rows].map((row) =>
+    row.map((text) => text ?? ""),
+  );
   save(new Blob([csvOf(cells, "semicolons" in values)], { type: "text/csv" }), "passwords.csv");
   warnOnLeaving(false);
 }

@@ -11,7 +11,7 @@ import { Alert, Button, Form } from "../../kit/forms.js";
 import { Section, Table } from "../../kit/lists.js";
 import { useLoad } from "../../kit/loading.js";
 import { htm, useState } from "../../kit/preact.js";
-import { Refusal, refusalOf } from "../../requests.js";
+import { Refusal, orRefusal, refusalOf } from "../../requests.js";
 import { number, say } from "../../words.js";
 import { readRoster } from "../requests.js";
 import { OwnMachineWarning, enrol } from "./passwords.js";
@@ -29,9 +29,12 @@ const called = ({ name, full_name: fullName }) => (fullName ? `${name} (${fullNa
  */
 function changeView({ old, new: now, confirm }) {
   const facts = FACTS.filter((fact) => now[fact] && now[fact] !== old[fact] && fact !== "name");
-  const lines = facts.map((fact) => htm`<div>${say(`person.${fact}`)}: <s>${old[fact] ?? "—"}</s> → ${now[fact]}</div>`);
+  const lines = facts.map(
+    (fact) => htm`<div>${say(`person.${fact}`)}: <s>${old[fact] ?? "—"}</s> → ${now[fact]}</div>`,
+  );
   const answers = ["same", "different"].map(
-    (value) => htm`<${Tick} type="radio" name=${`who-${old.name}`} value=${value} required>${say(`roster.${value}`)}<//>`,
+    (value) =>
+      htm`<${Tick} type="radio" name=${`who-${old.name}`} value=${value} required>${say(`roster.${value}`)}<//>`,
   );
   return htm`<fieldset class="change">
     <legend>${called(old)}</legend>
@@ -72,8 +75,7 @@ async function read([item, ...others], columns) {
 /** @type {(props: {items: Item[], added: (count: number) => Promise<void>, putAway: () => void}) => View} */
 function Preview({ items, added, putAway }) {
   const [columns, setColumns] = useState(/** @type {Values} */ ({}));
-  const refused = (/** @type {unknown} */ error) => (error instanceof Refusal ? error : Promise.reject(error));
-  const [found] = useLoad(async () => ({ columns, as: await read(items, columns).catch(refused) }), [columns]);
+  const [found] = useLoad(async () => ({ columns, as: await read(items, columns).catch(orRefusal) }), [columns]);
   const answer = found?.columns === columns ? found.as : null;
   const [refusal, roster] = answer instanceof Refusal ? [answer, null] : [null, answer];
   const add = async (/** @type {Values} */ answers) => {

@@ -34,7 +34,8 @@ export function StudentRow({ student, changed }) {
   };
   /** @param {(typeof DETAILS)[number]} key */
   const detail = (key) =>
-    htm`<${Field} label=${say(`person.${key}`)} name=${key} defaultValue=${student[key]} maxlength="200" autocomplete="off" />`;
+    htm`<${Field} label=${say(`person.${key}`)} name=${key} defaultValue=${student[key]}
+      maxlength="200" autocomplete="off" />`;
   const edit = () =>
     ask({
       title: say("class.editHer", name),
@@ -65,7 +66,8 @@ export function StudentRow({ student, changed }) {
     alike.length > 0 && say("class.identical", alike.join(", ")),
   );
   const link = htm`<b><${Link} to=${["my-bot", name]}>${name}<//></b>`;
-  return htm`<${Row} of=${name} facts=${htm`${link} ${student.full_name ?? student.title} ${handInMark(student)}`} note=${note}>
+  return htm`<${Row} of=${name}
+    facts=${htm`${link} ${student.full_name ?? student.title} ${handInMark(student)}`} note=${note}>
     <${Button} label=${say("time.more")} onClick=${moreTime} hidden=${desk.deadline === null} />
     <${Button} label=${say("class.edit")} onClick=${edit} />
     <${Button} label=${say("class.reset")} onClick=${reset} />

@@ -27,7 +27,9 @@ export function Entrants({ students, ladders, bots, choose }) {
   const chooseStudents = (accounts) =>
     choose(all.filter((bot) => (BUILT_INS.includes(bot) ? bots : accounts).includes(bot)));
   const chooseBest = async (/** @type {HTMLButtonElement} */ { form }) => {
-    const rated = (await classList(undefined, { ladder })).students.filter((one) => typeof one.ladder?.elo === "number");
+    const rated = (await classList(undefined, { ladder })).students.filter(
+      (one) => typeof one.ladder?.elo === "number",
+    );
     rated.sort((one, other) => Number(other.ladder?.elo) - Number(one.ladder?.elo));
     chooseStudents(rated.slice(0, form?.finalists.valueAsNumber).map(botOf));
   };

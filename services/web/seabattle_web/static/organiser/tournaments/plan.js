@@ -35,7 +35,9 @@ function planOf(values, form, bots) {
     format,
     bots: challenger ? [challenger, ...bots.filter((bot) => bot !== challenger)] : bots,
     ...(format === "swiss" && { rounds: Number(values.rounds), bye }),
-    ...Object.fromEntries(["games", ...Object.keys(CLOCKS)].map((key) => [key, values[key] ? Number(values[key]) : null])),
+    ...Object.fromEntries(
+      ["games", ...Object.keys(CLOCKS)].map((key) => [key, values[key] ? Number(values[key]) : null]),
+    ),
     title: values.title.trim() || null,
     rules,
     hand_ins_only: "hand_ins_only" in values,
@@ -53,8 +55,10 @@ function FormatFields({ bots }) {
   const byes = ["half", "full"].map((share) => [share, say(`plan.bye.${share}`)]);
   const swiss = htm`<${NumberField} label=${say("plan.rounds")} name="rounds" max=${MOST_ROUNDS} defaultValue="3" />
     <${Select} label=${say("plan.bye")} name="bye" options=${byes} />`;
-  const gauntlet = htm`<${Select} label=${say("plan.challenger")} name="challenger" options=${bots.map((bot) => [bot, bot])} />`;
-  return htm`<${Select} label=${say("plan.format")} name="format" options=${FORMATS.map((one) => [one, term("format", one)])}
+  const gauntlet = htm`<${Select} label=${say("plan.challenger")} name="challenger"
+    options=${bots.map((bot) => [bot, bot])} />`;
+  return htm`<${Select} label=${say("plan.format")} name="format"
+      options=${FORMATS.map((one) => [one, term("format", one)])}
       onInput=${(/** @type {any} */ event) => setFormat(event.target.value)} />
     ${format === "swiss" && swiss}${format === "gauntlet" && gauntlet}`;
 }
@@ -63,7 +67,9 @@ function FormatFields({ bots }) {
 export function Plan({ changed }) {
   const [offered] = useLoad((signal) => Promise.all([classList(signal), ladderOptions(signal), presets(signal)]));
   const [[chosen, setChosen], edits] = [useState(/** @type {string[] | null} */ (null)), useRef(0)];
-  const [{ plan, forecast, cup }, setStep] = useState(/** @type {{plan?: object, forecast?: Forecast, cup?: Cup}} */ ({}));
+  const [{ plan, forecast, cup }, setStep] = useState(
+    /** @type {{plan?: object, forecast?: Forecast, cup?: Cup}} */ ({}),
+  );
   if (!offered) return null;
   const [{ students }, ladders, known] = offered;
   const bots = chosen ?? acceptedAmong(students);
@@ -99,7 +105,9 @@ export function Plan({ changed }) {
         <${NumberField} label=${say("plan.games")} name="games" max=${MOST_GAMES} defaultValue="10" />
       </div>
       <${RulesField} presets=${known}>
-        <div class="fields"><${NameField} label=${say("plan.otherRules")} name="other_rules" placeholder="salvo:shots=3" /></div>
+        <div class="fields">
+          <${NameField} label=${say("plan.otherRules")} name="other_rules" placeholder="salvo:shots=3" />
+        </div>
       <//>
       <${Entrants} students=${students} ladders=${ladders} bots=${bots} choose=${choose} />
       <${Tick} name="hand_ins_only" defaultChecked>${say("plan.handInsOnly")}<//>

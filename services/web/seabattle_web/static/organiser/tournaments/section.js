@@ -41,7 +41,12 @@ function TournamentRow({ listed }) {
     });
   };
   const cancel = () =>
-    ask({ title: say("cup.cancelIt", name), loses: say("cup.cancelling"), label: say("cup.cancel"), act: () => act("cancel") });
+    ask({
+      title: say("cup.cancelIt", name),
+      loses: say("cup.cancelling"),
+      label: say("cup.cancel"),
+      act: () => act("cancel"),
+    });
   // From here the final can be opened without passing a screen that shows its result.
   const facts = htm`<b><${Link} to=${["tournaments", id]}>${name}<//></b>
     <${Drawn} content=${progress(cup)} />
@@ -57,7 +62,9 @@ function TournamentRow({ listed }) {
 async function recent(signal) {
   const filters = [{ limit: RECENT }, ...UNDER_WAY.map((status) => ({ status, limit: MOST_UNDER_WAY }))];
   const found = (await Promise.all(filters.map((filter) => tournaments(filter, signal)))).flat();
-  return [...new Map(found.map((cup) => [cup.id, cup])).values()].sort((one, other) => other.started_at - one.started_at);
+  return [...new Map(found.map((cup) => [cup.id, cup])).values()].sort(
+    (one, other) => other.started_at - one.started_at,
+  );
 }
 
 export default function Tournaments() {
