@@ -63,7 +63,49 @@ export const REFUSALS = {
     "С этого адреса слишком много регистраций. Немного подождите.",
   ],
 
-  hand_ins_closed: [
+  contest_exists: ["There is a contest of that name already.", "Конкурс с таким именем уже есть."],
+  other_contest: ["{bot} is in another contest.", "{bot} участвует в другом конкурсе."],
+  assignment_twice: ["Two assignments have the same name.", "У двух заданий одно и то же имя."],
+  opens_after_deadline: [
+    "An assignment must open before its deadline.",
+    "Задание должно открываться раньше своего срока.",
+  ],
+  out_of_range: ["The value of {key} goes from {low} to {high}.", "Значение {key} должно быть от {low} до {high}."],
+  uneven_games: [
+    "A check's games are shared evenly by its {rulesets} rulesets, so give {games}.",
+    "Партии проверки делятся поровну между правилами ({rulesets}), поэтому укажите {games}.",
+  ],
+  terms_are_frozen: [
+    "{assignment} has frozen its versions, so its rules, clocks and points cannot change. Reopen it first.",
+    "Версии в задании {assignment} зафиксированы: правила, время и баллы менять нельзя. Сначала откройте его снова.",
+  ],
+  deadline_is_frozen: [
+    "{assignment} has frozen its versions. To move its deadline, reopen it.",
+    "Версии в задании {assignment} зафиксированы. Чтобы перенести срок, откройте его снова.",
+  ],
+  needs_deadline: [
+    "Without a deadline {assignment} would never be graded, so give a new one.",
+    "Без срока задание {assignment} не будет оценено, поэтому назначьте новый.",
+  ],
+  not_open_yet: ["Hand-ins open on {at}.", "Приём работ ещё не начался. Начало: {at}."],
+  other_is_due_first: [
+    "{assignment} is due first, so a hand-in is for that now. It counts for later ones too.",
+    "Сейчас принимается задание {assignment}: его срок раньше. Эта работа пойдёт в зачёт и для следующих.",
+  ],
+  has_ladder: [
+    "{assignment} has a ladder already, which is {ladder}.",
+    "У задания {assignment} уже есть лестница: {ladder}.",
+  ],
+  closes_with_assignment: [
+    "This ladder closes by itself after the deadline of {assignment}.",
+    "Эта лестница закроется сама после срока задания {assignment}.",
+  ],
+  round_is_needed: [
+    "This ladder gives points, so it needs its closing round. You can give that fewer games.",
+    "Эта лестница даёт баллы, поэтому нужен заключительный круг. Число партий в нём можно уменьшить.",
+  ],
+
+  closed: [
     "Hand-ins closed on {at}. The organiser can give more time.",
     "Приём работ закрыт: {at}. Организатор может продлить срок.",
   ],
