@@ -108,7 +108,7 @@ def audited_arena(address: ArenaAddress | None = None) -> AbstractAsyncContextMa
     return open_remote(settings, address) if address else chosen_arena()
 
 
-def authors_account(given: str | None) -> str:
+async def authors_account(arena: Arena, given: str | None) -> str:
     """Give the account that --as names, or else the one in the arena's URL."""
     if given:
         return names.typed_account(given)

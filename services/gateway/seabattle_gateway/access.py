@@ -1,6 +1,7 @@
 """Who is asking, and whether it may."""
 
 import re
+from contextlib import suppress
 from hashlib import sha256
 from secrets import token_hex
 from urllib.parse import urlsplit
@@ -9,7 +10,7 @@ from fastapi import Request, Response
 from starlette.requests import HTTPConnection
 
 from seabattle_accounts.logins import SESSION_SECONDS, Login, Logins
-from seabattle_errors import ForbiddenError, LoginError
+from seabattle_errors import ForbiddenError, LoginError, TooManyError
 from seabattle_protocol import names
 from seabattle_service.responses import address_of_client
 
@@ -84,6 +85,13 @@ class Access:
             )
         request.state.is_organiser = login.is_organiser
         return login
+
+    async def author_if_any(self, request: Request) -> str | None:
+        """Give the account that is asking, on a route that refuses nobody."""
+        with suppress(LoginError, ForbiddenError, TooManyError):
+            if (login := await self.signed_in(request) or await self.login(request)) and login.standing:
+                return login.name
+        return None
 
     async def signed_in(self, request: Request) -> Login | None:
         return await self._logins.check_session(request.cookies.get(_SESSION, ""))

@@ -196,7 +196,7 @@ def _ending(report: LadderReport, forecast: ClosingForecast, *, now: bool) -> st
 async def leave(name: Name, account: Account = None, as_json: Json = False, _: ArenaUrl = None) -> None:
     """Take your bot out of the table, and out of play. If the organiser does, only she can undo it."""
     async with authors_arena(account) as arena:
-        report = await leave_ladder(arena, name, bot := authors_account(account))
+        report = await leave_ladder(arena, name, bot := await authors_account(arena, account))
     if as_json:
         print_json(report)
     elif bot in report.taken_off:
@@ -213,7 +213,7 @@ async def leave(name: Name, account: Account = None, as_json: Json = False, _: A
 async def join(name: Name, account: Account = None, as_json: Json = False, _: ArenaUrl = None) -> None:
     """Bring your bot back after `leave`."""
     async with authors_arena(account) as arena:
-        report = await join_ladder(arena, name, bot := authors_account(account))
+        report = await join_ladder(arena, name, bot := await authors_account(arena, account))
     if as_json:
         print_json(report)
     elif any(row.account == bot for row in report.standings):

@@ -70,8 +70,8 @@ async def versions(
     _: ArenaUrl = None,
 ) -> None:
     """List the versions that an account has handed in."""
-    bot = authors_account(account)
     async with authors_arena(account) as arena:
+        bot = await authors_account(arena, account)
         found = (
             Versions([await hand_ins.show_version(arena, bot, wanted)])
             if wanted
@@ -92,7 +92,7 @@ async def versions(
 async def choose(wanted: Wanted, account: Account = None, as_json: Json = False, _: ArenaUrl = None) -> None:
     """Go back to an earlier version. It plays in the tournaments that start from now on."""
     async with authors_arena(account) as arena:
-        version = await hand_ins.choose_version(arena, authors_account(account), wanted)
+        version = await hand_ins.choose_version(arena, await authors_account(arena, account), wanted)
     if as_json:
         print_json(version)
     else:
@@ -109,7 +109,7 @@ async def download(
 ) -> None:
     """Save a version's files as a zip."""
     async with authors_arena(account) as arena:
-        version = await hand_ins.show_version(arena, bot := authors_account(account), wanted)
+        version = await hand_ins.show_version(arena, bot := await authors_account(arena, account), wanted)
         data = await hand_ins.version_files(arena, bot, version.version)
     if (file := file or Path(f"{bot}-{version.number}.zip")).exists():
         raise InputError(f"{file} exists already; name another file")
@@ -135,8 +135,8 @@ async def trial(
     _: ArenaUrl = None,
 ) -> None:
     """Play an unrated match of your hand-in on the arena, and wait for its result."""
-    bot = authors_account(account)
     async with authors_arena(account) as arena:
+        bot = await authors_account(arena, account)
         begun = await start_trial(arena, bot, NewTrial(rival, version, rules, games))
         with progress_bar(begun.id, quiet=as_json) as watch:
             played = await follow(arena, begun.id, watch)
@@ -153,8 +153,9 @@ async def toolchains(as_json: Json = False, _: ArenaUrl = None) -> None:
 
 
 async def _submit_one(path: Path, account: str | None, *, as_json: bool) -> bool:
-    bot, packed = authors_account(account), read_upload(path, read_settings().folder)
+    packed = read_upload(path, read_settings().folder)
     async with authors_arena(account) as arena:
+        bot = await authors_account(arena, account)
         version, follower = await upload(arena, bot, *packed), _Follower(quiet=as_json)
         version = await await_verdict(arena, version, follower.show)
         if as_json:
