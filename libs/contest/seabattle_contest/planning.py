@@ -147,7 +147,7 @@ def plans_of(form: ContestForm, zone: str | None) -> list[AssignmentPlan]:
         try:
             if one.name in plans:
                 raise PlanError("name", "two assignments have this name").coded("assignment_twice")
-            plans[one.name] = _plan_of(one, now)
+            plans[one.name] = plan_of(one, now)
         except InputError as error:
             values = {"assignment": one.name[:50], "key": getattr(error, "key", None), **error.values}
             raise InputError(f"in {one.name[:50]}: {error}").coded(
@@ -156,7 +156,7 @@ def plans_of(form: ContestForm, zone: str | None) -> list[AssignmentPlan]:
     return list(plans.values())
 
 
-def _plan_of(form: AssignmentForm, now: datetime) -> AssignmentPlan:
+def plan_of(form: AssignmentForm, now: datetime) -> AssignmentPlan:
     wanted = form.rules or (["traditional"] if form.checks or form.ladder else [])
     rulesets = [ruleset_in_form(given) for given in wanted[: MAX_RULESETS + 1]]
     for rules in rulesets:

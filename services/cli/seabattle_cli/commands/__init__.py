@@ -19,7 +19,7 @@ _SUMMARIES = {
     "serve": "Run a service until it is stopped.",
     "tournament": "Run tournaments, and see their results.",
     "ladder": "Run a ladder, which rates every version of every bot by itself.",
-    "contest": "Run a contest: its deadline, sign-up, code and gradebook.",
+    "contest": "Run a contest: its assignments, deadlines, sign-up, code and grades.",
     "game": "Find a game, see why it was lost, and export games as tables.",
     "bot": "Write, check, measure, hand in and register bots.",
     "fleet": "Check fleet files.",
@@ -32,7 +32,7 @@ _SUMMARIES = {
 # A large group is a folder. Its modules are imported in turn until one has the command: quick ones first.
 _FOLDERS = {
     "bot": ("new", "check", "measure", "run", "accounts", "hand_ins"),
-    "contest": ("status", "sign_up", "deadlines", "gradebook"),
+    "contest": ("create", "status", "sign_up", "deadlines", "gradebook"),
     "audit": ("verify", "watch", "export", "own_bot"),
 }
 

@@ -1,0 +1,64 @@
+"""How a contest's assignments are shown."""
+
+from seabattle_contest.assignments import AssignmentReport, ContestReport
+
+from ...output import print_table
+from .times import minute
+
+
+def points(number: float | None) -> str | None:
+    return None if number is None else f"{number:.2f}".rstrip("0").rstrip(".")
+
+
+def print_filled(rows: list[dict[str, object]]) -> None:
+    """Print a table. A column that no row fills is left out."""
+    columns = [name for name in rows[0] if any(row[name] is not None for row in rows)]
+    print_table(columns, ([row[name] for name in columns] for row in rows))
+
+
+def settings_of(one: AssignmentReport, zone: str | None) -> dict[str, str]:
+    """Say each thing that a contest's file sets, by its key there."""
+    checks = (f"{points(c.points)} for {c.wins} of {c.games} against {c.rival}" for c in one.checks)
+    marks = [f"{points(worth)} above {bot}" for bot, worth in one.ladder.above.items()] if one.ladder else []
+    said = {
+        "title": one.title,
+        "rules": _rules(one),
+        "opens": one.opens and minute(one.opens, zone),
+        "deadline": one.deadline and minute(one.deadline, zone),
+        "move_ms": one.move_ms,
+        "game_ms": one.game_ms,
+        "built_ins": "false" if one.built_ins is False else "true",
+        "checks": "; ".join(checks),
+        "ladder": one.ladder and ", ".join([*marks, f"{one.ladder.games} games"]),
+    }
+    return {key: str(value or "none") for key, value in said.items()}
+
+
+def _rules(one: AssignmentReport) -> str:
+    return ", ".join(rules if isinstance(rules, str) else rules["name"] for rules in one.rules)
+
+
+def progress(one: AssignmentReport, accounts: int) -> str:
+    """Say how far an assignment has got."""
+    if one.status == "grading" or (one.status == "graded" and one.graded < accounts):
+        return f"{one.status}, {one.graded:,} of {accounts:,} done"
+    return one.status
+
+
+def show_assignments(contest: ContestReport) -> None:
+    print_filled(
+        [
+            {
+                "assignment": one.name,
+                "title": one.title,
+                "rules": _rules(one) or None,
+                "opens": one.opens and minute(one.opens, contest.zone),
+                "deadline": minute(one.deadline, contest.zone) if one.deadline else "none",
+                ">points": points(one.most_points),
+                "ladder": one.ladder_name or (one.ladder and "to come"),
+                "status": progress(one, contest.accounts),
+                ">with more time": one.extended or None,
+            }
+            for one in contest.assignments
+        ]
+    )
