@@ -3,6 +3,9 @@
 import pytest
 
 from seabattle_competition.events import Player, TournamentStarted
+from seabattle_engine import ruleset
+from seabattle_runner.checking import check_bot
+from seabattle_runner.entrants import entrant_of
 from seabattle_tournaments.duration import Load, seconds_of
 from tests.support.programs_of_bots import echo_bot, small_rules
 
@@ -19,6 +22,15 @@ def test_a_check_goes_on_after_a_variant_that_fails_at_once(cli):
     bot = echo_bot(cli, each="assert number > 1")
     games = cli.json("bot", "check", bot, "--rules", "salvo", "--rules", small_rules(cli), code=1)["games"]
     assert [(game["rules"], bool(game["problem"])) for game in games] == [("salvo", True), ("small", False)]
+
+
+@pytest.mark.parametrize("forgiving", [False, True])
+async def test_a_hand_ins_check_forgives_one_stall_under_a_short_clock(cli, forgiving):
+    stalls = echo_bot(
+        cli, each="if shots and not os.path.exists('once'): open('once', 'w').close(); time.sleep(1)"
+    )
+    games = check_bot(entrant_of(stalls, cli.folder), [ruleset(THREE_SHIPS)], 200, forgiving=forgiving)
+    assert [finding.is_late async for finding in games][0] != forgiving
 
 
 @pytest.mark.parametrize(("seed", "warned"), [("7", True), ("prompt['seed']", False)])

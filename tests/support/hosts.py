@@ -57,7 +57,9 @@ class VirtualWorker:
         choice = versions.Choice(await database.read(time_now), by_organiser=False)
         await database.write(versions.add, version, b"", digest, choice)
         pace = 1000 * self.seconds.get(bot, 0)
-        check = checks.Check("tiny", checks.digest_of(RULES[0]), "passed", move_ms=1, thinking_ms=pace)
+        check = checks.Check(
+            "tiny", checks.digest_of(RULES[0]), "passed", move_ms=1, thinking_ms=pace, without_built_ins=True
+        )
         accept = partial(database.write, versions.report, bot, digest, "accepted", "", [check])
         if judged:
             await accept()

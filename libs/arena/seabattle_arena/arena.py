@@ -90,6 +90,7 @@ class Caller(NamedTuple):
 
     is_organiser: bool
     secret: str | None
+    account: str | None = None  # On a route that is open to all, and tells an author of her own contest.
 
 
 class LocalArena(Arena):

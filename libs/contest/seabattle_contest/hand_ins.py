@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from sqlalchemy import Connection
 
@@ -12,16 +11,18 @@ from seabattle_arena.ids import (
     BotName,
     GameId,
     OptionalAssignment,
+    OptionalContest,
     VersionName,
 )
 from seabattle_arena.use_cases import use_case
+from seabattle_competition.contest.events import AssignmentPlan
 from seabattle_errors import ConflictError, NotFoundError
 from seabattle_protocol import names
 from seabattle_protocol.entries import is_over
 from seabattle_readmodel.boards import hand_in_of
 from seabattle_store import bot_logs, checks, contests, jobs, log, versions
 from seabattle_store.checks import Check
-from seabattle_store.database import Database
+from seabattle_store.database import Database, time_now
 from seabattle_store.versions import UNFINISHED, Absence, Version
 from seabattle_tournaments.jobs.dispatch import live_workers
 from seabattle_tournaments.jobs.forms import WAITS
@@ -57,12 +58,12 @@ async def explain(database: Database, found: Sequence[Version]) -> None:
 
 def _add_absences(connection: Connection, found: Sequence[Version]) -> None:
     contest = contests.name_of(connection, bot := found[0].bot)
-    ladders = [terms for terms in checks.open_ladders(connection) if terms.contest == contest]
+    ladders = checks.open_ladders(connection, contest)
     own = versions.accepted(connection, bot).get(bot, []) if ladders else []
     for one in found:
         one.stays_off = []
     for terms in ladders:
-        fitness = partial(checks.fitness, rulesets=terms.rules, clocks=terms.clocks)
+        fitness = terms.fitness
         plays = next((one.number for one in own if fitness(one.checks) is True), None)
         # An earlier version is checked only once a ladder has need of it.
         next_up = next((one.number for one in own if isinstance(fitness(one.checks), bool)), None)
@@ -74,9 +75,13 @@ def _add_absences(connection: Connection, found: Sequence[Version]) -> None:
 
 
 @use_case("GET /api/toolchains")
-async def offered_toolchains(arena: LocalArena) -> Toolchains:
-    """What a hand-in can use: the workers' languages and Python packages, and the sandbox's limits."""
-    return await toolchains(arena.database, arena.policy)
+async def offered_toolchains(arena: LocalArena, contest: OptionalContest = None) -> Toolchains:
+    """What a hand-in can use and must pass: the workers' languages and packages, the limits, and the rules.
+
+    It tells of the assignment that is due next. For an author who is signed in, that is her own.
+    """
+    author = arena.caller.account if arena.caller else None
+    return await toolchains(arena.database, arena.policy, *await arena.database.read(_due, contest, author))
 
 
 @use_case("GET /api/bots/{name}/versions")
@@ -129,6 +134,11 @@ async def hand_in_log(arena: LocalArena, name: BotName, game: GameId) -> bytes:
 async def hand_in_seed(arena: LocalArena, name: BotName, game: GameId) -> int | None:
     """The `seed` of its prompts. It is null unless a worker played her version, and the game is over."""
     return await arena.database.read(_seed_of, name, game)
+
+
+def _due(connection: Connection, name: str | None, author: str | None) -> tuple[str, AssignmentPlan]:
+    contest = contests.find(connection, name or (author and contests.name_of(connection, author)))
+    return contest.name, contest.present(author, time_now(connection)).plan
 
 
 def of_account(connection: Connection, bot: str) -> Versions:

@@ -88,7 +88,7 @@ def fitness(version: Version, setup: LadderCreated, present: str | None) -> bool
     The bot's `present` version keeps its place meanwhile.
     """
     rulesets = msgspec.convert(setup.rules, list[Ruleset])
-    found = checks.fitness(version.checks, rulesets, Clocks(setup.move_ms, setup.game_ms))
+    found = checks.fitness(version.checks, rulesets, Clocks(setup.move_ms, setup.game_ms), setup.built_ins)
     if found is False and version.version != present:
         return None
     return not isinstance(found, Check)

@@ -1,9 +1,10 @@
 """Checks a bot: a game of each variant, several at once if it offers that, and whether its fleets vary."""
 
 import asyncio
+import math
 import time
 from collections import Counter
-from collections.abc import AsyncGenerator, Callable, Iterable, Sequence
+from collections.abc import AsyncGenerator, Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -40,6 +41,11 @@ from .sparring import Sparring
 
 # A slow bot is not made to play a whole game.
 _GAME_SECONDS = 10
+# But a game whose own clock ends it within this is played out, so that nothing need be guessed.
+_PLAYED_OUT_MS = 30_000
+# A busy machine can cost a bot a clock that is this short, so it gets more tries while they take no longer.
+_NOISY_SECONDS = 4
+_TRIES = 3
 _DUTCHMAN_SHOTS = 60
 _FORMS = {
     "place_fleet": '{"type":"place_fleet","units":[[[0,0],[1,0]],[[5,5]]]}',
@@ -87,14 +93,24 @@ class CheckedGame:
     """One game of a check. Games with the same number have the same seed and the same rival."""
 
     def __init__(
-        self, brain: Brain, bot: str, move_ms: int, label: str, number: int, rules: Ruleset, strikes: int = 1
+        self,
+        brain: Brain,
+        bot: str,
+        move_ms: int,
+        label: str,
+        number: int,
+        rules: Ruleset,
+        strikes: int = 1,
+        *,
+        game_ms: int | None = None,
+        timed: bool = False,
     ) -> None:
+        """The bot is always told of `game_ms`, and is held to it if the game is `timed`."""
         self.id, self.number, self.rules = f"{label}-{number}", number, rules
         self.finding = Finding(rules.name)
         self._brain = brain
-        self._sparring = Sparring(
-            self.id, GameStarted(rules, (bot, "check"), 0, move_ms, None, strikes), brain
-        )
+        self._setup = GameStarted(rules, (bot, "check"), 0, move_ms, game_ms, strikes)
+        self._sparring = Sparring(self.id, self._setup, brain, timed=timed)
         self._moves: list[Event] = []  # The bot's, until the rival hurries.
         self._times_ms: list[int] = []
         self._is_hurried = False
@@ -137,7 +153,7 @@ class CheckedGame:
             self._sparring.move(Resign())
 
     def hold_to(self, game_ms: int) -> None:
-        """Fail a game that took more than its time. One that was cut short counts as a very quick win."""
+        """Fail a game that was cut short, if even a very quick win would take more than its time."""
         finding, made = self.finding, len(self._times_ms)
         to_come = max(0, 2 * self.rules.decks // self.rules.shots - made) if self._is_hurried else 0
         needed_ms = sum(self._times_ms) + to_come * (finding.thinking_ms or 0)
@@ -157,6 +173,8 @@ class CheckedGame:
         if finding.problem:
             finding.printed = local.log.tail() if local else None
             finding.is_late = isinstance(event, GameFinished) and event.reason == "timeout"
+            if finding.is_late and sum(self._times_ms) > limit_ms < self._setup.move_ms:
+                finding.problem = self._out_of_time()
             return
         self._moves += [] if self._is_hurried else [event]
         finding.answered[want] = finding.answered.get(want, 0) + 1
@@ -166,6 +184,13 @@ class CheckedGame:
             finding.slowest_ms = max(finding.slowest_ms, ms)
             # A first move may load tables or warm a compiler up, and says little of the rest.
             finding.thinking_ms = round(fmean(self._times_ms[1:] or self._times_ms), 2)
+
+    def _out_of_time(self) -> str:
+        game_ms, cells = self._setup.game_ms or 0, self.rules.width * self.rules.height
+        return (
+            f"it used up the {game_ms / 1000:g} s that it has for a whole game: it thought for "
+            f"{fmean(self._times_ms):,.0f} ms a move, and has {game_ms / cells:,.0f} ms for each cell"
+        )
 
 
 def _as_set(units: Iterable[Iterable[Cell]]) -> frozenset[frozenset[Cell]]:
@@ -218,28 +243,51 @@ class Trial(NamedTuple):
 
 
 async def check_bot(
-    bot: Entrant, rulesets: Sequence[Ruleset], move_ms: int, game_ms: int | None = None
+    bot: Entrant,
+    rulesets: Sequence[Ruleset],
+    move_ms: int,
+    game_ms: int | None = None,
+    *,
+    forgiving: bool = False,
 ) -> AsyncGenerator[Finding]:
     """Check a bot, and yield each finding as soon as it is made.
 
     The first ones are the rulesets', in their order. Any others are about all those that it passed.
+    A `forgiving` check plays a game again if the bot was late by a clock that is very short.
     """
     async with open_pool() as pool:
         brain = await brain_of(bot, pool, lambda game: derived_seed(game.rpartition("-")[2]))
-        game = partial(CheckedGame, brain, bot.name, move_ms)
-        alone, printed = [game("check", number, rules) for number, rules in enumerate(rulesets, 1)], set()
-        for one in alone:
-            finding = await _with_cpu_time(one, pool, _GAME_SECONDS)
+        game, passed, printed = partial(CheckedGame, brain, bot.name, move_ms, game_ms=game_ms), [], set()
+        seconds = math.inf if game_ms and game_ms <= _PLAYED_OUT_MS else _GAME_SECONDS
+        tries = _TRIES if forgiving else 1
+        for number, rules in enumerate(rulesets, 1):
+            for label in _labels("check", tries):
+                finding = await _with_cpu_time(one := game(label, number, rules, timed=True), pool, seconds)
+                if not finding.is_late:
+                    break
             if game_ms:
                 one.hold_to(game_ms)
+            passed += [] if finding.problem else [one]
             finding.printed = None if finding.printed in printed else finding.printed
             printed.add(finding.printed)
             yield finding
-        passed = [one for one in alone if not one.finding.problem]
         if passed and brain.games_at_once > 1:
-            yield await _check_sharing(game, passed, min(brain.games_at_once, _TOGETHER))
+            for label in _labels("together", tries):
+                finding = await _check_sharing(game, label, passed, min(brain.games_at_once, _TOGETHER))
+                if not finding.is_late:
+                    break
+            yield finding
         if warning := await _check_hiding(game, passed):
             yield Finding("hiding", warning=warning)
+
+
+def _labels(label: str, tries: int) -> Iterator[str]:
+    """Give a label for the games of each try."""
+    ends_at = time.monotonic() + _NOISY_SECONDS
+    yield label
+    for again in range(2, tries + 1):
+        if time.monotonic() < ends_at:
+            yield f"{label}{again}"
 
 
 async def _with_cpu_time(game: CheckedGame, pool: Pool, seconds: float) -> Finding:
@@ -289,13 +337,15 @@ def _has_many_fleets(rules: Ruleset) -> bool:
     return len({_as_set(random_fleet(rules, random)) for _ in range(_RANDOM_FLEETS)}) == _RANDOM_FLEETS
 
 
-async def _check_sharing(game: Callable[..., CheckedGame], alone: list[CheckedGame], games: int) -> Finding:
+async def _check_sharing(
+    game: Callable[..., CheckedGame], label: str, alone: list[CheckedGame], games: int
+) -> Finding:
     """Play games like those that it played alone, in one process.
 
     Then play one that a new process must take up.
     """
     numbers = chain((one.number for one in alone), count(alone[-1].number + 1))
-    together = [game("together", next(numbers), one.rules) for one in islice(cycle(alone), games)]
+    together = [game(label, next(numbers), one.rules) for one in islice(cycle(alone), games)]
     findings = await asyncio.gather(*(one.play() for one in together))
     answered = dict(sum((Counter(found.answered) for found in findings), Counter[str]()))
     finding = Finding(f"{games} games at once", answered, max(found.slowest_ms for found in findings))

@@ -1,4 +1,4 @@
-"""A game in memory, with no broker, database or clock. Bots get the prompts of a real one."""
+"""A game in memory, with no broker or database. Bots get the prompts of a real one."""
 
 import msgspec
 
@@ -12,8 +12,14 @@ _prompt = msgspec.json.Decoder(Prompt).decode
 
 
 class Sparring:
-    def __init__(self, game: str, setup: GameStarted, brain: Brain, rival: Brain | None = None) -> None:
-        """The bot has seat 0. Whoever calls `move` plays seat 1, and may leave some moves to a `rival`."""
+    def __init__(
+        self, game: str, setup: GameStarted, brain: Brain, rival: Brain | None = None, *, timed: bool = False
+    ) -> None:
+        """The bot has seat 0. Whoever calls `move` plays seat 1, and may leave some moves to a `rival`.
+
+        Only in a `timed` game does a brain's thinking run its clocks down.
+        """
+        self._timed = timed
         self.stream = GameStream(game, setup)
         self._brains = [brain, rival] if rival else [brain]
         self._seats = [Seat(game, seat, keeps_lines=one.keeps_lines) for seat, one in enumerate(self._brains)]
@@ -30,16 +36,18 @@ class Sparring:
 
     async def take_answer(self, thought: Answer, seat: int = 0) -> list[Event]:
         answer = thought if isinstance(thought, bytes) else await thought
-        return self.write(
-            [time_out([seat])] if answer is None else events_for(self.stream.game, seat, answer)
-        )
+        if answer is None:
+            return self.write([time_out([seat])])
+        elapsed_ms = min(self._seats[seat].thinking_ms, self.stream.limits_ms[seat]) if self._timed else 0
+        return self.write(events_for(self.stream.game, seat, answer), elapsed_ms)
 
-    def write(self, events: list[Event]) -> list[Event]:
+    def write(self, events: list[Event], elapsed_ms: int = 0) -> list[Event]:
         stream = self.stream
         for event in events:
-            stream.append(
-                event, 0, **({} if isinstance(event, GameStarted | GameFinished) else {"elapsed_ms": 0})
-            )
+            if isinstance(event, GameStarted | GameFinished):
+                stream.append(event, 0)
+            else:
+                stream.append_answer(event, 0, elapsed_ms)
         for number, line in stream.open_prompts():
             if number < len(self._seats):
                 seat, prompt = self._seats[number], _prompt(line)

@@ -35,7 +35,11 @@ USUAL_CLOCKS = Clocks()
 
 @dataclass(frozen=True)
 class Check:
-    """How a version did under one ruleset and its clocks. Its times are means for a move."""
+    """How a version did under one ruleset and its clocks. Its times are means for a move.
+
+    `without_built_ins` marks a pass in which it could not import them, or a failure that only a ladder's ban
+    on them may have caused.
+    """
 
     rules: str
     digest: str
@@ -45,6 +49,7 @@ class Check:
     problem: str | None = None
     thinking_ms: float | None = None
     cpu_ms: float | None = None
+    without_built_ins: bool = False
 
     @property
     def clocks(self) -> Clocks:
@@ -54,6 +59,12 @@ class Check:
         if self.outcome == "passed":
             return self.clocks.is_within(clocks)
         return self.outcome != "slow" or clocks.is_within(self.clocks)
+
+    def holds_where(self, built_ins: bool | None) -> bool:
+        """Say whether it tells of play in which the built-ins are allowed, forbidden, or left as they are."""
+        if built_ins is False:
+            return self.without_built_ins or self.outcome != "passed"
+        return self.outcome == "passed" or not self.without_built_ins
 
 
 @dataclass
@@ -72,9 +83,15 @@ class Terms:
     def clocks(self) -> Clocks:
         return Clocks(self.move_ms, self.game_ms)
 
+    def fitness(self, checks: Sequence[Check]) -> Check | bool:
+        return fitness(checks, self.rules, self.clocks, self.built_ins)
 
-def open_ladders(connection: Connection) -> list[Terms]:
-    """Give the terms of the ladders that have not frozen their versions, oldest first."""
+
+def open_ladders(connection: Connection, contest: str | None = None) -> list[Terms]:
+    """Give the terms of the ladders that have not frozen their versions, oldest first.
+
+    They are one contest's, or else those of all.
+    """
     rounds = {
         one.name: one.closing_round
         for one in ladders.summaries(connection)
@@ -86,7 +103,7 @@ def open_ladders(connection: Connection) -> list[Terms]:
         with suppress(KeyError, msgspec.DecodeError):
             found.append(msgspec.json.decode(firsts[name].body, type=Terms))
             found[-1].awaited = closing.awaited if closing else ()
-    return found
+    return [terms for terms in found if contest in (None, terms.contest)]
 
 
 def digest_of(rules: Ruleset) -> str:
@@ -94,16 +111,21 @@ def digest_of(rules: Ruleset) -> str:
     return sha256(canonical(msgspec.structs.replace(rules, name=""))).hexdigest()[:16]
 
 
-def find(checks: Iterable[Check], rules: Ruleset, clocks: Clocks | None) -> Check | None:
+def find(
+    checks: Iterable[Check], rules: Ruleset, clocks: Clocks | None, built_ins: bool | None = None
+) -> Check | None:
     """Give the check that settles whether it can play so, or None. With no clocks, any will do."""
     digest = digest_of(rules)
-    found = [one for one in checks if one.digest == digest and (clocks is None or one.holds_for(clocks))]
+    same = (one for one in checks if one.digest == digest and one.holds_where(built_ins))
+    found = [one for one in same if clocks is None or one.holds_for(clocks)]
     return min(found, key=lambda one: one.outcome != "passed", default=None)
 
 
-def fitness(checks: Sequence[Check], rulesets: Iterable[Ruleset], clocks: Clocks | None) -> Check | bool:
+def fitness(
+    checks: Sequence[Check], rulesets: Iterable[Ruleset], clocks: Clocks | None, built_ins: bool | None = None
+) -> Check | bool:
     """Give a check that it did not pass. With none, say whether it has been checked under them all."""
-    found = [find(checks, rules, clocks) for rules in rulesets]
+    found = [find(checks, rules, clocks, built_ins) for rules in rulesets]
     return next((one for one in found if one and one.outcome != "passed"), None not in found)
 
 

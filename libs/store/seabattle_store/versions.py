@@ -277,6 +277,12 @@ def is_kept(connection: Connection, account: str, version: str) -> bool:
     return connection.scalar(query.where(_IS_KEPT)) is not None
 
 
+def assignment_of(connection: Connection, account: str, version: str) -> str:
+    """Give the name of the assignment that a version was handed in for."""
+    query = select(versions.c.assignment).filter_by(account=account, version=version)
+    return connection.scalar(query) or MAIN
+
+
 def not_kept(connection: Connection, among: Collection[str]) -> set[str]:
     """Give those of the hashes whose files no account has."""
     return set(among) - set(

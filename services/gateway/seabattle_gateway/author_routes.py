@@ -8,8 +8,8 @@ from typing import Annotated
 from fastapi import Depends, Query, Request, Response
 
 from seabattle_accounts.logins import Login
-from seabattle_arena.arena import LocalArena
-from seabattle_arena.ids import BotName, GameId, OptionalAssignment, VersionName
+from seabattle_arena.arena import Caller, LocalArena
+from seabattle_arena.ids import BotName, GameId, OptionalAssignment, OptionalContest, VersionName
 from seabattle_arena.routing import GIVES_ZIP, TAKES_BYTES, Router, read_bytes
 from seabattle_contest import accounts, coursework, hand_ins, trials
 from seabattle_contest.intake import Intake
@@ -19,6 +19,7 @@ from seabattle_runner.hand_ins.bounds import ONE_BOT, too_large
 from seabattle_service.rates import Buckets
 from seabattle_service.responses import download, text_of
 from seabattle_store.versions import Version
+from seabattle_tournaments.jobs.toolchains import Toolchains
 
 from .access import REFUSALS, Access
 
@@ -62,10 +63,14 @@ def author_routes(arena: LocalArena, access: Access, intake: Intake) -> list[Rou
         Router(arena, tag, REFUSALS, login=access.require_author, secret_of=access.secret_of)
         for tag in ("hand-ins", "ladders")
     )
-    public.serve(hand_ins.offered_toolchains)
     own.serve(hand_ins.list_versions, hand_ins.show_version, hand_ins.choose_version, hand_ins.hand_in_seed)
     own.serve(trials.list_trials, trials.start_trial, coursework.show_coursework)
     ladder.serve(accounts.leave_ladder, accounts.join_ladder)
+
+    @public.serve_as(hand_ins.offered_toolchains)
+    async def offered_toolchains(request: Request, contest: OptionalContest = None) -> Toolchains:
+        caller = Caller(is_organiser=False, secret=None, account=await access.author_if_any(request))
+        return await hand_ins.offered_toolchains(arena.called_by(caller), contest)
 
     @own.post("/api/bots/{name}/versions", openapi_extra=TAKES_BYTES)
     async def submit(

@@ -1,21 +1,23 @@
 """Builds a version and checks it, and tells its author how that goes."""
 
 import errno
-from collections.abc import Iterable, Sequence
-from contextlib import aclosing
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import aclosing, asynccontextmanager
 from dataclasses import replace
 from functools import partial
 
 import structlog
 
+from seabattle_competition.events import MAIN
 from seabattle_engine import VARIANTS, Ruleset, ruleset
 from seabattle_errors import ConflictError, InputError, UnavailableError
+from seabattle_protocol.contest_stream import rulesets_in
 from seabattle_readmodel.rulesets import ruleset_key
+from seabattle_runner.builds.cache import Built
 from seabattle_runner.checking import Finding, check_bot
 from seabattle_runner.entrants import Entrant
 from seabattle_runner.sandbox.limits import Policy
 from seabattle_store.checks import (
-    USUAL_CLOCKS,
     Check,
     Clocks,
     Outcome,
@@ -33,13 +35,14 @@ from .context import Context, patiently
 _LONGEST_MOVE_MS = 60_000  # A ladder may allow a day, and a bot that hangs would hold its place for that.
 _PROBLEM_CHARACTERS = 300
 _CLAIM = 'If it is only meant for some rulesets, name them in a file bot.toml, like rules = ["{}"].'
+_BANNED = "seabattle_bots cannot be imported"  # The words of what stands in for them in a sandbox.
 
 
 async def run_build(context: Context, job: BuildJob, policy: Policy) -> None:
     """Build and check a version. A fault of ours never rejects a version. It waits, and is tried again."""
-    check = _Check(context, job)
+    check = _Check(context, job, policy.with_built_ins(job.assignment.built_ins))
     try:
-        await check.run(policy)
+        await check.run()
     except ConflictError:
         raise  # It is another worker's now.
     except InputError as error:
@@ -81,17 +84,22 @@ def _outcome_of(finding: Finding) -> Outcome:
 
 
 class _Check:
-    """A version must pass the rules that the organiser has named, or else play on some open ladder.
+    """A version must pass its assignment's rules, whatever it claims.
 
-    With neither, it must pass the five variants. Those that it claims take the place of any named rules.
+    If that names none, it must pass those that the organiser has named, or else play on some open ladder, or
+    else pass the five variants. Those that it claims then take the place of any named rules.
     """
 
-    def __init__(self, context: Context, job: BuildJob) -> None:
+    def __init__(self, context: Context, job: BuildJob, policy: Policy) -> None:
+        """`policy` is as the version's assignment has it."""
         self._context = context
         self._job = job
+        self._policy = policy
         self._lines: list[str] = []
         self._checks: list[Check] = []
         self._warned: set[str | None] = set()
+        name = job.assignment.name
+        self._assignment = "This assignment" if name == MAIN else f"The assignment {name}"
 
     async def _report(self, report: Report, news: Iterable[str] = ()) -> None:
         self._lines += filter(None, news)
@@ -103,10 +111,15 @@ class _Check:
     async def _tell(self, *news: str) -> None:
         await self._report(Report("building", ""), news)
 
+    async def _reject(self, *news: str) -> None:
+        if self._job.assignment.built_ins is False and any(_BANNED in one for one in (*self._lines, *news)):
+            news += (f"{self._assignment} forbids the built-in bots. Hand in a bot that does not use them.",)
+        await self._report(Report("rejected", ""), news)
+
     async def fail(self, problem: str) -> None:
         """It cannot be built or started. One that once could is given another try."""
         if not self._job.is_accepted:
-            await self._report(Report("rejected", ""), [problem])
+            await self._reject(problem)
         elif not self._job.is_last_try:
             await self._report(Report("waiting", ""))
         else:
@@ -114,33 +127,45 @@ class _Check:
             failed = [_check_of(rules, one.clocks, "failed", why) for one in ladders for rules in one.rules]
             await self._report(Report("accepted", "", failed), [problem])
 
-    async def run(self, policy: Policy) -> None:
+    @asynccontextmanager
+    async def _bot(self, policy: Policy) -> AsyncIterator[tuple[Entrant, Built]]:
         job = self._job
-        await self._tell()
         async with self._context.built(job.lease, job.version, policy) as built:
+            yield Entrant(job.bot, job.version, sandboxed=True, built=built), built
+
+    async def run(self) -> None:
+        job, plan, policy = self._job, self._job.assignment, self._policy
+        await self._tell()
+        async with self._bot(policy) as (bot, built):
             await self._tell("" if job.is_accepted else built.log.rstrip())
-            bot, claimed = Entrant(job.bot, job.version, sandboxed=True, built=built), built.rules
-            is_bound = not job.is_accepted and bool(policy.rules or not job.ladders)
-            named = [ruleset(name) for name in claimed or policy.rules or VARIANTS] if is_bound else []
-            await self._play(bot, named, USUAL_CLOCKS)
-            if fitness(self._checks, named, USUAL_CLOCKS) is not True:
-                passed = passed_names(self._checks)
-                advice = [_CLAIM.format('", "'.join(passed))] if passed and not claimed else []
-                await self._report(Report("rejected", ""), advice)
-                return
+            clocks, claimed = Clocks(plan.move_ms, plan.game_ms), built.rules
+            is_bound = not job.is_accepted and bool(plan.rules or policy.rules or not job.ladders)
+            named = rulesets_in(plan) or [ruleset(name) for name in claimed or policy.rules or VARIANTS]
+            if is_bound:
+                self._keep(await self._play(bot, named, clocks), policy)
+                if fitness(self._checks, named, clocks) is not True:
+                    await self._reject(self._advice(named, claimed))
+                    return
             for terms in job.ladders:
                 await self._try_ladder(bot, terms, claimed)
-        fits = (fitness(self._checks, terms.rules, terms.clocks) is True for terms in job.ladders)
-        if job.is_accepted or is_bound or any(fits):
+        if job.is_accepted or is_bound or any(terms.fitness(self._checks) is True for terms in job.ladders):
             await self._report(Report("accepted", "", self._checks))
         else:
             ladders = ", ".join(terms.ladder for terms in job.ladders)
-            await self._report(
-                Report("rejected", ""), [f"It can play on none of the open ladders: {ladders}."]
+            await self._reject(f"It can play on none of the open ladders: {ladders}.")
+
+    def _advice(self, named: Sequence[Ruleset], claimed: Sequence[str]) -> str:
+        if self._job.assignment.rules:
+            anyway = ", whatever its bot.toml claims" if claimed else ""
+            return (
+                f"{self._assignment} needs a bot that passes {', '.join(one.name for one in named)}{anyway}."
             )
+        passed = passed_names(self._checks)
+        return _CLAIM.format('", "'.join(passed)) if passed and not claimed else ""
 
     async def _try_ladder(self, bot: Entrant, terms: Terms, claimed: Sequence[str]) -> None:
-        if not (new := [rules for rules in terms.rules if not find(self._checks, rules, terms.clocks)]):
+        new = [rules for rules in terms.rules if not find(self._checks, rules, terms.clocks, terms.built_ins)]
+        if not new:
             return
         await self._tell(f"For the ladder {terms.ladder}:")
         keys = {ruleset_key(ruleset(name)) for name in claimed}
@@ -148,15 +173,33 @@ class _Check:
             why = f"its bot.toml claims only {', '.join(claimed)}"
             self._checks += [_check_of(rules, terms.clocks, "unclaimed", why) for rules in unclaimed]
             await self._tell(*(f"FAIL  {rules.name}: {why}" for rules in unclaimed))
+        elif (policy := self._policy.with_built_ins(terms.built_ins)) == self._policy:
+            self._keep(await self._play(bot, new, terms.clocks), policy)
         else:
-            await self._play(bot, new, terms.clocks)
+            self._keep(await self._play_rebuilt(policy, new, terms.clocks), policy)
 
-    async def _play(self, bot: Entrant, rulesets: Sequence[Ruleset], clocks: Clocks) -> None:
-        if not rulesets:
-            return
+    async def _play_rebuilt(self, policy: Policy, rulesets: Sequence[Ruleset], clocks: Clocks) -> list[Check]:
+        """Check it for a ladder that differs from its assignment over the built-ins."""
+        try:
+            async with self._bot(policy) as (bot, _):
+                return await self._play(bot, rulesets, clocks)
+        except ConflictError:
+            raise
+        except InputError as error:
+            is_banned = _BANNED in str(error)
+            why = "it imports the built-in bots, which are forbidden there" if is_banned else str(error)
+            await self._tell(f"FAIL  {why}")
+            return [_check_of(rules, clocks, "failed", why) for rules in rulesets]
+
+    def _keep(self, found: Iterable[Check], policy: Policy) -> None:
+        for check in found:
+            ban_matters = check.outcome == "passed" or self._policy.limits.built_ins
+            self._checks.append(replace(check, without_built_ins=ban_matters and not policy.limits.built_ins))
+
+    async def _play(self, bot: Entrant, rulesets: Sequence[Ruleset], clocks: Clocks) -> list[Check]:
         found: list[Check] = []
-        games = check_bot(bot, rulesets, min(clocks.move_ms, _LONGEST_MOVE_MS), clocks.game_ms)
-        async with aclosing(games) as findings:
+        move_ms = min(clocks.move_ms, _LONGEST_MOVE_MS)
+        async with aclosing(check_bot(bot, rulesets, move_ms, clocks.game_ms, forgiving=True)) as findings:
             async for finding in findings:
                 outcome = _outcome_of(finding)
                 if len(found) < len(rulesets):
@@ -170,4 +213,4 @@ class _Check:
                 finding.warning = None if finding.warning in self._warned else finding.warning
                 self._warned.add(finding.warning)
                 await self._tell(*finding.lines())
-        self._checks += found
+        return found

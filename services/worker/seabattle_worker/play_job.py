@@ -129,6 +129,7 @@ async def _brain(
         pool = await held.enter_async_context(open_pool(warn, context.clock))
         return await brain_of(Entrant(job.bot, job.command), pool, seeds, games_at_once=job.games_at_once)
     try:
+        policy = policy.with_built_ins(job.built_ins)
         built = await held.enter_async_context(context.built(job.lease, job.version, policy))
     except ConflictError:
         raise

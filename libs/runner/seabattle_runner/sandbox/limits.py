@@ -4,6 +4,7 @@ import re
 from typing import Annotated
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from seabattle_protocol.messages import Limit
 
@@ -63,3 +64,7 @@ class Policy(Struct, frozen=True):
 
     limits: Limits
     rules: tuple[str, ...]  # Those that a version must pass, unless it claims others.
+
+    def with_built_ins(self, built_ins: bool | None) -> "Policy":
+        """Give it as an assignment has it, which may say whether the built-ins can be imported."""
+        return self if built_ins is None else replace(self, limits=replace(self.limits, built_ins=built_ins))

@@ -1,12 +1,15 @@
 """Which versions a worker builds and checks next."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from sqlalchemy import Connection
 
+from seabattle_accounts.registry import contests_of
+from seabattle_competition.contest.events import AssignmentPlan
 from seabattle_protocol import names
-from seabattle_store import checks, versions
+from seabattle_store import checks, contests, versions
 from seabattle_store.checks import Terms
+from seabattle_store.database import time_now
 from seabattle_store.versions import Version
 
 from .forms import BuildJob, Capabilities, Poll
@@ -24,8 +27,13 @@ def next_builds(
     if not (waiting or poll.wants_checks):
         return []
     ladders, jobs = checks.open_ladders(connection), list[BuildJob]()
-    wanted = [(one, ladders) for one in waiting]
-    wanted += _unchecked(connection, ladders) if ladders and poll.wants_checks else []
+    contest_of = contests_of(connection) if ladders else {}
+
+    def ladders_of(account: str) -> list[Terms]:
+        return [terms for terms in ladders if terms.contest == contest_of.get(account)]
+
+    wanted = [(one, ladders_of(one.bot)) for one in waiting]
+    wanted += _unchecked(connection, ladders_of) if ladders and poll.wants_checks else []
     here, served = _accounts_of(poll.running), _accounts_of([*taken, *ended])
     for one, terms in sorted(wanted, key=lambda pair: (pair[0].status == "accepted", pair[0].bot in served)):
         lease, is_accepted = names.build_lease(one.bot, one.version), one.status == "accepted"
@@ -33,21 +41,31 @@ def next_builds(
         if len(jobs) < poll.room_for_builds and is_free and own.can_run(one.language):
             here.add(one.bot)
             has_failed = is_accepted and one.version in versions.failed_at(connection, one.bot)
-            jobs.append(BuildJob(lease, one.bot, one.version, terms, is_accepted, has_failed))
+            plan = own_plan(connection, one.bot, one.version)
+            jobs.append(BuildJob(lease, one.bot, one.version, plan, terms, is_accepted, has_failed))
     return jobs
+
+
+def own_plan(connection: Connection, account: str, version: str) -> AssignmentPlan:
+    """Give the assignment that a version was handed in for, or the present one if that has been dropped."""
+    contest = contests.of_account(connection, account)
+    own = contest.assignments.get(versions.assignment_of(connection, account, version))
+    return (own or contest.present(account, time_now(connection))).plan
 
 
 def _accounts_of(leases: Collection[str]) -> set[str]:
     return {lease.split(".")[1] for lease in leases if lease.startswith(f"{names.BUILD}.")}
 
 
-def _unchecked(connection: Connection, ladders: list[Terms]) -> Iterator[tuple[Version, list[Terms]]]:
+def _unchecked(
+    connection: Connection, ladders_of: Callable[[str], list[Terms]]
+) -> Iterator[tuple[Version, list[Terms]]]:
     """Give the accepted versions that would play on a ladder, but have not been checked for it."""
     put_off = versions.put_off(connection)
-    for own in versions.accepted(connection).values():
-        unsettled = ladders
+    for account, own in versions.accepted(connection).items():
+        unsettled = ladders_of(account)
         for one in own:
-            fits = [(terms, checks.fitness(one.checks, terms.rules, terms.clocks)) for terms in unsettled]
+            fits = [(terms, terms.fitness(one.checks)) for terms in unsettled]
             due = [terms for terms, fit in fits if fit is False]
             if due and (one.bot, one.version) not in put_off:
                 yield one, due

@@ -19,7 +19,7 @@ from seabattle_store.database import Database, notify
 from seabattle_store.jobs import HostedBot
 
 from ..saved_runs import Run
-from .builds import next_builds
+from .builds import next_builds, own_plan
 from .forms import BuildJob, Capabilities, Orders, PlayJob, Poll
 
 _RENEW_MS = 1000
@@ -151,7 +151,11 @@ def _play_jobs(connection: Connection, plays: list[HostedBot]) -> list[PlayJob]:
             kinds.add_run_accounts(connection, hosted.tournament, [hosted.bot], lease)
             command = next(bot.command for bot in run.entrants if bot.name == hosted.bot)
             settings = (run.capacity, run.games_at_once, run.rated, hosted.tries + 1 >= _TRIES, run.processes)
-            found.append(PlayJob(lease, hosted.bot, hosted.version, command, *settings))
+            built_ins = run.built_ins
+            if built_ins is None and hosted.version:
+                hand_in = jobs.hand_in_of(connection, hosted.tournament, hosted.bot)
+                built_ins = own_plan(connection, *hand_in).built_ins
+            found.append(PlayJob(lease, hosted.bot, hosted.version, command, *settings, built_ins))
     if found:
         notify(connection)
     return found

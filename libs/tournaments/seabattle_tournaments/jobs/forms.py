@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from seabattle_competition.contest.events import AssignmentPlan
 from seabattle_runner.sandbox.limits import Policy
 from seabattle_store.checks import Check, Terms
 
@@ -37,6 +38,7 @@ class PlayJob(Struct, frozen=True, tag="play"):
     rated: bool
     is_last_try: bool  # If it cannot be built now, it loses its games.
     processes: int = 1  # As its run has it.
+    built_ins: bool | None = None  # Whether its version may import them. None leaves that to the arena.
 
 
 class BuildJob(Struct, frozen=True, tag="build"):
@@ -45,7 +47,8 @@ class BuildJob(Struct, frozen=True, tag="build"):
     lease: str
     bot: str
     version: str
-    ladders: list[Terms] = []  # Those that are open.
+    assignment: AssignmentPlan  # The one that it was handed in for.
+    ladders: list[Terms] = []  # Those of its contest that are open.
     is_accepted: bool = False
     is_last_try: bool = False  # If an accepted one cannot be built now, it stays off those ladders.
 

@@ -6,8 +6,10 @@ from functools import partial
 
 from msgspec.structs import asdict
 
+from seabattle_competition.contest.events import AssignmentPlan
 from seabattle_engine import VARIANTS
 from seabattle_errors import ConflictError
+from seabattle_protocol.contest_stream import rulesets_in
 from seabattle_runner.sandbox.limits import Policy
 from seabattle_service.tasks import poll
 from seabattle_service.timings import SERVICE_WAIT
@@ -38,8 +40,9 @@ class SandboxLimits:
 class Toolchains:
     """`toolchains` are by language, and `packages` are those that every worker's Python has.
 
-    `rules` are those that a version must pass, unless it claims others. If there are none, it must be able
-    to play on one of the open `ladders`, each of which is given with its rules.
+    `rules` are those that a version must pass for this `assignment`, within `move_ms` and `game_ms`. If it
+    `may_claim` others in its bot.toml, those take their place. If there are none, it must be able to play on
+    one of the contest's open `ladders`, each of which is given with its rules.
     `problem` says why no hand-in is built now.
     """
 
@@ -50,6 +53,11 @@ class Toolchains:
     rules: list[str]
     problem: str | None
     ladders: dict[str, list[str]]
+    contest: str
+    assignment: str
+    move_ms: int
+    game_ms: int | None
+    may_claim: bool
 
 
 def problem_of(database: Database, workers: Collection[Capabilities | None]) -> str | None:
@@ -65,11 +73,11 @@ def problem_of(database: Database, workers: Collection[Capabilities | None]) -> 
     )
 
 
-async def toolchains(database: Database, policy: Policy) -> Toolchains:
+async def toolchains(database: Database, policy: Policy, contest: str, plan: AssignmentPlan) -> Toolchains:
     workers = (await database.read(live_workers)).values()
     usable = [worker for worker in workers if worker and not worker.problem]
     languages = dict.fromkeys(language for worker in usable for language in worker.toolchains)
-    ladders = await database.read(open_ladders)
+    ladders, named = await database.read(open_ladders, contest), [one.name for one in rulesets_in(plan)]
     return Toolchains(
         len(usable),
         {
@@ -82,10 +90,12 @@ async def toolchains(database: Database, policy: Policy) -> Toolchains:
             for name, version in worker.packages.items()
             if all(name in other.packages for other in usable)
         },
-        SandboxLimits(**asdict(policy.limits)),
-        list(policy.rules or (() if ladders else VARIANTS)),
+        SandboxLimits(**asdict(policy.with_built_ins(plan.built_ins).limits)),
+        named or list(policy.rules or (() if ladders else VARIANTS)),
         problem_of(database, workers),
         {one.ladder: [rules.name for rules in one.rules] for one in ladders},
+        *(contest, plan.name, plan.move_ms, plan.game_ms),
+        may_claim=not named,
     )
 
 
