@@ -1,6 +1,7 @@
 """A contest's stream, and the matches that it calls for."""
 
 import re
+from typing import Annotated
 
 import msgspec
 
@@ -31,6 +32,13 @@ CONTEST_EVENTS = Codec[ContestEvent](ContestEvent)
 _PREFIX = "contest."
 # No ladder's name ends so, and other tournaments' ids have eight digits.
 _MATCH_ID = re.compile(r"(.+)-t([0-9]{9})")
+
+
+class UnsignedLine(msgspec.Struct, tag_field="type", tag="unsigned"):
+    """Ends an export that leaves out so many of a contest's `events`, since they are not signed yet."""
+
+    contest: str
+    events: Annotated[int, msgspec.Meta(ge=1, lt=2**31)]
 
 
 def stream_id(contest: str) -> str:
@@ -102,6 +110,7 @@ class ContestStream:
         self.contest = Contest(first.stream.removeprefix(_PREFIX), described)
         self.seq = first.seq
         self.hash = hash_of(first)
+        self._signed = ""  # The hash of its last signature.
 
     def take(self, entries: list[Entry]) -> None:
         """Apply stored entries. After an `EventError` the stream is half changed, and must be dropped."""
@@ -111,6 +120,7 @@ class ContestStream:
                 self.apply(event, read_stamp(entry.body).at)
             except InputError as misfit:
                 raise EventError(entry, str(misfit)) from None
+            self._signed = hash_of(entry) if isinstance(event, ContestSigned) else self._signed
         if entries:
             self.seq, self.hash = entries[-1].seq, hash_of(entries[-1])
 
@@ -126,7 +136,8 @@ class ContestStream:
         self.apply(event, at)
         self.seq += 1
         self.hash, entry = _sealed(self.contest.name, self.seq, self.hash, event, at)
+        self._signed = self.hash if isinstance(event, ContestSigned) else self._signed
         return entry
 
     def signature(self, signer: Signer) -> ContestSigned:
-        return ContestSigned(signer.key, signer.signature(self.hash))
+        return ContestSigned(signer.key, signer.signature(self.hash), self._signed)

@@ -1,4 +1,4 @@
-"""Adds the log's receipts and tournaments' starts to the public log, and signs its checkpoints.
+"""Adds receipts, tournaments' starts and contests' signatures to the public log, and signs its checkpoints.
 
 Any number of processes may do so at once. Nobody sees a checkpoint until it commits, and it commits only
 in place of the one that it was made from. So no two that are published can disagree.
@@ -22,7 +22,7 @@ from seabattle_protocol.signing import Signer
 
 from . import contests, keys, log, public_log
 from .database import Database, insert_into, upsert
-from .partitions import holds_games
+from .partitions import CONTEST_PARTITION, holds_games
 from .public_log import Latest
 from .tables import MILESTONE, events, public_checkpoint, public_leaves, public_positions, public_tiles
 
@@ -41,8 +41,10 @@ _later = events.alias("later")
 _RECEIPT = select(_later.c.body).where(
     _later.c.stream == events.c.stream, _later.c.seq > events.c.seq, _later.c.type == "receipt"
 )
-# In this order, a tournament's start comes before its games' receipts, and those before its own.
+# In this order, a graded match starts after the signature that calls for it. A tournament's start comes
+# before its games' receipts, and those before its own.
 _SEARCHES = {
+    "contest_signed": _RANGE.add_columns(events.c.body),
     "tournament_started": _RANGE.add_columns(events.c.body),
     # A game's receipt commits with its end, which an index finds without reading the moves.
     "game_finished": _RANGE.where(MILESTONE).add_columns(_RECEIPT.scalar_subquery()),
@@ -82,10 +84,14 @@ class Sequencer:
 
     async def catch_up(self) -> None:
         """Sign what the contests have, and take in all that the log has now."""
-        for contest in await self._database.read(contests.unsigned):
-            with suppress(EventError):  # A corrupt one must not stop the public log.
-                await self._database.write(contests.sign, contest, self._signer)
         heads = await self._database.read(log.heads)
+        if (
+            CONTEST_PARTITION in heads
+        ):  # The other heads are older, so all their graded matches are signed for.
+            for contest in await self._database.read(contests.unsigned):
+                with suppress(EventError):  # A corrupt one must not stop the public log.
+                    await self._database.write(contests.sign, contest, self._signer)
+            heads[CONTEST_PARTITION] = (await self._database.read(log.heads))[CONTEST_PARTITION]
         while self._done != heads:
             step = await self._database.read(_next_step, heads)
             self.size = step.before.checkpoint.size if step.before else 0
@@ -102,8 +108,14 @@ def _gaps(connection: Connection, heads: Mapping[int, int]) -> Iterator[_Gap]:
     for kind in _SEARCHES:
         for partition in sorted(heads, key=abs):
             after = reached.get((kind, partition), 0)
-            if holds_games(partition) == (kind == "game_finished") and after < heads[partition]:
+            if kind in _kinds_in(partition) and after < heads[partition]:
                 yield _Gap(kind, partition, after, heads[partition])
+
+
+def _kinds_in(partition: int) -> tuple[str, ...]:
+    if partition == CONTEST_PARTITION:
+        return ("contest_signed",)
+    return ("game_finished",) if holds_games(partition) else ("tournament_started", "receipt")
 
 
 def _next_step(connection: Connection, heads: Mapping[int, int]) -> _Step:

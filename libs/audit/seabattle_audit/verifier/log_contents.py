@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from seabattle_competition.ladder.plan import ladder_and_number
 from seabattle_protocol import names
-from seabattle_protocol.public_log.leaves import Subject, subject_of
+from seabattle_protocol.contest_stream import contest_and_number, stream_id
+from seabattle_protocol.public_log.leaves import SignedState, Subject, signed_state_in, subject_of
 
 _RANDOM_END = re.compile(r"-t[0-9a-f]{8,}$")
 
@@ -26,6 +27,7 @@ class LogContents:
         self.contradictions: list[Contradiction] = []
         self.unknown = 0
         self._ended: set[str] = set()
+        self._contests: dict[str, SignedState] = {}  # The last of each.
         # By tournament, and only until its end, which the log takes in after all its games.
         self._games: defaultdict[str, set[str]] = defaultdict(set)
 
@@ -36,8 +38,22 @@ class LogContents:
     def take(self, index: int, leaf: bytes) -> None:
         if (subject := subject_of(leaf)) is None:
             self.unknown += 1
-        elif problem := self._note(index, subject):
+            return
+        problem = (
+            self._follow(signed_state_in(leaf)) if subject.kind == "contest" else self._note(index, subject)
+        )
+        if problem:
             self.contradictions.append(Contradiction(index, subject.stream, problem))
+
+    def _follow(self, state: SignedState) -> str | None:
+        last, self._contests[state.contest] = self._contests.get(state.contest), state
+        if last and state.seq <= last.seq:
+            return f"contest {state.contest} goes back from seq {last.seq:,} to {state.seq:,}"
+        if state.after != (last.hash if last else ""):
+            return (
+                f"contest {state.contest} forks: its seq {state.seq:,} does not follow what the log has of it"
+            )
+        return None
 
     def _note(self, index: int, subject: Subject) -> str | None:
         stream = subject.stream
@@ -61,5 +77,7 @@ class LogContents:
 
 
 def name_of(tournament: str) -> str:
-    """What its id was made from: its title, or its ladder's name."""
+    """What its id was made from: its title, its ladder's name, or its contest's stream."""
+    if contest := contest_and_number(tournament)[0]:
+        return stream_id(contest)
     return ladder_and_number(tournament)[0] or _RANDOM_END.sub("", tournament)

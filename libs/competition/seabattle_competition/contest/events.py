@@ -169,10 +169,14 @@ class PointsGiven(_Event, frozen=True, tag="points_given"):
 
 
 class ContestSigned(_Event, frozen=True, tag="contest_signed"):
-    """The arena's signature on the hash before. A contest never ends, so it has no receipt."""
+    """The arena's signature on the hash before. A contest never ends, so it has no receipt.
+
+    `after` is the hash of the last such event, so that a fork shows in the public log, which has only these.
+    """
 
     key: str
     signature: str
+    after: str = ""
 
 
 ContestEvent: TypeAlias = (

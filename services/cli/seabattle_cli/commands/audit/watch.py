@@ -16,6 +16,7 @@ from seabattle_audit.watcher.checkpoint_files import seen_in
 from seabattle_audit.watcher.watching import Look, Watcher, leaves_beside, state_in
 from seabattle_competition.ladder.plan import ladder_and_number
 from seabattle_errors import UnavailableError
+from seabattle_protocol.contest_stream import contest_and_number
 
 from ...options import (
     Commands,
@@ -166,5 +167,7 @@ def _by_name(tournaments: list[str], look: Look) -> list[str]:
 def _namesakes(name: str, number: int, example: str) -> str:
     if number == 1:
         return ""
+    if contest := contest_and_number(example)[0]:
+        return f" (the log has {number:,} graded matches of the contest {contest})"
     kind = "matches of the ladder" if ladder_and_number(example)[0] else "tournaments called"
     return f" (the log has {number:,} {kind} {name})"
