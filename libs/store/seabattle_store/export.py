@@ -1,11 +1,14 @@
-"""A game's, a tournament's or a ladder's history as JSON Lines."""
+"""The history of a game, a tournament, a ladder or a contest as JSON Lines."""
 
 from collections.abc import AsyncIterator, Sequence
 
+from seabattle_competition.contest.events import GradingRecorded, LadderAttached, TableRecorded
 from seabattle_competition.events import GameRecorded
 from seabattle_competition.ladder.events import MatchRecorded
 from seabattle_competition.ladder.plan import match_id
+from seabattle_protocol import contest_stream
 from seabattle_protocol.entries import Entry, is_over, visible
+from seabattle_protocol.hashing import canonical
 from seabattle_protocol.ladder_stream import LADDER_EVENTS
 from seabattle_protocol.tournament_stream import TOURNAMENT_EVENTS
 
@@ -51,6 +54,41 @@ async def ladder_lines(database: Database, ladder: str) -> AsyncIterator[bytes]:
                 async for lines in tournament_lines(database, match_id(ladder, number)):
                     yield lines
             yield entry.body + b"\n"
+
+
+async def contest_lines(database: Database, contest: str, upto: int, last: int) -> AsyncIterator[bytes]:
+    """Export a contest up to a seq, and say so if that is not its `last`.
+
+    Each graded match or ladder comes just before the event that records it. Other ladders come last.
+    """
+    stream, attached, unrecorded = contest_stream.stream_id(contest), dict[str, str](), list[str]()
+    async for entry in _entries_upto(database, stream, upto):
+        match event := contest_stream.CONTEST_EVENTS.decode(entry):
+            case LadderAttached():
+                attached[event.assignment] = event.name
+                unrecorded.append(event.name)
+            case TableRecorded():
+                unrecorded.remove(attached[event.assignment])
+                async for lines in ladder_lines(database, attached[event.assignment]):
+                    yield lines
+            case GradingRecorded():
+                match = contest_stream.match_id(contest, event.number)
+                async for lines in tournament_lines(database, match):
+                    yield lines
+        yield entry.body + b"\n"
+    for ladder in unrecorded:
+        async for lines in ladder_lines(database, ladder):
+            yield lines
+    if last > upto:
+        yield canonical(contest_stream.UnsignedLine(contest, last - upto)) + b"\n"
+
+
+async def _entries_upto(database: Database, stream: str, upto: int) -> AsyncIterator[Entry]:
+    async for entries in log.pages(database, stream, limit=_ENTRIES_AT_ONCE):
+        for entry in entries:
+            yield entry
+            if entry.seq == upto:
+                return
 
 
 async def _with_games(database: Database, entries: list[Entry], games: dict[int, str]) -> bytes:

@@ -7,8 +7,9 @@ import msgspec
 from sqlalchemy import Connection
 
 from seabattle_errors import UnavailableError
+from seabattle_protocol.contest_stream import stream_id
 from seabattle_protocol.hashing import canonical
-from seabattle_protocol.public_log.leaves import CheckpointLine, InclusionLine, start_leaf
+from seabattle_protocol.public_log.leaves import CheckpointLine, InclusionLine, signed_state_in, start_leaf
 from seabattle_service.tasks import poll
 
 from . import log, public_log
@@ -17,7 +18,7 @@ from .public_log import Latest
 
 _WAIT_SECONDS = 5
 # It only finds the lines that are worth decoding.
-_MAY_BE_LEAF = re.compile(rb'"type":"(?:receipt|tournament_started)"')
+_MAY_BE_LEAF = re.compile(rb'"type":"(?:receipt|tournament_started|contest_signed)"')
 
 
 class LogBehindError(UnavailableError):
@@ -33,6 +34,7 @@ class _Line(msgspec.Struct):
     game: str = ""
     tournament: str = ""
     ladder: str = ""
+    contest: str = ""
 
 
 def _prove(
@@ -76,6 +78,8 @@ def _leaves_in(lines: list[bytes]) -> dict[int, tuple[bytes, str]]:
                 leaves[place] = line, read.game or read.tournament or read.ladder
             elif read.type == "tournament_started":
                 leaves[place] = start_leaf(read.tournament, read.hash), read.tournament
+            elif read.type == "contest_signed":
+                leaves[place] = line, stream_id(read.contest)
     return leaves
 
 
@@ -86,12 +90,25 @@ async def with_proofs(database: Database, stream: str, parts: AsyncIterator[byte
     """
     last = await database.read(log.last_entry, stream)
     under, _ = await _proved(database, {last.body: stream} if last and last.type == "receipt" else {})
-    return _interleaved(database, parts, under)
+    return interleaved(database, parts, under)
 
 
-async def _interleaved(
-    database: Database, parts: AsyncIterator[bytes], under: Latest
-) -> AsyncIterator[bytes]:
+async def signed_state(database: Database, contest: str, wanted_seq: int) -> tuple[Latest, int]:
+    """Give a checkpoint, and a contest's last seq under it. It waits a little for that to reach a seq."""
+
+    def look(connection: Connection, least_seq: int) -> tuple[Latest, int] | None:
+        under = public_log.latest(connection)
+        leaf = under and public_log.last_leaf_under(connection, stream_id(contest), under.checkpoint)
+        return (under, seq) if under and leaf and (seq := signed_state_in(leaf).seq) >= least_seq else None
+
+    found = await poll(lambda: database.read(look, wanted_seq), _WAIT_SECONDS)
+    if found := found or await database.read(look, 0):
+        return found
+    raise LogBehindError
+
+
+async def interleaved(database: Database, parts: AsyncIterator[bytes], under: Latest) -> AsyncIterator[bytes]:
+    """Add proofs to an export, under that checkpoint as far as it reaches."""
     said = None
     async for part in parts:
         under, lines = await _with_inclusions(database, part, under)

@@ -52,7 +52,7 @@ def tree_of(connection: Connection, size: int, indexes: Collection[int] = ()) ->
 
 
 def indexes_of(connection: Connection, streams: Collection[str]) -> dict[bytes, int]:
-    """Give the leaves about these games, tournaments or ladders, each with its place."""
+    """Give the leaves about these streams, each with its place."""
     return {
         body.encode(): number for body, number in connection.execute(_INDEXES, {"streams": list(streams)})
     }
@@ -62,6 +62,13 @@ def last_leaf_of(connection: Connection, stream: str) -> tuple[int, Checkpoint] 
     """Give the place of a stream's last leaf, and the latest checkpoint, in one query."""
     found = max(map(tuple, connection.execute(_LAST_LEAF, {"stream": stream})), default=None)
     return (found[0], read_checkpoint(found[1])) if found else None
+
+
+def last_leaf_under(connection: Connection, stream: str, checkpoint: Checkpoint) -> bytes | None:
+    number = public_leaves.c.number
+    query = select(public_leaves.c.body).filter_by(stream=stream).where(number < checkpoint.size)
+    body: str | None = connection.scalar(query.order_by(number.desc()).limit(1))
+    return body.encode() if body else None
 
 
 def read_tile(connection: Connection, tile: Tile) -> bytes | None:

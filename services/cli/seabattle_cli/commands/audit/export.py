@@ -6,9 +6,11 @@ from typing import Annotated
 from typer import Option
 
 from seabattle_arena import reading
-from seabattle_errors import CommandError
+from seabattle_contest.assignments import list_contests
+from seabattle_errors import CommandError, NotFoundError
 
 from ...arenas import chosen_arena
+from ...exports import print_contest
 from ...home_lock import served_url
 from ...options import ArenaUrl, Commands, Id
 from ...output import warn
@@ -27,9 +29,15 @@ async def export(
     proofs: Annotated[bool, Option("--proofs", help="Add proofs that it is in the public log.")] = False,
     _: ArenaUrl = None,
 ) -> None:
-    """Print a game, a tournament or a ladder as JSON Lines."""
+    """Print a game, a tournament, a ladder or a contest as JSON Lines."""
     async with chosen_arena() as arena:
-        stream = await reading.stream_status(arena, name)
+        try:
+            stream = await reading.stream_status(arena, name)
+        except NotFoundError:
+            if all(one.name != name for one in (await list_contests(arena)).contests):
+                raise
+            await print_contest(arena, name, proofs=proofs)
+            return
         if proofs and isinstance(arena, WiredArena) and not served_url(arena.home):
             await arena.update_public_log()
         end = b""
