@@ -9,6 +9,7 @@ from seabattle_accounts.students import Student
 from seabattle_accounts.users import without_broker
 from seabattle_bots import Hunter
 from seabattle_engine import Resign
+from seabattle_protocol.contest_stream import contest_and_number
 from seabattle_protocol.messages import Hello, command_line
 from seabattle_runner.sandbox.limits import Limits, Policy
 from seabattle_sdk.brains import InlineBrain, derived_seed
@@ -20,11 +21,17 @@ from seabattle_worker.client import HostedClient
 from tests.support.world import RULES
 
 
+def _seed_of(bot, game):
+    """Graded matches share their seeds, as the audit demands of those that are frozen together."""
+    match, _, number = game.rpartition("-")
+    return derived_seed(bot, number if contest_and_number(match)[0] else game)
+
+
 class _OneProcess(InlineBrain):
     """Its games take turns."""
 
     def __init__(self, worker, job):
-        super().__init__(Hunter, partial(derived_seed, job.bot))
+        super().__init__(Hunter, partial(_seed_of, job.bot))
         self._worker, self._bot, self._turn = worker, job.bot, asyncio.Lock()
         self._plays = job.version or job.command
 

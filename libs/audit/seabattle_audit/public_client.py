@@ -16,8 +16,8 @@ from seabattle_protocol import names
 from seabattle_protocol.public_log.checkpoints import NOTE_BYTES, Checkpoint, public_key_in, read_checkpoint
 from seabattle_protocol.public_log.tiles import BUNDLE_BYTES, Tile, unbundled
 
-_IN_PAGE = re.compile(r"/?(games|tournaments|ladders|projector)/([^/?]+).*")
-_IN_API = re.compile(r"(.*)/api/(games|tournaments|ladders)/([^/]+)(?:/(?:export|events|stream))?/?")
+_IN_PAGE = re.compile(r"/?(games|tournaments|ladders|contests|projector)/([^/?]+).*")
+_IN_API = re.compile(r"(.*)/api/(games|tournaments|ladders|contests)/([^/]+)(?:/(?:export|events|stream))?/?")
 _OTHER_ROUTE = re.compile(r"/(log|log/checkpoint|api/key)/?$")
 _REPORT_BYTES = 64 * 1024 * 1024
 
@@ -43,14 +43,14 @@ def link_of(url: str) -> Link:
     else:
         return Link(address, "", "")
     if kind and not names.STREAM_ID.fullmatch(stream := unquote(stream)):
-        raise InputError(f"{stream[:100]!r} cannot be the id of a game, a tournament or a ladder")
+        raise InputError(f"{stream[:100]!r} cannot be the id of a game, a tournament, a ladder or a contest")
     return Link(ArenaAddress(urlunsplit(parts._replace(path=path, fragment=""))), kind, stream)
 
 
 def link_to_stream(url: str) -> Link:
     if not (link := link_of(url)).kind:
         raise InputError(
-            "that URL names no game, tournament or ladder. Copy it whole from the page, "
+            "that URL names no game, tournament, ladder or contest. Copy it whole from the page, "
             f'and put it in quotes, as in "{link.address.base}/#/games/ID"'
         )
     return link
@@ -85,7 +85,9 @@ class PublicClient(ApiClient):
         )
 
     async def is_in_play(self, link: Link) -> bool:
-        """Never for a ladder, which can be verified while it is open."""
+        """Never for a ladder or a contest, which can be verified while it is open."""
+        if link.kind == "contests":
+            return False
         try:
             said = msgspec.json.decode(
                 await self._short(_REPORT_BYTES, "api", link.kind, link.stream), type=_Progress

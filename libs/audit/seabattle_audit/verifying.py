@@ -3,6 +3,7 @@
 from contextlib import aclosing
 
 from seabattle_errors import ConflictError
+from seabattle_protocol.contest_stream import stream_id
 from seabattle_protocol.public_log.checkpoints import Checkpoint, read_checkpoint
 from seabattle_protocol.public_log.tiles import bundles_between
 from seabattle_protocol.public_log.tree import Frontier, leaf_hash
@@ -18,7 +19,10 @@ async def verify_link(link: Link, keys: list[str]) -> Verified:
     """Without `keys`, it takes the arena's word for them. A lone game is spared the reading of the log."""
     async with aclosing(PublicClient(link.address)) as client, aclosing(client.export(link)) as parts:
         is_in_play = await client.is_in_play(link)
-        audit = Audit(keys or await client.keys(), link.stream, coverage := Coverage())
+        wanted = stream_id(link.stream) if link.kind == "contests" else link.stream
+        # Or an old export with its old checkpoint would pass for all there is.
+        before = [await client.checkpoint()] if link.kind == "contests" else []
+        audit = Audit(keys or await client.keys(), wanted, coverage := Coverage())
         try:
             async for line in lines_among(parts):
                 audit.read(line)
@@ -30,7 +34,8 @@ async def verify_link(link: Link, keys: list[str]) -> Verified:
         if not found.in_log:
             raise AuditError("the arena gave no proofs that it is in the public log", line=0)
         if link.kind != "games":
-            await _check_coverage(client, [read_checkpoint(note) for note in found.checkpoints], coverage)
+            coverage.first_size = max([coverage.first_size, *(one.size for one in before)])
+            await _check_coverage(client, [*before, *map(read_checkpoint, found.checkpoints)], coverage)
     return found
 
 

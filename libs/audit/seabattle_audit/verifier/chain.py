@@ -1,4 +1,4 @@
-"""The checks that games, tournaments and ladders share: order, hashes, commitments and the receipt."""
+"""The checks that all streams share: order, hashes, commitments and the receipt."""
 
 from typing import Any
 

@@ -8,7 +8,7 @@ class Flaw(SeabattleError):
 
 
 class AuditError(SeabattleError):
-    """The export does not hold. `stream` is the game, tournament or ladder at fault, where that is known."""
+    """The export does not hold. `stream` is the game, tournament, ladder or contest at fault, if known."""
 
     def __init__(
         self,

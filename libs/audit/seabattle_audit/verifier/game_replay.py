@@ -12,6 +12,7 @@ from seabattle_engine import (
     Fault,
     Fire,
     FireSalvo,
+    Fleet,
     FleetPlaced,
     GameFinished,
     GameStarted,
@@ -71,6 +72,7 @@ class GameReplay:
             raise Flaw(f"the ruleset is not lawful: {error}") from None
         self.game = start(setup)
         self.moves = 0
+        self.fleets: dict[str, Fleet] = {}  # By player, as they were placed.
         self._versions = _versions_in(first)
         self._due: list[Event] = []
 
@@ -100,6 +102,8 @@ class GameReplay:
         if event != lawful:
             raise Flaw(f"by the rules this must be {msgspec.json.encode(lawful).decode()[:300]}")
         self.game = evolve(self.game, event)
+        if isinstance(event, FleetPlaced) and event.secret:
+            self.fleets[self.game.setup.players[event.seat]] = event.secret.units
         if self.game.outcome and fields.get("moves", self.moves) != self.moves:
             raise Flaw(f"the game had {self.moves} moves")
         if self.game.outcome and "causes" in fields:

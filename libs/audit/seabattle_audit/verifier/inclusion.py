@@ -2,20 +2,34 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
 from seabattle_competition.ladder.plan import ladder_and_number
 from seabattle_errors import InputError
 from seabattle_protocol import names
+from seabattle_protocol.contest_stream import contest_and_number, stream_id
 from seabattle_protocol.hashing import canonical
 from seabattle_protocol.public_log.checkpoints import Checkpoint, read_checkpoint
-from seabattle_protocol.public_log.leaves import CheckpointLine, InclusionLine, start_leaf, subject_of
+from seabattle_protocol.public_log.leaves import (
+    CheckpointLine,
+    InclusionLine,
+    signed_state_in,
+    start_leaf,
+    subject_of,
+)
 from seabattle_protocol.public_log.tree import root_by_path
 
 from .errors import Flaw
 from .log_contents import Contradiction
+
+
+class ContestEnd(NamedTuple):
+    """How far an export has a contest: its last seq, and how many graded matches had begun."""
+
+    seq: int
+    matches: int
 
 
 @dataclass
@@ -29,15 +43,26 @@ class Coverage:
     proved: set[int] = field(default_factory=set)  # The places of the export's leaves.
     streams: set[str] = field(default_factory=set)
     open_ladders: set[str] = field(default_factory=set)
-    first_size: int = 0  # Of the log when the export began. An open ladder may lack only what came later.
+    contests: dict[str, ContestEnd] = field(default_factory=dict)  # By stream.
+    first_size: int = 0  # Of the log when the export began. What is open may lack only what came later.
 
     def left_out(self, index: int, leaf: bytes) -> Contradiction | None:
         if index in self.proved or (subject := subject_of(leaf)) is None:
             return None
         stream = subject.stream
+        if subject.kind == "contest":
+            return self._state_left_out(index, stream, signed_state_in(leaf).seq)
         owner = names.tournament_of(stream) if subject.kind == "game" else ladder_and_number(stream)[0]
         if stream in self.streams and stream not in self.open_ladders:
             return Contradiction(index, stream, f"the log has another run of {stream} than the export")
+        contest, number = contest_and_number(owner if subject.kind == "game" else stream)
+        # One that was in play may have ended since, and the export shows that it has still to be recorded.
+        if (
+            (end := self.contests.get(stream_id(contest)))
+            and number > end.matches
+            and index < self.first_size
+        ):
+            return Contradiction(index, stream, f"the log has {stream}, a grading that the export leaves out")
         if subject.type == "started":
             return None
         is_due = index < self.first_size or not self.open_ladders & {owner, stream}
@@ -45,6 +70,14 @@ class Coverage:
             return Contradiction(
                 index, stream, f"the log has a receipt for {stream}, which the export leaves out"
             )
+        return None
+
+    def _state_left_out(self, index: int, stream: str, seq: int) -> Contradiction | None:
+        if (end := self.contests.get(stream)) and seq <= end.seq:
+            return Contradiction(index, stream, f"the log has another history of {stream} than the export")
+        if end and index < self.first_size:
+            problem = f"the log has {stream} signed at seq {seq:,}, and the export ends at {end.seq:,}"
+            return Contradiction(index, stream, problem)
         return None
 
 
@@ -80,6 +113,9 @@ class Inclusions:
 
     def expect_start(self, tournament: str, first_hash: str) -> None:
         self._expect(start_leaf(tournament, first_hash))
+
+    def expect_signature(self, event: dict[str, Any]) -> None:
+        self._expect(canonical(event))
 
     def _expect(self, leaf: bytes) -> None:
         if self._present:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import asdict
 
 from seabattle_competition.events import TournamentStarted
 from seabattle_competition.ladder.decisions import check_event
@@ -20,12 +21,38 @@ from .errors import Flaw
 
 
 class PlayedMatch(NamedTuple):
-    """All that a ladder takes from one of its matches."""
+    """All that a ladder or a contest takes from one of its matches."""
 
     settings: TournamentStarted
     hash: str
     score: tuple[int, int, int]
-    is_whole: bool  # Every game was played out. In a ladder's record: it must have been.
+    is_whole: bool  # Every game was played out. In its record: it must have been.
+
+    @property
+    def owner(self) -> str:
+        return "ladder" if self.settings.ladder else "contest"
+
+    def unlike(self, due: "PlayedMatch") -> str | None:
+        """Name what first differs from its record."""
+        if self.settings == due.settings:
+            return "hash" if self.hash != due.hash else "score" if self.score != due.score else None
+        players, fixed = self.settings.players, due.settings.players
+        if [one.name for one in players] != [one.name for one in fixed]:
+            return "settings, which have another player or rival"
+        if [one.version for one in players] != [one.version for one in fixed]:
+            return "settings, which have another version"
+        said, meant = asdict(self.settings), asdict(due.settings)
+        return f"settings, which differ in {next(key for key in said if said[key] != meant[key])}"
+
+
+class PlayedLadder(NamedTuple):
+    """All that a contest takes from a ladder that is over."""
+
+    settings: LadderCreated
+    hash: str
+    report: LadderReport
+    has_hand_ins: bool
+    has_round: bool  # A closing round, which was played out.
 
 
 class LadderReplay:
@@ -68,6 +95,7 @@ class LadderReplay:
         played = PlayedMatch(self._due.pop(event.number), event.match_hash, event.score, is_whole)
         return match_id(ladder.name, event.number), played
 
-    def report(self) -> LadderReport:
+    def played(self, last_hash: str) -> PlayedLadder:
         ladder = self._ladder
-        return report_of(summary_of(ladder), table_of(ladder, Strengths(results_of(ladder))))
+        report = report_of(summary_of(ladder), table_of(ladder, Strengths(results_of(ladder))))
+        return PlayedLadder(ladder.setup, last_hash, report, bool(ladder.closing_field()), bool(ladder.round))

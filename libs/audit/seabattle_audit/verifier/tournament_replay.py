@@ -56,9 +56,9 @@ class TournamentReplay:
         return self._tournament.over
 
     def as_match(self, last_hash: str) -> PlayedMatch | None:
-        """None unless it says that it is a ladder's."""
+        """None unless it says that it is a ladder's or a contest's."""
         match = self._tournament
-        if match.setup.ladder is None:
+        if match.setup.ladder is None and match.setup.contest is None:
             return None
         return PlayedMatch(match.setup, last_hash, match_score(match), match.games == match.planned)
 

@@ -10,27 +10,32 @@ from seabattle_competition.ladder.plan import ladder_and_number
 from seabattle_competition.ladder.table import LadderReport
 from seabattle_protocol import names
 from seabattle_protocol.codec import EventError
+from seabattle_protocol.contest_stream import UnsignedLine, contest_and_number, stream_id
 from seabattle_protocol.lines import LineError
 
 from .chain import Chain, signer_of
+from .contest_replay import ContestReplay
 from .errors import AuditError, Flaw
 from .game_replay import GameReplay, Played
-from .inclusion import Coverage, Inclusions
-from .ladder_replay import LadderReplay, PlayedMatch
+from .grades import GradedMatch, VerifiedContest
+from .inclusion import ContestEnd, Coverage, Inclusions
+from .ladder_replay import LadderReplay, PlayedLadder, PlayedMatch
 from .reading import entry_of, fields_in, lines_in
+from .shared_seeds import SharedSeeds
 from .tournament_replay import TournamentReplay
 
-_Replay: TypeAlias = GameReplay | TournamentReplay | LadderReplay
-_REPLAYS: dict[str, type[_Replay]] = {
+_Replay: TypeAlias = GameReplay | TournamentReplay | LadderReplay | ContestReplay
+_REPLAYS: dict[str, type[GameReplay | TournamentReplay | LadderReplay]] = {
     "game": GameReplay,
     "tournament": TournamentReplay,
     "ladder": LadderReplay,
 }
+_KINDS = (*_REPLAYS, "contest")  # In this order, since a match's first event also names its owner.
 
 
 @dataclass
 class Verified:
-    """A ladder's matches are not among the `tournaments`, unless the file lacks their ladder.
+    """The matches of a ladder or a contest are not among the `tournaments`, unless the file lacks that.
 
     `in_log` says that all of it is proved to be in the public log, under these signed `checkpoints`.
     """
@@ -42,6 +47,8 @@ class Verified:
     ladders: list[LadderReport] = field(default_factory=list)
     in_log: bool = False
     checkpoints: list[str] = field(default_factory=list)
+    contests: list[VerifiedContest] = field(default_factory=list)
+    graded_matches: list[GradedMatch] = field(default_factory=list)
 
 
 def verify(export: BinaryIO, keys: Collection[str] = ()) -> Verified:
@@ -56,7 +63,7 @@ class Audit:
     def __init__(
         self, keys: Collection[str] | None, wanted: str | None = None, coverage: Coverage | None = None
     ) -> None:
-        """`wanted` is a game, a tournament or a ladder that the export must have.
+        """`wanted` is the id of a stream that the export must have.
 
         `keys` of None accepts any signers, for whoever goes on to check the checkpoints.
         """
@@ -67,12 +74,14 @@ class Audit:
         self._inclusions = Inclusions(self._trusted, coverage)
         self._verified = Verified()
         self._open: dict[tuple[str, str], tuple[Chain, _Replay]] = {}
-        self._closed: set[str] = set()  # Tournaments and ladders.
+        self._closed: set[str] = set()  # Tournaments, ladders and contests.
+        self._ladders: dict[str, PlayedLadder] = {}  # Those that are over.
         # In our own exports each game or match is next to its record, so these four stay all but empty.
         self._played: dict[str, Played] = {}
         self._recorded: dict[str, Played] = {}
         self._played_matches: dict[str, PlayedMatch] = {}
         self._recorded_matches: dict[str, PlayedMatch] = {}
+        self._seeds = SharedSeeds()
         self._line = 0
         self._place: tuple[str, str | None] = ("game", None)
         self._seq: int | None = None
@@ -95,7 +104,7 @@ class Audit:
         return AuditError(problem, line=self._line, kind=self._place[0], stream=self._place[1], seq=self._seq)
 
     def _take(self, line: bytes, fields: dict[str, Any]) -> None:
-        kind = next((kind for kind in _REPLAYS if kind in fields), "tournament")
+        kind = next((kind for kind in _KINDS if kind in fields), "tournament")
         stream, seq = fields.get(kind), fields.get("seq")
         if (kind, stream) != self._place and not (
             isinstance(stream, str) and names.STREAM_ID.fullmatch(stream)
@@ -113,11 +122,15 @@ class Audit:
             self._inclusions.expect_receipt(kind, fields)
             self._close(kind, stream)
             return
+        if isinstance(checker, ContestReplay) and fields["type"] == "unsigned":
+            checker.unsigned = msgspec.convert(fields, UnsignedLine).events
+            return
         previous = chain.hash
         chain.extend(fields)
         entry = entry_of(stream, chain.seq, line, fields)
         if checker is None:
-            self._open[kind, stream] = chain, _REPLAYS[kind](entry)
+            checker = ContestReplay(entry, self._seeds) if kind == "contest" else _REPLAYS[kind](entry)
+            self._open[kind, stream] = chain, checker
             if kind == "tournament":
                 self._inclusions.expect_start(stream, chain.hash)
         elif isinstance(checker, GameReplay):
@@ -128,6 +141,13 @@ class Audit:
                 self._compare_match(match[0])
             if signed := checker.signature:
                 self._admit(signer_of(previous, signed.key, signed.signature, "its"))
+        elif isinstance(checker, ContestReplay):
+            if match := checker.take(entry, self._ladders):
+                self._recorded_matches[match[0]] = match[1]
+                self._compare_match(match[0])
+            if state := checker.signature:
+                self._admit(signer_of(previous, state.key, state.signature, "its"))
+                self._inclusions.expect_signature(fields | {"hash": chain.hash})
         elif recorded := checker.take(entry):
             self._recorded[recorded[0]] = recorded[1]
             self._compare(recorded[0])
@@ -145,6 +165,7 @@ class Audit:
         if stream in self._played or stream in self._closed:
             raise Flaw(f"the {kind} is in the file twice")
         verified, (chain, checker) = self._verified, self._open.pop((kind, stream))
+        assert not isinstance(checker, ContestReplay)
         self._wanted = None if stream == self._wanted else self._wanted
         if self._coverage:
             self._coverage.streams.add(stream)
@@ -153,25 +174,42 @@ class Audit:
             verified.games += 1
             verified.moves += checker.moves
             self._played[stream] = checker.played(chain.hash)
+            self._seeds.note(stream, checker.fleets)
             self._compare(stream)
             return
         self._closed.add(stream)
         if isinstance(checker, LadderReplay):
-            verified.ladders.append(checker.report())
+            ladder = checker.played(chain.hash)
+            verified.ladders.append(ladder.report)
+            self._ladders |= {stream: ladder} if checker.is_over else {}
         elif match := checker.as_match(chain.hash):
             self._played_matches[stream] = match
             self._compare_match(stream)
         else:
             verified.tournaments.append(stream)
 
+    def _close_contest(self, name: str) -> None:
+        chain, checker = self._open["contest", name]
+        assert isinstance(checker, ContestReplay)
+        if not checker.signature:
+            problem = "the contest is cut off, since it does not end with the arena's signature"
+            raise AuditError(problem, line=0, kind="contest", stream=name, seq=chain.seq)
+        del self._open["contest", name]
+        self._closed.add(stream := stream_id(name))
+        self._wanted = None if stream == self._wanted else self._wanted
+        self._verified.contests.append(found := checker.report())
+        if self._coverage:
+            self._coverage.contests[stream] = ContestEnd(found.seq, found.matches + found.playing)
+
     def _compare_match(self, match: str) -> None:
         if match in self._played_matches and match in self._recorded_matches:
             found, due = self._played_matches.pop(match), self._recorded_matches.pop(match)
             if due.is_whole and not found.is_whole:
-                raise Flaw(f"match {match} of the closing round has games that were not played out")
-            found = found._replace(is_whole=due.is_whole)
-            if differing := [name for name in found._fields if getattr(found, name) != getattr(due, name)]:
-                raise Flaw(f"match {match} is not the one that the ladder recorded: see its {differing[0]}")
+                whose = "the closing round" if due.settings.ladder else "a grading"
+                raise Flaw(f"match {match} of {whose} has games that were not played out")
+            if differing := found.unlike(due):
+                raise Flaw(f"match {match} is not the one that the {due.owner} recorded: see its {differing}")
+            self._seeds.check(match)
 
     def _compare(self, game: str) -> None:
         if game in self._played and game in self._recorded:
@@ -187,9 +225,11 @@ class Audit:
             self._inclusions.check_none_due()
         except Flaw as flaw:
             raise self._error(str(flaw)) from None
-        # A ladder that is still open holds as far as its last signature.
+        # A contest, or a ladder that is still open, holds as far as its last signature.
         for (kind, stream), (_, checker) in list(self._open.items()):
-            if isinstance(checker, LadderReplay) and checker.signature and stream not in self._closed:
+            if kind == "contest":
+                self._close_contest(stream)
+            elif isinstance(checker, LadderReplay) and checker.signature and stream not in self._closed:
                 self._close(kind, stream)
         for (kind, stream), (chain, checker) in reversed(self._open.items()):
             problem = "the receipt is missing" if checker.is_over else f"the {kind} is cut off before its end"
@@ -211,12 +251,15 @@ class Audit:
         return self._verified
 
     def _conclude_matches(self) -> None:
-        for match in self._recorded_matches:
-            problem = "the ladder records this match, but the file lacks it"
+        for match, due in self._recorded_matches.items():
+            problem = f"the {due.owner} records this match, but the file lacks it"
             raise AuditError(problem, line=0, kind="tournament", stream=match)
-        for match in self._played_matches:
-            if ladder_and_number(match)[0] in self._closed:
-                raise AuditError(
-                    "its ladder has no record of this match", line=0, kind="tournament", stream=match
-                )
+        for match, found in self._played_matches.items():
+            if self._closed & {ladder_and_number(match)[0], stream_id(contest_and_number(match)[0])}:
+                problem = f"its {found.owner} has no record of this match"
+                raise AuditError(problem, line=0, kind="tournament", stream=match)
             self._verified.tournaments.append(match)
+            if contest := found.settings.contest:
+                own, rival, *_ = found.settings.players
+                graded = GradedMatch(match, contest, own.name, own.version, rival.name, *found.score)
+                self._verified.graded_matches.append(graded)

@@ -14,6 +14,7 @@ from seabattle_formats.files import opened
 from seabattle_protocol import names
 from seabattle_protocol.public_log.checkpoints import public_key_in, read_checkpoint
 
+from ...grade_tables import show_graded_match, show_grades
 from ...ladder_tables import show_standings
 from ...options import (
     Commands,
@@ -30,7 +31,7 @@ app = Commands()
 
 @app.command("verify")
 def verify_export(
-    source: Annotated[str, Argument(metavar="FILE|URL", help="An export, or a game's or tournament's page.")],
+    source: Annotated[str, Argument(metavar="FILE|URL", help="An export, or the address of its page.")],
     keys: Keys = None,
     as_json: Json = False,
 ) -> None:
@@ -70,8 +71,8 @@ def _verify_url(url: str, trusted: list[str]) -> Verified:
 def _verify_file(name: str, trusted: list[str]) -> Verified:
     if ("#/" in name or names.STREAM_ID.fullmatch(name)) and not Path(name).exists():
         raise InputError(
-            f"cannot read {name[:300]}: there is no such file. For a game or a tournament in an arena, "
-            'give its whole address, as in "http://HOST:PORT/#/games/ID"'
+            f"cannot read {name[:300]}: there is no such file. For a game or a contest in an arena, "
+            'give its whole address, as in "http://HOST:PORT/#/games/ID" or "http://HOST:PORT/#/contests/NAME"'
         )
     with opened(Path(name)) as export:
         return verify(export, trusted)
@@ -80,16 +81,22 @@ def _verify_file(name: str, trusted: list[str]) -> Verified:
 def _show_verified(found: Verified, *, is_trusted: bool, is_from_arena: bool) -> None:
     held = [count(found.games, "game"), count(found.moves, "move")]
     held += [f"the standings of {name}" for name in found.tournaments]
-    print(f"The export holds: {', '.join(held + [f'the table of {one.name}' for one in found.ladders])}.")
+    held += [f"the table of {one.name}" for one in found.ladders]
+    held += [f"the points of {one.name}" for one in found.contests]
+    print(f"The export holds: {', '.join(held)}.")
     for ladder in found.ladders:
         _show_ladder(ladder)
+    for contest in found.contests:
+        show_grades(contest)
+    for match in found.graded_matches:
+        show_graded_match(match)
     keys = " and ".join(found.keys)
     if is_trusted:
         print(f"It is signed by {keys}, which you gave.")
     else:
         source = ", as this arena says" * is_from_arena
         print(f"The signer is unverified: it is {keys}{source}. Give the arena's key with --key.")
-    has_read_log = is_from_arena and bool(found.tournaments or found.ladders)
+    has_read_log = is_from_arena and bool(found.tournaments or found.ladders or found.contests)
     print_points("Proved:", _proved(found, has_read_log=has_read_log))
     doubts = [] if is_trusted else ["That the key is the one which the organiser announced."]
     print_points("Not proved:", doubts + _not_proved(found, has_read_log=has_read_log))
@@ -102,6 +109,10 @@ def _proved(found: Verified, *, has_read_log: bool) -> list[str]:
     ]
     if found.tournaments or found.ladders:
         points.append("The standings follow from these games, and from any forfeits.")
+    if found.contests:
+        points.append(
+            "The points follow from the plan, and from matches of the frozen versions, all played out."
+        )
     if found.in_log:
         size = max(read_checkpoint(note).size for note in found.checkpoints)
         points.append(f"Each of its receipts is in a public log of {count(size, 'leaf', 'leaves')}.")
@@ -115,8 +126,17 @@ def _not_proved(found: Verified, *, has_read_log: bool) -> list[str]:
         log = "That others are shown the same log, or that no game in it is left out here. See `audit watch`."
     else:
         log = "That it is in the public log, or is the only history signed. Export it with --proofs."
+    of_contests = [
+        "That a frozen version is the one that its author meant. Compare the hash with your own.",
+        "That a ruling was fair, or who is behind an account.",
+        "That the seeds were drawn once, by lot.",
+        *([] if has_read_log else ["That nothing came after the contest's last signature here."]),
+    ]
+    of_matches = "That the contest counts this match, or what it earns. For that, verify the whole contest."
     return [
         log,
+        *(of_contests if found.contests else ()),
+        *([of_matches] if found.graded_matches else ()),
         "That the bots really made these moves. See `audit journal` and `audit rerun`.",
         "That timeouts and forfeits were deserved, or that no fleet was shown to its rival.",
     ]

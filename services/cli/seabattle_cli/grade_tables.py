@@ -1,0 +1,81 @@
+"""A verified contest's points in the terminal."""
+
+from seabattle_audit.verifier.grades import Grade, GradedMatch, Ruling, VerifiedContest
+
+from .output import count, moment, plain, print_points, print_table, short_hash, some_of
+
+_RULINGS = {
+    "deadline_set": "moved the deadline of",
+    "hand_ins_closed": "moved the deadline of",
+    "deadline_extended": "changed an extension in",
+    "version_admitted": "admitted a version to",
+    "assignment_set": "changed the terms of",
+    "assignment_dropped": "dropped",
+}
+
+
+def show_grades(contest: VerifiedContest) -> None:
+    title = f" ({contest.title})" if contest.title else ""
+    print(plain(f"{contest.name}{title}, as signed at seq {contest.seq:,} on {moment(contest.signed_at)}:"))
+    names = [one.name for one in contest.assignments]
+    if contest.accounts:
+        print_table(
+            ["account", *(column for name in names for column in (f">{name}", "version")), ">total"],
+            (
+                [one.name, *(cell for name in names for cell in _cells(one.grades[name])), _points(one.total)]
+                for one in contest.accounts
+            ),
+        )
+    else:
+        print("It has no accounts.")
+    print_points("It is verified only as far as it goes:", _still_to_come(contest))
+    if contest.removed:
+        print(plain(f"Removed, and so not listed: {some_of(contest.removed)}."))
+    print_points(
+        "Rated in games of their own, since the final table lacks their frozen versions:",
+        [f"{one.name}: {some_of(one.rated_late)}" for one in contest.assignments if one.rated_late],
+    )
+    late = [f"{one.name} in {name}" for one in contest.accounts for name in names if one.grades[name].late]
+    if late:
+        print(plain(f"Handed in after the deadline, and counted: {some_of(late)}."))
+    print_points("Rulings, which came after a freeze:", [_in_words(one) for one in contest.rulings])
+    print()
+
+
+def show_graded_match(match: GradedMatch) -> None:
+    games, version = match.wins + match.losses + match.draws, short_hash(match.version)
+    score = f"{match.player} won {match.wins:,} of {count(games, 'game')} against {match.rival}"
+    print(plain(f"{match.id} is a graded match of {match.contest}: {score}, with version {version}."))
+
+
+def _still_to_come(contest: VerifiedContest) -> list[str]:
+    points = [
+        f"{one.name} has no points yet for {count(one.ungraded, 'account')}."
+        for one in contest.assignments
+        if one.ungraded
+    ]
+    if contest.playing:
+        points.append(f"It lacks {count(contest.playing, 'graded match', 'graded matches')} still in play.")
+    if contest.unsigned:
+        points.append(
+            f"It lacks {count(contest.unsigned, 'later event')}, which the arena has not signed yet."
+        )
+    return points
+
+
+def _points(points: float | None) -> str:
+    return "" if points is None else f"{points:.2f}".rstrip("0").removesuffix(".")
+
+
+def _cells(grade: Grade) -> tuple[str, str]:
+    return _points(grade.points), short_hash(grade.version)
+
+
+def _in_words(ruling: Ruling) -> str:
+    act = f"the {ruling.by} {_RULINGS[ruling.type]} {ruling.assignment}"
+    whose = [
+        name + ("" if had is None else f" (had {_points(had)})") for name, had in ruling.reopened.items()
+    ]
+    return f"seq {ruling.seq:,}, {moment(ruling.at)}: {act}" + (
+        f", which reopened it for {some_of(whose)}" if whose else ""
+    )
