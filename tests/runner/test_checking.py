@@ -30,7 +30,8 @@ async def test_a_hand_ins_check_forgives_one_stall_under_a_short_clock(cli, forg
         cli, each="if shots and not os.path.exists('once'): open('once', 'w').close(); time.sleep(1)"
     )
     games = check_bot(entrant_of(stalls, cli.folder), [ruleset(THREE_SHIPS)], 200, forgiving=forgiving)
-    assert [finding.is_late async for finding in games][0] != forgiving
+    first, *_ = [finding async for finding in games]
+    assert first.is_late != forgiving
 
 
 @pytest.mark.parametrize(("seed", "warned"), [("7", True), ("prompt['seed']", False)])

@@ -65,7 +65,7 @@ class VirtualContest:
             how |= {"seconds": seconds, "by_organiser": by_organiser}
             version = await self.intake.submit(account, "bot.py", source, **{"go_back": True} | how)
         self.worker.resigns |= {version.version} if "weak" in text else set()
-        passed = [checks.Check("tiny", checks.digest_of(RULES[0]), "passed", move_ms=1, game_ms=1)]
+        passed = [checks.Check("tiny", checks.digest_of(RULES[0]), "passed", 1, 1, without_built_ins=True)]
         judge = partial(self.database.write, versions.report, account, version.version)
         await asyncio.sleep(0.01)
         if verdict is None:
