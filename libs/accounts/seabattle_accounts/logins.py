@@ -8,14 +8,18 @@ from collections import Counter
 from secrets import token_hex
 from typing import NamedTuple
 
+from sqlalchemy import Connection
+
 from seabattle_errors import LoginError, TooManyError
 from seabattle_protocol import names
 from seabattle_service.rates import Buckets
 from seabattle_store import sessions
 from seabattle_store.database import Database
 
+from .kinds import REGISTERED
 from .passwords import matches, worker_token
-from .registry import Standing, standings
+from .registry import Standing, called, standings
+from .students import login_key
 
 _SECONDS_FOR_A_FAILURE = 0.1
 _LONGEST_SECONDS = 2
@@ -26,7 +30,7 @@ SESSION_SECONDS = 14 * 86_400
 
 
 class Login(NamedTuple):
-    name: str
+    name: str  # The account's, even if she has given her login.
     standing: Standing | None  # None for the organiser and for a worker, who have no account.
 
     @property
@@ -60,14 +64,14 @@ class Logins:
             return None
         return await self.check_password(*_credentials(header), address)
 
-    async def check_password(self, name: str, password: str, address: str) -> Login:
+    async def check_password(self, typed: str, password: str, address: str) -> Login:
+        """Check an account's name or her login, in any case. A refusal never tells whether either exists."""
+        name = names.account_of(key := login_key(typed)) or key
         # A token is told by its value, so an account that is called `organiser` still logs in.
         if name in self._tokens and hmac.compare_digest(password.encode(), self._tokens[name].encode()):
             return Login(name, None)
-        if names.BOT_NAME.fullmatch(name):
-            standing = (await self._database.read(standings, name)).get(name)
-            if standing and matches(password, standing.password_hash):
-                return Login(name, standing)
+        if login := await self._database.read(_opened_by, typed, name, password):
+            return login
         await self._slow_down(address)
         raise LoginError("the name or the password is wrong")
 
@@ -119,9 +123,20 @@ class Logins:
                 del self._waiting[address]
 
 
+def _opened_by(connection: Connection, typed: str, name: str, password: str) -> Login | None:
+    """Find her account. Several may be called the same, and the password tells them apart."""
+    standing = standings(connection, name).get(name) if names.BOT_NAME.fullmatch(name) else None
+    if standing and matches(password, standing.password_hash):
+        return Login(name, standing)
+    for row in called(connection, typed):
+        if row.kind == REGISTERED and row.password_hash and matches(password, row.password_hash):
+            return Login(row.name, Standing(row.password_hash, row.cut_off))
+    return None
+
+
 def _credentials(header: str) -> tuple[str, str]:
     try:
         name, _, password = base64.b64decode(header[len("basic ") :]).decode().partition(":")
     except ValueError:
         return "", ""
-    return names.account_of(name) or name, password
+    return name, password

@@ -9,7 +9,9 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, true, update
 
+from seabattle_competition.events import MAIN
 from seabattle_errors import ConflictError, NotFoundError, SeabattleError
+from seabattle_formats.spelling import name_key
 from seabattle_protocol import names
 from seabattle_protocol.pseudonyms import is_pseudonym
 from seabattle_store import sessions, versions
@@ -19,7 +21,7 @@ from seabattle_store.tables import accounts, connections
 from . import hellos, kinds
 from .kinds import ERASED, IS_REGISTERED, REGISTERED, REMOVED
 from .passwords import hashed, hashed_for_broker, matches
-from .students import DETAILS, PRIVATE, Student, check_details
+from .students import DETAILS, PRIVATE, Student, check_details, login_key
 from .users import ChangeUser, CutOffUser, DeleteUser, PutUser
 
 
@@ -64,6 +66,15 @@ def standings(connection: Connection, name: str | None = None) -> dict[str, Stan
     query = select(accounts.c.name, accounts.c.password_hash, accounts.c.cut_off).where(IS_REGISTERED)
     rows = connection.execute(query if name is None else query.where(accounts.c.name == name))
     return {found: Standing(stored, cut) for found, stored, cut in rows if stored}
+
+
+def called(connection: Connection, typed: str, contest: str | None = None) -> list[Row[Any]]:
+    """Give the accounts of any kind that have this as their name or their login, in one contest or in any."""
+    # The databases fold case differently, and SQLite only in ASCII.
+    key, is_person = login_key(typed), accounts.c.kind.in_((REGISTERED, REMOVED, ERASED))
+    rows = connection.execute(select(accounts.c.name, accounts.c.login).where(is_person, _of(contest)))
+    found = [name for name, login in rows if key and key in (name, login_key(login))]
+    return list(connection.execute(select(accounts).where(accounts.c.name.in_(found)).order_by("name")))
 
 
 async def cut_off(database: Database, change_user: ChangeUser, name: str) -> None:
@@ -127,30 +138,38 @@ def _has_password(row: Row[Any] | None, password: str) -> bool:
     return bool(row and row.kind == REGISTERED and row.password_hash and matches(password, row.password_hash))
 
 
-def _add(connection: Connection, student: Student, password: str, also: Callable[[Connection], None]) -> bool:
+def refuse_twin(connection: Connection, student: Student, contest: str) -> None:
+    """Raise if two copies of one roster, added at once, have drawn two pseudonyms for her."""
+    private = {field: getattr(student, field) for field in PRIVATE}
+    if is_pseudonym(student.name) and any(private.values()):
+        query = select(accounts.c.name).filter_by(kind=REGISTERED, contest=contest, **private)
+        if twin := next(filter(is_pseudonym, connection.scalars(query).all()), None):
+            raise refusal_of_name(twin, REGISTERED)
+
+
+def _add(
+    connection: Connection, student: Student, contest: str, password: str, also: Callable[[Connection], None]
+) -> bool:
     """False if this very request has made it already."""
     lock(connection, "accounts")
     if row := _row(connection, student.name):
         if _has_password(row, password):
             return False
         raise refusal_of_name(student.name, row.kind)
-    private = {field: getattr(student, field) for field in PRIVATE}
-    if is_pseudonym(student.name) and any(private.values()):
-        # Two copies of one roster, added at once, have drawn two pseudonyms for her.
-        same = connection.scalars(select(accounts.c.name).filter_by(kind=REGISTERED, **private))
-        if twin := next(filter(is_pseudonym, same), None):
-            raise refusal_of_name(twin, REGISTERED)
     also(connection)
-    said = {"name": student.name, "title": student.title, **private, **_hashes(password)}
-    connection.execute(insert(accounts).values(kind=REGISTERED, cut_off=False, **said))
+    said = vars(student) | _hashes(password)
+    connection.execute(insert(accounts).values(kind=REGISTERED, cut_off=False, contest=contest, **said))
     return True
 
 
 def _describe(connection: Connection, students: Sequence[Student]) -> None:
     for student in students:
         check_details(student)
-        find(connection, student.name, REMOVED)
+        known = find(connection, student.name, REMOVED)
         said = {field: getattr(student, field) for field in DETAILS}
+        if student.full_name is not None and name_key(student.full_name) != name_key(known.full_name):
+            # The parts of her old name must not outlive it.
+            said |= {part: said[part] or "" for part in ("given_name", "family_name")}
         if changes := {field: text or None for field, text in said.items() if text is not None}:
             _set(connection, student.name, **changes)
 
@@ -195,11 +214,13 @@ class Registry:
         secret = self._secret or token_hex(32)
         return hmac.new(secret.encode(), name.encode(), "sha256").hexdigest()[:32]
 
-    async def add(self, student: Student, also: Callable[[Connection], None] = lambda _: None) -> str:
+    async def add(
+        self, student: Student, contest: str = MAIN, also: Callable[[Connection], None] = lambda _: None
+    ) -> str:
         """Give the only copy of her password. `also` runs in the transaction that takes the name."""
         names.check_name(name := student.name)
         check_details(student)
-        is_new = await self._database.write(_add, student, password := self._password(name), also)
+        is_new = await self._database.write(_add, student, contest, password := self._password(name), also)
         try:
             await self._put_user(name)
         except BaseException:

@@ -1,12 +1,12 @@
 """The person behind an account."""
 
 from dataclasses import dataclass
-from unicodedata import category
+from unicodedata import category, normalize
 
 from seabattle_errors import InputError
 from seabattle_protocol.names import TITLE_CHARACTERS, check_title
 
-PRIVATE = ("roster_id", "full_name", "email")
+PRIVATE = ("roster_id", "full_name", "email", "login", "given_name", "family_name", "canvas_id")
 DETAILS = ("title", *PRIVATE)
 
 
@@ -14,7 +14,8 @@ DETAILS = ("title", *PRIVATE)
 class Student:
     """`name` is her account, and `title` is public too. The rest is for the organiser alone.
 
-    In a roster's row that has no login, `name` is empty until she is given a pseudonym.
+    In a roster's row that gives no public name, `name` is empty until she is given a pseudonym. `login` is
+    spelt as the roster has it, and she may sign in with it. `canvas_id` is Canvas's own number for her.
     """
 
     name: str
@@ -22,6 +23,15 @@ class Student:
     roster_id: str | None = None
     full_name: str | None = None
     email: str | None = None
+    login: str | None = None
+    given_name: str | None = None
+    family_name: str | None = None
+    canvas_id: str | None = None
+
+
+def login_key(login: str | None) -> str:
+    """Give what is the same for a login however it is typed."""
+    return normalize("NFC", login or "").strip().lstrip("@").casefold()
 
 
 def check_details(student: Student) -> None:
@@ -29,5 +39,6 @@ def check_details(student: Student) -> None:
     for text in (getattr(student, field) or "" for field in PRIVATE):
         if len(text) > TITLE_CHARACTERS or any(category(c) in ("Cc", "Cs") for c in text):
             raise InputError(
-                f"a full name, an id or an address is one line of at most {TITLE_CHARACTERS} characters"
+                "a person's name, a login, an id or an address is one line of at most "
+                f"{TITLE_CHARACTERS} characters"
             )

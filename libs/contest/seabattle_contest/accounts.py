@@ -8,8 +8,8 @@ from sqlalchemy import Connection
 
 from seabattle_accounts import hellos, registry
 from seabattle_accounts.connections import states_of
-from seabattle_accounts.kinds import REGISTERED
-from seabattle_accounts.students import PRIVATE, Student
+from seabattle_accounts.kinds import REGISTERED, REMOVED
+from seabattle_accounts.students import PRIVATE, Student, login_key
 from seabattle_arena.arena import Arena, LocalArena
 from seabattle_arena.ids import (
     BotName,
@@ -22,6 +22,7 @@ from seabattle_competition.ladder.events import OptedIn, OptedOut
 from seabattle_competition.ladder.table import LadderReport
 from seabattle_errors import ConflictError
 from seabattle_formats.files import FILE_BYTES
+from seabattle_protocol.names import BOT_NAME
 from seabattle_store import contests, versions
 from seabattle_store.database import time_now
 from seabattle_tournaments.entries import AccountStatus, HandIn, LookUp
@@ -30,7 +31,7 @@ from seabattle_tournaments.ladders import ask_ladder, ladder_table
 from .freezing import counting_now, record_accounts
 from .roster.comparing import with_telling_titles
 
-_NAMES_IN_A_URL = 50
+_NAMES_IN_A_URL = 100
 
 
 @dataclass
@@ -41,6 +42,10 @@ class ListedAccount(AccountStatus):
     full_name: str | None = None
     email: str | None = None
     is_title_telling: bool = False
+    login: str | None = None
+    given_name: str | None = None
+    family_name: str | None = None
+    canvas_id: str | None = None
 
 
 @dataclass
@@ -51,6 +56,10 @@ class Details:
     roster_id: str | None = None
     full_name: str | None = None
     email: str | None = None
+    login: str | None = None
+    given_name: str | None = None
+    family_name: str | None = None
+    canvas_id: str | None = None
 
 
 @dataclass
@@ -79,11 +88,18 @@ async def everybody(arena: LocalArena, contest: OptionalContest = None) -> dict[
 
 
 @use_case("GET /api/contest/accounts")
-async def list_accounts(arena: LocalArena, name: list[ByName] | None = None) -> list[ListedAccount]:
-    """The registered accounts, or those named: who is online, and which version each has chosen."""
+async def list_accounts(
+    arena: LocalArena, name: list[ByName] | None = None, contest: OptionalContest = None
+) -> list[ListedAccount]:
+    """A contest's registered accounts: who is online, and which version each has chosen.
+
+    Those that are named are found in any contest, unless one is given.
+    """
     database = arena.database
+    if name is None:
+        contest = (await database.read(contests.find, contest)).name
     accounts, said = await database.read(registry.registered), await database.read(hellos.latest)
-    people = await everybody(arena)
+    people = await everybody(arena, contest)
     students, telling = {one.name: one for one in people[REGISTERED]}, with_telling_titles(people)
     wanted = [one for one in accounts if one in students and (name is None or one in name)]
     in_time = await database.read(counting_now)
@@ -111,8 +127,10 @@ def accounts_in(arena: Arena) -> LookUp:
     """Give the function with which a tournament looks its entrants up."""
 
     async def look_up(names: Collection[str]) -> dict[str, ListedAccount]:
-        listed = await list_accounts(arena, list(names) if len(names) <= _NAMES_IN_A_URL else None)
-        return {one.name: one for one in listed if one.name in names}
+        wanted, found = list(filter(BOT_NAME.fullmatch, names)), {}
+        for at in range(0, len(wanted), _NAMES_IN_A_URL):
+            found |= {one.name: one for one in await list_accounts(arena, wanted[at : at + _NAMES_IN_A_URL])}
+        return found
 
     return look_up
 
@@ -126,9 +144,20 @@ async def describe(arena: LocalArena, students: Annotated[list[Student], Body(4 
 @use_case("PATCH /api/contest/students/{name}")
 async def edit(arena: LocalArena, name: BotName, details: Annotated[Details, Body(64 * 1024)]) -> None:
     """Changes her title or her private details."""
+    await arena.database.read(_check_login, name, details.login)
     await describe(
         arena, [Student(name, **{key: text and text.strip() for key, text in vars(details).items()})]
     )
+
+
+def _check_login(connection: Connection, name: str, login: str | None) -> None:
+    hers = registry.find(connection, name, REMOVED)
+    if login and (key := login_key(login)) != login_key(hers.login):
+        for row in registry.called(connection, login, hers.contest):
+            if row.kind == REGISTERED and login_key(row.login) == key:
+                raise ConflictError(f"{row.name} has the login {row.login!r} already").coded(
+                    "login_taken", bot=row.name, login=row.login
+                )
 
 
 @use_case("POST /api/contest/students/{name}/password", once=True)

@@ -81,6 +81,10 @@ class ContestReport:
     present: str
     assignments: list[AssignmentReport]
 
+    @property
+    def has_points(self) -> bool:
+        return self.most_points is not None
+
 
 @dataclass
 class ContestList:

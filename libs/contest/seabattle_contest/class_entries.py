@@ -77,7 +77,7 @@ def match_entries(entries: Sequence[Entry], students: Sequence[Student]) -> list
 
 def _problem(accounts: frozenset[str], labels: list[str]) -> str | None:
     if not accounts:
-        return "it matches nobody's account, id or full name; rename it to its author's account"
+        return "it matches nobody's account, login, id or full name; rename it to its author's account"
     if len(accounts) > 1:
         return f"it matches {len(accounts):,} people, {listed(accounts)}; rename it to its author's account"
     if len(labels) > 1:
@@ -153,12 +153,16 @@ class _People:
         self._known: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
         for student in students:
             # She does not name her files for her pseudonym.
-            login = (student.email or "").partition("@")[0] if is_pseudonym(student.name) else ""
+            mailbox = (student.email or "").partition("@")[0] if is_pseudonym(student.name) else ""
+            login = student.login or ""
             for key in (
                 ("account", " ".join(words_of(student.name))),
+                ("account", " ".join(words_of(mailbox))),
                 ("account", " ".join(words_of(login))),
+                ("account", " ".join(words_of(login.partition("@")[0]))),
                 ("id", "".join(latin(student.roster_id or "").split())),
                 ("id", latin(student.email or "")),
+                ("canvas", student.canvas_id or ""),
                 *(("name", name) for name in _spellings(student.full_name or "")),
             ):
                 if key[1]:
@@ -183,7 +187,7 @@ class _People:
             return frozenset[str]().union(*(self._with_id(word + mark.number) for word in words)) or named
         if mark.site == "canvas":
             # The roster's ids may not be Canvas's, so one counts only where no name speaks against it.
-            numbered = self._with_id(mark.number)
+            numbered = self._find("canvas", mark.number) or self._with_id(mark.number)
             unnamed = frozenset(account for account in numbered if not self._students[account].full_name)
             return named & numbered or named or unnamed
         return named

@@ -125,6 +125,10 @@ class ListedStudent:
     roster_id: str | None
     full_name: str | None
     email: str | None
+    login: str | None
+    given_name: str | None
+    family_name: str | None
+    canvas_id: str | None
     desk: Window
     hand_in: CountedHandIn | None
     identical_to: list[str]

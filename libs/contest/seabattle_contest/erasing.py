@@ -49,8 +49,9 @@ async def erase(arena: LocalArena, wanted: Annotated[Erasure, Body(64 * 1024)]) 
             await arena.registry.remove(row.name)
     # A match that is cut off would give its rival games that it had not won.
     await poll(partial(database.read, _any_plays, names), _PATIENCE_SECONDS, until=not_)
-    people = registry.of_every_kind(await database.read(registry.people))
-    await asyncio.to_thread(_erase_from_runs, home, names, people)
+    for contest in {row.contest for row in found}:  # One who is in two would match neither of her accounts.
+        people = registry.of_every_kind(await database.read(registry.people, contest))
+        await asyncio.to_thread(_erase_from_runs, home, names, people)
     erased = await database.write(_erase, names)
     for one in {row.contest: row.name for row in found}.values():
         await database.write(record_accounts, one)

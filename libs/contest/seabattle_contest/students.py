@@ -2,21 +2,33 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Collection
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Annotated
 
+from sqlalchemy import Connection
+
 from seabattle_accounts.kinds import ERASED, REGISTERED, REMOVED
-from seabattle_accounts.registry import of_every_kind, refusal_of_name
+from seabattle_accounts.registry import of_every_kind, refusal_of_name, refuse_twin
 from seabattle_accounts.students import DETAILS, PRIVATE, Student, check_details
 from seabattle_arena.arena import Arena, LocalArena
+from seabattle_arena.ids import OptionalContest
 from seabattle_arena.use_cases import Body, use_case
 from seabattle_errors import ConflictError, InputError, SeabattleError
 from seabattle_formats.files import FILE_BYTES
-from seabattle_protocol.names import check_name
+from seabattle_protocol.names import ORGANISER, WORKER, check_name
+from seabattle_store import contests
 
 from .accounts import Password, as_typed, describe, everybody
+from .assignments import ContestReport, show_contest
+from .freezing import follow_accounts
 from .roster import ROSTER_BOTS, Roster
 from .roster.comparing import Change, Comparison, compare
+
+# Whoever had one of these could pass for the arena.
+RESERVED = (ORGANISER, WORKER)
+_NAME_PARTS = ("given_name", "family_name")
 
 
 @dataclass
@@ -32,7 +44,8 @@ class ChangedStudent:
 class ReadRoster:
     """`notes` say how it was read. `registered` has the accounts that its students have already.
 
-    `missing` are the students who have an account and are not in it.
+    `missing` are the students who have an account and are not in it. `contest` is the one that it was compared
+    with, and `private_names` says that its new accounts get pseudonyms.
     """
 
     students: list[Student]
@@ -41,14 +54,20 @@ class ReadRoster:
     new: list[str]
     changed: list[ChangedStudent]
     missing: list[Student]
+    contest: str
+    private_names: bool
 
 
 @dataclass
 class Passwords:
-    """`problem` says why the rest were not added, if it failed half way."""
+    """`problem` says why the rest were not added, if it failed half way.
+
+    `left_out` has the removed and erased accounts whose rows were passed over.
+    """
 
     passwords: list[Password]
     problem: str | None = None
+    left_out: list[str] = field(default_factory=list)
 
 
 @use_case("POST /api/contest/students", once=True)
@@ -58,23 +77,29 @@ async def add_students(
     same: list[str] | None = None,
     different: list[str] | None = None,
     only_new: bool = False,
+    contest: OptionalContest = None,
+    more: bool = False,
 ) -> Passwords:
-    """Adds them, and saves what has changed. If any of them cannot be added, nobody is.
+    """Adds them to a contest, and saves what has changed. If any of them cannot be added, nobody is.
 
-    One with an empty `name` gets a pseudonym. Where a row may be another person than its account's
-    owner, name that account in `same` to correct her details, or in `different` to add somebody new.
-    With `only_new`, they are added one by one as they stand, and a name that is taken is refused.
+    One with an empty `name` gets a pseudonym. So does everybody in a contest with points, where a `name`
+    is taken for her `login`. Where a row may be another person than its account's owner, name that
+    account in `same` to correct her details, or in `different` to add somebody new.
+
+    With `only_new`, they are added one by one as they stand, and a name that is taken is refused. With
+    `more` as well, the contest's history lists them together with those of the next request.
     """
     if len(students) > ROSTER_BOTS:
         raise InputError(f"{ROSTER_BOTS:,} students may be added at once")
     sent, made = list(map(as_typed, students)), Passwords([])
+    report = await contest_meant(arena, contest)
     try:
         if only_new:
-            for one in sent:
-                made.passwords.append(Password(one.name, await arena.registry.add(one)))
+            await _add_each(arena, sent, report.name, made, more=more)
         else:
-            found = await check_roster(arena, Roster(sent, [], is_title_chosen=True), different or ())
-            async for one, password in add_all(arena, found, same or ()):
+            found = await check_roster(arena, Roster(sent, [], is_title_chosen=True), report, different or ())
+            made.left_out = found.left_out
+            async for one, password in add_all(arena, found, report.name, same or ()):
                 made.passwords.append(Password(one.name, password or await arena.registry.recall(one.name)))
     except SeabattleError as error:
         if not made.passwords:
@@ -83,24 +108,52 @@ async def add_students(
     return made
 
 
-async def add_account(arena: Arena, student: Student) -> str:
+async def contest_meant(arena: LocalArena, name: str | None) -> ContestReport:
+    """Give the one that is named, or else the usual one. Ask once, since adding accounts changes that."""
+    return await show_contest(arena, name or await arena.database.read(contests.usual))
+
+
+async def _add_each(
+    arena: LocalArena, students: list[Student], contest: str, made: Passwords, *, more: bool
+) -> None:
+    try:
+        for one in students:
+            if one.name in RESERVED:
+                raise ConflictError(f"{one.name} is the arena's own name; choose another").coded(
+                    "name_taken", name=one.name
+                )
+            password = await arena.registry.add(one, contest, partial(refuse_twin, student=one, contest=contest))
+            made.passwords.append(Password(one.name, password))
+    finally:
+        if not more:
+            with suppress(SeabattleError):  # No password may be lost over it, and the director catches up.
+                await arena.database.write(_record, contest)
+
+
+def _record(connection: Connection, contest: str) -> None:
+    follow_accounts(contests.Held(connection, contest), "organiser")
+
+
+async def add_account(arena: Arena, student: Student, contest: str, *, more: bool = False) -> str:
     """Give the only copy of her password."""
-    (made,) = (await add_students(arena, [student], only_new=True)).passwords
+    (made,) = (await add_students(arena, [student], only_new=True, contest=contest, more=more)).passwords
     assert made.password
     return made.password
 
 
-async def preview_roster(arena: Arena, roster: Roster) -> ReadRoster:
-    found = await check_roster(arena, roster)
+async def preview_roster(arena: Arena, roster: Roster, contest: ContestReport) -> ReadRoster:
+    found = await check_roster(arena, roster, contest)
     changed = [ChangedStudent(one.old, one.new, one.confirm) for one in found.changed]
-    registered = sorted({*found.accounts} - {*found.new})
+    registered, notes = sorted({*found.accounts} - {*found.new}), roster.notes + found.notes
     return ReadRoster(
-        found.students, roster.notes + found.notes, registered, found.new, changed, found.missing
+        found.students, notes, registered, found.new, changed, found.missing, contest.name, contest.has_points
     )
 
 
-async def check_roster(arena: Arena, roster: Roster, different: Collection[str] = ()) -> Comparison:
-    """Say who is new, who is changed and who is missing. Raise if anybody could not be added."""
+async def check_roster(
+    arena: Arena, roster: Roster, contest: ContestReport, different: Collection[str] = ()
+) -> Comparison:
+    """Say who is new to a contest, who is changed and who is missing. Raise if anybody could not be added."""
     listed = set[str]()
     for student in roster.students:
         check_details(student)
@@ -109,31 +162,49 @@ async def check_roster(arena: Arena, roster: Roster, different: Collection[str] 
             if student.name in listed:
                 raise InputError(f"{student.name} is listed twice. Nobody was added")
             listed.add(student.name)
-    people = await everybody(arena)
-    known, registered = of_every_kind(people), set(people[REGISTERED])
+    people = await everybody(arena, contest.name)
     found = await asyncio.to_thread(  # A gateway has games to carry.
-        compare, roster.students, known, different, is_title_chosen=roster.is_title_chosen
+        compare,
+        roster.students,
+        of_every_kind(people),
+        different,
+        taken={*RESERVED, *(one.name for one in of_every_kind(await everybody(arena)))},
+        is_title_chosen=roster.is_title_chosen,
+        private_names=contest.has_points,
     )
-    for kind in (REMOVED, ERASED):
-        for name in {one.name for one in people[kind]}.intersection(found.accounts):
-            row = found.students[found.accounts.index(name)]
-            raise ConflictError(
-                f"the row of {row.full_name or name} cannot be added: {refusal_of_name(name, kind)}. "
-                "Nobody was added. If she has left the class, delete her row"
-            )
+    _leave_out(found, {one.name: kind for kind in (REMOVED, ERASED) for one in people[kind]})
+    registered = set(people[REGISTERED])
     found.missing = [one for one in found.missing if one in registered]
     return found
 
 
+def _leave_out(found: Comparison, gone: dict[str, str]) -> None:
+    """Pass over the rows of those who were removed or erased, since a course's site may still list them."""
+    rows, doubtful = list(zip(found.students, found.accounts, strict=True)), found.doubtful
+    for row, name in rows:
+        if name in gone:
+            who, why = row.full_name or row.login or name, refusal_of_name(name, gone[name])
+            other = f". If she is somebody else, add --different {name}" * (name in doubtful)
+            if len(rows) == 1:
+                raise ConflictError(f"the row of {who} cannot be added: {why}{other}")
+            found.left_out.append(name)
+            found.notes.append(f"The row of {who} is left out: {why}{other}.")
+    found.students = [row for row, name in rows if name not in gone]
+    found.accounts = [name for _, name in rows if name not in gone]
+    found.changed = [one for one in found.changed if one.old.name not in gone]
+
+
 def in_words(change: Change) -> str:
     """Set the old beside the new, as in `ada: Ada Quill → Ada Stone`."""
-    pairs = ((getattr(change.old, field), getattr(change.new, field)) for field in DETAILS)
-    said = [f"{old or '(none)'} → {new}" for old, new in pairs if new and new != old]
+    old, new = vars(change.old), vars(change.new)
+    keys = [key for key in DETAILS if new[key] and new[key] != old[key]]
+    keys = [key for key in keys if key not in _NAME_PARTS or "full_name" not in keys]
+    said = [f"{old[key] or '(none)'} → {new[key]}" for key in keys]
     return f"{change.old.name}: {'; '.join(said or [f'the roster has her as {change.new.name}'])}"
 
 
 async def add_all(
-    arena: Arena, found: Comparison, same: Collection[str]
+    arena: Arena, found: Comparison, contest: str, same: Collection[str]
 ) -> AsyncGenerator[tuple[Student, str | None]]:
     """Give each row with its account and any new password, so that a failure half way loses none.
 
@@ -152,5 +223,11 @@ async def add_all(
         )
     await describe(arena, [replace(change.new, name=change.old.name) for change in found.changed])
     new = set(found.new)
-    for student, account in zip(found.students, found.accounts, strict=True):
-        yield replace(student, name=account), await add_account(arena, student) if account in new else None
+    try:
+        # A request for each, since a whole class's users on the broker would take longer than one may.
+        for student, account in zip(found.students, found.accounts, strict=True):
+            password = await add_account(arena, student, contest, more=True) if account in new else None
+            yield replace(student, name=account), password
+    finally:
+        with suppress(SeabattleError):  # It records them all in one event.
+            await add_students(arena, [], only_new=True, contest=contest)

@@ -56,9 +56,13 @@ def account_name_from(text: str) -> str:
     return name or f"bot-{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:8]}"
 
 
+def name_parts(name: str) -> tuple[str, str] | None:
+    """Give the given name and the family name, if it is written like `Quill, Ada`."""
+    names = [part for part in map(str.strip, name.split(",")) if part and not _GENERATION.fullmatch(part)]
+    return (names[1], names[0]) if len(names) == 2 else None
+
+
 def given_name_first(name: str) -> str:
     """`Quill, Ada` is Ada Quill."""
-    parts = [part.strip() for part in name.split(",") if part.strip()]
-    generation = [part for part in parts if _GENERATION.fullmatch(part)]
-    names = [part for part in parts if not _GENERATION.fullmatch(part)]
-    return " ".join([*reversed(names), *generation]) if len(names) == 2 else name
+    generation = filter(_GENERATION.fullmatch, map(str.strip, name.split(",")))
+    return " ".join([*parts, *generation]) if (parts := name_parts(name)) else name

@@ -2,7 +2,7 @@
 
 import hmac
 from collections.abc import Container
-from random import SystemRandom
+from random import Random, SystemRandom
 
 _ADJECTIVES = """
     able agile alert amber ample azure bold brave breezy bright brisk calm candid cheery civil clear clever
@@ -26,9 +26,12 @@ _ANIMALS = """
 """.split()  # noqa: SIM905
 
 
-def new_pseudonym(taken: Container[str]) -> str:
-    """Draw one such as `brisk-otter`. In an arena that has used most of them up, it gets a third word."""
-    draw, name = SystemRandom().choice, ""
+def new_pseudonym(taken: Container[str], secret: str | None = None) -> str:
+    """Draw one such as `brisk-otter`. In an arena that has used most of them up, it gets a third word.
+
+    The same `secret` tries the same names in the same order.
+    """
+    draw, name = (Random(secret) if secret else SystemRandom()).choice, ""
     for tries in range(1000):
         name = "-".join([*(draw(_ADJECTIVES) for _ in range(1 if tries < 10 else 2)), draw(_ANIMALS)])
         if name not in taken:

@@ -282,7 +282,7 @@ accounts = Table(
     Column("broker_hash", Text),  # The password as RabbitMQ keeps it, to make its user again.
     Column("contest", Name, nullable=False, server_default="main"),
     # As a roster spells them, for the organiser's own gradebook. A login is also a private way to sign in.
-    *(Column(name, Text) for name in ("login", "given_name", "family_name")),
+    *(Column(name, Text) for name in ("login", "given_name", "family_name", "canvas_id")),
 )
 
 keys = Table("keys", metadata, _key("key"), _needed("used_at", BigInteger))

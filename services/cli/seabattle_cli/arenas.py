@@ -7,6 +7,7 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from seabattle_arena.arena import Arena, LocalArena, RemoteArena
 from seabattle_arena.reading import stream_status
 from seabattle_bus.address import ArenaAddress, is_web_url
+from seabattle_contest.finding import account_called, find_account
 from seabattle_errors import InputError, NotFoundError
 from seabattle_protocol import names
 
@@ -109,13 +110,13 @@ def audited_arena(address: ArenaAddress | None = None) -> AbstractAsyncContextMa
 
 
 async def authors_account(arena: Arena, given: str | None) -> str:
-    """Give the account that --as names, or else the one in the arena's URL."""
+    """Give the name of the account that --as means, or else of the one that the arena's URL signs in to."""
     if given:
-        return names.typed_account(given)
+        return await account_called(arena, given)
     address = _authors_address(None)
     if not address.name:
         raise InputError(f"the arena's URL needs your account, as in {address.url('http', 'NAME:PASSWORD')}")
     # An account's password is shorter than a token.
     if address.name == names.ORGANISER and names.VERSION.fullmatch(address.password.lower()):
         raise InputError("the organiser has no bot of her own; say whose this is, with --as NAME")
-    return names.typed_account(names.account_of(address.name) or address.name)
+    return (await find_account(arena)).name

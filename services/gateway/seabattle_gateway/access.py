@@ -11,7 +11,6 @@ from starlette.requests import HTTPConnection
 
 from seabattle_accounts.logins import SESSION_SECONDS, Login, Logins
 from seabattle_errors import ForbiddenError, LoginError, TooManyError
-from seabattle_protocol import names
 from seabattle_service.responses import address_of_client
 
 _COOKIE = "seabattle_guest"
@@ -71,14 +70,19 @@ class Access:
                 "this needs a worker's token, which `seabattle organiser token --worker` prints"
             )
 
-    async def require_author(self, name: str, request: Request) -> Login:
-        """Let its owner in, or the organiser. A session comes first, since a password may be a proxy's."""
+    async def require_login(self, request: Request) -> Login:
+        """Say who is asking. A session comes first, since a password may be a proxy's."""
         if login := await self.signed_in(request):
             self.check_origin(request, needed=request.method != "GET")
         elif (login := await self.login(request)) is None:
             raise LoginError(
                 "this needs the account's password: sign in, or put NAME:PASSWORD@ in the arena's URL"
             )
+        return login
+
+    async def require_author(self, name: str, request: Request) -> Login:
+        """Let its owner in, or the organiser."""
+        login = await self.require_login(request)
         if not (login.is_organiser or (login.standing and login.name == name)):
             raise ForbiddenError(f"only its author and the organiser may do this for {name[:50]!r}").coded(
                 "not_yours", name=name[:50]
@@ -98,10 +102,7 @@ class Access:
 
     async def check_password(self, request: Request, name: str, password: str) -> Login:
         """As a person types them."""
-        name = name.strip().lower().removeprefix("@")
-        login = await self._logins.check_password(
-            names.account_of(name) or name, password.strip(), address_of_client(request)
-        )
+        login = await self._logins.check_password(name, password.strip(), address_of_client(request))
         if login.is_worker:
             raise ForbiddenError("a worker's token is of no use on the page")
         return login

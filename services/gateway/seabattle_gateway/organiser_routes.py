@@ -70,13 +70,14 @@ def _serve_files(routes: Router, arena: LocalArena) -> None:
         title_column: Column = None,
         id_column: Column = None,
         full_name_column: Column = None,
+        contest: OptionalContest = None,
     ) -> students.ReadRoster:
         """Says how a roster's bytes are read, and who is new, changed or missing. It adds nobody."""
         data = await read_bytes(request, FILE_BYTES, InputError(f"a roster may have {FILE_BYTES:,} bytes"))
         chosen = Columns(*(one or None for one in (name_column, title_column, id_column, full_name_column)))
-        return await students.preview_roster(
-            arena, await asyncio.to_thread(roster_in, data, "the roster", chosen)
-        )
+        meant = await students.contest_meant(arena, contest)
+        roster = await asyncio.to_thread(roster_in, data, "the roster", chosen, private_names=meant.has_points)
+        return await students.preview_roster(arena, roster, meant)
 
     @routes.serve_as(everyones_code, responses=GIVES_ZIP)
     async def code(contest: OptionalContest = None, assignment: OptionalAssignment = None) -> Response:

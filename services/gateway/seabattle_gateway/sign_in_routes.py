@@ -6,9 +6,10 @@ from fastapi import Depends, Request, Response
 
 from seabattle_accounts.logins import Login
 from seabattle_arena.arena import LocalArena
+from seabattle_arena.ids import OptionalContest
 from seabattle_arena.routing import Router
-from seabattle_contest import sign_up
-from seabattle_errors import LoginError, TooManyError
+from seabattle_contest import finding, sign_up
+from seabattle_errors import ForbiddenError, LoginError, TooManyError
 from seabattle_service.rates import Buckets
 from seabattle_service.responses import address_of_client, as_json, problems
 
@@ -20,7 +21,7 @@ _TRIES, _TRIES_A_SECOND = 200, 0.2
 
 @dataclass
 class SignIn:
-    """The organiser gives `organiser` and her token."""
+    """`name` is an account's, or its owner's login. The organiser gives `organiser` and her token."""
 
     name: str
     password: str
@@ -80,5 +81,20 @@ def sign_in_routes(arena: LocalArena, access: Access) -> Router:
         """Answers 204 to a right password or token. A proxy can ask this before it lets a request in."""
         if await access.login(request) is None:
             raise LoginError("this needs a name and a password")
+
+    @routes.serve_as(
+        finding.find_account,
+        responses=problems(401, 403, 404, 409, 429),
+        openapi_extra={"security": [{"bot": []}]},
+    )
+    async def find_account(
+        request: Request, called: str | None = None, contest: OptionalContest = None
+    ) -> finding.Found:
+        login = await access.require_login(request)
+        if login.is_organiser:
+            return await finding.find_account(arena, called, contest)
+        if login.is_worker:
+            raise ForbiddenError("a worker has no account")
+        return await arena.database.read(finding.own_account, login.name, called)
 
     return routes

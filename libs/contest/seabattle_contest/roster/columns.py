@@ -10,6 +10,7 @@ from .rows import Row
 
 _IDS = (Kind.IDENTIFIER, Kind.STUDENT_NUMBER, Kind.ID, Kind.SIS_ID)
 _PLAIN_LOGIN = ("login", "логин")  # It comes before other logins, such as GitHub's.
+_NO_LOGINS = (Kind.BOT, Kind.TITLE, Kind.FULL_NAME, Kind.PERSON, Kind.FIRST_NAME, Kind.LAST_NAME)
 _LISTED_COLUMNS = 12
 
 
@@ -35,11 +36,17 @@ class Layout(NamedTuple):
     name_kind: Kind | None = Kind.NAME
     from_canvas: bool = False
     is_title_chosen: bool = False
+    login: int | None = None
+    given_name: int | None = None
+    family_name: int | None = None
+    canvas_id: int | None = None
+    private_names: bool = False  # If so, `name` is only a login.
 
 
 class Table:
-    def __init__(self, rows: list[Row], choice: Columns) -> None:
+    def __init__(self, rows: list[Row], choice: Columns, *, private_names: bool = False) -> None:
         self._choice = choice
+        self._private_names = private_names
         place = _heading_among(rows, {_tidy(one) for one in choice if one and not _number(one)})
         self.heading = None if place is None else rows[place]
         self.above, self.body = ([], rows) if place is None else (rows[:place], rows[place + 1 :])
@@ -57,6 +64,27 @@ class Table:
         return self._top if not self.heading and has_digits == [True, False] else None
 
     def layout(self) -> Layout:
+        layout = self._people()
+        login, headings = self._login(layout), list(map(_tidy, self._top.cells))
+        family = self._first(Kind.LAST_NAME)
+        given = self._first(Kind.FIRST_NAME) if Kind.FIRST_NAME in self._kinds else self._first(Kind.NAME)
+        if given is not None and family is not None and (given != layout.name or self._choice.name):
+            layout = layout._replace(given_name=given, family_name=family)
+        if layout.from_canvas and "id" in headings:
+            layout = layout._replace(canvas_id=headings.index("id"))
+        if self._private_names and login != layout.name:
+            layout = layout._replace(name=login, name_kind=Kind.LOGIN)
+        return layout._replace(login=login, private_names=self._private_names)
+
+    def _login(self, layout: Layout) -> int | None:
+        """Find the column of logins. A bot's or a person's name is one only if it is kept private."""
+        kind = self._kinds[layout.name] if self._kinds and layout.name is not None else None
+        if kind not in _NO_LOGINS or (self._private_names and self._choice.name):
+            return layout.name
+        logins = [at for at in self._columns(Kind.LOGIN) if self._values(at)]
+        return logins[0] if len(logins) == 1 else layout.name if self._private_names else None
+
+    def _people(self) -> Layout:
         name, title, id_, full_name = (self._chosen(*field) for field in self._choice._asdict().items())
         if title is not None and self._holds_addresses(title):
             raise self._error(
@@ -93,7 +121,8 @@ class Table:
     def described(self, layout: Layout) -> str:
         """Say in one sentence which column is read as what."""
         read = {
-            "the account": (layout.name,),
+            "the account": (None if layout.private_names else layout.name,),
+            "the login": (layout.login if layout.private_names or layout.login != layout.name else None,),
             "the public title": (layout.title,),
             "the full name": layout.full_name,
             "the id": (layout.id,),
@@ -106,7 +135,9 @@ class Table:
         )
         if not self.heading:
             sentence += f"; line {self._top.line} is no heading"
-        if layout.name is None:
+        if layout.private_names:
+            sentence += "; anybody can work out an account's points, so accounts get pseudonyms"
+        elif layout.name is None:
             sentence += "; accounts are public, so they get pseudonyms unless --name-column chooses a column"
         return f"{sentence}."
 

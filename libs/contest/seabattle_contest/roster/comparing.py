@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 
 from seabattle_accounts.registry import of_every_kind
-from seabattle_accounts.students import DETAILS, PRIVATE, Student
+from seabattle_accounts.students import DETAILS, PRIVATE, Student, login_key
 from seabattle_errors import InputError
-from seabattle_formats.spelling import is_number, name_key, words_of
+from seabattle_formats.spelling import ADDRESS, account_name_from, is_number, name_key, words_of
 from seabattle_protocol.pseudonyms import is_pseudonym, new_pseudonym
 
 _ALIKE = 0.85
@@ -33,6 +33,12 @@ class Comparison:
     changed: list[Change] = field(default_factory=list)
     missing: list[Student] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
+
+    @property
+    def doubtful(self) -> list[str]:
+        """The accounts whose rows may be other people's."""
+        return [change.old.name for change in self.changed if change.confirm]
 
 
 class PrivateDetails:
@@ -41,14 +47,15 @@ class PrivateDetails:
     def __init__(self, people: Iterable[Student]) -> None:
         self._marks: defaultdict[str, list[set[str]]] = defaultdict(list)  # By one of their words.
         for one in people:
-            for words in (words_of(one.full_name or ""), words_of(one.roster_id or "")):
+            for words in (words_of(text or "") for text in (one.full_name, one.roster_id, _secret_login(one))):
                 if len(words) > 1 or any(map(is_number, words)):  # A lone `Wolf` or `7` points to nobody.
                     self._marks[max(words, key=len)].append(set(words))
 
     def shown_by(self, owner: Student) -> bool:
         """Whether her title is made of her own details, or holds anybody's whole name or id."""
         title, full_name = set(words_of(owner.title or "")), set(words_of(owner.full_name or ""))
-        own = {word for field in PRIVATE for word in words_of(getattr(owner, field) or "")}
+        said = vars(owner) | {"login": _secret_login(owner)}
+        own = {word for field in PRIVATE for word in words_of(said[field] or "")}
         return bool(title) and (
             title <= own
             or (bool(full_name) and full_name <= title)
@@ -57,19 +64,31 @@ class PrivateDetails:
         )
 
 
+def _secret_login(student: Student) -> str | None:
+    """Give her login, unless her public name shows it anyway."""
+    return None if student.login and account_name_from(student.login) == student.name else student.login
+
+
 def compare(
     roster: Sequence[Student],
     known: Sequence[Student],
     different: Collection[str] = (),
     *,
+    taken: Collection[str] = (),
     is_title_chosen: bool = False,
+    private_names: bool = False,
 ) -> Comparison:
-    """Match each row to an account. A row that was taken for one in `different` is somebody new."""
+    """Match each row to one of a contest's accounts. A row that was taken for one in `different` is new.
+
+    Nobody new gets a name that is `taken` in the arena. With `private_names`, each gets a pseudonym.
+    """
     by_name = {one.name: one for one in known}
+    if private_names:
+        roster = [_with_private_name(row, by_name) for row in roster]
     matched = _match(roster, known)
     if unmatched := set(different) - by_name.keys():
         raise InputError(f"no row of the roster was taken for {min(unmatched)[:50]!r}")
-    taken, found = {*by_name, *(row.name for row in roster)}, Comparison()
+    used, found = {*taken, *by_name, *(row.name for row in roster)}, Comparison()
     private = PrivateDetails([*known, *roster])
     for place, row in enumerate(roster):
         account = matched.get(place)
@@ -77,8 +96,8 @@ def compare(
         owners = (row, replace(account or row, title=row.title))
         if not is_title_chosen and any(map(private.shown_by, owners)):
             found.notes.append(
-                f"The title of {row.name or row.full_name or row.roster_id or row.email} is left out, "
-                "since it shows a student's name or id; --title-column would keep it."
+                f"The title of {row.name or row.full_name or row.login or row.roster_id or row.email} "
+                "is left out, since it shows a student's name or id; --title-column would keep it."
             )
             row = replace(row, title=None)
         is_doubtful = account is not None and _is_doubtful(row, account)
@@ -87,9 +106,15 @@ def compare(
                 raise InputError(f"the row of {account.name} agrees with her account, so it is nobody else's")
             account = None
         if account and not is_doubtful:
-            row = replace(row, name=account.name)
-        elif not row.name or (row.name in by_name and not account):
-            taken.add((row := replace(row, name=new_pseudonym(taken))).name)
+            row = replace(row, name=account.name, **_with_zeros(row, account))
+        elif not row.name or (not account and (row.name in by_name or row.name in taken)):
+            used.add(name := new_pseudonym(used))
+            if _has_chosen_name(row):
+                row = replace(row, login=row.login or row.name)
+                found.notes.append(
+                    f"The name {row.name} is taken, so her account is {name}. She can sign in as {row.login}."
+                )
+            row = replace(row, name=name)
         found.students.append(row)
         found.accounts.append(account.name if account else row.name)
         if not account:
@@ -101,10 +126,30 @@ def compare(
     return found
 
 
+def _with_private_name(row: Student, known: Mapping[str, Student]) -> Student:
+    """Make a login of the row's name. It keeps a name only if that is a pseudonym, or is public already."""
+    if _has_chosen_name(row) and row.name not in known:
+        row = replace(row, name="", login=row.login or row.name)
+    if row.name or not row.login or ADDRESS.search(row.login):
+        return row
+    account = known.get(account_name_from(row.login))
+    if account and is_pseudonym(account.name):
+        return replace(row, name=account.name, login=None)
+    # She may have been added before the contest had points.
+    return replace(row, name=account.name) if account and not account.login else row
+
+
+def _with_zeros(row: Student, account: Student) -> dict[str, str]:
+    """Give the account's own spelling of the numbers whose leading zeros a spreadsheet has dropped."""
+    pairs = {key: (getattr(row, key), getattr(account, key)) for key in ("login", "roster_id")}
+    return {key: old for key, (new, old) in pairs.items() if new and old and new == old.lstrip("0")}
+
+
 def _facts(student: Student) -> dict[str, str]:
     """What tells who she is, strongest first."""
     facts = {
         "name": student.name,
+        "login": login.lstrip("0") if (login := login_key(student.login)).isdecimal() else login,
         "roster_id": (student.roster_id or "").casefold().lstrip("0"),  # A spreadsheet drops the zeros.
         "email": (student.email or "").casefold(),
         "full_name": name_key(student.full_name),
@@ -112,15 +157,15 @@ def _facts(student: Student) -> dict[str, str]:
     return {key: value for key, value in facts.items() if value}
 
 
-def _has_login(student: Student) -> bool:
+def _has_chosen_name(student: Student) -> bool:
     return bool(student.name) and not is_pseudonym(student.name)
 
 
 def _is_doubtful(row: Student, account: Student) -> bool:
     hers, known = _facts(row), _facts(account)
     agree = {key for key in hers if hers[key] == known.get(key)}
-    has_other_login = _has_login(row) and _has_login(account) and agree == {"full_name"}
-    return has_other_login or not agree or any(key in hers and key in known for key in {*PRIVATE} - agree)
+    has_other_name = _has_chosen_name(row) and _has_chosen_name(account) and agree == {"full_name"}
+    return has_other_name or not agree or any(key in hers and key in known for key in {*PRIVATE} - agree)
 
 
 def _match(roster: Sequence[Student], known: Sequence[Student]) -> dict[int, Student]:
@@ -136,7 +181,7 @@ def _match(roster: Sequence[Student], known: Sequence[Student]) -> dict[int, Stu
         return ((place, row) for place, row in enumerate(roster) if place not in matched)
 
     for only_sure in (True, False):
-        for key in ("name", "roster_id", "email", "full_name"):
+        for key in ("name", "login", "roster_id", "email", "full_name"):
             for place, row in rows_left():
                 sharers = [one for one in sharing[key, _facts(row).get(key, "")] if one.name in free]
                 fitting = [one for one in sharers if not (only_sure and _is_doubtful(row, one))]
@@ -150,10 +195,10 @@ def _match(roster: Sequence[Student], known: Sequence[Student]) -> dict[int, Stu
     # With nothing but a name to go by, a corrected spelling must not give her a second account.
     by_full_name = {name_key(one.full_name): one for one in free.values() if one.full_name}
     for place, row in rows_left():
-        hers = _facts(row).keys() - {"full_name"} - (set() if _has_login(row) else {"name"})
+        hers = _facts(row).keys() - {"full_name"} - (set() if _has_chosen_name(row) else {"name"})
         for key in _like(name_key(row.full_name), by_full_name):
             account = by_full_name[key]
-            if not hers & (_facts(account).keys() - (set() if _has_login(account) else {"name"})):
+            if not hers & (_facts(account).keys() - (set() if _has_chosen_name(account) else {"name"})):
                 matched[place] = by_full_name.pop(key)
                 break
     return matched

@@ -1,15 +1,13 @@
 """A whole roster: who is in it, and what was made of the rest."""
 
 import re
-from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
-from seabattle_accounts.students import Student, check_details
+from seabattle_accounts.students import Student, check_details, login_key
 from seabattle_errors import InputError
-from seabattle_formats.files import FILE_BYTES, read_bytes
 from seabattle_formats.moments import readings
-from seabattle_formats.spelling import ADDRESS, account_name_from, given_name_first, is_number, name_key
+from seabattle_formats.spelling import ADDRESS, account_name_from, given_name_first, is_number, name_key, name_parts
 from seabattle_protocol.names import BOT_NAME
 
 from .columns import Columns, Layout, Table
@@ -25,7 +23,7 @@ _NOBODY = re.compile(
     r"(?: ?[:(].*| \d.*| (?:students|participants|по|студентов|учеников|участников|человек)\b.*)?",
     re.IGNORECASE,
 )
-_ROW_NUMBER = re.compile(r"\d+[.)] ?")
+_ROW_NUMBER = re.compile(r"^\d+[.)] ?")
 ROSTER_BOTS = 1024
 _ROWS = 8 * ROSTER_BOTS  # Leaves room for a form's repeated answers.
 _NO_CHOICE = Columns()
@@ -58,18 +56,24 @@ def student_in(row: Row, layout: Layout) -> tuple[Student, list[str]]:
         email = email or address[0]
     if layout.name_kind and (address or is_number(login)):
         login, id_ = "", id_ or ("" if address else login)
-        remarks.append("the login is an address or a number, so the account gets a pseudonym")
+        if not layout.private_names:
+            remarks.append("the login is an address or a number, so the account gets a pseudonym")
     elif layout.name is not None and not login:
-        remarks.append("there is no login, so the account gets a pseudonym")
+        then = "she signs in with her" if layout.private_names else "the account gets a"
+        remarks.append(f"there is no login, so {then} pseudonym")
     is_illegal = login and not BOT_NAME.fullmatch(login.lower().replace(".", "-"))
     if (is_illegal and layout.name_kind is Kind.NAME) or (" " in login and layout.name_kind is Kind.LOGIN):
+        what = "a login" if layout.private_names else "a bot's name"
         raise InputError(
-            f"{login[:50]!r} cannot be a bot's name. If it is a person's, put it in a column headed "
-            "`full name`, or give its column to --full-name-column"
+            f"{login[:50]!r} cannot be {what}. "
+            "If it is a person's name, put it in a column headed `full name`, or give its column to "
+            "--full-name-column"
         )
-    if name := login and account_name_from(login):
+    if name := "" if layout.private_names else login and account_name_from(login):
         remarks += [f"{login[:50]!r} is spelled {name}"] * (name != login.lower())
-    student = Student(name, title or None, id_ or None, _full_name(row, layout) or None, email or None)
+    said: tuple[str, ...] = (title, id_, _full_name(row, layout), email, _filled(row, layout.login))
+    said += (*_name_parts(row, layout), _as_typed(_filled(row, layout.canvas_id)))
+    student = Student(name, *(text or None for text in said))
     check_details(student)
     return student, remarks
 
@@ -92,10 +96,15 @@ def _filled(row: Row, at: int | None) -> str:
 
 def _full_name(row: Row, layout: Layout) -> str:
     parts = [part for at in layout.full_name if (part := _filled(row, at))]
-    if len(parts) != 1:
-        return " ".join(parts)
-    numbered = _ROW_NUMBER.match(parts[0])
-    return given_name_first(parts[0][numbered.end() if numbered else 0 :])
+    return given_name_first(_ROW_NUMBER.sub("", parts[0])) if len(parts) == 1 else " ".join(parts)
+
+
+def _name_parts(row: Row, layout: Layout) -> tuple[str, str]:
+    """Give her given name and her family name, if the roster has them apart."""
+    if layout.family_name is not None:
+        return _filled(row, layout.given_name), _filled(row, layout.family_name)
+    whole = _filled(row, layout.full_name[0]) if len(layout.full_name) == 1 else ""
+    return name_parts(_ROW_NUMBER.sub("", whole)) or ("", "")
 
 
 class Roster(NamedTuple):
@@ -104,10 +113,11 @@ class Roster(NamedTuple):
     is_title_chosen: bool  # If so, a title stays even where it shows who somebody is.
 
 
-def parse_roster(data: bytes, chosen: Columns = _NO_CHOICE) -> Roster:
+def parse_roster(data: bytes, chosen: Columns = _NO_CHOICE, *, private_names: bool = False) -> Roster:
+    """Read a roster. With `private_names`, no row gives a public name."""
     rows = rows_of(data)
     _check_size(len(rows), _ROWS)
-    table = Table(rows, chosen)
+    table = Table(rows, chosen, private_names=private_names)
     _check_size(len(table.body), _ROWS)
     layout = table.layout()
     skipped = {row.line: "it is above the headings" for row in table.above}
@@ -159,7 +169,8 @@ def _replaced_answers(answers: list[tuple[Row, Student]], answered: int) -> dict
 def _sender(student: Student) -> str:
     """A class may well have two Adas, so a given name alone is one person only with the same bot."""
     person = name_key(student.full_name)
-    known = student.email or student.roster_id or (person if " " in person else f"{person}@{student.name}")
+    bot = student.name or student.login or ""
+    known = student.email or student.roster_id or (person if " " in person else f"{person}@{bot}")
     return known.casefold()
 
 
@@ -178,8 +189,8 @@ def _check_distinct(people: list[tuple[Row, Student]]) -> None:
     """Numbering namesakes would give one of them the other's account when the roster next changes."""
     lines: dict[str, int] = {}
     for row, student in people:
-        known_as = student.name or student.roster_id or student.email
-        key = known_as.casefold() if known_as else f" {name_key(student.full_name)}"
+        known_as = student.name or student.login or student.roster_id or student.email
+        key = login_key(known_as) if known_as else f" {name_key(student.full_name)}"
         if (first := lines.setdefault(key, row.line)) != row.line:
             raise InputError(
                 f"line {row.line}: {known_as or student.full_name} is listed twice, here and on line "
@@ -187,12 +198,8 @@ def _check_distinct(people: list[tuple[Row, Student]]) -> None:
             )
 
 
-def read_roster(path: Path, columns: Columns) -> Roster:
-    return roster_in(read_bytes(path, FILE_BYTES), str(path), columns)
-
-
-def roster_in(data: bytes, source: str, columns: Columns) -> Roster:
+def roster_in(data: bytes, source: str, columns: Columns, *, private_names: bool) -> Roster:
     try:
-        return parse_roster(data, columns)
+        return parse_roster(data, columns, private_names=private_names)
     except InputError as error:
         raise InputError(f"{source}, {error}. Nobody was added.") from None

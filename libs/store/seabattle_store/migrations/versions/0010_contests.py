@@ -18,7 +18,7 @@ PARTITION = -3_000_000
 def upgrade() -> None:
     _create_tables()
     op.add_column("accounts", sa.Column("contest", NAME, nullable=False, server_default="main"))
-    for column in ("login", "given_name", "family_name"):
+    for column in ("login", "given_name", "family_name", "canvas_id"):
         op.add_column("accounts", sa.Column(column, sa.Text()))
     for table in ("versions", "choices"):
         op.add_column(table, sa.Column("assignment", NAME, nullable=False, server_default="main"))

@@ -1,0 +1,68 @@
+"""Finds the account that somebody means by its name or by its owner's login."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+
+from seabattle_accounts import registry
+from seabattle_accounts.kinds import ERASED
+from seabattle_accounts.students import login_key
+from seabattle_arena.arena import Arena, LocalArena
+from seabattle_arena.ids import OptionalContest
+from seabattle_arena.use_cases import use_case
+from seabattle_errors import ConflictError, ForbiddenError, InputError, NotFoundError
+from seabattle_store import contests
+
+_LISTED = 5
+
+
+@dataclass
+class Found:
+    name: str
+    contest: str
+
+
+@use_case("GET /api/account")
+async def find_account(arena: LocalArena, called: str | None = None, contest: OptionalContest = None) -> Found:
+    """An author's own account, or for the organiser the one that is `called` so, by its name or its login.
+
+    `@NAME` is only ever an account's name. Unless a contest is named, it may be in any.
+    """
+    if called is None:
+        raise InputError("the organiser has no account of her own; say whose is meant")
+    return await arena.database.read(_find, called, contest)
+
+
+async def account_called(arena: Arena, typed: str, contest: str | None = None) -> str:
+    """Give the name of the account that the organiser means. `typed` must still have any `@`."""
+    return (await find_account(arena, typed.encode(errors="replace").decode(), contest)).name
+
+
+def _find(connection: Connection, typed: str, contest: str | None) -> Found:
+    if contest:
+        contests.find(connection, contest)
+    rows = registry.called(connection, typed, contest)
+    if typed.strip().startswith("@"):
+        rows = [row for row in rows if row.name == login_key(typed)]
+    rows = [row for row in rows if row.kind != ERASED] or rows
+    if not rows:
+        raise NotFoundError(
+            f"no bot named {login_key(typed)[:50]!r} is registered{f' in {contest}' if contest else ''}, "
+            "by its name or by a login",
+            see=f"seabattle bot list{f' --contest {contest}' if contest else ''}",
+        )
+    if len(rows) > 1:
+        listed = " or ".join(
+            f"@{row.name} ({f'{row.full_name}, ' if row.full_name else ''}in {row.contest})"
+            for row in rows[:_LISTED]
+        )
+        raise ConflictError(f"{typed[:50]!r} could be {listed}; give the account with its @")
+    return Found(rows[0].name, rows[0].contest)
+
+
+def own_account(connection: Connection, name: str, typed: str | None) -> Found:
+    """Answer an author, who must learn nothing of any other account."""
+    row = registry.find(connection, name)
+    if typed and login_key(typed) not in (name, login_key(row.login)):
+        raise ForbiddenError(f"only its author and the organiser may do this for {typed[:50]!r}")
+    return Found(name, row.contest)
