@@ -121,10 +121,14 @@ def as_ods(rows):
     return saved.getvalue()
 
 
+def plainly(roster):
+    return [Student(one.name, one.title, one.roster_id, one.full_name, one.email) for one in roster.students]
+
+
 @pytest.mark.parametrize("site", EXPORTS)
 def test_a_roster_gives_its_people_and_makes_nothing_private_public(site):
     written, *students = EXPORTS[site]
-    assert read(written).students == students
+    assert plainly(read(written)) == students
 
 
 @pytest.mark.parametrize("save", [as_xlsx, as_ods])
@@ -220,10 +224,10 @@ def test_a_person_may_be_called_like_a_total():
 
 def test_the_organiser_chooses_columns_by_heading_or_number():
     assert read(CANVAS, id="sis user id").students[0].roster_id == "5501"
-    assert read(
-        "Wer,Kennung,Schiff\nVera Gull,vg,Wolf", name="Kennung", title="3", full_name="WER"
-    ).students == [Student("vg", "Wolf", full_name="Vera Gull")]
-    assert read("5501,Vera Gull,vg", name="3", id="1", full_name="2").students == [
+    assert plainly(
+        read("Wer,Kennung,Schiff\nVera Gull,vg,Wolf", name="Kennung", title="3", full_name="WER")
+    ) == [Student("vg", "Wolf", full_name="Vera Gull")]
+    assert plainly(read("5501,Vera Gull,vg", name="3", id="1", full_name="2")) == [
         Student("vg", None, "5501", "Vera Gull")
     ]
     assert titles("№;ФИО\n1;Чайкина Алёна\n", name="фио", title="2") == {"chaykina-alena": "Чайкина Алёна"}

@@ -11,12 +11,12 @@ from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, t
 
 from seabattle_competition.events import MAIN
 from seabattle_errors import ConflictError, NotFoundError, SeabattleError
-from seabattle_formats.spelling import name_key
+from seabattle_formats.spelling import name_key, words_of
 from seabattle_protocol import names
 from seabattle_protocol.pseudonyms import is_pseudonym
 from seabattle_store import sessions, versions
 from seabattle_store.database import Database, lock, notify
-from seabattle_store.tables import accounts, connections
+from seabattle_store.tables import accounts, connections, reasons
 
 from . import hellos, kinds
 from .kinds import ERASED, IS_REGISTERED, REGISTERED, REMOVED
@@ -185,10 +185,20 @@ def _change_kind(connection: Connection, name: str, kind: str) -> None:
 
 def erase(connection: Connection, name: str) -> set[str]:
     """Leave only the name of an account that has been removed. Give its versions' hashes."""
+    _erase_mentions(connection, find(connection, name, REMOVED, ERASED))
     emptied = dict.fromkeys((*DETAILS, "password_hash", "broker_hash"))
     _set(connection, name, kind=ERASED, **emptied)
     hellos.forget(connection, [name])
     return versions.erase(connection, name)
+
+
+def _erase_mentions(connection: Connection, account: Row[Any]) -> None:
+    """Delete the reasons that name her, though their acts were for a classmate or for the whole contest."""
+    marks = (account.name, account.login, account.full_name, account.roster_id, account.email)
+    called_by = [set(words) for mark in marks if (words := words_of(mark or ""))]
+    for row in connection.execute(select(reasons).filter_by(contest=account.contest)).all():
+        if any(mark <= set(words_of(row.reason)) for mark in called_by):
+            connection.execute(delete(reasons).filter_by(contest=row.contest, seq=row.seq))
 
 
 def broker_hashes(connection: Connection) -> dict[str, str | None]:

@@ -32,6 +32,8 @@ class WebSocketBus:
     @asynccontextmanager
     async def connect(self) -> AsyncIterator[BotLink]:
         link = _WebSocketLink(socket := await self._open(), self._address)
+        if socket.response and (account := socket.response.headers.get(names.ACCOUNT_HEADER)):
+            self.user = names.broker_user(account)
         reading = asyncio.create_task(link.read())
         try:
             yield link

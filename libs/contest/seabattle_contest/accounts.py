@@ -152,12 +152,17 @@ async def edit(arena: LocalArena, name: BotName, details: Annotated[Details, Bod
 
 def _check_login(connection: Connection, name: str, login: str | None) -> None:
     hers = registry.find(connection, name, REMOVED)
-    if login and (key := login_key(login)) != login_key(hers.login):
-        for row in registry.called(connection, login, hers.contest):
-            if row.kind == REGISTERED and login_key(row.login) == key:
-                raise ConflictError(f"{row.name} has the login {row.login!r} already").coded(
-                    "login_taken", bot=row.name, login=row.login
-                )
+    if login_key(login) != login_key(hers.login):
+        refuse_login(connection, login, hers.contest)
+
+
+def refuse_login(connection: Connection, login: str | None, contest: str) -> None:
+    """Raise if somebody in the contest has this login. The refusal is for the organiser's eyes alone."""
+    for row in registry.called(connection, login or "", contest):
+        if login_key(row.login) == login_key(login):
+            raise ConflictError(f"{row.name} has the login {row.login!r} already").coded(
+                "login_taken", bot=row.name, login=row.login
+            )
 
 
 @use_case("POST /api/contest/students/{name}/password", once=True)

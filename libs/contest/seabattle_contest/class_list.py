@@ -1,5 +1,6 @@
 """Every student with her results and the hand-in that counts, and the hand-ins that are identical."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Annotated
 
@@ -19,13 +20,15 @@ from seabattle_arena.ids import (
 )
 from seabattle_arena.use_cases import use_case
 from seabattle_competition.contest.plan import most_points
-from seabattle_competition.contest.state import Assignment
+from seabattle_competition.contest.state import Assignment, Contest
 from seabattle_competition.ladder.table import RatedVersion
 from seabattle_competition.tournament import Tournament
-from seabattle_errors import ConflictError
+from seabattle_errors import ConflictError, NotFoundError
+from seabattle_protocol.entries import read_stamp
 from seabattle_readmodel.ladder_tables import ladder_report, removed_versions
 from seabattle_store import contests, versions
 from seabattle_store.database import time_now
+from seabattle_store.versions import Choices, InTime
 
 from . import sign_up
 from .assignments import ContestReport, report_of
@@ -173,8 +176,14 @@ async def class_list(
     """Every student with her grades and the hand-in that counts, the deadline, and what is identical.
 
     Unless an assignment is named, the grades are of them all, and the rest is of the one that is due next.
+    A ladder names its own contest.
     """
-    rated = await arena.database.read(ladder_results, ladder) if ladder else {}
+    rated = dict[str, LadderResult]()
+    if ladder:
+        its_own = (await arena.database.read(ladder_report, ladder)).contest
+        if contest not in (None, its_own):
+            raise ConflictError(f"{ladder} is a ladder of {its_own}, so it rates nobody in {contest}")
+        contest, rated = its_own, await arena.database.read(ladder_results, ladder)
     placed = placings((await reading.tournament_stream(arena, tournament)).tournament) if tournament else {}
     listed = await arena.database.read(_class_list, contest, assignment, as_of, placed)
     for student in listed.students:
@@ -190,11 +199,17 @@ def _class_list(
     placed: dict[str, Placing],
 ) -> ClassList:
     contest, at = contests.find(connection, name), time_now(connection)
+    everybody = people(connection, contest.name)
     if as_of:
-        contest = contests.load(connection, contest.name, as_of).contest
+        contest, at = _as_it_stood(connection, contest.name, as_of)
+        known = sorted((*everybody[REGISTERED], *everybody[REMOVED]), key=lambda one: one.name)
+        for kind, names in ((REGISTERED, contest.accounts), (REMOVED, contest.removed)):
+            everybody[kind] = [one for one in known if one.name in names]
     shown = assignment_in(contest, wanted, at)
     graded = [shown] if wanted else list(contest.assignments.values())
-    everybody, choices = people(connection, contest.name), versions.Choices(connection, contest=contest.name)
+    choices = (
+        _EarlierChoices(connection, contest.name, at) if as_of else Choices(connection, contest=contest.name)
+    )
     counting = {one.name: counted_in(shown, one.name, choices) for one in everybody[REGISTERED]}
     identical, telling = _identical(connection, contest.name, counting), with_telling_titles(everybody)
     alike: dict[str, list[str]] = {}
@@ -225,6 +240,28 @@ def _class_list(
     return ClassList(
         window_in(contest, shown, None, at), link, students, identical, everybody[REMOVED], report
     )
+
+
+def _as_it_stood(connection: Connection, name: str, act: int) -> tuple[Contest, int]:
+    """Give the contest after an act of its history, and that act's time."""
+    entries, see = contests.entries(connection, name, act), f"seabattle contest history --contest {name}"
+    if entries[-1].seq < act:
+        raise NotFoundError(f"the history of {name} has no act {act}", see=see)
+    if not (contest := contests.load(connection, name, act).contest).assignments:
+        raise NotFoundError(f"{name} had no assignment after act {act}", see=see)
+    return contest, read_stamp(entries[-1].body).at
+
+
+class _EarlierChoices(Choices):
+    """Those that had been made by a moment."""
+
+    def __init__(self, connection: Connection, contest: str, at: int) -> None:
+        super().__init__(connection, contest=contest)
+        self._at = at
+
+    def in_time(self, account: str, until: int | None, assignment: str = "") -> Iterator[InTime]:
+        made = super().in_time(account, min(until or self._at, self._at), assignment)
+        return (one for one in made if one.version.at <= self._at)
 
 
 def _grade(assignment: Assignment, account: str) -> Grade:

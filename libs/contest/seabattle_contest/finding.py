@@ -11,6 +11,7 @@ from seabattle_arena.arena import Arena, LocalArena
 from seabattle_arena.ids import OptionalContest
 from seabattle_arena.use_cases import use_case
 from seabattle_errors import ConflictError, ForbiddenError, InputError, NotFoundError
+from seabattle_protocol.pseudonyms import is_pseudonym
 from seabattle_store import contests
 
 _LISTED = 5
@@ -23,7 +24,9 @@ class Found:
 
 
 @use_case("GET /api/account")
-async def find_account(arena: LocalArena, called: str | None = None, contest: OptionalContest = None) -> Found:
+async def find_account(
+    arena: LocalArena, called: str | None = None, contest: OptionalContest = None
+) -> Found:
     """An author's own account, or for the organiser the one that is `called` so, by its name or its login.
 
     `@NAME` is only ever an account's name. Unless a contest is named, it may be in any.
@@ -42,8 +45,10 @@ def _find(connection: Connection, typed: str, contest: str | None) -> Found:
     if contest:
         contests.find(connection, contest)
     rows = registry.called(connection, typed, contest)
-    if typed.strip().startswith("@"):
-        rows = [row for row in rows if row.name == login_key(typed)]
+    named = [row for row in rows if row.name == login_key(typed)]
+    # Whoever signs up with a classmate's pseudonym as her login must not get in that one's way.
+    if typed.strip().startswith("@") or (named and is_pseudonym(named[0].name)):
+        rows = named
     rows = [row for row in rows if row.kind != ERASED] or rows
     if not rows:
         raise NotFoundError(
@@ -56,7 +61,9 @@ def _find(connection: Connection, typed: str, contest: str | None) -> Found:
             f"@{row.name} ({f'{row.full_name}, ' if row.full_name else ''}in {row.contest})"
             for row in rows[:_LISTED]
         )
-        raise ConflictError(f"{typed[:50]!r} could be {listed}; give the account with its @")
+        raise ConflictError(f"{typed[:50]!r} could be {listed}; give the account with its @").coded(
+            "several_accounts", name=typed[:50], accounts=", ".join(row.name for row in rows[:_LISTED])
+        )
     return Found(rows[0].name, rows[0].contest)
 
 
@@ -64,5 +71,11 @@ def own_account(connection: Connection, name: str, typed: str | None) -> Found:
     """Answer an author, who must learn nothing of any other account."""
     row = registry.find(connection, name)
     if typed and login_key(typed) not in (name, login_key(row.login)):
-        raise ForbiddenError(f"only its author and the organiser may do this for {typed[:50]!r}")
+        raise not_yours(typed, name)
     return Found(name, row.contest)
+
+
+def not_yours(typed: str, own: str) -> ForbiddenError:
+    """Give the same refusal whether or not there is such an account or login."""
+    error = ForbiddenError(f"only its author and the organiser may do this for {typed[:50]!r}; you are {own}")
+    return error.coded("not_yours", name=typed[:50])

@@ -1,14 +1,16 @@
 """The class list as a spreadsheet, with a row for every student."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, tzinfo
 
+from seabattle_formats.spelling import latin
 from seabattle_formats.spreadsheets import csv_of
 from seabattle_protocol import names
 
 from .class_list import ClassList, ListedStudent
 
 _WHO = ("name", "full_name", "roster_id", "email")
+_SPELT = ("login", "given_name", "family_name")
 _HAND_IN = ("hand_in", "version", "hash", "language", "handed_in_at", "deadline", "late", "identical_to")
 _LADDER = ("ladder_rank", "ladder_version", "elo", "elo_low", "elo_high", "ladder_games")
 _PLACE = ("place", "points", "withdrawn")
@@ -16,15 +18,25 @@ _PLACE = ("place", "points", "withdrawn")
 
 def gradebook(listed: ClassList, zone: tzinfo | None, *, semicolons: bool = False) -> bytes:
     """Its times are in that zone, or with None in this machine's."""
-    columns, cells = _columns_of(listed), (dict(_cells(student, zone)) for student in listed.students)
+    students = in_order(listed.students) if listed.contest.has_points else listed.students
+    columns, cells = _columns_of(listed), (dict(_cells(student, zone)) for student in students)
     return csv_of([columns, *([row.get(name) for name in columns] for row in cells)], semicolons=semicolons)
+
+
+def in_order(students: Sequence[ListedStudent]) -> list[ListedStudent]:
+    """Sort them as a class list is sorted, since pseudonyms say nothing."""
+    return sorted(
+        students,
+        key=lambda one: latin(f"{one.family_name or ''} {one.full_name or one.login or one.name}".strip()),
+    )
 
 
 def _columns_of(listed: ClassList) -> list[str]:
     """A contest with points has those first, and only the other columns that say something of them."""
     assignments = listed.contest.assignments
     points, hashes = ([f"{one.name}_{what}" for one in assignments] for what in ("points", "hash"))
-    if listed.contest.most_points is None:
+    spelt = [name for name in _SPELT if any(getattr(one, name) for one in listed.students)]
+    if not listed.contest.has_points:
         return [
             *_WHO,
             *_HAND_IN,
@@ -35,12 +47,13 @@ def _columns_of(listed: ClassList) -> list[str]:
             *points,
             "total",
             *hashes,
+            *spelt,
         ]
     is_rated, is_placed = (
         any(getattr(one, of) for one in listed.students) for of in ("ladder", "tournament")
     )
     return [
-        *(*_WHO, *points, "total", *hashes),
+        *(*_WHO, *spelt, *points, "total", *hashes),
         *_HAND_IN * (len(assignments) == 1),
         *(*_LADDER, "ladder_provisional") * is_rated,
         *(*_PLACE, "place_version") * is_placed,
@@ -58,7 +71,7 @@ def _cells(student: ListedStudent, zone: tzinfo | None) -> Iterator[tuple[str, o
             return None
         return datetime.fromtimestamp(at / 1000, UTC).astimezone(zone).isoformat(" ", "seconds")
 
-    yield from ((name, getattr(student, name)) for name in _WHO)
+    yield from ((name, getattr(student, name)) for name in (*_WHO, *_SPELT))
     for assignment, grade in student.grades.items():
         yield f"{assignment}_points", as_number(grade.points)
         yield f"{assignment}_hash", names.version_in_game(grade.version, None)

@@ -15,12 +15,11 @@ from seabattle_arena.ids import OptionalContest
 from seabattle_arena.use_cases import use_case
 from seabattle_errors import ConflictError, InputError, NotFoundError, SeabattleError
 from seabattle_protocol import limits, names
-from seabattle_protocol.pseudonyms import new_pseudonym
 from seabattle_store import contests, sign_ups
 
 from .accounts import Password, as_typed
 from .freezing import record_accounts
-from .students import RESERVED
+from .students import RESERVED, add_under_pseudonym
 
 PLACES = 200
 
@@ -133,9 +132,10 @@ def _newcomer(person: Student, *, private_names: bool) -> Student:
 
 @use_case("POST /api/sign-up/{code}", once=True)
 async def sign_up(arena: LocalArena, code: str, person: Student) -> SignedUp:
-    """Makes an account in the link's contest, and gives the only copy of its password. It needs a `full_name`.
+    """Makes an account in the link's contest, and gives the only copy of its password.
 
-    In a contest with points, `name` is kept as her private login, and the answer has her pseudonym.
+    It needs a `full_name`. In a contest with points, `name` is kept as her private login, and the answer
+    has her pseudonym.
     """
     link = await check_link(arena, code)
     student, has_place = _newcomer(person, private_names=link.private_names), False
@@ -161,22 +161,17 @@ async def sign_up(arena: LocalArena, code: str, person: Student) -> SignedUp:
         raise
     with suppress(SeabattleError):  # Her password must not be lost over it, and the director catches up.
         await arena.database.write(record_accounts, made.name, "author")
-    return made
+    return SignedUp(made.name, made.password, student.login)
 
 
 async def _add(
     arena: LocalArena, student: Student, contest: str, also: Callable[[Connection], None]
-) -> SignedUp:
-    """Add her. Pseudonyms follow from the request's secret, so a repeat comes to the one that it made."""
-    taken = {*RESERVED, *names.BUILT_INS}
-    while student.name not in taken:
-        name = student.name or new_pseudonym(taken, arena.secret)
-        try:
-            password = await arena.registry.add(replace(student, name=name), contest, also)
-        except NameTakenError:
-            taken.add(name)
-        else:
-            return SignedUp(name, password, student.login)
+) -> Password:
+    if not student.name:
+        return await add_under_pseudonym(arena, student, contest, also)
+    if student.name not in (*RESERVED, *names.BUILT_INS):
+        with suppress(NameTakenError):
+            return Password(student.name, await arena.registry.add(student, contest, also))
     raise ConflictError(f"the name {student.name} is taken; choose another").coded(
         "name_taken", name=student.name
     )

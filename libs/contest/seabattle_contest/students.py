@@ -1,7 +1,7 @@
 """Gives a class its accounts from a roster, which may be given again as it changes."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Collection
+from collections.abc import AsyncGenerator, Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -10,18 +10,20 @@ from typing import Annotated
 from sqlalchemy import Connection
 
 from seabattle_accounts.kinds import ERASED, REGISTERED, REMOVED
-from seabattle_accounts.registry import of_every_kind, refusal_of_name, refuse_twin
+from seabattle_accounts.registry import NameTakenError, of_every_kind, refusal_of_name, refuse_twin
 from seabattle_accounts.students import DETAILS, PRIVATE, Student, check_details
 from seabattle_arena.arena import Arena, LocalArena
 from seabattle_arena.ids import OptionalContest
 from seabattle_arena.use_cases import Body, use_case
+from seabattle_competition.events import MAIN
 from seabattle_errors import ConflictError, InputError, SeabattleError
 from seabattle_formats.files import FILE_BYTES
 from seabattle_protocol.names import ORGANISER, WORKER, check_name
+from seabattle_protocol.pseudonyms import is_pseudonym, new_pseudonym
 from seabattle_store import contests
 
-from .accounts import Password, as_typed, describe, everybody
-from .assignments import ContestReport, show_contest
+from .accounts import Password, as_typed, describe, everybody, refuse_login
+from .assignments import ContestReport, list_contests, show_contest
 from .freezing import follow_accounts
 from .roster import ROSTER_BOTS, Roster
 from .roster.comparing import Change, Comparison, compare
@@ -44,8 +46,8 @@ class ChangedStudent:
 class ReadRoster:
     """`notes` say how it was read. `registered` has the accounts that its students have already.
 
-    `missing` are the students who have an account and are not in it. `contest` is the one that it was compared
-    with, and `private_names` says that its new accounts get pseudonyms.
+    `missing` are the students who have an account and are not in it. `contest` is the one that it was
+    compared with, and `private_names` says that its new accounts get pseudonyms.
     """
 
     students: list[Student]
@@ -86,8 +88,9 @@ async def add_students(
     is taken for her `login`. Where a row may be another person than its account's owner, name that
     account in `same` to correct her details, or in `different` to add somebody new.
 
-    With `only_new`, they are added one by one as they stand, and a name that is taken is refused. With
-    `more` as well, the contest's history lists them together with those of the next request.
+    With `only_new`, they are added one by one as they stand, and a name that is taken is refused. One
+    with a `login` and an empty `name` gets a pseudonym. With `more` as well, the contest's history lists
+    them together with those of the next request.
     """
     if len(students) > ROSTER_BOTS:
         raise InputError(f"{ROSTER_BOTS:,} students may be added at once")
@@ -108,9 +111,21 @@ async def add_students(
     return made
 
 
-async def contest_meant(arena: LocalArena, name: str | None) -> ContestReport:
+async def contest_meant(arena: Arena, name: str | None) -> ContestReport:
     """Give the one that is named, or else the usual one. Ask once, since adding accounts changes that."""
-    return await show_contest(arena, name or await arena.database.read(contests.usual))
+    return await show_contest(arena, (await list_contests(arena)).usual if name is None else name)
+
+
+async def doubt_of(arena: Arena, usual: ContestReport) -> str | None:
+    """Say why an organiser who names no contest may not mean the usual one. An account can never move."""
+    every = (await list_contests(arena)).contests
+    empty = [one.name for one in every if not one.accounts and one.name not in (MAIN, usual.name)]
+    if not empty:
+        return None
+    return (
+        f"This adds to the contest {usual.name}, and an account cannot move to another. "
+        f"For {empty[0]}, which has no accounts yet, add --contest {empty[0]}."
+    )
 
 
 async def _add_each(
@@ -122,12 +137,32 @@ async def _add_each(
                 raise ConflictError(f"{one.name} is the arena's own name; choose another").coded(
                     "name_taken", name=one.name
                 )
-            password = await arena.registry.add(one, contest, partial(refuse_twin, student=one, contest=contest))
-            made.passwords.append(Password(one.name, password))
+            check = partial(_refuse_double, student=one, contest=contest)
+            if one.name or not one.login:
+                made.passwords.append(Password(one.name, await arena.registry.add(one, contest, check)))
+            else:
+                made.passwords.append(await add_under_pseudonym(arena, one, contest, check))
     finally:
         if not more:
             with suppress(SeabattleError):  # No password may be lost over it, and the director catches up.
                 await arena.database.write(_record, contest)
+
+
+def _refuse_double(connection: Connection, student: Student, contest: str) -> None:
+    refuse_twin(connection, student, contest)
+    if not student.name:  # A roster's rows have been compared, and a second Ada may have been confirmed.
+        refuse_login(connection, student.login, contest)
+
+
+async def add_under_pseudonym(
+    arena: LocalArena, student: Student, contest: str, also: Callable[[Connection], None]
+) -> Password:
+    """Add her. Pseudonyms follow from the request's secret, so a repeat comes to the one that it made."""
+    taken = set[str]()
+    while True:
+        taken.add(name := new_pseudonym(taken, arena.secret))
+        with suppress(NameTakenError):
+            return Password(name, await arena.registry.add(replace(student, name=name), contest, also))
 
 
 def _record(connection: Connection, contest: str) -> None:
@@ -162,19 +197,26 @@ async def check_roster(
             if student.name in listed:
                 raise InputError(f"{student.name} is listed twice. Nobody was added")
             listed.add(student.name)
-    people = await everybody(arena, contest.name)
+    people, in_arena = await everybody(arena, contest.name), await everybody(arena)
+    if contest.has_points:
+        people[ERASED] = []  # So that a class that was added under public names can be erased and added anew.
     found = await asyncio.to_thread(  # A gateway has games to carry.
         compare,
         roster.students,
         of_every_kind(people),
         different,
-        taken={*RESERVED, *(one.name for one in of_every_kind(await everybody(arena)))},
+        taken={*RESERVED, *(one.name for one in of_every_kind(in_arena))},
         is_title_chosen=roster.is_title_chosen,
         private_names=contest.has_points,
     )
     _leave_out(found, {one.name: kind for kind in (REMOVED, ERASED) for one in people[kind]})
     registered = set(people[REGISTERED])
     found.missing = [one for one in found.missing if one in registered]
+    if contest.has_points and (named := [name for name in found.accounts if not is_pseudonym(name)]):
+        found.notes.append(
+            f"The names of {len(named):,} of these accounts, such as {named[0]}, are public already, so "
+            "anybody can work out their points. For pseudonyms, erase them and add the roster again."
+        )
     return found
 
 

@@ -53,6 +53,11 @@ def csv_of(rows: Iterable[Sequence[object]], *, semicolons: bool = False) -> byt
     return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
+def is_formula(text: str) -> bool:
+    """Say whether a CSV must guard the text, so that a program would not read it back as it was."""
+    return _as_text(text, ";") != text
+
+
 def csv_lines(*rows: Sequence[object]) -> bytes:
     """For rows that come a few at a time. It cannot know if the rest will need a mark, so it writes none."""
     return _text_of(rows, semicolons=False).encode(errors="backslashreplace")

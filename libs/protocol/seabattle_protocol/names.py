@@ -15,6 +15,8 @@ GATEWAY_USER = "seabattle.gateway"
 ORGANISER = "organiser"
 WORKER = "worker"
 BUILD = "build"
+# The gateway names the account in its answer to a WebSocket, since the URL may have had a login.
+ACCOUNT_HEADER = "seabattle-account"
 
 BOT_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")
 STREAM_ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,79}")

@@ -88,6 +88,7 @@ class Client:
         # Hello comes first, so that the director never sees us online with an old capacity.
         said = self._hello()
         if self._journal:
+            self._journal.account = names.account_of(self._bus.user) or ""  # The URL may have had her login.
             self._journal.write("sent", [encode(said)])
         await link.publish(to_referee(names.LOBBY, [encode(said)]))
         greeted_at, patience = time.monotonic(), _HELLO_SECONDS

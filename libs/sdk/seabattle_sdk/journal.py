@@ -16,7 +16,7 @@ class Journal:
     def __init__(self, path: Path, account: str, say: Callable[[str], None]) -> None:
         """It adds to the file. That holds live games' fleets, so only its owner may read a new one."""
         self._path = path
-        self._account = encode(account)
+        self.account = account
         self._say = say
         self._is_failing = False
         try:
@@ -38,7 +38,7 @@ class Journal:
 
     def write(self, what: Literal["sent", "told"], lines: Iterable[bytes]) -> None:
         """Each is one line of JSON. A full disk is reported, and costs the bot no game."""
-        head = b'%b%d,"bot":%b,"%b":' % (_START, time.time() * 1000, self._account, what.encode())
+        head = b'%b%d,"bot":%b,"%b":' % (_START, time.time() * 1000, encode(self.account), what.encode())
         # To a reader a return ends a line, and to JSON it is only a space.
         text = b"".join([b"%b%b}\n" % (head, line.replace(b"\r", b" ")) for line in lines])
         try:

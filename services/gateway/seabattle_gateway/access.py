@@ -10,6 +10,7 @@ from fastapi import Request, Response
 from starlette.requests import HTTPConnection
 
 from seabattle_accounts.logins import SESSION_SECONDS, Login, Logins
+from seabattle_contest.finding import not_yours
 from seabattle_errors import ForbiddenError, LoginError, TooManyError
 from seabattle_service.responses import address_of_client
 
@@ -84,9 +85,7 @@ class Access:
         """Let its owner in, or the organiser."""
         login = await self.require_login(request)
         if not (login.is_organiser or (login.standing and login.name == name)):
-            raise ForbiddenError(f"only its author and the organiser may do this for {name[:50]!r}").coded(
-                "not_yours", name=name[:50]
-            )
+            raise not_yours(name, login.name)
         request.state.is_organiser = login.is_organiser
         return login
 

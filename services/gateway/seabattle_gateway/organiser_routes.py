@@ -22,6 +22,7 @@ from seabattle_contest import (
 )
 from seabattle_contest.class_code import everyones_code
 from seabattle_contest.class_list import AsOf, class_list
+from seabattle_contest.course_sites import Site, SiteImport, site_file
 from seabattle_contest.gradebook import gradebook
 from seabattle_contest.roster import Columns, roster_in
 from seabattle_errors import InputError
@@ -76,7 +77,9 @@ def _serve_files(routes: Router, arena: LocalArena) -> None:
         data = await read_bytes(request, FILE_BYTES, InputError(f"a roster may have {FILE_BYTES:,} bytes"))
         chosen = Columns(*(one or None for one in (name_column, title_column, id_column, full_name_column)))
         meant = await students.contest_meant(arena, contest)
-        roster = await asyncio.to_thread(roster_in, data, "the roster", chosen, private_names=meant.has_points)
+        roster = await asyncio.to_thread(
+            roster_in, data, "the roster", chosen, private_names=meant.has_points
+        )
         return await students.preview_roster(arena, roster, meant)
 
     @routes.serve_as(everyones_code, responses=GIVES_ZIP)
@@ -92,11 +95,25 @@ def _serve_files(routes: Router, arena: LocalArena) -> None:
         contest: OptionalContest = None,
         assignment: OptionalAssignment = None,
         as_of: AsOf = None,
+        site: Annotated[Site | None, Query(alias="for")] = None,
     ) -> Response:
-        """A row for every student. `zone` is for its times: a name such as `Europe/Riga`, or `+03:00`."""
-        wanted, listed = (
-            zone_named(zone),
-            await class_list(arena, ladder, tournament, contest, assignment, as_of),
-        )
-        data = gradebook(listed, wanted, semicolons=semicolons)
-        return Response(data, media_type="text/csv", headers=download("gradebook", "csv"))
+        """A row for every student. `zone` is for its times: a name such as `Europe/Riga`, or `+03:00`.
+
+        With `for`, it is the file that Moodle or Canvas imports, which has commas and nothing but points.
+        """
+        wanted = zone_named(zone)
+        listed = await class_list(arena, ladder, tournament, contest, assignment, as_of)
+        data = site_file(listed, site).data if site else gradebook(listed, wanted, semicolons=semicolons)
+        name = f"gradebook-{site}" if site else "gradebook"
+        return Response(data, media_type="text/csv", headers=download(name, "csv"))
+
+    @routes.get("/api/contest/gradebook/summary")
+    async def summary_of_grades(
+        site: Annotated[Site, Query(alias="for")],
+        contest: OptionalContest = None,
+        assignment: OptionalAssignment = None,
+        as_of: AsOf = None,
+    ) -> SiteImport:
+        """What the gradebook for Moodle or Canvas would match students by, and whom it would leave out."""
+        listed = await class_list(arena, contest=contest, assignment=assignment, as_of=as_of)
+        return site_file(listed, site).summary

@@ -70,7 +70,7 @@ class Players:
                 self._registered[link] = player
             try:
                 with suppress(WebSocketDisconnect):
-                    await socket.accept()
+                    await socket.accept(headers=[(names.ACCOUNT_HEADER.encode(), player.account.encode())])
                     await Session(socket, link, partial(self._pace, player)).run()
             finally:
                 self._sockets[player.kind] -= 1

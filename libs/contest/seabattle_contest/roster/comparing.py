@@ -47,7 +47,9 @@ class PrivateDetails:
     def __init__(self, people: Iterable[Student]) -> None:
         self._marks: defaultdict[str, list[set[str]]] = defaultdict(list)  # By one of their words.
         for one in people:
-            for words in (words_of(text or "") for text in (one.full_name, one.roster_id, _secret_login(one))):
+            for words in (
+                words_of(text or "") for text in (one.full_name, one.roster_id, _secret_login(one))
+            ):
                 if len(words) > 1 or any(map(is_number, words)):  # A lone `Wolf` or `7` points to nobody.
                     self._marks[max(words, key=len)].append(set(words))
 

@@ -7,7 +7,14 @@ from unicodedata import normalize
 from seabattle_accounts.students import Student, check_details, login_key
 from seabattle_errors import InputError
 from seabattle_formats.moments import readings
-from seabattle_formats.spelling import ADDRESS, account_name_from, given_name_first, is_number, name_key, name_parts
+from seabattle_formats.spelling import (
+    ADDRESS,
+    account_name_from,
+    given_name_first,
+    is_number,
+    name_key,
+    name_parts,
+)
 from seabattle_protocol.names import BOT_NAME
 
 from .columns import Columns, Layout, Table

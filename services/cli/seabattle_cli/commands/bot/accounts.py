@@ -7,16 +7,19 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from seabattle_accounts.kinds import REMOVED
-from seabattle_accounts.students import PRIVATE, Student
+from seabattle_accounts.kinds import REGISTERED, REMOVED
+from seabattle_accounts.students import Student, check_details
 from seabattle_arena.arena import Arena
 from seabattle_contest import accounts, erasing, students
 from seabattle_contest.accounts import ListedAccount
-from seabattle_contest.roster import Columns, Roster, read_roster
+from seabattle_contest.assignments import ContestReport, list_contests
+from seabattle_contest.finding import account_called
+from seabattle_contest.roster import Columns, roster_in
 from seabattle_contest.roster.comparing import Comparison, with_telling_titles
 from seabattle_contest.students import in_words
 from seabattle_errors import InputError
-from seabattle_protocol.names import check_name, check_title, typed_account
+from seabattle_formats.files import FILE_BYTES, read_bytes
+from seabattle_protocol.names import check_name
 from seabattle_protocol.pseudonyms import is_pseudonym
 
 from ...arenas import chosen_arena
@@ -27,10 +30,31 @@ from ...options import (
     Yes,
     tidied,
 )
-from ...output import confirm, count, plain, print_csv, print_json, print_table, short_hash, some_of
+from ...output import (
+    agrees,
+    confirm,
+    count,
+    is_at_terminal,
+    plain,
+    print_csv,
+    print_json,
+    print_table,
+    short_hash,
+    some_of,
+    warn,
+)
 
 _OLD_TITLES = "An old title stays in the signed events of the tournaments and ladders that it has played in."
-Name = Annotated[str, Argument(metavar="NAME", callback=tidied)]
+_HANDED_OVER = ("roster_id", "full_name", "email", "login")
+_NAME_HELP = "An account's name, or its owner's login."
+Name = Annotated[str, Argument(metavar="NAME", help=_NAME_HELP)]
+Contest = Annotated[
+    str | None,
+    Option(metavar="NAME", callback=tidied, help="The only one that has accounts, or else main, unless set."),
+]
+Within = Annotated[
+    str | None, Option("--contest", metavar="NAME", callback=tidied, help="Look in this contest alone.")
+]
 
 
 def _column(holding: str) -> Any:
@@ -44,11 +68,18 @@ app = Commands()
 async def add(
     name: Annotated[str | None, Argument(metavar="[NAME]")] = None,
     title: Annotated[str | None, Option(help="For display, in any script.")] = None,
+    login: Annotated[
+        str | None,
+        Option(metavar="TEXT", help="A private way to sign in. With no NAME, the account gets a pseudonym."),
+    ] = None,
+    contest: Contest = None,
     roster: Annotated[
         Path | None,
         Option("--from", metavar="FILE", help="A class's roster: CSV, .xlsx, .ods, or a name on each line."),
     ] = None,
-    name_column: Annotated[str | None, _column("accounts' names")] = None,
+    name_column: Annotated[
+        str | None, _column("accounts' names, or of logins in a contest with points")
+    ] = None,
     title_column: Annotated[str | None, _column("titles, which are public")] = None,
     id_column: Annotated[str | None, _column("ids for your gradebook")] = None,
     full_name_column: Annotated[str | None, _column("people's names, which stay private")] = None,
@@ -64,49 +95,61 @@ async def add(
 ) -> None:
     """Register a bot, or a whole class, and print the URL that each connects to."""
     columns = Columns(name_column, title_column, id_column, full_name_column)
-    if roster and not (name or title):
-        await _add_all(read_roster(roster, columns), different or [], yes=yes, as_json=as_json)
+    if roster and not (name or title or login):
+        await _add_all(roster, columns, contest, different or [], yes=yes, as_json=as_json)
     elif any(columns) or different:
         raise InputError("a column is chosen for a roster, so give --from FILE and no NAME")
-    elif name and not roster:
-        await _add_one(name, title, as_json=as_json)
+    elif (name or login) and not roster:
+        await _add_one(Student(name or "", title, login=login), contest, yes=yes, as_json=as_json)
     else:
-        raise InputError("give either a NAME, or --from FILE")
+        raise InputError("give either a NAME or --login, or else --from FILE")
 
 
 @app.command()
-async def reset(name: Name, as_json: Json = False, _: ArenaUrl = None) -> None:
+async def reset(name: Name, contest: Within = None, as_json: Json = False, _: ArenaUrl = None) -> None:
     """Give a bot a new password, and let it back in if it was cut off."""
     async with chosen_arena() as arena:
         _check_address(arena)
+        name = await account_called(arena, name, contest)
         _hand_over(arena, await accounts.reset_password(arena, name), as_json=as_json)
 
 
 @app.command()
-async def remove(name: Name, _: ArenaUrl = None) -> None:
+async def remove(name: Name, contest: Within = None, _: ArenaUrl = None) -> None:
     """Take away an account's sign-in and its place on ladders. Its work is kept, for `bot restore`."""
     async with chosen_arena() as arena:
-        await accounts.remove(arena, name)
+        await accounts.remove(arena, name := await account_called(arena, name, contest))
     print(f"{name} is removed, and its work is kept. To undo this: seabattle bot restore {name}")
 
 
 @app.command()
-async def restore(name: Name, _: ArenaUrl = None) -> None:
+async def restore(name: Name, contest: Within = None, _: ArenaUrl = None) -> None:
     """Undo `bot remove`. The account has its password, its versions and its ratings again."""
     async with chosen_arena() as arena:
-        await accounts.restore(arena, name)
+        await accounts.restore(arena, name := await account_called(arena, name, contest))
     print(f"{name} is restored, with its password and its work.")
 
 
 @app.command()
 async def erase(
-    names: Annotated[list[str], Argument(metavar="NAME…")], yes: Yes = False, _: ArenaUrl = None
+    names: Annotated[list[str] | None, Argument(metavar="[NAME…]", help=_NAME_HELP)] = None,
+    contest: Within = None,
+    everybody: Annotated[bool, Option("--all", help="Erase every account of that contest.")] = False,
+    yes: Yes = False,
+    _: ArenaUrl = None,
 ) -> None:
     """Delete accounts' code, logs and private details for good. Their signed games stay."""
-    wanted = list(dict.fromkeys(map(typed_account, names)))
-    for name in wanted:
-        check_name(name)
-    confirm(f"This deletes the code, logs and private details of {some_of(wanted)} for good", yes=yes)
+    if everybody == bool(names) or (everybody and not contest):
+        raise InputError("give either some NAMEs, or --all with --contest NAME")
+    async with chosen_arena() as arena:
+        people = await accounts.everybody(arena, contest)
+        known = {one.name: _called(one) for one in (*people[REGISTERED], *people[REMOVED])}
+        found = [await account_called(arena, name, contest) for name in names] if names else known
+    if not (wanted := list(dict.fromkeys(found))):
+        print(f"{contest} has no accounts left to erase.")
+        return
+    whose = plain(some_of([known.get(name, name) for name in wanted]))
+    confirm(f"This deletes the code, logs and private details of {whose} for good", yes=yes)
     async with chosen_arena() as arena:
         await erasing.erase(arena, erasing.Erasure(wanted))
     print(f"Erased {some_of(wanted)}. Signed games stay, and so does what earlier backups have.")
@@ -120,13 +163,15 @@ async def edit(
     full_name: Annotated[str | None, Option(metavar="TEXT")] = None,
     roster_id: Annotated[str | None, Option("--id", metavar="TEXT")] = None,
     email: Annotated[str | None, Option(metavar="TEXT")] = None,
+    login: Annotated[str | None, Option(metavar="TEXT", help="She can sign in with it.")] = None,
+    contest: Within = None,
     _: ArenaUrl = None,
 ) -> None:
     """Change an account's title, or its owner's private details. An empty text takes one away."""
-    if (details := accounts.Details(title, roster_id, full_name, email)) == accounts.Details():
-        raise InputError("say what to change, with --title, --full-name, --id or --email")
+    if (details := accounts.Details(title, roster_id, full_name, email, login)) == accounts.Details():
+        raise InputError("say what to change, with --title, --full-name, --id, --email or --login")
     async with chosen_arena() as arena:
-        await accounts.edit(arena, name, details)
+        await accounts.edit(arena, name := await account_called(arena, name, contest), details)
     print(f"{name} is changed.{'' if title is None else f' {_OLD_TITLES}'}")
 
 
@@ -143,14 +188,21 @@ async def hide_names(_: ArenaUrl = None) -> None:
 
 
 @app.command("list")
-async def list_bots(as_json: Json = False, _: ArenaUrl = None) -> None:
-    """List registered bots, and who is online."""
+async def list_bots(contest: Contest = None, as_json: Json = False, _: ArenaUrl = None) -> None:
+    """List a contest's registered bots, and who is online."""
     async with chosen_arena() as arena:
-        listed, removed = await accounts.list_accounts(arena), (await accounts.everybody(arena))[REMOVED]
+        found = await list_contests(arena)
+        name = found.usual if contest is None else contest
+        listed = await accounts.list_accounts(arena, contest=name)
+        removed = (await accounts.everybody(arena, name))[REMOVED]
     if as_json:
-        print_json({"bots": listed, "removed": removed})
-    else:
-        _show_bots(listed, removed)
+        print_json({"bots": listed, "removed": removed, "contest": name})
+        return
+    _show_bots(listed, removed)
+    if contest is None and (
+        others := [one.name for one in found.contests if one.accounts and one.name != name]
+    ):
+        print(f"\nThese are the accounts of {name}. For those of {some_of(others)}, add --contest NAME.")
 
 
 def _check_address(arena: Arena) -> None:
@@ -158,21 +210,44 @@ def _check_address(arena: Arena) -> None:
     arena.bot_url("name", "")
 
 
-async def _add_one(name: str, title: str | None, *, as_json: bool) -> None:
-    check_name(name)  # Before any server is asked.
-    check_title(title)
-    async with chosen_arena() as arena:
-        _check_address(arena)
-        password = await students.add_account(arena, Student(name, title))
-        _hand_over(arena, accounts.Password(name, password), as_json=as_json)
+async def _contest_to_join(arena: Arena, name: str | None, *, yes: bool) -> ContestReport:
+    _check_address(arena)
+    contest = await students.contest_meant(arena, name)
+    if name is None and (doubt := await students.doubt_of(arena, contest)):
+        warn(doubt)
+        if not yes and is_at_terminal() and not agrees("Go ahead?"):
+            raise InputError("nothing was changed")
+    return contest
 
 
-async def _add_all(roster: Roster, different: Sequence[str], *, yes: bool, as_json: bool) -> None:
-    for note in roster.notes:
-        print(plain(note), file=sys.stderr)
+async def _add_one(student: Student, wanted: str | None, *, yes: bool, as_json: bool) -> None:
+    if student.name:
+        check_name(student.name)  # Before any server is asked.
+    check_details(student)
     async with chosen_arena() as arena:
-        _check_address(arena)
-        found = await students.check_roster(arena, roster, list(map(typed_account, different)))
+        contest = await _contest_to_join(arena, wanted, yes=yes)
+        (made,) = (
+            await students.add_students(arena, [student], only_new=True, contest=contest.name)
+        ).passwords
+        _hand_over(arena, made, as_json=as_json)
+    if student.name and contest.has_points:
+        warn(
+            f"The name {made.name} is public, and anybody can work out its points. "
+            "With --login and no NAME, an account gets a pseudonym."
+        )
+
+
+async def _add_all(
+    file: Path, columns: Columns, wanted: str | None, different: Sequence[str], *, yes: bool, as_json: bool
+) -> None:
+    data = read_bytes(file, FILE_BYTES)
+    async with chosen_arena() as arena:
+        contest = await _contest_to_join(arena, wanted, yes=yes)
+        roster = roster_in(data, str(file), columns, private_names=contest.has_points)
+        for note in roster.notes:
+            print(plain(note), file=sys.stderr)
+        others = [await account_called(arena, name, contest.name) for name in different]
+        found = await students.check_roster(arena, roster, contest, others)
         _show_comparison(found)
         if doubtful := [change.old.name for change in found.changed if change.confirm]:
             confirm(
@@ -182,7 +257,7 @@ async def _add_all(roster: Roster, different: Sequence[str], *, yes: bool, as_js
             )
         made = []
         try:
-            async for student, password in students.add_all(arena, found, doubtful):
+            async for student, password in students.add_all(arena, found, contest.name, doubtful):
                 url = password and arena.bot_url(student.name, password)
                 made.append(vars(student) | {"url": url, "password": password})
         finally:
@@ -210,26 +285,29 @@ def _hand_over_all(rows: Sequence[dict[str, Any]], *, as_json: bool) -> None:
         return
     # With what it takes to tell each student her password.
     columns = ["name", "title", "url"]
-    if said := [key for key in PRIVATE if any(row[key] for row in rows)]:
+    rows = [row | {"login": None} if row["login"] == row["name"] else row for row in rows]
+    if said := [key for key in _HANDED_OVER if any(row[key] for row in rows)]:
         columns += ["password", *said]
     print_csv([columns, *([row[column] for column in columns] for row in rows)])
 
 
 def _called(student: Student) -> str:
-    return f"{student.name} ({student.full_name})" if student.full_name else student.name
+    who = student.full_name or student.login or student.name
+    return student.name if who == student.name else f"{student.name} ({who})"
 
 
 def _show_comparison(found: Comparison) -> None:
     """Say what a second roster would do. It goes to standard error, since the passwords go to a file."""
     for note in found.notes:
-        print(note, file=sys.stderr)
+        print(plain(note), file=sys.stderr)
     new = set(found.new)
     if len(new) == len(found.students) and not found.missing:
         return
     changed = {change.old.name for change in found.changed}
     groups = {
         "New": [
-            (is_pseudonym(name) and (one.full_name or one.email or one.roster_id)) or _called(one)
+            (is_pseudonym(name) and (one.full_name or one.login or one.email or one.roster_id))
+            or _called(one)
             for one, name in zip(found.students, found.accounts, strict=True)
             if name in new
         ],
@@ -249,6 +327,7 @@ def _show_bots(bots: Sequence[ListedAccount], removed: Sequence[Student]) -> Non
         "hand-in": [
             f"{one.number} ({short_hash(one.version)})" if (one := bot.hand_in) else None for bot in bots
         ],
+        "login": [None if bot.login == bot.name else bot.login for bot in bots],
         "id": [bot.roster_id for bot in bots],
         "full name": [bot.full_name for bot in bots],
     }

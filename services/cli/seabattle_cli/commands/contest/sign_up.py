@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from seabattle_contest.sign_up import NewLink, renew_link, revoke_link
+from seabattle_contest.students import contest_meant
 from seabattle_errors import InputError
 
 from ...arenas import chosen_arena
@@ -15,6 +16,7 @@ from ...options import (
     Json,
 )
 from ...output import count, print_json
+from ..bot.accounts import Contest
 
 app = Commands()
 
@@ -25,6 +27,7 @@ async def sign_up(
         int | None, Option(metavar="N", help="The accounts that it can make; 200 unless set.")
     ] = None,
     revoke: Annotated[bool, Option("--revoke", help="Leave no link that works.")] = False,
+    contest: Contest = None,
     as_json: Json = False,
     _: ArenaUrl = None,
 ) -> None:
@@ -33,16 +36,17 @@ async def sign_up(
         raise InputError("give either --places, or --revoke")
     async with chosen_arena() as arena:
         if revoke:
-            await revoke_link(arena)
+            await revoke_link(arena, contest)
             print("{}" if as_json else "No sign-up link works now. The accounts that were made stay.")
             return
-        link = await renew_link(arena, NewLink() if places is None else NewLink(places))
+        link = await renew_link(arena, NewLink() if places is None else NewLink(places), contest)
+        joins = (await contest_meant(arena, contest)).name
         url = link.url(arena.web_address)
     if as_json:
-        print_json(vars(link) | {"url": url})
+        print_json(vars(link) | {"url": url, "contest": joins})
     else:
         print(url, flush=True)
         print(
-            f"Whoever has this link can make an account. It has {count(link.places, 'place')}.",
+            f"Whoever has this link can make an account in {joins}. It has {count(link.places, 'place')}.",
             file=sys.stderr,
         )
