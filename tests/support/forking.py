@@ -26,6 +26,10 @@ def _command(args, folder, env, streams):
     signal.signal(signal.SIGHUP, signal.SIG_DFL)  # In case the tests run under nohup.
     multiprocessing.current_process().daemon = False
     sys.stdin, sys.argv = os.fdopen(0, encoding="utf-8", closefd=False), ["seabattle", *args]
+    if os.isatty(1):  # Those of the fork's parent take their files for ones that can seek.
+        sys.stdout, sys.stderr = (
+            os.fdopen(number, "w", encoding="utf-8", closefd=False) for number in (1, 2)
+        )
     main()
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -43,6 +44,7 @@ def read_contest(path: Path) -> ContestFile:
     if not 1 <= len(given) <= MAX_ASSIGNMENTS:
         raise keys["assignments"].error(f"a contest has 1 to {MAX_ASSIGNMENTS} assignments")
     for value in given:
+        _check_has_no_zone(value)
         own = value.table(AssignmentForm.__struct_fields__, _ASSIGNMENT, ("name",))
         assignment = _assignment(value, own, path.absolute().parent, now)
         if any(one.name == assignment.name for one in form.assignments):
@@ -50,6 +52,13 @@ def read_contest(path: Path) -> ContestFile:
         form.assignments.append(assignment)
         warnings += _spans(own, now)
     return ContestFile(form, warnings)
+
+
+def _check_has_no_zone(assignment: Value) -> None:
+    """A line that is added at the end of the file belongs to its last table, which few people know."""
+    if isinstance(assignment.raw, dict) and "zone" in assignment.raw:
+        problem = "zone is the whole contest's, so put it above the first [[assignments]]"
+        raise replace(assignment, path=(*assignment.path, "zone")).error(problem)
 
 
 def _name(value: Value, of: str) -> str:
@@ -89,7 +98,7 @@ def _assignment(value: Value, keys: dict[str, Value], folder: Path, now: datetim
             plan_of(bare, now)
     if keys["ladder"].raw is True:
         bare.ladder = MarksForm({})
-    elif keys["ladder"].raw not in (None, False):
+    elif keys["ladder"].raw is not None and keys["ladder"].raw is not False:
         own = keys["ladder"].table(("above", "games"), _LADDER)
         marks = {} if own["above"].raw is None else own["above"].table(names.BUILT_INS, _LADDER)
         above = {rival: points.number() for rival, points in marks.items() if points.raw is not None}

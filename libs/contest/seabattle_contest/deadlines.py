@@ -61,11 +61,14 @@ async def show_deadline(
     assignment: OptionalAssignment = None,
     name: ByName | None = None,
 ) -> Window:
-    """Everybody's deadline, in the assignment that is named or due next. A `name` stands for her contest."""
+    """Everybody's deadline, in the assignment that is named or due next. A `name` stands for her contest.
+
+    The assignment that is due next is then the one that is so for her.
+    """
 
     def read(connection: Connection) -> Window:
         found, at = contests.find(connection, _contest_of(connection, contest, name)), time_now(connection)
-        return window_in(found, assignment_in(found, assignment, at), None, at)
+        return window_in(found, _meant(found, assignment, name, at), None, at)
 
     return await arena.database.read(read)
 
@@ -123,8 +126,45 @@ async def close_hand_ins(
     assignment: OptionalAssignment = None,
     dry_run: bool = False,
 ) -> Window:
-    """Brings the deadline to now, so that grading begins. Those who have more time keep it."""
-    return await arena.database.write(_act, _close, contest, assignment, None, None, dry_run=dry_run)
+    """Brings the deadline to now, so that grading begins. Those who have more time keep it.
+
+    While an earlier assignment is being graded, or nobody has handed in since it closed, the next one must
+    be named. So a request that is sent twice does not close two.
+    """
+
+    def close(connection: Connection) -> Window:
+        if assignment is None:
+            _check_is_no_repeat(Held(connection, contest))
+        return _act(connection, _close, contest, assignment, None, None, dry_run=dry_run)
+
+    return await arena.database.write(close)
+
+
+def _check_is_no_repeat(held: Held) -> None:
+    contest, at = held.contest, held.at
+    present, past = (
+        contest.present(None, at),
+        [one for one in contest.assignments.values() if one.is_past(None, at)],
+    )
+    if not past or present in past:
+        return
+    last, choices = (
+        max(past, key=lambda one: one.deadline or 0),
+        Choices(held.connection, contest=contest.name),
+    )
+    closed = [one for one in contest.accounts if last.is_past(one, at)]
+    is_grading = most_points(last.plan) is not None and any(one not in last.points for one in closed)
+    counting = ((last.due(one) or 0, counted_in(present, one, choices)) for one in closed)
+    if is_grading or not any(counted and counted.at > due for due, counted in counting):
+        raise ConflictError(
+            f"{last.name} closed on {written(last.deadline or at, contest.zone)}, so nothing was changed. "
+            f"If you do mean to close the next one too, name it: --assignment {present.name}"
+        )
+
+
+def _meant(contest: Contest, wanted: str | None, account: str | None, at: int) -> Assignment:
+    """One whose extension still runs has that assignment due next, though the class has moved on."""
+    return assignment_in(contest, wanted, at) if wanted else contest.present(account, at)
 
 
 def _contest_of(connection: Connection, wanted: str | None, account: str | None) -> str | None:
@@ -148,7 +188,7 @@ def _act(
         raise InputError(f"a reason is text of at most {_REASON_CHARACTERS:,} characters")
     held = Held(connection, _contest_of(connection, name, account))
     follow_accounts(held)
-    assignment = assignment_in(held.contest, wanted, held.at)
+    assignment = _meant(held.contest, wanted, account, held.at)
     freeze_due(held, assignment, patient=False)  # So what counted is kept, though no director has run.
     frozen, events = set(assignment.frozen), act(held.contest, assignment, held.at)
     if dry_run:
@@ -166,9 +206,16 @@ def _act(
     return window
 
 
+def keeps_zone(contest: str, assignment: str, zone: str | None) -> bool:
+    """Say whether the zone is the contest's own. `main`, as it comes, takes that of each new deadline."""
+    return zone is not None and (contest, assignment) != (MAIN, MAIN)
+
+
 def _set(wanted: CommonDeadline, contest: Contest, assignment: Assignment, at: int) -> list[ContestEvent]:
     events: list[ContestEvent] = []
-    if wanted.zone not in (None, contest.zone) and (contest.name == MAIN or contest.zone is None):
+    if wanted.zone not in (None, contest.zone) and not keeps_zone(
+        contest.name, assignment.name, contest.zone
+    ):
         events.append(ContestDescribed(contest.title, wanted.zone, by="organiser"))
     if (opens := assignment.plan.opens) and wanted.at is not None and wanted.at <= opens:
         error = InputError(
@@ -196,6 +243,12 @@ def _open(contest: Contest, assignment: Assignment, at: int) -> list[ContestEven
 
 
 def _close(contest: Contest, assignment: Assignment, at: int) -> list[ContestEvent]:
+    if not assignment.has_opened(at):
+        opens = assignment.plan.opens or at
+        error = ConflictError(
+            f"{assignment.name} opens on {written(opens, contest.zone)}, so it cannot close yet"
+        )
+        raise error.coded("not_open_yet", assignment=assignment.name, at=opens)
     return [] if assignment.is_past(None, at) else [HandInsClosed(assignment.name, at, by="organiser")]
 
 

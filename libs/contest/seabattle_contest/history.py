@@ -27,7 +27,7 @@ from seabattle_competition.contest.events import (
     VersionAdmitted,
     VersionsFrozen,
 )
-from seabattle_competition.contest.state import Contest
+from seabattle_competition.contest.state import Assignment, Contest
 from seabattle_errors import NotFoundError
 from seabattle_protocol.contest_stream import CONTEST_EVENTS, ContestStream
 from seabattle_protocol.entries import read_stamp
@@ -61,10 +61,11 @@ class Act:
 
 @dataclass
 class History:
-    """Oldest first."""
+    """Oldest first. `zone` is the contest's."""
 
     contest: str
     acts: list[Act]
+    zone: str | None = None
 
 
 @use_case("GET /api/contest/history")
@@ -83,17 +84,14 @@ def _history(
 ) -> History:
     if account and not wanted:
         wanted = contests.name_of(connection, account)
-    name = contests.find(connection, wanted).name
+    contest = contests.find(connection, wanted)
+    name = contest.name
     acts = list(_acts(connection, name, account))
     if assignment and not (acts := [act for act in acts if act.assignment == assignment]):
         raise NotFoundError.named("assignment", assignment, see=f"seabattle contest status --contest {name}")
-    if (
-        account
-        and not any(act.accounts for act in acts)
-        and account not in contests.find(connection, name).accounts
-    ):
+    if account and not any(act.accounts for act in acts) and account not in contest.accounts:
         raise NotFoundError(f"{name} has had no account {account!r}", see="seabattle bot list")
-    return History(name, acts)
+    return History(name, acts, contest.zone)
 
 
 def _acts(connection: Connection, name: str, account: str | None) -> Iterator[Act]:
@@ -105,11 +103,12 @@ def _acts(connection: Connection, name: str, account: str | None) -> Iterator[Ac
         if assignment and isinstance(event, DeadlineSet | HandInsClosed | DeadlineExtended | VersionAdmitted):
             frozen, points = len(assignment.frozen), dict(assignment.points)
         is_change = assignment is not None or (isinstance(event, ContestDescribed) and entry.seq > 1)
+        changed = _changed_keys(assignment, event)
         stream.apply(event, at)
         if account and (accounts := _accounts_in(event)) and account not in accounts:
             continue
         event = _only_hers(event, account) if account else event
-        if text := _in_words(stream.contest, event, is_change=is_change):
+        if text := _in_words(stream.contest, event, changed, is_change=is_change):
             taken_back = {
                 one: float(had)
                 for one, had in points.items()
@@ -117,8 +116,17 @@ def _acts(connection: Connection, name: str, account: str | None) -> Iterator[Ac
             }
             is_ruling = bool(assignment and len(assignment.frozen) < frozen)
             details = msgspec.to_builtins(event) | {"is_change": is_change}
+            details |= {"changed": changed} if changed else {}
             said = (text, details, is_ruling, taken_back, reasons.get(entry.seq))
             yield Act(entry.seq, at, event.by, entry.type, named, _accounts_in(event), *said)
+
+
+def _changed_keys(before: Assignment | None, event: ContestEvent) -> list[str]:
+    if not (before and isinstance(event, AssignmentSet)):
+        return []
+    return [
+        key for key in event.plan.__struct_fields__ if getattr(event.plan, key) != getattr(before.plan, key)
+    ]
 
 
 def _assignment_of(event: ContestEvent) -> str | None:
@@ -156,7 +164,7 @@ def _some_of(parts: list[str]) -> str:
     return ", ".join(parts[:_NAMED]) + (f" and {len(parts) - _NAMED:,} more" if len(parts) > _NAMED else "")
 
 
-def _in_words(contest: Contest, event: ContestEvent, *, is_change: bool) -> str | None:
+def _in_words(contest: Contest, event: ContestEvent, changed: list[str], *, is_change: bool) -> str | None:
     """Give None for what is no act: a signature, or one match of a grading."""
 
     def when(at: int | None) -> str:
@@ -174,9 +182,12 @@ def _in_words(contest: Contest, event: ContestEvent, *, is_change: bool) -> str 
             return "; ".join(f"{verb} {_some_of(list(some))}" for verb, some in kinds if some)
         case AssignmentSet():
             deadline = when(contest.assignments[event.plan.name].deadline)
-            return f"{'changed' if is_change else 'made'} {event.plan.name}; its deadline is {deadline}"
+            act = f"changed {', '.join(changed) or 'nothing'} in" if is_change else "made"
+            return f"{act} {event.plan.name}; its deadline is {deadline}"
         case AssignmentDropped():
             return f"dropped {event.assignment}"
+        case DeadlineSet(deadline=None):
+            return f"left {event.assignment} open, with no deadline"
         case DeadlineSet():
             return f"set the deadline of {event.assignment} to {when(event.deadline)}"
         case HandInsClosed():

@@ -40,6 +40,12 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     Console(width=10_000).print(table)
 
 
+def print_filled(rows: list[dict[str, object]]) -> None:
+    """Print a table. A column that no row fills is left out."""
+    columns = [name for name in rows[0] if any(row[name] is not None for row in rows)]
+    print_table(columns, ([row[name] for name in columns] for row in rows))
+
+
 def print_points(heading: str, points: Sequence[str], most: int = 30) -> None:
     """Print a list under its heading, if it has any points."""
     more = [f"and {len(points) - most:,} more, which --json lists"] if len(points) > most else []

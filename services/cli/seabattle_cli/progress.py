@@ -1,7 +1,7 @@
 """Progress: a bar in a terminal, and a line now and then in a pipe or a file."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -42,25 +42,40 @@ def _remark(tournament: Tournament, stall: Stall | None) -> str:
     return f"LLR {tournament.sprt.llr:+.2f}" if tournament.sprt else ""
 
 
+def _bar(console: Console) -> Progress:
+    remark = TextColumn("{task.description}", markup=False)
+    columns = (BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(), remark)
+    live = console.is_terminal and not console.quiet
+    return Progress(*columns, console=console, transient=True, disable=not live, refresh_per_second=5)
+
+
+@contextmanager
+def counter(things: str, *, quiet: bool) -> Iterator[Callable[[int, int, str], None]]:
+    """Give a function that takes how many are done, of how many, and a remark."""
+    console = Console(stderr=True, quiet=quiet, highlight=False)
+    with _bar(console) as bar:
+        task, lines = bar.add_task("", total=None), _Lines(console)
+
+        def update(done: int, total: int, remark: str) -> None:
+            bar.update(task, completed=done, total=total, description=remark)
+            if bar.disable:
+                lines.update(done, total, things, remark)
+
+        yield update
+
+
 @contextmanager
 def progress_bar(tournament_id: str, *, quiet: bool) -> Iterator[Watch]:
     console = Console(stderr=True, quiet=quiet, highlight=False)
     console.print(f"Playing {tournament_id}", markup=False)
-    columns = (
-        BarColumn(),
-        MofNCompleteColumn(),
-        TimeRemainingColumn(),
-        TextColumn("{task.description}", markup=False),
-    )
-    live = console.is_terminal and not quiet
-    with Progress(*columns, console=console, transient=True, disable=not live, refresh_per_second=5) as bar:
+    with _bar(console) as bar:
         task, lines, told = bar.add_task("", total=None), _Lines(console), ""
 
         def watch(tournament: Tournament, stall: Stall | None) -> None:
             nonlocal told
             remark, done = _remark(tournament, stall), tournament.games + tournament.scoreboard.forfeited
             bar.update(task, completed=done, total=tournament.planned, description=remark)
-            if live:
+            if not bar.disable:
                 return
             if remark != told and (stall or tournament.paused):
                 console.print(told := remark, markup=False, soft_wrap=True)

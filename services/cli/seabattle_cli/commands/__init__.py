@@ -32,7 +32,7 @@ _SUMMARIES = {
 # A large group is a folder. Its modules are imported in turn until one has the command: quick ones first.
 _FOLDERS = {
     "bot": ("new", "check", "measure", "run", "accounts", "hand_ins"),
-    "contest": ("create", "status", "sign_up", "deadlines", "gradebook", "export"),
+    "contest": ("status", "create", "sign_up", "deadlines", "history", "gradebook", "export"),
     "audit": ("verify", "watch", "export", "own_bot"),
 }
 

@@ -2,17 +2,23 @@
 
 import math
 import sys
-from datetime import datetime
 from functools import partial
 from typing import Annotated
 
 import msgspec
 from typer import Argument, Option
 
+from seabattle_arena.arena import Arena
+from seabattle_competition.events import MAIN
 from seabattle_competition.ladder.table import LadderReport, LadderSummary
+from seabattle_competition.plan import MAX_MS
 from seabattle_contest.accounts import join_ladder, leave_ladder
 from seabattle_contest.assignment_ladders import create_ladder
+from seabattle_contest.assignments import list_contests, show_contest
+from seabattle_contest.class_list import class_list
 from seabattle_contest.closing import ClosingForecast, close_ladder, forecast_closing
+from seabattle_contest.deadlines import show_deadline
+from seabattle_contest.windows import Window
 from seabattle_errors import InputError
 from seabattle_formats.files import read_rules
 from seabattle_formats.moments import parse_moment, unix_ms
@@ -23,8 +29,11 @@ from seabattle_tournaments.ladders import LadderForm, ladder_of
 
 from ..arenas import authors_account, authors_arena, chosen_arena, running_arena
 from ..ladder_tables import show_standings
-from ..options import ArenaUrl, Commands, GamesAtOnce, Json, MoveMs, tidied
-from ..output import agrees, count, is_at_terminal, moment, plain, print_json, print_table, some_of, span
+from ..options import ArenaUrl, Commands, GamesAtOnce, Json, tidied
+from ..output import agrees, count, is_at_terminal, plain, print_filled, print_json, some_of, span, warn
+from .contest.asking import NoQuestions, note_other_contests
+from .contest.options import Contest
+from .contest.times import minute, now_for, second
 
 _CLOSING_SECONDS = 10
 _WHY = {"resting": ", since all that can play are settled", "waiting": " for a worker, a rival or its turn"}
@@ -42,9 +51,21 @@ async def create(
         Option(metavar="R", help="A preset or a TOML file; traditional unless set. Repeat it for several."),
     ] = None,
     title: Annotated[str | None, Option(metavar="TEXT")] = None,
+    contest: Contest = None,
+    assignment: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            callback=tidied,
+            help="It takes this assignment's rules and clocks, and closes after its deadline.",
+        ),
+    ] = None,
     closes: Annotated[
         str | None,
-        Option(metavar="WHEN", help="'2030-05-31 18:00' in this machine's zone, or a span such as 2w."),
+        Option(
+            metavar="WHEN",
+            help="'2030-05-31 18:00' in the contest's zone or else this machine's, or a span such as 2w.",
+        ),
     ] = None,
     hand_ins_only: Annotated[
         bool, Option("--hand-ins-only", help="Leave out bots that connect from their authors' machines.")
@@ -58,7 +79,10 @@ async def create(
         int | None,
         Option(metavar="N", help="Games in a match, for each ruleset; about 20 in all unless set."),
     ] = None,
-    move_ms: MoveMs = 5000,
+    move_ms: Annotated[
+        int | None,
+        Option(min=1, max=MAX_MS, metavar="T", help="Milliseconds for each move; 5000 unless set."),
+    ] = None,
     game_ms: Annotated[
         int | None, Option(metavar="T", help="Milliseconds for all of a player's moves.")
     ] = None,
@@ -68,12 +92,10 @@ async def create(
     _: ArenaUrl = None,
 ) -> None:
     """Make a ladder. Hand-ins and connected bots join it by themselves."""
-    now, specs = datetime.now(), rules or ["traditional"]
     form = LadderForm(
         name,
-        [msgspec.to_builtins(read_rules(spec)) for spec in specs],
+        [msgspec.to_builtins(read_rules(spec)) for spec in rules] if rules else None,
         title=title,
-        closes_at=None if closes is None else unix_ms(parse_moment(closes, now)),
         hand_ins_only=hand_ins_only,
         width=width,
         max_games=max_games,
@@ -83,43 +105,66 @@ async def create(
         game_ms=game_ms,
         strikes=strikes,
         games_at_once=games_at_once,
+        contest=contest,
+        assignment=assignment,
     )
-    ladder_of(form, unix_ms(now))  # A mistake is told before any arena is looked for.
+    if assignment is None:
+        ladder_of(form, 0)  # A mistake is told before any arena is looked for.
     async with running_arena() as arena:
+        window = await show_deadline(arena, contest, assignment)
+        form.contest = window.contest
+        form.closes_at = None if closes is None else unix_ms(parse_moment(closes, now_for(window)))
+        await note_other_contests(arena, contest, window.contest)
         report = await create_ladder(arena, form)
-    if as_json:
-        print_json(report)
-    else:
-        _show_heading(report)
+        if form.closes_at:
+            await _warn_if_early(arena, window, form.closes_at)
+        await _show(arena, report, as_json=as_json)
+    if not as_json:
         print(f"Hand-ins join it by themselves. To see the table: seabattle ladder status {report.name}")
+
+
+async def _warn_if_early(arena: Arena, window: Window, closes_at: int) -> None:
+    students = (await class_list(arena, contest=window.contest, assignment=window.assignment)).students
+    of = "" if window.assignment == MAIN else f" of {window.assignment}"
+    if window.deadline and closes_at < window.deadline:
+        what = f"the deadline{of}, which is {minute(window.deadline, window.zone)}"
+    elif later := [one.name for one in students if closes_at < (one.desk.deadline or 0)]:
+        what = f"the time is up for {some_of(later)}"
+    else:
+        return
+    warn(f"This ladder closes before {what}. What is handed in after it closes will not play on it.")
 
 
 @app.command()
 async def status(name: Name, as_json: Json = False, _: ArenaUrl = None) -> None:
     """Show the table: each bot's present version, and its rating."""
     async with chosen_arena() as arena:
-        (print_json if as_json else _show_table)(await ladders.ladder_table(arena, name))
+        await _show(arena, await ladders.ladder_table(arena, name), as_json=as_json, table=True)
 
 
 @app.command("list")
 async def list_ladders(as_json: Json = False, _: ArenaUrl = None) -> None:
     """List the ladders, newest first."""
     async with chosen_arena() as arena:
-        (print_json if as_json else _show_list)(await ladders.list_ladders(arena))
+        listed = await ladders.list_ladders(arena)
+        if as_json:
+            print_json(listed)
+        else:
+            _show_list(listed, {one.name: one.zone for one in (await list_contests(arena)).contests})
 
 
 @app.command()
 async def pause(name: Name, as_json: Json = False, _: ArenaUrl = None) -> None:
     """Start no more games. Those in play go on to their end."""
     async with running_arena() as arena:
-        (print_json if as_json else _show_heading)(await ladders.pause_ladder(arena, name))
+        await _show(arena, await ladders.pause_ladder(arena, name), as_json=as_json)
 
 
 @app.command()
 async def resume(name: Name, as_json: Json = False, _: ArenaUrl = None) -> None:
     """Go on after a pause."""
     async with running_arena() as arena:
-        (print_json if as_json else _show_heading)(await ladders.resume_ladder(arena, name))
+        await _show(arena, await ladders.resume_ladder(arena, name), as_json=as_json)
 
 
 @app.command()
@@ -132,7 +177,7 @@ async def close(
     now: Annotated[bool, Option("--now", help="Play no closing round. The table stays provisional.")] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Only say how long the round would take.")] = False,
     wait: Annotated[bool, Option("--wait", help="Wait for the final table.")] = False,
-    yes: Annotated[bool, Option("--yes", help="Ask nothing at a terminal.")] = False,
+    yes: NoQuestions = False,
     as_json: Json = False,
     _: ArenaUrl = None,
 ) -> None:
@@ -141,7 +186,7 @@ async def close(
         raise InputError("--now plays no closing round, so give it or --games, not both")
     async with chosen_arena() if dry_run else running_arena() as arena:
         if (report := await ladders.ladder_table(arena, name)).status == "closed" and not dry_run:
-            (print_json if as_json else _show_table)(report)
+            await _show(arena, report, as_json=as_json, table=True)
             return
         forecast = await forecast_closing(arena, name, games)
         news = _ending(report, forecast, now=now)
@@ -158,13 +203,9 @@ async def close(
                 math.inf if wait else _CLOSING_SECONDS,
             )
             report = await poll(table, seconds, until=lambda found: found.status != "closing")
-    if as_json:
-        print_json(report)
-    elif report.status == "closing":
-        _show_heading(report)
+        await _show(arena, report, as_json=as_json, table=report.status != "closing")
+    if report.status == "closing" and not as_json:
         print(f"To follow it: seabattle ladder status {name}")
-    else:
-        _show_table(report)
 
 
 def _ending(report: LadderReport, forecast: ClosingForecast, *, now: bool) -> str:
@@ -222,14 +263,33 @@ async def join(name: Name, account: Account = None, as_json: Json = False, _: Ar
         print(f"{bot} may play on {name}, but has no version there. See `seabattle bot versions`.")
 
 
-def _show_heading(ladder: LadderSummary) -> None:
-    title = f"{ladder.title}, " if ladder.title else ""
-    print(plain(f"{title}{ladder.name}: ladder, {', '.join(ladder.rules)}"))
+async def _show(arena: Arena, report: LadderReport, *, as_json: bool, table: bool = False) -> None:
+    if as_json:
+        print_json(report)
+        return
+    _show_heading(report, (await show_contest(arena, report.contest)).zone if report.closes_at else None)
+    if table:
+        print()
+        show_standings(report)
+
+
+def _owner(ladder: LadderSummary) -> str | None:
+    if ladder.assignment:
+        return f"{ladder.assignment} in {ladder.contest}"
+    return None if ladder.contest == MAIN else ladder.contest
+
+
+def _show_heading(ladder: LadderSummary, zone: str | None) -> None:
+    title, of = (
+        f"{ladder.title}, " if ladder.title else "",
+        f" of {owner}" if (owner := _owner(ladder)) else "",
+    )
+    print(plain(f"{title}{ladder.name}: ladder{of}, {', '.join(ladder.rules)}"))
     parts = [count(ladder.bots, "bot"), count(ladder.versions, "version"), count(ladder.games, "game")]
     if ladder.playing:
         parts.append(f"{ladder.playing:,} {'match' if ladder.playing == 1 else 'matches'} in play")
     if ladder.closes_at and ladder.status not in ("closing", "closed"):
-        parts.append(f"closes at {moment(ladder.closes_at)}")
+        parts.append(f"closes at {second(ladder.closes_at, zone)}")
     print(f"{ladder.status}{_WHY.get(ladder.status, '')}: {', '.join(parts)}")
     if (closing := ladder.closing_round) and ladder.status == "closing":
         done = f"{closing.played:,} of its {count(closing.games, 'game')}"
@@ -238,19 +298,23 @@ def _show_heading(ladder: LadderSummary) -> None:
             print(f"It waits for {some_of(closing.awaited)}: for a verdict, or for a worker that can run it.")
 
 
-def _show_table(report: LadderReport) -> None:
-    _show_heading(report)
-    print()
-    show_standings(report)
-
-
-def _show_list(listed: LadderList) -> None:
+def _show_list(listed: LadderList, zones: dict[str, str | None]) -> None:
     if not listed.ladders:
         print("There are no ladders yet. To make one: seabattle ladder create NAME --rules traditional")
         return
-    rows = (
-        [one.name, one.title, ", ".join(one.rules), one.status, one.bots, f"{one.games:,}"]
-        + [moment(at) if at else "" for at in (one.created_at, one.closes_at)]
-        for one in listed.ladders
+    print_filled(
+        [
+            {
+                "name": one.name,
+                "title": one.title,
+                "of": _owner(one),
+                "rules": ", ".join(one.rules),
+                "status": one.status,
+                ">bots": one.bots,
+                ">games": f"{one.games:,}",
+                "made": second(one.created_at, zones.get(one.contest)),
+                "closes": one.closes_at and second(one.closes_at, zones.get(one.contest)),
+            }
+            for one in listed.ladders
+        ]
     )
-    print_table(["name", "title", "rules", "status", ">bots", ">games", "made", "closes"], rows)

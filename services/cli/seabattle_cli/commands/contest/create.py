@@ -65,11 +65,11 @@ def _changes(before: ContestReport, saved: SavedContest) -> Iterator[str]:
     after, old, new = saved.contest, _by_name(before), _by_name(saved.contest)
     for key, was, now in (("title", before.title, after.title), ("zone", before.zone, after.zone)):
         if was != now:
-            yield f"{key}: from {was or 'none'} to {now or 'none'}"
+            yield f"{key}: {now or 'none'} (was: {was or 'none'})"
     yield from (f"{name} is new" for name in saved.added)
     for name in saved.changed:
         had, has = (settings_of(one[name], after.zone) for one in (old, new))
-        changes = [f"{name}, {key}: from {had[key]} to {has[key]}" for key in has if had[key] != has[key]]
+        changes = [f"{name}, {key}: {has[key]} (was: {had[key]})" for key in has if had[key] != has[key]]
         if old[name].rules != new[name].rules and had["rules"] == has["rules"]:
             changes.append(f"{name}, rules: {has['rules']}, with other contents")
         yield from changes or [f"{name} is changed"]

@@ -4,10 +4,18 @@ from typing import Annotated
 
 from typer import Option
 
-from ...options import (
-    tidied,
-)
+from ...options import tidied
 
+Contest = Annotated[
+    str | None,
+    Option(
+        metavar="NAME", callback=tidied, help="Unless set, the only contest that has accounts, or else main."
+    ),
+]
+NextAssignment = Annotated[
+    str | None, Option(metavar="NAME", callback=tidied, help="Unless set, the assignment that is due next.")
+]
+AnyAssignment = Annotated[str | None, Option(metavar="NAME", callback=tidied, help="Only this assignment.")]
 Ladder = Annotated[
     str | None, Option(metavar="NAME", callback=tidied, help="Add each student's rating on this ladder.")
 ]

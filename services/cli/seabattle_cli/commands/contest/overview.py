@@ -2,18 +2,12 @@
 
 from seabattle_contest.assignments import AssignmentReport, ContestReport
 
-from ...output import print_table
+from ...output import print_filled
 from .times import minute
 
 
 def points(number: float | None) -> str | None:
     return None if number is None else f"{number:.2f}".rstrip("0").rstrip(".")
-
-
-def print_filled(rows: list[dict[str, object]]) -> None:
-    """Print a table. A column that no row fills is left out."""
-    columns = [name for name in rows[0] if any(row[name] is not None for row in rows)]
-    print_table(columns, ([row[name] for name in columns] for row in rows))
 
 
 def settings_of(one: AssignmentReport, zone: str | None) -> dict[str, str]:

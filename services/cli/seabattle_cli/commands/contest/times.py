@@ -5,6 +5,8 @@ from datetime import datetime
 
 from tzlocal import get_localzone_name
 
+from seabattle_contest.deadlines import keeps_zone
+from seabattle_contest.windows import Window
 from seabattle_errors import InputError
 from seabattle_formats.moments import zone_named
 
@@ -16,9 +18,19 @@ def own_zone() -> str | None:
     return None
 
 
+def now_for(window: Window) -> datetime:
+    """Give the present, in the zone that a time for this assignment is typed in."""
+    is_own = window.zone and keeps_zone(window.contest, window.assignment, window.zone)
+    return datetime.now(zone_named(window.zone or "UTC") if is_own else None)
+
+
 def in_zone(at: int, zone: str | None) -> datetime:
     return datetime.fromtimestamp(at / 1000).astimezone(zone_named(zone) if zone else None)
 
 
 def minute(at: int, zone: str | None) -> str:
     return in_zone(at, zone).strftime("%Y-%m-%d %H:%M %Z")
+
+
+def second(at: int, zone: str | None) -> str:
+    return in_zone(at, zone).strftime("%Y-%m-%d %H:%M:%S %Z")

@@ -1,26 +1,36 @@
 """What several commands say of deadlines."""
 
 from collections.abc import Sequence
-from datetime import datetime
 
+from seabattle_competition.events import MAIN
 from seabattle_contest.windows import Window
-from seabattle_formats.moments import zone_named
 
 from ...output import some_of, warn
-
-_MINUTE = "%Y-%m-%d %H:%M %Z"
+from .times import in_zone, minute
 
 
 def window_in_words(window: Window, bot: str | None = None) -> str:
     """Say until when. The zone is named, since an organiser and her students may each have another."""
     whose = f"Hand-ins for {bot}" if bot else "Hand-ins"
+    if (window.contest, window.assignment) != (MAIN, MAIN):
+        whose = f"{window.contest}, {window.assignment}: h{whose[1:]}"
+    if window.opens:
+        until = (
+            f"and close at {_here_too(window.deadline, window.zone)}"
+            if window.deadline
+            else "with no deadline"
+        )
+        return f"{whose} open at {minute(window.opens, window.zone)}, {until}."
     if window.deadline is None:
         return f"{whose} are open, with no deadline."
-    here = datetime.fromtimestamp(window.deadline / 1000).astimezone()
-    at, there = here.strftime(_MINUTE), here.astimezone(zone_named(window.zone)) if window.zone else here
-    if there.utcoffset() != here.utcoffset():
-        at = f"{there.strftime(_MINUTE)}, which is {at} here"
+    at = _here_too(window.deadline, window.zone)
     return f"{whose} are open until {at}." if window.open else f"{whose} closed at {at}."
+
+
+def _here_too(at: int, zone: str | None) -> str:
+    if in_zone(at, zone).utcoffset() == in_zone(at, None).utcoffset():
+        return minute(at, zone)
+    return f"{minute(at, zone)}, which is {minute(at, None)} here"
 
 
 def warn_of_gone(bots: Sequence[str]) -> None:

@@ -1,0 +1,48 @@
+"""`contest history`: who did what, and why."""
+
+from typing import Annotated
+
+from typer import Argument
+
+from seabattle_contest.history import Act, show_history
+
+from ...arenas import chosen_arena
+from ...options import ArenaUrl, Commands, Json, tidied
+from ...output import plain, print_json, some_of
+from .asking import note_other_contests
+from .options import AnyAssignment, Contest
+from .overview import points
+from .times import second
+
+app = Commands()
+
+
+@app.command()
+async def history(
+    name: Annotated[
+        str | None,
+        Argument(metavar="[NAME]", callback=tidied, help="Only the acts that bear on this student."),
+    ] = None,
+    contest: Contest = None,
+    assignment: AnyAssignment = None,
+    as_json: Json = False,
+    _: ArenaUrl = None,
+) -> None:
+    """List a contest's acts, oldest first, with who did each and any private reason."""
+    async with chosen_arena() as arena:
+        found = await show_history(arena, contest, assignment, name)
+        await note_other_contests(arena, contest or name, found.contest)
+    if as_json:
+        print_json(found)
+        return
+    width = len(str(found.acts[-1].seq))
+    for act in found.acts:
+        print(plain(f"{act.seq:>{width}}  {second(act.at, found.zone)}  The {act.by} {act.text}."))
+        for remark in _remarks(act):
+            print(plain(f"{'':{width}}    {remark}"))
+
+
+def _remarks(act: Act) -> list[str]:
+    had = some_of([f"{name} {points(earned)}" for name, earned in act.taken_back.items()])
+    ruling = f"This ruling took back {f'the points: {had}' if had else 'what was frozen'}."
+    return [ruling] * act.ruling + [f"Reason: {act.reason}"] * bool(act.reason)
