@@ -126,6 +126,35 @@ def test_a_name_is_never_given_to_a_second_person(cli):
     assert all("erased" in cli.error("bot", act, "ada") for act in ("add", "restore", "reset"))
 
 
+GRADED = """name = "{}"
+[[assignments]]
+name = "m1"
+checks = [{{ rival = "random", games = 100, wins = 80, points = 10 }}]
+"""
+
+
+def test_a_class_that_was_added_before_its_contest_is_led_to_pseudonyms(cli):
+    add(cli, "roster-login.csv")
+    cli.run("contest", "create", cli.write("term.toml", GRADED.format("term")))
+    assert "add --contest term" in add(cli, "roster-login.csv").stderr
+    added = add(cli, "roster-login.csv", "--contest", "term")
+    ada, boris = rows_of(added.stdout)
+    assert is_pseudonym(ada) and "bot erase --all --contest main" in added.stderr
+    assert f"@ada (Ada Quill, in main) or @{ada}" in cli.error("bot", "remove", "ada")
+    assert "--contest" in cli.error("bot", "erase", "--all", "--yes")
+    cli.run("bot", "erase", "--all", "--contest", "main", "--yes")
+    assert listed(cli, "login") == {ada: "ada", boris: "boris"}
+
+
+def test_a_contest_that_gains_points_says_that_its_names_are_public_until_they_are_erased(cli):
+    add(cli, "roster-login.csv")
+    cli.run("contest", "create", cli.write("main.toml", GRADED.format("main")))
+    again = add(cli, "roster-login.csv")
+    assert list(rows_of(again.stdout)) == ["ada", "boris"] and "are public already" in again.stderr
+    cli.run("bot", "erase", "ada", "boris", "--yes")
+    assert list(map(is_pseudonym, rows_of(add(cli, "roster-login.csv").stdout))) == [True, True]
+
+
 def test_a_column_is_chosen_where_two_could_be_meant(cli):
     roster = cli.write("class.csv", "github,username,group\nada,aq1,7B")
     said = cli.error("bot", "add", "--from", roster)

@@ -131,6 +131,45 @@ def test_a_roster_gives_its_people_and_makes_nothing_private_public(site):
     assert plainly(read(written)) == students
 
 
+@pytest.mark.parametrize("site", EXPORTS)
+def test_in_a_contest_with_points_no_roster_gives_a_public_name_or_a_second_account(site):
+    rows = parse_roster(EXPORTS[site][0].encode(), private_names=True).students
+    made = compare(rows, [], private_names=True).students
+    assert len(made) == len(EXPORTS[site]) - 1 and all(is_pseudonym(one.name) for one in made)
+    again = compare(rows, made, private_names=True)
+    assert again.accounts == [one.name for one in made] and not (again.new or again.changed)
+
+
+def test_a_login_is_spelt_as_in_the_roster_and_names_stay_apart_where_it_has_them_so():
+    def spelt(written):
+        first = parse_roster(written.encode(), private_names=True).students[0]
+        return first.login, first.given_name, first.family_name, first.canvas_id
+
+    assert spelt("Username,First name,Last name\nV.Gull,Vera Ann,de Gull") == (
+        "V.Gull",
+        "Vera Ann",
+        "de Gull",
+        None,
+    )
+    assert spelt(CANVAS) == ("vgull", "Vera", "Gull", "31")
+    assert spelt(RUSSIAN_MOODLE) == (None, "Вера", "Чайкина", None)
+    assert spelt("login,full name\n007123,Vera Ann de Gull") == ("007123", None, None, None)
+
+
+def test_a_title_that_shows_a_private_login_is_left_out():
+    rows = parse_roster(b"login,title\nvgull,VGull\niskua,Sea Wolf", private_names=True).students
+    assert [one.title for one in compare(rows, [], private_names=True).students] == [None, "Sea Wolf"]
+
+
+@pytest.mark.parametrize("site", EXPORTS)
+def test_any_bytes_give_only_pseudonyms_in_a_contest_with_points(site):
+    for data in mutations(EXPORTS[site][0].encode(), MUTATIONS // 12):
+        rows = []
+        with suppress(InputError):
+            rows = parse_roster(data, private_names=True).students
+        assert all(is_pseudonym(one.name) for one in compare(rows, [], private_names=True).students)
+
+
 @pytest.mark.parametrize("save", [as_xlsx, as_ods])
 @pytest.mark.parametrize("site", ["moodle", "canvas", "numbers", "names"])
 def test_a_workbook_reads_as_its_csv_does(site, save):

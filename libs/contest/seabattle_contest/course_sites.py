@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
-from seabattle_accounts.students import login_key
-from seabattle_errors import ConflictError
+from seabattle_accounts.students import PRIVATE, login_key
+from seabattle_errors import ConflictError, InputError
 from seabattle_formats.spreadsheets import csv_of, is_formula
 from seabattle_protocol.pseudonyms import is_pseudonym
 
@@ -16,9 +16,11 @@ from .class_list import ClassList, ListedStudent
 from .gradebook import as_number, in_order
 
 Site: TypeAlias = Literal["moodle", "canvas"]
+MatchBy: TypeAlias = Literal["email", "login", "id"]
 Why: TypeAlias = Literal["unknown", "shared"]
 
 _MOODLE_MOST = 100
+_MOODLE_HEADINGS = {"email": "Email address", "login": "Username", "id": "ID number"}
 # Canvas takes `(7)` at the end for an assignment's id, a bare number for a grade, and the rest for its own.
 _NO_HEADING = re.compile(
     r"\s\(\d+\)$|^[-\d.,%]+$|(?:Current|Final|Override) (?:Score|Points|Grade)"
@@ -67,8 +69,16 @@ class _Row(NamedTuple):
     known_by: dict[str, str]  # By the site's heading.
 
 
-def site_file(listed: ClassList, site: Site) -> SiteFile:
+class _Matched(NamedTuple):
+    headings: list[str]
+    rows: list[_Row]
+    shared: set[str]  # The accounts that the site could not tell apart.
+
+
+def site_file(listed: ClassList, site: Site, match_by: MatchBy | None = None) -> SiteFile:
     """Give a column for each assignment with points, and a row for each student whom the site can find."""
+    if match_by and site != "moodle":
+        raise InputError("Canvas tries every id and login by itself, so there is nothing to choose for it")
     if not (assignments := [one for one in listed.contest.assignments if one.most_points is not None]):
         raise ConflictError(
             f"there are no points for {site.title()} to import: in {listed.contest.name}, only an assignment "
@@ -76,9 +86,9 @@ def site_file(listed: ClassList, site: Site) -> SiteFile:
         ).coded("no_points")
     students = in_order(listed.students)
     # An account with nothing but a name, in a class that has more, is the teacher's own.
-    people = [one for one in students if one.full_name or one.email or one.roster_id] or students
-    match_by, rows, shared = (_moodle_rows if site == "moodle" else _canvas_rows)(people)
-    lines = (_moodle_lines if site == "moodle" else _canvas_lines)(match_by, rows, assignments)
+    people = [one for one in students if any(getattr(one, field) for field in PRIVATE)] or students
+    headings, rows, shared = _moodle_rows(people, match_by) if site == "moodle" else _canvas_rows(people)
+    lines = (_moodle_lines if site == "moodle" else _canvas_lines)(headings, rows, assignments)
     kept = {row.student.name for row in rows}
     left_out = [
         LeftOut(one.name, one.full_name, "shared" if one.name in shared else "unknown")
@@ -87,7 +97,7 @@ def site_file(listed: ClassList, site: Site) -> SiteFile:
     ]
     unfinished = sum(points is None for row in rows for points in _points(row.student, assignments))
     too_high = [one.name for one in assignments if site == "moodle" and (one.most_points or 0) > _MOODLE_MOST]
-    return SiteFile(csv_of(lines), SiteImport(match_by, len(rows), left_out, unfinished, too_high))
+    return SiteFile(csv_of(lines), SiteImport(headings, len(rows), left_out, unfinished, too_high))
 
 
 def _row_of(student: ListedStudent, known_by: dict[str, str | None]) -> _Row:
@@ -108,31 +118,34 @@ def _sharing(rows: Sequence[_Row], heading: str) -> set[str]:
     return {name for name, cell in cells.items() if cell and uses[cell] > 1}
 
 
-def _moodle_rows(students: Sequence[ListedStudent]) -> tuple[list[str], list[_Row], set[str]]:
-    """Match by what most students have, and by anything else that they all have.
+def _moodle_rows(students: Sequence[ListedStudent], match_by: MatchBy | None) -> _Matched:
+    """Match by what is chosen, or else by what most students have. Add anything else that they all have.
 
     No cell may be empty, since Moodle then gives the row's points to the student above it, or gives up.
     """
-    headings = ("Email address", "Username", "ID number")
+    headings = list(_MOODLE_HEADINGS.values())
     rows = [
         _row_of(one, dict(zip(headings, (one.email, _login(one), one.roster_id), strict=True)))
         for one in students
     ]
 
+    def having(heading: str) -> int:
+        return sum(heading in row.known_by for row in rows)
+
     def found(among: list[_Row], heading: str) -> list[_Row]:
         shared = _sharing(among, heading)
         return [row for row in among if heading in row.known_by and row.student.name not in shared]
 
-    best = max(headings, key=lambda heading: len(found(rows, heading)))
-    if rows and not any(row.known_by for row in rows):
+    best = _MOODLE_HEADINGS[match_by] if match_by else max(headings, key=having)
+    if rows and not having(best):
+        needed = repr(best) if match_by else "e-mail address, username or ID number"
         raise ConflictError(
-            "Moodle finds a student by her e-mail address, username or ID number, and no account has one. "
+            f"Moodle needs each student's {needed}, and no account has one. "
             "Add the roster again from Moodle's own export"
         ).coded("no_identifiers")
-    best = best if found(rows, best) else max(headings, key=lambda heading: len(_sharing(rows, heading)))
     kept = found(rows, best)
     also = [heading for heading in headings if heading != best and len(found(kept, heading)) == len(kept)]
-    return [best, *also], kept, _sharing(rows, best)
+    return _Matched([best, *also], kept, _sharing(rows, best))
 
 
 def _moodle_lines(
@@ -144,7 +157,7 @@ def _moodle_lines(
         yield [*map(known_by.get, match_by), *(_NoGrade() if one is None else one for one in grades)]
 
 
-def _canvas_rows(students: Sequence[ListedStudent]) -> tuple[list[str], list[_Row], set[str]]:
+def _canvas_rows(students: Sequence[ListedStudent]) -> _Matched:
     """Canvas tries its own id, then the other two, then the name, and asks about a student it cannot find."""
     rows = []
     for one in students:
@@ -161,7 +174,8 @@ def _canvas_rows(students: Sequence[ListedStudent]) -> tuple[list[str], list[_Ro
     headings = ["Student", "ID", "SIS User ID", "SIS Login ID"]
     shared = {name for heading in headings[1:] for name in _sharing(rows, heading)}
     shared |= _sharing(rows, "Student") & {row.student.name for row in rows if [*row.known_by] == ["Student"]}
-    return headings, [row for row in rows if row.known_by and row.student.name not in shared], shared
+    kept = [row for row in rows if row.known_by and row.student.name not in shared]
+    return _Matched(headings, kept, shared)
 
 
 def _canvas_lines(

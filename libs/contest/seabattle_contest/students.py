@@ -1,17 +1,18 @@
 """Gives a class its accounts from a roster, which may be given again as it changes."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable, Collection
+from collections.abc import AsyncGenerator, Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from operator import itemgetter
 from typing import Annotated
 
 from sqlalchemy import Connection
 
 from seabattle_accounts.kinds import ERASED, REGISTERED, REMOVED
 from seabattle_accounts.registry import NameTakenError, of_every_kind, refusal_of_name, refuse_twin
-from seabattle_accounts.students import DETAILS, PRIVATE, Student, check_details
+from seabattle_accounts.students import DETAILS, PRIVATE, Student, check_details, login_key
 from seabattle_arena.arena import Arena, LocalArena
 from seabattle_arena.ids import OptionalContest
 from seabattle_arena.use_cases import Body, use_case
@@ -102,8 +103,11 @@ async def add_students(
         else:
             found = await check_roster(arena, Roster(sent, [], is_title_chosen=True), report, different or ())
             made.left_out = found.left_out
-            async for one, password in add_all(arena, found, report.name, same or ()):
-                made.passwords.append(Password(one.name, password or await arena.registry.recall(one.name)))
+            try:
+                async for one, new in add_all(arena, found, report.name, same or ()):
+                    made.passwords.append(Password(one.name, new or await arena.registry.recall(one.name)))
+            finally:
+                made.passwords.sort(key=lambda one: found.accounts.index(one.name))
     except SeabattleError as error:
         if not made.passwords:
             raise
@@ -217,7 +221,24 @@ async def check_roster(
             f"The names of {len(named):,} of these accounts, such as {named[0]}, are public already, so "
             "anybody can work out their points. For pseudonyms, erase them and add the roster again."
         )
+    if found.new and contest.name != MAIN:
+        found.notes += _also_in_main(found.students, (await everybody(arena, MAIN))[REGISTERED])
     return found
+
+
+def _also_in_main(roster: Sequence[Student], in_main: Sequence[Student]) -> list[str]:
+    """Help an organiser who added the class first, and made its contest afterwards."""
+
+    def marks(one: Student) -> set[str]:
+        return {login_key(text) for text in (one.login, one.email, one.roster_id, one.full_name) if text}
+
+    listed = {mark for one in roster for mark in marks(one)}
+    if not in_main or not all(marks(one) & listed for one in in_main):
+        return []
+    return [
+        f"Everybody in the contest {MAIN} is in this roster too, and keeps that account beside the new one. "
+        f"If they were added there by mistake, `seabattle bot erase --all --contest {MAIN}` deletes those."
+    ]
 
 
 def _leave_out(found: Comparison, gone: dict[str, str]) -> None:
@@ -252,6 +273,9 @@ async def add_all(
 
     Those who are registered already keep theirs, so the same roster can be given again. `same` has the
     accounts whose doubtful rows the organiser has seen, and taken for their owners'.
+
+    They come in the order of their accounts' names. Anybody may watch accounts appear, and the roster's own
+    order would tell whose each pseudonym is.
     """
     if doubts := [in_words(one) for one in found.changed if one.confirm and one.old.name not in same]:
         raise ConflictError(
@@ -267,7 +291,7 @@ async def add_all(
     new = set(found.new)
     try:
         # A request for each, since a whole class's users on the broker would take longer than one may.
-        for student, account in zip(found.students, found.accounts, strict=True):
+        for student, account in sorted(zip(found.students, found.accounts, strict=True), key=itemgetter(1)):
             password = await add_account(arena, student, contest, more=True) if account in new else None
             yield replace(student, name=account), password
     finally:

@@ -22,7 +22,7 @@ from seabattle_contest import (
 )
 from seabattle_contest.class_code import everyones_code
 from seabattle_contest.class_list import AsOf, class_list
-from seabattle_contest.course_sites import Site, SiteImport, site_file
+from seabattle_contest.course_sites import MatchBy, Site, SiteImport, site_file
 from seabattle_contest.gradebook import gradebook
 from seabattle_contest.roster import Columns, roster_in
 from seabattle_errors import InputError
@@ -96,24 +96,31 @@ def _serve_files(routes: Router, arena: LocalArena) -> None:
         assignment: OptionalAssignment = None,
         as_of: AsOf = None,
         site: Annotated[Site | None, Query(alias="for")] = None,
+        match_by: MatchBy | None = None,
     ) -> Response:
         """A row for every student. `zone` is for its times: a name such as `Europe/Riga`, or `+03:00`.
 
         With `for`, it is the file that Moodle or Canvas imports, which has commas and nothing but points.
+        Moodle finds students by `match_by`, or else by whichever of those most of them have.
         """
         wanted = zone_named(zone)
         listed = await class_list(arena, ladder, tournament, contest, assignment, as_of)
-        data = site_file(listed, site).data if site else gradebook(listed, wanted, semicolons=semicolons)
+        data = (
+            site_file(listed, site, match_by).data
+            if site
+            else gradebook(listed, wanted, semicolons=semicolons)
+        )
         name = f"gradebook-{site}" if site else "gradebook"
         return Response(data, media_type="text/csv", headers=download(name, "csv"))
 
     @routes.get("/api/contest/gradebook/summary")
     async def summary_of_grades(
         site: Annotated[Site, Query(alias="for")],
+        match_by: MatchBy | None = None,
         contest: OptionalContest = None,
         assignment: OptionalAssignment = None,
         as_of: AsOf = None,
     ) -> SiteImport:
         """What the gradebook for Moodle or Canvas would match students by, and whom it would leave out."""
         listed = await class_list(arena, contest=contest, assignment=assignment, as_of=as_of)
-        return site_file(listed, site).summary
+        return site_file(listed, site, match_by).summary

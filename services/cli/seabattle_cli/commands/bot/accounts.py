@@ -263,7 +263,9 @@ async def _add_all(
         finally:
             # Even after a failure, or the passwords made so far would be lost.
             if made:
-                _hand_over_all(made, as_json=as_json)
+                _hand_over_all(
+                    sorted(made, key=lambda row: found.accounts.index(row["name"])), as_json=as_json
+                )
 
 
 def _hand_over(arena: Arena, made: accounts.Password, *, as_json: bool) -> None:
@@ -285,8 +287,7 @@ def _hand_over_all(rows: Sequence[dict[str, Any]], *, as_json: bool) -> None:
         return
     # With what it takes to tell each student her password.
     columns = ["name", "title", "url"]
-    rows = [row | {"login": None} if row["login"] == row["name"] else row for row in rows]
-    if said := [key for key in _HANDED_OVER if any(row[key] for row in rows)]:
+    if said := [key for key in _HANDED_OVER if any(row[key] not in (None, row["name"]) for row in rows)]:
         columns += ["password", *said]
     print_csv([columns, *([row[column] for column in columns] for row in rows)])
 

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from seabattle_contest.class_code import everyones_code
 from seabattle_contest.class_list import class_list
-from seabattle_contest.course_sites import Site, SiteImport, site_file
+from seabattle_contest.course_sites import MatchBy, Site, SiteImport, site_file
 from seabattle_contest.gradebook import gradebook
 from seabattle_errors import InputError
 
@@ -67,6 +67,9 @@ async def print_gradebook(
         Site | None,
         Option("--for", case_sensitive=False, help="Print the file that this site's gradebook imports."),
     ] = None,
+    match_by: Annotated[
+        MatchBy | None, Option(help="What Moodle finds students by. Whichever most of them have, unless set.")
+    ] = None,
     as_of: Annotated[
         int | None,
         Option(min=1, max=2**31 - 1, metavar="ACT", help="As it stood after this act of `contest history`."),
@@ -79,6 +82,8 @@ async def print_gradebook(
     _: ArenaUrl = None,
 ) -> None:
     """Print a CSV row for every student, those who handed in nothing included."""
+    if match_by and site != "moodle":
+        raise InputError("--match-by goes with --for moodle")
     if site and (ladder or tournament or semicolons):
         raise InputError(
             f"the file for {site.title()} has commas and nothing but points, "
@@ -87,19 +92,19 @@ async def print_gradebook(
     async with chosen_arena() as arena:
         listed = await class_list(arena, ladder, tournament, contest, assignment, as_of)
     if site:
-        data, summary = site_file(listed, site)
+        data, summary = site_file(listed, site, match_by)
         _explain(site, summary)
     else:
         data = gradebook(listed, None, semicolons=semicolons)
     sys.stdout.buffer.write(data)
-    if not (listed.students or contest):
+    if not (listed.students or contest or as_of):
         warn(f"The contest {listed.contest.name} has no accounts. To choose another, add --contest NAME.")
 
 
 def _explain(site: Site, summary: SiteImport) -> None:
     heading = summary.match_by[0]
     if site == "moodle":
-        print(f"In Moodle, set Map from to {heading}, and Map to to {_MAPPED_TO[heading]}.", file=sys.stderr)
+        print(f"In Moodle, map from {heading!r} to {_MAPPED_TO[heading]!r}.", file=sys.stderr)
     known_by = repr(heading) if site == "moodle" else "name, id or login"
     causes = {"unknown": f"they have no {known_by}", "shared": f"another account has the same {known_by}"}
     for why, cause in causes.items():
