@@ -3,9 +3,10 @@
 import base64
 import json
 import socket
+import sqlite3
 import sys
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from random import Random
 from urllib.parse import urlsplit
 
@@ -86,8 +87,10 @@ def test_who_is_let_in(served, laptop):
         assert words in said and password not in said
 
 
-def test_an_account_may_be_called_organiser(served):
-    password = served.cli.json("bot", "add", "organiser")["password"]
+def test_an_account_that_an_earlier_release_called_organiser_still_plays(served):
+    name, password = served.add_account()
+    with closing(sqlite3.connect(served.cli.folder / "home/arena.db", timeout=30)) as database, database:
+        database.execute("update accounts set name = 'organiser' where name = ?", [name])
     with Socket(served.url_as("organiser", password)) as bot:
         assert bot.hello()["bot"] == "organiser"
     assert served.get("/api/contest/accounts", auth=("organiser", password)).status_code == 403

@@ -100,7 +100,7 @@ def test_a_link_makes_no_more_accounts_than_it_has_places(site, organiser, lapto
     with ThreadPoolExecutor(4) as pool:
         answers = list(pool.map(join, [f"twin-{mark}"] * 4))
         answers += pool.map(join, [f"s{number}-{mark}" for number in range(4)])
-    made = [Student(site, **answer.json()) for answer in answers if answer.is_success]
+    made = [Student(site, one.json()["name"], one.json()["password"]) for one in answers if one.is_success]
     assert len({one.name for one in made}) == len(made) == 3
     assert all(call(one.url, "GET", f"bots/{one.name}/versions")["versions"] == [] for one in made)
     assert "Secret" not in site.get(f"/api/bots/twin-{mark}").text + site.get("/api/bots").text

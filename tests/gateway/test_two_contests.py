@@ -101,6 +101,16 @@ def test_a_bot_that_connects_by_its_authors_login_keeps_its_journal_under_the_ac
     assert {json.loads(line)["bot"] for line in journal.read_bytes().splitlines()} == {vera.name}
 
 
+def test_the_organiser_withdraws_a_student_by_her_login(served, both, laptop):
+    boris, arena = both.spring["breed"], ("--arena", served.organiser_url)
+    absent = Student(served)  # So that it waits, and is not over too soon.
+    form = {"bots": [f"@{boris.name}", f"@{absent.name}", "random"], "rules": ["single-cell"], "games": 2}
+    cup = call(served.organiser_url, "POST", "contest/tournaments", json=form)["id"]
+    rows = laptop.json("tournament", "withdraw", cup, "BReed", *arena)["standings"]
+    assert [row["bot"] for row in rows if row["withdrawn"]] == [boris.name]
+    call(served.organiser_url, "POST", f"contest/tournaments/{cup}/cancel")
+
+
 def test_no_refusal_tells_whose_a_login_is_or_that_there_is_one(served, both):
     ada = both.autumn["A.Quill"]
 

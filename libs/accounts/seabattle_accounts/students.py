@@ -40,5 +40,5 @@ def check_details(student: Student) -> None:
         if len(text) > TITLE_CHARACTERS or any(category(c) in ("Cc", "Cs") for c in text):
             raise InputError(
                 "a person's name, a login, an id or an address is one line of at most "
-                f"{TITLE_CHARACTERS} characters"
+                f"{TITLE_CHARACTERS} characters, with no control codes"
             )

@@ -127,7 +127,7 @@ def accounts_in(arena: Arena) -> LookUp:
     """Give the function with which a tournament looks its entrants up."""
 
     async def look_up(names: Collection[str]) -> dict[str, ListedAccount]:
-        wanted, found = list(filter(BOT_NAME.fullmatch, names)), {}
+        wanted, found = list(filter(BOT_NAME.fullmatch, names)), dict[str, ListedAccount]()
         for at in range(0, len(wanted), _NAMES_IN_A_URL):
             found |= {one.name: one for one in await list_accounts(arena, wanted[at : at + _NAMES_IN_A_URL])}
         return found

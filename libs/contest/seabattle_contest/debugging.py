@@ -12,6 +12,7 @@ from seabattle_readmodel.boards import hand_in_of, listed_names, setup_of
 from seabattle_runner.processes.prompts import replay_prompts
 from seabattle_tournaments.saved_runs import log_path, saved_run
 
+from .finding import player_called
 from .hand_ins import hand_in_log
 
 
@@ -29,7 +30,7 @@ async def bot_log(arena: Arena, game: str, bot: str) -> str | None:
     players, listed = setup_of(history).players, listed_names(history)
     if bot in listed and bot not in players:
         return await bot_log(arena, game, players[listed.index(bot)])
-    if bot not in players:
+    if (bot := await player_called(arena, bot, players)) not in players:
         raise InputError(f"{bot[:50]!r} did not play in {game}; {' and '.join(players)} did")
     run = saved_run(arena.home, names.tournament_of(game))
     if not hand_in_of(history, bot) or (run and any(one.name == bot and one.command for one in run.entrants)):

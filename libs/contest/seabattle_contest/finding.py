@@ -1,5 +1,6 @@
 """Finds the account that somebody means by its name or by its owner's login."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from sqlalchemy import Connection
@@ -10,7 +11,8 @@ from seabattle_accounts.students import login_key
 from seabattle_arena.arena import Arena, LocalArena
 from seabattle_arena.ids import OptionalContest
 from seabattle_arena.use_cases import use_case
-from seabattle_errors import ConflictError, ForbiddenError, InputError, NotFoundError
+from seabattle_errors import ConflictError, ForbiddenError, InputError, LoginError, NotFoundError
+from seabattle_protocol.names import typed_account
 from seabattle_protocol.pseudonyms import is_pseudonym
 from seabattle_store import contests
 
@@ -39,6 +41,16 @@ async def find_account(
 async def account_called(arena: Arena, typed: str, contest: str | None = None) -> str:
     """Give the name of the account that the organiser means. `typed` must still have any `@`."""
     return (await find_account(arena, typed.encode(errors="replace").decode(), contest)).name
+
+
+async def player_called(arena: Arena, typed: str, players: Collection[str]) -> str:
+    """Give the player who has that name, or else whose login it is. Failing both, give it as it is."""
+    if (name := typed_account(typed)) in players:
+        return name
+    try:
+        return found if (found := await account_called(arena, typed)) in players else name
+    except (NotFoundError, LoginError, ForbiddenError):
+        return name
 
 
 def _find(connection: Connection, typed: str, contest: str | None) -> Found:

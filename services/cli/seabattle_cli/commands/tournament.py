@@ -16,6 +16,7 @@ from seabattle_competition.events import TournamentStarted
 from seabattle_competition.report import report_of
 from seabattle_competition.tournament import Tournament
 from seabattle_contest.accounts import accounts_in
+from seabattle_contest.finding import player_called
 from seabattle_errors import InputError
 from seabattle_readmodel.lists import TournamentRow
 from seabattle_readmodel.split import split_of
@@ -171,7 +172,13 @@ async def withdraw(
     name: Id, bot: Annotated[str, Argument(metavar="BOT")], as_json: Json = False, _: ArenaUrl = None
 ) -> None:
     """Take a bot out. It forfeits the games that it has not finished."""
-    await _steer(steering.withdraw, name, steering.Withdrawal(bot), as_json=as_json)
+
+    async def take_out(arena: Arena, tournament: str) -> None:
+        players = (await reading.tournament_stream(arena, tournament)).tournament.setup.players
+        found = await player_called(arena, bot, [one.name for one in players])
+        await steering.withdraw(arena, tournament, steering.Withdrawal(found))
+
+    await _steer(take_out, name, as_json=as_json)
 
 
 @app.command()
@@ -180,9 +187,9 @@ async def cancel(name: Id, as_json: Json = False, _: ArenaUrl = None) -> None:
     await _steer(steering.cancel, name, as_json=as_json)
 
 
-async def _steer(action: Callable[..., Awaitable[object]], name: str, *more: object, as_json: bool) -> None:
+async def _steer(action: Callable[..., Awaitable[object]], name: str, *, as_json: bool) -> None:
     async with arena_of(name, to_play=False) as arena:
-        await action(arena, name, *more)
+        await action(arena, name)
         stream = await reading.tournament_stream(arena, name)
     reports.show(report_of(stream.tournament), as_json=as_json)
 

@@ -43,15 +43,12 @@ from ...output import (
     some_of,
     warn,
 )
+from ..contest.options import Contest
 
 _OLD_TITLES = "An old title stays in the signed events of the tournaments and ladders that it has played in."
 _HANDED_OVER = ("roster_id", "full_name", "email", "login")
 _NAME_HELP = "An account's name, or its owner's login."
 Name = Annotated[str, Argument(metavar="NAME", help=_NAME_HELP)]
-Contest = Annotated[
-    str | None,
-    Option(metavar="NAME", callback=tidied, help="The only one that has accounts, or else main, unless set."),
-]
 Within = Annotated[
     str | None, Option("--contest", metavar="NAME", callback=tidied, help="Look in this contest alone.")
 ]
@@ -255,7 +252,7 @@ async def _add_all(
                 f"person, add --different {doubtful[0]}, which gives her an account of her own",
                 yes=yes,
             )
-        made = []
+        made: list[dict[str, Any]] = []
         try:
             async for student, password in students.add_all(arena, found, contest.name, doubtful):
                 url = password and arena.bot_url(student.name, password)

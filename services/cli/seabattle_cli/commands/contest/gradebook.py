@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -16,11 +16,9 @@ from ...arenas import chosen_arena
 from ...options import (
     ArenaUrl,
     Commands,
-    tidied,
 )
 from ...output import count, some_of, warn
-from ..bot.accounts import Contest
-from .options import Ladder, Tournament
+from .options import AnyAssignment, Contest, Ladder, NextAssignment, Tournament
 from .wording import warn_of_gone
 
 app = Commands()
@@ -28,17 +26,11 @@ app = Commands()
 _MAPPED_TO = {"Email address": "useremail", "Username": "username", "ID number": "useridnumber"}
 
 
-def _assignment(explained: str) -> Any:
-    return Option(metavar="NAME", callback=tidied, help=explained)
-
-
 @app.command()
 async def code(
     file: Annotated[Path, Argument(metavar="[FILE]")] = Path("hand-ins.zip"),
     contest: Contest = None,
-    assignment: Annotated[
-        str | None, _assignment("The one that is due next, or else the last, unless set.")
-    ] = None,
+    assignment: NextAssignment = None,
     _: ArenaUrl = None,
 ) -> None:
     """Save everyone's code as of her deadline, as a zip with a folder for each account."""
@@ -62,7 +54,7 @@ async def code(
 @app.command("gradebook")
 async def print_gradebook(
     contest: Contest = None,
-    assignment: Annotated[str | None, _assignment("Only this one.")] = None,
+    assignment: AnyAssignment = None,
     site: Annotated[
         Site | None,
         Option("--for", case_sensitive=False, help="Print the file that this site's gradebook imports."),

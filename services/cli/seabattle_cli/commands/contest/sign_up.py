@@ -16,7 +16,7 @@ from ...options import (
     Json,
 )
 from ...output import count, print_json
-from ..bot.accounts import Contest
+from .options import Contest
 
 app = Commands()
 
