@@ -1,5 +1,6 @@
 """Tables and questions for people, and JSON and CSV for programs. Users' text stays text in each."""
 
+import signal
 import sys
 from collections.abc import Iterable, Sequence
 from datetime import datetime
@@ -78,8 +79,16 @@ def is_at_terminal() -> bool:
 
 
 def agrees(question: str) -> bool:
-    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
-    return sys.stdin.readline().strip().lower() in ("y", "yes", "д", "да")
+    # The event loop has taken Ctrl-C for itself, and cannot act on it while we wait here.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+        return sys.stdin.readline().strip().lower() in ("y", "yes", "д", "да")
+    except KeyboardInterrupt:
+        print(file=sys.stderr)
+        sys.exit(130)
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 def confirm(consequence: str, *, yes: bool) -> None:
