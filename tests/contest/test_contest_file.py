@@ -129,6 +129,7 @@ def test_other_spellings_mean_the_same(read, clean, typed):
         ('"2035-02-01 18:00"', "18:00:00", "line 8: deadline must be a date and time"),
         ('"2035-02-01 18:00"', "20350201", "line 8: deadline must be a date and time"),
         ("2035-02-02", "2035-06-02", "line 17: it must open before its deadline"),
+        ("name", "```toml\nname", "take out the lines with ```"),
         ('"m1"', "“m1”", "line 6: use straight quotes"),
         ('"hunter"', "“hunter”", "not curly ones"),
         ('"hunter"', '"hunetr"', "line 11: 'hunetr' is no built-in; did you mean hunter?"),

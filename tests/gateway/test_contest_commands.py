@@ -132,6 +132,8 @@ def test_a_no_at_a_terminal_changes_nothing(teacher):
     ):
         code, said = at_terminal(teacher.cli, "", *teacher.args(*act))
         assert code == 2 and loss in said and "nothing was changed" in said
+    code, said = at_terminal(teacher.cli, None, *teacher.args("close"))
+    assert code == 130 and "Traceback" not in said
     assert teacher.json("history")["acts"] == acts
     assert "Go ahead?" not in at_terminal(teacher.cli, "", *teacher.args("deadline", "2d"))[1]
     assert at_terminal(teacher.cli, "", *teacher.args("close", "--yes"))[0] == 0
@@ -161,6 +163,16 @@ def test_more_time_is_for_the_assignment_that_is_due_next_for_her(embedded):
     assert embedded.json("extend", ada, "3d")["assignment"] == "m1"
     assert "would have less" in embedded.run("extend", ada, "1d").stderr
     assert f"This closes m1 for {ada}" in embedded.run("extend", ada, "none").stderr
+
+
+@pytest.mark.slow
+def test_a_student_is_found_by_her_login(teacher):
+    teacher.create()
+    login = f"Quill.{teacher.name}"
+    name = teacher.cli.json("bot", "add", "--login", login, "--contest", teacher.name)["name"]
+    assert f"hand-ins for {name} are open" in teacher.cli.out("contest", "extend", login.lower(), "2d")
+    assert f"gave {name} until" in teacher.cli.out("contest", "history", login)
+    assert login in teacher.run("status").stdout
 
 
 def test_main_answers_as_it_did_before_there_were_contests(cli):
@@ -216,6 +228,22 @@ def test_an_assignment_is_closed_graded_and_ruled_on(served, remote):
     assert f"took back the points: {boris.name} 0." in said and ada.name not in said
     assert "Reason: Был болен" in said and "Reason: A power cut" in said
     call(ada.url, "GET", f"contest/history?contest={remote.name}", 403)
+
+
+@pytest.mark.slow
+@needs_sandbox
+def test_grading_that_waits_says_for_what_and_keeps_the_next_assignment_open(served, remote):
+    remote.create(TERM.replace("checks =", "ladder = { above = { random = 5 }, games = 6 }\nchecks ="))
+    ada, (boris, _) = Student(served, *remote.add()), remote.add()
+    ada.hand_in(bot(ada.name))
+    until(lambda: remote.assignments("ladder_name")["m1"])
+    remote.run("extend", boris, "1d")
+    waiting = remote.cli.spawn(*remote.args("close", "--wait"))
+    until(lambda: "closes once the time is up for 1 student" in remote.run("status").stdout)
+    ada.hand_in(bot(f"{ada.name} too late"))
+    assert "name it: --assignment m2" in remote.error("close")
+    remote.run("open", "--assignment", "m1")
+    assert waiting.wait(60) == 1 and "opened again" in (remote.cli.folder / "spawned.log").read_text()
 
 
 @pytest.mark.slow

@@ -236,7 +236,7 @@ def _open(contest: Contest, assignment: Assignment, at: int) -> list[ContestEven
             raise ConflictError(
                 f"the deadline of {assignment.name} was {written(deadline, contest.zone)}, and without one "
                 "it would never be graded. Give a new one, as in "
-                f"`seabattle contest open 2d --assignment {assignment.name}`"
+                f"`seabattle contest open 2d --contest {contest.name} --assignment {assignment.name}`"
             ).coded("needs_deadline", assignment=assignment.name)
         deadline = None
     return [DeadlineSet(assignment.name, deadline, by="organiser")]

@@ -121,6 +121,8 @@ def _hint(problem: str, line: str, rest: str) -> str:
     """`rest` is the line from where TOML gave up."""
     if re.search("[“”‘’«»„]", rest or line):
         return '; use straight quotes, "like these", not curly ones'
+    if line.lstrip().startswith("```"):
+        return "; take out the lines with ```, which only framed the text where it was copied from"
     if re.search("overwrite|twice|Duplicate", problem):
         return "; a key is given once in each table, and each table of a list begins with [[ ]]"
     if "\\" in line:

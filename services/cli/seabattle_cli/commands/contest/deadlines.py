@@ -17,13 +17,14 @@ from seabattle_contest import deadlines
 from seabattle_contest.assignments import show_contest
 from seabattle_contest.class_list import ClassList, class_list
 from seabattle_contest.deadlines import CommonDeadline, Deadline
+from seabattle_contest.finding import account_called
 from seabattle_contest.windows import Window
 from seabattle_errors import InputError
 from seabattle_formats.moments import parse_moment, unix_ms
 from seabattle_tournaments.ladders import ladder_table
 
 from ...arenas import chosen_arena, running_arena
-from ...options import ArenaUrl, Commands, Json, tidied
+from ...options import ArenaUrl, Commands, Json
 from ...output import print_json, span
 from .asking import NoQuestions, go_ahead, note, note_other_contests
 from .losses import losses_of
@@ -67,7 +68,7 @@ async def deadline(
 
 @app.command()
 async def extend(
-    name: Annotated[str, Argument(metavar="NAME", callback=tidied)],
+    name: Annotated[str, Argument(metavar="NAME", help="An account's name, or its owner's login.")],
     when: Annotated[
         list[str],
         Argument(
@@ -84,6 +85,7 @@ async def extend(
 ) -> None:
     """Give one student more time. After her deadline, that is a ruling, and she is graded again."""
     async with chosen_arena() as arena:
+        name = await account_called(arena, name, contest)
         meant = await deadlines.show_deadline(arena, contest, assignment, name)
         # Days are counted where the deadline was set, which need not be this machine's zone.
         start = max(round(1000 * time.time()), meant.deadline or 0)

@@ -4,10 +4,11 @@ from typing import Annotated
 
 from typer import Argument
 
+from seabattle_contest.finding import account_called
 from seabattle_contest.history import Act, show_history
 
 from ...arenas import chosen_arena
-from ...options import ArenaUrl, Commands, Json, tidied
+from ...options import ArenaUrl, Commands, Json
 from ...output import plain, print_json, some_of
 from .asking import note_other_contests
 from .options import AnyAssignment, Contest
@@ -21,7 +22,9 @@ app = Commands()
 async def history(
     name: Annotated[
         str | None,
-        Argument(metavar="[NAME]", callback=tidied, help="Only the acts that bear on this student."),
+        Argument(
+            metavar="[NAME]", help="An account's name, or its owner's login: only the acts that bear on her."
+        ),
     ] = None,
     contest: Contest = None,
     assignment: AnyAssignment = None,
@@ -30,6 +33,7 @@ async def history(
 ) -> None:
     """List a contest's acts, oldest first, with who did each and any private reason."""
     async with chosen_arena() as arena:
+        name = None if name is None else await account_called(arena, name, contest)
         found = await show_history(arena, contest, assignment, name)
         await note_other_contests(arena, contest or name, found.contest)
     if as_json:

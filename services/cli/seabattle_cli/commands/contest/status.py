@@ -127,6 +127,7 @@ def _cells(student: ListedStudent, zone: str | None) -> dict[str, object]:
     one, window, rated = student.hand_in, student.desk, student.ladder
     return {
         "bot": student.name,
+        "login": student.login if student.login != student.name else None,
         "full name": student.full_name,
         "hand-in": one.status + ", late" * one.late + ", files gone" * one.gone if one else "none",
         ">version": one and one.number,
