@@ -98,6 +98,7 @@ def test_a_file_makes_a_contest_and_brings_it_up_to_date(teacher):
     assert "The organiser changed checks in m1" in teacher.run("history").stdout
 
 
+@pytest.mark.slow
 def test_times_are_typed_and_shown_in_the_contests_zone(teacher):
     teacher.create()
     ada, _ = teacher.add()
