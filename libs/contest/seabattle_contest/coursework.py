@@ -14,7 +14,8 @@ from seabattle_competition.contest.luck import chance_after
 from seabattle_competition.contest.plan import most_points
 from seabattle_competition.contest.state import Assignment, Contest, Grading, Task
 from seabattle_protocol.contest_stream import match_id
-from seabattle_store import contests, previews
+from seabattle_store import contests, previews, versions
+from seabattle_store.checks import Check, played, terms_of
 from seabattle_store.database import time_now
 from seabattle_store.previews import Tried
 from seabattle_store.versions import Choices
@@ -62,7 +63,8 @@ class OwnLadder:
 class OwnAssignment:
     """`deadline` is her own. `hand_in` is the version that counts, for good once it is `frozen`.
 
-    `points` are null until they are final.
+    `failed_check` is set if that version was accepted under other terms, and fails its check under these.
+    `previewing` is true until it has been tried for this assignment. `points` are null until they are final.
     """
 
     name: str
@@ -77,6 +79,8 @@ class OwnAssignment:
     status: Stage
     hand_in: CountedHandIn | None
     frozen: bool
+    failed_check: Check | None
+    previewing: bool
     checks: list[OwnCheck]
     ladder: OwnLadder | None
     points: float | None
@@ -105,7 +109,8 @@ async def show_coursework(arena: LocalArena, name: BotName) -> Coursework:
 def _coursework(connection: Connection, account: str) -> Coursework:
     contest, at = contests.find(connection, registry.find(connection, account).contest), time_now(connection)
     choices, tried = Choices(connection, account=account), previews.of_account(connection, account)
-    own = [_own(contest, one, account, choices, tried, at) for one in contest.assignments.values()]
+    checked = {one.version: one.checks for one in versions.accepted(connection, account).get(account, [])}
+    own = [_own(contest, one, account, choices, checked, tried, at) for one in contest.assignments.values()]
     earned = [one.points for one in own if one.points is not None]
     most = [one.most_points for one in own if one.most_points is not None]
     return Coursework(
@@ -124,26 +129,27 @@ def _own(
     assignment: Assignment,
     account: str,
     choices: Choices,
+    checked: dict[str, tuple[Check, ...]],
     tried: dict[tuple[str, str], Tried],
     at: int,
 ) -> OwnAssignment:
     plan, frozen = assignment.plan, assignment.frozen.get(account)
     counted, grading = counted_in(assignment, account, choices), frozen.grading if frozen else None
-    checks = []
+    version, checks = counted.version if counted else "", []
     for place, check in enumerate(plan.checks):
-        task, found = (
-            Task(check.rival, place),
-            counted and tried.get((counted.version, previews.key_of(plan, check))),
-        )
+        task, found = Task(check.rival, place), tried.get((version, previews.key_of(plan, check)))
         number, score = (grading.matches.get(task), grading.scores.get(task)) if grading else (None, None)
         own = OwnCheck(
             *(check.rival, check.games, check.wins, float(check.points)),
-            Preview(*found, round(chance_after(check, *found), 3)) if found else None,
+            Preview(*found, round(chance_after(check, *found), 3)) if found and found.games else None,
             match_id(contest.name, number) if number else None,
             score.wins if score else None,
             as_float(points.check_points(assignment, grading, place)) if grading else None,
         )
         checks.append(own)
+    fitness = terms_of(plan).fitness(played(checked[version])) if version in checked else True
+    is_untried = fitness is False or any((version, key) not in tried for key in previews.by_key(plan))
+    is_next = assignment is contest.present(account, at) and not assignment.is_past(account, at)
     return OwnAssignment(
         *(plan.name, plan.title, rules_of(plan), plan.move_ms, plan.game_ms, plan.built_ins, plan.opens),
         assignment.due(account),
@@ -151,6 +157,8 @@ def _own(
         stage_of(assignment, account, at, is_graded=account in assignment.points),
         counted,
         frozen is not None,
+        fitness if isinstance(fitness, Check) else None,
+        version in checked and is_next and is_untried,
         checks,
         _own_ladder(contest, assignment, account, grading) if plan.ladder or assignment.ladder else None,
         as_float(assignment.points.get(account)),

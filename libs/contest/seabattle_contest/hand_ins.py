@@ -29,7 +29,7 @@ from seabattle_tournaments.jobs.forms import WAITS
 from seabattle_tournaments.jobs.toolchains import Toolchains, missing_toolchain, problem_of, toolchains
 from seabattle_tournaments.saved_runs import game_seed
 
-from .freezing import admit, choice_of
+from .freezing import admit, choice_of, counts_for
 from .windows import Window, window_of
 
 _LEAST_DIGITS = 7
@@ -170,12 +170,21 @@ def _choose(
     held = contests.Held(connection, registry.find(connection, bot).contest)
     versions.lock_account(connection, bot)
     version = find_accepted(connection, bot, wanted)
-    if not by_organiser and versions.last_chosen(connection, bot) == version.version:
-        return version  # The same request has come again, perhaps after the deadline.
-    choice = choice_of(held.contest, bot, held.at, assignment, by_organiser=by_organiser)
+    try:
+        choice = choice_of(held.contest, bot, held.at, assignment, by_organiser=by_organiser)
+    except ConflictError:
+        if is_repeated(held, version, assignment):
+            return version
+        raise
     versions.choose(connection, version, choice)
     admit(held, version, choice)
     return find(connection, bot, version.version)
+
+
+def is_repeated(held: contests.Held, version: Version, assignment: str | None) -> bool:
+    """Say whether a choice that comes too late was made in time, and only its answer was lost."""
+    is_last = versions.last_chosen(held.connection, version.bot) == version.version
+    return is_last and (assignment is None or counts_for(held, version, assignment))
 
 
 def _seed_of(connection: Connection, bot: str, game: str) -> int | None:

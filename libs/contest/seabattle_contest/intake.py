@@ -26,7 +26,7 @@ from seabattle_tournaments.jobs.dispatch import live_workers
 from seabattle_tournaments.jobs.toolchains import await_workers, missing_toolchain
 
 from .freezing import admit, choice_of, counts_for, ever_counted
-from .hand_ins import explain, find
+from .hand_ins import explain, find, is_repeated
 
 _FILENAME_CHARACTERS = 200
 _HELD_BYTES = 256 * 1024 * 1024
@@ -148,8 +148,8 @@ def _store(connection: Connection, upload: _Upload, *, is_held: bool) -> Version
     try:
         choice = upload.choice_in(held.contest)
     except ConflictError:
-        if same and versions.last_chosen(connection, bot) == same.version:
-            return same  # It came in time, and its answer was lost.
+        if same and is_repeated(held, same, upload.assignment):
+            return same
         raise
     if same and same.status != "rejected":
         if upload.go_back or not counts_for(held, same, choice.assignment):

@@ -15,7 +15,7 @@ from seabattle_arena.ids import (
 )
 from seabattle_arena.use_cases import use_case
 from seabattle_competition.commands import Cancel, Start
-from seabattle_engine import ruleset
+from seabattle_engine import Ruleset, ruleset
 from seabattle_errors import ConflictError, InputError, NotFoundError, TooManyError
 from seabattle_protocol import limits, names
 from seabattle_protocol.contest_stream import rulesets_in
@@ -40,11 +40,15 @@ _HOUR_MS = 60 * _MINUTE_MS
 
 @dataclass
 class NewTrial:
-    """`rival` is a built-in's name, `@NAME`, or a version of her own. `version` is the chosen one if null."""
+    """`rival` is a built-in's name, `@NAME`, or a version of her own. `version` is the chosen one if null.
+
+    `rules` are a preset, or the name of one of her present assignment's rulesets. If null, they are the first
+    of those, or else `traditional`.
+    """
 
     rival: str
     version: str | None = None
-    rules: str = "traditional"
+    rules: str | None = None
     games: int = GAMES
 
 
@@ -102,14 +106,15 @@ def _store(
     name = tournament_id("trial", secret)
     if begun := next((one for one in trials.of_account(connection, bot) if one.id == name), None):
         return begun, None
-    at, rules, own = time_now(connection), ruleset(wanted.rules), _accepted(connection, bot, wanted.version)
+    at, own = time_now(connection), _accepted(connection, bot, wanted.version)
     label, rival, other = _rival(connection, bot, wanted.rival)
     plan = contests.of_account(connection, bot).present(bot, at).plan
+    rules = _rules(wanted.rules, rulesets_in(plan))
     clocks = Clocks(plan.move_ms, plan.game_ms) if rules in rulesets_in(plan) else USUAL_CLOCKS
     for version in filter(None, (own, other)):
         if missing := missing_toolchain(workers, version.language):
             raise ConflictError(f"@{version.bot} cannot play now. {missing}")
-        if failed := checks.failure(version.checks, rules, clocks):
+        if failed := checks.failure(version.checks, rules, clocks, plan.built_ins):
             why = f": {failed.problem}" if version.bot == bot else ""  # A rival's is private, as her log is.
             raise ConflictError(
                 f"version {version.number} of @{version.bot} failed its check under {rules.name}{why}"
@@ -124,9 +129,15 @@ def _store(
     )
     # The run itself is left as a rated one's is, so that the admiral thinks in a process of its own.
     run = new_run("trial", entrants, None, None, secret=secret)
+    run.built_ins = plan.built_ins
     trials.add(connection, trial := Trial(run.id, bot, at, own.number, label, rules.name, wanted.games))
     command, owners = Start(replace(setup, players=tuple(players))), {rival.name: other.bot} if other else {}
     return trial, store_request(connection, partition, run.id, command, job=run.as_job(), owners=owners)
+
+
+def _rules(wanted: str | None, assigned: list[Ruleset]) -> Ruleset:
+    named = (one for one in assigned if wanted in (None, one.name))
+    return next(named, None) or ruleset("traditional" if wanted is None else wanted)
 
 
 def _accepted(connection: Connection, bot: str, wanted: str | None) -> Version:

@@ -1,7 +1,7 @@
 """Sends a hand-in, or a whole class's work, from this machine to a gateway, and waits for the verdicts."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,11 +17,13 @@ from seabattle_runner.hand_ins.folders import read_path
 from seabattle_store.versions import UNFINISHED, Version
 
 from .class_entries import Match, entries_of, match_entries
+from .coursework import OwnAssignment, show_coursework
 from .hand_ins import show_version
 
 _AT_ONCE = 8
 _POLL_SECONDS = 0.1
 _LONGEST_POLL_SECONDS = 1
+_PREVIEW_SECONDS = 300
 
 
 def upload_of(name: str, files: Files) -> tuple[str, bytes]:
@@ -71,13 +73,40 @@ async def await_verdict(
     """Wait for it, through a restart too, unless the arena says at once that it cannot build it now."""
     if version.status == "waiting" and version.log:
         return version
-    seconds = _POLL_SECONDS
+    pauses = _pauses()
     while version.status in UNFINISHED:
         watch(version)
-        await asyncio.sleep(seconds := min(seconds * 1.05, _LONGEST_POLL_SECONDS))
+        await asyncio.sleep(next(pauses))
         with suppress(UnavailableError):
             version = await show_version(arena, version.bot, version.version)
     return version
+
+
+async def preview_of(arena: RemoteArena, version: Version, assignment: str | None) -> OwnAssignment | None:
+    """Give that assignment, or else the one that is due next, if this is the version that counts there."""
+    found = await show_coursework(arena, version.bot)
+    own = (one for one in found.assignments if one.name == (assignment or found.present))
+    return next((one for one in own if one.hand_in and one.hand_in.version == version.version), None)
+
+
+async def await_preview(arena: RemoteArena, version: Version, own: OwnAssignment) -> OwnAssignment | None:
+    """Wait for it, through a restart too, but not for ever. It is None once another version counts."""
+    found: OwnAssignment | None = own
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_PREVIEW_SECONDS):
+            for seconds in _pauses():
+                if not (found and found.previewing):
+                    break
+                await asyncio.sleep(seconds)
+                with suppress(UnavailableError):
+                    found = await preview_of(arena, version, own.name)
+    return found
+
+
+def _pauses() -> Iterator[float]:
+    seconds = _POLL_SECONDS
+    while True:
+        yield (seconds := min(seconds * 1.05, _LONGEST_POLL_SECONDS))
 
 
 @dataclass
@@ -101,12 +130,13 @@ async def submit_class(
     matches: Sequence[Match],
     students: Sequence[Student],
     on_done: Callable[[Outcome], None],
+    assignment: str | None = None,
 ) -> list[Outcome]:
     turns = asyncio.Semaphore(_AT_ONCE)
 
     async def in_turn(match: Match) -> Outcome:
         async with turns:
-            on_done(outcome := await _submit(arena, match))
+            on_done(outcome := await _submit(arena, match, assignment))
             return outcome
 
     async with asyncio.TaskGroup() as group:
@@ -119,14 +149,15 @@ async def submit_class(
     return sorted(outcomes, key=lambda outcome: (outcome.bot is None, outcome.bot or "", outcome.entry or ""))
 
 
-async def _submit(arena: RemoteArena, match: Match) -> Outcome:
+async def _submit(arena: RemoteArena, match: Match, assignment: str | None) -> Outcome:
     bot, label = match.account, match.entry.label
     if match.problem or bot is None:
         return Outcome(bot, label, "unmatched", log=match.problem or "")
     try:
         packed = await asyncio.to_thread(upload_of, label, match.entry.files)
         # A class is often handed in again, which must not undo what its authors have sent since.
-        version = await await_verdict(arena, await upload(arena, bot, *packed, go_back=False))
+        sent = await upload(arena, bot, *packed, go_back=False, assignment=assignment)
+        version = await await_verdict(arena, sent)
     except ConflictError:
         raise  # The arena takes no hand-ins, which is nobody's fault.
     except (InputError, TooManyError) as error:

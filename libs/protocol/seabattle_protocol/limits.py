@@ -22,6 +22,8 @@ GAMES_OF_GUESTS = 500
 TRIALS_AT_ONCE = 32
 TRIAL_GAMES = 100
 TRIAL_MINUTES = 15
+# A preview begins games for so long: for each check, and for all of them.
+PREVIEW_CHECK_SECONDS, PREVIEW_SECONDS = 20, 60
 SIGN_UP_PLACES = 1024
 SILENT_BODY_SECONDS = 30
 UPLOAD_GRACE_SECONDS = 120  # For this long, an upload keeps the time at which it began.

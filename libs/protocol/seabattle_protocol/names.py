@@ -15,6 +15,7 @@ GATEWAY_USER = "seabattle.gateway"
 ORGANISER = "organiser"
 WORKER = "worker"
 BUILD = "build"
+PREVIEW = "preview"
 # The gateway names the account in its answer to a WebSocket, since the URL may have had a login.
 ACCOUNT_HEADER = "seabattle-account"
 
@@ -82,6 +83,10 @@ def worker_lease(holder: str) -> str:
 
 def build_lease(account: str, version: str) -> str:
     return f"{BUILD}.{account}.{version}"
+
+
+def preview_lease(account: str, version: str) -> str:
+    return f"{PREVIEW}.{account}.{version}"
 
 
 def version_in_game(handed_in: str | None, said: str | None) -> str | None:

@@ -20,7 +20,7 @@ T = TypeVar("T")
 _NICENESS = 10
 
 
-async def offload(work: Callable[[], T], *, is_quick: bool = False) -> T:
+async def offload(work: Callable[[], T], *, is_quick: bool = False, niceness: int = _NICENESS) -> T:
     """Run `work` in a new process, and give its result.
 
     Both are pickled, so `work` is a module's function or a `partial` of one.
@@ -36,7 +36,7 @@ async def offload(work: Callable[[], T], *, is_quick: bool = False) -> T:
     except OSError as error:
         raise UnavailableError(f"this machine cannot start a process: {error.strerror}") from None
     try:
-        output, _ = await child.communicate(pickle.dumps(work))
+        output, _ = await child.communicate(pickle.dumps((work, niceness)))
     finally:
         with suppress(ProcessLookupError):
             child.kill()
@@ -49,8 +49,8 @@ async def offload(work: Callable[[], T], *, is_quick: bool = False) -> T:
 
 
 def _work() -> None:
-    work = pickle.load(sys.stdin.buffer)
-    os.nice(_NICENESS)
+    work, niceness = pickle.load(sys.stdin.buffer)
+    os.nice(niceness)
     try:
         result = work()
     except SeabattleError as error:

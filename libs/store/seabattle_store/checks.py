@@ -10,8 +10,10 @@ from typing import Literal, NamedTuple, TypeAlias
 import msgspec
 from sqlalchemy import Connection
 
+from seabattle_competition.contest.events import AssignmentPlan
 from seabattle_competition.events import MAIN
 from seabattle_engine import Ruleset, ruleset
+from seabattle_protocol.contest_stream import rulesets_in
 from seabattle_protocol.hashing import canonical
 
 from . import ladders, log
@@ -37,8 +39,8 @@ USUAL_CLOCKS = Clocks()
 class Check:
     """How a version did under one ruleset and its clocks. Its times are means for a move.
 
-    `without_built_ins` marks a pass in which it could not import them, or a failure that only a ladder's ban
-    on them may have caused.
+    `without_built_ins` marks a pass in which it could not import them, or a failure that a ban on them may
+    have caused, if it was accepted without one.
     """
 
     rules: str
@@ -106,6 +108,16 @@ def open_ladders(connection: Connection, contest: str | None = None) -> list[Ter
     return [terms for terms in found if contest in (None, terms.contest)]
 
 
+def terms_of(plan: AssignmentPlan) -> Terms:
+    """Give what an assignment plays, in the form of a ladder's terms."""
+    return Terms(plan.name, rulesets_in(plan), plan.move_ms, plan.game_ms, built_ins=plan.built_ins)
+
+
+def played(checks: Iterable[Check]) -> list[Check]:
+    """Leave out what it has only not claimed, since an assignment plays it anyway."""
+    return [one for one in checks if one.outcome != "unclaimed"]
+
+
 def digest_of(rules: Ruleset) -> str:
     """Users may give any name to rules of their own, so a ruleset is known by all but its name."""
     return sha256(canonical(msgspec.structs.replace(rules, name=""))).hexdigest()[:16]
@@ -129,9 +141,11 @@ def fitness(
     return next((one for one in found if one and one.outcome != "passed"), None not in found)
 
 
-def failure(checks: Iterable[Check], rules: Ruleset, clocks: Clocks) -> Check | None:
+def failure(
+    checks: Iterable[Check], rules: Ruleset, clocks: Clocks, built_ins: bool | None = None
+) -> Check | None:
     """Give the check that shows that it would lose its games so. What it has only not claimed, it may try."""
-    found = find(checks, rules, clocks)
+    found = find(checks, rules, clocks, built_ins)
     return found if found and found.outcome in ("failed", "slow") else None
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Select, delete, func, insert, select, update
 
 from seabattle_competition.events import MAIN
 from seabattle_protocol import limits
@@ -128,6 +128,26 @@ def accepted(connection: Connection, account: str | None = None) -> dict[str, li
 
 def _in_contest(contest: str) -> ColumnElement[bool]:
     return versions.c.account.in_(select(accounts.c.name).filter_by(kind="registered", contest=contest))
+
+
+def chosen_in(contest: str) -> Select[Any]:
+    """Select the version that plays for each of a contest's accounts."""
+    last = (
+        select(versions.c.account, func.max(versions.c.rank).label("rank"))
+        .where(versions.c.status == "accepted", _IS_KEPT, _in_contest(contest))
+        .group_by(versions.c.account)
+        .subquery()
+    )
+    same = (versions.c.account == last.c.account) & (versions.c.rank == last.c.rank)
+    return select(versions.c.account, versions.c.version).join(last, same)
+
+
+def last_choices(connection: Connection, contest: str) -> list[tuple[Version, Choice, int | None]]:
+    """Give those versions, each with how it was last chosen, and its time for a new try if one has failed."""
+    same = (choices.c.account == versions.c.account) & (choices.c.rank == versions.c.rank)
+    made = (choices.c[name] for name in ("at", "by_organiser", "assignment"))
+    query = chosen_in(contest).with_only_columns(*_COLUMNS, *made, versions.c.retry_at).join(choices, same)
+    return [(_version(row), Choice(*row[-4:-1]), row[-1]) for row in connection.execute(query)]
 
 
 def accounts_with_accepted(connection: Connection, contest: str) -> list[str]:
@@ -272,6 +292,11 @@ def report(
         connection.execute(update(versions).filter_by(**key).values(said))
 
 
+def add_to_log(connection: Connection, account: str, version: str, text: str) -> None:
+    query = update(versions).filter_by(account=account, version=version)
+    connection.execute(query.values(log=versions.c.log + f"\n{text}"))
+
+
 def is_kept(connection: Connection, account: str, version: str) -> bool:
     query = select(versions.c.number).filter_by(account=account, version=version)
     return connection.scalar(query.where(_IS_KEPT)) is not None
@@ -324,7 +349,8 @@ def prune(connection: Connection, account: str, must_keep: Callable[[], set[str]
     for one in sorted(spare, key=lambda one: (one.status == "accepted", one.number)):
         if is_too_much():
             key = {"account": account, "version": one.version}
-            connection.execute(delete(archives).filter_by(**key))
+            for table in (archives, previews):
+                connection.execute(delete(table).filter_by(**key))
             connection.execute(update(versions).filter_by(**key).values(pruned=True, log=""))
             kept.remove(one)
 

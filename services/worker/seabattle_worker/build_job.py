@@ -1,16 +1,12 @@
 """Builds a version and checks it, and tells its author how that goes."""
 
-import errno
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import replace
-from functools import partial
-
-import structlog
 
 from seabattle_competition.events import MAIN
 from seabattle_engine import VARIANTS, Ruleset, ruleset
-from seabattle_errors import ConflictError, InputError, UnavailableError
+from seabattle_errors import ConflictError, InputError
 from seabattle_protocol.contest_stream import rulesets_in
 from seabattle_readmodel.rulesets import ruleset_key
 from seabattle_runner.builds.cache import Built
@@ -26,54 +22,47 @@ from seabattle_store.checks import (
     find,
     fitness,
     passed_names,
+    terms_of,
 )
-from seabattle_tournaments.jobs import work
-from seabattle_tournaments.jobs.forms import WAITS, BuildJob, Report
+from seabattle_tournaments.jobs.forms import BuildJob, Report
 
-from .context import Context, patiently
+from .context import Context, storable
 
 _LONGEST_MOVE_MS = 60_000  # A ladder may allow a day, and a bot that hangs would hold its place for that.
 _PROBLEM_CHARACTERS = 300
 _CLAIM = 'If it is only meant for some rulesets, name them in a file bot.toml, like rules = ["{}"].'
 _BANNED = "seabattle_bots cannot be imported"  # The words of what stands in for them in a sandbox.
+_IMPORTS = "it imports the built-in bots, which are forbidden"
 
 
 async def run_build(context: Context, job: BuildJob, policy: Policy) -> None:
     """Build and check a version. A fault of ours never rejects a version. It waits, and is tried again."""
     check = _Check(context, job, policy.with_built_ins(job.assignment.built_ins))
-    try:
-        await check.run()
-    except ConflictError:
-        raise  # It is another worker's now.
-    except InputError as error:
-        await check.fail(str(error))
-    except Exception as failure:
-        cause = _cause_of(failure)
-        structlog.get_logger().error(
-            "build_failed", bot=job.bot, version=job.version, cause=cause or repr(failure), exc_info=not cause
-        )
-        waits = WAITS.format(cause or "the worker has failed, and its log says why")
-        await patiently(
-            partial(work.report, context.arena, context.holder, job.lease, Report("waiting", waits))
-        )
+    async with context.waiting_after_faults(job.lease):
+        try:
+            await check.run()
+        except ConflictError:
+            raise
+        except InputError as error:
+            await check.fail(str(error))
 
 
-def _cause_of(failure: Exception) -> str | None:
-    """Say it for the version's author. None for what must be a bug of ours."""
-    if isinstance(failure, OSError) and failure.errno in (errno.ENOSPC, errno.EDQUOT):
-        return "the worker's disk is full, and the organiser must make room"
-    if isinstance(failure, OSError):
-        return f"the worker's machine says: {failure.strerror}"
-    return str(failure) if isinstance(failure, UnavailableError) else None
+async def check_again(context: Context, job: BuildJob, policy: Policy) -> None:
+    """Check an accepted version under the terms of a later assignment, which are the job's and the policy's.
+
+    Raises `InputError` if it cannot be built or started, and should have another try.
+    """
+    await _Check(context, job, policy).run_again()
 
 
-def _storable(text: str) -> str:
-    return text.replace("\0", "").encode(errors="replace").decode()
+def is_lasting(error: InputError) -> bool:
+    """Say whether a version that could not be built or started would fail so every time."""
+    return _BANNED in str(error)
 
 
 def _check_of(rules: Ruleset, clocks: Clocks, outcome: Outcome, problem: str | None) -> Check:
     # The log has the rest, with the advice that follows a timeout.
-    short = problem and _storable(
+    short = problem and storable(
         problem.partition(":" if outcome == "slow" else "\n")[0][:_PROBLEM_CHARACTERS]
     )
     return Check(rules.name, digest_of(rules), outcome, *clocks, short)
@@ -103,10 +92,8 @@ class _Check:
 
     async def _report(self, report: Report, news: Iterable[str] = ()) -> None:
         self._lines += filter(None, news)
-        report.log = _storable("\n".join(self._lines))
-        await patiently(
-            partial(work.report, self._context.arena, self._context.holder, self._job.lease, report)
-        )
+        report.log = "\n".join(self._lines)
+        await self._context.report(self._job.lease, report)
 
     async def _tell(self, *news: str) -> None:
         await self._report(Report("building", ""), news)
@@ -154,6 +141,13 @@ class _Check:
             ladders = ", ".join(terms.ladder for terms in job.ladders)
             await self._reject(f"It can play on none of the open ladders: {ladders}.")
 
+    async def run_again(self) -> None:
+        terms = terms_of(self._job.assignment)
+        await self._tell(f"For the assignment {terms.ladder}:")
+        found = await self._play_rebuilt(self._policy, terms.rules, terms.clocks)
+        self._keep(found, self._policy, is_new_ban=terms.built_ins is False)
+        await self._report(Report("accepted", "", self._checks))
+
     def _advice(self, named: Sequence[Ruleset], claimed: Sequence[str]) -> str:
         if self._job.assignment.rules:
             anyway = ", whatever its bot.toml claims" if claimed else ""
@@ -176,25 +170,27 @@ class _Check:
         elif (policy := self._policy.with_built_ins(terms.built_ins)) == self._policy:
             self._keep(await self._play(bot, new, terms.clocks), policy)
         else:
-            self._keep(await self._play_rebuilt(policy, new, terms.clocks), policy)
+            found = await self._play_rebuilt(policy, new, terms.clocks)
+            self._keep(found, policy, is_new_ban=not policy.limits.built_ins)
 
     async def _play_rebuilt(self, policy: Policy, rulesets: Sequence[Ruleset], clocks: Clocks) -> list[Check]:
-        """Check it for a ladder that differs from its assignment over the built-ins."""
+        """Check it where the built-ins may not be as they were for its first build."""
         try:
             async with self._bot(policy) as (bot, _):
                 return await self._play(bot, rulesets, clocks)
         except ConflictError:
             raise
         except InputError as error:
-            is_banned = _BANNED in str(error)
-            why = "it imports the built-in bots, which are forbidden there" if is_banned else str(error)
+            if self._job.is_accepted and not (self._job.is_last_try or is_lasting(error)):
+                raise
+            why = _IMPORTS if _BANNED in str(error) else str(error)
             await self._tell(f"FAIL  {why}")
             return [_check_of(rules, clocks, "failed", why) for rules in rulesets]
 
-    def _keep(self, found: Iterable[Check], policy: Policy) -> None:
+    def _keep(self, found: Iterable[Check], policy: Policy, *, is_new_ban: bool = False) -> None:
         for check in found:
-            ban_matters = check.outcome == "passed" or self._policy.limits.built_ins
-            self._checks.append(replace(check, without_built_ins=ban_matters and not policy.limits.built_ins))
+            is_marked = not policy.limits.built_ins if check.outcome == "passed" else is_new_ban
+            self._checks.append(replace(check, without_built_ins=is_marked))
 
     async def _play(self, bot: Entrant, rulesets: Sequence[Ruleset], clocks: Clocks) -> list[Check]:
         found: list[Check] = []
@@ -203,7 +199,8 @@ class _Check:
             async for finding in findings:
                 outcome = _outcome_of(finding)
                 if len(found) < len(rulesets):
-                    check = _check_of(rulesets[len(found)], clocks, outcome, finding.problem)
+                    why = _IMPORTS if _BANNED in (finding.printed or "") else finding.problem
+                    check = _check_of(rulesets[len(found)], clocks, outcome, why)
                     found.append(replace(check, thinking_ms=finding.thinking_ms, cpu_ms=finding.cpu_ms))
                 elif finding.problem:
                     found = [

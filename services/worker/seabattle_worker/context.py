@@ -1,6 +1,7 @@
 """What a worker's jobs share."""
 
 import asyncio
+import errno
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from secrets import token_hex
 from typing import TypeAlias, TypeVar
 
 import structlog
+from msgspec.structs import replace
 
 from seabattle_arena.arena import Arena
 from seabattle_bus.address import ArenaAddress
@@ -16,11 +18,13 @@ from seabattle_bus.clock import AttentiveClock
 from seabattle_bus.link import BotBus, Bus
 from seabattle_bus.shared import SharedLink
 from seabattle_bus.websocket import WebSocketBus
+from seabattle_errors import ConflictError, UnavailableError
 from seabattle_runner.builds.cache import Builds, Built
 from seabattle_runner.hand_ins.archives import Files, unpack
 from seabattle_runner.sandbox.limits import Policy, Sandbox
 from seabattle_service.tasks import Retry, background
 from seabattle_tournaments.jobs import work
+from seabattle_tournaments.jobs.forms import WAITS, Report
 
 T = TypeVar("T")
 
@@ -65,6 +69,36 @@ class Context:
             yield built
         finally:
             self.builds.release(built)
+
+    async def report(self, job: str, said: Report) -> None:
+        said = replace(said, log=storable(said.log))
+        await patiently(partial(work.report, self.arena, self.holder, job, said))
+
+    @asynccontextmanager
+    async def waiting_after_faults(self, job: str) -> AsyncIterator[None]:
+        """A fault of ours in the block costs the job's version nothing. It waits, and is tried again."""
+        try:
+            yield
+        except ConflictError:
+            raise  # It is another worker's now.
+        except Exception as error:
+            structlog.get_logger().error("build_failed", job=job, cause=repr(error))
+            await self.report(job, Report("waiting", WAITS.format(_cause_of(error))))
+
+
+def storable(text: str) -> str:
+    return text.encode(errors="replace").decode().replace("\0", "\ufffd")
+
+
+def _cause_of(error: Exception) -> str:
+    """The author reads it, so it has no path of this machine's."""
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "the disk of the arena's worker is full"
+    if isinstance(error, OSError) and error.strerror:
+        return f"the arena's worker failed ({error.strerror})"
+    if isinstance(error, UnavailableError):
+        return error.public_message
+    return "the arena's worker failed, and its log says why"
 
 
 async def patiently(call: Callable[[], Awaitable[T]]) -> T:

@@ -1,4 +1,4 @@
-"""The worker as a service: it asks the arena for jobs, which are to build hand-ins and to play for bots."""
+"""The worker as a service: it asks the arena for jobs, to build hand-ins, preview them and play for bots."""
 
 import asyncio
 import time
@@ -20,16 +20,18 @@ from seabattle_runner.sandbox.limits import Policy
 from seabattle_service.base import Service
 from seabattle_service.tasks import Retry, first_to_end
 from seabattle_tournaments.jobs import work
-from seabattle_tournaments.jobs.forms import BuildJob, Capabilities, PlayJob, Poll
+from seabattle_tournaments.jobs.forms import BuildJob, Capabilities, Job, PlayJob, Poll, PreviewJob
 
 from .build_job import run_build
 from .context import BusOf, Context
 from .meters import LoadMeter, TimeMeter
 from .play_job import UnbuiltError, run_play
+from .preview_job import run_preview
 
 _POLL_SECONDS = 0.2
 _CHECKS_SECONDS = 1
 _BUILD_PLACES = max(2, CORES)  # An account takes one, and must leave another.
+_PREVIEW_PLACES = max(2, CORES)
 _ANSWER_SECONDS = 4
 _FAILED_SECONDS = 1
 _TRY_SANDBOX_SECONDS = 30
@@ -40,7 +42,7 @@ JOBS = Gauge("seabattle_worker_jobs", "Bots that this worker plays for, and vers
 
 @dataclass
 class _Running:
-    job: PlayJob | BuildJob
+    job: Job
     task: asyncio.Task[None] = field(init=False)
     ending: asyncio.Event = field(default_factory=asyncio.Event)
     meter: TimeMeter = field(default_factory=TimeMeter)
@@ -110,7 +112,7 @@ class Worker(Service):
     async def _poll(self, context: Context) -> None:
         done = {lease: one for lease, one in self._jobs.items() if one.task.done()}
         running, capabilities = [lease for lease in self._jobs if lease not in done], self._capabilities
-        has_built = any(isinstance(one.job, BuildJob) for one in done.values())
+        has_built = any(not isinstance(one.job, PlayJob) for one in done.values())
         if wants_checks := has_built or time.monotonic() > self._checks_at:
             self._checks_at = time.monotonic() + _CHECKS_SECONDS
         poll = Poll(
@@ -122,6 +124,7 @@ class Worker(Service):
             capabilities=None if capabilities == self._told else capabilities,
             used_ms={lease: used for lease in running if (used := self._jobs[lease].meter.news())},
             is_busy=self._load.is_busy(),
+            preview_places=_PREVIEW_PLACES,
         )
         if (erasures := self._erasures) > self._swept_after:
             at_work = {one.job.version for one in self._jobs.values() if one.job.version}
@@ -168,6 +171,8 @@ class Worker(Service):
         try:
             if isinstance(job, BuildJob):
                 await run_build(context, job, policy)
+            elif isinstance(job, PreviewJob):
+                await run_preview(context, job, policy)
             else:
                 await run_play(context, job, policy, running.ending, running.meter)
         except Exception as failure:

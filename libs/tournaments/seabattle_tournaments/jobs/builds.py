@@ -46,6 +46,12 @@ def next_builds(
     return jobs
 
 
+def awaits_verdict(connection: Connection, own: Capabilities, taken: Collection[str]) -> bool:
+    """Say whether a version waits for a place on this worker, and not only behind its author's last."""
+    served = _accounts_of(taken)
+    return any(one.bot not in served and own.can_run(one.language) for one in versions.to_build(connection))
+
+
 def own_plan(connection: Connection, account: str, version: str) -> AssignmentPlan:
     """Give the assignment that a version was handed in for, or the present one if that has been dropped."""
     contest = contests.of_account(connection, account)

@@ -19,8 +19,9 @@ from seabattle_store.database import Database, notify
 from seabattle_store.jobs import HostedBot
 
 from ..saved_runs import Run
-from .builds import next_builds, own_plan
-from .forms import BuildJob, Capabilities, Orders, PlayJob, Poll
+from .builds import awaits_verdict, next_builds, own_plan
+from .forms import BuildJob, Capabilities, Job, Orders, PlayJob, Poll, PreviewJob
+from .previews import Previews
 
 _RENEW_MS = 1000
 # After this, a job goes to whoever asks: the worker whose turn it is may be frozen.
@@ -39,11 +40,12 @@ class _Plan:
     spent: list[HostedBot] = field(default_factory=list)
     plays: list[HostedBot] = field(default_factory=list)
     builds: list[BuildJob] = field(default_factory=list)
+    previews: list[PreviewJob] = field(default_factory=list)
     timed: list[HostedBot] = field(default_factory=list)
 
     @property
     def changes_something(self) -> bool:
-        work = (self.dropped, self.unbuilt, self.spent, self.plays, self.builds, self.timed)
+        work = (self.dropped, self.unbuilt, self.spent, self.plays, self.builds, self.previews, self.timed)
         return self.must_renew or any(work)
 
 
@@ -58,7 +60,7 @@ def live_workers(connection: Connection) -> dict[str, Capabilities | None]:
 
 async def answer_poll(database: Database, holder: str, poll: Poll, policy: Policy) -> Orders:
     """Most polls only read."""
-    plan, new = await database.read(_plan, holder, poll), list[PlayJob | BuildJob]()
+    plan, new = await database.read(_plan, holder, poll), list[Job]()
     if poll.leaving:
         await database.write(leases.drop_held, holder)
     elif plan.changes_something or poll.capabilities:
@@ -100,6 +102,12 @@ def _plan(connection: Connection, holder: str, poll: Poll) -> _Plan:
     plan.plays = _share_of(holder, free, workers, loads)
     if own and poll.room_for_builds > 0:
         plan.builds = next_builds(connection, own, poll, taken, plan.dropped)
+    if own and poll.preview_places and poll.wants_checks:
+        previews = Previews(connection)
+        plan.held -= previews.needless(plan.held)
+        found, building = previews.next_jobs(own, poll, taken), {job.lease for job in plan.builds}
+        # They have places of their own, but would take cores from the builds.
+        plan.previews = [] if found and awaits_verdict(connection, own, taken | building) else found
     return plan
 
 
@@ -121,7 +129,7 @@ def _share_of(
     return share
 
 
-def _carry_out(connection: Connection, holder: str, plan: _Plan, poll: Poll) -> list[PlayJob | BuildJob]:
+def _carry_out(connection: Connection, holder: str, plan: _Plan, poll: Poll) -> list[Job]:
     leases.renew(connection, names.worker_lease(holder), holder)
     if poll.capabilities:
         jobs.introduce(connection, holder, encode(poll.capabilities).decode())
@@ -137,8 +145,9 @@ def _carry_out(connection: Connection, holder: str, plan: _Plan, poll: Poll) -> 
         kinds.drop(connection, [_lease_of(hosted)])
         jobs.remove(connection, hosted)
     plays = [hosted for hosted in plan.plays if leases.renew(connection, _lease_of(hosted), holder)]
-    builds = [job for job in plan.builds if leases.renew(connection, job.lease, holder)]
-    return [*_play_jobs(connection, plays), *builds]
+    others: list[Job] = [*plan.builds, *plan.previews]
+    others = [job for job in others if leases.renew(connection, job.lease, holder)]
+    return [*_play_jobs(connection, plays), *others]
 
 
 def _play_jobs(connection: Connection, plays: list[HostedBot]) -> list[PlayJob]:

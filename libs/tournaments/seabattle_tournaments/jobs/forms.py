@@ -1,12 +1,13 @@
 """What passes between a worker and the arena."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
-from seabattle_competition.contest.events import AssignmentPlan
+from seabattle_competition.contest.events import AssignmentPlan, GradedCheck
 from seabattle_runner.sandbox.limits import Policy
 from seabattle_store.checks import Check, Terms
+from seabattle_store.previews import Tried
 
 SEEDS_AT_ONCE = 64
 LOGS_AT_ONCE = 64
@@ -53,6 +54,21 @@ class BuildJob(Struct, frozen=True, tag="build"):
     is_last_try: bool = False  # If an accepted one cannot be built now, it stays off those ladders.
 
 
+class PreviewJob(Struct, frozen=True, tag="preview"):
+    """To try an accepted version against `checks`, which go by the keys of their results."""
+
+    lease: str
+    bot: str
+    version: str
+    assignment: AssignmentPlan  # The one that is due next for its author.
+    checks: dict[str, GradedCheck]
+    is_unchecked: bool  # It was accepted under other terms, and so is checked under these first.
+    is_last_try: bool  # If it cannot be built now, it loses its games.
+
+
+Job: TypeAlias = PlayJob | BuildJob | PreviewJob
+
+
 class Poll(Struct):
     """Jobs go by their leases. A worker gives one up by leaving it out of `running`."""
 
@@ -66,12 +82,13 @@ class Poll(Struct):
     cached: Annotated[list[Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]], Meta(max_length=10_000)] = []
     used_ms: dict[str, Annotated[int, Meta(ge=0, le=2**50)]] = {}  # By play job, where that has grown.
     is_busy: bool = False  # Its machine has no core to spare.
+    preview_places: int = 0  # Taken or not. They are looked at when it `wants_checks`.
 
 
 class Orders(Struct):
     policy: Policy
     held: list[str]  # It must stop any other job at once.
-    new: list[PlayJob | BuildJob]
+    new: list[Job]
     ending: list[str]  # Play jobs whose tournaments are over.
     knows_capabilities: bool
     erasures: int = 0  # The accounts that have been erased. Now and then it is told, and otherwise it is 0.
@@ -82,3 +99,4 @@ class Report(Struct):
     status: Literal["waiting", "building", "accepted", "rejected"]
     log: Annotated[str, Meta(pattern=r"^[^\x00]*\Z")]
     checks: list[Check] = []
+    previews: dict[str, Tried] = {}  # By key.

@@ -13,7 +13,7 @@ from seabattle_arena.use_cases import Body, use_case
 from seabattle_competition.plan import MAX_GAMES
 from seabattle_errors import ConflictError, NotFoundError
 from seabattle_protocol import limits, names
-from seabattle_store import bot_logs, jobs, leases, trials, versions
+from seabattle_store import bot_logs, jobs, leases, previews, trials, versions
 
 from .. import hosting
 from .dispatch import answer_poll, run_of
@@ -86,16 +86,20 @@ async def add_logs(arena: LocalArena, holder: Holder, job: Lease, by_game: Logs)
 
 @use_case("POST /api/arena/workers/{holder}/{job}/report")
 async def report(arena: LocalArena, holder: Holder, job: Lease, said: Annotated[Report, _BODY]) -> None:
-    """Keeps how far a version's build and check have got."""
+    """Keeps how far a version's build and check have got, or how it did in a preview."""
 
     def write(connection: Connection) -> None:
-        versions.report(connection, *_version(connection, holder, job), said.status, said.log, said.checks)
+        account, version = _version(connection, holder, job)
+        if said.previews:
+            previews.add(connection, account, version, said.previews, said.log)
+        else:
+            versions.report(connection, account, version, said.status, said.log, said.checks)
 
     await arena.database.write(write)
 
 
 def _parts(connection: Connection, holder: str, job: str) -> list[str]:
-    """Split a held lease into `run`, a tournament and a bot; or into `build`, a bot and a version."""
+    """Split a held lease into `run`, a tournament and a bot; or into its kind, a bot and a version."""
     if leases.holder_of(connection, job) != holder or job.count(".") != 2:
         raise ConflictError("another worker has taken over this job")
     return job.split(".")
@@ -103,4 +107,5 @@ def _parts(connection: Connection, holder: str, job: str) -> list[str]:
 
 def _version(connection: Connection, holder: str, job: str) -> tuple[str, str]:
     kind, first, second = _parts(connection, holder, job)
-    return (first, second) if kind == names.BUILD else jobs.hand_in_of(connection, first, second)
+    is_of_version = kind in (names.BUILD, names.PREVIEW)
+    return (first, second) if is_of_version else jobs.hand_in_of(connection, first, second)

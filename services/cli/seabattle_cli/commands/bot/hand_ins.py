@@ -10,15 +10,26 @@ from itertools import count as numbers
 from pathlib import Path
 from typing import Annotated
 
+import msgspec
 from typer import Argument, Exit, Option
 
 from seabattle_accounts.kinds import REGISTERED
 from seabattle_competition.events import MAIN
 from seabattle_contest import hand_ins
 from seabattle_contest.accounts import everybody
+from seabattle_contest.coursework import OwnAssignment
 from seabattle_contest.hand_ins import Versions
 from seabattle_contest.trials import NewTrial, start_trial
-from seabattle_contest.uploads import Outcome, await_verdict, read_class, read_upload, submit_class, upload
+from seabattle_contest.uploads import (
+    Outcome,
+    await_preview,
+    await_verdict,
+    preview_of,
+    read_class,
+    read_upload,
+    submit_class,
+    upload,
+)
 from seabattle_errors import InputError
 from seabattle_store.versions import Version
 from seabattle_tournaments.jobs.toolchains import Toolchains
@@ -29,6 +40,7 @@ from ...options import (
     ArenaUrl,
     Commands,
     Json,
+    tidied,
 )
 from ...output import count, moment, plain, print_json, print_table, short_hash
 from ...progress import progress_bar
@@ -36,6 +48,7 @@ from ...reports import print_report
 from ...settings import read_settings
 from ...wiring import open_remote
 from ..contest.wording import window_in_words
+from .previews import preview_lines
 
 _PATIENCE_SECONDS = 5
 _WHY_CHARACTERS = 160
@@ -45,6 +58,16 @@ Account = Annotated[
     str | None, Option("--as", metavar="NAME", help="The account, if it is not the one in the arena's URL.")
 ]
 Wanted = Annotated[str, Argument(metavar="VERSION", help="Its number, or its hash or the start of that.")]
+
+ForAssignment = Annotated[
+    str | None,
+    Option(
+        "--assignment",
+        metavar="NAME",
+        callback=tidied,
+        help="The one that is due next unless set. The organiser may name one that has closed.",
+    ),
+]
 
 app = Commands()
 
@@ -56,11 +79,23 @@ async def submit(
     is_class: Annotated[
         bool, Option("--class", help="It holds a whole class's work, an entry for each student.")
     ] = False,
+    contest: Annotated[
+        str | None, Option(metavar="NAME", callback=tidied, help="With --class, match only its accounts.")
+    ] = None,
+    assignment: ForAssignment = None,
     as_json: Json = False,
     _: ArenaUrl = None,
 ) -> None:
-    """Hand in a bot for the arena to build and run, and wait for its check. Exits 1 if it is rejected."""
-    raise Exit(0 if await (_submit_class if is_class else _submit_one)(path, account, as_json=as_json) else 1)
+    """Hand in a bot for the arena to build and run, and wait for its check and its preview.
+
+    Exits 1 if it is rejected.
+    """
+    if is_class and account:
+        raise InputError("--class finds each entry's account by itself, so leave --as out")
+    if contest and not is_class:
+        raise InputError("an account has only one contest, so --contest is for --class")
+    send, whose = (_submit_class, contest) if is_class else (_submit_one, account)
+    raise Exit(0 if await send(path, whose, assignment, as_json=as_json) else 1)
 
 
 @app.command()
@@ -90,15 +125,25 @@ async def versions(
 
 
 @app.command()
-async def choose(wanted: Wanted, account: Account = None, as_json: Json = False, _: ArenaUrl = None) -> None:
+async def choose(
+    wanted: Wanted,
+    account: Account = None,
+    assignment: ForAssignment = None,
+    as_json: Json = False,
+    _: ArenaUrl = None,
+) -> None:
     """Go back to an earlier version. It plays in the tournaments that start from now on."""
     async with authors_arena(account) as arena:
-        version = await hand_ins.choose_version(arena, await authors_account(arena, account), wanted)
+        bot = await authors_account(arena, account)
+        version = await hand_ins.choose_version(arena, bot, wanted, assignment)
+        own = None if as_json else await preview_of(arena, version, assignment)
     if as_json:
         print_json(version)
-    else:
+        return
+    if version.chosen:
         print(f"{_label(version)} now plays for @{version.bot}.")
-        _show_absences(version)
+    _show_absences(version)
+    _show_preview(version, own)
 
 
 @app.command()
@@ -128,8 +173,13 @@ async def trial(
         str | None, Option("--version", metavar="VERSION", help="Your side; the one that plays unless set.")
     ] = None,
     rules: Annotated[
-        str, Option(metavar="R", help="A preset, with any options (salvo:shots=3).")
-    ] = "traditional",
+        str | None,
+        Option(
+            metavar="R",
+            help="A preset, with any options (salvo:shots=3), or a ruleset of your assignment's. "
+            "Unless set, its first, or else traditional.",
+        ),
+    ] = None,
     games: Annotated[int, Option(metavar="N")] = 10,
     account: Account = None,
     as_json: Json = False,
@@ -157,30 +207,36 @@ async def toolchains(
         (print_json if as_json else _show_toolchains)(await hand_ins.offered_toolchains(arena, contest))
 
 
-async def _submit_one(path: Path, account: str | None, *, as_json: bool) -> bool:
+async def _submit_one(path: Path, account: str | None, assignment: str | None, *, as_json: bool) -> bool:
     packed = read_upload(path, read_settings().folder)
     async with authors_arena(account) as arena:
         bot = await authors_account(arena, account)
-        version, follower = await upload(arena, bot, *packed), _Follower(quiet=as_json)
+        version, follower = await upload(arena, bot, *packed, assignment=assignment), _Follower(quiet=as_json)
         version = await await_verdict(arena, version, follower.show)
-        if as_json:
-            print_json(version)
-        else:
+        if not as_json:
             follower.show(version)
             kept = (await hand_ins.list_versions(arena, bot)).versions
             _show_verdict(version, next((one for one in kept if one.chosen), None))
+        own = await preview_of(arena, version, assignment) if version.status == "accepted" else None
+        if own and own.previewing:
+            if not as_json:
+                print(f"Trying it for {own.name}. It counts even if you stop this.", file=sys.stderr)
+            own = await await_preview(arena, version, own)
+            follower.show(version := await hand_ins.show_version(arena, bot, version.version))
+    if as_json:
+        print_json(msgspec.to_builtins(version) | {"counts_for": own})
+    else:
+        _show_preview(version, own)
     return version.status == "accepted"
 
 
-async def _submit_class(path: Path, account: str | None, *, as_json: bool) -> bool:
-    if account:
-        raise InputError("--class finds each entry's account by itself, so leave --as out")
+async def _submit_class(path: Path, contest: str | None, assignment: str | None, *, as_json: bool) -> bool:
     settings = read_settings()
     async with open_remote(settings, gateway_address(settings)) as arena:
-        students = (await everybody(arena))[REGISTERED]
+        students = (await everybody(arena, contest))[REGISTERED]
         matches = read_class(path, settings.folder, students)
         show = _class_progress(len(matches), quiet=as_json)
-        outcomes = await submit_class(arena, matches, students, show)
+        outcomes = await submit_class(arena, matches, students, show, assignment)
     if as_json:
         print_json({"entries": outcomes})
     else:
@@ -228,8 +284,19 @@ def _show_verdict(version: Version, playing: Version | None) -> None:
         then = f"It plays as @{version.bot}."
     else:
         then = f"{_label(playing)} plays on."
-    print(f"{_label(version)} is {version.status}. {then}")
+    print(f"{_label(version)} is {version.status}. {then}", flush=True)
     _show_absences(version)
+
+
+def _show_preview(version: Version, own: OwnAssignment | None) -> None:
+    """`own` is the assignment for which it counts. A bare `main` needs no word."""
+    if own is None or (own.name == MAIN and not own.rules and version.chosen):
+        return
+    print(f"Version {version.number} counts for {own.name}.")
+    for line in preview_lines(own):
+        print(plain(f"  {line}"))
+    if own.previewing:
+        print("Its preview is not ready yet. For that: seabattle bot assignments")
 
 
 def _show_absences(version: Version) -> None:
