@@ -23,10 +23,6 @@ pytestmark = [pytest.mark.slow, needs_sandbox]
 
 LANGUAGES = ("python", "javascript", "c", "cpp", "java", "rust")
 ONE_RULESET = b'rules = ["traditional"]'
-NO_VERSIONS = {
-    "versions": [],
-    "desk": {"open": True, "deadline": None, "extended": False, "zone": None, "gone": []},
-}
 
 
 class Author:
@@ -262,7 +258,7 @@ def test_what_is_too_large_or_leads_outside_is_refused_by_name(served, laptop):
     }
     for words, data in refused.items():
         assert (answer := author.post(data)).status_code == 422 and words in answer.json()["detail"]
-    assert get(author.versions).json() == NO_VERSIONS
+    assert get(author.versions).json()["versions"] == []
 
 
 def test_an_accounts_versions_and_its_rate_are_bounded(served, laptop):

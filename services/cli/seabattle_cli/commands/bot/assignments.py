@@ -6,7 +6,8 @@ from seabattle_contest.coursework import OwnAssignment, OwnCheck, OwnLadder, sho
 
 from ...arenas import authors_account, authors_arena
 from ...options import ArenaUrl, Commands, Json
-from ...output import moment, plain, print_json, print_table, short_hash, span
+from ...output import plain, print_json, print_table, short_hash, span
+from ..contest.times import minute
 from .hand_ins import Account
 from .previews import preview_lines, threshold, worth
 
@@ -36,7 +37,7 @@ async def assignments(account: Account = None, as_json: Json = False, _: ArenaUr
 def _row(one: OwnAssignment) -> list[object]:
     earned = "-" if one.points is None else f"{one.points:g}"
     return [
-        *(one.name, one.status, moment(one.deadline) if one.deadline else "none"),
+        *(one.name, one.status, minute(one.deadline, None) if one.deadline else "none"),
         one.hand_in.number if one.hand_in else "-",
         "" if one.most_points is None else f"{earned} of {one.most_points:g}",
     ]
@@ -60,10 +61,10 @@ def _lines(one: OwnAssignment) -> list[str]:
 
 
 def _when(one: OwnAssignment, *, is_past: bool) -> str:
-    opens = f"It opens at {moment(one.opens)}. " if one.opens and one.status == "upcoming" else ""
+    opens = f"It opens at {minute(one.opens, None)}. " if one.opens and one.status == "upcoming" else ""
     if one.deadline is None:
         return f"{opens}It has no deadline."
-    at = moment(one.deadline) + (", by your extension" if one.extended else "")
+    at = minute(one.deadline, None) + (", by your extension" if one.extended else "")
     if is_past:
         return f"It closed at {at}."
     return f"{opens}It is due in {span(one.deadline / 1000 - time.time())}, at {at}."
