@@ -10,7 +10,7 @@ from seabattle_protocol.public_log.tiles import bundles_between, unbundled
 from tests.support.public_log import disagreeing
 from tests.support.waiting import until
 
-_DUE = "SELECT count(*) FROM events WHERE type IN ('receipt', 'tournament_started')"
+_DUE = "SELECT count(*) FROM events WHERE type IN ('receipt', 'tournament_started', 'contest_signed')"
 _UNLOGGED = """
     SELECT count(*) FROM events WHERE type = 'receipt' AND NOT EXISTS (
         SELECT FROM public_leaves AS leaf WHERE leaf.stream = events.stream AND leaf.body = events.body
@@ -63,6 +63,6 @@ def check(battle, notes):
     if wrong := disagreeing({*notes, last}, leaves):
         yield f"{len(wrong)} published checkpoints disagree with the public log"
     if not due == len(leaves) == len(set(leaves)) or battle.query(_UNLOGGED):
-        yield "the public log does not have each receipt and each start exactly once"
+        yield "the public log does not have each receipt, start and signature exactly once"
     if (watched := _watch(battle)).returncode or "not ended" in watched.stdout:
         yield f"audit watch says: {watched.stdout}{watched.stderr}"
