@@ -58,6 +58,7 @@ app = Commands()
 @app.command("list")
 async def list_games(
     tournament: ByTournament = None,
+    ladder: ByName = None,
     bot: ByName = None,
     loser: ByName = None,
     reason: ByReason = None,
@@ -69,7 +70,13 @@ async def list_games(
 ) -> None:
     """List games, newest first."""
     wanted = filter_of(
-        tournament=tournament, bot=bot, loser=loser, reason=reason, rules=rules, after=after or None
+        tournament=tournament,
+        ladder=ladder,
+        bot=bot,
+        loser=loser,
+        reason=reason,
+        rules=rules,
+        after=after or None,
     )
     async with chosen_arena() as arena:
         page = await reading.list_games(arena, wanted.model_copy(update={"limit": limit, "current": True}))
@@ -172,7 +179,7 @@ def filter_of(**typed: str | None) -> GameFilter:
     wanted: dict[str, Any] = {key: text for key, text in typed.items() if text is not None}
     if (reason := wanted.get("reason")) is not None and reason not in get_args(Reason):
         raise InputError(f"unknown reason {reason[:40]!r}; {suggest(reason, get_args(Reason))}")
-    for key in wanted.keys() & {"tournament", "bot", "loser"}:
+    for key in wanted.keys() & {"tournament", "ladder", "bot", "loser"}:
         name = typed_account(wanted[key])
         wanted[key] = listed_account(name) if wanted[key].strip().startswith("@") else name
     if "rules" in wanted:
