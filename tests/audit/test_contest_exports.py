@@ -348,18 +348,34 @@ def test_an_export_is_held_to_the_whole_log(lines):
     )
 
 
-def test_a_mutated_event_is_passed_or_refused_and_never_crashes_the_audit(lines):
-    own = [line for line in lines if is_the_contests(line)]
-    own.append({"type": "unsigned", "contest": "algorithms", "events": 1})
-    # Without its ladder, nothing after the table is read.
-    own = [line for line in own if line.get("assignment") != "next" and line.get("number", 0) <= 4]
-    for place in {line["type"]: place for place, line in enumerate(own)}.values():
-        for data in mutations(json.dumps(own[place]).encode(), MUTATIONS // 15):
-            changed = [dict(line) for line in own]
-            try:
-                changed[place] = json.loads(data)
-                resealed(changed[:-1])
-            except (ValueError, TypeError, KeyError, AttributeError, RecursionError, OverflowError):
-                continue
-            with suppress(AuditError):
-                audit(changed)
+def audit_mutations(lines, place, count):
+    for data in mutations(json.dumps(lines[place]).encode(), count):
+        changed = [dict(line) for line in lines]
+        try:
+            changed[place] = json.loads(data)
+            resealed(changed[:-1])
+        except (ValueError, TypeError, KeyError, AttributeError, RecursionError, OverflowError):
+            continue
+        with suppress(AuditError):
+            audit(changed)
+
+
+def test_a_mutated_event_is_passed_or_refused_and_never_crashes_the_audit():
+    needs_ladder = ("table_recorded", "grading_started", "points_given")
+    own = [
+        line
+        for line in filter(is_the_contests, lines_of(_term()["unsigned"]))
+        if not (line.get("assignment") == "next" and line["type"] in needs_ladder)
+        and line.get("number", 0) <= 4
+    ]
+    resealed(own[:-1])
+    with pytest.raises(AuditError, match="the file lacks it"):  # So every line has been read.
+        audit(own)
+    for place in {line["type"]: place for place, line in reversed(list(enumerate(own)))}.values():
+        audit_mutations(own, place, MUTATIONS // 15)
+
+
+@pytest.mark.slow
+def test_a_mutated_table_never_crashes_the_audit():
+    lines = [line for line in without_proofs(_term()["unsigned"]) if "game" not in line]
+    audit_mutations(lines, lines.index(first(lines, "table_recorded")), MUTATIONS // 2)
