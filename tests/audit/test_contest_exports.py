@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cache
 from unittest.mock import patch
 
+import jsonschema
 import pytest
 
 from seabattle_audit import AuditError, verify
@@ -19,6 +20,7 @@ from seabattle_contest.deadlines import Deadline
 from seabattle_contest.exporting import export_contest
 from seabattle_protocol.hashing import canonical, chain
 from seabattle_protocol.public_log.leaves import start_leaf
+from seabattle_protocol.schema import json_schema
 from seabattle_protocol.signing import Signer
 from seabattle_sdk.brains import derived_seed
 from seabattle_store.contests import Held
@@ -165,6 +167,12 @@ def test_a_contest_in_mid_term_holds_as_far_as_it_goes():
     assert found.in_log and [one.status for one in found.ladders] == ["running"]
     (signed,) = audit(lines_of(_term()["unsigned"])).contests
     assert (signed.unsigned, signed.title) == (1, None)
+
+
+def test_a_contests_lines_fit_the_published_schema():
+    validator = jsonschema.Draft202012Validator(json_schema())
+    for line in {one["type"]: one for one in lines_of(_term()["unsigned"]) if "contest" in one}.values():
+        validator.validate(line)
 
 
 def test_one_graded_match_verifies_alone(lines):

@@ -103,7 +103,8 @@ def test_the_table_of_metrics_has_those_that_the_services_give():
 
 def test_the_tables_of_events_have_the_types_that_the_schema_has():
     types = json_schema()["$defs"]
-    choices = [one for name in ("Event", "TournamentEvent", "LadderEvent") for one in types[name]["anyOf"]]
+    unions = "Event", "TournamentEvent", "LadderEvent", "ContestEvent"
+    choices = [one for name in unions for one in types[name]["anyOf"]]
     events = {types[one["$ref"].rpartition("/")[2]]["properties"]["type"]["enum"][0] for one in choices}
     tables = (ROOT / "docs/events.md").read_text().partition("## Exports")[0]
     first_cells = re.findall(r"(?m)^\|(.*?)\|", tables)

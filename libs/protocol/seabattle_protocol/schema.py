@@ -11,6 +11,7 @@ from seabattle_engine import Command, Event
 from seabattle_engine.placing import FAILURES
 
 from . import limits
+from .contest_stream import UnsignedLine
 from .messages import Hello, Limit, Log, Sync, ToBot
 from .public_log.leaves import CheckpointLine, InclusionLine
 
@@ -24,7 +25,7 @@ def _receipt(kind: str) -> dict[str, Any]:
 
 
 def json_schema() -> dict[str, Any]:
-    (to_bot, from_bot, event, of_tournament, of_ladder, of_contest, proof), parts = (
+    (to_bot, from_bot, event, of_tournament, of_ladder, of_contest, unsigned, proof), parts = (
         msgspec.json.schema_components(
             [
                 ToBot,
@@ -33,6 +34,7 @@ def json_schema() -> dict[str, Any]:
                 TournamentEvent,
                 LadderEvent,
                 ContestEvent,
+                UnsignedLine,
                 CheckpointLine | InclusionLine,
             ]
         )
@@ -87,6 +89,7 @@ def json_schema() -> dict[str, Any]:
         "LadderEvent": of_ladder,
         "LadderReceipt": _receipt("ladder"),
         "ContestEvent": of_contest,
+        "Unsigned": unsigned,
         "Proof": proof,
     }
     schema = {
