@@ -81,24 +81,26 @@ class Context:
             yield
         except ConflictError:
             raise  # It is another worker's now.
-        except Exception as error:
-            structlog.get_logger().error("build_failed", job=job, cause=repr(error))
-            await self.report(job, Report("waiting", WAITS.format(_cause_of(error))))
+        except Exception as failure:
+            cause, (_, bot, version) = _cause_of(failure), job.split(".")
+            structlog.get_logger().error(
+                "build_failed", bot=bot, version=version, cause=cause or repr(failure), exc_info=not cause
+            )
+            waits = WAITS.format(cause or "the worker has failed, and its log says why")
+            await self.report(job, Report("waiting", waits))
+
+
+def _cause_of(failure: Exception) -> str | None:
+    """Say it for the version's author. None for what must be a bug of ours."""
+    if isinstance(failure, OSError) and failure.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "the worker's disk is full, and the organiser must make room"
+    if isinstance(failure, OSError):
+        return f"the worker's machine says: {failure.strerror}"
+    return str(failure) if isinstance(failure, UnavailableError) else None
 
 
 def storable(text: str) -> str:
-    return text.encode(errors="replace").decode().replace("\0", "\ufffd")
-
-
-def _cause_of(error: Exception) -> str:
-    """The author reads it, so it has no path of this machine's."""
-    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return "the disk of the arena's worker is full"
-    if isinstance(error, OSError) and error.strerror:
-        return f"the arena's worker failed ({error.strerror})"
-    if isinstance(error, UnavailableError):
-        return error.public_message
-    return "the arena's worker failed, and its log says why"
+    return text.replace("\0", "").encode(errors="replace").decode()
 
 
 async def patiently(call: Callable[[], Awaitable[T]]) -> T:
