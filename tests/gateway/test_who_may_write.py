@@ -23,6 +23,7 @@ ROUTES = {
         POST /api/hosting/{id}/requests
         PUT,DELETE /api/hosting/{id}/lease/{holder}
         PUT,DELETE /api/hosting/{id}/accounts
+        PUT /api/contest
         POST /api/contest/open
         POST /api/contest/close
         PUT /api/contest/deadline
@@ -208,6 +209,16 @@ def test_only_the_organiser_reads_of_her_class(routes, callers):
     for route in private:
         reading = {who for who, caller in callers.items() if status(caller, *route) not in (401, 403)}
         assert reading == {"organiser", "organiser, signed in"}, route
+
+
+def test_only_she_and_the_organiser_read_of_an_author(routes, callers):
+    private = [route for route in routes if route[0] == "GET" and route[1].startswith("/api/bots/{name}/")]
+    assert ("GET", "/api/bots/{name}/assignments") in private
+    for route in private:
+        reading = {
+            who for who, caller in callers.items() if status(caller, *route, game="cup-1") not in (401, 403)
+        }
+        assert {who.partition(",")[0] for who in reading} == {"owner", "organiser"}, route
 
 
 def test_the_hidden_routes_are_the_workers_alone(routes):

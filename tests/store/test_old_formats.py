@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.support.cli import ROOT, Cli, of_type
+from tests.support.cli import ROOT, Cli, of_type, rows_of
 from tests.support.platforms import needs_sandbox
 from tests.support.programs import postgres_program
 from tests.support.programs_of_bots import moves_by_game, small_rules
@@ -178,3 +178,31 @@ def test_a_closed_ladder_keeps_its_table_and_an_open_one_gets_a_closing_round(tm
         final = cli.json("ladder", "close", "term", "--games", 6, "--wait")
         assert [row["games"] for row in final["standings"] if row["rank"]] == [6] * 4
         assert audited("term") == final
+
+
+def test_a_class_of_release_0_2_opens_as_main_with_the_same_gradebook(tmp_path, request):
+    """Its deadline has passed, and so has one of two extensions. It has a late hand-in and a closed ladder."""
+    folder = ROOT / "tests/fixtures/0007/contest"
+    then, book = (
+        json.loads((folder / "old.json").read_text()),
+        rows_of((folder / "gradebook.csv").read_bytes()),
+    )
+    with running_arena(restore(folder / "sqlite.sql", tmp_path / "home", request), tmp_path, ()) as arena:
+        cli = arena.cli
+
+        def gradebook(*options):
+            sheet = cli.out("contest", "gradebook", "--ladder", "term", *options, TZ="UTC")
+            return as_far_as(rows_of(sheet.replace("+00:00", "")), book)
+
+        assert gradebook() == book
+        assert as_far_as(cli.json("contest", "status"), then["status"]) == then["status"]
+        cli.run("db", "change-key", "--yes")
+        arena.start("all")
+        arena.await_ready()
+        until(lambda: arena.json("/api/contests/main")["assignments"][0]["frozen"] == 5)
+        for name, is_open in (("ada", False), ("gleb", True)):
+            own = arena.get(f"/api/bots/{name}/versions", auth=(name, then["passwords"][name])).json()
+            assert own["desk"]["open"] is is_open
+        cli.run("contest", "create", cli.write("club.toml", 'name = "club"\n[[assignments]]\nname = "m1"'))
+        assert gradebook() == gradebook("--contest", "main") == book
+        cli.run("audit", "verify", "-", stdin=cli.out("contest", "export").encode())
