@@ -41,6 +41,9 @@ def test_its_messages_fit_the_schema(page):
 def test_its_files_are_accepted(page, cli):
     for example in page.blocks("toml"):
         file = cli.write("example.toml", example)
+        if "[[assignments]]" in example:
+            assert "luck" not in cli.run("contest", "create", file).stderr
+            continue
         if "bots = " not in example:
             cli.run("rules", "show", file)
             continue

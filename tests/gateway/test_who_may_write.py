@@ -133,13 +133,14 @@ def status(caller, method, path, headers=None, **named):
 
 
 def stored(site):
-    """All but what the services keep writing while they are idle."""
+    """All but what the services keep writing while they are idle, and the signatures that follow an act."""
     (file,) = (site.cli.folder / "home").glob("*.db")
     with closing(sqlite3.connect(file)) as database:
         return [
             row
             for row in database.iterdump()
-            if not re.match('INSERT INTO "(leases|partitions|workers)"', row)
+            if not re.match('INSERT INTO "(leases|partitions|workers|contests|checkpoints|public_.*)"', row)
+            and "contest_signed" not in row
         ]
 
 

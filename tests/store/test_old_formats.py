@@ -181,7 +181,7 @@ def test_a_closed_ladder_keeps_its_table_and_an_open_one_gets_a_closing_round(tm
 
 
 def test_a_class_of_release_0_2_opens_as_main_with_the_same_gradebook(tmp_path, request):
-    """Its deadline has passed, and so has one of two extensions. It has a late hand-in and a closed ladder."""
+    """Its deadline and one of two extensions have passed. It has a late hand-in and a closed ladder."""
     folder = ROOT / "tests/fixtures/0007/contest"
     then, book = (
         json.loads((folder / "old.json").read_text()),

@@ -39,7 +39,7 @@ def _check_plan(contest: Contest, plan: AssignmentPlan) -> None:
         if len(contest.assignments) >= MAX_ASSIGNMENTS:
             raise ConflictError(f"a contest has at most {MAX_ASSIGNMENTS} assignments")
     elif old.frozen:
-        reopen = f"`seabattle contest open --assignment {plan.name}`"
+        reopen = f"`seabattle contest open WHEN --contest {contest.name} --assignment {plan.name}`"
         if terms_of(plan) != terms_of(old.plan):
             raise ConflictError(
                 f"{plan.name} has frozen its versions, so its rules, clocks and points cannot change. "
