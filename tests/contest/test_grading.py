@@ -185,3 +185,17 @@ def test_grading_survives_kills_and_plays_no_match_twice(every):
             assert (await contest.state()).matches == 6 and len(world.faults) > 2
 
     in_virtual_time(run())
+
+
+@in_a_world
+async def test_an_account_with_a_built_ins_name_meets_it_in_the_checks_and_the_closing_round(world):
+    contest = await contest_of(world, "random ada", assignment("m1", ladder=MARKS))
+    for account in ("random", "ada"):
+        await contest.hand_in(account, "good")
+    await close(contest, "m1")
+    assert await contest.graded("m1") == {"random": 15, "ada": 15}
+    table = await ladder_table(contest.arena, (await contest.state()).assignments["m1"].ladder)
+    assert {row.bot: row.games for row in table.standings if "random" in row.bot} == {
+        "random": 12,
+        "random-account": 12,
+    }

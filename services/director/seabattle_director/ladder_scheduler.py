@@ -7,7 +7,7 @@ from typing import NamedTuple
 from seabattle_competition.commands import Cancel, Pause
 from seabattle_competition.ladder.matchmaking import next_match
 from seabattle_competition.ladder.pace import is_slow, is_untried
-from seabattle_competition.ladder.plan import match_id
+from seabattle_competition.ladder.plan import match_id, players_in
 from seabattle_competition.ladder.state import Match
 from seabattle_competition.ladder.strengths import is_settled
 from seabattle_competition.ladder.table import LadderStatus
@@ -153,7 +153,7 @@ class LadderScheduler:
         progress = Progress(
             self._at - match.started_at,
             self._at - max(match.started_at, playing.tournament.last_end if playing else 0),
-            sum(self._used.get((name, one.player), 0) for one in pair),
+            sum(self._used.get((name, player), 0) for player in players_in(pair)),
             not all(one.bot in opened.candidates and opened.candidates[one.bot].can_play for one in pair),
         )
         return pace_of(ladder, match, progress, is_busy=self._field.is_busy)

@@ -32,7 +32,7 @@ from seabattle_competition.ladder.events import (
     VersionEntered,
 )
 from seabattle_competition.ladder.pace import games_for
-from seabattle_competition.ladder.plan import match_id, match_score, match_setup
+from seabattle_competition.ladder.plan import match_id, match_score, match_setup, players_in
 from seabattle_competition.ladder.strengths import Strengths, closing_results, results_of
 from seabattle_competition.ladder.table import LadderStatus, summary_of, table_of
 from seabattle_competition.tournament import Tournament
@@ -142,14 +142,18 @@ class OpenLadder:
             MatchStarted(ladder.matches + 1, entries, None if games == ladder.setup.games else games), at
         )
         match, self.last_start = match_id(ladder.name, ladder.matches), at
-        if hosted := [one for one in pair if one.kind != "connection"]:
+        if hosted := {name: one for name, one in players_in(pair).items() if one.kind != "connection"}:
             entrants = [
-                Entrant(one.player, None if one.account else one.bot, version=one.version) for one in hosted
+                Entrant(name, None if one.account else one.bot, version=one.version)
+                for name, one in hosted.items()
             ]
             run = Run(match, token_hex(16), entrants, processes=PROCESSES)
             run.games_at_once, run.built_ins = ladder.setup.games_at_once, ladder.setup.built_ins
             self._jobs.append(
-                (run, {one.player: (one.version, self.candidates[one.bot].language) for one in hosted})
+                (
+                    run,
+                    {name: (one.version, self.candidates[one.bot].language) for name, one in hosted.items()},
+                )
             )
         return OpenTournament.begin(match, Start(match_setup(ladder.name, ladder.setup, pair, games)), at)
 

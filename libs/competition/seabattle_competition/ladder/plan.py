@@ -34,19 +34,25 @@ def closing_games(setup: LadderCreated, most: int | None = None) -> int:
     return max(1, (setup.max_games if most is None else most) // lap) * lap
 
 
+def players_in(pair: tuple[Contender, Contender]) -> dict[str, Contender]:
+    """Give the two by their names in a match. In a closing round a built-in may meet its namesake."""
+    is_clash = pair[0].player == pair[1].player
+    return {f"{one.bot}-built-in" if is_clash and not one.account else one.player: one for one in pair}
+
+
 def match_setup(
     ladder: str, setup: LadderCreated, pair: tuple[Contender, Contender], games: int | None = None
 ) -> TournamentStarted:
     """What the director starts, and what the audit holds each match to."""
     players = (
         Player(
-            one.player,
+            name,
             local=one.kind != "connection",
             title=one.title,
-            rated_as=None if one.bot == one.player else one.bot,
+            rated_as=None if one.bot == name else one.bot,
             version=one.version if one.kind == "hand-in" else None,
         )
-        for one in pair
+        for name, one in players_in(pair).items()
     )
     return TournamentStarted(
         format="round-robin",
