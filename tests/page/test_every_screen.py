@@ -6,8 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.page.classroom import NAMES
+from tests.page.contests import assignments, call, plan
 from tests.page.visiting import BOT, NARROW, expect_to_fit, hand_in, sign_in
 from tests.support.cli import ROOT
+from tests.support.contests import after
 from tests.support.waiting import until
 
 pytestmark = pytest.mark.slow
@@ -38,7 +40,41 @@ WORDS = """() => {
 NAMED = """absent admiral api canvas classroom crasher csv early english forms git github google halted hasbro
     hunter java javascript late moodle node_modules organiser python random repeater rust salvo scrolled
     seeded shots sleeper small tar term tried venv zip bot cpp toml delete end enter home http utc
-    ods seabattle xlsx"""
+    main ods seabattle xlsx"""
+
+
+def contest_screens(arena):
+    """A contest with an assignment at each stage, a ruling, and a long title."""
+    marks, title = {"above": {"random": 1, "hunter": 2}, "games": 6}, "Первые выстрелы по неподвижной цели"
+    plan(
+        arena,
+        {"name": "m1", "title": title, "ladder": marks},
+        {"name": "m2", "deadline": after(200_000)},
+        {"name": "m3", "opens": after(300_000), "deadline": None, "ladder": marks},
+        name="term",
+        title="Алгоритмы и структуры данных, весенний семестр",
+    )
+    people = [{"name": "", "login": f"s{place}", "full_name": f"Ада Перо {place}"} for place in (1, 2)]
+    ada, late = (
+        one["name"] for one in call(arena, "POST", "contest/students?contest=term", json=people)["passwords"]
+    )
+    hand_in(arena, ada, {"bot.py": BOT})
+    call(arena, "POST", "contest/close?contest=term&assignment=m1")
+    until(lambda: assignments(arena, "term")["m1"]["status"] == "graded", 120)
+    more = {"at": after(100_000), "reason": "Болезнь"}
+    call(arena, "PUT", f"contest/students/{late}/deadline?assignment=m1", json=more)
+    return {
+        "contests": "main td",
+        "contests/term": "#audit",
+        f"my-bot/{ada}": "#would-earn b",
+        "organiser/new": ".luck:not(:empty)",
+        "organiser/contest?contest=term": "#contest-form",
+        "organiser/students?contest=term": "#class li",
+        "organiser/gradebook?contest=term": "#grades td",
+        "organiser/history?contest=term": ".ruling",
+        f"sign-up/{call(arena, 'PUT', 'contest/sign-up?contest=term', json={})['code']}": "main form",
+        "organiser/hand-ins?contest=term&assignment=m1": "#extensions li",
+    }
 
 
 @pytest.fixture(scope="module")
@@ -72,12 +108,12 @@ def screens(classroom):
         "ladders/term": ".standings",
         f"ladders/term?bot={NAMES[0]}": ".plot",
         f"my-bot/{NAMES[0]}": "#places a",
-        "organiser/students": "#class li",
+        "organiser/students?contest=main": "#class li",
         "organiser/hand-ins": "#desk",
         "organiser/tournaments": "#plan",
         "organiser/gradebook": "#grades td",
         f"sign-up/{arena.cli.json('contest', 'sign-up')['code']}": "main form",
-    }
+    } | contest_screens(arena)
 
 
 def place_at_random(page):
@@ -99,6 +135,9 @@ def each_screen(visit, arena, screens, **options):
         )
         expect(page.locator(sign).last).to_be_visible()
         yield page, route
+    page.locator("#desk button").first.click()
+    expect(page.locator("dialog .losses p").first).to_be_visible()
+    yield page, "a ruling"
     page.goto(f"{arena.url}/#/play")
     page.locator(".lobby .main").click()
     expect(page.get_by_role("grid")).to_be_visible()

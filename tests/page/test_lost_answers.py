@@ -142,7 +142,7 @@ def test_a_second_roster_shows_old_beside_new_and_waits_for_her_word(arena, visi
     expect(page.locator("footer")).to_contain_text(arena.cli.out("--version").strip())
     drop(page, CASES / "roster-another-ada.csv")
     expect(page.locator(".change")).to_contain_text("Ada Quill → Ada Stone")
-    expect(page.locator("#preview")).to_contain_text("boris (Boris Reed)")
+    expect(page.locator("#preview")).to_contain_text("Boris Reed (boris)")
     expect_to_fit(page)
     press(page, "Add them")
     expect(page.get_by_label("The same person")).to_be_focused()

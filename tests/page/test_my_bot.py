@@ -174,7 +174,10 @@ def test_refusals_and_a_lapsed_session_are_put_in_words(arena, visit, tmp_path):
 def test_the_organiser_in_russian_on_a_phone_sees_games_logs_and_public_versions(arena, visit):
     (name, _), files = arena.add_account(), FILES | {"bot.py": GREEDY}
     page = sign_in(visit(**NARROW), arena.organiser_url, "")
-    for typed, words in (("no such!", "от 1 до 40 знаков"), ("nobody", "Учётной записи nobody нет")):
+    for typed, words in (
+        ("no such!", "Учётной записи no such! нет"),
+        ("nobody", "Учётной записи nobody нет"),
+    ):
         page.get_by_label("Учётная запись").fill(typed)
         page.keyboard.press("Enter")
         expect_alert(page, words)

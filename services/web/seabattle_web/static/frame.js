@@ -5,7 +5,18 @@ import { choice, html, link } from "./dom.js";
 import { prefer, preferences } from "./preferences.js";
 import { say } from "./words.js";
 
-const PLACES = ["play", "my-bot", "ladders", "tournaments", "games", "bots", "ratings", "projector", "organiser"];
+const PLACES = [
+  "play",
+  "my-bot",
+  "contests",
+  "ladders",
+  "tournaments",
+  "games",
+  "bots",
+  "ratings",
+  "projector",
+  "organiser",
+];
 const LANGUAGES = [
   ["en", "English"],
   ["ru", "Русский"],

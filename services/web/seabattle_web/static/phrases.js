@@ -10,6 +10,7 @@ export const PHRASES = {
   "my-bot": ["My bot", "Мой бот"],
   organiser: ["Organiser", "Организатору"],
   "file.choose": ["Choose a file", "Выбрать файл"],
+  contests: ["Contests", "Конкурсы"],
   ladders: ["Ladders", "Лестницы"],
   "ladder.rival": ["Rival", "Соперник"],
   "home.invitation": ["Play against a bot or a friend", "Сыграть с ботом или с другом"],
@@ -45,8 +46,8 @@ export const PHRASES = {
     "сдайте бота, войдя с именем и паролем от организатора.",
   ],
   "welcome.organiser": [
-    "add a class, open a ladder, and start a tournament.",
-    "добавьте группу, откройте лестницу и начните турнир.",
+    "add a class, set its assignments, and take the grades.",
+    "добавьте группу, назначьте задания и получите оценки.",
   ],
   "welcome.shell": [
     "Or, on the arena's machine, watch two built-in bots:",

@@ -44,19 +44,33 @@ export const REFUSALS = {
     "{name} was removed, and keeps the name. Press Restore under Removed, or choose another name.",
     "Участник {name} удалён, но имя остаётся за ним. Нажмите «Вернуть» в списке удалённых или выберите другое имя.",
   ],
+  login_taken: ["{bot} has the login {login} already.", "Логин {login} уже есть у {bot}."],
+  several_accounts: [
+    "{name} could be any of these: {accounts}. Give the account with @ before it.",
+    "Под {name} подходят несколько учётных записей: {accounts}. Укажите нужную со знаком @.",
+  ],
 
-  link_revoked: ["This link is wrong, or the organiser has revoked it.", "Ссылка неверна, или организатор её отозвал."],
-  link_full: [
+  wrong_link: ["This link is wrong, or the organiser has revoked it.", "Ссылка неверна, или организатор её отозвал."],
+  no_places: [
     "This link has no places left. Ask the organiser for a new one.",
     "По этой ссылке мест не осталось. Попросите у организатора новую.",
   ],
-  no_full_name: [
+  full_name_needed: [
     "Give your full name, which only the organiser sees.",
     "Укажите фамилию и имя. Их увидит только организатор.",
   ],
-  signed_up_already: [
+  has_account: [
     "This ID or address has an account already. Ask the organiser for a new password.",
     "С этим номером или почтой уже есть учётная запись. Попросите у организатора новый пароль.",
+  ],
+  bad_login: ["A login is one word, with no colon.", "Логин пишется одним словом, без двоеточия."],
+  bad_name: [
+    "“{name}” cannot be a name. Use 1 to 40 of a-z, 0-9, _ and -.",
+    "«{name}» не годится как имя. Нужно от 1 до 40 знаков: a-z, 0-9, _ и -.",
+  ],
+  bad_details: [
+    "A name, a login, an ID or an address is one line of at most {most} characters.",
+    "Имя, логин, номер и почта занимают по одной строке. Знаков в ней не больше {most}.",
   ],
   too_many_sign_ups: [
     "Too many are signing up from this address. Wait a little.",
@@ -64,6 +78,18 @@ export const REFUSALS = {
   ],
 
   contest_exists: ["There is a contest of that name already.", "Конкурс с таким именем уже есть."],
+  no_history: [
+    "{contest} has no history yet, since it has had no account and no deadline.",
+    "У конкурса {contest} пока нет истории: в нём не было ни участников, ни срока.",
+  ],
+  no_points: [
+    "There are no points to import. Only an assignment with checks or a ladder gives them.",
+    "Импортировать нечего: баллы даёт только задание с проверками или лестницей.",
+  ],
+  no_identifiers: [
+    "Moodle finds a student by her e-mail, username or ID number, and no account has one. Add Moodle's own roster.",
+    "Moodle ищет студента по почте, логину или номеру, а их ни у кого нет. Добавьте список, выгруженный из Moodle.",
+  ],
   other_contest: ["{bot} is in another contest.", "{bot} участвует в другом конкурсе."],
   assignment_twice: ["Two assignments have the same name.", "У двух заданий одно и то же имя."],
   opens_after_deadline: [

@@ -4,7 +4,7 @@ import { preferences } from "./preferences.js";
 import { LEAD_INS, REFUSALS } from "./refusals.js";
 import { moment, number, say } from "./words.js";
 
-/** @typedef {Record<string, unknown> | string[][]} Query A value that is null or undefined is left out. */
+/** @typedef {Record<string, unknown> | unknown[][]} Query A value that is null or undefined is left out. */
 /** @typedef {{query?: Query, body?: object, signal?: AbortSignal}} Options */
 /** @typedef {{status: number, body: Blob, text: string}} Answer */
 /** @typedef {{status?: number, code?: string, detail?: string, values?: Record<string, unknown>}} Problem */
@@ -25,6 +25,7 @@ export class Refusal extends Error {
     super(message);
     this.status = problem.status ?? 422;
     this.code = problem.code;
+    this.values = problem.values ?? {};
     this.detail = problem.detail ?? "";
     this.isSpecific = phraseFor(problem) !== null;
   }
@@ -94,7 +95,9 @@ export const path = (...parts) => `api/${parts.map(encodeURIComponent).join("/")
 /** @type {(url: string, query?: Query | null) => string} */
 export function withQuery(url, query) {
   const pairs = Array.isArray(query) ? query : Object.entries(query ?? {});
-  const given = pairs.flatMap(([name, value]) => (value === null || value === undefined ? [] : [[name, `${value}`]]));
+  const given = pairs.flatMap(([name, value]) =>
+    value === null || value === undefined ? [] : [[`${name}`, `${value}`]],
+  );
   return given.length > 0 ? `${url}?${new URLSearchParams(given)}` : url;
 }
 

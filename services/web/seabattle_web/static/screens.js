@@ -19,9 +19,10 @@ const list = screen("list", "listPage");
 const SCREENS = {
   "": [screen("home", "homePage")],
   play: [screen("lobby", "lobbyPage", "play"), screen("challenge", "challengePage", "play")],
-  "my-bot": either(screen("my-bot", "myBotPage", "forms", "my-bot")),
-  organiser: either(screen("organiser", "organiserPage", "forms", "organiser")),
+  "my-bot": either(screen("my-bot", "myBotPage", "forms", "contest", "my-bot")),
+  organiser: either(screen("organiser", "organiserPage", "forms", "contest", "organiser")),
   "sign-up": [null, screen("sign-up", "signUpPage", "forms", "sign-up")],
+  contests: either(screen("contests", "contestsPage", "forms", "contest")),
   ladders: either(screen("ladders", "laddersPage", "forms", "ladder")),
   games: [list, screen("game", "gamePage")],
   tournaments: [list, screen("tournament", "tournamentPage")],

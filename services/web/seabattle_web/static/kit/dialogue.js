@@ -4,15 +4,17 @@
 /** @import { View } from "./preact.js" */
 
 import { say } from "../words.js";
-import { Button, Form } from "./forms.js";
+import { Field } from "./fields.js";
+import { Button, Form, valuesOf } from "./forms.js";
 import "./phrases.js";
 import { createContext, htm, useContext, useLayoutEffect, useRef, useState } from "./preact.js";
 
 /**
  * @typedef {object} Question
  * @property {string} title
- * @property {string} [loses] What will be lost if she goes on.
- * @property {View} [fields]
+ * @property {string | string[]} [loses] What will be lost if she goes on.
+ * @property {View | ((values: Values) => View)} [fields] A function is given what has been typed in them.
+ * @property {boolean} [isGrave] The keyboard starts on the way out, as it does where there are no fields.
  * @property {string} label Of the button that goes on.
  * @property {(values: Values) => unknown} act The dialogue stays open while this is refused.
  */
@@ -22,21 +24,39 @@ const Asking = createContext(/** @type {(question: Question) => void} */ (() => 
 /** Gives the function that puts a question. */
 export const useAsk = () => useContext(Asking);
 
+/** @type {(props: {lines: unknown[]}) => View} */
+export const Losses = ({ lines, ...rest }) =>
+  htm`<div class="losses" ...${rest}>${lines.filter(Boolean).map((line) => htm`<p>${line}</p>`)}</div>`;
+
+const REASON_CHARACTERS = 1000;
+
+/** It goes with an act that the contest's history keeps. */
+export const ReasonField = () => htm`<${Field} label=${say("ask.reason")} name="reason" autocomplete="off"
+    maxlength=${REASON_CHARACTERS} />
+  <p class="note">${say("ask.reasonIs")}</p>`;
+
 /** @type {(props: Question & {closed: () => void}) => View} */
-function Dialogue({ title, loses, fields, label, act, closed }) {
+function Dialogue({ title, loses, fields, isGrave = !fields, label, act, closed }) {
   const node = useRef(/** @type {HTMLDialogElement | null} */ (null));
+  const [typed, setTyped] = useState(/** @type {Values} */ ({}));
   useLayoutEffect(() => node.current?.showModal(), []);
+  // After each drawing too, since one field may fill in another.
+  const read = () => {
+    const now = valuesOf(/** @type {HTMLFormElement} */ (node.current?.firstElementChild));
+    if (typeof fields === "function" && JSON.stringify(now) !== JSON.stringify(typed)) setTyped(now);
+  };
+  useLayoutEffect(read);
   const close = () => node.current?.close();
   const goOn = async (/** @type {Values} */ values) => {
     await act(values);
     close();
   };
-  // Without fields the keyboard starts here, so that a second Enter does no harm.
-  const leave = htm`<${Button} label=${say("ask.leave")} autofocus=${!fields} onClick=${close} />`;
+  // The keyboard starts here, so that a second Enter does no harm.
+  const leave = htm`<${Button} label=${say("ask.leave")} autofocus=${isGrave} onClick=${close} />`;
   return htm`<dialog ref=${node} aria-label=${title} onClose=${closed}>
-    <${Form} label=${label} act=${goOn} beside=${leave}>
+    <${Form} label=${label} act=${goOn} beside=${leave} onInput=${read}>
       <h2>${title}</h2>
-      ${fields} ${loses && htm`<p class="note">${loses}</p>`}
+      ${typeof fields === "function" ? fields(typed) : fields} ${loses && htm`<${Losses} lines=${[loses].flat()} />`}
     <//>
   </dialog>`;
 }

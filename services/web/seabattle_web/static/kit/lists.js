@@ -3,7 +3,7 @@
 /** @import { View } from "./preact.js" */
 
 import { refill } from "../dom.js";
-import { say } from "../words.js";
+import { number, say } from "../words.js";
 import { Button, Tools } from "./forms.js";
 import "./phrases.js";
 import { htm, useState } from "./preact.js";
@@ -68,3 +68,10 @@ export const Printout = ({ text }) =>
 
 /** @type {(...facts: unknown[]) => string} */
 export const dotted = (...facts) => facts.filter(Boolean).join(" · ");
+
+/**
+ * The first few of them, and how many more there are.
+ * @type {(all: string[], most?: number) => string}
+ */
+export const someOf = (all, most = 8) =>
+  all.length > most ? say("list.more", all.slice(0, most).join(", "), number(all.length - most)) : all.join(", ");

@@ -3,12 +3,12 @@
 /** @import { View } from "./preact.js" */
 
 import { preferences } from "../preferences.js";
+import { serverNow } from "../requests.js";
 import { number, say } from "../words.js";
 import { Field } from "./fields.js";
 import "./phrases.js";
 import { htm, useLayoutEffect, useRef } from "./preact.js";
 
-const MINUTE_MS = 60_000;
 const UNITS = Object.entries({ day: 86_400, hour: 3600, minute: 60 });
 
 export const zoneName = () => Intl.DateTimeFormat().resolvedOptions().timeZone;
@@ -37,8 +37,43 @@ export function span(seconds) {
   return number(Math.max(1, Math.round(seconds / size)), { style: "unit", unit, unitDisplay: "short" });
 }
 
-/** @type {(ms: number) => string} */
-const localText = (ms) => new Date(ms - new Date(ms).getTimezoneOffset() * MINUTE_MS).toISOString().slice(0, 16);
+/**
+ * As in “in 3 days”.
+ * @type {(ms: number) => string}
+ */
+export function fromNow(ms) {
+  const seconds = (ms - serverNow()) / 1000;
+  const [unit, size] = UNITS.find(([, length]) => Math.abs(seconds) >= 2 * length) ?? ["second", 1];
+  // Never rounded up, so that nobody is promised time that she has not got.
+  return new Intl.RelativeTimeFormat(preferences.language).format(
+    Math.trunc(seconds / size),
+    /** @type {"day"} */ (unit),
+  );
+}
+
+/**
+ * The same time of day, across a change of clocks too.
+ * @type {(ms: number) => number}
+ */
+export const dayAfter = (ms) => new Date(ms).setDate(new Date(ms).getDate() + 1);
+
+/**
+ * As a field for a date and a time has it, in that zone or else the browser's.
+ * @type {(ms: number | null, timeZone?: string) => string}
+ */
+export const localText = (ms, timeZone) =>
+  ms ? new Date(ms).toLocaleString("sv", { timeZone, dateStyle: "short", timeStyle: "short" }).replace(" ", "T") : "";
+
+/** @type {(name: string) => boolean} */
+export function isZone(name) {
+  try {
+    return Boolean(new Intl.DateTimeFormat("en", { timeZone: name.trim() }));
+  } catch {
+    return false;
+  }
+}
+
+export const MOMENT = { type: "datetime-local", min: "2000-01-01T00:00", max: "2999-01-01T00:00" };
 
 /**
  * A field for a date and a time, above the name of its zone. What she has typed stays until `at` changes.
@@ -47,10 +82,10 @@ const localText = (ms) => new Date(ms - new Date(ms).getTimezoneOffset() * MINUT
 export function MomentField({ at, ...rest }) {
   const input = useRef(/** @type {HTMLInputElement | null} */ (null));
   useLayoutEffect(() => {
-    if (input.current) input.current.value = at ? localText(at) : "";
+    if (input.current) input.current.value = localText(at ?? null);
   }, [at]);
   return htm`<div class="fields">
-      <${Field} type="datetime-local" min="2000-01-01T00:00" max="2999-01-01T00:00" inputRef=${input} ...${rest} />
+      <${Field} ...${MOMENT} inputRef=${input} ...${rest} />
     </div>
     <p class="note">${say("time.zone", zoneName())}</p>`;
 }

@@ -4,10 +4,14 @@ import { addPhrases } from "../words.js";
 
 addPhrases({
   "ask.leave": ["Not now", "Не сейчас"],
+  "ask.reason": ["Reason, if you like", "Причина, если нужно"],
+  "ask.reasonIs": ["The history keeps it, and only you see it.", "Она останется в истории, и видите её только вы."],
+
+  "list.more": ["{0} and {1} more", "{0} и ещё {1}"],
 
   "time.zone": ["In your browser's time zone, {0}.", "В часовом поясе вашего браузера: {0}."],
 
-  "signIn.name": ["Name", "Имя"],
+  "signIn.name": ["Name or login", "Имя или логин"],
   "signIn.password": ["Password", "Пароль"],
   "signIn.go": ["Sign in", "Войти"],
   "signIn.noCookie": [

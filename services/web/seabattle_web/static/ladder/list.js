@@ -1,10 +1,21 @@
-// The table of an arena's ladders.
+// An arena's ladders, and their table.
 
 /** @import { Summary } from "./types.js" */
 
+import { get, path } from "../api.js";
 import { html, link, table } from "../dom.js";
 import { moment, number, say } from "../words.js";
 import { rulesOf } from "./naming.js";
+
+/**
+ * Those of one contest, or of all. Newest first.
+ * @type {(contest: string | null, signal: AbortSignal) => Promise<Summary[]>}
+ */
+export async function laddersOf(contest, signal) {
+  /** @type {Summary[]} */
+  const all = (await get(path("ladders"), null, signal)).ladders;
+  return all.filter((one) => !contest || one.contest === contest);
+}
 
 /** @type {(ladders: Summary[]) => HTMLElement} */
 export function laddersTable(ladders) {

@@ -132,6 +132,8 @@ addPhrases({
     "{0} против {1}: {2} из {3}, а ожидалось около {4}.",
   ],
 
+  "ladder.contest": ["Its contest", "Её конкурс"],
+  "ladder.whose": ["For the accounts of", "Для участников конкурса"],
   "ladder.new": ["A new ladder", "Новая лестница"],
   "ladder.name": ["Name, for its address", "Имя для адреса"],
   "ladder.title": ["Title, if you like", "Название, если нужно"],

@@ -1,13 +1,14 @@
 // Where an account stands on a ladder, in words.
 
 /** @import { View } from "../kit/preact.js" */
-/** @import { Report, Summary, Version } from "./types.js" */
+/** @import { Report, Version } from "./types.js" */
 
 import { get, path } from "../api.js";
 import { usePoll } from "../kit/loading.js";
 import { htm } from "../kit/preact.js";
 import { interval } from "../standings.js";
 import { number, say } from "../words.js";
+import { laddersOf } from "./list.js";
 import { careerAddress, eloOf, isOpen, versionName } from "./naming.js";
 
 /** @type {(account: string, report: Report) => string} */
@@ -34,19 +35,18 @@ function placeLine(report, account) {
   </p>`;
 }
 
-/** @type {(signal: AbortSignal) => Promise<Report[]>} */
-async function newestReports(signal) {
-  /** @type {Summary[]} */
-  const all = (await get(path("ladders"), null, signal)).ladders;
+/** @type {(contest: string, signal: AbortSignal) => Promise<Report[]>} */
+async function newestReports(contest, signal) {
+  const all = await laddersOf(contest, signal);
   const shown = all.filter((ladder, place) => place === 0 || isOpen(ladder));
   return Promise.all(shown.map(({ name }) => get(path("ladders", name), null, signal)));
 }
 
 /**
- * Her places on the newest ladders, for an author's own screen.
- * @type {(props: {account: string}) => View}
+ * Her places on her contest's newest ladders, for an author's own screen.
+ * @type {(props: {account: string, contest: string}) => View}
  */
-export function Places({ account }) {
-  const [reports] = usePoll(newestReports);
+export function Places({ account, contest }) {
+  const [reports] = usePoll((signal) => newestReports(contest, signal), [contest]);
   return htm`<div id="places">${reports?.map((report) => placeLine(report, account))}</div>`;
 }

@@ -7,6 +7,8 @@
  * @property {"running" | "resting" | "waiting" | "paused" | "closing" | "closed"} status
  * @property {string[]} rules
  * @property {string} anchor
+ * @property {string} contest
+ * @property {string | null} assignment
  * @property {number} bots
  * @property {number} games
  * @property {number} width

@@ -1,12 +1,14 @@
 // How the latest hand-in is doing, which version plays, and the open ladders that they stay off.
 
 /** @import { View } from "../kit/preact.js" */
-/** @import { Absence, Version } from "./types.js" */
+/** @import { Absence, OwnAssignment, Version } from "./types.js" */
 
 import { hashMark } from "../hashes.js";
 import { Drawn, Printout } from "../kit/lists.js";
 import { htm } from "../kit/preact.js";
-import { say, term } from "../words.js";
+import { say } from "../words.js";
+import { Preview } from "./coursework.js";
+import { failureInWords } from "./naming.js";
 
 /** @typedef {{number: number, newest: number}} Repeat */
 
@@ -23,17 +25,14 @@ export function repeatOf({ number, version }, known) {
 /** @type {(number: number, absence: Absence) => View} */
 function absenceLine(number, { ladder, check, instead }) {
   const why = check
-    ? [
-        htm`<span class="rejected">${say("off.stays", number, ladder)}</span>`,
-        ` ${say(`off.${check.outcome}`, term("rules", check.rules))}`,
-      ]
+    ? [htm`<span class="rejected">${say("off.stays", number, ladder)}</span>`, ` ${failureInWords(check)}`]
     : say("off.waits", number, ladder);
   const problem = check?.problem && htm`<span class="note" lang="en"> (${check.problem})</span>`;
   return htm`<p class="absence">${why}${problem}${instead !== null && ` ${say("off.instead", instead)}`}</p>`;
 }
 
-/** @type {(props: {bot: string, versions: Version[], repeat: Repeat}) => View} */
-export function Latest({ bot, versions, repeat }) {
+/** @type {(props: {bot: string, versions: Version[], repeat: Repeat, assignment?: OwnAssignment}) => View} */
+export function Latest({ bot, versions, repeat, assignment }) {
   const repeated = versions[0].number === repeat.newest && versions.find(({ number }) => number === repeat.number);
   const [shown, chosen] = [repeated || versions[0], versions.find((one) => one.chosen)];
   const playing = chosen
@@ -43,6 +42,7 @@ export function Latest({ bot, versions, repeat }) {
     <div role="status">
       <p>${repeated && `${say("latest.same", shown.number)} `}${playing}</p>
       <h2 class=${shown.status}>${say(`latest.${shown.status}`, shown.number)}</h2>
+      ${assignment?.hand_in?.version === shown.version && htm`<${Preview} assignment=${assignment} />`}
       ${[...new Set([shown, chosen])].map((one) => one?.stays_off.map((absence) => absenceLine(one.number, absence)))}
     </div>
     <${Printout} text=${shown.log} />

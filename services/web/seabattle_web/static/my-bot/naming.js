@@ -13,3 +13,6 @@ export const languageName = (language) => LANGUAGES[language] ?? say("version.ot
 
 /** @type {(names: string[]) => string} */
 export const rulesetNames = (names) => names.map((name) => term("rules", name)).join(", ");
+
+/** @type {(check: {rules: string, outcome: string}) => string} */
+export const failureInWords = ({ rules, outcome }) => say(`off.${outcome}`, term("rules", rules));

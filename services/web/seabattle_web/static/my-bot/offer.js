@@ -17,12 +17,13 @@ const foldedPackages = (packages) =>
   </details>`;
 
 /** @type {(offer: Offer) => View} */
-function terms({ toolchains, packages, limits, rules, ladders }) {
+function terms({ toolchains, packages, limits, rules, ladders, may_claim: mayClaim }) {
   const open = Object.entries(ladders).map(([name, played]) => `${name} (${rulesetNames(played)})`);
   const { memory_mb, processes, scratch_mb, build_seconds, built_ins } = limits;
+  const required = mayClaim ? say("offer.rulesAre", rulesetNames(rules)) : rulesetNames(rules);
   const facts = {
     toolchains: Object.values(toolchains).flat().join(", "),
-    rules: rules.length > 0 ? say("offer.rulesAre", rulesetNames(rules)) : say("offer.anyLadder", open.join("; ")),
+    rules: rules.length > 0 ? required : say("offer.anyLadder", open.join("; ")),
     limits: say("offer.limitsAre", ...[memory_mb, processes, scratch_mb, build_seconds].map((most) => number(most))),
     size: say("offer.sizeIs", MOST_MB, number(MOST_FILES)),
     builtIns: say(built_ins ? "offer.builtInsAllowed" : "offer.builtInsForbidden"),

@@ -82,7 +82,10 @@ addPhrases({
 
   "off.stays": ["Version {0} stays off the ladder {1}.", "Версия {0} не играет в лестнице {1}."],
   "off.failed": ["It failed its check under these rules: {0}.", "Она не прошла проверку по правилам: {0}."],
-  "off.slow": ["It is too slow for that ladder under these rules: {0}.", "Ей не хватает времени по правилам: {0}."],
+  "off.slow": [
+    "It is too slow for the clocks there, under these rules: {0}.",
+    "Ей не хватает времени по правилам: {0}.",
+  ],
   "off.unclaimed": ["It does not claim these rules: {0}.", "В ней не заявлены правила: {0}."],
   "off.waits": [
     "Version {0} waits to be checked for the ladder {1}, and joins it if it passes.",
@@ -104,11 +107,71 @@ addPhrases({
   "version.download": ["Download", "Скачать"],
   "version.choose": ["Use this one", "Выбрать"],
 
+  "desk.opens": ["Hand-ins open on {0}.", "Приём работ начнётся: {0}."],
   "desk.open": ["Hand-ins are open, with no deadline.", "Приём работ открыт, срок не назначен."],
   "desk.until": ["Hand-ins are open until {0}.", "Приём работ открыт до {0}."],
   "desk.extended": ["The organiser has given more time, until {0}.", "Организатор продлил срок до {0}."],
   "desk.closed": ["Hand-ins closed on {0}.", "Приём работ закрыт: {0}."],
   "desk.forHer": ["As the organiser, you can still hand in here.", "Как организатор, вы всё ещё можете сдать работу."],
+
+  "counts.accepted": ["Version {0} counts so far.", "Пока в зачёт идёт версия {0}."],
+  "counts.frozen": ["Version {0} counts.", "В зачёт идёт версия {0}."],
+  "counts.waiting": ["Version {0} counts if it is accepted.", "Версия {0} пойдёт в зачёт, если будет принята."],
+  "counts.rejected": ["No version counts: version {0} was rejected.", "В зачёте ничего нет: версия {0} отклонена."],
+  "counts.gone": [
+    "Version {0} would count, but its files are gone. Tell the organiser.",
+    "В зачёт пошла бы версия {0}, но её файлы не сохранились. Сообщите организатору.",
+  ],
+
+  "own.nothingYet": ["Nothing is handed in yet.", "Пока ничего не сдано."],
+  "own.nothing": ["Nothing was handed in.", "Ничего не сдано."],
+  "own.handInAgain": ["Hand in one that can play it.", "Сдайте версию, которая с ними справится."],
+  "own.byOrganiser": ["handed in by the organiser, after the deadline", "сдана организатором после срока"],
+  "own.extended": ["extended for you", "продлён для вас"],
+  "own.earned": ["{0} of {1}", "{0} из {1}"],
+  "own.total": ["Points earned: {0} of {1}", "Набрано баллов: {0} из {1}"],
+  "own.public": [
+    "Anybody can work out the points of {0} from its games. To keep them to yourself, tell nobody that name.",
+    "Баллы {0} любой может вычислить по партиям. Чтобы они остались при вас, никому не называйте это имя.",
+  ],
+  "own.trying": ["It is being tried on the checks of {0}…", "Пробуем её на проверках задания «{0}»…"],
+  "own.wouldEarn": [
+    "In the checks of {0} it would earn {1} of {2} points.",
+    "В проверках задания «{0}» она набрала бы баллов: {1} из {2}.",
+  ],
+  "own.holds": [
+    "The graded games are new ones, and the chance that they give the same is {0}.",
+    "Зачётные партии будут новыми, и вероятность того же итога: {0}.",
+  ],
+  "own.preview": [
+    "When tried, it won {0} of {1}. Its chance to pass is {2}.",
+    "Побед при пробе: {0} из {1}. Вероятность пройти: {2}.",
+  ],
+  "own.over": ["over {0}", "больше {0}"],
+  "own.under": ["under {0}", "меньше {0}"],
+  "own.playing": ["The graded games are being played.", "Идут зачётные партии."],
+  "own.won": ["It won {0} of {1}.", "Побед: {0} из {1}."],
+  "own.replay": ["Replay the games", "Посмотреть партии"],
+  "own.elo": ["Your final rating: {0}", "Ваш итоговый рейтинг: {0}"],
+  "own.takenOff": ["The organiser has taken you off this ladder.", "Организатор снял вас с этой лестницы."],
+  "own.career": ["Your results there", "Ваши результаты в ней"],
+  "own.late": [
+    "This version came after the closing round, so it is rated in matches of its own.",
+    "Эта версия появилась после заключительного круга, поэтому её оценивают в отдельных матчах.",
+  ],
+  "own.match": ["Match {0}", "Матч {0}"],
+
+  "staff.for": ["Hand in for", "Сдать по заданию"],
+  "staff.ruleIt": ["Grade {0} again for {1}?", "Оценить {0} по заданию «{1}» заново?"],
+  "staff.ruling": [
+    "Her deadline has passed. If this version is accepted, it takes the frozen one's place, even if it earns less.",
+    "Срок уже прошёл. Если эта версия будет принята, она заменит зафиксированную, даже если наберёт меньше.",
+  ],
+  "staff.had": [
+    "Her present grade, {0}, is taken back, and stays only in the history.",
+    "Нынешняя оценка ({0}) будет отозвана и останется только в истории.",
+  ],
+  "staff.rule": ["Grade her again", "Оценить заново"],
 
   "trial.all": ["Trials", "Пробные матчи"],
   "trial.what": [

@@ -1,11 +1,11 @@
 // The gateway's routes for authors.
 
-/** @import { Desk, Offer, Parcel, Trial, Version } from "./types.js" */
+/** @import { Coursework, Desk, Offer, Parcel, Purpose, Trial, Version } from "./types.js" */
 
 import { json, path, request } from "../requests.js";
 
-/** @type {(signal: AbortSignal) => Promise<Offer>} */
-export const currentOffer = (signal) => json("GET", path("toolchains"), { signal });
+/** @type {(contest: string | undefined, signal: AbortSignal) => Promise<Offer>} */
+export const currentOffer = (contest, signal) => json("GET", path("toolchains"), { query: { contest }, signal });
 
 /**
  * Newest first.
@@ -19,15 +19,18 @@ export const versionsOf = (bot, signal) => json("GET", path("bots", bot, "versio
  */
 export const trialsOf = (bot, signal) => json("GET", path("bots", bot, "trials"), { signal });
 
+/** @type {(bot: string, signal?: AbortSignal) => Promise<Coursework>} */
+export const courseworkOf = (bot, signal) => json("GET", path("bots", bot, "assignments"), { signal });
+
 /** @type {(bot: string, wanted: object) => Promise<Trial>} */
 export const startTrial = (bot, body) => json("POST", path("bots", bot, "trials"), { body });
 
-/** @type {(bot: string, parcel: Parcel) => Promise<Version>} */
-export const handIn = (bot, { filename, bytes }) =>
-  json("POST", path("bots", bot, "versions"), { query: { filename }, body: bytes });
+/** @type {(bot: string, parcel: Parcel, purpose: Purpose) => Promise<Version>} */
+export const handIn = (bot, { filename, bytes }, purpose) =>
+  json("POST", path("bots", bot, "versions"), { query: { filename, ...purpose }, body: bytes });
 
-/** @type {(bot: string, hash: string) => Promise<Version>} */
-export const choose = (bot, hash) => json("POST", path("bots", bot, "versions", hash, "choose"));
+/** @type {(bot: string, hash: string, purpose: Purpose) => Promise<Version>} */
+export const choose = (bot, hash, query) => json("POST", path("bots", bot, "versions", hash, "choose"), { query });
 
 /** @type {(bot: string, hash: string) => Promise<Blob>} */
 export const zipOf = async (bot, hash) => (await request("GET", path("bots", bot, "versions", hash, "files"))).body;

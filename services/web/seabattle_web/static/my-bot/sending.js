@@ -2,7 +2,7 @@
 
 /** @import { Item } from "../kit/items.js" */
 /** @import { View } from "../kit/preact.js" */
-/** @import { Version } from "./types.js" */
+/** @import { HandingIn, Version } from "./types.js" */
 
 import { DropZone, Picker } from "../kit/files.js";
 import { Alert, useAct } from "../kit/forms.js";
@@ -12,8 +12,8 @@ import { say } from "../words.js";
 import { MOST_MB, parcelOf } from "./parcel.js";
 import { handIn } from "./requests.js";
 
-/** @type {(props: {bot: string, sent: (version: Version) => Promise<void>}) => View} */
-export function Sending({ bot, sent }) {
+/** @type {(props: {bot: string, handingIn: HandingIn, sent: (version: Version) => Promise<void>}) => View} */
+export function Sending({ bot, handingIn, sent }) {
   const [[why, refused], [progress, setProgress]] = [useState(""), useState("")];
   const [isBusy, run] = useAct(refused);
   /** @param {Item[]} items */
@@ -22,7 +22,7 @@ export function Sending({ bot, sent }) {
       setProgress(say("send.reading"));
       const parcel = await parcelOf(items);
       setProgress(say("send.sending", parcel.filename));
-      await sent(await handIn(bot, parcel));
+      await handingIn((purpose) => handIn(bot, parcel, purpose).then(sent));
     } catch (error) {
       // Without the arena's own refusal, the files may well have arrived.
       const isSure = error instanceof Refusal && error.status < 500;

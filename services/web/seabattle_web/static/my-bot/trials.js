@@ -2,10 +2,11 @@
 
 /** @import { Values } from "../kit/forms.js" */
 /** @import { View } from "../kit/preact.js" */
-/** @import { Report, Trial, Version } from "./types.js" */
+/** @import { OwnAssignment, Report, Trial, Version } from "./types.js" */
 
 import { get, path } from "../api.js";
 import { presets } from "../choices.js";
+import { rulesName } from "../contest/naming.js";
 import { NumberField, Select } from "../kit/fields.js";
 import { Form } from "../kit/forms.js";
 import { Link, Row, Rows, Section, dotted } from "../kit/lists.js";
@@ -33,8 +34,8 @@ function TrialRow({ id, account, at, version, rival, rules, report: { status, st
   <//>`;
 }
 
-/** @type {(props: {bot: string, versions: Version[]}) => View} */
-export function Trials({ bot, versions }) {
+/** @type {(props: {bot: string, versions: Version[], assignment?: OwnAssignment}) => View} */
+export function Trials({ bot, versions, assignment }) {
   const ended = useRef(/** @type {Map<string, Report>} */ (new Map())).current;
   const load = async (/** @type {AbortSignal} */ signal) => {
     const all = await trialsOf(bot, signal);
@@ -55,6 +56,9 @@ export function Trials({ bot, versions }) {
 
   const others = found.rivals.map((name) => [`@${name}`, `@${name}`]);
   const rivals = [...BUILT_INS.map((name) => [name, name]), ...accepted, ...others];
+  // The assignment's own rules come first.
+  const names = new Set([...(assignment?.rules ?? []), ...known].map(rulesName));
+  const rulesets = [...names].map((name) => [name, term("rules", name)]);
   const start = (/** @type {Values} */ { rival, version, rules, games }) =>
     startTrial(bot, { rival, version: version || null, rules, games: Number(games) }).then(reload);
   const left = htm`<span class="note">${say("trial.left", number(found.left), number(found.an_hour))}</span>`;
@@ -64,7 +68,7 @@ export function Trials({ bot, versions }) {
       <div class="fields">
         <${Select} label=${say("trial.own")} name="version" options=${[["", say("trial.chosen")], ...accepted]} />
         <${Select} label=${say("trial.rival")} name="rival" options=${rivals} />
-        <${Select} label=${say("rules")} name="rules" options=${known.map(({ name }) => [name, term("rules", name)])} />
+        <${Select} label=${say("rules")} name="rules" options=${rulesets} />
         <${NumberField} label=${say("trial.games")} name="games" max=${MOST_GAMES} defaultValue=${GAMES} />
       </div>
     <//>

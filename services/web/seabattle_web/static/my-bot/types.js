@@ -1,5 +1,7 @@
 // The forms of the API's answers about hand-ins, for the type checker alone.
 
+/** @import { Check, Terms } from "../contest/types.js" */
+
 /**
  * @typedef {object} Version
  * @property {string} version The hash of its files.
@@ -22,7 +24,67 @@
  * @property {number | null} instead The version that plays there.
  */
 
-/** @typedef {{open: boolean, deadline: number | null, extended: boolean}} Desk Until when hand-ins are taken. */
+/**
+ * @typedef {object} Desk Until when an assignment takes hand-ins.
+ * @property {boolean} open
+ * @property {number | null} opens Set until it has opened.
+ * @property {number | null} deadline
+ * @property {boolean} extended
+ * @property {string | null} zone
+ * @property {string} contest
+ * @property {string} assignment
+ */
+
+/**
+ * @typedef {object} Result Of one check.
+ * @property {{wins: number, games: number, chance: number} | null} preview
+ * @property {string | null} match
+ * @property {number | null} won
+ * @property {number | null} earned
+ */
+
+/** @typedef {Check & Result} OwnCheck */
+
+/**
+ * @typedef {object} OwnLadder
+ * @property {string | null} name
+ * @property {Record<string, number>} above The points for each mark.
+ * @property {number | null} elo
+ * @property {Record<string, number>} marks Their final ratings.
+ * @property {string[]} matches
+ * @property {boolean} taken_off
+ * @property {number | null} earned
+ */
+
+/** @typedef {{status: string, number: number, version: string, at: number, late: boolean, gone: boolean}} Counted */
+
+/**
+ * @typedef {object} Work What she has done for an assignment.
+ * @property {boolean} extended
+ * @property {Counted | null} hand_in
+ * @property {boolean} frozen
+ * @property {{rules: string, outcome: string} | null} failed_check It was accepted under other terms, and fails these.
+ * @property {boolean} previewing
+ * @property {OwnCheck[]} checks
+ * @property {OwnLadder | null} ladder
+ * @property {number | null} points
+ */
+
+/** @typedef {Terms & Work} OwnAssignment */
+
+/**
+ * @typedef {object} Coursework
+ * @property {string} contest
+ * @property {string | null} title
+ * @property {string} present
+ * @property {OwnAssignment[]} assignments
+ * @property {number | null} total
+ * @property {number | null} most_points
+ */
+
+/** @typedef {{assignment?: string}} Purpose What the organiser hands in for. */
+
+/** @typedef {(act: (purpose: Purpose) => Promise<unknown>) => Promise<unknown>} HandingIn It may ask first. */
 
 /** @typedef {{id: string, account: string, at: number, version: number, rival: string, rules: string}} Trial */
 
@@ -39,6 +101,7 @@
  * @property {Record<string, string>} packages
  * @property {Record<"memory_mb" | "processes" | "scratch_mb" | "build_seconds", number> & {built_ins: boolean}} limits
  * @property {string[]} rules
+ * @property {boolean} may_claim Whether a bot.toml may name other rules.
  * @property {Record<string, string[]>} ladders
  * @property {string | null} problem
  */

@@ -1,7 +1,7 @@
 // An account's versions: each one's log and files, and the way back to an earlier one.
 
 /** @import { View } from "../kit/preact.js" */
-/** @import { Version } from "./types.js" */
+/** @import { HandingIn, Version } from "./types.js" */
 
 import { hashMark } from "../hashes.js";
 import { Action } from "../kit/forms.js";
@@ -12,18 +12,19 @@ import { moment, number, say } from "../words.js";
 import { languageName, rulesetNames } from "./naming.js";
 import { choose, zipOf } from "./requests.js";
 
-/** @type {(props: {bot: string, version: Version, changed: () => Promise<void>}) => View} */
-function VersionRow({ bot, version, changed }) {
+/** @type {(props: {bot: string, version: Version, handingIn: HandingIn, changed: () => Promise<void>}) => View} */
+function VersionRow({ bot, version, handingIn, changed }) {
   const { version: hash, status, chosen, language, rules } = version;
   const off = version.stays_off.flatMap(({ ladder, check }) => (check ? [ladder] : [])).join(", ");
   const state = [say(`version.${status}`), chosen && say("version.plays"), off && say("version.off", off)];
   const passed = rules.length > 0 && ` ${say("version.passed", rulesetNames(rules))}`;
   const download = async () => save(await zipOf(bot, hash), `${bot}-${version.number}.zip`);
-  const goBack = async (/** @type {HTMLElement} */ button) => {
-    await choose(bot, hash);
-    /** @type {HTMLElement} */ (button.parentElement?.lastChild)?.focus(); // This button is about to go.
-    await changed();
-  };
+  const goBack = (/** @type {HTMLElement} */ button) =>
+    handingIn(async (purpose) => {
+      await choose(bot, hash, purpose);
+      /** @type {HTMLElement} */ (button.parentElement?.lastChild)?.focus(); // This button is about to go.
+      await changed();
+    });
   return htm`<${Row}
     facts=${htm`<b>${say("version.number", version.number)}</b>${" "}
       <span class=${chosen ? "plays" : status}>${state.filter(Boolean).join(", ")}</span>`}
@@ -42,7 +43,7 @@ function VersionRow({ bot, version, changed }) {
   <//>`;
 }
 
-/** @type {(props: {bot: string, versions: Version[], changed: () => Promise<void>}) => View} */
+/** @type {(props: {bot: string, versions: Version[], handingIn: HandingIn, changed: () => Promise<void>}) => View} */
 export const Versions = ({ versions, ...rest }) => htm`<${Section} id="versions" title=${say("version.all")}>
   <${Rows}>
     ${versions.map((one) => htm`<${VersionRow} key=${`${one.number} ${one.version}`} version=${one} ...${rest} />`)}

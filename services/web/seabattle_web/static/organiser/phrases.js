@@ -3,10 +3,14 @@
 import { addPhrases } from "../words.js";
 
 addPhrases({
+  "organiser.new": ["A new contest", "Новый конкурс"],
+  "organiser.allAssignments": ["All", "Все"],
+  "organiser.contest": ["Assignments", "Задания"],
   "organiser.students": ["Students", "Участники"],
   "organiser.hand-ins": ["Hand-ins", "Приём работ"],
   "organiser.tournaments": ["Tournaments", "Турниры"],
   "organiser.gradebook": ["Gradebook", "Ведомость"],
+  "organiser.history": ["History", "История"],
   "organiser.ladders": ["Ladders", "Лестницы"],
 
   "token.onlyShows": [
@@ -14,8 +18,8 @@ addPhrases({
     "По этому адресу партии можно только смотреть. Для конкурса нужен шлюз, например «seabattle serve all».",
   ],
   "token.why": [
-    "Here you add a class, set a deadline, run tournaments and take the grades.",
-    "Здесь можно добавить участников, назначить срок, провести турниры и получить ведомость.",
+    "Here you add a class, set its assignments, run tournaments and take the grades.",
+    "Здесь можно добавить участников, назначить задания, провести турниры и получить ведомость.",
   ],
   "token.label": ["The organiser's token", "Токен организатора"],
   "token.where": ["This command prints it, on the arena's machine:", "Его печатает эта команда на машине арены:"],
@@ -32,4 +36,36 @@ addPhrases({
   "class.gone": ["its files are gone", "файлы не сохранились"],
 
   "time.more": ["More time", "Продление"],
+  "time.for": ["More time for {0}", "Продлить срок: {0}"],
+  "time.student": ["Student", "Участник"],
+  "time.until": ["Until", "До"],
+  "time.give": ["Give it", "Продлить"],
+  "time.common": ["Everybody's deadline for {0} is {1}.", "Общий срок задания «{0}»: {1}."],
+  "time.past": [
+    "That time has passed, so only what was handed in before it counts.",
+    "Это время уже прошло, поэтому в зачёт пойдёт только сданное раньше.",
+  ],
+
+  "ruling.grades": [
+    "This takes back the frozen versions and the points of these accounts ({0}): {1}. They are graded again after " +
+      "their deadline. A version that stays the same keeps its games, and the history keeps the old points.",
+    "Зафиксированные версии и баллы будут отозваны у этих участников ({0}): {1}. После срока их оценят заново. " +
+      "У прежней версии останутся те же партии, а старые баллы сохранятся в истории.",
+  ],
+  "ruling.versions": [
+    "The versions that count will no longer be frozen for these accounts ({0}): {1}.",
+    "Зачётные версии перестанут быть зафиксированными у этих участников ({0}): {1}.",
+  ],
+  "ruling.ladder": [
+    "A closing round that has begun is not played again. A new version is rated against its table, and moves nobody else.",
+    "Начатый заключительный круг не переигрывается. Новую версию оценят по его таблице, и других это не затронет.",
+  ],
+  "ruling.gone": [
+    "The version that would count has lost its files, for these accounts: {0}.",
+    "У этих участников не сохранились файлы версии, которая пойдёт в зачёт: {0}.",
+  ],
+  "ruling.news": [
+    "Nothing is changed yet. This takes back the frozen versions and any points of {0}. Press again to go on.",
+    "Пока ничего не изменено. Версии и баллы будут отозваны у этих участников: {0}. Чтобы продолжить, нажмите ещё раз.",
+  ],
 });

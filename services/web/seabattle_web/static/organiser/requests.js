@@ -1,27 +1,66 @@
-// The organiser's routes. Every one under /api/contest gets its address from `contestUrl`.
+// The organiser's routes.
 
+/** @import { Check, Contests } from "../contest/types.js" */
+/** @import { Desk } from "../my-bot/types.js" */
 /** @import { Options, Query } from "../requests.js" */
-/** @import { ClassList, Cup, Forecast, Person, Roster } from "./types.js" */
+/** @import { Act, ClassList, Cup, Forecast, How, Outcome, Person, Roster } from "./types.js" */
+/** @import { Saved, SiteImport, Threshold } from "./types.js" */
 
 import { get } from "../api.js";
+import { optionsOf } from "../contest/naming.js";
 import { zoneName } from "../kit/moments.js";
+import { laddersOf } from "../ladder/list.js";
 import { json, path, request, withQuery } from "../requests.js";
+import { inAddress } from "./chosen.js";
 
 /** @typedef {{name: string, password: string | null}} Password Null for one who was registered already. */
 
 /** @type {(parts: string[], query?: Query) => string} */
-const contestUrl = (parts, query) => withQuery(path("contest", ...parts), query);
+const contestUrl = (parts, query = {}) =>
+  withQuery(path("contest", ...parts), [
+    ["contest", inAddress("contest")],
+    ...(Array.isArray(query) ? query : Object.entries(query)),
+  ]);
 
-/** @type {(method: string, parts: string[], options?: Options) => Promise<any>} */
+/**
+ * For a route that names its accounts or its tournament, and so needs no contest.
+ * @type {(method: string, parts: string[], options?: Options) => Promise<any>}
+ */
+const named = (method, parts, options) => json(method, path("contest", ...parts), options);
+
+/**
+ * For a route of the chosen contest.
+ * @type {(method: string, parts: string[], options?: Options) => Promise<any>}
+ */
 const contest = (method, parts, { query, ...options } = {}) => json(method, contestUrl(parts, query), options);
 
-/** @type {(values: Record<string, string>) => string[][]} */
+/** @type {(values: Record<string, string | null>) => Query} */
 const filledIn = (values) => Object.entries(values).filter(([, value]) => value);
 
-export const codeUrl = () => contestUrl(["code"]);
+/** @type {(signal: AbortSignal) => Promise<Contests>} */
+export const allContests = (signal) => get(path("contests"), null, signal);
 
-/** @type {(signal?: AbortSignal, results?: {ladder?: string, tournament?: string}) => Promise<ClassList>} */
-export const classList = (signal, results = {}) => contest("GET", ["students"], { query: filledIn(results), signal });
+/** @type {(form: object, query: {dry_run?: boolean, only_new?: boolean}) => Promise<Saved>} */
+export const saveContest = (body, query) => json("PUT", path("contest"), { query, body });
+
+/**
+ * It rehearses a contest of this check alone, since the rest of her form may be half filled in.
+ * @type {(check: Check) => Promise<Threshold>}
+ */
+export async function thresholdOf(check) {
+  const form = { name: "luck-rehearsal", assignments: [{ name: "luck", checks: [check] }] };
+  return (await saveContest(form, { dry_run: true })).thresholds[0];
+}
+
+/** @type {(name: string, signal: AbortSignal) => Promise<Act[]>} */
+export const actsOf = async (name, signal) =>
+  (await contest("GET", ["history"], { query: filledIn({ name }), signal })).acts;
+
+/** @type {(assignment: string) => string} */
+export const codeUrl = (assignment) => contestUrl(["code"], { assignment });
+
+/** @type {(signal?: AbortSignal, which?: Record<string, string | null>) => Promise<ClassList>} */
+export const classList = (signal, which = {}) => contest("GET", ["students"], { query: filledIn(which), signal });
 
 /** @type {(file: Blob, columns: Record<string, string>) => Promise<Roster>} */
 export const readRoster = (body, columns) => contest("POST", ["roster"], { query: filledIn(columns), body });
@@ -30,28 +69,42 @@ export const readRoster = (body, columns) => contest("POST", ["roster"], { query
 export const addStudents = (body, query) => contest("POST", ["students"], { query, body });
 
 /** @type {(name: string, details: object) => Promise<unknown>} */
-export const editStudent = (name, body) => contest("PATCH", ["students", name], { body });
+export const editStudent = (name, body) => named("PATCH", ["students", name], { body });
 
 /** @type {(name: string) => Promise<string>} */
-export const newPassword = async (name) => (await contest("POST", ["students", name, "password"])).password;
+export const newPassword = async (name) => (await named("POST", ["students", name, "password"])).password;
 
 /** @type {(name: string) => Promise<unknown>} */
-export const removeStudent = (name) => contest("DELETE", ["students", name]);
+export const removeStudent = (name) => named("DELETE", ["students", name]);
 
 /** @type {(name: string) => Promise<unknown>} */
-export const restoreStudent = (name) => contest("POST", ["students", name, "restore"]);
+export const restoreStudent = (name) => named("POST", ["students", name, "restore"]);
 
 /** @type {(name: string) => Promise<unknown>} */
-export const eraseStudent = (name) => contest("POST", ["erase"], { body: { names: [name] } });
+export const eraseStudent = (name) => named("POST", ["erase"], { body: { names: [name] } });
 
-/** @type {(name: string, at: number | null) => Promise<unknown>} */
-export const extend = (name, at) => contest("PUT", ["students", name, "deadline"], { body: { at } });
+/** @type {(name: string, assignment: string, at: number | null, how: How) => Promise<Outcome>} */
+export const extend = (name, assignment, at, { dry_run, reason }) =>
+  named("PUT", ["students", name, "deadline"], { query: { assignment, dry_run }, body: { at, reason } });
 
-/** @type {(at: number | null) => Promise<unknown>} */
-export const setDeadline = (at) => contest("PUT", ["deadline"], { body: { at, zone: zoneName() } });
+/**
+ * A contest that has no zone yet is given the browser's.
+ * @type {(desk: Desk, at: number | null, how: How) => Promise<Outcome>}
+ */
+export const setDeadline = ({ assignment, zone }, at, { dry_run, reason }) =>
+  contest("PUT", ["deadline"], { query: { assignment, dry_run }, body: { at, reason, zone: zone ?? zoneName() } });
 
-/** @type {(open: boolean) => Promise<unknown>} */
-export const setOpen = (open) => contest("POST", [open ? "open" : "close"]);
+/** @type {(assignment: string, how: How) => Promise<Outcome>} */
+export const closeHandIns = (assignment, { dry_run }) => contest("POST", ["close"], { query: { assignment, dry_run } });
+
+/**
+ * What it would be to undo a closing. Null if a new deadline is needed instead.
+ * @type {(assignment: string) => Promise<Outcome | null>}
+ */
+export const rehearseOpening = (assignment) =>
+  contest("POST", ["open"], { query: { assignment, dry_run: true } }).catch((error) =>
+    error.code === "needs_deadline" ? null : Promise.reject(error),
+  );
 
 /** @type {(places: number) => Promise<unknown>} */
 export const renewLink = (places) => contest("PUT", ["sign-up"], { body: { places } });
@@ -59,26 +112,25 @@ export const renewLink = (places) => contest("PUT", ["sign-up"], { body: { place
 export const revokeLink = () => contest("DELETE", ["sign-up"]);
 
 /** @type {(plan: object) => Promise<Forecast>} */
-export const forecastOf = (body) => contest("POST", ["forecast"], { body });
+export const forecastOf = (body) => named("POST", ["forecast"], { body });
 
 /** @type {(plan: object) => Promise<Cup>} */
-export const startTournament = (body) => contest("POST", ["tournaments"], { body });
+export const startTournament = (body) => named("POST", ["tournaments"], { body });
 
 /** @type {(id: string, action: string, body?: object) => Promise<Cup>} */
-export const steer = (id, action, body) => contest("POST", ["tournaments", id, action], { body });
+export const steer = (id, action, body) => named("POST", ["tournaments", id, action], { body });
 
-/** @type {(wanted: Record<string, string>) => Promise<Blob>} */
+/** @type {(wanted: Record<string, string | null>) => Promise<Blob>} */
 export const gradebook = async (wanted) => (await request("GET", contestUrl(["gradebook"], filledIn(wanted)))).body;
+
+/** @type {(wanted: Record<string, string | null>) => Promise<SiteImport>} */
+export const siteImport = (wanted) => contest("GET", ["gradebook", "summary"], { query: filledIn(wanted) });
 
 /** @type {(filter: {limit: number, status?: string}, signal: AbortSignal) => Promise<Cup[]>} */
 export const tournaments = async (filter, signal) => (await get(path("tournaments"), filter, signal)).tournaments;
 
 /**
- * As a menu's options.
+ * The chosen contest's, as a menu's options.
  * @type {(signal: AbortSignal) => Promise<string[][]>}
  */
-export async function ladderOptions(signal) {
-  /** @type {{ladders: {name: string, title: string | null}[]}} */
-  const { ladders } = await get(path("ladders"), null, signal);
-  return ladders.map(({ name, title }) => [name, title || name]);
-}
+export const ladderOptions = async (signal) => optionsOf(await laddersOf(inAddress("contest"), signal));

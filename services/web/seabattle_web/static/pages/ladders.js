@@ -13,18 +13,21 @@ import { BotCareer } from "../ladder/career.js";
 import { UnexplainedPairings, basisOf } from "../ladder/closing.js";
 import { Opting, Steering } from "../ladder/controls.js";
 import { LadderForm } from "../ladder/form.js";
-import { laddersTable } from "../ladder/list.js";
+import { laddersOf, laddersTable } from "../ladder/list.js";
 import { factsOf } from "../ladder/naming.js";
 import { ladderStandings } from "../ladder/standings.js";
+import { withQuery } from "../requests.js";
 import { say } from "../words.js";
 
-/** @type {(props: {session: Session | null}) => View} */
-function Ladders({ session }) {
-  const [found] = usePoll((signal) => get(path("ladders"), null, signal));
-  return htm`<h1>${say("ladders")}</h1>
+/** @type {(props: {contest: string | null, session: Session | null}) => View} */
+function Ladders({ contest, session }) {
+  const [found] = usePoll((signal) => laddersOf(contest, signal), [contest]);
+  const back = htm`<p><a href=${withQuery("#/organiser", { contest })}>← ${say("organiser")}</a></p>`;
+  return htm`<h1>${say("ladders")}${contest && htm`<small> ${contest}</small>`}</h1>
+    ${contest && session?.organiser && back}
     <p>${say("ladder.about")}</p>
-    <${Drawn} content=${found && laddersTable(found.ladders)} />
-    ${session?.organiser && htm`<${LadderForm} />`}`;
+    <${Drawn} content=${found && laddersTable(found)} />
+    ${session?.organiser && htm`<${LadderForm} contest=${contest} />`}`;
 }
 
 /** @type {(props: {ladder: string, session: Session | null}) => View} */
@@ -32,9 +35,11 @@ function Ladder({ ladder, session }) {
   const [report, reload] = usePoll((signal) => get(path("ladders", ladder), null, signal), [ladder]);
   if (!report) return null;
   const own = session && !session.organiser ? session.name : null;
+  const contest = htm`<a href=${`#/contests/${report.contest}`}>${say("ladder.contest")}</a>`;
   return htm`<h1>${report.title || ladder}</h1>
     <p>${factsOf(report)}</p>
     <p class="actions">
+      ${(report.assignment || report.contest !== "main") && contest}
       <a href=${`#/tournaments?ladder=${ladder}`}>${say("ladder.matches")}</a>
       <a href=${path("ladders", ladder, "export")} download="">${say("download")}</a>
     </p>
@@ -50,6 +55,7 @@ export async function laddersPage(main, { id, query, signal }) {
   const [session, bot] = [await currentSession(signal), query.get("bot")];
   if (bot && !/^[\w-]+$/.test(bot)) throw new NotFound();
   const Shown = id ? (bot ? BotCareer : Ladder) : Ladders;
-  const view = htm`<${Shown} ladder=${id} bot=${bot} entry=${query.get("entry")} session=${session} />`;
+  const view = htm`<${Shown} ladder=${id} bot=${bot} entry=${query.get("entry")} session=${session}
+    contest=${query.get("contest")} />`;
   return showScreen(main, "ladder", view, signal);
 }

@@ -2,13 +2,14 @@
 
 /** @import { View } from "../kit/preact.js" */
 /** @import { Session } from "../kit/session.js" */
+/** @import { Desk as Due } from "../my-bot/types.js" */
 
 import { POLL_MS } from "../api.js";
 import { html } from "../dom.js";
 import { Alert } from "../kit/forms.js";
 import { Link } from "../kit/lists.js";
 import { useLoad } from "../kit/loading.js";
-import { htm, useErrorBoundary } from "../kit/preact.js";
+import { htm, useErrorBoundary, useState } from "../kit/preact.js";
 import { showScreen } from "../kit/screen.js";
 import { SessionFrame, currentSession } from "../kit/session.js";
 import { AccountChoice } from "../my-bot/accounts.js";
@@ -21,11 +22,11 @@ import { say } from "../words.js";
 
 /**
  * An account's desk, or why there is none.
- * @type {(props: {bot: string, session: Session}) => View}
+ * @type {(props: {bot: string, session: Session, isDue: (due: Due | null) => void}) => View}
  */
-function Account({ bot, session }) {
+function Account({ bot, session, isDue }) {
   const [error] = useErrorBoundary();
-  if (!error) return htm`<${Desk} bot=${bot} byOrganiser=${session.organiser} />`;
+  if (!error) return htm`<${Desk} bot=${bot} byOrganiser=${session.organiser} isDue=${isDue} />`;
   if (!(error instanceof Refusal) || error.status === 401) throw error;
   const { message } = error.status === 404 ? refusalOf({ code: "no_account", values: { name: bot } }) : error;
   const own = !session.organiser && bot !== session.name && htm`<${Link} to=${["my-bot"]}>${say("my-bot")} →<//>`;
@@ -34,15 +35,20 @@ function Account({ bot, session }) {
 
 /** @type {(props: {first: Session, id?: string}) => View} */
 function MyBot({ first, id }) {
+  const [due, setDue] = useState(/** @type {Due | null} */ (null));
   // Only a problem is looked at again, since workers that are starting have one.
-  const [offer] = useLoad(currentOffer, [], ({ problem }) => (problem ? POLL_MS : null));
+  const [offer] = useLoad(
+    (signal) => currentOffer(due?.contest, signal),
+    [due?.contest, due?.assignment],
+    ({ problem }) => (problem ? POLL_MS : null),
+  );
   /** @param {Session | null} session */
   const botOf = (session) => session && (id || (session.organiser ? null : session.name));
   /** @param {Session | null} session */
   const heading = (session) => [say("my-bot"), botOf(session) && htm`<small> ${botOf(session)}</small>`];
   /** @param {Session} session */
   const inside = (session) => htm`${session.organiser && htm`<${AccountChoice} />`}
-    ${botOf(session) && htm`<${Account} bot=${botOf(session)} session=${session} />`}`;
+    ${botOf(session) && htm`<${Account} bot=${botOf(session)} session=${session} isDue=${setDue} />`}`;
   return htm`<${SessionFrame}
       first=${first.name ? first : null}
       heading=${heading}

@@ -10,11 +10,11 @@ import { htm, takeFocus, useState } from "../kit/preact.js";
 import { showScreen } from "../kit/screen.js";
 import { signIn } from "../kit/session.js";
 import { botUrl } from "../organiser/addresses.js";
-import { Refusal, json, orNull, path, phraseFor, refusalOf } from "../requests.js";
+import { Refusal, json, orNull, path, phraseFor } from "../requests.js";
 import "../sign-up/phrases.js";
 import { say } from "../words.js";
 
-/** @typedef {{name: string, password: string}} Login */
+/** @typedef {{name: string, password: string, login: string | null}} Login */
 
 /**
  * By the link's code, so that a change of language does not lose the only copy of a password.
@@ -26,7 +26,12 @@ addEventListener("hashchange", () => made.clear());
 
 /** @type {(login: Login) => View} */
 function Welcome(login) {
-  const facts = { "signIn.name": login.name, "signIn.password": login.password, "join.url": botUrl(login) };
+  const facts = {
+    "signIn.name": login.login ?? login.name,
+    "signIn.password": login.password,
+    ...(login.login && { "join.pseudonym": login.name }),
+    "join.url": botUrl(login),
+  };
   return htm`<div id="welcome">
     <h2 tabindex="-1" ref=${takeFocus}>${say("join.done")}</h2>
     <p>${say("join.keep")}</p>
@@ -43,23 +48,22 @@ function SignUp({ code }) {
   const [link] = useLoad((signal) => json("GET", path("sign-up", code), { signal }).catch(orNull), [code]);
   if (login) return htm`<${Welcome} ...${login} />`;
   if (link === undefined) return null;
-  if (!link?.places) return htm`<${Alert}>${phraseFor({ code: link ? "link_full" : "link_revoked" })}<//>`;
+  if (!link?.places) return htm`<${Alert}>${phraseFor({ code: link ? "no_places" : "wrong_link" })}<//>`;
 
   const join = async (/** @type {Values} */ values) => {
-    const name = nameIn(values.name);
+    const name = link.private_names ? values.name.trim() : nameIn(values.name);
     if (!name) throw new Refusal(say("account.malformed"));
     /** @type {Login} */
-    const given = await json("POST", path("sign-up", code), { body: { ...values, name } }).catch((error) => {
-      if (error.code !== "conflict") throw error;
-      throw refusalOf({ code: error.detail.includes(" is taken") ? "name_taken" : "link_full", values: { name } });
-    });
+    const given = await json("POST", path("sign-up", code), { body: { ...values, name } });
     made.set(code, given);
     await signIn(given.name, given.password).catch(() => {}); // She can still do that herself.
     setLogin(given);
   };
   return htm`<${Form} class="sign-in" label=${say("join.go")} act=${join}>
-    <${NameField} label=${say("join.name")} name="name" required maxlength="40" />
-    <p class="note">${say("join.public")}</p>
+    ${(link.title || link.contest !== "main") && htm`<p>${say("join.contest", link.title || link.contest)}</p>`}
+    <${NameField} label=${say(link.private_names ? "join.login" : "join.name")} name="name" required
+      maxlength=${link.private_names ? 200 : 40} />
+    <p class="note">${say(link.private_names ? "join.loginIs" : "join.public")}</p>
     <${Field} label=${say("join.full_name")} name="full_name" required maxlength="200" autocomplete="name" />
     <${NameField} label=${say("join.roster_id")} name="roster_id" maxlength="200" />
     <${Field} label=${say("join.email")} name="email" type="email" maxlength="200" autocomplete="email" />

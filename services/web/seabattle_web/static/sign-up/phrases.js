@@ -9,6 +9,13 @@ addPhrases({
     "You sign in with it, and everybody sees it. It has 1 to 40 of a-z, 0-9, _ and -.",
     "С ним вы входите, и его видят все. От 1 до 40 знаков: a-z, 0-9, _ и -.",
   ],
+  "join.contest": ["You are joining “{0}”.", "Вы записываетесь в конкурс «{0}»."],
+  "join.login": ["Your login", "Ваш логин"],
+  "join.loginIs": [
+    "You sign in with it, and only the organiser sees it. Use the one that you have at your school. Your bot gets a pseudonym.",
+    "С ним вы входите, и видит его только организатор. Лучше взять свой учебный логин. Бот получит псевдоним.",
+  ],
+  "join.pseudonym": ["Your pseudonym, which games and tables show", "Ваш псевдоним в партиях и таблицах"],
   "join.full_name": ["Your full name", "Фамилия и имя"],
   "join.roster_id": ["Student ID, if you have one", "Номер студента, если есть"],
   "join.email": ["E-mail, if you like", "Почта, по желанию"],

@@ -1,9 +1,12 @@
 // The gradebook: what goes into it, its main columns, and the file.
 
+/** @import { Assignment, Contest } from "../../contest/types.js" */
 /** @import { Values } from "../../kit/forms.js" */
 /** @import { View } from "../../kit/preact.js" */
-/** @import { Cup, Student } from "../types.js" */
+/** @import { ClassList, Cup, Student } from "../types.js" */
 
+import { titleOf } from "../../contest/naming.js";
+import { Grading } from "../../contest/terms.js";
 import { Select } from "../../kit/fields.js";
 import { Form, valuesOf } from "../../kit/forms.js";
 import { Link, Section, Table } from "../../kit/lists.js";
@@ -13,46 +16,91 @@ import { htm, useState } from "../../kit/preact.js";
 import "../../ladder/phrases.js";
 import { save } from "../../saving.js";
 import { moment, number, say, signed } from "../../words.js";
-import { handInMark } from "../marks.js";
+import { AssignmentTabs, chosenAssignment } from "../assignments.js";
+import { inAddress, sectionAddress } from "../chosen.js";
+import { handInMark, inOrder, ownName } from "../marks.js";
 import { classList, gradebook, ladderOptions, tournaments } from "../requests.js";
 import { Semicolons } from "../spreadsheets.js";
 import "./phrases.js";
+import { SiteFiles } from "./sites.js";
 
 const MOST_OFFERED = 200;
 
 /** @type {(text: View) => View} */
 const subline = (text) => text && htm`<span class="subline">${text}</span>`;
 
-/** @type {(student: Student) => View[]} */
-function cellsOf(student) {
-  const { name, ladder, tournament } = student;
+/** @typedef {Record<string, string | null>} Which The assignment, the act, the ladder and the tournament. */
+/** @typedef {[heading: string, cell: (student: Student) => View]} Column */
+
+/** @type {() => Column} */
+const who = () => [
+  say("account.name"),
+  (one) => htm`<span class="wraps"><${Link} to=${["my-bot", one.name]}>${one.name}<//>${subline(ownName(one))}</span>`,
+];
+
+/** @type {(student: Student) => View} */
+const eloCell = ({ ladder, hand_in: counted }) =>
+  typeof ladder?.elo === "number" && [
+    signed(ladder.elo),
+    subline(ladder.provisional && say("ladder.provisional")),
+    subline(ladder.number !== null && ladder.number !== counted?.number && say("grades.ofVersion", ladder.number)),
+  ];
+
+/** @type {() => Column[]} */
+const ladderColumns = () => [
+  [
+    `>${say("grades.rank")}`,
+    ({ ladder }) => (ladder?.opted_out ? say(ladder.taken_off ? "grades.takenOff" : "grades.optedOut") : ladder?.rank),
+  ],
+  [`>${say("elo")}`, eloCell],
+];
+
+/** @type {() => Column[]} */
+const placeColumns = () => [
+  [`>${say("grades.place")}`, ({ tournament }) => tournament?.place],
+  [`>${say("points")}`, ({ tournament }) => tournament && number(tournament.points)],
+];
+
+/** @type {(points: number | null) => View} */
+const pointsCell = (points) => (points === null ? htm`<span class="title">—</span>` : number(points));
+
+/** @type {(assignments: Assignment[]) => Column[]} */
+function pointsColumns(assignments) {
+  const graded = assignments.filter(({ most_points: most }) => most !== null);
+  const most = graded.reduce((sum, one) => sum + Number(one.most_points), 0);
+  /** @type {Column[]} */
+  const each = graded.map(({ name, most_points: its }) => [
+    `>${name} /\u00a0${number(Number(its))}`,
+    ({ grades }) => pointsCell(grades[name]?.points ?? null),
+  ]);
+  if (graded.length < 2) return each;
+  return [[`>${say("grades.total")} /\u00a0${number(most)}`, ({ total }) => htm`<b>${pointsCell(total)}</b>`], ...each];
+}
+
+/** @type {(listed: ClassList, which: Which) => Column[]} */
+function columnsOf({ contest: { assignments } }, { ladder, tournament }) {
+  const points = pointsColumns(assignments);
   return [
-    htm`<span class="wraps"><${Link} to=${["my-bot", name]}>${name}<//>${subline(student.full_name)}</span>`,
-    ladder?.opted_out ? say(ladder.taken_off ? "grades.takenOff" : "grades.optedOut") : ladder?.rank,
-    typeof ladder?.elo === "number" && [
-      signed(ladder.elo),
-      subline(ladder.provisional && say("ladder.provisional")),
-      subline(
-        ladder.number !== null && ladder.number !== student.hand_in?.number && say("grades.ofVersion", ladder.number),
-      ),
-    ],
-    tournament?.place,
-    tournament && number(tournament.points),
-    handInMark(student),
+    who(),
+    ...points,
+    ...(ladder || points.length === 0 ? ladderColumns() : []),
+    ...(tournament || points.length === 0 ? placeColumns() : []),
+    ...(assignments.length === 1 ? /** @type {Column[]} */ ([[say("grades.handIn"), handInMark]]) : []),
   ];
 }
 
 /**
- * A tournament is replayed to find its places, so they are asked for only when she chooses.
- * @type {(props: {ladder: string, tournament: string}) => View}
+ * A tournament is replayed to find its places, so they are asked for only when she chooses or a grade is given.
+ * @type {(props: {which: Which, contest: Contest}) => View}
  */
-function Grades({ ladder, tournament }) {
-  const [listed] = useLoad((signal) => classList(signal, { ladder, tournament }), [ladder, tournament]);
-  const results = ["grades.rank", "elo", "grades.place", "points"].map((phrase) => `>${say(phrase)}`);
-  const headings = [say("account.name"), ...results, say("grades.handIn")];
-  return htm`<div id="grades">
-    ${listed && htm`<${Table} headings=${headings} rows=${listed.students.map(cellsOf)} />`}
-  </div>`;
+function Grades({ which, contest }) {
+  const progress = contest.assignments.map(({ frozen, graded }) => [frozen, graded]);
+  const [listed] = useLoad((signal) => classList(signal, which), [JSON.stringify([which, progress])]);
+  if (!listed) return null;
+  const columns = columnsOf(listed, which);
+  const students = contest.most_points === null ? listed.students : inOrder(listed.students);
+  const rows = students.map((student) => columns.map(([, cell]) => cell(student)));
+  return htm`<div id="grades"><${Table} headings=${columns.map(([heading]) => heading)} rows=${rows} /></div>`;
 }
 
 /**
@@ -64,28 +112,47 @@ function cupOption({ id, title, started_at, status }) {
   return [id, `${title || id}, ${why || moment(started_at)}`, Boolean(why)];
 }
 
-/** @param {Values} values */
-const download = async (values) =>
-  save(await gradebook({ ...values, zone: zoneName(), semicolons: String("semicolons" in values) }), "gradebook.csv");
-
-export default function Gradebook() {
+/** @type {(props: {contest: Contest}) => View} */
+export default function Gradebook({ contest }) {
   const [offered] = useLoad((signal) =>
     Promise.all([ladderOptions(signal), tournaments({ limit: MOST_OFFERED }, signal)]),
   );
   const [chosen, setChosen] = useState(/** @type {Values | null} */ (null));
   if (!offered) return null;
   const [[ladders, cups], none] = [offered, ["", say("grades.none")]];
-  const first = { ladder: ladders[0]?.[0] ?? "", tournament: cups.find((cup) => cup.status === "finished")?.id ?? "" };
+  const [assignment, asOf] = [chosenAssignment(contest), /^[1-9]\d{0,8}$/.exec(inAddress("as_of") ?? "")?.[0] ?? null];
+  const shown = contest.assignments.filter(({ name }) => !assignment || name === assignment);
+  const hasPoints = shown.some(({ most_points: most }) => most !== null);
+  // Where there are points, they are the grade, and the rest is left out unless she asks for it.
+  const newest = { ladder: ladders[0]?.[0] ?? "", tournament: cups.find((cup) => cup.status === "finished")?.id ?? "" };
+  const { ladder, tournament } = chosen ?? (hasPoints ? { ladder: "", tournament: "" } : newest);
+  const [grades, stem] = [{ assignment, as_of: asOf }, [contest.name, assignment, asOf].filter(Boolean).join("-")];
+  const [which, zone] = [{ ...grades, ladder, tournament }, (hasPoints && contest.zone) || zoneName()];
+
+  const download = async (/** @type {Values} */ values) =>
+    save(await gradebook({ ...which, zone, semicolons: String("semicolons" in values) }), `gradebook-${stem}.csv`);
   const choose = (/** @type {{currentTarget: HTMLFormElement}} */ event) => setChosen(valuesOf(event.currentTarget));
-  return htm`<${Section} title=${say("organiser.gradebook")}>
-    <${Form} label=${say("grades.download")} act=${download} onInput=${choose}>
-      <p class="note">${say("grades.what", zoneName())}</p>
-      <div class="fields">
-        <${Select} label=${say("grades.ladder")} name="ladder" options=${[...ladders, none]} />
-        <${Select} label=${say("tournament")} name="tournament" options=${[...cups.map(cupOption), none]} />
-      </div>
-      <${Semicolons} />
-    <//>
-    <${Grades} ...${chosen ?? first} />
-  <//>`;
+  const results = htm`<div class="fields">
+    <${Select} label=${say("grades.ladder")} name="ladder" options=${[...ladders, none]} value=${ladder} />
+    <${Select} label=${say("tournament")} name="tournament" options=${[...cups.map(cupOption), none]}
+      value=${tournament} />
+  </div>`;
+  const old = htm`<p class="deadline">
+    ${say("grades.asOf", asOf)} <a href=${sectionAddress("gradebook", { assignment })}>${say("grades.now")}</a>
+  </p>`;
+  const unfinished = shown
+    .filter(({ status, extended }) => status === "grading" || (status === "graded" && extended > 0))
+    .map((one) => htm`<div><b>${titleOf(one)}</b><${Grading} assignment=${one} accounts=${contest.accounts} /></div>`);
+  return htm`<${AssignmentTabs} section="gradebook" contest=${contest} current=${assignment} orAll
+      keeps=${{ as_of: asOf }} />
+    <${Section} title=${say("organiser.gradebook")}>
+      ${asOf ? old : unfinished}
+      <${Form} label=${say("grades.download")} act=${download} onInput=${choose}>
+        <p class="note">${say(hasPoints ? "grades.withPoints" : "grades.what", zone)}</p>
+        ${hasPoints ? htm`<details><summary>${say("grades.more")}</summary>${results}</details>` : results}
+        <${Semicolons} />
+      <//>
+      ${hasPoints && htm`<${SiteFiles} which=${grades} stem=${`gradebook-${stem}`} />`}
+      <${Grades} which=${which} contest=${contest} />
+    <//>`;
 }

@@ -1,54 +1,137 @@
-// The deadline, and who has more time.
+// An assignment's deadline, and who has more time.
 
+/** @import { Assignment } from "../../contest/types.js" */
 /** @import { Values } from "../../kit/forms.js" */
 /** @import { View } from "../../kit/preact.js" */
+/** @import { Ruling } from "../rulings.js" */
 /** @import { ClassList } from "../types.js" */
 
+import { Grading } from "../../contest/terms.js";
 import { useAsk } from "../../kit/dialogue.js";
-import { Action, Alert, Form, Tools } from "../../kit/forms.js";
+import { Action, Alert, Button, Form, Tools } from "../../kit/forms.js";
 import { Link, Row, Rows, Section } from "../../kit/lists.js";
-import { Moment, MomentField, fullMoment, momentIn } from "../../kit/moments.js";
+import { Moment, MomentField, dayAfter, fullMoment, localText, momentIn } from "../../kit/moments.js";
 import { htm } from "../../kit/preact.js";
 import { deskInWords } from "../../my-bot/deadline.js";
 import { serverNow } from "../../requests.js";
 import { say } from "../../words.js";
-import { extend, setDeadline, setOpen } from "../requests.js";
+import { closeHandIns, extend, rehearseOpening, setDeadline } from "../requests.js";
+import { moreTime, questionOf } from "../rulings.js";
 
-/** @type {(props: ClassList & {changed: () => Promise<void>}) => View} */
-export function Deadline({ desk, students, changed }) {
-  const [ask, label] = [useAsk(), say("desk.set")];
+/** @typedef {ClassList & {changed: () => Promise<void>}} Props */
+
+/** @typedef {(ruling: Omit<Ruling, "assignments" | "changed">) => Promise<unknown>} Rule */
+
+/**
+ * `rule` always asks first, and `ruleIfLosing` only if the rehearsal shows a loss.
+ * @type {(props: Props) => {assignment: Assignment, rule: Rule, ruleIfLosing: Rule}}
+ */
+function useRulings({ contest, desk, changed }) {
+  const [ask, { assignments }] = [useAsk(), contest];
+  /** @type {Rule} */
+  const rule = async (ruling) => ask(questionOf({ ...ruling, assignments, changed }));
+  /** @type {Rule} */
+  const ruleIfLosing = async (ruling) => {
+    const outcome = await ruling.send({}, { dry_run: true });
+    const losses = [...outcome.reopened, ...outcome.gone, ...(ruling.loses?.({}, outcome) ?? [])];
+    return losses.some(Boolean) ? rule(ruling) : ruling.send({}, {}).then(changed);
+  };
+  return { assignment: assignments.find(({ name }) => name === desk.assignment) ?? assignments[0], rule, ruleIfLosing };
+}
+
+/** @type {(props: Props) => View} */
+export function Deadline(props) {
+  const { contest, desk, students } = props;
+  const { assignment, rule, ruleIfLosing } = useRulings(props);
+  const [hasPoints, isPast] = [assignment.most_points !== null, !desk.open && desk.opens === null];
+  const sequels = [hasPoints && say("desk.grades"), assignment.ladder_name && say("desk.ladder")];
+  const noDeadline = [hasPoints && say("desk.neverGraded")];
+
   const set = (/** @type {Values} */ { deadline }) => {
     const at = Number(momentIn(deadline));
-    const act = () => setDeadline(at).then(changed);
-    return at > serverNow()
-      ? act()
-      : ask({ title: say("desk.pastIt"), loses: say("desk.past", fullMoment(at)), label, act });
+    const hasPassed = at <= serverNow();
+    return ruleIfLosing({
+      title: say(hasPassed ? "desk.pastIt" : "desk.moveIt"),
+      label: say("desk.set"),
+      loses: () => (hasPassed ? [say("desk.past", fullMoment(at)), ...sequels] : []),
+      send: (_, how) => setDeadline(desk, at, how),
+    });
   };
-  const clear = htm`<${Action} label=${say("desk.clear")} act=${() => setDeadline(null).then(changed)} />`;
+  const clear = () =>
+    rule({
+      title: say("desk.clearIt"),
+      label: say("desk.clear"),
+      loses: () => [say("desk.clearing", fullMoment(desk.deadline ?? 0)), ...noDeadline],
+      send: (_, how) => setDeadline(desk, null, how),
+    });
+  const close = () =>
+    ruleIfLosing({
+      title: say("desk.closeIt"),
+      label: say("desk.close"),
+      loses: () => (sequels.some(Boolean) ? [say("desk.closing"), ...sequels] : []),
+      needsNoReason: true,
+      send: (_, how) => closeHandIns(desk.assignment, how),
+    });
+  const reopen = async () => {
+    // One that she closed early goes back to the deadline that it had. Any other is offered one more day.
+    const { deadline } = (await rehearseOpening(desk.assignment)) ?? {};
+    const at = deadline ?? dayAfter(serverNow());
+    rule({
+      title: say("desk.reopenIt"),
+      label: say("desk.reopen"),
+      first: { until: localText(at) },
+      fields: () => htm`<${MomentField} label=${say(hasPoints ? "desk.new" : "desk.newOrNone")} name="until" at=${at}
+        min=${localText(serverNow())} required=${hasPoints} />`,
+      loses: ({ until }) => [
+        say(until ? "desk.replacing" : "desk.clearing", fullMoment(desk.deadline ?? 0)),
+        ...(until ? [] : noDeadline),
+      ],
+      send: ({ until }, how) => setDeadline(desk, momentIn(until), how),
+    });
+  };
+  const toggle = htm`<${Action} label=${say(isPast ? "desk.reopen" : "desk.close")} act=${isPast ? reopen : close} />`;
   const without = students.filter((one) => one.hand_in?.gone).map((one) => one.name);
-  const extensions = students
+  const beside = !isPast && desk.deadline !== null && htm`<${Button} label=${say("desk.clear")} onClick=${clear} />`;
+  return htm`<${Section} title=${say("deadline")}>
+    <p role="status" class="deadline">${deskInWords(desk)}</p>
+    <${Grading} assignment=${assignment} accounts=${contest.accounts} />
+    <${Tools}>${desk.opens === null && toggle}<//>
+    <${Alert} id="gone">${without.length > 0 && say("desk.gone", without.join(", "))}<//>
+    <p class="note">${say("desk.what")}</p>
+    <${Form} label=${say("desk.set")} act=${set} beside=${beside}>
+      <${MomentField} label=${say("deadline")} name="deadline" at=${desk.deadline} required />
+    <//>
+  <//>`;
+}
+
+/** @type {(props: Props) => View} */
+export function Extensions(props) {
+  const { desk, students, changed } = props;
+  const [ask, { assignment, ruleIfLosing }] = [useAsk(), useRulings(props)];
+  const takeBack = (/** @type {string} */ name) =>
+    ruleIfLosing({
+      title: say("time.takeBackIt", name),
+      label: say("time.takeBack"),
+      loses: (_, { deadline }) => [Number(deadline) <= serverNow() && say("desk.past", fullMoment(deadline ?? 0))],
+      send: (_, how) => extend(name, desk.assignment, null, how),
+    });
+  const rows = students
     .filter((one) => one.desk.extended)
     .map(
-      ({ name, desk: { deadline } }) => htm`<${Row}
-        key=${name}
-        facts=${htm`<${Link} to=${["my-bot", name]}>${name}<//> ${deadline && htm`<${Moment} at=${deadline} />`}`}
+      ({ name, full_name: fullName, desk: { deadline } }) => htm`<${Row} key=${name} of=${name}
+        facts=${htm`<${Link} to=${["my-bot", name]}>${name}<//> ${fullName}`}
+        note=${deadline && htm`<${Moment} at=${deadline} />`}
       >
-        <${Action} label=${say("time.takeBack")} act=${() => extend(name, null).then(changed)} />
+        <${Action} label=${say("time.takeBack")} act=${() => takeBack(name)} />
       <//>`,
     );
-  return htm`<div id="desk">
-    <${Section} title=${say("desk.deadline")}>
-      <p role="status" class="deadline">${deskInWords(desk)}</p>
-      <${Tools}>
-        <${Action} label=${say(desk.open ? "desk.close" : "desk.reopen")}
-          act=${() => setOpen(!desk.open).then(changed)} />
-      <//>
-      <${Alert} id="gone">${without.length > 0 && say("desk.gone", without.join(", "))}<//>
-      <p class="note">${say("desk.what")}</p>
-      <${Form} label=${label} act=${set} beside=${desk.open && desk.deadline !== null && clear}>
-        <${MomentField} label=${say("desk.deadline")} name="deadline" at=${desk.deadline} required />
-      <//>
-    <//>
-    <${Section} title=${say("time.more")}><p class="note">${say("time.how")}</p><${Rows}>${extensions}<//><//>
-  </div>`;
+  const give = () => ask(moreTime(students, [assignment], changed));
+  return htm`<${Section} id="extensions" title=${say("time.more")}>
+    ${
+      desk.deadline === null || students.length === 0
+        ? htm`<p class="note">${say("time.how")}</p>`
+        : htm`<p><${Button} label=${say("time.giveOne")} onClick=${give} /></p>`
+    }
+    ${rows.length > 0 && htm`<${Rows}>${rows}<//>`}
+  <//>`;
 }

@@ -4,17 +4,45 @@ import { addPhrases } from "../../words.js";
 
 addPhrases({
   "time.takeBack": ["Take it back", "Отменить"],
+  "time.takeBackIt": ["Take back the extension of {0}?", "Отменить продление для {0}?"],
+  "time.giveOne": ["Give a student more time", "Продлить срок участнику"],
   "time.how": [
-    "Once there is a deadline, give it beside a student's name, under Students.",
-    "Когда срок назначен, его можно продлить рядом с именем в разделе «Участники».",
+    "Once there are students and a deadline, you can give any of them more time.",
+    "Когда есть участники и назначен срок, его можно продлить любому из них.",
   ],
 
-  "desk.deadline": ["Deadline", "Срок сдачи"],
   "desk.what": [
     "Once hand-ins close, students can neither hand in nor go back to an older version. You still can, for them.",
     "После закрытия участники не могут ни сдать работу, ни вернуться к прежней версии. Вы можете сделать это за них.",
   ],
   "desk.close": ["Close hand-ins now", "Закрыть приём сейчас"],
+  "desk.closeIt": ["Close hand-ins now?", "Закрыть приём сейчас?"],
+  "desk.closing": ["Only those who have more time can still hand in.", "Сдавать смогут только те, кому продлён срок."],
+  "desk.grades": [
+    "The versions are frozen and graded at once. The graded games are public, and cannot be taken back.",
+    "Версии сразу будут зафиксированы и оценены. Зачётные партии видны всем, и отменить их нельзя.",
+  ],
+  "desk.ladder": [
+    "After the last deadline its ladder plays the closing round, and never opens again.",
+    "После последнего срока лестница сыграет заключительный круг и больше не откроется.",
+  ],
+  "desk.reopenIt": ["Open hand-ins again?", "Снова открыть приём?"],
+  "desk.new": ["New deadline", "Новый срок"],
+  "desk.newOrNone": ["New deadline, or leave it empty for none", "Новый срок, или пусто, если без срока"],
+  "desk.replacing": [
+    "Hand-ins closed on {0}. Whatever comes before the new deadline counts as in time.",
+    "Приём был закрыт: {0}. Всё, что сдадут до нового срока, будет считаться сданным вовремя.",
+  ],
+  "desk.moveIt": ["Move the deadline?", "Перенести срок?"],
+  "desk.clearIt": ["Take the deadline away?", "Снять срок?"],
+  "desk.clearing": [
+    "The deadline of {0} is erased, and no hand-in is late any more.",
+    "Срок ({0}) будет снят, и ни одна работа не будет считаться опоздавшей.",
+  ],
+  "desk.neverGraded": [
+    "Without a deadline, it is graded only once you close it.",
+    "Без срока задание оценят, только когда вы закроете приём.",
+  ],
   "desk.reopen": ["Open hand-ins again", "Снова открыть приём"],
   "desk.set": ["Set the deadline", "Назначить срок"],
   "desk.pastIt": ["Set a deadline in the past?", "Назначить срок в прошлом?"],

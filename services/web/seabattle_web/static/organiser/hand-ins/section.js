@@ -1,14 +1,16 @@
-// The deadline, everyone's code, and the hand-ins that are identical.
+// One assignment's deadline, everyone's code, and the hand-ins that are identical.
 
+/** @import { Contest } from "../../contest/types.js" */
 /** @import { View } from "../../kit/preact.js" */
 /** @import { Copy } from "../types.js" */
 
 import { Link, Section, Table } from "../../kit/lists.js";
 import { usePoll } from "../../kit/loading.js";
-import { htm } from "../../kit/preact.js";
+import { htm, useState } from "../../kit/preact.js";
 import { moment, number, say } from "../../words.js";
+import { AssignmentTabs, chosenAssignment } from "../assignments.js";
 import { classList, codeUrl } from "../requests.js";
-import { Deadline } from "./deadline.js";
+import { Deadline, Extensions } from "./deadline.js";
 import "./phrases.js";
 
 /** @type {(copies: Copy[]) => View} */
@@ -22,19 +24,23 @@ const copiesTable = (copies) => htm`<${Table}
   ])}
 />`;
 
-export default function HandIns() {
-  const [listed, reload] = usePoll(classList);
+/** @type {(props: {contest: Contest}) => View} */
+export default function HandIns({ contest }) {
+  // It stays the same when it closes, or her next press would be for another.
+  const [assignment] = useState(chosenAssignment(contest) ?? contest.present);
+  const [listed, reload] = usePoll((signal) => classList(signal, { assignment }));
   if (!listed) return null;
   const { students, identical } = listed;
   const accepted = students.filter((one) => one.hand_in?.status === "accepted").length;
   const none = students.filter((one) => !one.hand_in).length;
   // The zip is a link, so that the browser writes it to disk as it comes.
-  return htm`<div class="columns">
-    <${Deadline} ...${listed} changed=${reload} />
+  return htm`<${AssignmentTabs} section="hand-ins" contest=${contest} current=${assignment} />
+  <div class="columns">
+    <div id="desk"><${Deadline} ...${listed} changed=${reload} /><${Extensions} ...${listed} changed=${reload} /></div>
     <div>
       <${Section} title=${say("code.title")}>
         <p>${say("code.tally", number(accepted), number(students.length - accepted - none), number(none))}</p>
-        <a href=${codeUrl()} download="hand-ins.zip" class="button main">${say("code.download")}</a>
+        <a href=${codeUrl(assignment)} download="hand-ins.zip" class="button main">${say("code.download")}</a>
         <p class="note">${say("code.what")}</p>
       <//>
       <${Section} title=${say("identical.title")}>

@@ -14,11 +14,12 @@ import { Refusal } from "../../requests.js";
 import { save } from "../../saving.js";
 import { number, say } from "../../words.js";
 import { addressOf, botUrl } from "../addresses.js";
+import { ownName } from "../marks.js";
 import { forgetPasswords, keepPasswords, usePasswords, warnOnLeaving } from "../passwords.js";
 import { addStudents, newPassword } from "../requests.js";
 import { Semicolons, csvOf } from "../spreadsheets.js";
 
-const PERSONAL = /** @type {const} */ (["roster_id", "full_name", "email"]);
+const PERSONAL = /** @type {const} */ (["roster_id", "full_name", "email", "login"]);
 
 export const OwnMachineWarning = () =>
   /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/.test(location.hostname) &&
@@ -45,8 +46,9 @@ export async function resetPasswords(people) {
 const slip = (login) => htm`<div class="slip">
   <h3>${login.full_name || login.title || login.name}</h3>
   <p>${say("slip.open")} <code>${addressOf("my-bot")}</code></p>
-  <p>${say("signIn.name")}: <code>${login.name}</code></p>
+  <p>${say("signIn.name")}: <code>${login.login || login.name}</code></p>
   <p>${say("signIn.password")}: <code>${login.password}</code></p>
+  ${login.login && login.login !== login.name && htm`<p>${say("slip.account")} <code>${login.name}</code></p>`}
 </div>`;
 
 /** @type {(logins: Login[]) => void} */
@@ -96,7 +98,7 @@ export function Passwords() {
     <${Form} label=${say("passwords.csv")} act=${saveCsv.bind(null, logins)} beside=${beside}><${Semicolons} /><//>
     <${Table}
       headings=${[say("account.name"), say("signIn.password"), say("person.full_name")]}
-      rows=${logins.map((one) => [one.name, htm`<code>${one.password}</code>`, one.full_name])}
+      rows=${logins.map((one) => [one.name, htm`<code>${one.password}</code>`, ownName(one)])}
     />
   </section>`;
 }

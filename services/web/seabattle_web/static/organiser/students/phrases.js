@@ -13,9 +13,14 @@ addPhrases({
   "person.name": ["Account", "Учётная запись"],
   "person.title": ["Title", "Название"],
   "person.full_name": ["Full name", "ФИО"],
+  "person.login": ["Login", "Логин"],
   "person.roster_id": ["ID", "Номер"],
   "person.email": ["E-mail", "Почта"],
   "person.one": ["One student", "Один участник"],
+  "person.getsPseudonym": [
+    "She signs in with this login, which stays private. Her account gets a pseudonym.",
+    "С этим логином участник входит, и другие его не видят. Учётная запись получит псевдоним.",
+  ],
   "person.add": ["Add", "Добавить"],
 
   "roster.title": ["A roster", "Список группы"],
@@ -46,6 +51,10 @@ addPhrases({
     "Accounts and titles are public. Only you see the rest.",
     "Учётные записи и названия видны всем, остальное только вам.",
   ],
+  "roster.pseudonyms": [
+    "This contest has points, so new accounts get pseudonyms. Those and titles are public, and only you see the rest.",
+    "В конкурсе есть баллы, поэтому новые участники получают псевдонимы. Они и названия видны всем, остальное только вам.",
+  ],
   "roster.columns": ["Choose other columns", "Выбрать другие столбцы"],
   "roster.columnsHow": [
     "Give a column's heading, or its number from 1.",
@@ -73,6 +82,7 @@ addPhrases({
   "passwords.forget": ["Put them away", "Убрать"],
   "passwords.forgetThem": ["Put the passwords away for good?", "Убрать пароли насовсем?"],
 
+  "slip.account": ["In games you are", "В партиях вы"],
   "slip.open": ["Hand in your bot at", "Сдавайте бота по адресу"],
 
   "link.title": ["A sign-up link", "Ссылка для регистрации"],
@@ -92,6 +102,10 @@ addPhrases({
   ],
 
   "class.title": ["The class: {0}", "Участников: {0}"],
+  "class.pointsFirst": [
+    "If you will give points, set the assignments before you add students. They then get pseudonyms, which keep their grades private.",
+    "Если будут баллы, сначала назначьте задания. Тогда участники получат псевдонимы, и оценки не свяжут с их именами.",
+  ],
   "class.search": ["Find", "Найти"],
   "class.identical": ["identical to {0}", "совпадает с {0}"],
   "class.reset": ["New password", "Новый пароль"],
@@ -131,8 +145,5 @@ addPhrases({
   "class.hideNames": ["Hide real names", "Скрыть имена"],
   "class.hideThem": ["Take those titles away?", "Убрать эти названия?"],
 
-  "time.for": ["More time for {0}", "Продлить срок для {0}"],
-  "time.until": ["Until", "До"],
-  "time.give": ["Give it", "Продлить"],
   "time.has": ["more time until {0}", "срок продлён до {0}"],
 });

@@ -3,7 +3,7 @@
 /** @import { Values } from "../../kit/forms.js" */
 /** @import { Item } from "../../kit/items.js" */
 /** @import { View } from "../../kit/preact.js" */
-/** @import { Change, Person, Roster } from "../types.js" */
+/** @import { Change, Roster } from "../types.js" */
 
 import { Field, NameField, Tick, nameIn } from "../../kit/fields.js";
 import { DropZone, Picker } from "../../kit/files.js";
@@ -13,15 +13,13 @@ import { useLoad } from "../../kit/loading.js";
 import { htm, useState } from "../../kit/preact.js";
 import { Refusal, orRefusal, refusalOf } from "../../requests.js";
 import { number, say } from "../../words.js";
+import { called } from "../marks.js";
 import { readRoster } from "../requests.js";
 import { OwnMachineWarning, enrol } from "./passwords.js";
 
 const COLUMNS = ["name_column", "title_column", "id_column", "full_name_column"];
-const FACTS = /** @type {const} */ (["name", "title", "full_name", "roster_id", "email"]);
+const FACTS = /** @type {const} */ (["name", "title", "full_name", "login", "roster_id", "email"]);
 const MOST_BYTES = 1024 * 1024;
-
-/** @type {(person: Person) => string} */
-const called = ({ name, full_name: fullName }) => (fullName ? `${name} (${fullName})` : name);
 
 /**
  * The old beside the new. Where the row may be another person, she must say which it is.
@@ -44,8 +42,10 @@ function changeView({ old, new: now, confirm }) {
 }
 
 /** @type {(roster: Roster) => View} */
-function asRead({ students, notes, registered, new: fresh, changed, missing }) {
-  const facts = FACTS.filter((fact) => students.some((one) => one[fact]));
+function asRead({ students, notes, registered, new: fresh, changed, missing, private_names: arePrivate }) {
+  const facts = FACTS.filter((fact) =>
+    students.some((one) => one[fact] && (fact !== "login" || one.login !== one.name)),
+  );
   const [isNew, isChanged] = [new Set(fresh), new Map(changed.map((one) => [one.new.name, one.old.name]))];
   const rows = students.map((one) => [
     ...facts.map((fact) => (fact === "name" && isChanged.get(one.name)) || one[fact]),
@@ -54,7 +54,7 @@ function asRead({ students, notes, registered, new: fresh, changed, missing }) {
   return htm`<p role="status">${say("roster.read", number(fresh.length), number(registered.length))}</p>
     <ul class="note">${notes.map((said) => htm`<li>${said}</li>`)}</ul>
     <${Table} headings=${[...facts.map((fact) => say(`person.${fact}`)), ""]} rows=${rows} />
-    <p class="note">${say("roster.public")}</p>
+    <p class="note">${say(arePrivate ? "roster.pseudonyms" : "roster.public")}</p>
     ${changed.length > 0 && htm`<h4>${say("roster.changed", number(changed.length))}</h4>${changed.map(changeView)}`}
     ${
       missing.length > 0 &&
@@ -128,14 +128,14 @@ export function RosterForm({ changed }) {
   <//>`;
 }
 
-/** @type {(props: {changed: () => Promise<void>}) => View} */
-export function OneStudentForm({ changed }) {
+/** @type {(props: {hasPoints: boolean, changed: () => Promise<void>}) => View} */
+export function OneStudentForm({ hasPoints, changed }) {
   /** @type {(values: Values, form: HTMLFormElement) => Promise<void>} */
   const add = async (values, form) => {
-    const name = nameIn(values.name);
-    if (!name) throw new Refusal(say("account.malformed"));
+    const name = hasPoints ? "" : nameIn(values.name);
+    if (name === null) throw new Refusal(say("account.malformed"));
     await enrol([{ ...values, name }], { only_new: true }).catch((error) => {
-      if (error.code !== "conflict") throw error;
+      if (error.code !== "conflict" || !name) throw error;
       throw refusalOf({ code: error.detail.includes("bot restore") ? "name_removed" : "name_taken", values: { name } });
     });
     form.reset();
@@ -144,10 +144,14 @@ export function OneStudentForm({ changed }) {
   return htm`<${Section} id="one-student" title=${say("person.one")}>
     <${Form} label=${say("person.add")} act=${add}>
       <div class="fields">
-        <${NameField} label=${say("person.name")} name="name" required maxlength="40" />
+        ${
+          hasPoints
+            ? htm`<${NameField} label=${say("person.login")} name="login" required maxlength="200" />`
+            : htm`<${NameField} label=${say("person.name")} name="name" required maxlength="40" />`
+        }
         <${Field} label=${say("person.full_name")} name="full_name" maxlength="200" autocomplete="off" />
       </div>
-      <p class="note">${say("account.malformed")}</p>
+      <p class="note">${say(hasPoints ? "person.getsPseudonym" : "account.malformed")}</p>
     <//>
   <//>`;
 }

@@ -1,5 +1,6 @@
 // A student's row, with what can be done for her.
 
+/** @import { Assignment } from "../../contest/types.js" */
 /** @import { View } from "../../kit/preact.js" */
 /** @import { Person, Student } from "../types.js" */
 
@@ -7,31 +8,22 @@ import { useAsk } from "../../kit/dialogue.js";
 import { Field } from "../../kit/fields.js";
 import { Action, Button } from "../../kit/forms.js";
 import { Link, Row, dotted } from "../../kit/lists.js";
-import { MomentField, fullMoment, momentIn } from "../../kit/moments.js";
+import { fullMoment } from "../../kit/moments.js";
 import { htm } from "../../kit/preact.js";
-import { serverNow } from "../../requests.js";
 import { moment, say } from "../../words.js";
 import { handInMark } from "../marks.js";
 import { forgetPasswords } from "../passwords.js";
-import { editStudent, eraseStudent, extend, removeStudent, restoreStudent } from "../requests.js";
+import { editStudent, eraseStudent, removeStudent, restoreStudent } from "../requests.js";
+import { moreTime } from "../rulings.js";
 import { resetPasswords } from "./passwords.js";
 
-const DETAILS = /** @type {const} */ (["full_name", "roster_id", "email", "title"]);
+const DETAILS = /** @type {const} */ (["full_name", "login", "roster_id", "email", "title"]);
 
-/** @type {(props: {student: Student, changed: () => Promise<void>}) => View} */
-export function StudentRow({ student, changed }) {
+/** @type {(props: {student: Student, assignments: Assignment[], changed: () => Promise<void>}) => View} */
+export function StudentRow({ student, assignments, changed }) {
   const { name, desk, hand_in: handIn, identical_to: alike } = student;
   const ask = useAsk();
-  const moreTime = () => {
-    const start = new Date(Math.max(desk.deadline ?? 0, serverNow()));
-    const at = desk.extended ? desk.deadline : start.setDate(start.getDate() + 1);
-    ask({
-      title: say("time.for", name),
-      fields: htm`<${MomentField} label=${say("time.until")} name="until" at=${at} required />`,
-      label: say("time.give"),
-      act: ({ until }) => extend(name, momentIn(until)).then(changed),
-    });
-  };
+  const due = assignments.filter(({ deadline }) => deadline !== null);
   /** @param {(typeof DETAILS)[number]} key */
   const detail = (key) =>
     htm`<${Field} label=${say(`person.${key}`)} name=${key} defaultValue=${student[key]}
@@ -59,6 +51,7 @@ export function StudentRow({ student, changed }) {
     });
   const note = dotted(
     student.is_title_telling && say("class.shown", student.title),
+    student.login !== name && student.login,
     student.roster_id,
     student.email,
     handIn && moment(handIn.at),
@@ -68,7 +61,8 @@ export function StudentRow({ student, changed }) {
   const link = htm`<b><${Link} to=${["my-bot", name]}>${name}<//></b>`;
   return htm`<${Row} of=${name}
     facts=${htm`${link} ${student.full_name ?? student.title} ${handInMark(student)}`} note=${note}>
-    <${Button} label=${say("time.more")} onClick=${moreTime} hidden=${desk.deadline === null} />
+    <${Button} label=${say("time.more")} onClick=${() => ask(moreTime([student], due, changed))}
+      hidden=${due.length === 0} />
     <${Button} label=${say("class.edit")} onClick=${edit} />
     <${Button} label=${say("class.reset")} onClick=${reset} />
     <${Button} label=${say("class.remove")} onClick=${remove} />

@@ -10,6 +10,8 @@ import { Rows, Section } from "../../kit/lists.js";
 import { usePoll } from "../../kit/loading.js";
 import { htm, useState } from "../../kit/preact.js";
 import { number, say } from "../../words.js";
+import { sectionAddress } from "../chosen.js";
+import { inOrder } from "../marks.js";
 import { classList, editStudent } from "../requests.js";
 import { SignUpLink } from "./link.js";
 import { Passwords, resetPasswords } from "./passwords.js";
@@ -18,10 +20,12 @@ import { OneStudentForm, RosterForm } from "./roster.js";
 import { RemovedRow, StudentRow } from "./rows.js";
 
 /** @type {(props: ClassList & {changed: () => Promise<void>}) => View} */
-function Class({ students, removed, changed }) {
+function Class({ contest, students, removed, changed }) {
   const [[wanted, setWanted], ask] = [useState(""), useAsk()];
-  const found = students.filter((one) =>
-    [one.name, one.title, one.full_name, one.roster_id, one.email].some((text) => text?.toLowerCase().includes(wanted)),
+  const found = (contest.most_points === null ? students : inOrder(students)).filter((one) =>
+    [one.name, one.title, one.full_name, one.login, one.roster_id, one.email].some((text) =>
+      text?.toLowerCase().includes(wanted),
+    ),
   );
   const search = (/** @type {{target: HTMLInputElement}} */ { target }) => setWanted(target.value.trim().toLowerCase());
   const resetAll = () =>
@@ -42,6 +46,10 @@ function Class({ students, removed, changed }) {
         await changed();
       },
     });
+  const rows = found.map(
+    (one) =>
+      htm`<${StudentRow} key=${one.name} student=${one} assignments=${contest.assignments} changed=${changed} />`,
+  );
   return htm`<${Section} id="class" title=${say("class.title", number(students.length))}>
     <div id="names-shown" hidden=${telling.length === 0}>
       <p>${say("class.namesShown")}</p>
@@ -51,7 +59,7 @@ function Class({ students, removed, changed }) {
       <${NameField} label=${say("class.search")} type="search" onInput=${search} />
       <${Button} label=${say("class.resetAll")} onClick=${resetAll} hidden=${found.length < 2} />
     </div>
-    <${Rows}>${found.map((one) => htm`<${StudentRow} key=${one.name} student=${one} changed=${changed} />`)}<//>
+    <${Rows}>${rows}<//>
     <div id="removed" hidden=${removed.length === 0}>
       <h3>${say("class.removed")}</h3>
       <${Rows}>${removed.map((one) => htm`<${RemovedRow} key=${one.name} person=${one} changed=${changed} />`)}<//>
@@ -61,15 +69,19 @@ function Class({ students, removed, changed }) {
 
 export default function Students() {
   const [listed, reload] = usePoll(classList);
+  const hasPoints = typeof listed?.contest.most_points === "number";
+  const advice = htm`<p class="note">
+    ${say("class.pointsFirst")} <a href=${sectionAddress("contest")}>${say("organiser.contest")} →</a>
+  </p>`;
   const columns =
     listed &&
     htm`<div class="columns">
       <div>
         <${RosterForm} changed=${reload} />
-        <${OneStudentForm} changed=${reload} />
+        <${OneStudentForm} hasPoints=${hasPoints} changed=${reload} />
         <${SignUpLink} link=${listed.sign_up} changed=${reload} />
       </div>
       <${Class} ...${listed} changed=${reload} />
     </div>`;
-  return htm`<${Passwords} />${columns}`;
+  return htm`<${Passwords} />${listed?.students.length === 0 && !hasPoints && advice}${columns}`;
 }
