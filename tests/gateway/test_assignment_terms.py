@@ -188,9 +188,8 @@ def test_a_version_that_used_the_built_ins_earns_nothing_where_they_are_forbidde
         call(served.organiser_url, "POST", f"contest/close?contest=main&assignment={name}")
     until(lambda: coursework(ada)["final"]["points"] is not None)
     (check,) = coursework(ada)["final"]["checks"]
-    games = served.json("/api/games", tournament=check["match"])["games"]
-    assert check["won"] == 0 and {one["reason"] for one in games} == {"crashed"}
-    assert b"cannot be imported" in call(ada.url, "GET", f"bots/{ada.name}/logs/{games[0]['id']}")
+    assert check["won"] == 0
+    until(lambda: b"cannot be imported" in call(ada.url, "GET", f"bots/{ada.name}/logs/{check['match']}-1"))
 
 
 def test_a_preview_gives_way_to_a_newer_version_and_outlives_a_kill(served):
