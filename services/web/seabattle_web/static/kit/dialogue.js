@@ -35,18 +35,27 @@ export const ReasonField = () => htm`<${Field} label=${say("ask.reason")} name="
     maxlength=${REASON_CHARACTERS} />
   <p class="note">${say("ask.reasonIs")}</p>`;
 
+/**
+ * Gives the `ref` for a dialog element, which then opens, and the function that closes it. The browser gives the
+ * keyboard back to where it was.
+ * @type {() => [{current: HTMLDialogElement | null}, () => void]}
+ */
+export function useModal() {
+  const node = useRef(/** @type {HTMLDialogElement | null} */ (null));
+  useLayoutEffect(() => node.current?.showModal(), []);
+  return [node, () => node.current?.close()];
+}
+
 /** @type {(props: Question & {closed: () => void}) => View} */
 function Dialogue({ title, loses, fields, isGrave = !fields, label, act, closed }) {
-  const node = useRef(/** @type {HTMLDialogElement | null} */ (null));
+  const [node, close] = useModal();
   const [typed, setTyped] = useState(/** @type {Values} */ ({}));
-  useLayoutEffect(() => node.current?.showModal(), []);
   // After each drawing too, since one field may fill in another.
   const read = () => {
     const now = valuesOf(/** @type {HTMLFormElement} */ (node.current?.firstElementChild));
     if (typeof fields === "function" && JSON.stringify(now) !== JSON.stringify(typed)) setTyped(now);
   };
   useLayoutEffect(read);
-  const close = () => node.current?.close();
   const goOn = async (/** @type {Values} */ values) => {
     await act(values);
     close();

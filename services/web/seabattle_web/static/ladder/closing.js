@@ -3,13 +3,13 @@
 /** @import { View } from "../kit/preact.js" */
 /** @import { Forecast, Report } from "./types.js" */
 
-import { useAsk } from "../kit/dialogue.js";
+import { useAsk, useModal } from "../kit/dialogue.js";
 import { NumberField } from "../kit/fields.js";
 import { Action, Alert, Button, Tools } from "../kit/forms.js";
 import { Section } from "../kit/lists.js";
 import { useLoad } from "../kit/loading.js";
 import { span } from "../kit/moments.js";
-import { htm, takeFocus, useState } from "../kit/preact.js";
+import { htm, useState } from "../kit/preact.js";
 import { Refusal, json, orRefusal, path } from "../requests.js";
 import { number, say } from "../words.js";
 
@@ -39,10 +39,11 @@ export const closingForecast = (ladder, games, signal) =>
   json("GET", path("ladders", ladder, "forecast"), { query: { games: games || null }, signal });
 
 /**
- * `whole` is the forecast of the longest round. `shut` is called whether or not anything was changed.
- * @type {(props: {report: Report, whole: Forecast, shut: () => unknown}) => View}
+ * `whole` is the forecast of the longest round. `closed` is called whether or not anything was changed.
+ * @type {(props: {report: Report, whole: Forecast, closed: () => unknown}) => View}
  */
-export function ClosingPanel({ report: { name, closing_round: round }, whole, shut }) {
+export function ClosingPanel({ report: { name, closing_round: round }, whole, closed }) {
+  const [node, shut] = useModal();
   const [[games, setGames], ask] = [useState(""), useAsk()];
   const [forecast = whole] = useLoad(
     async (signal) => (games ? closingForecast(name, games, signal).catch(orRefusal) : whole),
@@ -54,12 +55,13 @@ export function ClosingPanel({ report: { name, closing_round: round }, whole, sh
   const closeNow = () =>
     ask({ title: label, loses: say("closing.sureNow", name), label, act: () => close({ now: true }) });
   const field = htm`<div class="fields">
-    <${NumberField} label=${say("closing.games")} min="2" step="2" max=${whole.games_each} inputRef=${takeFocus}
+    <${NumberField} label=${say("closing.games")} min="2" step="2" max=${whole.games_each}
       defaultValue=${whole.games_each} onInput=${(/** @type {any} */ event) => setGames(event.target.value)} />
   </div>`;
   const begin = htm`<${Action} class="main" label=${say(round ? "closing.beginAgain" : "closing.begin")}
     act=${() => close({ games: games || whole.games_each })} />`;
-  return htm`<div class="closing" tabindex="-1" ref=${whole.bots ? null : takeFocus}>
+  return htm`<dialog class="closing" ref=${node} aria-label=${say("ladder.named", name)} onClose=${closed}>
+    <h2>${say("ladder.named", name)}</h2>
     <p>${round ? say("closing.again", number(round.played)) : say("closing.about")}</p>
     ${whole.bots > 0 && field}
     <div role="status">
@@ -69,9 +71,9 @@ export function ClosingPanel({ report: { name, closing_round: round }, whole, sh
     <${Tools}>
       ${whole.bots > 0 && begin}
       <${Button} label=${label} onClick=${closeNow} />
-      <${Button} label=${say("closing.back")} onClick=${shut} />
+      <${Button} label=${say("closing.back")} autofocus=${!whole.bots} onClick=${shut} />
     <//>
-  </div>`;
+  </dialog>`;
 }
 
 /** @type {(report: Report) => string} */

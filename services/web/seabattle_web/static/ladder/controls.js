@@ -12,22 +12,20 @@ import { isOpen } from "./naming.js";
 
 /** @type {(props: {report: Report, changed: () => Promise<void>}) => View} */
 export function Steering({ report, changed }) {
-  const [closing, setClosing] = useState(/** @type {{whole: Forecast, opener: HTMLElement} | null} */ (null));
+  const [whole, setWhole] = useState(/** @type {Forecast | null} */ (null));
   if (report.status === "closed") return null;
   const isPaused = report.status === "paused" || report.closing_round?.paused;
   const toggle = () => json("POST", path("ladders", report.name, isPaused ? "resume" : "pause")).then(changed);
-  const open = async (/** @type {HTMLElement} */ opener) =>
-    setClosing({ whole: await closingForecast(report.name, ""), opener });
-  const shut = () => {
-    closing?.opener.focus();
-    setClosing(null);
+  const open = async () => setWhole(await closingForecast(report.name, ""));
+  const closed = () => {
+    setWhole(null);
     return changed();
   };
   return htm`<${Tools}>
       <${Action} label=${say(isPaused ? "ladder.resume" : "pause")} act=${toggle} />
       <${Action} label=${say(isOpen(report) ? "ladder.close" : "closing.shorten")} act=${open} />
     <//>
-    ${closing && htm`<${ClosingPanel} key=${closing} report=${report} whole=${closing.whole} shut=${shut} />`}`;
+    ${whole && htm`<${ClosingPanel} report=${report} whole=${whole} closed=${closed} />`}`;
 }
 
 /** @type {(props: {report: Report, account: string, byOrganiser?: boolean, changed: () => Promise<void>}) => View} */
