@@ -39,7 +39,7 @@ def as_organiser(visit, arena, part="students", **options):
     page = visit(f"organiser/{part}", **options)
     page.locator("[name=password]").fill(arena.organiser_url)
     page.keyboard.press("Enter")
-    expect(page.locator("[aria-current]")).to_be_visible()
+    expect(page.locator("[aria-current=page]")).to_be_visible()
     return page
 
 
