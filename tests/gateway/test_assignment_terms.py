@@ -11,6 +11,7 @@ from tests.support.authors import Student, call
 from tests.support.platforms import needs_sandbox
 from tests.support.services import running_arena
 from tests.support.timings import SHORT_LEASE
+from tests.support.terminals import at_terminal
 from tests.support.waiting import until
 
 pytestmark = [pytest.mark.slow, needs_sandbox]
@@ -174,6 +175,14 @@ def test_a_student_sees_her_preview_then_her_points_and_may_still_run_trials(ser
     call(
         ada.url, "POST", f"bots/{ada.name}/versions?filename=bot.zip&assignment=m1", 409, content=pack(own())
     )
+    ruling = ("--as", ada.name, "--assignment", "m1", "--arena", served.organiser_url)
+    for act in (("submit", "bot.py"), ("choose", 2)):
+        code, said = at_terminal(laptop, "n", "bot", *act, *ruling)
+        assert code == 2 and f"takes back the points of {ada.name} in m1 (5)" in said
+    assert coursework(ada)["m1"]["hand_in"]["number"] == 1
+    laptop.run("bot", "choose", 2, *ruling, "--reason", "sent by e-mail")
+    acts = call(served.organiser_url, "GET", "contest/history")["acts"]
+    assert [act["reason"] for act in acts if act["ruling"]] == ["sent by e-mail"]
     call(served.organiser_url, "POST", "contest/close?contest=main&assignment=final")
     assert "small" in laptop.out("bot", "trial", "hunter", "--games", 2, *mine)
     until(lambda: coursework(ada)["final"]["points"] is not None)

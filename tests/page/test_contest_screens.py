@@ -286,10 +286,14 @@ def test_the_organiser_is_asked_before_her_hand_in_takes_a_grade_back(arena, vis
     pick(page, {"bot.py": BOT})
     expect(page.get_by_role("dialog")).to_contain_text("Her present grade, 0 points, is taken back")
     assert call(arena, "GET", f"bots/{ada}/versions")["versions"] == []
+    page.get_by_label("Reason").fill("по почте")
     confirm(page, "Grade her again")
     expect(page.locator(".assignment")).to_contain_text(
         re.compile("10 of 10.*by the organiser"), timeout=90_000
     )
+    assert [act["reason"] for act in call(arena, "GET", "contest/history")["acts"] if act["ruling"]] == [
+        "по почте"
+    ]
 
     student = sign_in(visit(), "boris", password)
     expect(student.locator(".deadline")).to_contain_text("Hand-ins closed")

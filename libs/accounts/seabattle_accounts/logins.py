@@ -111,7 +111,7 @@ class Logins:
 
     async def _slow_down(self, address: str) -> None:
         if self._waiting[address] >= _WAITING_AT_ONCE:
-            raise TooManyError("too many wrong passwords come from this address")
+            raise TooManyError("too many wrong passwords come from this address").coded("too_many_passwords")
         seconds = _SECONDS_FOR_A_FAILURE * self._failures.add(address, 0)
         self._failures.add(address, seconds < _LONGEST_SECONDS)
         self._waiting[address] += 1

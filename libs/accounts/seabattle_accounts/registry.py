@@ -108,7 +108,7 @@ def refusal_of_name(name: str, kind: str) -> NameTakenError:
             REMOVED: f"{name} was removed, and keeps the name; `seabattle bot restore {name}` undoes that",
             ERASED: f"{name} was erased, and her games keep the name, so choose another",
         }.get(kind, f"{name} is registered already; `seabattle bot reset {name}` gives a new password")
-    )
+    ).coded("name_removed" if kind == REMOVED else "name_taken", name=name)
 
 
 def find(connection: Connection, name: str, *allowed: str) -> Row[Any]:

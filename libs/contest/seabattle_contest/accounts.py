@@ -216,5 +216,7 @@ async def _set_playing(arena: LocalArena, ladder: str, name: str, *, plays: bool
         return report
     if not by_organiser and not await arena.database.read(_has_time, report, name):
         act = f"put {name} back on" if plays else f"take {name} off"
-        raise ConflictError(f"hand-ins are closed, so only the organiser can now {act} {ladder}")
+        raise ConflictError(f"hand-ins are closed, so only the organiser can now {act} {ladder}").coded(
+            "ladder_frozen"
+        )
     return await ask_ladder(arena, ladder, (OptedIn if plays else OptedOut)(name, by_organiser))

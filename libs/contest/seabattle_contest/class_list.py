@@ -92,9 +92,11 @@ def _result_of(one: RatedVersion, rank: int | None) -> LadderResult:
 def placings(tournament: Tournament) -> dict[str, Placing]:
     """By account. A built-in or a program of the organiser's is none, whatever its name."""
     if tournament.cancelled:
-        raise ConflictError(f"{tournament.id} was cancelled, so it gives no places")
+        raise ConflictError(f"{tournament.id} was cancelled, so it gives no places").coded("no_final_places")
     if not tournament.over:
-        raise ConflictError(f"{tournament.id} is {tournament.status}, so its places are not final")
+        raise ConflictError(f"{tournament.id} is {tournament.status}, so its places are not final").coded(
+            "no_final_places"
+        )
     accounts = {one.name: one.version for one in tournament.setup.players if one.version or not one.local}
     records = tournament.scoreboard.records
     return {

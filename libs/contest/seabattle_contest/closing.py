@@ -154,7 +154,9 @@ def _games_each(report: LadderReport, setup: LadderCreated, wanted: int | None) 
     least = closing_games(setup, 0)
     if wanted is not None and not (least <= wanted and closing_games(setup, wanted) <= most):
         why = "is closing already, and can be cut to" if report.closing_round else "has a closing round of"
-        raise InputError(f"{report.name} {why} {least:,} to {most:,} games for each bot, and not {wanted:,}")
+        raise InputError(
+            f"{report.name} {why} {least:,} to {most:,} games for each bot, and not {wanted:,}"
+        ).coded("closing_games", least=least, most=most)
     return most if wanted is None else closing_games(setup, wanted)
 
 

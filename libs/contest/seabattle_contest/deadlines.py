@@ -33,7 +33,6 @@ from .freezing import counted_in, follow_accounts, freeze_due
 from .windows import Window, assignment_in, window_in, written
 
 _EARLIEST, _LATEST = (int(datetime(year, 1, 1, tzinfo=UTC).timestamp() * 1000) for year in (2000, 3000))
-_REASON_CHARACTERS = 1000
 
 # Gives an act's events at a time. With none, things are as it asks already.
 _Act: TypeAlias = Callable[[Contest, Assignment, int], Sequence[ContestEvent]]
@@ -184,8 +183,6 @@ def _act(
     *,
     dry_run: bool,
 ) -> Window:
-    if reason and not (len(reason) <= _REASON_CHARACTERS and " ".join(reason.split()).isprintable()):
-        raise InputError(f"a reason is text of at most {_REASON_CHARACTERS:,} characters")
     held = Held(connection, _contest_of(connection, name, account))
     follow_accounts(held)
     assignment = _meant(held.contest, wanted, account, held.at)
@@ -194,7 +191,7 @@ def _act(
     if dry_run:
         held = held.rehearsal()
     for event in events:
-        held.record(event, reason and " ".join(reason.split()))
+        held.record(event, reason)
     assignment = held.contest.assignments[assignment.name]
     window, choices = (
         window_in(held.contest, assignment, account, held.at),

@@ -122,12 +122,12 @@ def choice_of(contest: Contest, account: str, at: int, wanted: str | None, *, by
     return Choice(at, by_organiser, assignment.name, is_aside)
 
 
-def admit(held: Held, version: Version, choice: Choice) -> None:
+def admit(held: Held, version: Version, choice: Choice, reason: str | None) -> None:
     """Record a choice that is the organiser's, or was in time for an assignment that has frozen since."""
     account, passed = version.bot, []
     if choice.by_organiser:
         follow_accounts(held)
-        held.record(VersionAdmitted(choice.assignment, account, version.version, by="organiser"))
+        held.record(VersionAdmitted(choice.assignment, account, version.version, by="organiser"), reason)
     for assignment in held.contest.assignments.values():
         if (frozen := assignment.frozen.get(account)) and choice.at < frozen.due and not choice.aside:
             held.record(VersionAdmitted(assignment.name, account, version.version))

@@ -102,13 +102,20 @@ async def show_version(arena: LocalArena, name: BotName, version: VersionName) -
 
 @use_case("POST /api/bots/{name}/versions/{version}/choose", once=True)
 async def choose_version(
-    arena: LocalArena, name: BotName, version: VersionName, assignment: OptionalAssignment = None
+    arena: LocalArena,
+    name: BotName,
+    version: VersionName,
+    assignment: OptionalAssignment = None,
+    reason: str | None = None,
 ) -> Version:
     """Makes an accepted version the one that plays, in the tournaments that start from now on.
 
     The organiser may name an `assignment` that has closed. That is a ruling, and it is graded again.
+    Her `reason` goes into the history.
     """
-    found = await arena.database.write(_choose, name, version, assignment, by_organiser=arena.by_organiser)
+    found = await arena.database.write(
+        _choose, name, version, assignment, reason, by_organiser=arena.by_organiser
+    )
     await explain(arena.database, [found])
     return found
 
@@ -160,12 +167,18 @@ def find_accepted(connection: Connection, bot: str, wanted: str) -> Version:
     if (version := find(connection, bot, wanted)).status != "accepted":
         raise ConflictError(
             f"version {version.number} is {version.status}, and only an accepted one can play"
-        )
+        ).coded("not_accepted", number=version.number)
     return version
 
 
 def _choose(
-    connection: Connection, bot: str, wanted: str, assignment: str | None, *, by_organiser: bool
+    connection: Connection,
+    bot: str,
+    wanted: str,
+    assignment: str | None,
+    reason: str | None,
+    *,
+    by_organiser: bool,
 ) -> Version:
     held = contests.Held(connection, registry.find(connection, bot).contest)
     versions.lock_account(connection, bot)
@@ -177,7 +190,7 @@ def _choose(
             return version
         raise
     versions.choose(connection, version, choice)
-    admit(held, version, choice)
+    admit(held, version, choice, reason)
     return find(connection, bot, version.version)
 
 

@@ -41,6 +41,7 @@ class _Upload(NamedTuple):
     go_back: bool
     by_organiser: bool
     assignment: str | None
+    reason: str | None
 
     def choice_in(self, contest: Contest) -> Choice:
         return choice_of(contest, self.bot, self.at, self.assignment, by_organiser=self.by_organiser)
@@ -87,6 +88,7 @@ class Intake:
         go_back: bool,
         by_organiser: bool,
         assignment: str | None = None,
+        reason: str | None = None,
     ) -> Version:
         """What cannot be unpacked raises. What has no bot in it is kept as a rejected version.
 
@@ -100,7 +102,7 @@ class Intake:
             async with self._unpacking:
                 received = await offload(partial(receive, filename, data), is_quick=is_quick)
             version = await self._store(
-                _Upload(bot, filename, received, at, go_back, by_organiser, assignment)
+                _Upload(bot, filename, received, at, go_back, by_organiser, assignment, reason)
             )
         if version.status == "waiting":
             with suppress(ConflictError):
@@ -154,7 +156,7 @@ def _store(connection: Connection, upload: _Upload, *, is_held: bool) -> Version
     if same and same.status != "rejected":
         if upload.go_back or not counts_for(held, same, choice.assignment):
             versions.choose(connection, same, choice)
-            admit(held, same, choice)
+            admit(held, same, choice, upload.reason)
     else:
         if not is_held:
             _check_queue(connection, bot, kept)
@@ -176,7 +178,7 @@ def _store(connection: Connection, upload: _Upload, *, is_held: bool) -> Version
         if received.problem:
             version.status, version.log = "rejected", received.problem
         versions.add(connection, version, received.archive, received.fingerprint, choice)
-        admit(held, version, choice)
+        admit(held, version, choice, upload.reason)
         versions.prune(connection, bot, partial(_needed, held, bot))
     return find(connection, bot, received.version)
 
@@ -196,7 +198,9 @@ def _check_queue(connection: Connection, bot: str, kept: list[Version]) -> None:
         one.version not in failed and not missing_toolchain(workers, one.language) for one in unfinished
     )
     if moving >= limits.UNFINISHED_VERSIONS or len(unfinished) >= limits.VERSIONS:
-        raise TooManyError(f"{bot} has {len(unfinished)} versions being built; wait for one of them")
+        raise TooManyError(f"{bot} has {len(unfinished)} versions being built; wait for one of them").coded(
+            "too_many_builds"
+        )
 
 
 def _reject_unless_offered(connection: Connection, version: Version, missing: str) -> Version:

@@ -1,11 +1,11 @@
 """Sends a hand-in, or a whole class's work, from this machine to a gateway, and waits for the verdicts."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from seabattle_accounts.students import Student
 from seabattle_arena.arena import RemoteArena
@@ -47,20 +47,34 @@ def read_upload(path: Path, home: Path) -> tuple[str, bytes]:
     return upload_of(path.resolve().name or "bot", read_path(path, leaving_out=[home]))
 
 
+class Purpose(NamedTuple):
+    """What a hand-in is for, if not the assignment that is due next, and why the organiser makes it."""
+
+    assignment: str | None = None
+    reason: str | None = None
+
+
+async def points_at_stake(
+    arena: RemoteArena, bots: Iterable[str], purpose: Purpose
+) -> dict[str, OwnAssignment]:
+    """Give, by account, the assignment whose points a hand-in by the organiser would take back."""
+    found = {bot: await _own(arena, bot, purpose.assignment) for bot in bots}
+    return {bot: own for bot, own in found.items() if own and own.frozen and own.most_points is not None}
+
+
+async def _own(arena: RemoteArena, bot: str, assignment: str | None) -> OwnAssignment | None:
+    found = await show_coursework(arena, bot)
+    return next((one for one in found.assignments if one.name == (assignment or found.present)), None)
+
+
 async def upload(
-    arena: RemoteArena,
-    bot: str,
-    filename: str,
-    data: bytes,
-    *,
-    go_back: bool = True,
-    assignment: str | None = None,
+    arena: RemoteArena, bot: str, filename: str, data: bytes, purpose: Purpose, *, go_back: bool = True
 ) -> Version:
     names.check_name(bot)
     query = {
         "filename": filename.encode(errors="replace").decode(),
         "go_back": go_back,
-        "assignment": assignment,
+        **purpose._asdict(),
     }
     path = ("api", "bots", bot, "versions")
     version: Version = await arena.api.call("POST", *path, gives=Version, body=data, query=query, once=True)
@@ -84,9 +98,8 @@ async def await_verdict(
 
 async def preview_of(arena: RemoteArena, version: Version, assignment: str | None) -> OwnAssignment | None:
     """Give that assignment, or else the one that is due next, if this is the version that counts there."""
-    found = await show_coursework(arena, version.bot)
-    own = (one for one in found.assignments if one.name == (assignment or found.present))
-    return next((one for one in own if one.hand_in and one.hand_in.version == version.version), None)
+    own = await _own(arena, version.bot, assignment)
+    return own if own and own.hand_in and own.hand_in.version == version.version else None
 
 
 async def await_preview(arena: RemoteArena, version: Version, own: OwnAssignment) -> OwnAssignment | None:
@@ -130,13 +143,13 @@ async def submit_class(
     matches: Sequence[Match],
     students: Sequence[Student],
     on_done: Callable[[Outcome], None],
-    assignment: str | None = None,
+    purpose: Purpose,
 ) -> list[Outcome]:
     turns = asyncio.Semaphore(_AT_ONCE)
 
     async def in_turn(match: Match) -> Outcome:
         async with turns:
-            on_done(outcome := await _submit(arena, match, assignment))
+            on_done(outcome := await _submit(arena, match, purpose))
             return outcome
 
     async with asyncio.TaskGroup() as group:
@@ -149,14 +162,14 @@ async def submit_class(
     return sorted(outcomes, key=lambda outcome: (outcome.bot is None, outcome.bot or "", outcome.entry or ""))
 
 
-async def _submit(arena: RemoteArena, match: Match, assignment: str | None) -> Outcome:
+async def _submit(arena: RemoteArena, match: Match, purpose: Purpose) -> Outcome:
     bot, label = match.account, match.entry.label
     if match.problem or bot is None:
         return Outcome(bot, label, "unmatched", log=match.problem or "")
     try:
         packed = await asyncio.to_thread(upload_of, label, match.entry.files)
         # A class is often handed in again, which must not undo what its authors have sent since.
-        sent = await upload(arena, bot, *packed, go_back=False, assignment=assignment)
+        sent = await upload(arena, bot, *packed, purpose, go_back=False)
         version = await await_verdict(arena, sent)
     except ConflictError:
         raise  # The arena takes no hand-ins, which is nobody's fault.

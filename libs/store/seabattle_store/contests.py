@@ -22,7 +22,7 @@ from seabattle_competition.contest.events import (
 )
 from seabattle_competition.contest.state import Contest
 from seabattle_competition.events import MAIN
-from seabattle_errors import NotFoundError
+from seabattle_errors import InputError, NotFoundError
 from seabattle_protocol.codec import EventError
 from seabattle_protocol.contest_stream import ContestStream, first_entry, stream_id
 from seabattle_protocol.entries import Entry, hash_of
@@ -35,6 +35,7 @@ from .partitions import CONTEST_PARTITION
 from .tables import accounts, contests, reasons
 
 _ALL = 2**31 - 1
+_REASON_CHARACTERS = 1000
 _kept: dict[str, ContestStream] = {}
 
 
@@ -143,6 +144,9 @@ class Held:
 
     def record(self, event: ContestEvent, reason: str | None = None) -> None:
         """Append an event, and apply it. One that is refused raises `InputError`."""
+        reason = " ".join((reason or "").split())
+        if len(reason) > _REASON_CHARACTERS or not reason.isprintable():
+            raise InputError(f"a reason is text of at most {_REASON_CHARACTERS:,} characters")
         entry, name = self.stream.append(event, self.at), self.contest.name
         if self._is_rehearsal:
             return

@@ -80,11 +80,13 @@ def author_routes(arena: LocalArena, access: Access, intake: Intake) -> list[Rou
         login: Annotated[Login, Depends(access.require_author)],
         go_back: bool = True,
         assignment: OptionalAssignment = None,
+        reason: str | None = None,
     ) -> Version:
         """Hands in one file, a zip or a tar. It answers before the build, so follow its `status`.
 
         Files that are an earlier version's make that one play again, unless `go_back` is false. It is for
         the assignment that is due next. The organiser may name one that has closed, which is a ruling.
+        Her `reason` goes into the history.
         """
         began = time.monotonic()
         async with intake.uploading(name):
@@ -97,6 +99,7 @@ def author_routes(arena: LocalArena, access: Access, intake: Intake) -> list[Rou
                 go_back=go_back,
                 by_organiser=login.is_organiser,
                 assignment=assignment,
+                reason=reason,
             )
 
     @own.serve_as(hand_ins.version_files, responses=GIVES_ZIP)

@@ -14,6 +14,7 @@ import msgspec
 from typer import Argument, Exit, Option
 
 from seabattle_accounts.kinds import REGISTERED
+from seabattle_arena.arena import RemoteArena
 from seabattle_competition.events import MAIN
 from seabattle_contest import hand_ins
 from seabattle_contest.accounts import everybody
@@ -22,8 +23,10 @@ from seabattle_contest.hand_ins import Versions
 from seabattle_contest.trials import NewTrial, start_trial
 from seabattle_contest.uploads import (
     Outcome,
+    Purpose,
     await_preview,
     await_verdict,
+    points_at_stake,
     preview_of,
     read_class,
     read_upload,
@@ -42,11 +45,13 @@ from ...options import (
     Json,
     tidied,
 )
-from ...output import count, moment, plain, print_json, print_table, short_hash
+from ...output import count, moment, plain, print_json, print_table, short_hash, some_of
 from ...progress import progress_bar
 from ...reports import print_report
 from ...settings import read_settings
 from ...wiring import open_remote
+from ..contest.asking import NoQuestions, go_ahead
+from ..contest.options import Reason
 from ..contest.wording import window_in_words
 from .previews import preview_lines
 
@@ -83,6 +88,8 @@ async def submit(
         str | None, Option(metavar="NAME", callback=tidied, help="With --class, match only its accounts.")
     ] = None,
     assignment: ForAssignment = None,
+    reason: Reason = None,
+    yes: NoQuestions = False,
     as_json: Json = False,
     _: ArenaUrl = None,
 ) -> None:
@@ -95,7 +102,7 @@ async def submit(
     if contest and not is_class:
         raise InputError("an account has only one contest, so --contest is for --class")
     send, whose = (_submit_class, contest) if is_class else (_submit_one, account)
-    raise Exit(0 if await send(path, whose, assignment, as_json=as_json) else 1)
+    raise Exit(0 if await send(path, whose, Purpose(assignment, reason), yes=yes, as_json=as_json) else 1)
 
 
 @app.command()
@@ -129,13 +136,16 @@ async def choose(
     wanted: Wanted,
     account: Account = None,
     assignment: ForAssignment = None,
+    reason: Reason = None,
+    yes: NoQuestions = False,
     as_json: Json = False,
     _: ArenaUrl = None,
 ) -> None:
     """Go back to an earlier version. It plays in the tournaments that start from now on."""
     async with authors_arena(account) as arena:
         bot = await authors_account(arena, account)
-        version = await hand_ins.choose_version(arena, bot, wanted, assignment)
+        await _agree_to_ruling(arena, [bot] if account else [], Purpose(assignment), yes=yes)
+        version = await hand_ins.choose_version(arena, bot, wanted, assignment, reason)
         own = None if as_json else await preview_of(arena, version, assignment)
     if as_json:
         print_json(version)
@@ -207,17 +217,29 @@ async def toolchains(
         (print_json if as_json else _show_toolchains)(await hand_ins.offered_toolchains(arena, contest))
 
 
-async def _submit_one(path: Path, account: str | None, assignment: str | None, *, as_json: bool) -> bool:
+async def _agree_to_ruling(arena: RemoteArena, bots: list[str], purpose: Purpose, *, yes: bool) -> None:
+    if at_stake := await points_at_stake(arena, bots, purpose):
+        each = [
+            f"{bot} in {own.name}" + ("" if own.points is None else f" ({own.points:g})")
+            for bot, own in at_stake.items()
+        ]
+        go_ahead(
+            [f"This is a ruling. It takes back the points of {some_of(each)}, to grade them again."], yes=yes
+        )
+
+
+async def _submit_one(path: Path, account: str | None, purpose: Purpose, *, yes: bool, as_json: bool) -> bool:
     packed = read_upload(path, read_settings().folder)
     async with authors_arena(account) as arena:
         bot = await authors_account(arena, account)
-        version, follower = await upload(arena, bot, *packed, assignment=assignment), _Follower(quiet=as_json)
+        await _agree_to_ruling(arena, [bot] if account else [], purpose, yes=yes)
+        version, follower = await upload(arena, bot, *packed, purpose), _Follower(quiet=as_json)
         version = await await_verdict(arena, version, follower.show)
         if not as_json:
             follower.show(version)
             kept = (await hand_ins.list_versions(arena, bot)).versions
             _show_verdict(version, next((one for one in kept if one.chosen), None))
-        own = await preview_of(arena, version, assignment) if version.status == "accepted" else None
+        own = await preview_of(arena, version, purpose.assignment) if version.status == "accepted" else None
         if own and own.previewing:
             if not as_json:
                 print(f"Trying it for {own.name}. It counts even if you stop this.", file=sys.stderr)
@@ -230,13 +252,17 @@ async def _submit_one(path: Path, account: str | None, assignment: str | None, *
     return version.status == "accepted"
 
 
-async def _submit_class(path: Path, contest: str | None, assignment: str | None, *, as_json: bool) -> bool:
+async def _submit_class(
+    path: Path, contest: str | None, purpose: Purpose, *, yes: bool, as_json: bool
+) -> bool:
     settings = read_settings()
     async with open_remote(settings, gateway_address(settings)) as arena:
         students = (await everybody(arena, contest))[REGISTERED]
         matches = read_class(path, settings.folder, students)
+        bots = [match.account for match in matches if match.account and not match.problem]
+        await _agree_to_ruling(arena, bots, purpose, yes=yes)
         show = _class_progress(len(matches), quiet=as_json)
-        outcomes = await submit_class(arena, matches, students, show, assignment)
+        outcomes = await submit_class(arena, matches, students, show, purpose)
     if as_json:
         print_json({"entries": outcomes})
     else:

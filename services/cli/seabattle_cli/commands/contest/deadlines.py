@@ -28,7 +28,7 @@ from ...options import ArenaUrl, Commands, Json
 from ...output import print_json, span
 from .asking import NoQuestions, go_ahead, note, note_other_contests
 from .losses import losses_of
-from .options import Contest, NextAssignment
+from .options import Contest, NextAssignment, Reason
 from .overview import show_assignments
 from .times import in_zone, now_for, own_zone
 from .waiting import await_grades
@@ -40,9 +40,6 @@ _WHEN = (
     "31 May 2030 18:00, in the contest's zone, or else this machine's, unless you add one such as "
     "Europe/Helsinki; a span such as 2d; or none."
 )
-Reason = Annotated[
-    str | None, Option(metavar="TEXT", help="Why, for the history. Only the organiser can read it.")
-]
 
 app = Commands()
 

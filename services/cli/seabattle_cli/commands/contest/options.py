@@ -22,3 +22,6 @@ Ladder = Annotated[
 Tournament = Annotated[
     str | None, Option(metavar="ID", callback=tidied, help="Add each student's place in this tournament.")
 ]
+Reason = Annotated[
+    str | None, Option(metavar="TEXT", help="Why, for the history. Only the organiser can read it.")
+]

@@ -4,7 +4,7 @@
 /** @import { Coursework, HandingIn } from "./types.js" */
 
 import { optionsOf, pointsInWords, titleOf } from "../contest/naming.js";
-import { useAsk } from "../kit/dialogue.js";
+import { ReasonField, useAsk } from "../kit/dialogue.js";
 import { Select } from "../kit/fields.js";
 import { htm, useState } from "../kit/preact.js";
 import { say } from "../words.js";
@@ -29,7 +29,9 @@ export function useHandingIn(bot, coursework, byOrganiser) {
       title: say("staff.ruleIt", bot, titleOf(hers)),
       loses: [say("staff.ruling"), ...had],
       label: say("staff.rule"),
-      act: () => act({ assignment }),
+      fields: htm`<${ReasonField} />`,
+      isGrave: true,
+      act: ({ reason }) => act({ assignment, reason }),
     });
   };
   const offered = coursework.assignments.filter(

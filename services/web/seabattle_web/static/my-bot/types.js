@@ -82,7 +82,7 @@
  * @property {number | null} most_points
  */
 
-/** @typedef {{assignment?: string}} Purpose What the organiser hands in for. */
+/** @typedef {{assignment?: string, reason?: string}} Purpose What the organiser hands in for, and why. */
 
 /** @typedef {(act: (purpose: Purpose) => Promise<unknown>) => Promise<unknown>} HandingIn It may ask first. */
 

@@ -11,7 +11,7 @@ import { Alert, Button, Form } from "../../kit/forms.js";
 import { Section, Table } from "../../kit/lists.js";
 import { useLoad } from "../../kit/loading.js";
 import { htm, useState } from "../../kit/preact.js";
-import { Refusal, orRefusal, refusalOf } from "../../requests.js";
+import { Refusal, orRefusal } from "../../requests.js";
 import { number, say } from "../../words.js";
 import { called } from "../marks.js";
 import { readRoster } from "../requests.js";
@@ -134,10 +134,7 @@ export function OneStudentForm({ hasPoints, changed }) {
   const add = async (values, form) => {
     const name = hasPoints ? "" : nameIn(values.name);
     if (name === null) throw new Refusal(say("account.malformed"));
-    await enrol([{ ...values, name }], { only_new: true }).catch((error) => {
-      if (error.code !== "conflict" || !name) throw error;
-      throw refusalOf({ code: error.detail.includes("bot restore") ? "name_removed" : "name_taken", values: { name } });
-    });
+    await enrol([{ ...values, name }], { only_new: true });
     form.reset();
     await changed();
   };
