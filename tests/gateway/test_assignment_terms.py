@@ -10,8 +10,8 @@ from seabattle_runner.hand_ins.archives import pack
 from tests.support.authors import Student, call
 from tests.support.platforms import needs_sandbox
 from tests.support.services import running_arena
-from tests.support.timings import SHORT_LEASE
 from tests.support.terminals import at_terminal
+from tests.support.timings import SHORT_LEASE
 from tests.support.waiting import until
 
 pytestmark = [pytest.mark.slow, needs_sandbox]
