@@ -31,7 +31,7 @@ _SUMMARIES = {
 }
 # A large group is a folder. Its modules are imported in turn until one has the command: quick ones first.
 _FOLDERS = {
-    "bot": ("new", "check", "measure", "run", "accounts", "hand_ins", "assignments"),
+    "bot": ("new", "check", "measure", "run", "accounts", "submit", "versions", "toolchains", "assignments"),
     "contest": ("status", "create", "sign_up", "deadlines", "history", "gradebook", "export"),
     "audit": ("verify", "watch", "export", "own_bot"),
 }
