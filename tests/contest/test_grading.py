@@ -199,3 +199,24 @@ async def test_an_account_with_a_built_ins_name_meets_it_in_the_checks_and_the_c
         "random": 12,
         "random-account": 12,
     }
+
+
+@in_a_world
+async def test_the_history_gives_the_deadline_in_force_and_says_what_was_rejected(world):
+    contest = await contest_of(world, "ada", m1 := assignment("m1"))
+    await contest.hand_in("ada", "broken", verdict="rejected")
+    closed = await deadlines.close_hand_ins(contest.arena, contest.name, "m1")
+    await contest.graded("m1")
+    await contest.plan(m1 | {"title": "First"})
+    *before, last = (await show_history(contest.arena)).acts
+    assert last.details["deadline"] == closed.deadline < m1["deadline"]
+    assert "froze m1 for ada (version 1, rejected)" in [act.text for act in before]
+    with pytest.raises(ConflictError, match="there is a contest named"):
+        await contest.plan(m1 | {"move_ms": 1}, only_new=True)
+
+
+@in_a_world
+async def test_a_short_closing_round_is_warned_of(world):
+    plans = [assignment(f"m{games}", ladder=MARKS | {"games": games}) for games in (20, 1000)]
+    notices = (await VirtualContest(world).plan(*plans, dry_run=True)).notices
+    assert [(one.code, one.assignment) for one in notices] == [("few_closing_games", "m20")]

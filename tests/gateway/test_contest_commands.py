@@ -267,3 +267,36 @@ def test_a_ladder_is_a_contests_or_an_assignments(remote):
     assert not cli.run(*create("c", *few, "--closes", "2035-02-01 18:00")).stderr
     remote.run("extend", name := remote.add()[0], "1d")
     assert f"time is up for {name}" in cli.run(*create("d", *few, "--closes", "2035-02-01 18:00")).stderr
+
+
+@pytest.mark.slow
+def test_with_two_classes_she_is_asked_before_the_empty_main_is_changed(embedded):
+    cli, other = embedded.cli, Teacher(embedded.cli)
+    for teacher in (embedded, other):
+        teacher.create()
+        teacher.add()
+    for act in (
+        ["bot", "add", "ada"],
+        ["contest", "close"],
+        ["contest", "deadline", "2d"],
+        ["contest", "sign-up"],
+    ):
+        code, said = at_terminal(cli, "n", *act)
+        assert code == 2 and embedded.name in said and other.name in said and "--contest" in said
+    assert "add --contest" in cli.run("contest", "export", "--no-proofs", code=None).stderr
+    assert cli.json("contest", "status")["desk"]["deadline"] is None
+
+
+@pytest.mark.slow
+def test_renaming_a_frozen_assignment_asks_and_a_ruling_names_the_student(embedded):
+    embedded.create()
+    roster = embedded.cli.write("class.csv", "First name,Last name,Email address\nAda,Quill,aq@example.edu\n")
+    embedded.cli.run("bot", "add", "--from", roster, "--contest", embedded.name)
+    embedded.run("close")
+    code, said = at_terminal(
+        embedded.cli, "n", "contest", "create", embedded.file(TERM.replace('"m1"', '"one"'))
+    )
+    assert code == 2 and "m1 has frozen its versions" in said and "one is added beside it" in said
+    more = ("extend", "AQ@example.edu", "--assignment", "m1")
+    assert "frozen again for Ada Quill" in embedded.run(*more, "2d").stderr
+    assert embedded.json(*more, "now")["open"] is False

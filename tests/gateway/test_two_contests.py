@@ -249,3 +249,13 @@ def test_the_command_and_the_route_give_each_site_the_same_file(served, both, la
 @pytest.mark.parametrize("name", ["organiser", "worker"])
 def test_nobody_is_added_under_one_of_the_arenas_own_names(served, name):
     call(served.organiser_url, "POST", "contest/students?only_new=1", 409, json=[{"name": name}])
+
+
+def test_one_whose_roster_has_no_login_signs_in_with_her_address(served):
+    contest = plan(served, "addresses")
+    row = {"name": "", "email": "Emil@example.org"}
+    (made,) = call(served.organiser_url, "POST", f"contest/students?contest={contest}", json=[row])[
+        "passwords"
+    ]
+    url = served.url_as("emil%40example.org", made["password"])
+    assert call(url, "GET", "account?called=emil@example.org")["name"] == made["name"]

@@ -7,7 +7,7 @@ from contextlib import suppress
 from secrets import token_hex
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, true, update
+from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, select, true, update
 
 from seabattle_competition.events import MAIN
 from seabattle_errors import ConflictError, NotFoundError, SeabattleError
@@ -69,10 +69,17 @@ def standings(connection: Connection, name: str | None = None) -> dict[str, Stan
 
 
 def called(connection: Connection, typed: str, contest: str | None = None) -> list[Row[Any]]:
-    """Give the accounts of any kind that have this as their name or their login, in one contest or in any."""
+    """Give the accounts of any kind that have this as their name or their login, in one contest or in any.
+
+    One that has no login goes by its e-mail address.
+    """
     # The databases fold case differently, and SQLite only in ASCII.
     key, is_person = login_key(typed), accounts.c.kind.in_((REGISTERED, REMOVED, ERASED))
-    rows = connection.execute(select(accounts.c.name, accounts.c.login).where(is_person, _of(contest)))
+    rows = connection.execute(
+        select(accounts.c.name, func.coalesce(accounts.c.login, accounts.c.email)).where(
+            is_person, _of(contest)
+        )
+    )
     found = [name for name, login in rows if key and key in (name, login_key(login))]
     return list(connection.execute(select(accounts).where(accounts.c.name.in_(found)).order_by("name")))
 

@@ -82,7 +82,7 @@ def _find(connection: Connection, typed: str, contest: str | None) -> Found:
 def own_account(connection: Connection, name: str, typed: str | None) -> Found:
     """Answer an author, who must learn nothing of any other account."""
     row = registry.find(connection, name)
-    if typed and login_key(typed) not in (name, login_key(row.login)):
+    if typed and login_key(typed) not in (name, login_key(row.login or row.email)):
         raise not_yours(typed, name)
     return Found(name, row.contest)
 

@@ -18,6 +18,7 @@ from seabattle_competition.contest.events import (
     AssignmentSet,
     ContestDescribed,
     ContestEvent,
+    Counted,
     DeadlineExtended,
     DeadlineSet,
     HandInsClosed,
@@ -117,6 +118,8 @@ def _acts(connection: Connection, name: str, account: str | None) -> Iterator[Ac
             is_ruling = bool(assignment and len(assignment.frozen) < frozen)
             details = msgspec.to_builtins(event) | {"is_change": is_change}
             details |= {"changed": changed} if changed else {}
+            if isinstance(event, AssignmentSet):  # The plan's own may have been moved since.
+                details["deadline"] = stream.contest.assignments[event.plan.name].deadline
             said = (text, details, is_ruling, taken_back, reasons.get(entry.seq))
             yield Act(entry.seq, at, event.by, entry.type, named, _accounts_in(event), *said)
 
@@ -164,6 +167,12 @@ def _some_of(parts: list[str]) -> str:
     return ", ".join(parts[:_NAMED]) + (f" and {len(parts) - _NAMED:,} more" if len(parts) > _NAMED else "")
 
 
+def _version_in_words(one: Counted | None) -> str:
+    if one is None:
+        return "nothing"
+    return f"version {one.number}" + ("" if one.status == "accepted" else f", {one.status}")
+
+
 def _in_words(contest: Contest, event: ContestEvent, changed: list[str], *, is_change: bool) -> str | None:
     """Give None for what is no act: a signature, or one match of a grading."""
 
@@ -200,10 +209,7 @@ def _in_words(contest: Contest, event: ContestEvent, changed: list[str], *, is_c
             verb = "took in an upload that began in time:" if event.by == "arena" else "handed in"
             return f"{verb} {event.version[:12]} of {event.account}, for {event.assignment}"
         case VersionsFrozen():
-            each = [
-                f"{name} ({f'version {one.number}' if one else 'nothing'})"
-                for name, one in event.counted.items()
-            ]
+            each = [f"{name} ({_version_in_words(one)})" for name, one in event.counted.items()]
             return f"froze {event.assignment} for {_some_of(each)}"
         case LadderAttached():
             return f"opened the ladder {event.name} for {event.assignment}"

@@ -19,6 +19,7 @@ from seabattle_competition.contest.events import (
     AssignmentPlan,
     AssignmentSet,
     ContestDescribed,
+    ContestEvent,
     GradedCheck,
     Marks,
 )
@@ -93,7 +94,14 @@ class Threshold:
 class Notice:
     """Something that the organiser may not expect. `text` says it in English."""
 
-    code: Literal["kept", "deadline_stays", "deadline_has_passed", "never_graded", "names_are_public"]
+    code: Literal[
+        "kept",
+        "deadline_stays",
+        "deadline_has_passed",
+        "never_graded",
+        "few_closing_games",
+        "names_are_public",
+    ]
     text: str
     assignment: str | None = None
 
@@ -218,23 +226,27 @@ def _save(
         freeze_due(held, assignment, patient=False)
     if dry_run:
         held = held.rehearsal()
-    contest, seq = held.contest, held.stream.seq
+    contest = held.contest
+
+    def record(event: ContestEvent) -> None:
+        if only_new and not is_new:  # The same request, sent again, records nothing.
+            raise ConflictError(f"there is a contest named {contest.name} already").coded("contest_exists")
+        held.record(event)
+
     if (described.title, described.zone) != (contest.title, contest.zone):
-        held.record(described)
+        record(described)
     dropped = [
         name
         for name, one in contest.assignments.items()
         if not (one.frozen or name in {plan.name for plan in plans})
     ]
     for name in dropped:
-        held.record(AssignmentDropped(name, by="organiser"))
+        record(AssignmentDropped(name, by="organiser"))
     for plan, given in zip(plans, form.assignments, strict=True):
         old = contest.assignments.get(plan.name)
         if old is None or (plan := _as_kept(plan, given, old)) != old.plan:
-            held.record(AssignmentSet(plan, by="organiser"))
+            record(AssignmentSet(plan, by="organiser"))
             (changed if old else added).append(plan.name)
-    if only_new and not is_new and held.stream.seq != seq:  # Or the same request has come again.
-        raise ConflictError(f"there is a contest named {contest.name} already").coded("contest_exists")
     notices = list(_notices(contest, plans, [*added, *changed], held.at))
     return SavedContest(report_of(contest, held.at), is_new, added, changed, dropped, notices=notices)
 
@@ -267,6 +279,17 @@ def _notices(contest: Contest, plans: list[AssignmentPlan], new: list[str], at: 
             yield Notice(
                 "never_graded", f"{name} has no deadline, so it is graded only once you close it.", name
             )
+        if (
+            name in new
+            and (marks := one.plan.ladder)
+            and marks.above
+            and marks.games < luck.FEW_CLOSING_GAMES
+        ):
+            text = (
+                f"In {name}, luck would decide the ladder's points: equal bots can end over 70 Elo apart. "
+                f"Give it {luck.FEW_CLOSING_GAMES} closing games or more."
+            )
+            yield Notice("few_closing_games", text, name)
     if new and contest.has_points and (named := sum(not is_pseudonym(one) for one in contest.accounts)):
         text = f"Anybody can work out points from the games, and {named:,} accounts have no pseudonym."
         yield Notice("names_are_public", text)

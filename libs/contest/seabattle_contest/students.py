@@ -123,13 +123,13 @@ async def contest_meant(arena: Arena, name: str | None) -> ContestReport:
 async def doubt_of(arena: Arena, usual: ContestReport) -> str | None:
     """Say why an organiser who names no contest may not mean the usual one. An account can never move."""
     every = (await list_contests(arena)).contests
-    empty = [one.name for one in every if not one.accounts and one.name not in (MAIN, usual.name)]
-    if not empty:
-        return None
-    return (
-        f"This adds to the contest {usual.name}, and an account cannot move to another. "
-        f"For {empty[0]}, which has no accounts yet, add --contest {empty[0]}."
-    )
+    others = [one for one in every if one.name not in (MAIN, usual.name)]
+    said = f"This adds to the contest {usual.name}, and an account cannot move to another."
+    if empty := next((one.name for one in others if not one.accounts), None):
+        return f"{said} For {empty}, which has no accounts yet, add --contest {empty}."
+    if others:
+        return f"{said} For {' or '.join(one.name for one in others[:5])}, add --contest NAME."
+    return None
 
 
 async def _add_each(

@@ -37,6 +37,8 @@ def parse_moment(
     A date alone means the end of that day, or with `day_begins` its start.
     """
     typed = " ".join(normalize("NFKC", text[:100]).replace("−", "-").lower().split())
+    if typed in ("now", "сейчас"):
+        return now
     try:
         if (span := _SPAN.fullmatch(typed)) and (unit := span.lastgroup):
             return _after(start or now, unit, float(span[1].replace(",", ".")))

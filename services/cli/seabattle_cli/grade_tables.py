@@ -68,7 +68,8 @@ def _points(points: float | None) -> str:
 
 
 def _cells(grade: Grade) -> tuple[str, str]:
-    return _points(grade.points), short_hash(grade.version)
+    unplayed = " (did not play)" if grade.version and not grade.played else ""
+    return _points(grade.points), short_hash(grade.version) + unplayed
 
 
 def _in_words(ruling: Ruling) -> str:

@@ -12,12 +12,13 @@ from seabattle_competition.contest.state import Assignment, Contest
 class Grade:
     """`version` is the hash that is frozen, if one is. `points` are null until they are final.
 
-    `late` marks a version that was handed in after its account's deadline.
+    `late` marks a version that was handed in after its account's deadline, and `played` one that could play.
     """
 
     points: float | None
     version: str | None
     late: bool
+    played: bool
 
 
 @dataclass
@@ -130,5 +131,7 @@ def _account(contest: Contest, account: str) -> GradedAccount:
         counted = frozen.counted if (frozen := assignment.frozen.get(account)) else None
         final += [] if (points := assignment.points.get(account)) is None else [points]
         is_late = bool(frozen and counted and counted.handed_in_at > frozen.due)
-        grades[name] = Grade(as_float(points), counted.version if counted else None, is_late)
+        grades[name] = Grade(
+            as_float(points), counted.version if counted else None, is_late, bool(frozen and frozen.grading)
+        )
     return GradedAccount(account, grades, float(sum(final)) if final else None)

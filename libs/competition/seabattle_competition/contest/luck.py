@@ -9,6 +9,9 @@ from .events import GradedCheck
 # result is a toss-up. `no_loss`: one unlucky game fails it.
 Doubt: TypeAlias = Literal["few_games", "level", "no_loss"]
 
+# With so many each, two equal bots end within 70 Elo of each other 95 times in 100, at best.
+FEW_CLOSING_GAMES = 200
+
 _SELDOM = 0.05
 _WIDE = 0.2
 

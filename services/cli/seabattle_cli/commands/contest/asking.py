@@ -20,12 +20,16 @@ def note(text: str) -> None:
     print(plain(text), file=sys.stderr, flush=True)
 
 
-async def note_other_contests(arena: Arena, named: str | None, taken: str) -> None:
-    """Say so if `main` is taken for want of a name, while there are others."""
+async def note_other_contests(arena: Arena, named: str | None, taken: str, *, asks: bool = False) -> None:
+    """Say so if `main` is taken for want of a name, while there are others.
+
+    With `asks` it is a question at a terminal, unless `main` has accounts.
+    """
     if named is None and taken == MAIN:
-        others = [one.name for one in (await list_contests(arena)).contests if one.name != MAIN]
-        if others:
-            note(f"This is the contest {MAIN}. For {some_of(others)}, add --contest NAME.")
+        every = {one.name: one.accounts for one in (await list_contests(arena)).contests}
+        if others := [name for name in every if name != MAIN]:
+            said = f"This is the contest {MAIN}. For {some_of(others)}, add --contest NAME."
+            go_ahead([said], yes=not asks or every[MAIN] > 0)
 
 
 def go_ahead(losses: Sequence[str], *, yes: bool) -> None:

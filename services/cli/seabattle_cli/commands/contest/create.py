@@ -12,7 +12,7 @@ from seabattle_contest.planning import SavedContest, save_contest
 
 from ...arenas import chosen_arena
 from ...options import ArenaUrl, Commands, Json
-from ...output import plain, print_json, print_points, warn
+from ...output import plain, print_json, print_points, some_of, warn
 from .asking import NoQuestions, go_ahead
 from .overview import settings_of, show_assignments
 from .times import own_zone
@@ -58,6 +58,11 @@ def _losses(before: ContestReport | None, saved: SavedContest) -> Iterator[str]:
             yield f"{name} is not in the file, so it is dropped, with any extensions."
         if old.ladder_name and not (name in now and now[name].ladder_name):
             yield f"The ladder {old.ladder_name} closes for good, and its games give no points for {name}."
+    for kept in (notice.assignment for notice in saved.notices if notice.code == "kept" and saved.added):
+        yield (
+            f"{kept} has frozen its versions, so it can be neither renamed nor dropped. "
+            f"It stays, and {some_of(saved.added)} is added beside it."
+        )
     yield from (notice.text for notice in saved.notices if notice.code == "deadline_has_passed")
 
 

@@ -58,7 +58,7 @@ async def deadline(
     async with chosen_arena() as arena:
         meant = await deadlines.show_deadline(arena, contest, assignment)
         wanted = _deadline(_moment(when, meant), reason)
-        await _note_choice(arena, meant, contest, assignment)
+        await _note_choice(arena, meant, contest, assignment, yes=yes)
         window = await _carry_out(arena, partial(deadlines.set_deadline, arena, wanted), meant, yes=yes)
     _show(window, as_json=as_json)
 
@@ -89,7 +89,7 @@ async def extend(
         until = _moment(
             when, meant, in_zone(start, meant.zone) if meant.zone else datetime.fromtimestamp(start / 1000)
         )
-        await _note_choice(arena, meant, meant.contest, assignment)
+        await _note_choice(arena, meant, meant.contest, assignment, yes=yes)
         act = partial(deadlines.extend, arena, name, Deadline(unix_ms(until) if until else None, reason))
         window = await _carry_out(arena, act, meant, name, yes=yes)
     _show(window, name, as_json=as_json)
@@ -107,7 +107,7 @@ async def close(
     """Bring the deadline to now, so that grading begins. Those who have more time keep it."""
     async with running_arena() if wait else chosen_arena() as arena:
         meant = await deadlines.close_hand_ins(arena, contest, assignment, dry_run=True)
-        await _note_choice(arena, meant, contest, assignment)
+        await _note_choice(arena, meant, contest, assignment, yes=yes)
         window = await _carry_out(arena, partial(deadlines.close_hand_ins, arena), meant, yes=yes)
         listed = await _class_in(arena, window)
         if not as_json:
@@ -145,7 +145,7 @@ async def reopen(
     """Take hand-ins again. Without WHEN, a deadline that is still to come stays."""
     async with chosen_arena() as arena:
         meant = await deadlines.show_deadline(arena, contest, assignment)
-        await _note_choice(arena, meant, contest, assignment)
+        await _note_choice(arena, meant, contest, assignment, yes=yes)
         is_closed = not (meant.open or meant.opens)
         if when:
             wanted = _deadline(_moment(when, meant), reason)
@@ -189,9 +189,11 @@ async def _last_closed(arena: Arena, meant: Window) -> tuple[int, str] | None:
     return last if last and last[1] != meant.assignment else None
 
 
-async def _note_choice(arena: Arena, meant: Window, contest: str | None, assignment: str | None) -> None:
+async def _note_choice(
+    arena: Arena, meant: Window, contest: str | None, assignment: str | None, *, yes: bool
+) -> None:
     """Say what else could be meant by a command that names no contest, or no assignment."""
-    await note_other_contests(arena, contest, meant.contest)
+    await note_other_contests(arena, contest, meant.contest, asks=not yes)
     if not assignment and (last := await _last_closed(arena, meant)):
         ago, name = time.time() - last[0] / 1000, last[1]
         if ago < _RECENT_SECONDS:

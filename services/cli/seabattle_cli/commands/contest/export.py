@@ -8,17 +8,20 @@ from seabattle_contest.assignments import list_contests
 
 from ...arenas import chosen_arena
 from ...exports import print_contest
-from ...options import ArenaUrl, Commands, tidied
+from ...options import ArenaUrl, Commands
+from .asking import note_other_contests
+from .options import Contest
 
 app = Commands()
 
 
 @app.command()
 async def export(
-    contest: Annotated[str | None, Option(metavar="NAME", callback=tidied)] = None,
+    contest: Contest = None,
     proofs: Annotated[bool, Option(help="Add proofs that it is in the public log.")] = True,
     _: ArenaUrl = None,
 ) -> None:
     """Print a contest's history and graded games as JSON Lines, for `audit verify`."""
     async with chosen_arena() as arena:
-        await print_contest(arena, contest or (await list_contests(arena)).usual, proofs=proofs)
+        await note_other_contests(arena, contest, meant := contest or (await list_contests(arena)).usual)
+        await print_contest(arena, meant, proofs=proofs)

@@ -45,10 +45,10 @@ def _of_closing(one: AssignmentReport, was: Window, after: Window, bot: str | No
 
 
 def _of_ruling(before: ClassList, one: AssignmentReport, after: Window) -> str:
-    graded = [
-        s for s in before.students if s.name in after.reopened and s.grades[one.name].points is not None
-    ]
-    whom = some_of(after.reopened)
+    reopened = [student for student in before.students if student.name in after.reopened]
+    graded = [student for student in reopened if student.grades[one.name].points is not None]
+    reopened.sort(key=lambda student: -(student.grades[one.name].points or 0))  # Who has most to lose.
+    whom = some_of([f"{s.full_name} ({s.name})" if s.full_name else s.name for s in reopened])
     said = f"This is a ruling: the version that counts in {one.name} is frozen again for {whom}."
     if graded:
         said += f" It takes back the points of {count(len(graded), 'student')}, which stay in the history."

@@ -16,6 +16,7 @@ from ...options import (
     Json,
 )
 from ...output import count, print_json
+from .asking import note_other_contests
 from .options import Contest
 
 app = Commands()
@@ -35,12 +36,13 @@ async def sign_up(
     if revoke and places is not None:
         raise InputError("give either --places, or --revoke")
     async with chosen_arena() as arena:
+        joins = (await contest_meant(arena, contest)).name
+        await note_other_contests(arena, contest, joins, asks=True)
         if revoke:
             await revoke_link(arena, contest)
             print("{}" if as_json else "No sign-up link works now. The accounts that were made stay.")
             return
         link = await renew_link(arena, NewLink() if places is None else NewLink(places), contest)
-        joins = (await contest_meant(arena, contest)).name
         url = link.url(arena.web_address)
     if as_json:
         print_json(vars(link) | {"url": url, "contest": joins})

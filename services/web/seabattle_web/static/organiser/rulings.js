@@ -15,7 +15,7 @@ import { MomentField, dayAfter, fullMoment, localText, momentIn } from "../kit/m
 import { htm } from "../kit/preact.js";
 import { Refusal, orRefusal, serverNow } from "../requests.js";
 import { number, say } from "../words.js";
-import { peopleOptions } from "./marks.js";
+import { called, peopleOptions } from "./marks.js";
 import "./phrases.js";
 import { extend } from "./requests.js";
 
@@ -24,6 +24,7 @@ import { extend } from "./requests.js";
  * @property {string} title
  * @property {string} label
  * @property {Assignment[]} assignments Those that it may be for.
+ * @property {Student[]} students Those whom it may concern.
  * @property {(values: Values, how: How) => Promise<Outcome>} send
  * @property {() => Promise<void>} changed
  * @property {(values: Values, outcome: Outcome) => unknown[]} [loses] What is lost beside any grades.
@@ -32,12 +33,15 @@ import { extend } from "./requests.js";
  * @property {Values} [first] What the fields begin with.
  */
 
-/** @type {(outcome: Outcome, assignments: Assignment[]) => string[]} */
-function lossesOf({ assignment: name, reopened, gone }, assignments) {
+/** @type {(accounts: string[], students: Student[]) => string} */
+const whoOf = (accounts, students) => someOf(students.filter(({ name }) => accounts.includes(name)).map(called));
+
+/** @type {(outcome: Outcome, ruling: Ruling) => string[]} */
+function lossesOf({ assignment: name, reopened, gone }, { assignments, students }) {
   const assignment = assignments.find((one) => one.name === name);
   const hasPoints = typeof assignment?.most_points === "number";
   const thawed = reopened.length > 0 && [
-    say(hasPoints ? "ruling.grades" : "ruling.versions", number(reopened.length), someOf(reopened)),
+    say(hasPoints ? "ruling.grades" : "ruling.versions", number(reopened.length), whoOf(reopened, students)),
     assignment?.ladder && say("ruling.ladder"),
   ];
   return [thawed, gone.length > 0 && say("ruling.gone", someOf(gone))]
@@ -46,14 +50,15 @@ function lossesOf({ assignment: name, reopened, gone }, assignments) {
 }
 
 /** @type {(props: {ruling: Ruling, values: Values, shown: (outcome: Outcome) => void}) => View} */
-function Rehearsal({ ruling: { send, loses, assignments }, values, shown }) {
+function Rehearsal({ ruling, values, shown }) {
+  const { send, loses } = ruling;
   const inputs = [JSON.stringify({ ...values, reason: null })];
   const [outcome] = useLoad(() => send(values, { dry_run: true }).catch(orRefusal), inputs);
   if (outcome && !(outcome instanceof Refusal)) shown(outcome);
   const lines =
     outcome instanceof Refusal
       ? [outcome.message]
-      : outcome && [...(loses?.(values, outcome) ?? []), ...lossesOf(outcome, assignments)];
+      : outcome && [...(loses?.(values, outcome) ?? []), ...lossesOf(outcome, ruling)];
   return htm`<${Losses} role="status" lines=${lines ?? []} />`;
 }
 
@@ -68,7 +73,7 @@ export function questionOf(ruling) {
     // A deadline may have passed while she read, or she was quicker than the rehearsal.
     const { reopened } = await send(values, { dry_run: true });
     const isNews = reopened.some((name) => !told.includes(name));
-    if (isNews) throw new Refusal(say("ruling.news", someOf((told = reopened))));
+    if (isNews) throw new Refusal(say("ruling.news", whoOf((told = reopened), ruling.students)));
     await send(values, { reason: values.reason?.trim() || null });
     await changed();
   };
@@ -104,6 +109,7 @@ export function moreTime(students, assignments, changed) {
     title: isOne ? say("time.for", people[0][1]) : say("time.more"),
     label: say("time.give"),
     assignments,
+    students,
     changed,
     first: { ...first, until: localText(offered(first)) },
     fields: (values) => htm`<div class="fields">${isOne || whose}${assignments.length > 1 && which(values)}</div>

@@ -36,7 +36,7 @@ import { say } from "../../words.js";
 let keys = 0;
 
 /** @type {(rival?: string) => CheckDraft} */
-export const newCheck = (rival = "random") => ({ key: ++keys, rival, games: "100", wins: "80", points: "10" });
+export const newCheck = (rival = "random") => ({ key: ++keys, rival, games: "100", wins: "90", points: "10" });
 
 /** @type {(one: Assignment) => AssignmentDraft} */
 const assignmentDraft = (one) => ({

@@ -124,6 +124,10 @@ addPhrases({
     "{0} has no deadline, so it is graded only once you close it.",
     "У задания {0} нет срока, поэтому его оценят, только когда вы закроете приём.",
   ],
+  "notice.few_closing_games": [
+    "In {0}, luck would decide the ladder's points: equal bots can end over 70 Elo apart. Give it 200 closing games or more.",
+    "В задании {0} баллы за лестницу решит удача: равные боты могут разойтись более чем на 70 Эло. Нужно от 200 партий в заключительном круге.",
+  ],
   "notice.names_are_public": [
     "Anybody can work out points from the games, and some accounts here have no pseudonym.",
     "По партиям любой может вычислить баллы, а у некоторых участников нет псевдонима.",

@@ -26,10 +26,10 @@ import { moreTime, questionOf } from "../rulings.js";
  * `rule` always asks first, and `ruleIfLosing` only if the rehearsal shows a loss.
  * @type {(props: Props) => {assignment: Assignment, rule: Rule, ruleIfLosing: Rule}}
  */
-function useRulings({ contest, desk, changed }) {
+function useRulings({ contest, desk, students, changed }) {
   const [ask, { assignments }] = [useAsk(), contest];
   /** @type {Rule} */
-  const rule = async (ruling) => ask(questionOf({ ...ruling, assignments, changed }));
+  const rule = async (ruling) => ask(questionOf({ ...ruling, assignments, students, changed }));
   /** @type {Rule} */
   const ruleIfLosing = async (ruling) => {
     const outcome = await ruling.send({}, { dry_run: true });

@@ -77,5 +77,5 @@ addPhrases({
   "identical.none": ["No two students have handed in the same files.", "Одинаковых работ нет."],
   "identical.version": ["Version", "Версия"],
   "identical.at": ["Handed in", "Сдана"],
-  "identical.counts": ["the graded version", "версия в зачёте"],
+  "identical.counts": ["the version that counts", "версия в зачёте"],
 });

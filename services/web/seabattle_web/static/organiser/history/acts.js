@@ -33,6 +33,10 @@ function planInWords({ rules = [], move_ms = 5000, checks = [], ladder, ...plan 
   );
 }
 
+/** @type {(name: string, counted: {number: number, status?: string} | null) => string} */
+const frozenInWords = (name, counted) =>
+  counted ? say(`act.version.${counted.status ?? "accepted"}`, name, counted.number) : say("act.nothing", name);
+
 /**
  * By an event's type: what was done, and any more that there is to say of it. An event leaves out what is usual.
  * @type {Record<string, (event: any) => string[]>}
@@ -47,13 +51,13 @@ const ACTS = {
       .flatMap((kind) => (event[kind]?.length ? say(`act.${kind}`, someOf(event[kind])) : []))
       .join(" "),
   ],
-  assignment_set: ({ is_change, changed = [], plan }) => [
+  assignment_set: ({ is_change, changed = [], plan, deadline }) => [
     say(
       is_change ? "act.changed" : "act.set",
       plan.name,
       changed.map((/** @type {string} */ key) => term("part", key)).join(", "),
     ),
-    planInWords(plan),
+    planInWords({ ...plan, deadline }),
   ],
   assignment_dropped: ({ assignment }) => [say("act.dropped", assignment)],
   deadline_set: ({ assignment, deadline }) => [
@@ -68,7 +72,7 @@ const ACTS = {
   ],
   versions_frozen: ({ assignment, counted }) => [
     say("act.frozen", assignment, number(Object.keys(counted).length)),
-    someOf(Object.entries(counted).map(([name, one]) => say(one ? "act.version" : "act.nothing", name, one?.number))),
+    someOf(Object.entries(counted).map(([name, one]) => frozenInWords(name, one))),
   ],
   ladder_attached: ({ assignment, name }) => [say("act.ladder", assignment, name)],
   table_recorded: ({ assignment }) => [say("act.table", assignment)],
