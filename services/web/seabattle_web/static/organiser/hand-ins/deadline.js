@@ -20,7 +20,7 @@ import { moreTime, questionOf } from "../rulings.js";
 
 /** @typedef {ClassList & {changed: () => Promise<void>}} Props */
 
-/** @typedef {(ruling: Omit<Ruling, "assignments" | "changed">) => Promise<unknown>} Rule */
+/** @typedef {(ruling: Omit<Ruling, "assignments" | "students" | "changed">) => Promise<unknown>} Rule */
 
 /**
  * `rule` always asks first, and `ruleIfLosing` only if the rehearsal shows a loss.
