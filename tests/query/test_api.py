@@ -156,7 +156,7 @@ def test_every_route_is_typed_and_schemathesis_finds_no_fault(arena, cup):
         capture_output=True,
         text=True,
     )
-    assert done.returncode == 0, done.stdout[-4000:]
+    assert done.returncode == 0, done.stdout.partition("= WARNINGS =")[0][-4000:]
 
 
 def test_a_tournament_whose_host_has_gone_is_listed_as_stopped_until_it_is_resumed(arena):

@@ -58,7 +58,7 @@ class _Uploads:
 
 
 def author_routes(arena: LocalArena, access: Access, intake: Intake) -> list[Router]:
-    public, uploads = Router(arena, "hand-ins"), _Uploads()
+    public, uploads = Router(arena, "hand-ins", [404]), _Uploads()
     own, ladder = (
         Router(arena, tag, REFUSALS, login=access.require_author, secret_of=access.secret_of)
         for tag in ("hand-ins", "ladders")
