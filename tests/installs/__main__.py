@@ -11,6 +11,7 @@ from uv import find_uv_bin
 from seabattle_engine import VARIANTS
 from seabattle_stack.conda import fetch
 from tests.support.cli import ROOT
+from tests.support.programs import provide_toolchains
 
 # uv's name for each, and the tags of the wheels that it takes.
 PLATFORMS = {
@@ -58,6 +59,9 @@ def play_the_demo(folder, python, *options):
 
     said = run("seabattle", "demo", "--pace-ms", "0", "--port", "0", "--no-browser")
     assert said.count("finished: ") == len(VARIANTS) and "crashed" not in said, said
+    if sys.platform == "linux":  # Some builds of Python lack the newer system calls.
+        run("seabattle", "bot", "new", "mybot")
+        assert "crashed" not in run("seabattle", "match", "mybot", "hunter", "--games", "2", "--sandbox")
     run("python", "-c", STEP_IN_AN_ENVIRONMENT + "; import seabattle_bus.rabbitmq, seabattle_store.postgres")
     return run("python", "--version").strip()
 
@@ -102,6 +106,8 @@ def wheels(folder):
         print(f"{platform} needs no compiler.")
 
 
+if sys.platform == "linux":
+    provide_toolchains("bwrap")
 CHECKS = {check.__name__: check for check in (lowest, newest, wheels)}
 for name in sys.argv[1:] or CHECKS:
     with tempfile.TemporaryDirectory() as scratch:

@@ -6,6 +6,7 @@ import fcntl
 import mmap
 import os
 import socket
+import tempfile
 from collections.abc import Iterator
 from functools import cache
 
@@ -75,7 +76,7 @@ def syscall_filter() -> bytes:
             if (number := library.seccomp_syscall_resolve_name(name.encode())) != -1:
                 array = (_Comparison * len(comparisons))(*comparisons)
                 _check(library.seccomp_rule_add_array(context, _ERRNO | error, number, len(array), array))
-        with os.fdopen(os.memfd_create("filter"), "rb") as file:
+        with tempfile.TemporaryFile() as file:
             _check(library.seccomp_export_bpf(context, file.fileno()))
             file.seek(0)
             return file.read()

@@ -5,9 +5,9 @@ therefore pass one for a moment, and we can tell which one it was.
 """
 
 import asyncio
+import ctypes
 import os
 import re
-import signal
 import time
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
@@ -26,6 +26,7 @@ _KB = 1024
 _FILE_BYTES = _KB
 _BUFFER_BYTES = 256 * _KB
 _FIGURE = re.compile(rb"^(\w+):\s+(\d+)", re.MULTILINE)
+_PIDFD_SEND_SIGNAL = 424  # By number, since conda's Python is built without that function.
 _FIRST, _BOT = "1", "2"  # Bubblewrap's own process, and the bot's first.
 _CPU_FIELDS = slice(11, 15)  # Of a process's stat, after its name.
 _TICK_SECONDS = 0.02
@@ -74,7 +75,7 @@ class Usage:
         with suppress(OSError):
             fd = os.open(pid, os.O_RDONLY | os.O_DIRECTORY, dir_fd=self._proc)
             try:
-                signal.pidfd_send_signal(fd, number)
+                ctypes.CDLL(None).syscall(_PIDFD_SEND_SIGNAL, fd, number, None, 0)
             finally:
                 os.close(fd)
 
