@@ -146,6 +146,17 @@ def test_traditional_by_mouse_through_slips_reloads_and_a_killed_arena(arena, pe
     expect(page.locator(".plate a")).to_have_text(["admiral"])
 
 
+def test_a_tap_after_a_drag_counts_though_a_busy_browser_runs_its_timers_late(person):
+    player = person()
+    player.page.goto(f"{player.url}/#/play")
+    player.start("traditional", "random")
+    assert player.asked() == "place_fleet"
+    player.page.evaluate("() => { window.setTimeout = () => 0; }")
+    player.drag(middle_of(player.page.locator(".dock button").first), player.middle("own", (0, 0)))
+    player.tap("own", (4, 1))
+    expect(player.news).to_contain_text("A1–D1 and E2–G2 touch at a corner")
+
+
 def test_salvo_by_keyboard_alone(arena, person):
     player = person()
     page = player.page

@@ -26,6 +26,8 @@ function swallowClick() {
   const swallowing = new AbortController();
   addEventListener("click", (click) => click.stopPropagation(), { capture: true, signal: swallowing.signal });
   setTimeout(() => swallowing.abort());
+  // A busy browser takes the next tap before it runs that timer.
+  addEventListener("pointerdown", () => swallowing.abort(), { capture: true, signal: swallowing.signal });
 }
 
 /**
