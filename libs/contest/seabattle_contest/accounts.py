@@ -199,7 +199,7 @@ async def join_ladder(arena: LocalArena, ladder: LadderName, name: BotName) -> L
 
 def _has_time(connection: Connection, ladder: LadderReport, account: str) -> bool:
     contest, at = contests.find(connection, ladder.contest), time_now(connection)
-    assignment = contest.assignments.get(ladder.assignment or "") or contest.present(account, at)
+    assignment = contest.named_or_present(ladder.assignment, account, at)
     return not assignment.is_past(account, at)
 
 

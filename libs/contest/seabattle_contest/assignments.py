@@ -1,7 +1,6 @@
 """What anybody may read of a contest: its assignments, and how far each has got."""
 
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import Any, Literal, TypeAlias
 
 from sqlalchemy import Connection
@@ -11,6 +10,7 @@ from seabattle_arena.ids import ContestName
 from seabattle_arena.use_cases import use_case
 from seabattle_competition.contest.events import AssignmentPlan
 from seabattle_competition.contest.plan import most_points
+from seabattle_competition.contest.points import as_float
 from seabattle_competition.contest.state import Assignment, Contest
 from seabattle_competition.events import MAIN
 from seabattle_engine import PRESETS
@@ -111,10 +111,6 @@ async def list_contests(arena: LocalArena) -> ContestList:
 async def show_contest(arena: LocalArena, contest: ContestName) -> ContestReport:
     """A contest's assignments, with their deadlines, rules and points."""
     return await arena.database.read(lambda found: report_of(contests.find(found, contest), time_now(found)))
-
-
-def as_float(points: Decimal | None) -> float | None:
-    return None if points is None else float(points)
 
 
 def report_of(contest: Contest, at: int) -> ContestReport:

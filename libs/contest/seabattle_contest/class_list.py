@@ -20,6 +20,7 @@ from seabattle_arena.ids import (
 )
 from seabattle_arena.use_cases import use_case
 from seabattle_competition.contest.plan import most_points
+from seabattle_competition.contest.points import as_float
 from seabattle_competition.contest.state import Assignment, Contest
 from seabattle_competition.ladder.table import RatedVersion
 from seabattle_competition.tournament import Tournament
@@ -270,7 +271,7 @@ def _grade(assignment: Assignment, account: str) -> Grade:
     points, frozen = assignment.points.get(account), assignment.frozen.get(account)
     is_final = points is not None or most_points(assignment.plan) is None
     version = frozen.grading.version if is_final and frozen and frozen.grading else None
-    return Grade(None if points is None else float(points), version)
+    return Grade(as_float(points), version)
 
 
 def _identical(

@@ -128,7 +128,7 @@ def _with_time(connection: Connection, setup: LadderCreated) -> list[str]:
     contest, at = contests.find(connection, setup.contest), time_now(connection)
 
     def has_time(account: str) -> bool:
-        assignment = contest.assignments.get(setup.assignment or "") or contest.present(account, at)
+        assignment = contest.named_or_present(setup.assignment, account, at)
         return (assignment.due(account) or 0) > at
 
     return sorted(filter(has_time, registered(connection, contest.name)))

@@ -12,6 +12,7 @@ from seabattle_arena.use_cases import use_case
 from seabattle_competition.contest import points
 from seabattle_competition.contest.luck import chance_after
 from seabattle_competition.contest.plan import most_points
+from seabattle_competition.contest.points import as_float
 from seabattle_competition.contest.state import Assignment, Contest, Grading, Task
 from seabattle_protocol.contest_stream import match_id
 from seabattle_store import contests, previews, versions
@@ -20,7 +21,7 @@ from seabattle_store.database import time_now
 from seabattle_store.previews import Tried
 from seabattle_store.versions import Choices
 
-from .assignments import CheckForm, Stage, as_float, rules_of, stage_of
+from .assignments import CheckForm, Stage, rules_of, stage_of
 from .freezing import CountedHandIn, counted_in
 
 

@@ -2,7 +2,7 @@
 
 from seabattle_audit.verifier.grades import Grade, GradedMatch, Ruling, VerifiedContest
 
-from .output import count, moment, plain, print_points, print_table, short_hash, some_of
+from .output import count, moment, plain, points_text, print_points, print_table, short_hash, some_of
 
 _RULINGS = {
     "deadline_set": "moved the deadline of",
@@ -63,8 +63,8 @@ def _still_to_come(contest: VerifiedContest) -> list[str]:
     return points
 
 
-def _points(points: float | None) -> str:
-    return "" if points is None else f"{points:.2f}".rstrip("0").removesuffix(".")
+def _points(number: float | None) -> str:
+    return points_text(number) or ""
 
 
 def _cells(grade: Grade) -> tuple[str, str]:

@@ -118,3 +118,7 @@ def span(seconds: float) -> str:
         if seconds >= 2 * size:
             return count(round(seconds / size), unit)
     return count(max(1, round(seconds)), "second")
+
+
+def points_text(number: float | None) -> str | None:
+    return None if number is None else f"{number:.2f}".rstrip("0").rstrip(".")

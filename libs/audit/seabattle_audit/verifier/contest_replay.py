@@ -21,6 +21,7 @@ from seabattle_competition.contest.events import (
     VersionAdmitted,
 )
 from seabattle_competition.contest.plan import terms_of
+from seabattle_competition.contest.points import as_float
 from seabattle_competition.contest.state import Contest, evolve
 from seabattle_competition.events import TournamentStarted
 from seabattle_errors import InputError
@@ -29,7 +30,7 @@ from seabattle_protocol.entries import Entry
 
 from .errors import Flaw
 from .final_table import check_table
-from .grades import Ruling, VerifiedContest, as_float, report_of
+from .grades import Ruling, VerifiedContest, report_of
 from .ladder_replay import PlayedLadder, PlayedMatch
 from .shared_seeds import SharedSeeds
 

@@ -1,10 +1,9 @@
 """What an audit says of a contest."""
 
 from dataclasses import dataclass
-from decimal import Decimal
 
 from seabattle_competition.contest.plan import most_points
-from seabattle_competition.contest.points import is_rated_late
+from seabattle_competition.contest.points import as_float, is_rated_late
 from seabattle_competition.contest.state import Assignment, Contest
 
 
@@ -93,10 +92,6 @@ class GradedMatch:
     wins: int
     losses: int
     draws: int
-
-
-def as_float(points: Decimal | None) -> float | None:
-    return None if points is None else float(points)
 
 
 def report_of(contest: Contest, seq: int, at: int, unsigned: int, rulings: list[Ruling]) -> VerifiedContest:

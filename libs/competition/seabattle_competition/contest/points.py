@@ -14,6 +14,10 @@ from .state import Assignment, Contest, Grading, Task
 _WIDEST_ELO = 5000
 
 
+def as_float(points: Decimal | None) -> float | None:
+    return None if points is None else float(points)
+
+
 def table_from(assignment: str, ladder: LadderReport, last_hash: str) -> TableRecorded:
     """Give what a contest takes from a ladder that is closed."""
     ranked = [] if ladder.provisional else [row for row in ladder.standings if row.rank]

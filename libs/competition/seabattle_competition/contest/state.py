@@ -115,6 +115,10 @@ class Contest:
             return min(ahead, key=lambda one: (not one.has_opened(at), one.due(account) or math.inf))
         return max(reversed(self.assignments.values()), key=lambda one: one.due(account) or 0)
 
+    def named_or_present(self, name: str | None, account: str, at: int) -> Assignment:
+        """Give the assignment of that name. If there is none, give the account's present one."""
+        return self.assignments.get(name or "") or self.present(account, at)
+
     def late_rivals(self, assignment: Assignment, grading: Grading) -> tuple[FinalRow, ...]:
         """Give the built-ins, and hand-ins from all over the table. The audit holds a late rating to this."""
         if grading.rivals is not None:

@@ -55,8 +55,8 @@ def awaits_verdict(connection: Connection, own: Capabilities, taken: Collection[
 def own_plan(connection: Connection, account: str, version: str) -> AssignmentPlan:
     """Give the assignment that a version was handed in for, or the present one if that has been dropped."""
     contest = contests.of_account(connection, account)
-    own = contest.assignments.get(versions.assignment_of(connection, account, version))
-    return (own or contest.present(account, time_now(connection))).plan
+    own = versions.assignment_of(connection, account, version)
+    return contest.named_or_present(own, account, time_now(connection)).plan
 
 
 def _accounts_of(leases: Collection[str]) -> set[str]:

@@ -31,10 +31,8 @@ from ...options import (
     tidied,
 )
 from ...output import (
-    agrees,
     confirm,
     count,
-    is_at_terminal,
     plain,
     print_csv,
     print_json,
@@ -43,6 +41,7 @@ from ...output import (
     some_of,
     warn,
 )
+from ..contest.asking import ask_at_terminal
 from ..contest.options import Contest
 
 _OLD_TITLES = "An old title stays in the signed events of the tournaments and ladders that it has played in."
@@ -212,8 +211,7 @@ async def _contest_to_join(arena: Arena, name: str | None, *, yes: bool) -> Cont
     contest = await students.contest_meant(arena, name)
     if name is None and (doubt := await students.doubt_of(arena, contest)):
         warn(doubt)
-        if not yes and is_at_terminal() and not agrees("Go ahead?"):
-            raise InputError("nothing was changed")
+        ask_at_terminal(yes=yes)
     return contest
 
 
@@ -246,7 +244,7 @@ async def _add_all(
         others = [await account_called(arena, name, contest.name) for name in different]
         found = await students.check_roster(arena, roster, contest, others)
         _show_comparison(found)
-        if doubtful := [change.old.name for change in found.changed if change.confirm]:
+        if doubtful := found.doubtful:
             confirm(
                 f"This roster changes who owns {some_of(doubtful)}, and the work there. If a row is another "
                 f"person, add --different {doubtful[0]}, which gives her an account of her own",

@@ -8,6 +8,7 @@ from ...arenas import authors_account, authors_arena
 from ...options import ArenaUrl, Commands, Json
 from ...output import plain, print_json, print_table, short_hash, span
 from ..contest.times import minute
+from ..contest.wording import rules_in_words
 from .hand_ins import Account
 from .previews import preview_lines, threshold, worth
 
@@ -73,7 +74,7 @@ def _when(one: OwnAssignment, *, is_past: bool) -> str:
 def _terms(one: OwnAssignment) -> list[str]:
     if not one.rules:
         return []
-    rules = ", ".join(rules if isinstance(rules, str) else rules["name"] for rules in one.rules)
+    rules = rules_in_words(one.rules)
     game = f" and {one.game_ms:,} ms for a game" if one.game_ms else ""
     built_ins = {
         True: " The built-ins may be imported.",

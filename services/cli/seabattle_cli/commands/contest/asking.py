@@ -36,5 +36,10 @@ def go_ahead(losses: Sequence[str], *, yes: bool) -> None:
     """Say what will be lost. At a terminal, go on only with a yes."""
     for loss in losses:
         note(loss)
-    if losses and not yes and is_at_terminal() and not agrees("Go ahead?"):
+    if losses:
+        ask_at_terminal(yes=yes)
+
+
+def ask_at_terminal(*, yes: bool) -> None:
+    if not yes and is_at_terminal() and not agrees("Go ahead?"):
         raise InputError("nothing was changed")

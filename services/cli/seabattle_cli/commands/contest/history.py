@@ -9,10 +9,9 @@ from seabattle_contest.history import Act, show_history
 
 from ...arenas import chosen_arena
 from ...options import ArenaUrl, Commands, Json
-from ...output import plain, print_json, some_of
+from ...output import plain, points_text, print_json, some_of
 from .asking import note_other_contests
 from .options import AnyAssignment, Contest
-from .overview import points
 from .times import second
 
 app = Commands()
@@ -47,6 +46,6 @@ async def history(
 
 
 def _remarks(act: Act) -> list[str]:
-    had = some_of([f"{name} {points(earned)}" for name, earned in act.taken_back.items()])
+    had = some_of([f"{name} {points_text(earned)}" for name, earned in act.taken_back.items()])
     ruling = f"This ruling took back {f'the points: {had}' if had else 'what was frozen'}."
     return [ruling] * act.ruling + [f"Reason: {act.reason}"] * bool(act.reason)

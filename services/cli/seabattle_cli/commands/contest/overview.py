@@ -2,21 +2,20 @@
 
 from seabattle_contest.assignments import AssignmentReport, ContestReport
 
-from ...output import print_filled
+from ...output import points_text, print_filled
 from .times import minute
-
-
-def points(number: float | None) -> str | None:
-    return None if number is None else f"{number:.2f}".rstrip("0").rstrip(".")
+from .wording import rules_in_words
 
 
 def settings_of(one: AssignmentReport, zone: str | None) -> dict[str, str]:
     """Say each thing that a contest's file sets, by its key there."""
-    checks = (f"{points(c.points)} for {c.wins} of {c.games} against {c.rival}" for c in one.checks)
-    marks = [f"{points(worth)} above {bot}" for bot, worth in one.ladder.above.items()] if one.ladder else []
+    checks = (f"{points_text(c.points)} for {c.wins} of {c.games} against {c.rival}" for c in one.checks)
+    marks = (
+        [f"{points_text(worth)} above {bot}" for bot, worth in one.ladder.above.items()] if one.ladder else []
+    )
     said = {
         "title": one.title,
-        "rules": _rules(one),
+        "rules": rules_in_words(one.rules),
         "opens": one.opens and minute(one.opens, zone),
         "deadline": one.deadline and minute(one.deadline, zone),
         "move_ms": one.move_ms,
@@ -26,10 +25,6 @@ def settings_of(one: AssignmentReport, zone: str | None) -> dict[str, str]:
         "ladder": one.ladder and ", ".join([*marks, f"{one.ladder.games} games"]),
     }
     return {key: str(value or "none") for key, value in said.items()}
-
-
-def _rules(one: AssignmentReport) -> str:
-    return ", ".join(rules if isinstance(rules, str) else rules["name"] for rules in one.rules)
 
 
 def progress(one: AssignmentReport, accounts: int) -> str:
@@ -45,10 +40,10 @@ def show_assignments(contest: ContestReport) -> None:
             {
                 "assignment": one.name,
                 "title": one.title,
-                "rules": _rules(one) or None,
+                "rules": rules_in_words(one.rules) or None,
                 "opens": one.opens and minute(one.opens, contest.zone),
                 "deadline": minute(one.deadline, contest.zone) if one.deadline else "none",
-                ">points": points(one.most_points),
+                ">points": points_text(one.most_points),
                 "ladder": one.ladder_name or (one.ladder and "to come"),
                 "status": progress(one, contest.accounts),
                 ">with more time": one.extended or None,

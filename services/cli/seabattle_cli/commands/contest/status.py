@@ -11,10 +11,10 @@ from seabattle_contest.class_list import ClassList, Copy, ListedStudent, class_l
 
 from ...arenas import chosen_arena
 from ...options import ArenaUrl, Commands, Json
-from ...output import count, plain, print_filled, print_json, print_table
+from ...output import count, plain, points_text, print_filled, print_json, print_table
 from .asking import note_other_contests
 from .options import AnyAssignment, Contest, Ladder, NextAssignment, Tournament
-from .overview import points, progress, settings_of, show_assignments
+from .overview import progress, settings_of, show_assignments
 from .times import minute, second
 from .waiting import holdup
 from .wording import window_in_words
@@ -81,7 +81,7 @@ def _show_contests(listed: ContestList) -> None:
             "title": contest.title,
             ">accounts": f"{contest.accounts:,}",
             ">assignments": len(contest.assignments),
-            ">points": points(contest.most_points),
+            ">points": points_text(contest.most_points),
             "now": f"{present.name}: {progress(present, contest.accounts)}",
             "deadline": present.deadline and minute(present.deadline, contest.zone),
         }
@@ -137,8 +137,8 @@ def _cells(student: ListedStudent, zone: str | None) -> dict[str, object]:
         ">ladder": rated and ("opted out" if rated.opted_out else rated.rank),
         ">Elo": f"{rated.elo:+z.0f}" if rated and rated.elo is not None else None,
         ">place": student.tournament and student.tournament.place,
-        **{f">{name} points": points(grade.points) for name, grade in student.grades.items()},
-        ">total": points(student.total) if len(student.grades) > 1 else None,
+        **{f">{name} points": points_text(grade.points) for name, grade in student.grades.items()},
+        ">total": points_text(student.total) if len(student.grades) > 1 else None,
     }
 
 

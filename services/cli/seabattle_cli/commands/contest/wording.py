@@ -1,6 +1,7 @@
-"""What several commands say of deadlines."""
+"""What several commands say of deadlines and assignments."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from seabattle_competition.events import MAIN
 from seabattle_contest.windows import Window
@@ -31,6 +32,10 @@ def _here_too(at: int, zone: str | None) -> str:
     if in_zone(at, zone).utcoffset() == in_zone(at, None).utcoffset():
         return minute(at, zone)
     return f"{minute(at, zone)}, which is {minute(at, None)} here"
+
+
+def rules_in_words(rulesets: Sequence[str | dict[str, Any]]) -> str:
+    return ", ".join(rules if isinstance(rules, str) else rules["name"] for rules in rulesets)
 
 
 def warn_of_gone(bots: Sequence[str]) -> None:
