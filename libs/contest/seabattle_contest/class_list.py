@@ -22,7 +22,7 @@ from seabattle_arena.use_cases import use_case
 from seabattle_competition.contest.plan import most_points
 from seabattle_competition.contest.points import as_float
 from seabattle_competition.contest.state import Assignment, Contest
-from seabattle_competition.ladder.table import RatedVersion
+from seabattle_competition.ladder.table import LadderReport, RatedVersion
 from seabattle_competition.tournament import Tournament
 from seabattle_errors import ConflictError, NotFoundError
 from seabattle_protocol.entries import read_stamp
@@ -68,11 +68,11 @@ class Placing:
     number: int | None = None
 
 
-def ladder_results(connection: Connection, ladder: str) -> dict[str, LadderResult]:
+def _ladder_results(connection: Connection, report: LadderReport) -> dict[str, LadderResult]:
     """By account."""
-    report, results = ladder_report(connection, ladder), {}
+    results = {}
     # One who was restored after the ladder closed has no place in its table, and still has her rating.
-    for one in removed_versions(connection, ladder):
+    for one in removed_versions(connection, report.name):
         if one.account and versions.is_kept(connection, one.account, one.version or ""):
             results[one.account] = _result_of(one, None)
     for account in report.opted_out:
@@ -183,10 +183,10 @@ async def class_list(
     """
     rated = dict[str, LadderResult]()
     if ladder:
-        its_own = (await arena.database.read(ladder_report, ladder)).contest
+        its_own = (report := await arena.database.read(ladder_report, ladder)).contest
         if contest not in (None, its_own):
             raise ConflictError(f"{ladder} is a ladder of {its_own}, so it rates nobody in {contest}")
-        contest, rated = its_own, await arena.database.read(ladder_results, ladder)
+        contest, rated = its_own, await arena.database.read(_ladder_results, report)
     placed = placings((await reading.tournament_stream(arena, tournament)).tournament) if tournament else {}
     listed = await arena.database.read(_class_list, contest, assignment, as_of, placed)
     for student in listed.students:
@@ -250,7 +250,7 @@ def _as_it_stood(connection: Connection, name: str, act: int) -> tuple[Contest, 
     entries, see = contests.entries(connection, name, act), f"seabattle contest history --contest {name}"
     if entries[-1].seq < act:
         raise NotFoundError(f"the history of {name} has no act {act}", see=see)
-    if not (contest := contests.load(connection, name, act).contest).assignments:
+    if not (contest := contests.stream_of(entries).contest).assignments:
         raise NotFoundError(f"{name} had no assignment after act {act}", see=see)
     return contest, read_stamp(entries[-1].body).at
 

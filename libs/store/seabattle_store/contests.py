@@ -49,12 +49,12 @@ def entries(connection: Connection, name: str, upto: int | None = None) -> list[
     return [first, stream.append(AssignmentSet(AssignmentPlan(MAIN)), at)]
 
 
-def load(connection: Connection, name: str, upto: int | None = None) -> ContestStream:
+def load(connection: Connection, name: str) -> ContestStream:
     """Give a stream that is the caller's own to change."""
-    return _stream_of(entries(connection, name, upto))
+    return stream_of(entries(connection, name))
 
 
-def _stream_of(found: list[Entry]) -> ContestStream:
+def stream_of(found: list[Entry]) -> ContestStream:
     stream = ContestStream(found[0])
     stream.take(found[1:])
     return stream
@@ -132,13 +132,13 @@ class Held:
         else:
             begun = [first_entry(name, first, self.at)] if first and name != MAIN else []
             self._unwritten = begun or entries(connection, name)
-            self.stream = _stream_of(self._unwritten)
+            self.stream = stream_of(self._unwritten)
         self.contest = self.stream.contest
 
     def rehearsal(self) -> "Held":
         """Give a copy that records nothing in the database, to see what some events would do."""
         other = copy(self)
-        other.stream = _stream_of(self._unwritten or entries(self.connection, self.contest.name))
+        other.stream = stream_of(self._unwritten or entries(self.connection, self.contest.name))
         other.contest, other._is_rehearsal = other.stream.contest, True
         return other
 
