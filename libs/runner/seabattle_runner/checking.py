@@ -5,13 +5,11 @@ import math
 import time
 from collections import Counter
 from collections.abc import AsyncGenerator, Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, count, cycle, islice
 from random import Random
 from statistics import fmean
-from typing import NamedTuple
 
 from seabattle_engine import (
     Cell,
@@ -35,7 +33,6 @@ from .cpu_usage import tree_cpu_seconds
 from .entrants import Entrant, brain_of
 from .processes.pool import Pool, open_pool
 from .processes.process import Process
-from .processes.program import ProgramError
 from .processes.stdio_brain import StdioBrain
 from .sparring import Sparring
 
@@ -53,9 +50,6 @@ _FORMS = {
     "fire_salvo": '{"type":"fire_salvo","cells":[[3,4],[0,9],[7,2]]}',
     "move_dutchman": '{"type":"move_dutchman","by":[0,0]}',
 }
-_PATIENCE_SECONDS = 8
-_TIMING_SECONDS = 2
-_LONGEST_TIMING_SECONDS = 20
 _TIMED_MOVES = 3
 _MORE_FLEETS = 3
 _RANDOM_FLEETS = 60
@@ -228,20 +222,6 @@ def _problem(event: Event, want: str, limit_ms: int, hint: str | None) -> str | 
     return f"it {event.reason} when it was asked for {want}"
 
 
-class Pace(NamedTuple):
-    """A bot's means for a move. `lost_after_ms` is set if it runs out of time, and so plays no more."""
-
-    thinking_ms: float
-    cpu_ms: float
-    lost_after_ms: float | None = None
-
-
-class Trial(NamedTuple):
-    problem: str | None
-    games_at_once: int = 1
-    paces: tuple[Pace, ...] = ()  # For each ruleset that it was timed under.
-
-
 async def check_bot(
     bot: Entrant,
     rulesets: Sequence[Ruleset],
@@ -262,7 +242,7 @@ async def check_bot(
         tries = _TRIES if forgiving else 1
         for number, rules in enumerate(rulesets, 1):
             for label in _labels("check", tries):
-                finding = await _with_cpu_time(one := game(label, number, rules, timed=True), pool, seconds)
+                finding = await with_cpu_time(one := game(label, number, rules, timed=True), pool, seconds)
                 if not finding.is_late:
                     break
             if game_ms:
@@ -290,7 +270,7 @@ def _labels(label: str, tries: int) -> Iterator[str]:
             yield f"{label}{again}"
 
 
-async def _with_cpu_time(game: CheckedGame, pool: Pool, seconds: float) -> Finding:
+async def with_cpu_time(game: CheckedGame, pool: Pool, seconds: float) -> Finding:
     """Play a game alone, and note how much of its thinking takes a core."""
     before = {process: _cpu_seconds(process) for process in pool.processes}
     finding = await game.play(seconds=seconds)
@@ -367,43 +347,3 @@ async def _check_sharing(
             "process would cost it the others too. Work out what it remembers from the events or the view"
         )
     return finding
-
-
-async def time_bot(bot: Entrant, rulesets: Sequence[Ruleset], move_ms: int) -> tuple[Pace, ...]:
-    """Time a few moves under each ruleset, or whole games of a quick bot."""
-    paces = []
-    async with open_pool() as pool:
-        with suppress(ProgramError, TimeoutError):
-            brain = await brain_of(bot, pool, derived_seed)
-            async with asyncio.timeout(_LONGEST_TIMING_SECONDS):
-                for number, rules in enumerate(rulesets, 1):
-                    game = CheckedGame(brain, bot.name, move_ms, "check", number, rules)
-                    found = await _with_cpu_time(game, pool, _TIMING_SECONDS / len(rulesets))
-                    pace = Pace(found.thinking_ms or 0, found.cpu_ms or 0)
-                    spent = pace.thinking_ms * sum(found.answered.values()) + move_ms
-                    paces.append(pace._replace(lost_after_ms=spent) if found.is_late else pace)
-    return tuple(paces)
-
-
-async def try_bot(bot: Entrant, pool: Pool, rules: Ruleset, move_ms: int) -> Trial:
-    """Find out whether a bot starts, and answers when it is asked for a fleet. An illegal one only warns."""
-    waiting = asyncio.get_running_loop().call_later(
-        _PATIENCE_SECONDS, pool.warn, f"{bot.name} is slow to answer; waiting for it"
-    )
-    try:
-        brain = await brain_of(bot, pool, derived_seed)
-        if not isinstance(brain, StdioBrain):
-            return Trial(None)
-        game = CheckedGame(brain, bot.name, move_ms, "check", 1, rules, strikes=3)
-        await game.let_bot_move()
-        game.stop_process()
-    except ProgramError as error:
-        return Trial(str(error))
-    finally:
-        waiting.cancel()
-    if game.is_over:
-        problem = f"{bot.name} fails at its first prompt: {game.finding.problem}"
-        return Trial("\n  ".join([problem, *(game.finding.printed or "").splitlines()]))
-    if game.finding.problem:
-        pool.warn(f"{bot.name} can play, but {game.finding.problem}")
-    return Trial(None, brain.games_at_once)

@@ -14,8 +14,8 @@ from seabattle_arena.use_cases import Body, use_case
 from seabattle_competition.events import TournamentStarted
 from seabattle_errors import ConflictError, NotFoundError
 from seabattle_protocol.tournament_stream import rulesets_of
-from seabattle_runner.checking import Trial
 from seabattle_runner.entrants import Entrant, LocalBuilds
+from seabattle_runner.probing import Trial
 from seabattle_runner.processes.program import ProgramError
 from seabattle_store import versions
 from seabattle_store.checks import Check, Clocks, failure, fitness

@@ -14,9 +14,9 @@ from seabattle_competition.plan import planned_games, rounds_of
 from seabattle_engine import Ruleset
 from seabattle_protocol import limits
 from seabattle_protocol.tournament_stream import rulesets_of
-from seabattle_runner.checking import Pace, Trial
 from seabattle_runner.cpu_usage import CORES
 from seabattle_runner.entrants import INLINE
+from seabattle_runner.probing import Pace, Trial
 from seabattle_sdk import play
 from seabattle_store.checks import Check, digest_of
 

@@ -10,8 +10,8 @@ from seabattle_competition.events import TournamentStarted
 from seabattle_errors import InputError
 from seabattle_protocol.names import BUILT_INS
 from seabattle_protocol.tournament_stream import rulesets_of
-from seabattle_runner.checking import Trial, time_bot, try_bot
 from seabattle_runner.entrants import Entrant, brain_of
+from seabattle_runner.probing import Trial, time_bot, try_bot
 from seabattle_runner.processes.pool import Pool, open_pool
 from seabattle_runner.processes.program import ProgramError
 from seabattle_sdk.brains import Brain
