@@ -29,6 +29,11 @@ class Player(Struct, frozen=True, omit_defaults=True):
     guest: bool = False  # A person in a browser.
     version: str | None = None  # The SHA-256 of the files that play for it, in a sandbox.
 
+    @property
+    def may_be_account(self) -> bool:
+        """A built-in, a guest or a program of the organiser's is none, whatever its name."""
+        return not self.guest and bool(self.version or not self.local)
+
 
 class TournamentStarted(_Event, frozen=True, tag="tournament_started"):
     format: Format

@@ -7,7 +7,8 @@ from .events import Edition, Format
 from .knockout import Tie, bracket
 from .plan import rounds_of
 from .ratings import Rating, choose_anchor, fit
-from .scoreboard import Meeting
+from .rulings import NO_RULINGS, RuledTable, Rulings, ruled_table
+from .scoreboard import Meeting, Scoreboard
 from .sprt import BOUND, Sprt
 from .tournament import Status, Tournament
 
@@ -75,7 +76,7 @@ def _decision(bot: str, sprt: Sprt) -> str:
 
 @dataclass
 class Standing:
-    """`rank` is None in a cancelled tournament, whose rows are in the order of entry."""
+    """`rank` is None in a cancelled or annulled tournament, whose rows are in the order of entry."""
 
     rank: int | None
     bot: str
@@ -131,6 +132,7 @@ class Summary:
     """Each of `tiebreaks` has the first and the last number of some games that a level tie needed.
 
     `rated_as` has each bot that only borrows a built-in's name, with its name in the lists and the ratings.
+    The bots that are `struck` have been disqualified, and the standings are worked out without them.
     """
 
     id: str
@@ -150,6 +152,8 @@ class Summary:
     seconds: float
     tiebreaks: list[tuple[int, int]] = field(default_factory=list, kw_only=True)
     rated_as: dict[str, str] = field(default_factory=dict, kw_only=True)
+    annulled: bool = field(default=False, kw_only=True)
+    struck: list[str] = field(default_factory=list, kw_only=True)
 
 
 @dataclass
@@ -163,8 +167,11 @@ class Report(Summary):
     edition: Edition = 1
 
 
-def summary_of(tournament: Tournament) -> Summary:
-    setup, ranks = tournament.setup, tournament.ranking()
+def summary_of(tournament: Tournament, rulings: Rulings = NO_RULINGS) -> Summary:
+    setup, ranks = tournament.setup, ruled_table(tournament, rulings).ranks
+    leaders = (
+        [] if tournament.cancelled or rulings.annulled else [one.bot for one in ranks[:2] if one.rank == 1]
+    )
     return Summary(
         id=tournament.id,
         title=setup.title,
@@ -172,7 +179,7 @@ def summary_of(tournament: Tournament) -> Summary:
         status=tournament.status,
         rules=[str(rules["name"]) for rules in setup.rules],
         bots=len(setup.players),
-        leader=ranks[0].bot if ranks[1].rank > 1 and not tournament.cancelled else None,
+        leader=leaders[0] if len(leaders) == 1 else None,
         round=tournament.round.round if tournament.round else 0,
         rounds=rounds_of(setup),
         planned=tournament.planned,
@@ -183,23 +190,28 @@ def summary_of(tournament: Tournament) -> Summary:
         seconds=(tournament.last_end - tournament.first_start) / 1000,
         tiebreaks=list(tournament.tiebreaks),
         rated_as={player.name: player.rated_as for player in setup.players if player.rated_as},
+        annulled=rulings.annulled,
+        struck=list(rulings.struck),
     )
 
 
-def report_of(tournament: Tournament, *, crosstable: bool = True) -> Report:
-    scoreboard, played = tournament.scoreboard, tournament.scoreboard.played()
+def report_of(tournament: Tournament, rulings: Rulings = NO_RULINGS, *, crosstable: bool = True) -> Report:
+    scoreboard = (table := ruled_table(tournament, rulings)).scoreboard
+    played = {pair: score for pair, score in scoreboard.played().items() if _is_among_others(pair, rulings)}
     anchor = choose_anchor(played, tournament.setup.anchor)
     ratings, match = fit(played, anchor) if anchor else {}, None
-    if len(scoreboard.records) == 2:
+    if len(scoreboard.records) == 2 and not rulings.struck:
         bot, rival = scoreboard.records
         match = match_report(bot, rival, played.get((bot, rival), Score()), tournament.sprt)
         if anchor and tournament.setup.edition > 2:
             ratings |= _rating_in(match, anchor)
     return Report(
-        **vars(summary_of(tournament)),
+        **vars(summary_of(tournament, rulings)),
         anchor=anchor,
-        standings=_standings(tournament, ratings),
-        crosstable=_crosstable(tournament) if crosstable else None,
+        standings=_standings(
+            tournament, table, ratings, has_places=not (tournament.cancelled or rulings.annulled)
+        ),
+        crosstable=_crosstable(scoreboard, rulings) if crosstable else None,
         bracket=bracket(scoreboard, tournament.decided_rounds)
         if tournament.setup.format == "knockout"
         else None,
@@ -207,6 +219,10 @@ def report_of(tournament: Tournament, *, crosstable: bool = True) -> Report:
         pairings=_pairings(tournament),
         edition=tournament.setup.edition,
     )
+
+
+def _is_among_others(pair: tuple[str, str], rulings: Rulings) -> bool:
+    return pair[0] not in rulings.struck and pair[1] not in rulings.struck
 
 
 def _rating_in(match: MatchReport, anchor: str) -> dict[str, Rating]:
@@ -218,12 +234,14 @@ def _rating_in(match: MatchReport, anchor: str) -> dict[str, Rating]:
     return {match.rival: Rating(elo and -elo, high and -high, low and -low)}
 
 
-def _standings(tournament: Tournament, ratings: dict[str, Rating]) -> list[Standing]:
+def _standings(
+    tournament: Tournament, table: RuledTable, ratings: dict[str, Rating], *, has_places: bool
+) -> list[Standing]:
     players = {player.name: player for player in tournament.setup.players}
-    ranks = {rank.bot: rank for rank in tournament.ranking()}
+    ranks = {rank.bot: rank for rank in table.ranks}
     return [
         Standing(
-            rank=None if tournament.cancelled else rank.rank,
+            rank=rank.rank if has_places else None,
             bot=rank.bot,
             sonneborn_berger=rank.sonneborn_berger,
             buchholz=rank.buchholz,
@@ -237,19 +255,19 @@ def _standings(tournament: Tournament, ratings: dict[str, Rating]) -> list[Stand
             forfeit_losses=record.forfeit_losses,
             byes=record.byes,
             rating=ratings.get(rank.bot),
-            losses_by_reason=dict(sorted(record.losses_by_reason.items())),
+            losses_by_reason=record.losses_by_reason,
             withdrawn=rank.bot in tournament.withdrawn,
         )
-        for rank in map(ranks.__getitem__, players if tournament.cancelled else ranks)
-        for record in [tournament.scoreboard.records[rank.bot]]
+        for rank in (table.ranks if has_places else (ranks[bot] for bot in players if bot in ranks))
+        for record in [table.scoreboard.records[rank.bot]]
     ]
 
 
-def _crosstable(tournament: Tournament) -> list[Encounter]:
+def _crosstable(scoreboard: Scoreboard, rulings: Rulings) -> list[Encounter]:
     return [
         Encounter(*pair, meeting.half_points / 2, meeting.rival_half_points / 2, *meeting.score)
-        for pair, meeting in tournament.scoreboard.meetings.items()
-        if meeting.half_points or meeting.rival_half_points
+        for pair, meeting in scoreboard.meetings.items()
+        if (meeting.half_points or meeting.rival_half_points) and _is_among_others(pair, rulings)
     ]
 
 

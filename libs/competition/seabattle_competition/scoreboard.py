@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from .elo import Score
 
@@ -26,7 +26,14 @@ class Record:
     half_points: int = 0
     # Where a pairing has an odd number of games: how many more it has opened than its rivals have.
     openings: int = 0
-    losses_by_reason: Counter[str] = field(default_factory=Counter)
+    lost: Counter[tuple[str, str]] = field(default_factory=Counter)  # By rival and reason.
+
+    @property
+    def losses_by_reason(self) -> dict[str, int]:
+        reasons = Counter[str]()
+        for (_, reason), games in self.lost.items():
+            reasons[reason] += games
+        return dict(sorted(reasons.items()))
 
 
 @dataclass(slots=True)
@@ -36,6 +43,7 @@ class Meeting:
     score: Score = field(default_factory=Score)
     half_points: int = 0
     rival_half_points: int = 0
+    forfeited: int = 0
 
 
 class Scoreboard:
@@ -56,20 +64,21 @@ class Scoreboard:
     def add_played(self, pair: tuple[str, str], winner: int | None, reason: str) -> Score:
         """Gives the game's result for seat 0."""
         result = result_of(winner, reason)
-        for bot, score in zip(pair, (result, result.for_rival()), strict=True):
+        for bot, rival, score in zip(pair, pair[::-1], (result, result.for_rival()), strict=True):
             record = self.records[bot]
             record.played += 1
             record.wins += score.wins
             record.losses += score.losses
             record.draws += score.draws
             if score.losses:
-                record.losses_by_reason[reason] += 1
+                record.lost[rival, reason] += 1
         self.meetings[pair].score = self.meetings[pair].score.plus(result)
         self._award(pair, 2 * result.wins + result.draws, 2 * result.losses + result.draws)
         return result
 
     def add_forfeit(self, pair: tuple[str, str], missing: Collection[str], games: int = 1) -> None:
         self.forfeited += games
+        self.meetings[pair].forfeited += games
         for bot in pair:
             self.records[bot].forfeit_losses += games * (bot in missing)
             self.records[bot].forfeit_wins += games * (bot not in missing)
@@ -81,6 +90,37 @@ class Scoreboard:
 
     def played(self) -> dict[tuple[str, str], Score]:
         return {pair: meeting.score for pair, meeting in self.meetings.items() if meeting.score.games}
+
+    def without(self, struck: Collection[str], *, as_forfeits: bool) -> "Scoreboard":
+        """Give a copy in which these bots' games count for nobody, or as their rivals' wins by forfeit."""
+        copy = Scoreboard(())
+        copy.records = {bot: replace(own, lost=Counter(own.lost)) for bot, own in self.records.items()}
+        copy.meetings, copy.forfeited, copy.left = dict(self.meetings), self.forfeited, self.left
+        for pair, meeting in self.meetings.items():
+            if not (out := set(pair).intersection(struck)):
+                continue
+            copy._take_back(pair)
+            if as_forfeits:
+                copy.meetings[pair] = Meeting()
+                copy.add_forfeit(pair, out, meeting.score.games + meeting.forfeited)
+        return copy
+
+    def _take_back(self, pair: tuple[str, str]) -> None:
+        meeting = self.meetings.pop(pair)
+        self.forfeited -= meeting.forfeited
+        scores, halves = (
+            (meeting.score, meeting.score.for_rival()),
+            (meeting.half_points, meeting.rival_half_points),
+        )
+        for bot, rival, score, half_points in zip(pair, pair[::-1], scores, halves, strict=True):
+            record, by_forfeit = self.records[bot], (half_points - score.draws) // 2 - score.wins
+            record.wins -= score.wins
+            record.losses -= score.losses
+            record.draws -= score.draws
+            record.forfeit_wins -= by_forfeit
+            record.forfeit_losses -= meeting.forfeited - by_forfeit
+            record.half_points -= half_points
+            record.lost = Counter({key: games for key, games in record.lost.items() if key[0] != rival})
 
     def _award(self, pair: tuple[str, str], first: int, second: int) -> None:
         self.meetings[pair].half_points += first

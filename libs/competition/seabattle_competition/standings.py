@@ -1,6 +1,7 @@
 """The order of the table, with the tie-breaks that suit each format."""
 
 from collections import Counter
+from collections.abc import Collection
 from typing import NamedTuple
 
 from .events import Edition, Format, Placing
@@ -15,7 +16,10 @@ class Rank(NamedTuple):
     buchholz: float
 
 
-def ranking(scoreboard: Scoreboard, kind: Format, decided_rounds: int, edition: Edition) -> list[Rank]:
+def ranking(
+    scoreboard: Scoreboard, kind: Format, decided_rounds: int, edition: Edition, struck: Collection[str] = ()
+) -> list[Rank]:
+    """Those that are `struck` get no place, and all below them move up."""
     points = {bot: record.half_points / 2 for bot, record in scoreboard.records.items()}
     berger, buchholz = dict.fromkeys(points, 0.0), dict.fromkeys(points, 0.0)
     for (bot, rival), meeting in scoreboard.meetings.items():
@@ -39,7 +43,9 @@ def ranking(scoreboard: Scoreboard, kind: Format, decided_rounds: int, edition: 
                 return points[bot] / (games or 1), record.wins
 
     ranks: list[Rank] = []
-    for place, bot in enumerate(sorted(points, key=merit, reverse=True), 1):
+    for place, bot in enumerate(
+        sorted((bot for bot in points if bot not in struck), key=merit, reverse=True), 1
+    ):
         shared = ranks and merit(ranks[-1].bot) == merit(bot)
         ranks.append(Rank(ranks[-1].rank if shared else place, bot, berger[bot], buchholz[bot]))
     return ranks

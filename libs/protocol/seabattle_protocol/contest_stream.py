@@ -16,7 +16,8 @@ from seabattle_competition.contest.events import (
 )
 from seabattle_competition.contest.plan import STRIKES
 from seabattle_competition.contest.points import games_of
-from seabattle_competition.contest.state import Contest, Task, evolve
+from seabattle_competition.contest.state import Contest, Task
+from seabattle_competition.contest.transitions import evolve
 from seabattle_competition.events import Player, TournamentStarted
 from seabattle_competition.plan import PlanError
 from seabattle_engine import Ruleset
@@ -39,6 +40,12 @@ class UnsignedLine(msgspec.Struct, tag_field="type", tag="unsigned"):
 
     contest: str
     events: Annotated[int, msgspec.Meta(ge=1, lt=2**31)]
+
+
+class RulingsLine(msgspec.Struct, tag_field="type", tag="rulings"):
+    """Says that a contest's events follow without their matches, for its rulings on what came before."""
+
+    contest: str
 
 
 def stream_id(contest: str) -> str:

@@ -24,6 +24,9 @@ TRIAL_GAMES = 100
 TRIAL_MINUTES = 15
 # A preview begins games for so long: for each check, and for all of them.
 PREVIEW_CHECK_SECONDS, PREVIEW_SECONDS = 20, 60
+TEAM_MEMBERS = 8
+STAFF = 100  # Ever appointed in one contest.
+HOUSE_RULES_CHARACTERS = 20_000
 SIGN_UP_PLACES = 1024
 SILENT_BODY_SECONDS = 30
 UPLOAD_GRACE_SECONDS = 120  # For this long, an upload keeps the time at which it began.

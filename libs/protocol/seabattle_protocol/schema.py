@@ -11,7 +11,7 @@ from seabattle_engine import Command, Event
 from seabattle_engine.placing import FAILURES
 
 from . import limits
-from .contest_stream import UnsignedLine
+from .contest_stream import RulingsLine, UnsignedLine
 from .messages import Hello, Limit, Log, Sync, ToBot
 from .public_log.leaves import CheckpointLine, InclusionLine
 
@@ -34,7 +34,7 @@ def json_schema() -> dict[str, Any]:
                 TournamentEvent,
                 LadderEvent,
                 ContestEvent,
-                UnsignedLine,
+                UnsignedLine | RulingsLine,
                 CheckpointLine | InclusionLine,
             ]
         )

@@ -9,8 +9,27 @@ from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
-# Who did it. An author acts only by signing up.
-Actor: TypeAlias = Literal["organiser", "author", "arena"]
+# Who did it. An author acts only by signing up. A number is one of the staff, whose names are private.
+Actor: TypeAlias = Literal["organiser", "author", "arena"] | int
+Deed: TypeAlias = Literal[
+    "password_reset",
+    "details_changed",
+    "link_made",
+    "link_revoked",
+    "sign_up_refused",
+    "house_rules_set",
+    "tournament_started",
+    "tournament_paused",
+    "tournament_resumed",
+    "tournament_cancelled",
+    "bot_withdrawn",
+    "ladder_created",
+    "ladder_paused",
+    "ladder_resumed",
+    "ladder_closed",
+    "ladder_left",
+    "ladder_joined",
+]
 
 
 class _Part(Struct, frozen=True, omit_defaults=True):
@@ -85,6 +104,25 @@ class AccountsChanged(_Event, frozen=True, tag="accounts_changed"):
     erased: tuple[str, ...] = ()
 
 
+class StaffChanged(_Event, frozen=True, tag="staff_changed"):
+    """One of the staff is appointed, under the next number, or is `dismissed`."""
+
+    number: int
+    dismissed: bool = False
+
+
+class TeamChanged(_Event, frozen=True, tag="team_changed"):
+    """People, who are known by their own accounts, join a team or leave it.
+
+    It has no bearing on an assignment whose deadline has passed, unless that is among the `regraded`.
+    """
+
+    team: str
+    joined: tuple[str, ...] = ()
+    left: tuple[str, ...] = ()
+    regraded: tuple[str, ...] = ()
+
+
 class AssignmentSet(_Event, frozen=True, tag="assignment_set"):
     """It makes an assignment or changes one. The deadline moves only if the plan's own has changed."""
 
@@ -118,11 +156,45 @@ class DeadlineExtended(_Event, frozen=True, tag="deadline_extended"):
 
 
 class VersionAdmitted(_Event, frozen=True, tag="version_admitted"):
-    """The organiser has handed it in or chosen it. Or it was sent in time, and stored after the freeze."""
+    """The staff have handed it in or chosen it. Or it was sent in time, and stored after the freeze."""
 
     assignment: str
     account: str
     version: str
+
+
+class ChoiceUndone(_Event, frozen=True, tag="choice_undone"):
+    """The staff's choices among an account's versions no longer count."""
+
+    assignment: str
+    account: str
+
+
+class AccountDisqualified(_Event, frozen=True, tag="account_disqualified"):
+    """It is struck from one assignment, or with none from the whole contest.
+
+    To `undo` it with no assignment lifts every disqualification of that account.
+    """
+
+    account: str
+    assignment: str | None = None
+    undo: bool = False
+
+
+class TournamentAnnulled(_Event, frozen=True, tag="tournament_annulled"):
+    name: str
+    undo: bool = False
+
+
+class DeedNoted(_Event, frozen=True, tag="deed_noted"):
+    """It says who did something that is private, or that another stream records. It changes nothing.
+
+    `subject` is the tournament or the ladder, or the SHA-256 of the house rules.
+    """
+
+    deed: Deed
+    account: str | None = None
+    subject: str | None = None
 
 
 class VersionsFrozen(_Event, frozen=True, tag="versions_frozen"):
@@ -154,16 +226,22 @@ class LadderAttached(_Event, frozen=True, tag="ladder_attached"):
 
 
 class TableRecorded(_Event, frozen=True, tag="table_recorded"):
-    """The final table of the assignment's ladder, best first. It is empty if no closing round was played."""
+    """The final table of the assignment's ladder, best first. It is empty if no closing round was played.
+
+    It is worked out without the accounts that are `struck`, and is recorded again whenever those change.
+    """
 
     assignment: str
     ladder_hash: str
     games_each: int
     rows: tuple[FinalRow, ...]
     taken_off: tuple[str, ...] = ()
+    struck: tuple[str, ...] = ()
 
 
 class PointsGiven(_Event, frozen=True, tag="points_given"):
+    """What each account's games have earned. It replaces any points that a new table has outdated."""
+
     assignment: str
     points: dict[str, Decimal]
 
@@ -182,12 +260,18 @@ class ContestSigned(_Event, frozen=True, tag="contest_signed"):
 ContestEvent: TypeAlias = (
     ContestDescribed
     | AccountsChanged
+    | StaffChanged
+    | TeamChanged
     | AssignmentSet
     | AssignmentDropped
     | DeadlineSet
     | HandInsClosed
     | DeadlineExtended
     | VersionAdmitted
+    | ChoiceUndone
+    | AccountDisqualified
+    | TournamentAnnulled
+    | DeedNoted
     | VersionsFrozen
     | GradingStarted
     | GradingRecorded

@@ -18,8 +18,8 @@ def as_float(points: Decimal | None) -> float | None:
     return None if points is None else float(points)
 
 
-def table_from(assignment: str, ladder: LadderReport, last_hash: str) -> TableRecorded:
-    """Give what a contest takes from a ladder that is closed."""
+def table_from(contest: Contest, assignment: str, ladder: LadderReport, last_hash: str) -> TableRecorded:
+    """Give what a contest takes from a ladder that is closed, whose report is without what it strikes."""
     ranked = [] if ladder.provisional else [row for row in ladder.standings if row.rank]
     return TableRecorded(
         assignment,
@@ -27,7 +27,13 @@ def table_from(assignment: str, ladder: LadderReport, last_hash: str) -> TableRe
         ladder.closing_round.games_each if ladder.closing_round else 0,
         tuple(FinalRow(row.bot, Decimal(str(row.elo)), row.account, row.version) for row in ranked),
         tuple(ladder.taken_off),
+        tuple(sorted(contest.struck_from(assignment))),
     )
+
+
+def is_outdated(contest: Contest, assignment: Assignment) -> bool:
+    """Say whether it has a table that a ruling since has not been worked into."""
+    return bool(assignment.table and set(assignment.table.struck) != contest.struck_from(assignment.name))
 
 
 def _marks(assignment: Assignment) -> dict[str, Decimal]:
@@ -37,7 +43,7 @@ def _marks(assignment: Assignment) -> dict[str, Decimal]:
 def is_rated_late(assignment: Assignment, grading: Grading) -> bool:
     """Say whether its ladder's table is final without it, so that it needs games of its own."""
     table, row = assignment.table, assignment.rows.get(grading.account)
-    if not (table and _marks(assignment)) or grading.account in table.taken_off:
+    if not (table and _marks(assignment)) or grading.account in (*table.taken_off, *table.struck):
         return False
     return row is None or row.version != grading.version
 
@@ -76,7 +82,12 @@ def rating_of(assignment: Assignment, grading: Grading) -> Decimal | None:
         return row.elo if row and row.version == grading.version else None
     if not grading.rivals or any(Task(row.bot) not in grading.scores for row in grading.rivals):
         return None
-    met = [(float(row.elo), grading.scores[Task(row.bot)]) for row in grading.rivals]
+    # A ruling may since have moved its rivals, or struck one.
+    elos = {row.bot: float(row.elo) for row in assignment.table.rows} if assignment.table else {}
+    if not (
+        met := [(elos[row.bot], grading.scores[Task(row.bot)]) for row in grading.rivals if row.bot in elos]
+    ):
+        return None
     # As in the table's own fit, half a drawn game keeps a clean sweep finite.
     spare, low, high = 0.5 / len(met), -float(_WIDEST_ELO), float(_WIDEST_ELO)
     won = sum(score.points + spare / 2 for _, score in met)
@@ -116,3 +127,11 @@ def points_due(assignment: Assignment, account: str) -> Decimal | None:
     parts.append(ladder_points(assignment, grading))
     known = [part for part in parts if part is not None]
     return sum(known, Decimal(0)) if len(known) == len(parts) else None
+
+
+def points_to_give(contest: Contest, assignment: Assignment, *, anew: bool = False) -> dict[str, Decimal]:
+    """Give the points that have become known. With `anew`, also those that a new table has changed."""
+    accounts = assignment.frozen.keys() & (assignment.points.keys() if anew else set())
+    accounts |= assignment.frozen.keys() & contest.ungraded(assignment)
+    due = ((account, points_due(assignment, account)) for account in sorted(accounts))
+    return {one: earned for one, earned in due if earned is not None and earned != assignment.points.get(one)}

@@ -1,4 +1,8 @@
-"""A contest's state, and `evolve`, which alone changes it."""
+"""A contest's state.
+
+Everybody has an account of her own. A team is one more account, which plays and is graded for its members.
+So each person's grade in an assignment is that of her *player* there, which is her own account or a team.
+"""
 
 import math
 from collections.abc import Iterable
@@ -7,27 +11,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from ..elo import Score
-from .events import (
-    AccountsChanged,
-    AssignmentDropped,
-    AssignmentPlan,
-    AssignmentSet,
-    ContestDescribed,
-    ContestEvent,
-    Counted,
-    DeadlineExtended,
-    DeadlineSet,
-    FinalRow,
-    GradingRecorded,
-    GradingStarted,
-    HandInsClosed,
-    LadderAttached,
-    PointsGiven,
-    TableRecorded,
-    VersionAdmitted,
-    VersionsFrozen,
-)
-from .plan import most_points, play_of, terms_of
+from .events import AccountDisqualified, AssignmentPlan, ContestDescribed, Counted, FinalRow, TableRecorded
+from .plan import most_points
 
 # Beside the built-ins, a late version meets so many of the table's hand-ins.
 _LATE_RIVALS = 5
@@ -61,6 +46,35 @@ class Frozen(NamedTuple):
     grading: Grading | None  # None unless an accepted version counts.
 
 
+@dataclass(slots=True)
+class Share:
+    """The grade that a person keeps in an assignment, having left a team after its deadline."""
+
+    team: str
+    left_at: int
+    due: int | None  # Her deadline then. If that moves, or the staff admit a version, she may try by herself.
+    frozen: Frozen | None
+    points: Decimal | None
+    is_admitted: bool = False
+
+    def follows(self, frozen: Frozen) -> bool:
+        """Say whether the team's points for this are hers. What it has handed in without her is not."""
+        kept = self.frozen.grading if self.frozen and self.points is not None else None
+        return kept is None or (frozen.grading is not None and frozen.grading.version == kept.version)
+
+
+class Result(NamedTuple):
+    """An account's standing in an assignment.
+
+    `points` are None until they are final, and 0 if `is_struck`.
+    """
+
+    player: str
+    frozen: Frozen | None
+    points: Decimal | None
+    is_struck: bool
+
+
 class Assignment:
     def __init__(self, plan: AssignmentPlan) -> None:
         self.name = plan.name
@@ -74,6 +88,8 @@ class Assignment:
         self.ladder: str | None = None
         self.table: TableRecorded | None = None
         self.rows: dict[str, FinalRow] = {}  # The table's, by account.
+        self.alone: set[str] = set()  # People who joined their teams after its deadline.
+        self.shares: dict[str, Share] = {}  # By person.
 
     @property
     def deadline(self) -> int | None:
@@ -98,6 +114,12 @@ class Contest:
         self.title, self.zone = described.title, described.zone
         self.accounts: set[str] = set()
         self.removed: set[str] = set()
+        self.staff: dict[int, bool] = {}  # By number: whether she still is.
+        self.teams: dict[str, set[str]] = {}  # Each with all who have ever been in it.
+        self.team_of: dict[str, str] = {}  # By person.
+        self.moves: dict[str, list[tuple[int, str | None]]] = {}  # Each time that her team changed.
+        self.struck: set[tuple[str, str | None]] = set()  # Accounts, each with an assignment or with none.
+        self.annulled: set[str] = set()  # Tournaments.
         self.assignments: dict[str, Assignment] = {}
         self.ever_frozen: dict[str, set[str]] = {}  # Each account's versions.
         self.ladders: set[str] = set()  # All that have been attached.
@@ -107,6 +129,88 @@ class Contest:
     @property
     def has_points(self) -> bool:
         return any(most_points(one.plan) is not None for one in self.assignments.values())
+
+    @property
+    def people(self) -> set[str]:
+        return self.accounts - self.teams.keys()
+
+    def members(self, team: str) -> list[str]:
+        return sorted(one for one in self.teams[team] & self.accounts if self.team_of.get(one) == team)
+
+    def team_at(self, person: str, at: float) -> str | None:
+        return next((team for since, team in reversed(self.moves.get(person, ())) if since <= at), None)
+
+    def are_one(self, account: str, other: str) -> bool:
+        """Say whether they are the same, or a team and somebody who has been in it.
+
+        Those share their code.
+        """
+        return (
+            account == other or account in self.teams.get(other, ()) or other in self.teams.get(account, ())
+        )
+
+    def player_of(self, assignment: Assignment, account: str) -> str:
+        """Give the account whose work gives this one its grade."""
+        if share := assignment.shares.get(account):
+            own = frozen.counted if (frozen := assignment.frozen.get(account)) else None
+            is_her_own = own and (share.is_admitted or own.handed_in_at >= share.left_at)
+            return account if is_her_own and own and own.status == "accepted" else share.team
+        return account if account in assignment.alone else self.team_of.get(account, account)
+
+    def hands_in_as(self, assignment: Assignment, account: str) -> str:
+        """Give the account that takes this one's hand-ins and extensions.
+
+        It is never a team that she left.
+        """
+        return account if account in assignment.shares else self.player_of(assignment, account)
+
+    def players(self, assignment: Assignment) -> set[str]:
+        """Give the accounts that are frozen and graded in an assignment."""
+        if not self.teams:
+            return self.accounts
+        trying = (
+            one
+            for one, share in assignment.shares.items()
+            if share.is_admitted or share.due != assignment.due(one)
+        )
+        return self.accounts & {*trying, *(self.player_of(assignment, one) for one in self.people)}
+
+    def idle(self) -> set[str]:
+        """Give the accounts that enter nothing new: teams' members, teams with none, and the disqualified."""
+        manned = {team for one, team in self.team_of.items() if one in self.accounts}
+        return {*self.team_of, *self.teams.keys() - manned, *self.struck_from(None)}
+
+    def on_ladder(self, assignment: str | None, accounts: Iterable[str]) -> set[str]:
+        """Give those of the accounts that may play on a ladder: an assignment's, or with None any other."""
+        if (own := self.assignments.get(assignment or "")) is None:
+            return set(accounts) - self.idle()
+        return set(accounts) - (self.accounts - self.players(own)) - self.struck_from(assignment)
+
+    def struck_from(self, assignment: str | None) -> frozenset[str]:
+        """Give the accounts that are struck from an assignment, or with None from everything."""
+        return frozenset(account for account, scope in self.struck if scope in (None, assignment))
+
+    def lifted_by(self, undoing: AccountDisqualified) -> set[tuple[str, str | None]]:
+        return {
+            one for one in self.struck if one[0] == undoing.account and undoing.assignment in (None, one[1])
+        }
+
+    def result_of(self, assignment: Assignment, account: str) -> Result:
+        player, share = self.player_of(assignment, account), assignment.shares.get(account)
+        frozen, points = assignment.frozen.get(player), assignment.points.get(player)
+        if share and share.team == player and share.points is not None:
+            frozen, points = share.frozen, share.points
+        is_struck = any(
+            (one, scope) in self.struck for one in (account, player) for scope in (None, assignment.name)
+        )
+        if is_struck and frozen and most_points(assignment.plan) is not None:
+            points = Decimal(0)
+        return Result(player, frozen, points, is_struck)
+
+    def ungraded(self, assignment: Assignment) -> set[str]:
+        """Give the players that have no final points."""
+        lacking = self.players(assignment) - assignment.points.keys()
+        return lacking - (self.struck_from(assignment.name) & assignment.frozen.keys())
 
     def present(self, account: str | None, at: int) -> Assignment:
         """Give the assignment that is due next, for an account or for everybody. Failing that, the last."""
@@ -128,101 +232,3 @@ class Contest:
         count = min(len(others), _LATE_RIVALS)
         spread = (others[(2 * place + 1) * len(others) // (2 * count)] for place in range(count))
         return *(row for row in rows if row.account is None), *spread
-
-
-def evolve(contest: Contest, event: ContestEvent, at: int) -> None:
-    match event:
-        case ContestDescribed():
-            contest.title, contest.zone = event.title, event.zone
-        case AccountsChanged():
-            contest.accounts.update(event.added)
-            contest.accounts.difference_update(event.removed, event.erased)
-            contest.removed.update(event.removed)
-            contest.removed.difference_update(event.added, event.erased)
-        case AssignmentSet():
-            _set(contest, event.plan, at)
-        case AssignmentDropped():
-            del contest.assignments[event.assignment]
-        case DeadlineSet():
-            _move(contest.assignments[event.assignment], event.deadline, at)
-        case HandInsClosed():
-            (assignment := contest.assignments[event.assignment]).closed_at = event.since
-            _thaw_moved(assignment, assignment.frozen)
-        case DeadlineExtended():
-            _extend(contest.assignments[event.assignment], event)
-        case VersionAdmitted():
-            _thaw(contest.assignments[event.assignment], event.account)
-        case VersionsFrozen():
-            _freeze(contest, event)
-        case GradingStarted():
-            _start(contest, event)
-        case GradingRecorded():
-            grading, task = contest.in_play.pop(event.number)
-            grading.scores[task] = Score(*event.score)
-        case LadderAttached():
-            contest.assignments[event.assignment].ladder = event.name
-            contest.ladders.add(event.name)
-        case TableRecorded():
-            (assignment := contest.assignments[event.assignment]).table = event
-            assignment.rows = {row.account: row for row in event.rows if row.account}
-        case PointsGiven():
-            contest.assignments[event.assignment].points |= event.points
-
-
-def _set(contest: Contest, plan: AssignmentPlan, at: int) -> None:
-    assignment = contest.assignments.setdefault(plan.name, Assignment(plan))
-    before, assignment.plan = assignment.plan, plan
-    if terms_of(plan) != terms_of(before):
-        assignment.gradings = {}
-    if play_of(plan) != play_of(before):
-        assignment.ladder, assignment.table, assignment.rows = None, None, {}
-    if plan.deadline not in (before.deadline, assignment.deadline):
-        _move(assignment, plan.deadline, at)
-
-
-def _move(assignment: Assignment, deadline: int | None, at: int) -> None:
-    assignment.set_for = deadline
-    if deadline is None or deadline > at:
-        assignment.closed_at = None
-    _thaw_moved(assignment, assignment.frozen)
-
-
-def _extend(assignment: Assignment, event: DeadlineExtended) -> None:
-    if event.until is None:
-        assignment.extensions.pop(event.account, None)
-    else:
-        assignment.extensions[event.account] = event.until
-    _thaw_moved(assignment, assignment.frozen.keys() & {event.account})
-
-
-def _thaw_moved(assignment: Assignment, accounts: Iterable[str]) -> None:
-    for account in [one for one in accounts if assignment.frozen[one].due != assignment.due(one)]:
-        _thaw(assignment, account)
-
-
-def _thaw(assignment: Assignment, account: str) -> None:
-    assignment.frozen.pop(account, None)
-    assignment.points.pop(account, None)
-
-
-def _freeze(contest: Contest, event: VersionsFrozen) -> None:
-    assignment = contest.assignments[event.assignment]
-    contest.freezes += 1
-    for account, counted in event.counted.items():
-        grading = None
-        if counted:
-            contest.ever_frozen.setdefault(account, set()).add(counted.version)
-        if counted and counted.status == "accepted":
-            new = Grading(account, counted.version, contest.freezes)
-            grading = assignment.gradings.setdefault((account, counted.version), new)
-        assignment.frozen[account] = Frozen(assignment.due(account) or 0, counted, grading)
-
-
-def _start(contest: Contest, event: GradingStarted) -> None:
-    assignment, task = contest.assignments[event.assignment], Task(event.rival, event.check)
-    grading = assignment.frozen[event.account].grading
-    assert grading
-    if task.check is None:
-        grading.rivals = contest.late_rivals(assignment, grading)
-    contest.matches = grading.matches[task] = event.number
-    contest.in_play[event.number] = grading, task

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Collection
 from typing import NamedTuple
 
 from ..elo import Score, share_of
@@ -33,8 +34,10 @@ def rated_entries(ladder: Ladder) -> list[int]:
     return sorted(sorted(depths, key=depths.__getitem__)[: max(RATED_VERSIONS, len(ladder.current))])
 
 
-def results_of(ladder: Ladder) -> Results:
-    return Results(dict(ladder.meetings), frozenset(rated_entries(ladder)), ladder.current.get(USUAL_ANCHOR))
+def results_of(ladder: Ladder, struck: Collection[str] = ()) -> Results:
+    """Give the results from play, without those of the accounts that are `struck`."""
+    rated = (one for one in rated_entries(ladder) if ladder.entries[one].contender.account not in struck)
+    return Results(dict(ladder.meetings), frozenset(rated), ladder.current.get(USUAL_ANCHOR))
 
 
 def closing_results(ladder: Ladder) -> Results:

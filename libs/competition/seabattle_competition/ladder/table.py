@@ -113,12 +113,16 @@ class UnexplainedPairing:
 
 @dataclass
 class LadderReport(LadderSummary):
-    """`taken_off` has those of `opted_out` that only the organiser can bring back."""
+    """`taken_off` has those of `opted_out` that only the organiser can bring back.
+
+    The accounts that are `struck` have been disqualified, and their games count for nobody.
+    """
 
     standings: list[LadderStanding]
     opted_out: list[str]
     taken_off: list[str]
     unexplained: list[UnexplainedPairing]
+    struck: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -133,6 +137,7 @@ class Table:
     taken_off: list[str] = field(default_factory=list)
     unexplained: list[UnexplainedPairing] = field(default_factory=list)
     games_left: dict[str, int] = field(default_factory=dict)  # Each bot's, in the closing round.
+    struck: list[str] = field(default_factory=list)
 
 
 def summary_of(
@@ -236,7 +241,7 @@ def report_of(summary: LadderSummary, table: Table) -> LadderReport:
     def has_rank(row: RatedVersion) -> bool:
         return row.elo is not None and (row.settled if summary.provisional else not row.provisional)
 
-    out = set(table.opted_out)
+    out = {*table.opted_out, *table.struck}
     standings = [
         LadderStanding(**vars(one))
         for one in table.versions
@@ -251,4 +256,5 @@ def report_of(summary: LadderSummary, table: Table) -> LadderReport:
         opted_out=table.opted_out,
         taken_off=table.taken_off,
         unexplained=table.unexplained,
+        struck=table.struck,
     )
