@@ -19,6 +19,8 @@ REGISTERED = "registered"
 REMOVED = "removed"
 # One of which only the name is left, so that nobody else is given it.
 ERASED = "erased"
+# One whose owner has signed up, and waits for approval. Nothing of it is public yet, so it may be deleted.
+WAITING = "waiting"
 # A bot that a command of ours runs, for one tournament.
 RUN = "run"
 # A person's seat in one game.

@@ -13,25 +13,37 @@ from sqlalchemy import Connection
 from seabattle_errors import LoginError, TooManyError
 from seabattle_protocol import names
 from seabattle_service.rates import Buckets
-from seabattle_store import sessions
+from seabattle_store import contests, sessions
 from seabattle_store.database import Database
 
-from .kinds import REGISTERED
-from .passwords import matches, worker_token
+from . import staff
+from .kinds import WAITING
+from .passwords import as_drawn, matches, worker_token
 from .registry import Standing, called, standings
+from .staff import Staff
 from .students import login_key
 
 _SECONDS_FOR_A_FAILURE = 0.1
 _LONGEST_SECONDS = 2
 _FORGIVEN_PER_SECOND = 0.1
 _WAITING_AT_ONCE = 20
-_SESSION = re.compile(rf"({names.BOT_NAME.pattern})\.[0-9a-f]{{64}}")
+_SESSION = re.compile(r"([a-z0-9._-]{1,60})\.[0-9a-f]{64}")
 SESSION_SECONDS = 14 * 86_400
 
 
 class Login(NamedTuple):
-    name: str  # The account's, even if she has given her login.
-    standing: Standing | None  # None for the organiser and for a worker, who have no account.
+    name: str  # The account that she acts as, even if she has given her login.
+    standing: Standing | None  # None for the organiser, the staff and a worker, who have no account.
+    staff: Staff | None = None
+
+    @property
+    def key(self) -> str:
+        """Whose password it is. Team-mates share a `name`, and not this."""
+        return self.standing.person if self.standing else self.name
+
+    @property
+    def called(self) -> str:
+        return self.staff.name if self.staff else self.name
 
     @property
     def is_organiser(self) -> bool:
@@ -65,31 +77,31 @@ class Logins:
         return await self.check_password(*_credentials(header), address)
 
     async def check_password(self, typed: str, password: str, address: str) -> Login:
-        """Check an account's name or her login, in any case. A refusal never tells whether either exists."""
+        """Check an account's name, her login or her name as staff.
+
+        A refusal never tells whether one exists.
+        """
         name = names.account_of(key := login_key(typed)) or key
         # A token is told by its value, so an account that is called `organiser` still logs in.
         if name in self._tokens and hmac.compare_digest(password.encode(), self._tokens[name].encode()):
             return Login(name, None)
-        if login := await self._database.read(_opened_by, typed, name, password):
+        if login := await self._database.read(_opened_by, typed, name, as_drawn(password)):
             return login
         await self._slow_down(address)
         raise LoginError("the name or the password is wrong")
 
     async def begin_session(self, login: Login) -> str:
         """Give a cookie's value."""
-        cookie = f"{login.name}.{token_hex(32)}"
+        cookie = f"{login.key}.{token_hex(32)}"
         await self._database.write(
-            sessions.begin, self._session_id(cookie, login), login.name, SESSION_SECONDS
+            sessions.begin, self._session_id(cookie, login), login.key, SESSION_SECONDS
         )
         return cookie
 
     async def check_session(self, cookie: str) -> Login | None:
         if not (found := _SESSION.fullmatch(cookie)):
             return None
-        name = found[1]
-        standing = (await self._database.read(standings, name)).get(name)
-        logins = [Login(name, standing)] * bool(standing) + [Login(name, None)] * (name == names.ORGANISER)
-        for login in logins:
+        for login in await self._database.read(_with_key, found[1]):
             if await self._database.read(sessions.is_open, self._session_id(cookie, login)):
                 return login
         return None
@@ -103,7 +115,8 @@ class Logins:
 
         It changes with the password and the token, so that a session lapses with either.
         """
-        return self.secret_of(f"session {cookie} {login.standing.password_hash if login.standing else ''}")
+        holder = login.standing or login.staff
+        return self.secret_of(f"session {cookie} {holder.password_hash if holder else ''}")
 
     def secret_of(self, text: str) -> str:
         """Give 64 hex digits that every gateway of this arena can work out, and nobody else."""
@@ -123,14 +136,33 @@ class Logins:
                 del self._waiting[address]
 
 
+def _with_key(connection: Connection, key: str) -> list[Login]:
+    if not names.BOT_NAME.fullmatch(key):
+        return [Login(key, None, one) for one in staff.serving(connection) if one.key == key]
+    standing = standings(connection, [key]).get(key)
+    return ([Login(standing.account, standing)] if standing else []) + [Login(key, None)] * (
+        key == names.ORGANISER
+    )
+
+
 def _opened_by(connection: Connection, typed: str, name: str, password: str) -> Login | None:
     """Find her account. Several may be called the same, and the password tells them apart."""
-    standing = standings(connection, name).get(name) if names.BOT_NAME.fullmatch(name) else None
-    if standing and matches(password, standing.password_hash):
-        return Login(name, standing)
-    for row in called(connection, typed):
-        if row.kind == REGISTERED and row.password_hash and matches(password, row.password_hash):
-            return Login(row.name, Standing(row.password_hash, row.cut_off))
+
+    def among(people: list[str]) -> Login | None:
+        found = standings(connection, people).values()
+        return next((Login(one.account, one) for one in found if matches(password, one.password_hash)), None)
+
+    members = [person for person, team in contests.team_of(connection).items() if team == name]
+    if login := among([name, *members] if names.BOT_NAME.fullmatch(name) else []):
+        return login
+    rows = called(connection, typed)
+    if login := among([row.name for row in rows if row.password_hash]):
+        return login
+    if any(row.kind == WAITING and matches(password, row.password_hash) for row in rows):
+        raise LoginError("your account waits for the organiser's approval").coded("awaits_approval")
+    for one in staff.serving(connection):
+        if login_key(one.name) == login_key(typed) and matches(password, one.password_hash or ""):
+            return Login(one.key, None, one)
     return None
 
 

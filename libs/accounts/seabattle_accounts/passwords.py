@@ -1,12 +1,45 @@
-"""Passwords, in the forms that we and the broker keep. Each has 128 random bits, so no hash need be slow."""
+"""Passwords, in the forms that people type, and that we and the broker keep.
+
+The broker can keep only a quick hash, which would give away a password that a person had thought up. So the
+arena draws every password, with 64 bits or more, and no hash need be slow.
+"""
 
 import base64
 import hmac
+import math
+import re
 from hashlib import sha256
 from secrets import token_bytes, token_hex
 
 from seabattle_bus.broker_url import read_broker_url
 from seabattle_protocol import names
+
+from .words import WORDS
+
+LEAST_BITS = 64
+_WORDS_IN_ONE = math.ceil(LEAST_BITS / math.log2(len(WORDS)))
+
+
+def new_password(name: str = "", secret: str | None = None) -> str:
+    """Draw one such as `frog-lamp-rice-…`. The same `secret` gives the same one for the same name."""
+    drawn, words = (
+        int.from_bytes(hmac.digest((secret or token_hex(32)).encode(), name.encode(), "sha256")),
+        [],
+    )
+    for _ in range(_WORDS_IN_ONE):
+        drawn, place = divmod(drawn, len(WORDS))
+        words.append(WORDS[place])
+    return "-".join(words)
+
+
+def as_drawn(typed: str) -> str:
+    """Undo the capitals and the spaces that people and their phones put in."""
+    return "-".join(re.findall(r"[^\W_]+", typed.lower()))
+
+
+def could_be_drawn(password: str) -> bool:
+    words = password.split("-")
+    return len(words) == _WORDS_IN_ONE and set(words) <= set(WORDS) and len(set(words)) > len(words) // 2
 
 
 def hashed(password: str, salt: str | None = None) -> str:

@@ -9,9 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol, Self
 
 from seabattle_accounts.registry import Registry
+from seabattle_accounts.staff import Staff
 from seabattle_accounts.users import ChangeUser
 from seabattle_bus.link import Bus
+from seabattle_competition.contest.events import Actor
+from seabattle_errors import ForbiddenError
 from seabattle_protocol.messages import Hello
+from seabattle_protocol.names import ORGANISER
 from seabattle_readmodel.projector import Projector
 from seabattle_readmodel.ratings import Ratings
 from seabattle_runner.sandbox.limits import Policy, Sandbox
@@ -39,6 +43,11 @@ class Arena(ABC):
     """What every arena has. The command wires up the rest, as a `LocalArena` or a `RemoteArena`."""
 
     embedded = False  # Its services run inside this process, for as long as a command needs them.
+
+    @property
+    @abstractmethod
+    def is_organisers(self) -> bool:
+        """Whether it is the organiser who asks, and so may reach every contest."""
 
     @property
     @abstractmethod
@@ -78,6 +87,10 @@ class RemoteArena(Arena):
         self.api = api
 
     @property
+    def is_organisers(self) -> bool:
+        return self.api.address.name.strip().lower() == ORGANISER
+
+    @property
     def web_address(self) -> str:
         return self.api.address.base
 
@@ -88,9 +101,21 @@ class RemoteArena(Arena):
 class Caller(NamedTuple):
     """Who has sent a request. `secret` is the same only if that very request is sent again."""
 
-    is_organiser: bool
-    secret: str | None
-    account: str | None = None  # On a route that is open to all, and tells an author of her own contest.
+    is_organiser: bool = False
+    secret: str | None = None
+    account: str | None = None  # The one that an author acts as,
+    person: str | None = None  # and her own, which differs while she is in a team.
+    staff: Staff | None = None
+
+    @property
+    def actor(self) -> Actor:
+        return self.staff.number if self.staff else "organiser" if self.is_organiser else "author"
+
+
+def not_her_contest(staff: Staff, what: str) -> ForbiddenError:
+    """Give the same refusal whether or not there is such a thing in another contest."""
+    error = ForbiddenError(f"you are of the staff of {staff.contest} alone, so {what} is not yours to act on")
+    return error.coded("not_your_contest", contest=staff.contest)
 
 
 class LocalArena(Arena):
@@ -122,8 +147,22 @@ class LocalArena(Arena):
         return called
 
     @property
-    def by_organiser(self) -> bool:
+    def is_organisers(self) -> bool:
         return self.caller is None or self.caller.is_organiser
+
+    @property
+    def actor(self) -> Actor:
+        """Who a contest's history says has done what is asked."""
+        return self.caller.actor if self.caller else "organiser"
+
+    @property
+    def staff(self) -> Staff | None:
+        return self.caller.staff if self.caller else None
+
+    def check_contest(self, contest: str | None, what: str) -> None:
+        """Hold the staff to their contest, for what a request's body names. The gateway sees to the rest."""
+        if self.staff and contest != self.staff.contest:
+            raise not_her_contest(self.staff, what)
 
     @property
     def secret(self) -> str | None:

@@ -7,7 +7,9 @@ from typing import Annotated
 from msgspec import Raw, Struct
 from pydantic import BaseModel, Field
 
-from seabattle_competition.tournament import Status
+from seabattle_competition.report import Report, report_of
+from seabattle_competition.rulings import Rulings
+from seabattle_competition.tournament import Status, Tournament
 from seabattle_engine import Reason
 from seabattle_errors import NotFoundError
 from seabattle_protocol import limits, names
@@ -17,6 +19,7 @@ from seabattle_protocol.tournament_stream import TournamentStream
 from seabattle_readmodel import histories, lists
 from seabattle_readmodel.lists import GamePage, TournamentPage
 from seabattle_readmodel.ratings import RatingList
+from seabattle_readmodel.rulings import rulings_of
 from seabattle_store import keys, log, public_log
 from seabattle_store.tournaments import Pages
 
@@ -169,6 +172,17 @@ async def tournament_entries(
     found = await arena.database.read(log.find, [id])
     page = await arena.database.read(log.page, id, after) if id in found and not found[id].is_game else []
     return [StoredEntry(one.seq, one.type, Raw(one.body), one.version) for one in page]
+
+
+@use_case("GET /api/tournaments/{id}/rulings")
+async def tournament_rulings(arena: LocalArena, id: TournamentId) -> Rulings:
+    """Whether it is annulled, and which of its bots are disqualified. Its own events say neither."""
+    return await arena.database.read(rulings_of, id)
+
+
+async def ruled_report(arena: Arena, tournament: Tournament) -> Report:
+    """Give its report as the rulings leave it."""
+    return report_of(tournament, await tournament_rulings(arena, tournament.id))
 
 
 async def histories_of(arena: Arena, games: Sequence[str]) -> dict[str, list[Entry]]:

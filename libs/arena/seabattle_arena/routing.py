@@ -20,6 +20,7 @@ from seabattle_protocol import limits
 from seabattle_service.responses import as_json, problems
 
 from .arena import Caller, LocalArena
+from .ids import OptionalContest
 from .use_cases import UseCase, body_in, is_query
 
 _BYTES = {"schema": {"type": "string", "format": "binary"}}
@@ -30,6 +31,12 @@ GIVES_ZIP: dict[int | str, dict[str, Any]] = {
 _SCHEMAS = "x-schemas"
 
 Endpoint = Callable[..., Any]
+
+
+def caller_of(request: Request) -> Caller:
+    """Give whoever a route's `login` has let in."""
+    caller: Caller = getattr(request.state, "caller", Caller())
+    return caller
 
 
 class Router(APIRouter):
@@ -67,8 +74,9 @@ class Router(APIRouter):
 
         async def endpoint(request: Request, **given: Any) -> object:
             secret = secret_of(request, given) if secret_of else None
-            caller = Caller(getattr(request.state, "is_organiser", False), secret)
-            return await use_case.run(self._arena.called_by(caller), **given)
+            return await use_case.run(
+                self._arena.called_by(caller_of(request)._replace(secret=secret)), **given
+            )
 
         request = Parameter("request", Parameter.POSITIONAL_OR_KEYWORD, annotation=Request)
         parameters = [request, *map(_in_query, use_case.signature.parameters.values())]
@@ -86,6 +94,8 @@ class Router(APIRouter):
                     read = _reader(body[0], body[1].most_bytes)
                     parameters[at] = parameter.replace(annotation=Annotated[Any, Depends(read)])
                     described["requestBody"] = {"required": True, "content": _json_of(body[0], schemas)}
+                elif parameter.name == "contest" and parameter.default is None:
+                    parameters[at] = parameter.replace(annotation=Annotated[Any, Depends(_contest_meant)])
             gives, model = declared.return_annotation, options.get("response_model")
             settings: dict[str, Any] = {
                 "openapi_extra": described,
@@ -111,6 +121,11 @@ class Router(APIRouter):
             return endpoint
 
         return add
+
+
+async def _contest_meant(request: Request, contest: OptionalContest = None) -> str | None:
+    """For the staff, to name no contest is to name their own."""
+    return contest or (staff.contest if (staff := caller_of(request).staff) else None)
 
 
 def _in_query(parameter: Parameter) -> Parameter:

@@ -37,6 +37,11 @@ class _Refusal(msgspec.Struct):
     see: str = ""
 
 
+def _sendable(value: Any) -> Any:
+    """An argument or a file's name may have bytes that are not UTF-8."""
+    return value.encode(errors="replace").decode() if isinstance(value, str) else value
+
+
 class ApiClient:
     def __init__(self, address: ArenaAddress) -> None:
         self.address = address
@@ -100,7 +105,7 @@ class ApiClient:
         seconds: float | None,
     ) -> AsyncIterator[httpx.Response]:
         url = "/".join([self.address.base, *(quote(part, "") for part in path)])
-        given = {name: value for name, value in (query or {}).items() if value is not None}
+        given = {name: _sendable(value) for name, value in (query or {}).items() if value is not None}
         try:
             content = body if body is None or isinstance(body, bytes) else msgspec.json.encode(body)
             async with self._http.stream(

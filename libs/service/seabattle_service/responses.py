@@ -86,7 +86,7 @@ def download(name: str, extension: str = "jsonl") -> dict[str, str]:
 async def error_response(request: HTTPConnection, error: SeabattleError) -> Response:
     """Answer one of our errors with its status, so that a route can raise as a use case does."""
     status, detail, headers = codes_of(error).http_status, str(error), {}
-    if status >= 500 and getattr(request.state, "is_organiser", False):
+    if status >= 500 and (caller := getattr(request.state, "caller", None)) and caller.is_organiser:
         pass  # She may know the arena's addresses and files.
     elif isinstance(error, UnavailableError):
         detail, headers = error.public_message, {"Retry-After": "1"}

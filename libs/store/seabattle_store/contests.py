@@ -8,17 +8,19 @@ database's, so a transaction that is rolled back leaves nothing behind.
 """
 
 from collections.abc import Iterator
-from contextlib import suppress
-from copy import copy
+from contextlib import contextmanager, suppress
 
+from msgspec.structs import replace
 from sqlalchemy import Connection, insert, select
 
 from seabattle_competition.contest.events import (
+    Actor,
     AssignmentPlan,
     AssignmentSet,
     ContestDescribed,
     ContestEvent,
     ContestSigned,
+    DeedNoted,
 )
 from seabattle_competition.contest.state import Contest
 from seabattle_competition.events import MAIN
@@ -36,6 +38,7 @@ from .tables import accounts, contests, reasons
 
 _ALL = 2**31 - 1
 _REASON_CHARACTERS = 1000
+_OWN_COPIES = "contests"
 _kept: dict[str, ContestStream] = {}
 
 
@@ -61,7 +64,8 @@ def stream_of(found: list[Entry]) -> ContestStream:
 
 
 def _caught_up(connection: Connection, name: str, last_hash: str | None) -> ContestStream:
-    while last_hash and (stream := _kept.get(name)):
+    kept: dict[str, ContestStream] = connection.info.get(_OWN_COPIES, _kept)
+    while last_hash and (stream := kept.get(name)):
         if (known := stream.hash) == last_hash:
             return stream
         tail = log.page(connection, stream_id(name), stream.seq - 1, _ALL)
@@ -69,12 +73,22 @@ def _caught_up(connection: Connection, name: str, last_hash: str | None) -> Cont
             continue  # Another reader in this process has moved it on while we waited.
         if not tail or hash_of(tail[0]) != known:
             break
-        _kept.pop(name, None)  # In case it turns out to be corrupt.
+        kept.pop(name, None)  # In case it turns out to be corrupt.
         stream.take(tail[1:])
-        _kept[name] = stream
+        kept[name] = stream
         return stream
-    stream = _kept[name] = load(connection, name)
+    stream = kept[name] = load(connection, name)
     return stream
+
+
+@contextmanager
+def own_copies(connection: Connection) -> Iterator[None]:
+    """Keep a transaction that will be rolled back from changing the contests that other readers hold."""
+    (info := connection.info)[_OWN_COPIES] = {}
+    try:
+        yield
+    finally:
+        del info[_OWN_COPIES]
 
 
 def _hashes(connection: Connection, name: str | None = None) -> dict[str, str]:
@@ -94,7 +108,9 @@ def find(connection: Connection, name: str | None) -> Contest:
 
 def usual(connection: Connection) -> str:
     """Give the only contest that has accounts, or else `main`."""
-    query = select(accounts.c.contest).where(accounts.c.kind.in_(("registered", "removed"))).distinct()
+    query = (
+        select(accounts.c.contest).where(accounts.c.kind.in_(("registered", "removed", "waiting"))).distinct()
+    )
     found: list[str] = list(connection.scalars(query.limit(2)))
     return found[0] if len(found) == 1 else MAIN
 
@@ -115,18 +131,47 @@ def stored(connection: Connection) -> Iterator[ContestStream]:
             yield _caught_up(connection, name, last_hash)
 
 
+def every(connection: Connection) -> list[Contest]:
+    return [stream.contest for stream in stored(connection)]
+
+
+def teams(connection: Connection) -> set[str]:
+    return {team for contest in every(connection) for team in contest.teams}
+
+
+def team_of(connection: Connection) -> dict[str, str]:
+    """Give the team of each person who is in one."""
+    return {person: team for contest in every(connection) for person, team in contest.team_of.items()}
+
+
+def struck(connection: Connection) -> frozenset[str]:
+    """Give the accounts that are disqualified from their whole contests."""
+    return frozenset(account for contest in every(connection) for account in contest.struck_from(None))
+
+
+def idle(connection: Connection) -> set[str]:
+    return {account for contest in every(connection) for account in contest.idle()}
+
+
 class Held:
     """A contest that nobody else can change until the transaction ends. Lock any account after this."""
 
     def __init__(
-        self, connection: Connection, name: str | None, first: ContestDescribed | None = None
+        self,
+        connection: Connection,
+        name: str | None,
+        first: ContestDescribed | None = None,
+        *,
+        by: Actor = "arena",
     ) -> None:
-        """With no name it is the `usual` one. With `first`, one that does not exist is begun with that."""
-        self.connection = connection
+        """With no name it is the `usual` one. With `first`, one that does not exist is begun with that.
+
+        `by` is whoever holds it, and does its acts.
+        """
+        self.connection, self.by = connection, by
         lock(connection, stream_id(name := usual(connection) if name is None else name))
         self.at = time_now(connection)
         self._unwritten: list[Entry] = []
-        self._is_rehearsal = False
         if last_hash := _hashes(connection, name).get(name):
             self.stream = _caught_up(connection, name, last_hash)
         else:
@@ -135,12 +180,9 @@ class Held:
             self.stream = stream_of(self._unwritten)
         self.contest = self.stream.contest
 
-    def rehearsal(self) -> "Held":
-        """Give a copy that records nothing in the database, to see what some events would do."""
-        other = copy(self)
-        other.stream = stream_of(self._unwritten or entries(self.connection, self.contest.name))
-        other.contest, other._is_rehearsal = other.stream.contest, True
-        return other
+    def act(self, event: ContestEvent, reason: str | None = None) -> None:
+        """Record an event as the holder's doing, where `record` has those that follow by themselves."""
+        self.record(replace(event, by=self.by), reason)
 
     def record(self, event: ContestEvent, reason: str | None = None) -> None:
         """Append an event, and apply it. One that is refused raises `InputError`."""
@@ -148,13 +190,17 @@ class Held:
         if len(reason) > _REASON_CHARACTERS or not reason.isprintable():
             raise InputError(f"a reason is text of at most {_REASON_CHARACTERS:,} characters")
         entry, name = self.stream.append(event, self.at), self.contest.name
-        if self._is_rehearsal:
-            return
         _store(self.connection, name, [*self._unwritten, entry], is_signed=isinstance(event, ContestSigned))
         self._unwritten = []
         if reason:
             about = {"contest": name, "seq": entry.seq, "account": getattr(event, "account", None)}
             self.connection.execute(insert(reasons).values(reason=reason, **about))
+
+
+def note(connection: Connection, name: str, by: Actor, *deeds: DeedNoted, reason: str | None = None) -> None:
+    held = Held(connection, name, by=by)
+    for deed in deeds:
+        held.act(deed, reason)
 
 
 def _store(connection: Connection, name: str, new: list[Entry], *, is_signed: bool) -> None:

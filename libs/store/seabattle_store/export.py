@@ -67,7 +67,7 @@ async def contest_lines(database: Database, contest: str, upto: int, last: int) 
             case LadderAttached():
                 attached[event.assignment] = event.name
                 unrecorded.append(event.name)
-            case TableRecorded():
+            case TableRecorded() if attached[event.assignment] in unrecorded:
                 unrecorded.remove(attached[event.assignment])
                 async for lines in ladder_lines(database, attached[event.assignment]):
                     yield lines
@@ -81,6 +81,18 @@ async def contest_lines(database: Database, contest: str, upto: int, last: int) 
             yield lines
     if last > upto:
         yield canonical(contest_stream.UnsignedLine(contest, last - upto)) + b"\n"
+
+
+async def ruling_lines(database: Database, contest: str, upto: int, last: int) -> AsyncIterator[bytes]:
+    """Export a contest's events without their matches.
+
+    They follow a tournament or a ladder that it rules on.
+    """
+    lines = [canonical(contest_stream.RulingsLine(contest))]
+    lines += [entry.body async for entry in _entries_upto(database, contest_stream.stream_id(contest), upto)]
+    lines += [canonical(contest_stream.UnsignedLine(contest, last - upto))] * (last > upto)
+    for start in range(0, len(lines), _ENTRIES_AT_ONCE):
+        yield b"\n".join(lines[start : start + _ENTRIES_AT_ONCE]) + b"\n"
 
 
 async def _entries_upto(database: Database, stream: str, upto: int) -> AsyncIterator[Entry]:

@@ -86,6 +86,18 @@ def find(connection: Connection, name: str) -> tuple[LadderSummary, Table] | Non
     return msgspec.json.decode(row.summary, type=LadderSummary), msgspec.json.decode(row.ratings, type=Table)
 
 
+def meetings(connection: Connection, name: str) -> dict[tuple[int, int], Score]:
+    """Give the results of each pair of versions once."""
+    query = (
+        select(ladder_meetings)
+        .filter_by(ladder=name)
+        .where(ladder_meetings.c.entry < ladder_meetings.c.rival)
+    )
+    return {
+        (row.entry, row.rival): Score(row.wins, row.losses, row.draws) for row in connection.execute(query)
+    }
+
+
 def results_of(connection: Connection, name: str, entry: int) -> dict[int, Score]:
     """Give a version's results, by the rival's entry."""
     rows = connection.execute(select(ladder_meetings).filter_by(ladder=name, entry=entry))

@@ -94,6 +94,11 @@ def open_games(connection: Connection) -> list[Stream]:
     return [row for row in starmap(Stream, connection.execute(_STREAMS.where(OPEN))) if row.is_game]
 
 
+def open_tournaments(connection: Connection) -> list[str]:
+    """Give the ids of the tournaments that are not over, with those of such ladders."""
+    return [row.id for row in starmap(Stream, connection.execute(_STREAMS.where(OPEN))) if not row.is_game]
+
+
 def histories(connection: Connection, games: Collection[str]) -> dict[str, list[Entry]]:
     return game_tails(connection, dict.fromkeys(games, 0))
 

@@ -12,6 +12,7 @@ class SignUp(NamedTuple):
     contest: str
     code: str
     places: int
+    approval: bool
 
 
 def links(connection: Connection) -> dict[str, SignUp]:

@@ -199,9 +199,29 @@ trials = Table(
 # Each contest that has a stream: its last hash, and whether its last event is the arena's signature.
 contests = Table("contests", metadata, _key("name"), _needed("hash"), _needed("signed", Boolean))
 
-sign_ups = Table("sign_ups", metadata, _key("contest"), _needed("code"), _needed("places", Integer))
+sign_ups = Table(
+    "sign_ups",
+    metadata,
+    _key("contest"),
+    _needed("code"),
+    _needed("places", Integer),
+    Column("approval", Boolean, nullable=False, server_default=false()),
+)
 
-# Why the organiser did an act of a contest. It is private, and is erased with the account that it is about.
+# The stream knows the staff by number. One who is dismissed keeps her name for the history, and no password.
+staff = Table(
+    "staff",
+    metadata,
+    _key("contest"),
+    _key("number", Integer),
+    _needed("name", Text),
+    Column("password_hash", Text),
+)
+
+# A contest's own page. It may name people, so the stream has only its hash.
+house_rules = Table("house_rules", metadata, _key("contest"), _needed("text", Text))
+
+# Why the staff did an act of a contest. It is private, and is erased with the account that it is about.
 reasons = Table(
     "reasons",
     metadata,
@@ -277,7 +297,7 @@ accounts = Table(
     _needed("cut_off", Boolean),
     Column("kind", Name, nullable=False, server_default="registered"),
     Column("lease", Name),  # Of the process that runs the bot, if that is one of ours.
-    # From a roster, and for the organiser alone.
+    # From a roster, and for the staff alone. A team's `full_name` is its label.
     *(Column(name, Text) for name in ("roster_id", "full_name", "email")),
     Column("broker_hash", Text),  # The password as RabbitMQ keeps it, to make its user again.
     Column("contest", Name, nullable=False, server_default="main"),

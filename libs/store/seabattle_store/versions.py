@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Select, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Select, delete, func, insert, select, true, update
 
 from seabattle_competition.events import MAIN
 from seabattle_protocol import limits
@@ -257,6 +257,31 @@ def _record(connection: Connection, version: Version, rank: int, choice: Choice)
     connection.execute(
         insert(choices).values(account=version.bot, version=version.version, rank=rank, **made)
     )
+
+
+def _by_staff(assignment: str | None = None) -> ColumnElement[bool]:
+    """The staff's choices among versions that were there already.
+
+    A choice at a version's time handed it in.
+    """
+    own = (versions.c.account == choices.c.account) & (versions.c.version == choices.c.version)
+    is_again = choices.c.at > select(versions.c.at).where(own).scalar_subquery()
+    return choices.c.by_organiser & is_again & (choices.c.assignment == assignment if assignment else true())
+
+
+def chosen_by_staff(connection: Connection) -> set[tuple[str, str]]:
+    """Give each account and assignment that has a choice for `undo_choices`."""
+    query = select(choices.c.account, choices.c.assignment).where(_by_staff())
+    return {(row.account, row.assignment) for row in connection.execute(query)}
+
+
+def undo_choices(connection: Connection, account: str, assignment: str) -> None:
+    """Delete the staff's choices for an assignment, so that what was chosen before them counts and plays."""
+    connection.execute(delete(choices).filter_by(account=account).where(_by_staff(assignment)))
+    own = (choices.c.account == account) & (choices.c.version == versions.c.version)
+    last = select(func.max(choices.c.rank)).where(own).scalar_subquery()
+    connection.execute(update(versions).filter_by(account=account).values(rank=func.coalesce(last, 0)))
+    notify(connection)
 
 
 def trim_choices(connection: Connection, account: str, since: int) -> None:
