@@ -3,14 +3,17 @@
 from collections.abc import AsyncIterator
 
 from seabattle_errors import NotFoundError
+from seabattle_protocol.contest_stream import stream_id
 from seabattle_protocol.entries import Entry
 from seabattle_protocol.ladder_stream import FIRST_TYPE
 from seabattle_protocol.tournament_stream import TournamentStream
 from seabattle_store import log
 from seabattle_store.database import Database
-from seabattle_store.export import game_lines, ladder_lines, tournament_lines
-from seabattle_store.proofs import with_proofs
+from seabattle_store.export import game_lines, ladder_lines, ruling_lines, tournament_lines
+from seabattle_store.proofs import interleaved, signed_state, with_proofs
 from seabattle_store.tournaments import Pages, load_tournament
+
+from .rulings import contests_ruling_on
 
 GAMES_AT_ONCE = 20  # Whole histories, in one read or one answer.
 
@@ -39,10 +42,18 @@ async def find_stream(database: Database, name: str) -> log.Stream:
 async def export(database: Database, stream: log.Stream, *, proofs: bool = False) -> AsyncIterator[bytes]:
     """Export a stream as a spectator may see it.
 
-    Whatever keeps it from starting is raised here, before any line.
+    A contest that has ruled on it comes after it. Whatever keeps it from starting is raised here, before any
+    line.
     """
     lines = _lines(database, stream)
-    return await with_proofs(database, stream.id, lines) if proofs else lines
+    parts = [await with_proofs(database, stream.id, lines) if proofs else lines]
+    for contest in [] if stream.is_game else await database.read(contests_ruling_on, stream.id):
+        last = await database.read(log.last_entry, stream_id(contest))
+        assert last
+        under, upto = await signed_state(database, contest, last.seq)
+        lines = ruling_lines(database, contest, upto, last.seq)
+        parts.append(interleaved(database, lines, under) if proofs else lines)
+    return (lines for part in parts async for lines in part)
 
 
 async def _lines(database: Database, stream: log.Stream) -> AsyncIterator[bytes]:

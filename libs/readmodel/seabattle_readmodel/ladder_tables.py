@@ -7,9 +7,11 @@ import msgspec
 from sqlalchemy import Connection, select
 
 from seabattle_accounts.registry import Account, registered
+from seabattle_competition.contest.state import Contest
 from seabattle_competition.elo import Score
 from seabattle_competition.ladder.events import Contender, Kind, LadderCreated
 from seabattle_competition.ladder.plan import match_id
+from seabattle_competition.ladder.striking import hidden, struck_among, without
 from seabattle_competition.ladder.table import (
     LadderReport,
     LadderSummary,
@@ -27,6 +29,8 @@ from seabattle_store.tables import games
 from seabattle_store.versions import Version
 
 LATEST_LOSSES = 20
+_REFITS_KEPT = 16
+_refits: dict[tuple[object, ...], Table] = {}
 
 
 @dataclass
@@ -71,6 +75,7 @@ class LadderCareer:
     versions: list[RatedVersion]
     rivals: list[RivalRecord]
     losses: list[LostGame]
+    struck: bool = False
 
 
 def rated_name(account: str) -> str:
@@ -98,8 +103,8 @@ def list_ladders(connection: Connection) -> LadderList:
     return LadderList(ladders.summaries(connection))
 
 
-def ladder_report(connection: Connection, name: str) -> LadderReport:
-    return report_of(*find_table(connection, name))
+def ladder_report(connection: Connection, name: str, contest: Contest | None = None) -> LadderReport:
+    return report_of(*find_table(connection, name, contest))
 
 
 def removed_versions(connection: Connection, name: str) -> list[RatedVersion]:
@@ -121,7 +126,8 @@ def ladder_career(connection: Connection, name: str, bot: str, entry: int | None
     current = own[table.current[bot]]
     if (entry := current.entry if entry is None else entry) not in own:
         raise NotFoundError(f"entry {entry} of {name} is not a version of {bot}")
-    bots, records = {one.entry: one.bot for one in table.versions}, defaultdict[str, Score](Score)
+    bots = {one.entry: one.bot for one in table.versions if one.account not in table.struck}
+    records = defaultdict[str, Score](Score)
     for rival, score in ladders.results_of(connection, name, entry).items():
         if rival in bots:
             records[bots[rival]] = records[bots[rival]].plus(score)
@@ -135,12 +141,13 @@ def ladder_career(connection: Connection, name: str, bot: str, entry: int | None
         ladder=name,
         bot=bot,
         rank=standings[bot].rank if bot in standings else None,
-        opted_out=bot not in standings,
+        opted_out=bot not in standings and current.account not in table.struck,
         current=current.entry,
         entry=entry,
         versions=list(own.values()),
         rivals=rivals,
         losses=_losses(connection, bot, lost),
+        struck=current.account in table.struck,
     )
 
 
@@ -162,15 +169,32 @@ def _losses(connection: Connection, player: str, matches: dict[str, int]) -> lis
     return sorted(lost, key=lambda one: (one.finished_at, one.game), reverse=True)[:LATEST_LOSSES]
 
 
-def find_table(connection: Connection, name: str) -> tuple[LadderSummary, Table]:
+def find_table(
+    connection: Connection, name: str, contest: Contest | None = None
+) -> tuple[LadderSummary, Table]:
+    """Give it as its contest's rulings leave it. `contest` is that, if it is not as the database has it."""
     if not (names.BOT_NAME.fullmatch(name) and (found := ladders.find(connection, name))):
         raise NotFoundError.named("ladder", name, see="seabattle ladder list")
-    accounts = registered(connection, found[0].contest)
-    for one in found[1].versions:  # A title that has been taken back is shown nowhere that we can help.
+    (summary, table), accounts = found, registered(connection, found[0].contest)
+    contest = contest or contests.find(connection, summary.contest)
+    if summary.status not in ("closing", "closed"):
+        taking_part = contest.on_ladder(summary.assignment, accounts)
+        _add_unseen_hand_ins(connection, {name: accounts[name] for name in taking_part}, summary, table)
+    table = _without(connection, summary, table, contest.struck_from(summary.assignment))
+    for one in table.versions:  # A title that has been taken back is shown nowhere that we can help.
         one.title = accounts[one.account].title if one.account in accounts else None
-    if found[0].status not in ("closing", "closed"):
-        _add_unseen_hand_ins(connection, accounts, *found)
-    return found
+    return summary, table
+
+
+def _without(connection: Connection, summary: LadderSummary, table: Table, accounts: frozenset[str]) -> Table:
+    """The director rates an open ladder again within a moment. A closed one is ours to rate."""
+    if summary.status != "closed" or not (struck := struck_among(table, accounts)):
+        return hidden(table, accounts)
+    key = summary.name, summary.created_at, summary.games, *struck
+    refitted = _refits.get(key) or without(summary, table, ladders.meetings(connection, summary.name), struck)
+    if len(_refits) > _REFITS_KEPT:
+        _refits.clear()
+    return _refits.setdefault(key, refitted)
 
 
 def _add_unseen_hand_ins(

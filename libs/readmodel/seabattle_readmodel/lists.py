@@ -20,6 +20,7 @@ from seabattle_store.database import now
 from seabattle_store.tables import OPEN, accounts, games, partitions, streams, tournaments
 
 from .rulesets import key_of, labels_of
+from .rulings import ruled_rows
 
 CURSOR = r"^[0-9]{1,15}:[a-z0-9_-]{1,80}$"
 _UNFINISHED = ("running", "paused")
@@ -200,7 +201,11 @@ def list_tournaments(
         is_stopped = tournaments.c.status.in_(_UNFINISHED) & tournaments.c.id.in_(halted)
         query = query.where(is_stopped if stopped else ~is_stopped)
     rows, cursor = _page(connection, tournaments, [query], limit, after)
-    listed = [TournamentRow(**msgspec.json.decode(row.summary), started_at=row.started_at) for row in rows]
+    ruled = {name: row["summary"] for name, row in ruled_rows(connection, [row.id for row in rows]).items()}
+    listed = [
+        TournamentRow(**msgspec.json.decode(ruled.get(row.id, row.summary)), started_at=row.started_at)
+        for row in rows
+    ]
     for row in listed:
         row.stopped = row.status in _UNFINISHED and row.id in halted
     return TournamentPage(listed, cursor)
@@ -208,7 +213,8 @@ def list_tournaments(
 
 def reports(connection: Connection, ids: Collection[str]) -> dict[str, str]:
     query = select(tournaments.c.id, tournaments.c.report).where(tournaments.c.id.in_(ids))
-    return {row.id: row.report for row in connection.execute(query)}
+    found = {row.id: row.report for row in connection.execute(query)}
+    return found | {name: row["report"] for name, row in ruled_rows(connection, found).items()}
 
 
 def stopped_tournaments(connection: Connection) -> set[str]:

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import msgspec
@@ -12,7 +12,8 @@ from sqlalchemy import Connection, case, func, literal, select, union_all
 from seabattle_accounts.kinds import IS_REGISTERED
 from seabattle_competition.elo import Score
 from seabattle_competition.ratings import Rating, fit_groups
-from seabattle_protocol.names import BUILT_INS, rating_name
+from seabattle_protocol.names import BUILT_INS, listed_account, rating_name
+from seabattle_store import contests
 from seabattle_store.database import Database
 from seabattle_store.tables import accounts, meetings, records
 
@@ -77,9 +78,12 @@ class RatedBot(Rating):
 
 @dataclass
 class RatingList:
+    """The bots that are `struck` have been disqualified, and their games count for nobody."""
+
     rules: str
     anchor: str | None
     ratings: list[RatedBot]
+    struck: list[str] = field(default_factory=list)
 
 
 def list_bots(
@@ -87,7 +91,9 @@ def list_bots(
 ) -> BotPage:
     named = union_all(
         select(records.c.bot, records.c.wins, records.c.losses, records.c.draws),
-        select(_ACCOUNT, literal(0), literal(0), literal(0)).where(IS_REGISTERED),
+        select(_ACCOUNT, literal(0), literal(0), literal(0)).where(
+            IS_REGISTERED, accounts.c.name.not_in(contests.idle(connection))
+        ),
     ).subquery()
     query = (
         select(named.c.bot, func.max(accounts.c.title), *map(func.sum, list(named.c)[1:]))
@@ -113,7 +119,9 @@ def _meetings(connection: Connection, rules: str) -> dict[tuple[str, str], Score
     return {(row.bot, row.rival): Score(row.wins, row.losses, row.draws) for row in rows}
 
 
-def _fit(rules: str, met: dict[tuple[str, str], Score]) -> RatingList:
+def _fit(rules: str, met: dict[tuple[str, str], Score], struck: frozenset[str]) -> RatingList:
+    left_out = sorted(struck.intersection(bot for pair in met for bot in pair))
+    met = {pair: score for pair, score in met.items() if struck.isdisjoint(pair)}
     games: Counter[str] = Counter()
     for pair, score in met.items():
         games.update(dict.fromkeys(pair, score.games))
@@ -125,13 +133,14 @@ def _fit(rules: str, met: dict[tuple[str, str], Score]) -> RatingList:
         for anchor, rated in groups.items()
         for bot, rating in sorted(rated.items(), key=lambda item: -item[1].elo)
     ]
-    return RatingList(rules, next(iter(groups), None), ratings)
+    return RatingList(rules, next(iter(groups), None), ratings, left_out)
 
 
 class _Fitted(NamedTuple):
     rating_list: RatingList
     games: int
     good_until: float
+    struck: frozenset[str]
 
 
 class Ratings:
@@ -148,18 +157,25 @@ class Ratings:
     async def _lists(self, only: list[str] | None) -> dict[str, RatingList]:
         counts = await self._database.read(games_by_rules)
         labels = await self._database.read(labels_of, [key for key in counts if only is None or key in only])
-        return {key: replace(await self._list(key, counts[key]), rules=labels[key]) for key in labels}
+        struck = frozenset(map(listed_account, await self._database.read(contests.struck)))
+        return {key: replace(await self._list(key, counts[key], struck), rules=labels[key]) for key in labels}
 
-    async def _list(self, rules: str, games: int) -> RatingList:
+    async def _list(self, rules: str, games: int, struck: frozenset[str]) -> RatingList:
         async with self._fitting:
             fitted, began = self._fitted.get(rules), time.monotonic()
-            if fitted is None or (fitted.games != games and began > fitted.good_until):
+            if (
+                fitted is None
+                or fitted.struck != struck
+                or (fitted.games != games and began > fitted.good_until)
+            ):
                 rating_list = await asyncio.to_thread(
-                    _fit, rules, await self._database.read(_meetings, rules)
+                    _fit, rules, await self._database.read(_meetings, rules), struck
                 )
                 # A fit that takes long is kept for a while, even though more games have ended.
                 cost = time.monotonic() - began
-                fitted = self._fitted[rules] = _Fitted(rating_list, games, began + 20 * cost * (cost > 0.5))
+                fitted = self._fitted[rules] = _Fitted(
+                    rating_list, games, began + 20 * cost * (cost > 0.5), struck
+                )
             return fitted.rating_list
 
     async def career(self, name: str) -> Career | None:

@@ -45,10 +45,21 @@ class Field:
     # By the time at which a ladder closed: the versions chosen by then, with those that await a verdict.
     in_time: dict[int, dict[str, list[Version]]] = field(default_factory=dict)
 
-    def _accounts_of(self, ladder: Ladder) -> dict[str, Account]:
+    def accounts_of(self, ladder: Ladder) -> dict[str, Account]:
+        """Give those that take part.
+
+        Whoever has begun a closing round plays it out, so a ruling can be undone.
+        """
+        own = [name for name in self.accounts if self.contest_of[name] == ladder.setup.contest]
+        contest = self.contests.get(ladder.setup.contest)
+        playing = contest.on_ladder(ladder.setup.assignment, own) if contest else set(own)
         return {
-            name: one for name, one in self.accounts.items() if self.contest_of[name] == ladder.setup.contest
+            name: self.accounts[name] for name in own if name in playing or rated_name(name) in ladder.frozen
         }
+
+    def struck_from(self, ladder: Ladder) -> frozenset[str]:
+        contest = self.contests.get(ladder.setup.contest)
+        return contest.struck_from(ladder.setup.assignment) if contest else frozenset()
 
     def _assignment_of(self, ladder: Ladder) -> Assignment | None:
         contest = self.contests.get(ladder.setup.contest)
@@ -64,7 +75,7 @@ class Field:
     def candidates(self, ladder: Ladder) -> dict[str, Candidate]:
         """An account that has a hand-in plays with that, as it does in a tournament."""
         found = [Candidate(Contender(name, "built-in"), bool(self.workers)) for name in names.BUILT_INS]
-        for name, account in self._accounts_of(ladder).items():
+        for name, account in self.accounts_of(ladder).items():
             if version := self._hand_in(ladder, name):
                 contender = contender_of(account, "hand-in", version.version, version.number)
                 has_worker = any(one and one.can_run(version.language) for one in self.workers.values())
@@ -106,7 +117,7 @@ class Field:
         """Give the accounts of which a closed ladder cannot yet tell which version to freeze."""
         return [
             name
-            for name in self._accounts_of(ladder)
+            for name in self.accounts_of(ladder)
             if not (ladder.is_out(name) or rated_name(name) in ladder.frozen)
             and (
                 self._awaits_freeze(ladder, name)
@@ -117,7 +128,7 @@ class Field:
     def awaits_uploads(self, ladder: Ladder, at: int) -> bool:
         """Say whether it has closed by itself at a deadline, for which uploads may still be on their way."""
         closes_at = ladder.setup.closes_at or 0
-        passed = filter(None, map(self._last_deadline, self._accounts_of(ladder)))
+        passed = filter(None, map(self._last_deadline, self.accounts_of(ladder)))
         return any(closes_at <= at < min(due, closes_at) + _GRACE_MS for due in passed)
 
 

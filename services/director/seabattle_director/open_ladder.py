@@ -34,7 +34,8 @@ from seabattle_competition.ladder.events import (
 from seabattle_competition.ladder.pace import games_for
 from seabattle_competition.ladder.plan import match_id, match_score, match_setup, players_in
 from seabattle_competition.ladder.strengths import Strengths, closing_results, results_of
-from seabattle_competition.ladder.table import LadderStatus, summary_of, table_of
+from seabattle_competition.ladder.striking import without
+from seabattle_competition.ladder.table import LadderStatus, LadderSummary, Table, summary_of, table_of
 from seabattle_competition.tournament import Tournament
 from seabattle_protocol.entries import Entry
 from seabattle_protocol.ladder_stream import LadderStream, first_entry
@@ -70,6 +71,7 @@ class OpenLadder:
         self._results: list[tuple[tuple[int, int], Score]] = []
         self._jobs: list[tuple[Run, dict[str, tuple[str | None, str | None]]]] = []
         self._saved: tuple[LadderStatus, Strengths | None, list[str]] | None = None
+        self._struck = frozenset[str]()
         self._must_fit = True
         self._fitting: asyncio.Future[Strengths] | None = None
         self._fit_began = self._next_fit = 0.0
@@ -90,6 +92,8 @@ class OpenLadder:
     def take_candidates(self, field: Field, online: Mapping[str, bool], at: int) -> None:
         ladder, self.candidates = self.ladder, field.candidates(self.ladder)
         self._follow_accounts(field, at)
+        if (struck := field.struck_from(ladder)) != self._struck:
+            self._struck, self._must_fit = struck, True
         for bot, (contender, can_play, _, may_join) in self.candidates.items():
             entry, present = ladder.entry_for(contender), ladder.current.get(bot)
             if entry == present or ladder.is_out(contender.account) or not may_enter(ladder, contender):
@@ -114,14 +118,14 @@ class OpenLadder:
 
     def _follow_accounts(self, field: Field, at: int) -> None:
         """Take in removals, restorations and new titles."""
-        ladder = self.ladder
+        ladder, accounts = self.ladder, field.accounts_of(self.ladder)
         for bot in list(ladder.removals):
             if (back := self.candidates.get(bot)) and ladder.was_removed(back.contender):
                 self.append(BotRestored(bot), at)
         for bot, entry in list(ladder.current.items()):
             was, now = ladder.entries[entry].contender, self.candidates.get(bot)
             lost_files = was.kind == "hand-in" and not (now and now.contender.kind == "hand-in")
-            if was.account and (lost_files or was.account not in field.accounts):
+            if was.account and (lost_files or was.account not in accounts):
                 self.append(BotRemoved(bot), at)
             elif now and now.contender.title != was.title:  # Or each new match would sign the old title.
                 self.append(VersionEntered(entry, replace(was, title=now.contender.title)), at)
@@ -180,10 +184,10 @@ class OpenLadder:
             return
         self._must_fit, self._fit_began = False, now
         if len(self.ladder.entries) <= _QUICK_FIT:
-            self.strengths = Strengths(results_of(self.ladder))
+            self.strengths = Strengths(results_of(self.ladder, self._struck))
         else:
             self._fitting = asyncio.get_running_loop().run_in_executor(
-                None, Strengths, results_of(self.ladder)
+                None, Strengths, results_of(self.ladder, self._struck)
             )
 
     def sign(self, signer: Signer, at: int) -> None:
@@ -204,7 +208,14 @@ class OpenLadder:
             ladders.replace_results(connection, self.ladder.name, closing_results(self.ladder).meetings)
         if self.strengths:
             summary = summary_of(self.ladder, self.status, self.awaited)
-            ladders.save(connection, summary, table_of(self.ladder, self.strengths))
+            ladders.save(connection, summary, self._table(summary, self.strengths))
+
+    def _table(self, summary: LadderSummary, strengths: Strengths) -> Table:
+        """The last one has every game, since rulings go on and its readers apply them."""
+        ladder = self.ladder
+        if ladder.over and self._struck:
+            return table_of(ladder, Strengths(results_of(ladder)))
+        return without(summary, table_of(ladder, strengths), ladder.meetings, self._struck, strengths)
 
     def written(self) -> None:
         self.unwritten, self._results, self._jobs = [], [], []

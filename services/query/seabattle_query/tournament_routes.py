@@ -34,13 +34,14 @@ class SplitAnswer:
 def tournament_routes(arena: LocalArena, tail: TournamentTail, export_turns: asyncio.Semaphore) -> Router:
     routes, database, splits = Router(arena, "tournaments"), arena.database, KeptSplits(arena.database)
     routes.serve(reading.list_tournaments)
-    routes.serve(reading.tournament_entries, responses=problems(404))
+    routes.serve(reading.tournament_entries, reading.tournament_rulings, responses=problems(404))
 
     async def report_of(tournament: str) -> str:
         if projected := await database.read(reports, [tournament]):
             return projected[tournament]
         # It may have begun since the projector last polled.
-        return str(tournament_row(await find_tournament(pages_in(database), tournament))["report"])
+        stream = await find_tournament(pages_in(database), tournament)
+        return str(tournament_row(stream, await reading.tournament_rulings(arena, tournament))["report"])
 
     @routes.get("/api/tournaments/{id}", response_model=Report, responses=problems(404))
     async def tournament(id: TournamentId) -> Response:

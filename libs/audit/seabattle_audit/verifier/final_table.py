@@ -28,7 +28,7 @@ def check_table(contest: Contest, table: TableRecorded, ladders: Mapping[str, Pl
         )
     if (ladder.settings.contest, ladder.settings.assignment) != (contest.name, plan.name):
         raise Flaw(f"{name} is not the ladder of {plan.name}")
-    due = table_from(plan.name, ladder.report, ladder.hash)
+    due = table_from(contest, plan.name, report := ladder.report(contest), ladder.hash)
     if replace(table, rows=(), by=due.by) != replace(due, rows=()) or not _agree(table.rows, due.rows):
         raise Flaw(f"the table does not follow from the games of {name}")
     if not plan.rules:  # It can never give points.
@@ -38,7 +38,7 @@ def check_table(contest: Contest, table: TableRecorded, ladders: Mapping[str, Pl
     if not ladder.has_round and (table.rows or (ladder.has_hand_ins and plan.ladder and plan.ladder.above)):
         raise Flaw(f"{name} was closed without a closing round")
     if table.rows:
-        _check_field(contest, table, ladder.report)
+        _check_field(contest, table, report)
 
 
 def _agree(recorded: tuple[FinalRow, ...], due: tuple[FinalRow, ...]) -> bool:

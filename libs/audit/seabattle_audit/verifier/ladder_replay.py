@@ -5,13 +5,23 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import asdict
 
+from seabattle_competition.contest.state import Contest
+from seabattle_competition.elo import Score
 from seabattle_competition.events import TournamentStarted
 from seabattle_competition.ladder.decisions import check_event
 from seabattle_competition.ladder.events import LadderCreated, LadderSigned, MatchRecorded, MatchStarted
 from seabattle_competition.ladder.plan import check_ladder, match_id, match_setup
 from seabattle_competition.ladder.state import Ladder, evolve
-from seabattle_competition.ladder.strengths import Strengths, results_of
-from seabattle_competition.ladder.table import LadderReport, report_of, summary_of, table_of
+from seabattle_competition.ladder.strengths import Strengths, closing_results, results_of
+from seabattle_competition.ladder.striking import without
+from seabattle_competition.ladder.table import (
+    LadderReport,
+    LadderSummary,
+    Table,
+    report_of,
+    summary_of,
+    table_of,
+)
 from seabattle_engine import Ruleset
 from seabattle_errors import InputError
 from seabattle_protocol.entries import Entry, read_stamp
@@ -46,13 +56,20 @@ class PlayedMatch(NamedTuple):
 
 
 class PlayedLadder(NamedTuple):
-    """All that a contest takes from a ladder that is over."""
+    """All that a contest takes from a ladder, or rules on."""
 
     settings: LadderCreated
     hash: str
-    report: LadderReport
+    summary: LadderSummary
+    table: Table
+    meetings: dict[tuple[int, int], Score]
     has_hand_ins: bool
     has_round: bool  # A closing round, which was played out.
+
+    def report(self, contest: Contest | None) -> LadderReport:
+        """Give its table as that contest's rulings leave it."""
+        struck = contest.struck_from(self.settings.assignment) if contest else ()
+        return report_of(self.summary, without(self.summary, self.table, self.meetings, struck))
 
 
 class LadderReplay:
@@ -97,5 +114,14 @@ class LadderReplay:
 
     def played(self, last_hash: str) -> PlayedLadder:
         ladder = self._ladder
-        report = report_of(summary_of(ladder), table_of(ladder, Strengths(results_of(ladder))))
-        return PlayedLadder(ladder.setup, last_hash, report, bool(ladder.closing_field()), bool(ladder.round))
+        table = table_of(ladder, Strengths(results_of(ladder)))
+        meetings = closing_results(ladder).meetings if ladder.over and ladder.round else ladder.meetings
+        return PlayedLadder(
+            ladder.setup,
+            last_hash,
+            summary_of(ladder),
+            table,
+            meetings,
+            bool(ladder.closing_field()),
+            bool(ladder.round),
+        )

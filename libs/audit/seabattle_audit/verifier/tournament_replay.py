@@ -45,7 +45,7 @@ class TournamentReplay:
         if not isinstance(setup, TournamentStarted):
             raise Flaw("a tournament must begin with tournament_started")
         try:
-            self._tournament = Tournament(first.stream, decide_start(Start(setup)))
+            self.tournament = Tournament(first.stream, decide_start(Start(setup)))
         except InputError as refusal:
             raise Flaw(str(refusal)) from None
         self._rulesets = rulesets_of(setup)
@@ -53,11 +53,11 @@ class TournamentReplay:
 
     @property
     def is_over(self) -> bool:
-        return self._tournament.over
+        return self.tournament.over
 
     def as_match(self, last_hash: str) -> PlayedMatch | None:
         """None unless it says that it is a ladder's or a contest's."""
-        match = self._tournament
+        match = self.tournament
         if match.setup.ladder is None and match.setup.contest is None:
             return None
         return PlayedMatch(match.setup, last_hash, match_score(match), match.games == match.planned)
@@ -69,18 +69,18 @@ class TournamentReplay:
         self._check(event)
         recorded = None
         if isinstance(event, GameRecorded):
-            game = self._tournament.in_play[event.game_id]
-            setup = game_setup(self._tournament.setup, self._rulesets, game)
+            game = self.tournament.in_play[event.game_id]
+            setup = game_setup(self.tournament.setup, self._rulesets, game)
             result = (event.game_hash, event.winner, event.reason, event.moves)
             recorded = game.game_id, Played(setup, *result, tuple(map(self._versions.get, game.players)))
-        evolve(self._tournament, event)
+        evolve(self.tournament, event)
         return recorded
 
     def _check(self, event: Event) -> None:
-        if self._tournament.over:
+        if self.tournament.over:
             raise Flaw("the tournament is over")
         try:
-            lawful = decide(self._tournament, _command_of(event))
+            lawful = decide(self.tournament, _command_of(event))
         except InputError as refusal:
             raise Flaw(str(refusal)) from None
         if lawful != [event]:

@@ -6,11 +6,15 @@ from typing import Any, BinaryIO, TypeAlias
 
 import msgspec
 
+from seabattle_competition.contest.state import Contest
 from seabattle_competition.ladder.plan import ladder_and_number
 from seabattle_competition.ladder.table import LadderReport
+from seabattle_competition.report import Report, report_of
+from seabattle_competition.rulings import rulings_on
+from seabattle_competition.tournament import Tournament
 from seabattle_protocol import names
 from seabattle_protocol.codec import EventError
-from seabattle_protocol.contest_stream import UnsignedLine, contest_and_number, stream_id
+from seabattle_protocol.contest_stream import RulingsLine, UnsignedLine, contest_and_number, stream_id
 from seabattle_protocol.lines import LineError
 
 from .chain import Chain, signer_of
@@ -34,10 +38,22 @@ _KINDS = (*_REPLAYS, "contest")  # In this order, since a match's first event al
 
 
 @dataclass
+class RulingsFrom:
+    """A contest as it was signed at a time, after which the arena has so many `unsigned` events."""
+
+    contest: str
+    signed_at: int
+    unsigned: int
+
+
+@dataclass
 class Verified:
     """The matches of a ladder or a contest are not among the `tournaments`, unless the file lacks that.
 
     `in_log` says that all of it is proved to be in the public log, under these signed `checkpoints`.
+
+    The tables follow the rulings of the contests in the file. `ruled` has the report of each tournament that
+    those change. `rulings_from` has the contests that the file has for nothing but their rulings.
     """
 
     games: int = 0
@@ -49,6 +65,8 @@ class Verified:
     checkpoints: list[str] = field(default_factory=list)
     contests: list[VerifiedContest] = field(default_factory=list)
     graded_matches: list[GradedMatch] = field(default_factory=list)
+    ruled: list[Report] = field(default_factory=list)
+    rulings_from: list[RulingsFrom] = field(default_factory=list)
 
 
 def verify(export: BinaryIO, keys: Collection[str] = ()) -> Verified:
@@ -76,6 +94,9 @@ class Audit:
         self._open: dict[tuple[str, str], tuple[Chain, _Replay]] = {}
         self._closed: set[str] = set()  # Tournaments, ladders and contests.
         self._ladders: dict[str, PlayedLadder] = {}  # Those that are over.
+        self._rulable: list[PlayedLadder | Tournament] = []  # A contest's rulings may come later in the file.
+        self._contests: dict[str, Contest] = {}
+        self._for_rulings: set[str] = set()
         # In our own exports each game or match is next to its record, so these four stay all but empty.
         self._played: dict[str, Played] = {}
         self._recorded: dict[str, Played] = {}
@@ -125,11 +146,19 @@ class Audit:
         if isinstance(checker, ContestReplay) and fields["type"] == "unsigned":
             checker.unsigned = msgspec.convert(fields, UnsignedLine).events
             return
+        if kind == "contest" and checker is None and fields["type"] == "rulings":
+            self._for_rulings.add(msgspec.convert(fields, RulingsLine).contest)
+            return
         previous = chain.hash
         chain.extend(fields)
         entry = entry_of(stream, chain.seq, line, fields)
         if checker is None:
-            checker = ContestReplay(entry, self._seeds) if kind == "contest" else _REPLAYS[kind](entry)
+            is_whole = stream not in self._for_rulings
+            checker = (
+                ContestReplay(entry, self._seeds, is_whole=is_whole)
+                if kind == "contest"
+                else _REPLAYS[kind](entry)
+            )
             self._open[kind, stream] = chain, checker
             if kind == "tournament":
                 self._inclusions.expect_start(stream, chain.hash)
@@ -179,14 +208,14 @@ class Audit:
             return
         self._closed.add(stream)
         if isinstance(checker, LadderReplay):
-            ladder = checker.played(chain.hash)
-            verified.ladders.append(ladder.report)
+            self._rulable.append(ladder := checker.played(chain.hash))
             self._ladders |= {stream: ladder} if checker.is_over else {}
         elif match := checker.as_match(chain.hash):
             self._played_matches[stream] = match
             self._compare_match(stream)
         else:
             verified.tournaments.append(stream)
+            self._rulable.append(checker.tournament)
 
     def _close_contest(self, name: str) -> None:
         chain, checker = self._open["contest", name]
@@ -195,9 +224,13 @@ class Audit:
             problem = "the contest is cut off, since it does not end with the arena's signature"
             raise AuditError(problem, line=0, kind="contest", stream=name, seq=chain.seq)
         del self._open["contest", name]
-        self._closed.add(stream := stream_id(name))
-        self._wanted = None if stream == self._wanted else self._wanted
-        self._verified.contests.append(found := checker.report())
+        stream, found, self._contests[name] = stream_id(name), checker.report(), checker.contest
+        if checker.is_whole:
+            self._closed.add(stream)
+            self._wanted = None if stream == self._wanted else self._wanted
+            self._verified.contests.append(found)
+        else:
+            self._verified.rulings_from.append(RulingsFrom(name, found.signed_at, found.unsigned))
         if self._coverage:
             self._coverage.contests[stream] = ContestEnd(found.seq, found.matches + found.playing)
 
@@ -242,6 +275,7 @@ class Audit:
                     "the game is there twice, or its tournament has no record of it", line=0, stream=game
                 )
         self._conclude_matches()
+        self._conclude_tables()
         if not self._verified.keys:
             raise AuditError("the file holds no game", line=0)
         if self._wanted:
@@ -249,6 +283,13 @@ class Audit:
         self._verified.checkpoints = [checkpoint.note for checkpoint in self._inclusions.checkpoints]
         self._verified.in_log = self._inclusions.has_all and bool(self._verified.checkpoints)
         return self._verified
+
+    def _conclude_tables(self) -> None:
+        for one in self._rulable:
+            if isinstance(one, PlayedLadder):
+                self._verified.ladders.append(one.report(self._contests.get(one.settings.contest)))
+            elif rulings := rulings_on(one.id, one.setup, self._contests.values()):
+                self._verified.ruled.append(report_of(one, rulings))
 
     def _conclude_matches(self) -> None:
         for match, due in self._recorded_matches.items():

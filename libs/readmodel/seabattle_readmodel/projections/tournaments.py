@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from sqlalchemy import Connection
 
 from seabattle_competition.report import report_of, summary_of
+from seabattle_competition.rulings import NO_RULINGS, Rulings
 from seabattle_protocol.messages import encode
 from seabattle_protocol.tournament_stream import TournamentStream
 from seabattle_store import log, tables
@@ -21,14 +22,14 @@ CROSSTABLE_BOTS = 64
 _STREAMS_KEPT = 64
 
 
-def tournament_row(stream: TournamentStream) -> Row:
+def tournament_row(stream: TournamentStream, rulings: Rulings = NO_RULINGS) -> Row:
     tournament = stream.tournament
-    report = report_of(tournament, crosstable=len(tournament.setup.players) <= CROSSTABLE_BOTS)
+    report = report_of(tournament, rulings, crosstable=len(tournament.setup.players) <= CROSSTABLE_BOTS)
     return {
         "id": tournament.id,
         "started_at": stream.started_at,
         "status": tournament.status,
-        "summary": encode(summary_of(tournament)).decode(),
+        "summary": encode(summary_of(tournament, rulings)).decode(),
         "report": encode(report).decode(),
         "rated": tournament.setup.rated,
         "ladder": tournament.setup.ladder or "",
