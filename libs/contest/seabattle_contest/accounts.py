@@ -1,7 +1,7 @@
 """Lists, changes and removes accounts, and takes them off ladders."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from sqlalchemy import Connection
@@ -18,9 +18,11 @@ from seabattle_arena.ids import (
     OptionalContest,
 )
 from seabattle_arena.use_cases import Body, use_case
+from seabattle_competition.contest.events import DeedNoted
+from seabattle_competition.contest.state import Contest
 from seabattle_competition.ladder.events import OptedIn, OptedOut
 from seabattle_competition.ladder.table import LadderReport
-from seabattle_errors import ConflictError
+from seabattle_errors import ConflictError, NotFoundError
 from seabattle_formats.files import FILE_BYTES
 from seabattle_protocol.names import BOT_NAME
 from seabattle_store import contests, versions
@@ -28,15 +30,21 @@ from seabattle_store.database import time_now
 from seabattle_tournaments.entries import AccountStatus, HandIn, LookUp
 from seabattle_tournaments.ladders import ask_ladder, ladder_table
 
-from .freezing import counting_now, record_accounts
+from .freezing import counting_now
+from .hand_ins import show_version
 from .roster.comparing import with_telling_titles
+from .teams import teams_in
 
 _NAMES_IN_A_URL = 100
 
 
 @dataclass
 class ListedAccount(AccountStatus):
-    """`is_title_telling` marks a public title that shows who somebody is."""
+    """`is_title_telling` marks a public title that shows who somebody is.
+
+    A team has `members`, and its label as its `full_name`. Each of those has that label as her `team`. One
+    that is `struck` has been disqualified.
+    """
 
     roster_id: str | None = None
     full_name: str | None = None
@@ -46,6 +54,9 @@ class ListedAccount(AccountStatus):
     given_name: str | None = None
     family_name: str | None = None
     canvas_id: str | None = None
+    team: str | None = None
+    members: list[str] | None = None
+    struck: bool = False
 
 
 @dataclass
@@ -87,6 +98,25 @@ async def everybody(arena: LocalArena, contest: OptionalContest = None) -> dict[
     return await arena.database.read(registry.people, contest)
 
 
+@use_case("GET /api/contest/names")
+async def taken_names(arena: LocalArena) -> list[str]:
+    """The names of the accounts of every contest, which no new account can have."""
+    return await arena.database.read(registry.taken_names)
+
+
+def why_idle(contest: Contest, account: str) -> str | None:
+    """Say why an account enters no tournament or trial, if it does not."""
+    if account in contest.struck_from(None):
+        return f"@{account} is disqualified"
+    if team := contest.team_of.get(account):
+        return f"@{account} plays in the team @{team}"
+    return (
+        f"the team @{account} has no members"
+        if account in contest.teams and not contest.members(account)
+        else None
+    )
+
+
 @use_case("GET /api/contest/accounts")
 async def list_accounts(
     arena: LocalArena, name: list[ByName] | None = None, contest: OptionalContest = None
@@ -99,9 +129,14 @@ async def list_accounts(
     if name is None:
         contest = (await database.read(contests.find, contest)).name
     accounts, said = await database.read(registry.registered), await database.read(hellos.latest)
-    people = await everybody(arena, contest)
+    people, teams = await everybody(arena, contest), await database.read(teams_in, contest)
     students, telling = {one.name: one for one in people[REGISTERED]}, with_telling_titles(people)
+    students |= {one.name: Student(one.name, full_name=one.label) for one in teams}
+    members = {one.name: one.members for one in teams}
     wanted = [one for one in accounts if one in students and (name is None or one in name)]
+    every = await database.read(contests.every)
+    struck = {account for one in every for account in one.struck_from(None)}
+    barred = {account: why_idle(one, account) for one in every for account in one.idle()}
     in_time = await database.read(counting_now)
     handed_in = {
         bot: HandIn(one.version, one.number, one.rules, in_time.get(bot) != one.version)
@@ -116,8 +151,11 @@ async def list_accounts(
             capacity=said[bot].capacity if bot in said else None,
             version=said[bot].version if bot in said else None,
             hand_in=handed_in.get(bot),
+            barred=barred.get(bot),
             is_title_telling=bot in telling,
-            **{field: getattr(students[bot], field) for field in PRIVATE},
+            members=members.get(bot),
+            struck=bot in struck,
+            **{field: getattr(students[bot], field) for field in (*PRIVATE, "team")},
         )
         for bot in wanted
     ]
@@ -127,18 +165,43 @@ def accounts_in(arena: Arena) -> LookUp:
     """Give the function with which a tournament looks its entrants up."""
 
     async def look_up(names: Collection[str]) -> dict[str, ListedAccount]:
-        wanted, found = list(filter(BOT_NAME.fullmatch, names)), dict[str, ListedAccount]()
+        wanted = list({account for name in names if BOT_NAME.fullmatch(account := name.partition(":")[0])})
+        found = dict[str, ListedAccount]()
         for at in range(0, len(wanted), _NAMES_IN_A_URL):
             found |= {one.name: one for one in await list_accounts(arena, wanted[at : at + _NAMES_IN_A_URL])}
+        for name in names:
+            account, _, pin = name.partition(":")
+            if pin and account in found:
+                found[name] = await _pinned(arena, found[account], pin)
         return found
 
     return look_up
 
 
+async def _pinned(arena: Arena, account: ListedAccount, pin: str) -> ListedAccount:
+    """One who has since joined a team may still be entered with a version of her own."""
+    try:
+        version = await show_version(arena, account.name, pin)
+    except NotFoundError:
+        return replace(
+            account, barred=f"@{account.name} has no version {pin[:12]}, or its files have been pruned"
+        )
+    if version.status != "accepted":
+        return replace(account, barred=f"version {version.number} of @{account.name} is {version.status}")
+    barred = account.barred if account.struck else None
+    return replace(account, hand_in=HandIn(version.version, version.number, version.rules), barred=barred)
+
+
 @use_case("PATCH /api/contest/students")
 async def describe(arena: LocalArena, students: Annotated[list[Student], Body(4 * FILE_BYTES)]) -> None:
     """Changes several students' details. One that is left out stays, and one that is empty is taken away."""
+    found = await arena.database.read(registry.contests_among, [one.name for one in students])
+    for one in students:
+        arena.check_contest(found.get(one.name), f"the account {one.name[:50]!r}")
     await arena.registry.describe(students)
+    for contest in set(found.values()):
+        deeds = (DeedNoted("details_changed", name) for name in sorted(found) if found[name] == contest)
+        await arena.database.write(contests.note, contest, arena.actor, *deeds)
 
 
 @use_case("PATCH /api/contest/students/{name}")
@@ -168,21 +231,32 @@ def refuse_login(connection: Connection, login: str | None, contest: str) -> Non
 @use_case("POST /api/contest/students/{name}/password", once=True)
 async def reset_password(arena: LocalArena, name: BotName) -> Password:
     """Gives her a new password."""
+    contest = await arena.database.read(contests.of_account, name)
+    if name in contest.teams:
+        error = ConflictError(f"{name} is a team, and each of its members has a password of her own")
+        raise error.coded("team_has_no_password", bot=name)
+    await arena.database.read(registry.find, name)
+    # First, since a password lets whoever has it act as her.
+    await arena.database.write(contests.note, contest.name, arena.actor, DeedNoted("password_reset", name))
     return Password(name, await arena.registry.reset(name))
 
 
 @use_case("DELETE /api/contest/students/{name}")
 async def remove(arena: LocalArena, name: BotName) -> None:
     """Takes away her sign-in and her place on ladders. Her work is kept, so it can be undone."""
-    await arena.registry.remove(name)
-    await arena.database.write(record_accounts, name)
+    contest = await arena.database.read(contests.of_account, name)
+    if name in contest.teams:
+        error = ConflictError(
+            f"{name} is a team. To break it up, take its members out: `seabattle contest team leave`"
+        )
+        raise error.coded("team_is_not_removed", bot=name)
+    await arena.registry.remove(name, arena.actor)
 
 
 @use_case("POST /api/contest/students/{name}/restore")
 async def restore(arena: LocalArena, name: BotName) -> None:
     """Undoes her removal."""
-    await arena.registry.restore(name)
-    await arena.database.write(record_accounts, name)
+    await arena.registry.let_in(name, REMOVED, arena.actor)
 
 
 @use_case("DELETE /api/ladders/{ladder}/bots/{name}")
@@ -204,7 +278,7 @@ def _has_time(connection: Connection, ladder: LadderReport, account: str) -> boo
 
 
 async def _set_playing(arena: LocalArena, ladder: str, name: str, *, plays: bool) -> LadderReport:
-    report, by_organiser = await ladder_table(arena, ladder), arena.by_organiser
+    report, by_organiser = await ladder_table(arena, ladder), arena.actor != "author"
     if (await arena.database.read(registry.find, name)).contest != report.contest:
         raise ConflictError(f"{ladder} is another contest's ladder").coded("other_contest", bot=name)
     # The organiser may still take off one who has left, so that she cannot come back.

@@ -11,9 +11,9 @@ from sqlalchemy import Connection
 
 from seabattle_arena.arena import LocalArena
 from seabattle_arena.use_cases import Body, use_case
-from seabattle_competition.contest.events import LadderAttached
+from seabattle_competition.contest.events import LadderAttached, PointsGiven
 from seabattle_competition.contest.plan import play_of
-from seabattle_competition.contest.points import table_from
+from seabattle_competition.contest.points import is_outdated, points_to_give, table_from
 from seabattle_competition.contest.state import Assignment, Contest
 from seabattle_competition.ladder.events import LadderClosed, LadderCreated
 from seabattle_competition.ladder.plan import closing_games
@@ -37,6 +37,9 @@ async def create_ladder(
     arena: LocalArena, form: Annotated[LadderForm, Body(limits.SETUP_BYTES)]
 ) -> LadderReport:
     """Makes a ladder, which begins to play at once."""
+    if arena.staff:
+        form.contest = form.contest or arena.staff.contest
+        arena.check_contest(form.contest, f"the contest {form.contest[:50]!r}")
     return await ask_ladder(arena, form.name, await arena.database.read(_creation, form))
 
 
@@ -71,6 +74,28 @@ def _creation_for(contest: Contest, assignment: Assignment, form: LadderForm, at
 
 def _suits(setup: LadderCreated, assignment: Assignment) -> bool:
     return not assignment.plan.rules or play_of(setup) == play_of(assignment.plan)
+
+
+def _take_table(held: Held, assignment: Assignment, ladder: str) -> None:
+    receipt, report = (
+        log.last_entry(held.connection, ladder),
+        ladder_report(held.connection, ladder, held.contest),
+    )
+    assert receipt
+    held.record(table_from(held.contest, assignment.name, report, hash_of(receipt)))
+
+
+def give_points(held: Held, assignment: Assignment, *, anew: bool = False) -> None:
+    if points := points_to_give(held.contest, assignment, anew=anew):
+        held.record(PointsGiven(assignment.name, points))
+
+
+def follow_rulings(held: Held) -> None:
+    """Work out again each final table that a ruling has outdated, and the points that rest on it."""
+    for assignment in held.contest.assignments.values():
+        if assignment.ladder and is_outdated(held.contest, assignment):
+            _take_table(held, assignment, assignment.ladder)
+            give_points(held, assignment, anew=True)
 
 
 class AssignmentLadders:
@@ -109,14 +134,10 @@ class AssignmentLadders:
                 self._ask(form.name, _creation_for(contest, assignment, form, held.at))
             return is_due
         if (status := self._own[ladder := assignment.ladder].status) == "closed":
-            receipt = log.last_entry(self._connection, ladder)
-            assert receipt
-            held.record(
-                table_from(assignment.name, ladder_report(self._connection, ladder), hash_of(receipt))
-            )
+            _take_table(held, assignment, ladder)
             return False
         # With no version at all it stays open, since that is likelier a mistake than the end of a term.
-        is_over = contest.accounts <= assignment.frozen.keys()
+        is_over = contest.players(assignment) <= assignment.frozen.keys()
         if status != "closing" and is_over and any(one.grading for one in assignment.frozen.values()):
             setup, marks = ladders.setup_of(self._connection, ladder), assignment.plan.ladder
             most = min(marks.games, setup.max_games) if marks else None

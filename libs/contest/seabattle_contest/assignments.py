@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeAlias
 from sqlalchemy import Connection
 
 from seabattle_arena.arena import LocalArena
-from seabattle_arena.ids import ContestName
+from seabattle_arena.ids import ContestName, OptionalContest
 from seabattle_arena.use_cases import use_case
 from seabattle_competition.contest.events import AssignmentPlan
 from seabattle_competition.contest.plan import most_points
@@ -48,7 +48,8 @@ class MarksForm:
 class AssignmentReport:
     """A ruleset is a preset's name, or else whole. `ladder_name` is set once its ladder has begun.
 
-    Of its contest's accounts, so many are `extended` and still have time, are `frozen`, and are `graded`.
+    So many accounts are its `players`, where a team is one. Of those, so many are `extended` and still have
+    time, are `frozen`, and are `graded`. Those that are `struck` have been disqualified from it.
     """
 
     name: str
@@ -67,11 +68,16 @@ class AssignmentReport:
     extended: int
     frozen: int
     graded: int
+    players: int
+    struck: list[str]
 
 
 @dataclass
 class ContestReport:
-    """`present` is the assignment that is due next, or else the last."""
+    """`present` is the assignment that is due next, or else the last. `accounts` counts people.
+
+    The accounts that are `struck` have been disqualified from all of it. `annulled` are tournaments.
+    """
 
     name: str
     title: str | None
@@ -80,6 +86,8 @@ class ContestReport:
     most_points: float | None
     present: str
     assignments: list[AssignmentReport]
+    struck: list[str]
+    annulled: list[str]
 
     @property
     def has_points(self) -> bool:
@@ -110,6 +118,15 @@ async def list_contests(arena: LocalArena) -> ContestList:
 @use_case("GET /api/contests/{contest}")
 async def show_contest(arena: LocalArena, contest: ContestName) -> ContestReport:
     """A contest's assignments, with their deadlines, rules and points."""
+    return await contest_meant(arena, contest)
+
+
+@use_case("GET /api/contest")
+async def contest_meant(arena: LocalArena, contest: OptionalContest = None) -> ContestReport:
+    """The contest that is named, or else the one that these routes act on.
+
+    For the staff that is their own. For the organiser it is the only one that has accounts, or else `main`.
+    """
     return await arena.database.read(lambda found: report_of(contests.find(found, contest), time_now(found)))
 
 
@@ -119,10 +136,12 @@ def report_of(contest: Contest, at: int) -> ContestReport:
         contest.name,
         contest.title,
         contest.zone,
-        len(contest.accounts),
+        len(contest.people),
         float(sum(most)) if most else None,
         contest.present(None, at).name if contest.assignments else "",
         [_report(contest, one, at) for one in contest.assignments.values()],
+        sorted(contest.struck_from(None)),
+        sorted(contest.annulled),
     )
 
 
@@ -147,8 +166,8 @@ def marks_of(plan: AssignmentPlan) -> MarksForm | None:
 
 
 def _report(contest: Contest, assignment: Assignment, at: int) -> AssignmentReport:
-    plan, accounts = assignment.plan, contest.accounts
-    ungraded = accounts - assignment.points.keys()
+    plan, accounts = assignment.plan, contest.players(assignment)
+    ungraded = contest.ungraded(assignment)
     extended = [
         one for one in assignment.extensions.keys() & accounts if assignment.due(one) != assignment.deadline
     ]
@@ -169,4 +188,6 @@ def _report(contest: Contest, assignment: Assignment, at: int) -> AssignmentRepo
         sum(not assignment.is_past(one, at) for one in extended),
         len(accounts & assignment.frozen.keys()),
         len(accounts) - len(ungraded),
+        len(accounts),
+        sorted(contest.struck_from(assignment.name)),
     )

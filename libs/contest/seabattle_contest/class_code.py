@@ -29,14 +29,16 @@ async def class_code(database: Database, listed: ClassList, index: bytes) -> Asy
 
     def files() -> Iterator[tuple[str, datetime, bytes]]:
         yield INDEX, datetime.now(UTC), index
-        for student in listed.students:
-            if (one := student.hand_in) and not one.gone:
-                archive = from_thread.run(database.read, versions.archive_of, student.name, one.version)
+        # One who has left a team may keep an earlier version than its own, so its members come last.
+        in_order = sorted(listed.students, key=lambda student: student.desk.account == student.player)
+        for account, one in sorted({student.player: student.hand_in for student in in_order}.items()):
+            if one and not one.gone:
+                archive = from_thread.run(database.read, versions.archive_of, account, one.version)
                 if archive is None:
-                    raise ConflictError(f"the hand-in of {student.name} has just been deleted; ask again")
+                    raise ConflictError(f"the hand-in of {account} has just been deleted; ask again")
                 at = datetime.fromtimestamp(one.at // 1000, UTC)
                 with ZipFile(io.BytesIO(archive)) as own:  # Its paths were made safe when it was handed in.
-                    yield from ((f"{student.name}/{path}", at, own.read(path)) for path in own.namelist())
+                    yield from ((f"{account}/{path}", at, own.read(path)) for path in own.namelist())
 
     members = ((path, at, _MODE, ZIP_AUTO(len(data), level=6), [data]) for path, at, data in files())
     # The library's own async form would have us unpack each hand-in on the event loop.

@@ -5,12 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from seabattle_accounts.students import Student
+from seabattle_accounts.students import Student, team_key
 from seabattle_formats.spelling import latin, name_key, words_of
 from seabattle_protocol.pseudonyms import is_pseudonym
 from seabattle_runner.hand_ins.archives import Files, is_archive, is_junk
 from seabattle_runner.hand_ins.labels import CANVAS, ENDING, MOODLE, Mark, mark_of
 from seabattle_runner.hand_ins.paths import listed, lone_name
+
+from .teams import Team
 
 _SENT_AGAIN = re.compile(r"(?<=.)-\d+(?=(?:\.\w+)?\Z)")
 _PATRONYMIC = re.compile(r"(?:ich|[oe]vna|ichna)\Z")
@@ -58,21 +60,36 @@ def entries_of(files: Files) -> list[Entry]:
     return sorted(entries, key=lambda entry: entry.label)
 
 
-def match_entries(entries: Sequence[Entry], students: Sequence[Student]) -> list[Match]:
-    """In the entries' order. A wrong guess would show one student's code to another, so none is made."""
-    people = _People(students)
+def match_entries(
+    entries: Sequence[Entry], students: Sequence[Student], teams: Sequence[Team] = ()
+) -> list[Match]:
+    """In the entries' order. A wrong guess would show one student's code to another, so none is made.
+
+    An entry of anybody in a team is the team's. Moodle gives each member a copy, and only the first is kept.
+    """
+    people = _People(students, teams)
     names = [ENDING.sub("", label) if label in files else label for label, files in entries]
     assignments = _shared_beginnings(names)
     owners = [people.behind(e.label, name, assignments) for e, name in zip(entries, names, strict=True)]
-    labels: defaultdict[frozenset[str], list[str]] = defaultdict(list)
-    for entry, accounts in zip(entries, owners, strict=True):
-        labels[accounts].append(entry.label)
+    theirs: defaultdict[frozenset[str], list[Entry]] = defaultdict(list)
+    of_teams, kept = {frozenset({one.name}) for one in teams}, []
+    for entry, accounts in zip(entries, map(people.players, owners), strict=True):
+        if not (accounts in of_teams and any(_are_copies(entry, other) for other in theirs[accounts])):
+            theirs[accounts].append(entry)
+            kept.append((entry, accounts))
     # Once for each group, which may be the whole class.
-    problems = {accounts: _problem(accounts, theirs) for accounts, theirs in labels.items()}
+    problems = {
+        accounts: _problem(accounts, [one.label for one in some]) for accounts, some in theirs.items()
+    }
     return [
         Match(entry, None if problems[accounts] else min(accounts), problems[accounts])
-        for entry, accounts in zip(entries, owners, strict=True)
+        for entry, accounts in kept
     ]
+
+
+def _are_copies(entry: Entry, other: Entry) -> bool:
+    """A lone file may be named for whoever sent it."""
+    return sorted(entry.files.values()) == sorted(other.files.values())
 
 
 def _problem(accounts: frozenset[str], labels: list[str]) -> str | None:
@@ -148,9 +165,13 @@ def _spellings(full_name: str) -> Iterator[str]:
 class _People:
     """Accounts, by all that a label may call their owners."""
 
-    def __init__(self, students: Sequence[Student]) -> None:
+    def __init__(self, students: Sequence[Student], teams: Sequence[Team]) -> None:
         self._students = {student.name: student for student in students}
+        self._team_of = {member: team.name for team in teams for member in (team.name, *team.members)}
         self._known: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+        for team in teams:
+            for label in filter(None, map(team_key, (team.name, team.label))):
+                self._known["team", label].add(team.name)
         for student in students:
             # She does not name her files for her pseudonym.
             mailbox = (student.email or "").partition("@")[0] if is_pseudonym(student.name) else ""
@@ -168,9 +189,12 @@ class _People:
                 if key[1]:
                     self._known[key].add(student.name)
 
+    def players(self, accounts: frozenset[str]) -> frozenset[str]:
+        return frozenset(self._team_of.get(one, one) for one in accounts)
+
     def behind(self, label: str, name: str, assignments: list[str]) -> frozenset[str]:
         """`name` is the label without a file's ending."""
-        if name in self._students:  # So that renaming an entry settles any doubt.
+        if name in self._students or name in self._team_of:  # So that renaming an entry settles any doubt.
             return frozenset({name})
         if mark := mark_of(label):
             return self._marked(mark)
@@ -184,7 +208,8 @@ class _People:
         if mark.site == "moodle":
             # The number is nobody's id, except as `Participant 1234` in this assignment's worksheet.
             words = ("Participant", "Участник")
-            return frozenset[str]().union(*(self._with_id(word + mark.number) for word in words)) or named
+            numbered = frozenset[str]().union(*(self._with_id(word + mark.number) for word in words))
+            return numbered or named or self._in_group(mark.person)
         if mark.site == "canvas":
             # The roster's ids may not be Canvas's, so one counts only where no name speaks against it.
             numbered = self._find("canvas", mark.number) or self._with_id(mark.number)
@@ -192,8 +217,20 @@ class _People:
             return named & numbered or named or unnamed
         return named
 
+    def _in_group(self, text: str) -> frozenset[str]:
+        """Moodle writes `Team 1-Ada Quill`, and either part may have hyphens of its own."""
+        for found in re.finditer("-", text):
+            group, person = text[: found.start()], self._named(text[found.end() :])
+            # In `Mary-Ann Lee`, Mary is no group.
+            if (team := self._find("team", team_key(group))) and person:
+                return team if team & self.players(person) else team | person
+            if person and re.search(r"[\d ]", group):
+                return person
+        return frozenset()
+
     def _named(self, text: str) -> frozenset[str]:
-        return self._find("account", " ".join(words_of(text))) | self._find("name", name_key(text))
+        words = " ".join(words_of(text))
+        return self._find("account", words) | self._find("name", name_key(text)) | self._find("team", words)
 
     def _with_id(self, text: str) -> frozenset[str]:
         return self._find("id", "".join(latin(text).split()))

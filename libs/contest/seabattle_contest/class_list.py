@@ -1,14 +1,16 @@
 """Every student with her results and the hand-in that counts, and the hand-ins that are identical."""
 
+import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import combinations
 from typing import Annotated
 
 from pydantic import Field
 from sqlalchemy import Connection
 
+from seabattle_accounts import registry
 from seabattle_accounts.kinds import REGISTERED, REMOVED
-from seabattle_accounts.registry import people
 from seabattle_accounts.students import Student
 from seabattle_arena import reading
 from seabattle_arena.arena import LocalArena
@@ -21,13 +23,14 @@ from seabattle_arena.ids import (
 from seabattle_arena.use_cases import use_case
 from seabattle_competition.contest.plan import most_points
 from seabattle_competition.contest.points import as_float
-from seabattle_competition.contest.state import Assignment, Contest
+from seabattle_competition.contest.state import Assignment, Contest, Result
 from seabattle_competition.ladder.table import LadderReport, RatedVersion
+from seabattle_competition.rulings import Rulings, ruled_table
 from seabattle_competition.tournament import Tournament
 from seabattle_errors import ConflictError, NotFoundError
 from seabattle_protocol.entries import read_stamp
 from seabattle_readmodel.ladder_tables import ladder_report, removed_versions
-from seabattle_store import contests, versions
+from seabattle_store import contests, log, versions
 from seabattle_store.database import time_now
 from seabattle_store.versions import Choices, InTime
 
@@ -35,6 +38,7 @@ from . import sign_up
 from .assignments import ContestReport, report_of
 from .freezing import CountedHandIn, counted_in
 from .roster.comparing import with_telling_titles
+from .teams import Team, teams_in
 from .windows import Window, assignment_in, window_in
 
 AsOf = Annotated[int | None, Field(ge=1, lt=2**31, description="As it stood after this act of the history.")]
@@ -90,31 +94,40 @@ def _result_of(one: RatedVersion, rank: int | None) -> LadderResult:
     return LadderResult(rank, one.number, one.elo, one.low, one.high, one.games, provisional=one.provisional)
 
 
-def placings(tournament: Tournament) -> dict[str, Placing]:
-    """By account. A built-in or a program of the organiser's is none, whatever its name."""
+def placings(tournament: Tournament, rulings: Rulings) -> dict[str, Placing]:
+    """By account. One that is struck has none."""
+    if rulings.annulled:
+        raise ConflictError(f"{tournament.id} is annulled, so it gives no places").coded("no_final_places")
     if tournament.cancelled:
         raise ConflictError(f"{tournament.id} was cancelled, so it gives no places").coded("no_final_places")
     if not tournament.over:
         raise ConflictError(f"{tournament.id} is {tournament.status}, so its places are not final").coded(
             "no_final_places"
         )
-    accounts = {one.name: one.version for one in tournament.setup.players if one.version or not one.local}
-    records = tournament.scoreboard.records
+    accounts = {one.name: one.version for one in tournament.setup.players if one.may_be_account}
+    scoreboard, ranks = ruled_table(tournament, rulings)
+    records = scoreboard.records
     return {
         one.bot: Placing(
             one.rank, records[one.bot].half_points / 2, one.bot in tournament.withdrawn, accounts[one.bot]
         )
-        for one in tournament.ranking()
+        for one in ranks
         if one.bot in accounts
     }
 
 
 @dataclass
 class Grade:
-    """`version` is the hash of the one that is frozen. Both it and `points` are null until they are final."""
+    """`version` is the hash of the one that is frozen. Both it and `points` are null until they are final.
+
+    `player` is the account whose work it is, which may be a team's. One that is `struck` has been
+    disqualified.
+    """
 
     points: float | None
     version: str | None
+    player: str
+    struck: bool
 
 
 @dataclass
@@ -123,6 +136,7 @@ class ListedStudent:
 
     `desk` and `hand_in` are of one assignment, and `grades` of each. `total` sums the points that are final.
 
+    `name` is her own account, and `player` the one whose hand-in counts for her. `team` is her team's label.
     `is_title_telling` marks a public title that shows her private details, or a classmate's.
     """
 
@@ -135,6 +149,8 @@ class ListedStudent:
     given_name: str | None
     family_name: str | None
     canvas_id: str | None
+    team: str | None
+    player: str
     desk: Window
     hand_in: CountedHandIn | None
     identical_to: list[str]
@@ -157,7 +173,10 @@ class Copy:
 
 @dataclass
 class ClassList:
-    """Each list in `identical` has versions of two accounts or more, oldest first."""
+    """Each list in `identical` has versions of two accounts or more, oldest first.
+
+    `applicants` have signed up, and wait for approval.
+    """
 
     desk: Window
     sign_up: sign_up.Link | None
@@ -165,6 +184,8 @@ class ClassList:
     identical: list[list[Copy]]
     removed: list[Student]
     contest: ContestReport
+    teams: list[Team]
+    applicants: list[Student]
 
 
 @use_case("GET /api/contest/students")
@@ -181,28 +202,50 @@ async def class_list(
     Unless an assignment is named, the grades are of them all, and the rest is of the one that is due next.
     A ladder names its own contest.
     """
-    rated = dict[str, LadderResult]()
-    if ladder:
-        its_own = (report := await arena.database.read(ladder_report, ladder)).contest
-        if contest not in (None, its_own):
-            raise ConflictError(f"{ladder} is a ladder of {its_own}, so it rates nobody in {contest}")
-        contest, rated = its_own, await arena.database.read(_ladder_results, report)
-    placed = placings((await reading.tournament_stream(arena, tournament)).tournament) if tournament else {}
-    listed = await arena.database.read(_class_list, contest, assignment, as_of, placed)
-    for student in listed.students:
-        student.ladder = rated.get(student.name)
+    report = await arena.database.read(ladder_report, ladder) if ladder else None
+    if report and contest not in (None, report.contest):
+        raise ConflictError(f"{ladder} is a ladder of {report.contest}, so it rates nobody in {contest}")
+    listed = await arena.database.read(_class_list, report.contest if report else contest, assignment, as_of)
+    if report:
+        await arena.database.read(_add_ratings, listed, report)
+    if tournament:
+        stream = await reading.tournament_stream(arena, tournament)
+        placed = placings(stream.tournament, await reading.tournament_rulings(arena, tournament))
+        await arena.database.read(_add_places, listed, placed, stream.started_at)
     return listed
 
 
-def _class_list(
-    connection: Connection,
-    name: str | None,
-    wanted: str | None,
-    as_of: int | None,
-    placed: dict[str, Placing],
-) -> ClassList:
+def _add_ratings(connection: Connection, listed: ClassList, report: LadderReport) -> None:
+    """Give each her rating. In a team, it is that of the one she is graded with, or was in at the close."""
+    contest, rated = contests.find(connection, report.contest), _ladder_results(connection, report)
+    assignment, until = contest.assignments.get(report.assignment or ""), math.inf
+    if report.status == "closed" and (receipt := log.last_entry(connection, report.name)):
+        until = read_stamp(log.page(connection, report.name, receipt.seq - 2, 1)[0].body).at
+    struck = contest.struck_from(report.assignment)
+    for one in listed.students:
+        player = (
+            contest.player_of(assignment, one.name)
+            if assignment
+            else contest.team_at(one.name, until) or one.name
+        )
+        one.ladder = rated.get(player) if struck.isdisjoint((one.name, player)) else None
+
+
+def _add_places(connection: Connection, listed: ClassList, placed: dict[str, Placing], began: int) -> None:
+    """A person has the place of the team that she was in when it began, unless she played by herself."""
+    contest = contests.find(connection, listed.contest.name)
+    choices, struck = Choices(connection, contest=contest.name), contest.struck_from(None)
+    for one in listed.students:
+        player = one.name if one.name in placed else contest.team_at(one.name, began) or one.name
+        if one.name not in struck and (place := placed.get(player)):
+            own = (version for version, _ in choices.in_time(player, None))
+            place.number = next((version.number for version in own if version.version == place.version), None)
+            one.tournament = place
+
+
+def _class_list(connection: Connection, name: str | None, wanted: str | None, as_of: int | None) -> ClassList:
     contest, at = contests.find(connection, name), time_now(connection)
-    everybody = people(connection, contest.name)
+    everybody = registry.people(connection, contest.name)
     if as_of:
         contest, at = _as_it_stood(connection, contest.name, as_of)
         known = sorted((*everybody[REGISTERED], *everybody[REMOVED]), key=lambda one: one.name)
@@ -213,35 +256,45 @@ def _class_list(
     choices = (
         _EarlierChoices(connection, contest.name, at) if as_of else Choices(connection, contest=contest.name)
     )
-    counting = {one.name: counted_in(shown, one.name, choices) for one in everybody[REGISTERED]}
-    identical, telling = _identical(connection, contest.name, counting), with_telling_titles(everybody)
+    results = {one.name: contest.result_of(shown, one.name) for one in everybody[REGISTERED]}
+    hand_ins = {name: counted_in(shown, one.player, choices, one.frozen) for name, one in results.items()}
+    counts = {(results[name].player, one.version) for name, one in hand_ins.items() if one}
+    identical, telling = _identical(connection, contest, counts), with_telling_titles(everybody)
+    labels = registry.full_names(connection, contest.name) if contest.teams else {}
     alike: dict[str, list[str]] = {}
     for group in identical:
         bots = sorted(copy.bot for copy in group if copy.counts)
         alike |= dict.fromkeys(bots, bots[: _IDENTICAL_LISTED + 1])
     students = []
     for one in everybody[REGISTERED]:
-        final = [each.points[one.name] for each in graded if one.name in each.points]
-        if place := placed.get(one.name):
-            own = (version for version, _ in choices.in_time(one.name, None))
-            place.number = next((version.number for version in own if version.version == place.version), None)
+        own, player = {each: contest.result_of(each, one.name) for each in graded}, results[one.name].player
+        final = [result.points for result in own.values() if result.points is not None]
+        team = contest.team_of.get(one.name)
         listed = ListedStudent(
-            **vars(one),
-            desk=window_in(contest, shown, one.name, at),
-            hand_in=counting[one.name],
-            identical_to=[other for other in alike.get(one.name, ()) if other != one.name][
+            **vars(replace(one, team=team and (labels.get(team) or team))),
+            player=player,
+            desk=window_in(contest, shown, contest.hands_in_as(shown, one.name), at),
+            hand_in=hand_ins[one.name],
+            identical_to=[other for other in alike.get(player, ()) if not contest.are_one(other, player)][
                 :_IDENTICAL_LISTED
             ],
-            tournament=place,
             is_title_telling=one.name in telling,
-            grades={each.name: _grade(each, one.name) for each in graded},
+            grades={each.name: _grade(each, result) for each, result in own.items()},
             total=float(sum(final)) if final else None,
         )
         students.append(listed)
     report, link = report_of(contest, at), sign_up.current(connection, contest.name)
     report.assignments = [one for one in report.assignments if wanted in (None, one.name)]
+    teams, waiting = teams_in(connection, contest.name), registry.applicants(connection, contest.name)
     return ClassList(
-        window_in(contest, shown, None, at), link, students, identical, everybody[REMOVED], report
+        window_in(contest, shown, None, at),
+        link,
+        students,
+        identical,
+        everybody[REMOVED],
+        report,
+        teams,
+        waiting,
     )
 
 
@@ -267,19 +320,17 @@ class _EarlierChoices(Choices):
         return (one for one in made if one.version.at <= self._at)
 
 
-def _grade(assignment: Assignment, account: str) -> Grade:
-    points, frozen = assignment.points.get(account), assignment.frozen.get(account)
+def _grade(assignment: Assignment, result: Result) -> Grade:
+    player, frozen, points, is_struck = result
     is_final = points is not None or most_points(assignment.plan) is None
     version = frozen.grading.version if is_final and frozen and frozen.grading else None
-    return Grade(as_float(points), version)
+    return Grade(as_float(points), version, player, is_struck)
 
 
-def _identical(
-    connection: Connection, contest: str, counting: dict[str, CountedHandIn | None]
-) -> list[list[Copy]]:
-    counts = {(bot, one.version) for bot, one in counting.items() if one}
+def _identical(connection: Connection, contest: Contest, counts: set[tuple[str, str]]) -> list[list[Copy]]:
+    """`counts` has each account with the version that counts for it."""
     return [
         [Copy(one.bot, one.number, one.at, (one.bot, one.version) in counts) for one in group]
-        for group in versions.by_fingerprint(connection, contest)
-        if len({one.bot for one in group}) > 1
+        for group in versions.by_fingerprint(connection, contest.name)
+        if not all(contest.are_one(*pair) for pair in combinations({one.bot for one in group}, 2))
     ]

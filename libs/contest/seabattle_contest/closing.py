@@ -131,7 +131,7 @@ def _with_time(connection: Connection, setup: LadderCreated) -> list[str]:
         assignment = contest.named_or_present(setup.assignment, account, at)
         return (assignment.due(account) or 0) > at
 
-    return sorted(filter(has_time, registered(connection, contest.name)))
+    return sorted(filter(has_time, contest.on_ladder(setup.assignment, registered(connection, contest.name))))
 
 
 def _check_its_assignment(connection: Connection, ladder: str, *, now: bool) -> None:

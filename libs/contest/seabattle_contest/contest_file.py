@@ -21,7 +21,7 @@ from seabattle_protocol import names
 from .assignments import CheckForm, MarksForm
 from .planning import AssignmentForm, ContestForm, plan_of
 
-_CHECK = '{ rival = "random", games = 100, wins = 80, points = 10 }'
+_CHECK = '{ rival = "random", games = 100, wins = 90, points = 10 }'
 _LADDER = "ladder = { above = { random = 5, hunter = 15 } }"
 _ASSIGNMENT = '[[assignments]], with name = "m1" on the next line'
 _CONTEST = f'name = "algorithms" at the top, and then {_ASSIGNMENT}'

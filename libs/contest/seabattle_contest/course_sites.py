@@ -42,7 +42,8 @@ class SiteImport:
     """What a site's file has. `match_by` are the headings of the columns that say who each student is.
 
     `unfinished` counts its grades that are not final. `too_high` has the assignments whose points are more
-    than a new grade item of Moodle's takes.
+    than a new grade item of Moodle's takes. The `ungraded` assignments have no column, since an empty one
+    would clear whatever has been typed into the site.
     """
 
     match_by: list[str]
@@ -50,6 +51,7 @@ class SiteImport:
     left_out: list[LeftOut]
     unfinished: int
     too_high: list[str]
+    ungraded: list[str]
 
 
 class SiteFile(NamedTuple):
@@ -76,7 +78,7 @@ class _Matched(NamedTuple):
 
 
 def site_file(listed: ClassList, site: Site, match_by: MatchBy | None = None) -> SiteFile:
-    """Give a column for each assignment with points, and a row for each student whom the site can find."""
+    """Give a column for each graded assignment, and a row for each student whom the site can find."""
     if match_by and site != "moodle":
         raise InputError("Canvas tries every id and login by itself, so there is nothing to choose for it")
     if not (assignments := [one for one in listed.contest.assignments if one.most_points is not None]):
@@ -84,7 +86,14 @@ def site_file(listed: ClassList, site: Site, match_by: MatchBy | None = None) ->
             f"there are no points for {site.title()} to import: in {listed.contest.name}, only an assignment "
             "with checks or a ladder gives them"
         ).coded("no_points")
-    students = in_order(listed.students)
+    students, with_points = in_order(listed.students), assignments
+    assignments = [
+        one for one in with_points if any(row.grades[one.name].points is not None for row in students)
+    ]
+    if not assignments:
+        raise ConflictError(f"no grade is final yet, so {site.title()} has nothing to import").coded(
+            "nothing_graded"
+        )
     # An account with nothing but a name, in a class that has more, is the teacher's own.
     people = [one for one in students if any(getattr(one, field) for field in PRIVATE)] or students
     headings, rows, shared = _moodle_rows(people, match_by) if site == "moodle" else _canvas_rows(people)
@@ -97,7 +106,8 @@ def site_file(listed: ClassList, site: Site, match_by: MatchBy | None = None) ->
     ]
     unfinished = sum(points is None for row in rows for points in _points(row.student, assignments))
     too_high = [one.name for one in assignments if site == "moodle" and (one.most_points or 0) > _MOODLE_MOST]
-    return SiteFile(csv_of(lines), SiteImport(headings, len(rows), left_out, unfinished, too_high))
+    ungraded = [one.name for one in with_points if one not in assignments]
+    return SiteFile(csv_of(lines), SiteImport(headings, len(rows), left_out, unfinished, too_high, ungraded))
 
 
 def _row_of(student: ListedStudent, known_by: dict[str, str | None]) -> _Row:

@@ -1,7 +1,9 @@
 """An author's assignments: what is due and when, which version counts, and what she has earned."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
@@ -66,6 +68,8 @@ class OwnAssignment:
 
     `failed_check` is set if that version was accepted under other terms, and fails its check under these.
     `previewing` is true until it has been tried for this assignment. `points` are null until they are final.
+    `player` is the account whose work it is, which may be a team's. One that is `struck` has been
+    disqualified.
     """
 
     name: str
@@ -86,6 +90,15 @@ class OwnAssignment:
     ladder: OwnLadder | None
     points: float | None
     most_points: float | None
+    player: str
+    struck: bool
+
+
+@dataclass
+class OwnTeam:
+    name: str
+    label: str | None
+    members: int
 
 
 @dataclass
@@ -99,43 +112,62 @@ class Coursework:
     assignments: list[OwnAssignment]
     total: float | None
     most_points: float | None
+    team: OwnTeam | None
 
 
 @use_case("GET /api/bots/{name}/assignments")
 async def show_coursework(arena: LocalArena, name: BotName) -> Coursework:
-    """What is due and when, which version counts, how it would do, and what it has earned."""
-    return await arena.database.read(_coursework, name)
+    """What is due and when, which version counts, how it would do, and what it has earned.
+
+    One of a team gets her own grades, which differ from its grades if she joined it later.
+    """
+    person = arena.caller.person if arena.caller and arena.caller.account == name else None
+    return await arena.database.read(_coursework, person or name)
 
 
 def _coursework(connection: Connection, account: str) -> Coursework:
     contest, at = contests.find(connection, registry.find(connection, account).contest), time_now(connection)
-    choices, tried = Choices(connection, account=account), previews.of_account(connection, account)
-    checked = {one.version: one.checks for one in versions.accepted(connection, account).get(account, [])}
-    own = [_own(contest, one, account, choices, checked, tried, at) for one in contest.assignments.values()]
+    acting = contest.team_of.get(account, account)
+    work = cache(partial(_work_of, connection))
+    own = [_own(contest, one, account, work, at) for one in contest.assignments.values()]
+    label = registry.find(connection, acting).full_name
     earned = [one.points for one in own if one.points is not None]
     most = [one.most_points for one in own if one.most_points is not None]
     return Coursework(
         contest.name,
         contest.title,
         contest.zone,
-        contest.present(account, at).name,
+        contest.present(acting, at).name,
         own,
         round(sum(earned), 2) if earned else None,
         round(sum(most), 2) if most else None,
+        OwnTeam(acting, label, len(contest.members(acting))) if acting in contest.teams else None,
     )
 
 
+class _Work(NamedTuple):
+    choices: Choices
+    checked: dict[str, tuple[Check, ...]]  # By version.
+    tried: dict[tuple[str, str], Tried]
+
+
+def _work_of(connection: Connection, account: str) -> _Work:
+    checked = {one.version: one.checks for one in versions.accepted(connection, account).get(account, [])}
+    return _Work(Choices(connection, account=account), checked, previews.of_account(connection, account))
+
+
 def _own(
-    contest: Contest,
-    assignment: Assignment,
-    account: str,
-    choices: Choices,
-    checked: dict[str, tuple[Check, ...]],
-    tried: dict[tuple[str, str], Tried],
-    at: int,
+    contest: Contest, assignment: Assignment, person: str, work_of: Callable[[str], _Work], at: int
 ) -> OwnAssignment:
-    plan, frozen = assignment.plan, assignment.frozen.get(account)
-    counted, grading = counted_in(assignment, account, choices), frozen.grading if frozen else None
+    plan, account = assignment.plan, contest.hands_in_as(assignment, person)
+    player, frozen, earned, is_struck = contest.result_of(assignment, person)
+    if not assignment.is_past(account, at):  # It may be open again to one who has left a team.
+        player, frozen = account, assignment.frozen.get(account)
+    choices, checked, tried = work_of(player)
+    counted = counted_in(assignment, player, choices, frozen)
+    if player != account:  # She has left that team, and sees only what was frozen.
+        counted, checked, tried = counted if frozen else None, {}, {}
+    grading = frozen.grading if frozen else None
     version, checks = counted.version if counted else "", []
     for place, check in enumerate(plan.checks):
         task, found = Task(check.rival, place), tried.get((version, previews.key_of(plan, check)))
@@ -155,15 +187,17 @@ def _own(
         *(plan.name, plan.title, rules_of(plan), plan.move_ms, plan.game_ms, plan.built_ins, plan.opens),
         assignment.due(account),
         assignment.due(account) != assignment.deadline,
-        stage_of(assignment, account, at, is_graded=account in assignment.points),
+        stage_of(assignment, account, at, is_graded=earned is not None),
         counted,
         frozen is not None,
         fitness if isinstance(fitness, Check) else None,
         version in checked and is_next and is_untried,
         checks,
-        _own_ladder(contest, assignment, account, grading) if plan.ladder or assignment.ladder else None,
-        as_float(assignment.points.get(account)),
+        _own_ladder(contest, assignment, player, grading) if plan.ladder or assignment.ladder else None,
+        as_float(earned),
         as_float(most_points(plan)),
+        player,
+        is_struck,
     )
 
 

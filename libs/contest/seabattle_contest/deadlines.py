@@ -1,4 +1,4 @@
-"""The organiser's acts on an assignment's deadline. One that comes after a freeze is a ruling."""
+"""The staff's acts on an assignment's deadline. One that comes after a freeze is a ruling."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from seabattle_arena.arena import LocalArena
 from seabattle_arena.ids import BotName, ByName, OptionalAssignment, OptionalContest
 from seabattle_arena.use_cases import use_case
 from seabattle_competition.contest.events import (
+    Actor,
     ContestDescribed,
     ContestEvent,
     DeadlineExtended,
@@ -29,6 +30,7 @@ from seabattle_store.contests import Held
 from seabattle_store.database import time_now
 from seabattle_store.versions import Choices
 
+from .acting import carry_out
 from .freezing import counted_in, follow_accounts, freeze_due
 from .windows import Window, assignment_in, window_in, written
 
@@ -66,7 +68,7 @@ async def show_deadline(
     """
 
     def read(connection: Connection) -> Window:
-        found, at = contests.find(connection, _contest_of(connection, contest, name)), time_now(connection)
+        found, at = contests.find(connection, contest_of(connection, contest, name)), time_now(connection)
         return window_in(found, _meant(found, assignment, name, at), None, at)
 
     return await arena.database.read(read)
@@ -89,7 +91,7 @@ async def set_deadline(
     if deadline.zone is not None:
         zone_named(deadline.zone)
     act = partial(_set, deadline)
-    return await arena.database.write(_act, act, contest, assignment, None, deadline.reason, dry_run=dry_run)
+    return await carry_out(arena, _act, act, contest, assignment, None, deadline.reason, dry_run=dry_run)
 
 
 @use_case("PUT /api/contest/students/{name}/deadline")
@@ -101,10 +103,13 @@ async def extend(
     assignment: OptionalAssignment = None,
     dry_run: bool = False,
 ) -> Window:
-    """Gives one student more time. With null, she has everybody's deadline again."""
+    """Gives one student more time, or her team if she has one.
+
+    With null, she has everybody's deadline again.
+    """
     check_moment(until.at)
     act = partial(_extend, name, until.at)
-    return await arena.database.write(_act, act, contest, assignment, name, until.reason, dry_run=dry_run)
+    return await carry_out(arena, _act, act, contest, assignment, name, until.reason, dry_run=dry_run)
 
 
 @use_case("POST /api/contest/open")
@@ -115,7 +120,7 @@ async def open_hand_ins(
     dry_run: bool = False,
 ) -> Window:
     """Undoes a closing. If the deadline has passed too, an assignment with points needs a new one instead."""
-    return await arena.database.write(_act, _open, contest, assignment, None, None, dry_run=dry_run)
+    return await carry_out(arena, _act, _open, contest, assignment, None, None, dry_run=dry_run)
 
 
 @use_case("POST /api/contest/close")
@@ -124,6 +129,7 @@ async def close_hand_ins(
     contest: OptionalContest = None,
     assignment: OptionalAssignment = None,
     dry_run: bool = False,
+    reason: str | None = None,
 ) -> Window:
     """Brings the deadline to now, so that grading begins. Those who have more time keep it.
 
@@ -131,12 +137,12 @@ async def close_hand_ins(
     be named. So a request that is sent twice does not close two.
     """
 
-    def close(connection: Connection) -> Window:
+    def close(connection: Connection, by: Actor) -> Window:
         if assignment is None:
             _check_is_no_repeat(Held(connection, contest))
-        return _act(connection, _close, contest, assignment, None, None, dry_run=dry_run)
+        return _act(connection, by, _close, contest, assignment, None, reason)
 
-    return await arena.database.write(close)
+    return await carry_out(arena, close, dry_run=dry_run)
 
 
 def _check_is_no_repeat(held: Held) -> None:
@@ -151,8 +157,8 @@ def _check_is_no_repeat(held: Held) -> None:
         max(past, key=lambda one: one.deadline or 0),
         Choices(held.connection, contest=contest.name),
     )
-    closed = [one for one in contest.accounts if last.is_past(one, at)]
-    is_grading = most_points(last.plan) is not None and any(one not in last.points for one in closed)
+    closed = [one for one in contest.players(last) if last.is_past(one, at)]
+    is_grading = most_points(last.plan) is not None and not contest.ungraded(last).isdisjoint(closed)
     counting = ((last.due(one) or 0, counted_in(present, one, choices)) for one in closed)
     if is_grading or not any(counted and counted.at > due for due, counted in counting):
         raise ConflictError(
@@ -163,11 +169,16 @@ def _check_is_no_repeat(held: Held) -> None:
 
 def _meant(contest: Contest, wanted: str | None, account: str | None, at: int) -> Assignment:
     """One whose extension still runs has that assignment due next, though the class has moved on."""
-    return assignment_in(contest, wanted, at) if wanted else contest.present(account, at)
+    return (
+        assignment_in(contest, wanted, at)
+        if wanted
+        else contest.present(contest.team_of.get(account or "", account), at)
+    )
 
 
-def _contest_of(connection: Connection, wanted: str | None, account: str | None) -> str | None:
-    own = find(connection, account).contest if account else wanted
+def contest_of(connection: Connection, wanted: str | None, account: str | None, *kinds: str) -> str | None:
+    """Give an account's contest, which must be any that is `wanted`. `kinds` are as for `registry.find`."""
+    own = find(connection, account, *kinds).contest if account else wanted
     if wanted not in (None, own):
         raise ConflictError(f"{account} is in {own}, and not in {wanted}").coded("other_contest", bot=account)
     return own
@@ -175,31 +186,29 @@ def _contest_of(connection: Connection, wanted: str | None, account: str | None)
 
 def _act(
     connection: Connection,
+    by: Actor,
     act: _Act,
     name: str | None,
     wanted: str | None,
     account: str | None,
     reason: str | None,
-    *,
-    dry_run: bool,
 ) -> Window:
-    held = Held(connection, _contest_of(connection, name, account))
+    held = Held(connection, contest_of(connection, name, account), by=by)
     follow_accounts(held)
     assignment = _meant(held.contest, wanted, account, held.at)
+    account = account and held.contest.hands_in_as(assignment, account)
     freeze_due(held, assignment, patient=False)  # So what counted is kept, though no director has run.
     frozen, events = set(assignment.frozen), act(held.contest, assignment, held.at)
-    if dry_run:
-        held = held.rehearsal()
     for event in events:
-        held.record(event, reason)
-    assignment = held.contest.assignments[assignment.name]
+        held.act(event, reason)
     window, choices = (
         window_in(held.contest, assignment, account, held.at),
         Choices(connection, contest=held.contest.name),
     )
-    counting = ((one, counted_in(assignment, one, choices)) for one in sorted(held.contest.accounts))
+    players = held.contest.players(assignment)
+    counting = ((one, counted_in(assignment, one, choices)) for one in sorted(players))
     window.gone = [one for one, counted in counting if counted and counted.gone]
-    window.reopened = sorted((frozen - assignment.frozen.keys()) & held.contest.accounts)
+    window.reopened = sorted((frozen - assignment.frozen.keys()) & players)
     return window
 
 
@@ -213,14 +222,14 @@ def _set(wanted: CommonDeadline, contest: Contest, assignment: Assignment, at: i
     if wanted.zone not in (None, contest.zone) and not keeps_zone(
         contest.name, assignment.name, contest.zone
     ):
-        events.append(ContestDescribed(contest.title, wanted.zone, by="organiser"))
+        events.append(ContestDescribed(contest.title, wanted.zone))
     if (opens := assignment.plan.opens) and wanted.at is not None and wanted.at <= opens:
         error = InputError(
             f"{assignment.name} opens on {written(opens, contest.zone)}, so it is due after that"
         )
         raise error.coded("opens_after_deadline")
     if (wanted.at, wanted.at) != (assignment.set_for, assignment.deadline):
-        events.append(DeadlineSet(assignment.name, wanted.at, by="organiser"))
+        events.append(DeadlineSet(assignment.name, wanted.at))
     return events
 
 
@@ -236,7 +245,7 @@ def _open(contest: Contest, assignment: Assignment, at: int) -> list[ContestEven
                 f"`seabattle contest open 2d --contest {contest.name} --assignment {assignment.name}`"
             ).coded("needs_deadline", assignment=assignment.name)
         deadline = None
-    return [DeadlineSet(assignment.name, deadline, by="organiser")]
+    return [DeadlineSet(assignment.name, deadline)]
 
 
 def _close(contest: Contest, assignment: Assignment, at: int) -> list[ContestEvent]:
@@ -246,12 +255,13 @@ def _close(contest: Contest, assignment: Assignment, at: int) -> list[ContestEve
             f"{assignment.name} opens on {written(opens, contest.zone)}, so it cannot close yet"
         )
         raise error.coded("not_open_yet", assignment=assignment.name, at=opens)
-    return [] if assignment.is_past(None, at) else [HandInsClosed(assignment.name, at, by="organiser")]
+    return [] if assignment.is_past(None, at) else [HandInsClosed(assignment.name, at)]
 
 
 def _extend(
-    account: str, until: int | None, contest: Contest, assignment: Assignment, at: int
+    name: str, until: int | None, contest: Contest, assignment: Assignment, at: int
 ) -> list[ContestEvent]:
+    account = contest.hands_in_as(assignment, name)
     if until is not None:
         if assignment.deadline is None:
             raise ConflictError(
@@ -265,7 +275,7 @@ def _extend(
             ).coded("extension_too_early", at=assignment.deadline)
     if until == assignment.extensions.get(account):
         return []
-    return [DeadlineExtended(assignment.name, account, until, by="organiser")]
+    return [DeadlineExtended(assignment.name, account, until)]
 
 
 def check_moment(at: int | None) -> None:

@@ -11,17 +11,18 @@ from typing import Annotated
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from seabattle_accounts import registry
+from seabattle_accounts import erasure, registry
 from seabattle_accounts.kinds import ERASED, REMOVED
 from seabattle_accounts.students import Student
 from seabattle_arena.arena import LocalArena
 from seabattle_arena.use_cases import Body, use_case
+from seabattle_competition.contest.events import TeamChanged
 from seabattle_errors import CommandError
 from seabattle_protocol.names import build_lease
 from seabattle_runner.builds.cache import Builds
 from seabattle_service.tasks import poll
 from seabattle_service.timings import LEASE
-from seabattle_store import leases, tables, versions
+from seabattle_store import contests, leases, tables, versions
 from seabattle_store.database import StoreError
 from seabattle_tournaments.saved_runs import saved_run
 
@@ -40,9 +41,13 @@ class Erasure:
 async def erase(arena: LocalArena, wanted: Annotated[Erasure, Body(64 * 1024)]) -> None:
     """Deletes their code, logs and private details for good. Their signed games stay.
 
-    It may be done again, which finishes what a failure left.
+    A team keeps its work until all who have ever been in it are erased. It may be done again, which finishes
+    what a failure left.
     """
-    database, home, names = arena.database, arena.home, wanted.names
+    database, home = arena.database, arena.home
+    for name in wanted.names:
+        await database.read(registry.find, name, REMOVED, ERASED)
+    names = await database.write(_with_teams, wanted.names)
     found = [await database.read(registry.find, name, REMOVED, ERASED) for name in names]
     for row in found:
         if row.kind != ERASED:
@@ -75,6 +80,21 @@ async def erase(arena: LocalArena, wanted: Annotated[Erasure, Body(64 * 1024)]) 
     await poll(is_built, _PATIENCE_SECONDS, until=not_)
 
 
+def _with_teams(connection: Connection, names: Sequence[str]) -> list[str]:
+    """Add the teams that nobody else has worked in, and take any members out of those that are named."""
+    wanted = dict.fromkeys(names)
+    for contest in sorted(set(registry.contests_among(connection, names).values())):
+        held = contests.Held(connection, contest, by="organiser")
+        gone = registry.names_by_kind(connection, contest)[ERASED] | wanted.keys()
+        for team, ever in list(held.contest.teams.items()):
+            if ever <= gone and not ever.isdisjoint(names):
+                wanted[team] = None
+            members = sorted(one for one in ever - gone if held.contest.team_of.get(one) == team)
+            if team in wanted and members:
+                held.act(TeamChanged(team, left=tuple(members)))
+    return list(wanted)
+
+
 def _erase_from_runs(home: Path, names: Sequence[str], people: Sequence[Student]) -> None:
     """A tournament of `handin/*` keeps each entry's label, a copy of its files, and its logs."""
     for folder in home.glob("runs/*"):
@@ -96,4 +116,4 @@ def _any_plays(connection: Connection, names: Sequence[str]) -> bool:
 
 
 def _erase(connection: Connection, names: Sequence[str]) -> dict[str, set[str]]:
-    return {name: registry.erase(connection, name) for name in sorted(names)}
+    return {name: erasure.erase(connection, name) for name in sorted(names)}

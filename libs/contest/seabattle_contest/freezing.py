@@ -14,7 +14,7 @@ from seabattle_competition.contest.events import (
     VersionAdmitted,
     VersionsFrozen,
 )
-from seabattle_competition.contest.state import Assignment, Contest
+from seabattle_competition.contest.state import Assignment, Contest, Frozen
 from seabattle_errors import ConflictError
 from seabattle_store import contests, uploads, versions
 from seabattle_store.contests import Held
@@ -32,7 +32,7 @@ _IN_ONE_EVENT = 2000
 
 @dataclass
 class CountedHandIn:
-    """`late` marks one that the organiser handed in after its author's deadline.
+    """`late` marks one that the staff handed in after its author's deadline.
 
     `gone` marks one whose files were pruned before that deadline was set.
     """
@@ -59,10 +59,15 @@ def _best(in_time: list[InTime]) -> InTime | None:
     )
 
 
-def counted_in(assignment: Assignment, account: str, choices: Choices) -> CountedHandIn | None:
-    """Give the version that is frozen, or else the one that would be if no other came."""
+def counted_in(
+    assignment: Assignment, account: str, choices: Choices, frozen: Frozen | None = None
+) -> CountedHandIn | None:
+    """Give the version that is frozen, or else the one that would be if no other came.
+
+    `frozen` is an earlier freeze of that account's, such as a person keeps who has left its team.
+    """
     due, in_time = assignment.due(account), _in_time(assignment, account, choices)
-    if (frozen := assignment.frozen.get(account)) is None:
+    if (frozen := frozen or assignment.frozen.get(account)) is None:
         if (best := _best(in_time)) is None:
             return None
         one, is_late = best.version, due is not None and best.version.at > due
@@ -106,11 +111,15 @@ def counts_for(held: Held, version: Version, assignment: str) -> bool:
     return any(one.version.version == version.version for one in in_time)
 
 
-def choice_of(contest: Contest, account: str, at: int, wanted: str | None, *, by_organiser: bool) -> Choice:
+def choice_of(contest: Contest, account: str, at: int, wanted: str | None, by: Actor) -> Choice:
     """Say what a hand-in at that time is for. Raises `ConflictError` unless it may be made."""
-    present = contest.present(account, at)
+    present, by_staff = contest.present(account, at), by != "author"
     assignment = assignment_in(contest, wanted, at) if wanted else present
-    if not by_organiser:
+    if (team := contest.hands_in_as(assignment, account)) != account:
+        raise ConflictError(f"{account} is in the team {team}, whose versions count for her").coded(
+            "in_team", bot=account, team=team
+        )
+    if not by_staff:
         if assignment.is_past(account, at) or not assignment.has_opened(at):
             raise refusal_of_hand_in(contest, assignment, account, at)
         if assignment is not present:
@@ -119,15 +128,15 @@ def choice_of(contest: Contest, account: str, at: int, wanted: str | None, *, by
                 f"It counts for {assignment.name} too, until you hand in another"
             ).coded("other_is_due_first", assignment=present.name)
     is_aside = assignment is not present and assignment.is_past(account, at)
-    return Choice(at, by_organiser, assignment.name, is_aside)
+    return Choice(at, by_staff, assignment.name, is_aside)
 
 
 def admit(held: Held, version: Version, choice: Choice, reason: str | None) -> None:
-    """Record a choice that is the organiser's, or was in time for an assignment that has frozen since."""
+    """Record a choice that is the staff's, or was in time for an assignment that has frozen since."""
     account, passed = version.bot, []
     if choice.by_organiser:
         follow_accounts(held)
-        held.record(VersionAdmitted(choice.assignment, account, version.version, by="organiser"), reason)
+        held.act(VersionAdmitted(choice.assignment, account, version.version), reason)
     for assignment in held.contest.assignments.values():
         if (frozen := assignment.frozen.get(account)) and choice.at < frozen.due and not choice.aside:
             held.record(VersionAdmitted(assignment.name, account, version.version))
@@ -137,8 +146,9 @@ def admit(held: Held, version: Version, choice: Choice, reason: str | None) -> N
 
 def follow_accounts(held: Held, by: Actor = "arena") -> None:
     """Record whatever has happened to the contest's accounts, and is not in its stream yet."""
-    contest, people = held.contest, registry.people(held.connection, held.contest.name)
-    added, removed, erased = ({one.name for one in people[kind]} for kind in (REGISTERED, REMOVED, ERASED))
+    contest, known = held.contest, registry.names_by_kind(held.connection, held.contest.name)
+    added, removed = known[REGISTERED], known[REMOVED]
+    erased = set() if isinstance(by, int) else known[ERASED]  # That was the organiser's doing.
     change = AccountsChanged(
         tuple(sorted(added - contest.accounts)),
         tuple(sorted(removed & contest.accounts)),
@@ -156,7 +166,7 @@ def record_accounts(connection: Connection, account: str, by: Actor = "organiser
 
 def freeze_due(held: Held, assignment: Assignment, *, patient: bool = True) -> bool:
     """Freeze each account that is past its deadline and has its verdicts. Say whether any still waits."""
-    at, unfrozen = held.at, held.contest.accounts - assignment.frozen.keys()
+    at, unfrozen = held.at, held.contest.players(assignment) - assignment.frozen.keys()
     if not (due := sorted(account for account in unfrozen if assignment.is_past(account, at))):
         return False
     ready = _ready(held, assignment, due)

@@ -36,6 +36,8 @@ def _columns_of(listed: ClassList) -> list[str]:
     assignments = listed.contest.assignments
     points, hashes = ([f"{one.name}_{what}" for one in assignments] for what in ("points", "hash"))
     spelt = [name for name in _SPELT if any(getattr(one, name) for one in listed.students)]
+    spelt += ["team", "plays_as"] * any(one.team or one.player != one.name for one in listed.students)
+    struck = ["disqualified"] * any(grade.struck for one in listed.students for grade in one.grades.values())
     if not listed.contest.has_points:
         return [
             *_WHO,
@@ -48,12 +50,13 @@ def _columns_of(listed: ClassList) -> list[str]:
             "total",
             *hashes,
             *spelt,
+            *struck,
         ]
     is_rated, is_placed = (
         any(getattr(one, of) for one in listed.students) for of in ("ladder", "tournament")
     )
     return [
-        *(*_WHO, *spelt, *points, "total", *hashes),
+        *(*_WHO, *spelt, *points, "total", *struck, *hashes),
         *_HAND_IN * (len(assignments) == 1),
         *(*_LADDER, "ladder_provisional") * is_rated,
         *(*_PLACE, "place_version") * is_placed,
@@ -72,6 +75,9 @@ def _cells(student: ListedStudent, zone: tzinfo | None) -> Iterator[tuple[str, o
         return datetime.fromtimestamp(at / 1000, UTC).astimezone(zone).isoformat(" ", "seconds")
 
     yield from ((name, getattr(student, name)) for name in (*_WHO, *_SPELT))
+    yield "team", student.team
+    yield "plays_as", student.player
+    yield "disqualified", " ".join(name for name, grade in student.grades.items() if grade.struck)
     for assignment, grade in student.grades.items():
         yield f"{assignment}_points", as_number(grade.points)
         yield f"{assignment}_hash", names.version_in_game(grade.version, None)

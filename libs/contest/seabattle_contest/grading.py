@@ -13,8 +13,8 @@ import structlog
 from sqlalchemy import Connection
 
 from seabattle_competition.commands import Start
-from seabattle_competition.contest.events import GradingRecorded, GradingStarted, PointsGiven
-from seabattle_competition.contest.points import points_due, tasks_of
+from seabattle_competition.contest.events import GradingRecorded, GradingStarted
+from seabattle_competition.contest.points import tasks_of
 from seabattle_competition.contest.state import Assignment, Contest, Grading, Task
 from seabattle_competition.events import TournamentFinished
 from seabattle_protocol import names
@@ -31,7 +31,7 @@ from seabattle_tournaments.jobs.dispatch import live_workers
 from seabattle_tournaments.requests import store_request
 from seabattle_tournaments.saved_runs import PROCESSES, Run
 
-from .assignment_ladders import AssignmentLadders
+from .assignment_ladders import AssignmentLadders, give_points
 from .freezing import follow_accounts, freeze_due
 
 _BUSY_SECONDS, _IDLE_SECONDS = 0.1, 0.5
@@ -88,7 +88,7 @@ class Grader:
         waits = [freeze_due(held, one) for one in contest.assignments.values()]
         waits.append(AssignmentLadders(held, self._partition).advance())
         for assignment in contest.assignments.values():
-            _give_points(held, assignment)
+            give_points(held, assignment)
         waits.append(self._start_matches(held))
         self._rests[name] = _Rest(
             held.stream.hash, count, 0 if any(waits) else _next_moment(contest, held.at)
@@ -132,7 +132,7 @@ def _next_moment(contest: Contest, at: int) -> float:
 
 
 def _ungraded(contest: Contest, assignment: Assignment) -> list[str]:
-    return sorted((assignment.frozen.keys() - assignment.points.keys()) & contest.accounts)
+    return sorted(assignment.frozen.keys() & contest.ungraded(assignment))
 
 
 def _unplayed(contest: Contest) -> Iterator[tuple[Assignment, Grading, Task]]:
@@ -147,18 +147,14 @@ def _thinking_ms(version: Version) -> float:
     return max((check.thinking_ms or 0 for check in version.checks), default=0)
 
 
-def _give_points(held: Held, assignment: Assignment) -> None:
-    due = ((account, points_due(assignment, account)) for account in _ungraded(held.contest, assignment))
-    if points := {account: earned for account, earned in due if earned is not None}:
-        held.record(PointsGiven(assignment.name, points))
-
-
 def _start(held: Held, partition: int, assignment: Assignment, account: str, task: Task) -> None:
     contest = held.contest
     held.record(started := GradingStarted(contest.matches + 1, assignment.name, account, *task))
     setup, (grading, _) = match_setup(contest, started), contest.in_play[started.number]
+    owners = {row.bot: row.account for row in grading.rivals or ()} | {names.listed_account(account): account}
     entrants = [
-        Entrant(one.name, None if one.version else one.name, version=one.version) for one in setup.players
+        Entrant(one.name, None if one.version else one.name, version=one.version, owner=owners.get(one.name))
+        for one in setup.players
     ]
     seed = jobs.shared_seed(
         held.connection, f"{stream_id(contest.name)}.{grading.freeze}.{task.rival}.{task.check}"
@@ -166,9 +162,7 @@ def _start(held: Held, partition: int, assignment: Assignment, account: str, tas
     run = Run(match_id(contest.name, started.number), seed, entrants, processes=PROCESSES)
     # Only the admiral thinks for long enough to need a process of its own.
     run.rated, run.built_ins = task.rival == "admiral", assignment.plan.built_ins
-    owners = {names.listed_account(account): account}
-    owners |= {row.bot: row.account for row in grading.rivals or () if row.account}
-    store_request(held.connection, partition, run.id, Start(setup), job=run, owners=owners)
+    store_request(held.connection, partition, run.id, Start(setup), job=run)
 
 
 def _record_if_over(held: Held, number: int) -> None:

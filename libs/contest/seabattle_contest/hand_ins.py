@@ -15,7 +15,7 @@ from seabattle_arena.ids import (
     VersionName,
 )
 from seabattle_arena.use_cases import use_case
-from seabattle_competition.contest.events import AssignmentPlan
+from seabattle_competition.contest.events import Actor, AssignmentPlan
 from seabattle_errors import ConflictError, NotFoundError
 from seabattle_protocol import names
 from seabattle_protocol.entries import is_over
@@ -86,7 +86,7 @@ async def offered_toolchains(arena: LocalArena, contest: OptionalContest = None)
 
 @use_case("GET /api/bots/{name}/versions")
 async def list_versions(arena: LocalArena, name: BotName) -> Versions:
-    """An account's versions. This and the routes below are for its author and the organiser alone."""
+    """An account's versions. This and the routes below are for its authors and the staff alone."""
     found = await arena.database.read(of_account, name)
     await explain(arena.database, found.versions)
     return found
@@ -110,12 +110,10 @@ async def choose_version(
 ) -> Version:
     """Makes an accepted version the one that plays, in the tournaments that start from now on.
 
-    The organiser may name an `assignment` that has closed. That is a ruling, and it is graded again.
-    Her `reason` goes into the history.
+    The staff may name an `assignment` that has closed. That is a ruling, and it is graded again.
+    Their `reason` goes into the history.
     """
-    found = await arena.database.write(
-        _choose, name, version, assignment, reason, by_organiser=arena.by_organiser
-    )
+    found = await arena.database.write(_choose, name, version, assignment, reason, arena.actor)
     await explain(arena.database, [found])
     return found
 
@@ -177,14 +175,13 @@ def _choose(
     wanted: str,
     assignment: str | None,
     reason: str | None,
-    *,
-    by_organiser: bool,
+    by: Actor,
 ) -> Version:
-    held = contests.Held(connection, registry.find(connection, bot).contest)
+    held = contests.Held(connection, registry.find(connection, bot).contest, by=by)
     versions.lock_account(connection, bot)
     version = find_accepted(connection, bot, wanted)
     try:
-        choice = choice_of(held.contest, bot, held.at, assignment, by_organiser=by_organiser)
+        choice = choice_of(held.contest, bot, held.at, assignment, by)
     except ConflictError:
         if is_repeated(held, version, assignment):
             return version

@@ -12,6 +12,7 @@ import structlog
 from sqlalchemy import Connection
 
 from seabattle_accounts import registry
+from seabattle_competition.contest.events import Actor
 from seabattle_competition.contest.state import Contest
 from seabattle_errors import ConflictError, SeabattleError, TooManyError, UnavailableError
 from seabattle_protocol import limits
@@ -39,12 +40,12 @@ class _Upload(NamedTuple):
     received: Received
     at: int
     go_back: bool
-    by_organiser: bool
+    by: Actor
     assignment: str | None
     reason: str | None
 
     def choice_in(self, contest: Contest) -> Choice:
-        return choice_of(contest, self.bot, self.at, self.assignment, by_organiser=self.by_organiser)
+        return choice_of(contest, self.bot, self.at, self.assignment, self.by)
 
 
 class _HeldError(UnavailableError):
@@ -86,7 +87,7 @@ class Intake:
         *,
         seconds: float,
         go_back: bool,
-        by_organiser: bool,
+        by: Actor,
         assignment: str | None = None,
         reason: str | None = None,
     ) -> Version:
@@ -101,9 +102,7 @@ class Intake:
         async with self._turns.setdefault(bot, asyncio.Lock()):  # Or a small one could overtake a large one.
             async with self._unpacking:
                 received = await offload(partial(receive, filename, data), is_quick=is_quick)
-            version = await self._store(
-                _Upload(bot, filename, received, at, go_back, by_organiser, assignment, reason)
-            )
+            version = await self._store(_Upload(bot, filename, received, at, go_back, by, assignment, reason))
         if version.status == "waiting":
             with suppress(ConflictError):
                 if missing := missing_toolchain(await await_workers(self._database), version.language):
@@ -143,7 +142,7 @@ class Intake:
 
 def _store(connection: Connection, upload: _Upload, *, is_held: bool) -> Version:
     bot, filename, received, *_ = upload
-    held = contests.Held(connection, registry.find(connection, bot).contest)
+    held = contests.Held(connection, registry.find(connection, bot).contest, by=upload.by)
     versions.lock_account(connection, bot)
     kept = versions.of_account(connection, bot)
     same = next((one for one in kept if one.version == received.version), None)

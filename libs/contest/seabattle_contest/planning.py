@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
+from functools import partial
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -15,6 +16,7 @@ from seabattle_arena.arena import LocalArena
 from seabattle_arena.use_cases import Body, use_case
 from seabattle_competition.contest import luck
 from seabattle_competition.contest.events import (
+    Actor,
     AssignmentDropped,
     AssignmentPlan,
     AssignmentSet,
@@ -38,6 +40,7 @@ from seabattle_store.checks import USUAL_CLOCKS
 from seabattle_store.contests import Held
 from seabattle_tournaments.ladders import ruleset_in_form
 
+from .acting import carry_out
 from .assignments import CheckForm, ContestReport, MarksForm, report_of
 from .deadlines import check_moment
 from .freezing import follow_accounts, freeze_due
@@ -132,11 +135,12 @@ async def save_contest(
     says what it would do. With `only_new`, it refuses to change a contest that exists.
     """
     names.check_name(form.name, "contest")
+    arena.check_contest(form.name, f"the contest {form.name!r}")
     exists = await arena.database.read(contests.exists, form.name)
     zone = form.zone or ((await arena.database.read(contests.find, form.name)).zone if exists else None)
     plans = await asyncio.to_thread(plans_of, form, zone)  # A gateway has games to carry.
-    described = ContestDescribed(form.title or None, zone and _spelt(zone), by="organiser")
-    saved = await arena.database.write(_save, form, described, plans, dry_run=dry_run, only_new=only_new)
+    described = ContestDescribed(form.title or None, zone and _spelt(zone), by=arena.actor)
+    saved = await carry_out(arena, partial(_save, only_new=only_new), form, described, plans, dry_run=dry_run)
     saved.thresholds = await asyncio.to_thread(lambda: [one for plan in plans for one in _thresholds(plan)])
     return saved
 
@@ -212,26 +216,24 @@ def _moment(key: str, given: int | str | None, now: datetime) -> int | None:
 
 def _save(
     connection: Connection,
+    by: Actor,
     form: ContestForm,
     described: ContestDescribed,
     plans: list[AssignmentPlan],
     *,
-    dry_run: bool,
     only_new: bool,
 ) -> SavedContest:
-    held = Held(connection, form.name, described)
+    held = Held(connection, form.name, described, by=by)
     is_new, added, changed = not held.contest.assignments, list[str](), list[str]()
     follow_accounts(held)
     for assignment in held.contest.assignments.values():
         freeze_due(held, assignment, patient=False)
-    if dry_run:
-        held = held.rehearsal()
     contest = held.contest
 
     def record(event: ContestEvent) -> None:
         if only_new and not is_new:  # The same request, sent again, records nothing.
             raise ConflictError(f"there is a contest named {contest.name} already").coded("contest_exists")
-        held.record(event)
+        held.act(event)
 
     if (described.title, described.zone) != (contest.title, contest.zone):
         record(described)
@@ -241,11 +243,11 @@ def _save(
         if not (one.frozen or name in {plan.name for plan in plans})
     ]
     for name in dropped:
-        record(AssignmentDropped(name, by="organiser"))
+        record(AssignmentDropped(name))
     for plan, given in zip(plans, form.assignments, strict=True):
         old = contest.assignments.get(plan.name)
         if old is None or (plan := _as_kept(plan, given, old)) != old.plan:
-            record(AssignmentSet(plan, by="organiser"))
+            record(AssignmentSet(plan))
             (changed if old else added).append(plan.name)
     notices = list(_notices(contest, plans, [*added, *changed], held.at))
     return SavedContest(report_of(contest, held.at), is_new, added, changed, dropped, notices=notices)

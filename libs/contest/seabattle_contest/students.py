@@ -16,6 +16,7 @@ from seabattle_accounts.students import DETAILS, PRIVATE, Student, check_details
 from seabattle_arena.arena import Arena, LocalArena
 from seabattle_arena.ids import OptionalContest
 from seabattle_arena.use_cases import Body, use_case
+from seabattle_competition.contest.events import Actor
 from seabattle_competition.events import MAIN
 from seabattle_errors import ConflictError, InputError, SeabattleError
 from seabattle_formats.files import FILE_BYTES
@@ -23,11 +24,13 @@ from seabattle_protocol.names import ORGANISER, WORKER, check_name
 from seabattle_protocol.pseudonyms import is_pseudonym, new_pseudonym
 from seabattle_store import contests
 
-from .accounts import Password, as_typed, describe, everybody, refuse_login
-from .assignments import ContestReport, list_contests, show_contest
+from .accounts import Password, as_typed, describe, everybody, refuse_login, taken_names
+from .assignments import ContestReport, contest_meant, list_contests
 from .freezing import follow_accounts
 from .roster import ROSTER_BOTS, Roster
 from .roster.comparing import Change, Comparison, compare
+from .roster.teams import plan_teams
+from .teams import Joining, join_team, list_teams
 
 # Whoever had one of these could pass for the arena.
 RESERVED = (ORGANISER, WORKER)
@@ -48,7 +51,8 @@ class ReadRoster:
     """`notes` say how it was read. `registered` has the accounts that its students have already.
 
     `missing` are the students who have an account and are not in it. `contest` is the one that it was
-    compared with, and `private_names` says that its new accounts get pseudonyms.
+    compared with, and `private_names` says that its new accounts get pseudonyms. `teams` has, by label, the
+    accounts that would join each team.
     """
 
     students: list[Student]
@@ -59,6 +63,7 @@ class ReadRoster:
     missing: list[Student]
     contest: str
     private_names: bool
+    teams: dict[str, list[str]]
 
 
 @dataclass
@@ -87,7 +92,8 @@ async def add_students(
 
     One with an empty `name` gets a pseudonym. So does everybody in a contest with points, where a `name`
     is taken for her `login`. Where a row may be another person than its account's owner, name that
-    account in `same` to correct her details, or in `different` to add somebody new.
+    account in `same` to correct her details, or in `different` to add somebody new. Those with the same
+    `team` become one.
 
     With `only_new`, they are added one by one as they stand, and a name that is taken is refused. One
     with a `login` and an empty `name` gets a pseudonym. With `more` as well, the contest's history lists
@@ -115,14 +121,9 @@ async def add_students(
     return made
 
 
-async def contest_meant(arena: Arena, name: str | None) -> ContestReport:
-    """Give the one that is named, or else the usual one. Ask once, since adding accounts changes that."""
-    return await show_contest(arena, (await list_contests(arena)).usual if name is None else name)
-
-
 async def doubt_of(arena: Arena, usual: ContestReport) -> str | None:
     """Say why an organiser who names no contest may not mean the usual one. An account can never move."""
-    every = (await list_contests(arena)).contests
+    every = (await list_contests(arena)).contests if arena.is_organisers else []
     others = [one for one in every if one.name not in (MAIN, usual.name)]
     said = f"This adds to the contest {usual.name}, and an account cannot move to another."
     if empty := next((one.name for one in others if not one.accounts), None):
@@ -149,7 +150,7 @@ async def _add_each(
     finally:
         if not more:
             with suppress(SeabattleError):  # No password may be lost over it, and the director catches up.
-                await arena.database.write(_record, contest)
+                await arena.database.write(_record, contest, arena.actor)
 
 
 def _refuse_double(connection: Connection, student: Student, contest: str) -> None:
@@ -159,18 +160,22 @@ def _refuse_double(connection: Connection, student: Student, contest: str) -> No
 
 
 async def add_under_pseudonym(
-    arena: LocalArena, student: Student, contest: str, also: Callable[[Connection], None]
+    arena: LocalArena,
+    student: Student,
+    contest: str,
+    also: Callable[[Connection], None],
+    kind: str = REGISTERED,
 ) -> Password:
     """Add her. Pseudonyms follow from the request's secret, so a repeat comes to the one that it made."""
     taken = set[str]()
     while True:
         taken.add(name := new_pseudonym(taken, arena.secret))
         with suppress(NameTakenError):
-            return Password(name, await arena.registry.add(replace(student, name=name), contest, also))
+            return Password(name, await arena.registry.add(replace(student, name=name), contest, also, kind))
 
 
-def _record(connection: Connection, contest: str) -> None:
-    follow_accounts(contests.Held(connection, contest), "organiser")
+def _record(connection: Connection, contest: str, by: Actor) -> None:
+    follow_accounts(contests.Held(connection, contest), by)
 
 
 async def add_account(arena: Arena, student: Student, contest: str, *, more: bool = False) -> str:
@@ -185,7 +190,15 @@ async def preview_roster(arena: Arena, roster: Roster, contest: ContestReport) -
     changed = [ChangedStudent(one.old, one.new, one.confirm) for one in found.changed]
     registered, notes = sorted({*found.accounts} - {*found.new}), roster.notes + found.notes
     return ReadRoster(
-        found.students, notes, registered, found.new, changed, found.missing, contest.name, contest.has_points
+        found.students,
+        notes,
+        registered,
+        found.new,
+        changed,
+        found.missing,
+        contest.name,
+        contest.has_points,
+        found.teams,
     )
 
 
@@ -201,7 +214,7 @@ async def check_roster(
             if student.name in listed:
                 raise InputError(f"{student.name} is listed twice. Nobody was added")
             listed.add(student.name)
-    people, in_arena = await everybody(arena, contest.name), await everybody(arena)
+    people, in_arena = await everybody(arena, contest.name), await taken_names(arena)
     if contest.has_points:
         people[ERASED] = []  # So that a class that was added under public names can be erased and added anew.
     found = await asyncio.to_thread(  # A gateway has games to carry.
@@ -209,7 +222,7 @@ async def check_roster(
         roster.students,
         of_every_kind(people),
         different,
-        taken={*RESERVED, *(one.name for one in of_every_kind(in_arena))},
+        taken={*RESERVED, *in_arena},
         is_title_chosen=roster.is_title_chosen,
         private_names=contest.has_points,
     )
@@ -221,7 +234,8 @@ async def check_roster(
             f"The names of {len(named):,} of these accounts, such as {named[0]}, are public already, so "
             "anybody can work out their points. For pseudonyms, erase them and add the roster again."
         )
-    if found.new and contest.name != MAIN:
+    plan_teams(found, people[REGISTERED], await list_teams(arena, contest.name))
+    if found.new and contest.name != MAIN and arena.is_organisers:
         found.notes += _also_in_main(found.students, (await everybody(arena, MAIN))[REGISTERED])
     return found
 
@@ -297,3 +311,5 @@ async def add_all(
     finally:
         with suppress(SeabattleError):  # It records them all in one event.
             await add_students(arena, [], only_new=True, contest=contest)
+    for label, members in sorted(found.teams.items(), key=itemgetter(1)):
+        await join_team(arena, Joining(members, label), contest)

@@ -8,7 +8,7 @@ from secrets import token_hex
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from seabattle_accounts.registry import find, of_every_kind, people
+from seabattle_accounts.registry import find, taken_names
 from seabattle_arena.arena import LocalArena
 from seabattle_arena.ids import (
     BotName,
@@ -32,6 +32,7 @@ from seabattle_tournaments.requests import await_granted, store_request
 from seabattle_tournaments.saved_runs import new_run, tournament_id
 
 from . import hand_ins
+from .accounts import why_idle
 
 GAMES = 10
 _MINUTE_MS = 60_000
@@ -72,8 +73,9 @@ def _of_account(connection: Connection, bot: str) -> Trials:
     find(connection, bot)
     own = trials.of_account(connection, bot)
     left = limits.TRIALS_AN_HOUR - len(_of_the_hour(own, time_now(connection)))
-    rivals = versions.accounts_with_accepted(connection, contests.name_of(connection, bot))
-    return Trials(own, left, limits.TRIALS_AN_HOUR, [one for one in rivals if one != bot])
+    contest = contests.of_account(connection, bot)
+    rivals, idle = versions.accounts_with_accepted(connection, contest.name), {bot, *contest.idle()}
+    return Trials(own, left, limits.TRIALS_AN_HOUR, [one for one in rivals if one not in idle])
 
 
 @use_case("POST /api/bots/{name}/trials", once=True)
@@ -131,8 +133,8 @@ def _store(
     run = new_run("trial", entrants, None, None, secret=secret)
     run.built_ins = plan.built_ins
     trials.add(connection, trial := Trial(run.id, bot, at, own.number, label, rules.name, wanted.games))
-    command, owners = Start(replace(setup, players=tuple(players))), {rival.name: other.bot} if other else {}
-    return trial, store_request(connection, partition, run.id, command, job=run.as_job(), owners=owners)
+    command = Start(replace(setup, players=tuple(players)))
+    return trial, store_request(connection, partition, run.id, command, job=run.as_job())
 
 
 def _rules(wanted: str | None, assigned: list[Ruleset]) -> Ruleset:
@@ -158,6 +160,8 @@ def _rival(connection: Connection, bot: str, written: str) -> tuple[str, Entrant
     if text.startswith("@") and text != f"@{bot}":
         if find(connection, text[1:]).contest != contests.name_of(connection, bot):
             raise ConflictError(f"{text} is in another contest").coded("other_contest", bot=text[1:])
+        if why := why_idle(contests.of_account(connection, bot), text[1:]):
+            raise ConflictError(why).coded("cannot_play", bot=text[1:])
         version = _accepted(connection, text[1:], None)
         return text, Entrant(version.bot, version=version.version), version
     try:
@@ -169,12 +173,16 @@ def _rival(connection: Connection, bot: str, written: str) -> tuple[str, Entrant
             f"{written[:60]!r} is no rival: give {', '.join(names.BUILT_INS)}, @NAME, "
             "or the number of one of your own versions"
         ) from None
-    return str(version.number), Entrant(_player_name(connection, version), version=version.version), version
+    return (
+        str(version.number),
+        Entrant(_player_name(connection, version), version=version.version, owner=bot),
+        version,
+    )
 
 
 def _player_name(connection: Connection, version: Version) -> str:
     """Such as `ada-v2`. It is no account's, or the games would be listed as that one's."""
-    taken = {one.name for one in of_every_kind(people(connection))}
+    taken = set(taken_names(connection))
     ends = (f"-v{version.number}" + f"-{copy}" * (copy > 1) for copy in count(1))
     return next(name for end in ends if (name := version.bot[: 40 - len(end)] + end) not in taken)
 

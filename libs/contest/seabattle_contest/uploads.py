@@ -1,7 +1,7 @@
 """Sends a hand-in, or a whole class's work, from this machine to a gateway, and waits for the verdicts."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +19,7 @@ from seabattle_store.versions import UNFINISHED, Version
 from .class_entries import Match, entries_of, match_entries
 from .coursework import OwnAssignment, show_coursework
 from .hand_ins import show_version
+from .teams import Team
 
 _AT_ONCE = 8
 _POLL_SECONDS = 0.1
@@ -72,7 +73,7 @@ async def upload(
 ) -> Version:
     names.check_name(bot)
     query = {
-        "filename": filename.encode(errors="replace").decode(),
+        "filename": filename,
         "go_back": go_back,
         **purpose._asdict(),
     }
@@ -134,17 +135,18 @@ class Outcome:
     plays: bool = False
 
 
-def read_class(path: Path, home: Path, students: Sequence[Student]) -> list[Match]:
-    return match_entries(entries_of(read_path(path, A_CLASS, [home])), students)
+def read_class(path: Path, home: Path, students: Sequence[Student], teams: Sequence[Team]) -> list[Match]:
+    return match_entries(entries_of(read_path(path, A_CLASS, [home])), students, teams)
 
 
 async def submit_class(
     arena: RemoteArena,
     matches: Sequence[Match],
-    students: Sequence[Student],
+    expected: Collection[str],
     on_done: Callable[[Outcome], None],
     purpose: Purpose,
 ) -> list[Outcome]:
+    """Send the entries. The unmatched ones come first, since nothing of theirs was handed in."""
     turns = asyncio.Semaphore(_AT_ONCE)
 
     async def in_turn(match: Match) -> Outcome:
@@ -156,10 +158,8 @@ async def submit_class(
         tasks = [group.create_task(in_turn(match)) for match in matches]
     outcomes = [task.result() for task in tasks]
     matched = {outcome.bot for outcome in outcomes}
-    outcomes += [
-        Outcome(student.name, None, "missing") for student in students if student.name not in matched
-    ]
-    return sorted(outcomes, key=lambda outcome: (outcome.bot is None, outcome.bot or "", outcome.entry or ""))
+    outcomes += [Outcome(account, None, "missing") for account in expected if account not in matched]
+    return sorted(outcomes, key=lambda one: (one.status != "unmatched", one.bot or "", one.entry or ""))
 
 
 async def _submit(arena: RemoteArena, match: Match, purpose: Purpose) -> Outcome:

@@ -19,7 +19,8 @@ class Window:
 
     `extended` marks an author's own deadline, and `opens` is set until it has opened. After a change, `gone`
     has the accounts whose versions that now count have been pruned, and `reopened` those that the change
-    takes a frozen version from, to be frozen and graded again.
+    takes a frozen version from, to be frozen and graded again. `account` is whose it is, which may be a
+    team's, or null for everybody's.
     """
 
     open: bool
@@ -31,6 +32,7 @@ class Window:
     assignment: str = MAIN
     opens: int | None = None
     reopened: list[str] = field(default_factory=list)
+    account: str | None = None
 
 
 def assignment_in(contest: Contest, name: str | None, at: int) -> Assignment:
@@ -56,6 +58,7 @@ def window_in(contest: Contest, assignment: Assignment, account: str | None, at:
         contest=contest.name,
         assignment=assignment.name,
         opens=None if has_opened else assignment.plan.opens,
+        account=account,
     )
 
 

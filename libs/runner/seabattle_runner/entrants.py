@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from fnmatch import fnmatch
@@ -40,6 +41,7 @@ INLINE: dict[str, type[Bot]] = {"random": RandomBot, "hunter": Hunter}
 _OWN_PROCESS = {"admiral": "seabattle_bots.admiral.bot:SharedAdmiral"}
 _INLINE_CAPACITY = 256
 _NAMED = re.compile(r"([^\s=/]+)\s*=(.*)", re.DOTALL)
+_PIN = re.compile(r"(?:sha256:|#|v)?([0-9]{1,6}|[0-9a-f]{7,64})")
 
 
 class Entrant(Struct, frozen=True):
@@ -50,6 +52,17 @@ class Entrant(Struct, frozen=True):
     version: str | None = None  # The hash of those files, or of the account's hand-in that a worker runs.
     built: Built | None = None
     label: str | None = None  # Its file or folder, if that may be named for a person. It stays private.
+    pin: str | None = None  # The number or the hash after `@NAME:`.
+    owner: str | None = None  # The account whose hand-in it is, if it plays under another name.
+
+    @property
+    def account(self) -> str:
+        return self.owner or self.name
+
+    @property
+    def wanted(self) -> str:
+        """Its account, with any version that is pinned, as in `ada:3`."""
+        return f"{self.account}:{self.pin}" if self.pin else self.account
 
     @property
     def is_handed_in(self) -> bool:
@@ -134,7 +147,7 @@ def _name_of(path: Path) -> str:
 def unchecked_entrant(spec: str, folder: Path) -> Entrant:
     spec = spec.strip()
     if spec.startswith("@"):
-        return Entrant(_checked(spec[1:]))
+        return account_entrant(spec[1:])
     if spec.lower() in BUILT_INS:
         return Entrant(spec.lower(), spec.lower())
     if named := _NAMED.fullmatch(spec):
@@ -158,6 +171,16 @@ def unchecked_entrant(spec: str, folder: Path) -> Entrant:
     return Entrant(name, command, str(folder))
 
 
+def account_entrant(text: str) -> Entrant:
+    """Read what follows `@`: an account, and after a colon any version of it."""
+    name, colon, pin = (part.strip() for part in text.lower().partition(":"))
+    if colon and not (found := _PIN.fullmatch(pin)):
+        raise InputError(
+            f"in @{text[:80]}, a colon is followed by a version's number or hash, as in @{name[:40]}:3"
+        )
+    return Entrant(_checked(name), pin=found[1] if colon and found else None)
+
+
 def name_from(text: str) -> str:
     return re.sub(r"[^a-z0-9_-]+", "-", text.lower()).strip("-_")[:40] or "bot"
 
@@ -168,7 +191,17 @@ def _checked(name: str) -> str:
 
 
 def with_unique_names(entrants: Sequence[Entrant]) -> list[Entrant]:
-    """Rename each local bot whose name is taken, to `name-2` and so on."""
+    """Rename each local bot whose name is taken, to `name-2` and so on.
+
+    Where an account plays several versions, each that is pinned is named like `ada-v3`.
+    """
+    times = Counter(bot.name for bot in entrants if bot.command is None)
+    entrants = [
+        replace(bot, name=f"{bot.name[:30]}-v{bot.pin[:8]}", owner=bot.name)
+        if bot.pin and times[bot.name] > 1
+        else bot
+        for bot in entrants
+    ]
     registered = [entrant.name for entrant in entrants if entrant.command is None]
     taken, given = set(registered), {entrant.name for entrant in entrants}
     if len(taken) < len(registered):

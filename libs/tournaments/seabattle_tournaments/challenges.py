@@ -22,7 +22,7 @@ from seabattle_errors import ConflictError, ForbiddenError, InputError, NotFound
 from seabattle_protocol import limits, names
 from seabattle_protocol.names import BUILT_INS
 from seabattle_runner.entrants import Entrant
-from seabattle_store import challenges, leases, log
+from seabattle_store import challenges, contests, leases, log
 from seabattle_store.challenges import Row, Status
 from seabattle_store.database import Database, lock
 
@@ -72,10 +72,11 @@ def _willing(connection: Connection) -> list[Rival]:
         account for game in log.open_games(connection) for account in (game.account0, game.account1)
     )
     busy.update(row.rival[1:] for row in challenges.starting(connection) if row.rival and row.rival[0] == "@")
+    idle = contests.idle(connection)
     return [
         Rival(name, account.title)
         for name, account in registered(connection).items()
-        if name in said and busy[name] < said[name].capacity and not account.cut_off
+        if name in said and busy[name] < said[name].capacity and not (account.cut_off or name in idle)
     ]
 
 

@@ -42,6 +42,8 @@ class HandIn:
 
 @dataclass
 class AccountStatus:
+    """`barred` says why it may enter no tournament, if it may not."""
+
     name: str
     title: str | None
     cut_off: bool
@@ -49,9 +51,11 @@ class AccountStatus:
     capacity: int | None
     version: str | None
     hand_in: HandIn | None = None
+    barred: str | None = None
 
 
-# Gives those of some accounts that are registered, by name. The contest says which version each one plays.
+# Gives those of some accounts that are registered, by name. The contest says which version each one plays,
+# unless a name is like `ada:3`.
 LookUp: TypeAlias = Callable[[Collection[str]], Awaitable[Mapping[str, AccountStatus]]]
 
 
@@ -77,25 +81,36 @@ async def fix_entries(
     """Settle what plays for each entrant. `copies` is a folder that keeps sandboxed bots' files."""
     built, problems = await build_all(arena, entrants, broken, copies)
     entries = Entries(setup, built, {**broken, **problems})
-    registered = [bot.name for bot in built if bot.command is None]
-    accounts = await look_up(registered) if registered else {}
-    handed_in = {}
-    for name in registered:
+    registered = [bot for bot in built if bot.command is None]
+    aliases = [bot.name for bot in registered if bot.owner]
+    found = await look_up([*(bot.wanted for bot in registered), *aliases]) if registered else {}
+    if taken := next((name for name in aliases if name in found), None):
+        raise ConflictError(
+            f"a version would play as {taken}, which is an account's name; enter it by its hash"
+        )
+    accounts, handed_in = {bot.name: found[bot.wanted] for bot in registered if bot.wanted in found}, {}
+    for name, account in ((bot.name, bot.account) for bot in registered):
         if name not in accounts:
-            entries.broken[name] = f"@{name} is not registered; run `seabattle bot add {name}`"
+            entries.broken[name] = f"@{account} is not registered; run `seabattle bot add {account}`"
+        elif barred := accounts[name].barred:
+            entries.broken[name] = barred
         elif hand_in := accounts[name].hand_in:
             handed_in[name] = hand_in.version
             if hand_in.is_late:
                 entries.warnings.append(
                     f"@{name} plays version {hand_in.number}, which was chosen after the deadline. "
-                    f"To play another, run `seabattle bot choose VERSION --as {name}`"
+                    f"To play another, enter it as @{name}:VERSION"
                 )
         elif hand_ins_only:
             entries.broken[name] = f"@{name} has no accepted hand-in, and this tournament takes only those"
-    if handed_in:
-        entries.checks = await check_workers(arena, handed_in)
-        for name in handed_in:
-            _hold_to_checks(entries, name)
+    if own := {name: version for name, version in handed_in.items() if name not in aliases}:
+        entries.checks = await check_workers(arena, own)
+    for bot in (bot for bot in registered if bot.name in handed_in):
+        if bot.owner:
+            entries.checks[bot.name] = (await check_workers(arena, {bot.owner: handed_in[bot.name]}))[
+                bot.owner
+            ]
+        _hold_to_checks(entries, bot.name)
     entries.entrants = [replace(bot, version=handed_in.get(bot.name, bot.version)) for bot in built]
     players = (
         replace(
@@ -185,7 +200,7 @@ async def seeded(arena: Arena, entered: TournamentFile, ladder: str | None) -> T
     def place_of(bot: Entrant) -> int:
         if entered.setup.format == "gauntlet" and bot is entered.entrants[0]:
             return -1
-        return places.get(bot.command or f"@{bot.name}", len(places))
+        return places.get(bot.command or f"@{bot.account}", len(places))
 
     entrants = sorted(entered.entrants, key=place_of)
     players = {player.name: player for player in entered.setup.players}

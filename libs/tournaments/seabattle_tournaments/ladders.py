@@ -9,11 +9,15 @@ from seabattle_arena.arena import LocalArena
 from seabattle_arena.ids import LadderName
 from seabattle_arena.maintenance import await_services
 from seabattle_arena.use_cases import use_case
+from seabattle_competition.contest.events import Deed, DeedNoted
 from seabattle_competition.events import MAIN
 from seabattle_competition.ladder.events import (
+    LadderClosed,
     LadderCreated,
     LadderPaused,
     LadderResumed,
+    OptedIn,
+    OptedOut,
 )
 from seabattle_competition.ladder.table import LadderReport
 from seabattle_competition.plan import MAX_RULESETS
@@ -23,12 +27,20 @@ from seabattle_protocol.ladder_stream import LadderRequest, check_creation
 from seabattle_protocol.messages import encode
 from seabattle_readmodel import ladder_tables
 from seabattle_readmodel.ladder_tables import LadderList
-from seabattle_store import requests
+from seabattle_store import contests, requests
 from seabattle_store.checks import USUAL_CLOCKS
 
 from .requests import await_granted
 
 _MATCH_GAMES = 20
+_DEEDS: dict[type[LadderRequest], Deed] = {
+    LadderCreated: "ladder_created",
+    LadderPaused: "ladder_paused",
+    LadderResumed: "ladder_resumed",
+    LadderClosed: "ladder_closed",
+    OptedOut: "ladder_left",
+    OptedIn: "ladder_joined",
+}
 
 
 @dataclass
@@ -128,4 +140,8 @@ async def ask_ladder(arena: LocalArena, ladder: str, request: LadderRequest) -> 
     number = await arena.database.write(requests.submit, arena.partition, ladder, encode(request))
     arena.database.announce()
     await await_granted(arena, number)
-    return await ladder_table(arena, ladder)
+    report = await ladder_table(arena, ladder)
+    if arena.actor != "author":
+        deed = DeedNoted(_DEEDS[type(request)], getattr(request, "account", None), ladder)
+        await arena.database.write(contests.note, report.contest, arena.actor, deed)
+    return report

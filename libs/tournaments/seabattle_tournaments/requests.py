@@ -1,6 +1,6 @@
 """Asks the director to start or steer a tournament, and waits for its answer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Annotated
 
@@ -44,14 +44,11 @@ def store_request(
     tournament: str,
     *commands: Request,
     job: Run | None = None,
-    owners: Mapping[str, str] | None = None,
 ) -> int:
-    """Gives the first one's number. With a `job`, workers host its bots.
-
-    `owners` has the account of any hand-in that plays under another name.
-    """
+    """Gives the first one's number. With a `job`, workers host its bots."""
     if job:
-        bots = {bot.name: (bot.version, _language_of(connection, bot, owners or {})) for bot in job.entrants}
+        bots = {bot.name: (bot.version, _language_of(connection, bot)) for bot in job.entrants}
+        owners = {bot.name: bot.owner for bot in job.entrants if bot.owner}
         jobs.add(connection, tournament, encode(job), bots, whole=job.whole, owners=owners)
     first, *_ = [requests.submit(connection, partition, tournament, request_body(one)) for one in commands]
     return first
@@ -70,11 +67,11 @@ def store_start(
     return waiting or store_request(connection, partition, tournament, *commands, job=job)
 
 
-def _language_of(connection: Connection, bot: Entrant, owners: Mapping[str, str]) -> str | None:
+def _language_of(connection: Connection, bot: Entrant) -> str | None:
     """One that has just been deleted has `other`, so that any worker takes it and finds that out."""
     if bot.version is None:
         return None
-    kept = versions.of_account(connection, owners.get(bot.name, bot.name))
+    kept = versions.of_account(connection, bot.account)
     return next((one.language for one in kept if one.version == bot.version), "other")
 
 
@@ -141,6 +138,7 @@ def _check_job(job: Run) -> None:
         raise InputError("a job has one bot or more, each with its own name")
     for bot in job.entrants:
         names.check_name(bot.name)
+        names.check_name(bot.account)
         if bot.version is not None and not (bot.is_handed_in and names.VERSION.fullmatch(bot.version)):
             raise InputError(f"{bot.name} cannot have that version")
         if not (bot.is_handed_in or bot.command in names.BUILT_INS):

@@ -41,7 +41,7 @@ class Run(msgspec.Struct):
     def as_job(self, *, whole: bool = True) -> "Run | None":
         """For workers: its hand-ins, and if `whole` its built-ins. No command line or path is sent."""
         hosted = [
-            Entrant(bot.name, bot.command, version=bot.version)
+            Entrant(bot.name, bot.command, version=bot.version, owner=bot.owner)
             for bot in self.entrants
             if bot.is_handed_in or (whole and bot.command in names.BUILT_INS)
         ]

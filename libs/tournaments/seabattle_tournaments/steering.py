@@ -1,11 +1,15 @@
 """Starting a tournament, taking one up again, and the organiser's actions on the day."""
 
+import re
 import shutil
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 
+from sqlalchemy import Connection
+
+from seabattle_accounts.registry import contests_among
 from seabattle_arena import reading
 from seabattle_arena.arena import Arena, LocalArena
 from seabattle_arena.ids import (
@@ -13,15 +17,18 @@ from seabattle_arena.ids import (
 )
 from seabattle_arena.use_cases import use_case
 from seabattle_competition.commands import Cancel, OrganiserAction, Pause, Resume, Start, Withdraw
+from seabattle_competition.contest.events import Actor, Deed, DeedNoted
 from seabattle_competition.decisions import decide
 from seabattle_competition.events import TournamentStarted
 from seabattle_competition.report import Summary, summary_of
+from seabattle_competition.rulings import gives_places
 from seabattle_competition.tournament import Tournament
 from seabattle_errors import CommandError, ConflictError, InputError
 from seabattle_protocol.names import typed_account
 from seabattle_protocol.tournament_stream import TournamentStream
 from seabattle_runner.processes.pool import open_pool
 from seabattle_service.tasks import poll
+from seabattle_store import contests
 from seabattle_store.tournaments import catch_up
 
 from .entries import LookUp, build_all, fix_entries
@@ -31,6 +38,13 @@ from .plans import name_warnings
 from .requests import ANSWER_SECONDS, NOT_CARRIED_OUT, ask_director, is_granted
 from .runs import TournamentRun
 from .saved_runs import Run, run_folder, saved_run
+
+_DEEDS: dict[type[OrganiserAction], Deed] = {
+    Pause: "tournament_paused",
+    Resume: "tournament_resumed",
+    Cancel: "tournament_cancelled",
+    Withdraw: "bot_withdrawn",
+}
 
 
 @asynccontextmanager
@@ -142,7 +156,26 @@ async def _steer(arena: LocalArena, tournament: str, action: OrganiserAction) ->
             raise CommandError(NOT_CARRIED_OUT)
         if stream.signed and not (has_own_director or await has_host(arena, tournament)):
             await arena.host.delete_accounts(tournament)
-    return summary_of(stream.tournament)
+    await arena.database.write(_note, stream.tournament, arena.actor, action)
+    return summary_of(stream.tournament, await reading.tournament_rulings(arena, tournament))
+
+
+def contest_of(connection: Connection, setup: TournamentStarted) -> str | None:
+    """Give a tournament's contest, which is the one that all its accounts are in, if there is one."""
+    players = [one.name for one in setup.players if one.may_be_account]
+    found = set(contests_among(connection, [*players, *map(unversioned, players)]).values())
+    return found.pop() if len(found) == 1 else None
+
+
+def unversioned(player: str) -> str:
+    """Give the account behind a name like `ada-v3`."""
+    return re.sub(r"-v[0-9a-f]{1,8}\Z", "", player)
+
+
+def _note(connection: Connection, tournament: Tournament, by: Actor, action: OrganiserAction) -> None:
+    if gives_places(tournament.setup) and (contest := contest_of(connection, tournament.setup)):
+        bot = action.bot if isinstance(action, Withdraw) else None
+        contests.note(connection, contest, by, DeedNoted(_DEEDS[type(action)], bot, tournament.id))
 
 
 async def _is_carried_out(

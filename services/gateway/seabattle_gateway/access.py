@@ -10,9 +10,13 @@ from fastapi import Request, Response
 from starlette.requests import HTTPConnection
 
 from seabattle_accounts.logins import SESSION_SECONDS, Login, Logins
+from seabattle_arena.arena import Caller
 from seabattle_contest.finding import not_yours
 from seabattle_errors import ForbiddenError, LoginError, TooManyError
 from seabattle_service.responses import address_of_client
+from seabattle_store.database import Database
+
+from .jurisdiction import check_named
 
 _COOKIE = "seabattle_guest"
 _COOKIE_SECONDS = 30 * 86_400
@@ -25,8 +29,9 @@ class _NoCookieError(LoginError):
 
 
 class Access:
-    def __init__(self, logins: Logins, public_url: str | None, *, guests: bool) -> None:
+    def __init__(self, database: Database, logins: Logins, public_url: str | None, *, guests: bool) -> None:
         self.guests = guests
+        self._database = database
         self._logins = logins
         self._public_host = urlsplit(public_url or "").netloc.lower()
 
@@ -50,19 +55,34 @@ class Access:
         self.check_origin(request, needed=False)
         return await self._logins.check(request.headers.get("authorization", ""), address_of_client(request))
 
-    async def require_organiser(self, request: Request) -> None:
-        """Let the organiser in, by her session or else by her token."""
+    async def require_staff(self, request: Request) -> Login:
+        """Let in the organiser, or one of the staff within her contest, by session or else by password."""
         login = await self.signed_in(request)
-        if login and login.is_organiser:
+        if login and (login.is_organiser or login.staff):
             self.check_origin(request, needed=request.method != "GET")
         else:
             login = await self.login(request) or login
-        if login is None or not login.is_organiser:
+        if login is None or not (login.is_organiser or login.staff):
             raise (ForbiddenError if login else LoginError)(
-                "this needs the organiser's token: put organiser:TOKEN@ in the arena's URL. "
-                "`seabattle organiser token` prints it on the arena's machine"
+                "this needs the organiser's token or a password of the staff: put organiser:TOKEN@ or "
+                "NAME:PASSWORD@ in the arena's URL. `seabattle organiser token` prints the token on the "
+                "arena's machine"
             )
-        request.state.is_organiser = True
+        return await self._let_in(request, login)
+
+    async def require_organiser(self, request: Request) -> None:
+        if not (await self.require_staff(request)).is_organiser:
+            raise ForbiddenError("only the organiser may do this, and not the staff").coded("organiser_only")
+
+    async def _let_in(self, request: Request, login: Login) -> Login:
+        if login.staff:
+            named = [*request.path_params.items(), *request.query_params.multi_items()]
+            await self._database.read(check_named, login.staff, named)
+        own = login.standing
+        request.state.caller = Caller(
+            login.is_organiser, None, own and own.account, own and own.person, login.staff
+        )
+        return login
 
     async def require_worker(self, request: Request) -> None:
         login = await self.login(request)
@@ -79,14 +99,13 @@ class Access:
             raise LoginError(
                 "this needs the account's password: sign in, or put NAME:PASSWORD@ in the arena's URL"
             )
-        return login
+        return await self._let_in(request, login)
 
     async def require_author(self, name: str, request: Request) -> Login:
-        """Let its owner in, or the organiser."""
+        """Let in its owner or its members, the staff of its contest, or the organiser."""
         login = await self.require_login(request)
-        if not (login.is_organiser or (login.standing and login.name == name)):
+        if not (login.is_organiser or login.staff or (login.standing and name in (login.name, login.key))):
             raise not_yours(name, login.name)
-        request.state.is_organiser = login.is_organiser
         return login
 
     async def author_if_any(self, request: Request) -> str | None:

@@ -1,4 +1,4 @@
-"""The routes for an account's own hand-ins, trials and places on ladders. The organiser may use them too."""
+"""The routes for an account's own hand-ins, trials and places on ladders. The staff may use them too."""
 
 import asyncio
 import time
@@ -10,8 +10,8 @@ from fastapi import Depends, Query, Request, Response
 from seabattle_accounts.logins import Login
 from seabattle_arena.arena import Caller, LocalArena
 from seabattle_arena.ids import BotName, GameId, OptionalAssignment, OptionalContest, VersionName
-from seabattle_arena.routing import GIVES_ZIP, TAKES_BYTES, Router, read_bytes
-from seabattle_contest import accounts, coursework, hand_ins, trials
+from seabattle_arena.routing import GIVES_ZIP, TAKES_BYTES, Router, caller_of, read_bytes
+from seabattle_contest import accounts, coursework, finding, hand_ins, trials
 from seabattle_contest.intake import Intake
 from seabattle_errors import ConflictError, TooManyError
 from seabattle_protocol import limits
@@ -35,7 +35,7 @@ class _Uploads:
         """A newer upload ends one that is still being sent, whose line may have died without a word."""
         most = ONE_BOT.archive_bytes
         read = partial(read_bytes, request, most, too_large(repr(filename[:100]), most))
-        if login.is_organiser:
+        if not login.standing:
             return await read()
         if not self._sent.take(login.name, limits.HAND_INS_A_MINUTE):
             raise TooManyError(f"an account may hand in {limits.HAND_INS_A_MINUTE} times a minute").coded(
@@ -69,7 +69,7 @@ def author_routes(arena: LocalArena, access: Access, intake: Intake) -> list[Rou
 
     @public.serve_as(hand_ins.offered_toolchains)
     async def offered_toolchains(request: Request, contest: OptionalContest = None) -> Toolchains:
-        caller = Caller(is_organiser=False, secret=None, account=await access.author_if_any(request))
+        caller = Caller(account=await access.author_if_any(request))
         return await hand_ins.offered_toolchains(arena.called_by(caller), contest)
 
     @own.post("/api/bots/{name}/versions", openapi_extra=TAKES_BYTES)
@@ -85,10 +85,11 @@ def author_routes(arena: LocalArena, access: Access, intake: Intake) -> list[Rou
         """Hands in one file, a zip or a tar. It answers before the build, so follow its `status`.
 
         Files that are an earlier version's make that one play again, unless `go_back` is false. It is for
-        the assignment that is due next. The organiser may name one that has closed, which is a ruling.
-        Her `reason` goes into the history.
+        the assignment that is due next. The staff may name one that has closed, which is a ruling.
+        Their `reason` goes into the history. A hand-in for somebody in a team is the team's.
         """
         began = time.monotonic()
+        name = await arena.database.read(finding.player_for, name, assignment)
         async with intake.uploading(name):
             data = await uploads.body_of(request, filename, login)
             return await intake.submit(
@@ -97,7 +98,7 @@ def author_routes(arena: LocalArena, access: Access, intake: Intake) -> list[Rou
                 data,
                 seconds=time.monotonic() - began,
                 go_back=go_back,
-                by_organiser=login.is_organiser,
+                by=caller_of(request).actor,
                 assignment=assignment,
                 reason=reason,
             )

@@ -1,4 +1,4 @@
-"""The routes that need the organiser's token or her session."""
+"""The routes for the organiser. A contest's staff may use most of them, within that contest."""
 
 import asyncio
 from typing import Annotated
@@ -7,7 +7,7 @@ from fastapi import Query, Request, Response
 
 from seabattle_arena.arena import LocalArena
 from seabattle_arena.ids import OptionalAssignment, OptionalContest, OptionalLadder, OptionalTournament
-from seabattle_arena.routing import GIVES_ZIP, TAKES_BYTES, Router, read_bytes
+from seabattle_arena.routing import GIVES_ZIP, TAKES_BYTES, Router, caller_of, read_bytes
 from seabattle_contest import (
     accounts,
     assignment_ladders,
@@ -16,10 +16,15 @@ from seabattle_contest import (
     erasing,
     finals,
     history,
+    house_rules,
+    jury,
     planning,
     sign_up,
+    staffing,
     students,
+    teams,
 )
+from seabattle_contest.assignments import contest_meant
 from seabattle_contest.class_code import everyones_code
 from seabattle_contest.class_list import AsOf, class_list
 from seabattle_contest.course_sites import MatchBy, Site, SiteImport, site_file
@@ -38,20 +43,32 @@ Column = Annotated[str | None, Query(max_length=200)]
 
 
 def organiser_routes(arena: LocalArena, access: Access) -> list[Router]:
-    contest, ladder, host = (
-        Router(arena, tag, REFUSALS, login=access.require_organiser, secret_of=access.secret_of)
-        for tag in ("contest", "ladders", "hosting")
+    contest, jury_room, ladder = (
+        Router(arena, tag, REFUSALS, login=access.require_staff, secret_of=access.secret_of)
+        for tag in ("contest", "rulings", "ladders")
     )
-    contest.serve(planning.save_contest, history.show_history)
+    own, host = (
+        Router(arena, tag, REFUSALS, login=access.require_organiser, secret_of=access.secret_of)
+        for tag in ("the organiser's own", "hosting")
+    )
+    own.serve(staffing.appoint, staffing.reset_staff, staffing.dismiss, erasing.erase)
+
+    contest.serve(contest_meant, planning.save_contest, house_rules.set_house_rules)
+    contest.serve(history.show_history, staffing.list_staff)
     contest.serve(deadlines.show_deadline)
     contest.serve(deadlines.set_deadline, deadlines.extend, deadlines.open_hand_ins, deadlines.close_hand_ins)
-    contest.serve(sign_up.renew_link, sign_up.revoke_link)
-    contest.serve(class_list, students.add_students, accounts.everybody, accounts.list_accounts)
+    contest.serve(sign_up.renew_link, sign_up.revoke_link, sign_up.list_applicants, sign_up.decide)
+    contest.serve(
+        class_list, students.add_students, accounts.everybody, accounts.list_accounts, accounts.taken_names
+    )
     contest.serve(accounts.describe, accounts.edit, accounts.reset_password)
-    contest.serve(accounts.remove, accounts.restore, erasing.erase)
-    contest.serve(finals.forecast_tournament, finals.start_tournament)
+    contest.serve(accounts.remove, accounts.restore)
+    contest.serve(teams.list_teams, teams.join_team, teams.leave_team)
+    contest.serve(finals.list_finals, finals.forecast_tournament, finals.start_tournament, finals.play_again)
     contest.serve(steering.pause, steering.resume, steering.cancel, steering.withdraw)
     _serve_files(contest, arena)
+
+    jury_room.serve(jury.disqualify, jury.annul, jury.count_version, jury.list_rulings)
 
     ladder.serve(assignment_ladders.create_ladder, ladders.pause_ladder, ladders.resume_ladder)
     ladder.serve(closing.forecast_closing, closing.close_ladder)
@@ -60,7 +77,7 @@ def organiser_routes(arena: LocalArena, access: Access) -> list[Router]:
     host.serve(entries.check_workers, forecast.thinking_times, hosting.busy_rivals)
     host.serve(hosting.has_host, hosting.renew_lease, hosting.release_lease)
     host.serve(hosting.add_accounts, hosting.spent_accounts, hosting.drop_accounts)
-    return [contest, ladder, host]
+    return [contest, jury_room, ladder, own, host]
 
 
 def _serve_files(routes: Router, arena: LocalArena) -> None:
@@ -71,16 +88,19 @@ def _serve_files(routes: Router, arena: LocalArena) -> None:
         title_column: Column = None,
         id_column: Column = None,
         full_name_column: Column = None,
+        team_column: Column = None,
         contest: OptionalContest = None,
     ) -> students.ReadRoster:
         """Says how a roster's bytes are read, and who is new, changed or missing. It adds nobody."""
         data = await read_bytes(request, FILE_BYTES, InputError(f"a roster may have {FILE_BYTES:,} bytes"))
-        chosen = Columns(*(one or None for one in (name_column, title_column, id_column, full_name_column)))
-        meant = await students.contest_meant(arena, contest)
+        chosen = Columns(
+            *(one or None for one in (name_column, title_column, id_column, full_name_column, team_column))
+        )
+        meant = await contest_meant(arena, contest)
         roster = await asyncio.to_thread(
             roster_in, data, "the roster", chosen, private_names=meant.has_points
         )
-        return await students.preview_roster(arena, roster, meant)
+        return await students.preview_roster(arena.called_by(caller_of(request)), roster, meant)
 
     @routes.serve_as(everyones_code, responses=GIVES_ZIP)
     async def code(contest: OptionalContest = None, assignment: OptionalAssignment = None) -> Response:

@@ -29,7 +29,7 @@ from .pacing import Pacing
 from .session import FinalError, Session
 
 _LOOK_SECONDS = 1
-_SIGNED_OUT = Error("signed_out", "this account has been removed, or has a new password")
+_SIGNED_OUT = Error("signed_out", "this account has been removed, or has a new password or another team")
 _log = structlog.get_logger()
 
 SOCKETS = Gauge("seabattle_gateway_sockets", "Open WebSockets")
@@ -53,7 +53,7 @@ class Players:
         self._change_user = change_user
         self._sockets = collections.Counter[str]()  # By kind.
         self._registered: dict[BotLink, _Admitted] = {}
-        self._flooders: asyncio.Queue[str] = asyncio.Queue()
+        self._flooders: asyncio.Queue[Standing] = asyncio.Queue()
         SOCKETS.set_function(self._sockets.total)
 
     async def serve(self, socket: WebSocket) -> None:
@@ -87,6 +87,8 @@ class Players:
             player = _Admitted(await self._database.read(challenges.seat_of, challenge, guest), kinds.GUEST)
         elif (login := await self._access.login(socket)) is None:
             raise LoginError("give a registered bot's name and password")
+        elif login.staff:
+            raise ForbiddenError("the staff have no bot; use the URL from `bot add`")
         elif login.standing is None:
             asked = socket.query_params
             player = await self._hosted(
@@ -114,16 +116,16 @@ class Players:
         if player.kind == kinds.GUEST:
             self._pacing.count_guest_frame(player.account, frame, lines)
         elif player.standing and self._pacing.is_flood(player.account, frame, lines, prompts, games):
-            self._flooders.put_nowait(player.account)
+            self._flooders.put_nowait(player.standing)
             raise FinalError(flooding())
 
     async def cut_off_flooders(self) -> None:
         while True:
-            account = await self._flooders.get()
+            person, account, *_ = await self._flooders.get()
             FLOODS.inc()
-            _log.warning("bot_cut_off", bot=account, cause=WASTEFUL, remedy=f"seabattle bot reset {account}")
+            _log.warning("bot_cut_off", bot=account, cause=WASTEFUL, remedy=f"seabattle bot reset {person}")
             try:
-                await cut_off(self._database, self._change_user, account)
+                await cut_off(self._database, self._change_user, account, has_user=account == person)
             except SeabattleError as failure:
                 _log.error("cut_off_failed", bot=account, cause=str(failure))
 
@@ -135,7 +137,9 @@ class Players:
                 with suppress(StoreError):
                     present = await self._database.read(standings)
                     for link, player in connected.items():
-                        if (standing := present.get(player.account)) != player.standing:
+                        if (
+                            standing := present.get(player.standing.person if player.standing else "")
+                        ) != player.standing:
                             link.fail(
                                 FinalError(flooding() if standing and standing.cut_off else _SIGNED_OUT)
                             )

@@ -37,7 +37,7 @@ class Gateway(Service):
         # Embedded, the referee stands still whenever we do, and its own clock allows for that.
         self._clock = None if arena.embedded else AttentiveClock()
         self._broker = BrokerLink(database, arena.bus(), self._clock)
-        self._access = Access(Logins(database, organiser_token), public_url, guests=guests)
+        self._access = Access(database, Logins(database, organiser_token), public_url, guests=guests)
         self._pacing = Pacing()
         self._intake = Intake(database)
         self._players = Players(database, self._broker, self._access, self._pacing, arena.change_user)

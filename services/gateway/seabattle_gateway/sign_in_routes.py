@@ -1,27 +1,32 @@
-"""The routes for signing up with a link, and for signing in."""
+"""The routes for signing up with a link, for signing in, and for changing one's password."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 from fastapi import Depends, Request, Response
 
 from seabattle_accounts.logins import Login
 from seabattle_arena.arena import LocalArena
-from seabattle_arena.ids import OptionalContest
-from seabattle_arena.routing import Router
-from seabattle_contest import finding, sign_up
+from seabattle_arena.ids import OptionalAssignment, OptionalContest
+from seabattle_arena.routing import Router, caller_of
+from seabattle_contest import finding, own_password, sign_up
 from seabattle_errors import ForbiddenError, LoginError, TooManyError
 from seabattle_service.rates import Buckets
 from seabattle_service.responses import address_of_client, as_json, problems
 
-from .access import Access
+from .access import REFUSALS, Access
 
 # A whole class may share an address.
 _TRIES, _TRIES_A_SECOND = 200, 0.2
+_CHANGES = 10  # Of one person's password, in a minute.
 
 
 @dataclass
 class SignIn:
-    """`name` is an account's, or its owner's login. The organiser gives `organiser` and her token."""
+    """`name` is an account's, a login, or that of one of the staff.
+
+    The organiser gives `organiser` and her token.
+    """
 
     name: str
     password: str
@@ -29,14 +34,23 @@ class SignIn:
 
 @dataclass
 class SignedIn:
-    """`name` is null if nobody is."""
+    """`name` is null if nobody is. For one of a team it is the team's account, and `person` is her own.
+
+    For one of the staff it is her name, and `staff_of` is her contest.
+    """
 
     name: str | None
     organiser: bool
+    person: str | None = None
+    staff_of: str | None = None
 
 
 def _shown(login: Login | None) -> SignedIn:
-    return SignedIn(login.name, login.is_organiser) if login else SignedIn(None, False)
+    if login is None:
+        return SignedIn(None, False)
+    return SignedIn(
+        login.called, login.is_organiser, login.standing and login.key, login.staff and login.staff.contest
+    )
 
 
 def sign_in_routes(arena: LocalArena, access: Access) -> Router:
@@ -82,19 +96,37 @@ def sign_in_routes(arena: LocalArena, access: Access) -> Router:
         if await access.login(request) is None:
             raise LoginError("this needs a name and a password")
 
-    @routes.serve_as(
-        finding.find_account,
-        responses=problems(401, 403, 404, 409, 429),
-        openapi_extra={"security": [{"bot": []}]},
-    )
+    AnyLogin = Annotated[Login, Depends(access.require_login)]
+    signed_in = {"responses": problems(*REFUSALS), "openapi_extra": {"security": [{"bot": []}]}}
+    changes = Buckets(_CHANGES / 60)
+
+    @routes.serve_as(finding.find_account, **signed_in)
     async def find_account(
-        request: Request, called: str | None = None, contest: OptionalContest = None
+        login: AnyLogin,
+        called: str | None = None,
+        contest: OptionalContest = None,
+        assignment: OptionalAssignment = None,
     ) -> finding.Found:
-        login = await access.require_login(request)
-        if login.is_organiser:
-            return await finding.find_account(arena, called, contest)
+        if login.standing:
+            return await arena.database.read(finding.own_account, login.standing, called)
         if login.is_worker:
             raise ForbiddenError("a worker has no account")
-        return await arena.database.read(finding.own_account, login.name, called)
+        return await finding.find_account(arena, called, contest, assignment)
+
+    routes.serve(own_password.suggest_password)
+
+    @routes.serve_as(own_password.change_password, status_code=204, **signed_in)
+    async def change_password(
+        request: Request, login: AnyLogin, change: own_password.PasswordChange
+    ) -> Response:
+        if not changes.take(login.key, _CHANGES):
+            raise TooManyError("that is too many tries; wait a minute").coded("too_many_passwords")
+        had_session, response = await access.signed_in(request), Response(status_code=204)
+        await own_password.change_password(arena.called_by(caller_of(request)), change)
+        if had_session:
+            await access.replace_session(
+                request, response, await access.check_password(request, login.key, change.new)
+            )
+        return response
 
     return routes

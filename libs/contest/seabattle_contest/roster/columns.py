@@ -11,16 +11,21 @@ from .rows import Row
 _IDS = (Kind.IDENTIFIER, Kind.STUDENT_NUMBER, Kind.ID, Kind.SIS_ID)
 _PLAIN_LOGIN = ("login", "логин")  # It comes before other logins, such as GitHub's.
 _NO_LOGINS = (Kind.BOT, Kind.TITLE, Kind.FULL_NAME, Kind.PERSON, Kind.FIRST_NAME, Kind.LAST_NAME)
+_NO_PEOPLE = {Kind.TEAM, Kind.GROUP, Kind.UNREAD}
 _LISTED_COLUMNS = 12
 
 
 class Columns(NamedTuple):
-    """The organiser's own choice. Each is a heading, in any case, or a number from 1."""
+    """The organiser's own choice. Each is a heading, in any case, or a number from 1.
+
+    A `team` of `none` makes no teams, whatever the headings say.
+    """
 
     name: str | None = None
     title: str | None = None
     id: str | None = None
     full_name: str | None = None
+    team: str | None = None
 
 
 class Layout(NamedTuple):
@@ -41,11 +46,13 @@ class Layout(NamedTuple):
     family_name: int | None = None
     canvas_id: int | None = None
     private_names: bool = False  # If so, `name` is only a login.
+    team: int | None = None
 
 
 class Table:
     def __init__(self, rows: list[Row], choice: Columns, *, private_names: bool = False) -> None:
-        self._choice = choice
+        self._has_no_teams = _tidy(choice.team or "") == "none"
+        self._choice = choice = choice._replace(team=None) if self._has_no_teams else choice
         self._private_names = private_names
         place = _heading_among(rows, {_tidy(one) for one in choice if one and not _number(one)})
         self.heading = None if place is None else rows[place]
@@ -74,7 +81,24 @@ class Table:
             layout = layout._replace(canvas_id=headings.index("id"))
         if self._private_names and login != layout.name:
             layout = layout._replace(name=login, name_kind=Kind.LOGIN)
-        return layout._replace(login=login, private_names=self._private_names)
+        return layout._replace(login=login, private_names=self._private_names, team=self._team(layout))
+
+    def _team(self, layout: Layout) -> int | None:
+        """A column of groups may hold whole classes, so it gives teams only if it is chosen."""
+        if self._has_no_teams or self._choice.team:
+            return self._chosen("team", self._choice.team)
+        return self._only([Kind.TEAM], "team", "--team-column", but=(layout.name, layout.title))
+
+    def unread_groups(self, layout: Layout) -> str | None:
+        """Say that a column of groups gives no teams, and how it could."""
+        groups = [at for at in self._columns(Kind.GROUP) if self._values(at)]
+        if layout.team is not None or self._has_no_teams or not groups:
+            return None
+        return (
+            f"The column {self._called(groups[0])} is not used. "
+            "If each of its groups hands in one bot together, "
+            f"choose it as the column of teams: --team-column {groups[0] + 1}"
+        )
 
     def _login(self, layout: Layout) -> int | None:
         """Find the column of logins. A bot's or a person's name is one only if it is kept private."""
@@ -85,7 +109,9 @@ class Table:
         return logins[0] if len(logins) == 1 else layout.name if self._private_names else None
 
     def _people(self) -> Layout:
-        name, title, id_, full_name = (self._chosen(*field) for field in self._choice._asdict().items())
+        name, title, id_, full_name = (
+            self._chosen(*field) for field in [*self._choice._asdict().items()][:4]
+        )
         if title is not None and self._holds_addresses(title):
             raise self._error(
                 f"{self._called(title)} holds e-mail addresses, and a title is public; "
@@ -127,6 +153,7 @@ class Table:
             "the full name": layout.full_name,
             "the id": (layout.id,),
             "the e-mail address": (layout.email,),
+            "the team": (layout.team,),
         }
         sentence = "Read " + ", ".join(
             f"{called} as {what}"
@@ -167,7 +194,7 @@ class Table:
         is_given_name = self._first(Kind.LAST_NAME) is not None
         if name is None or name in but or is_given_name:
             return None
-        has_titles = [kind for kind in self._kinds if kind not in (Kind.NAME, Kind.UNREAD, None)] == [
+        has_titles = [kind for kind in self._kinds if kind not in (Kind.NAME, *_NO_PEOPLE, None)] == [
             Kind.TITLE
         ]
         return name if has_titles or self._holds_accounts(name) else None
@@ -252,7 +279,7 @@ def _heading_among(rows: list[Row], asked: set[str]) -> int | None:
         kinds = {kind_of(cell) for cell in row.cells if _tidy(cell) != "nick"} - {None}
         fit = sum(cell.casefold() in asked for cell in row.cells), len(kinds)
         is_among_accounts = any(is_bots_name(one.cells[0]) for one in rows[:place])
-        is_doubtful = not fit[0] and len(kinds) == 1 and (is_among_accounts or kinds == {Kind.UNREAD})
+        is_doubtful = not fit[0] and len(kinds) == 1 and (is_among_accounts or kinds <= _NO_PEOPLE)
         if fit > most and not is_doubtful:
             best, most = place, fit
     return best

@@ -25,7 +25,10 @@ class Change:
 
 @dataclass
 class Comparison:
-    """`students` are the roster's rows, and `accounts` has the account that each is or would get."""
+    """`students` are the roster's rows, and `accounts` has the account that each is or would get.
+
+    `teams` has, by label, the accounts that are to join each team.
+    """
 
     students: list[Student] = field(default_factory=list)
     accounts: list[str] = field(default_factory=list)
@@ -34,6 +37,7 @@ class Comparison:
     missing: list[Student] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
+    teams: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def doubtful(self) -> list[str]:

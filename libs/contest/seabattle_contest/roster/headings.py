@@ -22,6 +22,8 @@ class Kind(Enum):
     ID = auto()
     SIS_ID = auto()
     ANSWERED = auto()  # When a form was sent.
+    TEAM = auto()
+    GROUP = auto()  # It may hold teams, or whole classes.
     UNREAD = auto()
 
 
@@ -49,8 +51,11 @@ _HEADINGS = {
     Kind.ID: "id, user id",
     Kind.SIS_ID: "sis user id, sis id",
     Kind.ANSWERED: "timestamp, completion time, отметка времени, время создания",
-    Kind.UNREAD: "group, groups, section, class, team, no, number, github id, password, phone, grade, score, "
-    "группа, группы, раздел, класс, команда, номер, пп, no пп, пароль, телефон, оценка, балл",
+    Kind.TEAM: "team, teams, team name, team no, team number, pair, project team, project group, "
+    "команда, команды, название команды, номер команды, пара, бригада",
+    Kind.GROUP: "group, groups, group name, группа, группы, подгруппа",
+    Kind.UNREAD: "section, class, no, number, github id, password, phone, grade, score, "
+    "раздел, класс, номер, пп, no пп, пароль, телефон, оценка, балл",
 }
 # A form asks "What is your bot's name?"
 _ASKING = frozenset(

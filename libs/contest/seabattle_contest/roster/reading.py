@@ -30,6 +30,11 @@ _NOBODY = re.compile(
     r"(?: ?[:(].*| \d.*| (?:students|participants|по|студентов|учеников|участников|человек)\b.*)?",
     re.IGNORECASE,
 )
+_NO_TEAM = re.compile(
+    r"none|no|no (?:teams?|groups?)|not in (?:a|any) group|solo|alone|individual"
+    r"|нет|нет групп|без (?:команды|группы)",
+    re.IGNORECASE,
+)
 _ROW_NUMBER = re.compile(r"^\d+[.)] ?")
 ROSTER_BOTS = 1024
 _ROWS = 8 * ROSTER_BOTS  # Leaves room for a form's repeated answers.
@@ -79,7 +84,7 @@ def student_in(row: Row, layout: Layout) -> tuple[Student, list[str]]:
     if name := "" if layout.private_names else login and account_name_from(login):
         remarks += [f"{login[:50]!r} is spelled {name}"] * (name != login.lower())
     said: tuple[str, ...] = (title, id_, _full_name(row, layout), email, _filled(row, layout.login))
-    said += (*_name_parts(row, layout), _as_typed(_filled(row, layout.canvas_id)))
+    said += (*_name_parts(row, layout), _as_typed(_filled(row, layout.canvas_id)), _team(row, layout))
     student = Student(name, *(text or None for text in said))
     check_details(student)
     return student, remarks
@@ -95,6 +100,11 @@ def _as_typed(id_: str) -> str:
     if re.fullmatch(r"\d{1,3}([ ,.])\d{3}(?:\1\d{3})*", id_):
         return re.sub(r"\D", "", id_)
     return re.sub(r"^(\d+)[.,]00?$", r"\1", id_)
+
+
+def _team(row: Row, layout: Layout) -> str:
+    label = _filled(row, layout.team)
+    return "" if _NO_TEAM.fullmatch(label) else re.sub(r"^(\d+)[.,]00?$", r"\1", label)
 
 
 def _filled(row: Row, at: int | None) -> str:
@@ -150,7 +160,7 @@ def parse_roster(data: bytes, chosen: Columns = _NO_CHOICE, *, private_names: bo
     people = [(row, student) for row, student in people if row.line not in skipped]
     _check_size(len(people), ROSTER_BOTS)
     _check_distinct(people)
-    notes = [table.described(layout)]
+    notes = [*filter(None, (table.described(layout), table.unread_groups(layout)))]
     for row in rows:
         if row.line in skipped:
             notes.append(f"Skipped line {row.line}: {skipped[row.line]}.")

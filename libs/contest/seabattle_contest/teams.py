@@ -1,0 +1,269 @@
+"""Teams. Each is one account that plays and is graded for its members, who keep their own passwords."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Literal
+
+from sqlalchemy import Connection
+
+from seabattle_accounts import registry
+from seabattle_accounts.kinds import REMOVED
+from seabattle_accounts.students import Student, check_details, login_key, team_key
+from seabattle_arena.arena import LocalArena
+from seabattle_arena.ids import BotName, OptionalAssignment, OptionalContest
+from seabattle_arena.use_cases import use_case
+from seabattle_competition.contest.events import AccountsChanged, Actor, TeamChanged
+from seabattle_competition.contest.plan import most_points
+from seabattle_competition.contest.state import Contest
+from seabattle_errors import InputError, NotFoundError
+from seabattle_protocol import limits
+from seabattle_store import contests
+from seabattle_store.contests import Held
+from seabattle_store.versions import Choices
+
+from .acting import GradeChange, Grades, carry_out
+from .deadlines import contest_of
+from .freezing import counted_in, follow_accounts, freeze_due
+from .windows import assignment_in
+
+
+@dataclass
+class Team:
+    """`name` is its account, which is public.
+
+    `label` is private, and `members` are its people's own accounts.
+    """
+
+    name: str
+    label: str | None
+    members: list[str]
+
+
+@dataclass
+class Joining:
+    """`team` is a label or a team's account. If there is no such team, or none is given, one is made.
+
+    A deadline that has passed is not affected, but for the assignments to `regrade`: there they get the
+    team's grade in place of their own, which is a ruling.
+    """
+
+    members: list[str]
+    team: str | None = None
+    regrade: list[str] = field(default_factory=list)
+    reason: str | None = None
+
+
+@dataclass
+class Leaving:
+    """She keeps her grades, but for the assignments to `regrade`, where she is graded by herself."""
+
+    regrade: list[str] = field(default_factory=list)
+    reason: str | None = None
+
+
+@dataclass
+class TeamNotice:
+    """Something that the staff may not expect. `text` says it in English."""
+
+    code: Literal[
+        "leaves_another", "keeps_grade", "hand_in_stays_behind", "extension_stays_behind", "has_nothing"
+    ]
+    text: str
+    account: str
+    assignment: str | None = None
+
+
+@dataclass
+class TeamChange:
+    """`team` is as it now stands. In a dry run, a new one's `name` is not the one that it will get."""
+
+    team: Team | None
+    is_new: bool
+    notices: list[TeamNotice]
+    grades: list[GradeChange]
+
+
+@use_case("GET /api/contest/teams")
+async def list_teams(
+    arena: LocalArena, contest: OptionalContest = None, assignment: OptionalAssignment = None
+) -> list[Team]:
+    """The teams of one contest or of all.
+
+    With an `assignment`, their members are those who hand in for it together.
+    """
+    if contest:
+        await arena.database.read(contests.find, contest)
+    return await arena.database.read(teams_in, contest, assignment)
+
+
+def teams_in(connection: Connection, name: str | None, assignment: str | None = None) -> list[Team]:
+    teams = []
+    for contest in contests.every(connection):
+        if contest.teams and name in (None, contest.name):
+            own, labels = (
+                contest.assignments.get(assignment or ""),
+                registry.full_names(connection, contest.name),
+            )
+            for team in contest.teams.keys() & contest.accounts:
+                members = [
+                    one for one in contest.members(team) if not own or contest.hands_in_as(own, one) == team
+                ]
+                teams.append(Team(team, labels[team], members))
+    return sorted(teams, key=lambda one: (len(one.label or ""), one.label or "", one.name))
+
+
+@use_case("POST /api/contest/teams")
+async def join_team(
+    arena: LocalArena, wanted: Joining, contest: OptionalContest = None, dry_run: bool = False
+) -> TeamChange:
+    """Puts people into a team, and takes them out of any other. To ask again changes nothing."""
+    if not wanted.members:
+        raise InputError("say who is in the team").coded("team_needs_members")
+    check_details(Student("", team=wanted.team))
+    return await carry_out(arena, _join, wanted, contest, dry_run=dry_run)
+
+
+@use_case("POST /api/contest/students/{name}/leave")
+async def leave_team(arena: LocalArena, name: BotName, wanted: Leaving, dry_run: bool = False) -> TeamChange:
+    """Takes her out of her team. She hands in by herself from now on, and can no longer read its work."""
+    return await carry_out(arena, _leave, wanted, name, dry_run=dry_run)
+
+
+def _begin(connection: Connection, contest: str | None, by: Actor, regrade: Sequence[str]) -> Held:
+    held = Held(connection, contest, by=by)
+    follow_accounts(held)
+    for name in regrade:
+        assignment_in(held.contest, name, held.at)
+    for assignment in held.contest.assignments.values():
+        freeze_due(held, assignment, patient=False)
+    return held
+
+
+def _join(connection: Connection, by: Actor, wanted: Joining, name: str | None) -> TeamChange:
+    people = list(dict.fromkeys(wanted.members))
+    found = registry.contests_among(connection, people)
+    name = name or found.get(people[0])
+    for person in people:
+        if found.get(person) != name or name is None:
+            raise NotFoundError(
+                f"{name or 'the arena'} has no account {person[:50]!r}", see="seabattle bot list"
+            )
+        registry.find(connection, person)
+    contest = (held := _begin(connection, name, by, wanted.regrade)).contest
+    if nested := next((one for one in people if one in contest.teams), None):
+        raise InputError(f"{nested} is a team, and a team's members are people").coded(
+            "team_in_team", bot=nested
+        )
+    teams, grades = teams_in(connection, contest.name), Grades(contest)
+    old = _team_meant(teams, wanted.team, people)
+    if len({*people, *(old.members if old else ())}) > limits.TEAM_MEMBERS:
+        error = InputError(f"a team has at most {limits.TEAM_MEMBERS} members")
+        raise error.coded("team_too_large", most=limits.TEAM_MEMBERS)
+    if old is None and len(people) == 1:
+        named = f"there is no team {wanted.team[:50]!r}, and " if wanted.team else ""
+        raise InputError(f"{named}a new team needs two members or more").coded("team_needs_members")
+    label = old.label if old else (wanted.team or "").strip() or _next_label(teams)
+    team = old.name if old else registry.add_team(connection, contest.name, label or "")
+    if old is None:
+        held.act(AccountsChanged(added=(team,)))
+    notices = _enter(held, team, people, wanted)
+    return TeamChange(Team(team, label, contest.members(team)), old is None, notices, grades.changes())
+
+
+def _team_meant(teams: Sequence[Team], typed: str | None, people: Sequence[str]) -> Team | None:
+    if not (typed and typed.strip()):
+        return next((one for one in teams if set(one.members) == set(people)), None)
+    if not team_key(typed):
+        raise InputError("a team's label needs a letter or a digit").coded("bad_team_label")
+    named = next((one for one in teams if one.name == login_key(typed)), None)
+    return named or next((one for one in teams if team_key(one.label) == team_key(typed)), None)
+
+
+def _next_label(teams: Sequence[Team]) -> str:
+    taken = {team_key(one.label) for one in teams}
+    return next(label for number in count(len(teams) + 1) if team_key(label := f"Team {number}") not in taken)
+
+
+def _enter(held: Held, team: str, people: Sequence[str], wanted: Joining) -> list[TeamNotice]:
+    contest, choices = held.contest, Choices(held.connection, contest=held.contest.name)
+    notices, groups = list[TeamNotice](), dict[tuple[str, ...], list[str]]()
+    for person in sorted(people):
+        if (before := contest.team_of.get(person)) == team:
+            regraded = [
+                one for one in wanted.regrade if contest.player_of(contest.assignments[one], person) != team
+            ]
+        else:
+            # Where neither has any work, as when a class is added after its deadline, she has nothing to
+            # keep.
+            regraded = [
+                one.name
+                for one in contest.assignments.values()
+                if one.is_past(None, held.at)
+                and (
+                    one.name in wanted.regrade
+                    or not any(
+                        counted_in(one, each, choices) for each in (contest.player_of(one, person), team)
+                    )
+                )
+            ]
+            notices += _on_joining(contest, person, regraded, choices, held.at)
+            if before:
+                held.act(TeamChanged(before, left=(person,)), wanted.reason)
+        if regraded or before != team:
+            groups.setdefault(tuple(regraded), []).append(person)
+    for regrade, joined in groups.items():
+        held.act(TeamChanged(team, joined=tuple(joined), regraded=regrade), wanted.reason)
+    return notices
+
+
+def _on_joining(
+    contest: Contest, person: str, regraded: Sequence[str], choices: Choices, at: int
+) -> Iterator[TeamNotice]:
+    if before := contest.team_of.get(person):
+        yield TeamNotice(
+            "leaves_another", f"{person} leaves the team {before}, and can no longer read its work.", person
+        )
+    for one in contest.assignments.values():
+        if one.is_past(None, at) and one.name not in regraded and most_points(one.plan) is not None:
+            text = (
+                f"{one.name} is past its deadline, so {person} keeps her grade there, "
+                "and does not get the team's."
+            )
+            yield TeamNotice("keeps_grade", text, person, one.name)
+        if not before and (one.extensions.get(person) or 0) > at:
+            text = f"The extension of {person} for {one.name} does not pass to the team, so give it one."
+            yield TeamNotice("extension_stays_behind", text, person, one.name)
+    if (
+        not before
+        and not (present := contest.present(None, at)).is_past(None, at)
+        and counted_in(present, person, choices)
+    ):
+        text = (
+            f"What {person} has handed in does not count for the team, "
+            f"which must hand in for {present.name} itself."
+        )
+        yield TeamNotice("hand_in_stays_behind", text, person, present.name)
+
+
+def _leave(connection: Connection, by: Actor, wanted: Leaving, person: str) -> TeamChange:
+    contest = (
+        held := _begin(connection, contest_of(connection, None, person, REMOVED), by, wanted.regrade)
+    ).contest
+    if person in contest.teams:
+        raise InputError(f"{person} is a team; name the member who leaves it").coded(
+            "team_in_team", bot=person
+        )
+    grades, team = Grades(contest), contest.team_of.get(person)
+    regraded = dict[str, list[str]]({team: []} if team else {})
+    for name in wanted.regrade:
+        if (player := contest.player_of(contest.assignments[name], person)) != person:
+            regraded.setdefault(player, []).append(name)
+    for each, names in regraded.items():
+        held.act(TeamChanged(each, left=(person,), regraded=tuple(names)), wanted.reason)
+    notices, present = [], contest.present(person, held.at)
+    if team and not present.is_past(person, held.at):
+        text = f"The team's work no longer counts for {person}, who must hand in for {present.name} herself."
+        notices.append(TeamNotice("has_nothing", text, person, present.name))
+    left = next((one for one in teams_in(connection, contest.name) if one.name == team), None)
+    return TeamChange(left, False, notices, grades.changes())
