@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from seabattle_competition.commands import Cancel, PairRound, Withdraw
 from seabattle_competition.report import report_of
+from seabattle_competition.rulings import NO_RULINGS
 from seabattle_contest.class_list import placings
 from seabattle_errors import ConflictError
 from tests.support.folding import handle, play_out, tournament
@@ -90,12 +91,12 @@ def test_a_cancelled_tournament_gives_no_places(kind, edition):
     assert report.leader is None
     assert [one.bot for one in log[-1].standings] == (["b1", "b0"] if edition == 2 else [])
     with pytest.raises(ConflictError, match="t was cancelled, so it gives no places"):
-        placings(cup)
+        placings(cup, NO_RULINGS)
 
 
 def test_an_unfinished_tournament_gives_no_places_to_grade_by():
     with pytest.raises(ConflictError, match="t is running, so its places are not final"):
-        placings(tournament("round-robin", 2))
+        placings(tournament("round-robin", 2), NO_RULINGS)
 
 
 @pytest.mark.parametrize("anchor", ["b0", "b1"])

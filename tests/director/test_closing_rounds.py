@@ -112,7 +112,7 @@ async def test_the_organiser_pauses_a_round_takes_bots_off_and_undoes_that(world
     paused = await ladder.until(lambda report: not report.playing and report.bots == 3)
     assert (paused.status, paused.closing_round.paused) == ("closing", True)
     await ladder.ask(OptedIn("anna", by_organiser=True))
-    await accounts.restore("boris")
+    await accounts.let_in("boris", "removed")
     await ladder.ask(LadderResumed())
     final = await ladder.until(is_closed)
     assert games_by_bot(final) == dict.fromkeys(["anna", "boris", "random", "hunter", "admiral"], 8)
@@ -125,7 +125,7 @@ async def test_a_round_that_is_too_long_is_begun_again_or_given_up(world, monkey
     worker, ladder = await ladder_with(world, "slow", max_games=60)
     other = await VirtualLadder(world, "other").create(max_games=60, move_ms=100_000)
     worker.seconds["slow"] = 0.2
-    how = {"seconds": 0, "go_back": True, "by_organiser": False}
+    how = {"seconds": 0, "go_back": True, "by": "author"}
     accept_all = tables.versions.update().values(status="accepted")
     for one in (ladder, other):
         await one.ask(LadderClosed(60))

@@ -235,7 +235,7 @@ async def test_a_restored_bot_has_its_rating_again_and_a_title_taken_back_is_sig
     await ladder.until(is_still)
     played = [line for line in await ladder.audited() if "Anna Real" in str(line)]
     await accounts.describe([Student("anna", "")])
-    await accounts.restore("anna")
+    await accounts.let_in("anna", "removed")
     before = await ladder.until(lambda report: report.bots == 6)
     assert played and (await ladder.rows())["anna"].games >= 4 and before.versions == 6
     await ladder.ask(LadderResumed())

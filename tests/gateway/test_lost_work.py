@@ -110,7 +110,7 @@ class Author:
         return await set_deadline(self.arena, CommonDeadline(at))
 
     async def send(self, text, seconds=0):
-        how = {"seconds": seconds, "go_back": True, "by_organiser": False}
+        how = {"seconds": seconds, "go_back": True, "by": "author"}
         version = await self._intake.submit("ada", "notes.txt", str(text).encode(), **how)
         accept = versions.versions.update().filter_by(version=version.version).values(status="accepted")
         await self.database.write(lambda connection: connection.execute(accept))

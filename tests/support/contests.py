@@ -62,7 +62,7 @@ class VirtualContest:
         """With no `verdict`, it gives the function that gives one."""
         source = f"from seabattle_sdk import Bot\nclass Mine(Bot): pass  # {account} {text}\n".encode()
         with patch("seabattle_contest.intake.offload", at_once):
-            how |= {"seconds": seconds, "by_organiser": by_organiser}
+            how |= {"seconds": seconds, "by": "organiser" if by_organiser else "author"}
             version = await self.intake.submit(account, "bot.py", source, **{"go_back": True} | how)
         self.worker.resigns |= {version.version} if "weak" in text else set()
         passed = [checks.Check("tiny", checks.digest_of(RULES[0]), "passed", 1, 1, without_built_ins=True)]

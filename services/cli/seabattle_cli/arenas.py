@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 
 from seabattle_arena.arena import Arena, LocalArena, RemoteArena
 from seabattle_arena.reading import stream_status
 from seabattle_bus.address import ArenaAddress, is_web_url
-from seabattle_contest.finding import account_called, find_account
-from seabattle_errors import InputError, NotFoundError
+from seabattle_contest.assignments import contest_meant, list_contests
+from seabattle_contest.finding import Found, find_account
+from seabattle_errors import ForbiddenError, InputError, LoginError, NotFoundError
 from seabattle_protocol import names
 
 from .home_lock import served_url
@@ -109,14 +110,34 @@ def audited_arena(address: ArenaAddress | None = None) -> AbstractAsyncContextMa
     return open_remote(settings, address) if address else chosen_arena()
 
 
-async def authors_account(arena: Arena, given: str | None) -> str:
-    """Give the name of the account that --as means, or else of the one that the arena's URL signs in to."""
+async def authors_account(arena: Arena, given: str | None, assignment: str | None = None) -> str:
+    """Give the account that takes the hand-ins of whoever --as or the arena's URL names. It may be a team."""
+    return (await author_meant(arena, given, assignment)).player
+
+
+async def author_meant(arena: Arena, given: str | None, assignment: str | None = None) -> Found:
     if given:
-        return await account_called(arena, given)
+        return await find_account(arena, given, assignment=assignment)
     address = _authors_address(None)
     if not address.name:
         raise InputError(f"the arena's URL needs your account, as in {address.url('http', 'NAME:PASSWORD')}")
-    # An account's password is shorter than a token.
+    # An account may be called `organiser`, and its password is no token.
     if address.name == names.ORGANISER and names.VERSION.fullmatch(address.password.lower()):
         raise InputError("the organiser has no bot of her own; say whose this is, with --as NAME")
-    return (await find_account(arena)).name
+    return await find_account(arena)
+
+
+async def public_contest(arena: Arena, named: str | None) -> str:
+    """Give the contest that a public read means: the staff's or an author's own, or else the usual one."""
+    if (
+        named is None
+        and isinstance(arena, RemoteArena)
+        and arena.api.address.name
+        and not arena.is_organisers
+    ):
+        with suppress(LoginError, ForbiddenError):  # The password may be a proxy's.
+            try:
+                return (await contest_meant(arena)).name
+            except ForbiddenError:
+                return (await find_account(arena)).contest
+    return named or (await list_contests(arena)).usual

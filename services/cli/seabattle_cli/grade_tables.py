@@ -11,6 +11,14 @@ _RULINGS = {
     "version_admitted": "admitted a version to",
     "assignment_set": "changed the terms of",
     "assignment_dropped": "dropped",
+    "choice_undone": "took back a choice of version in",
+    "team_changed": "changed who is graded with",
+    "account_disqualified": "disqualified",
+    "tournament_annulled": "annulled",
+}
+_UNDOINGS = {
+    "account_disqualified": "lifted the disqualification of",
+    "tournament_annulled": "lifted the annulment of",
 }
 
 
@@ -38,7 +46,10 @@ def show_grades(contest: VerifiedContest) -> None:
     late = [f"{one.name} in {name}" for one in contest.accounts for name in names if one.grades[name].late]
     if late:
         print(plain(f"Handed in after the deadline, and counted: {some_of(late)}."))
-    print_points("Rulings, which came after a freeze:", [_in_words(one) for one in contest.rulings])
+    print_points(
+        "Teams:", [f"{team}: {', '.join(members)}" for team, members in contest.teams.items()], most=500
+    )
+    print_points("Rulings:", [_in_words(one) for one in contest.rulings])
     print()
 
 
@@ -68,15 +79,19 @@ def _points(number: float | None) -> str:
 
 
 def _cells(grade: Grade) -> tuple[str, str]:
-    unplayed = " (did not play)" if grade.version and not grade.played else ""
+    unplayed = (
+        " (struck)" if grade.struck else " (did not play)" if grade.version and not grade.played else ""
+    )
     return _points(grade.points), short_hash(grade.version) + unplayed
 
 
 def _in_words(ruling: Ruling) -> str:
-    act = f"the {ruling.by} {_RULINGS[ruling.type]} {ruling.assignment}"
+    who = f"number {ruling.by} of the staff" if isinstance(ruling.by, int) else f"the {ruling.by}"
+    what = " in ".join(filter(None, (ruling.subject, ruling.assignment)))
+    act = f"{who} {(_UNDOINGS if ruling.undo else _RULINGS)[ruling.type]} {what}"
     whose = [
         name + ("" if had is None else f" (had {_points(had)})") for name, had in ruling.reopened.items()
     ]
     return f"seq {ruling.seq:,}, {moment(ruling.at)}: {act}" + (
-        f", which reopened it for {some_of(whose)}" if whose else ""
+        f", which {'bore on' if ruling.subject else 'reopened it for'} {some_of(whose)}" if whose else ""
     )

@@ -12,6 +12,8 @@ def show_standings(report: LadderReport) -> None:
     if report.opted_out:
         marked = (one + " (by the organiser)" * (one in report.taken_off) for one in report.opted_out)
         print(plain(f"Opted out: {', '.join(marked)}"))
+    if report.struck:
+        print(f"Struck by a ruling, so that their games count for nobody: {', '.join(report.struck)}")
     print(_basis(report))
     print_points(
         "Pairings that the ratings do not explain. Their games count, and a bot may have a rival's measure:",

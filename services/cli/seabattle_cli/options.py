@@ -22,7 +22,7 @@ def tidied(typed: str | None) -> str | None:
     return typed and typed_account(typed)
 
 
-BOT_HELP = "random, hunter, admiral, NAME=COMMAND, NAME=file.py:Class, or @NAME."
+BOT_HELP = "random, hunter, admiral, NAME=COMMAND, NAME=file.py:Class, @NAME, or @NAME:VERSION."
 
 Bot = Annotated[str, Argument(metavar="BOT", help=BOT_HELP)]
 Id = Annotated[str, Argument(metavar="ID", callback=tidied)]
@@ -49,7 +49,7 @@ ArenaUrl = Annotated[
         metavar="URL",
         callback=_use_arena,
         help="Send this to a running arena: http://HOST:PORT. Before HOST, put NAME:PASSWORD@ for "
-        "your own bot, or organiser:TOKEN@ to change anything.",
+        "your own bot or as one of the staff, or organiser:TOKEN@ to change anything.",
     ),
 ]
 Sandboxed = Annotated[

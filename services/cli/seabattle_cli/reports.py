@@ -6,7 +6,7 @@ from functools import partial
 
 from seabattle_arena import reading
 from seabattle_arena.arena import Arena
-from seabattle_competition.report import MatchReport, Report, Standing, report_of
+from seabattle_competition.report import MatchReport, Report, Standing
 from seabattle_competition.tournament import Tournament
 from seabattle_errors import ConflictError, UnavailableError
 from seabattle_readmodel.split import Shots, Split, sample_size, split_of
@@ -28,7 +28,10 @@ def show(report: Report, *, as_json: bool = False, crosstable: bool = False) -> 
     title = f"{report.title}, " if report.title else ""
     print(plain(f"{title}{report.id}: {kind}, {', '.join(report.rules)}"))
     print(_progress(report), end="\n\n")
-    _standings(report)
+    if report.standings:
+        _standings(report)
+    if report.struck:
+        print(f"Struck by a ruling, and left out of this table: {', '.join(report.struck)}")
     if caveat := caveat_of(report):
         print(caveat)
     elif report.bracket and report.edition > 2:
@@ -46,6 +49,8 @@ def show(report: Report, *, as_json: bool = False, crosstable: bool = False) -> 
 
 def caveat_of(report: Report) -> str | None:
     """Say why the table cannot be graded by, unless it can."""
+    if report.annulled:
+        return f"{report.id} is annulled, so it gives no places."
     if report.status == "cancelled":
         return f"{report.id} was cancelled, so it gives no places."
     if report.status != "finished":
@@ -66,7 +71,11 @@ def _progress(report: Report) -> str:
 
 
 def _won_by_nobody(report: Report) -> int:
-    return report.games - sum(row.wins + row.losses + row.draws for row in report.standings) // 2
+    return (
+        0
+        if report.struck
+        else report.games - sum(row.wins + row.losses + row.draws for row in report.standings) // 2
+    )
 
 
 def _number(value: float) -> str:
@@ -138,7 +147,7 @@ def crosstable_rows(report: Report) -> Iterator[list[object]]:
 def standings_rows(report: Report) -> Iterator[list[object]]:
     """Programs read the columns by their places, so `version` is last, and only where there is one."""
     apart = ("rating", "losses_by_reason", "version")
-    fields = [name for name in vars(report.standings[0]) if name not in apart]
+    fields = [name for name in Standing.__dataclass_fields__ if name not in apart]
     has_versions = any(row.version for row in report.standings)
     yield [*fields, "elo", "elo_low", "elo_high", *["version"] * has_versions]
     for row in report.standings:
@@ -159,8 +168,8 @@ async def print_report(
     arena: Arena, tournament: Tournament, *, as_json: bool, crosstable: bool = False
 ) -> None:
     """Show the report, and for a match tell firing from hiding. The JSON is the API's, which has no split."""
-    show(report_of(tournament), as_json=as_json, crosstable=crosstable)
-    if as_json or len(tournament.setup.players) != 2 or not tournament.games:
+    show(report := await reading.ruled_report(arena, tournament), as_json=as_json, crosstable=crosstable)
+    if as_json or not report.match or not tournament.games:
         return
     sample = sample_size(tournament)
     try:

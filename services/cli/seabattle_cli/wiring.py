@@ -178,7 +178,7 @@ class WiredArena(_OnThisMachine, LocalArena):
 
 
 class _GatewayArena(WiredArena):
-    caller: Caller | None = Caller(is_organiser=False, secret=None)  # Until a route says who it is.
+    caller: Caller | None = Caller()  # Until a route says who it is.
 
     def __init__(self, settings: Settings, database: Database, memory: MemoryBroker) -> None:
         super().__init__(settings, database, memory)

@@ -19,7 +19,7 @@ _SUMMARIES = {
     "serve": "Run a service until it is stopped.",
     "tournament": "Run tournaments, and see their results.",
     "ladder": "Run a ladder, which rates every version of every bot by itself.",
-    "contest": "Run a contest: its assignments, deadlines, sign-up, code and grades.",
+    "contest": "Run a contest: its assignments, teams, staff, rulings and grades.",
     "game": "Find a game, see why it was lost, and export games as tables.",
     "bot": "Write, check, measure, hand in and register bots.",
     "fleet": "Check fleet files.",
@@ -31,8 +31,31 @@ _SUMMARIES = {
 }
 # A large group is a folder. Its modules are imported in turn until one has the command: quick ones first.
 _FOLDERS = {
-    "bot": ("new", "check", "measure", "run", "accounts", "submit", "versions", "toolchains", "assignments"),
-    "contest": ("status", "create", "sign_up", "deadlines", "history", "gradebook", "export"),
+    "bot": (
+        "new",
+        "check",
+        "measure",
+        "run",
+        "accounts",
+        "submit",
+        "versions",
+        "toolchains",
+        "assignments",
+        "password",
+    ),
+    "contest": (
+        "status",
+        "create",
+        "sign_up",
+        "deadlines",
+        "teams",
+        "staff",
+        "jury",
+        "history",
+        "gradebook",
+        "export",
+        "house_rules",
+    ),
     "audit": ("verify", "watch", "export", "own_bot"),
 }
 

@@ -29,6 +29,8 @@ async def ratings(
         print_json(found)
     elif found.ladders:
         _show_ratings(found.ladders)
+        if struck := sorted({bot for listed in found.ladders for bot in listed.struck}):
+            print(f"\nStruck by a ruling, so that their games count for nobody: {', '.join(struck)}")
     else:
         print(
             f"No game under {plain(rules)} has been rated." if rules else "No game has been rated here yet."

@@ -12,12 +12,15 @@ from typer import Argument, Option
 
 from seabattle_arena import reading
 from seabattle_arena.arena import Arena
+from seabattle_bus.address import ArenaAddress
 from seabattle_competition.events import TournamentStarted
-from seabattle_competition.report import report_of
+from seabattle_competition.report import Summary, report_of
 from seabattle_competition.tournament import Tournament
+from seabattle_contest import finals
 from seabattle_contest.accounts import accounts_in
 from seabattle_contest.finding import player_called
 from seabattle_errors import InputError
+from seabattle_protocol.names import ORGANISER
 from seabattle_readmodel.lists import TournamentRow
 from seabattle_readmodel.split import split_of
 from seabattle_tournaments import steering
@@ -25,11 +28,11 @@ from seabattle_tournaments.entries import seeded
 from seabattle_tournaments.forecast import Forecast, forecast
 from seabattle_tournaments.lineup import BrokenBotsError
 from seabattle_tournaments.plans import TournamentFile, read_tournament
-from seabattle_tournaments.runs import TournamentRun
+from seabattle_tournaments.runs import TournamentRun, follow
 from seabattle_tournaments.saved_runs import Run, new_run, saved_run
 
 from .. import reports
-from ..arenas import arena_of, chosen_arena
+from ..arenas import arena_of, chosen_arena, running_arena
 from ..options import (
     ArenaUrl,
     Capacity,
@@ -46,6 +49,7 @@ from ..progress import progress_bar
 from ..reports import print_report
 from ..runtime import asked_to_stop
 from ..settings import read_settings
+from .contest.asking import NoQuestions, go_ahead, note
 
 SeedFrom = Annotated[
     str | None,
@@ -69,6 +73,12 @@ async def run(
 ) -> None:
     """Play the tournament that a TOML file describes."""
     entered = await _entered_in(file, seed_from, sandboxed=sandboxed)
+    if _is_for_staff():
+        async with chosen_arena() as arena:
+            await _follow(
+                arena, await finals.start_tournament(arena, finals.form_of(entered, seed)), as_json=as_json
+            )
+        return
     chosen = new_run(
         file.stem,
         entered.entrants,
@@ -99,7 +109,10 @@ async def check(
     entered = await _entered_in(file, seed_from, sandboxed=sandboxed)
     async with chosen_arena() as arena:
         with _suggesting_forfeit(file):
-            found = await forecast(arena, accounts_in(arena), entered)
+            if _is_for_staff():
+                found = await finals.forecast_tournament(arena, finals.form_of(entered))
+            else:
+                found = await forecast(arena, accounts_in(arena), entered)
     if as_json:
         print_json(found)
     else:
@@ -133,7 +146,7 @@ async def status(
         if saved := saved_run(arena.home, tournament.id):
             reports.show_pseudonyms(saved.entrants)
         if as_csv and not as_json:
-            report = report_of(tournament)
+            report = await reading.ruled_report(arena, tournament)
             print_csv((reports.crosstable_rows if crosstable else reports.standings_rows)(report))
             if caveat := reports.caveat_of(report):
                 warn(caveat)
@@ -159,6 +172,23 @@ async def resume(name: Id, capacity: Capacity = None, as_json: Json = False, _: 
             async with steering.take_up(arena, accounts_in(arena), ending.tournament, capacity) as running:
                 ending = await _play(running, quiet=as_json)
         await _conclude(arena, ending, as_json=as_json)
+
+
+@app.command()
+async def again(name: Id, yes: NoQuestions = False, as_json: Json = False, _: ArenaUrl = None) -> None:
+    """Play a tournament of accounts again, as a new one with the same settings and the same versions."""
+    async with running_arena() as arena:
+        if not (await reading.tournament_rulings(arena, name)).annulled:
+            await reading.stream_status(arena, name)
+            go_ahead([f"{name} is not annulled, so it stands beside the new one."], yes=yes)
+        await _follow(arena, await finals.play_again(arena, name), as_json=as_json)
+
+
+async def _follow(arena: Arena, begun: Summary, *, as_json: bool) -> None:
+    note(f"{begun.id} has begun. It goes on in the arena even if you stop this.")
+    with progress_bar(begun.id, quiet=as_json) as watch:
+        played = await follow(arena, begun.id, watch)
+    await print_report(arena, played, as_json=as_json)
 
 
 @app.command()
@@ -190,8 +220,15 @@ async def cancel(name: Id, as_json: Json = False, _: ArenaUrl = None) -> None:
 async def _steer(action: Callable[..., Awaitable[object]], name: str, *, as_json: bool) -> None:
     async with arena_of(name, to_play=False) as arena:
         await action(arena, name)
-        stream = await reading.tournament_stream(arena, name)
-    reports.show(report_of(stream.tournament), as_json=as_json)
+        report = await reading.ruled_report(arena, (await reading.tournament_stream(arena, name)).tournament)
+    reports.show(report, as_json=as_json)
+
+
+def _is_for_staff() -> bool:
+    """The staff may host no bots, so the arena plays their tournaments by itself."""
+    url = read_settings().arena_url
+    name = ArenaAddress(url.get_secret_value()).name if url else ""
+    return name.strip().lower() not in ("", ORGANISER)
 
 
 def pseudonym_secret() -> str:
@@ -227,7 +264,7 @@ async def play_and_report(
     throwaway: bool = False,
     hand_ins_only: bool = False,
 ) -> None:
-    account = next((bot.name for bot in chosen.entrants if bot.command is None), None)
+    account = next((bot.account for bot in chosen.entrants if bot.command is None), None)
     async with chosen_arena(account) as arena:
         async with steering.start(
             arena,
@@ -292,7 +329,7 @@ def _show_tournaments(tournaments: Iterable[TournamentRow]) -> None:
         [
             row.id,
             moment(row.started_at),
-            "stopped" if row.stopped else row.status,
+            "annulled" if row.annulled else "stopped" if row.stopped else row.status,
             row.format,
             row.bots,
             f"{row.games + row.forfeited}/{row.planned}",

@@ -8,6 +8,7 @@ from typer import Option
 from seabattle_arena import reading
 from seabattle_contest.assignments import list_contests
 from seabattle_errors import CommandError, NotFoundError
+from seabattle_readmodel.rulings import contests_ruling_on
 
 from ...arenas import chosen_arena
 from ...exports import print_contest
@@ -17,7 +18,7 @@ from ...output import warn
 from ...settings import read_settings
 from ...wiring import WiredArena
 
-_END_BYTES = 64
+_LADDER_SIGNED = b'"type":"ladder_signed"}\n'
 _ANOTHER = "For another arena's key, give --arena URL."
 
 app = Commands()
@@ -38,14 +39,15 @@ async def export(
                 raise
             await print_contest(arena, name, proofs=proofs)
             return
-        if proofs and isinstance(arena, WiredArena) and not served_url(arena.home):
-            await arena.update_public_log()
-        end = b""
+        if isinstance(arena, WiredArena) and not served_url(arena.home):
+            ruling = await arena.database.read(contests_ruling_on, name)  # It is exported once it is signed.
+            if proofs or ruling:
+                await arena.update_public_log()
+        is_signed, end = False, b""  # An open ladder is signed as it goes.
         async for lines in await reading.export(arena, name, proofs):
             sys.stdout.buffer.write(lines)
-            end = (end + lines)[-_END_BYTES:]
-    # An open ladder is signed as it goes.
-    if stream.open and not end.endswith(b'"type":"ladder_signed"}\n'):
+            is_signed |= _LADDER_SIGNED in (end := end[-len(_LADDER_SIGNED) :] + lines)
+    if stream.open and not is_signed:
         print(f"{name} is not over, so this export has no receipt and will not verify.", file=sys.stderr)
 
 

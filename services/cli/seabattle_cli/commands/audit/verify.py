@@ -20,7 +20,7 @@ from ...options import (
     Commands,
     Json,
 )
-from ...output import count, plain, print_json, print_points
+from ...output import count, moment, plain, print_json, print_points
 
 Keys = Annotated[
     list[str] | None, Option("--key", metavar="HEX", help="The arena's public key. Repeat it for several.")
@@ -86,6 +86,17 @@ def _show_verified(found: Verified, *, is_trusted: bool, is_from_arena: bool) ->
     print(f"The export holds: {', '.join(held)}.")
     for ladder in found.ladders:
         _show_ladder(ladder)
+    for report in found.ruled:
+        print()
+        from ...reports import show  # Slow to import.
+
+        show(report)
+        print()
+    for one in found.rulings_from:
+        later = f" It has {count(one.unsigned, 'later event')}, which the arena had not signed." * bool(
+            one.unsigned
+        )
+        print(f"This follows the rulings of {one.contest}, as signed on {moment(one.signed_at)}.{later}")
     for contest in found.contests:
         show_grades(contest)
     for match in found.graded_matches:
@@ -132,10 +143,12 @@ def _not_proved(found: Verified, *, has_read_log: bool) -> list[str]:
         "That the seeds were drawn once, by lot.",
         *([] if has_read_log else ["That nothing came after the contest's last signature here."]),
     ]
+    of_rulings = "That no ruling on it is left out here. Its contest's own export has them all."
     of_matches = "That the contest counts this match, or what it earns. For that, verify the whole contest."
     return [
         log,
         *(of_contests if found.contests else ()),
+        *([of_rulings] if (found.tournaments or found.ladders) and not found.contests else ()),
         *([of_matches] if found.graded_matches else ()),
         "That the bots really made these moves. See `audit journal` and `audit rerun`.",
         "That timeouts and forfeits were deserved, or that no fleet was shown to its rival.",

@@ -12,11 +12,12 @@ from seabattle_accounts.students import Student, check_details
 from seabattle_arena.arena import Arena
 from seabattle_contest import accounts, erasing, students
 from seabattle_contest.accounts import ListedAccount
-from seabattle_contest.assignments import ContestReport, list_contests
+from seabattle_contest.assignments import ContestReport, contest_meant, list_contests
 from seabattle_contest.finding import account_called
 from seabattle_contest.roster import Columns, roster_in
 from seabattle_contest.roster.comparing import Comparison, with_telling_titles
 from seabattle_contest.students import in_words
+from seabattle_contest.teams import list_teams
 from seabattle_errors import InputError
 from seabattle_formats.files import FILE_BYTES, read_bytes
 from seabattle_protocol.names import check_name
@@ -45,7 +46,7 @@ from ..contest.asking import ask_at_terminal
 from ..contest.options import Contest
 
 _OLD_TITLES = "An old title stays in the signed events of the tournaments and ladders that it has played in."
-_HANDED_OVER = ("roster_id", "full_name", "email", "login")
+_HANDED_OVER = ("roster_id", "full_name", "email", "login", "team")
 _NAME_HELP = "An account's name, or its owner's login."
 Name = Annotated[str, Argument(metavar="NAME", help=_NAME_HELP)]
 Within = Annotated[
@@ -79,6 +80,7 @@ async def add(
     title_column: Annotated[str | None, _column("titles, which are public")] = None,
     id_column: Annotated[str | None, _column("ids for your gradebook")] = None,
     full_name_column: Annotated[str | None, _column("people's names, which stay private")] = None,
+    team_column: Annotated[str | None, _column("teams. With `none`, it makes no teams")] = None,
     yes: Annotated[
         bool, Option("--yes", help="Confirm that the roster's changed rows are the same people.")
     ] = False,
@@ -90,7 +92,7 @@ async def add(
     _: ArenaUrl = None,
 ) -> None:
     """Register a bot, or a whole class, and print the URL that each connects to."""
-    columns = Columns(name_column, title_column, id_column, full_name_column)
+    columns = Columns(name_column, title_column, id_column, full_name_column, team_column)
     if roster and not (name or title or login):
         await _add_all(roster, columns, contest, different or [], yes=yes, as_json=as_json)
     elif any(columns) or different:
@@ -140,6 +142,7 @@ async def erase(
     async with chosen_arena() as arena:
         people = await accounts.everybody(arena, contest)
         known = {one.name: _called(one) for one in (*people[REGISTERED], *people[REMOVED])}
+        known |= {one.name: f"the team {one.name}" for one in await list_teams(arena, contest)}
         found = [await account_called(arena, name, contest) for name in names] if names else known
     if not (wanted := list(dict.fromkeys(found))):
         print(f"{contest} has no accounts left to erase.")
@@ -187,16 +190,17 @@ async def hide_names(_: ArenaUrl = None) -> None:
 async def list_bots(contest: Contest = None, as_json: Json = False, _: ArenaUrl = None) -> None:
     """List a contest's registered bots, and who is online."""
     async with chosen_arena() as arena:
-        found = await list_contests(arena)
-        name = found.usual if contest is None else contest
+        found, name = await list_contests(arena), (await contest_meant(arena, contest)).name
         listed = await accounts.list_accounts(arena, contest=name)
         removed = (await accounts.everybody(arena, name))[REMOVED]
     if as_json:
         print_json({"bots": listed, "removed": removed, "contest": name})
         return
     _show_bots(listed, removed)
-    if contest is None and (
-        others := [one.name for one in found.contests if one.accounts and one.name != name]
+    if (
+        contest is None
+        and arena.is_organisers
+        and (others := [one.name for one in found.contests if one.accounts and one.name != name])
     ):
         print(f"\nThese are the accounts of {name}. For those of {some_of(others)}, add --contest NAME.")
 
@@ -208,7 +212,7 @@ def _check_address(arena: Arena) -> None:
 
 async def _contest_to_join(arena: Arena, name: str | None, *, yes: bool) -> ContestReport:
     _check_address(arena)
-    contest = await students.contest_meant(arena, name)
+    contest = await contest_meant(arena, name)
     if name is None and (doubt := await students.doubt_of(arena, contest)):
         warn(doubt)
         ask_at_terminal(yes=yes)
@@ -325,7 +329,8 @@ def _show_bots(bots: Sequence[ListedAccount], removed: Sequence[Student]) -> Non
         ],
         "login": [None if bot.login == bot.name else bot.login for bot in bots],
         "id": [bot.roster_id for bot in bots],
-        "full name": [bot.full_name for bot in bots],
+        "full name": [None if bot.members is not None else bot.full_name for bot in bots],
+        "team": [bot.team if bot.members is None else bot.full_name for bot in bots],
     }
     more = {heading: cells for heading, cells in more.items() if any(cells)}
     rows = (
@@ -345,4 +350,6 @@ def _show_bots(bots: Sequence[ListedAccount], removed: Sequence[Student]) -> Non
 def _state(bot: ListedAccount) -> str:
     if bot.cut_off:
         return "cut off for flooding, until `bot reset`"
+    if bot.struck or bot.team:
+        return "disqualified" if bot.struck else "in a team"
     return "online" if bot.online else "offline"

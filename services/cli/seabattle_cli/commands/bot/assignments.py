@@ -4,7 +4,7 @@ import time
 
 from seabattle_contest.coursework import OwnAssignment, OwnCheck, OwnLadder, show_coursework
 
-from ...arenas import authors_account, authors_arena
+from ...arenas import author_meant, authors_arena
 from ...options import ArenaUrl, Commands, Json
 from ...output import plain, print_json, print_table, short_hash, span
 from ..contest.times import minute
@@ -19,11 +19,14 @@ app = Commands()
 async def assignments(account: Account = None, as_json: Json = False, _: ArenaUrl = None) -> None:
     """Show what is due and when, which of your versions counts, and what it has earned."""
     async with authors_arena(account) as arena:
-        found = await show_coursework(arena, await authors_account(arena, account))
+        found = await show_coursework(arena, (await author_meant(arena, account)).name)
     if as_json:
         print_json(found)
         return
-    print(plain(found.title or found.contest), end="\n\n")
+    print(plain(found.title or found.contest))
+    if team := found.team:
+        print(plain(f"You are in {team.label or 'a team'}, of {team.members}. It plays as {team.name}."))
+    print()
     print_table(["assignment", "status", "deadline", ">version", ">points"], map(_row, found.assignments))
     if found.most_points is not None:
         print(f"\nSo far you have earned {found.total or 0:g} of {worth(found.most_points)}.")
@@ -54,6 +57,7 @@ def _matches(one: OwnAssignment) -> list[str]:
 def _lines(one: OwnAssignment) -> list[str]:
     is_past = one.status not in ("upcoming", "open")
     lines = [_when(one, is_past=is_past), *_terms(one), _what_counts(one, is_past=is_past)]
+    lines += ["You are disqualified from it, and earn nothing. Ask the organiser why."] * one.struck
     lines += preview_lines(one, with_checks=not is_past)
     lines += map(_graded, one.checks if is_past else ())
     if one.previewing:
@@ -95,7 +99,7 @@ def _what_counts(one: OwnAssignment, *, is_past: bool) -> str:
     if counted.gone:
         return f"{version} counts, but its files had been pruned. Tell the organiser."
     if counted.late:
-        return f"{version} counts. The organiser handed it in after the deadline."
+        return f"{version} counts. It was handed in by the staff, after the deadline."
     return f"{version} counts." if is_past else f"{version} counts, unless you hand in another."
 
 

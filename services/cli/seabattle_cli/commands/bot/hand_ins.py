@@ -32,7 +32,7 @@ ForAssignment = Annotated[
         "--assignment",
         metavar="NAME",
         callback=tidied,
-        help="The one that is due next unless set. The organiser may name one that has closed.",
+        help="The one that is due next unless set. The staff may name one that has closed.",
     ),
 ]
 

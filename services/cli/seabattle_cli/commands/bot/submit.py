@@ -16,6 +16,7 @@ from typer import Argument, Exit, Option
 from seabattle_accounts.kinds import REGISTERED
 from seabattle_contest import hand_ins
 from seabattle_contest.accounts import everybody
+from seabattle_contest.teams import list_teams
 from seabattle_contest.uploads import (
     Outcome,
     Purpose,
@@ -92,7 +93,7 @@ async def submit(
 async def _submit_one(path: Path, account: str | None, purpose: Purpose, *, yes: bool, as_json: bool) -> bool:
     packed = read_upload(path, read_settings().folder)
     async with authors_arena(account) as arena:
-        bot = await authors_account(arena, account)
+        bot = await authors_account(arena, account, purpose.assignment)
         await agree_to_ruling(arena, [bot] if account else [], purpose, yes=yes)
         version, follower = await upload(arena, bot, *packed, purpose), _Follower(quiet=as_json)
         version = await await_verdict(arena, version, follower.show)
@@ -119,11 +120,14 @@ async def _submit_class(
     settings = read_settings()
     async with open_remote(settings, gateway_address(settings)) as arena:
         students = (await everybody(arena, contest))[REGISTERED]
-        matches = read_class(path, settings.folder, students)
+        teams = await list_teams(arena, contest, purpose.assignment)
+        matches = read_class(path, settings.folder, students, teams)
+        expected = {one.name for one in students} | {team.name for team in teams if team.members}
+        expected -= {member for team in teams for member in team.members}
         bots = [match.account for match in matches if match.account and not match.problem]
         await agree_to_ruling(arena, bots, purpose, yes=yes)
         show = _class_progress(len(matches), quiet=as_json)
-        outcomes = await submit_class(arena, matches, students, show, purpose)
+        outcomes = await submit_class(arena, matches, expected, show, purpose)
     if as_json:
         print_json({"entries": outcomes})
     else:

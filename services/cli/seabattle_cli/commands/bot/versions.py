@@ -82,7 +82,7 @@ async def choose(
 ) -> None:
     """Go back to an earlier version. It plays in the tournaments that start from now on."""
     async with authors_arena(account) as arena:
-        bot = await authors_account(arena, account)
+        bot = await authors_account(arena, account, assignment)
         await agree_to_ruling(arena, [bot] if account else [], Purpose(assignment), yes=yes)
         version = await hand_ins.choose_version(arena, bot, wanted, assignment, reason)
         own = None if as_json else await preview_of(arena, version, assignment)

@@ -28,7 +28,7 @@ from ...options import ArenaUrl, Commands, Json
 from ...output import print_json, span
 from .asking import NoQuestions, go_ahead, note, note_other_contests
 from .losses import losses_of
-from .options import Contest, NextAssignment, Reason
+from .options import Contest, Name, NextAssignment, Reason
 from .overview import show_assignments
 from .times import in_zone, now_for, own_zone
 from .waiting import await_grades
@@ -65,7 +65,7 @@ async def deadline(
 
 @app.command()
 async def extend(
-    name: Annotated[str, Argument(metavar="NAME", help="An account's name, or its owner's login.")],
+    name: Name,
     when: Annotated[
         list[str],
         Argument(
@@ -80,7 +80,10 @@ async def extend(
     as_json: Json = False,
     _: ArenaUrl = None,
 ) -> None:
-    """Give one student more time. After her deadline, that is a ruling, and she is graded again."""
+    """Give one student, or her team, more time.
+
+    After her deadline, that is a ruling, and she is graded again.
+    """
     async with chosen_arena() as arena:
         name = await account_called(arena, name, contest)
         meant = await deadlines.show_deadline(arena, contest, assignment, name)
@@ -91,14 +94,15 @@ async def extend(
         )
         await _note_choice(arena, meant, meant.contest, assignment, yes=yes)
         act = partial(deadlines.extend, arena, name, Deadline(unix_ms(until) if until else None, reason))
-        window = await _carry_out(arena, act, meant, name, yes=yes)
-    _show(window, name, as_json=as_json)
+        window = await _carry_out(arena, act, meant, yes=yes)
+    _show(window, as_json=as_json)
 
 
 @app.command()
 async def close(
     contest: Contest = None,
     assignment: NextAssignment = None,
+    reason: Reason = None,
     wait: Annotated[bool, Option("--wait", help="Wait until the points are final.")] = False,
     yes: NoQuestions = False,
     as_json: Json = False,
@@ -108,13 +112,15 @@ async def close(
     async with running_arena() if wait else chosen_arena() as arena:
         meant = await deadlines.close_hand_ins(arena, contest, assignment, dry_run=True)
         await _note_choice(arena, meant, contest, assignment, yes=yes)
-        window = await _carry_out(arena, partial(deadlines.close_hand_ins, arena), meant, yes=yes)
+        window = await _carry_out(
+            arena, partial(deadlines.close_hand_ins, arena, reason=reason), meant, yes=yes
+        )
         listed = await _class_in(arena, window)
         if not as_json:
             _show(window, as_json=False)
-            for one in listed.students:
-                if one.desk.open:
-                    print(window_in_words(one.desk, one.name), flush=True)
+            for account, own in {one.desk.account: one.desk for one in listed.students}.items():
+                if own.open:
+                    print(window_in_words(own, account), flush=True)
         report = await await_grades(arena, window, quiet=as_json) if wait else listed.contest
     if as_json:
         _show(window, as_json=True)
@@ -204,11 +210,11 @@ async def _note_choice(
 
 
 async def _carry_out(
-    arena: Arena, act: Callable[..., Awaitable[Window]], meant: Window, bot: str | None = None, *, yes: bool
+    arena: Arena, act: Callable[..., Awaitable[Window]], meant: Window, *, yes: bool
 ) -> Window:
     act = partial(act, meant.contest, meant.assignment)
     after, before = await act(dry_run=True), await _class_in(arena, meant)
-    losses, ladder = list(losses_of(before, after, bot)), before.contest.assignments[0].ladder_name
+    losses, ladder = list(losses_of(before, after)), before.contest.assignments[0].ladder_name
     if after.reopened and ladder and (await ladder_table(arena, ladder)).status in ("closing", "closed"):
         losses.append(
             f"The ladder {ladder} does not open again. A new version is rated against its final table."
@@ -217,9 +223,9 @@ async def _carry_out(
     return await act()
 
 
-def _show(window: Window, bot: str | None = None, *, as_json: bool) -> None:
+def _show(window: Window, *, as_json: bool) -> None:
     warn_of_gone(window.gone)
     if as_json:
         print_json(window)
     else:
-        print(window_in_words(window, bot), flush=True)
+        print(window_in_words(window, window.account), flush=True)

@@ -4,9 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from seabattle_contest.assignments import list_contests
-
-from ...arenas import chosen_arena
+from ...arenas import chosen_arena, public_contest
 from ...exports import print_contest
 from ...options import ArenaUrl, Commands
 from .asking import note_other_contests
@@ -23,5 +21,5 @@ async def export(
 ) -> None:
     """Print a contest's history and graded games as JSON Lines, for `audit verify`."""
     async with chosen_arena() as arena:
-        await note_other_contests(arena, contest, meant := contest or (await list_contests(arena)).usual)
+        await note_other_contests(arena, contest, meant := await public_contest(arena, contest))
         await print_contest(arena, meant, proofs=proofs)

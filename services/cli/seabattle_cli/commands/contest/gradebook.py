@@ -42,7 +42,7 @@ async def code(
         with file.open("wb") as written:
             async with chosen_arena() as arena:
                 listed = (await class_list(arena, contest=contest, assignment=assignment)).students
-                warn_of_gone([one.name for one in listed if one.hand_in and one.hand_in.gone])
+                warn_of_gone(sorted({one.player for one in listed if one.hand_in and one.hand_in.gone}))
                 async for part in await everyones_code(arena, contest, assignment):
                     written.write(part)
     except BaseException:
@@ -103,6 +103,8 @@ def _explain(site: Site, summary: SiteImport) -> None:
         some = [one for one in summary.left_out if one.why == why]
         if called := [f"{one.name} ({one.full_name})" if one.full_name else one.name for one in some]:
             warn(f"Left out, since {cause}: {some_of(called, 30)}. `seabattle bot edit` changes that.")
+    if summary.ungraded:
+        print(f"Left out, since no grade there is final yet: {some_of(summary.ungraded)}.", file=sys.stderr)
     if summary.unfinished:
         warn(
             f"The file lacks {count(summary.unfinished, 'grade')} that will be final later. "

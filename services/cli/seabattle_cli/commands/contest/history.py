@@ -1,5 +1,6 @@
 """`contest history`: who did what, and why."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from typer import Argument
@@ -38,14 +39,19 @@ async def history(
     if as_json:
         print_json(found)
         return
-    width = len(str(found.acts[-1].seq))
-    for act in found.acts:
-        print(plain(f"{act.seq:>{width}}  {second(act.at, found.zone)}  The {act.by} {act.text}."))
+    show_acts(found.acts, found.zone)
+
+
+def show_acts(acts: Sequence[Act], zone: str | None) -> None:
+    width = len(str(acts[-1].seq))
+    for act in acts:
+        who = act.by if act.staff else "An author" if act.by == "author" else f"The {act.by}"
+        print(plain(f"{act.seq:>{width}}  {second(act.at, zone)}  {who} {act.text}."))
         for remark in _remarks(act):
             print(plain(f"{'':{width}}    {remark}"))
 
 
 def _remarks(act: Act) -> list[str]:
     had = some_of([f"{name} {points_text(earned)}" for name, earned in act.taken_back.items()])
-    ruling = f"This ruling took back {f'the points: {had}' if had else 'what was frozen'}."
+    ruling = f"This is a ruling. The points before it: {had}." if had else "This is a ruling."
     return [ruling] * act.ruling + [f"Reason: {act.reason}"] * bool(act.reason)

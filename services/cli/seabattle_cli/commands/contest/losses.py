@@ -11,10 +11,10 @@ from ...output import count, some_of
 from .times import minute
 
 
-def losses_of(before: ClassList, after: Window, bot: str | None) -> Iterator[str]:
-    """`before` is the class in that one assignment. With a `bot`, the act and `after` are hers alone."""
-    (one,) = before.contest.assignments
-    was = next((student.desk for student in before.students if student.name == bot), before.desk)
+def losses_of(before: ClassList, after: Window) -> Iterator[str]:
+    """`before` is the class in that one assignment. If `after` is one account's, so is the act."""
+    (one,), bot = before.contest.assignments, after.account
+    was = next((student.desk for student in before.students if student.desk.account == bot), before.desk)
     if was.deadline == after.deadline:
         return
     if after.deadline and not (after.open or after.opens):
@@ -45,7 +45,7 @@ def _of_closing(one: AssignmentReport, was: Window, after: Window, bot: str | No
 
 
 def _of_ruling(before: ClassList, one: AssignmentReport, after: Window) -> str:
-    reopened = [student for student in before.students if student.name in after.reopened]
+    reopened = [student for student in before.students if student.desk.account in after.reopened]
     graded = [student for student in reopened if student.grades[one.name].points is not None]
     reopened.sort(key=lambda student: -(student.grades[one.name].points or 0))  # Who has most to lose.
     whom = some_of([f"{s.full_name} ({s.name})" if s.full_name else s.name for s in reopened])

@@ -2,10 +2,13 @@
 
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from ...options import tidied
 
+Name = Annotated[
+    str, Argument(metavar="NAME", help="An account's name, its owner's login, or a team's label.")
+]
 Contest = Annotated[
     str | None,
     Option(
@@ -23,5 +26,5 @@ Tournament = Annotated[
     str | None, Option(metavar="ID", callback=tidied, help="Add each student's place in this tournament.")
 ]
 Reason = Annotated[
-    str | None, Option(metavar="TEXT", help="Why, for the history. Only the organiser can read it.")
+    str | None, Option(metavar="TEXT", help="Why, for the history. Only the staff can read it.")
 ]

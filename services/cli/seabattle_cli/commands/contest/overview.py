@@ -27,10 +27,10 @@ def settings_of(one: AssignmentReport, zone: str | None) -> dict[str, str]:
     return {key: str(value or "none") for key, value in said.items()}
 
 
-def progress(one: AssignmentReport, accounts: int) -> str:
+def progress(one: AssignmentReport) -> str:
     """Say how far an assignment has got."""
-    if one.status == "grading" or (one.status == "graded" and one.graded < accounts):
-        return f"{one.status}, {one.graded:,} of {accounts:,} done"
+    if one.status == "grading" or (one.status == "graded" and one.graded < one.players):
+        return f"{one.status}, {one.graded:,} of {one.players:,} done"
     return one.status
 
 
@@ -45,7 +45,7 @@ def show_assignments(contest: ContestReport) -> None:
                 "deadline": minute(one.deadline, contest.zone) if one.deadline else "none",
                 ">points": points_text(one.most_points),
                 "ladder": one.ladder_name or (one.ladder and "to come"),
-                "status": progress(one, contest.accounts),
+                "status": progress(one),
                 ">with more time": one.extended or None,
             }
             for one in contest.assignments

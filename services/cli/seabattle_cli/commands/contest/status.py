@@ -82,7 +82,7 @@ def _show_contests(listed: ContestList) -> None:
             ">accounts": f"{contest.accounts:,}",
             ">assignments": len(contest.assignments),
             ">points": points_text(contest.most_points),
-            "now": f"{present.name}: {progress(present, contest.accounts)}",
+            "now": f"{present.name}: {progress(present)}",
             "deadline": present.deadline and minute(present.deadline, contest.zone),
         }
         rows.append(row)
@@ -113,6 +113,8 @@ def _show_class(listed: ClassList, web_address: str) -> None:
     print(window_in_words(listed.desk))
     if link := listed.sign_up:
         print(f"The sign-up link has {count(link.places, 'place')} left: {link.url(web_address)}")
+    if listed.applicants:
+        print(f"Waiting for approval: {len(listed.applicants):,}. See `seabattle contest applicants`.")
     if not listed.students:
         option = "" if listed.contest.name == MAIN else f" --contest {listed.contest.name}"
         print(f"Nobody is registered. Add a class with `seabattle bot add --from roster.csv{option}`.")
@@ -129,6 +131,8 @@ def _cells(student: ListedStudent, zone: str | None) -> dict[str, object]:
         "bot": student.name,
         "login": student.login if student.login != student.name else None,
         "full name": student.full_name,
+        "team": student.team,
+        "plays as": student.player if student.player != student.name else None,
         "hand-in": one.status + ", late" * one.late + ", files gone" * one.gone if one else "none",
         ">version": one and one.number,
         "handed in": one and second(one.at, zone),
@@ -138,13 +142,16 @@ def _cells(student: ListedStudent, zone: str | None) -> dict[str, object]:
         ">Elo": f"{rated.elo:+z.0f}" if rated and rated.elo is not None else None,
         ">place": student.tournament and student.tournament.place,
         **{f">{name} points": points_text(grade.points) for name, grade in student.grades.items()},
+        "disqualified": ", ".join(name for name, grade in student.grades.items() if grade.struck) or None,
         ">total": points_text(student.total) if len(student.grades) > 1 else None,
     }
 
 
 def _show_identical(groups: Sequence[Sequence[Copy]], zone: str | None) -> None:
     if not groups:
-        print("No two accounts have handed in the same files.")
+        print(
+            "No two accounts have handed in the same files. For code that is alike: seabattle contest similar"
+        )
         return
     rows = (
         [number, copy.bot, copy.number, second(copy.at, zone), "yes" if copy.counts else "no"]

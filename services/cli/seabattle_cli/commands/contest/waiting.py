@@ -44,7 +44,7 @@ async def await_grades(arena: Arena, window: Window, *, quiet: bool) -> ContestR
                     raise CommandError(f"{window.assignment} has been opened again, or dropped, meanwhile")
                 done, total = (
                     one.frozen if one.most_points is None else one.graded,
-                    contest.accounts - one.extended,
+                    one.players - one.extended,
                 )
                 if done >= total:
                     return contest
