@@ -21,11 +21,13 @@
  */
 
 /**
- * @typedef {object} Progress Of the contest's accounts, so many still have more time, are frozen, and are graded.
+ * @typedef {object} Progress Of its players, so many still have more time, are frozen, and are graded.
  * @property {string | null} ladder_name
+ * @property {number} players A team is one.
  * @property {number} extended
  * @property {number} frozen
  * @property {number} graded
+ * @property {string[]} struck The accounts that are disqualified from it.
  */
 
 /** @typedef {{above: Record<string, number>, games: number}} Marks */
@@ -37,10 +39,12 @@
  * @property {string} name
  * @property {string | null} title
  * @property {string | null} zone
- * @property {number} accounts
+ * @property {number} accounts It counts people.
  * @property {number | null} most_points
  * @property {string} present The assignment that is due next, or else the last.
  * @property {Assignment[]} assignments
+ * @property {string[]} struck The accounts that are disqualified from all of it.
+ * @property {string[]} annulled The ids of tournaments.
  */
 
 /** @typedef {{contests: Contest[], usual: string}} Contests */

@@ -9,7 +9,14 @@ import { Action, Alert, Tools } from "./forms.js";
 import "./phrases.js";
 import { htm, useErrorBoundary, useRef, useState } from "./preact.js";
 
-/** @typedef {{name: string | null, organiser: boolean}} Session The name is null if nobody is signed in. */
+/**
+ * @typedef {object} Session
+ * @property {string | null} name Null if nobody is signed in. For one of a team, it is the team's account.
+ * @property {boolean} organiser
+ * @property {string | null} person An author's own account.
+ * @property {string | null} staff_of The contest, for one of its staff.
+ */
+
 /** @typedef {{entered: (session: Session) => void, isAgain: boolean}} SignInProps */
 
 // `new URL` will not do: the text may have quotes or a variable's name around it, and browsers differ on amqp://.
