@@ -37,6 +37,19 @@ export const REFUSALS = {
     "Too many wrong passwords come from this address. Wait a little.",
     "С этого адреса слишком часто вводят неверный пароль. Немного подождите.",
   ],
+  awaits_approval: [
+    "Your password is right, but your account is waiting for the organiser's approval. Try again later.",
+    "Пароль верный, но учётная запись ещё ждёт одобрения организатора. Попробуйте позже.",
+  ],
+  wrong_present_password: ["That is not your present password.", "Текущий пароль введён неверно."],
+  password_not_suggested: [
+    "The new password must be one that the arena has suggested.",
+    "Новым паролем может быть только тот, что предложила арена.",
+  ],
+  cut_off: [
+    "Your bot is cut off for flooding the arena, so only the staff can give you a new password.",
+    "Ваш бот отключён за поток лишних сообщений, поэтому новый пароль могут выдать только организаторы.",
+  ],
   not_yours: ["Only its author and the organiser may open {name}.", "Открыть {name} могут только автор и организатор."],
   no_account: ["There is no account named {name}.", "Учётной записи {name} нет."],
   name_taken: ["The name {name} is taken. Choose another.", "Имя {name} занято. Выберите другое."],
@@ -48,6 +61,67 @@ export const REFUSALS = {
   several_accounts: [
     "{name} could be any of these: {accounts}. Give the account with @ before it.",
     "Под {name} подходят несколько учётных записей: {accounts}. Укажите нужную со знаком @.",
+  ],
+
+  team_needs_members: ["A new team needs two members or more.", "В новой команде должно быть не меньше двух человек."],
+  team_too_large: ["A team has at most {most} members.", "Участников в команде может быть не больше {most}."],
+  team_in_team: ["{bot} is a team. Name its members instead.", "{bot} — это команда. Укажите её участников."],
+  bad_team_label: ["A team's label needs a letter or a digit.", "В названии команды нужна хотя бы одна буква или цифра."],
+  team_has_no_password: [
+    "{bot} is a team, and each of its members has a password of her own.",
+    "{bot} — это команда, и у каждого её участника свой пароль.",
+  ],
+  team_is_not_removed: [
+    "{bot} is a team. To break it up, take its members out.",
+    "{bot} — это команда. Чтобы распустить её, выведите из неё участников.",
+  ],
+  in_team: [
+    "{bot} is in the team {team}, whose versions count for her.",
+    "{bot} состоит в команде {team}, поэтому в зачёт идут версии команды.",
+  ],
+
+  organiser_only: [
+    "Only the organiser may do this, and not the staff.",
+    "Это может сделать только организатор, но не его помощники.",
+  ],
+  not_your_contest: [
+    "You are of the staff of {contest}, and this is not part of that contest.",
+    "Вы помогаете вести конкурс {contest}, а это к нему не относится.",
+  ],
+  bad_staff_name: [
+    "A name for the staff has 1 to {most} characters and no colon, and is not one that the arena keeps for itself.",
+    "Имя помощника пишется без двоеточия и не совпадает со служебными именами арены. Знаков в нём от 1 до {most}.",
+  ],
+  staff_already: [
+    "{name} is of the staff already. You can give her a new password.",
+    "{name} уже есть среди помощников. Можно выдать новый пароль.",
+  ],
+
+  reason_needed: [
+    "A ruling needs a reason, which only the staff can read.",
+    "У решения должна быть причина. Её увидят только организатор и помощники.",
+  ],
+  struck_from_all: [
+    "{bot} is disqualified from the whole contest, so that is the ruling to undo.",
+    "Участник {bot} дисквалифицирован во всём конкурсе, поэтому отменять нужно именно это решение.",
+  ],
+  version_or_undo: ["Choose the version that is to count.", "Выберите версию, которая пойдёт в зачёт."],
+  which_assignment: ["Choose the assignment that it counts for.", "Выберите задание, в котором её засчитать."],
+  still_open: [
+    "Hand-ins are still open for {bot}, who can choose a version without a ruling.",
+    "Для {bot} приём работ ещё открыт: версию можно выбрать и без решения жюри.",
+  ],
+  no_places_given: [
+    "A trial, a person's game and a match of a ladder or a grading can be neither annulled nor played again.",
+    "Пробный матч, партию человека, матч лестницы или проверки нельзя ни аннулировать, ни переиграть.",
+  ],
+  too_few_left: [
+    "Too few of that tournament's bots can still play.",
+    "Из ботов этого турнира играть могут слишком немногие.",
+  ],
+  had_programs: [
+    "{bot} was a program on the machine that ran this tournament, so run its file there again.",
+    "Бот {bot} был программой на машине, где шёл турнир, поэтому снова запустите файл турнира там.",
   ],
 
   wrong_link: ["This link is wrong, or the organiser has revoked it.", "Ссылка неверна, или организатор её отозвал."],
@@ -85,6 +159,14 @@ export const REFUSALS = {
   no_points: [
     "There are no points to import. Only an assignment with checks or a ladder gives them.",
     "Импортировать нечего: баллы даёт только задание с проверками или лестницей.",
+  ],
+  nothing_graded: [
+    "No grade is final yet, so there is nothing to import.",
+    "Окончательных оценок пока нет, поэтому импортировать нечего.",
+  ],
+  bad_house_rules: [
+    "House rules are plain text of at most {most} characters.",
+    "Регламент пишется простым текстом. Знаков в нём не больше {most}.",
   ],
   no_identifiers: [
     "Moodle finds a student by her e-mail, username or ID number, and no account has one. Add Moodle's own roster.",
@@ -186,6 +268,10 @@ export const REFUSALS = {
   no_hand_in: [
     "@{name} has no accepted hand-in, which a trial needs on both sides.",
     "У @{name} нет принятой работы, а для пробного матча она нужна обеим сторонам.",
+  ],
+  cannot_play: [
+    "@{bot} cannot play: it is disqualified, or is in a team or an empty one. Choose another rival.",
+    "@{bot} не может играть: он дисквалифицирован, состоит в команде или это пустая команда. Выберите другого соперника.",
   ],
   too_many_trials: [
     "An account may start {most} trials an hour. Try again in {minutes} min.",
