@@ -1,6 +1,6 @@
-// The choice of one of the contest's assignments, which the address keeps.
+// The contest's assignments, and the choice of one, which the address keeps.
 
-/** @import { Contest } from "../contest/types.js" */
+/** @import { Assignment, Contest } from "../contest/types.js" */
 /** @import { View } from "../kit/preact.js" */
 
 import { titleOf } from "../contest/naming.js";
@@ -15,6 +15,14 @@ import "./phrases.js";
  */
 export const chosenAssignment = ({ assignments }) =>
   assignments.find(({ name }) => name === inAddress("assignment"))?.name ?? null;
+
+/** @type {(contest: Contest) => Assignment[]} */
+export const closedAssignments = ({ assignments }) =>
+  assignments.filter(({ status }) => !["upcoming", "open"].includes(status));
+
+/** @type {(contest: Contest, name: string | null) => string} */
+export const assignmentTitle = ({ assignments }, name) =>
+  titleOf(assignments.find((one) => one.name === name) ?? { name: name ?? "" });
 
 /**
  * With `orAll`, the first of them stands for every assignment. `keeps` is the rest of the address.

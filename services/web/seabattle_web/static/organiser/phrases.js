@@ -9,6 +9,7 @@ addPhrases({
   "organiser.students": ["Students", "Участники"],
   "organiser.hand-ins": ["Hand-ins", "Приём работ"],
   "organiser.tournaments": ["Tournaments", "Турниры"],
+  "organiser.jury": ["Jury", "Жюри"],
   "organiser.gradebook": ["Gradebook", "Ведомость"],
   "organiser.history": ["History", "История"],
   "organiser.ladders": ["Ladders", "Лестницы"],
@@ -34,6 +35,9 @@ addPhrases({
   "class.none": ["nothing handed in", "ничего не сдано"],
   "class.late": ["late", "после срока"],
   "class.gone": ["its files are gone", "файлы не сохранились"],
+  "class.struck": ["disqualified", "дисквалификация"],
+  "class.struckFrom": ["disqualified from {0}", "дисквалификация в {0}"],
+  "class.whose": ["Student or team", "Участник или команда"],
 
   "time.more": ["More time", "Продление"],
   "time.for": ["More time for {0}", "Продлить срок: {0}"],
@@ -41,6 +45,7 @@ addPhrases({
   "time.until": ["Until", "До"],
   "time.give": ["Give it", "Продлить"],
   "time.common": ["Everybody's deadline for {0} is {1}.", "Общий срок задания «{0}»: {1}."],
+  "time.team": ["Her whole team gets this time: {0}.", "Срок продлевается всей команде: {0}."],
   "time.past": [
     "That time has passed, so only what was handed in before it counts.",
     "Это время уже прошло, поэтому в зачёт пойдёт только сданное раньше.",
@@ -63,6 +68,13 @@ addPhrases({
   "ruling.gone": [
     "The version that would count has lost its files, for these accounts: {0}.",
     "У этих участников не сохранились файлы версии, которая пойдёт в зачёт: {0}.",
+  ],
+  "ruling.points": ["points for {0} go from {1} to {2}.", "баллы за «{0}»: было {1}, станет {2}."],
+  "ruling.ungraded": ["“not graded yet”", "«ещё не оценено»"],
+  "ruling.noPoints": ["Nobody's points change now.", "Сейчас ничьи баллы не изменятся."],
+  "ruling.unread": [
+    "Nothing is changed yet. Read this, and press again to go on.\n{0}",
+    "Пока ничего не изменено. Прочитайте и нажмите ещё раз, чтобы продолжить.\n{0}",
   ],
   "ruling.news": [
     "Nothing is changed yet. This takes back the frozen versions and any points of {0}. Press again to go on.",

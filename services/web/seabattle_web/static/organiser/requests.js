@@ -3,8 +3,8 @@
 /** @import { Check, Contests } from "../contest/types.js" */
 /** @import { Desk } from "../my-bot/types.js" */
 /** @import { Options, Query } from "../requests.js" */
-/** @import { Act, ClassList, Cup, Forecast, How, Outcome, Person, Roster } from "./types.js" */
-/** @import { Saved, SiteImport, Threshold } from "./types.js" */
+/** @import { Account, Act, ClassList, Cup, Forecast, How, Outcome, Person, Roster } from "./types.js" */
+/** @import { Saved, SiteImport, StaffMember, TeamChange, Threshold, Verdict } from "./types.js" */
 
 import { get } from "../api.js";
 import { optionsOf } from "../contest/naming.js";
@@ -106,10 +106,53 @@ export const rehearseOpening = (assignment) =>
     error.code === "needs_deadline" ? null : Promise.reject(error),
   );
 
-/** @type {(places: number) => Promise<unknown>} */
-export const renewLink = (places) => contest("PUT", ["sign-up"], { body: { places } });
+/** @type {(wanted: {team: string, members: string[], regrade: string[]}, how: How) => Promise<TeamChange>} */
+export const joinTeam = (wanted, { dry_run, reason }) =>
+  contest("POST", ["teams"], { query: { dry_run }, body: { ...wanted, reason } });
+
+/** @type {(name: string, regrade: string[], how: How) => Promise<TeamChange>} */
+export const leaveTeam = (name, regrade, { dry_run, reason }) =>
+  named("POST", ["students", name, "leave"], { query: { dry_run }, body: { regrade, reason } });
+
+/**
+ * @type {(route: string[], ruling: {assignment?: string | null, undo?: boolean, version?: string}, how: How) =>
+ *   Promise<Verdict>}
+ */
+export const rule = (route, { assignment, ...ruling }, { dry_run, reason }) =>
+  contest("POST", route, { query: { assignment, dry_run }, body: { ...ruling, reason } });
+
+/** @type {(signal: AbortSignal) => Promise<Act[]>} */
+export const standingRulings = (signal) => contest("GET", ["rulings"], { signal });
+
+/** @type {(signal: AbortSignal) => Promise<StaffMember[]>} */
+export const staffList = (signal) => contest("GET", ["staff"], { signal });
+
+/** @type {(name: string) => Promise<StaffMember>} */
+export const appoint = (name) => contest("POST", ["staff"], { body: { name } });
+
+/** @type {(name: string) => Promise<StaffMember>} */
+export const newStaffPassword = (name) => contest("POST", ["staff", "password"], { body: { name } });
+
+/** @type {(name: string) => Promise<unknown>} */
+export const dismiss = (name) => contest("POST", ["staff", "dismissal"], { body: { name } });
+
+/** @type {(contest: string, signal?: AbortSignal) => Promise<string>} */
+export const houseRules = async (name, signal) =>
+  (await json("GET", path("contests", name, "house-rules"), { signal })).text;
+
+/** @type {(text: string) => Promise<string>} */
+export const saveHouseRules = async (text) => (await contest("PUT", ["house-rules"], { body: { text } })).text;
+
+/** @type {(wanted: {places: number, approval: boolean}) => Promise<unknown>} */
+export const renewLink = (body) => contest("PUT", ["sign-up"], { body });
 
 export const revokeLink = () => contest("DELETE", ["sign-up"]);
+
+/** @type {(names: string[], approved: boolean) => Promise<unknown>} */
+export const decide = (names, approved) => contest("POST", ["applicants"], { body: { names, approved } });
+
+/** @type {(signal: AbortSignal) => Promise<Account[]>} */
+export const accountList = (signal) => contest("GET", ["accounts"], { signal });
 
 /** @type {(plan: object) => Promise<Forecast>} */
 export const forecastOf = (body) => named("POST", ["forecast"], { body });
@@ -126,8 +169,11 @@ export const gradebook = async (wanted) => (await request("GET", contestUrl(["gr
 /** @type {(wanted: Record<string, string | null>) => Promise<SiteImport>} */
 export const siteImport = (wanted) => contest("GET", ["gradebook", "summary"], { query: filledIn(wanted) });
 
-/** @type {(filter: {limit: number, status?: string}, signal: AbortSignal) => Promise<Cup[]>} */
-export const tournaments = async (filter, signal) => (await get(path("tournaments"), filter, signal)).tournaments;
+/**
+ * The chosen contest's, newest first.
+ * @type {(signal?: AbortSignal) => Promise<Cup[]>}
+ */
+export const tournaments = async (signal) => (await contest("GET", ["tournaments"], { signal })).tournaments;
 
 /**
  * The chosen contest's, as a menu's options.

@@ -4,19 +4,19 @@
 /** @import { Question } from "../kit/dialogue.js" */
 /** @import { Values } from "../kit/forms.js" */
 /** @import { View } from "../kit/preact.js" */
+/** @import { Namer } from "./marks.js" */
 /** @import { How, Outcome, Student } from "./types.js" */
 
 import { optionsOf, titleOf } from "../contest/naming.js";
-import { Losses, ReasonField } from "../kit/dialogue.js";
 import { Select } from "../kit/fields.js";
 import { someOf } from "../kit/lists.js";
-import { useLoad } from "../kit/loading.js";
 import { MomentField, dayAfter, fullMoment, localText, momentIn } from "../kit/moments.js";
 import { htm } from "../kit/preact.js";
-import { Refusal, orRefusal, serverNow } from "../requests.js";
+import { serverNow } from "../requests.js";
 import { number, say } from "../words.js";
-import { called, peopleOptions } from "./marks.js";
+import { peopleOptions } from "./marks.js";
 import "./phrases.js";
+import { rehearsedQuestion } from "./rehearsal.js";
 import { extend } from "./requests.js";
 
 /**
@@ -24,72 +24,41 @@ import { extend } from "./requests.js";
  * @property {string} title
  * @property {string} label
  * @property {Assignment[]} assignments Those that it may be for.
- * @property {Student[]} students Those whom it may concern.
+ * @property {Namer} who
  * @property {(values: Values, how: How) => Promise<Outcome>} send
  * @property {() => Promise<void>} changed
  * @property {(values: Values, outcome: Outcome) => unknown[]} [loses] What is lost beside any grades.
  * @property {(values: Values) => View} [fields]
- * @property {boolean} [needsNoReason]
+ * @property {false} [reason] It takes none.
  * @property {Values} [first] What the fields begin with.
  */
 
-/** @type {(accounts: string[], students: Student[]) => string} */
-const whoOf = (accounts, students) => someOf(students.filter(({ name }) => accounts.includes(name)).map(called));
-
-/** @type {(outcome: Outcome, ruling: Ruling) => string[]} */
-function lossesOf({ assignment: name, reopened, gone }, { assignments, students }) {
+/** @type {(outcome: Outcome, ruling: Ruling) => unknown[]} */
+function lossesOf({ assignment: name, reopened, gone }, { assignments, who }) {
   const assignment = assignments.find((one) => one.name === name);
   const hasPoints = typeof assignment?.most_points === "number";
   const thawed = reopened.length > 0 && [
-    say(hasPoints ? "ruling.grades" : "ruling.versions", number(reopened.length), whoOf(reopened, students)),
+    say(hasPoints ? "ruling.grades" : "ruling.versions", number(reopened.length), someOf(reopened.map(who))),
     assignment?.ladder && say("ruling.ladder"),
   ];
-  return [thawed, gone.length > 0 && say("ruling.gone", someOf(gone))]
-    .flat()
-    .filter((line) => typeof line === "string");
-}
-
-/** @type {(props: {ruling: Ruling, values: Values, shown: (outcome: Outcome) => void}) => View} */
-function Rehearsal({ ruling, values, shown }) {
-  const { send, loses } = ruling;
-  const inputs = [JSON.stringify({ ...values, reason: null })];
-  const [outcome] = useLoad(() => send(values, { dry_run: true }).catch(orRefusal), inputs);
-  if (outcome && !(outcome instanceof Refusal)) shown(outcome);
-  const lines =
-    outcome instanceof Refusal
-      ? [outcome.message]
-      : outcome && [...(loses?.(values, outcome) ?? []), ...lossesOf(outcome, ruling)];
-  return htm`<${Losses} role="status" lines=${lines ?? []} />`;
+  return [thawed, gone.length > 0 && say("ruling.gone", someOf(gone.map(who)))].flat();
 }
 
 /** @type {(ruling: Ruling) => Question} */
-export function questionOf(ruling) {
-  const { title, label, send, changed, fields, first, needsNoReason } = ruling;
-  /** @type {string[]} */
-  let told = [];
-  const shown = (/** @type {Outcome} */ outcome) => (told = outcome.reopened);
-  const act = async (/** @type {Values} */ typed) => {
-    const values = { ...first, ...typed };
-    // A deadline may have passed while she read, or she was quicker than the rehearsal.
-    const { reopened } = await send(values, { dry_run: true });
-    const isNews = reopened.some((name) => !told.includes(name));
-    if (isNews) throw new Refusal(say("ruling.news", whoOf((told = reopened), ruling.students)));
-    await send(values, { reason: values.reason?.trim() || null });
-    await changed();
-  };
-  const inside = (/** @type {Values} */ typed) => {
-    const values = { ...first, ...typed };
-    return htm`${fields?.(values)}<${Rehearsal} ruling=${ruling} values=${values} shown=${shown} />
-      ${needsNoReason || htm`<${ReasonField} />`}`;
-  };
-  return { title, label, act, fields: inside, isGrave: !fields };
-}
+export const questionOf = (ruling) =>
+  rehearsedQuestion({
+    ...ruling,
+    isGrave: !ruling.fields,
+    linesOf: (values, outcome) => [...(ruling.loses?.(values, outcome) ?? []), ...lossesOf(outcome, ruling)],
+    newsIn: ({ reopened }, told) =>
+      reopened.some((name) => !told?.reopened.includes(name)) && say("ruling.news", someOf(reopened.map(ruling.who))),
+  });
 
 /**
  * For one student, or for one whom she picks.
- * @type {(students: Student[], assignments: Assignment[], changed: () => Promise<void>) => Question}
+ * @type {(students: Student[], assignments: Assignment[], who: Namer, changed: () => Promise<void>) => Question}
  */
-export function moreTime(students, assignments, changed) {
+export function moreTime(students, assignments, who, changed) {
   const [{ desk }, isOne] = [students[0], students.length === 1];
   const usual = assignments.find((one) => one.name === desk.assignment) ?? assignments[0];
   const now = serverNow();
@@ -106,19 +75,21 @@ export function moreTime(students, assignments, changed) {
     htm`<${Select} label=${say("assignment")} name="assignment" options=${optionsOf(assignments)}
       value=${assignment} />`;
   return questionOf({
-    title: isOne ? say("time.for", people[0][1]) : say("time.more"),
+    title: isOne ? say("time.for", who(first.name)) : say("time.more"),
     label: say("time.give"),
     assignments,
-    students,
+    who,
     changed,
     first: { ...first, until: localText(offered(first)) },
     fields: (values) => htm`<div class="fields">${isOne || whose}${assignments.length > 1 && which(values)}</div>
       <${MomentField} label=${say("time.until")} name="until" at=${offered(values)} required />`,
-    loses: (values, { open, deadline }) => {
+    loses: (values, { open, deadline, account }) => {
       const assignment = assignments.find((one) => one.name === values.assignment) ?? usual;
       const common =
         usual.name !== "main" && say("time.common", titleOf(assignment), fullMoment(assignment.deadline ?? 0));
-      return [common, !open && deadline !== null && deadline <= serverNow() && say("time.past")];
+      const isTeam = account && !students.some((one) => one.name === account);
+      const shared = isTeam && say("time.team", who(account));
+      return [common, shared, !open && deadline !== null && deadline <= serverNow() && say("time.past")];
     },
     send: ({ name, assignment, until }, how) => extend(name, assignment, momentIn(until), how),
   });

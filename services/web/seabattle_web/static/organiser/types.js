@@ -12,15 +12,25 @@
  * @property {string | null} [family_name]
  * @property {string | null} [email]
  * @property {string | null} [login] A private way to sign in.
+ * @property {string | null} [team] Her team's label.
  */
+
+/** @typedef {{name: string, label: string | null, members: string[]}} Team Its `name` is its account. */
+
+/** @typedef {{number: number, name: string, password: string | null}} StaffMember */
+
+/** @typedef {{points: number | null, version: string | null, player: string, struck: boolean}} Grade */
+
+/** @typedef {Desk & {account: string | null}} OwnDesk With the account that takes the hand-ins. */
 
 /** @typedef {Person & {password: string}} Login */
 
 /**
  * @typedef {object} Record What she has done.
- * @property {Desk} desk
+ * @property {string} player The account whose hand-in counts for her, which may be a team's.
+ * @property {OwnDesk} desk
  * @property {{status: string, number: number, at: number, late: boolean, gone: boolean} | null} hand_in What counts.
- * @property {{[assignment: string]: {points: number | null, version: string | null}}} grades
+ * @property {{[assignment: string]: Grade}} grades
  * @property {number | null} total
  * @property {boolean} is_title_telling
  * @property {string[]} identical_to
@@ -30,7 +40,16 @@
 
 /** @typedef {Person & Record} Student */
 
-/** @typedef {{code: string, places: number}} Link */
+/**
+ * @typedef {object} Account A person's or a team's, as a tournament sees it.
+ * @property {string} name
+ * @property {string | null} full_name
+ * @property {string[] | null} members
+ * @property {string | null} barred Why it can enter none.
+ * @property {{number: number, is_late: boolean} | null} hand_in The version that would play.
+ */
+
+/** @typedef {{code: string, places: number, approval: boolean}} Link */
 
 /** @typedef {{bot: string, number: number, at: number, counts: boolean}} Copy */
 
@@ -42,11 +61,32 @@
  * @property {Student[]} students
  * @property {Copy[][]} identical
  * @property {Person[]} removed
+ * @property {Team[]} teams
+ * @property {Person[]} applicants They have signed up, and wait for approval.
  */
 
-/** @typedef {{dry_run?: boolean, reason?: string | null}} How An act on a deadline is rehearsed, or done. */
+/** @typedef {{dry_run?: boolean, reason?: string | null}} How An act is rehearsed, or done. */
 
-/** @typedef {Desk & {reopened: string[], gone: string[]}} Outcome Whose versions it thaws, and whose files are gone. */
+/** @typedef {{account: string, assignment: string, before: number | null, after: number | null}} GradeChange */
+
+/**
+ * @typedef {object} Verdict What one of the jury's rulings does.
+ * @property {string} subject
+ * @property {boolean} changed False if things were so already.
+ * @property {GradeChange[]} grades
+ * @property {string[]} playing The tournaments that it bears on, and does not stop.
+ * @property {string | null} team Hers, if she is ruled on without it.
+ */
+
+/**
+ * @typedef {object} TeamChange
+ * @property {Team | null} team
+ * @property {boolean} is_new
+ * @property {{code: string, text: string, account: string, assignment: string | null}[]} notices
+ * @property {GradeChange[]} grades
+ */
+
+/** @typedef {OwnDesk & {reopened: string[], gone: string[]}} Outcome Whose versions it thaws, and whose files are gone. */
 
 /** @typedef {{assignment: string, check: number, low: number, high: number, doubt: string | null}} Threshold */
 
@@ -67,6 +107,7 @@
  * @property {(Person & {why: string})[]} left_out
  * @property {number} unfinished
  * @property {string[]} too_high
+ * @property {string[]} ungraded The assignments that it has no column for.
  */
 
 /**
@@ -74,10 +115,11 @@
  * @property {number} seq
  * @property {number} at
  * @property {string} by
+ * @property {number | null} staff Set if `by` is the name of one of the staff.
  * @property {string} type
  * @property {string | null} assignment
  * @property {string} text
- * @property {object} details
+ * @property {any} details
  * @property {boolean} ruling
  * @property {{[account: string]: number}} taken_back
  * @property {string | null} reason
@@ -94,6 +136,7 @@
  * @property {Change[]} changed
  * @property {Person[]} missing
  * @property {boolean} private_names
+ * @property {{[label: string]: string[]}} teams The accounts that would join each.
  */
 
 /**
@@ -107,6 +150,14 @@
  * @property {string[]} warnings
  */
 
-/** @typedef {{id: string, title: string | null, format: string, status: string, started_at: number}} Cup */
+/**
+ * @typedef {object} Cup
+ * @property {string} id
+ * @property {string | null} title
+ * @property {string} format
+ * @property {string} status
+ * @property {number} started_at
+ * @property {boolean} annulled
+ */
 
 export {};

@@ -24,7 +24,7 @@ import { say } from "../words.js";
 
 // Each is the default export of organiser/NAME/section.js, and the phrase `organiser.NAME` is its title.
 // It is given the chosen `contest`, and `changed`, which loads that again.
-const SECTIONS = ["contest", "students", "hand-ins", "tournaments", "gradebook", "history"];
+const SECTIONS = ["contest", "students", "hand-ins", "tournaments", "jury", "gradebook", "history"];
 const [FIRST, NEW] = ["students", "new"];
 
 /** @type {(props: SignInProps) => View} */

@@ -12,6 +12,7 @@ addPhrases({
   "grades.ladder": ["Ladder", "Лестница"],
   "grades.none": ["none", "нет"],
   "grades.cancelled": ["cancelled, so no places", "отменён, мест нет"],
+  "grades.annulled": ["annulled, so no places", "аннулирован, мест нет"],
   "grades.unfinished": ["not finished, so no places yet", "не завершён, мест пока нет"],
   "grades.download": ["Download as CSV", "Скачать в CSV"],
   "grades.handIn": ["Hand-in", "Работа"],
@@ -44,8 +45,12 @@ addPhrases({
     "Эти участники пропущены, так как {0} примет двоих за одного: {1}.",
   ],
   "site.unfinished": [
-    "Grades that are not final yet, and so are left blank: {0}.",
-    "Оценок, которые ещё не выставлены и останутся пустыми: {0}.",
+    "Grades that are not final yet, and so are left blank: {0}. The import empties those cells in {1}.",
+    "Оценок, которые ещё не выставлены и останутся пустыми: {0}. Импорт очистит эти ячейки в {1}.",
+  ],
+  "site.ungraded": [
+    "These assignments have no grades yet, so the file leaves them out, and {1} keeps what it has for them: {0}.",
+    "По этим заданиям оценок ещё нет, поэтому их нет и в файле, а в {1} они останутся как были: {0}.",
   ],
   "site.tooHigh": [
     "A new grade item in Moodle takes at most 100 points. First make one with a higher maximum for: {0}.",

@@ -18,13 +18,11 @@ import { save } from "../../saving.js";
 import { moment, number, say, signed } from "../../words.js";
 import { AssignmentTabs, chosenAssignment } from "../assignments.js";
 import { inAddress, sectionAddress } from "../chosen.js";
-import { handInMark, inOrder, ownName } from "../marks.js";
+import { handInMark, inOrder, ownName, struckMark } from "../marks.js";
 import { classList, gradebook, ladderOptions, tournaments } from "../requests.js";
 import { Semicolons } from "../spreadsheets.js";
 import "./phrases.js";
 import { SiteFiles } from "./sites.js";
-
-const MOST_OFFERED = 200;
 
 /** @type {(text: View) => View} */
 const subline = (text) => text && htm`<span class="subline">${text}</span>`;
@@ -35,7 +33,9 @@ const subline = (text) => text && htm`<span class="subline">${text}</span>`;
 /** @type {() => Column} */
 const who = () => [
   say("account.name"),
-  (one) => htm`<span class="wraps"><${Link} to=${["my-bot", one.name]}>${one.name}<//>${subline(ownName(one))}</span>`,
+  (one) => htm`<span class="wraps">
+    <${Link} to=${["my-bot", one.player]}>${one.name}<//>${[ownName(one), one.team, struckMark(one)].map(subline)}
+  </span>`,
 ];
 
 /** @type {(student: Student) => View} */
@@ -71,7 +71,8 @@ function pointsColumns(assignments) {
   /** @type {Column[]} */
   const each = graded.map(({ name, most_points: its }) => [
     `>${name} /\u00a0${number(Number(its))}`,
-    ({ grades }) => pointsCell(grades[name]?.points ?? null),
+    ({ grades: { [name]: grade } }) =>
+      htm`<span class=${grade?.struck ? "ruling" : null}>${pointsCell(grade?.points ?? null)}</span>`,
   ]);
   if (graded.length < 2) return each;
   return [[`>${say("grades.total")} /\u00a0${number(most)}`, ({ total }) => htm`<b>${pointsCell(total)}</b>`], ...each];
@@ -94,7 +95,7 @@ function columnsOf({ contest: { assignments } }, { ladder, tournament }) {
  * @type {(props: {which: Which, contest: Contest}) => View}
  */
 function Grades({ which, contest }) {
-  const progress = contest.assignments.map(({ frozen, graded }) => [frozen, graded]);
+  const progress = contest.assignments.map(({ frozen, graded, players, struck }) => [frozen, graded, players, struck]);
   const [listed] = useLoad((signal) => classList(signal, which), [JSON.stringify([which, progress])]);
   if (!listed) return null;
   const columns = columnsOf(listed, which);
@@ -104,27 +105,26 @@ function Grades({ which, contest }) {
 }
 
 /**
- * Only a finished tournament gives places. The others are listed too, so that she sees why hers is not chosen.
+ * Only a finished tournament that stands gives places. The others are listed, so that she sees why hers is not chosen.
  * @type {(cup: Cup) => [string, string, boolean]}
  */
-function cupOption({ id, title, started_at, status }) {
-  const why = status !== "finished" && say(status === "cancelled" ? "grades.cancelled" : "grades.unfinished");
+function cupOption({ id, title, started_at, status, annulled }) {
+  const unfinished = status !== "finished" && say(status === "cancelled" ? "grades.cancelled" : "grades.unfinished");
+  const why = annulled ? say("grades.annulled") : unfinished;
   return [id, `${title || id}, ${why || moment(started_at)}`, Boolean(why)];
 }
 
 /** @type {(props: {contest: Contest}) => View} */
 export default function Gradebook({ contest }) {
-  const [offered] = useLoad((signal) =>
-    Promise.all([ladderOptions(signal), tournaments({ limit: MOST_OFFERED }, signal)]),
-  );
+  const [offered] = useLoad((signal) => Promise.all([ladderOptions(signal), tournaments(signal)]));
   const [chosen, setChosen] = useState(/** @type {Values | null} */ (null));
   if (!offered) return null;
-  const [[ladders, cups], none] = [offered, ["", say("grades.none")]];
+  const [ladders, cups, none] = [offered[0], offered[1].map(cupOption), ["", say("grades.none")]];
   const [assignment, asOf] = [chosenAssignment(contest), /^[1-9]\d{0,8}$/.exec(inAddress("as_of") ?? "")?.[0] ?? null];
   const shown = contest.assignments.filter(({ name }) => !assignment || name === assignment);
   const hasPoints = shown.some(({ most_points: most }) => most !== null);
   // Where there are points, they are the grade, and the rest is left out unless she asks for it.
-  const newest = { ladder: ladders[0]?.[0] ?? "", tournament: cups.find((cup) => cup.status === "finished")?.id ?? "" };
+  const newest = { ladder: ladders[0]?.[0] ?? "", tournament: cups.find(([, , isOff]) => !isOff)?.[0] ?? "" };
   const { ladder, tournament } = chosen ?? (hasPoints ? { ladder: "", tournament: "" } : newest);
   const [grades, stem] = [{ assignment, as_of: asOf }, [contest.name, assignment, asOf].filter(Boolean).join("-")];
   const [which, zone] = [{ ...grades, ladder, tournament }, (hasPoints && contest.zone) || zoneName()];
@@ -134,15 +134,14 @@ export default function Gradebook({ contest }) {
   const choose = (/** @type {{currentTarget: HTMLFormElement}} */ event) => setChosen(valuesOf(event.currentTarget));
   const results = htm`<div class="fields">
     <${Select} label=${say("grades.ladder")} name="ladder" options=${[...ladders, none]} value=${ladder} />
-    <${Select} label=${say("tournament")} name="tournament" options=${[...cups.map(cupOption), none]}
-      value=${tournament} />
+    <${Select} label=${say("tournament")} name="tournament" options=${[...cups, none]} value=${tournament} />
   </div>`;
   const old = htm`<p class="deadline">
     ${say("grades.asOf", asOf)} <a href=${sectionAddress("gradebook", { assignment })}>${say("grades.now")}</a>
   </p>`;
   const unfinished = shown
     .filter(({ status, extended }) => status === "grading" || (status === "graded" && extended > 0))
-    .map((one) => htm`<div><b>${titleOf(one)}</b><${Grading} assignment=${one} accounts=${contest.accounts} /></div>`);
+    .map((one) => htm`<div><b>${titleOf(one)}</b><${Grading} assignment=${one} accounts=${one.players} /></div>`);
   return htm`<${AssignmentTabs} section="gradebook" contest=${contest} current=${assignment} orAll
       keeps=${{ as_of: asOf }} />
     <${Section} title=${say("organiser.gradebook")}>

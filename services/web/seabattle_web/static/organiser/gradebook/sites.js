@@ -26,7 +26,7 @@ function warningsOf({ left_out: leftOut, unfinished, too_high: tooHigh }, site) 
   });
   return [
     ...absent,
-    unfinished > 0 && say("site.unfinished", number(unfinished)),
+    unfinished > 0 && say("site.unfinished", number(unfinished), site),
     tooHigh.length > 0 && say("site.tooHigh", tooHigh.join(", ")),
   ].filter((line) => line !== false);
 }
@@ -44,7 +44,8 @@ export function SiteFiles({ which, stem }) {
     const [column] = summary.match_by;
     const act = async () => {
       save(await gradebook(wanted), `${stem}-${site}.csv`);
-      setNextStep(say(`site.${site}`, number(summary.students), column, MOODLE_FIELDS[column]));
+      const ungraded = summary.ungraded.length > 0 ? ` ${say("site.ungraded", summary.ungraded.join(", "), name)}` : "";
+      setNextStep(say(`site.${site}`, number(summary.students), column, MOODLE_FIELDS[column]) + ungraded);
     };
     const warnings = warningsOf(summary, name);
     if (warnings.length === 0) return act();

@@ -15,21 +15,23 @@ import { htm } from "../../kit/preact.js";
 import { deskInWords } from "../../my-bot/deadline.js";
 import { serverNow } from "../../requests.js";
 import { say } from "../../words.js";
+import { namerOf } from "../marks.js";
 import { closeHandIns, extend, rehearseOpening, setDeadline } from "../requests.js";
 import { moreTime, questionOf } from "../rulings.js";
 
 /** @typedef {ClassList & {changed: () => Promise<void>}} Props */
 
-/** @typedef {(ruling: Omit<Ruling, "assignments" | "students" | "changed">) => Promise<unknown>} Rule */
+/** @typedef {(ruling: Omit<Ruling, "assignments" | "who" | "changed">) => Promise<unknown>} Rule */
 
 /**
  * `rule` always asks first, and `ruleIfLosing` only if the rehearsal shows a loss.
  * @type {(props: Props) => {assignment: Assignment, rule: Rule, ruleIfLosing: Rule}}
  */
-function useRulings({ contest, desk, students, changed }) {
-  const [ask, { assignments }] = [useAsk(), contest];
+function useRulings(props) {
+  const [ask, { contest, desk, changed }] = [useAsk(), props];
+  const { assignments } = contest;
   /** @type {Rule} */
-  const rule = async (ruling) => ask(questionOf({ ...ruling, assignments, students, changed }));
+  const rule = async (ruling) => ask(questionOf({ ...ruling, assignments, who: namerOf(props), changed }));
   /** @type {Rule} */
   const ruleIfLosing = async (ruling) => {
     const outcome = await ruling.send({}, { dry_run: true });
@@ -41,7 +43,7 @@ function useRulings({ contest, desk, students, changed }) {
 
 /** @type {(props: Props) => View} */
 export function Deadline(props) {
-  const { contest, desk, students } = props;
+  const { desk, students } = props;
   const { assignment, rule, ruleIfLosing } = useRulings(props);
   const [hasPoints, isPast] = [assignment.most_points !== null, !desk.open && desk.opens === null];
   const sequels = [hasPoints && say("desk.grades"), assignment.ladder_name && say("desk.ladder")];
@@ -69,7 +71,7 @@ export function Deadline(props) {
       title: say("desk.closeIt"),
       label: say("desk.close"),
       loses: () => (sequels.some(Boolean) ? [say("desk.closing"), ...sequels] : []),
-      needsNoReason: true,
+      reason: false,
       send: (_, how) => closeHandIns(desk.assignment, how),
     });
   const reopen = async () => {
@@ -90,11 +92,11 @@ export function Deadline(props) {
     });
   };
   const toggle = htm`<${Action} label=${say(isPast ? "desk.reopen" : "desk.close")} act=${isPast ? reopen : close} />`;
-  const without = students.filter((one) => one.hand_in?.gone).map((one) => one.name);
+  const without = [...new Set(students.flatMap((one) => (one.hand_in?.gone ? one.player : [])))].map(namerOf(props));
   const beside = !isPast && desk.deadline !== null && htm`<${Button} label=${say("desk.clear")} onClick=${clear} />`;
   return htm`<${Section} title=${say("deadline")}>
     <p role="status" class="deadline">${deskInWords(desk)}</p>
-    <${Grading} assignment=${assignment} accounts=${contest.accounts} />
+    <${Grading} assignment=${assignment} accounts=${assignment.players} />
     <${Tools}>${desk.opens === null && toggle}<//>
     <${Alert} id="gone">${without.length > 0 && say("desk.gone", without.join(", "))}<//>
     <p class="note">${say("desk.what")}</p>
@@ -107,25 +109,25 @@ export function Deadline(props) {
 /** @type {(props: Props) => View} */
 export function Extensions(props) {
   const { desk, students, changed } = props;
-  const [ask, { assignment, ruleIfLosing }] = [useAsk(), useRulings(props)];
+  const [ask, { assignment, ruleIfLosing }, who] = [useAsk(), useRulings(props), namerOf(props)];
   const takeBack = (/** @type {string} */ name) =>
     ruleIfLosing({
-      title: say("time.takeBackIt", name),
+      title: say("time.takeBackIt", who(name)),
       label: say("time.takeBack"),
       loses: (_, { deadline }) => [Number(deadline) <= serverNow() && say("desk.past", fullMoment(deadline ?? 0))],
       send: (_, how) => extend(name, desk.assignment, null, how),
     });
-  const rows = students
-    .filter((one) => one.desk.extended)
-    .map(
-      ({ name, full_name: fullName, desk: { deadline } }) => htm`<${Row} key=${name} of=${name}
-        facts=${htm`<${Link} to=${["my-bot", name]}>${name}<//> ${fullName}`}
-        note=${deadline && htm`<${Moment} at=${deadline} />`}
-      >
-        <${Action} label=${say("time.takeBack")} act=${() => takeBack(name)} />
-      <//>`,
-    );
-  const give = () => ask(moreTime(students, [assignment], changed));
+  // Team-mates share one.
+  const extended = new Map(students.flatMap(({ desk: own }) => (own.extended ? [[own.account ?? "", own]] : [])));
+  const rows = [...extended].map(
+    ([name, { deadline }]) => htm`<${Row} key=${name} of=${name}
+      facts=${htm`<${Link} to=${["my-bot", name]}>${who(name)}<//>`}
+      note=${deadline && htm`<${Moment} at=${deadline} />`}
+    >
+      <${Action} label=${say("time.takeBack")} act=${() => takeBack(name)} />
+    <//>`,
+  );
+  const give = () => ask(moreTime(students, [assignment], who, changed));
   return htm`<${Section} id="extensions" title=${say("time.more")}>
     ${
       desk.deadline === null || students.length === 0

@@ -68,6 +68,10 @@ addPhrases({
     "A folder for each student, with the version that played at her deadline, or else her last try. One that you handed in for her later takes its place.",
     "По папке на участника: версия, игравшая на момент срока, а если такой нет, то последняя попытка. Версия, которую вы сдали за участника позже, заменяет её.",
   ],
+  "code.teams": [
+    "A team is counted once, and has one folder.",
+    "Команда считается один раз, и папка у неё одна.",
+  ],
 
   "identical.title": ["Identical hand-ins", "Одинаковые работы"],
   "identical.what": [

@@ -1,25 +1,36 @@
 // An act of a contest's history, in the viewer's words.
 
-/** @import { Act } from "../types.js" */
+/** @import { Namer } from "../marks.js" */
+/** @import { Act, ClassList, Cup } from "../types.js" */
 
 import { pointsInWords, rulesName } from "../../contest/naming.js";
 import { checkInWords, marksInWords, playInWords } from "../../contest/terms.js";
 import { dotted, someOf } from "../../kit/lists.js";
 import { fullMoment } from "../../kit/moments.js";
+import { PHRASES } from "../../phrases.js";
 import { number, say, term } from "../../words.js";
+import { namerOf } from "../marks.js";
 import "./phrases.js";
 
+/** @typedef {{who: Namer, cup: (id: string) => string}} Names How accounts and tournaments are to be called. */
+
 const HASH_DIGITS = 12;
+
+/** @type {(listed: ClassList, cups: Cup[]) => Names} */
+export const namesOf = (listed, cups) => ({
+  who: namerOf(listed),
+  cup: (id) => cups.find((one) => one.id === id)?.title || id,
+});
 
 /** @type {(at?: number | null) => string} */
 const when = (at) => (at ? fullMoment(at) : say("act.none"));
 
 /**
  * An event has its points as text.
- * @type {(points: Record<string, string | number>) => string}
+ * @type {(points: Record<string, string | number>, who: Namer) => string}
  */
-export const pointsOfEach = (points) =>
-  someOf(Object.entries(points).map(([name, had]) => `${name} — ${number(Number(had))}`));
+export const pointsOfEach = (points, who) =>
+  someOf(Object.entries(points).map(([name, had]) => `${who(name)} — ${number(Number(had))}`));
 
 /** @type {(plan: any) => string} */
 function planInWords({ rules = [], move_ms = 5000, checks = [], ladder, ...plan }) {
@@ -39,18 +50,30 @@ const frozenInWords = (name, counted) =>
 
 /**
  * By an event's type: what was done, and any more that there is to say of it. An event leaves out what is usual.
- * @type {Record<string, (event: any) => string[]>}
+ * @type {Record<string, (event: any, names: Names) => string[]>}
  */
 const ACTS = {
   contest_described: ({ is_change, title, zone }) => [
     say(is_change ? "act.described" : "act.made"),
     dotted(title, zone),
   ],
-  accounts_changed: (event) => [
+  accounts_changed: (event, { who }) => [
     ["added", "removed", "erased"]
-      .flatMap((kind) => (event[kind]?.length ? say(`act.${kind}`, someOf(event[kind])) : []))
+      .flatMap((kind) => (event[kind]?.length ? say(`act.${kind}`, someOf(event[kind].map(who))) : []))
       .join(" "),
   ],
+  staff_changed: ({ name, dismissed }) => [say(dismissed ? "act.dismissed" : "act.appointed", name)],
+  team_changed: ({ team, joined = [], left = [], regraded = [] }, { who }) => [
+    say(joined.length > 0 ? "act.joined" : "act.left", who(team), [...joined, ...left].map(who).join(", ")),
+    regraded.length > 0 ? say("act.regraded", regraded.join(", ")) : "",
+  ],
+  account_disqualified: ({ account, assignment, undo }, { who }) => [
+    say(`act.${undo ? "reinstated" : "disqualified"}${assignment ? "In" : ""}`, who(account), assignment),
+  ],
+  tournament_annulled: ({ name, undo }, { cup }) => [say(undo ? "act.unannulled" : "act.annulled", cup(name))],
+  choice_undone: ({ assignment, account }, { who }) => [say("act.unchosen", assignment, who(account))],
+  deed_noted: ({ deed, account, subject }, { who, cup }) =>
+    `deed.${deed}` in PHRASES ? [say(`deed.${deed}`, who(account), cup(subject))] : [],
   assignment_set: ({ is_change, changed = [], plan, deadline }) => [
     say(
       is_change ? "act.changed" : "act.set",
@@ -64,26 +87,29 @@ const ACTS = {
     deadline ? say("act.deadline", assignment, when(deadline)) : say("act.noDeadline", assignment),
   ],
   hand_ins_closed: ({ assignment }) => [say("act.closed", assignment)],
-  deadline_extended: ({ assignment, account, until }) => [
-    say(until ? "act.extended" : "act.unextended", assignment, account, when(until)),
+  deadline_extended: ({ assignment, account, until }, { who }) => [
+    say(until ? "act.extended" : "act.unextended", assignment, who(account), when(until)),
   ],
-  version_admitted: ({ assignment, account, version, by }) => [
-    say(by === "organiser" ? "act.admitted" : "act.inTime", assignment, account, version.slice(0, HASH_DIGITS)),
+  version_admitted: ({ assignment, account, version, number: its, by }, { who }) => [
+    say(by === "arena" ? "act.inTime" : "act.admitted", assignment, who(account), its ?? version.slice(0, HASH_DIGITS)),
   ],
-  versions_frozen: ({ assignment, counted }) => [
+  versions_frozen: ({ assignment, counted }, { who }) => [
     say("act.frozen", assignment, number(Object.keys(counted).length)),
-    someOf(Object.entries(counted).map(([name, one]) => frozenInWords(name, one))),
+    someOf(Object.entries(counted).map(([name, one]) => frozenInWords(who(name), one))),
   ],
   ladder_attached: ({ assignment, name }) => [say("act.ladder", assignment, name)],
-  table_recorded: ({ assignment }) => [say("act.table", assignment)],
-  points_given: ({ assignment, points }) => [
+  table_recorded: ({ assignment, is_change }) => [say(is_change ? "act.tableAgain" : "act.table", assignment)],
+  points_given: ({ assignment, points }, { who }) => [
     say("act.graded", assignment, number(Object.keys(points).length)),
-    pointsOfEach(points),
+    pointsOfEach(points, who),
   ],
 };
 
 /**
  * One of a kind that this page does not know is said in the arena's English.
- * @type {(act: Act) => string[]}
+ * @type {(act: Act, names: Names) => string[]}
  */
-export const actInWords = ({ type, details, text }) => (Object.hasOwn(ACTS, type) ? ACTS[type](details) : [text]);
+export function actInWords({ type, details, text }, names) {
+  const [what = text, more] = Object.hasOwn(ACTS, type) ? ACTS[type](details, names) : [];
+  return [what, more];
+}

@@ -4,8 +4,8 @@ import { addPhrases } from "../../words.js";
 
 addPhrases({
   "act.about": [
-    "Each act is in the contest's signed record, which is public. Only you see the reasons.",
-    "Каждое действие записано в подписанную историю конкурса, открытую для всех. Причины видите только вы.",
+    "Each act is in the contest's signed record, which is public. Only the organiser and the staff see the reasons and the names.",
+    "Каждое действие записано в подписанную историю конкурса, открытую для всех. Причины и имена видят только организатор и помощники.",
   ],
   "act.everybody": ["everybody", "все"],
   "act.earlier": ["Earlier acts", "Более ранние"],
@@ -14,6 +14,7 @@ addPhrases({
   "act.takenBack": ["Points taken back: {0}", "Отозваны баллы: {0}"],
   "act.reason": ["Reason: {0}", "Причина: {0}"],
   "act.gradesBefore": ["The grades before it", "Оценки до этого"],
+  "act.byStaff": ["by {0}, of the staff", "помощник {0}"],
   "act.none": ["none", "не назначен"],
 
   "by.organiser": ["by the organiser", "организатор"],
@@ -35,6 +36,24 @@ addPhrases({
   "act.added": ["Added: {0}.", "Добавлены: {0}."],
   "act.removed": ["Removed: {0}.", "Удалены: {0}."],
   "act.erased": ["Erased: {0}.", "Стёрты: {0}."],
+  "act.appointed": ["{0} was appointed to the staff.", "Назначен помощник: {0}."],
+  "act.dismissed": ["{0} was dismissed from the staff.", "Отстранён помощник: {0}."],
+  "act.joined": ["Put into {0}: {1}.", "В команду {0} включены: {1}."],
+  "act.left": ["Taken out of {0}: {1}.", "Из команды {0} выведены: {1}."],
+  "act.regraded": ["This holds for these closed assignments too: {0}.", "Это относится и к закрытым заданиям: {0}."],
+  "act.disqualified": ["{0} was disqualified from the whole contest.", "Дисквалификация во всём конкурсе: {0}."],
+  "act.disqualifiedIn": ["{0} was disqualified from {1}.", "Дисквалификация в задании {1}: {0}."],
+  "act.reinstated": ["Every disqualification of {0} was lifted.", "Сняты все дисквалификации: {0}."],
+  "act.reinstatedIn": [
+    "The disqualification of {0} from {1} was lifted.",
+    "Снята дисквалификация в задании {1}: {0}.",
+  ],
+  "act.annulled": ["The tournament {0} was annulled.", "Турнир {0} аннулирован."],
+  "act.unannulled": ["The annulment of the tournament {0} was lifted.", "Аннулирование турнира {0} отменено."],
+  "act.unchosen": [
+    "The staff's choice of a version for {1} in {0} was taken back.",
+    "Отменён выбор версии, сделанный за {1} по заданию {0}.",
+  ],
   "act.set": ["The assignment {0} was made.", "Создано задание {0}."],
   "act.changed": ["The assignment {0} was changed: {1}.", "В задании {0} изменены: {1}."],
   "act.dropped": ["The assignment {0} was dropped.", "Убрано задание {0}."],
@@ -43,9 +62,9 @@ addPhrases({
   "act.closed": ["Hand-ins for {0} were closed.", "Приём работ по заданию {0} закрыт."],
   "act.extended": ["{1} was given until {2} for {0}.", "Срок задания {0} для {1} продлён до {2}."],
   "act.unextended": ["The extension of {1} for {0} was taken back.", "Продление задания {0} для {1} отменено."],
-  "act.admitted": ["{2} was handed in for {1}, for {0}.", "За {1} по заданию {0} сдана версия {2}."],
+  "act.admitted": ["Version {2} was made to count for {1} in {0}.", "По заданию {0} засчитана версия {2}: {1}."],
   "act.inTime": [
-    "{2} of {1} was taken in for {0}, since its upload began in time.",
+    "Version {2} of {1} was taken in for {0}, since its upload began in time.",
     "Версия {2} от {1} принята по заданию {0}: её загрузка началась до срока.",
   ],
   "act.frozen": [
@@ -58,5 +77,28 @@ addPhrases({
   "act.nothing": ["{0} — nothing", "{0} — ничего"],
   "act.ladder": ["The ladder {1} was opened for {0}.", "Для задания {0} открыта лестница {1}."],
   "act.table": ["The ladder's final table was taken for {0}.", "Для задания {0} записана итоговая таблица лестницы."],
+  "act.tableAgain": [
+    "The ladder's final table was worked out again for {0}.",
+    "Для задания {0} пересчитана итоговая таблица лестницы.",
+  ],
   "act.graded": ["Points were given for {0}. Accounts: {1}.", "Выставлены баллы за задание {0}. Участников: {1}."],
+
+  // Each is given an account, and a tournament or a ladder.
+  "deed.password_reset": ["{0} was given a new password.", "Выдан новый пароль: {0}."],
+  "deed.details_changed": ["The details of {0} were changed.", "Изменены данные: {0}."],
+  "deed.link_made": ["A sign-up link was made.", "Создана ссылка для регистрации."],
+  "deed.link_revoked": ["The sign-up link was revoked.", "Ссылка для регистрации отозвана."],
+  "deed.sign_up_refused": ["Somebody who had signed up was refused.", "Отклонена заявка на участие."],
+  "deed.house_rules_set": ["The house rules were changed.", "Изменён регламент."],
+  "deed.tournament_started": ["The tournament {1} was started.", "Начат турнир {1}."],
+  "deed.tournament_paused": ["The tournament {1} was paused.", "Турнир {1} приостановлен."],
+  "deed.tournament_resumed": ["The tournament {1} was resumed.", "Турнир {1} продолжен."],
+  "deed.tournament_cancelled": ["The tournament {1} was cancelled.", "Турнир {1} отменён."],
+  "deed.bot_withdrawn": ["{0} was withdrawn from {1}.", "С турнира {1} снят бот: {0}."],
+  "deed.ladder_created": ["The ladder {1} was made.", "Создана лестница {1}."],
+  "deed.ladder_paused": ["The ladder {1} was paused.", "Лестница {1} приостановлена."],
+  "deed.ladder_resumed": ["The ladder {1} was resumed.", "Лестница {1} снова играет."],
+  "deed.ladder_closed": ["The ladder {1} was closed.", "Лестница {1} закрыта."],
+  "deed.ladder_left": ["{0} was taken off the ladder {1}.", "С лестницы {1} снят бот: {0}."],
+  "deed.ladder_joined": ["{0} was put back on the ladder {1}.", "На лестницу {1} возвращён бот: {0}."],
 });

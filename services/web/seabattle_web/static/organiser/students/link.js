@@ -19,8 +19,8 @@ const [PLACES, MOST_PLACES] = [200, 1024];
 /** @type {(props: {link: Link | null, changed: () => Promise<void>}) => View} */
 export function SignUpLink({ link, changed }) {
   const [ask, loses] = [useAsk(), say("link.revoking")];
-  const make = (/** @type {Values} */ { places }) => {
-    const act = () => renewLink(Number(places)).then(changed);
+  const make = (/** @type {Values} */ { places, approval }) => {
+    const act = () => renewLink({ places: Number(places), approval: Boolean(approval) }).then(changed);
     return link ? ask({ title: say("link.replaceIt"), loses, label: say("link.make"), act }) : act();
   };
   const revoke = () =>

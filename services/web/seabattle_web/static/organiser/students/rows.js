@@ -2,6 +2,7 @@
 
 /** @import { Assignment } from "../../contest/types.js" */
 /** @import { View } from "../../kit/preact.js" */
+/** @import { Namer } from "../marks.js" */
 /** @import { Person, Student } from "../types.js" */
 
 import { useAsk } from "../../kit/dialogue.js";
@@ -19,8 +20,8 @@ import { resetPasswords } from "./passwords.js";
 
 const DETAILS = /** @type {const} */ (["full_name", "login", "roster_id", "email", "title"]);
 
-/** @type {(props: {student: Student, assignments: Assignment[], changed: () => Promise<void>}) => View} */
-export function StudentRow({ student, assignments, changed }) {
+/** @type {(props: {student: Student, assignments: Assignment[], who: Namer, changed: () => Promise<void>}) => View} */
+export function StudentRow({ student, assignments, who, changed }) {
   const { name, desk, hand_in: handIn, identical_to: alike } = student;
   const ask = useAsk();
   const due = assignments.filter(({ deadline }) => deadline !== null);
@@ -61,7 +62,7 @@ export function StudentRow({ student, assignments, changed }) {
   const link = htm`<b><${Link} to=${["my-bot", name]}>${name}<//></b>`;
   return htm`<${Row} of=${name}
     facts=${htm`${link} ${student.full_name ?? student.title} ${handInMark(student)}`} note=${note}>
-    <${Button} label=${say("time.more")} onClick=${() => ask(moreTime([student], due, changed))}
+    <${Button} label=${say("time.more")} onClick=${() => ask(moreTime([student], due, who, changed))}
       hidden=${due.length === 0} />
     <${Button} label=${say("class.edit")} onClick=${edit} />
     <${Button} label=${say("class.reset")} onClick=${reset} />

@@ -11,7 +11,7 @@ import { usePoll } from "../../kit/loading.js";
 import { htm, useState } from "../../kit/preact.js";
 import { number, say } from "../../words.js";
 import { sectionAddress } from "../chosen.js";
-import { inOrder } from "../marks.js";
+import { inOrder, namerOf } from "../marks.js";
 import { classList, editStudent } from "../requests.js";
 import { SignUpLink } from "./link.js";
 import { Passwords, resetPasswords } from "./passwords.js";
@@ -20,7 +20,8 @@ import { OneStudentForm, RosterForm } from "./roster.js";
 import { RemovedRow, StudentRow } from "./rows.js";
 
 /** @type {(props: ClassList & {changed: () => Promise<void>}) => View} */
-function Class({ contest, students, removed, changed }) {
+function Class(props) {
+  const [{ contest, students, removed, changed }, who] = [props, namerOf(props)];
   const [[wanted, setWanted], ask] = [useState(""), useAsk()];
   const found = (contest.most_points === null ? students : inOrder(students)).filter((one) =>
     [one.name, one.title, one.full_name, one.login, one.roster_id, one.email].some((text) =>
@@ -48,7 +49,8 @@ function Class({ contest, students, removed, changed }) {
     });
   const rows = found.map(
     (one) =>
-      htm`<${StudentRow} key=${one.name} student=${one} assignments=${contest.assignments} changed=${changed} />`,
+      htm`<${StudentRow} key=${one.name} student=${one} assignments=${contest.assignments} who=${who}
+        changed=${changed} />`,
   );
   return htm`<${Section} id="class" title=${say("class.title", number(students.length))}>
     <div id="names-shown" hidden=${telling.length === 0}>

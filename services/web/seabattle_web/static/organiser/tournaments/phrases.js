@@ -54,6 +54,16 @@ addPhrases({
   "forecast.offline": ["offline: awaited, and then forfeits", "не на связи: ожидание, затем неявка"],
   "forecast.withdrawn": ["would be withdrawn", "будет снят"],
 
+  "cup.earlier": ["Earlier tournaments", "Более ранние"],
+  "cup.again": ["Play again", "Переиграть"],
+  "cup.againIt": ["Play {0} again?", "Переиграть турнир {0}?"],
+  "cup.playingAgain": [
+    "A new tournament starts at once, with the same settings, order and versions, and new luck. " +
+      "Whoever has since been disqualified or removed is left out.",
+    "Сразу начнётся новый турнир с теми же настройками, посевом и версиями, но партии будут другими. " +
+      "Дисквалифицированные и удалённые в него не попадут.",
+  ],
+  "cup.stillStands": ["The first one stands until you annul it.", "Прежний останется в силе, пока вы его не аннулируете."],
   "cup.resume": ["Resume", "Продолжить"],
   "cup.withdraw": ["Withdraw a bot", "Снять бота"],
   "cup.withdrawFrom": ["Withdraw a bot from {0}", "Снять бота с турнира {0}"],

@@ -1,5 +1,6 @@
 // The tournaments that are under way, with what can be done to each, beside the form for a new one.
 
+/** @import { Contest } from "../../contest/types.js" */
 /** @import { View } from "../../kit/preact.js" */
 /** @import { Report } from "../../my-bot/types.js" */
 /** @import { Cup } from "../types.js" */
@@ -12,29 +13,34 @@ import { usePoll } from "../../kit/loading.js";
 import { htm, useLayoutEffect, useState } from "../../kit/preact.js";
 import { json, path } from "../../requests.js";
 import { progress } from "../../standings.js";
-import { say } from "../../words.js";
-import { steer, tournaments } from "../requests.js";
+import { moment, say } from "../../words.js";
+import { annulling } from "../jury/acts.js";
+import { namerOf } from "../marks.js";
+import { classList, steer, tournaments } from "../requests.js";
 import "./phrases.js";
 import { Plan } from "./plan.js";
 
 const UNDER_WAY = ["running", "paused"];
-const [RECENT, MOST_UNDER_WAY] = [8, 100];
+const RECENT = 8;
 
-/** @type {(props: {listed: Cup}) => View} */
-function TournamentRow({ listed }) {
+/** @type {(props: {listed: Cup, contest: Contest, changed: () => Promise<unknown>}) => View} */
+function TournamentRow({ listed, contest, changed }) {
   // The answer to an act is shown at once, since the list may lag behind it.
   const [[cup, setCup], ask] = [useState(listed), useAsk()];
   useLayoutEffect(() => setCup(listed), [listed]);
-  const [{ id, format }, name, isPaused] = [listed, listed.title || listed.id, cup.status === "paused"];
+  const [{ id, format, annulled }, name, isPaused] = [listed, listed.title || listed.id, cup.status === "paused"];
   /** @type {(action: string, body?: object) => Promise<void>} */
   const act = (action, body) => steer(id, action, body).then(setCup);
   const withdraw = async () => {
-    /** @type {Report} */
-    const { standings } = await json("GET", path("tournaments", id));
-    const playing = standings.filter((row) => !row.withdrawn).map(({ bot }) => [bot, bot]);
+    /** @type {Report & {struck: string[]}} */
+    const { standings, struck } = await json("GET", path("tournaments", id));
+    const who = namerOf(await classList());
+    // One that is struck has no row, and plays on.
+    const playing = [...standings.flatMap((row) => (row.withdrawn ? [] : row.bot)), ...struck];
+    const options = playing.map((bot) => [bot, who(bot)]).sort(([, one], [, other]) => one.localeCompare(other));
     ask({
       title: say("cup.withdrawFrom", name),
-      fields: htm`<div class="fields"><${Select} label=${say("bot")} name="bot" options=${playing.sort()} /></div>`,
+      fields: htm`<div class="fields"><${Select} label=${say("bot")} name="bot" options=${options} /></div>`,
       loses: say("cup.withdrawing"),
       label: say("cup.withdraw"),
       act: (whom) => act("withdraw", whom),
@@ -47,31 +53,41 @@ function TournamentRow({ listed }) {
       label: say("cup.cancel"),
       act: () => act("cancel"),
     });
+  const annul = () => ask(annulling({ contest, id, title: name, undo: annulled, changed }));
+  const again = () =>
+    ask({
+      title: say("cup.againIt", name),
+      loses: annulled ? say("cup.playingAgain") : [say("cup.playingAgain"), say("cup.stillStands")],
+      label: say("cup.again"),
+      act: () => steer(id, "again").then(changed),
+    });
   // From here the final can be opened without passing a screen that shows its result.
   const facts = htm`<b><${Link} to=${["tournaments", id]}>${name}<//></b>
-    <${Drawn} content=${progress(cup)} />
+    <span class="note"> ${moment(listed.started_at)}</span>
+    <${Drawn} content=${progress({ ...cup, annulled })} />
     ${format === "knockout" && htm`<a href=${`#/projector/${id}?final`}>${say("final.show")}</a>`}`;
   const tools = htm`
     <${Action} label=${say(isPaused ? "cup.resume" : "pause")} act=${() => act(isPaused ? "resume" : "pause")} />
     <${Action} label=${say("cup.withdraw")} act=${withdraw} />
     <${Button} label=${say("cup.cancel")} onClick=${cancel} />`;
-  return htm`<${Row} of=${name} facts=${facts}>${UNDER_WAY.includes(cup.status) && tools}<//>`;
+  return htm`<${Row} of=${name} facts=${facts}>
+    ${UNDER_WAY.includes(cup.status) ? tools : htm`<${Button} label=${say("cup.again")} onClick=${again} />`}
+    <${Button} key="annul" label=${say(annulled ? "jury.uphold" : "jury.annul")} onClick=${annul} />
+  <//>`;
 }
 
-/** @type {(signal: AbortSignal) => Promise<Cup[]>} */
-async function recent(signal) {
-  const filters = [{ limit: RECENT }, ...UNDER_WAY.map((status) => ({ status, limit: MOST_UNDER_WAY }))];
-  const found = (await Promise.all(filters.map((filter) => tournaments(filter, signal)))).flat();
-  return [...new Map(found.map((cup) => [cup.id, cup])).values()].sort(
-    (one, other) => other.started_at - one.started_at,
+/** @type {(props: {contest: Contest}) => View} */
+export default function Tournaments({ contest }) {
+  const [[cups, reload], [most, setMost]] = [usePoll(tournaments), useState(RECENT)];
+  const shown = cups?.filter(({ status }, place) => place < most || UNDER_WAY.includes(status));
+  const rows = shown?.map(
+    (cup) => htm`<${TournamentRow} key=${cup.id} listed=${cup} contest=${contest} changed=${reload} />`,
   );
-}
-
-export default function Tournaments() {
-  const [cups, reload] = usePoll(recent);
+  const earlier = htm`<p><${Button} label=${say("cup.earlier")} onClick=${() => setMost(2 * most)} /></p>`;
   return htm`<div class="columns">
     <${Section} id="cups" title=${say("recentTournaments")}>
-      <${Rows}>${cups?.map((cup) => htm`<${TournamentRow} key=${cup.id} listed=${cup} />`)}<//>
+      <${Rows}>${rows}<//>
+      ${shown?.length !== cups?.length && earlier}
     <//>
     <${Plan} changed=${reload} />
   </div>`;
