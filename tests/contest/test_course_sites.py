@@ -21,7 +21,9 @@ VERA = Student("able-wren", None, "125", "Vera Gull", None, "vgull")
 
 
 def assignment(name, most=10, title=None):
-    return AssignmentReport(name, title, [], None, 1, 1, 1, False, [], None, None, most, "graded", 0, 0, 0)
+    return AssignmentReport(
+        name, title, [], None, 1, 1, 1, False, [], None, None, most, "graded", 0, 0, 0, 0, []
+    )
 
 
 def listed(*graded, assignments=None):
@@ -30,16 +32,27 @@ def listed(*graded, assignments=None):
     students = [
         ListedStudent(
             **vars(student),
+            player=student.name,
             desk=window,
             hand_in=None,
             identical_to=[],
-            grades={one.name: Grade(got, None) for one, got in zip(assignments, points, strict=True)},
+            grades={
+                one.name: Grade(got, None, student.name, False)
+                for one, got in zip(assignments, points, strict=True)
+            },
             total=sum(filter(None, points)),
         )
         for student, *points in graded
     ]
     return ClassList(
-        window, None, students, [], [], ContestReport("term", None, None, 0, 1, "m1", assignments)
+        window,
+        None,
+        students,
+        [],
+        [],
+        ContestReport("term", None, None, 0, 1, "m1", assignments, [], []),
+        [],
+        [],
     )
 
 
@@ -67,6 +80,15 @@ def test_moodle_gets_only_grades_and_the_identifiers_that_everybody_has():
         {"Ada@example.edu": ["10", "5.5", "15.5"], "boris@example.edu": ["0", "-", "0"]},
     )
     assert file.summary.unfinished == 1
+
+
+@pytest.mark.parametrize("site", ["moodle", "canvas"])
+def test_an_assignment_with_no_grade_yet_gets_no_column_that_would_clear_the_sites_own(site):
+    file = site_file(listed((ADA, 10, None), (BORIS, 0, None)), site)
+    assert "m1" in lines_of(file)[0] and "m2" not in lines_of(file)[0]
+    assert (file.summary.ungraded, file.summary.unfinished) == (["m2"], 0)
+    with pytest.raises(ConflictError, match="no grade is final"):
+        site_file(listed((ADA, None, None)), site)
 
 
 def test_moodle_matches_by_what_most_have_unless_the_teacher_chooses():

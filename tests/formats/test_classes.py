@@ -4,6 +4,7 @@ import pytest
 
 from seabattle_accounts.students import Student
 from seabattle_contest.class_entries import Entry, entries_of, match_entries
+from seabattle_contest.teams import Team
 from seabattle_protocol.names import check_name
 from seabattle_runner.hand_ins.archives import pack
 from seabattle_runner.hand_ins.labels import author_of, bot_name_of
@@ -205,3 +206,40 @@ def test_any_names_are_split_and_matched():
             assert (account is None) != (problem is None)
             assert entry.files and all(path and safe_path(path, "it") == path for path in entry.files)
             check_name(bot_name_of(entry.label))
+
+
+PAIR = Team("calm-yak", "Team A-1", ["aquill", "b-tern"])
+
+
+def of_teams(files):
+    return [one.account or one.problem for one in match_entries(entries_of(files), CLASS, [PAIR])]
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "Team A-1-Ada Quill_501_assignsubmission_file_",
+        "Group 7-Boris O'Tern_502_assignsubmission_file",
+        "Team A-1_501_assignsubmission_file_",
+        "team_a_1",
+        "calm-yak",
+        "aquill",
+    ],
+)
+def test_an_entry_of_a_team_or_of_one_of_its_members_is_the_teams(label):
+    assert of_teams({f"{label}/bot.py": b"x", "alena.py": b"y"}).count("calm-yak") == 1
+
+
+def test_moodles_copies_for_each_member_are_one_entry_unless_they_differ():
+    folders = [
+        f"Team A-1-{who}_assignsubmission_file_/bot.py" for who in ("Ada Quill_501", "Boris O'Tern_502")
+    ]
+    assert of_teams(dict.fromkeys(folders, b"x")) == ["calm-yak"]
+    assert all("has 2 entries" in one for one in of_teams({path: path.encode() for path in folders}))
+
+
+def test_a_groups_folder_is_never_a_guess():
+    assert owners("Team 1-Ada Quill_501_assignsubmission_file_/bot.py") == ["aquill"]
+    assert "matches nobody" in owners("Mary-Ada Quill_501_assignsubmission_file_/bot.py")[0]
+    (problem,) = of_teams({"Team A-1-Майская Алёна_501_assignsubmission_file_/bot.py": b"x"})
+    assert "matches 2 people" in problem

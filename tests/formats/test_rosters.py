@@ -9,6 +9,8 @@ from odf import opendocument, table, text
 from seabattle_accounts.students import Student
 from seabattle_contest.roster import ROSTER_BOTS, Columns, parse_roster
 from seabattle_contest.roster.comparing import compare
+from seabattle_contest.roster.teams import plan_teams
+from seabattle_contest.teams import Team
 from seabattle_errors import InputError
 from seabattle_formats.spelling import account_name_from
 from seabattle_protocol.names import check_name, check_title
@@ -386,3 +388,35 @@ def test_any_bytes_give_a_fit_roster_or_our_own_error(site):
             check_name(student.name)
             check_title(student.title)
             assert not student.email or student.email not in (student.title or "") or "@" not in student.email
+
+
+def teams_in(roster, **chosen):
+    read = parse_roster(roster.encode(), Columns(**chosen))
+    return [one.team for one in read.students], " ".join(read.notes)
+
+
+@pytest.mark.parametrize("heading", ["team", "Team name", "Команда", "pair"])
+def test_a_column_of_teams_is_read(heading):
+    roster = f"login,{heading}\nada,1\nboris,1.0\nvera,-\ngleb,No group\n"
+    assert teams_in(roster)[0] == ["1", "1", None, None] and f"{heading!r} as the team" in teams_in(roster)[1]
+    assert teams_in(roster, team="none")[0] == [None] * 4
+
+
+def test_a_column_of_groups_may_hold_whole_classes_so_it_is_pointed_out_and_used_only_if_it_is_chosen():
+    teams, notes = teams_in(MOODLE)
+    assert teams == [None, None] and "'Groups' is not used" in notes and "--team-column 5" in notes
+    assert teams_in(MOODLE, team="groups")[0] == ["Tuesday, late", None]
+
+
+def planned(*labels, teams=()):
+    rows = [Student(f"s{place}", team=label) for place, label in enumerate(labels)]
+    plan_teams(found := compare(rows, []), [], teams)
+    return found.teams
+
+
+def test_a_roster_makes_teams_of_two_or_more_and_changes_only_what_differs():
+    assert planned("Team 1", "TEAM  1", "Team 2", None) == {"Team 1": ["s0", "s1"]}
+    there = [Team("calm-yak", "Team 1", ["s0", "s3"])]
+    assert planned("team 1", "Team 1", None, None, teams=there) == {"team 1": ["s1"]}
+    with pytest.raises(InputError, match=r"would have 9 members.*--team-column none"):
+        planned(*["7B"] * 9)

@@ -226,7 +226,7 @@ def test_an_assignment_is_closed_graded_and_ruled_on(served, remote):
     assert remote.json("close", "--wait")["assignment"] == "m2"
     remote.run("open", "--assignment", "m1", "--reason", "A power cut")
     said = remote.run("history", boris.name, "--assignment", "m1").stdout
-    assert f"took back the points: {boris.name} 0." in said and ada.name not in said
+    assert f"The points before it: {boris.name} 0." in said and ada.name not in said
     assert "Reason: Был болен" in said and "Reason: A power cut" in said
     call(ada.url, "GET", f"contest/history?contest={remote.name}", 403)
 

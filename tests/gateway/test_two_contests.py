@@ -79,7 +79,9 @@ def test_a_login_opens_the_account_that_its_password_is_for(served, both, laptop
         ada = getattr(both, contest)["A.Quill"]
         assert is_pseudonym(ada.name)
         url = served.url_as("a.QUILL", ada.password)
-        assert call(url, "GET", "account") == {"name": ada.name, "contest": contest}
+        assert call(url, "GET", "account") == dict.fromkeys(("name", "player", "person"), ada.name) | {
+            "contest": contest
+        }
         typed = {"name": " A.Quill ", "password": ada.password}
         assert (
             call(served.url, "POST", "session", json=typed, headers={"origin": served.url})["name"]
@@ -137,7 +139,11 @@ def test_an_author_is_refused_every_private_route_of_another_contest(served, bot
         "ladder": "term",
         "holder": "a",
     }
-    private = [one for one in routes_of(served) if one[2] and one[1] not in ("/api/login", "/api/account")]
+    private = [
+        one
+        for one in routes_of(served)
+        if one[2] and not one[1].startswith(("/api/login", "/api/account", "/api/password"))
+    ]
     assert len(private) > 40
     # Ada is his classmate too, with her other password.
     for caller in (both.autumn["vgull"], both.autumn["A.Quill"]):
@@ -232,15 +238,17 @@ def test_erasing_leaves_no_login_and_no_reason_that_concerns_her(served):
 
 
 def test_the_command_and_the_route_give_each_site_the_same_file(served, both, laptop):
+    enrol(served, plan(served, "winter"), ADA, VERA)
+    laptop.run("contest", "close", "--contest", "winter", "--wait", "--arena", served.organiser_url)
     for site, heading in (
         ("moodle", "Email address,Username,m1,total"),
         ("canvas", "Student,ID,SIS User ID"),
     ):
         printed = laptop.out(
-            "contest", "gradebook", "--contest", "autumn", "--for", site, "--arena", served.organiser_url
+            "contest", "gradebook", "--contest", "winter", "--for", site, "--arena", served.organiser_url
         )
         sent = call(
-            served.organiser_url, "GET", f"contest/gradebook?contest=autumn&for={site}&semicolons=1"
+            served.organiser_url, "GET", f"contest/gradebook?contest=winter&for={site}&semicolons=1"
         ).decode()
         assert printed.splitlines() == sent.splitlines() and sent.startswith(heading)
         assert "A.Quill" in sent and "breed" not in sent

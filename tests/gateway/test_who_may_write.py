@@ -1,9 +1,10 @@
-"""Every route that writes is found from the application, and must say here whose it is."""
+"""Every route that writes or is private is found from the application, and is tried by everybody."""
 
 import asyncio
 import re
 import sqlite3
 from contextlib import closing
+from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -13,8 +14,10 @@ from seabattle_cli.commands.serve import _embedded
 from seabattle_cli.settings import Settings
 from seabattle_cli.wiring import open_arena
 from seabattle_service.server import application
+from tests.support.authors import call
 from tests.support.services import running_arena
 from tests.support.sockets import Guest, Socket, refusal
+from tests.support.waiting import until
 
 ROUTES = {
     "organiser": """
@@ -23,6 +26,20 @@ ROUTES = {
         POST /api/hosting/{id}/requests
         PUT,DELETE /api/hosting/{id}/lease/{holder}
         PUT,DELETE /api/hosting/{id}/accounts
+        POST /api/contest/erase
+        POST /api/contest/staff
+        POST /api/contest/staff/password
+        POST /api/contest/staff/dismissal
+    """,
+    "staff": """
+        PUT /api/contest/house-rules
+        POST /api/contest/applicants
+        POST /api/contest/teams
+        POST /api/contest/students/{name}/leave
+        POST /api/contest/students/{name}/disqualification
+        POST /api/contest/students/{name}/counted
+        POST /api/contest/tournaments/{id}/annulment
+        POST /api/contest/tournaments/{id}/again
         PUT /api/contest
         POST /api/contest/open
         POST /api/contest/close
@@ -32,7 +49,6 @@ ROUTES = {
         POST,PATCH /api/contest/students
         PATCH,DELETE /api/contest/students/{name}
         POST /api/contest/students/{name}/restore
-        POST /api/contest/erase
         POST /api/contest/students/{name}/password
         PUT /api/contest/students/{name}/deadline
         POST /api/contest/forecast
@@ -65,6 +81,7 @@ ROUTES = {
         POST /api/challenges
         POST /api/challenges/{id}/accept
     """,
+    "whoever has the present password": "PUT /api/password",
     "holder of the link": "POST /api/sign-up/{code}",
     # These change nothing but the cookie of whoever asks.
     "anybody": """
@@ -73,6 +90,8 @@ ROUTES = {
     """,
     "player": "WEBSOCKET /api/play",
 }
+STAFF = {"organiser", "staff"}
+AUTHORS = {"owner", "team-mate", *STAFF}
 ELSEWHERE = {"origin": "http://elsewhere.example"}
 
 
@@ -104,32 +123,79 @@ def site(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def callers(site):
+def main(site):
+    """A team that one member has left, a ladder and a tournament, all of `main`, beside another contest."""
+    passwords = {
+        name: site.cli.json("bot", "add", name)["password"] for name in ("owner", "mate", "former", "other")
+    }
+    team = site.cli.json("contest", "team", "add", "owner", "mate", "former")["team"]["name"]
+    call(site.organiser_url, "PUT", "contest", json={"name": "club", "assignments": [{"name": "spring"}]})
+    call(site.organiser_url, "POST", "ladders", json={"name": "term", "contest": "main"})
+    form = {"bots": [f"@{team}", "@other"], "games": 1, "wait_ms": 0}
+    cup = call(site.organiser_url, "POST", "contest/tournaments", json=form)["id"]
+    until(lambda: site.json(f"/api/tournaments/{cup}")["status"] == "finished")
+    call(site.organiser_url, "POST", "ladders/term/close?now=1")
+    until(lambda: site.json("/api/ladders/term")["status"] == "closed")
+    until(lambda: not any("'run." in row for row in stored(site)))
+    return SimpleNamespace(passwords=passwords, named={"name": team, "id": cup, "ladder": "term"})
+
+
+@pytest.fixture(scope="module")
+def callers(site, main):
     """By who they are. Each is on the arena's own page."""
+
+    def appointed(name, contest):
+        return name, call(
+            site.organiser_url, "POST", f"contest/staff?contest={contest}", json={"name": name}
+        )["password"]
+
     logins = {
-        "owner": ("owner", site.cli.json("bot", "add", "owner")["password"]),
-        "another author": site.add_account(),
+        "owner": ("owner", main.passwords["owner"]),
+        "team-mate": ("mate", main.passwords["mate"]),
+        "former team-mate": ("former", main.passwords["former"]),
+        "another author": ("other", main.passwords["other"]),
+        "staff": appointed("Sam", "main"),
+        "dismissed staff": appointed("Lee", "main"),
+        # She has the name of the other, and only her password tells them apart.
+        "another contest's staff": appointed("Sam", "club"),
         "organiser": ("organiser", site.cli.out("organiser", "token").strip()),
         "worker": ("worker", site.cli.out("organiser", "token", "--worker").strip()),
     }
 
     def client(auth=None):
-        return httpx.Client(base_url=site.url, auth=auth, headers={"origin": site.url}, trust_env=False)
+        return httpx.Client(
+            base_url=site.url, auth=auth, headers={"origin": site.url}, trust_env=False, verify=False
+        )
 
     found = {who: client(login) for who, login in logins.items()} | {"stranger": client(), "guest": client()}
     found["guest"].post("/api/guest").raise_for_status()
-    for who, (name, password) in list(logins.items())[:3]:
+    for who, (name, password) in list(logins.items())[:-1]:
         found[f"{who}, signed in"] = page = client()
         page.post("/api/session", json={"name": name, "password": password}).raise_for_status()
+    call(site.organiser_url, "POST", "contest/students/former/leave", json={})
+    call(site.organiser_url, "POST", "contest/staff/dismissal?contest=main", json={"name": "lee"})
+    # Each wrong password is answered more slowly than the last, so hers is tried only here.
+    with found.pop("dismissed staff") as dismissed:
+        assert dismissed.get("/api/contest").status_code == 401
     yield found
     for caller in found.values():
         caller.close()
 
 
-def status(caller, method, path, headers=None, **named):
+def status(caller, method, path, headers=None, body=None, **named):
     usual = {"name": "owner", "id": "cup", "ladder": "term", "version": "1", "job": "build.owner.0"}
-    usual |= {"holder": "worker-00000000", "code": "0" * 24, "number": 1}
-    return caller.request(method, path.format_map(usual | named), headers=headers, json={}).status_code
+    usual |= {"holder": "worker-00000000", "code": "0" * 24, "number": 1, "game": "cup-1"}
+    url, query = path.format_map(usual | named), named.get("query", {"contest": "main"})
+    return caller.request(method, url, params=query, headers=headers, json=body or {}).status_code
+
+
+def admitted(callers, route, **named):
+    """Give those who are let in, by password and by session alike."""
+    found = {who for who, caller in callers.items() if status(caller, *route, **named) not in (401, 403)}
+    assert {f"{who}, signed in" for who in found if "," not in who} == {who for who in found if "," in who}, (
+        route
+    )
+    return {who for who in found if "," not in who}
 
 
 def stored(site):
@@ -150,28 +216,72 @@ def test_every_route_that_writes_is_declared(routes):
 
 @pytest.mark.parametrize(
     ("whose", "allowed"),
-    [("organiser", {"organiser"}), ("author", {"owner", "organiser"}), ("worker", {"worker"})],
+    [("organiser", {"organiser"}), ("staff", STAFF), ("author", AUTHORS), ("worker", {"worker"})],
 )
-def test_a_write_is_refused_to_all_but_its_owner(site, callers, whose, allowed):
+def test_a_write_is_refused_to_all_but_its_owner(site, main, callers, whose, allowed):
     own = declared(whose)
     owners = [who for who in callers if who.partition(",")[0] in allowed]
     before, let_in = stored(site), []
     for route in own:
         for who, caller in callers.items():
             # Another site's page can make the owner's own browser ask.
-            if status(caller, *route, ELSEWHERE if who in owners else None) not in (401, 403):
+            if status(caller, *route, ELSEWHERE if who in owners else None, **main.named) not in (401, 403):
                 let_in.append((who, *route))
     assert let_in == []
     assert stored(site) == before
 
-    name = "owner" if whose == "author" else "nobody"
+    # A field that no form has keeps most of these from doing anything.
+    asked = ((who, route) for route in own for who in owners)
     kept_out = [
         (who, *route)
-        for route in own
-        for who in owners
-        if status(callers[who], *route, name=name) in (401, 403)
+        for who, route in asked
+        if status(callers[who], *route, body={"no such field": 1}, **main.named) in (401, 403)
     ]
     assert kept_out == []
+
+
+def test_the_staff_reach_no_other_contest_by_what_a_path_a_query_or_a_body_names(site, main, callers):
+    stranger, team, before = callers["another contest's staff"], main.named["name"], stored(site)
+    for route in (one for one in declared("staff", "author") if "{" in one[1]):
+        assert status(stranger, *route, query={}, **main.named) == 403, route
+    for path, query in (
+        ("students", {"ladder": "term"}),
+        ("gradebook", {"tournament": main.named["id"]}),
+        ("history", {"name": "owner"}),
+        ("deadline", {"name": "owner"}),
+        ("accounts", [("name", "owner")]),
+        ("students", [("contest", "main"), ("contest", "club")]),
+    ):
+        assert status(stranger, "GET", f"/api/contest/{path}", query=query) == 403, path
+    for method, path, body in (
+        ("PUT", "/api/contest", {"name": "main", "assignments": [{"name": "main"}]}),
+        ("PUT", "/api/contest", {"name": "new", "assignments": [{"name": "m1"}]}),
+        ("PATCH", "/api/contest/students", [{"name": "owner", "title": "Mine"}]),
+        ("POST", "/api/contest/tournaments", {"bots": [f"@{team}", "hunter"]}),
+        ("POST", "/api/contest/forecast", {"bots": [f"@{team}:1", "hunter"]}),
+        ("POST", "/api/ladders", {"name": "theirs", "contest": "main"}),
+    ):
+        assert status(stranger, method, path, body=body, query={}) == 403, path
+    assert (
+        status(stranger, "POST", "/api/contest/teams", body={"members": ["owner", "other"]}, query={}) == 404
+    )
+    assert status(stranger, "GET", "/api/account", query={"called": "owner"}) == 404
+    assert stored(site) == before
+
+
+def test_where_the_staff_name_no_contest_they_read_their_own(routes, main, callers):
+    for _, path in private_reads(routes, "/contest"):
+        answer = callers["another contest's staff"].get(path)
+        if path != "/api/contest/names":  # Accounts' names are public.
+            assert not re.search(f"owner|{main.named['name']}|{main.named['id']}|Lee", answer.text), path
+    assert callers["another contest's staff"].get("/api/contest").json()["name"] == "club"
+
+
+def test_only_an_author_changes_her_password_and_only_with_the_present_one(site, callers):
+    new, before = site.json("/api/passwords/suggestion")["password"], stored(site)
+    for route in declared("whoever has the present password"):
+        assert admitted(callers, route, body={"present": "guess", "new": new}) == set()
+    assert stored(site) == before
 
 
 def test_a_guests_game_is_hers_alone(site, callers):
@@ -189,7 +299,7 @@ def test_a_guests_game_is_hers_alone(site, callers):
 
 
 def test_signing_up_needs_the_link(site, callers):
-    code = site.cli.json("contest", "sign-up")["code"]
+    code = site.cli.json("contest", "sign-up", "--contest", "main")["code"]
     before = stored(site)
     for route in declared("holder of the link"):
         assert {status(caller, *route) for caller in callers.values()} == {404}
@@ -204,22 +314,23 @@ def test_the_socket_is_for_those_who_play(site):
     assert refusal(Socket, site.url_as("owner", "guess")).status_code == 401
 
 
-def test_only_the_organiser_reads_of_her_class(routes, callers):
-    private = [route for route in routes if route[0] == "GET" and re.search("/contest/|/hosting/", route[1])]
-    assert len(private) >= 3
-    for route in private:
-        reading = {who for who, caller in callers.items() if status(caller, *route) not in (401, 403)}
-        assert reading == {"organiser", "organiser, signed in"}, route
+def private_reads(routes, part):
+    found = [route for route in routes if route[0] == "GET" and re.match(f"/api{part}(/|$)", route[1])]
+    assert len(found) >= 3
+    return found
 
 
-def test_only_she_and_the_organiser_read_of_an_author(routes, callers):
-    private = [route for route in routes if route[0] == "GET" and route[1].startswith("/api/bots/{name}/")]
-    assert ("GET", "/api/bots/{name}/assignments") in private
-    for route in private:
-        reading = {
-            who for who, caller in callers.items() if status(caller, *route, game="cup-1") not in (401, 403)
-        }
-        assert {who.partition(",")[0] for who in reading} == {"owner", "organiser"}, route
+@pytest.mark.parametrize(
+    ("part", "readers"), [("/contest", STAFF), ("/hosting", {"organiser"}), ("/bots/{name}/.+", AUTHORS)]
+)
+def test_what_is_private_is_read_by_its_owners_alone(routes, main, callers, part, readers):
+    for route in private_reads(routes, part):
+        assert admitted(callers, route, **main.named) == readers, route
+
+
+def test_a_members_own_account_is_not_her_team_mates(routes, callers):
+    for route in private_reads(routes, "/bots/{name}/.+"):
+        assert admitted(callers, route, name="owner") == {"owner", *STAFF}, route
 
 
 def test_the_hidden_routes_are_the_workers_alone(routes):

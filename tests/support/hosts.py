@@ -37,7 +37,8 @@ class _OneProcess(InlineBrain):
 
     async def ask(self, seat):
         answer, seconds = super().ask(seat), self._worker.seconds.get(self._bot, 0)
-        if self._plays in self._worker.resigns:
+        rival = seat.view().opponent if self._worker.yields else None
+        if self._plays in self._worker.resigns or (self._bot, rival) in self._worker.yields:
             answer = command_line(Resign(), seat.game, seat.turn)
         async with self._turn:
             await asyncio.sleep(seconds + self._worker.crowding)
@@ -50,6 +51,7 @@ class VirtualWorker:
         self.world = world
         self.seconds = {}  # Each bot's, for a move.
         self.resigns = set()  # The versions and built-ins that lose every game.
+        self.yields = set()  # Each bot that loses every game to one rival, with that rival.
         self.crowding = 0  # The seconds for which every move waits for a core.
         world.run(self._take_jobs())
 
