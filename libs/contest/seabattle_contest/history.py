@@ -20,6 +20,7 @@ from seabattle_competition.contest.events import (
     StaffChanged,
     TableRecorded,
     TeamChanged,
+    VersionAdmitted,
     VersionsFrozen,
 )
 from seabattle_competition.contest.rulings import RulingFinder, assignment_of
@@ -27,7 +28,7 @@ from seabattle_competition.contest.state import Assignment
 from seabattle_errors import NotFoundError
 from seabattle_protocol.contest_stream import CONTEST_EVENTS, ContestStream
 from seabattle_protocol.entries import read_stamp
-from seabattle_store import contests
+from seabattle_store import contests, versions
 
 from .history_words import in_words
 
@@ -112,6 +113,8 @@ def acts_of(connection: Connection, name: str, account: str | None = None) -> It
         )
         if isinstance(event, AssignmentSet):  # The plan's own may have been moved since.
             details["deadline"] = contest.assignments[event.plan.name].deadline
+        if isinstance(event, VersionAdmitted):
+            details["number"] = versions.number_of(connection, event.account, event.version)
         if isinstance(event, StaffChanged):
             details["name"] = called.get(event.number)
         if text := in_words(event, details, contest.zone):

@@ -118,7 +118,8 @@ def in_words(event: ContestEvent, details: dict[str, Any], zone: str | None) -> 
             return f"took back the extension of {event.account} for {event.assignment}"
         case VersionAdmitted():
             verb = "took in an upload that began in time:" if event.by == "arena" else "counted"
-            return f"{verb} {event.version[:12]} of {event.account}, for {event.assignment}"
+            which = f"version {details['number']}" if details["number"] else event.version[:12]
+            return f"{verb} {which} of {event.account}, for {event.assignment}"
         case VersionsFrozen():
             each = [f"{name} ({_version_in_words(one)})" for name, one in event.counted.items()]
             return f"froze {event.assignment} for {_some_of(each)}"

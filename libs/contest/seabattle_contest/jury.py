@@ -35,7 +35,7 @@ _FORM = Body(16 * 1024)
 
 @dataclass
 class Ruling:
-    """It needs a `reason`, unless it is to `undo` one."""
+    """It needs a `reason`, unless it is to `undo` one or is a dry run."""
 
     reason: str | None = None
     undo: bool = False
@@ -80,7 +80,7 @@ async def disqualify(
     It gets 0 there, and the tables are worked out again without it. With `dry_run`, this and the two rulings
     below only say what they would do.
     """
-    _check_reason(ruling)
+    _check_reason(ruling, dry_run=dry_run)
     return await carry_out(arena, _disqualify, name, ruling, contest, assignment, dry_run=dry_run)
 
 
@@ -93,7 +93,7 @@ async def annul(
     dry_run: bool = False,
 ) -> Verdict:
     """Annuls a tournament, which then gives no places."""
-    _check_reason(ruling)
+    _check_reason(ruling, dry_run=dry_run)
     return await carry_out(arena, _annul, id, ruling, contest, dry_run=dry_run)
 
 
@@ -110,7 +110,7 @@ async def count_version(
 
     To undo it counts the version from before, with the games and the points that it had.
     """
-    _check_reason(ruling)
+    _check_reason(ruling, dry_run=dry_run)
     if ruling.undo == bool(ruling.version):
         raise InputError("give either the version that is to count, or undo").coded("version_or_undo")
     return await carry_out(arena, _count, name, ruling, contest, assignment, dry_run=dry_run)
@@ -122,8 +122,8 @@ async def list_rulings(arena: LocalArena, contest: OptionalContest = None) -> li
     return await arena.database.read(_standing, contest)
 
 
-def _check_reason(ruling: Ruling) -> None:
-    if not (ruling.undo or (ruling.reason or "").strip()):
+def _check_reason(ruling: Ruling, *, dry_run: bool) -> None:
+    if not (dry_run or ruling.undo or (ruling.reason or "").strip()):
         raise InputError("a ruling needs a reason, which only the staff can read").coded("reason_needed")
 
 

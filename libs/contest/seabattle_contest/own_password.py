@@ -32,7 +32,8 @@ async def suggest_password(arena: LocalArena) -> Suggestion:
     return Suggestion(new_password())
 
 
-@use_case("PUT /api/account/password")
+# Beside /api/session, since a browser keeps the new cookie for the folder of the route that sets it.
+@use_case("PUT /api/password")
 async def change_password(arena: LocalArena, change: PasswordChange) -> None:
     """Changes an author's own password. Her other sessions end, and her connected bot is signed out."""
     if not (person := arena.caller.person if arena.caller else None):

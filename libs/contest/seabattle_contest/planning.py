@@ -135,8 +135,9 @@ async def save_contest(
     says what it would do. With `only_new`, it refuses to change a contest that exists.
     """
     names.check_name(form.name, "contest")
-    arena.check_contest(form.name, f"the contest {form.name!r}")
     exists = await arena.database.read(contests.exists, form.name)
+    if exists or not dry_run:  # A plan may be tried out under any name that is free.
+        arena.check_contest(form.name, f"the contest {form.name!r}")
     zone = form.zone or ((await arena.database.read(contests.find, form.name)).zone if exists else None)
     plans = await asyncio.to_thread(plans_of, form, zone)  # A gateway has games to carry.
     described = ContestDescribed(form.title or None, zone and _spelt(zone), by=arena.actor)

@@ -327,6 +327,10 @@ def is_kept(connection: Connection, account: str, version: str) -> bool:
     return connection.scalar(query.where(_IS_KEPT)) is not None
 
 
+def number_of(connection: Connection, account: str, version: str) -> int | None:
+    return connection.scalar(select(versions.c.number).filter_by(account=account, version=version))
+
+
 def assignment_of(connection: Connection, account: str, version: str) -> str:
     """Give the name of the assignment that a version was handed in for."""
     query = select(versions.c.assignment).filter_by(account=account, version=version)
