@@ -5,7 +5,7 @@ from seabattle_runner.hand_ins.recipes import Recipe, recipe_of
 from seabattle_runner.hand_ins.tidying import tidy
 from tests.support.cli import ROOT
 
-STARTERS = ROOT / "services/cli/seabattle_cli/starters"
+STARTERS = ROOT / "libs/runner/seabattle_runner/starters"
 PROGRAM = 'import sys\nfor line in sys.stdin:\n    print(line["suggestion"])\n'
 SCRIPT = 'process.stdin.on("data", (line) => console.log(line.suggestion));\n'
 C_MAIN = 'int main(void) { puts("suggestion"); }\n'

@@ -129,7 +129,7 @@ def test_the_built_ins_are_hidden_wherever_its_assignment_or_the_ladders_says(se
 
 def test_every_starter_passes_without_the_built_ins(served):
     plan(served, {"name": "first", "rules": ["traditional"]})
-    starters = [one for one in (files("seabattle_cli") / "starters").iterdir() if one.is_file()]
+    starters = [one for one in (files("seabattle_runner") / "starters").iterdir() if one.is_file()]
     authors = {one.name: Student(served) for one in starters}
     for one in starters:
         authors[one.name].send({one.name: one.read_bytes()})

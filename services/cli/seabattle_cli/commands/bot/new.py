@@ -9,20 +9,20 @@ from typer import Argument, Option
 from seabattle_engine.ruleset_parser import suggest
 from seabattle_errors import InputError
 from seabattle_runner.entrants import name_from
+from seabattle_runner.starter_files import STARTERS
 
 from ...options import (
     Commands,
 )
 
-_STARTERS = Path(__file__).parents[2] / "starters"
-# The file, the command that builds it, and the bot that plays it.
+# The command that builds the starter, and the bot that plays it.
 _LANGUAGES = {
-    "python": ("bot.py", "", "{folder}/bot.py:MyBot"),
-    "javascript": ("bot.js", "", "{folder}/bot.js"),
-    "c": ("bot.c", "gcc -O2 -o {program} {source}", "{folder}/bot"),
-    "cpp": ("bot.cpp", "g++ -O2 -std=c++17 -o {program} {source}", "{folder}/bot"),
-    "java": ("Bot.java", "javac {source}", "java -cp {quoted_folder} Bot"),
-    "rust": ("bot.rs", "rustc -O --edition 2021 -o {program} {source}", "{folder}/bot"),
+    "python": ("", "{folder}/bot.py:MyBot"),
+    "javascript": ("", "{folder}/bot.js"),
+    "c": ("gcc -O2 -o {program} {source}", "{folder}/bot"),
+    "cpp": ("g++ -O2 -std=c++17 -o {program} {source}", "{folder}/bot"),
+    "java": ("javac {source}", "java -cp {quoted_folder} Bot"),
+    "rust": ("rustc -O --edition 2021 -o {program} {source}", "{folder}/bot"),
 }
 _ALIASES = {"py": "python", "js": "javascript", "node": "javascript", "c++": "cpp", "rs": "rust"}
 
@@ -38,11 +38,11 @@ def new(
     language = _ALIASES.get(lang.lower(), lang.lower())
     if language not in _LANGUAGES:
         raise InputError(f"there is no starter in {lang[:40]!r}; {suggest(lang, _LANGUAGES)}")
-    file, build, command = _LANGUAGES[language]
+    file, (build, command) = STARTERS[language].name, _LANGUAGES[language]
     if (folder / file).exists():
         raise InputError(f"{folder / file} exists already; name another folder")
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / file).write_bytes((_STARTERS / file).read_bytes())
+    (folder / file).write_bytes(STARTERS[language].read_bytes())
     command = command.format(folder=folder, quoted_folder=_quoted(folder))
     bot = shlex.quote(f"{name_from(folder.resolve().name)}={command}")
     print(f"Wrote {folder / file}. Next:")
