@@ -1,0 +1,60 @@
+// The pairs, most alike first, and the versions that could not be compared.
+
+/** @import { View } from "../../kit/preact.js" */
+/** @import { Scope } from "./requests.js" */
+/** @import { Pair, Uncompared } from "./types.js" */
+
+import { Button } from "../../kit/forms.js";
+import { Row, Rows, Section } from "../../kit/lists.js";
+import { useLoad } from "../../kit/loading.js";
+import { htm, useState } from "../../kit/preact.js";
+import { number, say } from "../../words.js";
+import { sectionAddress } from "../chosen.js";
+import { namesOf, shareOf, whoWasFirst } from "./naming.js";
+import "./phrases.js";
+import { similarPairs } from "./requests.js";
+
+const PAGE = 50;
+
+/** @type {(props: Scope & {pair: Pair}) => View} */
+function PairRow({ pair, contest, assignment }) {
+  const [[bot, other], names] = [pair.bots, namesOf(pair, contest)];
+  const address = sectionAddress("similar", { assignment, bot, other, built_in: pair.sides[1].contest ? null : true });
+  const facts = htm`<b class="share">${shareOf(pair.share)}</b> ${names}`;
+  return htm`<${Row} facts=${facts} note=${whoWasFirst(pair)} of=${names}>
+    <a href=${address}>${say("similar.open")}</a>
+  <//>`;
+}
+
+/** @type {(props: {all: Uncompared[]}) => View} */
+const Gaps = ({ all }) =>
+  ["partly", "unread", "common", "little"].map((why) => {
+    const names = all.filter((one) => one.why === why).map((one) => `${one.bot}:${one.number}`);
+    if (names.length === 0) return null;
+    return htm`<details>
+      <summary>${say(`uncompared.${why}`, number(names.length))}</summary>
+      <p>${names.sort().join(", ")}</p>
+    </details>`;
+  });
+
+/** @type {(props: Scope) => View} */
+export function PairList({ contest, assignment }) {
+  // It is not polled, since each new hand-in would have the arena compare them all again.
+  const [found] = useLoad((signal) => similarPairs({ contest, assignment }, signal), [contest, assignment]);
+  const [most, setMost] = useState(PAGE);
+  const { pairs = [], unlisted = 0, uncompared = [] } = found ?? {};
+  const rows = pairs
+    .slice(0, most)
+    .map((pair, place) => htm`<${PairRow} key=${place} pair=${pair} contest=${contest} assignment=${assignment} />`);
+  const more = htm`<p><${Button} label=${say("similar.more")} onClick=${() => setMost(2 * most)} /></p>`;
+  return htm`<${Section} id="similar" title=${say("organiser.similar")}>
+    <p>${say("similar.innocent")}</p>
+    <p class="note">${say("similar.how")}</p>
+    <p role="status">
+      ${found ? say("similar.compared", number(found.versions), number(found.others)) : say("similar.comparing")}
+    </p>
+    ${found && (rows.length > 0 ? htm`<${Rows}>${rows}<//>` : htm`<p>${say("similar.none")}</p>`)}
+    ${pairs.length > most ? more : unlisted > 0 && htm`<p>${say("similar.unlisted", number(unlisted))}</p>`}
+    <${Gaps} all=${uncompared} />
+  <//>`;
+}
