@@ -1,0 +1,75 @@
+"""Hand-ins that are alike, in real Chromium: the list, and a pair side by side."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.page.contests import enrol, plan
+from tests.page.test_every_screen import AXE
+from tests.page.test_organiser_screen import as_organiser, press
+from tests.page.visiting import MARKUP, NARROW, expect_to_fit, hand_in
+from tests.support.cli import ROOT
+from tests.support.copies import copy_of, sample
+from tests.support.services import running_arena
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def arena(tmp_path):
+    with running_arena({}, tmp_path, ["all"]) as running:
+        yield running
+
+
+def expect_no_faults(page):
+    page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text())
+    assert page.evaluate(AXE) == []
+    expect_to_fit(page)
+
+
+def test_a_pair_is_read_side_by_side_with_a_ruling_at_hand(visit, arena):
+    plan(arena, {"name": "m1"}, name="autumn")
+    plan(arena, {"name": "m1"})
+    (olga, _), (ada, _), (boris, _), (vera, _) = (
+        *enrol(arena, "olga", contest="autumn"),
+        *enrol(arena, "ada", "boris", "vera"),
+    )
+    original = sample("python-a", 2)
+    hand_in(arena, olga, sample("python-b"))
+    hand_in(arena, ada, original)
+    hand_in(arena, boris, {"bot.py": f"# {MARKUP}\n".encode() + copy_of(original)["bot.py"]})
+    hand_in(arena, vera, copy_of(sample("python-b")))
+
+    page = as_organiser(visit, arena, "similar?contest=algorithms")
+    expect(page.locator("#similar li")).to_have_count(2)
+    expect_no_faults(page)
+    page.locator("#similar li", has_text=boris).get_by_role("link").press("Enter")
+    expect(page.locator("#pair")).to_contain_text(f"that of {ada} was handed in first")
+    ours, theirs = page.locator(".source").all()
+    expect(theirs).to_contain_text(MARKUP)
+    last_line = ours.locator(".current", has_text="heat[cell] == hottest")
+    expect(last_line).to_have_count(0)
+    press(page, "Previous passage")
+    expect(last_line).to_have_count(1)
+    for side in (ours, theirs):
+        side.scroll_into_view_if_needed()
+        expect(side.locator(".current").first).to_be_in_viewport()
+    for name in (ada, boris):
+        expect(page.get_by_role("group", name=name, exact=True).get_by_role("button")).to_have_count(1)
+    expect_no_faults(page)
+
+    # Another contest's account cannot be ruled on here.
+    phone = as_organiser(visit, arena, f"similar?contest=algorithms&bot={vera}&other={olga}", **NARROW)
+    expect(phone.locator("#pair h2")).to_have_text(f"{vera} и {olga} (конкурс autumn)")
+    expect(phone.locator(".whose button")).to_have_count(1)
+    expect_no_faults(phone)
+
+    def as_for_staff(route):
+        shown = route.fetch().json()
+        route.fulfill(json=shown | {"code": [shown["code"][0], None]})
+
+    phone.route("**/similar/pair?*", as_for_staff)
+    phone.reload()
+    expect(phone.locator(".withheld")).to_contain_text("только организатор")
+
+    page.goto(page.url.replace(boris, vera))
+    expect(page.get_by_role("status")).to_contain_text("not a pair")
