@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -123,16 +123,19 @@ def called(connection: Connection, typed: str, contest: str | None = None) -> li
     return list(connection.execute(select(accounts).where(accounts.c.name.in_(found)).order_by("name")))
 
 
-async def cut_off(database: Database, change_user: ChangeUser, name: str, *, has_user: bool = True) -> None:
-    """Take away a bot's right to write, by any way in, until `bot reset`.
+async def cut_off(database: Database, change_user: ChangeUser, name: str) -> None:
+    """Take away a bot's right to write, by any way in, until `bot reset`."""
 
-    A team has no user on the broker.
-    """
+    def flag(connection: Connection) -> bool:
+        _set(connection, name, cut_off=True)
+        return name in contests.teams(connection)
+
     if names.BOT_NAME.fullmatch(name):  # A guest's seat has no user, and the gateway paces it.
-        flag = update(accounts).where(accounts.c.name == name).values(cut_off=True)
-        steps: list[Awaitable[object]] = [database.write(lambda c: c.execute(flag))]
-        steps += [change_user(CutOffUser(name))] if has_user else []
-        for outcome in await asyncio.gather(*steps, return_exceptions=True):
+        changed, is_team = await asyncio.gather(
+            change_user(CutOffUser(name)), database.write(flag), return_exceptions=True
+        )
+        # A team has no user on the broker to be changed.
+        for outcome in () if is_team is True else (changed, is_team):
             if isinstance(outcome, BaseException):
                 raise outcome
 
@@ -145,7 +148,11 @@ def people(connection: Connection, contest: str | None = None) -> dict[str, list
     labels = {row.name: row.full_name or row.name for row in rows if row.name in teams}
     for kind, name, *said in rows:
         if name not in teams:
-            found[kind].append(replace(Student(name, *said), team=labels.get(team_of.get(name, ""))))
+            found[kind].append(
+                replace(
+                    Student(name, *said), team=None if kind == ERASED else labels.get(team_of.get(name, ""))
+                )
+            )
     return found
 
 

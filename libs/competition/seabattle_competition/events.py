@@ -28,11 +28,12 @@ class Player(Struct, frozen=True, omit_defaults=True):
     rated_as: str | None = None  # Its name in the ratings over all history, if that is not `name`.
     guest: bool = False  # A person in a browser.
     version: str | None = None  # The SHA-256 of the files that play for it, in a sandbox.
+    owner: str | None = None  # The account whose version it is, if it plays under another name.
 
     @property
-    def may_be_account(self) -> bool:
-        """A built-in, a guest or a program of the organiser's is none, whatever its name."""
-        return not self.guest and bool(self.version or not self.local)
+    def account(self) -> str | None:
+        """A built-in, a guest or a program of the organiser's has none, whatever its name."""
+        return (self.owner or self.name) if not self.guest and (self.version or not self.local) else None
 
 
 class TournamentStarted(_Event, frozen=True, tag="tournament_started"):

@@ -43,7 +43,7 @@ def rulings_on(name: str, setup: TournamentStarted, contests: Iterable[Contest])
     struck = {account for contest in every for account in contest.struck_from(None)}
     return Rulings(
         any(name in contest.annulled for contest in every),
-        tuple(one.name for one in setup.players if one.may_be_account and one.name in struck),
+        tuple(one.name for one in setup.players if one.account in struck),
     )
 
 

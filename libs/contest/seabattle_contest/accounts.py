@@ -233,7 +233,10 @@ async def reset_password(arena: LocalArena, name: BotName) -> Password:
     """Gives her a new password."""
     contest = await arena.database.read(contests.of_account, name)
     if name in contest.teams:
-        error = ConflictError(f"{name} is a team, and each of its members has a password of her own")
+        error = ConflictError(
+            f"{name} is a team, and each of its members has a password of her own. "
+            "To reset any of those also lets it back in after a flood"
+        )
         raise error.coded("team_has_no_password", bot=name)
     await arena.database.read(registry.find, name)
     # First, since a password lets whoever has it act as her.

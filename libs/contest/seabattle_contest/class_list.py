@@ -104,7 +104,7 @@ def placings(tournament: Tournament, rulings: Rulings) -> dict[str, Placing]:
         raise ConflictError(f"{tournament.id} is {tournament.status}, so its places are not final").coded(
             "no_final_places"
         )
-    accounts = {one.name: one.version for one in tournament.setup.players if one.may_be_account}
+    accounts = {one.name: one.version for one in tournament.setup.players if one.account}
     scoreboard, ranks = ruled_table(tournament, rulings)
     records = scoreboard.records
     return {

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from seabattle_accounts import erasure, registry
-from seabattle_accounts.kinds import ERASED, REMOVED
+from seabattle_accounts.kinds import ERASED, REMOVED, WAITING, drop
 from seabattle_accounts.students import Student
 from seabattle_arena.arena import LocalArena
 from seabattle_arena.use_cases import Body, use_case
@@ -45,9 +45,14 @@ async def erase(arena: LocalArena, wanted: Annotated[Erasure, Body(64 * 1024)]) 
     what a failure left.
     """
     database, home = arena.database, arena.home
-    for name in wanted.names:
-        await database.read(registry.find, name, REMOVED, ERASED)
-    names = await database.write(_with_teams, wanted.names)
+    kinds = {
+        name: (await database.read(registry.find, name, REMOVED, ERASED, WAITING)).kind
+        for name in wanted.names
+    }
+    await database.write(
+        drop, [name for name in kinds if kinds[name] == WAITING]
+    )  # Nothing of theirs is public.
+    names = await database.write(_with_teams, [name for name in kinds if kinds[name] != WAITING])
     found = [await database.read(registry.find, name, REMOVED, ERASED) for name in names]
     for row in found:
         if row.kind != ERASED:

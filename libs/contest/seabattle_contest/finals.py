@@ -1,5 +1,6 @@
 """Starts a tournament of accounts and built-ins inside a running arena, whose workers play it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
@@ -31,7 +32,7 @@ from seabattle_tournaments.lineup import refuse_broken
 from seabattle_tournaments.plans import TournamentFile, setup_of
 from seabattle_tournaments.requests import await_director, await_granted, store_start
 from seabattle_tournaments.saved_runs import new_run
-from seabattle_tournaments.steering import contest_of, unversioned
+from seabattle_tournaments.steering import contest_of
 
 from .accounts import accounts_in
 
@@ -74,12 +75,14 @@ def tournament_of(form: TournamentForm) -> TournamentFile:
     )
 
 
-def form_of(entered: TournamentFile, seed: str | None = None) -> TournamentForm:
+def form_of(entered: TournamentFile) -> TournamentForm:
     """Give a file's tournament as a form, which takes less."""
     setup = entered.setup
-    if (seed or entered.seed) or any(bot.command not in (None, bot.name) for bot in entered.entrants):
+    is_tuned = entered.seed or entered.capacity or entered.games_at_once or setup.anchor
+    if is_tuned or any(bot.command not in (None, bot.name) for bot in entered.entrants):
         raise InputError(
-            "the staff can enter only accounts and built-ins, with no seed; the rest needs the organiser"
+            "the staff can enter only accounts and built-ins, with no seed, anchor or capacity; "
+            "the rest needs the organiser"
         )
     return TournamentForm(
         [bot.command or f"@{bot.wanted}" for bot in entered.entrants],
@@ -126,43 +129,36 @@ async def play_again(arena: LocalArena, id: TournamentId) -> Summary:
 
     Accounts that have since been disqualified or removed are left out. This one stands until it is annulled.
     """
-    setup = (await reading.tournament_stream(arena, id)).tournament.setup
+    setup = (played := (await reading.tournament_stream(arena, id)).tournament).setup
     if not gives_places(setup):
         raise ConflictError(f"{id} is a trial, a person's game, or a ladder's or a grading's match").coded(
             "no_places_given"
         )
     entrants = await arena.database.read(_entrants_again, id, setup)
-    if len(entrants) < 2:
+    if len(entrants) < 2 or (setup.format == "gauntlet" and entrants[0].name != setup.players[0].name):
         raise ConflictError(f"too few of the bots of {id} can still play").coded("too_few_left")
     kept = {name: getattr(setup, name) for name in (*_SETTINGS, "title", "sprt")}
     kept |= {"anchor": setup.anchor} if any(bot.name == setup.anchor for bot in entrants) else {}
     kept |= {"rounds": setup.rounds and min(setup.rounds, len(entrants) - 1 + len(entrants) % 2)}
     kept |= {"bye": setup.bye or "full"} if setup.format == "swiss" else {}
     again = setup_of(entrants, rulesets_of(setup), **kept)
-    return await _start(
-        arena,
-        await _entered(arena, TournamentFile(again, entrants, None, None, None, False, {}, False), None),
-    )
+    entered = await _entered(arena, TournamentFile(again, entrants, None, None, None, False, {}, False), None)
+    return await _start(arena, entered, played.withdrawn)
 
 
 def _entrants_again(connection: Connection, tournament: str, setup: TournamentStarted) -> list[Entrant]:
     known, struck, entrants = registry.registered(connection), contests.struck(connection), []
-    ever = registry.contests_among(
-        connection, [name for one in setup.players for name in (one.name, unversioned(one.name))]
-    )
+    ever = registry.contests_among(connection, [one.account for one in setup.players if one.account])
     for player in setup.players:
-        account = player.name if player.name in ever else unversioned(player.name)
-        if player.name in names.BUILT_INS and not (player.may_be_account or player.rated_as):
+        if player.name in names.BUILT_INS and not (player.account or player.rated_as):
             entrants.append(Entrant(player.name, player.name))
-        elif not (player.may_be_account and account in ever):
+        elif player.account not in ever:
             raise ConflictError(
                 f"{player.name} was a program on the machine that ran {tournament}, so run its file again. "
                 "There, @NAME:3 enters version 3 of an account"
             ).coded("had_programs", bot=player.name)
-        elif account in known and account not in struck:
-            entrants.append(
-                Entrant(player.name, pin=player.version, owner=None if account == player.name else account)
-            )
+        elif player.account in known and player.account not in struck:
+            entrants.append(Entrant(player.name, pin=player.version, owner=player.owner))
     return entrants
 
 
@@ -178,7 +174,8 @@ async def _entered(arena: LocalArena, entered: TournamentFile, ladder: str | Non
     return await seeded(arena, entered, ladder)
 
 
-async def _start(arena: LocalArena, entered: TournamentFile) -> Summary:
+async def _start(arena: LocalArena, entered: TournamentFile, may_forfeit: Collection[str] = ()) -> Summary:
+    """Those that `may_forfeit` do so if they cannot play, whatever the form says of the others."""
     entries = await fix_entries(
         arena,
         accounts_in(arena),
@@ -188,7 +185,7 @@ async def _start(arena: LocalArena, entered: TournamentFile) -> Summary:
         hand_ins_only=entered.hand_ins_only,
     )
     if not entered.forfeits_broken:
-        refuse_broken(entries.broken)
+        refuse_broken({name: why for name, why in entries.broken.items() if name not in may_forfeit})
     run = new_run(entered.setup.title or "", entries.entrants, None, None, secret=arena.secret)
     partition = await await_director(arena)
     if job := run.as_job():

@@ -163,9 +163,7 @@ def _playing(connection: Connection, account: str) -> list[str]:
     return [
         name
         for name, setup in setups
-        if setup
-        and gives_places(setup)
-        and any(one.name == account and one.may_be_account for one in setup.players)
+        if setup and gives_places(setup) and any(one.account == account for one in setup.players)
     ]
 
 

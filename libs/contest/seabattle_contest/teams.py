@@ -16,7 +16,7 @@ from seabattle_arena.use_cases import use_case
 from seabattle_competition.contest.events import AccountsChanged, Actor, TeamChanged
 from seabattle_competition.contest.plan import most_points
 from seabattle_competition.contest.state import Contest
-from seabattle_errors import InputError, NotFoundError
+from seabattle_errors import ConflictError, InputError, NotFoundError
 from seabattle_protocol import limits
 from seabattle_store import contests
 from seabattle_store.contests import Held
@@ -160,6 +160,11 @@ def _join(connection: Connection, by: Actor, wanted: Joining, name: str | None) 
     if len({*people, *(old.members if old else ())}) > limits.TEAM_MEMBERS:
         error = InputError(f"a team has at most {limits.TEAM_MEMBERS} members")
         raise error.coded("team_too_large", most=limits.TEAM_MEMBERS)
+    if old is None and (same := _team_meant(teams, None, people)) and len(people) > 1:
+        raise ConflictError(
+            f"they are the team {same.label or same.name!r} already, and a new one would not have its work. "
+            f"To relabel it: seabattle bot edit {same.name} --full-name LABEL"
+        ).coded("team_already", bot=same.name)
     if old is None and len(people) == 1:
         named = f"there is no team {wanted.team[:50]!r}, and " if wanted.team else ""
         raise InputError(f"{named}a new team needs two members or more").coded("team_needs_members")

@@ -35,6 +35,7 @@ class BotRow:
     wins: int
     losses: int
     draws: int
+    struck: bool
 
 
 @dataclass
@@ -92,7 +93,7 @@ def list_bots(
     named = union_all(
         select(records.c.bot, records.c.wins, records.c.losses, records.c.draws),
         select(_ACCOUNT, literal(0), literal(0), literal(0)).where(
-            IS_REGISTERED, accounts.c.name.not_in(contests.idle(connection))
+            IS_REGISTERED, accounts.c.name.not_in(contests.team_of(connection))
         ),
     ).subquery()
     query = (
@@ -103,8 +104,16 @@ def list_bots(
         .order_by(named.c.bot)
     )
     found = connection.execute(query.limit(limit + 1))
-    rows = [BotRow(name, title, *map(int, score)) for name, title, *score in found]
+    struck = _struck(connection)
+    rows = [
+        BotRow(name, title, int(wins), int(losses), int(draws), name in struck)
+        for name, title, wins, losses, draws in found
+    ]
     return BotPage(rows[:limit], rows[limit - 1].name if len(rows) > limit else None)
+
+
+def _struck(connection: Connection) -> frozenset[str]:
+    return frozenset(map(listed_account, contests.struck(connection)))
 
 
 def games_by_rules(connection: Connection) -> dict[str, int]:
@@ -157,7 +166,7 @@ class Ratings:
     async def _lists(self, only: list[str] | None) -> dict[str, RatingList]:
         counts = await self._database.read(games_by_rules)
         labels = await self._database.read(labels_of, [key for key in counts if only is None or key in only])
-        struck = frozenset(map(listed_account, await self._database.read(contests.struck)))
+        struck = await self._database.read(_struck)
         return {key: replace(await self._list(key, counts[key], struck), rules=labels[key]) for key in labels}
 
     async def _list(self, rules: str, games: int, struck: frozenset[str]) -> RatingList:
@@ -192,7 +201,15 @@ class Ratings:
             if row.rules in lists
         ]
         wins, losses, draws = (sum(getattr(record, key) for record in found) for key in Score._fields)
-        return Career(name, account.title if account else None, wins, losses, draws, found)
+        return Career(
+            name,
+            account.title if account else None,
+            wins,
+            losses,
+            draws,
+            name in await self._database.read(_struck),
+            found,
+        )
 
 
 def _record(name: str, score: Score, stored: str, rating_list: RatingList) -> RulesRecord:

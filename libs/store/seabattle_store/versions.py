@@ -328,7 +328,7 @@ def is_kept(connection: Connection, account: str, version: str) -> bool:
 
 
 def number_of(connection: Connection, account: str, version: str) -> int | None:
-    return connection.scalar(select(versions.c.number).filter_by(account=account, version=version))
+    return connection.scalars(select(versions.c.number).filter_by(account=account, version=version)).first()
 
 
 def assignment_of(connection: Connection, account: str, version: str) -> str:

@@ -118,6 +118,7 @@ async def fix_entries(
             local=player.local or bot.is_handed_in,
             title=accounts[bot.name].title if bot.name in accounts else player.title,
             version=bot.version,
+            owner=bot.owner,
         )
         for player, bot in zip(setup.players, entries.entrants, strict=True)
     )

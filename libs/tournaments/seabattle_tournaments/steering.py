@@ -1,6 +1,5 @@
 """Starting a tournament, taking one up again, and the organiser's actions on the day."""
 
-import re
 import shutil
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, nullcontext
@@ -162,14 +161,8 @@ async def _steer(arena: LocalArena, tournament: str, action: OrganiserAction) ->
 
 def contest_of(connection: Connection, setup: TournamentStarted) -> str | None:
     """Give a tournament's contest, which is the one that all its accounts are in, if there is one."""
-    players = [one.name for one in setup.players if one.may_be_account]
-    found = set(contests_among(connection, [*players, *map(unversioned, players)]).values())
+    found = set(contests_among(connection, [one.account for one in setup.players if one.account]).values())
     return found.pop() if len(found) == 1 else None
-
-
-def unversioned(player: str) -> str:
-    """Give the account behind a name like `ada-v3`."""
-    return re.sub(r"-v[0-9a-f]{1,8}\Z", "", player)
 
 
 def _note(connection: Connection, tournament: Tournament, by: Actor, action: OrganiserAction) -> None:

@@ -30,6 +30,7 @@ from seabattle_contest.class_list import AsOf, class_list
 from seabattle_contest.course_sites import MatchBy, Site, SiteImport, site_file
 from seabattle_contest.gradebook import gradebook
 from seabattle_contest.roster import Columns, roster_in
+from seabattle_contest.similar.pairs import side_by_side, similar_pairs
 from seabattle_errors import InputError
 from seabattle_formats.files import FILE_BYTES
 from seabattle_formats.moments import zone_named
@@ -69,6 +70,7 @@ def organiser_routes(arena: LocalArena, access: Access) -> list[Router]:
     _serve_files(contest, arena)
 
     jury_room.serve(jury.disqualify, jury.annul, jury.count_version, jury.list_rulings)
+    jury_room.serve(similar_pairs, side_by_side)
 
     ladder.serve(assignment_ladders.create_ladder, ladders.pause_ladder, ladders.resume_ladder)
     ladder.serve(closing.forecast_closing, closing.close_ladder)

@@ -125,7 +125,7 @@ class Players:
             FLOODS.inc()
             _log.warning("bot_cut_off", bot=account, cause=WASTEFUL, remedy=f"seabattle bot reset {person}")
             try:
-                await cut_off(self._database, self._change_user, account, has_user=account == person)
+                await cut_off(self._database, self._change_user, account)
             except SeabattleError as failure:
                 _log.error("cut_off_failed", bot=account, cause=str(failure))
 

@@ -27,7 +27,7 @@ class Change:
 class Comparison:
     """`students` are the roster's rows, and `accounts` has the account that each is or would get.
 
-    `teams` has, by label, the accounts that are to join each team.
+    `teams` has, by label, the accounts that are to join each team. Those that are `moved` exist already.
     """
 
     students: list[Student] = field(default_factory=list)
@@ -38,6 +38,7 @@ class Comparison:
     notes: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
     teams: dict[str, list[str]] = field(default_factory=dict)
+    moved: list[str] = field(default_factory=list)
 
     @property
     def doubtful(self) -> list[str]:

@@ -8,6 +8,7 @@ class Entry:
     """One version of an account, or with no `contest` a built-in bot.
 
     `is_in_class` marks those of the contest that is asked about, and `assignments` are those it counts for.
+    `teams` are all that its owner has ever been in.
     """
 
     bot: str
@@ -17,6 +18,7 @@ class Entry:
     number: int | None = None
     at: int | None = None
     assignments: tuple[str, ...] = ()
+    teams: tuple[str, ...] = ()
 
     @property
     def owner(self) -> tuple[str, str]:
@@ -25,4 +27,6 @@ class Entry:
 
 
 def may_pair(one: Entry, other: Entry) -> bool:
-    return one.owner != other.owner and (one.is_in_class or other.is_in_class)
+    """A team may well go on from what one of its members had written."""
+    is_own = one.owner == other.owner or one.bot in other.teams or other.bot in one.teams
+    return not is_own and (one.is_in_class or other.is_in_class)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from sqlalchemy import Connection
 
 from seabattle_accounts import registry
-from seabattle_accounts.kinds import REGISTERED, REMOVED
+from seabattle_accounts.kinds import REMOVED
 from seabattle_competition.contest.state import Assignment, Contest
 from seabattle_competition.events import MAIN
 from seabattle_store import contests, versions
@@ -37,14 +37,19 @@ def entries_for(connection: Connection, name: str | None, wanted: str | None) ->
 def _counting(
     connection: Connection, contest: Contest, assignments: Sequence[Assignment], *, is_in_class: bool
 ) -> Iterator[Entry]:
-    choices = Choices(connection, contest=contest.name)
-    for student in registry.people(connection, contest.name)[REGISTERED]:
+    choices, players = (
+        Choices(connection, contest=contest.name),
+        {one: contest.players(one) for one in assignments},
+    )
+    for account in registry.registered(connection, contest.name):
+        teams = tuple(team for team, ever in contest.teams.items() if account in ever)
         counts_for = defaultdict[tuple[str, int, int], list[str]](list)
         for assignment in assignments:
-            if (one := counted_in(assignment, student.name, choices)) and not one.gone:
+            plays = account in players[assignment] or account not in contest.accounts
+            if plays and (one := counted_in(assignment, account, choices)) and not one.gone:
                 counts_for[one.version, one.number, one.at].append(assignment.name)
         for (version, number, at), names in counts_for.items():
-            yield Entry(student.name, contest.name, is_in_class, version, number, at, tuple(names))
+            yield Entry(account, contest.name, is_in_class, version, number, at, tuple(names), teams)
 
 
 def _of_removed(connection: Connection, contest: Contest) -> Iterator[Entry]:

@@ -144,7 +144,7 @@ async def side_by_side(
 
 
 def _is_withheld(arena: LocalArena, entry: Entry) -> bool:
-    return not (arena.by_organiser or entry.is_in_class or entry.contest is None)
+    return not (arena.is_organisers or entry.is_in_class or entry.contest is None)
 
 
 def _pair(arena: LocalArena, entries: list[Entry], match: Match) -> SimilarPair:

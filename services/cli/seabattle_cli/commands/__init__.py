@@ -55,6 +55,7 @@ _FOLDERS = {
         "gradebook",
         "export",
         "house_rules",
+        "similar",
     ),
     "audit": ("verify", "watch", "export", "own_bot"),
 }

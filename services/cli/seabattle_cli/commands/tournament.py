@@ -14,7 +14,7 @@ from seabattle_arena import reading
 from seabattle_arena.arena import Arena
 from seabattle_bus.address import ArenaAddress
 from seabattle_competition.events import TournamentStarted
-from seabattle_competition.report import Summary, report_of
+from seabattle_competition.report import Summary, report_of, summary_of
 from seabattle_competition.tournament import Tournament
 from seabattle_contest import finals
 from seabattle_contest.accounts import accounts_in
@@ -76,7 +76,14 @@ async def run(
     if _is_for_staff():
         async with chosen_arena() as arena:
             await _follow(
-                arena, await finals.start_tournament(arena, finals.form_of(entered, seed)), as_json=as_json
+                arena,
+                await finals.start_tournament(
+                    arena,
+                    finals.form_of(
+                        entered._replace(seed=seed or entered.seed, capacity=capacity or entered.capacity)
+                    ),
+                ),
+                as_json=as_json,
             )
         return
     chosen = new_run(
@@ -168,6 +175,14 @@ async def resume(name: Id, capacity: Capacity = None, as_json: Json = False, _: 
     """Go on after a pause or a crash, and end as `run` would."""
     async with arena_of(name, to_play=True) as arena:
         ending = _Ending((await reading.tournament_stream(arena, name)).tournament)
+        if not ending.tournament.over and _is_for_staff():
+            begun = (
+                await steering.resume(arena, name)
+                if ending.tournament.paused
+                else summary_of(ending.tournament)
+            )
+            await _follow(arena, begun, as_json=as_json)
+            return
         if not ending.tournament.over:
             async with steering.take_up(arena, accounts_in(arena), ending.tournament, capacity) as running:
                 ending = await _play(running, quiet=as_json)
@@ -185,7 +200,7 @@ async def again(name: Id, yes: NoQuestions = False, as_json: Json = False, _: Ar
 
 
 async def _follow(arena: Arena, begun: Summary, *, as_json: bool) -> None:
-    note(f"{begun.id} has begun. It goes on in the arena even if you stop this.")
+    note(f"{begun.id} is being played. It goes on in the arena even if you stop this.")
     with progress_bar(begun.id, quiet=as_json) as watch:
         played = await follow(arena, begun.id, watch)
     await print_report(arena, played, as_json=as_json)

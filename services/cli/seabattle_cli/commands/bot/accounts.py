@@ -10,12 +10,14 @@ from typer import Argument, Option
 from seabattle_accounts.kinds import REGISTERED, REMOVED
 from seabattle_accounts.students import Student, check_details
 from seabattle_arena.arena import Arena
+from seabattle_bus.address import ArenaAddress
 from seabattle_contest import accounts, erasing, students
 from seabattle_contest.accounts import ListedAccount
 from seabattle_contest.assignments import ContestReport, contest_meant, list_contests
 from seabattle_contest.finding import account_called
 from seabattle_contest.roster import Columns, roster_in
 from seabattle_contest.roster.comparing import Comparison, with_telling_titles
+from seabattle_contest.sign_up import list_applicants
 from seabattle_contest.students import in_words
 from seabattle_contest.teams import list_teams
 from seabattle_errors import InputError
@@ -143,6 +145,7 @@ async def erase(
         people = await accounts.everybody(arena, contest)
         known = {one.name: _called(one) for one in (*people[REGISTERED], *people[REMOVED])}
         known |= {one.name: f"the team {one.name}" for one in await list_teams(arena, contest)}
+        known |= {one.name: _called(one) for one in await list_applicants(arena, contest)}
         found = [await account_called(arena, name, contest) for name in names] if names else known
     if not (wanted := list(dict.fromkeys(found))):
         print(f"{contest} has no accounts left to erase.")
@@ -254,10 +257,12 @@ async def _add_all(
                 f"person, add --different {doubtful[0]}, which gives her an account of her own",
                 yes=yes,
             )
+        elif found.moved:
+            ask_at_terminal(yes=yes)
         made: list[dict[str, Any]] = []
         try:
             async for student, password in students.add_all(arena, found, contest.name, doubtful):
-                url = password and arena.bot_url(student.name, password)
+                url = password and _url_of(arena, student, password)
                 made.append(vars(student) | {"url": url, "password": password})
         finally:
             # Even after a failure, or the passwords made so far would be lost.
@@ -265,6 +270,13 @@ async def _add_all(
                 _hand_over_all(
                     sorted(made, key=lambda row: found.accounts.index(row["name"])), as_json=as_json
                 )
+
+
+def _url_of(arena: Arena, student: Student, password: str) -> str:
+    """A broker's user can have only one password, so a team's members go through the gateway."""
+    if student.team:
+        return ArenaAddress(arena.web_address).url("http", f"{student.name}:{password}")
+    return arena.bot_url(student.name, password)
 
 
 def _hand_over(arena: Arena, made: accounts.Password, *, as_json: bool) -> None:
