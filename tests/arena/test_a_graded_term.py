@@ -56,6 +56,27 @@ class Mine(Bot):
         return self.random.choice(beside or [cell for cell in view.unfired if sum(cell) % 2] or view.unfired)
 """
 GIVES_UP = GOOD.replace("return", "assert view.opponent == 'check'\n        return")
+ORIGINAL = """
+from seabattle_sdk import Bot
+
+class Mine(Bot):
+    games_at_once = 8
+
+    def room(self, view, cell):
+        total = 0
+        for dx, dy in ((0, 1), (1, 0), (0, -1), (-1, 0)):
+            steps = 1
+            while steps < 3 and (cell[0] + dx * steps, cell[1] + dy * steps) in self.free:
+                steps += 1
+            total += steps * steps
+        return total + 100 * sum(abs(cell[0] - x) + abs(cell[1] - y) == 1 for x, y in view.hits)
+
+    def fire(self, view):
+        self.free = set(view.unfired)
+        scored = sorted((self.room(view, cell) + self.random.random(), cell) for cell in view.unfired)
+        return scored[-1][1]
+"""
+COPY = ORIGINAL.replace("room", "space").replace("steps", "n").replace("total = 0", "total = 0  # Ours.\n")
 REASON = "in hospital"
 
 
@@ -76,8 +97,8 @@ class Term:
         return self.arena.url_as(login, self.accounts[contest][login]["password"])
 
     def ask(self, contest, login, method, path, status=200, **how):
-        own = f"bots/{self.accounts[contest][login]['name']}/{path}"
-        return call(self.url(contest, login), method, own, status, **how)
+        account = call(url := self.url(contest, login), "GET", "account")["name"]
+        return call(url, method, f"bots/{account}/{path}", status, **how)
 
     def send(self, contest, login, source, status=200):
         return self.ask(contest, login, "POST", "versions?filename=bot.py", status, content=source)
@@ -94,10 +115,7 @@ class Term:
         return next(one for one in found if one["name"] == assignment)
 
     def graded(self, contest, assignment):
-        until(
-            lambda: self.report(contest, assignment)["graded"] == len(self.accounts[contest]),
-            180,
-        )
+        until(lambda: (now := self.report(contest, assignment))["graded"] == now["players"], 180)
         sheet = by_login(self.act(contest, assignment, "gradebook").stdout)
         return {
             login: (row[f"{assignment}_points"], row[f"{assignment}_hash"]) for login, row in sheet.items()
@@ -142,7 +160,7 @@ def test_two_contests_side_by_side(servers, tmp_path):
         assert points_of(m1) == {"AQuill": 10, "breed": 0, "vlind": 10, "gashby": 0}
         assert term.report("club", "spring")["status"] == "open"
 
-        term.hand_in("algorithms", "breed", GOOD)
+        term.hand_in("algorithms", "breed", ORIGINAL)
         term.hand_in("algorithms", "AQuill", GIVES_UP)
         term.act("algorithms", "final", "deadline", "2990-06-30 18:00")
         cli.run("contest", "create", "algorithms.toml")
@@ -161,16 +179,38 @@ def test_two_contests_side_by_side(servers, tmp_path):
         ruled = term.graded("algorithms", "m1")
         assert ruled | {"gashby": m1["gashby"]} == m1 and ruled["gashby"][0] == "10"
 
+        assistant = cli.json("contest", "staff", "add", "sam", "--contest", "algorithms")["url"]
+        team = cli.json("contest", "team", "add", "vlind", "gashby", "--arena", assistant)["team"]["name"]
+        term.hand_in("algorithms", "gashby", COPY)
         term.act("algorithms", "final", "close")
         until(lambda: arena.json(f"/api/ladders/{ladder}")["status"] in ("closing", "closed"))
         arena.restart("director")
         final = term.graded("algorithms", "final")
         assert points_of(final) == {"AQuill": 0, "breed": 7.5, "vlind": 7.5, "gashby": 7.5}
         assert (term.graded("algorithms", "m1"), term.graded("club", "spring")) == (ruled, spring)
+
+        (pair,) = cli.json("contest", "similar", "--assignment", "final", "--arena", assistant)["pairs"]
+        assert set(pair["bots"]) == {team, term.accounts["algorithms"]["breed"]["name"]}
+        key, table = cli.out("audit", "key").strip(), arena.json(f"/api/ladders/{ladder}")
+        cli.run("contest", "disqualify", team, "--reason", "copied from Boris Reed", "--arena", assistant)
+        struck = arena.json(f"/api/ladders/{ladder}")
+        assert (struck["struck"], len(struck["standings"])) == ([team], len(table["standings"]) - 1)
+        assert points_of(term.graded("algorithms", "final")) == {
+            "AQuill": 0,
+            "breed": 7.5,
+            "vlind": 0,
+            "gashby": 0,
+        }
+        assert term.graded("algorithms", "m1") == ruled  # They earned that before they were a team.
+        for page in ("contests/algorithms", f"ladders/{ladder}"):
+            assert cli.json("audit", "verify", f"{arena.url}/#/{page}", "--key", key)["ladders"] == [struck]
+        cli.run("contest", "disqualify", team, "--undo")
+        cli.run("contest", "team", "leave", "vlind")
+        assert (term.graded("algorithms", "final"), arena.json(f"/api/ladders/{ladder}")) == (final, table)
+        assert f"sam disqualified {team}" in cli.out("contest", "history", "--contest", "algorithms")
         assert REASON in cli.out("contest", "history", "--contest", "algorithms")
         assert REASON not in cli.out("contest", "history", "--contest", "club")
 
-        key = cli.out("audit", "key").strip()
         exports = {name: cli.out("contest", "export", "--contest", name) for name in ROSTERS}
         by_address = cli.json("audit", "verify", f"{arena.url}/#/contests/algorithms", "--key", key)
         book = by_login(cli.out("contest", "gradebook", "--contest", "algorithms"))
@@ -182,6 +222,6 @@ def test_two_contests_side_by_side(servers, tmp_path):
         one["name"]: (one["grades"]["m1"]["points"], one["grades"]["final"]["points"])
         for one in proved["accounts"]
     } == {row["name"]: (float(row["m1_points"]), float(row["final_points"])) for row in book.values()}
-    assert len(proved["rulings"]) == 2
+    assert [one["by"] for one in proved["rulings"]] == ["organiser", "organiser", 1, "organiser"]
     private = [REASON, "aquill", "breed", "vlind", "gashby", "dfell", "quill", "boris reed"]
     assert not [word for word in private for export in exports.values() if word in export.lower()]

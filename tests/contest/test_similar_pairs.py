@@ -9,6 +9,7 @@ from seabattle_arena.arena import Caller
 from seabattle_contest import accounts
 from seabattle_contest.similar.given import built_in
 from seabattle_contest.similar.pairs import side_by_side, similar_pairs
+from seabattle_contest.teams import Joining, join_team
 from seabattle_errors import NotFoundError
 from seabattle_runner.hand_ins.archives import pack
 from seabattle_runner.hand_ins.tidying import version_of
@@ -117,3 +118,13 @@ async def test_staff_see_that_there_is_a_pair_but_no_code_of_another_contest(ter
     for names in (("olga", "oleg"), ("olga", "olga"), ("hunter", "olga"), ("hunter", "hunter")):
         with pytest.raises(NotFoundError, match="not a pair in spring"):
             await side_by_side(staff, *names, contest="spring")
+
+
+async def test_a_team_may_go_on_from_its_members_work_but_not_from_anybody_elses(term):
+    spring = await term("spring", "ada boris vera", assignment("m1", -100), assignment("m2"))
+    await spring.store("ada", ONE, -300)
+    team = (await join_team(spring.arena, Joining(["ada", "boris"]))).team.name
+    await spring.store(team, copy_of(ONE, 1))
+    assert await spring.pairs() == []
+    await spring.store("vera", copy_of(ONE, 2))
+    assert [set(pair.split()) for pair in await spring.pairs(assignment="m2")] == [{f"{team}:1", "vera:1"}]

@@ -151,7 +151,11 @@ async def test_to_ask_twice_or_only_to_rehearse_makes_no_second_team(world):
     team = await team_of(contest, "ada boris")
     acts = (await show_history(contest.arena)).acts
     assert await team_of(contest, "boris ada") == team and (await show_history(contest.arena)).acts == acts
-    for people, label, why in (("vera", "Taem 1", "there is no team"), (f"vera {team}", None, "is a team")):
+    for people, label, why in (
+        ("vera", "Taem 1", "there is no team"),
+        (f"vera {team}", None, "is a team"),
+        ("ada boris", "Owls", "already"),
+    ):
         with pytest.raises(InputError, match=why):
             await team_of(contest, people, label)
 

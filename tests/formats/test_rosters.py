@@ -417,6 +417,15 @@ def planned(*labels, teams=()):
 def test_a_roster_makes_teams_of_two_or_more_and_changes_only_what_differs():
     assert planned("Team 1", "TEAM  1", "Team 2", None) == {"Team 1": ["s0", "s1"]}
     there = [Team("calm-yak", "Team 1", ["s0", "s3"])]
-    assert planned("team 1", "Team 1", None, None, teams=there) == {"team 1": ["s1"]}
+    assert planned("team 1", "Team 1", None, None, teams=there) == {"Team 1": ["s1"]}
     with pytest.raises(InputError, match=r"would have 9 members.*--team-column none"):
         planned(*["7B"] * 9)
+
+
+def test_teams_that_a_roster_has_renamed_or_renumbered_keep_their_work():
+    there = [Team("calm-yak", "1", ["s0", "s1"]), Team("able-wren", "2", ["s2", "s3"])]
+    assert planned("2", "2", "1", "1", teams=there) == {}
+    assert planned("Owls", "Owls", "2", "2", "Owls", teams=there) == {"1": ["s4"]}
+    assert planned("1", "2", "1", "2", teams=there) == {"1": ["s2"], "2": ["s1"]}
+    with pytest.raises(InputError, match="Relabel it first"):
+        planned("3", "3", "2", "2", "1", "1", teams=there)

@@ -74,10 +74,16 @@ def test_an_author_changes_her_password_and_stays_signed_in_only_where_she_did(s
             page.post(
                 "/api/session", json={"name": name, "password": old.replace("-", " ").title()}
             ).raise_for_status()
-        assert here.put("/api/account/password", json={"present": old, "new": "password1"}).status_code == 422
+        assert here.put("/api/password", json={"present": old, "new": "password1"}).status_code == 422
         new = here.get("/api/passwords/suggestion").json()["password"]
-        here.put("/api/account/password", json={"present": old, "new": new}).raise_for_status()
+        here.put("/api/password", json={"present": old, "new": new}).raise_for_status()
         assert [page.get("/api/session").json()["name"] for page in (here, school)] == [name, None]
     newest = laptop.out("bot", "password", "--arena", served.url_as(name, new)).strip()
     assert call(newest, "GET", "account")["name"] == name
     call(served.url_as(name, new), "GET", "account", 401)
+
+
+def test_to_erase_a_whole_contest_takes_those_who_wait_too(served, link):
+    sign_up(served, link, "late")
+    served.cli.run("bot", "erase", "--all", "--contest", "main", "--yes")
+    assert served.cli.json("contest", "applicants")["applicants"] == []

@@ -9,10 +9,12 @@ from zipfile import ZipFile
 
 import pytest
 
+from tests.gateway.sites import on_both
 from tests.support.authors import Student, bot, call
 from tests.support.cli import Cli, rows_of
 from tests.support.platforms import needs_sandbox
 from tests.support.sockets import Socket, refusal
+from tests.support.waiting import until
 
 pytestmark = needs_sandbox
 
@@ -40,7 +42,9 @@ def by_login(sheet):
 def a_class(site, folder, name):
     """Its assistant adds it, and hands in the pair's work as Moodle packs it."""
     site.cli.run("contest", "create", site.cli.write(f"{name}.toml", PLAN.format(name)))
-    url = site.cli.json("contest", "staff", "add", "Sam Lee", "--contest", name)["url"]
+    url = site.cli.json(
+        "contest", "staff", "add", "Sam Lee", "--contest", name, "--arena", site.organiser_url
+    )["url"]
     staff = Cli(folder, {"SEABATTLE_ARENA_URL": url})
     rows = by_login(staff.out("bot", "add", "--from", staff.write("class.csv", ROSTER)))
     (team,) = staff.json("contest", "team", "list")["teams"]
@@ -147,6 +151,10 @@ def test_two_versions_of_one_account_play_each_other(served, term):
     assert {row["bot"]: row["version"] for row in played["standings"]} == {
         f"{vera}-v{number}": term.vgull.version(number)["version"] for number in (1, 2)
     }
+    term.staff.run("contest", "disqualify", "vgull", "--reason", "to see")
+    assert served.json(f"/api/tournaments/{played['id']}")["struck"] == [f"{vera}-v1", f"{vera}-v2"]
+    assert served.json(f"/api/bots/{vera}")["struck"]
+    term.staff.run("contest", "disqualify", "vgull", "--undo")
     assert "has no version 9" in served.cli.error("match", f"@{vera}:9", "random")
     assert f"plays in the team @{term.team}" in served.cli.error("match", f"@{term.breed.name}", "random")
 
@@ -166,11 +174,26 @@ def test_the_history_names_whoever_reset_a_password_though_she_is_dismissed(serv
     ]
 
 
-def test_one_who_leaves_loses_her_teams_connection(served, tmp_path):
-    made = a_class(served, tmp_path, "sockets")
+@on_both
+def test_a_members_connected_bot_plays_as_her_team_until_she_leaves_it(site, tmp_path):
+    made = a_class(site, tmp_path, "sockets")
     with Socket(made.aquill.url) as socket:
-        made.staff.run("contest", "team", "leave", "aquill")
-        socket.hears(code="signed_out")
+        socket.hello()
+        until(lambda: any(one["online"] and one["members"] for one in made.staff.json("bot", "list")["bots"]))
+        call(
+            made.staff.env["SEABATTLE_ARENA_URL"],
+            "POST",
+            "contest/tournaments",
+            json={"bots": [f"@{made.team}", f"@{made.vgull.name}"], "games": 1},
+        )
+        with Socket(made.vgull.url) as rival:
+            rival.hello()
+            game = socket.hears(type="prompt")["game"]
+            seats = [call(one.url, "GET", f"games/{game}")["seat"] for one in (made.aquill, made.breed)]
+            assert seats[0] == seats[1] is not None
+            made.staff.run("contest", "team", "leave", "aquill")
+            socket.hears(code="signed_out")
+            assert call(made.aquill.url, "GET", f"games/{game}")["seat"] is None
 
 
 def test_to_erase_one_member_takes_her_details_and_leaves_the_others_work(served, tmp_path):
