@@ -1,9 +1,12 @@
 """Teams under the real director, in virtual time: whose grade is whose."""
 
 import asyncio
+import io
+from random import Random
 
 import pytest
 
+from seabattle_audit import verify
 from seabattle_contest import deadlines, jury
 from seabattle_contest.deadlines import CommonDeadline, Deadline
 from seabattle_contest.gradebook import gradebook
@@ -11,6 +14,7 @@ from seabattle_contest.history import show_history
 from seabattle_contest.teams import Joining, Leaving, join_team, leave_team, list_teams
 from seabattle_errors import ConflictError, InputError
 from seabattle_tournaments.ladders import ladder_table
+from tests.audit.test_contest_exports import exported
 from tests.contest.test_grading import close, contest_of
 from tests.support.cli import rows_of
 from tests.support.contests import MARKS, after, assignment
@@ -169,3 +173,30 @@ async def test_a_ruling_on_a_person_spares_her_team_and_one_on_the_team_spares_n
     await leave_team(contest.arena, "ada", Leaving())
     await jury.disqualify(contest.arena, team, jury.Ruling("copied"), assignment="m1")
     assert set((await contest.points("m1")).values()) == {0}
+
+
+@pytest.mark.parametrize("seed", range(4))
+@in_a_world
+async def test_no_joining_or_leaving_changes_a_final_grade_and_the_audit_agrees(world, seed):
+    draw, people, final = Random(seed), ["ada", "boris", "vera", "gleb"], {}
+    contest = await contest_of(world, " ".join(people), *(assignment(f"m{n}", 1000 * n) for n in (1, 2, 3)))
+    for name in ("m1", "m2", "m3"):
+        for step in range(6):
+            person, other = draw.sample(people, 2)
+            team = (await contest.state()).team_of.get(other)
+            match draw.choice(("join", "leave", "hand in", "hand in")):
+                case "join":
+                    await join_team(
+                        contest.arena, Joining([person], team) if team else Joining([person, other])
+                    )
+                case "leave":
+                    await leave_team(contest.arena, person, Leaving())
+                case _:
+                    await contest.hand_in(team or other, f"{draw.choice(('good', 'weak'))} {name} {step}")
+            assert {past: await settled(contest, past) for past in final} == final
+        await close(contest, name)
+        final[name] = await settled(contest, name)
+        assert None not in final[name].values()
+    (audited,) = verify(io.BytesIO((await exported(contest)).encode())).contests
+    assert {past: {one.name: one.grades[past].points for one in audited.accounts} for past in final} == final
+    assert audited.rulings == []

@@ -63,7 +63,11 @@ def contests_of(connection: Connection) -> dict[str, str]:
 def contests_among(connection: Connection, wanted: Collection[str]) -> dict[str, str]:
     """Give the contest of each of these that is an account, whatever has become of it."""
     query = select(accounts.c.name, accounts.c.contest).where(accounts.c.kind.in_(_OF_AUTHORS))
-    return dict(connection.execute(query.where(accounts.c.name.in_(wanted))).all())
+    return dict(
+        connection.execute(
+            query.where(accounts.c.name.in_([*filter(names.BOT_NAME.fullmatch, wanted)]))
+        ).all()
+    )
 
 
 def full_names(connection: Connection, contest: str) -> dict[str, str | None]:

@@ -43,7 +43,10 @@ async def set_house_rules(
     if len(text) > HOUSE_RULES_CHARACTERS or any(
         category(c) in ("Cc", "Cs") and c not in "\n\t" for c in text
     ):
-        error = InputError(f"house rules are plain text of at most {HOUSE_RULES_CHARACTERS:,} characters")
+        error = InputError(
+            f"house rules are plain text of at most {HOUSE_RULES_CHARACTERS:,} characters, "
+            "with no control codes"
+        )
         raise error.coded("bad_house_rules", most=HOUSE_RULES_CHARACTERS)
     await arena.database.write(_save, contest, arena.actor, text)
     return HouseRules(text)

@@ -1,7 +1,8 @@
 """Teams. Each is one account that plays and is graded for its members, who keep their own passwords."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Literal
 
@@ -15,7 +16,7 @@ from seabattle_arena.ids import BotName, OptionalAssignment, OptionalContest
 from seabattle_arena.use_cases import use_case
 from seabattle_competition.contest.events import AccountsChanged, Actor, TeamChanged
 from seabattle_competition.contest.plan import most_points
-from seabattle_competition.contest.state import Contest
+from seabattle_competition.contest.state import Assignment, Contest
 from seabattle_errors import ConflictError, InputError, NotFoundError
 from seabattle_protocol import limits
 from seabattle_store import contests
@@ -101,10 +102,8 @@ def teams_in(connection: Connection, name: str | None, assignment: str | None = 
     teams = []
     for contest in contests.every(connection):
         if contest.teams and name in (None, contest.name):
-            own, labels = (
-                contest.assignments.get(assignment or ""),
-                registry.full_names(connection, contest.name),
-            )
+            own = contest.assignments.get(assignment or "")
+            labels = registry.full_names(connection, contest.name)
             for team in contest.teams.keys() & contest.accounts:
                 members = [
                     one for one in contest.members(team) if not own or contest.hands_in_as(own, one) == team
@@ -142,38 +141,53 @@ def _begin(connection: Connection, contest: str | None, by: Actor, regrade: Sequ
 
 def _join(connection: Connection, by: Actor, wanted: Joining, name: str | None) -> TeamChange:
     people = list(dict.fromkeys(wanted.members))
-    found = registry.contests_among(connection, people)
-    name = name or found.get(people[0])
-    for person in people:
-        if found.get(person) != name or name is None:
-            raise NotFoundError(
-                f"{name or 'the arena'} has no account {person[:50]!r}", see="seabattle bot list"
-            )
-        registry.find(connection, person)
-    contest = (held := _begin(connection, name, by, wanted.regrade)).contest
-    if nested := next((one for one in people if one in contest.teams), None):
-        raise InputError(f"{nested} is a team, and a team's members are people").coded(
-            "team_in_team", bot=nested
-        )
-    teams, grades = teams_in(connection, contest.name), Grades(contest)
+    held = _begin(connection, _contest_of_all(connection, people, name), by, wanted.regrade)
+    contest, grades = held.contest, Grades(held.contest)
+    _check_are_people(contest, people)
+    teams = teams_in(connection, contest.name)
     old = _team_meant(teams, wanted.team, people)
     if len({*people, *(old.members if old else ())}) > limits.TEAM_MEMBERS:
         error = InputError(f"a team has at most {limits.TEAM_MEMBERS} members")
         raise error.coded("team_too_large", most=limits.TEAM_MEMBERS)
-    if old is None and (same := _team_meant(teams, None, people)) and len(people) > 1:
+    team = old or _new_team(held, teams, (wanted.team or "").strip(), people)
+    notices = _enter(held, team.name, people, wanted)
+    return TeamChange(
+        replace(team, members=contest.members(team.name)), old is None, notices, grades.changes()
+    )
+
+
+def _contest_of_all(connection: Connection, people: Sequence[str], wanted: str | None) -> str | None:
+    """The refusal must not tell the staff whether another contest has such an account."""
+    found = registry.contests_among(connection, people)
+    name = wanted or found.get(people[0])
+    for person in people:
+        if name is None or found.get(person) != name:
+            raise NotFoundError(
+                f"{name or 'the arena'} has no account {person[:50]!r}", see="seabattle bot list"
+            )
+        registry.find(connection, person)
+    return name
+
+
+def _check_are_people(contest: Contest, accounts: Sequence[str]) -> None:
+    if team := next((one for one in accounts if one in contest.teams), None):
+        raise InputError(f"{team} is a team, and only people join or leave one").coded(
+            "team_in_team", bot=team
+        )
+
+
+def _new_team(held: Held, teams: Sequence[Team], label: str, people: Sequence[str]) -> Team:
+    if len(people) == 1:
+        named = f"there is no team {label[:50]!r}, and " if label else ""
+        raise InputError(f"{named}a new team needs two members or more").coded("team_needs_members")
+    if same := _team_meant(teams, None, people):
         raise ConflictError(
             f"they are the team {same.label or same.name!r} already, and a new one would not have its work. "
             f"To relabel it: seabattle bot edit {same.name} --full-name LABEL"
         ).coded("team_already", bot=same.name)
-    if old is None and len(people) == 1:
-        named = f"there is no team {wanted.team[:50]!r}, and " if wanted.team else ""
-        raise InputError(f"{named}a new team needs two members or more").coded("team_needs_members")
-    label = old.label if old else (wanted.team or "").strip() or _next_label(teams)
-    team = old.name if old else registry.add_team(connection, contest.name, label or "")
-    if old is None:
-        held.act(AccountsChanged(added=(team,)))
-    notices = _enter(held, team, people, wanted)
-    return TeamChange(Team(team, label, contest.members(team)), old is None, notices, grades.changes())
+    name = registry.add_team(held.connection, held.contest.name, label := label or _next_label(teams))
+    held.act(AccountsChanged(added=(name,)))
+    return Team(name, label, [])
 
 
 def _team_meant(teams: Sequence[Team], typed: str | None, people: Sequence[str]) -> Team | None:
@@ -192,33 +206,29 @@ def _next_label(teams: Sequence[Team]) -> str:
 
 def _enter(held: Held, team: str, people: Sequence[str], wanted: Joining) -> list[TeamNotice]:
     contest, choices = held.contest, Choices(held.connection, contest=held.contest.name)
-    notices, groups = list[TeamNotice](), dict[tuple[str, ...], list[str]]()
+    past = [one for one in contest.assignments.values() if one.is_past(None, held.at)]
+    notices, groups = list[TeamNotice](), defaultdict[tuple[str, ...], list[str]](list)
+
+    def is_regraded(assignment: Assignment, person: str) -> bool:
+        player, is_new = contest.player_of(assignment, person), contest.team_of.get(person) != team
+        if assignment.name in wanted.regrade:
+            return is_new or player != team
+        # Where neither has any work, as when a class is added after its deadline, she has nothing to keep.
+        return is_new and not any(counted_in(assignment, one, choices) for one in (player, team))
+
     for person in sorted(people):
-        if (before := contest.team_of.get(person)) == team:
-            regraded = [
-                one for one in wanted.regrade if contest.player_of(contest.assignments[one], person) != team
-            ]
-        else:
-            # Where neither has any work, as when a class is added after its deadline, she has nothing to
-            # keep.
-            regraded = [
-                one.name
-                for one in contest.assignments.values()
-                if one.is_past(None, held.at)
-                and (
-                    one.name in wanted.regrade
-                    or not any(
-                        counted_in(one, each, choices) for each in (contest.player_of(one, person), team)
-                    )
-                )
-            ]
+        before, regraded = (
+            contest.team_of.get(person),
+            tuple(one.name for one in past if is_regraded(one, person)),
+        )
+        if before != team:
             notices += _on_joining(contest, person, regraded, choices, held.at)
             if before:
                 held.act(TeamChanged(before, left=(person,)), wanted.reason)
         if regraded or before != team:
-            groups.setdefault(tuple(regraded), []).append(person)
-    for regrade, joined in groups.items():
-        held.act(TeamChanged(team, joined=tuple(joined), regraded=regrade), wanted.reason)
+            groups[regraded].append(person)
+    for regraded, joined in groups.items():
+        held.act(TeamChanged(team, joined=tuple(joined), regraded=regraded), wanted.reason)
     return notices
 
 
@@ -252,13 +262,8 @@ def _on_joining(
 
 
 def _leave(connection: Connection, by: Actor, wanted: Leaving, person: str) -> TeamChange:
-    contest = (
-        held := _begin(connection, contest_of(connection, None, person, REMOVED), by, wanted.regrade)
-    ).contest
-    if person in contest.teams:
-        raise InputError(f"{person} is a team; name the member who leaves it").coded(
-            "team_in_team", bot=person
-        )
+    held = _begin(connection, contest_of(connection, None, person, REMOVED), by, wanted.regrade)
+    _check_are_people(contest := held.contest, [person])
     grades, team = Grades(contest), contest.team_of.get(person)
     regraded = dict[str, list[str]]({team: []} if team else {})
     for name in wanted.regrade:

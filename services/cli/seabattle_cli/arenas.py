@@ -127,14 +127,18 @@ async def author_meant(arena: Arena, given: str | None, assignment: str | None =
     return await find_account(arena)
 
 
+def has_own_contest() -> bool:
+    """Say whether `--arena` signs in as one of the staff or as an author, who have only one contest."""
+    url = read_settings().arena_url
+    return url is not None and ArenaAddress(url.get_secret_value()).name.strip().lower() not in (
+        "",
+        names.ORGANISER,
+    )
+
+
 async def public_contest(arena: Arena, named: str | None) -> str:
     """Give the contest that a public read means: the staff's or an author's own, or else the usual one."""
-    if (
-        named is None
-        and isinstance(arena, RemoteArena)
-        and arena.api.address.name
-        and not arena.is_organisers
-    ):
+    if named is None and has_own_contest():
         with suppress(LoginError, ForbiddenError):  # The password may be a proxy's.
             try:
                 return (await contest_meant(arena)).name

@@ -12,7 +12,6 @@ from typer import Argument, Option
 
 from seabattle_arena import reading
 from seabattle_arena.arena import Arena
-from seabattle_bus.address import ArenaAddress
 from seabattle_competition.events import TournamentStarted
 from seabattle_competition.report import Summary, report_of, summary_of
 from seabattle_competition.tournament import Tournament
@@ -20,7 +19,6 @@ from seabattle_contest import finals
 from seabattle_contest.accounts import accounts_in
 from seabattle_contest.finding import player_called
 from seabattle_errors import InputError
-from seabattle_protocol.names import ORGANISER
 from seabattle_readmodel.lists import TournamentRow
 from seabattle_readmodel.split import split_of
 from seabattle_tournaments import steering
@@ -32,7 +30,7 @@ from seabattle_tournaments.runs import TournamentRun, follow
 from seabattle_tournaments.saved_runs import Run, new_run, saved_run
 
 from .. import reports
-from ..arenas import arena_of, chosen_arena, running_arena
+from ..arenas import arena_of, chosen_arena, has_own_contest, running_arena
 from ..options import (
     ArenaUrl,
     Capacity,
@@ -73,7 +71,7 @@ async def run(
 ) -> None:
     """Play the tournament that a TOML file describes."""
     entered = await _entered_in(file, seed_from, sandboxed=sandboxed)
-    if _is_for_staff():
+    if has_own_contest():  # The staff may host no bots, so the arena plays it by itself.
         async with chosen_arena() as arena:
             await _follow(
                 arena,
@@ -116,7 +114,7 @@ async def check(
     entered = await _entered_in(file, seed_from, sandboxed=sandboxed)
     async with chosen_arena() as arena:
         with _suggesting_forfeit(file):
-            if _is_for_staff():
+            if has_own_contest():
                 found = await finals.forecast_tournament(arena, finals.form_of(entered))
             else:
                 found = await forecast(arena, accounts_in(arena), entered)
@@ -175,7 +173,7 @@ async def resume(name: Id, capacity: Capacity = None, as_json: Json = False, _: 
     """Go on after a pause or a crash, and end as `run` would."""
     async with arena_of(name, to_play=True) as arena:
         ending = _Ending((await reading.tournament_stream(arena, name)).tournament)
-        if not ending.tournament.over and _is_for_staff():
+        if not ending.tournament.over and has_own_contest():
             begun = (
                 await steering.resume(arena, name)
                 if ending.tournament.paused
@@ -237,13 +235,6 @@ async def _steer(action: Callable[..., Awaitable[object]], name: str, *, as_json
         await action(arena, name)
         report = await reading.ruled_report(arena, (await reading.tournament_stream(arena, name)).tournament)
     reports.show(report, as_json=as_json)
-
-
-def _is_for_staff() -> bool:
-    """The staff may host no bots, so the arena plays their tournaments by itself."""
-    url = read_settings().arena_url
-    name = ArenaAddress(url.get_secret_value()).name if url else ""
-    return name.strip().lower() not in ("", ORGANISER)
 
 
 def pseudonym_secret() -> str:

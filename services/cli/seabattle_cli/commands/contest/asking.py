@@ -15,6 +15,7 @@ from seabattle_contest.assignments import list_contests
 from seabattle_contest.teams import list_teams
 from seabattle_errors import InputError
 
+from ...arenas import has_own_contest
 from ...output import agrees, is_at_terminal, plain, points_text, some_of
 
 NoQuestions = Annotated[bool, Option("--yes", help="Ask nothing at a terminal.")]
@@ -29,7 +30,7 @@ async def note_other_contests(arena: Arena, named: str | None, taken: str, *, as
 
     With `asks` it is a question at a terminal, unless `main` has accounts.
     """
-    if named is None and taken == MAIN and arena.is_organisers:
+    if named is None and taken == MAIN and not has_own_contest():
         every = {one.name: one.accounts for one in (await list_contests(arena)).contests}
         if others := [name for name in every if name != MAIN]:
             said = f"This is the contest {MAIN}. For {some_of(others)}, add --contest NAME."
