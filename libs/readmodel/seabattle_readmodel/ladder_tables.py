@@ -121,9 +121,10 @@ def ladder_career(connection: Connection, name: str, bot: str, entry: int | None
     summary, table = find_table(connection, name)
     removed, standings = set(table.removed), {one.bot: one for one in report_of(summary, table).standings}
     own = {one.entry: one for one in table.versions if one.bot == bot and one.entry not in removed}
-    if bot not in table.current:
+    own = own or {one.entry: one for one in table.versions if one.bot == bot and one.account in table.struck}
+    if not own:
         raise NotFoundError(f"{bot[:60]!r} is not on {name}", see=f"seabattle ladder status {name}")
-    current = own[table.current[bot]]
+    current = own[table.current.get(bot, max(own))]
     if (entry := current.entry if entry is None else entry) not in own:
         raise NotFoundError(f"entry {entry} of {name} is not a version of {bot}")
     bots = {one.entry: one.bot for one in table.versions if one.account not in table.struck}
