@@ -160,7 +160,7 @@ def test_refusals_and_a_lapsed_session_are_put_in_words(arena, visit, tmp_path):
     page.route("**/api/toolchains", lambda route: route.fulfill(json=offer))
     page.goto(f"{arena.url}/#/my-bot/another")
     expect_alert(page, "This arena cannot run hand-ins now: no worker is running")
-    expect_alert(page, "Only its author and the organiser may open")
+    expect_alert(page, "Only its authors and the staff may open")
     page.get_by_role("link", name="My bot →").click()
     expect(page.locator(".drop")).to_be_visible()
     httpx.post(

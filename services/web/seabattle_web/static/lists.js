@@ -12,14 +12,37 @@ export const liveMark = () => html("span", { class: "live" }, say("live"));
 
 export const stoppedMark = () => html("span", { class: "stopped" }, say("status.stopped"));
 
+export const annulledMark = () => html("span", { class: "ruled-out" }, say("annulled"));
+
+export const struckMark = () => [" ", html("span", { class: "struck" }, say("struck"))];
+
 export const unratedMark = () => html("span", { class: "unrated" }, ` ${say("notRated")}`);
 
 export const tiebreakMark = (game) => game.breaks_tie && html("span", { class: "tiebreak" }, ` · ${say("breaksTie")}`);
 
-export const botName = (name, title) =>
-  wrapping(link(["bots", name], name), title && html("span", { class: "title" }, ` ${title}`));
+export const botName = (name, title, isStruck = false) =>
+  wrapping(
+    link(["bots", name], isStruck ? html("s", null, name) : name),
+    title && html("span", { class: "title" }, ` ${title}`),
+    isStruck && struckMark(),
+  );
 
-export const entrantName = (cup, name, title) => botName(listedAs(cup, name), title);
+export const entrantName = (cup, name, title) => botName(listedAs(cup, name), title, cup.struck.includes(name));
+
+/**
+ * Names those that a table leaves out. `how` says what became of their games.
+ * @type {(names: string[], how?: string, linkTo?: (name: string) => Element) => Element | false}
+ */
+export const struckNote = (names, how, linkTo = (name) => link(["bots", name], name)) =>
+  names.length > 0 &&
+  html(
+    "p",
+    { class: "struck-note wraps" },
+    html("b", null, say("struck.these")),
+    names.map((name, place) => [place ? ", " : " ", linkTo(name)]),
+    ". ",
+    how && html("span", { class: "note" }, how),
+  );
 
 export const gamesAddress = (filters) => `#/games?${new URLSearchParams(filters)}`;
 
@@ -37,10 +60,18 @@ export function gamesTable(games) {
   return listed([say("players"), say("rules"), say("result"), `>${say("game")}`, say("started")], rows, "listing");
 }
 
+function statusOf(cup) {
+  if (cup.annulled) return annulledMark();
+  return cup.stopped ? stoppedMark() : cup.status === "running" ? liveMark() : term("status", cup.status);
+}
+
 export function tournamentsTable(tournaments) {
   const rows = tournaments.map((cup) => [
-    wrapping(link(["tournaments", cup.id], cup.title || cup.id)),
-    cup.stopped ? stoppedMark() : cup.status === "running" ? liveMark() : term("status", cup.status),
+    [
+      wrapping(link(["tournaments", cup.id], cup.title || cup.id)),
+      cup.struck.length > 0 && html("span", { class: "subline" }, say("struck.count", number(cup.struck.length))),
+    ],
+    statusOf(cup),
     `${number(gamesDone(cup))} / ${number(cup.planned)}`,
     cup.leader && entrantName(cup, cup.leader),
     moment(cup.started_at),
@@ -52,6 +83,6 @@ export function tournamentsTable(tournaments) {
 export function botsTable(bots) {
   return listed(
     [say("bot"), `>${say("record")}`],
-    bots.map((bot) => [botName(bot.name, bot.title), score(bot)]),
+    bots.map((bot) => [botName(bot.name, bot.title, bot.struck), score(bot)]),
   );
 }

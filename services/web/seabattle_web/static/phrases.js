@@ -253,6 +253,21 @@ export const PHRASES = {
   playing: ["{0} in play", "идёт: {0}"],
   forfeited: ["{0} of them forfeited and not rated", "из них неявок, без рейтинга: {0}"],
   withdrawn: ["withdrawn", "снят"],
+  struck: ["struck", "исключён"],
+  annulled: ["annulled", "аннулирован"],
+  "struck.these": ["Struck by a ruling:", "Исключены решением жюри:"],
+  "struck.one": ["{0} was struck by a ruling.", "Бот {0} исключён решением жюри."],
+  "struck.count": ["struck by a ruling: {0}", "исключено решением жюри: {0}"],
+  "struck.uncounted": ["A struck bot's games count for nobody.", "Партии исключённого бота никому не засчитываются."],
+  "struck.swiss": [
+    "Whoever met a struck bot wins those games by forfeit.",
+    "Соперникам исключённого бота партии с ним засчитаны как его неявки.",
+  ],
+  "struck.knockout": [
+    "The bracket stays as it was played. A struck bot has no place, and those below it move up.",
+    "Сетка остаётся такой, как была сыграна. У исключённого бота места нет, и те, кто ниже, поднимаются.",
+  ],
+  "struck.all": ["No bot is left in the table.", "В таблице не осталось ни одного бота."],
   leader: ["Leader", "Лидер"],
   standings: ["Standings", "Таблица"],
   crosstable: ["Crosstable", "Шахматка"],
@@ -298,6 +313,10 @@ export const PHRASES = {
     "Место зависит от того, до какого тура дошёл бот. Выбывшие в одном туре делят место, как и те, кто ещё играет. Снятый до первой партии идёт последним.",
   ],
   "places.none": ["The tournament was cancelled, so it gives no places.", "Турнир отменён, поэтому мест в нём нет."],
+  "places.annulled": [
+    "A ruling has annulled this tournament, so it gives no places.",
+    "Турнир аннулирован решением жюри, поэтому мест в нём нет.",
+  ],
   "places.notFinal": ["These places are not final.", "Места пока не окончательные."],
   "order.gauntlet": ["The order is by the share of points won.", "Места идут по доле набранных очков."],
   "crosstable.how": [

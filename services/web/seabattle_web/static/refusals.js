@@ -48,9 +48,12 @@ export const REFUSALS = {
   ],
   cut_off: [
     "Your bot is cut off for flooding the arena, so only the staff can give you a new password.",
-    "Ваш бот отключён за поток лишних сообщений, поэтому новый пароль могут выдать только организаторы.",
+    "Ваш бот отключён за поток лишних сообщений, поэтому новый пароль выдаст только организатор или помощник.",
   ],
-  not_yours: ["Only its author and the organiser may open {name}.", "Открыть {name} могут только автор и организатор."],
+  not_yours: [
+    "Only its authors and the staff may open {name}.",
+    "Открыть {name} могут только авторы, организатор и помощники.",
+  ],
   no_account: ["There is no account named {name}.", "Учётной записи {name} нет."],
   name_taken: ["The name {name} is taken. Choose another.", "Имя {name} занято. Выберите другое."],
   name_removed: [
@@ -66,7 +69,7 @@ export const REFUSALS = {
   team_needs_members: ["A new team needs two members or more.", "В новой команде должно быть не меньше двух человек."],
   team_too_large: ["A team has at most {most} members.", "Участников в команде может быть не больше {most}."],
   team_in_team: ["{bot} is a team. Name its members instead.", "{bot} — это команда. Укажите её участников."],
-  bad_team_label: ["A team's label needs a letter or a digit.", "В названии команды нужна хотя бы одна буква или цифра."],
+  bad_team_label: ["A team's label needs a letter or a digit.", "В названии команды нужна буква или цифра."],
   team_has_no_password: [
     "{bot} is a team, and each of its members has a password of her own.",
     "{bot} — это команда, и у каждого её участника свой пароль.",
@@ -130,8 +133,8 @@ export const REFUSALS = {
     "По этой ссылке мест не осталось. Попросите у организатора новую.",
   ],
   full_name_needed: [
-    "Give your full name, which only the organiser sees.",
-    "Укажите фамилию и имя. Их увидит только организатор.",
+    "Give your full name, which only the organiser and the staff see.",
+    "Укажите фамилию и имя. Их увидят только организатор и помощники.",
   ],
   has_account: [
     "This ID or address has an account already. Ask the organiser for a new password.",
@@ -270,8 +273,8 @@ export const REFUSALS = {
     "У @{name} нет принятой работы, а для пробного матча она нужна обеим сторонам.",
   ],
   cannot_play: [
-    "@{bot} cannot play: it is disqualified, or is in a team or an empty one. Choose another rival.",
-    "@{bot} не может играть: он дисквалифицирован, состоит в команде или это пустая команда. Выберите другого соперника.",
+    "@{bot} no longer plays. Choose another rival.",
+    "@{bot} больше не играет. Выберите другого соперника.",
   ],
   too_many_trials: [
     "An account may start {most} trials an hour. Try again in {minutes} min.",

@@ -3,7 +3,7 @@
 import { html, svg, table } from "./dom.js";
 import { hashMark } from "./hashes.js";
 import { entrantName, gamesDone } from "./lists.js";
-import { unplayedPoints } from "./tournament/results.js";
+import { hasPlaces, struckIn, unplayedPoints } from "./tournament/results.js";
 import { listedAs, number, percent, say, score, signed, term } from "./words.js";
 
 const BAR = 160;
@@ -12,6 +12,7 @@ export function progress(report, stopped = report.stopped) {
   const done = gamesDone(report);
   const facts = [
     term("status", stopped ? "stopped" : report.status),
+    report.annulled && say("annulled"),
     term("format", report.format),
     report.rules.map((rules) => term("rules", rules)).join(", "),
     say("progress", number(done), number(report.planned)),
@@ -50,10 +51,10 @@ export function errorBars(ratings) {
 const TIE_BREAKS = { swiss: ["buchholz", "sonneborn_berger"], "round-robin": ["sonneborn_berger"] };
 
 export function standingsTable(report, tieBreaks = []) {
+  if (!report.standings.length) return html("p", { class: "note" }, say("struck.all"));
   const bar = errorBars(report.standings.map((row) => row.rating).filter(Boolean));
-  const hasPlaces = report.status !== "cancelled";
   const rows = report.standings.map((row) => [
-    ...(hasPlaces ? [row.rank] : []),
+    ...(hasPlaces(report) ? [row.rank] : []),
     [entrantName(report, row.bot, row.title), row.withdrawn && ` (${say("withdrawn")})`, hashMark(row.version)],
     html("b", null, number(row.points)),
     [score(row), unplayedPoints(row)],
@@ -62,27 +63,30 @@ export function standingsTable(report, tieBreaks = []) {
     ...tieBreaks.map((name) => number(row[name])),
   ]);
   const figures = (...names) => names.map((name) => `>${say(name)}`);
-  const rank = hasPlaces ? figures("rank") : [];
+  const rank = hasPlaces(report) ? figures("rank") : [];
   const headings = [...rank, say("bot"), ...figures("points", "record", "elo"), say("interval")];
   return table([...headings, ...figures(...tieBreaks)], rows, { class: "standings" });
 }
 
 export function standings(report) {
-  const isOrdered = !report.match && report.status !== "cancelled";
+  if (!report.standings.length) return [standingsTable(report), struckIn(report)];
+  const isOrdered = !report.match && hasPlaces(report);
   const order = report.bracket && report.edition > 2 ? "reached" : report.format;
   const tieBreaks = (isOrdered && TIE_BREAKS[report.format]) || [];
   const unwon = report.games - report.standings.reduce((sum, row) => sum + row.wins + row.losses + row.draws, 0) / 2;
   const { bot, rival, los, sprt } = report.match ?? {};
   const notes = [
-    ["running", "paused"].includes(report.status) && say("places.notFinal"),
+    ["running", "paused"].includes(report.status) && hasPlaces(report) && say("places.notFinal"),
     say("points.how"),
     report.forfeited > 0 && say("points.howForfeits"),
     report.standings.some((row) => row.byes) && say("points.howByes"),
-    unwon > 0 && say("points.unwon", number(unwon)),
+    unwon > 0 && !report.struck.length && say("points.unwon", number(unwon)),
     isOrdered && say(`order.${order}`),
     report.anchor && say("anchor", listedAs(report, report.anchor)),
-    report.match && report.games > 0 && say("superiority", listedAs(report, bot), listedAs(report, rival), percent(los)),
+    report.match && report.games > 0 && !report.annulled &&
+      say("superiority", listedAs(report, bot), listedAs(report, rival), percent(los)),
     sprt && say("sprt", ...[sprt.elo0, sprt.elo1, sprt.llr, sprt.bound].map((value) => number(value))),
   ];
-  return [standingsTable(report, tieBreaks), html("p", { class: "note" }, notes.filter(Boolean).join(" "))];
+  const note = html("p", { class: "note" }, notes.filter(Boolean).join(" "));
+  return [standingsTable(report, tieBreaks), struckIn(report), note];
 }

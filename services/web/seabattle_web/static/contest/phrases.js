@@ -18,6 +18,16 @@ addPhrases({
   "contest.handIn": ["Hand in a bot", "Сдать бота"],
   "points.some": ["point|points", "балл|балла|балла|баллов"],
 
+  houseRules: ["House rules", "Регламент"],
+  "houseRules.whole": ["On a page of their own", "На отдельной странице"],
+  "houseRules.none": ["This contest has no house rules.", "У этого конкурса нет регламента."],
+
+  "rulings.title": ["Rulings", "Решения жюри"],
+  "rulings.fromAll": ["Struck from the whole contest:", "Исключены из всего конкурса:"],
+  "rulings.fromOne": ["Struck from “{0}”:", "Исключены из задания «{0}»:"],
+  "rulings.annulled": ["Annulled:", "Аннулирован турнир:"],
+  "rulings.private": ["The reasons are not public.", "Причины решений не публикуются."],
+
   "stage.upcoming": ["not open yet", "ещё не открыто"],
   "stage.open": ["open", "идёт приём"],
   "stage.closed": ["closed", "приём закрыт"],

@@ -56,19 +56,19 @@ export function Card({ terms, worth, mark, children }) {
   </article>`;
 }
 
-/** @type {(props: {assignment: Assignment, accounts: number}) => View} */
-export function Grading({ assignment: { status, graded, extended, ladder }, accounts }) {
-  const [done, hasBegun] = [say("grading.done", number(graded), number(accounts)), status.startsWith("grad")];
+/** @type {(props: {assignment: Assignment}) => View} */
+export function Grading({ assignment: { status, graded, extended, ladder, players } }) {
+  const [done, hasBegun] = [say("grading.done", number(graded), number(players)), status.startsWith("grad")];
   const isHeld = status === "grading" && extended > 0 && Object.keys(ladder?.above ?? {}).length > 0;
   return htm`<div class="grading-progress" role="status">
-    ${hasBegun && accounts > 0 && htm`<progress max=${accounts} value=${graded} aria-hidden="true" />`}
+    ${hasBegun && players > 0 && htm`<progress max=${players} value=${graded} aria-hidden="true" />`}
     ${dotted(hasBegun && done, extended > 0 && say("grading.extended", number(extended)))}
     ${isHeld && htm`<p class="note">${say("grading.awaitsAll")}</p>`}
   </div>`;
 }
 
-/** @type {(props: {assignment: Assignment, accounts: number}) => View} */
-export function PublicCard({ assignment, accounts }) {
+/** @type {(props: {assignment: Assignment}) => View} */
+export function PublicCard({ assignment }) {
   const { checks, ladder, ladder_name: ladderName } = assignment;
   const marks = Object.values(ladder?.above ?? {});
   return htm`<${Card} terms=${assignment}>
@@ -82,6 +82,6 @@ export function PublicCard({ assignment, accounts }) {
       }
     </ul>
     ${ladderName && htm`<p><${Link} to=${["ladders", ladderName]}>${say("terms.ladder")} →<//></p>`}
-    <${Grading} assignment=${assignment} accounts=${accounts} />
+    <${Grading} assignment=${assignment} />
   <//>`;
 }

@@ -4,7 +4,9 @@
 
 import { VERBATIM } from "../dom.js";
 import { say, term } from "../words.js";
-import { htm } from "./preact.js";
+import { Button } from "./forms.js";
+import "./phrases.js";
+import { htm, useState } from "./preact.js";
 
 /** @typedef {[value: string, text: string, disabled?: boolean] | string[]} Option */
 
@@ -27,6 +29,18 @@ export const Field = ({ label, inputRef, ...rest }) => htm`<label>${label}<input
  * @type {(props: object) => View}
  */
 export const NameField = (props) => htm`<${Field} autocomplete="off" ...${VERBATIM} ...${props} />`;
+
+/**
+ * Seven words are hard to type blind on a phone, so they can be shown.
+ * @type {(props: object) => View}
+ */
+export function PasswordField(props) {
+  const [isShown, setShown] = useState(false);
+  return htm`<div class="password-field">
+    <${NameField} type=${isShown ? "text" : "password"} ...${props} />
+    <${Button} label=${say(isShown ? "password.hide" : "password.show")} onClick=${() => setShown(!isShown)} />
+  </div>`;
+}
 
 /** @type {(props: object) => View} */
 export const NumberField = (props) => htm`<${Field} type="number" required min="1" ...${props} />`;

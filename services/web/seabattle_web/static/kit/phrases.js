@@ -5,7 +5,10 @@ import { addPhrases } from "../words.js";
 addPhrases({
   "ask.leave": ["Not now", "Не сейчас"],
   "ask.reason": ["Reason, if you like", "Причина, если нужно"],
-  "ask.reasonIs": ["The history keeps it, and only you see it.", "Она останется в истории, и видите её только вы."],
+  "ask.reasonIs": [
+    "The history keeps it, and only the organiser and the staff see it.",
+    "Она останется в истории, и видят её только организатор и помощники.",
+  ],
 
   "list.more": ["{0} and {1} more", "{0} и ещё {1}"],
 
@@ -20,6 +23,9 @@ addPhrases({
   ],
   "signIn.as": ["Signed in as {0}", "Вы вошли как {0}"],
   "signIn.out": ["Sign out", "Выйти"],
+
+  "password.show": ["Show", "Показать"],
+  "password.hide": ["Hide", "Скрыть"],
 
   "account.name": ["Account", "Учётная запись"],
   "account.malformed": [

@@ -47,10 +47,16 @@ export const loginIn = (text) => IN_URL.exec(text)?.slice(1).map(unescaped);
  */
 export const currentSession = (signal) => json("GET", path("session"), { signal }).catch(orNull);
 
+/**
+ * Whether she is the organiser, or of that contest's staff.
+ * @type {(session: Session | null, contest: string | null) => boolean}
+ */
+export const runs = (session, contest) => Boolean(session?.organiser || (contest && session?.staff_of === contest));
+
 /** @type {(name: string, password: string) => Promise<Session>} */
 export async function signIn(name, password) {
   await request("POST", path("session"), { body: { name, password } }).catch((error) => {
-    throw error.status === 401 ? refusalOf({ status: 401, code: "wrong_password" }) : error;
+    throw error.status === 401 && !error.isSpecific ? refusalOf({ status: 401, code: "wrong_password" }) : error;
   });
   const session = await currentSession();
   if (!session?.name) throw new Refusal(say("signIn.noCookie"));
@@ -66,7 +72,7 @@ export async function signIn(name, password) {
  * @param {(refusal: Refusal) => string | false} props.lapsed What to tell her, if this refusal ends her session.
  * @param {() => void} [props.signedOut]
  * @param {View} [props.notice] Shown whoever is signed in.
- * @param {(session: Session) => View} props.children
+ * @param {(session: Session, changed: (now: Session) => void) => View} props.children
  */
 export function SessionFrame({ first, heading, SignIn, lapsed, signedOut, notice, children }) {
   const [[known, setSession], [error, clearError]] = [useState(first), useErrorBoundary()];
@@ -89,7 +95,7 @@ export function SessionFrame({ first, heading, SignIn, lapsed, signedOut, notice
     setSession(null);
   };
   const who = htm`<${Tools}>
-    <span class="note">${say("signIn.as", session?.name)}</span>
+    <span class="note">${say("signIn.as", session?.person ?? session?.name)}</span>
     <${Action} label=${say("signIn.out")} act=${signOut} />
   <//>`;
   return htm`<div class="top"><h1 tabindex="-1" ref=${title}>${heading(session)}</h1><div>${session && who}</div></div>
@@ -97,7 +103,7 @@ export function SessionFrame({ first, heading, SignIn, lapsed, signedOut, notice
     <${Alert}>${why}<//>
     ${
       session
-        ? htm`<${Dialogues}>${children(session)}<//>`
+        ? htm`<${Dialogues}>${children(session, setSession)}<//>`
         : htm`<${SignIn} entered=${entered} isAgain=${hasBeenIn.current} />`
     }`;
 }

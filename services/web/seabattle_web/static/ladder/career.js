@@ -10,6 +10,7 @@ import { hashMark } from "../hashes.js";
 import { Drawn, Link, Section } from "../kit/lists.js";
 import { usePoll } from "../kit/loading.js";
 import { htm } from "../kit/preact.js";
+import { runs } from "../kit/session.js";
 import { interval } from "../standings.js";
 import { moment, number, percent, say, score } from "../words.js";
 import { Opting } from "./controls.js";
@@ -66,7 +67,10 @@ export function BotCareer({ ladder, bot, entry, session }) {
   if (!found) return null;
   const [career, report] = found;
   const { account } = career.versions[0];
-  const isOwner = Boolean(account && session && (session.organiser || session.name === account));
+  const byStaff = runs(session, report.contest);
+  // One who has joined a team can still read the logs of her own account.
+  const hers = session?.person ? [session.name, session.person] : [];
+  const isOwner = Boolean(account && (byStaff || hers.includes(account)));
   const byEntry = new Map(career.versions.map((one) => [one.entry, one]));
   const [current, chosen] = [byEntry.get(career.current), byEntry.get(career.entry)];
   const plot = (/** @type {HTMLElement} */ node) =>
@@ -74,12 +78,8 @@ export function BotCareer({ ladder, bot, entry, session }) {
   const hint = account && session && !session.name;
   return htm`<p class="actions"><${Link} to=${["ladders", ladder]}>← ${report.title || ladder}<//></p>
     <h1>${bot}<small> ${career.versions.at(-1)?.title}</small></h1>
-    <p>${current && placeOf(current, career.rank, report)}</p>
-    ${
-      isOwner &&
-      htm`<${Opting} report=${report} account=${account}
-      byOrganiser=${session?.organiser} changed=${reload} />`
-    }
+    <p class=${career.struck ? "ruled-out" : undefined}>${current && placeOf(current, career.rank, report)}</p>
+    ${isOwner && htm`<${Opting} report=${report} account=${account} byStaff=${byStaff} changed=${reload} />`}
     <div class="columns">
       <div>
         <${Section} title=${say("ladder.plot")}>

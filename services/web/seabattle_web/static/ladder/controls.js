@@ -1,4 +1,4 @@
-// The buttons by which the organiser steers a ladder, and an author leaves it.
+// The buttons by which the organiser and the staff steer a ladder, and an author leaves it.
 
 /** @import { View } from "../kit/preact.js" */
 /** @import { Forecast, Report } from "./types.js" */
@@ -28,10 +28,11 @@ export function Steering({ report, changed }) {
     ${whole && htm`<${ClosingPanel} report=${report} whole=${whole} closed=${closed} />`}`;
 }
 
-/** @type {(props: {report: Report, account: string, byOrganiser?: boolean, changed: () => Promise<void>}) => View} */
-export function Opting({ report, account, byOrganiser, changed }) {
-  if (byOrganiser ? report.status === "closed" : !isOpen(report) || report.taken_off.includes(account)) return null;
-  const [leave, join] = byOrganiser ? ["ladder.takeOff", "ladder.putBack"] : ["ladder.leave", "ladder.join"];
+/** @type {(props: {report: Report, account: string, byStaff?: boolean, changed: () => Promise<void>}) => View} */
+export function Opting({ report, account, byStaff, changed }) {
+  if (report.struck.includes(account)) return null;
+  if (byStaff ? report.status === "closed" : !isOpen(report) || report.taken_off.includes(account)) return null;
+  const [leave, join] = byStaff ? ["ladder.takeOff", "ladder.putBack"] : ["ladder.leave", "ladder.join"];
   const hasLeft = report.opted_out.includes(account);
   const toggle = () => json(hasLeft ? "PUT" : "DELETE", path("ladders", report.name, "bots", account)).then(changed);
   return htm`<${Tools}><${Action} label=${say(hasLeft ? join : leave)} act=${toggle} /><//>`;

@@ -44,6 +44,10 @@ addPhrases({
     "Предварительный рейтинг Эло {0}. Места нет. Партий: {1}.",
   ],
   "ladder.isTakenOff": ["The organiser has taken this bot off the ladder.", "Организатор снял этого бота с лестницы."],
+  "ladder.isStruck": [
+    "This bot was struck by a ruling. It has no place, and its games count for nobody.",
+    "Этот бот исключён решением жюри. Места у него нет, и его партии никому не засчитываются.",
+  ],
   "ladder.noGames": ["Version {0} has no rating yet.", "У версии {0} пока нет рейтинга."],
   "ladder.hasLeft": ["This bot has opted out.", "Этот бот не участвует."],
   "ladder.plot": ["Rating by version", "Рейтинг по версиям"],

@@ -11,12 +11,19 @@ import { number, say } from "../words.js";
 import { laddersOf } from "./list.js";
 import { careerAddress, eloOf, isOpen, versionName } from "./naming.js";
 
-/** @type {(account: string, report: Report) => string} */
-const absenceOf = (account, report) => say(report.taken_off.includes(account) ? "ladder.isTakenOff" : "ladder.hasLeft");
+/**
+ * Why an account has no row, if there is a reason.
+ * @type {(account: string, report: Report) => string | false}
+ */
+function absenceOf(account, { struck, opted_out: optedOut, taken_off: takenOff }) {
+  if (struck.includes(account)) return say("ladder.isStruck");
+  return optedOut.includes(account) && say(takenOff.includes(account) ? "ladder.isTakenOff" : "ladder.hasLeft");
+}
 
 /** @type {(version: Version, rank: number | null, report: Report) => string} */
 export function placeOf(version, rank, report) {
-  if (version.account && report.opted_out.includes(version.account)) return absenceOf(version.account, report);
+  const absence = version.account && absenceOf(version.account, report);
+  if (absence) return absence;
   if (version.elo === null) return say("ladder.noGames", versionName(version));
   const rating = [eloOf(version), interval(version) && `(${interval(version)})`].filter(Boolean).join(" ");
   if (rank === null) return say(isOpen(report) ? "ladder.noPlaceYet" : "ladder.noPlace", rating, number(version.games));
@@ -27,7 +34,7 @@ export function placeOf(version, rank, report) {
 /** @type {(report: Report, account: string) => View} */
 function placeLine(report, account) {
   const own = report.standings.find((row) => row.account === account);
-  if (!own && !report.opted_out.includes(account)) return null;
+  if (!own && !absenceOf(account, report)) return null;
   const href = own ? careerAddress(report.name, own.bot) : `#/ladders/${report.name}`;
   const place = own ? placeOf(own, own.rank, report) : absenceOf(account, report);
   return htm`<p key=${report.name}>

@@ -3,6 +3,7 @@
 /** @import { Report, Standing } from "./types.js" */
 
 import { html, table } from "../dom.js";
+import { struckNote } from "../lists.js";
 import { errorBars, interval } from "../standings.js";
 import { number, say } from "../words.js";
 import { careerLink, eloOf, versionName } from "./naming.js";
@@ -19,7 +20,7 @@ const notesOn = (row, report) =>
     .filter(Boolean)
     .join(" · ");
 
-/** @type {(report: Report, own: string | null) => HTMLElement[]} */
+/** @type {(report: Report, own: string | null) => (Element | false)[]} */
 export function ladderStandings(report, own) {
   const rated = report.standings.filter((row) => row.elo !== null);
   const narrow = rated.filter(isNarrow);
@@ -41,9 +42,12 @@ export function ladderStandings(report, own) {
   const notes = [say("anchor", report.anchor), settling].filter(Boolean).join(" ");
   // The organiser finds a bot by these links, to put it back.
   const marked = (/** @type {string} */ bot) => report.taken_off.includes(bot) && ` (${say("ladder.byOrganiser")})`;
-  const absent = report.opted_out.flatMap((bot) => [", ", careerLink(report.name, bot), marked(bot)]).slice(1);
+  const linkTo = (/** @type {string} */ bot) => careerLink(report.name, bot);
+  const optedOut = report.opted_out.filter((bot) => !report.struck.includes(bot));
+  const absent = optedOut.flatMap((bot) => [", ", linkTo(bot), marked(bot)]).slice(1);
   return [
     table(headings, rows, { class: "standings" }),
+    struckNote(report.struck, say("struck.uncounted"), linkTo),
     html("p", { class: "note" }, notes, absent.length > 0 && [` ${say("ladder.optedOut")} `, absent, "."]),
   ];
 }

@@ -54,7 +54,8 @@
 /** @typedef {Entry & Score} Version */
 /** @typedef {Version & {rank: number | null}} Standing */
 /** @typedef {{bot: string, rival: string, games: number, points: number, expected: number}} Pairing */
-/** @typedef {Summary & {standings: Standing[], opted_out: string[], taken_off: string[], unexplained: Pairing[]}} Report */
+/** @typedef {Record<"opted_out" | "taken_off" | "struck", string[]>} Absent The accounts that have no row. */
+/** @typedef {Summary & Absent & {standings: Standing[], unexplained: Pairing[]}} Report */
 /** @typedef {{game: string, entry: number, rival: string, reason: string, finished_at: number}} Loss */
 
 /**
@@ -63,6 +64,7 @@
  * @property {string} bot
  * @property {number | null} rank
  * @property {boolean} opted_out
+ * @property {boolean} struck
  * @property {number} current The entry that plays.
  * @property {number} entry The one whose `rivals` these are.
  * @property {Version[]} versions

@@ -77,6 +77,7 @@ export async function botPage(main, { id, signal }) {
         career.name,
         html("small", null, ` ${career.title ?? ""} ${career.records.length ? score(career) : ""}`),
       ),
+      career.struck && html("p", { class: "ruled-out wraps" }, say("struck.one", career.name)),
       career.records.length ? recordsTable(career.records) : html("p", null, say("noRecord")),
       html("div", { class: "columns" }, habits),
       section(say("recentGames"), gamesTable(page.games), moreLink("games", { bot: id }, page.next)),

@@ -4,11 +4,13 @@
 /** @import { View } from "../kit/preact.js" */
 
 import { get, path } from "../api.js";
+import { HouseRules, houseRulesAddress, useHouseRules } from "../contest/house-rules.js";
 import { contestsTable } from "../contest/list.js";
 import { isInUse, pointsInWords, titleOf } from "../contest/naming.js";
+import { Rulings } from "../contest/rulings.js";
 import { PublicCard } from "../contest/terms.js";
 import { Drawn, Link, Section, dotted } from "../kit/lists.js";
-import { usePoll } from "../kit/loading.js";
+import { useLoad, usePoll } from "../kit/loading.js";
 import { htm } from "../kit/preact.js";
 import { showScreen } from "../kit/screen.js";
 import { laddersOf, laddersTable } from "../ladder/list.js";
@@ -52,15 +54,29 @@ function OneContest({ name }) {
     <p><${Link} class="button main" to=${["my-bot"]}>${say("contest.handIn")} →<//></p>
     <div class="columns">
       <${Section} title=${say("assignments")}>
-        ${assignments.map((one) => htm`<${PublicCard} key=${one.name} assignment=${one} accounts=${accounts} />`)}
+        ${assignments.map((one) => htm`<${PublicCard} key=${one.name} assignment=${one} />`)}
       <//>
       <div>
+        <${HouseRules} contest=${name}><p><a href=${houseRulesAddress(name)}>${say("houseRules.whole")} →</a></p><//>
+        <${Rulings} contest=${contest} />
         ${ladders.length > 0 && itsLadders}
         ${isInUse(contest) && htm`<${Audit} name=${name} />`}
       </div>
     </div>`;
 }
 
-/** @type {(main: HTMLElement, visit: {id?: string, signal: AbortSignal}) => Promise<void>} */
-export const contestsPage = (main, { id, signal }) =>
-  showScreen(main, "contest", id ? htm`<${OneContest} name=${id} />` : htm`<${ContestList} />`, signal);
+/** @type {(props: {name: string}) => View} */
+function WholeHouseRules({ name }) {
+  const [contest] = useLoad((signal) => get(path("contests", name), null, signal), [name]);
+  const text = useHouseRules(name);
+  if (!contest || text === undefined) return null;
+  return htm`<p class="actions"><${Link} to=${["contests", name]}>← ${titleOf(contest)}<//></p>
+    <h1>${say("houseRules")}</h1>
+    <div class="house-rules">${text || say("houseRules.none")}</div>`;
+}
+
+/** @type {(main: HTMLElement, visit: {id?: string, query: URLSearchParams, signal: AbortSignal}) => Promise<void>} */
+export function contestsPage(main, { id, query, signal }) {
+  const Shown = id ? (query.has("house-rules") ? WholeHouseRules : OneContest) : ContestList;
+  return showScreen(main, "contest", htm`<${Shown} name=${id} />`, signal);
+}

@@ -6,7 +6,7 @@ import { movesView } from "../game/moves.js";
 import { Playback } from "../game/playback.js";
 import { proofView } from "../game/proof.js";
 import { tableView } from "../game/table.js";
-import { tiebreakMark, unratedMark } from "../lists.js";
+import { annulledMark, tiebreakMark, unratedMark } from "../lists.js";
 import { currentVisit } from "../visits.js";
 import { playersOf, say, term } from "../words.js";
 
@@ -57,6 +57,7 @@ export async function gamePage(main, { id, query, signal }) {
       known.events[0].rated === false || !report ? tournament : link(["tournaments", tournament], tournament),
       id.slice(tournament.length),
       tiebreakMark({ breaks_tie }),
+      report?.annulled && [` · ${say("tournament")} `.toLowerCase(), annulledMark()],
       " ",
       livenessMark(playback),
     );

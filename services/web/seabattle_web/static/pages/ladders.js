@@ -8,7 +8,7 @@ import { Drawn } from "../kit/lists.js";
 import { usePoll } from "../kit/loading.js";
 import { htm } from "../kit/preact.js";
 import { showScreen } from "../kit/screen.js";
-import { currentSession } from "../kit/session.js";
+import { currentSession, runs } from "../kit/session.js";
 import { BotCareer } from "../ladder/career.js";
 import { UnexplainedPairings, basisOf } from "../ladder/closing.js";
 import { Opting, Steering } from "../ladder/controls.js";
@@ -23,18 +23,19 @@ import { say } from "../words.js";
 function Ladders({ contest, session }) {
   const [found] = usePoll((signal) => laddersOf(contest, signal), [contest]);
   const back = htm`<p><a href=${withQuery("#/organiser", { contest })}>← ${say("organiser")}</a></p>`;
+  const meant = contest ?? session?.staff_of ?? null;
   return htm`<h1>${say("ladders")}${contest && htm`<small> ${contest}</small>`}</h1>
-    ${contest && session?.organiser && back}
+    ${contest && runs(session, contest) && back}
     <p>${say("ladder.about")}</p>
     <${Drawn} content=${found && laddersTable(found)} />
-    ${session?.organiser && htm`<${LadderForm} contest=${contest} />`}`;
+    ${runs(session, meant) && htm`<${LadderForm} contest=${meant} />`}`;
 }
 
 /** @type {(props: {ladder: string, session: Session | null}) => View} */
 function Ladder({ ladder, session }) {
   const [report, reload] = usePoll((signal) => get(path("ladders", ladder), null, signal), [ladder]);
   if (!report) return null;
-  const own = session && !session.organiser ? session.name : null;
+  const [own, byStaff] = [session?.person ? session.name : null, runs(session, report.contest)];
   const contest = htm`<a href=${`#/contests/${report.contest}`}>${say("ladder.contest")}</a>`;
   return htm`<h1>${report.title || ladder}</h1>
     <p>${factsOf(report)}</p>
@@ -44,10 +45,10 @@ function Ladder({ ladder, session }) {
       <a href=${path("ladders", ladder, "export")} download="">${say("download")}</a>
     </p>
     ${own && htm`<${Opting} report=${report} account=${own} changed=${reload} />`}
-    ${session?.organiser && htm`<${Steering} report=${report} changed=${reload} />`}
+    ${byStaff && htm`<${Steering} report=${report} changed=${reload} />`}
     <p>${basisOf(report)}</p>
     <${Drawn} content=${ladderStandings(report, own)} />
-    ${session?.organiser && htm`<${UnexplainedPairings} report=${report} />`}`;
+    ${byStaff && htm`<${UnexplainedPairings} report=${report} />`}`;
 }
 
 /** @type {(main: HTMLElement, visit: {id?: string, query: URLSearchParams, signal: AbortSignal}) => Promise<void>} */

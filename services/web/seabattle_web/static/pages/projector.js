@@ -8,7 +8,7 @@ import { showFinal } from "../projector/final.js";
 import { slidesView } from "../projector/slides.js";
 import { newest, runningNow, takingTurns } from "../projector/turns.js";
 import { progress } from "../standings.js";
-import { isStopped, winnerLine } from "../tournament/results.js";
+import { isStopped, struckIn, winnerLine } from "../tournament/results.js";
 import { say } from "../words.js";
 
 const SLIDE_MS = 8000;
@@ -38,7 +38,8 @@ export async function projectorPage(main, { id, query, signal }) {
     if (asked !== turn) return;
     outdated = givesWay;
     if (!report) return;
-    refill(heading, html("h1", null, report.title || report.id), progress(report, stopped), winnerLine(report));
+    const title = html("h1", null, report.title || report.id);
+    refill(heading, title, progress(report, stopped), winnerLine(report), struckIn(report));
     slides.show(report);
   };
   // The table changes only between games, so it never stands beside another tournament's.

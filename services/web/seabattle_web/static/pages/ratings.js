@@ -2,12 +2,12 @@
 
 import { get, path } from "../api.js";
 import { html, link, table } from "../dom.js";
-import { botName } from "../lists.js";
+import { botName, struckNote } from "../lists.js";
 import { errorBars, interval } from "../standings.js";
 import { number, say, signed, term } from "../words.js";
 
 /** @typedef {{bot: string, anchor: string, games: number, elo: number, low: number | null, high: number | null}} Rated */
-/** @typedef {{rules: string, ratings: Rated[]}} RatingList */
+/** @typedef {{rules: string, ratings: Rated[], struck: string[]}} RatingList */
 
 /** @type {(list: RatingList) => number} */
 const gamesOf = ({ ratings }) => ratings.reduce((sum, { games }) => sum + games, 0);
@@ -56,6 +56,7 @@ export async function ratingsPage(main, { query, signal }) {
       html("p", null, say("ratings.about"), " ", link(["ladders"], `${say("ladders")} →`)),
       html("nav", { class: "tabs", "aria-label": say("rules") }, tabs),
       groups.length ? groups : html("p", { class: "note" }, say("nothing")),
+      struckNote(chosen?.struck ?? [], say("struck.uncounted")),
     ),
   );
 }

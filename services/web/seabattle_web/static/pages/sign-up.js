@@ -3,6 +3,7 @@
 /** @import { Values } from "../kit/forms.js" */
 /** @import { View } from "../kit/preact.js" */
 
+import { HouseRules } from "../contest/house-rules.js";
 import { Field, NameField, nameIn } from "../kit/fields.js";
 import { Alert, Form } from "../kit/forms.js";
 import { useLoad } from "../kit/loading.js";
@@ -14,7 +15,7 @@ import { Refusal, json, orNull, path, phraseFor } from "../requests.js";
 import "../sign-up/phrases.js";
 import { say } from "../words.js";
 
-/** @typedef {{name: string, password: string, login: string | null}} Login */
+/** @typedef {{name: string, password: string, login: string | null, waiting: boolean}} Login */
 
 /**
  * By the link's code, so that a change of language does not lose the only copy of a password.
@@ -33,12 +34,13 @@ function Welcome(login) {
     "join.url": botUrl(login),
   };
   return htm`<div id="welcome">
-    <h2 tabindex="-1" ref=${takeFocus}>${say("join.done")}</h2>
+    <h2 tabindex="-1" ref=${takeFocus}>${say(login.waiting ? "join.waits" : "join.done")}</h2>
+    ${login.waiting && htm`<p>${say("join.waitsFor")}</p>`}
     <p>${say("join.keep")}</p>
     <dl>
       ${Object.entries(facts).map(([phrase, value]) => htm`<dt>${say(phrase)}</dt><dd><code>${value}</code></dd>`)}
     </dl>
-    <a class="button main" href="#/my-bot">${say("join.onward")} →</a>
+    <a class="button main" href="#/my-bot">${say(login.waiting ? "join.later" : "join.onward")} →</a>
   </div>`;
 }
 
@@ -56,11 +58,12 @@ function SignUp({ code }) {
     /** @type {Login} */
     const given = await json("POST", path("sign-up", code), { body: { ...values, name } });
     made.set(code, given);
-    await signIn(given.name, given.password).catch(() => {}); // She can still do that herself.
+    if (!given.waiting) await signIn(given.name, given.password).catch(() => {}); // She can still do that herself.
     setLogin(given);
   };
   return htm`<${Form} class="sign-in" label=${say("join.go")} act=${join}>
     ${(link.title || link.contest !== "main") && htm`<p>${say("join.contest", link.title || link.contest)}</p>`}
+    ${link.approval && htm`<p class="deadline">${say("join.needsApproval")}</p>`}
     <${NameField} label=${say(link.private_names ? "join.login" : "join.name")} name="name" required
       maxlength=${link.private_names ? 200 : 40} />
     <p class="note">${say(link.private_names ? "join.loginIs" : "join.public")}</p>
@@ -68,6 +71,7 @@ function SignUp({ code }) {
     <${NameField} label=${say("join.roster_id")} name="roster_id" maxlength="200" />
     <${Field} label=${say("join.email")} name="email" type="email" maxlength="200" autocomplete="email" />
     <p class="note">${say("join.private")}</p>
+    <${HouseRules} contest=${link.contest} />
   <//>`;
 }
 

@@ -4,7 +4,7 @@ import { gamesTable } from "../lists.js";
 import { progress, standings } from "../standings.js";
 import { bracket } from "../tournament/bracket.js";
 import { crosstable } from "../tournament/crosstable.js";
-import { isOver, isStopped, winnerLine } from "../tournament/results.js";
+import { isOver, isRuledOnSince, isStopped, winnerLine } from "../tournament/results.js";
 import { swissRounds } from "../tournament/rounds.js";
 import { splitSection } from "../tournament/split.js";
 import { say } from "../words.js";
@@ -17,7 +17,7 @@ function meetings(report) {
   if (report.bracket) return section(say("bracket"), bracket(report, report.bracket));
   return [
     report.pairings && section(say("rounds"), swissRounds(report, report.pairings)),
-    report.crosstable && !report.match && section(say("crosstable"), crosstable(report)),
+    report.crosstable && !report.match && report.standings.length > 1 && section(say("crosstable"), crosstable(report)),
   ];
 }
 
@@ -49,7 +49,11 @@ export async function tournamentPage(main, { id, signal }) {
     refill(results, report.bracket ? parts.reverse() : parts);
     return isOver(report);
   };
+  const showSplit = async () => refill(split, await splitSection(report, signal));
   const look = async () => {
+    if (await isRuledOnSince(report, signal)) {
+      if (show(await get(path("tournaments", id), null, signal))) await showSplit();
+    }
     const page = await get(path("games"), { tournament: id, limit: 20 }, signal);
     refill(games, gamesTable(page.games), moreLink("games", { tournament: id }, page.next));
     stopped = await isStopped(report, signal);
@@ -57,8 +61,6 @@ export async function tournamentPage(main, { id, signal }) {
   };
   await Promise.all([
     poll(signal, look),
-    Promise.resolve(show(report) || stream(() => path("tournaments", id, "stream"), signal, show)).then(async () =>
-      refill(split, await splitSection(report, signal)),
-    ),
+    Promise.resolve(show(report) || stream(() => path("tournaments", id, "stream"), signal, show)).then(showSplit),
   ]);
 }

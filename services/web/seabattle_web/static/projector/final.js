@@ -9,7 +9,7 @@ import { controlsView } from "../game/controls.js";
 import { keepUp, livenessMark } from "../game/liveness.js";
 import { Playback } from "../game/playback.js";
 import { tableView } from "../game/table.js";
-import { tiebreakMark } from "../lists.js";
+import { annulledMark, struckMark, tiebreakMark } from "../lists.js";
 import { isOver, isStopped } from "../tournament/results.js";
 import { listedAs, number, say, term } from "../words.js";
 import { conclusion, finalistsOf, hasFinal } from "./finalists.js";
@@ -70,7 +70,7 @@ export async function showFinal(main, id, query, signal) {
   let report = await get(path("tournaments", id), null, signal);
   const [tally, caption] = [html("p", { class: "tally", role: "status" }), html("p", { class: "caption" })];
   const [stage, mark, next] = [html("div"), html("span"), html("button", { class: "main", hidden: true })];
-  const kind = html("small", null, ` ${say(hasFinal(report) ? "final" : "final.bestTwo")}`);
+  const kind = html("small");
   main.append(
     html("div", { class: "final" }, html("h1", null, report.title || id, kind), tally, caption, stage),
     html("p", { class: "actions corner" }, next, link(["projector", id], say("final.table"))),
@@ -88,12 +88,15 @@ export async function showFinal(main, id, query, signal) {
 
   // The list of games may be a moment behind the report, so the end must be seen twice.
   for (let wasOver = false; ; report = await get(path("tournaments", id), null, signal)) {
+    refill(kind, ` ${say(hasFinal(report) ? "final" : "final.bestTwo")}`, report.annulled && [" · ", annulledMark()]);
     const finalists = finalistsOf(report);
     const games = finalists ? await gamesOf(id, finalists, signal) : [];
     const [pair, game] = [games[0]?.players ?? finalists ?? [], games[seen]];
     const showScore = (/** @type {Game[]} */ counted) => {
       const score = pair.map((bot) => scoreOf(counted, bot));
-      const [one, other] = pair.map((bot) => html("span", null, listedAs(report, bot)));
+      const [one, other] = pair.map((bot) =>
+        html("span", null, listedAs(report, bot), report.struck.includes(bot) && struckMark()),
+      );
       refill(tally, one && [one, html("b", null, score.map((points) => number(points)).join(" : ")), other]);
       return score;
     };

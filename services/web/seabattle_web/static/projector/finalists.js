@@ -3,7 +3,7 @@
 /** @import { Report } from "../tournament/types.js" */
 
 import { html } from "../dom.js";
-import { winnerLine } from "../tournament/results.js";
+import { hasPlaces, winnerLine } from "../tournament/results.js";
 import { listedAs, number, say } from "../words.js";
 
 /** @type {(report: Report) => boolean} */
@@ -16,7 +16,8 @@ export const hasFinal = (report) => Boolean(report.bracket) || report.bots === 2
 export function finalistsOf(report) {
   if (report.bracket) return report.bracket[report.rounds - 1]?.[0].bots;
   const best = report.standings.slice(0, 2).map(({ bot }) => bot);
-  return report.bots === 2 || report.status === "finished" ? best.sort() : undefined;
+  const areKnown = report.bots === 2 || (report.status === "finished" && hasPlaces(report));
+  return areKnown && best.length === 2 ? best.sort() : undefined;
 }
 
 /** @type {(report: Report, pair: string[]) => number[] | undefined} */
@@ -34,14 +35,17 @@ function pointsOf(report, pair) {
 export function conclusion(report, pair, score, games) {
   const points = pointsOf(report, pair) ?? score;
   const withdrawn = report.standings.filter((row) => row.withdrawn && pair.includes(row.bot));
-  const isDecided = report.status === "finished" && !withdrawn.length;
+  const struck = report.struck.filter((bot) => pair.length === 0 || pair.includes(bot));
+  const isDecided = report.status === "finished" && hasPlaces(report) && !withdrawn.length && !struck.length;
   const reasons = [
     !games && pair.length > 0 && say("final.noGames"),
     `${points}` !== `${score}` && say("final.withForfeits", points.map((one) => number(one)).join(" : ")),
     ...withdrawn.map(({ bot }) => say("final.withdrawn", listedAs(report, bot))),
+    ...struck.map((bot) => say("struck.one", listedAs(report, bot))),
     isDecided && report.bracket && points[0] === points[1] && say("final.bySeed"),
     isDecided && !hasFinal(report) && say("final.byTable"),
   ];
-  const winner = winnerLine(report) ?? html("p", { class: "champion" }, say("final.shared"));
+  const otherwise = say(report.standings.length > 0 ? "final.shared" : "struck.all");
+  const winner = winnerLine(report) ?? html("p", { class: "champion" }, otherwise);
   return html("div", { class: "conclusion" }, winner, html("p", null, reasons.filter(Boolean).join(" ")));
 }

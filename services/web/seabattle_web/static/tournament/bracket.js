@@ -9,8 +9,14 @@ import { number, say } from "../words.js";
 /** @type {(report: Report, tie: Tie) => HTMLElement} */
 function tieBox(report, { bots, points, winner }) {
   const [bot, rival] = bots;
+  const isHonoured = (/** @type {string} */ one) => one === winner && !report.annulled && !report.struck.includes(one);
   const sides = bots.map((one, seat) =>
-    html("div", { class: winner === one && "winner" }, entrantName(report, one), rival && html("span", null, number(points[seat]))),
+    html(
+      "div",
+      { class: isHonoured(one) && "winner" },
+      entrantName(report, one),
+      rival && html("span", null, number(points[seat])),
+    ),
   );
   if (!rival) return html("div", { class: "tie" }, sides, html("div", { class: "note" }, say("bye")));
   const byWithdrawal = report.standings.some((row) => row.withdrawn && row.bot !== winner && bots.includes(row.bot));

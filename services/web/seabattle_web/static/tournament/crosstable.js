@@ -3,8 +3,8 @@
 /** @import { Report } from "./types.js" */
 
 import { html, table } from "../dom.js";
-import { entrantName, gamesAddress } from "../lists.js";
-import { number, say } from "../words.js";
+import { entrantName, gamesAddress, struckNote } from "../lists.js";
+import { listedAs, number, say } from "../words.js";
 
 /** @type {Record<string, number[]>} */
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -24,7 +24,7 @@ function onkeydown(event) {
   }
 }
 
-/** @type {(report: Report) => HTMLElement[]} */
+/** @type {(report: Report) => (Element | false)[]} */
 export function crosstable(report) {
   /** @type {Map<string, number>} */
   const points = new Map();
@@ -42,6 +42,7 @@ export function crosstable(report) {
   const headings = [`>${say("rank")}`, say("bot"), ...bots.map((_, place) => `>${place + 1}`)];
   return [
     table(headings, rows, { class: "crosstable", onkeydown }),
+    struckNote(report.struck.map((bot) => listedAs(report, bot))),
     html("p", { class: "note" }, say("crosstable.how")),
   ];
 }

@@ -4,6 +4,7 @@
 
 import { get, path } from "../api.js";
 import { html } from "../dom.js";
+import { struckNote } from "../lists.js";
 import { listedAs, number, say } from "../words.js";
 
 const MOST_STOPPED = 1000;
@@ -22,12 +23,31 @@ export async function isStopped(report, signal) {
   return tournaments.some((/** @type {{id: string}} */ one) => one.id === report.id);
 }
 
+/** @type {(report: Report) => boolean} */
+export const hasPlaces = ({ status, annulled }) => status !== "cancelled" && !annulled;
+
+/**
+ * A ruling is no event of the tournament, so its stream does not tell of one.
+ * @type {(report: Report, signal: AbortSignal) => Promise<boolean>}
+ */
+export async function isRuledOnSince(report, signal) {
+  const { annulled, struck } = await get(path("tournaments", report.id, "rulings"), null, signal);
+  return annulled !== report.annulled || `${struck}` !== `${report.struck}`;
+}
+
+/** @type {(report: Report) => Element | false} */
+export function struckIn(report) {
+  const how = ["swiss", "knockout"].includes(report.format) ? report.format : "uncounted";
+  const names = report.struck.map((bot) => listedAs(report, bot));
+  return struckNote(names, say(`struck.${how}`));
+}
+
 /** @type {(report: Report) => HTMLElement | null} */
 export function winnerLine(report) {
-  const { status, standings } = report;
-  if (status === "cancelled") return html("p", { class: "champion" }, say("places.none"));
+  const { status, standings, annulled } = report;
+  if (!hasPlaces(report)) return html("p", { class: "champion" }, say(annulled ? "places.annulled" : "places.none"));
   const first = standings.filter(({ rank }) => rank === 1).map(({ bot }) => listedAs(report, bot));
-  if (status !== "finished" || first.length > MOST_WINNERS) return null;
+  if (status !== "finished" || first.length === 0 || first.length > MOST_WINNERS) return null;
   return html("p", { class: "champion" }, say(first.length > 1 ? "winners" : "winner", first.join(", ")));
 }
 

@@ -26,7 +26,7 @@ function row(split, part) {
  * @type {(report: Report, signal: AbortSignal) => Promise<Element | null>}
  */
 export async function splitSection(report, signal) {
-  if (report.bots !== 2) return null;
+  if (report.bots !== 2 || report.annulled || report.struck.length > 0) return null;
   /** @type {{split: Split | null}} */
   const { split: found } = await get(path("tournaments", report.id, "split"), null, signal);
   if (!found) return null;

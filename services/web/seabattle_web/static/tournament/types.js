@@ -2,7 +2,7 @@
 
 /**
  * @typedef {object} Standing
- * @property {number | null} rank Null if the tournament was cancelled.
+ * @property {number | null} rank Null if the tournament was cancelled or annulled.
  * @property {string} bot
  * @property {number} points
  * @property {number} wins
@@ -28,6 +28,8 @@
  * @property {number} playing
  * @property {string | null} leader
  * @property {Record<string, string>} [rated_as]
+ * @property {boolean} annulled
+ * @property {string[]} struck The standings and the crosstable leave them out. The bracket and the pairings do not.
  * @property {Standing[]} standings
  * @property {{bot: string, rival: string, points: number, rival_points: number}[] | null} crosstable
  * @property {Tie[][] | null} bracket
