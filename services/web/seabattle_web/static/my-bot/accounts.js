@@ -1,18 +1,32 @@
-// The organiser's choice of an account.
+// The staff's choice of an account.
 
-import { get, path } from "../api.js";
+/** @import { View } from "../kit/preact.js" */
+
 import { NameField } from "../kit/fields.js";
 import { Form } from "../kit/forms.js";
 import { useLoad } from "../kit/loading.js";
 import { htm } from "../kit/preact.js";
-import { json, refusalOf } from "../requests.js";
+import { json, path, refusalOf } from "../requests.js";
 import { say } from "../words.js";
-import { BUILT_INS } from "./naming.js";
 
-const MOST_OFFERED = 1000;
+/** @typedef {{name: string, title: string | null, full_name: string | null}} Person */
+/** @typedef {{name: string, label: string | null, members: string[]}} Team */
 
-/** @type {(signal: AbortSignal) => Promise<{name: string, title: string | null}[]>} */
-const knownBots = async (signal) => (await get(path("bots"), { limit: MOST_OFFERED }, signal)).bots;
+/**
+ * Who is behind each account that she may open. The gateway holds the staff to their own contest's.
+ * @type {(signal: AbortSignal) => Promise<Map<string, string>>}
+ */
+async function knownAccounts(signal) {
+  /** @type {[{registered: Person[]}, Team[]]} */
+  const [{ registered }, teams] = await Promise.all([
+    json("GET", path("contest", "people"), { signal }),
+    json("GET", path("contest", "teams"), { signal }),
+  ]);
+  const known = new Map(registered.map((one) => [one.name, one.full_name || one.title || ""]));
+  for (const { name, label, members } of teams)
+    known.set(name, [label, members.map((one) => known.get(one) || one).join(", ")].filter(Boolean).join(": "));
+  return known;
+}
 
 /** @param {Record<string, string>} values */
 async function open({ account }) {
@@ -22,13 +36,15 @@ async function open({ account }) {
   location.hash = `#/my-bot/${name}`;
 }
 
-export function AccountChoice() {
-  const [bots = []] = useLoad(knownBots);
-  const accounts = bots.filter(({ name }) => !BUILT_INS.includes(name));
+/** @type {(props: {opened: string | null}) => View} */
+export function AccountChoice({ opened }) {
+  const [known] = useLoad(knownAccounts);
+  const whose = opened && known?.get(opened);
   return htm`<${Form} class="account" label=${say("account.open")} act=${open}>
-    <${NameField} label=${say("account.name")} name="account" list="accounts" required />
-    <datalist id="accounts">
-      ${accounts.map(({ name, title }) => htm`<option value=${name}>${title}</option>`)}
-    </datalist>
-  <//>`;
+      <${NameField} label=${say("account.name")} name="account" list="accounts" required />
+      <datalist id="accounts">
+        ${[...(known ?? [])].map(([name, who]) => htm`<option value=${name}>${who}</option>`)}
+      </datalist>
+    <//>
+    ${whose && htm`<p id="whose"><b>${whose}</b> (${opened})</p>`}`;
 }

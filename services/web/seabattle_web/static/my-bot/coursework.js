@@ -36,7 +36,7 @@ const previewInWords = ({ preview }) =>
  */
 export function Preview({ assignment }) {
   const [{ checks, previewing, status }, title] = [assignment, titleOf(assignment)];
-  if (checks.length === 0 || status !== "open") return null;
+  if (checks.length === 0 || status !== "open" || assignment.struck) return null;
   if (previewing) return htm`<p id="would-earn">${say("own.trying", title)}</p>`;
   if (checks.some(({ preview }) => !preview)) return null;
   const passed = checks.filter(({ preview, wins, games }) => preview && preview.wins * games >= wins * preview.games);
@@ -56,14 +56,16 @@ function CheckTask({ check, assignment }) {
   const { match, won, games, earned, points } = check;
   const played = won === null ? say("own.playing") : say("own.won", number(won), number(games));
   const replay = match && htm`${played} <${Link} to=${["tournaments", match]}>${say("own.replay")}<//>`;
-  const note = replay || (assignment.points === null && previewInWords(check));
-  return htm`<${Task} task=${checkInWords(check)} worth=${worthOf(earned, points)}>
+  const note = replay || (assignment.points === null && !assignment.struck && previewInWords(check));
+  return htm`<${Task} task=${checkInWords(check)} worth=${worthOf(assignment.struck ? null : earned, points)}>
     ${note && htm`<p class="note">${note}</p>`}
   <//>`;
 }
 
-/** @type {(props: {ladder: NonNullable<OwnAssignment["ladder"]>, bot: string}) => View} */
-function LadderTask({ ladder: { name, above, elo, marks, matches, taken_off: isOff, earned }, bot }) {
+/** @type {(props: {ladder: NonNullable<OwnAssignment["ladder"]>, assignment: OwnAssignment}) => View} */
+function LadderTask({ ladder, assignment: { player: bot, struck } }) {
+  const { name, above, marks, matches, taken_off: isOff } = ladder;
+  const [elo, earned] = struck ? [null, null] : [ladder.elo, ladder.earned];
   const others = Object.entries(marks).map(([rival, rating]) => `${rival} ${signed(rating)}`);
   const rated = isOff ? say("own.takenOff") : elo !== null && dotted(say("own.elo", signed(elo)), ...others);
   const links = [
@@ -93,28 +95,32 @@ function countedLine({ hand_in: counted, frozen, status }) {
     </span>`;
 }
 
-/** @type {(props: {assignment: OwnAssignment, bot: string}) => View} */
-function OwnCard({ assignment, bot }) {
-  const { checks, ladder, points, most_points: most, extended, failed_check: failed } = assignment;
+/** @typedef {{acting: string, person: string}} Whose `acting` is her present team, or else her own account. */
+
+/** @type {(props: {assignment: OwnAssignment} & Whose) => View} */
+function OwnCard({ assignment, acting, person }) {
+  const { checks, ladder, points, most_points: most, extended, failed_check: failed, player, struck } = assignment;
   const mark = extended && htm`${" "}<span class="plays">${say("own.extended")}</span>`;
   return htm`<${Card} terms=${assignment} worth=${most === null ? null : worthOf(points, most)} mark=${mark}>
-    <p class="counted">${countedLine(assignment)}</p>
+    ${player !== acting && htm`<p>${say(player === person ? "own.alone" : "own.inOtherTeam", player)}</p>`}
+    <p class=${struck ? "ruled-out" : "counted"}>${struck ? say("own.struck") : countedLine(assignment)}</p>
     ${failed && htm`<p class="rejected">${failureInWords(failed)} ${assignment.frozen || say("own.handInAgain")}</p>`}
     <ul class="tasks">
       ${checks.map((check) => htm`<${CheckTask} check=${check} assignment=${assignment} />`)}
-      ${ladder && htm`<${LadderTask} ladder=${ladder} bot=${bot} />`}
+      ${ladder && htm`<${LadderTask} ladder=${ladder} assignment=${assignment} />`}
     </ul>
   <//>`;
 }
 
-/** @type {(props: {coursework: Coursework, bot: string}) => View} */
-export function Assignments({ coursework: { contest, title, assignments, total, most_points: most }, bot }) {
+/** @type {(props: {coursework: Coursework, person: string}) => View} */
+export function Assignments({ coursework: { contest, title, assignments, total, most_points: most, team }, person }) {
+  const acting = team?.name ?? person;
   return htm`<${Section} id="assignments" title=${say("assignments")}>
     <p>
       <${Link} to=${["contests", contest]}>${title || contest}<//>
       ${most !== null && htm`${" · "}<b id="total">${say("own.total", number(total ?? 0), number(most))}</b>`}
     </p>
-    ${assignments.map((one) => htm`<${OwnCard} key=${one.name} assignment=${one} bot=${bot} />`)}
-    ${most !== null && htm`<p class="note">${say("own.public", bot)}</p>`}
+    ${assignments.map((one) => htm`<${OwnCard} key=${one.name} assignment=${one} acting=${acting} person=${person} />`)}
+    ${most !== null && htm`<p class="note">${say("own.public", acting)}</p>`}
   <//>`;
 }

@@ -16,12 +16,72 @@ addPhrases({
     "Если вам выдали адрес с паролем внутри, вставьте его целиком в любое поле.",
   ],
   "signIn.organiser": [
-    "The organiser signs in as “organiser”, with her token.",
-    "Организатор входит под именем «organiser» со своим токеном.",
+    "The organiser signs in as “organiser”, with her token, and the staff by their own names.",
+    "Организатор входит под именем «organiser» со своим токеном, а помощники — под своими именами.",
+  ],
+  "signIn.words": [
+    "Between a password's words, spaces do as well as hyphens.",
+    "Слова пароля можно разделять и дефисами, и пробелами.",
   ],
   "signIn.blank": ["Give both the name and the password.", "Введите и имя, и пароль."],
 
   "account.open": ["Open", "Открыть"],
+
+  "change.drawn": [
+    "The arena draws each password, so that none can be guessed. This will be your new one:",
+    "Пароли составляет арена, чтобы их нельзя было угадать. Вот ваш будущий пароль:",
+  ],
+  "change.keep": [
+    "Write it down or save it first, and then type it below from your copy. Until then the present one works.",
+    "Сначала запишите или сохраните его, а потом введите ниже по своей записи. До тех пор действует текущий.",
+  ],
+  "change.present": ["Present password", "Текущий пароль"],
+  "change.new": ["New password", "Новый пароль"],
+  "change.ends": [
+    "You will be signed out everywhere else, and so will a bot that has connected with the present password.",
+    "На других устройствах придётся войти заново, а бот, подключённый с текущим паролем, будет отключён.",
+  ],
+  "change.go": ["Change my password", "Сменить пароль"],
+  "change.differs": [
+    "The new password must be the one shown above. Check your copy of it.",
+    "Новый пароль должен совпадать с показанным выше. Проверьте свою запись.",
+  ],
+  "change.notMade": ["Your password has not changed.", "Пароль остался прежним."],
+  "change.unsure": [
+    "No answer came, so keep both passwords for now: one of them works. Press the button again, which does no " +
+      "harm and settles it. If you must leave, try the new one first when you next sign in.",
+    "Ответ не пришёл, поэтому пока храните оба пароля: один из них действует. Нажмите кнопку ещё раз: это " +
+      "безопасно и всё прояснит. Если нужно уйти, при следующем входе сначала попробуйте новый.",
+  ],
+  "change.done": ["Your password is changed", "Пароль изменён"],
+  "change.oldIsVoid": [
+    "It is not shown again, and the old one no longer works. For the command line, your URL is now:",
+    "Больше он не появится, а старый уже не действует. Ваш адрес для командной строки теперь такой:",
+  ],
+
+  "ownTeam.facts": ["“{0}”, which plays as @{1}. Members: {2}", "«{0}», она играет как @{1}. Участников: {2}"],
+  "ownTeam.youAreIn": ["You are in the team {0}.", "Вы в команде {0}."],
+  "ownTeam.sheIsIn": ["{1} is in the team {0}.", "{1} состоит в команде {0}."],
+  "ownTeam.is": ["This is the team {0}.", "Это команда {0}."],
+  "ownTeam.shared": [
+    "What any of you hands in is the whole team's.",
+    "Работа, которую сдаёт любой из вас, идёт в зачёт всей команде.",
+  ],
+  "ownTeam.forAll": ["A hand-in for the team counts for all its members.", "Работа команды идёт в зачёт всем в ней."],
+  "ownTeam.aside": [
+    "Below is what you handed in by yourself. New hand-ins are made on the team's screen.",
+    "Ниже то, что вы сдавали самостоятельно. Новые работы сдаются на странице команды.",
+  ],
+  "ownTeam.open": ["The team's screen", "Страница команды"],
+  "ownTeam.earlier": ["Your own earlier versions", "Ваши прежние личные версии"],
+  "ownTeam.joined": [
+    "You have just been put in a team. What you handed in by yourself does not count for it.",
+    "Вас только что включили в команду. То, что вы сдавали самостоятельно, ей не засчитывается.",
+  ],
+  "ownTeam.left": [
+    "You are no longer in the team @{0}, and cannot open its work.",
+    "Вы больше не в команде @{0}, и её работы вам недоступны.",
+  ],
 
   "send.drop": ["Drop your bot here", "Перетащите бота сюда"],
   "send.files": ["Choose files", "Выбрать файлы"],
@@ -112,7 +172,10 @@ addPhrases({
   "desk.until": ["Hand-ins are open until {0}.", "Приём работ открыт до {0}."],
   "desk.extended": ["The organiser has given more time, until {0}.", "Организатор продлил срок до {0}."],
   "desk.closed": ["Hand-ins closed on {0}.", "Приём работ закрыт: {0}."],
-  "desk.forHer": ["As the organiser, you can still hand in here.", "Как организатор, вы всё ещё можете сдать работу."],
+  "desk.forHer": [
+    "The organiser and the staff can still hand in here.",
+    "Организатор и помощники всё ещё могут сдать работу.",
+  ],
 
   "counts.accepted": ["Version {0} counts so far.", "Пока в зачёт идёт версия {0}."],
   "counts.frozen": ["Version {0} counts.", "В зачёт идёт версия {0}."],
@@ -126,7 +189,23 @@ addPhrases({
   "own.nothingYet": ["Nothing is handed in yet.", "Пока ничего не сдано."],
   "own.nothing": ["Nothing was handed in.", "Ничего не сдано."],
   "own.handInAgain": ["Hand in one that can play it.", "Сдайте версию, которая с ними справится."],
-  "own.byOrganiser": ["handed in by the organiser, after the deadline", "сдана организатором после срока"],
+  "own.byOrganiser": ["handed in by the staff, after the deadline", "сдана после срока организатором или помощником"],
+  "own.alone": ["This is individual work, as @{0}.", "Это личная работа, под именем @{0}."],
+  "own.inOtherTeam": ["This is the work of a former team, @{0}.", "Это работа прежней команды, @{0}."],
+  "own.struck": [
+    "Disqualified by a ruling, so no result here counts.",
+    "Дисквалификация по решению жюри: результаты здесь не засчитываются.",
+  ],
+  "own.struckFrom": [
+    "A ruling has disqualified this account from: {0}.",
+    "Эта учётная запись дисквалифицирована решением жюри в заданиях: {0}.",
+  ],
+  "own.struckFromAll": [
+    "A ruling has disqualified this account.",
+    "Эта учётная запись дисквалифицирована решением жюри.",
+  ],
+  "own.askWhy": ["Questions about it go to the organiser.", "С вопросами об этом обращайтесь к организатору."],
+  "own.password": ["Change password", "Смена пароля"],
   "own.extended": ["extended for you", "продлён для вас"],
   "own.earned": ["{0} of {1}", "{0} из {1}"],
   "own.total": ["Points earned: {0} of {1}", "Набрано баллов: {0} из {1}"],
@@ -171,6 +250,7 @@ addPhrases({
     "Her present grade, {0}, is taken back, and stays only in the history.",
     "Нынешняя оценка ({0}) будет отозвана и останется только в истории.",
   ],
+  "staff.team": ["This is so for every member of the team.", "Это коснётся всех участников команды."],
   "staff.rule": ["Grade her again", "Оценить заново"],
 
   "trial.all": ["Trials", "Пробные матчи"],

@@ -3,7 +3,7 @@
 /** @import { View } from "../kit/preact.js" */
 /** @import { SignInProps } from "../kit/session.js" */
 
-import { Field, NameField } from "../kit/fields.js";
+import { NameField, PasswordField } from "../kit/fields.js";
 import { Form } from "../kit/forms.js";
 import { htm, takeFocus } from "../kit/preact.js";
 import { loginIn, signIn } from "../kit/session.js";
@@ -38,9 +38,9 @@ export function SignIn({ entered, isAgain }) {
       <p>${say("signIn.why")}</p>
       <${NameField} label=${say("signIn.name")} name="username" autocomplete="username"
         inputRef=${isAgain ? takeFocus : null} />
-      <${Field} label=${say("signIn.password")} name="password" type="password" autocomplete="current-password" />
+      <${PasswordField} label=${say("signIn.password")} name="password" autocomplete="current-password" />
     <//>
-    <p class="note">${say("signIn.url")}</p>
+    <p class="note">${say("signIn.words")} ${say("signIn.url")}</p>
     <p class="note">${say("signIn.organiser")}</p>
   </div>`;
 }

@@ -1,4 +1,4 @@
-// When the organiser hands in or chooses a version for a student. Past her deadline, that is a ruling.
+// When the staff hand in or choose a version for a student or a team. Past the deadline, that is a ruling.
 
 /** @import { View } from "../kit/preact.js" */
 /** @import { Coursework, HandingIn } from "./types.js" */
@@ -12,13 +12,17 @@ import "./phrases.js";
 import { courseworkOf } from "./requests.js";
 
 /**
- * Gives her choice of the assignment, and the function through which a hand-in goes. An author has neither.
- * @type {(bot: string, coursework: Coursework | undefined, byOrganiser: boolean) => [View, HandingIn]}
+ * Gives her choice of the assignment, the function through which a hand-in goes, and the account that takes it,
+ * which for one of a team depends on that choice. An author has no choice.
+ * @type {(bot: string, coursework: Coursework | undefined, byStaff: boolean) => [View, HandingIn, string]}
  */
-export function useHandingIn(bot, coursework, byOrganiser) {
+export function useHandingIn(bot, coursework, byStaff) {
   const [[chosen, setChosen], ask] = [useState(""), useAsk()];
-  if (!(byOrganiser && coursework)) return [null, (act) => act({})];
+  if (!(byStaff && coursework)) return [null, (act) => act({}), bot];
   const assignment = chosen || coursework.present;
+  const team = coursework.team?.name;
+  const isTeams = team && coursework.assignments.some(({ name, player }) => name === assignment && player === team);
+  const taker = isTeams ? team : bot;
 
   /** @type {HandingIn} */
   const handingIn = async (act) => {
@@ -26,8 +30,8 @@ export function useHandingIn(bot, coursework, byOrganiser) {
     if (!hers?.frozen || hers.most_points === null) return act({ assignment });
     const had = hers.points === null ? [] : [say("staff.had", pointsInWords(hers.points))];
     ask({
-      title: say("staff.ruleIt", bot, titleOf(hers)),
-      loses: [say("staff.ruling"), ...had],
+      title: say("staff.ruleIt", taker, titleOf(hers)),
+      loses: [say("staff.ruling"), ...had, ...(isTeams ? [say("staff.team")] : [])],
       label: say("staff.rule"),
       fields: htm`<${ReasonField} />`,
       isGrave: true,
@@ -41,5 +45,5 @@ export function useHandingIn(bot, coursework, byOrganiser) {
     <${Select} label=${say("staff.for")} options=${optionsOf(offered)} value=${assignment}
       onInput=${(/** @type {any} */ event) => setChosen(event.target.value)} />
   </div>`;
-  return [offered.length > 1 && choice, handingIn];
+  return [offered.length > 1 && choice, handingIn, taker];
 }

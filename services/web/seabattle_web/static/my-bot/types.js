@@ -68,7 +68,11 @@
  * @property {OwnCheck[]} checks
  * @property {OwnLadder | null} ladder
  * @property {number | null} points
+ * @property {string} player The account whose work it is: her own, her team's, or that of one that she has left.
+ * @property {boolean} struck
  */
+
+/** @typedef {{name: string, label: string | null, members: number}} Team */
 
 /** @typedef {Terms & Work} OwnAssignment */
 
@@ -80,9 +84,10 @@
  * @property {OwnAssignment[]} assignments
  * @property {number | null} total
  * @property {number | null} most_points
+ * @property {Team | null} team
  */
 
-/** @typedef {{assignment?: string, reason?: string}} Purpose What the organiser hands in for, and why. */
+/** @typedef {{assignment?: string, reason?: string}} Purpose What the staff hand in for, and why. */
 
 /** @typedef {(act: (purpose: Purpose) => Promise<unknown>) => Promise<unknown>} HandingIn It may ask first. */
 

@@ -63,7 +63,7 @@ function SignUp({ code }) {
   };
   return htm`<${Form} class="sign-in" label=${say("join.go")} act=${join}>
     ${(link.title || link.contest !== "main") && htm`<p>${say("join.contest", link.title || link.contest)}</p>`}
-    ${link.approval && htm`<p class="deadline">${say("join.needsApproval")}</p>`}
+    ${link.approval && htm`<p class="approval">${say("join.needsApproval")}</p>`}
     <${NameField} label=${say(link.private_names ? "join.login" : "join.name")} name="name" required
       maxlength=${link.private_names ? 200 : 40} />
     <p class="note">${say(link.private_names ? "join.loginIs" : "join.public")}</p>

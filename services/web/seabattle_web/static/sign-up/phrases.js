@@ -12,8 +12,10 @@ addPhrases({
   "join.contest": ["You are joining “{0}”.", "Вы записываетесь в конкурс «{0}»."],
   "join.login": ["Your login", "Ваш логин"],
   "join.loginIs": [
-    "You sign in with it, and only the organiser and the staff see it. Use the one that you have at your school. Your bot gets a pseudonym.",
-    "С ним вы входите, и видят его только организатор и помощники. Лучше взять свой учебный логин. Бот получит псевдоним.",
+    "You sign in with it, and only the organiser and the staff see it. Use the one that you have at your " +
+      "school. Your bot gets a pseudonym.",
+    "С ним вы входите, и видят его только организатор и помощники. Лучше взять свой учебный логин. " +
+      "Бот получит псевдоним.",
   ],
   "join.pseudonym": ["Your pseudonym, which games and tables show", "Ваш псевдоним в партиях и таблицах"],
   "join.full_name": ["Your full name", "Фамилия и имя"],
@@ -32,7 +34,7 @@ addPhrases({
   "join.waits": ["Your account waits for approval", "Учётная запись ждёт одобрения"],
   "join.waitsFor": [
     "This password will work once the organiser has approved you. The arena sends no message, so try signing in later.",
-    "Пароль заработает, когда организатор её одобрит. Арена не присылает уведомлений, поэтому попробуйте войти позже.",
+    "Пароль заработает, когда организатор одобрит заявку. Арена не присылает уведомлений, поэтому попробуйте войти позже.",
   ],
   "join.later": ["Where to sign in", "Страница входа"],
   "join.keep": [
