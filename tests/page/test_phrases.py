@@ -10,7 +10,9 @@ from tests.support.cli import ROOT
 
 STATIC = ROOT / "services/web/seabattle_web/static"
 ENTRY = re.compile(r'^  "?([\w.-]+)"?: \[(.*?)\],$', re.MULTILINE | re.DOTALL)
-SCREENS = sorted([*STATIC.glob("pages/*.js"), *STATIC.glob("organiser/*/section.js")])
+SCREENS = sorted(
+    [*STATIC.glob("pages/*.js"), *STATIC.glob("organiser/*/section.js"), STATIC / "my-bot/password.js"]
+)
 
 
 def coded_in_python():
