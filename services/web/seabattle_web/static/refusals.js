@@ -67,6 +67,10 @@ export const REFUSALS = {
   ],
 
   team_needs_members: ["A new team needs two members or more.", "В новой команде должно быть не меньше двух человек."],
+  team_already: [
+    "They are the team {bot} already, and a new one would not have its work. You can change its label instead.",
+    "Они уже составляют команду {bot}, а у новой не было бы её работ. Вместо этого можно сменить название.",
+  ],
   team_too_large: ["A team has at most {most} members.", "Участников в команде может быть не больше {most}."],
   team_in_team: ["{bot} is a team. Name its members instead.", "{bot} — это команда. Укажите её участников."],
   bad_team_label: ["A team's label needs a letter or a digit.", "В названии команды нужна буква или цифра."],

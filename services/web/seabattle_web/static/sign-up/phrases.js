@@ -34,7 +34,7 @@ addPhrases({
   "join.waits": ["Your account waits for approval", "Учётная запись ждёт одобрения"],
   "join.waitsFor": [
     "This password will work once the organiser has approved you. The arena sends no message, so try signing in later.",
-    "Пароль заработает, когда организатор одобрит заявку. Арена не присылает уведомлений, поэтому попробуйте войти позже.",
+    "Пароль заработает, когда организатор одобрит заявку. Уведомления не будет, поэтому попробуйте войти позже.",
   ],
   "join.later": ["Where to sign in", "Страница входа"],
   "join.keep": [
