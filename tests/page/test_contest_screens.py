@@ -226,14 +226,14 @@ def test_a_student_is_graded_and_a_ruling_grades_her_again(arena, visit):
     teacher.get_by_role("link", name="Gradebook").click()
     rows = teacher.locator("#grades tbody tr")
     expect(rows).to_have_text([f"{ada}Ada Quill1010—", f"{boris}Boris Quill00—"])
-    press(teacher, "Download for Moodle")
-    expect(teacher.get_by_role("dialog")).to_contain_text("not final yet, and so are left blank: 2")
-    sheet = downloaded(teacher, teacher.get_by_role("button", name="Download it"))
-    assert list(csv.reader(io.StringIO(sheet.decode())))[1:] == [
-        ["ada", "10", "-", "10"],
-        ["boris", "0", "-", "0"],
-    ]
-    expect(teacher.locator("#next-step")).to_contain_text("“Map from” to “Username”")
+    sheet = downloaded(teacher, teacher.get_by_role("button", name="Download for Moodle"))
+    assert list(csv.reader(io.StringIO(sheet.decode())))[1:] == [["ada", "10", "10"], ["boris", "0", "0"]]
+    expect(teacher.locator("#next-step")).to_contain_text(
+        re.compile("“Map from” to “Username”.*leaves them out.*: m2")
+    )
+    teacher.get_by_role("link", name="m2").click()
+    press(teacher, "Download for Canvas")
+    expect_alert(teacher, "final yet")
     teacher.get_by_role("link", name=MARKUP).click()
     expect(rows.first).to_contain_text("Version 1")
     assert b"Points Possible" in downloaded(
@@ -255,15 +255,17 @@ def test_a_student_is_graded_and_a_ruling_grades_her_again(arena, visit):
 
     teacher.get_by_role("link", name="History").click()
     ruling = teacher.locator("#history li", has=teacher.locator(".ruling"))
-    expect(ruling).to_contain_text(re.compile(f"{ada} was given until.*{ada} — 10.*Ill <img"))
+    expect(ruling).to_contain_text(re.compile(rf"{ada}\) was given until.*{ada}\) — 10.*Ill <img"))
     teacher.get_by_label("Student").select_option(boris)
     expect(ruling).to_have_count(0)
     teacher.get_by_label("Language").select_option("ru")
-    expect(ruling).to_contain_text(f"Отозваны баллы: {ada} — 10")
+    expect(ruling).to_contain_text(f"Отозваны баллы: Ada Quill ({ada}) — 10")
     ruling.get_by_role("link").click()
     expect(rows.first).to_have_text(f"{ada}Ada Quill1010—")
     teacher.get_by_role("link", name="Показать нынешние").click()
     expect(rows.first).to_have_text(f"{ada}Ada Quill———")
+    press(teacher, "Скачать для Moodle")
+    expect(teacher.get_by_role("dialog")).to_contain_text("останутся пустыми: 1. Импорт очистит")
 
     visitor, answers = visit(""), []
     visitor.on("response", lambda answer: "/api/contests" in answer.url and answers.append(answer))

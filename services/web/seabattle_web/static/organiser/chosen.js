@@ -1,6 +1,6 @@
 // The contest that the organiser has chosen. The address keeps it, so each tab and bookmark has its own.
 
-/** @import { Contest, Contests } from "../contest/types.js" */
+/** @import { Contests } from "../contest/types.js" */
 
 import { NotFound } from "../api.js";
 import { isInUse } from "../contest/naming.js";
@@ -17,9 +17,21 @@ export const sectionAddress = (section, query) =>
   withQuery(`#/organiser/${section}`, { contest: inAddress("contest"), ...query });
 
 /**
- * Gives the contest that the address names. If it names none, the likeliest is written into it, since the one
+ * Writes a contest into the address, and gives its name back.
+ * @type {(name: string) => string}
+ */
+export function chooseContest(name) {
+  const [route, search] = location.hash.split("?");
+  const query = new URLSearchParams(search);
+  query.set("contest", name);
+  history.replaceState(history.state, "", `${route}?${query}`);
+  return (lastChosen = name);
+}
+
+/**
+ * Checks the contest that the address names. If it names none, the likeliest is written into it, since the one
  * that the arena takes for granted changes as accounts are added.
- * @type {(all: Contests) => Contest}
+ * @type {(all: Contests) => void}
  */
 export function settleContest({ contests, usual }) {
   const named = (/** @type {string | null} */ name) => contests.find((one) => one.name === name);
@@ -27,10 +39,5 @@ export function settleContest({ contests, usual }) {
   const likeliest = named(lastChosen) ?? used.find(({ name }) => name === usual) ?? used[0] ?? named(usual);
   const contest = inAddress("contest") ? named(inAddress("contest")) : likeliest;
   if (!contest) throw new NotFound();
-  lastChosen = contest.name;
-  const [route, search] = location.hash.split("?");
-  const query = new URLSearchParams(search);
-  query.set("contest", contest.name);
-  history.replaceState(history.state, "", `${route}?${query}`);
-  return contest;
+  chooseContest(contest.name);
 }

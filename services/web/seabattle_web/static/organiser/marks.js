@@ -19,7 +19,7 @@ export function handInMark({ hand_in: one }) {
   return htm`<span class=${one.status}>${[words, ...marks.map((mark) => say(`class.${mark}`))].join(", ")}</span>`;
 }
 
-/** @type {(student: Student) => View} */
+/** @type {(account: {grades: Record<string, {struck: boolean}>}) => View} */
 export function struckMark({ grades }) {
   const all = Object.keys(grades);
   const struck = all.filter((name) => grades[name].struck);

@@ -1,12 +1,14 @@
 // Passwords that have just been made. The arena keeps only their hashes, so these are the only copies.
 // They outlast a change of screen or language, and are never put in the browser's storage.
 
+/** @import { Session } from "../kit/session.js" */
 /** @import { Login } from "./types.js" */
 
 import { useLayoutEffect, useState } from "../kit/preact.js";
 
 /** @type {Login[]} */
 let kept = [];
+let maker = "";
 /** @type {Set<(logins: Login[]) => void>} */
 const watchers = new Set();
 
@@ -35,6 +37,15 @@ export function keepPasswords(logins) {
 export function forgetPasswords(name) {
   replaceWith(name ? kept.filter((one) => one.name !== name) : []);
   if (kept.length === 0) warnOnLeaving(false);
+}
+
+/**
+ * They outlast a session that lapses, but not for whoever else signs in next.
+ * @param {Session} session
+ */
+export function keepPasswordsFor({ name, staff_of: contest }) {
+  if (maker !== `${contest} ${name}`) forgetPasswords();
+  maker = `${contest} ${name}`;
 }
 
 export function usePasswords() {

@@ -4,6 +4,8 @@ import { addPhrases } from "../words.js";
 
 addPhrases({
   "organiser.new": ["A new contest", "Новый конкурс"],
+  "organiser.onlyMakes": ["Only the organiser can make a contest.", "Создать конкурс может только организатор."],
+  "organiser.forStaff": ["Staff", "Помощнику"],
   "organiser.allAssignments": ["All", "Все"],
   "organiser.contest": ["Assignments", "Задания"],
   "organiser.students": ["Students", "Участники"],
@@ -11,6 +13,7 @@ addPhrases({
   "organiser.tournaments": ["Tournaments", "Турниры"],
   "organiser.jury": ["Jury", "Жюри"],
   "organiser.gradebook": ["Gradebook", "Ведомость"],
+  "organiser.staff": ["Staff", "Помощники"],
   "organiser.history": ["History", "История"],
   "organiser.ladders": ["Ladders", "Лестницы"],
 
@@ -22,10 +25,29 @@ addPhrases({
     "Here you add a class, set its assignments, run tournaments and take the grades.",
     "Здесь можно добавить участников, назначить задания, провести турниры и получить ведомость.",
   ],
+  "token.role": ["Who you are", "Кто вы"],
+  "token.organiser": ["I am the organiser", "Я организатор"],
+  "token.staff": ["I am one of the staff", "Я помощник"],
+  "token.name": ["Your name", "Ваше имя"],
+  "token.fromOrganiser": [
+    "The organiser gives you these, and a new password if you lose it.",
+    "Имя и пароль выдаёт организатор. Он же выдаст новый пароль взамен потерянного.",
+  ],
+  "token.student": [
+    "That is a student's account. It hands in under My bot.",
+    "Это учётная запись участника. Работы сдают в разделе «Мой бот».",
+  ],
   "token.label": ["The organiser's token", "Токен организатора"],
   "token.where": ["This command prints it, on the arena's machine:", "Его печатает эта команда на машине арены:"],
   "token.wrong": ["That is not this arena's token.", "Это не токен этой арены."],
-  "token.lapsed": ["You are no longer signed in as the organiser.", "Сеанс организатора закончился."],
+  "token.lapsed": ["You are no longer signed in.", "Сеанс закончился."],
+
+  "address.ownMachine": [
+    "You opened this page as {0}, which works on this machine alone. " +
+      "Open it at the address that students will use before you give anything out.",
+    "Страница открыта по адресу {0}, он работает только на этой машине. " +
+      "Прежде чем раздавать, откройте её по адресу, которым будут пользоваться участники.",
+  ],
 
   "csv.semicolons": [
     "With semicolons, for a spreadsheet that writes a half as 0,5",

@@ -10,7 +10,10 @@ import { get } from "../api.js";
 import { optionsOf } from "../contest/naming.js";
 import { zoneName } from "../kit/moments.js";
 import { laddersOf } from "../ladder/list.js";
+import "../my-bot/phrases.js";
+import { versionsOf } from "../my-bot/requests.js";
 import { json, path, request, withQuery } from "../requests.js";
+import { moment, say } from "../words.js";
 import { inAddress } from "./chosen.js";
 
 /** @typedef {{name: string, password: string | null}} Password Null for one who was registered already. */
@@ -153,6 +156,15 @@ export const decide = (names, approved) => contest("POST", ["applicants"], { bod
 
 /** @type {(signal: AbortSignal) => Promise<Account[]>} */
 export const accountList = (signal) => contest("GET", ["accounts"], { signal });
+
+/**
+ * An account's accepted versions, as a menu's options.
+ * @type {(account: string, signal: AbortSignal) => Promise<string[][]>}
+ */
+export const versionOptions = async (account, signal) =>
+  (await versionsOf(account, signal)).versions
+    .filter(({ status }) => status === "accepted")
+    .map(({ number, at }) => [String(number), `${say("version.number", number)}, ${moment(at)}`]);
 
 /** @type {(plan: object) => Promise<Forecast>} */
 export const forecastOf = (body) => named("POST", ["forecast"], { body });

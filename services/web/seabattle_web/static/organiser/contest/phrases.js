@@ -132,4 +132,24 @@ addPhrases({
     "Anybody can work out points from the games, and some accounts here have no pseudonym.",
     "По партиям любой может вычислить баллы, а у некоторых участников нет псевдонима.",
   ],
+
+  "house.title": ["House rules", "Регламент"],
+  "house.about": [
+    "Your own rules, such as what help is allowed. They are plain text, and anybody can read them.",
+    "Ваши собственные правила: например, какая помощь разрешена. Это простой текст, и он виден всем.",
+  ],
+  "house.save": ["Publish the rules", "Опубликовать регламент"],
+  "house.saved": ["The house rules are published.", "Регламент опубликован."],
+  "house.unsaved": ["Your changes are not published yet.", "Изменения ещё не опубликованы."],
+  "house.public": ["As everybody sees them", "Как его видят все"],
+  "house.replaceThem": ["Replace the house rules?", "Заменить регламент?"],
+  "house.replace": ["Replace them", "Заменить"],
+  "house.emptying": [
+    "The contest will have none, and the present text is not kept.",
+    "Регламента не будет, и нынешний текст не сохранится.",
+  ],
+  "house.overtaken": [
+    "Somebody has changed them since you began. Her text, below, will be lost.",
+    "Пока вы писали, регламент изменил кто-то другой. Его текст, приведённый ниже, пропадёт.",
+  ],
 });

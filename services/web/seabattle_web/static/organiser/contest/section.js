@@ -8,15 +8,19 @@ import { Link, Section } from "../../kit/lists.js";
 import { htm } from "../../kit/preact.js";
 import { say } from "../../words.js";
 import { ContestForm } from "./form.js";
+import { HouseRules } from "./house-rules.js";
 
 /** @type {(props: {contest: Contest, changed: () => Promise<void>}) => View} */
 export default function Assignments({ contest, changed }) {
-  const { name, assignments, accounts } = contest;
+  const { name, assignments } = contest;
   return htm`<div class="columns">
     <${Section} id="assignments" title=${say("assignments")}>
-      ${assignments.map((one) => htm`<${PublicCard} key=${one.name} assignment=${one} accounts=${accounts} />`)}
+      ${assignments.map((one) => htm`<${PublicCard} key=${one.name} assignment=${one} />`)}
       <p><${Link} to=${["contests", name]}>${say("form.publicPage")} →<//></p>
     <//>
-    <${Section} title=${say("form.edit")}><${ContestForm} contest=${contest} saved=${changed} /><//>
+    <div>
+      <${Section} title=${say("form.edit")}><${ContestForm} contest=${contest} saved=${changed} /><//>
+      <${HouseRules} contest=${name} />
+    </div>
   </div>`;
 }

@@ -141,7 +141,7 @@ export default function Gradebook({ contest }) {
   </p>`;
   const unfinished = shown
     .filter(({ status, extended }) => status === "grading" || (status === "graded" && extended > 0))
-    .map((one) => htm`<div><b>${titleOf(one)}</b><${Grading} assignment=${one} accounts=${one.players} /></div>`);
+    .map((one) => htm`<div><b>${titleOf(one)}</b><${Grading} assignment=${one} /></div>`);
   return htm`<${AssignmentTabs} section="gradebook" contest=${contest} current=${assignment} orAll
       keeps=${{ as_of: asOf }} />
     <${Section} title=${say("organiser.gradebook")}>

@@ -96,7 +96,7 @@ export function Deadline(props) {
   const beside = !isPast && desk.deadline !== null && htm`<${Button} label=${say("desk.clear")} onClick=${clear} />`;
   return htm`<${Section} title=${say("deadline")}>
     <p role="status" class="deadline">${deskInWords(desk)}</p>
-    <${Grading} assignment=${assignment} accounts=${assignment.players} />
+    <${Grading} assignment=${assignment} />
     <${Tools}>${desk.opens === null && toggle}<//>
     <${Alert} id="gone">${without.length > 0 && say("desk.gone", without.join(", "))}<//>
     <p class="note">${say("desk.what")}</p>

@@ -12,11 +12,10 @@ import { Form, valuesOf } from "../../kit/forms.js";
 import { Link, Section, dotted } from "../../kit/lists.js";
 import { useLoad } from "../../kit/loading.js";
 import { htm, useState } from "../../kit/preact.js";
-import { versionsOf } from "../../my-bot/requests.js";
 import { moment, say } from "../../words.js";
 import { closedAssignments } from "../assignments.js";
 import { accountOptions, namerOf, peopleOptions } from "../marks.js";
-import { classList } from "../requests.js";
+import { classList, versionOptions } from "../requests.js";
 import { annulling, counting, disqualifying } from "./acts.js";
 
 /** @typedef {{contest: Contest, listed: ClassList, cups: Cup[], changed: () => Promise<unknown>}} Props */
@@ -66,13 +65,10 @@ async function versionsFor(name, assignment, signal) {
   const { students } = await classList(signal, { assignment });
   const hers = students.find((one) => one.name === name) ?? students.find((one) => one.desk.account === name);
   const account = hers?.desk.account ?? name;
-  const counts = hers?.player === account && hers?.hand_in?.number;
-  const accepted = (await versionsOf(account, signal)).versions.filter(({ status }) => status === "accepted");
-  const options = accepted.map(({ number, at }) => [
-    String(number),
-    dotted(say("version.number", number), moment(at), number === counts && say("jury.counts")),
-    number === counts,
-  ]);
+  const counted = hers?.player === account && String(hers?.hand_in?.number);
+  const options = (await versionOptions(account, signal)).map(([number, text]) =>
+    number === counted ? [number, dotted(text, say("jury.counts")), true] : [number, text],
+  );
   return { account, options };
 }
 

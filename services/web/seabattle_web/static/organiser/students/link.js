@@ -5,14 +5,13 @@
 /** @import { Link } from "../types.js" */
 
 import { useAsk } from "../../kit/dialogue.js";
-import { NumberField } from "../../kit/fields.js";
+import { NumberField, Tick } from "../../kit/fields.js";
 import { Button, Form } from "../../kit/forms.js";
 import { Section } from "../../kit/lists.js";
 import { htm } from "../../kit/preact.js";
 import { number, say } from "../../words.js";
-import { addressOf } from "../addresses.js";
+import { OwnMachineWarning, addressOf } from "../addresses.js";
 import { renewLink, revokeLink } from "../requests.js";
-import { OwnMachineWarning } from "./passwords.js";
 
 const [PLACES, MOST_PLACES] = [200, 1024];
 
@@ -29,7 +28,7 @@ export function SignUpLink({ link, changed }) {
   const current =
     link &&
     htm`<p><a href=${href}>${href}</a></p>
-      <p class="note">${say("link.left", number(link.places))}</p>
+      <p class="note">${say("link.left", number(link.places))} ${link.approval && say("link.awaits")}</p>
       <${OwnMachineWarning} />`;
   const beside = link && htm`<${Button} label=${say("link.revoke")} onClick=${revoke} />`;
   return htm`<${Section} id="sign-up" title=${say("link.title")}>
@@ -39,6 +38,7 @@ export function SignUpLink({ link, changed }) {
       <div class="fields">
         <${NumberField} label=${say("link.places")} name="places" max=${MOST_PLACES} defaultValue=${PLACES} />
       </div>
+      <${Tick} name="approval" defaultChecked=${link?.approval}>${say("link.approval")}<//>
     <//>
   <//>`;
 }

@@ -3,27 +3,23 @@
 /** @import { Values } from "../../kit/forms.js" */
 /** @import { View } from "../../kit/preact.js" */
 /** @import { Query } from "../../requests.js" */
-/** @import { Login, Person } from "../types.js" */
+/** @import { Login, Person, Team } from "../types.js" */
 
 import { html } from "../../dom.js";
 import { useAsk } from "../../kit/dialogue.js";
 import { Button, Form } from "../../kit/forms.js";
-import { Table } from "../../kit/lists.js";
+import { Table, dotted } from "../../kit/lists.js";
 import { htm, render, useLayoutEffect, useRef } from "../../kit/preact.js";
 import { Refusal } from "../../requests.js";
 import { save } from "../../saving.js";
 import { number, say } from "../../words.js";
-import { addressOf, botUrl } from "../addresses.js";
+import { OwnMachineWarning, addressOf, botUrl } from "../addresses.js";
 import { ownName } from "../marks.js";
 import { forgetPasswords, keepPasswords, usePasswords, warnOnLeaving } from "../passwords.js";
 import { addStudents, newPassword } from "../requests.js";
 import { Semicolons, csvOf } from "../spreadsheets.js";
 
-const PERSONAL = /** @type {const} */ (["roster_id", "full_name", "email", "login"]);
-
-export const OwnMachineWarning = () =>
-  /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/.test(location.hostname) &&
-  htm`<p class="note rejected">${say("address.ownMachine", location.hostname)}</p>`;
+const PERSONAL = /** @type {const} */ (["roster_id", "full_name", "email", "login", "team"]);
 
 /**
  * Gives how many of them were new.
@@ -42,16 +38,20 @@ export async function resetPasswords(people) {
   for (const person of people) keepPasswords([{ ...person, password: await newPassword(person.name) }]);
 }
 
-/** @type {(login: Login) => View} */
+/** @typedef {Login & {player: string}} Slip With the account that she plays as. */
+
+/** @type {(login: Slip) => View} */
 const slip = (login) => htm`<div class="slip">
   <h3>${login.full_name || login.title || login.name}</h3>
+  ${login.team && htm`<p>${say("person.team")}: ${login.team}</p>`}
   <p>${say("slip.open")} <code>${addressOf("my-bot")}</code></p>
-  <p>${say("signIn.name")}: <code>${login.login || login.name}</code></p>
-  <p>${say("signIn.password")}: <code>${login.password}</code></p>
-  ${login.login && login.login !== login.name && htm`<p>${say("slip.account")} <code>${login.name}</code></p>`}
+  <p>${say("signIn.name")}: <code class="password">${login.login || login.name}</code></p>
+  <p>${say("signIn.password")}: <code class="password">${login.password}</code></p>
+  <p><small>${say("slip.typing")}</small></p>
+  ${login.player !== (login.login || login.name) && htm`<p>${say("slip.account")} <code>${login.player}</code></p>`}
 </div>`;
 
-/** @type {(logins: Login[]) => void} */
+/** @type {(logins: Slip[]) => void} */
 function printSlips(logins) {
   document.querySelector(".slips")?.remove();
   const sheet = document.body.appendChild(html("div", { class: "slips" }));
@@ -77,28 +77,34 @@ function saveCsv(logins, values) {
   warnOnLeaving(false);
 }
 
-export function Passwords() {
-  const [logins, ask] = [usePasswords(), useAsk()];
-  const [heading, seen] = [useRef(/** @type {HTMLElement | null} */ (null)), useRef(logins)];
+/** @type {(props: {teams: Team[]}) => View} */
+export function Passwords({ teams }) {
+  const [kept, ask] = [usePasswords(), useAsk()];
+  const [heading, seen] = [useRef(/** @type {HTMLElement | null} */ (null)), useRef(kept)];
   useLayoutEffect(() => {
     // After any dialogue has closed, which moves the keyboard too.
-    if (logins.some((one) => !seen.current.includes(one))) setTimeout(() => heading.current?.focus());
-    seen.current = logins;
-  }, [logins]);
-  if (logins.length === 0) return null;
+    if (kept.some((one) => !seen.current.includes(one))) setTimeout(() => heading.current?.focus());
+    seen.current = kept;
+  }, [kept]);
+  if (kept.length === 0) return null;
 
+  // As they are now, since a roster makes no team of one, and teams may have been made since.
+  const logins = kept.map((one) => {
+    const team = teams.find(({ members }) => members.includes(one.name));
+    return { ...one, team: team?.label, player: team?.name ?? one.name };
+  });
   const [label, loses] = [say("passwords.forget"), say("passwords.only")];
   const forget = () => ask({ title: say("passwords.forgetThem"), loses, label, act: () => forgetPasswords() });
   const beside = htm`<${Button} label=${say("passwords.print")} onClick=${() => printSlips(logins)} />
     <${Button} label=${label} onClick=${forget} />`;
-  return htm`<section id="passwords">
+  return htm`<section id="passwords" class="once">
     <h2 tabindex="-1" ref=${heading}>${say("passwords.new", number(logins.length))}</h2>
     <p class="note">${loses}</p>
     <${OwnMachineWarning} />
     <${Form} label=${say("passwords.csv")} act=${saveCsv.bind(null, logins)} beside=${beside}><${Semicolons} /><//>
     <${Table}
       headings=${[say("account.name"), say("signIn.password"), say("person.full_name")]}
-      rows=${logins.map((one) => [one.name, htm`<code>${one.password}</code>`, ownName(one)])}
+      rows=${logins.map((one) => [one.name, htm`<code>${one.password}</code>`, dotted(ownName(one), one.team)])}
     />
   </section>`;
 }

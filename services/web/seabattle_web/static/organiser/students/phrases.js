@@ -3,19 +3,13 @@
 import { addPhrases } from "../../words.js";
 
 addPhrases({
-  "address.ownMachine": [
-    "You opened this page as {0}, which works on this machine alone. " +
-      "Open it at the address that students will use before you give anything out.",
-    "Страница открыта по адресу {0}, он работает только на этой машине. " +
-      "Прежде чем раздавать, откройте её по адресу, которым будут пользоваться участники.",
-  ],
-
   "person.name": ["Account", "Учётная запись"],
   "person.title": ["Title", "Название"],
   "person.full_name": ["Full name", "ФИО"],
   "person.login": ["Login", "Логин"],
   "person.roster_id": ["ID", "Номер"],
   "person.email": ["E-mail", "Почта"],
+  "person.team": ["Team", "Команда"],
   "person.one": ["One student", "Один участник"],
   "person.getsPseudonym": [
     "She signs in with this login, which stays private. Her account gets a pseudonym.",
@@ -48,12 +42,12 @@ addPhrases({
   "roster.same": ["The same person: correct her details", "Тот же человек: исправить данные"],
   "roster.different": ["Another person: make a new account", "Другой человек: создать новую учётную запись"],
   "roster.public": [
-    "Accounts and titles are public. Only you see the rest.",
-    "Учётные записи и названия видны всем, остальное только вам.",
+    "Accounts and titles are public. Only you and the staff see the rest.",
+    "Учётные записи и названия видны всем, остальное только организатору и помощникам.",
   ],
   "roster.pseudonyms": [
-    "This contest has points, so new accounts get pseudonyms. Those and titles are public, and only you see the rest.",
-    "В конкурсе есть баллы, поэтому новые участники получают псевдонимы. Они и названия видны всем, остальное только вам.",
+    "This contest has points, so new accounts get pseudonyms. Those and titles are public, and only you and the staff see the rest.",
+    "В конкурсе есть баллы, поэтому новые участники получают псевдонимы. Они и названия видны всем, остальное только организатору и помощникам.",
   ],
   "roster.columns": ["Choose other columns", "Выбрать другие столбцы"],
   "roster.columnsHow": [
@@ -64,6 +58,13 @@ addPhrases({
   "roster.title_column": ["Title (--title-column)", "Название (--title-column)"],
   "roster.id_column": ["ID (--id-column)", "Номер (--id-column)"],
   "roster.full_name_column": ["Full name (--full-name-column)", "ФИО (--full-name-column)"],
+  "roster.team_column": ["Team (--team-column)", "Команда (--team-column)"],
+  "roster.teamHow": [
+    "A column headed “team” makes teams, unless you give none here. One headed “group” does so only if you choose it.",
+    "Столбец «команда» создаёт команды, если не указать здесь none. Столбец «группа» создаёт их, только если его выбрать.",
+  ],
+  "roster.teams": ["Teams that it makes or adds to: {0}", "Новых и пополняемых команд: {0}"],
+  "roster.joining": ["Who joins", "Кто войдёт"],
   "roster.again": ["Read it again", "Прочитать заново"],
   "roster.add": ["Add them", "Добавить всех"],
   "roster.added": ["Added: {0}.", "Добавлено: {0}."],
@@ -83,6 +84,10 @@ addPhrases({
   "passwords.forgetThem": ["Put the passwords away for good?", "Убрать пароли насовсем?"],
 
   "slip.account": ["In games you are", "В партиях вы"],
+  "slip.typing": [
+    "Type all the words, in order. A space will do for each dash.",
+    "Наберите все слова по порядку, латинскими буквами. Вместо чёрточек можно ставить пробелы.",
+  ],
   "slip.open": ["Hand in your bot at", "Сдавайте бота по адресу"],
 
   "link.title": ["A sign-up link", "Ссылка для регистрации"],
@@ -92,6 +97,8 @@ addPhrases({
   ],
   "link.places": ["Places", "Мест"],
   "link.left": ["Places left: {0}.", "Осталось мест: {0}."],
+  "link.approval": ["Each account waits for approval", "Каждая заявка ждёт одобрения"],
+  "link.awaits": ["Whoever signs up waits for approval.", "Заявки по ней ждут одобрения."],
   "link.make": ["Make a link", "Создать ссылку"],
   "link.revoke": ["Revoke", "Отозвать"],
   "link.revokeIt": ["Revoke the link?", "Отозвать ссылку?"],
@@ -99,6 +106,82 @@ addPhrases({
   "link.revoking": [
     "The present link stops working. The accounts that it made stay.",
     "Нынешняя ссылка перестанет работать. Созданные по ней учётные записи останутся.",
+  ],
+
+  "applicant.title": ["Waiting for approval: {0}", "Ждут одобрения: {0}"],
+  "applicant.about": [
+    "They typed these details themselves. Each has her password already, and it works once you approve her.",
+    "Эти данные они указали сами. Пароли у них уже есть и заработают после одобрения.",
+  ],
+  "applicant.approve": ["Approve", "Одобрить"],
+  "applicant.approveAll": ["Approve all", "Одобрить всех"],
+  "applicant.approveThem": ["Approve all {0}?", "Одобрить все заявки ({0})?"],
+  "applicant.refuse": ["Refuse", "Отклонить"],
+  "applicant.refuseHer": ["Refuse {0}?", "Отклонить заявку: {0}?"],
+  "applicant.refusing": [
+    "Her details and her password are deleted. She can sign up again while the link works.",
+    "Данные и пароль будут удалены. Пока ссылка работает, заявку можно подать снова.",
+  ],
+
+  "team.title": ["Teams: {0}", "Команд: {0}"],
+  "team.about": [
+    "Team-mates share one bot, its code and its grades. Each signs in with her own password.",
+    "У команды один бот, общий код и общие оценки. Каждый входит со своим паролем.",
+  ],
+  "team.new": ["A new team", "Новая команда"],
+  "team.label": ["Private label, if you like", "Название для себя, если нужно"],
+  "team.members": ["Members", "Состав"],
+  "team.tooFew": ["Choose two students or more.", "Выберите хотя бы двух участников."],
+  "team.make": ["Make the team", "Создать команду"],
+  "team.makeIt": ["Make a team of {0}?", "Создать команду: {0}?"],
+  "team.exists": [
+    "There is such a team already, so they join it: {0}.",
+    "Такая команда уже есть, и они войдут в неё: {0}.",
+  ],
+  "team.empty": ["It has no members, and enters nothing new.", "В ней никого нет, и играть она больше не будет."],
+  "team.member": ["Student", "Участник"],
+  "team.to": ["To the team", "В команду"],
+  "team.add": ["Add", "Добавить"],
+  "team.addIt": ["Add a student to {0}", "Добавить участника в команду {0}"],
+  "team.move": ["Move", "Перевести"],
+  "team.moveIt": ["Move a student out of {0}", "Перевести участника из команды {0}"],
+  "team.takeOut": ["Take out", "Вывести"],
+  "team.takeOutIt": ["Take a student out of {0}", "Вывести участника из команды {0}"],
+  "team.apart": [
+    "Not all of them have the team's grade for {0}.",
+    "Не у всех в ней командная оценка за {0}.",
+  ],
+  "team.together": ["Grade together", "Оценить вместе"],
+  "team.togetherIt": ["Give the grade of {0} to all its members", "Поставить оценку команды {0} всем её участникам"],
+  "team.regrade": ["Also regrade a closed assignment", "Пересмотреть и закрытые задания"],
+  "team.regradeTogether": [
+    "In one that you tick, the team's grade takes the place of a student's own.",
+    "В отмеченных заданиях личную оценку заменит командная.",
+  ],
+  "team.regradeAlone": [
+    "She keeps the grades that she has. In one that you tick, she is graded by her own hand-in instead.",
+    "Прежние оценки сохранятся. В отмеченных заданиях участника оценят по его собственной работе.",
+  ],
+  // The arena's notices, each with an account and an assignment.
+  "team.leaves_another": [
+    "{0} leaves her present team, and can no longer read its work.",
+    "{0} покинет нынешнюю команду и больше не увидит её работ.",
+  ],
+  "team.keeps_grade": [
+    "{1} has closed, so {0} keeps her grade there, and does not get the team's.",
+    "Задание «{1}» закрыто, поэтому {0} сохранит свою оценку и не получит командную.",
+  ],
+  "team.hand_in_stays_behind": [
+    "What {0} has handed in does not count for the team, which must hand in for {1} itself.",
+    "{0}: сданная работа не засчитывается команде. Задание «{1}» команда должна сдать сама.",
+  ],
+  "team.extension_stays_behind": [
+    "The extension of {0} for {1} does not pass to the team, so give it one.",
+    "{0}: продление по заданию «{1}» не переходит к команде. Продлите срок ей самой.",
+  ],
+  "team.has_nothing": [
+    "The team's work no longer counts for {0}, who must hand in for {1} herself.",
+    "{0}: работа команды больше не засчитывается. Задание «{1}» нужно сдать самостоятельно.",
   ],
 
   "class.title": ["The class: {0}", "Участников: {0}"],
@@ -127,8 +210,8 @@ addPhrases({
   "class.erase": ["Erase", "Стереть"],
   "class.eraseHer": ["Erase {0} for good?", "Стереть {0} насовсем?"],
   "class.erasing": [
-    "Her code, logs and private details are deleted, and this cannot be undone. Her signed games stay, with any title that she had in them.",
-    "Код, журналы и личные данные будут стёрты, отменить это нельзя. Подписанные партии останутся, как и название в них.",
+    "Her code, logs and private details are deleted, and this cannot be undone. Her signed games stay, with any title that she had in them, and so does any team's work.",
+    "Код, журналы и личные данные будут стёрты, отменить это нельзя. Подписанные партии останутся, как и название в них и работы команды.",
   ],
   "class.edit": ["Edit", "Изменить"],
   "class.editHer": ["The details of {0}", "Данные участника {0}"],

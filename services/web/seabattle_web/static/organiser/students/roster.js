@@ -13,11 +13,12 @@ import { useLoad } from "../../kit/loading.js";
 import { htm, useState } from "../../kit/preact.js";
 import { Refusal, orRefusal } from "../../requests.js";
 import { number, say } from "../../words.js";
-import { called } from "../marks.js";
+import { OwnMachineWarning } from "../addresses.js";
+import { called, ownName } from "../marks.js";
 import { readRoster } from "../requests.js";
-import { OwnMachineWarning, enrol } from "./passwords.js";
+import { enrol } from "./passwords.js";
 
-const COLUMNS = ["name_column", "title_column", "id_column", "full_name_column"];
+const COLUMNS = ["name_column", "title_column", "id_column", "full_name_column", "team_column"];
 const FACTS = /** @type {const} */ (["name", "title", "full_name", "login", "roster_id", "email"]);
 const MOST_BYTES = 1024 * 1024;
 
@@ -42,7 +43,23 @@ function changeView({ old, new: now, confirm }) {
 }
 
 /** @type {(roster: Roster) => View} */
-function asRead({ students, notes, registered, new: fresh, changed, missing, private_names: arePrivate }) {
+function teamsView({ teams, students, changed }) {
+  const people = new Map([...students, ...changed.map((one) => one.old)].map((one) => [one.name, ownName(one)]));
+  const rows = Object.entries(teams).map(([label, joining]) => [
+    label,
+    htm`<span class="wraps">${joining.map((name) => people.get(name) ?? name).join(", ")}</span>`,
+  ]);
+  if (rows.length === 0) return null;
+  return htm`<div id="roster-teams">
+    <h4>${say("roster.teams", number(rows.length))}</h4>
+    <${Table} headings=${[say("person.team"), say("roster.joining")]} rows=${rows} />
+    <p class="note">${say("team.about")}</p>
+  </div>`;
+}
+
+/** @type {(roster: Roster) => View} */
+function asRead(roster) {
+  const { students, notes, registered, new: fresh, changed, missing, private_names: arePrivate } = roster;
   const facts = FACTS.filter((fact) =>
     students.some((one) => one[fact] && (fact !== "login" || one.login !== one.name)),
   );
@@ -55,6 +72,7 @@ function asRead({ students, notes, registered, new: fresh, changed, missing, pri
     <ul class="note">${notes.map((said) => htm`<li>${said}</li>`)}</ul>
     <${Table} headings=${[...facts.map((fact) => say(`person.${fact}`)), ""]} rows=${rows} />
     <p class="note">${say(arePrivate ? "roster.pseudonyms" : "roster.public")}</p>
+    ${teamsView(roster)}
     ${changed.length > 0 && htm`<h4>${say("roster.changed", number(changed.length))}</h4>${changed.map(changeView)}`}
     ${
       missing.length > 0 &&
@@ -95,6 +113,7 @@ function Preview({ items, added, putAway }) {
         <div class="fields">
           ${COLUMNS.map((name) => htm`<${NameField} label=${say(`roster.${name}`)} name=${name} maxlength="200" />`)}
         </div>
+        <p class="note">${say("roster.teamHow")}</p>
       <//>
     </details>
     <div id="preview">

@@ -12,7 +12,7 @@ import { Link, Row, dotted } from "../../kit/lists.js";
 import { fullMoment } from "../../kit/moments.js";
 import { htm } from "../../kit/preact.js";
 import { moment, say } from "../../words.js";
-import { handInMark } from "../marks.js";
+import { called, handInMark, struckMark } from "../marks.js";
 import { forgetPasswords } from "../passwords.js";
 import { editStudent, eraseStudent, removeStudent, restoreStudent } from "../requests.js";
 import { moreTime } from "../rulings.js";
@@ -31,21 +31,21 @@ export function StudentRow({ student, assignments, who, changed }) {
       maxlength="200" autocomplete="off" />`;
   const edit = () =>
     ask({
-      title: say("class.editHer", name),
+      title: say("class.editHer", who(name)),
       fields: htm`<div class="fields">${DETAILS.map(detail)}</div><p class="note">${say("class.titles")}</p>`,
       label: say("class.save"),
       act: (details) => editStudent(name, details).then(changed),
     });
   const reset = () =>
     ask({
-      title: say("class.resetHer", name),
+      title: say("class.resetHer", who(name)),
       loses: say("class.resetting"),
       label: say("class.reset"),
       act: () => resetPasswords([student]),
     });
   const remove = () =>
     ask({
-      title: say("class.removeHer", name),
+      title: say("class.removeHer", who(name)),
       loses: say("class.removing"),
       label: say("class.remove"),
       act: () => removeStudent(name).then(changed),
@@ -57,11 +57,13 @@ export function StudentRow({ student, assignments, who, changed }) {
     student.email,
     handIn && moment(handIn.at),
     desk.extended && desk.deadline && say("time.has", fullMoment(desk.deadline)),
-    alike.length > 0 && say("class.identical", alike.join(", ")),
+    alike.length > 0 && say("class.identical", alike.map(who).join(", ")),
   );
-  const link = htm`<b><${Link} to=${["my-bot", name]}>${name}<//></b>`;
-  return htm`<${Row} of=${name}
-    facts=${htm`${link} ${student.full_name ?? student.title} ${handInMark(student)}`} note=${note}>
+  // A team that she has left may still be her `player`, but takes no hand-in of hers.
+  const link = htm`<b><${Link} to=${["my-bot", desk.account ?? name]}>${name}<//></b>`;
+  const about = dotted(student.full_name ?? student.title, student.team);
+  const facts = htm`${link} ${about} ${handInMark(student)} ${struckMark(student)}`;
+  return htm`<${Row} of=${name} facts=${facts} note=${note}>
     <${Button} label=${say("time.more")} onClick=${() => ask(moreTime([student], due, who, changed))}
       hidden=${due.length === 0} />
     <${Button} label=${say("class.edit")} onClick=${edit} />
@@ -70,17 +72,17 @@ export function StudentRow({ student, assignments, who, changed }) {
   <//>`;
 }
 
-/** @type {(props: {person: Person, changed: () => Promise<void>}) => View} */
-export function RemovedRow({ person: { name, full_name: fullName, title }, changed }) {
-  const [ask, label] = [useAsk(), say("class.erase")];
+/** @type {(props: {person: Person, mayErase: boolean, changed: () => Promise<void>}) => View} */
+export function RemovedRow({ person, mayErase, changed }) {
+  const [{ name, full_name: fullName, title }, ask, label] = [person, useAsk(), say("class.erase")];
   const act = async () => {
     await eraseStudent(name);
     forgetPasswords(name);
     await changed();
   };
-  const erase = () => ask({ title: say("class.eraseHer", name), loses: say("class.erasing"), label, act });
+  const erase = () => ask({ title: say("class.eraseHer", called(person)), loses: say("class.erasing"), label, act });
   return htm`<${Row} of=${name} facts=${htm`<b>${name}</b> ${fullName ?? title}`}>
     <${Action} label=${say("class.restore")} act=${() => restoreStudent(name).then(changed)} />
-    <${Button} label=${label} onClick=${erase} />
+    ${mayErase && htm`<${Button} label=${label} onClick=${erase} />`}
   <//>`;
 }

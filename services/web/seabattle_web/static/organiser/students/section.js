@@ -13,18 +13,20 @@ import { number, say } from "../../words.js";
 import { sectionAddress } from "../chosen.js";
 import { inOrder, namerOf } from "../marks.js";
 import { classList, editStudent } from "../requests.js";
+import { Applicants } from "./applicants.js";
 import { SignUpLink } from "./link.js";
 import { Passwords, resetPasswords } from "./passwords.js";
 import "./phrases.js";
 import { OneStudentForm, RosterForm } from "./roster.js";
 import { RemovedRow, StudentRow } from "./rows.js";
+import { Teams } from "./teams.js";
 
-/** @type {(props: ClassList & {changed: () => Promise<void>}) => View} */
+/** @type {(props: ClassList & {mayErase: boolean, changed: () => Promise<void>}) => View} */
 function Class(props) {
-  const [{ contest, students, removed, changed }, who] = [props, namerOf(props)];
+  const [{ contest, students, removed, mayErase, changed }, who] = [props, namerOf(props)];
   const [[wanted, setWanted], ask] = [useState(""), useAsk()];
   const found = (contest.most_points === null ? students : inOrder(students)).filter((one) =>
-    [one.name, one.title, one.full_name, one.login, one.roster_id, one.email].some((text) =>
+    [one.name, one.title, one.full_name, one.login, one.roster_id, one.email, one.team, one.player].some((text) =>
       text?.toLowerCase().includes(wanted),
     ),
   );
@@ -52,6 +54,9 @@ function Class(props) {
       htm`<${StudentRow} key=${one.name} student=${one} assignments=${contest.assignments} who=${who}
         changed=${changed} />`,
   );
+  const gone = removed.map(
+    (one) => htm`<${RemovedRow} key=${one.name} person=${one} mayErase=${mayErase} changed=${changed} />`,
+  );
   return htm`<${Section} id="class" title=${say("class.title", number(students.length))}>
     <div id="names-shown" hidden=${telling.length === 0}>
       <p>${say("class.namesShown")}</p>
@@ -64,12 +69,13 @@ function Class(props) {
     <${Rows}>${rows}<//>
     <div id="removed" hidden=${removed.length === 0}>
       <h3>${say("class.removed")}</h3>
-      <${Rows}>${removed.map((one) => htm`<${RemovedRow} key=${one.name} person=${one} changed=${changed} />`)}<//>
+      <${Rows}>${gone}<//>
     </div>
   <//>`;
 }
 
-export default function Students() {
+/** @type {(props: {isOrganiser: boolean}) => View} */
+export default function Students({ isOrganiser }) {
   const [listed, reload] = usePoll(classList);
   const hasPoints = typeof listed?.contest.most_points === "number";
   const advice = htm`<p class="note">
@@ -77,13 +83,16 @@ export default function Students() {
   </p>`;
   const columns =
     listed &&
-    htm`<div class="columns">
+    htm`<${Applicants} applicants=${listed.applicants} changed=${reload} />
+    <div class="columns">
       <div>
         <${RosterForm} changed=${reload} />
         <${OneStudentForm} hasPoints=${hasPoints} changed=${reload} />
         <${SignUpLink} link=${listed.sign_up} changed=${reload} />
+        <${Teams} listed=${listed} changed=${reload} />
       </div>
-      <${Class} ...${listed} changed=${reload} />
+      <${Class} ...${listed} mayErase=${isOrganiser} changed=${reload} />
     </div>`;
-  return htm`<${Passwords} />${listed?.students.length === 0 && !hasPoints && advice}${columns}`;
+  return htm`<${Passwords} teams=${listed?.teams ?? []} />
+    ${listed?.students.length === 0 && !hasPoints && advice}${columns}`;
 }

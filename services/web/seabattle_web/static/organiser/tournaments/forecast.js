@@ -1,12 +1,13 @@
 // What the check says of a tournament that is yet to start.
 
 /** @import { View } from "../../kit/preact.js" */
-/** @import { Forecast } from "../types.js" */
+/** @import { Account, Forecast } from "../types.js" */
 
 import { Table } from "../../kit/lists.js";
 import { span } from "../../kit/moments.js";
 import { htm, takeFocus } from "../../kit/preact.js";
 import { number, say, term } from "../../words.js";
+import { called } from "../marks.js";
 
 /** @type {(bot: Forecast["bots"][number]) => View} */
 function readiness({ local, online, problem }) {
@@ -14,8 +15,10 @@ function readiness({ local, online, problem }) {
   return htm`<span class=${online ? undefined : "rejected"}>${say(`forecast.${state}`)}</span>`;
 }
 
-/** @type {(forecast: Forecast) => View} */
-export function ForecastInWords({ format, games, rounds, bots, seconds, longest_seconds: longest, warnings }) {
+/** @type {(props: {forecast: Forecast, accounts: Account[]}) => View} */
+export function ForecastInWords({ forecast, accounts }) {
+  const { format, games, rounds, bots, seconds, longest_seconds: longest, warnings } = forecast;
+  const who = (/** @type {string} */ name) => called(accounts.find((one) => one.name === name) ?? { name });
   const troubles = [...bots.flatMap(({ problem }) => problem ?? []), ...warnings];
   return htm`<h3 tabindex="-1" ref=${takeFocus}>${say("forecast.title")}</h3>
     <p>${say("forecast.size", term("format", format), number(games), number(rounds))}</p>
@@ -23,6 +26,6 @@ export function ForecastInWords({ format, games, rounds, bots, seconds, longest_
     <ul class="rejected">${troubles.map((said) => htm`<li>${said}</li>`)}</ul>
     <${Table}
       headings=${[`>${say("forecast.seed")}`, say("bot"), ""]}
-      rows=${bots.map((bot, place) => [place + 1, bot.bot, readiness(bot)])}
+      rows=${bots.map((bot, place) => [place + 1, who(bot.bot), readiness(bot)])}
     />`;
 }

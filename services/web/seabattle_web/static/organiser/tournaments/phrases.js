@@ -15,6 +15,11 @@ addPhrases({
   "plan.otherRules": ["Other rules, with spaces between", "Другие правила, через пробел"],
   "plan.entrants": ["Bots: {0}", "Ботов: {0}"],
   "plan.builtIn": ["built-in", "встроенный"],
+  "plan.noHandIn": ["no accepted hand-in", "нет принятой работы"],
+  "plan.barred": [
+    "A team plays for its members. The disqualified, and teams with no members, are not offered.",
+    "За участников команды играет команда. Дисквалифицированных и пустых команд в списке нет.",
+  ],
   "plan.accepted": ["Accepted hand-ins", "Принятые работы"],
   "plan.everybody": ["All students", "Все участники"],
   "plan.nobody": ["No students", "Никто"],
@@ -41,6 +46,12 @@ addPhrases({
   "plan.fixed": ["Each student's version is fixed when it starts.", "Версии участников фиксируются в момент старта."],
   "plan.start": ["Start", "Начать"],
   "plan.started": ["It has started:", "Турнир начался:"],
+
+  "pin.title": ["Pin a version", "Закрепить версию"],
+  "pin.version": ["Version", "Версия"],
+  "pin.none": ["the one that plays at the start", "та, что играет на момент старта"],
+  "pin.do": ["Use it", "Выбрать"],
+  "pin.mark": ["pinned to version {0}", "закреплена версия {0}"],
 
   "forecast.title": ["The forecast", "Прогноз"],
   "forecast.size": ["Format: {0}. Games: {1}. Rounds: {2}.", "Система: {0}. Партий: {1}. Туров: {2}."],

@@ -3,6 +3,7 @@
 /** @import { Values } from "../../kit/forms.js" */
 /** @import { View } from "../../kit/preact.js" */
 /** @import { Cup, Forecast } from "../types.js" */
+/** @import { Entry } from "./entrants.js" */
 
 import { presets } from "../../choices.js";
 import { Field, NameField, NumberField, RulesField, Select, Tick, rulesIn } from "../../kit/fields.js";
@@ -12,7 +13,7 @@ import { useLoad } from "../../kit/loading.js";
 import { htm, takeFocus, useRef, useState } from "../../kit/preact.js";
 import { Refusal } from "../../requests.js";
 import { say, term } from "../../words.js";
-import { classList, forecastOf, ladderOptions, startTournament } from "../requests.js";
+import { accountList, forecastOf, ladderOptions, startTournament } from "../requests.js";
 import { Entrants, acceptedAmong } from "./entrants.js";
 import { ForecastInWords } from "./forecast.js";
 
@@ -25,15 +26,16 @@ const CLOCKS = {
   strikes: { max: 100, defaultValue: 3 },
 };
 
-/** @type {(values: Values, form: HTMLFormElement, bots: string[]) => object} */
-function planOf(values, form, bots) {
+/** @type {(values: Values, form: HTMLFormElement, entry: Entry) => object} */
+function planOf(values, form, { bots, pins }) {
   const { format, challenger, bye } = values;
   const rules = [...rulesIn(form), ...(values.other_rules.match(/\S+/g) ?? [])];
   if (bots.length < 2) throw new Refusal(say("plan.tooFew"));
   if (rules.length === 0) throw new Refusal(say("plan.noRules"));
+  const inOrder = challenger ? [challenger, ...bots.filter((bot) => bot !== challenger)] : bots;
   return {
     format,
-    bots: challenger ? [challenger, ...bots.filter((bot) => bot !== challenger)] : bots,
+    bots: inOrder.map((bot) => (pins[bot] ? `${bot}:${pins[bot]}` : bot)),
     ...(format === "swiss" && { rounds: Number(values.rounds), bye }),
     ...Object.fromEntries(
       ["games", ...Object.keys(CLOCKS)].map((key) => [key, values[key] ? Number(values[key]) : null]),
@@ -65,27 +67,27 @@ function FormatFields({ bots }) {
 
 /** @type {(props: {changed: () => Promise<void>}) => View} */
 export function Plan({ changed }) {
-  const [offered] = useLoad((signal) => Promise.all([classList(signal), ladderOptions(signal), presets(signal)]));
-  const [[chosen, setChosen], edits] = [useState(/** @type {string[] | null} */ (null)), useRef(0)];
+  const [offered] = useLoad((signal) => Promise.all([accountList(signal), ladderOptions(signal), presets(signal)]));
+  const [[chosen, setChosen], edits] = [useState(/** @type {Entry | null} */ (null)), useRef(0)];
   const [{ plan, forecast, cup }, setStep] = useState(
     /** @type {{plan?: object, forecast?: Forecast, cup?: Cup}} */ ({}),
   );
   if (!offered) return null;
-  const [{ students }, ladders, known] = offered;
-  const bots = chosen ?? acceptedAmong(students);
+  const [accounts, ladders, known] = offered;
+  const entry = chosen ?? { bots: acceptedAmong(accounts), pins: {} };
 
   const edited = () => {
     edits.current++;
     setStep({});
   };
-  const choose = (/** @type {string[]} */ now) => {
+  const choose = (/** @type {Entry} */ now) => {
     setChosen(now);
     edited();
   };
   /** @type {(values: Values, form: HTMLFormElement) => Promise<void>} */
   const check = async (values, form) => {
     edited();
-    const [wanted, before] = [planOf(values, form, bots), edits.current];
+    const [wanted, before] = [planOf(values, form, entry), edits.current];
     const found = await forecastOf(wanted);
     if (edits.current === before) setStep({ plan: wanted, forecast: found });
   };
@@ -101,7 +103,7 @@ export function Plan({ changed }) {
     <${Form} label=${say("plan.check")} act=${check} onInput=${edited}>
       <div class="fields">
         <${Field} label=${say("plan.title")} name="title" maxlength="200" />
-        <${FormatFields} bots=${bots} />
+        <${FormatFields} bots=${entry.bots} />
         <${NumberField} label=${say("plan.games")} name="games" max=${MOST_GAMES} defaultValue="10" />
       </div>
       <${RulesField} presets=${known}>
@@ -109,7 +111,7 @@ export function Plan({ changed }) {
           <${NameField} label=${say("plan.otherRules")} name="other_rules" placeholder="salvo:shots=3" />
         </div>
       <//>
-      <${Entrants} students=${students} ladders=${ladders} bots=${bots} choose=${choose} />
+      <${Entrants} accounts=${accounts} ladders=${ladders} entry=${entry} choose=${choose} />
       <${Tick} name="hand_ins_only" defaultChecked>${say("plan.handInsOnly")}<//>
       <${Tick} name="forfeit">${say("plan.forfeit")}<//>
       <details><summary>${say("plan.clocks")}</summary><div class="fields">${clocks}</div></details>
@@ -118,7 +120,7 @@ export function Plan({ changed }) {
       ${
         forecast &&
         htm`<${Form} label=${say("plan.start")} act=${start}>
-          <${ForecastInWords} ...${forecast} />
+          <${ForecastInWords} forecast=${forecast} accounts=${accounts} />
           <p class="note">${say("plan.fixed")}</p>
         <//>`
       }
