@@ -8,7 +8,7 @@ import { checkInWords, marksInWords, playInWords } from "../../contest/terms.js"
 import { dotted, someOf } from "../../kit/lists.js";
 import { fullMoment } from "../../kit/moments.js";
 import { PHRASES } from "../../phrases.js";
-import { number, say, term } from "../../words.js";
+import { moment, number, say, term } from "../../words.js";
 import { namerOf } from "../marks.js";
 import "./phrases.js";
 
@@ -19,7 +19,11 @@ const HASH_DIGITS = 12;
 /** @type {(listed: ClassList, cups: Cup[]) => Names} */
 export const namesOf = (listed, cups) => ({
   who: namerOf(listed),
-  cup: (id) => cups.find((one) => one.id === id)?.title || id,
+  cup(id) {
+    const { title, started_at: at } = cups.find((one) => one.id === id) ?? {};
+    // One that is played again has the same title.
+    return cups.filter((one) => title && one.title === title).length > 1 ? `${title} (${moment(at)})` : title || id;
+  },
 });
 
 /** @type {(at?: number | null) => string} */

@@ -14,6 +14,7 @@ import { useLoad } from "../../kit/loading.js";
 import { htm, useState } from "../../kit/preact.js";
 import { moment, say } from "../../words.js";
 import { closedAssignments } from "../assignments.js";
+import { namesOf } from "../history/acts.js";
 import { accountOptions, namerOf, peopleOptions } from "../marks.js";
 import { classList, versionOptions } from "../requests.js";
 import { annulling, counting, disqualifying } from "./acts.js";
@@ -44,10 +45,10 @@ export function DisqualifyForm({ contest, listed, changed }) {
 }
 
 /** @type {(props: Props) => View} */
-export function AnnulForm({ contest, cups, changed }) {
+export function AnnulForm({ contest, listed, cups, changed }) {
   const [ask, standing] = [useAsk(), cups.filter(({ id }) => !contest.annulled.includes(id))];
   const act = (/** @type {Values} */ { id }) =>
-    ask(annulling({ contest, id, title: cups.find((cup) => cup.id === id)?.title || id, changed }));
+    ask(annulling({ contest, id, title: namesOf(listed, cups).cup(id), changed }));
   const options = standing.map(({ id, title, started_at }) => [id, `${title || id}, ${moment(started_at)}`]);
   const form = htm`<${Form} label=${say("jury.annul")} act=${act}>
     <div class="fields"><${Choice} label=${say("tournament")} name="id" options=${options} /></div>

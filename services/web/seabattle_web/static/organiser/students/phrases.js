@@ -129,7 +129,7 @@ addPhrases({
     "У команды один бот, общий код и общие оценки. Каждый входит со своим паролем.",
   ],
   "team.new": ["A new team", "Новая команда"],
-  "team.label": ["Private label, if you like", "Название для себя, если нужно"],
+  "team.label": ["Label, which is not public", "Название (не публикуется)"],
   "team.members": ["Members", "Состав"],
   "team.tooFew": ["Choose two students or more.", "Выберите хотя бы двух участников."],
   "team.make": ["Make the team", "Создать команду"],
