@@ -21,6 +21,7 @@ from tests.page.visiting import (
     expect_to_fit,
     hand_in,
     pick,
+    sign_in,
 )
 from tests.support.cli import rows_of
 from tests.support.services import running_arena
@@ -41,6 +42,12 @@ def as_organiser(visit, arena, part="students", **options):
     page.keyboard.press("Enter")
     expect(page.locator("[aria-current=page]")).to_be_visible()
     return page
+
+
+def as_staff(visit, member, part="students", **options):
+    page = visit(f"organiser/{part}", **options)
+    page.get_by_role("radio").last.check()
+    return sign_in(page, member["name"], member["password"])
 
 
 def press(place, name):

@@ -1,11 +1,13 @@
 """Hand-ins that are alike, in real Chromium: the list, and a pair side by side."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.contests import enrol, plan
+from tests.page.contests import assignments, call, enrol, plan
 from tests.page.test_every_screen import AXE
-from tests.page.test_organiser_screen import as_organiser, press
+from tests.page.test_organiser_screen import as_organiser, as_staff, confirm, press
 from tests.page.visiting import MARKUP, NARROW, expect_to_fit, hand_in
 from tests.support.cli import ROOT
 from tests.support.copies import copy_of, sample
@@ -43,7 +45,7 @@ def test_a_pair_is_read_side_by_side_with_a_ruling_at_hand(visit, arena):
     expect(page.locator("#similar li")).to_have_count(2)
     expect_no_faults(page)
     page.locator("#similar li", has_text=boris).get_by_role("link").press("Enter")
-    expect(page.locator("#pair")).to_contain_text(f"that of {ada} was handed in first")
+    expect(page.locator("#pair")).to_contain_text(f"that of Ada Quill ({ada}) was handed in first")
     ours, theirs = page.locator(".source").all()
     expect(theirs).to_contain_text(MARKUP)
     last_line = ours.locator(".current", has_text="heat[cell] == hottest")
@@ -53,23 +55,27 @@ def test_a_pair_is_read_side_by_side_with_a_ruling_at_hand(visit, arena):
     for side in (ours, theirs):
         side.scroll_into_view_if_needed()
         expect(side.locator(".current").first).to_be_in_viewport()
-    for name in (ada, boris):
-        expect(page.get_by_role("group", name=name, exact=True).get_by_role("button")).to_have_count(1)
     expect_no_faults(page)
+    his, question = (
+        page.get_by_role("group", name=f"Boris Quill ({boris})", exact=True),
+        page.get_by_role("dialog"),
+    )
+    press(his, "Disqualify")
+    expect(question.get_by_label("Reason")).to_have_value(re.compile(ada))
+    expect(question.get_by_role("button", name="Not now")).to_be_focused()
+    confirm(page, "Disqualify")
+    assert assignments(arena)["m1"]["struck"] == [boris]
+    press(his, "Lift the disqualification")
+    confirm(page, "Lift the disqualification")
+    assert assignments(arena)["m1"]["struck"] == []
 
-    # Another contest's account cannot be ruled on here.
-    phone = as_organiser(visit, arena, f"similar?contest=algorithms&bot={vera}&other={olga}", **NARROW)
-    expect(phone.locator("#pair h2")).to_have_text(f"{vera} и {olga} (конкурс autumn)")
+    # Another contest's account cannot be ruled on here, and its code is not for this one's staff.
+    member = call(arena, "POST", "contest/staff?contest=algorithms", json={"name": "Egor"})
+    phone = as_staff(visit, member, f"similar?contest=algorithms&bot={vera}&other={olga}", **NARROW)
+    expect(phone.locator("#pair h2")).to_have_text(f"Vera Quill ({vera}) и {olga} (конкурс autumn)")
     expect(phone.locator(".whose button")).to_have_count(1)
-    expect_no_faults(phone)
-
-    def as_for_staff(route):
-        shown = route.fetch().json()
-        route.fulfill(json=shown | {"code": [shown["code"][0], None]})
-
-    phone.route("**/similar/pair?*", as_for_staff)
-    phone.reload()
     expect(phone.locator(".withheld")).to_contain_text("только организатор")
+    expect_no_faults(phone)
 
     page.goto(page.url.replace(boris, vera))
     expect(page.get_by_role("status")).to_contain_text("not a pair")

@@ -11,6 +11,7 @@ from tests.page.test_lost_answers import lose_answers
 from tests.page.test_organiser_screen import (  # noqa: F401
     arena,
     as_organiser,
+    as_staff,
     confirm,
     downloaded,
     press,
@@ -65,9 +66,7 @@ def test_one_of_the_staff_is_appointed_works_in_her_own_contest_and_is_dismissed
     confirm(organiser, "New password")
     expect(organiser.locator(".password")).not_to_have_text(first)
 
-    staff = visit("organiser/students?contest=club")
-    staff.get_by_label("I am one of the staff").check()
-    sign_in(staff, name, first)
+    staff = as_staff(visit, {"name": name, "password": first}, "students?contest=club")
     expect(staff.get_by_role("alert").filter(has_text=re.compile("password"))).to_be_visible()
     sign_in(staff, name, organiser.locator(".password").inner_text())
     expect(staff.locator("#chosen")).to_have_text("Contest: Algorithms")
@@ -153,7 +152,10 @@ def test_teams_come_from_a_chosen_column_and_are_changed_by_hand(arena, visit, t
     press(reds, "Add")
     expect(question.get_by_label("Student")).to_have_value(egor)
     confirm(page, "Add")
-    assert teams(arena) == {"Reds": {ada, egor}, "Team 2": {boris, vera}}
+    press(page.locator("#teams li", has_text="Team 2"), "Relabel")
+    question.get_by_label("Label").fill("Blues")
+    confirm(page, "Save")
+    assert teams(arena) == {"Reds": {ada, egor}, "Blues": {boris, vera}}
 
     go_to(page, "Hand-ins")
     expect(page.get_by_text("Nothing handed in: 2.")).to_be_visible()
@@ -269,7 +271,7 @@ def test_a_final_offers_teams_pins_a_version_and_is_annulled_and_played_again(ar
     expect(page.get_by_role("option", name="Final, annulled, so no places")).to_be_disabled()
     expect(page.get_by_role("combobox", name="Tournament")).to_have_value(again)
     go_to(page, "Jury")
-    press(page.locator("#rulings li", has_text="The tournament Final was annulled"), "Undo")
+    press(page.locator("#rulings li", has_text=re.compile("Final .* was annulled")), "Undo")
     confirm(page, "Lift the annulment")
     assert arena.json("/api/contests/main")["annulled"] == []
 

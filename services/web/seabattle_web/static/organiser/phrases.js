@@ -10,6 +10,7 @@ addPhrases({
   "organiser.contest": ["Assignments", "Задания"],
   "organiser.students": ["Students", "Участники"],
   "organiser.hand-ins": ["Hand-ins", "Приём работ"],
+  "organiser.similar": ["Similar code", "Похожий код"],
   "organiser.tournaments": ["Tournaments", "Турниры"],
   "organiser.jury": ["Jury", "Жюри"],
   "organiser.gradebook": ["Gradebook", "Ведомость"],

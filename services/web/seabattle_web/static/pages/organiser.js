@@ -23,7 +23,7 @@ import { say } from "../words.js";
 
 // Each is the default export of organiser/NAME/section.js, and the phrase `organiser.NAME` is its title.
 // It is given the chosen `contest`, `changed`, which loads that again, and `isOrganiser`, which is false for the staff.
-const SECTIONS = ["contest", "students", "hand-ins", "tournaments", "jury", "gradebook", "staff", "history"];
+const SECTIONS = ["contest", "students", "hand-ins", "similar", "tournaments", "jury", "gradebook", "staff", "history"];
 const [FIRST, NEW] = ["students", "new"];
 
 /** @type {(props: {contests: Contest[], chosen: Contest, section: string, isOrganiser: boolean}) => View} */
@@ -77,7 +77,7 @@ export async function organiserPage(main, { id, signal }) {
   const [session, all, section] = await Promise.all([
     currentSession(signal),
     allContests(signal),
-    load(`organiser/${name}/section.js`),
+    load(`organiser/${name}/section.js`, name === "similar" ? [name] : []),
   ]);
   signal.throwIfAborted();
   if (!session)

@@ -1,6 +1,7 @@
 // The pairs, most alike first, and the versions that could not be compared.
 
 /** @import { View } from "../../kit/preact.js" */
+/** @import { Namer } from "../marks.js" */
 /** @import { Scope } from "./requests.js" */
 /** @import { Pair, Uncompared } from "./types.js" */
 
@@ -16,20 +17,20 @@ import { similarPairs } from "./requests.js";
 
 const PAGE = 50;
 
-/** @type {(props: Scope & {pair: Pair}) => View} */
-function PairRow({ pair, contest, assignment }) {
-  const [[bot, other], names] = [pair.bots, namesOf(pair, contest)];
+/** @type {(props: Scope & {pair: Pair, who: Namer}) => View} */
+function PairRow({ pair, contest, assignment, who }) {
+  const [[bot, other], names] = [pair.bots, namesOf(pair, contest, who)];
   const address = sectionAddress("similar", { assignment, bot, other, built_in: pair.sides[1].contest ? null : true });
   const facts = htm`<b class="share">${shareOf(pair.share)}</b> ${names}`;
-  return htm`<${Row} facts=${facts} note=${whoWasFirst(pair)} of=${names}>
+  return htm`<${Row} facts=${facts} note=${whoWasFirst(pair, who)} of=${names}>
     <a href=${address}>${say("similar.open")}</a>
   <//>`;
 }
 
-/** @type {(props: {all: Uncompared[]}) => View} */
-const Gaps = ({ all }) =>
+/** @type {(props: {all: Uncompared[], who: Namer}) => View} */
+const Gaps = ({ all, who }) =>
   ["partly", "unread", "common", "little"].map((why) => {
-    const names = all.filter((one) => one.why === why).map((one) => `${one.bot}:${one.number}`);
+    const names = all.filter((one) => one.why === why).map((one) => `${who(one.bot)}: ${one.number}`);
     if (names.length === 0) return null;
     return htm`<details>
       <summary>${say(`uncompared.${why}`, number(names.length))}</summary>
@@ -37,15 +38,14 @@ const Gaps = ({ all }) =>
     </details>`;
   });
 
-/** @type {(props: Scope) => View} */
-export function PairList({ contest, assignment }) {
+/** @type {(props: Scope & {who: Namer}) => View} */
+export function PairList(props) {
+  const { contest, assignment, who } = props;
   // It is not polled, since each new hand-in would have the arena compare them all again.
   const [found] = useLoad((signal) => similarPairs({ contest, assignment }, signal), [contest, assignment]);
   const [most, setMost] = useState(PAGE);
   const { pairs = [], unlisted = 0, uncompared = [] } = found ?? {};
-  const rows = pairs
-    .slice(0, most)
-    .map((pair, place) => htm`<${PairRow} key=${place} pair=${pair} contest=${contest} assignment=${assignment} />`);
+  const rows = pairs.slice(0, most).map((pair, place) => htm`<${PairRow} key=${place} pair=${pair} ...${props} />`);
   const more = htm`<p><${Button} label=${say("similar.more")} onClick=${() => setMost(2 * most)} /></p>`;
   return htm`<${Section} id="similar" title=${say("organiser.similar")}>
     <p>${say("similar.innocent")}</p>
@@ -55,6 +55,6 @@ export function PairList({ contest, assignment }) {
     </p>
     ${found && (rows.length > 0 ? htm`<${Rows}>${rows}<//>` : htm`<p>${say("similar.none")}</p>`)}
     ${pairs.length > most ? more : unlisted > 0 && htm`<p>${say("similar.unlisted", number(unlisted))}</p>`}
-    <${Gaps} all=${uncompared} />
+    <${Gaps} all=${uncompared} who=${who} />
   <//>`;
 }

@@ -2,6 +2,7 @@
 
 /** @import { Contest } from "../../contest/types.js" */
 /** @import { View } from "../../kit/preact.js" */
+/** @import { Namer } from "../marks.js" */
 /** @import { Which } from "./requests.js" */
 /** @import { Side, SideBySide } from "./types.js" */
 
@@ -19,7 +20,7 @@ import { nameOf, namesOf, shareOf, whoWasFirst } from "./naming.js";
 import "./phrases.js";
 import { sideBySide } from "./requests.js";
 
-/** @typedef {{contest: Contest, assignment: string | null, changed: () => Promise<void>}} Jury */
+/** @typedef {{contest: Contest, assignment: string | null, who: Namer, changed: () => Promise<void>}} Jury */
 
 /** @type {(props: {current: number, count: number, go: (place: number) => void}) => View} */
 const Steps = ({ current, count, go }) => htm`<div class="steps tools">
@@ -40,12 +41,15 @@ function factsOf(side, contest) {
 }
 
 /** @type {(props: Jury & SideBySide) => View} */
-function Sides({ pair, code, contest, assignment, changed }) {
+function Sides({ pair, code, contest, assignment, who, changed }) {
   const [current, go] = useState(0);
   const sides = pair.sides.map((side, place) => {
-    const [name, other] = [side, pair.sides[1 - place]].map((one) => nameOf(one, contest.name));
+    // A reason outlasts an erasure, so it has no real name.
+    const [name, other] = [nameOf(side, contest.name, who), nameOf(pair.sides[1 - place], contest.name, String)];
+    // A version that counts for just one of several assignments is no ground for more than that.
+    const only = contest.assignments.length > 1 && side.assignments.length === 1 ? side.assignments[0] : null;
     const ruling = htm`<${Tools} of=${name}>
-      <${Disqualify} contest=${contest} name=${side.bot} assignment=${assignment}
+      <${Disqualify} contest=${contest} name=${side.bot} assignment=${assignment ?? only}
         reason=${say("similar.reason", other, shareOf(pair.share))} changed=${changed} />
     <//>`;
     const listing = htm`<${Listing} code=${code[place]} current=${current} label=${say("similar.codeOf", name)} />`;
@@ -57,8 +61,8 @@ function Sides({ pair, code, contest, assignment, changed }) {
       ${code[place] ? listing : htm`<p class="withheld">${say("similar.withheld")}</p>`}
     </div>`;
   });
-  return htm`<${Section} id="pair" title=${namesOf(pair, contest.name)}>
-    <p>${say("similar.share", shareOf(pair.share))} ${whoWasFirst(pair)}</p>
+  return htm`<${Section} id="pair" title=${namesOf(pair, contest.name, who)}>
+    <p>${say("similar.share", shareOf(pair.share))} ${whoWasFirst(pair, who)}</p>
     <p class="note">${say("similar.innocent")}</p>
     <div class="sides">${sides}</div>
     <${Steps} current=${current} count=${code[0]?.passages.length} go=${go} />

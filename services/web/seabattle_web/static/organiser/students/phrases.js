@@ -147,6 +147,8 @@ addPhrases({
   "team.moveIt": ["Move a student out of {0}", "Перевести участника из команды {0}"],
   "team.takeOut": ["Take out", "Вывести"],
   "team.takeOutIt": ["Take a student out of {0}", "Вывести участника из команды {0}"],
+  "team.relabel": ["Relabel", "Переименовать"],
+  "team.relabelIt": ["A new label for {0}", "Новое название команды {0}"],
   "team.apart": [
     "Not all of them have the team's grade for {0}.",
     "Не у всех в ней командная оценка за {0}.",

@@ -14,9 +14,14 @@ import { Refusal } from "../../requests.js";
 import { number, say } from "../../words.js";
 import { closedAssignments } from "../assignments.js";
 import { namerOf, peopleOptions, struckMark, teamsOf } from "../marks.js";
+import { editStudent } from "../requests.js";
 import { moving } from "./moves.js";
 
 /** @typedef {{listed: ClassList, changed: () => Promise<void>}} Props */
+
+/** @type {(props: object) => View} */
+const LabelField = (props) =>
+  htm`<${Field} label=${say("team.label")} name="team" maxlength="200" autocomplete="off" ...${props} />`;
 
 /**
  * Those with no team come first.
@@ -52,6 +57,13 @@ function TeamRow({ team: { name, label, members }, listed, changed }) {
     const [title, of] = [say("team.togetherIt", who(name)), () => ({ members, team: name })];
     ask(moving(listed, { title, label: say("team.together"), regrade: apart, of }, changed));
   };
+  const relabel = () =>
+    ask({
+      title: say("team.relabelIt", who(name)),
+      fields: htm`<div class="fields"><${LabelField} defaultValue=${label} required /></div>`,
+      label: say("class.save"),
+      act: ({ team }) => editStudent(name, { full_name: team }).then(changed),
+    });
   const grades = Object.fromEntries(
     contest.assignments.map((one) => [one.name, { struck: one.struck.includes(name) }]),
   );
@@ -62,6 +74,7 @@ function TeamRow({ team: { name, label, members }, listed, changed }) {
     ${button("add", { member: outside }, ({ member }) => ({ members: [member], team: name }))}
     ${button("move", { member: inside, to: others }, ({ member, to }) => ({ members: [member], team: to }))}
     ${button("takeOut", { member: inside }, ({ member }) => ({ members: [member], team: null }))}
+    <${Button} label=${say("team.relabel")} onClick=${relabel} />
     ${apart.length > 0 && htm`<${Button} label=${say("team.together")} onClick=${together} />`}
   <//>`;
 }
@@ -83,7 +96,7 @@ function NewTeam({ listed, changed }) {
   return htm`<details id="new-team">
     <summary>${say("team.new")}</summary>
     <${Form} label=${say("team.make")} act=${act}>
-      <div class="fields"><${Field} label=${say("team.label")} name="team" maxlength="200" autocomplete="off" /></div>
+      <div class="fields"><${LabelField} /></div>
       <fieldset><legend>${say("team.members")}</legend><div class="ticks">${ticks}</div></fieldset>
     <//>
   </details>`;
