@@ -4,7 +4,7 @@
 /** @import { View } from "../kit/preact.js" */
 /** @import { Session, SignInProps } from "../kit/session.js" */
 
-import { Field, NameField, Tick } from "../kit/fields.js";
+import { NameField, PasswordField, Tick } from "../kit/fields.js";
 import { Form } from "../kit/forms.js";
 import { htm, takeFocus, useState } from "../kit/preact.js";
 import { loginIn, signIn } from "../kit/session.js";
@@ -41,7 +41,7 @@ export function SignIn({ entered }) {
       <p>${say("token.why")}</p>
       <fieldset aria-label=${say("token.role")}>${roles}</fieldset>
       ${name}
-      <${Field} label=${say(isStaff ? "signIn.password" : "token.label")} name="password" type="password"
+      <${PasswordField} label=${say(isStaff ? "signIn.password" : "token.label")} name="password"
         autocomplete="current-password" required inputRef=${takeFocus} />
     <//>
     ${isStaff ? htm`<p class="note">${say("token.fromOrganiser")}</p>` : where}
