@@ -30,9 +30,12 @@ export const Losses = ({ lines, ...rest }) =>
 
 const REASON_CHARACTERS = 1000;
 
-/** It goes with an act that the contest's history keeps. */
-export const ReasonField = () => htm`<${Field} label=${say("ask.reason")} name="reason" autocomplete="off"
-    maxlength=${REASON_CHARACTERS} />
+/**
+ * It goes with an act that the contest's history keeps.
+ * @type {(props: {required?: boolean}) => View}
+ */
+export const ReasonField = (props) => htm`<${Field} label=${say(props.required ? "ask.reasonNeeded" : "ask.reason")}
+    name="reason" autocomplete="off" maxlength=${REASON_CHARACTERS} ...${props} />
   <p class="note">${say("ask.reasonIs")}</p>`;
 
 /**

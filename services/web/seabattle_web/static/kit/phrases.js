@@ -5,6 +5,7 @@ import { addPhrases } from "../words.js";
 addPhrases({
   "ask.leave": ["Not now", "Не сейчас"],
   "ask.reason": ["Reason, if you like", "Причина, если нужно"],
+  "ask.reasonNeeded": ["Reason", "Причина"],
   "ask.reasonIs": [
     "The history keeps it, and only the organiser and the staff see it.",
     "Она останется в истории, и видят её только организатор и помощники.",
