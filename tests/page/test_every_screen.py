@@ -44,7 +44,7 @@ NAMED = """absent admiral api canvas classroom crasher csv early english forms g
 
 
 def contest_screens(arena):
-    """A contest with an assignment at each stage, a ruling, and a long title."""
+    """A contest with an assignment at each stage, a team, staff, rulings, house rules, and a long title."""
     marks, title = {"above": {"random": 1, "hunter": 2}, "games": 6}, "Первые выстрелы по неподвижной цели"
     plan(
         arena,
@@ -54,25 +54,46 @@ def contest_screens(arena):
         name="term",
         title="Алгоритмы и структуры данных, весенний семестр",
     )
-    people = [{"name": "", "login": f"s{place}", "full_name": f"Ада Перо {place}"} for place in (1, 2)]
-    ada, late = (
+    people = [{"name": "", "login": f"s{place}", "full_name": f"Ада Перо {place}"} for place in range(5)]
+    ada, late, copier, *pair = (
         one["name"] for one in call(arena, "POST", "contest/students?contest=term", json=people)["passwords"]
     )
-    hand_in(arena, ada, {"bot.py": BOT})
+    team = call(arena, "POST", "contest/teams", json={"team": "Пара 1", "members": pair})["team"]["name"]
+    for author in (ada, copier):
+        hand_in(arena, author, {"bot.py": BOT})
     call(arena, "POST", "contest/close?contest=term&assignment=m1")
     until(lambda: assignments(arena, "term")["m1"]["status"] == "graded", 120)
     more = {"at": after(100_000), "reason": "Болезнь"}
     call(arena, "PUT", f"contest/students/{late}/deadline?assignment=m1", json=more)
+    cup = {"title": "Финал семестра", "bots": [f"@{ada}", f"@{copier}", "random"], "format": "knockout"}
+    final = call(arena, "POST", "contest/tournaments", json=cup | {"rules": ["single-cell"], "games": 2})[
+        "id"
+    ]
+    until(lambda: arena.get(f"/api/tournaments/{final}").json().get("status") == "finished", 120)
+    for ruling in (f"students/{copier}/disqualification", f"tournaments/{final}/annulment"):
+        call(arena, "POST", f"contest/{ruling}?contest=term", json={"reason": "Списано"})
+    call(arena, "POST", "contest/staff?contest=term", json={"name": "Вера Чернильная"})
+    call(arena, "PUT", "contest/house-rules?contest=term", json={"text": "Пишите сами.\n" * 30})
+    link = call(arena, "PUT", "contest/sign-up?contest=term", json={"approval": True})["code"]
+    call(arena, "POST", f"sign-up/{link}", json={"name": "s9", "full_name": "Ждущая Перо"})
     return {
         "contests": "main td",
-        "contests/term": "#audit",
+        "contests/term": "#rulings a",
+        "contests/term?house-rules": ".house-rules",
+        f"tournaments/{final}": ".struck",
+        f"projector/{final}": ".struck-note",
+        f"my-bot/{team}": "#team",
+        f"my-bot/{copier}": "#disqualified",
+        "organiser/jury?contest=term": "#rulings li",
+        "organiser/staff?contest=term": "#staff li",
+        "organiser/similar?contest=term": "#similar [role=status]",
         f"my-bot/{ada}": "#would-earn b",
         "organiser/new": ".luck:not(:empty)",
         "organiser/contest?contest=term": "#contest-form",
-        "organiser/students?contest=term": "#class li",
+        "organiser/students?contest=term": "#applicants li",
         "organiser/gradebook?contest=term": "#grades td",
         "organiser/history?contest=term": ".ruling",
-        f"sign-up/{call(arena, 'PUT', 'contest/sign-up?contest=term', json={})['code']}": "main form",
+        f"sign-up/{link}": ".house-rules",
         "organiser/hand-ins?contest=term&assignment=m1": "#extensions li",
     }
 
@@ -138,6 +159,9 @@ def each_screen(visit, arena, screens, **options):
     page.locator("#desk button").first.click()
     expect(page.locator("dialog .losses p").first).to_be_visible()
     yield page, "a ruling"
+    author = sign_in(visit("my-bot?password", **options), *arena.add_account())
+    expect(author.locator(".secret")).to_be_visible()
+    yield author, "a new password"
     page.goto(f"{arena.url}/#/play")
     page.locator(".lobby .main").click()
     expect(page.get_by_role("grid")).to_be_visible()
