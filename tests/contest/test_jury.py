@@ -10,6 +10,8 @@ import pytest
 
 from seabattle_arena import reading
 from seabattle_audit import AuditError, verify
+from seabattle_audit.verifier.journal import Journal
+from seabattle_audit.verifier.journal_check import JournalCheck
 from seabattle_contest import jury
 from seabattle_contest.gradebook import gradebook
 from seabattle_contest.hand_ins import list_versions
@@ -112,6 +114,13 @@ def test_the_audit_of_the_contest_or_of_its_ladder_alone_follows(moment):
     assert whole.ladders == alone.ladders == [then.table] and alone.in_log and not alone.contests
     assert bool(alone.rulings_from) == (moment == "ruled")
     assert "classmate" not in then.contest + then.ladder
+
+
+def test_a_journal_is_checked_against_an_export_that_has_rulings():
+    check = JournalCheck(Journal([b'{"at":1,"bot":"vera","sent":{"type":"hello"}}']))
+    for line in _rigged_final().ruled.ladder.encode().splitlines():
+        check.read(line)
+    assert check.conclude(is_all=False).problems == []
 
 
 def test_the_new_events_fit_the_schema():

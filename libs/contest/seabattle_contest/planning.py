@@ -12,7 +12,7 @@ import msgspec
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from seabattle_arena.arena import LocalArena
+from seabattle_arena.arena import Caller, LocalArena
 from seabattle_arena.use_cases import Body, use_case
 from seabattle_competition.contest import luck
 from seabattle_competition.contest.events import (
@@ -136,8 +136,9 @@ async def save_contest(
     """
     names.check_name(form.name, "contest")
     exists = await arena.database.read(contests.exists, form.name)
-    if exists or not dry_run:  # A plan may be tried out under any name that is free.
-        arena.check_contest(form.name, f"the contest {form.name!r}")
+    if dry_run and not exists:  # The staff too may try a plan out under a name that is free.
+        arena = arena.called_by(Caller(is_organiser=True))
+    arena.check_contest(form.name, f"the contest {form.name!r}")
     zone = form.zone or ((await arena.database.read(contests.find, form.name)).zone if exists else None)
     plans = await asyncio.to_thread(plans_of, form, zone)  # A gateway has games to carry.
     described = ContestDescribed(form.title or None, zone and _spelt(zone), by=arena.actor)

@@ -57,7 +57,7 @@ class JournalCheck:
             and isinstance(fields.get("type"), str)
         ):
             (self._take_game if "game" in fields else self._take_other)(stream, line, fields)
-        elif fields.get("type") not in ("checkpoint", "inclusion"):
+        elif fields.get("type") not in ("checkpoint", "inclusion") and "contest" not in fields:
             raise InputError(f"line {self._lines:,} of the export is not an event or a receipt")
 
     def _take_other(self, stream: str, _: bytes, fields: dict[str, Any]) -> None:
