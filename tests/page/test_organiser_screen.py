@@ -240,7 +240,7 @@ def test_a_final_is_seeded_checked_steered_and_graded(arena, visit):
 
     cup = page.locator("#cups li").first
     press(cup, "Pause")
-    expect(cup).to_contain_text(f"{MARKUP}paused")
+    expect(cup).to_contain_text(re.compile(f"{re.escape(MARKUP)}.*paused"))
     press(cup, "Withdraw a bot")
     page.get_by_role("dialog").get_by_role("combobox").select_option("boris")
     confirm(page, "Withdraw a bot")

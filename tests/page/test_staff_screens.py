@@ -222,7 +222,9 @@ def test_each_ruling_says_whose_points_change_and_is_undone(arena, visit):
     press(page.locator("#teams li"), "Add")
     expect(question).to_contain_text(f"m1 has closed, so Vera Quill ({vera}) keeps her grade")
     confirm(page, "Add")
-    assert points(arena)["vera"] == 0
+    go_to(page, "Gradebook")
+    expect(page.locator("#grades tbody tr").last).to_have_text(f"{vera}Vera QuillTeam 100by herself—")
+    go_to(page, "Students")
     press(page, "Grade together")
     expect(question).to_contain_text(f"Vera Quill ({vera}): points for m1 go from 0 to 10")
     confirm(page, "Grade together")

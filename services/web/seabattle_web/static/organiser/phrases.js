@@ -92,7 +92,7 @@ addPhrases({
     "The version that would count has lost its files, for these accounts: {0}.",
     "У этих участников не сохранились файлы версии, которая пойдёт в зачёт: {0}.",
   ],
-  "ruling.points": ["points for {0} go from {1} to {2}.", "баллы за «{0}»: было {1}, станет {2}."],
+  "ruling.points": ["points for {0} go from {1} to {2}.", "баллов за «{0}» было {1}, станет {2}."],
   "ruling.ungraded": ["“not graded yet”", "«ещё не оценено»"],
   "ruling.noPoints": ["Nobody's points change now.", "Сейчас ничьи баллы не изменятся."],
   "ruling.unread": [

@@ -26,6 +26,7 @@ addPhrases({
     "Прочерк значит, что баллов пока нет. В файле есть также номера, почта и хеши оценённых версий.",
   ],
   "grades.more": ["Add a ladder's ratings or a tournament's places", "Добавить рейтинги лестницы или места в турнире"],
+  "grades.own": ["by herself", "лично"],
   "grades.total": ["Total", "Всего"],
   "grades.asOf": [
     "These are old grades, as they stood after act No. {0} of the history.",

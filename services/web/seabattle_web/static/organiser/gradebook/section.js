@@ -3,7 +3,7 @@
 /** @import { Assignment, Contest } from "../../contest/types.js" */
 /** @import { Values } from "../../kit/forms.js" */
 /** @import { View } from "../../kit/preact.js" */
-/** @import { ClassList, Cup, Student } from "../types.js" */
+/** @import { ClassList, Cup, Student, Team } from "../types.js" */
 
 import { titleOf } from "../../contest/naming.js";
 import { Grading } from "../../contest/terms.js";
@@ -64,23 +64,34 @@ const placeColumns = () => [
 /** @type {(points: number | null) => View} */
 const pointsCell = (points) => (points === null ? htm`<span class="title">—</span>` : number(points));
 
-/** @type {(assignments: Assignment[]) => Column[]} */
-function pointsColumns(assignments) {
+/**
+ * It says whose work a grade is, where that is not her present team's.
+ * @type {(student: Student, assignment: string, teams: Team[]) => View}
+ */
+function gradeCell({ name, grades }, assignment, teams) {
+  const { points = null, player = name, struck } = grades[assignment] ?? {};
+  const present = teams.find(({ members }) => members.includes(name))?.name ?? name;
+  const whose = player === name ? say("grades.own") : (teams.find((one) => one.name === player)?.label ?? player);
+  return htm`<span class=${struck ? "ruling" : null}>${pointsCell(points)}</span>
+    ${subline(player !== present && whose)}`;
+}
+
+/** @type {(assignments: Assignment[], teams: Team[]) => Column[]} */
+function pointsColumns(assignments, teams) {
   const graded = assignments.filter(({ most_points: most }) => most !== null);
   const most = graded.reduce((sum, one) => sum + Number(one.most_points), 0);
   /** @type {Column[]} */
   const each = graded.map(({ name, most_points: its }) => [
     `>${name} /\u00a0${number(Number(its))}`,
-    ({ grades: { [name]: grade } }) =>
-      htm`<span class=${grade?.struck ? "ruling" : null}>${pointsCell(grade?.points ?? null)}</span>`,
+    (student) => gradeCell(student, name, teams),
   ]);
   if (graded.length < 2) return each;
   return [[`>${say("grades.total")} /\u00a0${number(most)}`, ({ total }) => htm`<b>${pointsCell(total)}</b>`], ...each];
 }
 
 /** @type {(listed: ClassList, which: Which) => Column[]} */
-function columnsOf({ contest: { assignments } }, { ladder, tournament }) {
-  const points = pointsColumns(assignments);
+function columnsOf({ contest: { assignments }, teams }, { ladder, tournament }) {
+  const points = pointsColumns(assignments, teams);
   return [
     who(),
     ...points,

@@ -14,8 +14,8 @@ addPhrases({
   "helpers.appoint": ["Appoint", "Назначить"],
   "helpers.passwordOf": ["The password of {0}", "Пароль: {0}"],
   "helpers.how": [
-    "She opens {0}, chooses “{1}”, and gives the name {2}.",
-    "Нужно открыть {0}, выбрать «{1}» и указать имя {2}.",
+    "She opens {0}, chooses “{1}”, and gives the name “{2}”.",
+    "Нужно открыть {0}, выбрать «{1}» и указать имя «{2}».",
   ],
   "helpers.only": [
     "This is the only copy, and it goes when you leave this section.",

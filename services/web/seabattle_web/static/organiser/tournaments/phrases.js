@@ -49,7 +49,7 @@ addPhrases({
 
   "pin.title": ["Pin a version", "Закрепить версию"],
   "pin.version": ["Version", "Версия"],
-  "pin.none": ["the one that plays at the start", "та, что играет на момент старта"],
+  "pin.none": ["whichever plays then", "текущая при старте"],
   "pin.do": ["Use it", "Выбрать"],
   "pin.mark": ["pinned to version {0}", "закреплена версия {0}"],
 
