@@ -290,9 +290,7 @@ def test_the_organiser_is_asked_before_her_hand_in_takes_a_grade_back(arena, vis
     assert call(arena, "GET", f"bots/{ada}/versions")["versions"] == []
     page.get_by_label("Reason").fill("по почте")
     confirm(page, "Grade her again")
-    expect(page.locator(".assignment")).to_contain_text(
-        re.compile("10 of 10.*by the organiser"), timeout=90_000
-    )
+    expect(page.locator(".assignment")).to_contain_text(re.compile("10 of 10.*by the staff"), timeout=90_000)
     assert [act["reason"] for act in call(arena, "GET", "contest/history")["acts"] if act["ruling"]] == [
         "по почте"
     ]
