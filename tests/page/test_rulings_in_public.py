@@ -106,8 +106,15 @@ def test_an_annulled_tournament_crowns_nobody_until_that_is_undone(arena, visit)
         expect(page.locator(".winner")).to_have_count(0)
         expect_to_fit(page)
     expect(page.locator(".standings th").first).to_have_text("Бот")
+    export = arena.get(f"/api/tournaments/{cup}/export?proofs=true").content
+    assert b'"rulings"' in export
     call(arena, "POST", f"contest/tournaments/{cup}/annulment", json={"undo": True})
     expect(page.locator(".champion")).to_have_text("Победитель: ada")
+
+    go(page, arena, "file")
+    page.locator("[type=file]").set_input_files({"name": "cup.jsonl", "mimeType": "", "buffer": export})
+    expect(page.locator("main select").first.locator("option")).to_have_count(2)
+    expect(page.locator(".replay")).to_be_visible()
 
 
 def test_a_match_holds_with_one_bot_left_and_with_none(arena, visit, strike):

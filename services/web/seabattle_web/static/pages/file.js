@@ -24,8 +24,8 @@ function parsed(line, number) {
   try {
     const entry = JSON.parse(line);
     if (["checkpoint", "inclusion"].includes(entry.type)) return {};
-    if (typeof entry.type === "string" && typeof (entry.game ?? entry.tournament ?? entry.ladder) === "string")
-      return entry;
+    const stream = entry.game ?? entry.tournament ?? entry.ladder ?? entry.contest;
+    if (typeof entry.type === "string" && typeof stream === "string") return entry;
   } catch {
     // Reported below, like any other line that is no entry.
   }
