@@ -155,7 +155,11 @@ async def test_a_ladder_closes_after_the_last_deadline_and_a_later_version_moves
     assert await contest.graded("final") == {"ada": 5, "boris": 5, "vera": 5, "copier": 0}
     late = (await contest.coursework("vera", "final")).ladder
     assert len(late.matches) == 5 and late.elo > late.marks["random"]
-    assert await ladder_table(contest.arena, ladder) == table
+    now = await ladder_table(contest.arena, ladder)
+    assert now.standings == table.standings and [(one.account, one.elo) for one in now.rated_apart] == [
+        ("vera", late.elo)
+    ]
+    assert (await contest.listed(ladder=ladder)).students[-1].ladder.elo == late.elo
 
 
 @in_a_world

@@ -76,8 +76,10 @@ def _rigged_final():
             before = await seen(contest, ladder)
             verdicts = [await jury.disqualify(contest.arena, one, COPIED) for one in STOOGES]
             ruled = await seen(contest, ladder)
+            last = (await jury.list_rulings(contest.arena))[-1].seq
             for one in STOOGES:
                 await jury.disqualify(contest.arena, one, UNDO)
+            assert await contest.points("final", as_of=last) == ruled.points
             return SimpleNamespace(
                 before=before, ruled=ruled, undone=await seen(contest, ladder), verdicts=verdicts
             )
@@ -112,6 +114,7 @@ def test_the_audit_of_the_contest_or_of_its_ladder_alone_follows(moment):
     )
     assert {one.name: one.total for one in whole.contests[0].accounts} == then.points
     assert whole.ladders == alone.ladders == [then.table] and alone.in_log and not alone.contests
+    assert any(one.reopened.get("ada") == 15 for one in whole.contests[0].rulings) == (moment != "before")
     assert bool(alone.rulings_from) == (moment == "ruled")
     assert "classmate" not in then.contest + then.ladder
 

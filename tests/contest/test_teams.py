@@ -200,3 +200,30 @@ async def test_no_joining_or_leaving_changes_a_final_grade_and_the_audit_agrees(
     (audited,) = verify(io.BytesIO((await exported(contest)).encode())).contests
     assert {past: {one.name: one.grades[past].points for one in audited.accounts} for past in final} == final
     assert audited.rulings == []
+
+
+@in_a_world
+async def test_one_who_leaves_while_her_team_has_more_time_has_that_time_for_her_own_work(world):
+    contest = await contest_of(world, "ada boris", assignment("m1"))
+    team = await team_of(contest, "ada boris")
+    await close(contest, "m1")
+    await deadlines.extend(contest.arena, "boris", Deadline(after(10)), assignment="m1")
+    assert [one.code for one in (await leave_team(contest.arena, "ada", Leaving())).notices] == [
+        "has_nothing"
+    ]
+    await contest.hand_in("ada", "good")
+    await contest.hand_in(team, "weak")
+    assert await settled(contest, "m1") == {"ada": 10, "boris": 0}
+
+
+@in_a_world
+async def test_a_pair_that_is_made_after_the_grading_takes_the_work_that_one_of_them_handed_in(world):
+    contest = await contest_of(world, "ada boris", assignment("m1"))
+    await contest.hand_in("ada", "good")
+    await close(contest, "m1")
+    assert await settled(contest, "m1") == {"ada": 10, "boris": 0}
+    await team_of(contest, "ada boris", regrade=["m1"])
+    assert await settled(contest, "m1") == {"ada": 10, "boris": 10}
+    assert not (await contest.coursework("boris", "m1")).hand_in.late
+    (change,) = (await leave_team(contest.arena, "boris", Leaving(["m1"]), dry_run=True)).grades
+    assert (change.before, change.after) == (10, 0)

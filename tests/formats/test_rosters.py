@@ -429,3 +429,7 @@ def test_teams_that_a_roster_has_renamed_or_renumbered_keep_their_work():
     assert planned("1", "2", "1", "2", teams=there) == {"1": ["s2"], "2": ["s1"]}
     with pytest.raises(InputError, match="Relabel it first"):
         planned("3", "3", "2", "2", "1", "1", teams=there)
+
+
+def test_an_older_roster_puts_nobody_back_into_a_team_that_she_has_left():
+    assert planned("1", "1", "1", teams=[Team("calm-yak", "1", ["s0"], ["s1"])]) == {"1": ["s2"]}

@@ -70,6 +70,14 @@ def test_team_mates_share_one_account_and_each_has_her_own_password(served, term
         ]
         assert version["bot"] == term.team
     assert term.breed.send(bot("ours"))["bot"] == term.team
+    for command in (term.staff, Cli(laptop.folder, {"SEABATTLE_ARENA_URL": term.breed.url})):
+        assert command.json("bot", "versions", "--as", f"@{term.breed.name}")["versions"] == []
+        assert len(command.json("bot", "versions", "--as", "breed")["versions"]) == 1
+    term.staff.run("bot", "edit", term.team, "--title", "Borislav Reedling and friend")
+    assert (
+        "1 title" in term.staff.out("bot", "hide-names")
+        and not served.json(f"/api/bots/{term.team}")["title"]
+    )
     assert f"It plays as {term.team}" in laptop.out("bot", "assignments", "--arena", term.breed.url)
     assert "password of her own" in term.staff.error("bot", "reset", term.team)
     again = term.staff.run("bot", "add", "--from", "class.csv")

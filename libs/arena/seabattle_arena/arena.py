@@ -113,7 +113,6 @@ class Caller(NamedTuple):
 
 
 def not_her_contest(staff: Staff, what: str) -> ForbiddenError:
-    """Give the same refusal whether or not there is such a thing in another contest."""
     error = ForbiddenError(f"you are of the staff of {staff.contest} alone, so {what} is not yours to act on")
     return error.coded("not_your_contest", contest=staff.contest)
 

@@ -130,7 +130,7 @@ async def list_accounts(
         contest = (await database.read(contests.find, contest)).name
     accounts, said = await database.read(registry.registered), await database.read(hellos.latest)
     people, teams = await everybody(arena, contest), await database.read(teams_in, contest)
-    students, telling = {one.name: one for one in people[REGISTERED]}, with_telling_titles(people)
+    students, telling = {one.name: one for one in people[REGISTERED]}, with_telling_titles(people, teams)
     students |= {one.name: Student(one.name, full_name=one.label) for one in teams}
     members = {one.name: one.members for one in teams}
     wanted = [one for one in accounts if one in students and (name is None or one in name)]

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import combinations
+from itertools import combinations, takewhile
 from typing import Annotated
 
 from pydantic import Field
@@ -44,6 +44,7 @@ from .windows import Window, assignment_in, window_in
 AsOf = Annotated[int | None, Field(ge=1, lt=2**31, description="As it stood after this act of the history.")]
 # A whole class may hand in the starter, and each would list all the others.
 _IDENTICAL_LISTED = 30
+_FOLLOWING = ("versions_frozen", "table_recorded", "points_given")
 
 
 @dataclass
@@ -87,6 +88,8 @@ def _ladder_results(connection: Connection, report: LadderReport) -> dict[str, L
     for row in report.standings:
         if row.account:
             results[row.account] = _result_of(row, row.rank)
+    for apart in report.rated_apart:
+        results[apart.account] = LadderResult(None, apart.number, apart.elo, None, None, apart.games)
     return results
 
 
@@ -303,6 +306,13 @@ def _as_it_stood(connection: Connection, name: str, act: int) -> tuple[Contest, 
     entries, see = contests.entries(connection, name, act), f"seabattle contest history --contest {name}"
     if entries[-1].seq < act:
         raise NotFoundError(f"the history of {name} has no act {act}", see=see)
+    if entries[-1].type in (
+        "account_disqualified",
+        "choice_undone",
+        "team_changed",
+    ):  # With what came of it at once.
+        at, later = read_stamp(entries[-1].body).at, log.page(connection, entries[-1].stream, act)
+        entries += takewhile(lambda one: one.type in _FOLLOWING and read_stamp(one.body).at == at, later)
     if not (contest := contests.stream_of(entries).contest).assignments:
         raise NotFoundError(f"{name} had no assignment after act {act}", see=see)
     return contest, read_stamp(entries[-1].body).at

@@ -32,7 +32,7 @@ from seabattle_tournaments.lineup import refuse_broken
 from seabattle_tournaments.plans import TournamentFile, setup_of
 from seabattle_tournaments.requests import await_director, await_granted, store_start
 from seabattle_tournaments.saved_runs import new_run
-from seabattle_tournaments.steering import contest_of
+from seabattle_tournaments.steering import contest_of, contests_of
 
 from .accounts import accounts_in
 
@@ -213,7 +213,9 @@ async def list_finals(arena: LocalArena, contest: OptionalContest = None) -> Tou
         own = {contests.find(connection, contest).name, *([None] if arena.is_organisers else [])}
         rows = list_tournaments(connection, _SEARCHED).tournaments
         firsts = log.first_entries(connection, [row.id for row in rows])
-        setups = {name: TOURNAMENT_EVENTS.expect(first, TournamentStarted) for name, first in firsts.items()}
-        return TournamentPage([row for row in rows if contest_of(connection, setups[row.id]) in own], None)
+        found = contests_of(
+            connection, [TOURNAMENT_EVENTS.expect(firsts[row.id], TournamentStarted) for row in rows]
+        )
+        return TournamentPage([row for row, name in zip(rows, found, strict=True) if name in own], None)
 
     return await arena.database.read(read)

@@ -25,7 +25,7 @@ _LISTED = 5
 class Found:
     """`name` is the account, and `player` the one that takes its hand-ins, which is a team for its members.
 
-    An author who asks for her own gets her team's as both. `person` is then her own account.
+    An author who names nobody gets her team's as both. `person` is then her own account.
     """
 
     name: str
@@ -106,7 +106,9 @@ def own_account(connection: Connection, own: Standing, typed: str | None) -> Fou
     row = registry.find(connection, own.person)
     if typed and login_key(typed) not in (own.account, own.person, login_key(row.login or row.email)):
         raise not_yours(typed, own.account)
-    return Found(own.account, row.contest, own.account, own.person)
+    return Found(
+        own.person if login_key(typed) == own.person else own.account, row.contest, own.account, own.person
+    )
 
 
 def not_yours(typed: str, own: str) -> ForbiddenError:

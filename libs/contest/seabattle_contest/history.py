@@ -105,6 +105,7 @@ def acts_of(connection: Connection, name: str, account: str | None = None) -> It
         if isinstance(event, TableRecorded):
             is_change = bool(assignment and assignment.table)
         changed, ruled = _changed_keys(assignment, event), finder.evolve(event, at)
+        is_change = ruled is not None if isinstance(event, PointsGiven) else is_change
         if hers and (accounts := _accounts_in(event)) and hers.isdisjoint(accounts):
             continue
         event = _only_hers(event, hers) if hers else event

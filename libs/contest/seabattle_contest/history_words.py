@@ -117,9 +117,13 @@ def in_words(event: ContestEvent, details: dict[str, Any], zone: str | None) -> 
         case DeadlineExtended():
             return f"took back the extension of {event.account} for {event.assignment}"
         case VersionAdmitted():
-            verb = "took in an upload that began in time:" if event.by == "arena" else "counted"
             which = f"version {details['number']}" if details["number"] else event.version[:12]
-            return f"{verb} {which} of {event.account}, for {event.assignment}"
+            if event.by == "arena":
+                return (
+                    f"took in an upload that began in time: {which} of {event.account}, "
+                    f"for {event.assignment}"
+                )
+            return f"handed in or chose {which} of {event.account}, for {event.assignment}"
         case VersionsFrozen():
             each = [f"{name} ({_version_in_words(one)})" for name, one in event.counted.items()]
             return f"froze {event.assignment} for {_some_of(each)}"
@@ -131,5 +135,5 @@ def in_words(event: ContestEvent, details: dict[str, Any], zone: str | None) -> 
             return f"took the final table for {event.assignment}"
         case PointsGiven():
             each = [f"{name} {points}" for name, points in event.points.items()]
-            return f"graded {event.assignment}: {_some_of(each)}"
+            return f"graded {event.assignment}{' again, after that ruling' * is_change}: {_some_of(each)}"
     return None

@@ -100,7 +100,16 @@ def _set_password(
     connection: Connection, contest: str | None, name: str, password: str | None
 ) -> StaffMember:
     """With none, she is dismissed."""
-    held = Held(connection, contest, by="organiser")
+    serves_in = [
+        one.contest
+        for one in staff.serving(connection)
+        if login_key(one.name) == login_key(" ".join(name.split()))
+    ]
+    if contest is None and len(serves_in) > 1:
+        raise ConflictError(
+            f"{name[:50]} is of the staff of {' and '.join(serves_in)}; say which with --contest NAME"
+        )
+    held = Held(connection, contest or next(iter(serves_in), None), by="organiser")
     one = next(reversed(_called(held, name)), None)
     if one is None or (password and not one.password_hash):
         see = f"seabattle contest staff list --contest {held.contest.name}"

@@ -14,18 +14,19 @@ from seabattle_accounts.students import Student, check_details, login_key, team_
 from seabattle_arena.arena import LocalArena
 from seabattle_arena.ids import BotName, OptionalAssignment, OptionalContest
 from seabattle_arena.use_cases import use_case
-from seabattle_competition.contest.events import AccountsChanged, Actor, TeamChanged
+from seabattle_competition.contest.events import AccountsChanged, Actor, TeamChanged, VersionAdmitted
 from seabattle_competition.contest.plan import most_points
 from seabattle_competition.contest.state import Assignment, Contest
 from seabattle_errors import ConflictError, InputError, NotFoundError
 from seabattle_protocol import limits
-from seabattle_store import contests
+from seabattle_store import contests, versions
 from seabattle_store.contests import Held
 from seabattle_store.versions import Choices
 
 from .acting import GradeChange, Grades, carry_out
+from .assignment_ladders import give_points
 from .deadlines import contest_of
-from .freezing import counted_in, follow_accounts, freeze_due
+from .freezing import CountedHandIn, counted_in, follow_accounts, freeze_due
 from .windows import assignment_in
 
 
@@ -33,12 +34,14 @@ from .windows import assignment_in
 class Team:
     """`name` is its account, which is public.
 
-    `label` is private, and `members` are its people's own accounts.
+    `label` is private, and `members` are its people's own accounts. The `former` ones have left it.
     """
 
     name: str
     label: str | None
     members: list[str]
+    former: list[str] = field(default_factory=list)
+    title: str | None = None
 
 
 @dataclass
@@ -46,7 +49,7 @@ class Joining:
     """`team` is a label or a team's account. If there is no such team, or none is given, one is made.
 
     A deadline that has passed is not affected, but for the assignments to `regrade`: there they get the
-    team's grade in place of their own, which is a ruling.
+    team's grade in place of their own, which is a ruling. If it has no version there, it takes their latest.
     """
 
     members: list[str]
@@ -68,7 +71,12 @@ class TeamNotice:
     """Something that the staff may not expect. `text` says it in English."""
 
     code: Literal[
-        "leaves_another", "keeps_grade", "hand_in_stays_behind", "extension_stays_behind", "has_nothing"
+        "leaves_another",
+        "keeps_grade",
+        "hand_in_stays_behind",
+        "extension_stays_behind",
+        "has_nothing",
+        "takes_version",
     ]
     text: str
     account: str
@@ -104,11 +112,15 @@ def teams_in(connection: Connection, name: str | None, assignment: str | None = 
         if contest.teams and name in (None, contest.name):
             own = contest.assignments.get(assignment or "")
             labels = registry.full_names(connection, contest.name)
-            for team in contest.teams.keys() & contest.accounts:
+            accounts = registry.registered(connection, contest.name)
+            for team in contest.teams.keys() & accounts.keys():
                 members = [
                     one for one in contest.members(team) if not own or contest.hands_in_as(own, one) == team
                 ]
-                teams.append(Team(team, labels[team], members))
+                former = sorted(
+                    one for one in contest.teams[team] & contest.accounts if contest.team_of.get(one) != team
+                )
+                teams.append(Team(team, labels[team], members, former, accounts[team].title))
     return sorted(teams, key=lambda one: (len(one.label or ""), one.label or "", one.name))
 
 
@@ -134,8 +146,7 @@ def _begin(connection: Connection, contest: str | None, by: Actor, regrade: Sequ
     follow_accounts(held)
     for name in regrade:
         assignment_in(held.contest, name, held.at)
-    for assignment in held.contest.assignments.values():
-        freeze_due(held, assignment, patient=False)
+    _settle(held)
     return held
 
 
@@ -150,10 +161,44 @@ def _join(connection: Connection, by: Actor, wanted: Joining, name: str | None) 
         error = InputError(f"a team has at most {limits.TEAM_MEMBERS} members")
         raise error.coded("team_too_large", most=limits.TEAM_MEMBERS)
     team = old or _new_team(held, teams, (wanted.team or "").strip(), people)
+    brought = _brought(held, team.name, people, wanted.regrade)
     notices = _enter(held, team.name, people, wanted)
+    for assignment, (person, one) in brought.items():
+        versions.copy(connection, one.version, person, team.name, assignment)
+        held.act(VersionAdmitted(assignment, team.name, one.version), wanted.reason)
+        text = (
+            f"The team has nothing for {assignment}, so it takes version {one.number} of {person}, "
+            "which is graded anew."
+        )
+        notices.append(TeamNotice("takes_version", text, person, assignment))
+    _settle(held)
     return TeamChange(
         replace(team, members=contest.members(team.name)), old is None, notices, grades.changes()
     )
+
+
+def _brought(
+    held: Held, team: str, people: Sequence[str], regrade: Sequence[str]
+) -> dict[str, tuple[str, CountedHandIn]]:
+    """Give the members' latest work for each closed assignment that is regraded, where the team has none."""
+    contest, choices, found = held.contest, Choices(held.connection, contest=held.contest.name), {}
+    for assignment in map(contest.assignments.__getitem__, regrade):
+        own = (
+            (one, counted_in(assignment, one, choices))
+            for one in people
+            if contest.player_of(assignment, one) == one
+        )
+        usable = [(one, work) for one, work in own if work and work.status == "accepted" and not work.gone]
+        if usable and assignment.is_past(None, held.at) and not counted_in(assignment, team, choices):
+            found[assignment.name] = max(usable, key=lambda pair: pair[1].at)
+    return found
+
+
+def _settle(held: Held) -> None:
+    """Freeze what is due, and give the points that need no games, so that a dry run shows a 0 as one."""
+    for assignment in held.contest.assignments.values():
+        freeze_due(held, assignment, patient=False)
+        give_points(held, assignment)
 
 
 def _contest_of_all(connection: Connection, people: Sequence[str], wanted: str | None) -> str | None:
@@ -255,8 +300,8 @@ def _on_joining(
         and counted_in(present, person, choices)
     ):
         text = (
-            f"What {person} has handed in does not count for the team, "
-            f"which must hand in for {present.name} itself."
+            f"In {present.name}, only the team's hand-ins will count, "
+            f"and not what {person} has handed in by herself."
         )
         yield TeamNotice("hand_in_stays_behind", text, person, present.name)
 
@@ -271,6 +316,7 @@ def _leave(connection: Connection, by: Actor, wanted: Leaving, person: str) -> T
             regraded.setdefault(player, []).append(name)
     for each, names in regraded.items():
         held.act(TeamChanged(each, left=(person,), regraded=tuple(names)), wanted.reason)
+    _settle(held)
     notices, present = [], contest.present(person, held.at)
     if team and not present.is_past(person, held.at):
         text = f"The team's work no longer counts for {person}, who must hand in for {present.name} herself."

@@ -7,6 +7,7 @@ import msgspec
 from sqlalchemy import Connection, select
 
 from seabattle_accounts.registry import Account, registered
+from seabattle_competition.contest.points import rated_apart
 from seabattle_competition.contest.state import Contest
 from seabattle_competition.elo import Score
 from seabattle_competition.ladder.events import Contender, Kind, LadderCreated
@@ -104,7 +105,10 @@ def list_ladders(connection: Connection) -> LadderList:
 
 
 def ladder_report(connection: Connection, name: str, contest: Contest | None = None) -> LadderReport:
-    return report_of(*find_table(connection, name, contest))
+    report = report_of(*find_table(connection, name, contest))
+    if report.status == "closed" and report.assignment:
+        report.rated_apart = rated_apart(contest or contests.find(connection, report.contest), name)
+    return report
 
 
 def removed_versions(connection: Connection, name: str) -> list[RatedVersion]:

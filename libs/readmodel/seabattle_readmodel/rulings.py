@@ -8,6 +8,7 @@ from collections.abc import Collection
 
 from sqlalchemy import Connection
 
+from seabattle_competition.contest.points import rated_apart
 from seabattle_competition.contest.state import Contest
 from seabattle_competition.events import TournamentStarted
 from seabattle_competition.ladder.striking import struck_among
@@ -45,17 +46,13 @@ def _with_rulings(connection: Connection) -> list[Contest]:
 
 def contests_ruling_on(connection: Connection, name: str) -> list[str]:
     """Name the contests whose rulings change the table of a tournament or of a ladder."""
-    if not (ruling := _with_rulings(connection)):
-        return []
-    if setup := tournament_setup(connection, name):
-        return [one.name for one in ruling if rulings_on(name, setup, [one])]
-    summary, table = ladders.find(connection, name) or (None, None)
-    own = (one for one in ruling if summary and one.name == summary.contest)
-    return [
-        one.name
-        for one in own
-        if summary and table and struck_among(table, one.struck_from(summary.assignment))
-    ]
+    if found := ladders.find(connection, name):
+        contest = contests.find(connection, found[0].contest)
+        struck = struck_among(found[1], contest.struck_from(found[0].assignment))
+        return [contest.name] if struck or rated_apart(contest, name) else []
+    ruling = _with_rulings(connection)
+    setup = tournament_setup(connection, name) if ruling else None
+    return [one.name for one in ruling if setup and rulings_on(name, setup, [one])]
 
 
 def ruled_rows(connection: Connection, ids: Collection[str]) -> dict[str, Row]:

@@ -243,6 +243,26 @@ def add(connection: Connection, version: Version, archive: bytes, fingerprint: s
     notify(connection)
 
 
+def copy(connection: Connection, version: str, owner: str, account: str, assignment: str) -> None:
+    """Hand in another account's version for an assignment, as the staff, with its verdict and its time."""
+    key, choice = {"account": account, "version": version}, Choice(0, True, assignment, aside=True)
+    row = connection.execute(select(versions).filter_by(account=owner, version=version)).one()
+    rank, last = (
+        _rank_of(connection, account, choice),
+        select(func.max(versions.c.number)).filter_by(account=account),
+    )
+    number = (connection.scalar(last) or 0) + 1
+    for table in (versions, archives):
+        connection.execute(delete(table).filter_by(**key))
+    connection.execute(insert(versions).values(row._asdict() | key | {"number": number, "rank": rank}))
+    connection.execute(insert(archives).values(key | {"data": archive_of(connection, owner, version)}))
+    connection.execute(
+        insert(choices).values(
+            key | {"rank": rank, "at": row.at, "by_organiser": True, "assignment": assignment}
+        )
+    )
+
+
 def choose(connection: Connection, version: Version, choice: Choice) -> None:
     rank = _rank_of(connection, version.bot, choice)
     if not choice.aside:

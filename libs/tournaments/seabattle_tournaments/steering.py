@@ -1,7 +1,7 @@
 """Starting a tournament, taking one up again, and the organiser's actions on the day."""
 
 import shutil
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
@@ -159,10 +159,16 @@ async def _steer(arena: LocalArena, tournament: str, action: OrganiserAction) ->
     return summary_of(stream.tournament, await reading.tournament_rulings(arena, tournament))
 
 
+def contests_of(connection: Connection, setups: Sequence[TournamentStarted]) -> list[str | None]:
+    """Give each tournament's contest, which is the one that all its accounts are in, if there is one."""
+    accounts = [{one.account for one in setup.players if one.account} for setup in setups]
+    known = contests_among(connection, set[str]().union(*accounts))
+    found = ({known[one] for one in some if one in known} for some in accounts)
+    return [some.pop() if len(some) == 1 else None for some in found]
+
+
 def contest_of(connection: Connection, setup: TournamentStarted) -> str | None:
-    """Give a tournament's contest, which is the one that all its accounts are in, if there is one."""
-    found = set(contests_among(connection, [one.account for one in setup.players if one.account]).values())
-    return found.pop() if len(found) == 1 else None
+    return contests_of(connection, [setup])[0]
 
 
 def _note(connection: Connection, tournament: Tournament, by: Actor, action: OrganiserAction) -> None:

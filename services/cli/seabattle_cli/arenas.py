@@ -1,6 +1,7 @@
 """Which arena a command uses: the one that `--arena` names, or else this machine's."""
 
 import os
+import sys
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 
@@ -113,6 +114,24 @@ def audited_arena(address: ArenaAddress | None = None) -> AbstractAsyncContextMa
 async def authors_account(arena: Arena, given: str | None, assignment: str | None = None) -> str:
     """Give the account that takes the hand-ins of whoever --as or the arena's URL names. It may be a team."""
     return (await author_meant(arena, given, assignment)).player
+
+
+async def versions_owner(arena: Arena, given: str | None, assignment: str | None = None) -> str:
+    """Give the account whose versions are meant.
+
+    One in a team has her own too, and they have the same numbers.
+    """
+    found = await author_meant(arena, given, assignment)
+    owner = found.name if given and names.typed_account(given) == found.name else found.player
+    if given and found.name != found.player:
+        other = found.player if owner == found.name else found.name
+        whose = (
+            "her own versions, and not her team's"
+            if owner == found.name
+            else "her team's versions, and not her own"
+        )
+        print(f"These are {whose}. For those: --as @{other}", file=sys.stderr)
+    return owner
 
 
 async def author_meant(arena: Arena, given: str | None, assignment: str | None = None) -> Found:

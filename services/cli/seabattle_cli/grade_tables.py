@@ -11,6 +11,7 @@ _RULINGS = {
     "version_admitted": "admitted a version to",
     "assignment_set": "changed the terms of",
     "assignment_dropped": "dropped",
+    "points_given": "followed that ruling in",
     "choice_undone": "took back a choice of version in",
     "team_changed": "changed who is graded with",
     "account_disqualified": "disqualified",
@@ -93,5 +94,8 @@ def _in_words(ruling: Ruling) -> str:
         name + ("" if had is None else f" (had {_points(had)})") for name, had in ruling.reopened.items()
     ]
     return f"seq {ruling.seq:,}, {moment(ruling.at)}: {act}" + (
-        f", which {'bore on' if ruling.subject else 'reopened it for'} {some_of(whose)}" if whose else ""
+        f", which {'bore on' if ruling.subject or ruling.by == 'arena' else 'reopened it for'} "
+        f"{some_of(whose)}"
+        if whose
+        else ""
     )

@@ -16,6 +16,15 @@ def show_standings(report: LadderReport) -> None:
         print(f"Struck by a ruling, so that their games count for nobody: {', '.join(report.struck)}")
     print(_basis(report))
     print_points(
+        "These versions count in place of any above. Each is rated against this table, "
+        "and moves nobody else:",
+        [
+            f"{one.account}: #{one.number} {short_hash(one.version)}"
+            + ("" if one.elo is None else f", {one.elo:+z.0f} Elo")
+            for one in report.rated_apart
+        ],
+    )
+    print_points(
         "Pairings that the ratings do not explain. Their games count, and a bot may have a rival's measure:",
         [
             f"{one.bot} took {one.points:g} of {one.games:,} from {one.rival}, "

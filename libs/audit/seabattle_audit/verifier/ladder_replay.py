@@ -5,6 +5,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import asdict
 
+from seabattle_competition.contest.points import rated_apart
 from seabattle_competition.contest.state import Contest
 from seabattle_competition.elo import Score
 from seabattle_competition.events import TournamentStarted
@@ -69,7 +70,9 @@ class PlayedLadder(NamedTuple):
     def report(self, contest: Contest | None) -> LadderReport:
         """Give its table as that contest's rulings leave it."""
         struck = contest.struck_from(self.settings.assignment) if contest else ()
-        return report_of(self.summary, without(self.summary, self.table, self.meetings, struck))
+        report = report_of(self.summary, without(self.summary, self.table, self.meetings, struck))
+        report.rated_apart = rated_apart(contest, report.name) if contest else []
+        return report
 
 
 class LadderReplay:

@@ -6,7 +6,7 @@ The arena gives points by this, and the audit holds it to this. So what it gives
 from decimal import Decimal
 
 from ..elo import share_of
-from ..ladder.table import LadderReport
+from ..ladder.table import LadderReport, RatedApart
 from .events import FinalRow, TableRecorded
 from .plan import most_points
 from .state import Assignment, Contest, Grading, Task
@@ -96,6 +96,26 @@ def rating_of(assignment: Assignment, grading: Grading) -> Decimal | None:
         expected = sum((score.games + spare) * share_of(middle - elo) for elo, score in met)
         low, high = (middle, high) if expected < won else (low, middle)
     return Decimal(round(10 * low)) / 10
+
+
+def rated_apart(contest: Contest, ladder: str) -> list[RatedApart]:
+    """Give the versions that count for an assignment, though its ladder's final table lacks them."""
+    assignment = next((one for one in contest.assignments.values() if one.ladder == ladder), None)
+    if not (assignment and (table := assignment.table) and table.rows):
+        return []
+    found = []
+    for account in sorted(
+        contest.players(assignment) & assignment.frozen.keys() - {*table.taken_off, *table.struck}
+    ):
+        (_, counted, grading), row = assignment.frozen[account], assignment.rows.get(account)
+        if counted and grading and not (row and row.version == grading.version):
+            games = sum(score.games for task, score in grading.scores.items() if task.check is None)
+            found.append(
+                RatedApart(
+                    account, counted.number, counted.version, as_float(rating_of(assignment, grading)), games
+                )
+            )
+    return found
 
 
 def ladder_points(assignment: Assignment, grading: Grading) -> Decimal | None:

@@ -12,6 +12,7 @@ from .events import (
     DeadlineExtended,
     DeadlineSet,
     HandInsClosed,
+    PointsGiven,
     TeamChanged,
     TournamentAnnulled,
     VersionAdmitted,
@@ -39,6 +40,11 @@ class RulingFinder:
                 return self._regrade(event, at)
             case DeadlineSet() | HandInsClosed() | DeadlineExtended() | VersionAdmitted() | ChoiceUndone():
                 return self._reopen(event.assignment, event, at)
+            case PointsGiven():  # A new table has moved a bystander.
+                given = self._contest.assignments[event.assignment].points
+                had: dict[str, Decimal | None] = {one: given[one] for one in event.points if one in given}
+                evolve(self._contest, event, at)
+                return Ruled(had) if had else None
             case AssignmentDropped():
                 return self._reopen(event.assignment, event, at, changes_terms=True)
             case AssignmentSet() if old := self._contest.assignments.get(event.plan.name):

@@ -108,9 +108,13 @@ def _leave(contest: Contest, assignment: Assignment, person: str, team: str, at:
         return
     if person in assignment.alone:
         assignment.alone.remove(person)
-    elif assignment.is_past(None, at) and person not in assignment.shares:
+    elif person in assignment.shares:
+        return
+    elif assignment.is_past(team, at):
         earned = assignment.frozen.get(team), assignment.points.get(team)
         assignment.shares[person] = Share(team, at, assignment.due(person), *earned)
+    elif (until := assignment.extensions.get(team, 0)) > assignment.extensions.get(person, 0):
+        _extend(assignment, DeadlineExtended(assignment.name, person, until))  # It was hers too.
 
 
 def _give(assignment: Assignment, event: PointsGiven) -> None:

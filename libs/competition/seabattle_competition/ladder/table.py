@@ -112,6 +112,20 @@ class UnexplainedPairing:
 
 
 @dataclass
+class RatedApart:
+    """A version that counts for an account in place of any in the final table. It moves nobody else.
+
+    `elo` is from `games` of its own against that table, and is null unless those have been played.
+    """
+
+    account: str
+    number: int
+    version: str
+    elo: float | None
+    games: int
+
+
+@dataclass
 class LadderReport(LadderSummary):
     """`taken_off` has those of `opted_out` that only the organiser can bring back.
 
@@ -123,6 +137,7 @@ class LadderReport(LadderSummary):
     taken_off: list[str]
     unexplained: list[UnexplainedPairing]
     struck: list[str] = field(default_factory=list)
+    rated_apart: list[RatedApart] = field(default_factory=list)
 
 
 @dataclass

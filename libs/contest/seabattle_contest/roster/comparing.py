@@ -11,6 +11,8 @@ from seabattle_errors import InputError
 from seabattle_formats.spelling import ADDRESS, account_name_from, is_number, name_key, words_of
 from seabattle_protocol.pseudonyms import is_pseudonym, new_pseudonym
 
+from ..teams import Team
+
 _ALIKE = 0.85
 
 
@@ -222,7 +224,12 @@ def _like(name: str, names: Collection[str]) -> list[str]:
     return [*get_close_matches(name, names, cutoff=_ALIKE), *shorter_or_longer] if name else []
 
 
-def with_telling_titles(everybody: Mapping[str, Sequence[Student]]) -> set[str]:
+def with_telling_titles(everybody: Mapping[str, Sequence[Student]], teams: Iterable[Team] = ()) -> set[str]:
     """Find the accounts whose public titles show who somebody is."""
     known = of_every_kind(everybody)
-    return {one.name for one in filter(PrivateDetails(known).shown_by, known)}
+    return {
+        one.name
+        for one in filter(
+            PrivateDetails(known).shown_by, [*known, *(Student(one.name, one.title) for one in teams)]
+        )
+    }

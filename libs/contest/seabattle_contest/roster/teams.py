@@ -19,6 +19,7 @@ def plan_teams(found: Comparison, known: Sequence[Student], teams: Sequence[Team
     for row, account in zip(found.students, found.accounts, strict=True):
         if key := team_key(row.team):
             listed[labels.setdefault(key, row.team or "")].add(account)
+    called = {one.name: one.full_name or one.name for one in known}
     placed, meant, alone = set[str]().union(*listed.values()), _teams_meant(listed, teams), []
     for label, accounts in listed.items():
         members = set(meant[label].members if label in meant else ())
@@ -29,7 +30,15 @@ def plan_teams(found: Comparison, known: Sequence[Student], teams: Sequence[Team
             )
         if label not in meant and len(accounts) == 1:
             alone.append(label)
-        elif joining := sorted(accounts - members):
+            continue
+        # The roster may well be older than a change that was made by hand.
+        left = accounts.intersection(meant[label].former if label in meant else ())
+        found.notes += [
+            f"{called.get(one, one)} has left {label}, and stays out of it. "
+            "`seabattle contest team add` puts her back."
+            for one in sorted(left)
+        ]
+        if joining := sorted(accounts - members - left):
             found.teams[(meant[label].label or meant[label].name) if label in meant else label] = joining
     found.notes += [
         f"The roster's {label!r} is the team that you know as {team.label or team.name!r}, "
@@ -77,7 +86,8 @@ def _note_joining(found: Comparison, known: Mapping[str, Student]) -> None:
     there = [(known[account], label) for account, label in joining.items() if account in known]
     found.moved = [one.name for one, _ in there]
     found.notes += [
-        f"{one.full_name or one.name} moves from {one.team} to {label}." for one, label in there if one.team
+        f"{one.full_name or one.name} {f'moves from {one.team} to' if one.team else 'joins'} {label}."
+        for one, label in there
     ]
     if there:
         found.notes.append(

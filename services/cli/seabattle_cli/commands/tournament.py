@@ -191,9 +191,10 @@ async def resume(name: Id, capacity: Capacity = None, as_json: Json = False, _: 
 async def again(name: Id, yes: NoQuestions = False, as_json: Json = False, _: ArenaUrl = None) -> None:
     """Play a tournament of accounts again, as a new one with the same settings and the same versions."""
     async with running_arena() as arena:
-        if not (await reading.tournament_rulings(arena, name)).annulled:
-            await reading.stream_status(arena, name)
-            go_ahead([f"{name} is not annulled, so it stands beside the new one."], yes=yes)
+        await reading.stream_status(arena, name)
+        rulings = await reading.tournament_rulings(arena, name)
+        said = [f"{name} is not annulled, so it stands beside the new one."] * (not rulings.annulled)
+        go_ahead(said + [f"{bot} is disqualified, and so is left out." for bot in rulings.struck], yes=yes)
         await _follow(arena, await finals.play_again(arena, name), as_json=as_json)
 
 

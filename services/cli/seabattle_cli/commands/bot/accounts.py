@@ -14,7 +14,7 @@ from seabattle_bus.address import ArenaAddress
 from seabattle_contest import accounts, erasing, students
 from seabattle_contest.accounts import ListedAccount
 from seabattle_contest.assignments import ContestReport, contest_meant, list_contests
-from seabattle_contest.finding import account_called
+from seabattle_contest.finding import account_called, find_account
 from seabattle_contest.roster import Columns, roster_in
 from seabattle_contest.roster.comparing import Comparison, with_telling_titles
 from seabattle_contest.sign_up import list_applicants
@@ -126,8 +126,14 @@ async def remove(name: Name, contest: Within = None, _: ArenaUrl = None) -> None
 async def restore(name: Name, contest: Within = None, _: ArenaUrl = None) -> None:
     """Undo `bot remove`. The account has its password, its versions and its ratings again."""
     async with chosen_arena() as arena:
-        await accounts.restore(arena, name := await account_called(arena, name, contest))
-    print(f"{name} is restored, with its password and its work.")
+        found = await find_account(arena, name, contest)
+        was_removed = any(
+            one.name == found.name for one in (await accounts.everybody(arena, found.contest))[REMOVED]
+        )
+        await accounts.restore(arena, found.name)
+    print(
+        f"{found.name} {'is restored, with its password and its work' if was_removed else 'is not removed'}."
+    )
 
 
 @app.command()
@@ -144,7 +150,9 @@ async def erase(
     async with chosen_arena() as arena:
         people = await accounts.everybody(arena, contest)
         known = {one.name: _called(one) for one in (*people[REGISTERED], *people[REMOVED])}
-        known |= {one.name: f"the team {one.name}" for one in await list_teams(arena, contest)}
+        for team in await list_teams(arena, contest):
+            members = " and ".join(known.get(one, one) for one in team.members)
+            known[team.name] = f"the team {team.name}" + f", which is the work of {members}" * bool(members)
         known |= {one.name: _called(one) for one in await list_applicants(arena, contest)}
         found = [await account_called(arena, name, contest) for name in names] if names else known
     if not (wanted := list(dict.fromkeys(found))):
@@ -181,7 +189,7 @@ async def edit(
 async def hide_names(_: ArenaUrl = None) -> None:
     """Take away every public title that shows a student's full name or other private details."""
     async with chosen_arena() as arena:
-        shown = with_telling_titles(await accounts.everybody(arena))
+        shown = with_telling_titles(await accounts.everybody(arena), await list_teams(arena))
         await accounts.describe(arena, [Student(name, "") for name in shown])
     if shown:
         print(f"Took away {count(len(shown), 'title')}. {_OLD_TITLES}")
@@ -315,7 +323,7 @@ def _show_comparison(found: Comparison) -> None:
     new = set(found.new)
     if len(new) == len(found.students) and not found.missing:
         return
-    changed = {change.old.name for change in found.changed}
+    changed = {*found.moved, *(change.old.name for change in found.changed)}
     groups = {
         "New": [
             (is_pseudonym(name) and (one.full_name or one.login or one.email or one.roster_id))

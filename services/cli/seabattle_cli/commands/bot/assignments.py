@@ -57,12 +57,15 @@ def _matches(one: OwnAssignment) -> list[str]:
 def _lines(one: OwnAssignment) -> list[str]:
     is_past = one.status not in ("upcoming", "open")
     lines = [_when(one, is_past=is_past), *_terms(one), _what_counts(one, is_past=is_past)]
-    lines += ["You are disqualified from it, and earn nothing. Ask the organiser why."] * one.struck
     lines += preview_lines(one, with_checks=not is_past)
     lines += map(_graded, one.checks if is_past else ())
     if one.previewing:
         lines.append("It is being tried for this assignment. Ask again in a minute.")
-    return [*lines, *(_ladder_lines(one.ladder) if one.ladder else ())]
+    lines += _ladder_lines(one.ladder) if one.ladder else ()
+    return (
+        lines
+        + ["A ruling has disqualified you from it, so all this gives 0. Ask the organiser why."] * one.struck
+    )
 
 
 def _when(one: OwnAssignment, *, is_past: bool) -> str:

@@ -5,7 +5,7 @@ import sys
 import textwrap
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import count as numbers
 from pathlib import Path
 from typing import Annotated
@@ -131,7 +131,9 @@ async def _submit_class(
     if as_json:
         print_json({"entries": outcomes})
     else:
-        _show_class(outcomes)
+        _show_class(
+            outcomes, {one.name: one.full_name for one in students} | {one.name: one.label for one in teams}
+        )
     return all(outcome.status in ("accepted", "missing") for outcome in outcomes)
 
 
@@ -184,9 +186,12 @@ def _class_progress(total: int, *, quiet: bool) -> Callable[[Outcome], None]:
     return show
 
 
-def _show_class(outcomes: Sequence[Outcome]) -> None:
-    rows = ([one.bot, one.status, short_hash(one.version), one.entry, _why(one)] for one in outcomes)
-    print_table(["bot", "status", "version", "entry", "why"], rows)
+def _show_class(outcomes: Sequence[Outcome], called: Mapping[str, str | None]) -> None:
+    rows = (
+        [one.bot, one.status, short_hash(one.version), called.get(one.bot or ""), one.entry, _why(one)]
+        for one in outcomes
+    )
+    print_table(["bot", "status", "version", "who", "entry", "why"], rows)
     tally = Counter(outcome.status for outcome in outcomes)
     print("\n" + ", ".join(f"{times:,} {status}" for status, times in sorted(tally.items())) + ".")
     if any(one.version and one.status == "rejected" for one in outcomes):

@@ -18,7 +18,7 @@ from seabattle_errors import InputError
 from seabattle_store.versions import Version
 from seabattle_tournaments.runs import follow
 
-from ...arenas import authors_account, authors_arena
+from ...arenas import authors_account, authors_arena, versions_owner
 from ...options import (
     ArenaUrl,
     Commands,
@@ -53,7 +53,7 @@ async def versions(
 ) -> None:
     """List the versions that an account has handed in."""
     async with authors_arena(account) as arena:
-        bot = await authors_account(arena, account)
+        bot = await versions_owner(arena, account)
         found = (
             Versions([await hand_ins.show_version(arena, bot, wanted)])
             if wanted
@@ -82,7 +82,7 @@ async def choose(
 ) -> None:
     """Go back to an earlier version. It plays in the tournaments that start from now on."""
     async with authors_arena(account) as arena:
-        bot = await authors_account(arena, account, assignment)
+        bot = await versions_owner(arena, account, assignment)
         await agree_to_ruling(arena, [bot] if account else [], Purpose(assignment), yes=yes)
         version = await hand_ins.choose_version(arena, bot, wanted, assignment, reason)
         own = None if as_json else await preview_of(arena, version, assignment)
@@ -104,7 +104,7 @@ async def download(
 ) -> None:
     """Save a version's files as a zip."""
     async with authors_arena(account) as arena:
-        version = await hand_ins.show_version(arena, bot := await authors_account(arena, account), wanted)
+        version = await hand_ins.show_version(arena, bot := await versions_owner(arena, account), wanted)
         data = await hand_ins.version_files(arena, bot, version.version)
     if (file := file or Path(f"{bot}-{version.number}.zip")).exists():
         raise InputError(f"{file} exists already; name another file")

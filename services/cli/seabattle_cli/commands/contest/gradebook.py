@@ -18,6 +18,7 @@ from ...options import (
     Commands,
 )
 from ...output import count, some_of, warn
+from .asking import note_other_contests
 from .options import AnyAssignment, Contest, Ladder, NextAssignment, Tournament
 from .wording import warn_of_gone
 
@@ -83,6 +84,7 @@ async def print_gradebook(
         )
     async with chosen_arena() as arena:
         listed = await class_list(arena, ladder, tournament, contest, assignment, as_of)
+        await note_other_contests(arena, contest or ladder, listed.contest.name)
     if site:
         data, summary = site_file(listed, site, match_by)
         _explain(site, summary)

@@ -65,6 +65,8 @@ async def disqualify(
             else f"{who} is{already} disqualified."
         )
     )
+    if undo and verdict.team and not verdict.changed:
+        print(f"A ruling on her team is undone under its name, which is @{verdict.team}.")
     if not undo:
         _show_undo("disqualify", f"@{verdict.subject}", verdict)
     for tournament in verdict.playing:

@@ -11,7 +11,9 @@ def settings_of(one: AssignmentReport, zone: str | None) -> dict[str, str]:
     """Say each thing that a contest's file sets, by its key there."""
     checks = (f"{points_text(c.points)} for {c.wins} of {c.games} against {c.rival}" for c in one.checks)
     marks = (
-        [f"{points_text(worth)} above {bot}" for bot, worth in one.ladder.above.items()] if one.ladder else []
+        [f"{points_text(worth)} above {bot}" for bot, worth in sorted(one.ladder.above.items())]
+        if one.ladder
+        else []
     )
     said = {
         "title": one.title,

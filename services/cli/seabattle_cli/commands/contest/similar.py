@@ -1,11 +1,13 @@
 """`contest similar`: the pairs of hand-ins that are worth a look."""
 
+from collections.abc import Callable
+
 from seabattle_contest.similar.pairs import PairSide, SimilarPair, SimilarPairs, similar_pairs
 
 from ...arenas import chosen_arena
 from ...options import ArenaUrl, Commands, Json
 from ...output import count, print_filled, print_json, some_of
-from .asking import note_other_contests
+from .asking import note_other_contests, people_called
 from .options import AnyAssignment, Contest
 from .times import second
 
@@ -30,6 +32,7 @@ async def similar(
     async with chosen_arena() as arena:
         found = await similar_pairs(arena, contest, assignment)
         await note_other_contests(arena, contest, found.contest)
+        called = await people_called(arena, found.contest)
     if as_json:
         print_json(found)
         return
@@ -37,7 +40,7 @@ async def similar(
     print(f"Compared {count(found.versions, 'version')} with each other{others} and with the built-ins.")
     if found.pairs:
         only = f"&assignment={assignment}" if assignment else ""
-        _show_pairs(found, f"{arena.web_address}/#/organiser/similar?contest={found.contest}{only}")
+        _show_pairs(found, called, f"{arena.web_address}/#/organiser/similar?contest={found.contest}{only}")
     else:
         print("No two are much alike.")
     for why, heading in _UNCOMPARED.items():
@@ -45,9 +48,9 @@ async def similar(
             print(f"{heading}: {some_of(sorted(names), 10)}.")
 
 
-def _show_pairs(found: SimilarPairs, address: str) -> None:
+def _show_pairs(found: SimilarPairs, called: Callable[[str], str], address: str) -> None:
     print()
-    print_filled([_cells(pair, found) for pair in found.pairs])
+    print_filled([_cells(pair, found, called) for pair in found.pairs])
     if found.unlisted:
         print(f"and {count(found.unlisted, 'more pair')}, none of them more alike than these")
     print(
@@ -57,20 +60,22 @@ def _show_pairs(found: SimilarPairs, address: str) -> None:
     )
 
 
-def _cells(pair: SimilarPair, found: SimilarPairs) -> dict[str, object]:
+def _cells(pair: SimilarPair, found: SimilarPairs, called: Callable[[str], str]) -> dict[str, object]:
     one, other = pair.sides
     return {
         ">share": f"{pair.share:.0%}",
-        "bot": _named(one, found.contest),
+        "bot": _named(one, found.contest, called),
         "handed in": one.at and second(one.at, found.zone),
-        "is like": _named(other, found.contest),
+        "is like": _named(other, found.contest, called),
         "handed in ": other.at and second(other.at, found.zone),
         "first of the two": pair.first,
     }
 
 
-def _named(side: PairSide, contest: str) -> str:
+def _named(side: PairSide, contest: str, called: Callable[[str], str]) -> str:
     if side.contest is None:
         return f"{side.bot} (built-in)"
     version = side.bot if side.number is None else f"{side.bot}:{side.number}"
-    return version if side.contest == contest else f"{version} (in {side.contest})"
+    if side.contest != contest:
+        return f"{version} (in {side.contest})"
+    return version if (who := called(side.bot)) == side.bot else who.replace(f"({side.bot})", f"({version})")

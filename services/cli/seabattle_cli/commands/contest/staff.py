@@ -39,7 +39,7 @@ async def reset(name: Name, contest: Contest = None, as_json: Json = False, _: A
     """Give one of the staff a new password."""
     async with chosen_arena() as arena:
         address = ArenaAddress(arena.web_address)
-        made = await reset_staff(arena, StaffName(name), await _meant(arena, contest))
+        made = await reset_staff(arena, StaffName(name), contest)
     _hand_over(made, address, as_json=as_json)
 
 
@@ -47,7 +47,7 @@ async def reset(name: Name, contest: Contest = None, as_json: Json = False, _: A
 async def remove(name: Name, contest: Contest = None, _: ArenaUrl = None) -> None:
     """Take away her sign-in. What she has done stands, and the history keeps her name."""
     async with chosen_arena() as arena:
-        gone = await dismiss(arena, StaffName(name), await _meant(arena, contest))
+        gone = await dismiss(arena, StaffName(name), contest)
     print(plain(f"{gone.name} is no longer of the staff of {gone.contest}."))
 
 

@@ -1,5 +1,6 @@
 """`contest team`: who hands in together."""
 
+import re
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Annotated
@@ -118,7 +119,10 @@ async def _carry_out(
     arena: Arena, act: Callable[..., Awaitable[TeamChange]], contest: str, *, yes: bool
 ) -> tuple[TeamChange, Callable[[str], str]]:
     rehearsed, called = await act(dry_run=True), await people_called(arena, contest)
-    said = [one.text.replace(one.account, called(one.account)) for one in rehearsed.notices]
+    said = [
+        re.sub(rf"(?<![\w-]){one.account}(?![\w-])", lambda found: called(found[0]), one.text, count=1)
+        for one in rehearsed.notices
+    ]
     if rehearsed.grades:
         said += ["This is a ruling, and changes these points:", *grades_in_words(rehearsed.grades, called)]
     go_ahead(said, yes=yes)
