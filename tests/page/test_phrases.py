@@ -3,9 +3,11 @@
 import ast
 import re
 from functools import cache
+from typing import get_args, get_type_hints
 
 import pytest
 
+from seabattle_contest.teams import TeamNotice
 from tests.support.cli import ROOT
 
 STATIC = ROOT / "services/web/seabattle_web/static"
@@ -31,6 +33,11 @@ def test_each_code_has_a_phrase_that_needs_only_its_values():
     for code, values in given:
         assert code in phrases
         assert set(re.findall(r"\{(\w+)\}", phrases[code])) <= values, code
+
+
+def test_each_notice_about_a_team_has_a_phrase():
+    phrases = dict(ENTRY.findall((STATIC / "organiser/students/phrases.js").read_text()))
+    assert {f"team.{code}" for code in get_args(get_type_hints(TeamNotice)["code"])} <= phrases.keys()
 
 
 @cache

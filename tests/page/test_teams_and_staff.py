@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from seabattle_runner.hand_ins.archives import pack
 from tests.page.contests import DAY, assignments, call, enrol, plan
 from tests.page.visiting import BOT, FILES, NARROW, expect_alert, expect_to_fit, hand_in, pick, sign_in
 from tests.support.contests import after
@@ -95,6 +96,23 @@ def test_a_members_screen_follows_her_into_a_team_and_out_of_it(arena, visit):
     page.get_by_role("link", name="pairs").click()
     expect(together).to_contain_text("Graded: 2 of 2")
     expect(page.locator("#rulings li")).to_have_text([f"Struck from “m1”: {ada}"])
+
+
+def test_a_ladder_lists_a_version_that_a_ruling_has_counted(arena, visit):
+    plan(arena, {"name": "m1", "checks": [], "ladder": {"above": {"random": 1}, "games": 6}}, name="appeal")
+    ((gus, _),) = enrol(arena, "gus", contest="appeal")
+    hand_in(arena, gus, FILES)
+    grade(arena, "appeal", "m1")
+    page = visit(f"ladders/{assignments(arena, 'appeal')['m1']['ladder_name']}")
+    expect(page.locator(".standings")).to_contain_text(gus)
+    expect(page.locator(".rated-apart")).to_have_count(0)
+
+    late = pack(FILES | {"bot.py": BOT + b"# Mended.\n"})
+    call(arena, "POST", f"bots/{gus}/versions?filename=bot.zip&assignment=m1", content=late)
+    until(lambda: call(arena, "GET", f"ladders/{page.url.rpartition('/')[2]}")["rated_apart"], 120)
+    page.reload()
+    expect(page.locator(".rated-apart")).to_contain_text(f"moves nobody else: {gus} #2")
+    expect_to_fit(page)
 
 
 def test_the_staff_hand_in_and_steer_in_their_own_contest_and_are_offered_no_other(arena, visit):

@@ -30,6 +30,10 @@ addPhrases({
     "Версия играет, пока её рейтинг не станет известен с точностью {0} Эло, пока число партий не достигнет {1} или пока не выйдет её доля времени. Многоточие значит, что оценка ещё уточняется и места пока нет.",
   ],
   "ladder.optedOut": ["Opted out:", "Не участвуют:"],
+  "ladder.ratedApart": [
+    "These versions count in place of any above. Each is rated against this table, and moves nobody else: {0}.",
+    "Вместо версий из таблицы засчитаны эти. Их рейтинг измерен по таблице и на остальных не влияет: {0}.",
+  ],
   "ladder.byOrganiser": ["taken off by the organiser", "снят организатором"],
   "ladder.provisional": ["provisional", "предварительно"],
 

@@ -45,9 +45,11 @@ export function ladderStandings(report, own) {
   const linkTo = (/** @type {string} */ bot) => careerLink(report.name, bot);
   const optedOut = report.opted_out.filter((bot) => !report.struck.includes(bot));
   const absent = optedOut.flatMap((bot) => [", ", linkTo(bot), marked(bot)]).slice(1);
+  const apart = report.rated_apart.map((one) => `${one.account} #${one.number} (${eloOf(one)})`).join(", ");
   return [
     table(headings, rows, { class: "standings" }),
     struckNote(report.struck, say("struck.uncounted"), linkTo),
+    apart !== "" && html("p", { class: "note rated-apart" }, say("ladder.ratedApart", apart)),
     html("p", { class: "note" }, notes, absent.length > 0 && [` ${say("ladder.optedOut")} `, absent, "."]),
   ];
 }

@@ -55,7 +55,8 @@
 /** @typedef {Version & {rank: number | null}} Standing */
 /** @typedef {{bot: string, rival: string, games: number, points: number, expected: number}} Pairing */
 /** @typedef {Record<"opted_out" | "taken_off" | "struck", string[]>} Absent The accounts that have no row. */
-/** @typedef {Summary & Absent & {standings: Standing[], unexplained: Pairing[]}} Report */
+/** @typedef {{account: string, number: number, elo: number | null}} RatedApart */
+/** @typedef {Summary & Absent & {standings: Standing[], unexplained: Pairing[], rated_apart: RatedApart[]}} Report */
 /** @typedef {{game: string, entry: number, rival: string, reason: string, finished_at: number}} Loss */
 
 /**

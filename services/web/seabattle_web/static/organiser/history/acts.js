@@ -103,8 +103,8 @@ const ACTS = {
   ],
   ladder_attached: ({ assignment, name }) => [say("act.ladder", assignment, name)],
   table_recorded: ({ assignment, is_change }) => [say(is_change ? "act.tableAgain" : "act.table", assignment)],
-  points_given: ({ assignment, points }, { who }) => [
-    say("act.graded", assignment, number(Object.keys(points).length)),
+  points_given: ({ assignment, points, is_change }, { who }) => [
+    say(is_change ? "act.gradedAgain" : "act.graded", assignment, number(Object.keys(points).length)),
     pointsOfEach(points, who),
   ],
 };

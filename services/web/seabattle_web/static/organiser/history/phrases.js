@@ -82,6 +82,10 @@ addPhrases({
     "Для задания {0} пересчитана итоговая таблица лестницы.",
   ],
   "act.graded": ["Points were given for {0}. Accounts: {1}.", "Выставлены баллы за задание {0}. Участников: {1}."],
+  "act.gradedAgain": [
+    "Points were given again for {0}, after that ruling. Accounts: {1}.",
+    "После этого решения заново выставлены баллы за задание {0}. Участников: {1}.",
+  ],
 
   // Each is given an account, and a tournament or a ladder.
   "deed.password_reset": ["{0} was given a new password.", "Выдан новый пароль: {0}."],

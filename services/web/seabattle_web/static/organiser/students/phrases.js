@@ -174,8 +174,12 @@ addPhrases({
     "Задание «{1}» закрыто, поэтому {0} сохранит свою оценку и не получит командную.",
   ],
   "team.hand_in_stays_behind": [
-    "What {0} has handed in does not count for the team, which must hand in for {1} itself.",
-    "{0}: сданная работа не засчитывается команде. Задание «{1}» команда должна сдать сама.",
+    "In {1}, only the team's hand-ins will count, and not what {0} has handed in by herself.",
+    "В задании «{1}» засчитываются только работы команды. Личная работа участника {0} не в счёт.",
+  ],
+  "team.takes_version": [
+    "The team has nothing for {1}, so it takes the version of {0}, which is graded anew.",
+    "Команда ничего не сдала по заданию «{1}», поэтому получит версию участника {0}. Её оценят заново.",
   ],
   "team.extension_stays_behind": [
     "The extension of {0} for {1} does not pass to the team, so give it one.",
