@@ -99,6 +99,7 @@ def test_a_contest_from_its_roster_to_its_audit(servers, tmp_path):
 
         cup = f'format = "knockout"\nrules = "{rules}"\ngames = 3\nbots = ["@vera", "@boris", "@ada"]'
         final = cli.json("tournament", "run", cli.write("final.toml", cup), "--seed-from", "term")
+        assert cli.out("contest", "history").count(f"started the tournament {final['id']}") == 1
         seeds = [player["name"] for player in cli.history(final["id"])[0]["players"]]
         assert [standings[bot]["rank"] for bot in seeds] == sorted(standings[bot]["rank"] for bot in seeds)
 

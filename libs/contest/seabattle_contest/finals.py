@@ -27,12 +27,12 @@ from seabattle_runner.entrants import Entrant, account_entrant, with_unique_name
 from seabattle_store import contests, log
 from seabattle_tournaments.entries import fix_entries, seeded
 from seabattle_tournaments.forecast import Forecast, forecast
+from seabattle_tournaments.in_contests import contests_of, note_deed
 from seabattle_tournaments.ladders import ruleset_in_form
 from seabattle_tournaments.lineup import refuse_broken
 from seabattle_tournaments.plans import TournamentFile, setup_of
 from seabattle_tournaments.requests import await_director, await_granted, store_start
 from seabattle_tournaments.saved_runs import new_run
-from seabattle_tournaments.steering import contest_of, contests_of
 
 from .accounts import accounts_in
 
@@ -195,10 +195,8 @@ async def _start(arena: LocalArena, entered: TournamentFile, may_forfeit: Collec
     arena.database.announce()
     if request:
         await await_granted(arena, request)
-        if contest := await arena.database.read(contest_of, entries.setup):
-            await arena.database.write(
-                contests.note, contest, arena.actor, DeedNoted("tournament_started", subject=run.id)
-            )
+        started = DeedNoted("tournament_started", subject=run.id)
+        await arena.database.write(note_deed, entries.setup, arena.actor, started)
     return summary_of((await reading.tournament_stream(arena, run.id)).tournament)
 
 

@@ -20,7 +20,7 @@ from seabattle_readmodel.rulings import tournament_setup
 from seabattle_store import contests, log, versions
 from seabattle_store.contests import Held
 from seabattle_store.versions import Choices
-from seabattle_tournaments.steering import contest_of as contest_of_tournament
+from seabattle_tournaments.in_contests import contest_of as contest_of_tournament
 
 from .acting import GradeChange, Grades, carry_out
 from .assignment_ladders import follow_rulings, give_points

@@ -14,6 +14,8 @@ from seabattle_arena.ids import (
 )
 from seabattle_arena.maintenance import await_services
 from seabattle_arena.use_cases import Body, use_case
+from seabattle_competition.commands import Start
+from seabattle_competition.contest.events import DeedNoted
 from seabattle_competition.plan import MAX_BOTS
 from seabattle_errors import CommandError, ConflictError, InputError
 from seabattle_protocol import limits, names
@@ -25,6 +27,7 @@ from seabattle_service.tasks import poll
 from seabattle_store import jobs, log, requests, versions
 from seabattle_store.database import lock
 
+from .in_contests import note_deed
 from .saved_runs import Run
 
 ANSWER_SECONDS = 30
@@ -101,7 +104,15 @@ async def submit(
         if sent.job:
             _check_job(sent.job)
             await await_services(arena.database, "worker")
-    request = await arena.database.write(store_request, partition, id, *commands, job=sent.job)
+
+    def store(connection: Connection) -> int:
+        first = commands[0]
+        # The organiser's own matches would crowd a contest's history.
+        if isinstance(first, Start) and len(first.setup.players) > 2 and not log.find(connection, [id]):
+            note_deed(connection, first.setup, arena.actor, DeedNoted("tournament_started", subject=id))
+        return store_request(connection, partition, id, *commands, job=sent.job)
+
+    request = await arena.database.write(store)
     arena.database.announce()
     return request
 

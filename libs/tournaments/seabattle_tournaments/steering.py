@@ -1,14 +1,11 @@
 """Starting a tournament, taking one up again, and the organiser's actions on the day."""
 
 import shutil
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 
-from sqlalchemy import Connection
-
-from seabattle_accounts.registry import contests_among
 from seabattle_arena import reading
 from seabattle_arena.arena import Arena, LocalArena
 from seabattle_arena.ids import (
@@ -16,22 +13,21 @@ from seabattle_arena.ids import (
 )
 from seabattle_arena.use_cases import use_case
 from seabattle_competition.commands import Cancel, OrganiserAction, Pause, Resume, Start, Withdraw
-from seabattle_competition.contest.events import Actor, Deed, DeedNoted
+from seabattle_competition.contest.events import Deed, DeedNoted
 from seabattle_competition.decisions import decide
 from seabattle_competition.events import TournamentStarted
 from seabattle_competition.report import Summary, summary_of
-from seabattle_competition.rulings import gives_places
 from seabattle_competition.tournament import Tournament
 from seabattle_errors import CommandError, ConflictError, InputError
 from seabattle_protocol.names import typed_account
 from seabattle_protocol.tournament_stream import TournamentStream
 from seabattle_runner.processes.pool import open_pool
 from seabattle_service.tasks import poll
-from seabattle_store import contests
 from seabattle_store.tournaments import catch_up
 
 from .entries import LookUp, build_all, fix_entries
 from .hosting import has_host
+from .in_contests import note_deed
 from .lineup import BrokenBotsError, line_up, problems_in, try_bots
 from .plans import name_warnings
 from .requests import ANSWER_SECONDS, NOT_CARRIED_OUT, ask_director, is_granted
@@ -155,26 +151,10 @@ async def _steer(arena: LocalArena, tournament: str, action: OrganiserAction) ->
             raise CommandError(NOT_CARRIED_OUT)
         if stream.signed and not (has_own_director or await has_host(arena, tournament)):
             await arena.host.delete_accounts(tournament)
-    await arena.database.write(_note, stream.tournament, arena.actor, action)
+    bot = action.bot if isinstance(action, Withdraw) else None
+    deed = DeedNoted(_DEEDS[type(action)], bot, tournament)
+    await arena.database.write(note_deed, stream.tournament.setup, arena.actor, deed)
     return summary_of(stream.tournament, await reading.tournament_rulings(arena, tournament))
-
-
-def contests_of(connection: Connection, setups: Sequence[TournamentStarted]) -> list[str | None]:
-    """Give each tournament's contest, which is the one that all its accounts are in, if there is one."""
-    accounts = [{one.account for one in setup.players if one.account} for setup in setups]
-    known = contests_among(connection, set[str]().union(*accounts))
-    found = ({known[one] for one in some if one in known} for some in accounts)
-    return [some.pop() if len(some) == 1 else None for some in found]
-
-
-def contest_of(connection: Connection, setup: TournamentStarted) -> str | None:
-    return contests_of(connection, [setup])[0]
-
-
-def _note(connection: Connection, tournament: Tournament, by: Actor, action: OrganiserAction) -> None:
-    if gives_places(tournament.setup) and (contest := contest_of(connection, tournament.setup)):
-        bot = action.bot if isinstance(action, Withdraw) else None
-        contests.note(connection, contest, by, DeedNoted(_DEEDS[type(action)], bot, tournament.id))
 
 
 async def _is_carried_out(

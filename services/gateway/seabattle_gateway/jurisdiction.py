@@ -14,7 +14,7 @@ from seabattle_errors import NotFoundError
 from seabattle_protocol import names
 from seabattle_readmodel.rulings import tournament_setup
 from seabattle_store import ladders
-from seabattle_tournaments.steering import contest_of
+from seabattle_tournaments.in_contests import contest_of
 
 
 def _of_account(connection: Connection, name: str) -> str | None:
