@@ -136,7 +136,7 @@ def main(site):
     until(lambda: site.json(f"/api/tournaments/{cup}")["status"] == "finished")
     call(site.organiser_url, "POST", "ladders/term/close?now=1")
     until(lambda: site.json("/api/ladders/term")["status"] == "closed")
-    until(lambda: not any("'run." in row for row in stored(site)))
+    until(lambda: not any("VALUES('run." in row for row in stored(site)))
     return SimpleNamespace(passwords=passwords, named={"name": team, "id": cup, "ladder": "term"})
 
 
