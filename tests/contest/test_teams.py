@@ -165,6 +165,15 @@ async def test_to_ask_twice_or_only_to_rehearse_makes_no_second_team(world):
 
 
 @in_a_world
+async def test_to_take_her_out_of_a_team_that_she_has_left_leaves_her_in_her_new_one(world):
+    contest = await contest_of(world, "ada boris vera", assignment("m1"))
+    old, new = await team_of(contest, "ada boris"), await team_of(contest, "ada vera")
+    with pytest.raises(ConflictError, match=f"now in the team {new}"):
+        await leave_team(contest.arena, "ada", Leaving(team=old))
+    assert (await leave_team(contest.arena, "ada", Leaving(team=new))).team.members == ["vera"]
+
+
+@in_a_world
 async def test_a_ruling_on_a_person_spares_her_team_and_one_on_the_team_spares_nobody(world):
     contest, team = await graded_pair(world)
     assert (await jury.disqualify(contest.arena, "ada", jury.Ruling("did nothing"))).team == team

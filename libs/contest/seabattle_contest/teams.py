@@ -60,10 +60,14 @@ class Joining:
 
 @dataclass
 class Leaving:
-    """She keeps her grades, but for the assignments to `regrade`, where she is graded by herself."""
+    """She keeps her grades, but for the assignments to `regrade`, where she is graded by herself.
+
+    With the account of a `team`, it is refused if she has meanwhile moved to another.
+    """
 
     regrade: list[str] = field(default_factory=list)
     reason: str | None = None
+    team: str | None = None
 
 
 @dataclass
@@ -310,6 +314,9 @@ def _leave(connection: Connection, by: Actor, wanted: Leaving, person: str) -> T
     held = _begin(connection, contest_of(connection, None, person, REMOVED), by, wanted.regrade)
     _check_are_people(contest := held.contest, [person])
     grades, team = Grades(contest), contest.team_of.get(person)
+    if team and wanted.team not in (None, team):
+        error = ConflictError(f"{person} is now in the team {team}, so nothing was changed")
+        raise error.coded("in_another_team", bot=person, team=team)
     regraded = dict[str, list[str]]({team: []} if team else {})
     for name in wanted.regrade:
         if (player := contest.player_of(contest.assignments[name], person)) != person:

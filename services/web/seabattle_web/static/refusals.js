@@ -108,6 +108,10 @@ export const REFUSALS = {
     "A ruling needs a reason, which only the staff can read.",
     "У решения должна быть причина. Её увидят только организатор и помощники.",
   ],
+  in_another_team: [
+    "{bot} is now in the team {team}, so nothing was changed.",
+    "Участник {bot} теперь в команде {team}, поэтому ничего не изменено.",
+  ],
   struck_from_all: [
     "{bot} is disqualified from the whole contest, so that is the ruling to undo.",
     "Участник {bot} дисквалифицирован во всём конкурсе, поэтому отменять нужно именно это решение.",

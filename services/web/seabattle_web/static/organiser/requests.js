@@ -113,9 +113,9 @@ export const rehearseOpening = (assignment) =>
 export const joinTeam = (wanted, { dry_run, reason }) =>
   contest("POST", ["teams"], { query: { dry_run }, body: { ...wanted, reason } });
 
-/** @type {(name: string, regrade: string[], how: How) => Promise<TeamChange>} */
-export const leaveTeam = (name, regrade, { dry_run, reason }) =>
-  named("POST", ["students", name, "leave"], { query: { dry_run }, body: { regrade, reason } });
+/** @type {(name: string, leaving: {team: string, regrade: string[]}, how: How) => Promise<TeamChange>} */
+export const leaveTeam = (name, leaving, { dry_run, reason }) =>
+  named("POST", ["students", name, "leave"], { query: { dry_run }, body: { ...leaving, reason } });
 
 /**
  * @type {(route: string[], ruling: {assignment?: string | null, undo?: boolean, version?: string}, how: How) =>

@@ -18,8 +18,8 @@ import { joinTeam, leaveTeam } from "../requests.js";
  * @typedef {object} Move
  * @property {string} title
  * @property {string} label
- * @property {(values: Values) => {members: string[], team: string | null}} of With no team, the one member leaves hers.
- *   An empty label makes the next numbered team.
+ * @property {(values: Values) => {members: string[], team: string, leaves?: boolean}} of They join that team, unless
+ *   the one member `leaves` it. An empty label makes the next numbered team.
  * @property {(values: Values) => View} [fields]
  * @property {Values} [first]
  * @property {string[]} [regrade] The closed assignments that are ticked to begin with.
@@ -38,7 +38,7 @@ export function moving(listed, { of, fields, isNew, regrade: ticked = [], ...mov
   const regrading = (/** @type {Values} */ values) => htm`<fieldset>
     <legend>${say("team.regrade")}</legend>
     ${ticks}
-    <p class="note">${say(of(values).team === null ? "team.regradeAlone" : "team.regradeTogether")}</p>
+    <p class="note">${say(of(values).leaves ? "team.regradeAlone" : "team.regradeTogether")}</p>
   </fieldset>`;
   /** @type {(values: Values, change: TeamChange) => unknown[]} */
   const linesOf = (_, { team, is_new: isMade, notices, grades }) => [
@@ -53,9 +53,9 @@ export function moving(listed, { of, fields, isNew, regrade: ticked = [], ...mov
     isGrave: !fields,
     fields: (values) => htm`${fields?.(values)}${closed.length > 0 && regrading(values)}`,
     send(values, how) {
-      const { members, team } = of(values);
+      const { members, team, leaves } = of(values);
       const regrade = closed.flatMap(({ name }) => (`regrade-${name}` in values ? name : []));
-      return team === null ? leaveTeam(members[0], regrade, how) : joinTeam({ members, team, regrade }, how);
+      return leaves ? leaveTeam(members[0], { team, regrade }, how) : joinTeam({ members, team, regrade }, how);
     },
     linesOf,
     harmless: say("ruling.noPoints"),

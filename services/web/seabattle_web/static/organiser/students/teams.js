@@ -73,7 +73,7 @@ function TeamRow({ team: { name, label, members }, listed, changed }) {
   return htm`<${Row} of=${label ?? name} facts=${facts} note=${note}>
     ${button("add", { member: outside }, ({ member }) => ({ members: [member], team: name }))}
     ${button("move", { member: inside, to: others }, ({ member, to }) => ({ members: [member], team: to }))}
-    ${button("takeOut", { member: inside }, ({ member }) => ({ members: [member], team: null }))}
+    ${button("takeOut", { member: inside }, ({ member }) => ({ members: [member], team: name, leaves: true }))}
     <${Button} label=${say("team.relabel")} onClick=${relabel} />
     ${apart.length > 0 && htm`<${Button} label=${say("team.together")} onClick=${together} />`}
   <//>`;
