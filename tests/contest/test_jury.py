@@ -183,7 +183,12 @@ async def test_one_who_is_struck_from_an_open_ladder_plays_no_more_and_is_graded
         {"ada": 10, "copier": 10},
     )
     assert (await ladder_table(contest.arena, ladder)).closing_round.games == 4 * 12 // 2
-    await jury.disqualify(contest.arena, "copier", UNDO)
+    await jury.disqualify(contest.arena, "copier", COPIED)
+    for changed in (True, False):  # Each ruling has its own undoing.
+        verdict = await jury.disqualify(contest.arena, "copier", UNDO)
+        assert (verdict.changed, verdict.still_struck) == (changed, ["m1"])
+    assert [(await settled(contest, name))["copier"] for name in ("m1", "m2")] == [0, 10]
+    await jury.disqualify(contest.arena, "copier", UNDO, assignment="m1")
     assert (await settled(contest, "m1"))["copier"] == 15
     assert verify(io.BytesIO((await exported(contest)).encode())).contests[0].accounts[1].total == 25
 

@@ -30,7 +30,7 @@ def expect_no_faults(page):
 
 def test_a_pair_is_read_side_by_side_with_a_ruling_at_hand(visit, arena):
     plan(arena, {"name": "m1"}, name="autumn")
-    plan(arena, {"name": "m1"})
+    plan(arena, {"name": "m1"}, {"name": "m2", "deadline": None})
     (olga, _), (ada, _), (boris, _), (vera, _) = (
         *enrol(arena, "olga", contest="autumn"),
         *enrol(arena, "ada", "boris", "vera"),
@@ -63,8 +63,14 @@ def test_a_pair_is_read_side_by_side_with_a_ruling_at_hand(visit, arena):
     press(his, "Disqualify")
     expect(question.get_by_label("Reason")).to_have_value(re.compile(ada))
     expect(question.get_by_role("button", name="Not now")).to_be_focused()
+    question.get_by_label("From").select_option(label="the whole contest")
+    expect(question).to_contain_text("0 in every assignment")
+    question.get_by_label("From").select_option(index=0)
     confirm(page, "Disqualify")
-    assert assignments(arena)["m1"]["struck"] == [boris]
+    assert [one["struck"] for one in assignments(arena).values()] == [[boris], []]
+    page.go_back()
+    expect(page.locator("#similar .ruling")).to_have_text([f"Disqualified: Boris Quill ({boris})"])
+    page.go_forward()
     press(his, "Lift the disqualification")
     confirm(page, "Lift the disqualification")
     assert assignments(arena)["m1"]["struck"] == []
@@ -76,6 +82,7 @@ def test_a_pair_is_read_side_by_side_with_a_ruling_at_hand(visit, arena):
     expect(phone.locator(".whose button")).to_have_count(1)
     expect(phone.locator(".withheld")).to_contain_text("только организатор")
     expect_no_faults(phone)
+    assert phone.locator(".whose button").bounding_box()["height"] < 50
 
     page.goto(page.url.replace(boris, vera))
     expect(page.get_by_role("status")).to_contain_text("not a pair")

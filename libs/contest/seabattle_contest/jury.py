@@ -54,7 +54,8 @@ class Verdict:
 
     `subject` is the account or the tournament, and `grades` has each person whose points change. A ruling
     stops no game, so `playing` has the tournaments under way that it bears on. `team` is set if a person is
-    ruled on by herself, while her team is not.
+    ruled on by herself, while her team is not. After an undoing, other rulings leave the account
+    `still_struck` from those assignments.
     """
 
     contest: str
@@ -64,6 +65,7 @@ class Verdict:
     grades: list[GradeChange] = field(default_factory=list)
     playing: list[str] = field(default_factory=list)
     team: str | None = None
+    still_struck: list[str] = field(default_factory=list)
 
 
 @use_case("POST /api/contest/students/{name}/disqualification")
@@ -138,9 +140,7 @@ def _disqualify(
         raise ConflictError(
             f"{account} is disqualified from all of {contest.name}, so undo that without naming an assignment"
         ).coded("struck_from_all", bot=account)
-    changed = (
-        bool(contest.lifted_by(event)) if ruling.undo else account not in contest.struck_from(assignment)
-    )
+    changed = ruling.undo == ((account, assignment) in contest.struck)
     grades = Grades(contest)
     if changed:
         held.act(event, ruling.reason)
@@ -155,6 +155,7 @@ def _disqualify(
         grades.changes(),
         playing,
         None if team == account else team,
+        sorted(one for who, one in contest.struck if ruling.undo and who == account and one),
     )
 
 

@@ -131,18 +131,15 @@ def _problem_of_team(contest: Contest, event: TeamChanged) -> str | None:
 
 
 def _problem_of_strike(contest: Contest, event: AccountDisqualified) -> str | None:
+    stands = (event.account, event.assignment) in contest.struck
     if event.undo:
-        return None if contest.lifted_by(event) else f"{event.account[:50]!r} is not disqualified"
+        return None if stands else f"{event.account[:50]!r} is not disqualified"
     if event.account not in contest.accounts | contest.removed or event.assignment not in (
         None,
         *contest.assignments,
     ):
         return f"{contest.name} has no account {event.account[:50]!r}, or no such assignment"
-    return (
-        f"{event.account} is disqualified twice"
-        if (event.account, event.assignment) in contest.struck
-        else None
-    )
+    return f"{event.account} is disqualified twice" if stands else None
 
 
 def _problem_of_freeze(

@@ -171,10 +171,7 @@ class ChoiceUndone(_Event, frozen=True, tag="choice_undone"):
 
 
 class AccountDisqualified(_Event, frozen=True, tag="account_disqualified"):
-    """It is struck from one assignment, or with none from the whole contest.
-
-    To `undo` it with no assignment lifts every disqualification of that account.
-    """
+    """It is struck from one assignment, or with none from the whole contest. An `undo` leaves any other."""
 
     account: str
     assignment: str | None = None

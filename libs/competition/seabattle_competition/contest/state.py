@@ -11,7 +11,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from ..elo import Score
-from .events import AccountDisqualified, AssignmentPlan, ContestDescribed, Counted, FinalRow, TableRecorded
+from .events import AssignmentPlan, ContestDescribed, Counted, FinalRow, TableRecorded
 from .plan import most_points
 
 # Beside the built-ins, a late version meets so many of the table's hand-ins.
@@ -189,11 +189,6 @@ class Contest:
     def struck_from(self, assignment: str | None) -> frozenset[str]:
         """Give the accounts that are struck from an assignment, or with None from everything."""
         return frozenset(account for account, scope in self.struck if scope in (None, assignment))
-
-    def lifted_by(self, undoing: AccountDisqualified) -> set[tuple[str, str | None]]:
-        return {
-            one for one in self.struck if one[0] == undoing.account and undoing.assignment in (None, one[1])
-        }
 
     def result_of(self, assignment: Assignment, account: str) -> Result:
         player, share = self.player_of(assignment, account), assignment.shares.get(account)

@@ -60,7 +60,7 @@ def evolve(contest: Contest, event: ContestEvent, at: int) -> None:
             if (share := assignment.shares.get(event.account)) and event.by != "arena":
                 share.is_admitted = isinstance(event, VersionAdmitted)
         case AccountDisqualified() if event.undo:
-            contest.struck -= contest.lifted_by(event)
+            contest.struck.discard((event.account, event.assignment))
         case AccountDisqualified():
             contest.struck.add((event.account, event.assignment))
         case TournamentAnnulled():

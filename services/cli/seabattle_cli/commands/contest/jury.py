@@ -57,14 +57,13 @@ async def disqualify(
     if as_json:
         print_json(verdict)
         return
-    already = "" if verdict.changed else " already"
-    print(
-        plain(
-            f"{who} is {'no longer' if verdict.changed else 'not'} disqualified."
-            if undo
-            else f"{who} is{already} disqualified."
-        )
-    )
+    if undo:
+        state = "no longer disqualified" if verdict.changed else "not disqualified"
+    else:
+        state = "disqualified" if verdict.changed else "already disqualified"
+    print(plain(f"{who} is {state} from {assignment or 'the whole contest'}."))
+    for other in verdict.still_struck:
+        print(f"The disqualification from {other} stands. To lift it, undo with --assignment {other}.")
     if undo and verdict.team and not verdict.changed:
         print(f"A ruling on her team is undone under its name, which is @{verdict.team}.")
     if not undo:

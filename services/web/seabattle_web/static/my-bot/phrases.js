@@ -198,7 +198,7 @@ addPhrases({
   ],
   "own.struckFrom": [
     "A ruling has disqualified this account from: {0}.",
-    "Эта учётная запись дисквалифицирована решением жюри в заданиях: {0}.",
+    "Эта учётная запись дисквалифицирована решением жюри. Задания: {0}.",
   ],
   "own.struckFromAll": [
     "A ruling has disqualified this account.",

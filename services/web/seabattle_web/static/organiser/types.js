@@ -76,6 +76,7 @@
  * @property {GradeChange[]} grades
  * @property {string[]} playing The tournaments that it bears on, and does not stop.
  * @property {string | null} team Hers, if she is ruled on without it.
+ * @property {string[]} still_struck The assignments that other rulings strike it from, after an undoing.
  */
 
 /**

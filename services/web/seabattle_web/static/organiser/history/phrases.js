@@ -10,8 +10,8 @@ addPhrases({
   "act.everybody": ["everybody", "все"],
   "act.earlier": ["Earlier acts", "Более ранние"],
   "act.number": ["No. {0}", "№ {0}"],
-  "act.ruling": ["Ruling", "Пересмотр"],
-  "act.takenBack": ["Points taken back: {0}", "Отозваны баллы: {0}"],
+  "act.ruling": ["Ruling:", "Решение:"],
+  "act.takenBack": ["The points before it: {0}", "Баллы до этого: {0}"],
   "act.reason": ["Reason: {0}", "Причина: {0}"],
   "act.gradesBefore": ["The grades before it", "Оценки до этого"],
   "act.byStaff": ["by {0}, of the staff", "помощник {0}"],
@@ -38,12 +38,15 @@ addPhrases({
   "act.erased": ["Erased: {0}.", "Стёрты: {0}."],
   "act.appointed": ["{0} was appointed to the staff.", "Назначен помощник: {0}."],
   "act.dismissed": ["{0} was dismissed from the staff.", "Отстранён помощник: {0}."],
-  "act.joined": ["Put into {0}: {1}.", "В команду {0} включены: {1}."],
-  "act.left": ["Taken out of {0}: {1}.", "Из команды {0} выведены: {1}."],
+  "act.joined": ["Put into {0}: {1}.", "Включение в команду {0}: {1}."],
+  "act.left": ["Taken out of {0}: {1}.", "Выход из команды {0}: {1}."],
   "act.regraded": ["This holds for these closed assignments too: {0}.", "Это относится и к закрытым заданиям: {0}."],
   "act.disqualified": ["{0} was disqualified from the whole contest.", "Дисквалификация во всём конкурсе: {0}."],
   "act.disqualifiedIn": ["{0} was disqualified from {1}.", "Дисквалификация в задании {1}: {0}."],
-  "act.reinstated": ["Every disqualification of {0} was lifted.", "Сняты все дисквалификации: {0}."],
+  "act.reinstated": [
+    "The disqualification of {0} from the whole contest was lifted.",
+    "Снята дисквалификация во всём конкурсе: {0}.",
+  ],
   "act.reinstatedIn": [
     "The disqualification of {0} from {1} was lifted.",
     "Снята дисквалификация в задании {1}: {0}.",
@@ -68,8 +71,8 @@ addPhrases({
     "Версия {2} от {1} принята по заданию {0}: её загрузка началась до срока.",
   ],
   "act.frozen": [
-    "Versions were frozen for {0}. Accounts: {1}.",
-    "Зафиксированы версии по заданию {0}. Участников: {1}.",
+    "Versions were frozen for {0}. Teams and single students: {1}.",
+    "Зафиксированы версии по заданию {0}. Команд и одиночных участников: {1}.",
   ],
   "act.version.accepted": ["{0} — version {1}", "{0} — версия {1}"],
   "act.version.rejected": ["{0} — version {1} (rejected)", "{0} — версия {1} (отклонена)"],
@@ -81,10 +84,13 @@ addPhrases({
     "The ladder's final table was worked out again for {0}.",
     "Для задания {0} пересчитана итоговая таблица лестницы.",
   ],
-  "act.graded": ["Points were given for {0}. Accounts: {1}.", "Выставлены баллы за задание {0}. Участников: {1}."],
+  "act.graded": [
+    "Points were given for {0}. Teams and single students: {1}.",
+    "Выставлены баллы за задание {0}. Команд и одиночных участников: {1}.",
+  ],
   "act.gradedAgain": [
-    "Points were given again for {0}, after that ruling. Accounts: {1}.",
-    "После этого решения заново выставлены баллы за задание {0}. Участников: {1}.",
+    "Points were given again for {0}, after that ruling. Teams and single students: {1}.",
+    "После этого решения заново выставлены баллы за задание {0}. Команд и одиночных участников: {1}.",
   ],
 
   // Each is given an account, and a tournament or a ladder.

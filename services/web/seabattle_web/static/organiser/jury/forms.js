@@ -17,12 +17,9 @@ import { closedAssignments } from "../assignments.js";
 import { namesOf } from "../history/acts.js";
 import { accountOptions, namerOf, peopleOptions } from "../marks.js";
 import { classList, versionOptions } from "../requests.js";
-import { annulling, counting, disqualifying } from "./acts.js";
+import { WHOLE, annulling, counting, disqualifying } from "./acts.js";
 
 /** @typedef {{contest: Contest, listed: ClassList, cups: Cup[], changed: () => Promise<unknown>}} Props */
-
-// No assignment can have this name.
-const WHOLE = "*";
 
 /** @type {(props: {options: (string | boolean)[][]}) => View} */
 const Choice = ({ options, ...rest }) => htm`<${Select} required options=${[["", "—"], ...options]} ...${rest} />`;
@@ -31,7 +28,7 @@ const Choice = ({ options, ...rest }) => htm`<${Select} required options=${[["",
 export function DisqualifyForm({ contest, listed, changed }) {
   const ask = useAsk();
   const act = (/** @type {Values} */ { name, from }) =>
-    ask(disqualifying({ contest, name, assignment: from === WHOLE ? null : from, who: namerOf(listed), changed }));
+    ask(disqualifying({ contest, name, who: namerOf(listed), changed }, from));
   return htm`<${Section} id="disqualify" title=${say("jury.disqualify")}>
     <${Form} label=${say("jury.disqualify")} act=${act}>
       <div class="fields">

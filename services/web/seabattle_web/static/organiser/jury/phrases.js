@@ -21,6 +21,7 @@ addPhrases({
   "jury.from": ["From", "Где"],
   "jury.whole": ["the whole contest", "во всём конкурсе"],
   "jury.disqualify": DISQUALIFY,
+  "jury.disqualifyWho": ["Disqualify {0}?", "Дисквалифицировать: {0}?"],
   "jury.disqualifyIt": ["Disqualify {0} from the whole contest?", "Дисквалифицировать во всём конкурсе: {0}?"],
   "jury.disqualifyDoes": [
     "The account gets 0 in every assignment, and enters nothing new. Ladders and tournaments are worked out " +
@@ -46,10 +47,14 @@ addPhrases({
     "Бот продолжит играть в {0}, но места не получит. Снять его можно в разделе «Турниры».",
   ],
   "jury.reinstate": REINSTATE,
-  "jury.reinstateIt": ["Lift every disqualification of {0}?", "Снять все дисквалификации: {0}?"],
-  "jury.reinstateDoes": [
-    "The account gets its points and places back, in any single assignment that it was struck from too.",
-    "Учётной записи вернутся баллы и места, в том числе в отдельных заданиях, где она была дисквалифицирована.",
+  "jury.reinstateIt": [
+    "Lift the disqualification of {0} from the whole contest?",
+    "Снять дисквалификацию во всём конкурсе: {0}?",
+  ],
+  "jury.reinstateDoes": ["The account gets its points and places back.", "Учётной записи вернутся баллы и места."],
+  "jury.stillStruck": [
+    "Its disqualification from {0} is another ruling, and stands.",
+    "Дисквалификация в задании «{0}» — отдельное решение, и оно остаётся в силе.",
   ],
   "jury.reinstateIn": REINSTATE,
   "jury.reinstateInIt": ["Lift the disqualification of {0} from {1}?", "Снять дисквалификацию в задании «{1}»: {0}?"],

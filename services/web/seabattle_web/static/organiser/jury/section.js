@@ -16,7 +16,7 @@ import { say } from "../../words.js";
 import { namesOf } from "../history/acts.js";
 import { ActRow } from "../history/row.js";
 import { classList, standingRulings, tournaments } from "../requests.js";
-import { annulling, counting, disqualifying } from "./acts.js";
+import { WHOLE, annulling, counting, disqualifying } from "./acts.js";
 import { AnnulForm, CountForm, DisqualifyForm } from "./forms.js";
 
 // The arena replays the whole stream to answer, so it is asked seldom.
@@ -25,7 +25,7 @@ const REST_MS = 10_000;
 /** @type {(act: Act, matter: Matter, names: Names) => Question} */
 function undoing({ type, assignment, details: { account: name, name: id } }, matter, { who, cup }) {
   if (type === "tournament_annulled") return annulling({ ...matter, id, title: cup(id) });
-  if (type === "account_disqualified") return disqualifying({ ...matter, name, assignment, who });
+  if (type === "account_disqualified") return disqualifying({ ...matter, name, who }, assignment ?? WHOLE);
   return counting({ ...matter, name, assignment: assignment ?? "", who });
 }
 

@@ -1,8 +1,8 @@
 // The pairs, most alike first, and the versions that could not be compared.
 
+/** @import { Contest } from "../../contest/types.js" */
 /** @import { View } from "../../kit/preact.js" */
 /** @import { Namer } from "../marks.js" */
-/** @import { Scope } from "./requests.js" */
 /** @import { Pair, Uncompared } from "./types.js" */
 
 import { Button } from "../../kit/forms.js";
@@ -11,17 +11,24 @@ import { useLoad } from "../../kit/loading.js";
 import { htm, useState } from "../../kit/preact.js";
 import { number, say } from "../../words.js";
 import { sectionAddress } from "../chosen.js";
+import { struckFrom } from "../jury/acts.js";
 import { namesOf, shareOf, whoWasFirst } from "./naming.js";
 import "./phrases.js";
 import { similarPairs } from "./requests.js";
 
+/** @typedef {{contest: Contest, assignment: string | null, who: Namer}} Props */
+
 const PAGE = 50;
 
-/** @type {(props: Scope & {pair: Pair, who: Namer}) => View} */
+/** @type {(props: Props & {pair: Pair}) => View} */
 function PairRow({ pair, contest, assignment, who }) {
-  const [[bot, other], names] = [pair.bots, namesOf(pair, contest, who)];
+  const [[bot, other], names] = [pair.bots, namesOf(pair, contest.name, who)];
   const address = sectionAddress("similar", { assignment, bot, other, built_in: pair.sides[1].contest ? null : true });
-  const facts = htm`<b class="share">${shareOf(pair.share)}</b> ${names}`;
+  const ours = pair.sides.filter((one) => one.contest === contest.name);
+  const struck = ours.filter((one) => struckFrom(contest, one.bot, one.assignments));
+  const ruled = struck.length > 0 && say("similar.struck", struck.map(({ bot: name }) => who(name)).join(", "));
+  const facts = htm`<b class="share">${shareOf(pair.share)}</b> ${names}
+    ${ruled && htm`<div><b class="ruling">${ruled}</b></div>`}`;
   return htm`<${Row} facts=${facts} note=${whoWasFirst(pair, who)} of=${names}>
     <a href=${address}>${say("similar.open")}</a>
   <//>`;
@@ -38,9 +45,9 @@ const Gaps = ({ all, who }) =>
     </details>`;
   });
 
-/** @type {(props: Scope & {who: Namer}) => View} */
+/** @type {(props: Props) => View} */
 export function PairList(props) {
-  const { contest, assignment, who } = props;
+  const [{ assignment, who }, contest] = [props, props.contest.name];
   // It is not polled, since each new hand-in would have the arena compare them all again.
   const [found] = useLoad((signal) => similarPairs({ contest, assignment }, signal), [contest, assignment]);
   const [most, setMost] = useState(PAGE);

@@ -46,10 +46,8 @@ function Sides({ pair, code, contest, assignment, who, changed }) {
   const sides = pair.sides.map((side, place) => {
     // A reason outlasts an erasure, so it has no real name.
     const [name, other] = [nameOf(side, contest.name, who), nameOf(pair.sides[1 - place], contest.name, String)];
-    // A version that counts for just one of several assignments is no ground for more than that.
-    const only = contest.assignments.length > 1 && side.assignments.length === 1 ? side.assignments[0] : null;
     const ruling = htm`<${Tools} of=${name}>
-      <${Disqualify} contest=${contest} name=${side.bot} assignment=${assignment ?? only}
+      <${Disqualify} contest=${contest} name=${side.bot} assignments=${assignment ? [assignment] : side.assignments}
         reason=${say("similar.reason", other, shareOf(pair.share))} changed=${changed} />
     <//>`;
     const listing = htm`<${Listing} code=${code[place]} current=${current} label=${say("similar.codeOf", name)} />`;

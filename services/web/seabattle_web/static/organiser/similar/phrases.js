@@ -19,6 +19,7 @@ addPhrases({
   "similar.none": ["No two are much alike.", "Заметно похожих работ нет."],
   "similar.more": ["More pairs", "Ещё пары"],
   "similar.unlisted": ["Pairs not listed, none more alike than these: {0}.", "Не показано пар, похожих не больше этих: {0}."],
+  "similar.struck": ["Disqualified: {0}", "Дисквалификация: {0}"],
   "similar.open": ["Side by side", "Сравнить"],
   "similar.all": ["All pairs", "Все пары"],
 

@@ -21,5 +21,5 @@ export default function Similar({ contest, changed }) {
   if (which.bot && which.other)
     return htm`<${OnePair} contest=${contest} assignment=${assignment} which=${which} who=${who} changed=${changed} />`;
   return htm`<${AssignmentTabs} section="similar" contest=${contest} current=${assignment} orAll />
-    <${PairList} contest=${contest.name} assignment=${assignment} who=${who} />`;
+    <${PairList} contest=${contest} assignment=${assignment} who=${who} />`;
 }
