@@ -232,6 +232,8 @@ def test_a_session_needs_the_pages_origin_and_ends_with_its_password(served, lap
         assert browser.post("/api/session", json=login, headers=page).json() == {
             "name": author.name,
             "organiser": False,
+            "person": author.name,
+            "staff_of": None,
         }
         for origin, status in (({}, 403), ({"Origin": "http://other.example"}, 403), (page, 200)):
             assert (

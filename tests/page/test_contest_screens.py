@@ -259,7 +259,7 @@ def test_a_student_is_graded_and_a_ruling_grades_her_again(arena, visit):
     teacher.get_by_label("Student").select_option(boris)
     expect(ruling).to_have_count(0)
     teacher.get_by_label("Language").select_option("ru")
-    expect(ruling).to_contain_text(f"Отозваны баллы: Ada Quill ({ada}) — 10")
+    expect(ruling).to_contain_text(f"Баллы до этого: Ada Quill ({ada}) — 10")
     ruling.get_by_role("link").click()
     expect(rows.first).to_have_text(f"{ada}Ada Quill1010—")
     teacher.get_by_role("link", name="Показать нынешние").click()
