@@ -232,6 +232,7 @@ def test_a_student_is_graded_and_a_ruling_grades_her_again(arena, visit):
         re.compile("“Map from” to “Username”.*leaves them out.*: m2")
     )
     teacher.get_by_role("link", name="m2").click()
+    expect(teacher.get_by_role("columnheader", name="Hand-in")).to_be_visible()
     press(teacher, "Download for Canvas")
     expect_alert(teacher, "final yet")
     teacher.get_by_role("link", name=MARKUP).click()
