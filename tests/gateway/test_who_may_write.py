@@ -136,7 +136,8 @@ def main(site):
     until(lambda: site.json(f"/api/tournaments/{cup}")["status"] == "finished")
     call(site.organiser_url, "POST", "ladders/term/close?now=1")
     until(lambda: site.json("/api/ladders/term")["status"] == "closed")
-    until(lambda: not any("VALUES('run." in row for row in stored(site)))
+    under_way = re.compile(r"""VALUES\('run\.|"jobs" VALUES|"streams" VALUES\('[^']*',[-\d]+,1""")
+    until(lambda: not any(map(under_way.search, stored(site))))
     return SimpleNamespace(passwords=passwords, named={"name": team, "id": cup, "ladder": "term"})
 
 
@@ -199,14 +200,15 @@ def admitted(callers, route, **named):
 
 
 def stored(site):
-    """All but what the services keep writing while they are idle, and the signatures that follow an act."""
+    """All but what idle services keep writing, and the signatures and projections that follow an act."""
+    idle = "leases|partitions|workers|contests|checkpoints|public_.*"
+    projected = "games|tournaments|records|meetings|ladders|ladder_meetings"
     (file,) = (site.cli.folder / "home").glob("*.db")
     with closing(sqlite3.connect(file)) as database:
         return [
             row
             for row in database.iterdump()
-            if not re.match('INSERT INTO "(leases|partitions|workers|contests|checkpoints|public_.*)"', row)
-            and "contest_signed" not in row
+            if not re.match(f'INSERT INTO "({idle}|{projected})"', row) and "contest_signed" not in row
         ]
 
 
