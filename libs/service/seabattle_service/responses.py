@@ -50,7 +50,6 @@ def problems(*statuses: int) -> dict[int | str, dict[str, Any]]:
         403: "Not allowed",
         404: "Not found",
         409: "It does not fit how things stand",
-        422: "The request cannot be read, or what it asks is not valid",
         429: "Too many, or too fast",
         503: "The database is out of reach",
     }

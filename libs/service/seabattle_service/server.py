@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequen
 from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 from importlib.metadata import version
+from typing import Any
 
 import uvicorn
 from fastapi import APIRouter, FastAPI, Response
@@ -100,7 +101,15 @@ def application(
     if refusal := app.openapi().get("components", {}).get("schemas", {}).get("HTTPValidationError"):
         refusal["properties"]["detail"] = {"anyOf": [refusal["properties"]["detail"], {"type": "string"}]}
         refusal["properties"] |= {"code": {"type": "string"}, "values": {"type": "object"}}
+        _describe_refused_bodies(app.openapi()["paths"])
     return app
+
+
+def _describe_refused_bodies(paths: dict[str, Any]) -> None:
+    """FastAPI lists a 422 only for a route that has a parameter, since it does not read our bodies."""
+    content = {"application/json": {"schema": {"$ref": "#/components/schemas/HTTPValidationError"}}}
+    for operation in (one for path in paths.values() for one in path.values() if "requestBody" in one):
+        operation["responses"].setdefault("422", {"description": "Validation Error", "content": content})
 
 
 class _Server(uvicorn.Server):

@@ -115,10 +115,7 @@ def sign_in_routes(arena: LocalArena, access: Access) -> Router:
 
     routes.serve(own_password.suggest_password)
 
-    # FastAPI lists a 422 only for a route that has a parameter, and it does not know of the body.
-    with_body = signed_in | {"responses": problems(*REFUSALS, 422)}
-
-    @routes.serve_as(own_password.change_password, status_code=204, **with_body)
+    @routes.serve_as(own_password.change_password, status_code=204, **signed_in)
     async def change_password(
         request: Request, login: AnyLogin, change: own_password.PasswordChange
     ) -> Response:
