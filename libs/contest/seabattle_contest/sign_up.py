@@ -114,7 +114,7 @@ async def decide(
     One who is refused is deleted, and may try again.
     """
     own = (await arena.database.read(contests.find, contest)).name
-    decided = [one for one in await list_applicants(arena, own) if one.name in decision.names]
+    decided = [one for one in await arena.database.read(applicants, own) if one.name in decision.names]
     for one in decided:
         if decision.approved:
             await arena.registry.let_in(one.name, WAITING, arena.actor)

@@ -75,14 +75,14 @@ async def dismiss(arena: LocalArena, who: StaffName, contest: OptionalContest = 
     return await arena.database.write(_set_password, contest, who.name, None)
 
 
-def _called(held: Held, name: str) -> list[Staff]:
-    ever = staff.ever_of(held.connection, held.contest.name)
-    return [one for one in ever if login_key(one.name) == login_key(" ".join(name.split()))]
+def _called(among: list[Staff], name: str) -> list[Staff]:
+    return [one for one in among if login_key(one.name) == login_key(" ".join(name.split()))]
 
 
 def _appoint(connection: Connection, contest: str | None, name: str, password: str) -> StaffMember:
     held = Held(connection, contest, by="organiser")
-    if serving := next((one for one in _called(held, name) if one.password_hash), None):
+    namesakes = _called(staff.ever_of(connection, held.contest.name), name)
+    if serving := next((one for one in namesakes if one.password_hash), None):
         if matches(password, serving.password_hash or ""):  # This very request has been here before.
             return StaffMember(*serving[:3], password)
         raise ConflictError(
@@ -100,17 +100,13 @@ def _set_password(
     connection: Connection, contest: str | None, name: str, password: str | None
 ) -> StaffMember:
     """With none, she is dismissed."""
-    serves_in = [
-        one.contest
-        for one in staff.serving(connection)
-        if login_key(one.name) == login_key(" ".join(name.split()))
-    ]
+    serves_in = [one.contest for one in _called(staff.serving(connection), name)]
     if contest is None and len(serves_in) > 1:
         raise ConflictError(
             f"{name[:50]} is of the staff of {' and '.join(serves_in)}; say which with --contest NAME"
         )
     held = Held(connection, contest or next(iter(serves_in), None), by="organiser")
-    one = next(reversed(_called(held, name)), None)
+    one = next(reversed(_called(staff.ever_of(connection, held.contest.name), name)), None)
     if one is None or (password and not one.password_hash):
         see = f"seabattle contest staff list --contest {held.contest.name}"
         raise NotFoundError(f"{name[:50]!r} is not of the staff of {held.contest.name}", see=see)
