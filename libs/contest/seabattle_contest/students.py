@@ -214,7 +214,8 @@ async def check_roster(
             if student.name in listed:
                 raise InputError(f"{student.name} is listed twice. Nobody was added")
             listed.add(student.name)
-    people, in_arena = await everybody(arena, contest.name), await taken_names(arena)
+    # The names first, or a row that a repeat of this request adds in between would seem to be a stranger.
+    in_arena, people = await taken_names(arena), await everybody(arena, contest.name)
     if contest.has_points:
         people[ERASED] = []  # So that a class that was added under public names can be erased and added anew.
     found = await asyncio.to_thread(  # A gateway has games to carry.
