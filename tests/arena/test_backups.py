@@ -96,7 +96,7 @@ def test_a_damaged_backup_is_refused_and_leaves_the_home_as_it_was(cli, played):
 
 def test_a_backup_of_a_damaged_database_is_not_called_done(cli, played):
     with closing(sqlite3.connect(cli.folder / "home/arena.db")) as database:
-        database.executescript("DROP TRIGGER events_no_delete; DELETE FROM events WHERE position = 3")
+        database.executescript("DROP TRIGGER packs_no_delete; DELETE FROM packs WHERE partition = 0")
     assert "lacks events" in cli.error("db", "backup", "second", code=1)
     assert sorted(path.name for path in cli.folder.iterdir()) == ["arena.backup", "home"]
 

@@ -20,7 +20,7 @@ _BUSIEST = "SELECT partition FROM partitions WHERE partition >= 0 ORDER BY posit
 # Longer than all the grace that bots are given, so that some of each outage finds them without it.
 _OUTAGE_SECONDS = 30
 _WITHOUT_STANDBY_SECONDS = 45
-_WRITTEN = "SELECT (SELECT count(*) FROM events) + (SELECT count(*) FROM public_leaves)"
+_WRITTEN = "SELECT (SELECT sum(position) FROM partitions) + (SELECT count(*) FROM public_leaves)"
 
 
 def _api_of(cluster, node):

@@ -20,8 +20,12 @@ POINTS = [
     for role in ("referee", "director")
     for step in STEPS
     if (role, step) != ("director", "before ack")
-] + ["director before checkpoint", "director after checkpoint"]
+] + [f"director {when} {step}" for when in ("before", "after") for step in ("checkpoint", "packing")]
 SEEDS = range(int(os.environ.get("SEABATTLE_TEST_SEEDS", "8")))
+
+
+def has_rows(connection):
+    return connection.exec_driver_sql("SELECT 1 FROM events").first()
 
 
 def simulate(plan=lambda point, nth: None, spares=0):
@@ -36,8 +40,9 @@ def simulate(plan=lambda point, nth: None, spares=0):
             history = await world.audited("cup")
             assert len(await world.public_leaves("cup")) == 5
             async with asyncio.timeout(120):
-                while not all(client.is_idle for client in world.clients):
+                while not all(client.is_idle for client in world.clients) or await database.read(has_rows):
                     await asyncio.sleep(1)
+            assert await world.audited("cup") == history
         ends = sorted(
             (game["game"], game["winner"], game["reason"]) for game in of_type(history, "game_finished")
         )

@@ -64,7 +64,7 @@ def with_invented_shot(export, bot, signer):
 
 def with_a_forfeit(connection, cup, signer):
     """Its last game is written up as one that the winner missed, and the new receipt goes into the log."""
-    entries = log.page(connection, cup)
+    entries, partition = log.page(connection, cup), log.find(connection, [cup])[cup].partition
     recorded = max(
         (json.loads(one.body) for one in entries if one.type == "game_recorded"), key=itemgetter("number")
     )
@@ -77,13 +77,14 @@ def with_a_forfeit(connection, cup, signer):
     ]
     forged.append(stream.sign(signer))
     for statement in (
-        "DROP TRIGGER events_no_delete",
+        "DROP TRIGGER packs_no_delete",
         "DROP TRIGGER public_leaves_no_delete",
-        f"DELETE FROM events WHERE stream = '{cup}' AND seq >= {scheduled.seq}",
+        f"DELETE FROM packs WHERE stream = '{cup}'",
+        f"DELETE FROM streams WHERE id = '{cup}'",
         "DELETE FROM public_leaves WHERE number = (SELECT max(number) FROM public_leaves)",
     ):
         connection.exec_driver_sql(statement)
-    write_entries(connection, log.find(connection, [cup])[cup].partition, forged)
+    write_entries(connection, partition, [*entries[: scheduled.seq - 1], *forged])
     # As if the true receipt had never been published.
     latest = public_log.latest(connection).checkpoint
     earlier = sign_checkpoint(signer, latest.origin, latest.size - 1, bytes(32))

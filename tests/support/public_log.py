@@ -7,7 +7,7 @@ from functools import cache
 from hashlib import sha256
 
 from seabattle_store.database import Sqlite
-from seabattle_store.tables import public_leaves
+from seabattle_store.public_log import leaves_from
 
 
 def roots_of(leaves):
@@ -33,7 +33,7 @@ def disagreeing(notes, leaves):
 
 
 def stored_leaves(connection):
-    return [row.body.encode() for row in connection.execute(public_leaves.select().order_by("number"))]
+    return leaves_from(connection, 0, 2**62)
 
 
 def in_home(home, work, *args):

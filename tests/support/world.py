@@ -22,7 +22,7 @@ from seabattle_protocol.messages import Hello, encode
 from seabattle_referee.service import Referee
 from seabattle_sdk.brains import InlineBrain, derived_seed
 from seabattle_sdk.client import Client
-from seabattle_store import public_log, requests, sequencing
+from seabattle_store import packer, public_log, requests, sequencing
 from seabattle_store.append import append
 from seabattle_store.database import Database, StoreError
 from seabattle_store.export import tournament_lines
@@ -90,7 +90,7 @@ class _Database(Database):
 
     async def _call(self, method, work, /, *args, **kwargs):
         name = "commit" if (work is append and args[1]) or "with_requests" in repr(work) else "query"
-        name = "checkpoint" if work is sequencing._publish else name
+        name = {sequencing._publish: "checkpoint", packer._replace_rows: "packing"}.get(work, name)
         await self._life.step(f"before {name}", StoreError)
         result = await getattr(self._real, method)(work, *args, **kwargs)
         if name == "checkpoint":
@@ -107,7 +107,13 @@ class _Database(Database):
 
     write_autocommit = write
 
-    async def scrub(self, tables):
+    async def release_room(self):
+        pass
+
+    async def shrink(self):
+        raise NotImplementedError
+
+    async def rewrite(self, tables):
         raise NotImplementedError
 
     async def close(self):

@@ -96,4 +96,4 @@ async def await_services(database: Database, *services: str) -> None:
 async def rebuild(arena: LocalArena) -> int:
     """Make the projections again. Gives the number of entries in the log."""
     await Projector(arena.database).rebuild()
-    return sum((await arena.database.read(log.heads)).values())
+    return await arena.database.read(log.length)

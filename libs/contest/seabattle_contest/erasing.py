@@ -66,7 +66,7 @@ async def erase(arena: LocalArena, wanted: Annotated[Erasure, Body(64 * 1024)]) 
     for one in {row.contest: row.name for row in found}.values():
         await database.write(record_accounts, one)
     try:
-        await database.scrub([tables.accounts, tables.hellos, *versions.OWN_TABLES])
+        await database.rewrite([tables.accounts, tables.hellos, *versions.OWN_TABLES])
     except StoreError as error:
         raise CommandError(
             f"the accounts are erased, but traces may be left in free pages: {error}. Erase them again"

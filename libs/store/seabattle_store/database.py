@@ -34,6 +34,9 @@ Work: TypeAlias = Callable[Concatenate[Connection, P], T]
 _LOCK_SECONDS = 30
 _LEAST_ROOM = 64 * 1024
 _FULL_SECONDS = 5
+_PAGES_WORTH_RELEASING, _PAGES_AT_ONCE = 64, 2000
+_RELEASING, _RELEASE = "PRAGMA auto_vacuum=INCREMENTAL", f"PRAGMA incremental_vacuum({_PAGES_AT_ONCE})"
+_FREE_PAGES = "SELECT auto_vacuum = 2, freelist_count FROM pragma_auto_vacuum, pragma_freelist_count"
 _OLDEST_SQLITE = (3, 35)  # For RETURNING.
 # Postgres's channel for the writes that a director waits for.
 CHANNEL = "seabattle"
@@ -85,8 +88,16 @@ class Database(ABC):
         """Write as `write` does, for work that is one statement on Postgres and so needs one round trip."""
 
     @abstractmethod
-    async def scrub(self, tables: Collection[Table]) -> None:
-        """Rewrite the files that hold these tables, so that no deleted row is left in a free page."""
+    async def rewrite(self, tables: Collection[Table]) -> None:
+        """Rewrite the files that hold these tables, so that they have no free page, and no deleted row."""
+
+    @abstractmethod
+    async def release_room(self) -> None:
+        """Give free pages back to the disk, as far as that can be done without holding anybody up."""
+
+    @abstractmethod
+    async def shrink(self) -> None:
+        """Give all of them back, though writers may have to wait meanwhile."""
 
     @abstractmethod
     async def close(self) -> None: ...
@@ -170,12 +181,31 @@ class Sqlite(Database):
                     raise StoreError(f"cannot use the database {self.address}: {cause_of(error)}") from None
             await asyncio.sleep(0.001)
 
-    async def scrub(self, tables: Collection[Table]) -> None:
+    async def release_room(self) -> None:
+        """A file from before schema 0012 can do this only once it has been rewritten."""
+        await self._release(_PAGES_WORTH_RELEASING)
+
+    async def shrink(self) -> None:
+        await (self._on_a_thread() if await self._release(1) else self.rewrite(()))
+
+    async def _release(self, least: int) -> bool:
+        """Release the free pages, if there are so many, and say whether this file can."""
+        can, free = await self.read(lambda connection: connection.exec_driver_sql(_FREE_PAGES).one())
+        for _ in range(0, free if can and free >= least else 0, _PAGES_AT_ONCE):
+            await self._run(lambda connection: sqlite_driver(connection).executescript(_RELEASE))
+        return bool(can)
+
+    async def rewrite(self, tables: Collection[Table]) -> None:
+        await self._on_a_thread(_RELEASING, "VACUUM")
+
+    async def _on_a_thread(self, *statements: str) -> None:
+        """Run slow statements, and then empty the write-ahead log, which has old pages too."""
+
         def rewrite() -> None:
             deadline = time.monotonic() + _LOCK_SECONDS
             with closing(sqlite3.connect(self.address, _LOCK_SECONDS, isolation_level=None)) as connection:
-                connection.execute("VACUUM")
-                # The write-ahead log has old pages too.
+                for statement in statements:
+                    connection.execute(statement)
                 while connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
                     if time.monotonic() > deadline:
                         raise sqlite3.OperationalError("another program keeps reading it")
@@ -207,8 +237,12 @@ def sqlite_driver(connection: Connection) -> sqlite3.Connection:
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    if connection.execute("PRAGMA page_count").fetchone() == (0,):  # Later it would be a write.
+        connection.execute(_RELEASING)
     for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "cache_size=-32000"):
         connection.execute(f"PRAGMA {pragma}")
+    # Debian's would write zeros over every page that packing frees. To erase, we rewrite the file anyway.
+    connection.execute("PRAGMA secure_delete=FAST")
 
 
 def cause_of(error: BaseException) -> str:

@@ -2,16 +2,18 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Collection, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from functools import partial
 from typing import Any
 
+from asyncpg import LockNotAvailableError
 from sqlalchemy import Table, event
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 from sqlalchemy.util import greenlet_spawn
 
 from .database import CHANNEL, Database, P, StoreError, T, Work, cause_of
 from .postgres_sessions import FAILURES, Sessions
+from .tables import archives, bot_logs, events, games, streams, tournaments
 
 _SETTINGS = {
     # A frozen client's open transaction would otherwise block its successor.
@@ -20,6 +22,8 @@ _SETTINGS = {
 }
 # Planning an append costs as much as a small one. It goes by key, whatever the tables' sizes.
 _PLANNED_ONCE = {"plan_cache_mode": "force_generic_plan", "enable_seqscan": "off"}
+# All who come later queue behind one that waits for a whole table. Autovacuum gives way after a second.
+_WAITING_BRIEFLY, _TRIES_FOR_A_LOCK = {"lock_timeout": "1500"}, 10
 _DISK_FULL = "53100"
 
 
@@ -33,6 +37,15 @@ def _hang_up(connection: Any, *_: object) -> None:
     A commit that is cancelled as it waits for the standby becomes visible, though a failover would lose it.
     """
     connection.driver_connection.terminate()
+
+
+async def _rewrite(connection: Any, table: Table) -> None:
+    for _ in range(_TRIES_FOR_A_LOCK):
+        with suppress(LockNotAvailableError):
+            await connection.execute(f"VACUUM (FULL, ANALYZE) {table.name}")
+            return
+        await asyncio.sleep(1.5)
+    raise StoreError(f"cannot rewrite {table.name}: another program, such as a backup, keeps reading it")
 
 
 class Postgres(Database):
@@ -91,13 +104,22 @@ class Postgres(Database):
             async with asyncio.timeout(self._timeout):
                 return await greenlet_spawn(call)
 
-    async def scrub(self, tables: Collection[Table]) -> None:
-        connection = await self._sessions.open(_SETTINGS)  # Of its own, since this may outlast the timeout.
+    async def release_room(self) -> None:
+        """Postgres only uses them again, once its autovacuum has passed."""
+
+    async def rewrite(self, tables: Collection[Table]) -> None:
+        # Of its own, since this may outlast the timeout.
+        connection = await self._sessions.open(_SETTINGS | _WAITING_BRIEFLY)
         try:
             with self._explained():
-                await connection.execute(f"VACUUM (FULL, ANALYZE) {', '.join(one.name for one in tables)}")
+                for table in tables:
+                    await _rewrite(connection, table)
         finally:
             connection.terminate()
+
+    async def shrink(self) -> None:
+        """The other tables are small, or are only added to."""
+        await self.rewrite((events, streams, games, tournaments, archives, bot_logs))
 
     @asynccontextmanager
     async def listening(self) -> AsyncIterator[asyncio.Event]:

@@ -4,8 +4,10 @@ Of the tree only the tiles are stored, which are every eighth level. A proof at 
 them in one query, and works out the hashes between.
 """
 
+import re
 from collections.abc import Collection
-from typing import NamedTuple
+from itertools import starmap
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, select
 
@@ -21,9 +23,17 @@ _TILES = select(public_tiles).where(
     public_tiles.c.level.in_(bindparam("levels", expanding=True)),
     public_tiles.c.number.in_(bindparam("numbers", expanding=True)),
 )
-_INDEXES = select(public_leaves.c.body, public_leaves.c.number).where(
+_LEAVES = select(public_leaves.c.stream, public_leaves.c.body, public_leaves.c.receipt)
+_INDEXES = _LEAVES.add_columns(public_leaves.c.number).where(
     public_leaves.c.stream.in_(bindparam("streams", expanding=True))
 )
+# Most leaves are receipts, of which a row keeps only what is not in these. They are part of the stored data.
+_SIGNATURE = '"hash":"%(hash)s","key":"%(key)s","signature":"%(signature)s"'
+_RECEIPTS = {
+    "game": '{"game":"%(id)s",' + _SIGNATURE + ',"type":"receipt"}',
+    "tournament": "{" + _SIGNATURE + ',"tournament":"%(id)s","type":"receipt"}',
+}
+_SIGNED = re.compile(rb'"hash":"([0-9a-f]{64})","key":"([0-9a-f]{64})","signature":"([0-9a-f]{128})"')
 _LAST_LEAF = select(public_leaves.c.number, select(public_checkpoint.c.note).scalar_subquery()).where(
     public_leaves.c.stream == bindparam("stream")
 )
@@ -32,6 +42,24 @@ _LAST_LEAF = select(public_leaves.c.number, select(public_checkpoint.c.note).sca
 class Latest(NamedTuple):
     checkpoint: Checkpoint
     key: str
+
+
+def row_of(stream: str, leaf: bytes) -> dict[str, Any]:
+    """Give a leaf's columns. It needs no other table, so that a damaged game cannot stop the watchers."""
+    if signed := _SIGNED.search(leaf):
+        receipt = bytes.fromhex(b"".join(signed.groups()).decode())
+        for kind in _RECEIPTS:
+            if _leaf_in(stream, kind, receipt) == leaf:
+                return {"stream": stream, "body": kind, "receipt": receipt}
+    return {"stream": stream, "body": leaf.decode(), "receipt": None}
+
+
+def _leaf_in(stream: str, body: str, receipt: bytes | None) -> bytes:
+    if receipt is None or body not in _RECEIPTS:
+        return body.encode()
+    text = receipt.hex()
+    parts = {"id": stream, "hash": text[:64], "key": text[64:128], "signature": text[128:]}
+    return (_RECEIPTS[body] % parts).encode()
 
 
 def latest(connection: Connection) -> Latest | None:
@@ -53,9 +81,8 @@ def tree_of(connection: Connection, size: int, indexes: Collection[int] = ()) ->
 
 def indexes_of(connection: Connection, streams: Collection[str]) -> dict[bytes, int]:
     """Give the leaves about these streams, each with its place."""
-    return {
-        body.encode(): number for body, number in connection.execute(_INDEXES, {"streams": list(streams)})
-    }
+    rows = connection.execute(_INDEXES, {"streams": list(streams)})
+    return {_leaf_in(stream, body, receipt): number for stream, body, receipt, number in rows}
 
 
 def last_leaf_of(connection: Connection, stream: str) -> tuple[int, Checkpoint] | None:
@@ -66,17 +93,21 @@ def last_leaf_of(connection: Connection, stream: str) -> tuple[int, Checkpoint] 
 
 def last_leaf_under(connection: Connection, stream: str, checkpoint: Checkpoint) -> bytes | None:
     number = public_leaves.c.number
-    query = select(public_leaves.c.body).filter_by(stream=stream).where(number < checkpoint.size)
-    body: str | None = connection.scalar(query.order_by(number.desc()).limit(1))
-    return body.encode() if body else None
+    query = _LEAVES.filter_by(stream=stream).where(number < checkpoint.size)
+    row = connection.execute(query.order_by(number.desc()).limit(1)).first()
+    return _leaf_in(*row) if row else None
+
+
+def leaves_from(connection: Connection, first: int, count: int) -> list[bytes]:
+    number = public_leaves.c.number
+    query = _LEAVES.where(number >= first, number < first + count).order_by(number)
+    return list(starmap(_leaf_in, connection.execute(query)))
 
 
 def read_tile(connection: Connection, tile: Tile) -> bytes | None:
     """Read a tile, or give None if the log does not reach that far."""
     if tile.level is None:
-        first, number = tile.number * WIDTH, public_leaves.c.number
-        query = select(public_leaves.c.body).where(number >= first, number < first + tile.width)
-        leaves = [body.encode() for body in connection.scalars(query.order_by(number))]
+        leaves = leaves_from(connection, tile.number * WIDTH, tile.width)
         return bundled(leaves) if len(leaves) == tile.width else None
     hashes: bytes = (
         connection.scalar(select(public_tiles.c.hashes).filter_by(level=tile.level, number=tile.number))

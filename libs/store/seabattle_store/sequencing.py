@@ -103,8 +103,22 @@ class Sequencer:
                 self._done = heads
 
 
+def _reached(connection: Connection) -> dict[tuple[str, int], int]:
+    return {(kind, partition): at for kind, partition, at in connection.execute(select(public_positions))}
+
+
+def passed(connection: Connection) -> dict[int, int]:
+    """Give each partition's position up to which the public log has every receipt, and needs no rows."""
+    reached = _reached(connection)
+    return {
+        partition: min(reached.get((kind, partition), 0) for kind in _kinds_in(partition))
+        for _, partition in reached
+        if partition != CONTEST_PARTITION
+    }
+
+
 def _gaps(connection: Connection, heads: Mapping[int, int]) -> Iterator[_Gap]:
-    reached = {(kind, partition): at for kind, partition, at in connection.execute(select(public_positions))}
+    reached = _reached(connection)
     for kind in _SEARCHES:
         for partition in sorted(heads, key=abs):
             after = reached.get((kind, partition), 0)
@@ -158,10 +172,7 @@ def _publish(connection: Connection, step: _Step, signer: Signer) -> bool:
     if not step.before or step.before.key != signer.key:
         keys.claim(connection, signer.key)
     if step.leaves:
-        leaves = [
-            {"number": number, "stream": stream, "body": leaf.decode()}
-            for number, (stream, leaf) in enumerate(step.leaves, first)
-        ]
+        leaves = [{"number": at} | public_log.row_of(*leaf) for at, leaf in enumerate(step.leaves, first)]
         connection.execute(insert(public_leaves), leaves)
     upsert(connection, public_tiles, [{"level": at[0], "number": at[1], "hashes": tiles[at]} for at in tiles])
     positions = [{"type": gap.type, "partition": gap.partition, "position": gap.upto} for gap in step.reached]

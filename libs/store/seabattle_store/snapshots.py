@@ -27,10 +27,15 @@ _PART_BYTES = 1024 * 1024
 _BROKEN_PARTITIONS = """
     SELECT count(*) FROM partitions
     LEFT JOIN (
-        SELECT partition, count(*) AS found, max(position) AS last FROM events GROUP BY partition
+        SELECT partition, sum(entries) AS found, max(last) AS last FROM (
+            SELECT partition, count(*) AS entries, max(position) AS last FROM events GROUP BY partition
+            {packed}
+        ) AS parts GROUP BY partition
     ) AS log ON log.partition = partitions.partition
-    WHERE position != coalesce(found, 0) OR position != coalesce(last, 0)
+    WHERE position != coalesce(found, 0) OR position < last
 """
+_PACKED = "UNION ALL SELECT partition, last_seq - first_seq + 1, last_position FROM packs"
+_FIRST_WITH_PACKS = "0012"  # A backup is made before an upgrade, too.
 _EVENTS = "SELECT coalesce(sum(position), 0) FROM partitions"
 _KEYS = "SELECT key FROM keys ORDER BY used_at DESC"
 
@@ -48,7 +53,7 @@ class Snapshot(msgspec.Struct):
 
 
 def _described(schema: str, scalar: Any) -> Snapshot:
-    if scalar(_BROKEN_PARTITIONS):
+    if scalar(_BROKEN_PARTITIONS.format(packed=_PACKED if schema >= _FIRST_WITH_PACKS else "")):
         raise CommandError("the database is damaged: its log lacks events")
     return Snapshot(schema, int(scalar(_EVENTS)), scalar(_KEYS))
 
@@ -129,7 +134,7 @@ def is_empty(connection: Connection) -> bool:
 
     A database that has only been migrated, or served with nothing done, is empty too.
     """
-    rows = (select(exists().select_from(one)) for one in (tables.events, tables.accounts))
+    rows = (select(exists().select_from(one)) for one in (tables.events, tables.streams, tables.accounts))
     return not (migrate.revision(connection) and any(map(connection.scalar, rows)))
 
 
@@ -149,7 +154,7 @@ def load_postgres(connection: Connection, packed: ZipFile, snapshot: Snapshot) -
     check_empty(connection)
     tables.metadata.drop_all(connection)
     connection.execute(text("DROP TABLE IF EXISTS alembic_version"))
-    connection.execute(text("DROP FUNCTION IF EXISTS refuse_change"))
+    connection.execute(text("DROP FUNCTION IF EXISTS refuse_change, refuse_unpacked, refuse_open"))
     migrate.upgrade(connection, snapshot.schema)
     for table, columns in snapshot.columns.items():
         with packed.open(f"tables/{table}") as member:

@@ -36,7 +36,8 @@ def _needed(name: str, kind: Any = Name) -> Column[Any]:
 
 
 # With one sequence for all writers, a slow commit could land behind a reader's position and be missed. So
-# each partition numbers its own events, with no gaps. Triggers refuse any UPDATE or DELETE.
+# each partition numbers its own events, with no gaps. Triggers refuse any UPDATE, and any DELETE but that of
+# rows which a pack holds.
 events = Table(
     "events",
     metadata,
@@ -50,6 +51,29 @@ events = Table(
     _needed("body", Text),
     Index("events_by_stream", "stream", "seq", unique=True),
     Index("events_milestones", "partition", "position", postgresql_where=MILESTONE, sqlite_where=MILESTONE),
+)
+
+# A finished game, or a run of another finished stream's entries. Triggers refuse any UPDATE or DELETE.
+packs = Table(
+    "packs",
+    metadata,
+    _key("stream"),
+    _key("first_seq", Integer),
+    _needed("last_seq", Integer),
+    _needed("partition", Integer),
+    _needed("first_position", BigInteger),
+    _needed("last_position", BigInteger),  # For a game, that of `game_finished` and not of its receipt.
+    _needed("data", LargeBinary),
+    *(Index(f"packs_by_{end}", "partition", f"{end}_position") for end in ("first", "last")),
+)
+
+# What has been packed, by the Unix hour in which it was played. It tells the pace at which the disk fills.
+packed_hours = Table(
+    "packed_hours",
+    metadata,
+    _key("hour", BigInteger),
+    _needed("games", BigInteger),
+    _needed("bytes", BigInteger),
 )
 
 partitions = Table(
@@ -317,6 +341,7 @@ public_leaves = Table(
     _key("number", BigInteger),
     _needed("stream"),
     _needed("body", Text),
+    Column("receipt", LargeBinary),  # A receipt's hash, key and signature. `body` is then its stream's kind.
     Index("public_leaves_by_stream", "stream"),
 )
 
@@ -364,8 +389,9 @@ games = Table(
     Column("moves", Integer),
     Column("rated", Boolean, nullable=False, server_default=true()),
     Index("games_by_start", "started_at", "id"),
+    # Few games start in one millisecond, so to sort those by id costs less than to have it in every index.
     *(
-        Index(f"games_by_{column}", column, "started_at", "id")
+        Index(f"games_by_{column}", column, "started_at")
         for column in ("tournament", "rules", "player0", "player1", "loser", "reason")
     ),
 )

@@ -3,7 +3,7 @@
 import os
 import re
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -73,6 +73,11 @@ class Settings(BaseSettings):
         True, "Whether people may start games from the page. Games under way may always be finished."
     )
     metrics: bool = _setting(True, "Whether this process answers `/metrics`. Turn it off on a public port.")
+    disk_gb: Annotated[float, Field(gt=0, lt=1e9)] | None = _setting(
+        None,
+        "The size of the database's disk, for the forecast of `db usage` and its alert. It is needed only "
+        "where Postgres is on another machine, or in a container.",
+    )
     worker_token: SecretStr | None = _setting(None, "A worker's token, if it is not in the arena's URL.")
     hand_in_rules: str | None = _setting(
         None,

@@ -1,7 +1,7 @@
 """The three wirings: RabbitMQ and Postgres, everything inside this process, or a running arena's address."""
 
 from collections.abc import AsyncIterator
-from contextlib import aclosing, asynccontextmanager
+from contextlib import aclosing, asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
 from secrets import token_hex
@@ -20,8 +20,9 @@ from seabattle_runner.sandbox.limits import Policy, Sandbox
 from seabattle_service.base import Service
 from seabattle_service.tasks import background
 from seabattle_stack import Stack
-from seabattle_store import keys, leases, migrate
-from seabattle_store.database import Database, Sqlite
+from seabattle_store import keys, leases, log, migrate
+from seabattle_store.database import Database, Sqlite, StoreError
+from seabattle_store.packer import Packer
 from seabattle_store.partitions import partner_of
 from seabattle_store.sequencing import Sequencer
 from seabattle_tournaments.requests import await_director
@@ -108,6 +109,10 @@ class WiredArena(_OnThisMachine, LocalArena):
         return policy_in(self.settings)
 
     @property
+    def disk_bytes(self) -> int | None:
+        return round(self.settings.disk_gb * 1e9) if self.settings.disk_gb else None
+
+    @property
     def web_address(self) -> str:
         url = self.settings.api_url or last_url(self.home) or f"http://127.0.0.1:{USUAL_PORT}"
         return ArenaAddress(url).base
@@ -134,7 +139,7 @@ class WiredArena(_OnThisMachine, LocalArena):
             yield await await_director(self)
             return
         await self.check_key()  # Before a partition is taken.
-        holder = token_hex(8)
+        holder, length = token_hex(8), await self.database.read(log.length)
         number = (
             await self.database.write(leases.claim_idle_pair, holder)
             if adopting is None
@@ -143,6 +148,9 @@ class WiredArena(_OnThisMachine, LocalArena):
         async with background(*(service.run() for service in await self.embedded_services(number, holder))):
             yield partner_of(number)
         await self.update_public_log()
+        # No more than it has added, so that it does not wait for all of an earlier release's games.
+        with suppress(StoreError):  # Its work is done, and the next run will pack.
+            await Packer(self.database).catch_up(await self.database.read(log.length) - length + 1)
 
     async def check_key(self) -> None:
         """Raise if the arena has a key, and this process lacks it."""

@@ -16,6 +16,7 @@ from seabattle_service.base import Service
 from seabattle_service.tasks import Retry, first_to_end
 from seabattle_store import keys, leases, requests
 from seabattle_store.database import Database
+from seabattle_store.packer import Packer
 from seabattle_store.partition_keeper import PartitionKeeper
 from seabattle_store.partitions import SERVED_PARTITION, USER_REQUESTS
 from seabattle_store.sequencing import Sequencer
@@ -26,6 +27,7 @@ _RETRY_SECONDS = 0.25
 _SEQUENCING_SECONDS = 0.5
 _BUSY_SECONDS = 0.025
 _IDLE_SECONDS = 0.5
+_BEHIND = 25_000  # The events that an embedded run may leave to be packed as it ends.
 _log = structlog.get_logger()
 
 LEASES = Gauge("seabattle_director_leases", "1 for the director at work, 0 for a spare")
@@ -57,7 +59,9 @@ class Director(Service):
 
     async def run(self) -> None:
         LEASES.set_function(lambda: len(self._keeper.tasks))
-        await first_to_end(self._keeper.run(self._serve_partition), self._keep_public_log())
+        packer = Packer(self._database) if self._game_partition is None else Packer(self._database, _BEHIND)
+        packing = packer.run(lambda: self._keeper.tasks)
+        await first_to_end(self._keeper.run(self._serve_partition), self._keep_public_log(), packing)
 
     async def _keep_public_log(self) -> None:
         """Keep adding to the public log.

@@ -143,7 +143,7 @@ class GameTail(Tail[GameFeed]):
 
     async def _poll(self, feeds: dict[str, GameFeed]) -> None:
         seen = {game: len(feed.history) for game, feed in feeds.items()}
-        for game, entries in (await self._database.read(log.game_tails, seen)).items():
+        for game, entries in (await self._database.read(log.game_tails, seen, skip_damaged=True)).items():
             feeds[game].extend(entries)
 
 

@@ -179,9 +179,12 @@ class GameCache:
         )
         for start in range(0, len(rows), _LOADED_AT_ONCE):
             part = rows[start : start + _LOADED_AT_ONCE]
-            histories = await self._database.read(log.histories, [row.id for row in part])
+            histories = await self._database.read(log.histories, [row.id for row in part], skip_damaged=True)
             for row in part:
-                self._replay(row, histories[row.id])
+                if row.id in histories:
+                    self._replay(row, histories[row.id])
+                else:
+                    self._unreadable.add(row.id)
 
     def _replay(self, row: log.Stream, history: list[Entry]) -> None:
         try:

@@ -67,10 +67,12 @@ class Publisher:
 
     async def _resend(self, seats: list[tuple[HeldGame, int]]) -> None:
         # Histories come from the log, so that memory does not grow with the length of a game.
-        histories = await self._database.read(log.histories, {held.stream.id for held, _ in seats})
+        games = {held.stream.id for held, _ in seats}
+        histories = await self._database.read(log.histories, games, skip_damaged=True)
         lines: dict[str, list[bytes]] = {}
         for held, seat in seats:
-            stream = held.stream
+            if (stream := held.stream).id not in histories:
+                continue
             events = [entry.body for entry in histories[stream.id][: stream.seq]]
             if stream.receipt:
                 line = stream.game_over(seat, events)
