@@ -12,6 +12,7 @@ from seabattle_service.logs import set_up_logs
 from tests.chaos import checks, drills, faults, public_log
 from tests.chaos.battle import battle_in
 from tests.chaos.neighbour import careless_neighbour
+from tests.chaos.readers import readers_beside
 from tests.chaos.sabotage import EXPOSED_BY
 
 parser = argparse.ArgumentParser(prog="python -m tests.chaos", description=__doc__)
@@ -32,11 +33,11 @@ with (
     public_log.checkpoints_seen(battle) as checkpoints,
 ):
     problems = [] if options.broken else list(drills.run(battle))
-    with careless_neighbour(battle) as habits:
+    with careless_neighbour(battle) as habits, readers_beside(battle) as misread:
         done = faults.rain(battle, options.faults, options.seed, EXPOSED_BY.get(options.broken))
     cut_offs = sum(battle.arena.log(f"referee{number}").count("bot_cut_off") for number in (1, 2))
     print(f"the careless neighbour misbehaved {len(habits)} times, and was cut off {cut_offs} times")
-    problems += checks.run(battle, checkpoints)
+    problems += [*misread, *checks.run(battle, checkpoints)]
 print(f"{len(done)} faults in {time.monotonic() - began:.0f} s:")
 for name, times in sorted(Counter(done).items()):
     print(f"  {times:>4}  {name}")

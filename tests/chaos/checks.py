@@ -18,6 +18,7 @@ from tests.support.raw_bot import RawBot
 from tests.support.waiting import until
 
 _TWICE = "SELECT count(*) - count(DISTINCT (stream, seq)) FROM events"
+_UNPACKED = "SELECT count(*) FROM events JOIN streams ON id = stream WHERE NOT open"
 
 
 def run(battle, checkpoints):
@@ -46,7 +47,8 @@ def run(battle, checkpoints):
     yield from _what_bots_were_told(battle, history)
     yield from _receipts(battle, history)
     yield from _projections(battle)
-    yield from public_log.check(battle, set(checkpoints))
+    yield from public_log.check(battle, set(checkpoints), of_type(history, "receipt"))
+    until(lambda: battle.query(_UNPACKED) == 0)
     yield from _logs(battle)
 
 
@@ -76,7 +78,7 @@ def _audit(cli, export):
 
 def _games(battle, history, report):
     scheduled = Counter(event["game_id"] for event in of_type(history, "game_scheduled"))
-    ends = f"SELECT count(*) FROM events WHERE type = 'game_finished' AND stream LIKE '{report['id']}-%'"
+    ends = f"SELECT count(*) FROM streams WHERE NOT open AND id LIKE '{report['id']}-%'"
     if (
         Counter(end["game"] for end in of_type(history, "game_finished")) != scheduled
         or not len(scheduled) == battle.query(ends) == report["games"]

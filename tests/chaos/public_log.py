@@ -6,15 +6,14 @@ from contextlib import contextmanager, suppress
 
 import httpx
 
+from seabattle_protocol.hashing import canonical
 from seabattle_protocol.public_log.tiles import bundles_between, unbundled
 from tests.support.public_log import disagreeing
 from tests.support.waiting import until
 
-_DUE = "SELECT count(*) FROM events WHERE type IN ('receipt', 'tournament_started', 'contest_signed')"
-_UNLOGGED = """
-    SELECT count(*) FROM events WHERE type = 'receipt' AND NOT EXISTS (
-        SELECT FROM public_leaves AS leaf WHERE leaf.stream = events.stream AND leaf.body = events.body
-    )
+_DUE = """
+    SELECT (SELECT count(*) FROM streams WHERE NOT open) + (SELECT count(*) FROM tournaments)
+        + (SELECT count(*) FROM events WHERE type = 'contest_signed')
 """
 
 
@@ -46,7 +45,7 @@ def _watch(battle):
     )
 
 
-def check(battle, notes):
+def check(battle, notes, receipts):
     """Yields what does not hold, once the tournaments are over."""
     due, get = battle.query(_DUE), battle.arena.get
     until(lambda: battle.query("SELECT size FROM public_checkpoint") >= due)
@@ -62,7 +61,7 @@ def check(battle, notes):
         yield "the public log was not seen to grow"
     if wrong := disagreeing({*notes, last}, leaves):
         yield f"{len(wrong)} published checkpoints disagree with the public log"
-    if not due == len(leaves) == len(set(leaves)) or battle.query(_UNLOGGED):
+    if not due == len(leaves) == len(set(leaves)) or not set(map(canonical, receipts)) <= set(leaves):
         yield "the public log does not have each receipt, start and signature exactly once"
     if (watched := _watch(battle)).returncode or "not ended" in watched.stdout:
         yield f"audit watch says: {watched.stdout}{watched.stderr}"
