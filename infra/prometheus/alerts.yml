@@ -71,6 +71,20 @@ groups:
         annotations:
           summary: Lists and ratings are far behind the log.
 
+      - alert: SeabattleDiskLastsDays
+        expr: min(seabattle_disk_days_left) < 7
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: At the last day's pace, the database's disk is full within a week. `seabattle db usage` says what takes the room.
+
+      - alert: SeabattleDiskFillsUp
+        expr: min(predict_linear(seabattle_disk_free_bytes[1h], 6 * 3600)) < 0
+        for: 15m
+        labels: {severity: critical}
+        annotations:
+          summary: At the last hour's pace, the database's disk is full within six hours. Run `seabattle db usage` and `db pack`.
+
       - alert: SeabattleDeadLetters
         expr: increase(seabattle_dead_letters_total[15m]) > 0
         labels: {severity: warning}

@@ -27,6 +27,7 @@ ROUTES = {
         PUT,DELETE /api/hosting/{id}/lease/{holder}
         PUT,DELETE /api/hosting/{id}/accounts
         POST /api/contest/erase
+        GET /api/usage
         POST /api/contest/staff
         POST /api/contest/staff/password
         POST /api/contest/staff/dismissal

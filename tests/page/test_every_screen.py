@@ -93,6 +93,7 @@ def contest_screens(arena):
         "organiser/students?contest=term": "#applicants li",
         "organiser/gradebook?contest=term": "#grades td",
         "organiser/history?contest=term": ".ruling",
+        "organiser/disk?contest=term": "#disk table",
         f"sign-up/{link}": ".house-rules",
         "organiser/hand-ins?contest=term&assignment=m1": "#extensions li",
     }

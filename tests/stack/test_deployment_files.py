@@ -25,6 +25,8 @@ TROUBLE = {
     "BrokerNodeLost": {"seabattle_broker_nodes_lost": "1x20"},
     "MovesWait": {"seabattle_queue_lag_seconds": "3x20"},
     "ListsLag": {"seabattle_projection_lag_events": "500000x20"},
+    "DiskLastsDays": {"seabattle_disk_days_left": "5x20"},
+    "DiskFillsUp": {"seabattle_disk_free_bytes": "9000000000-40000000x20"},
     "DeadLetters": {"seabattle_dead_letters_total": "0x10 1x10"},
     "BotCutOff": {"seabattle_gateway_floods_total": "0x10 1x10"},
 }
@@ -43,6 +45,9 @@ HEALTH = {
     "seabattle_recoveries_total": "0x10 4x10",
     "seabattle_broker_nodes_lost": "0x18 1x1",
     "seabattle_dead_letters_total": "2x20",
+    'seabattle_disk_days_left{instance="one"}': "90x20",
+    'seabattle_disk_days_left{instance="two"}': "NaN+0x20",
+    'seabattle_disk_free_bytes{instance="one"}': "9000000000-1000000x20",
 }
 
 

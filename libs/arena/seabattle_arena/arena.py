@@ -140,6 +140,11 @@ class LocalArena(Arena):
     @abstractmethod
     def policy(self) -> Policy: ...
 
+    @property
+    def disk_bytes(self) -> int | None:
+        """The room that the database may take, if that has been set."""
+        return None
+
     def called_by(self, caller: Caller) -> Self:
         called = copy(self)
         called.caller = caller

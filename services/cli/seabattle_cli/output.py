@@ -70,6 +70,13 @@ def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def size(bytes_: int) -> str:
+    for unit, each in (("GB", 1e9), ("MB", 1e6)):
+        if bytes_ >= each:
+            return f"{bytes_ / each:,.1f} {unit}"
+    return f"{bytes_ / 1000:,.0f} kB"
+
+
 def short_hash(version: str | None) -> str:
     return (version or "")[:12]
 

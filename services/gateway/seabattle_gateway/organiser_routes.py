@@ -7,6 +7,7 @@ from fastapi import Query, Request, Response
 
 from seabattle_arena.arena import LocalArena
 from seabattle_arena.ids import OptionalAssignment, OptionalContest, OptionalLadder, OptionalTournament
+from seabattle_arena.room import show_usage
 from seabattle_arena.routing import GIVES_ZIP, TAKES_BYTES, Router, caller_of, read_bytes
 from seabattle_contest import (
     accounts,
@@ -52,7 +53,7 @@ def organiser_routes(arena: LocalArena, access: Access) -> list[Router]:
         Router(arena, tag, REFUSALS, login=access.require_organiser, secret_of=access.secret_of)
         for tag in ("the organiser's own", "hosting")
     )
-    own.serve(staffing.appoint, staffing.reset_staff, staffing.dismiss, erasing.erase)
+    own.serve(staffing.appoint, staffing.reset_staff, staffing.dismiss, erasing.erase, show_usage)
 
     contest.serve(contest_meant, planning.save_contest, house_rules.set_house_rules)
     contest.serve(history.show_history, staffing.list_staff)

@@ -18,6 +18,7 @@ from .feeds import GameFeed, GameTail, TournamentFeed, TournamentTail
 from .game_routes import game_routes
 from .log_routes import log_routes
 from .page_routes import page_routes
+from .room_metrics import keep_measuring
 from .tournament_routes import ladder_routes, tournament_routes
 
 _EXPORTS_AT_ONCE = 2
@@ -38,6 +39,7 @@ class QueryService(Service):
             async with asyncio.TaskGroup() as tasks:
                 for job in (self._projector.run(), self._games.run(), self._tournaments.run()):
                     tasks.create_task(job)
+                tasks.create_task(keep_measuring(self._arena))
         finally:
             self._games.close()
             self._tournaments.close()

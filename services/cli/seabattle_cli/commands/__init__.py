@@ -26,7 +26,7 @@ _SUMMARIES = {
     "rules": "List and show rulesets.",
     "audit": "Check an arena's games, without trusting its organiser.",
     "organiser": "The organiser's own credentials.",
-    "db": "Back the arena up, restore it, migrate its database, and change its key.",
+    "db": "Back the arena up, restore it, migrate and pack its database, and change its key.",
     "stack": "Run private Postgres and RabbitMQ servers, without Docker.",
 }
 # A large group is a folder. Its modules are imported in turn until one has the command: quick ones first.

@@ -1,5 +1,6 @@
-"""`db`: back up, restore and migrate the arena, and change its key."""
+"""`db`: back up, restore, migrate and pack the arena, and change its key."""
 
+import asyncio
 import shutil
 import sys
 import tempfile
@@ -13,22 +14,24 @@ from typing import Annotated
 from typer import Argument, Option
 
 from seabattle_accounts.passwords import gateway_url
-from seabattle_arena import backups, maintenance
+from seabattle_arena import backups, maintenance, room
 from seabattle_errors import ConflictError, InputError
 from seabattle_protocol.signing import Signer
-from seabattle_service.tasks import Retry
+from seabattle_service.tasks import Retry, background
 from seabattle_stack import files
 from seabattle_store import keys, leases, migrate, snapshots
+from seabattle_store.packer import Packer, games_left
 from seabattle_store.sequencing import Sequencer
 
+from ..arenas import chosen_arena
 from ..home_lock import unserved
-from ..options import (
-    Commands,
-    Yes,
-)
-from ..output import confirm, count, moment, warn
+from ..options import ArenaUrl, Commands, Json, Yes
+from ..output import confirm, count, moment, print_json, size, warn
+from ..room_tables import print_usage
 from ..settings import KEY_FILE, Settings, read_settings
 from ..wiring import STACK_PASSED_BY, USE_IT, WiredArena, database_of, open_arena, passes_stack_by
+
+_REPORT_SECONDS = 15
 
 app = Commands()
 
@@ -65,6 +68,35 @@ async def rebuild() -> None:
     print(f"The projections are made again from {entries:,} entries.")
 
 
+@app.command()
+async def pack() -> None:
+    """Pack all finished games now, and give the room back to the disk."""
+    async with open_arena(await _existing_arena(), timeout=None) as arena:
+        await arena.update_public_log()
+        before, packer = await room.database_bytes(arena), Packer(arena.database)
+        async with background(_say_how_far(packer)):
+            await packer.catch_up()
+        print(f"Packed {count(packer.games, 'game')}.", flush=True)
+        if left := await arena.database.read(games_left):
+            print(f"{left:,} more will be packed once a director has added them to the public log.")
+        await arena.database.shrink()
+        print(f"The database took {size(before)}, and now takes {size(await room.database_bytes(arena))}.")
+
+
+async def _say_how_far(packer: Packer) -> None:
+    while True:
+        await asyncio.sleep(_REPORT_SECONDS)
+        print(f"{count(packer.games, 'game')} so far. It is safe to stop.", file=sys.stderr, flush=True)
+
+
+@app.command()
+async def usage(as_json: Json = False, _: ArenaUrl = None) -> None:
+    """Say what takes the room, and how long the disk will last."""
+    async with chosen_arena() as arena:
+        found = await room.show_usage(arena)
+    (print_json if as_json else print_usage)(found)
+
+
 @app.command("backup")
 async def back_up(
     file: Annotated[Path, Argument(metavar="FILE", help="A new file, or - for standard output.")],
@@ -87,13 +119,13 @@ async def back_up(
             )
         finally:
             await database.close()
-        megabytes = written.stat().st_size / 1e6
+        taken = size(written.stat().st_size)
         if is_piped:
             with written.open("rb") as whole:
                 shutil.copyfileobj(whole, sys.stdout.buffer)
     print(
         f"Wrote and checked {'the backup' if is_piped else file}: {count(backup.database.events, 'event')} "
-        f"as of {moment(backup.made_at)}, in {megabytes:,.1f} MB.\n"
+        f"as of {moment(backup.made_at)}, in {taken}.\n"
         "It has the signing key and the class's details, so keep it private.",
         file=sys.stderr if is_piped else sys.stdout,
     )

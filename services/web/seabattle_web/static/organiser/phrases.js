@@ -16,6 +16,7 @@ addPhrases({
   "organiser.gradebook": ["Gradebook", "Ведомость"],
   "organiser.staff": ["Staff", "Помощники"],
   "organiser.history": ["History", "История"],
+  "organiser.disk": ["Disk", "Диск"],
   "organiser.ladders": ["Ladders", "Лестницы"],
 
   "token.onlyShows": [

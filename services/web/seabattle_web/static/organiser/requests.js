@@ -4,7 +4,7 @@
 /** @import { Desk } from "../my-bot/types.js" */
 /** @import { Options, Query } from "../requests.js" */
 /** @import { Account, Act, ClassList, Cup, Forecast, How, Outcome, Person, Roster } from "./types.js" */
-/** @import { Saved, SiteImport, StaffMember, TeamChange, Threshold, Verdict } from "./types.js" */
+/** @import { Saved, SiteImport, StaffMember, TeamChange, Threshold, Usage, Verdict } from "./types.js" */
 
 import { get } from "../api.js";
 import { optionsOf } from "../contest/naming.js";
@@ -42,6 +42,9 @@ const filledIn = (values) => Object.entries(values).filter(([, value]) => value)
 
 /** @type {(signal: AbortSignal) => Promise<Contests>} */
 export const allContests = (signal) => get(path("contests"), null, signal);
+
+/** @type {(signal: AbortSignal) => Promise<Usage>} */
+export const usage = (signal) => json("GET", path("usage"), { signal });
 
 /** @type {(form: object, query: {dry_run?: boolean, only_new?: boolean}) => Promise<Saved>} */
 export const saveContest = (body, query) => json("PUT", path("contest"), { query, body });

@@ -161,4 +161,15 @@
  * @property {boolean} annulled
  */
 
+/**
+ * @typedef {object} Usage What takes the room on the arena's disk.
+ * @property {number} bytes
+ * @property {{name: string, bytes: number}[]} parts
+ * @property {number} packed_games
+ * @property {number} games_a_day
+ * @property {number} bytes_a_day
+ * @property {number | null} free_bytes
+ * @property {number | null} days_left
+ */
+
 export {};

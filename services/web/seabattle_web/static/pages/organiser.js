@@ -24,6 +24,7 @@ import { say } from "../words.js";
 // Each is the default export of organiser/NAME/section.js, and the phrase `organiser.NAME` is its title.
 // It is given the chosen `contest`, `changed`, which loads that again, and `isOrganiser`, which is false for the staff.
 const SECTIONS = ["contest", "students", "hand-ins", "similar", "tournaments", "jury", "gradebook", "staff", "history"];
+const FOR_THE_ORGANISER = [...SECTIONS, "disk"];
 const [FIRST, NEW] = ["students", "new"];
 
 /** @type {(props: {contests: Contest[], chosen: Contest, section: string, isOrganiser: boolean}) => View} */
@@ -55,7 +56,7 @@ function Sections({ session, current, Shown }) {
   if (current === NEW)
     return htm`<p><a href=${sectionAddress(FIRST)}>← ${titleOf(contest)}</a></p>
       ${session.organiser ? htm`<${Shown} />` : htm`<p>${say("organiser.onlyMakes")}</p>`}`;
-  const links = SECTIONS.map(
+  const links = (session.organiser ? FOR_THE_ORGANISER : SECTIONS).map(
     (one) =>
       htm`<a href=${sectionAddress(one)} aria-current=${one === current ? "page" : null}>
         ${say(`organiser.${one}`)}
@@ -72,7 +73,7 @@ function Sections({ session, current, Shown }) {
 /** @type {(main: HTMLElement, visit: {id?: string, signal: AbortSignal}) => Promise<void>} */
 export async function organiserPage(main, { id, signal }) {
   const name = id || FIRST;
-  if (![...SECTIONS, NEW].includes(name)) throw new NotFound();
+  if (![...FOR_THE_ORGANISER, NEW].includes(name)) throw new NotFound();
   document.title = [say(`organiser.${name}`), say("organiser"), say("name")].join(" · ");
   const [session, all, section] = await Promise.all([
     currentSession(signal),

@@ -1,0 +1,88 @@
+"""What takes the room on an arena's disk, and how long the disk will last."""
+
+import asyncio
+import shutil
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from seabattle_store import tables, usage
+
+from .arena import LocalArena
+from .use_cases import use_case
+
+PartName: TypeAlias = Literal[
+    "packed", "unpacked", "public_log", "lists", "hand_ins", "bot_logs", "other", "free_pages", "write_ahead",
+    "runs", "builds",
+]  # fmt: skip
+
+_TABLES: dict[PartName, tuple[object, ...]] = {
+    "packed": (tables.packs, tables.streams),
+    "unpacked": (tables.events,),
+    "public_log": (tables.public_leaves, tables.public_tiles),
+    "lists": (tables.games, tables.tournaments, tables.records, tables.meetings, tables.ladder_meetings),
+    "hand_ins": (tables.archives, tables.versions, tables.choices),
+    "bot_logs": (tables.bot_logs,),
+}
+_GROWING_WITH_GAMES: tuple[PartName, ...] = ("packed", "public_log", "lists")
+_FOLDERS: tuple[PartName, ...] = ("runs", "builds")
+
+
+@dataclass
+class Part:
+    name: PartName
+    bytes: int
+
+
+@dataclass
+class Usage:
+    """`parts` are the database's, and the folders `runs` and `builds` in the arena's home, largest first.
+
+    `bytes_a_day` is what the games and hand-ins of the last 24 hours take. `free_bytes` is null where the
+    database's disk cannot be seen, and `days_left` is then null too, as it is when nothing has been added.
+    """
+
+    bytes: int
+    parts: list[Part]
+    packed_games: int
+    games_a_day: int
+    bytes_a_day: int
+    free_bytes: int | None
+    days_left: float | None
+
+
+@use_case("GET /api/usage", patient=True)
+async def show_usage(arena: LocalArena) -> Usage:
+    """What takes the room, and how long the disk will last at the pace of the last 24 hours."""
+    sizes, pace = await usage.sizes(arena.database), await arena.database.read(usage.pace)
+    parts = {name: sum(sizes.tables.get(str(one), 0) for one in some) for name, some in _TABLES.items()}
+    growing = sum(parts[name] for name in _GROWING_WITH_GAMES) or sizes.used
+    a_day = growing * pace.recent_bytes // max(1, pace.bytes) + pace.recent_hand_in_bytes
+    parts["other"] = max(0, sizes.used - sum(parts.values()))
+    parts |= {"free_pages": sizes.free_pages, "write_ahead": sizes.write_ahead}
+    free = _free_bytes(arena.disk_bytes, sizes)
+    for name in _FOLDERS:
+        parts[name] = await asyncio.to_thread(usage.bytes_in, arena.home / name)
+    return Usage(
+        sum(parts.values()),
+        sorted((Part(*part) for part in parts.items()), key=lambda part: -part.bytes),
+        pace.games,
+        pace.recent_games,
+        a_day,
+        free,
+        round((free + sizes.free_pages) / a_day, 2) if a_day and free is not None else None,
+    )
+
+
+def _free_bytes(disk_bytes: int | None, sizes: usage.Sizes) -> int | None:
+    """Give what the disk has free, or what is left of the size that was set, whichever is less."""
+    taken = sizes.used + sizes.free_pages + sizes.write_ahead
+    known = [max(0, disk_bytes - taken)] if disk_bytes else []
+    with suppress(OSError):
+        known += [shutil.disk_usage(sizes.folder).free] if sizes.folder else []
+    return min(known, default=None)
+
+
+async def database_bytes(arena: LocalArena) -> int:
+    sizes = await usage.sizes(arena.database)
+    return sizes.used + sizes.free_pages
