@@ -1,5 +1,6 @@
 """Our own parsers give a result or their own error, whatever they are fed."""
 
+import gzip
 import io
 import json
 import os
@@ -264,6 +265,20 @@ def test_exports():
         for line in mutations(lines[place], MUTATIONS // 10):
             with suppress(AuditError):
                 verify(io.BytesIO(b"".join(signed_again([*lines[:place], line, *lines[place + 1 :]]))))
+
+
+def test_compressed_exports():
+    history, _ = logged_game(ruleset_from_toml(SMALL), 1)
+    text = b"\n".join(entry.body for entry in history)
+    whole = verify(io.BytesIO(text))
+    for sample in (
+        gzip.compress(text, mtime=0),
+        b"".join(gzip.compress(line, mtime=0) for line in text.splitlines(True)),
+    ):
+        assert verify(io.BytesIO(sample)) == whole
+        for data in mutations(sample):
+            with suppress(AuditError):
+                assert verify(io.BytesIO(data)) == whole and gzip.decompress(data) == text
 
 
 @pytest.mark.parametrize(

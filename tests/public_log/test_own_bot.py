@@ -1,5 +1,6 @@
 """`audit journal` and `audit rerun`, against an honest organiser and against one who invents a move."""
 
+import gzip
 import io
 import json
 import stat
@@ -105,7 +106,8 @@ def test_an_honest_arena_agrees_with_every_journal(played):
         "unchecked": {},
         "damaged_lines": [],
     }
-    for source in ([file], [site.url], [f"{site.url}/#/tournaments/{cup}"], ["--arena", site.url]):
+    packed = laptop.write("packed", gzip.compress((laptop.folder / file).read_bytes()))
+    for source in ([file], [packed], [site.url], [f"{site.url}/#/tournaments/{cup}"], ["--arena", site.url]):
         assert laptop.json("audit", "journal", "both.jsonl", *source) == whole
     assert "agrees with the journal: 5 games" in laptop.out(
         "audit", "journal", "run.jsonl", SEABATTLE_BOT_URL=played.url

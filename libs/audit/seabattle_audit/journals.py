@@ -1,13 +1,15 @@
 """Holds a bot's journal against an export, or against all that an arena has of its games."""
 
 import tempfile
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator
 from contextlib import aclosing
 from pathlib import Path
+from typing import BinaryIO
 
 from seabattle_arena import reading
 from seabattle_arena.arena import Arena
 from seabattle_errors import InputError, NotFoundError
+from seabattle_formats.compressed import PackingError
 from seabattle_formats.files import opened
 from seabattle_protocol import limits, names
 
@@ -20,7 +22,7 @@ from .verifier.reading import lines_in
 def against_file(path: Path, export: Path) -> JournalReport:
     check = JournalCheck(_read_journal(path))
     with opened(export) as file:
-        return _read_all(check, lines_in(file)).conclude(is_all=False)
+        return _read_all(check, file, str(export)).conclude(is_all=False)
 
 
 async def against_link(path: Path, link: Link) -> JournalReport:
@@ -40,16 +42,19 @@ async def against_arena(path: Path, arena: Arena) -> JournalReport:
 
 
 def _read_journal(path: Path) -> Journal:
-    with opened(path) as file:
+    with opened(path) as file, lines_in(file, str(path)) as lines:
         try:
-            return Journal(lines_in(file))
+            return Journal(lines)
+        except PackingError:
+            raise
         except InputError as error:
             raise InputError(f"{path} is not a journal: {error}") from None
 
 
-def _read_all(check: JournalCheck, lines: Iterable[bytes]) -> JournalCheck:
-    for line in lines:
-        check.read(line)
+def _read_all(check: JournalCheck, export: BinaryIO, source: str) -> JournalCheck:
+    with lines_in(export, source) as lines:
+        for line in lines:
+            check.read(line)
     return check
 
 
@@ -62,7 +67,7 @@ async def _against_download(
             file.write(part)
         file.seek(0)
         check = JournalCheck(_read_journal(path) if path.is_file() else journal)
-        return _read_all(check, lines_in(file)).conclude(is_all=is_all, known=journal.games)
+        return _read_all(check, file, "the export").conclude(is_all=is_all, known=journal.games)
 
 
 async def _exports_for(arena: Arena, journal: Journal) -> AsyncIterator[bytes]:

@@ -20,12 +20,14 @@ from seabattle_errors import (
     UnavailableError,
     error_with,
 )
+from seabattle_formats.compressed import Gunzip, PackingError
 
 Query = Mapping[str, Any] | None
 
 _SECONDS = 60
 _CONNECT_SECONDS = 10
 _TRIES = 3
+_LOSSES = (httpx.ReadError, httpx.ReadTimeout, httpx.WriteError, httpx.RemoteProtocolError, PackingError)
 
 
 class _LostError(UnavailableError):
@@ -42,12 +44,27 @@ def _sendable(value: Any) -> Any:
     return value.encode(errors="replace").decode() if isinstance(value, str) else value
 
 
+async def _unpacked(response: httpx.Response) -> AsyncIterator[bytes]:
+    """Give the body in small pieces, so that a caller's limit stops a bomb before it takes memory."""
+    is_gzip = response.headers.get("content-encoding", "").lower() == "gzip"
+    gunzip = Gunzip("its answer") if is_gzip else None
+    async for part in response.aiter_raw():
+        for piece in gunzip.feed(part) if gunzip else [part]:
+            yield piece
+    if gunzip:
+        gunzip.finish()
+
+
+async def _whole(response: httpx.Response) -> bytes:
+    return b"".join([piece async for piece in _unpacked(response)])
+
+
 class ApiClient:
     def __init__(self, address: ArenaAddress) -> None:
         self.address = address
         try:
             self._http = httpx.AsyncClient(
-                headers=address.headers,
+                headers={**address.headers, "accept-encoding": "gzip"},
                 verify=address.tls,
                 trust_env=address.use_proxy,
             )
@@ -71,7 +88,7 @@ class ApiClient:
 
         async def attempt() -> Any:
             async with self._opened(method, path, body, query, key, seconds) as response:
-                return self._read(await response.aread(), gives)
+                return self._read(await _whole(response), gives)
 
         for _ in range(_TRIES - 1 if once else 0):
             try:
@@ -91,7 +108,7 @@ class ApiClient:
     async def parts(self, *path: str, query: Query = None) -> AsyncGenerator[bytes, None]:
         """Give an answer of any length, as it comes."""
         async with self._opened("GET", path, None, query, None, _SECONDS) as response:
-            async for part in response.aiter_bytes():
+            async for part in _unpacked(response):
                 yield part
 
     @asynccontextmanager
@@ -117,9 +134,9 @@ class ApiClient:
                 timeout=httpx.Timeout(seconds, connect=_CONNECT_SECONDS),
             ) as response:
                 if not response.is_success:
-                    raise self._refusal(response.status_code, await response.aread())
+                    raise self._refusal(response.status_code, await _whole(response))
                 yield response
-        except (httpx.ReadError, httpx.ReadTimeout, httpx.WriteError, httpx.RemoteProtocolError) as error:
+        except _LOSSES as error:
             doubt = "" if method == "GET" else ". Its answer was lost, so this may or may not have been done"
             raise _LostError(f"{self.address.unreachable(error)}{doubt}") from None
         except (httpx.HTTPError, httpx.InvalidURL) as error:

@@ -35,8 +35,8 @@ def saved_checkpoint(path: Path) -> Checkpoint | None:
 
 
 def seen_in(path: Path) -> Seen:
-    with opened(path) as file:
-        lines = filter(bytes.strip, lines_in(file))
+    with opened(path) as file, lines_in(file, str(path)) as all_lines:
+        lines = filter(bytes.strip, all_lines)
         if (first := next(lines, b"")).lstrip().startswith(b"{"):
             audit = Audit(None, coverage=(coverage := Coverage()))
             try:
