@@ -1,6 +1,8 @@
 """The spectators' page in real Chromium."""
 
+import gzip
 import json
+import lzma
 from contextlib import suppress
 
 import pytest
@@ -210,6 +212,21 @@ def test_a_file_is_replayed_and_a_forged_one_fails(site, cup, viewer):
     page.get_by_label("Game", exact=True).select_option(f"{cup['id']}-3")
     expect(page.locator(".signer")).to_contain_text("this arena's key")
     expect(page.locator(".inclusion")).to_have_attribute("data-status", "holds")
+
+
+def test_a_compressed_file_is_replayed_within_the_limit(viewer):
+    text, page = SIGNED.read_bytes(), viewer.open("file")
+    packed = gzip.compress(text)
+    for data, words in [
+        (packed, "The signer is unverified"),
+        (packed[:-1], "damaged or cut short"),
+        (text, "The signer is unverified"),
+        (packed[:-8] + bytes(4) + packed[-4:], "damaged or cut short"),
+        (lzma.compress(text), "packed with xz"),
+        (gzip.compress(bytes(100_000_001), 1), "unpacks to over 100 MB"),
+    ]:
+        page.locator("[type=file]").set_input_files({"name": "game.jsonl.gz", "mimeType": "", "buffer": data})
+        expect(page.locator("main")).to_contain_text(words)
 
 
 def test_without_cryptography_it_says_that_it_could_not_check(cup, viewer):

@@ -226,6 +226,18 @@ export const PHRASES = {
   ],
   "file.placeholder": ["FILE", "ФАЙЛ"],
   "file.large": ["The file is over {0} MB. Export one game of it.", "Файл больше {0} МБ. Выгрузите одну партию."],
+  "file.largeUnpacked": [
+    "The file unpacks to over {0} MB. Export one game of it.",
+    "После распаковки файл больше {0} МБ. Выгрузите одну партию.",
+  ],
+  "file.damaged": [
+    "The file is a gzip that is damaged or cut short, or several joined. Get it again, or unpack it first.",
+    "Файл gzip повреждён, оборван или склеен из нескольких. Скачайте его заново или сначала распакуйте.",
+  ],
+  "file.packed": [
+    "The file is packed with {0}. Unpack it, and choose what it holds.",
+    "Файл упакован в {0}. Распакуйте его и выберите то, что внутри.",
+  ],
   "file.line": ["Line {0} is not an event or a receipt in JSON.", "Строка {0}: это не событие и не квитанция в JSON."],
   "file.empty": ["The file holds no game.", "В файле нет партий."],
   "file.undrawable": ["These events make no game that can be drawn.", "По этим событиям нельзя нарисовать партию."],

@@ -4,6 +4,7 @@ import { choice, html } from "../dom.js";
 import { Playback } from "../game/playback.js";
 import { proofView } from "../game/proof.js";
 import { stateAfter } from "../game/state.js";
+import { bytesOf, Unreadable } from "../unpacking.js";
 import { say } from "../words.js";
 import { arenaKeys, replayView } from "./game.js";
 
@@ -11,11 +12,8 @@ const MOST_MB = 100;
 const MOST_SIDE = 26;
 let games = null; // The latest file's, kept over a change of language.
 
-class Unreadable extends Error {}
-
 async function textOf(file) {
-  if (file.size > MOST_MB * 1e6) throw new Unreadable(say("file.large", MOST_MB));
-  const data = new Uint8Array(await file.arrayBuffer());
+  const data = await bytesOf(file, MOST_MB);
   // PowerShell's `>` writes UTF-16.
   return new TextDecoder({ 0xff: "utf-16le", 0xfe: "utf-16be" }[data[0]] ?? "utf-8").decode(data);
 }
