@@ -112,6 +112,7 @@ def test_the_proxys_password_guards_all_but_the_logins(served, front):
         assert http.get(f"{url}/api/key", auth=served.add_account()).status_code == 200
         assert http.head(f"{url}/", auth=CLASS).status_code == 200
         assert http.get(f"{url}/api/games/none-1", auth=CLASS).status_code == 404
+        assert http.get(f"{url}/api/rules", auth=CLASS).headers["content-encoding"] == "gzip"
 
 
 def test_a_bot_and_the_organiser_get_through_both_proxies(served, front, school_proxy, laptop):

@@ -1,13 +1,16 @@
 """An export is made as it is read."""
 
 import asyncio
+import gzip
 import io
+from contextlib import nullcontext
 
 import pytest
 
 from seabattle_audit import verify
 from seabattle_service import streaming
-from seabattle_store.database import Sqlite
+from seabattle_service.compression import compressing
+from seabattle_store.database import Sqlite, StoreError
 from seabattle_store.export import tournament_lines
 
 
@@ -38,3 +41,30 @@ async def test_a_reader_that_stalls_holds_one_part_and_is_dropped(stored, monkey
     export = streaming.Export(match, tournament_lines(database, match), turns)
     await asyncio.wait_for(export({}, asyncio.Event().wait, send), 20)
     assert database.calls == 2 and sent == [0, 65_536, 65_536]
+
+
+async def sent_compressed(parts, send):
+    export = streaming.Export("cup", parts, asyncio.Semaphore(1))
+    scope = {"type": "http", "path": "/", "headers": [(b"accept-encoding", b"gzip")]}
+    await asyncio.wait_for(compressing(export)(scope, asyncio.Event().wait, send), 20)
+
+
+@pytest.mark.parametrize("mishap", ["stall", "failure"])
+async def test_a_compressed_export_that_is_broken_off_has_no_end(stored, monkeypatch, mishap):
+    monkeypatch.setattr(streaming, "_STALLED_SECONDS", 2)
+    sent = []
+
+    async def parts():
+        yield await anext(tournament_lines(*stored))
+        raise StoreError
+
+    async def send(message):
+        sent.append(message)
+        if mishap == "stall" and len(sent) == 3:
+            await asyncio.Event().wait()
+
+    with pytest.raises(StoreError) if mishap == "failure" else nullcontext():
+        await sent_compressed(parts(), send)
+    assert all(message["more_body"] for message in sent[1:])
+    with pytest.raises(EOFError):
+        gzip.decompress(b"".join(message["body"] for message in sent[1:]))

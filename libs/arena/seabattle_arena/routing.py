@@ -17,6 +17,7 @@ from starlette.requests import ClientDisconnect
 
 from seabattle_errors import InputError
 from seabattle_protocol import limits
+from seabattle_service.compression import allow_compression
 from seabattle_service.responses import as_json, problems
 
 from .arena import Caller, LocalArena
@@ -28,6 +29,7 @@ TAKES_BYTES = {"requestBody": {"content": {"application/octet-stream": _BYTES}}}
 GIVES_ZIP: dict[int | str, dict[str, Any]] = {
     200: {"description": "A zip", "content": {"application/zip": _BYTES}}
 }
+COMPRESSED = [Depends(allow_compression)]
 _SCHEMAS = "x-schemas"
 
 Endpoint = Callable[..., Any]
@@ -40,7 +42,10 @@ def caller_of(request: Request) -> Caller:
 
 
 class Router(APIRouter):
-    """`login` is a dependency that every route has. `secret_of` is needed for use cases marked `once`."""
+    """`login` is a dependency that every route has. `secret_of` is needed for use cases marked `once`.
+
+    `compressed` is for routes that hold no secret. A single one says so with `dependencies=COMPRESSED`.
+    """
 
     def __init__(
         self,
@@ -50,9 +55,10 @@ class Router(APIRouter):
         *,
         login: Endpoint | None = None,
         secret_of: Callable[[Request, object], str] | None = None,
+        compressed: bool = False,
         **options: Any,
     ) -> None:
-        dependencies = [Depends(login)] if login else []
+        dependencies = ([Depends(login)] if login else []) + (COMPRESSED if compressed else [])
         super().__init__(tags=[tag], responses=problems(*refusals, 503), dependencies=dependencies, **options)
         self._arena = arena
         self._secret_of = secret_of

@@ -18,6 +18,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from seabattle_errors import CommandError, NotFoundError, SeabattleError
 
 from .base import Service
+from .compression import compressing
 from .responses import error_response, invalid_response, problems, text_of
 from .tasks import Retry, background
 from .websockets import WEBSOCKETS
@@ -91,6 +92,7 @@ def application(
     for service in services:
         for router in service.routes():
             app.include_router(router)
+    app.add_middleware(compressing)
     app.add_middleware(_with_safety_headers)
     app.exception_handler(SeabattleError)(error_response)
     app.exception_handler(RequestValidationError)(invalid_response)

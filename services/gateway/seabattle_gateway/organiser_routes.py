@@ -8,7 +8,7 @@ from fastapi import Query, Request, Response
 from seabattle_arena.arena import LocalArena
 from seabattle_arena.ids import OptionalAssignment, OptionalContest, OptionalLadder, OptionalTournament
 from seabattle_arena.room import show_usage
-from seabattle_arena.routing import GIVES_ZIP, TAKES_BYTES, Router, caller_of, read_bytes
+from seabattle_arena.routing import COMPRESSED, GIVES_ZIP, TAKES_BYTES, Router, caller_of, read_bytes
 from seabattle_contest import (
     accounts,
     assignment_ladders,
@@ -56,22 +56,26 @@ def organiser_routes(arena: LocalArena, access: Access) -> list[Router]:
     own.serve(staffing.appoint, staffing.reset_staff, staffing.dismiss, erasing.erase, show_usage)
 
     contest.serve(contest_meant, planning.save_contest, house_rules.set_house_rules)
-    contest.serve(history.show_history, staffing.list_staff)
+    contest.serve(history.show_history, dependencies=COMPRESSED)
+    contest.serve(staffing.list_staff)
     contest.serve(deadlines.show_deadline)
     contest.serve(deadlines.set_deadline, deadlines.extend, deadlines.open_hand_ins, deadlines.close_hand_ins)
     contest.serve(sign_up.renew_link, sign_up.revoke_link, sign_up.list_applicants, sign_up.decide)
-    contest.serve(
-        class_list, students.add_students, accounts.everybody, accounts.list_accounts, accounts.taken_names
-    )
+    # The class list is never compressed: it has the sign-up link, beside names that strangers chose.
+    contest.serve(class_list, students.add_students)
+    contest.serve(accounts.everybody, accounts.list_accounts, accounts.taken_names, dependencies=COMPRESSED)
     contest.serve(accounts.describe, accounts.edit, accounts.reset_password)
     contest.serve(accounts.remove, accounts.restore)
-    contest.serve(teams.list_teams, teams.join_team, teams.leave_team)
-    contest.serve(finals.list_finals, finals.forecast_tournament, finals.start_tournament, finals.play_again)
+    contest.serve(teams.list_teams, dependencies=COMPRESSED)
+    contest.serve(teams.join_team, teams.leave_team)
+    contest.serve(finals.list_finals, dependencies=COMPRESSED)
+    contest.serve(finals.forecast_tournament, finals.start_tournament, finals.play_again)
     contest.serve(steering.pause, steering.resume, steering.cancel, steering.withdraw)
     _serve_files(contest, arena)
 
     jury_room.serve(jury.disqualify, jury.annul, jury.count_version, jury.list_rulings)
-    jury_room.serve(similar_pairs, side_by_side)
+    jury_room.serve(similar_pairs, dependencies=COMPRESSED)
+    jury_room.serve(side_by_side)
 
     ladder.serve(assignment_ladders.create_ladder, ladders.pause_ladder, ladders.resume_ladder)
     ladder.serve(closing.forecast_closing, closing.close_ladder)
@@ -109,7 +113,7 @@ def _serve_files(routes: Router, arena: LocalArena) -> None:
     async def code(contest: OptionalContest = None, assignment: OptionalAssignment = None) -> Response:
         return Zip("hand-ins", await everyones_code(arena, contest, assignment))
 
-    @routes.get("/api/contest/gradebook", responses=text_of("text/csv", "CSV"))
+    @routes.get("/api/contest/gradebook", responses=text_of("text/csv", "CSV"), dependencies=COMPRESSED)
     async def grades(
         ladder: OptionalLadder = None,
         tournament: OptionalTournament = None,

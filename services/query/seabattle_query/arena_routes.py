@@ -42,7 +42,8 @@ class Release:
 
 
 def arena_routes(arena: LocalArena, export_turns: Semaphore) -> Router:
-    routes, database, release = Router(arena, "arena"), arena.database, Release(version("seabattle"))
+    routes, database = Router(arena, "arena", compressed=True), arena.database
+    release = Release(version("seabattle"))
     routes.serve(reading.ratings, reading.public_keys)
     routes.serve(reading.stream_status, responses=problems(404))
 

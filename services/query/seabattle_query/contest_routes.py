@@ -16,7 +16,7 @@ from seabattle_service.streaming import Export
 
 
 def contest_routes(arena: LocalArena, export_turns: asyncio.Semaphore) -> Router:
-    routes = Router(arena, "contests", [404])
+    routes = Router(arena, "contests", [404], compressed=True)
     routes.serve(assignments.list_contests, assignments.show_contest, show_house_rules)
 
     @routes.serve_as(export_contest, responses=text_of(LINES, "JSON Lines"))

@@ -20,6 +20,7 @@ from seabattle_protocol import limits
 from seabattle_protocol.entries import is_over
 from seabattle_readmodel.boards import GameView, events_of, game_view
 from seabattle_readmodel.histories import find_game
+from seabattle_service.compression import forbid_compression
 from seabattle_service.responses import LINES, address_of_client, as_json, download, problems, text_of
 from seabattle_service.streaming import EventStream
 from seabattle_store import log
@@ -42,7 +43,7 @@ class EventPage:
 
 
 def game_routes(arena: LocalArena, tail: GameTail, export_turns: asyncio.Semaphore) -> Router:
-    routes, database = Router(arena, "games"), arena.database
+    routes, database = Router(arena, "games", compressed=True), arena.database
     routes.serve(reading.list_games)
     logins = Logins(database)
     one: dict[str, Any] = {"openapi_extra": _BASIC, "responses": problems(401, 404, 429)}
@@ -55,7 +56,10 @@ def game_routes(arena: LocalArena, tail: GameTail, export_turns: asyncio.Semapho
         # By account, not by player's name: a local bot of another run may have the same name.
         stream = (await database.read(log.find, [id])).get(id)
         seats = [stream.account0, stream.account1] if stream else []
-        return seats.index(login.name) if login.name in seats else None
+        if login.name not in seats:
+            return None
+        forbid_compression(request)  # Its fleet and its salt stand beside what its rival chose.
+        return seats.index(login.name)
 
     Viewer = Annotated[int | None, Depends(viewer)]
 

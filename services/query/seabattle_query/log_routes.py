@@ -1,6 +1,5 @@
 """/log: the public log as C2SP's tlog-tiles says, and ready-made proofs for the page."""
 
-import gzip
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -12,6 +11,7 @@ from seabattle_arena.ids import GameId
 from seabattle_arena.routing import Router
 from seabattle_errors import NotFoundError
 from seabattle_protocol.public_log.tiles import tile_at
+from seabattle_service.compression import allow_compression
 from seabattle_service.responses import text_of
 from seabattle_store import log, public_log
 
@@ -51,8 +51,8 @@ def log_routes(arena: LocalArena) -> Router:
         wanted = tile_at(path)
         if wanted is None or (data := await database.read(public_log.read_tile, wanted)) is None:
             raise NotFoundError.named("tile", path)
-        if wanted.level is None and "gzip" in request.headers.get("accept-encoding", ""):
-            return Response(gzip.compress(data, 1), headers={"Content-Encoding": "gzip"}, media_type=_BYTES)
+        if wanted.level is None:  # Hashes would not shrink.
+            await allow_compression(request)
         return Response(data, media_type=_BYTES)
 
     @routes.get("/api/games/{id}/proof")

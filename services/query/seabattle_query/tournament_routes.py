@@ -32,7 +32,8 @@ class SplitAnswer:
 
 
 def tournament_routes(arena: LocalArena, tail: TournamentTail, export_turns: asyncio.Semaphore) -> Router:
-    routes, database, splits = Router(arena, "tournaments"), arena.database, KeptSplits(arena.database)
+    routes = Router(arena, "tournaments", compressed=True)
+    database, splits = arena.database, KeptSplits(arena.database)
     routes.serve(reading.list_tournaments)
     routes.serve(reading.tournament_entries, reading.tournament_rulings, responses=problems(404))
 
@@ -75,7 +76,7 @@ def tournament_routes(arena: LocalArena, tail: TournamentTail, export_turns: asy
 
 
 def ladder_routes(arena: LocalArena, export_turns: asyncio.Semaphore) -> Router:
-    routes = Router(arena, "ladders", [404])
+    routes = Router(arena, "ladders", [404], compressed=True)
     routes.serve(ladders.list_ladders, ladders.ladder_table)
 
     @routes.get("/api/ladders/{ladder}/bots/{name}")
