@@ -1,8 +1,9 @@
 """People's games, below the page."""
 
 import json
+import sqlite3
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import httpx
 import pytest
@@ -139,11 +140,26 @@ def test_a_guests_limits(served):
     assert Guest(served.url, "192.0.2.2").challenge(None)["mine"]
 
 
+def test_a_new_cookie_gets_no_new_day_and_no_address_is_stored(served):
+    def holders(database):
+        return {name for (name,) in database.execute("SELECT holder FROM allowances WHERE kind = 'address'")}
+
+    with closing(sqlite3.connect(served.cli.folder / "home/arena.db", 30, isolation_level=None)) as database:
+        before = holders(database)
+        Guest(served.url, "192.0.2.7").challenge(None)
+        (holder,) = holders(database) - before
+        spent = (limits.GAMES_OF_AN_ADDRESS_A_DAY, holder)
+        database.execute("UPDATE allowances SET spent = ? WHERE holder = ?", spent)
+    refused = Guest(served.url, "192.0.2.7").call("POST", "challenges", rules="salvo")
+    assert (refused.status_code, refused.json()["code"]) == (429, "address_games_a_day")
+    assert "192.0.2" not in holder and Guest(served.url, "192.0.2.8").challenge(None)["mine"]
+
+
 @pytest.mark.parametrize(("rival", "is_apart"), [("hunter", False), ("@hunter", True)])
 async def test_a_game_against_an_account_called_hunter_is_not_the_built_ins(rival, is_apart):
     rivals = Rivals(True, ["hunter"], [Rival("hunter", None)])
     async with scratch_database() as database:
-        await database.write(challenges.create, -1, "a", "salvo", rival, rivals)
+        await database.write(challenges.create, -1, "a", "salvo", rival, rivals, address="here")
         (start,) = await database.read(requests.waiting, -1)
     assert ("hunter-account" in start.body) == is_apart
 
@@ -154,7 +170,7 @@ async def test_the_arenas_limit_and_the_sweep(monkeypatch):
 
         async def create(guest, rival):
             return await database.write(
-                challenges.create, -1, guest, "salvo", rival, Rivals(True, ["random"], [])
+                challenges.create, -1, guest, "salvo", rival, Rivals(True, ["random"], []), address="here"
             )
 
         async def sweep_after(days):

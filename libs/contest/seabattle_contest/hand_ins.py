@@ -23,12 +23,13 @@ from seabattle_readmodel.boards import hand_in_of
 from seabattle_store import bot_logs, checks, contests, jobs, log, versions
 from seabattle_store.checks import Check
 from seabattle_store.database import Database, time_now
-from seabattle_store.versions import UNFINISHED, Absence, Version
+from seabattle_store.versions import UNFINISHED, Absence, Choice, Version
 from seabattle_tournaments.jobs.dispatch import live_workers
 from seabattle_tournaments.jobs.forms import WAITS
 from seabattle_tournaments.jobs.toolchains import Toolchains, missing_toolchain, problem_of, toolchains
 from seabattle_tournaments.saved_runs import game_seed
 
+from .daily import charge_choice, ladder_notice
 from .freezing import admit, choice_of, counts_for
 from .windows import Window, window_of
 
@@ -72,6 +73,8 @@ def _add_absences(connection: Connection, found: Sequence[Version]) -> None:
                 one.stays_off.append(Absence(terms.ladder, fit, plays))
             elif not fit and one.number == next_up:
                 one.stays_off.append(Absence(terms.ladder, None, plays))
+            if one.number == plays and (notice := ladder_notice(connection, terms, bot)):
+                one.log = f"{one.log}\n{notice}".lstrip()
 
 
 @use_case("GET /api/toolchains")
@@ -186,9 +189,16 @@ def _choose(
         if is_repeated(held, version, assignment):
             return version
         raise
+    charge_unless_repeated(held, bot, version.version, choice)
     versions.choose(connection, version, choice)
     admit(held, version, choice, reason)
     return find(connection, bot, version.version)
+
+
+def charge_unless_repeated(held: contests.Held, bot: str, version: str, choice: Choice) -> None:
+    """To choose again what was chosen last changes nothing, and is what follows a lost answer."""
+    if versions.last_chosen(held.connection, bot) != version:
+        charge_choice(held.connection, held.contest, bot, choice)
 
 
 def is_repeated(held: contests.Held, version: Version, assignment: str | None) -> bool:

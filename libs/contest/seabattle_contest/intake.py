@@ -27,7 +27,7 @@ from seabattle_tournaments.jobs.dispatch import live_workers
 from seabattle_tournaments.jobs.toolchains import await_workers, missing_toolchain
 
 from .freezing import admit, choice_of, counts_for, ever_counted
-from .hand_ins import explain, find, is_repeated
+from .hand_ins import charge_unless_repeated, explain, find, is_repeated
 
 _FILENAME_CHARACTERS = 200
 _HELD_BYTES = 256 * 1024 * 1024
@@ -152,13 +152,20 @@ def _store(connection: Connection, upload: _Upload, *, is_held: bool) -> Version
         if same and is_repeated(held, same, upload.assignment):
             return same
         raise
+
+    def charge() -> None:
+        if not is_held:  # She has been told that it keeps its time, and cannot be told otherwise now.
+            charge_unless_repeated(held, bot, received.version, choice)
+
     if same and same.status != "rejected":
         if upload.go_back or not counts_for(held, same, choice.assignment):
+            charge()
             versions.choose(connection, same, choice)
             admit(held, same, choice, upload.reason)
     else:
         if not is_held:
             _check_queue(connection, bot, kept)
+        charge()
         shown = "".join(c if c.isprintable() else "?" for c in filename[-_FILENAME_CHARACTERS:])
         number, size = max((one.number for one in kept), default=0) + 1, len(received.archive)
         version = Version(

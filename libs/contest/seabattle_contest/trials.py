@@ -33,6 +33,7 @@ from seabattle_tournaments.saved_runs import new_run, tournament_id
 
 from . import hand_ins
 from .accounts import why_idle
+from .daily import charge_trial, most_bytes
 
 GAMES = 10
 _MINUTE_MS = 60_000
@@ -110,7 +111,7 @@ def _store(
         return begun, None
     at, own = time_now(connection), _accepted(connection, bot, wanted.version)
     label, rival, other = _rival(connection, bot, wanted.rival)
-    plan = contests.of_account(connection, bot).present(bot, at).plan
+    plan = (contest := contests.of_account(connection, bot)).present(bot, at).plan
     rules = _rules(wanted.rules, rulesets_in(plan))
     clocks = Clocks(plan.move_ms, plan.game_ms) if rules in rulesets_in(plan) else USUAL_CLOCKS
     for version in filter(None, (own, other)):
@@ -125,6 +126,7 @@ def _store(
     _make_room(connection, partition, bot, at)
     entrants = with_unique_names([Entrant(bot, version=own.version), rival])
     setup = setup_of(entrants, [rules], games=wanted.games, rated=False, **clocks._asdict())
+    charge_trial(connection, contest, bot, most_bytes(setup, rules))
     players = (
         replace(player, local=True, version=entrant.version)
         for player, entrant in zip(setup.players, entrants, strict=True)

@@ -40,3 +40,21 @@ TRIALS_AN_HOUR = 20
 LOGS = 1000
 LOGS_BYTES = 32 * 1024 * 1024
 LOG_END_BYTES = 32 * 1024  # A hand-in's log keeps this much of its start, and of its end.
+
+# In a day, for each account. A team is one.
+TRIAL_BYTES_A_DAY = 40_000_000  # By the most that each trial could store.
+HAND_INS_A_DAY = 500  # With returns to a version. The hour before a deadline has as many again.
+LADDER_RETURNS_A_DAY = 100
+LADDER_GAMES_A_DAY, LADDER_VERSIONS_IN_FULL = 20_000, 20  # On each ladder, whichever is more.
+CONNECTION_VERSIONS_A_DAY = 500  # On each ladder.
+
+# Games and invitations in a day.
+GAMES_OF_AN_ADDRESS_A_DAY = 2000
+GAMES_OF_GUESTS_A_DAY = 10_000
+
+# In a home.
+LOCAL_LOGS_BYTES = 400_000_000
+TROUBLE_LOGS_BYTES = 100_000_000
+RUN_COPIES_BYTES = 1_000_000_000
+RUNS = 10_000
+RUNS_TRIMMED_EVERY_BYTES = 50_000_000

@@ -80,6 +80,7 @@ class Terms:
     contest: str = MAIN
     built_ins: bool | None = None
     awaited: Sequence[str] = ()  # The accounts whose checks its closing round is waiting for.
+    max_games: int = 0
 
     @property
     def clocks(self) -> Clocks:

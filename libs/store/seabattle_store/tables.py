@@ -272,6 +272,16 @@ previews = Table(
 # Who is signed in on the page. `id` is a hash of the cookie.
 sessions = Table("sessions", metadata, _key("id"), _needed("name"), _needed("expires", BigInteger))
 
+# What an account or an address has used of a daily allowance, which is whole again at `until`.
+allowances = Table(
+    "allowances",
+    metadata,
+    _key("kind"),
+    _key("holder"),
+    _needed("spent", BigInteger),
+    _needed("until", BigInteger),
+)
+
 # Their files as a zip. Apart, since SQLite writes a whole row again when any of it changes.
 archives = Table("archives", metadata, _key("account"), _key("version"), _needed("data", LargeBinary))
 

@@ -26,6 +26,7 @@ from seabattle_store import challenges, contests, leases, log
 from seabattle_store.challenges import Row, Status
 from seabattle_store.database import Database, lock
 
+from .daily import charge_guest
 from .requests import store_request
 from .saved_runs import Run
 
@@ -122,8 +123,13 @@ def create(
     rivals: Rivals,
     friend: str | None = None,
     secret: str | None = None,
+    *,
+    address: str,
 ) -> Challenge:
-    """With a `friend`, nobody else may accept it. A request's `secret` gives its id."""
+    """With a `friend`, nobody else may accept it. A request's `secret` gives its id.
+
+    It is charged to `address` even as an invitation, so whoever accepts one is not refused for the day.
+    """
     # Until the game starts, to know the id is to be invited.
     challenge = f"play-t{(secret or token_hex(8))[:16]}"
     lock(connection, challenge)
@@ -134,6 +140,7 @@ def create(
     if rival is not None and not rivals.has(rival):
         raise ConflictError(f"{rival[:50]!r} cannot play now")
     _check_room(connection, guest)
+    charge_guest(connection, address)
     challenges.add(connection, challenge, rules, rival, guest, friend)
     if rival is not None:
         _start(connection, partition, _find(connection, challenge), None)
@@ -150,7 +157,9 @@ def accept(connection: Connection, partition: int, challenge: str, guest: str) -
     return show(connection, challenge, guest)
 
 
-def rematch(connection: Connection, partition: int, challenge: str, guest: str, rivals: Rivals) -> Challenge:
+def rematch(
+    connection: Connection, partition: int, challenge: str, guest: str, rivals: Rivals, *, address: str
+) -> Challenge:
     """Between friends, the first to ask offers it, and the second starts it."""
     challenges.lock(connection, _find(connection, challenge).id)
     row = _own(connection, challenge, guest)
@@ -159,7 +168,7 @@ def rematch(connection: Connection, partition: int, challenge: str, guest: str, 
     if row.rematch and (offered := challenges.find(connection, row.rematch)) and offered.status != "over":
         return accept(connection, partition, offered.id, guest)
     other = row.friend if guest == row.guest else row.guest
-    made = create(connection, partition, guest, row.rules, row.rival, rivals, other)
+    made = create(connection, partition, guest, row.rules, row.rival, rivals, other, address=address)
     challenges.set_rematch(connection, challenge, made.id)
     return made
 

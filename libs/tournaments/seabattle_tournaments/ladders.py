@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import msgspec
+from sqlalchemy import Connection
 
 from seabattle_arena.arena import LocalArena
 from seabattle_arena.ids import LadderName
@@ -29,7 +30,9 @@ from seabattle_readmodel import ladder_tables
 from seabattle_readmodel.ladder_tables import LadderList
 from seabattle_store import contests, requests
 from seabattle_store.checks import USUAL_CLOCKS
+from seabattle_store.database import lock
 
+from .daily import charge_return
 from .requests import await_granted
 
 _MATCH_GAMES = 20
@@ -134,10 +137,22 @@ async def _steer(arena: LocalArena, ladder: str, request: LadderRequest) -> Ladd
     return await ask_ladder(arena, ladder, request)
 
 
+def _submit(connection: Connection, partition: int, ladder: str, request: LadderRequest) -> int:
+    """Only an author's return is charged, so she can always leave. One that waits is not made twice."""
+    body = encode(request)
+    if isinstance(request, OptedIn) and not request.by_organiser:
+        lock(connection, f"return of {request.account}")
+        own = (one for one in requests.waiting(connection, partition) if one.tournament == ladder)
+        if same := next((one for one in own if one.body == body.decode()), None):
+            return same.id
+        charge_return(connection, request.account)
+    return requests.submit(connection, partition, ladder, body)
+
+
 async def ask_ladder(arena: LocalArena, ladder: str, request: LadderRequest) -> LadderReport:
     if not arena.embedded:  # Or it is in this very process.
         await await_services(arena.database, "director")
-    number = await arena.database.write(requests.submit, arena.partition, ladder, encode(request))
+    number = await arena.database.write(_submit, arena.partition, ladder, request)
     arena.database.announce()
     await await_granted(arena, number)
     report = await ladder_table(arena, ladder)

@@ -14,9 +14,11 @@ from seabattle_competition.ladder.state import Ladder
 from seabattle_protocol import limits, names
 from seabattle_protocol.messages import Hello
 from seabattle_readmodel.ladder_tables import contender_of, fitness, rated_name
-from seabattle_store import contests, jobs, versions
+from seabattle_store import allowances, contests, jobs, versions
+from seabattle_store.allowances import Use
 from seabattle_store.database import time_now
 from seabattle_store.versions import Version
+from seabattle_tournaments.daily import ladder_games_a_day, on_ladder
 from seabattle_tournaments.jobs.dispatch import live_workers
 from seabattle_tournaments.jobs.forms import Capabilities
 
@@ -44,6 +46,19 @@ class Field:
     is_busy: bool = False  # No worker has a core to spare.
     # By the time at which a ladder closed: the versions chosen by then, with those that await a verdict.
     in_time: dict[int, dict[str, list[Version]]] = field(default_factory=dict)
+    # What accounts have had today, by `on_ladder`.
+    games_had: dict[str, Use] = field(default_factory=dict)
+    versions_had: dict[str, Use] = field(default_factory=dict)
+
+    def has_had_games(self, ladder: Ladder, entry: int) -> bool:
+        """Say whether the ladder has played all that it will today for this version's account."""
+        account = ladder.entries[entry].contender.account
+        use = self.games_had.get(on_ladder(ladder.name, account)) if account else None
+        return use is not None and use.spent >= ladder_games_a_day(ladder.setup.max_games)
+
+    def has_had_versions(self, ladder: Ladder, account: str) -> bool:
+        use = self.versions_had.get(on_ladder(ladder.name, account))
+        return use is not None and use.spent >= limits.CONNECTION_VERSIONS_A_DAY
 
     def accounts_of(self, ladder: Ladder) -> dict[str, Account]:
         """Give those that take part.
@@ -147,6 +162,8 @@ def read_field(connection: Connection, closed_at: Collection[int]) -> Field:
         workers,
         bool(workers) and workers.keys() <= jobs.busy_workers(connection),
         {at: _chosen_until(connection, contest_of, at) for at in closed_at},
+        allowances.of_kind(connection, "ladder games"),
+        allowances.of_kind(connection, "ladder versions"),
     )
 
 

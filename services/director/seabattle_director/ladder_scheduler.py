@@ -139,7 +139,8 @@ class LadderScheduler:
         while wanting and places.has_room(paces) and not (self._demand.rated and (paces or not has_rested)):
             opened = min(wanting, key=lambda one: (len(one.ladder.in_play), one.last_start))
             room = self._room(opened, takes_slow=places.takes_slow(paces))
-            if opened.strengths and (entries := next_match(opened.ladder, opened.strengths, room)):
+            spent = {entry for entry in room if self._field.has_had_games(opened.ladder, entry)}
+            if opened.strengths and (entries := next_match(opened.ladder, opened.strengths, room, spent)):
                 started.append(opened.start_match(entries, self._at))
                 paces[self._pace(opened, opened.ladder.matches)] += 1
             else:

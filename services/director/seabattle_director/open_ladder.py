@@ -9,6 +9,7 @@ first event and its workers' jobs.
 
 import asyncio
 import time
+from collections import Counter
 from collections.abc import Mapping
 from secrets import SystemRandom, token_hex
 from typing import TypeAlias
@@ -42,7 +43,8 @@ from seabattle_protocol.ladder_stream import LadderStream, first_entry
 from seabattle_protocol.messages import encode
 from seabattle_protocol.signing import Signer
 from seabattle_runner.entrants import Entrant
-from seabattle_store import jobs, ladders
+from seabattle_store import allowances, jobs, ladders
+from seabattle_tournaments.daily import on_ladder
 from seabattle_tournaments.saved_runs import PROCESSES, Run
 
 from .ladder_candidates import Candidate, Field
@@ -70,6 +72,7 @@ class OpenLadder:
         self._stream = stream
         self._results: list[tuple[tuple[int, int], Score]] = []
         self._jobs: list[tuple[Run, dict[str, tuple[str | None, str | None]]]] = []
+        self._spent = Counter[tuple[allowances.Kind, str]]()  # By account, since the last commit.
         self._saved: tuple[LadderStatus, Strengths | None, list[str]] | None = None
         self._struck = frozenset[str]()
         self._must_fit = True
@@ -101,6 +104,7 @@ class OpenLadder:
             if contender.kind == "connection" and (
                 ladder.setup.hand_ins_only
                 or not (can_play and online.get(contender.player))
+                or field.has_had_versions(ladder, contender.player)
                 or (
                     not may_join
                     if present is None
@@ -109,6 +113,8 @@ class OpenLadder:
             ):
                 continue
             self.append(VersionEntered(entry, contender), at)
+            if contender.kind == "connection":  # A hand-in has been counted at the gateway.
+                self._spent["ladder versions", contender.player] += 1
         if ladder.awaits_round:
             self.awaited = field.without_verdict(ladder)
             self.may_freeze = not (self.awaited or field.awaits_uploads(ladder, at))
@@ -146,6 +152,9 @@ class OpenLadder:
             MatchStarted(ladder.matches + 1, entries, None if games == ladder.setup.games else games), at
         )
         match, self.last_start = match_id(ladder.name, ladder.matches), at
+        if pair[0].account and not due:
+            # The match itself stores about as much as a game, even if none of its games is played.
+            self._spent["ladder games", pair[0].account] += games * len(ladder.setup.rules) + 1
         if hosted := {name: one for name, one in players_in(pair).items() if one.kind != "connection"}:
             entrants = [
                 Entrant(name, None if one.account else one.bot, version=one.version)
@@ -203,6 +212,8 @@ class OpenLadder:
         """Write all that follows from `unwritten`, in the transaction that appends it."""
         for run, hosted in self._jobs:
             jobs.add(connection, run.id, encode(run), hosted, whole=True)
+        for (kind, account), amount in self._spent.items():
+            allowances.spend(connection, kind, on_ladder(self.ladder.name, account), amount)
         ladders.add_results(connection, self.ladder.name, self._results)
         if self.ladder.over and self.ladder.round:
             ladders.replace_results(connection, self.ladder.name, closing_results(self.ladder).meetings)
@@ -219,4 +230,5 @@ class OpenLadder:
 
     def written(self) -> None:
         self.unwritten, self._results, self._jobs = [], [], []
+        self._spent.clear()
         self._saved = (self.status, self.strengths, self.awaited)

@@ -140,6 +140,10 @@ class Access:
         key = request.headers.get("idempotency-key") or token_hex(16)
         return self._logins.secret_of(f"request {key!r} {request.url.path!r} {asked!r}")
 
+    def address(self, request: HTTPConnection) -> str:
+        """Give what stands for a client's address in the database, from which it cannot be worked out."""
+        return self._logins.secret_of(f"address {address_of_client(request)}")[:32]
+
     def guest(self, request: HTTPConnection) -> str | None:
         """The hash of its cookie, which is all that the arena stores."""
         cookie = _cookie_of(request)

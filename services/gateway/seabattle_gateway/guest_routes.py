@@ -89,7 +89,15 @@ def guest_routes(arena: LocalArena, broker: BrokerLink, access: Access, pacing: 
         now, secret = await rivals.get(fresh=True), access.secret_of(request, (guest, wanted))
         return started(
             await database.write(
-                challenges.create, partition, guest, wanted.rules, wanted.rival, now, None, secret
+                challenges.create,
+                partition,
+                guest,
+                wanted.rules,
+                wanted.rival,
+                now,
+                None,
+                secret,
+                address=access.address(request),
             )
         )
 
@@ -104,10 +112,10 @@ def guest_routes(arena: LocalArena, broker: BrokerLink, access: Access, pacing: 
         return started(await database.write(challenges.accept, partition, id, guest))
 
     @routes.post("/challenges/{id}/rematch", responses=refusals)
-    async def rematch(id: ChallengeId, guest: Guest) -> Challenge:
+    async def rematch(id: ChallengeId, request: Request, guest: Guest) -> Challenge:
         """The same game again. Between friends, it starts when both have asked."""
-        now = await rivals.get(fresh=True)
-        return started(await database.write(challenges.rematch, partition, id, guest, now))
+        now, address = await rivals.get(fresh=True), access.address(request)
+        return started(await database.write(challenges.rematch, partition, id, guest, now, address=address))
 
     @routes.delete("/challenges/{id}", responses=refusals)
     async def withdraw(id: ChallengeId, guest: Guest) -> None:

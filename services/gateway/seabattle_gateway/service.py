@@ -12,6 +12,7 @@ from seabattle_arena.routing import Router, gather_schemas
 from seabattle_bus.clock import AttentiveClock
 from seabattle_contest.intake import Intake
 from seabattle_service.base import Service
+from seabattle_store import allowances
 from seabattle_store.database import StoreError
 from seabattle_tournaments import challenges
 from seabattle_tournaments.jobs import work
@@ -57,6 +58,7 @@ class Gateway(Service):
                 await asyncio.sleep(_SWEEP_SECONDS)
                 with suppress(StoreError):
                     await self._arena.database.write(challenges.sweep, self._arena.partition)
+                    await self._arena.database.write(allowances.sweep)
 
     def routes(self) -> list[APIRouter]:
         arena, access, playing = self._arena, self._access, APIRouter()

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from statistics import median
 
 from ..elo import share_of
@@ -23,13 +23,18 @@ _REPEAT_COST = 0.25
 _ARENA_MS = 20
 
 
-def next_match(ladder: Ladder, strengths: Strengths, room: Mapping[int, int]) -> tuple[int, int] | None:
-    """`room` has the entries that can play now, each with how many matches it may be in at once."""
+def next_match(
+    ladder: Ladder, strengths: Strengths, room: Mapping[int, int], spent: Collection[int] = ()
+) -> tuple[int, int] | None:
+    """`room` has the entries that can play now, each with how many matches it may be in at once.
+
+    Those that are `spent` play only as others' rivals, or in a closing round.
+    """
     playing = Counter(entry for match in ladder.in_play.values() for entry in match.entries)
     free = [entry for entry, most in room.items() if playing[entry] < most]
     if ladder.round:
         return _next_of_round(ladder, ladder.round, set(free))
-    unsettled = {entry for entry in free if not is_settled(ladder, strengths, entry)}
+    unsettled = {entry for entry in free if not (entry in spent or is_settled(ladder, strengths, entry))}
     # A quick rival with a rating is worth waiting for. Any other could hold a version up, and teach nothing.
     good = {entry for entry in room if entry in strengths.ratings and not is_slow(ladder, entry)}
     for entry in _by_turn(ladder, unsettled):

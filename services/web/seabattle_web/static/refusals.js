@@ -237,6 +237,10 @@ export const REFUSALS = {
     "An account may hand in {most} times a minute. Wait a little.",
     "Лимит сдач в минуту: {most}. Немного подождите.",
   ],
+  hand_ins_a_day: [
+    "An account may hand in or go back to a version {most} times a day. You may again from {until}, or ask the staff.",
+    "Лимит сдач и возвратов к версии в сутки: {most}. Снова можно будет с {until}. Если срочно, обратитесь к организатору.",
+  ],
   too_many_builds: [
     "Your earlier versions are still being built. Wait for one of them.",
     "Предыдущие версии ещё собираются. Дождитесь одной из них.",
@@ -288,6 +292,10 @@ export const REFUSALS = {
     "An account may start {most} trials an hour. Try again in {minutes} min.",
     "Лимит пробных матчей в час: {most}. Повторите через {minutes} мин.",
   ],
+  trials_a_day: [
+    "An account's trials may store {mb} MB a day. Try fewer games or a smaller board, or wait until {until}.",
+    "Пробные матчи могут занять не больше {mb} МБ в сутки. Возьмите меньше партий или поле поменьше либо подождите до {until}.",
+  ],
   trials_busy: [
     "The arena plays {most} trials at once. Try again in a minute.",
     "Арена уже играет столько пробных матчей, сколько может: {most}. Повторите через минуту.",
@@ -317,6 +325,10 @@ export const REFUSALS = {
     "Hand-ins are closed, so only the organiser can now change who is on the ladder.",
     "Приём работ закрыт, поэтому состав лестницы может менять только организатор.",
   ],
+  returns_a_day: [
+    "An account may come back to ladders {most} times a day. You may again from {until}, or ask the staff.",
+    "Лимит возвращений на лестницу в сутки: {most}. Снова можно будет с {until}. Если срочно, обратитесь к организатору.",
+  ],
   closing_time_passed: ["That closing time has passed.", "Это время закрытия уже прошло."],
   closing_games: [
     "The closing round may have {least} to {most} games for each bot.",
@@ -331,6 +343,14 @@ export const REFUSALS = {
   guests_busy: [
     "Guests are playing as many games as the arena allows. Try again later.",
     "Гости уже играют столько партий, сколько позволяет арена. Попробуйте позже.",
+  ],
+  address_games_a_day: [
+    "Guests at one address may start {most} games a day. You can play again from {until}.",
+    "Лимит партий в сутки для гостей с одного адреса: {most}. Снова играть можно будет с {until}.",
+  ],
+  guest_games_a_day: [
+    "All guests together may start {most} games a day. You can play again from {until}.",
+    "Лимит партий в сутки для всех гостей вместе: {most}. Снова играть можно будет с {until}.",
   ],
   seats_taken: ["Both seats are taken.", "Оба места уже заняты."],
   game_started: ["This game has started, so resign it instead.", "Партия уже началась, поэтому её можно только сдать."],
