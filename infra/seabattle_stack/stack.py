@@ -1,6 +1,7 @@
 """Everything that `seabattle stack` starts and stops, kept in one folder."""
 
 import os
+import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -15,6 +16,8 @@ from .network import LOOPBACK, Ports
 from .postgres import Postgres
 from .rabbitmq import RabbitMQ
 from .server import Programs
+
+LOG_BYTES = 20_000_000
 
 
 class Stack:
@@ -31,6 +34,7 @@ class Stack:
     def up(self, listen: str = LOOPBACK, programs: Programs = "auto") -> dict[str, str]:
         """Start whichever server is not running, and return `env()`. `listen` opens only the AMQP port."""
         with self._exclusive():
+            self.trim_logs()
             for server in self._servers:
                 server.check_programs(programs)
             before = self._ports.all()
@@ -88,6 +92,20 @@ class Stack:
 
     def service_log(self, name: str) -> Path:
         return self._service(name).log
+
+    def trim_logs(self) -> None:
+        """Move the end of each log that has grown too long to NAME.log.1, and begin the log again.
+
+        Its writer cannot be told to open another file. But it appends, so it goes on at the new end.
+        """
+        for log in self.folder.glob("*/*.log"):
+            with suppress(OSError), log.open("r+b") as file:
+                if (size := file.seek(0, os.SEEK_END)) > LOG_BYTES:
+                    file.seek(size - LOG_BYTES)
+                    file.readline()
+                    with suppress(OSError), files.create(Path(f"{log}.1")).open("wb") as older:
+                        shutil.copyfileobj(file, older)  # On a full disk, room matters more.
+                    file.truncate(0)
 
     def port(self, name: str) -> int:
         """A port for a service: the same one each time, unless a stranger has taken it."""

@@ -1,6 +1,7 @@
 """What the launcher does without a server: ports, background services and refusals."""
 
 import os
+import signal
 import socket
 import sys
 
@@ -78,3 +79,18 @@ def test_a_host_for_urls_is_never_the_wildcard():
     assert reachable_host("127.0.0.1") == "127.0.0.1"
     assert reachable_host("::1") == "[::1]"
     assert reachable_host("0.0.0.0") != "0.0.0.0"
+
+
+def test_a_long_log_is_begun_again_under_its_running_writer(stack, monkeypatch):
+    monkeypatch.setattr("seabattle_stack.stack.LOG_BYTES", 10)
+    script = (
+        "import signal; signal.signal(signal.SIGUSR1, lambda *_: print('later', flush=True))\n"
+        "print('the oldest line\\nnewer', flush=True)\nwhile True: signal.pause()"
+    )
+    stack.start_service("talker", [sys.executable, "-c", script], {})
+    log = stack.service_log("talker")
+    assert wait_until(lambda: log.read_text().endswith("newer\n"), 30)
+    stack.trim_logs()
+    Daemon(log.parent, "talker").process().send_signal(signal.SIGUSR1)
+    assert wait_until(lambda: log.read_text() == "later\n", 30)
+    assert log.with_name("talker.log.1").read_text() == "newer\n"

@@ -32,7 +32,8 @@ from seabattle_runner.processes.program import ONE_THREAD
 from seabattle_service.base import Service
 from seabattle_service.metrics import report_calls, report_key
 from seabattle_service.server import address_of, listen, serving
-from seabattle_stack import reachable_host
+from seabattle_service.tasks import background
+from seabattle_stack import Stack, reachable_host
 from seabattle_stack.network import nearest_host
 from seabattle_store import leases, migrate
 from seabattle_store.partition_keeper import PartitionKeeper
@@ -47,6 +48,7 @@ from ..runtime import asked_to_stop, run_async
 from ..settings import Settings, read_settings
 from ..wiring import USUAL_PORT, WiredArena, open_arena, open_remote
 
+_TRIM_SECONDS = 60
 _STOP_SECONDS = 4
 _log = structlog.get_logger()
 # In one process a person's shot waits behind a tournament's whole batch, so its built-ins play fewer at once.
@@ -196,12 +198,21 @@ async def _serving(name: str, host: str, port: int | None) -> AsyncIterator[sock
             yield listener
 
 
+async def _trim_logs(stack: Stack) -> None:
+    while True:
+        await asyncio.to_thread(stack.trim_logs)
+        await asyncio.sleep(_TRIM_SECONDS)
+
+
 async def _serve(name: str, host: str, port: int | None) -> None:
     os.environ.setdefault(*ONE_THREAD)
     with asked_to_stop() as stop:
         async with _serving(name, host, port) as listener:
             _log.info("listening", url=address_of(listener))
-            await stop.wait()
+            # A stack has no process of its own, so its one director looks after all its logs.
+            chores = [_trim_logs(Stack(read_settings().folder / "stack"))] if name == "director" else []
+            async with background(*chores):
+                await stop.wait()
             # A server that has frozen must not keep us from stopping. All that matters is committed.
             deadline = threading.Timer(_STOP_SECONDS, os._exit, [0])
             deadline.daemon = True
