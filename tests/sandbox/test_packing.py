@@ -9,6 +9,7 @@ import pytest
 
 from seabattle_engine import GameStarted, ruleset_from_toml
 from seabattle_runner.entrants import LocalBuilds, brain_of, entrant_of
+from seabattle_runner.processes.logs import BotLog
 from seabattle_runner.processes.packing import Caps
 from seabattle_runner.processes.pool import open_pool
 from seabattle_runner.sandbox.limits import Limits, Sandbox
@@ -71,7 +72,7 @@ class Played:
     async def _run(self, folder, games, in_turn, has_twin, move_ms):
         bot = await LocalBuilds(folder / "home", SANDBOX).built(entrant_of("bot.py", folder, sandboxed=True))
         async with open_pool() as self._pool, open_pool() as other_pool:
-            self.brain = await brain_of(bot, self._pool, derived_seed, lambda game: folder / game)
+            self.brain = await brain_of(bot, self._pool, derived_seed, lambda game: BotLog(folder / game))
             rival = await brain_of(bot, other_pool, derived_seed) if has_twin else InlineBrain(Bot, len)
             setup = GameStarted(RULES, ("bot", "rival"), 0, move_ms, None, 1)
             self.games = [Sparring(f"g-{n}", setup, self.brain, rival) for n in range(1, games + 1)]

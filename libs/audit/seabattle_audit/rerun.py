@@ -9,7 +9,7 @@ from seabattle_arena.arena import Arena
 from seabattle_contest.debugging import seat_in
 from seabattle_contest.hand_ins import hand_in_seed, version_files
 from seabattle_engine import Event, GameFinished, GameStarted, time_out
-from seabattle_errors import CommandError, ForbiddenError, InputError, LoginError
+from seabattle_errors import CommandError, ForbiddenError, InputError, LoginError, NotFoundError
 from seabattle_protocol import names
 from seabattle_protocol.codec import GAME_EVENTS
 from seabattle_protocol.entries import Entry
@@ -84,9 +84,15 @@ async def rerun(arena: Arena, game: str, who: str, own_files: Path | None, seed:
 
 async def _kept_files(arena: Arena, game: str, bot: str, version: str) -> Files:
     copy = run_folder(arena.home, names.tournament_of(game)) / f"{bot}.zip"
+    run = saved_run(arena.home, names.tournament_of(game))
+    if run and any(one.name == bot and one.sandboxed for one in run.entrants) and not copy.exists():
+        raise InputError(
+            f"the copy of {bot}'s files has been dropped to make room, or erased. "
+            "If you have them, give them with --files PATH"
+        )
     try:
         data = copy.read_bytes() if copy.exists() else await version_files(arena, bot, version)
-    except (LoginError, ForbiddenError) as error:
+    except (LoginError, ForbiddenError, NotFoundError) as error:
         raise type(error)(f"{error}. If you have {bot}'s files, give them with --files PATH") from None
     return unpack("version.zip", data, whole=True)
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import msgspec
+
 from seabattle_arena import reading
 from seabattle_arena.arena import Arena
 from seabattle_errors import CommandError, InputError
@@ -11,9 +13,12 @@ from seabattle_protocol.entries import Entry, is_over
 from seabattle_readmodel.boards import hand_in_of, listed_names, setup_of
 from seabattle_runner.processes.prompts import replay_prompts
 from seabattle_tournaments.saved_runs import log_path, saved_run
+from seabattle_tournaments.trimming import logs_dropped_until
 
 from .finding import player_called
 from .hand_ins import hand_in_log
+
+_SKEW_MS = 60_000
 
 
 class Prompts(NamedTuple):
@@ -36,6 +41,15 @@ async def bot_log(arena: Arena, game: str, bot: str) -> str | None:
     if not hand_in_of(history, bot) or (run and any(one.name == bot and one.command for one in run.entrants)):
         return None
     return (await hand_in_log(arena, bot, game)).decode() or None
+
+
+async def may_be_dropped(arena: Arena, game: str) -> bool:
+    """Say whether this home has dropped logs that are as new as a game's."""
+    if not (until := logs_dropped_until(arena.home)):
+        return False
+    began: int = msgspec.json.decode((await reading.history_of(arena, game))[0].body)["at"]
+    # A file's time comes from a coarser clock than an event's, or from another machine's.
+    return began <= until + _SKEW_MS
 
 
 async def prompts(arena: Arena, game: str, who: str) -> Prompts:

@@ -108,7 +108,7 @@ def _erase_from_runs(home: Path, names: Sequence[str], people: Sequence[Student]
             labels = [bot.label or Path(bot.command or "").name for bot in local]
             matches = match_entries([Entry(label, {label: b""}) for label in labels], people) if local else []
             for bot in (bot for bot, match in zip(local, matches, strict=True) if match.account in names):
-                for path in (folder / f"{bot.name}.zip", *folder.glob(f"*.{bot.name}.log")):
+                for path in (folder / f"{bot.name}.zip", *folder.glob(f"*.{bot.name}.log*")):
                     path.unlink(missing_ok=True)
                 run.entrants[run.entrants.index(bot)] = replace(bot, command="erased", label=None)
                 run.save(home)

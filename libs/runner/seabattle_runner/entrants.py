@@ -222,7 +222,7 @@ async def brain_of(
     entrant: Entrant,
     pool: Pool,
     seeds: Seeds,
-    logs: Callable[[str], Path | None] = lambda _: None,
+    logs: Callable[[str], BotLog] = lambda _: BotLog(),
     games_at_once: int | None = None,
     *,
     is_remote: bool = False,
@@ -247,7 +247,7 @@ async def brain_of(
     else:
         program = program_of(name, command, folder)
     state = ProgramState(program, games_at_once, pool.warn, is_remote=is_remote)
-    brain = StdioBrain(pool, state, seeds, lambda game: BotLog(logs(game)))
+    brain = StdioBrain(pool, state, seeds, logs)
     await brain.start()
     return brain
 

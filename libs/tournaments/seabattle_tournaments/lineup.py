@@ -16,7 +16,8 @@ from seabattle_runner.processes.pool import Pool, open_pool
 from seabattle_runner.processes.program import ProgramError
 from seabattle_sdk.brains import Brain
 
-from .saved_runs import Run, log_path
+from .saved_runs import Run
+from .trimming import KeptLog
 
 _AT_ONCE = 8
 
@@ -48,7 +49,7 @@ async def line_up(
     problems, brains = dict(broken), dict[Entrant, Brain]()
 
     async def start(bot: Entrant) -> Trial:
-        logs = partial(log_path, arena.home, bot=bot.name)
+        logs = partial(KeptLog, arena.home, bot=bot.name)
         try:
             brains[bot] = await brain_of(bot, pool, partial(run.seed_for, bot.name), logs, run.games_at_once)
         except ProgramError as error:

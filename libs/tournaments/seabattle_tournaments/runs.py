@@ -20,6 +20,7 @@ from .entries import LookUp
 from .lineup import Lineup
 from .requests import ask_director, is_granted
 from .saved_runs import Run
+from .trimming import trimming
 
 _LOOK_SECONDS = 3
 _POLL_SECONDS = 0.15
@@ -95,6 +96,10 @@ class TournamentRun:
 
     async def play(self, stop: asyncio.Event, watch: Watch = lambda *_: None) -> Tournament:
         """Play it to its end. On `stop`, cancel a `throwaway` one, and leave any other to be resumed."""
+        async with trimming(self.arena.home, self.arena, self.run):
+            return await self._play(stop, watch)
+
+    async def _play(self, stop: asyncio.Event, watch: Watch) -> Tournament:
         if self.lineup is None or self.goes_on_alone:
             return await self._follow(stop, watch)
         bots = {bot.name: (brain, self.run.hello_of(bot, brain)) for bot, brain in self.lineup.brains.items()}

@@ -29,6 +29,7 @@ from seabattle_engine.ruleset_parser import suggest
 from seabattle_errors import InputError
 from seabattle_formats.files import read_rules
 from seabattle_formats.spreadsheets import csv_lines, csv_of
+from seabattle_protocol import limits
 from seabattle_protocol.codec import GAME_EVENTS
 from seabattle_protocol.entries import Cause, Entry
 from seabattle_protocol.names import listed_account, typed_account
@@ -153,7 +154,15 @@ async def log(
     """Show what a local bot or a hand-in printed during a game."""
     async with chosen_arena() as arena:
         text = await debugging.bot_log(arena, game, bot)
-    if text is None:
+        is_old = text is None and await debugging.may_be_dropped(arena, game)
+    if is_old:
+        most = (limits.LOCAL_LOGS_BYTES + limits.TROUBLE_LOGS_BYTES) // 1_000_000
+        print(
+            f"There is no log of {bot} in {game}. Logs of that age have been dropped, since a home keeps "
+            f"only the newest {most} MB.",
+            file=sys.stderr,
+        )
+    elif text is None:
         print(f"{bot} printed nothing in {game}, or was not run from this machine.", file=sys.stderr)
     elif sys.stdout.isatty():
         print("\n".join(plain(line.expandtabs()) for line in text.split("\n")), end="")
@@ -168,7 +177,9 @@ async def prompts(game: Id, seat: Seat, _: ArenaUrl = None) -> None:
         found = await debugging.prompts(arena, game, seat)
     if not found.seed_is_known:
         print(
-            "This game's bots were not started here, so its seed is unknown and 0 is used.", file=sys.stderr
+            "This game's bots were not started here, or its run is so old that it has been dropped. "
+            "So its seed is unknown and 0 is used.",
+            file=sys.stderr,
         )
     for line in found.lines:
         sys.stdout.buffer.write(line + b"\n")

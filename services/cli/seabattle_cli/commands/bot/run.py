@@ -18,7 +18,7 @@ from seabattle_runner.processes.pool import open_pool
 from seabattle_sdk.brains import Answer, Brain, derived_seed
 from seabattle_sdk.client import Client
 from seabattle_sdk.seat import Seat
-from seabattle_tournaments.saved_runs import log_path
+from seabattle_tournaments.trimming import KeptLog, trimming
 
 from ...options import (
     Bot,
@@ -60,8 +60,8 @@ async def run(
     seeds, account = partial(derived_seed, base_seed(seed)), names.account_of(bus.user) or ""
     version = version and plain(version)
     (entrant,) = await built([entrant])
-    async with open_pool(warn) as pool:
-        logs = partial(log_path, home, bot=account)
+    async with trimming(home), open_pool(warn) as pool:
+        logs = partial(KeptLog, home, bot=account)
         brain = await brain_of(entrant, pool, seeds, logs, games_at_once, is_remote=True)
 
         def hello() -> Hello:
