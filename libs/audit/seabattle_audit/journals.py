@@ -9,7 +9,7 @@ from typing import BinaryIO
 from seabattle_arena import reading
 from seabattle_arena.arena import Arena
 from seabattle_errors import InputError, NotFoundError
-from seabattle_formats.compressed import PackingError
+from seabattle_formats.compressed import CompressionError
 from seabattle_formats.files import opened
 from seabattle_protocol import limits, names
 
@@ -45,7 +45,7 @@ def _read_journal(path: Path) -> Journal:
     with opened(path) as file, lines_in(file, str(path)) as lines:
         try:
             return Journal(lines)
-        except PackingError:
+        except CompressionError:
             raise
         except InputError as error:
             raise InputError(f"{path} is not a journal: {error}") from None

@@ -20,14 +20,14 @@ from seabattle_errors import (
     UnavailableError,
     error_with,
 )
-from seabattle_formats.compressed import Gunzip, PackingError
+from seabattle_formats.compressed import CompressionError, Gunzip
 
 Query = Mapping[str, Any] | None
 
 _SECONDS = 60
 _CONNECT_SECONDS = 10
 _TRIES = 3
-_LOSSES = (httpx.ReadError, httpx.ReadTimeout, httpx.WriteError, httpx.RemoteProtocolError, PackingError)
+_LOSSES = (httpx.ReadError, httpx.ReadTimeout, httpx.WriteError, httpx.RemoteProtocolError, CompressionError)
 
 
 class _LostError(UnavailableError):

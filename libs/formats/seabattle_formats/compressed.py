@@ -1,4 +1,4 @@
-"""Unpacks a stranger's gzip as it arrives, and names the kinds of packing that are not read."""
+"""Unpacks a stranger's gzip as it arrives, and names the kinds of compression that are not read."""
 
 import re
 import zlib
@@ -11,7 +11,7 @@ PIECE_BYTES = 64 * 1024
 # An export unpacks to 4 times its size, and a list to 40. A bomb of blank lines would meet no other limit.
 _MOST_TIMES = 100
 _FREE_BYTES = 4 * 1024 * 1024
-_PACKINGS = {
+_COMPRESSIONS = {
     "gzip": GZIP,
     "zip": rb"PK\x03\x04",
     "xz": rb"\xfd7zXZ\0",
@@ -23,12 +23,12 @@ _PACKINGS = {
 }
 
 
-class PackingError(InputError):
+class CompressionError(InputError):
     """The bytes cannot be unpacked, so nothing is known of what they hold."""
 
 
-def packing_of(head: bytes) -> str | None:
-    return next((kind for kind, magic in _PACKINGS.items() if re.match(magic, head)), None)
+def compression_of(head: bytes) -> str | None:
+    return next((kind for kind, magic in _COMPRESSIONS.items() if re.match(magic, head)), None)
 
 
 class Gunzip:
@@ -69,5 +69,5 @@ class Gunzip:
             yield from self.feed(part)
         self.finish()
 
-    def _error(self, problem: str) -> PackingError:
-        return PackingError(f"{self._source} is a gzip that {problem}")
+    def _error(self, problem: str) -> CompressionError:
+        return CompressionError(f"{self._source} is a gzip that {problem}")

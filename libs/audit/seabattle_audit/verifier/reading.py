@@ -12,7 +12,7 @@ from typing import Any, BinaryIO, TextIO
 import msgspec
 
 from seabattle_errors import SeabattleError
-from seabattle_formats.compressed import GZIP, PIECE_BYTES, Gunzip, PackingError, packing_of
+from seabattle_formats.compressed import GZIP, PIECE_BYTES, CompressionError, Gunzip, compression_of
 from seabattle_protocol.entries import Entry
 from seabattle_protocol.lines import read_line
 
@@ -24,13 +24,13 @@ _object = msgspec.json.Decoder(dict[str, Any])
 
 @contextmanager
 def lines_in(file: BinaryIO, source: str = "the file") -> Iterator[Iterator[bytes]]:
-    """Give the lines of a file, which may be a gzip. If it cannot be unpacked, raise `PackingError`."""
+    """Give the lines of a file, which may be a gzip. If it cannot be unpacked, raise `CompressionError`."""
     head, pieces = _with_head(iter(partial(file.read, PIECE_BYTES), b""))
     if is_gzip := head.startswith(GZIP):
         head, pieces = _with_head(Gunzip(source).pieces_of(pieces))
-    if packing := packing_of(head):
+    if kind := compression_of(head):
         inside = " inside a gzip" * is_gzip
-        raise PackingError(f"{source} is packed with {packing}{inside}; unpack it, and give what it holds")
+        raise CompressionError(f"{source} is packed with {kind}{inside}; unpack it, and give what it holds")
     # PowerShell's `>` writes UTF-16.
     encoding = "utf-16" if head[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8"
     try:

@@ -12,7 +12,7 @@ from seabattle_competition.ladder.table import LadderReport
 from seabattle_competition.report import Report, report_of
 from seabattle_competition.rulings import rulings_on
 from seabattle_competition.tournament import Tournament
-from seabattle_formats.compressed import PackingError
+from seabattle_formats.compressed import CompressionError
 from seabattle_protocol import names
 from seabattle_protocol.codec import EventError
 from seabattle_protocol.contest_stream import RulingsLine, UnsignedLine, contest_and_number, stream_id
@@ -80,7 +80,7 @@ def verify(export: BinaryIO, keys: Collection[str] = ()) -> Verified:
         with lines_in(export) as lines:
             for line in lines:
                 audit.read(line)
-    except PackingError as error:
+    except CompressionError as error:
         raise AuditError(str(error), line=0) from None
     return audit.conclude()
 

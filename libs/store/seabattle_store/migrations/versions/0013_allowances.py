@@ -4,7 +4,7 @@ import sqlalchemy as sa
 from alembic import op
 
 revision = "0013"
-down_revision = "0011"
+down_revision = "0012"
 
 NAME = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
 
