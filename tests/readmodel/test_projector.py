@@ -6,13 +6,14 @@ from seabattle_engine import PRESETS, GameFinished, new_game
 from seabattle_protocol.entries import Cause
 from seabattle_protocol.game_stream import GameStream
 from seabattle_readmodel.lists import list_games
-from seabattle_readmodel.projections import PROJECTIONS, base
+from seabattle_readmodel.projections import PROJECTIONS, base, tournaments
 from seabattle_readmodel.projector import Projector
 from seabattle_service.tasks import background
 from seabattle_store import tables
 from tests.support.games import logged_game
 from tests.support.rig import scratch_database, write_entries
 from tests.support.waiting import eventually
+from tests.support.world import in_a_world
 
 
 async def add_games(database, numbers):
@@ -97,3 +98,25 @@ async def test_a_list_has_each_ones_cause_where_both_failed_to_place():
         await Projector(database).catch_up()
         listed = (await database.read(list_games, 9)).games
     assert [game.causes for game in listed] == [(Cause("timeout"), Cause("crashed")), None]
+
+
+@in_a_world
+async def test_tournaments_are_rebuilt_a_few_at_a_time_and_none_is_loaded_twice(world, monkeypatch):
+    def rows(connection):
+        return connection.execute(select(tables.tournaments).order_by("id")).all()
+
+    for name in ("anna", "boris"):
+        await world.add_bot(name)
+    for name in ("one", "two", "three"):
+        await world.play(name, ["anna", "boris"])
+    await Projector(world.database).catch_up()
+    whole, loaded, saved = await world.database.read(rows), [], []
+    load, save = tournaments.load_tournament, tournaments.Tournaments.save
+    monkeypatch.setattr(tournaments, "_POSITIONS_A_STEP", 4)
+    monkeypatch.setattr(tournaments, "load_tournament", lambda *args: loaded.append(args[1]) or load(*args))
+    monkeypatch.setattr(
+        tournaments.Tournaments, "save", lambda *args: saved.append(len(args[2])) or save(*args)
+    )
+    await Projector(world.database).rebuild()
+    assert await world.database.read(rows) == whole and len(whole) == 3
+    assert loaded == ["one", "two", "three"] and max(saved) < 3

@@ -20,6 +20,7 @@ from .base import Projection, skipping_unreadable
 Row: TypeAlias = dict[str, Any]
 CROSSTABLE_BOTS = 64
 _STREAMS_KEPT = 64
+_POSITIONS_A_STEP = 20_000  # Some hundreds of a ladder's matches. It bounds a step's memory.
 
 
 def tournament_row(stream: TournamentStream, rulings: Rulings = NO_RULINGS) -> Row:
@@ -43,6 +44,7 @@ class Tournaments(Projection[list[Row]]):
     def __init__(self) -> None:
         self._streams: dict[str, TournamentStream] = {}
         self._ladders: set[str] = set()  # The other streams in a director's partition.
+        self._finished: dict[str, Row] = {}  # The last step's, since a long tournament spans many steps.
         self._resting_until = 0.0
 
     def follows(self, partition: int) -> bool:
@@ -53,15 +55,20 @@ class Tournaments(Projection[list[Row]]):
         return time.monotonic() < self._resting_until
 
     async def read(self, database: Database, partition: int, after: int, upto: int) -> tuple[list[Row], int]:
-        began, rows = time.monotonic(), []
+        began, upto = time.monotonic(), min(upto, after + _POSITIONS_A_STEP)
+        rows, finished = [], dict[str, Row]()
         for tournament in await database.read(log.touched, partition, after, upto):
             with skipping_unreadable(self):
                 if tournament in self._ladders:
                     continue
-                if stream := await self._caught_up(database, tournament):
+                if tournament in self._finished:
+                    rows.append(finished.setdefault(tournament, self._finished[tournament]))
+                elif stream := await self._caught_up(database, tournament):
                     rows.append(await self._row(stream, began))
+                    finished |= {tournament: rows[-1]} if stream.signed else {}
                 else:
                     self._ladders.add(tournament)
+        self._finished = finished
         # Another projector may have seen a tournament end, so this one keeps only the latest few.
         self._streams = dict(list(self._streams.items())[-_STREAMS_KEPT:])
         return rows, upto
