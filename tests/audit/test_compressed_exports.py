@@ -59,7 +59,7 @@ def test_the_command_goes_by_the_bytes_and_not_by_the_name(cli):
     for name, data in (("game.jsonl", PACKED), ("game.jsonl.gz", TEXT)):
         assert cli.json("audit", "verify", cli.write(name, data))["moves"] == 187
     assert cli.json("audit", "verify", "-", stdin=PACKED)["moves"] == 187
-    assert "gzip that is cut short" in cli.out("audit", "verify", "-", stdin=PACKED[:-1], code=1)
+    assert "gzip that is cut short" in cli.error("audit", "verify", "-", stdin=PACKED[:-1])
 
 
 def test_a_gzip_that_is_cut_anywhere_is_said_to_be():

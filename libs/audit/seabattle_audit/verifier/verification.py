@@ -81,7 +81,7 @@ def verify(export: BinaryIO, keys: Collection[str] = ()) -> Verified:
             for line in lines:
                 audit.read(line)
     except CompressionError as error:
-        raise AuditError(str(error), line=0) from None
+        raise AuditError(str(error), line=0) from error
     return audit.conclude()
 
 

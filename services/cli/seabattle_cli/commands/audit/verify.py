@@ -10,6 +10,7 @@ from seabattle_audit import AuditError, Verified, verify
 from seabattle_bus.address import is_web_url
 from seabattle_competition.ladder.table import LadderReport
 from seabattle_errors import InputError
+from seabattle_formats.compressed import CompressionError
 from seabattle_formats.files import opened
 from seabattle_protocol import names
 from seabattle_protocol.public_log.checkpoints import public_key_in, read_checkpoint
@@ -40,6 +41,8 @@ def verify_export(
     try:
         found = (_verify_url if (is_url := is_web_url(source)) else _verify_file)(source, trusted)
     except AuditError as error:
+        if isinstance(error.__cause__, CompressionError):  # It could not be unpacked, which accuses nobody.
+            raise error.__cause__ from None
         if as_json:
             print_json({"holds": False} | vars(error))
         else:
