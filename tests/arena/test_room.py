@@ -4,6 +4,7 @@ import json
 import sqlite3
 from contextlib import closing
 
+import psutil
 import pytest
 
 from seabattle_store import usage
@@ -37,20 +38,31 @@ def test_a_plain_match_leaves_its_games_packed_and_the_file_small(cli):
     assert cli.json("audit", "verify", "-", stdin=export)["moves"] == match["moves"]
 
 
+@pytest.mark.slow
+def test_a_long_match_is_packed_as_it_plays_by_a_process_that_ends_with_it(cli):
+    match, _ = cli.begin("match", "hunter", "random", "--games", 100_000)
+    until(lambda: ask(cli, "SELECT count(*) FROM packs") > 200)
+    (packer,) = (one for one in psutil.Process(match.pid).children() if "offload" in str(one.cmdline()))
+    match.kill()
+    until(lambda: not packer.is_running() or packer.status() == psutil.STATUS_ZOMBIE)
+
+
 def test_usage_says_what_takes_the_room_and_how_long_the_disk_lasts(cli):
+    cli.run("game", "list")
     assert cli.json("db", "usage")["days_left"] is None
     cli.run("match", "hunter", "random", "--games", 20)
     (cli.folder / "home/builds/one").mkdir(parents=True)
     (cli.folder / "home/builds/one/bot").write_bytes(bytes(3_000_000))
-    found = cli.json("db", "usage", SEABATTLE_DISK_GB="0.001")
+    found = cli.json("db", "usage", SEABATTLE_DISK_GB="0.16")
     parts, stored = parts_of(found), (cli.folder / "home/arena.db").stat().st_size
     assert found["parts"][0] == {"name": "builds", "bytes": 3_000_000} and parts["packed"] > 20 * 700
     assert found["bytes"] - parts["builds"] - parts["runs"] - parts["write_ahead"] == stored
     assert (found["packed_games"], found["games_a_day"]) == (20, 20)
-    assert found["free_bytes"] == 1_000_000 - stored - parts["write_ahead"]
-    lasts = (found["free_bytes"] + parts["free_pages"]) / found["bytes_a_day"]
+    assert found["free_bytes"] == 160_000_000 - stored - parts["write_ahead"]
+    lasts = (10_000_000 - stored + parts["free_pages"] + parts["unpacked"]) / found["bytes_a_day"]
     assert found["days_left"] == pytest.approx(lasts, abs=0.01)
-    assert f"lasts {lasts:.0f} days" in cli.out("db", "usage", SEABATTLE_DISK_GB="0.001")
+    assert f"lasts {lasts:.0f} days" in cli.out("db", "usage", SEABATTLE_DISK_GB="0.16")
+    assert "nearly full" in cli.out("db", "usage", SEABATTLE_DISK_GB="0.1")
     with closing(sqlite3.connect(cli.folder / "home/arena.db")) as database:
         database.executescript("UPDATE packed_hours SET hour = hour - 25")
     later = cli.json("db", "usage")
@@ -64,8 +76,8 @@ def test_a_folder_is_measured_without_following_its_links(tmp_path):
     assert usage.bytes_in(tmp_path) == 5001 and usage.bytes_in(tmp_path / "none") == 0
 
 
-def test_pack_makes_no_arena_in_a_mistyped_home(cli):
-    assert "has no arena" in cli.error("db", "pack")
+def test_no_arena_is_made_in_a_mistyped_home(cli):
+    assert all("has no arena" in cli.error("db", command) for command in ("usage", "pack"))
 
 
 @each_database
@@ -83,9 +95,10 @@ def test_a_releases_exports_are_the_same_after_packing(kind, folder, tmp_path, r
 
         before = everything()
         assert ask(cli, _FINISHED_IN_ROWS) > 40
+        assert f"leave out {games} games" in cli.out("db", "usage")
         said = cli.out("db", "pack")
         if (kind, folder.name) == ("postgres", "0001"):
-            assert f"{games} more will be packed once a director" in said  # That release had no public log.
+            assert f"{games} more are not in the public log" in said  # That release had no public log.
             arena.start("director")
             until(lambda: ask(cli, _FINISHED_IN_ROWS) == 0)
         else:

@@ -14,6 +14,7 @@ from seabattle_cli.commands.serve import _embedded
 from seabattle_cli.settings import Settings
 from seabattle_cli.wiring import open_arena
 from seabattle_service.server import application
+from seabattle_store.partitions import CONTEST_PARTITION
 from tests.support.authors import call
 from tests.support.services import running_arena
 from tests.support.sockets import Guest, Socket, refusal
@@ -27,7 +28,6 @@ ROUTES = {
         PUT,DELETE /api/hosting/{id}/lease/{holder}
         PUT,DELETE /api/hosting/{id}/accounts
         POST /api/contest/erase
-        GET /api/usage
         POST /api/contest/staff
         POST /api/contest/staff/password
         POST /api/contest/staff/dismissal
@@ -201,15 +201,22 @@ def admitted(callers, route, **named):
 
 
 def stored(site):
-    """All but what idle services keep writing, and the signatures and projections that follow an act."""
-    idle = "leases|partitions|workers|contests|checkpoints|public_.*"
+    """All but what idle services keep writing, and the signatures and projections that follow an act.
+
+    Packing follows too, so the log stands here as the length of each partition but the contests'.
+    """
+    idle = "leases|partitions|workers|contests|checkpoints|public_.*|pack.*"
     projected = "games|tournaments|records|meetings|ladders|ladder_meetings"
     (file,) = (site.cli.folder / "home").glob("*.db")
     with closing(sqlite3.connect(file)) as database:
-        return [
+        lengths = "SELECT partition || ' ' || position FROM partitions WHERE position AND partition != ?"
+        return [row for (row,) in database.execute(lengths, [CONTEST_PARTITION])] + [
             row
             for row in database.iterdump()
-            if not re.match(f'INSERT INTO "({idle}|{projected})"', row) and "contest_signed" not in row
+            if not re.match(
+                f'INSERT INTO "(({idle}|{projected})"|events" VALUES\\((?!{CONTEST_PARTITION}))', row
+            )
+            and "contest_signed" not in row
         ]
 
 
@@ -339,3 +346,7 @@ def test_a_members_own_account_is_not_her_team_mates(routes, callers):
 def test_the_hidden_routes_are_the_workers_alone(routes):
     hidden = [path for _, path in routes if path.startswith("/api/arena")]
     assert hidden and all(path.startswith("/api/arena/workers/") for path in hidden)
+
+
+def test_only_the_organiser_sees_what_takes_the_room(callers):
+    assert admitted(callers, ("GET", "/api/usage"), query={}) == {"organiser"}

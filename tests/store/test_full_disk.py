@@ -1,14 +1,25 @@
 """A disk that fills up in mid-match, and then has room again."""
 
+import asyncio
+import os
+import sqlite3
 import subprocess
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from functools import partial
+from itertools import chain, zip_longest
 
 import pytest
 
+from seabattle_engine import PRESETS
 from seabattle_stack import Stack
+from seabattle_store import migrate
+from seabattle_store.database import Sqlite
+from seabattle_store.sequencing import Sequencer
 from tests.support.cli import Cli
+from tests.support.games import SIGNER, logged_game
 from tests.support.platforms import skip_off_linux
 from tests.support.programs_of_bots import echo_bot, endings, hello
+from tests.support.rig import write_entries
 from tests.support.servers import chosen_programs
 from tests.support.services import running_arena
 from tests.support.waiting import until
@@ -86,3 +97,28 @@ def test_postgres(disk, servers, tmp_path):
             check_whole(arena.cli, process, match)
     finally:
         postgres.kill()
+
+
+@pytest.mark.parametrize("is_old", [False, True])
+def test_db_pack_gets_an_embedded_arena_off_a_nearly_full_disk(disk, tmp_path, is_old):
+    async def store_rows():
+        database = Sqlite(disk / "home/arena.db")
+        await database.write(migrate.upgrade)
+        games = [logged_game(PRESETS["traditional"], seed, f"g-{seed}")[0] for seed in range(150)]
+        await database.write(write_entries, 0, list(filter(None, chain(*zip_longest(*games)))))
+        await Sequencer(database, SIGNER).catch_up()
+        await database.close()
+
+    (disk / "home").mkdir()
+    asyncio.run(store_rows())
+    if is_old:
+        with closing(sqlite3.connect(disk / "home/arena.db")) as database:
+            database.executescript("PRAGMA auto_vacuum=NONE; VACUUM")
+    with Cli(tmp_path, {"SEABATTLE_HOME": str(disk / "home")}) as cli, filled(disk):
+        export, ballast = partial(cli.out, "audit", "export", "g-7"), disk / "ballast"
+        os.truncate(ballast, ballast.stat().st_size - 100_000)
+        before = export()
+        assert "Free that much, and run it again" in cli.error("db", "pack", code=1)
+        os.truncate(ballast, ballast.stat().st_size - 2_400_000)
+        cli.run("db", "pack")
+        assert (disk / "home/arena.db").stat().st_size < 1_000_000 and export() == before

@@ -13,8 +13,7 @@ from msgspec.structs import replace
 
 from seabattle_engine import PRESETS, Reason
 from seabattle_protocol.codec import EventError
-from seabattle_store import pack_format
-from seabattle_store.pack_format import ends, pack, unpack
+from seabattle_store.pack_format import contents_of, ends, pack, sealed, unpack
 from tests.support.cli import ROOT
 from tests.support.games import eventful_game, logged_game
 from tests.support.mutations import MUTATIONS, mutations
@@ -69,8 +68,7 @@ def test_any_changed_bit_a_cut_and_another_games_pack_are_named(game):
 
 
 def test_senseless_contents_under_a_right_checksum_raise_only_our_error(game):
-    words, random = pack_format._WORDS + b"g-1", Random(0)
-    contents = zlib.decompressobj(zdict=words).decompress(pack(game)[5:])
+    contents, random = contents_of("g-1", pack(game)), Random(0)
 
     def with_bytes_changed():
         changed = bytearray(contents)
@@ -90,12 +88,9 @@ def test_senseless_contents_under_a_right_checksum_raise_only_our_error(game):
         return msgspec.msgpack.encode(whole)
 
     for _ in range(5 * MUTATIONS):
-        deflater = zlib.compressobj(zdict=words)
-        body = (
-            deflater.compress(random.choice([with_bytes_changed, with_a_value_changed])()) + deflater.flush()
-        )
+        changed = random.choice([with_bytes_changed, with_a_value_changed])()
         with suppress(EventError):
-            assert unpack("g-1", b"\1" + pack_format._checksum("g-1", body) + body)
+            assert unpack("g-1", sealed("g-1", changed))
 
 
 def test_packs_of_version_1_still_open():

@@ -78,7 +78,7 @@ async def test_no_reader_can_tell_after_any_step(played):
         await packing.catch_up(1)
         assert await played.read(all_that_is_read) == before
         assert (steps := steps + 1) < 20
-    assert steps > 3 and packing.games == (await played.read(usage.pace)).games == len(GAMES)
+    assert steps >= 3 and packing.games == (await played.read(usage.pace)).games == len(GAMES)
 
 
 async def test_a_crash_at_any_statement_loses_nothing(played):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from seabattle_store import tables, usage
+from seabattle_store.packer import games_left
 
 from .arena import LocalArena
 from .use_cases import use_case
@@ -25,6 +26,9 @@ _TABLES: dict[PartName, tuple[object, ...]] = {
     "bot_logs": (tables.bot_logs,),
 }
 _GROWING_WITH_GAMES: tuple[PartName, ...] = ("packed", "public_log", "lists")
+# Fast play needs this much beside the packs: for rows, and for the write-ahead log.
+_WORKING_PARTS: tuple[PartName, ...] = ("unpacked", "free_pages", "write_ahead")
+_EMBEDDED_WORKING_BYTES, _WORKING_BYTES = 150_000_000, 1_500_000_000
 _FOLDERS: tuple[PartName, ...] = ("runs", "builds")
 
 
@@ -38,16 +42,19 @@ class Part:
 class Usage:
     """`parts` are the database's, and the folders `runs` and `builds` in the arena's home, largest first.
 
-    `bytes_a_day` is what the games and hand-ins of the last 24 hours take. `free_bytes` is null where the
-    database's disk cannot be seen, and `days_left` is then null too, as it is when nothing has been added.
+    `bytes_a_day` is what the packed games and the hand-ins of the last 24 hours take. `days_left` is the time
+    until the disk has no more than the `working_bytes` that fast play needs. `free_bytes` is null where the
+    database's disk cannot be seen, and `days_left` is then null too, as it is when nothing is being added.
     """
 
     bytes: int
     parts: list[Part]
     packed_games: int
+    unpacked_games: int
     games_a_day: int
     bytes_a_day: int
     free_bytes: int | None
+    working_bytes: int
     days_left: float | None
 
 
@@ -61,17 +68,24 @@ async def show_usage(arena: LocalArena) -> Usage:
     parts["other"] = max(0, sizes.used - sum(parts.values()))
     parts |= {"free_pages": sizes.free_pages, "write_ahead": sizes.write_ahead}
     free = _free_bytes(arena.disk_bytes, sizes)
+    working = _EMBEDDED_WORKING_BYTES if arena.embedded else _WORKING_BYTES
     for name in _FOLDERS:
         parts[name] = await asyncio.to_thread(usage.bytes_in, arena.home / name)
     return Usage(
         sum(parts.values()),
         sorted((Part(*part) for part in parts.items()), key=lambda part: -part.bytes),
         pace.games,
+        await arena.database.read(games_left),
         pace.recent_games,
         a_day,
         free,
-        round((free + sizes.free_pages) / a_day, 2) if a_day and free is not None else None,
+        working,
+        None if free is None else _days(free + sum(parts[name] for name in _WORKING_PARTS) - working, a_day),
     )
+
+
+def _days(spare: int, a_day: int) -> float | None:
+    return 0 if spare <= 0 else round(spare / a_day, 2) if a_day else None
 
 
 def _free_bytes(disk_bytes: int | None, sizes: usage.Sizes) -> int | None:
@@ -86,3 +100,9 @@ def _free_bytes(disk_bytes: int | None, sizes: usage.Sizes) -> int | None:
 async def database_bytes(arena: LocalArena) -> int:
     sizes = await usage.sizes(arena.database)
     return sizes.used + sizes.free_pages
+
+
+async def kept_bytes(arena: LocalArena) -> int:
+    """Give about what the database takes with no free room, and no events in rows."""
+    sizes = await usage.sizes(arena.database)
+    return sizes.used - sizes.tables.get(tables.events.name, 0)

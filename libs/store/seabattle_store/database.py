@@ -1,6 +1,7 @@
 """Postgres and SQLite behind one interface: plain SQLAlchemy Core functions, run for async callers."""
 
 import asyncio
+import math
 import shutil
 import sqlite3
 import time
@@ -32,10 +33,11 @@ T = TypeVar("T")
 Work: TypeAlias = Callable[Concatenate[Connection, P], T]
 
 _LOCK_SECONDS = 30
-_LEAST_ROOM = 64 * 1024
+_LEAST_ROOM, _AMPLE_ROOM = 64 * 1024, 100_000_000
 _FULL_SECONDS = 5
-_PAGES_WORTH_RELEASING, _PAGES_AT_ONCE = 64, 2000
+_PAGES_WORTH_RELEASING, _PAGES_AT_ONCE = 64, 250
 _RELEASING, _RELEASE = "PRAGMA auto_vacuum=INCREMENTAL", f"PRAGMA incremental_vacuum({_PAGES_AT_ONCE})"
+_EMPTY_LOG = "PRAGMA wal_checkpoint(TRUNCATE)"
 _FREE_PAGES = "SELECT auto_vacuum = 2, freelist_count FROM pragma_auto_vacuum, pragma_freelist_count"
 _OLDEST_SQLITE = (3, 35)  # For RETURNING.
 # Postgres's channel for the writes that a director waits for.
@@ -98,6 +100,10 @@ class Database(ABC):
     @abstractmethod
     async def shrink(self) -> None:
         """Give all of them back, though writers may have to wait meanwhile."""
+
+    async def room_for_a_write(self) -> float:
+        """Give the bytes that a large write may take, where that is known."""
+        return math.inf
 
     @abstractmethod
     async def close(self) -> None: ...
@@ -182,7 +188,7 @@ class Sqlite(Database):
             await asyncio.sleep(0.001)
 
     async def release_room(self) -> None:
-        """A file from before schema 0012 can do this only once it has been rewritten."""
+        """A file from before schema 0012 can release pages only once it has been rewritten."""
         await self._release(_PAGES_WORTH_RELEASING)
 
     async def shrink(self) -> None:
@@ -192,10 +198,12 @@ class Sqlite(Database):
         """Release the free pages, if there are so many, and say whether this file can."""
         can, free = await self.read(lambda connection: connection.exec_driver_sql(_FREE_PAGES).one())
         for _ in range(0, free if can and free >= least else 0, _PAGES_AT_ONCE):
+            await self.room_for_a_write()
             await self._run(lambda connection: sqlite_driver(connection).executescript(_RELEASE))
         return bool(can)
 
     async def rewrite(self, tables: Collection[Table]) -> None:
+        await self.room_for_a_write()
         await self._on_a_thread(_RELEASING, "VACUUM")
 
     async def _on_a_thread(self, *statements: str) -> None:
@@ -206,7 +214,7 @@ class Sqlite(Database):
             with closing(sqlite3.connect(self.address, _LOCK_SECONDS, isolation_level=None)) as connection:
                 for statement in statements:
                     connection.execute(statement)
-                while connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                while connection.execute(_EMPTY_LOG).fetchone()[0]:
                     if time.monotonic() > deadline:
                         raise sqlite3.OperationalError("another program keeps reading it")
                     time.sleep(0.01)
@@ -214,16 +222,27 @@ class Sqlite(Database):
         try:
             await asyncio.to_thread(rewrite)
         except sqlite3.Error as error:
+            if "is full" in cause_of(error):
+                raise self._disk_full(self.address) from None
             raise StoreError(f"cannot rewrite the database {self.address}: {cause_of(error)}") from None
+
+    async def room_for_a_write(self) -> float:
+        """On a nearly full disk, first empty the write-ahead log, which takes some room to do."""
+        if self._free_bytes() < _AMPLE_ROOM:
+            await self.read(lambda connection: connection.exec_driver_sql(_EMPTY_LOG).all())
+        return self._free_bytes()
 
     def _has_no_room(self) -> bool:
         """Say whether the disk is full.
 
         SQLite calls it an I/O error if the file that cannot grow is its shared memory.
         """
+        return self._free_bytes() < _LEAST_ROOM
+
+    def _free_bytes(self) -> float:
         with suppress(OSError):
-            return shutil.disk_usage(Path(self.address).parent).free < _LEAST_ROOM
-        return False
+            return shutil.disk_usage(Path(self.address).parent).free
+        return math.inf
 
     async def close(self) -> None:
         if self._connection:

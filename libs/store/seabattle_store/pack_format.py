@@ -12,13 +12,15 @@ chain, which may one day change for new events. Nothing that `unpack` does may c
 
 import re
 import zlib
+from binascii import hexlify
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from hashlib import sha256
-from itertools import accumulate, chain, count, pairwise, repeat
-from operator import sub
+from itertools import accumulate, chain, compress, count, pairwise, repeat
+from operator import add, sub
+from typing import Annotated
 
 import msgspec
 
@@ -80,7 +82,7 @@ class _Cut(msgspec.Struct, array_like=True, gc=False):
 class _Pack(msgspec.Struct, array_like=True, gc=False):
     """The first entry and the last two are kept whole, so that a game's start and end are cheap to read."""
 
-    whole: list[_Whole]
+    whole: Annotated[list[_Whole], msgspec.Meta(min_length=1)]
     cut: msgspec.Raw
 
 
@@ -94,10 +96,10 @@ def pack(entries: Sequence[Entry]) -> bytes:
     stream = entries[0].stream
     with suppress(EventError, *_SENSELESS):
         if len(entries) > 3:
-            data = _sealed(stream, [entries[0], *entries[-2:]], _cut(entries[1:-2]))
+            data = _closed([entries[0], *entries[-2:]], _cut(entries[1:-2]))
             if unpack(stream, data) == entries:
                 return data
-    data = _sealed(stream, entries, None)
+    data = _closed(entries, None)
     if unpack(stream, data) != entries:
         raise EventError(entries[0], "it does not come back from its pack")
     return data
@@ -130,22 +132,28 @@ def _checksum(stream: str, deflated: bytes) -> bytes:
     return zlib.crc32(deflated, zlib.crc32(stream.encode())).to_bytes(4)
 
 
-def _sealed(stream: str, whole: Sequence[Entry], cut: _Cut | None) -> bytes:
-    kept = [_Whole(entry.seq, entry.type, entry.version, entry.body) for entry in whole]
+def sealed(stream: str, contents: bytes) -> bytes:
+    """Put MessagePack into a pack's envelope."""
     deflater = zlib.compressobj(zdict=_WORDS + stream.encode())
-    deflated = deflater.compress(_encode((kept, cut))) + deflater.flush()
+    deflated = deflater.compress(contents) + deflater.flush()
     return _VERSION + _checksum(stream, deflated) + deflated
 
 
-def _opened(stream: str, data: bytes) -> tuple[list[Entry], msgspec.Raw]:
+def contents_of(stream: str, data: bytes) -> bytes:
     if data[:1] != _VERSION:
         raise ValueError("the version is unknown")
     if data[1:_HEAD_BYTES] != _checksum(stream, deflated := data[_HEAD_BYTES:]):
         raise ValueError("the checksum is wrong")
-    inflater = zlib.decompressobj(zdict=_WORDS + stream.encode())
-    read = _read_pack(inflater.decompress(deflated))
-    if not (inflater.eof and read.whole):
-        raise ValueError("the end is missing")
+    return zlib.decompressobj(zdict=_WORDS + stream.encode()).decompress(deflated)
+
+
+def _closed(whole: Sequence[Entry], cut: _Cut | None) -> bytes:
+    kept = [_Whole(entry.seq, entry.type, entry.version, entry.body) for entry in whole]
+    return sealed(whole[0].stream, _encode((kept, cut)))
+
+
+def _opened(stream: str, data: bytes) -> tuple[list[Entry], msgspec.Raw]:
+    read = _read_pack(contents_of(stream, data))
     return [Entry(stream, one.seq, one.type, one.body, one.version) for one in read.whole], read.cut
 
 
@@ -190,21 +198,22 @@ def _joined(first: Entry, cut: _Cut) -> Iterator[Entry]:
     halves = (_HASH.join(map(forms.__getitem__, cut.order)) % numbers).split(_HASH)
     if len(halves) != 2 * len(cut.order):
         raise ValueError("a hash has no place")
+    with_secret = [_NO_COMMITMENT in form for form in forms]
+    secrets = compress(count(), map(with_secret.__getitem__, cut.order))
+    bodies = _chained(_A_HASH.findall(first.body)[0], halves[::2], halves[1::2], secrets)
     types = map(cut.types.__getitem__, cut.order)
-    bodies = _chained(_A_HASH.findall(first.body)[0], halves)
     return map(Entry, repeat(first.stream), count(first.seq + 1), types, bodies, repeat(first.version))
 
 
-def _chained(digest: bytes, halves: list[bytes]) -> list[bytes]:
-    """Put the hashes back, between each body's two halves."""
-    bodies = []
-    for head, tail in zip(halves[::2], halves[1::2], strict=True):
-        public = tail
-        if head.find(_NO_COMMITMENT) >= 0:
-            before, _, rest = tail.partition(_SECRET)
-            secret, _, after = rest.rpartition(b',"seq":')
-            head = head.replace(_NO_COMMITMENT, b'"commitment":"%b"' % sha256(secret).hexdigest().encode())
-            public = before + b'"seq":' + after
-        digest = sha256(digest + head + public).hexdigest().encode()
-        bodies.append(b"".join((head, b'"hash":"', digest, b'",', tail)))
-    return bodies
+def _chained(
+    digest: bytes, heads: list[bytes], tails: list[bytes], secrets: Iterable[int]
+) -> Iterator[bytes]:
+    """Put the hashes back between the bodies' halves. `secrets` has the places of those with a secret."""
+    public = list(map(add, heads, tails))
+    for at in secrets:
+        before, _, rest = tails[at].partition(_SECRET)
+        secret, _, after = rest.rpartition(b',"seq":')
+        heads[at] = heads[at].replace(_NO_COMMITMENT, b'"commitment":"%b"' % hexlify(sha256(secret).digest()))
+        public[at] = heads[at] + before + b'"seq":' + after
+    digests = [digest := hexlify(sha256(digest + text).digest()) for text in public]
+    return map(b"".join, zip(heads, repeat(b'"hash":"'), digests, repeat(b'",'), tails, strict=False))

@@ -39,6 +39,7 @@ _IDLE_SECONDS, _LONGEST_REST = 1, 8
 # But an embedded referee waits for a step's commit.
 _ENTRIES_AT_ONCE = 60 * ENTRIES_IN_A_PACK
 _GAMES_AT_ONCE = 400
+_BYTES_TO_DELETE_A_ROW = 8192  # At worst, which is when each has its pages to itself.
 _POSITIONS_AT_ONCE = 200_000
 
 PACKED = prometheus_client.Counter("seabattle_packed_games", "Games that this process has packed")
@@ -144,9 +145,10 @@ class Packer:
         if gaps.get(partition, 0) <= 0:
             return False
         find = _next_games if holds_games(partition) else _next_of_a_stream
-        runs, reached = await self._database.read(
-            find, {"partition": partition, "after": self._reached.get(partition, 0), "upto": due[partition]}
-        )
+        span = {"partition": partition, "after": self._reached.get(partition, 0), "upto": due[partition]}
+        fit = min(await self._database.room_for_a_write() / _BYTES_TO_DELETE_A_ROW, _ENTRIES_AT_ONCE)
+        at_once = ENTRIES_IN_A_PACK * max(1, int(fit / ENTRIES_IN_A_PACK))
+        runs, reached = await self._database.read(find, span, at_once)
         made = []
         for run in runs:
             made.append(_packed(run, partition))
@@ -164,11 +166,11 @@ def games_left(connection: Connection) -> int:
     return connection.execute(select(func.count()).where(MILESTONE, _E.type == "game_finished")).scalar_one()
 
 
-def _next_games(connection: Connection, span: dict[str, int]) -> tuple[list[_Run], int]:
+def _next_games(connection: Connection, span: dict[str, int], at_once: int) -> tuple[list[_Run], int]:
     found, ends, entries = connection.execute(_ENDS_OF_GAMES, span).all(), {}, 0
     for game, seq, position in found:
         ends[game], entries = position, entries + seq
-        if entries >= _ENTRIES_AT_ONCE:
+        if entries >= at_once:
             break
     rows = connection.execute(_ROWS, {"ids": list(ends)}).all() if ends else []
     runs = [_Run(list(rows), ends[game]) for game, rows in groupby(rows, itemgetter(0))]
@@ -182,12 +184,12 @@ def _is_whole_game(rows: Sequence[Any]) -> bool:
     return kinds == ("game_started", "game_finished", "receipt") and len(rows) == rows[-1].seq
 
 
-def _next_of_a_stream(connection: Connection, span: dict[str, int]) -> tuple[list[_Run], int]:
+def _next_of_a_stream(connection: Connection, span: dict[str, int], at_once: int) -> tuple[list[_Run], int]:
     """Take the oldest rows of the first tournament or ladder that has ended. Its receipt is packed last."""
     upto = min(span["upto"], span["after"] + _POSITIONS_AT_ONCE)
     if not (end := connection.execute(_RECEIPTS.limit(1), span | {"upto": upto}).first()):
         return [], upto
-    rows = connection.execute(_ROWS.limit(_ENTRIES_AT_ONCE), {"ids": [end.stream]}).all()
+    rows = connection.execute(_ROWS.limit(at_once), {"ids": [end.stream]}).all()
     if not rows or len(rows) != rows[-1].seq - rows[0].seq + 1:
         return [], end.position
     parts = (rows[start : start + ENTRIES_IN_A_PACK] for start in range(0, len(rows), ENTRIES_IN_A_PACK))

@@ -6,7 +6,7 @@ from .output import count, print_table, size, span
 
 _MEANINGS: dict[PartName, str] = {
     "packed": "packed games and tournaments",
-    "unpacked": "events that are not packed yet",
+    "unpacked": "unpacked events, and room that they have left",
     "public_log": "the public log",
     "lists": "lists and records",
     "hand_ins": "hand-ins",
@@ -17,7 +17,7 @@ _MEANINGS: dict[PartName, str] = {
     "runs": "runs: local bots' logs and files",
     "builds": "builds: the worker's cache",
 }
-_WORTH_PACKING = 20_000_000
+_WORTH_PACKING = 5_000_000
 _YEARS_WORTH_SAYING = 10
 
 
@@ -28,10 +28,17 @@ def print_usage(usage: Usage) -> None:
         f"\nIt has {count(usage.packed_games, 'packed game')}. "
         f"The last 24 hours added {count(usage.games_a_day, 'game')}, and {size(usage.bytes_a_day)} in all."
     )
+    if usage.unpacked_games:
+        print(f"Those figures leave out {count(usage.unpacked_games, 'game')} not packed yet.")
     if usage.free_bytes is None:
         print("The arena cannot see its database's disk. For a forecast, set SEABATTLE_DISK_GB to its size.")
     elif usage.days_left is None:
         print(f"The disk has {size(usage.free_bytes)} free.")
+    elif not usage.days_left:
+        print(
+            f"The disk is nearly full. It has {size(usage.free_bytes)} free, "
+            f"and fast play needs {size(usage.working_bytes)} to work in."
+        )
     else:
         is_far = usage.days_left > 365 * _YEARS_WORTH_SAYING
         lasts = f"over {_YEARS_WORTH_SAYING} years" if is_far else span(usage.days_left * 86_400)

@@ -1,7 +1,7 @@
 """The three wirings: RabbitMQ and Postgres, everything inside this process, or a running arena's address."""
 
 from collections.abc import AsyncIterator
-from contextlib import aclosing, asynccontextmanager, suppress
+from contextlib import aclosing, asynccontextmanager
 from functools import partial
 from pathlib import Path
 from secrets import token_hex
@@ -20,10 +20,10 @@ from seabattle_runner.sandbox.limits import Policy, Sandbox
 from seabattle_service.base import Service
 from seabattle_service.tasks import background
 from seabattle_stack import Stack
-from seabattle_store import keys, leases, log, migrate
-from seabattle_store.database import Database, Sqlite, StoreError
-from seabattle_store.packer import Packer
+from seabattle_store import keys, leases, migrate
+from seabattle_store.database import Database, Sqlite
 from seabattle_store.partitions import partner_of
+from seabattle_store.run_packing import packing_beside
 from seabattle_store.sequencing import Sequencer
 from seabattle_tournaments.requests import await_director
 
@@ -139,18 +139,17 @@ class WiredArena(_OnThisMachine, LocalArena):
             yield await await_director(self)
             return
         await self.check_key()  # Before a partition is taken.
-        holder, length = token_hex(8), await self.database.read(log.length)
+        holder = token_hex(8)
         number = (
             await self.database.write(leases.claim_idle_pair, holder)
             if adopting is None
             else partner_of(adopting)
         )
-        async with background(*(service.run() for service in await self.embedded_services(number, holder))):
-            yield partner_of(number)
-        await self.update_public_log()
-        # No more than it has added, so that it does not wait for all of an earlier release's games.
-        with suppress(StoreError):  # Its work is done, and the next run will pack.
-            await Packer(self.database).catch_up(await self.database.read(log.length) - length + 1)
+        services = await self.embedded_services(number, holder)
+        async with packing_beside(self.database):
+            async with background(*(service.run() for service in services)):
+                yield partner_of(number)
+            await self.update_public_log()
 
     async def check_key(self) -> None:
         """Raise if the arena has a key, and this process lacks it."""

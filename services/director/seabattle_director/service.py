@@ -27,7 +27,6 @@ _RETRY_SECONDS = 0.25
 _SEQUENCING_SECONDS = 0.5
 _BUSY_SECONDS = 0.025
 _IDLE_SECONDS = 0.5
-_BEHIND = 25_000  # The events that an embedded run may leave to be packed as it ends.
 _log = structlog.get_logger()
 
 LEASES = Gauge("seabattle_director_leases", "1 for the director at work, 0 for a spare")
@@ -51,6 +50,7 @@ class Director(Service):
         self._signer = signer
         self._keeper = keeper
         self._game_partition = game_partition
+        self._stays = game_partition in (None, SERVED_PARTITION)  # An embedded run's is soon gone again.
         self._change_user = change_user
         self._retry = Retry("director_waiting", _RETRY_SECONDS)
 
@@ -59,9 +59,10 @@ class Director(Service):
 
     async def run(self) -> None:
         LEASES.set_function(lambda: len(self._keeper.tasks))
-        packer = Packer(self._database) if self._game_partition is None else Packer(self._database, _BEHIND)
-        packing = packer.run(lambda: self._keeper.tasks)
-        await first_to_end(self._keeper.run(self._serve_partition), self._keep_public_log(), packing)
+        jobs = [self._keeper.run(self._serve_partition), self._keep_public_log()]
+        if self._stays:
+            jobs.append(Packer(self._database).run(lambda: self._keeper.tasks))
+        await first_to_end(*jobs)
 
     async def _keep_public_log(self) -> None:
         """Keep adding to the public log.
@@ -93,7 +94,7 @@ class Director(Service):
             await loop.load()
             self._retry.recovered()
             jobs = [loop.serve(), loop.presence.run(loop.accounts)]
-            if self._game_partition in (None, SERVED_PARTITION):  # An embedded run's is soon gone again.
+            if self._stays:
                 jobs.append(Grader(database, partition).run())
             if self._change_user:
                 jobs.append(serve_user_requests(database, self._change_user))

@@ -10,8 +10,8 @@ from seabattle_arena.arena import LocalArena
 from seabattle_arena.room import show_usage
 from seabattle_service.tasks import Retry
 
-_REST_SECONDS = 60
-_RESTS_FOR_A_LOOK = 1000
+_REST_SECONDS, _LONGEST_REST = 60, 300
+_RESTS_FOR_A_LOOK = 200
 
 STORED = Gauge("seabattle_stored_bytes", "What takes the room, as in `db usage`", ["part"])
 FREE = Gauge("seabattle_disk_free_bytes", "Room left for the database; NaN if its disk cannot be seen")
@@ -33,4 +33,4 @@ async def keep_measuring(arena: LocalArena) -> None:
 
     while True:
         took = await retry.run(measure)
-        await asyncio.sleep(min(max(_REST_SECONDS, _RESTS_FOR_A_LOOK * took), 15 * _REST_SECONDS))
+        await asyncio.sleep(min(max(_REST_SECONDS, _RESTS_FOR_A_LOOK * took), _LONGEST_REST))

@@ -4,8 +4,8 @@ import asyncio
 import shutil
 import sys
 import tempfile
-from collections.abc import Mapping
-from contextlib import nullcontext
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from secrets import token_hex
@@ -15,11 +15,12 @@ from typer import Argument, Option
 
 from seabattle_accounts.passwords import gateway_url
 from seabattle_arena import backups, maintenance, room
-from seabattle_errors import ConflictError, InputError
+from seabattle_errors import CommandError, ConflictError, InputError
 from seabattle_protocol.signing import Signer
 from seabattle_service.tasks import Retry, background
 from seabattle_stack import files
 from seabattle_store import keys, leases, migrate, snapshots
+from seabattle_store.database import DiskFullError
 from seabattle_store.packer import Packer, games_left
 from seabattle_store.sequencing import Sequencer
 
@@ -32,6 +33,7 @@ from ..settings import KEY_FILE, Settings, read_settings
 from ..wiring import STACK_PASSED_BY, USE_IT, WiredArena, database_of, open_arena, passes_stack_by
 
 _REPORT_SECONDS = 15
+_STEP_BYTES = 10_000_000
 
 app = Commands()
 
@@ -72,15 +74,30 @@ async def rebuild() -> None:
 async def pack() -> None:
     """Pack all finished games now, and give the room back to the disk."""
     async with open_arena(await _existing_arena(), timeout=None) as arena:
-        await arena.update_public_log()
-        before, packer = await room.database_bytes(arena), Packer(arena.database)
-        async with background(_say_how_far(packer)):
-            await packer.catch_up()
+        before = await room.database_bytes(arena)
+        with _saying_what_it_needs(_STEP_BYTES):
+            await arena.update_public_log()
+            async with background(_say_how_far(packer := Packer(arena.database))):
+                await packer.catch_up()
         print(f"Packed {count(packer.games, 'game')}.", flush=True)
         if left := await arena.database.read(games_left):
-            print(f"{left:,} more will be packed once a director has added them to the public log.")
-        await arena.database.shrink()
-        print(f"The database took {size(before)}, and now takes {size(await room.database_bytes(arena))}.")
+            print(f"{left:,} more are not in the public log yet. The running arena will pack them by itself.")
+        # SQLite writes its copy twice: to a temporary file, and to its write-ahead log.
+        with _saying_what_it_needs(_STEP_BYTES + 2 * await room.kept_bytes(arena)):
+            await arena.database.shrink()
+        after = await room.database_bytes(arena)
+    print(f"The database takes {size(after)}" + f", down from {size(before)}" * (after < before) + ".")
+
+
+@contextmanager
+def _saying_what_it_needs(most: int) -> Iterator[None]:
+    try:
+        yield
+    except* DiskFullError:
+        raise CommandError(
+            f"the disk is too full for this, which needs up to {size(most)} to work in. "
+            "Free that much, and run it again. Nothing is lost, and what is packed stays packed"
+        ) from None
 
 
 async def _say_how_far(packer: Packer) -> None:
@@ -92,6 +109,8 @@ async def _say_how_far(packer: Packer) -> None:
 @app.command()
 async def usage(as_json: Json = False, _: ArenaUrl = None) -> None:
     """Say what takes the room, and how long the disk will last."""
+    if not read_settings().arena_url:
+        await _existing_arena()
     async with chosen_arena() as arena:
         found = await room.show_usage(arena)
     (print_json if as_json else print_usage)(found)

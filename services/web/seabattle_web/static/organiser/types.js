@@ -166,9 +166,11 @@
  * @property {number} bytes
  * @property {{name: string, bytes: number}[]} parts
  * @property {number} packed_games
+ * @property {number} unpacked_games
  * @property {number} games_a_day
  * @property {number} bytes_a_day
  * @property {number | null} free_bytes
+ * @property {number} working_bytes
  * @property {number | null} days_left
  */
 

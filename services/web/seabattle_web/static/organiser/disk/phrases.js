@@ -13,6 +13,11 @@ addPhrases({
   "disk.lasts": ["At the pace of the last 24 hours, that lasts {0}.", "Запас при темпе последних суток: {0}."],
   "disk.years": ["over 10 years", "более 10 лет"],
   "disk.short": ["Make room, or pause a ladder.", "Освободите место или приостановите лестницу."],
+  "disk.full": [
+    "The disk is nearly full. It has {0} free, and fast play needs {1} to work in.",
+    "Диск почти заполнен: свободно {0}, а для быстрой игры нужен запас {1}.",
+  ],
+  "disk.leftOut": ["Games that are not packed yet, and not counted here: {0}.", "Ещё не сжато и здесь не учтено партий: {0}."],
   "disk.unseen": [
     "The arena cannot see its database's disk. For a forecast, set SEABATTLE_DISK_GB to its size.",
     "Арене не виден диск базы данных. Чтобы получить прогноз, укажите его размер в SEABATTLE_DISK_GB.",
@@ -27,10 +32,9 @@ addPhrases({
   ],
   "disk.what": ["what", "что"],
   "disk.takes": ["takes", "занимает"],
-  "disk.share": ["share", "доля"],
   "disk.all": ["in all", "всего"],
   "disk.packed": ["packed games and tournaments", "сжатые партии и турниры"],
-  "disk.unpacked": ["events that are not packed yet", "ещё не сжатые события"],
+  "disk.unpacked": ["unpacked events, and room that they have left", "несжатые события и оставшееся от них место"],
   "disk.public_log": ["the public log", "публичный журнал"],
   "disk.lists": ["lists and records", "списки и статистика"],
   "disk.hand_ins": ["hand-ins", "сданные работы"],

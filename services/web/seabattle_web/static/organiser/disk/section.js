@@ -8,12 +8,12 @@ import { Section, Table } from "../../kit/lists.js";
 import { useLoad } from "../../kit/loading.js";
 import { span } from "../../kit/moments.js";
 import { htm } from "../../kit/preact.js";
-import { number, percent, say } from "../../words.js";
+import { number, say } from "../../words.js";
 import { usage } from "../requests.js";
 import "./phrases.js";
 
 // The same as in `db usage`, and in the alert.
-const [WORTH_PACKING, FEW_DAYS, MANY_DAYS] = [20e6, 7, 3650];
+const [WORTH_PACKING, FEW_DAYS, MANY_DAYS] = [5e6, 7, 3650];
 // An embedded arena reads its whole file to answer.
 const REST_MS = 60_000;
 
@@ -24,9 +24,10 @@ function size(bytes) {
 }
 
 /** @type {(props: Usage) => View} */
-function Forecast({ free_bytes, days_left }) {
+function Forecast({ free_bytes, working_bytes, days_left }) {
   if (free_bytes === null) return htm`<p>${say("disk.unseen")}</p>`;
   if (days_left === null) return htm`<p><b>${say("disk.free", size(free_bytes))}</b></p>`;
+  if (!days_left) return htm`<${Alert}>${say("disk.full", size(free_bytes), size(working_bytes))}<//>`;
   const lasts = days_left > MANY_DAYS ? say("disk.years") : span(days_left * 86_400);
   const text = `${say("disk.free", size(free_bytes))} ${say("disk.lasts", lasts)}`;
   return days_left < FEW_DAYS ? htm`<${Alert}>${text} ${say("disk.short")}<//>` : htm`<p><b>${text}</b></p>`;
@@ -38,11 +39,12 @@ function Room() {
   if (!found) return htm`<p>${say("disk.measuring")}</p>`;
   const parts = found.parts.filter((part) => part.bytes >= 1000);
   const spare = parts.reduce((sum, { name, bytes }) => sum + (["unpacked", "free_pages"].includes(name) ? bytes : 0), 0);
-  const rows = parts.map(({ name, bytes }) => [say(`disk.${name}`), size(bytes), percent(bytes / found.bytes)]);
+  const rows = parts.map(({ name, bytes }) => [say(`disk.${name}`), size(bytes)]);
   return htm`<${Forecast} ...${found} />
     <p>${say("disk.pace", number(found.packed_games), number(found.games_a_day), size(found.bytes_a_day))}</p>
-    <${Table} headings=${[say("disk.what"), `>${say("disk.takes")}`, `>${say("disk.share")}`]}
-      rows=${[...rows, [htm`<b>${say("disk.all")}</b>`, htm`<b>${size(found.bytes)}</b>`, ""]]} />
+    ${found.unpacked_games > 0 && htm`<p>${say("disk.leftOut", number(found.unpacked_games))}</p>`}
+    <${Table} headings=${[say("disk.what"), `>${say("disk.takes")}`]}
+      rows=${[...rows, [htm`<b>${say("disk.all")}</b>`, htm`<b>${size(found.bytes)}</b>`]]} />
     ${spare > WORTH_PACKING && htm`<p>${say("disk.pack", size(spare))} <code>seabattle db pack</code></p>`}`;
 }
 
