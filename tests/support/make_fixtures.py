@@ -15,6 +15,7 @@ from tests.support.programs import postgres_program
 from tests.support.programs_of_bots import small_rules
 from tests.support.servers import private_servers, sql
 from tests.support.services import SERVICES, running_arena
+from tests.support.waiting import until
 
 KEY = {"SEABATTLE_SIGNING_KEY": secrets.token_hex(32)}
 # The command, which dies at the third shot of hunter's third game.
@@ -69,6 +70,8 @@ def finished(arena, folder, kind):
     (folder / "public.key").write_text(cli.out("audit", "key"))
     if kind == "sqlite":
         (folder / "export.jsonl").write_text(cli.out("audit", "export", json.loads(report)["id"]))
+    if kind == "postgres":
+        until(lambda: sql(cli.env, "SELECT count(*) FROM packs") == 3)
     cli.run("db", "backup", folder.absolute() / f"{kind}.backup")
     (folder / f"{kind}.sql").write_text(dump(arena))
 
