@@ -8,6 +8,7 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
+from benchmarks import probes
 from benchmarks.careless import HABITS, OLD_GAMES, SECONDS
 from benchmarks.rig import Rig, stop
 from benchmarks.table import at_least, at_most
@@ -31,6 +32,8 @@ def run(rig: Rig) -> None:
         for name in ("one", "two", "silent", "careless")
     }
     with ExitStack() as running:
+        # The figures are read from the log's rows.
+        running.enter_context(probes.without_packing(rig.env["SEABATTLE_DATABASE_URL"]))
         owner = rig.start("bot", "run", "random", "--url", urls["careless"], quiet=True)
         old = rig.match("@careless", "random", "--games", OLD_GAMES)["id"]
         other = rig.match("hunter", "random", "--games", OLD_GAMES)["id"]

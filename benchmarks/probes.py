@@ -1,7 +1,10 @@
 """Questions to a running arena, which the benchmarks and the tests share."""
 
 import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
 
+import asyncpg
 from prometheus_client.parser import text_string_to_metric_families
 
 from seabattle_readmodel.projector import Projector
@@ -25,3 +28,15 @@ def projection_lag(database_url: str) -> int:
             await database.close()
 
     return asyncio.run(ask())
+
+
+@contextmanager
+def without_packing(database_url: str) -> Iterator[None]:
+    """Nothing turns the packer off, so its lock is held, and it waits there."""
+    with asyncio.Runner() as runner:
+        connection = runner.run(asyncpg.connect(database_url))
+        runner.run(connection.execute("SELECT pg_advisory_lock(hashtext('seabattle packing'))"))
+        try:
+            yield
+        finally:
+            runner.run(connection.close())

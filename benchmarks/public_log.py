@@ -20,7 +20,7 @@ from seabattle_stack.daemon import wait_until
 
 _PAIRS = 15
 _LEAVES = 1_000_000
-_DUE = "SELECT count(*) FROM events WHERE type IN ('receipt', 'tournament_started')"
+_DUE = "SELECT count(*) FILTER (WHERE NOT open) + count(*) FILTER (WHERE partition = -1) FROM streams"
 # Games that are only an end and a receipt, in a partition that no referee or projection has seen.
 _OLD_GAMES = f"""
     WITH added AS (

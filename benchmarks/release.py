@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.rig import Rig, private_rig, rate, timed
+from benchmarks.room import await_packing
 from benchmarks.table import at_least, at_most, in_turns, row
 
 RELEASE = os.environ.get("SEABATTLE_TEST_RELEASE") or "53f3e10"
@@ -46,6 +47,8 @@ def _compare(rigs: dict[str, Rig]) -> None:
         before, report = rigs[name].cpu_seconds(), rigs[name].full_path()
         for part, seconds in rigs[name].cpu_seconds().items():
             spent[name][part] += round((seconds - before[part]) / report["moves"] * 1e9 / _TURNS)
+        if name == "now":  # Or its packer would catch up in the other's time.
+            await_packing(rigs[name].sql)
         return rate(report)
 
     for rig in rigs.values():
