@@ -46,7 +46,7 @@ def sizes_in(name: str) -> None:
             what, growth = f"{name}, {rules}, from {games:,} games to {2 * games:,}", after[1] - before[1]
             if rules == "traditional":
                 at_most(what, growth / games, _TARGETS[name], "bytes")
-                row("  not yet given back by `db pack`", (after[0] - after[1]) / 1e6, "MB")
+                row("  free room just after the last game was packed", (after[0] - after[1]) / 1e6, "MB")
             else:
                 row(what, growth / games, "bytes")
 

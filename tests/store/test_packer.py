@@ -201,7 +201,8 @@ def test_packing_gives_way_to_fast_play_within_its_bound_and_then_catches_up(sto
                 behind.append(number + 1 - stored_before - packing.games)
             await asyncio.sleep(2)
             task.cancel()
-            return behind, await database.read(in_rows)
+            free = await database.read(lambda c: c.scalar(text("PRAGMA freelist_count")))
+            return behind, await database.read(in_rows), free
 
-    behind, left = in_virtual_time(run())
-    assert 35 < max(behind) < 65 and not left
+    behind, left, free_pages = in_virtual_time(run())
+    assert 35 < max(behind) < 65 and not left and free_pages < 64
