@@ -80,7 +80,8 @@ def played(cli):
 
 def test_a_damaged_backup_is_refused_and_leaves_the_home_as_it_was(cli, played):
     whole, elsewhere = (cli.folder / "arena.backup").read_bytes(), {"SEABATTLE_HOME": "elsewhere"}
-    flipped = whole[:500] + bytes([whole[500] ^ 1]) + whole[501:]
+    # One bit may only make a run of zeros a copy of another.
+    flipped = whole[:500] + bytes(byte ^ 1 for byte in whole[500:532]) + whole[532:]
     for data, why in ((flipped, "damaged"), (whole[:-100], "cut short"), (b"", "no backup")):
         assert why in cli.error("db", "restore", cli.write("bad", data), **elsewhere)
     for act in (("backup", "none"), ("change-key", "--yes")):
