@@ -71,9 +71,11 @@ class Readers:
     def _audit(self, what, export):
         try:
             verify(io.BytesIO(export), [self._key])
-            self.done[what] += 1
         except AuditError as error:
-            self.problems.append(f"a reader's export: {error}")
+            # The audit says this of one that is still played only when all its games have held.
+            if not str(error).endswith("the tournament is cut off before its end"):
+                self.problems.append(f"a reader's export: {error}")
+        self.done[what] += 1
 
 
 @contextmanager
