@@ -65,7 +65,7 @@ def _two_thinkers(rig: Rig, embedded: bool) -> Iterator[None]:
 
 
 def _ask_sqlite(rig: Rig, query: str) -> int:
-    with closing(sqlite3.connect(Path(rig.embedded["SEABATTLE_HOME"], "arena.db"), 30)) as database:
+    with closing(sqlite3.connect(Path(rig.embedded["SEABATTLE_HOME"], "arena.db"), timeout=30)) as database:
         return int(database.execute(query).fetchone()[0])
 
 

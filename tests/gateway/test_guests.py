@@ -144,7 +144,9 @@ def test_a_new_cookie_gets_no_new_day_and_no_address_is_stored(served):
     def holders(database):
         return {name for (name,) in database.execute("SELECT holder FROM allowances WHERE kind = 'address'")}
 
-    with closing(sqlite3.connect(served.cli.folder / "home/arena.db", 30, isolation_level=None)) as database:
+    with closing(
+        sqlite3.connect(served.cli.folder / "home/arena.db", timeout=30, isolation_level=None)
+    ) as database:
         before = holders(database)
         Guest(served.url, "192.0.2.7").challenge(None)
         (holder,) = holders(database) - before

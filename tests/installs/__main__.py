@@ -62,6 +62,8 @@ def play_the_demo(folder, python, *options):
     if sys.platform == "linux":  # Some builds of Python lack the newer system calls.
         run("seabattle", "bot", "new", "mybot")
         assert "crashed" not in run("seabattle", "match", "mybot", "hunter", "--games", "2", "--sandbox")
+    for command in (["usage"], ["pack"], ["backup", "arena.backup"]):
+        run("seabattle", "db", *command)
     run("python", "-c", STEP_IN_AN_ENVIRONMENT + "; import seabattle_bus.rabbitmq, seabattle_store.postgres")
     return run("python", "--version").strip()
 

@@ -211,7 +211,9 @@ class Sqlite(Database):
 
         def rewrite() -> None:
             deadline = time.monotonic() + _LOCK_SECONDS
-            with closing(sqlite3.connect(self.address, _LOCK_SECONDS, isolation_level=None)) as connection:
+            with closing(
+                sqlite3.connect(self.address, timeout=_LOCK_SECONDS, isolation_level=None)
+            ) as connection:
                 for statement in statements:
                     connection.execute(statement)
                 while connection.execute(_EMPTY_LOG).fetchone()[0]:

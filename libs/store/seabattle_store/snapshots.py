@@ -72,7 +72,7 @@ def _checked_file(path: Path) -> Snapshot:
 def save_sqlite(path: Path, packed: ZipFile, scratch: Path) -> Snapshot:
     """Copy it as of one transaction, which holds no writer up. Free pages are left out."""
     try:
-        with closing(sqlite3.connect(path, 30)) as database:
+        with closing(sqlite3.connect(path, timeout=30)) as database:
             database.execute("VACUUM INTO ?", [str(copy := scratch / _FILE)])
         found = _checked_file(copy)
     except sqlite3.Error as error:

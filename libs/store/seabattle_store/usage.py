@@ -57,7 +57,7 @@ async def sizes(database: Database) -> Sizes:
 
 
 def _sizes_in_sqlite(path: Path) -> Sizes:
-    with closing(sqlite3.connect(path, 30)) as connection:
+    with closing(sqlite3.connect(path, timeout=30)) as connection:
         size, pages, free, can_tell = connection.execute(
             "SELECT *, sqlite_compileoption_used('ENABLE_DBSTAT_VTAB') "
             "FROM pragma_page_size, pragma_page_count, pragma_freelist_count"
