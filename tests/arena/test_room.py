@@ -4,6 +4,7 @@ import json
 import sqlite3
 from contextlib import closing
 
+import httpx
 import psutil
 import pytest
 
@@ -80,6 +81,7 @@ def test_no_arena_is_made_in_a_mistyped_home(cli):
     assert all("has no arena" in cli.error("db", command) for command in ("usage", "pack"))
 
 
+@pytest.mark.slow
 @each_database
 @pytest.mark.parametrize("folder", _RELEASED, ids=lambda folder: folder.name)
 def test_a_releases_exports_are_the_same_after_packing(kind, folder, tmp_path, request):
@@ -137,3 +139,16 @@ def test_services_pack_a_releases_games_by_themselves_and_show_the_room(kind, tm
         assert arena.metric("query", "seabattle_packed_games_total") == 2
         until(lambda: arena.metric("query", "seabattle_stored_bytes") > 100_000)
         assert arena.metric("query", "seabattle_disk_free_bytes") > 0
+
+
+@pytest.mark.slow
+def test_an_export_that_meets_a_damaged_pack_is_broken_off_and_the_log_names_it_in_one_line(tmp_path):
+    with running_arena({}, tmp_path, ["query"]) as arena:
+        match = arena.cli.json("match", "hunter", "random", "--games", 30)["id"]
+        with closing(sqlite3.connect(tmp_path / "home/arena.db")) as database:
+            damage = f"UPDATE packs SET data = x'01' WHERE stream = '{match}-30'"
+            database.executescript(f"DROP TRIGGER packs_no_update; {damage}")
+        with pytest.raises(httpx.RemoteProtocolError):
+            arena.get(f"/api/tournaments/{match}/export")
+        until(lambda: f"{match}-30 is damaged" in arena.log("query"))
+        assert "Traceback" not in arena.log("query")

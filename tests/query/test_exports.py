@@ -3,7 +3,6 @@
 import asyncio
 import gzip
 import io
-from contextlib import nullcontext
 
 import pytest
 
@@ -63,8 +62,7 @@ async def test_a_compressed_export_that_is_broken_off_has_no_end(stored, monkeyp
         if mishap == "stall" and len(sent) == 3:
             await asyncio.Event().wait()
 
-    with pytest.raises(StoreError) if mishap == "failure" else nullcontext():
-        await sent_compressed(parts(), send)
+    await sent_compressed(parts(), send)
     assert all(message["more_body"] for message in sent[1:])
     with pytest.raises(EOFError):
         gzip.decompress(b"".join(message["body"] for message in sent[1:]))

@@ -4,8 +4,11 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, suppress
 
+import structlog
 from fastapi.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
+
+from seabattle_errors import SeabattleError
 
 from .responses import LINES, download
 
@@ -32,6 +35,8 @@ class _Streamed(StreamingResponse):
                 leaving = asyncio.create_task(self._await_leaving(receive, deadline))
                 try:
                     await self._send_all(send, deadline)
+                except SeabattleError as error:  # It is too late for a status, so the answer gets no end.
+                    structlog.get_logger().warning("answer_broken_off", cause=str(error))
                 finally:
                     leaving.cancel()
 
