@@ -25,6 +25,8 @@ from tests.support.rig import arena_over, scratch_database
 from tests.support.virtual import in_virtual_time
 from tests.support.world import World, in_a_world
 
+pytestmark = pytest.mark.slow
+
 
 async def ladder_with(world, *bots, **settings):
     worker = VirtualWorker(world)
