@@ -10,6 +10,7 @@ import pytest
 
 from seabattle_store import usage
 from tests.store.test_old_formats import FORMATS, each_database, restore
+from tests.support.cli import of_type
 from tests.support.servers import sql
 from tests.support.services import running_arena
 from tests.support.waiting import until
@@ -145,10 +146,11 @@ def test_services_pack_a_releases_games_by_themselves_and_show_the_room(kind, tm
 def test_an_export_that_meets_a_damaged_pack_is_broken_off_and_the_log_names_it_in_one_line(tmp_path):
     with running_arena({}, tmp_path, ["query"]) as arena:
         match = arena.cli.json("match", "hunter", "random", "--games", 30)["id"]
+        last = of_type(arena.cli.history(match), "game_recorded")[-1]["game_id"]  # The first would be a 500.
         with closing(sqlite3.connect(tmp_path / "home/arena.db")) as database:
-            damage = f"UPDATE packs SET data = x'01' WHERE stream = '{match}-30'"
+            damage = f"UPDATE packs SET data = x'01' WHERE stream = '{last}'"
             database.executescript(f"DROP TRIGGER packs_no_update; {damage}")
         with pytest.raises(httpx.RemoteProtocolError):
             arena.get(f"/api/tournaments/{match}/export")
-        until(lambda: f"{match}-30 is damaged" in arena.log("query"))
+        until(lambda: f"{last} is damaged" in arena.log("query"))
         assert "Traceback" not in arena.log("query")
