@@ -4,8 +4,8 @@ import asyncio
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from secrets import token_hex
@@ -75,7 +75,7 @@ async def pack() -> None:
     """Pack all finished games now, and give the room back to the disk."""
     async with open_arena(await _existing_arena(), timeout=None) as arena:
         before = await room.database_bytes(arena)
-        with _saying_what_it_needs(_STEP_BYTES):
+        async with _saying_what_it_needs(arena, copies=0):
             await arena.update_public_log()
             async with background(_say_how_far(packer := Packer(arena.database))):
                 await packer.catch_up()
@@ -83,17 +83,18 @@ async def pack() -> None:
         if left := await arena.database.read(games_left):
             print(f"{left:,} more are not in the public log yet. The running arena will pack them by itself.")
         # SQLite writes its copy twice: to a temporary file, and to its write-ahead log.
-        with _saying_what_it_needs(_STEP_BYTES + 2 * await room.kept_bytes(arena)):
+        async with _saying_what_it_needs(arena, copies=2):
             await arena.database.shrink()
         after = await room.database_bytes(arena)
     print(f"The database takes {size(after)}" + f", down from {size(before)}" * (after < before) + ".")
 
 
-@contextmanager
-def _saying_what_it_needs(most: int) -> Iterator[None]:
+@asynccontextmanager
+async def _saying_what_it_needs(arena: WiredArena, *, copies: int) -> AsyncIterator[None]:
     try:
         yield
     except* DiskFullError:
+        most = _STEP_BYTES + copies * await room.kept_bytes(arena)
         raise CommandError(
             f"the disk is too full for this, which needs up to {size(most)} to work in. "
             "Free that much, and run it again. Nothing is lost, and what is packed stays packed"
