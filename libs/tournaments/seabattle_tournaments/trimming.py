@@ -21,6 +21,7 @@ from seabattle_errors import SeabattleError
 from seabattle_protocol import limits
 from seabattle_runner.processes.logs import BotLog
 from seabattle_stack import files
+from seabattle_store.usage import bytes_in
 
 from .saved_runs import Run, log_path, run_folder, saved_run
 
@@ -58,7 +59,7 @@ class KeptLog(BotLog):
         was_open = not self.is_closed
         super().close()
         if was_open and self.seen and self._file:
-            _add_to_tally(self._home, _size_of(self._file))
+            _add_to_tally(self._home, bytes_in(self._file))
 
 
 def logs_dropped_until(home: Path) -> int:
@@ -90,7 +91,7 @@ async def trimming(home: Path, arena: Arena | None = None, run: Run | None = Non
 
     if run:
         copies = (run_folder(home, run.id) / f"{bot.name}.zip" for bot in run.entrants if bot.sandboxed)
-        _add_to_tally(home, _RUN_BYTES + sum(map(_size_of, copies)))
+        _add_to_tally(home, _RUN_BYTES + sum(map(bytes_in, copies)))
     done = asyncio.Event()
     watching = asyncio.create_task(watch())
     try:
@@ -181,12 +182,6 @@ def _blocks(size: int) -> int:
     return -(-size // _BLOCK)
 
 
-def _size_of(path: Path) -> int:
-    with suppress(OSError):
-        return path.stat().st_size
-    return 0
-
-
 def _add_to_tally(home: Path, size: int) -> None:
     with suppress(OSError):
         tally = os.open(home / _TALLY, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
@@ -198,7 +193,7 @@ def _add_to_tally(home: Path, size: int) -> None:
 
 def _take_tally(home: Path) -> bool:
     """Say whether a trim is due, and if so begin the tally again. Of several commands, one is told yes."""
-    if _size_of(home / _TALLY) * _BLOCK >= limits.RUNS_TRIMMED_EVERY_BYTES:
+    if bytes_in(home / _TALLY) * _BLOCK >= limits.RUNS_TRIMMED_EVERY_BYTES:
         with suppress(OSError):
             (home / _TALLY).unlink()
             return True
