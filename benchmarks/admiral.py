@@ -20,7 +20,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.hiders import HIDERS
-from benchmarks.release import RELEASE, released_source
+from benchmarks.release import FIRST_RELEASE, released_source
 from benchmarks.rig import COMMAND
 from benchmarks.table import at_least, at_most, row
 from seabattle_competition.elo import Z95
@@ -82,14 +82,15 @@ def main(name: str, boards: int, folder: Path, released: str) -> None:
 
     (ours,) = _measure("admiral", "--hiding", "--against", released, *rules, "--games", boards)["bots"]
     (theirs,) = _measure("admiral", "--fleets", released, *rules, "--games", boards)["bots"]
-    _lasting(f"the admiral's fleets last against {RELEASE}", ours)
-    _share(f"wins against {RELEASE}", ours, [_lasting(f"those of {RELEASE} last", theirs)], 60)
+    _lasting(f"the admiral's fleets last against {FIRST_RELEASE}", ours)
+    _share(f"wins against {FIRST_RELEASE}", ours, [_lasting(f"those of {FIRST_RELEASE} last", theirs)], 60)
     (pair,) = _measure("admiral", released, *rules, "--games", 3 * boards)["pairs"]
     margin = (pair["high"] - pair["low"]) / 2
-    at_most(f"more shots than {RELEASE} on uniform boards (± {margin:.2f})", pair["mean_difference"], 0.5)
+    what = f"more shots than {FIRST_RELEASE} on uniform boards (± {margin:.2f})"
+    at_most(what, pair["mean_difference"], 0.5)
 
 
 if __name__ == "__main__":
-    with released_source() as tree, tempfile.TemporaryDirectory() as scratch:
+    with released_source(FIRST_RELEASE) as tree, tempfile.TemporaryDirectory() as scratch:
         if tree:
             main(sys.argv[1], int(sys.argv[2]), Path(scratch), _released_admiral(tree))

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from functools import partial
 from itertools import cycle
 
-from benchmarks.release import RELEASE, released_source
+from benchmarks.release import FIRST_RELEASE, released_source
 from benchmarks.rig import Rig, rate
 from benchmarks.table import at_least, in_turns, row
 
@@ -91,7 +91,7 @@ def _bare_pipes(rig: Rig, program: str, prompts: list[bytes]) -> float:
 
 
 def _without_opting_in(rig: Rig) -> None:
-    with released_source() as source:
+    with released_source(FIRST_RELEASE) as source:
         if source is None:
             return
         (folder := rig.folder / "released").mkdir()
@@ -100,8 +100,8 @@ def _without_opting_in(rig: Rig) -> None:
             f"one game a process, embedded at capacity 8, {name}": partial(
                 _match, one, f"a={echo}", f"b={echo}", "--games", 128, "--capacity", 8
             )
-            for name, one in (("now", rig), (RELEASE, Rig(folder, source)))
+            for name, one in (("now", rig), (FIRST_RELEASE, Rig(folder, source)))
         }
         now, then = in_turns(measures, "moves/s").values()
-    at_least(f"one game a process, now / {RELEASE}", now / then, 1.5)
+    at_least(f"one game a process, now / {FIRST_RELEASE}", now / then, 1.5)
     row("the same at capacity 1", _match(rig, f"a={echo}", f"b={echo}", "--games", 32), "moves/s")

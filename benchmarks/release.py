@@ -13,18 +13,19 @@ from benchmarks.rig import Rig, private_rig, rate, timed
 from benchmarks.room import await_packing
 from benchmarks.table import at_least, at_most, in_turns, row
 
-RELEASE = os.environ.get("SEABATTLE_TEST_RELEASE") or "53f3e10"
+FIRST_RELEASE = "53f3e10"
+RELEASE = os.environ.get("SEABATTLE_TEST_RELEASE") or "a024497"
 # The two differ by less than the machine drifts, so it takes more rounds than usual.
 _TURNS = 9
 _SHORT_COMMANDS = ("--help", "rules list", "game list", "bot list", "match random hunter --games 2 --json")
 
 
 @contextmanager
-def released_source() -> Iterator[Path | None]:
+def released_source(commit: str = RELEASE) -> Iterator[Path | None]:
     """Its tree, if this clone has that commit."""
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=Path(__file__).parents[1], capture_output=True)
+    archive = subprocess.run(["git", "archive", commit], cwd=Path(__file__).parents[1], capture_output=True)
     if archive.returncode:
-        print(f"  Left out: this clone has no commit {RELEASE}.")
+        print(f"  Left out: this clone has no commit {commit}.")
         yield None
         return
     with tempfile.TemporaryDirectory() as source:
