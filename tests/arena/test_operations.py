@@ -16,7 +16,7 @@ import websockets
 from tests.support.cli import of_type
 from tests.support.programs import postgres_program
 from tests.support.programs_of_bots import echo_bot, small_rules
-from tests.support.servers import sql
+from tests.support.servers import management, sql
 from tests.support.services import running_arena
 from tests.support.timings import SHORT_LEASE
 from tests.support.tls import behind_tls, certificate_for_localhost
@@ -131,6 +131,18 @@ def test_a_machine_that_lacks_a_setting_says_so(servers, tmp_path):
 
 def watch(arena, state, *options):
     return arena.cli.json("audit", "watch", arena.url, "--state", state, "--once", *options, code=None)
+
+
+def test_an_upgrade_deletes_the_users_that_a_commands_own_bots_once_had(servers, tmp_path):
+    with running_arena(servers.fresh(), tmp_path, [], start=False) as arena, management(arena.cli.env) as api:
+        add = "INSERT INTO accounts (name, kind, cut_off) VALUES ('run.cup.anna', 'run', false)"
+        sql(arena.cli.env, add)
+        vhost = urlsplit(arena.cli.env["SEABATTLE_BROKER_URL"]).path
+        user, inbox = "/users/bot.run.cup.anna", f"/queues{vhost}/seabattle.inbox.run.cup.anna"
+        api.put(user, json={"password": "derived", "tags": ""}).raise_for_status()
+        api.put(inbox, json={"durable": True}).raise_for_status()
+        arena.cli.run("db", "upgrade")
+        assert [api.get(path).status_code for path in (user, inbox)] == [404, 404]
 
 
 def test_a_backup_goes_on_elsewhere_with_a_new_key_and_more_partitions(servers, tmp_path):

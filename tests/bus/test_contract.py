@@ -4,10 +4,10 @@ import asyncio
 
 import pytest
 
-from seabattle_bus.link import BusError, to_bot, to_referee
+from seabattle_bus.link import BusError, Message, to_bot, to_referee
 from seabattle_bus.memory import MemoryBroker
 from seabattle_bus.rabbitmq import RabbitBus
-from seabattle_protocol import names
+from seabattle_protocol import limits, names
 from tests.support.waiting import eventually
 
 QUEUE = names.command_queue(0)
@@ -90,3 +90,28 @@ async def test_a_message_with_priority_says_so(bus):
         found = await taken(link, 22)
     assert [got.body for got in found if got.has_priority] == [b"0", b"1"]
     assert [got.body for got in found if not got.has_priority] == [message.body for message in plain]
+
+
+async def test_many_accounts_messages_arrive_apart_and_in_order(bus):
+    def message(body, account=None, lost_ms=7):
+        return Message(names.EXCHANGE, "p0", body, "gateway", account, lost_ms)
+
+    large = b"x" * (limits.MESSAGE_BYTES - 1)
+    sent = [message(b"a\nb", "anna"), message(b"", "run.cup.boris"), message(b"c", "anna"), message(b"own")]
+    sent += [
+        message(b"d", "vera"),
+        message(b"e", "gleb", lost_ms=0),
+        message(large, "a"),
+        message(large, "b"),
+    ]
+    sent += [message(b"%d" % n, f"bot{n}") for n in range(450)]
+    async with bus.connect() as link:
+        await link.publish(sent)
+        await link.consume(QUEUE)
+        found = []
+        while len(found) < len(sent):
+            found += await taken(link, 1)
+            await link.ack(found[-1])
+    assert [message(got.body, got.account, got.lost_ms) for got in found] == sent
+    if isinstance(bus, RabbitBus):
+        assert len({got.tag for got in found}) == 9

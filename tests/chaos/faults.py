@@ -87,9 +87,7 @@ def _cut_postgres(battle, random):
 
 
 def _cut_rabbitmq(battle, random):
-    users = ["seabattle", *(f"bot.{name}" for name in BOTS), f"bot.run.{battle.tournaments['runner']}.hunter"]
-    users += [f"bot.run.{battle.tournaments['host']}.{name}" for name in ("program", "starter")]
-    users.append("seabattle.gateway")
+    users = ["seabattle", "seabattle.gateway", *(f"bot.{name}" for name in BOTS)]
     with management(battle.cli.env) as api:
         for user in random.sample(users, random.randint(1, len(users))):
             api.delete(f"/connections/username/{user}").raise_for_status()

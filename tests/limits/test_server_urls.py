@@ -115,14 +115,14 @@ async def test_the_urls_that_we_work_out_keep_every_host():
     password = derived_password("amqp://admin:se%40cret@any", names.GATEWAY_USER)
     assert gateway_url(url) == f"amqp://{names.GATEWAY_USER}:{password}@one:1,[::1]:2/?cafile=own.pem"
     management = Management(url)
-    assert management.bot_url("anna", "word", public=True) == "amqp://bot.anna:word@one:1,[::1]:2/%2F"
+    assert management.bot_url("anna", "word") == "amqp://bot.anna:word@one:1,[::1]:2/%2F"
     await management.close()
 
 
 async def public_url(address):
     management = Management("amqp://admin:secret@inside", None, address)
     try:
-        return management.bot_url("anna", "word", public=True)
+        return management.bot_url("anna", "word")
     finally:
         await management.close()
 

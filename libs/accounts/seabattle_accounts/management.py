@@ -120,12 +120,10 @@ class Management:
         self._public_address = public_address
         self._vhost = quote(virtual_host(broker_url), safe="")
 
-    def bot_url(self, account: str, password: str, *, public: bool) -> str:
-        broker = self._public_broker() if public else self._broker
-        # The query names files of this machine, such as its certificates.
-        query = "" if public else self._broker.query
-        tail = f"/{self._vhost}{'?' * bool(query)}{query}"
-        return str(broker._replace(login=f"{names.broker_user(account)}:{password}", tail=tail))
+    def bot_url(self, account: str, password: str) -> str:
+        """Give it without our own URL's query, which names files of this machine."""
+        login = f"{names.broker_user(account)}:{password}"
+        return str(self._public_broker()._replace(login=login, tail=f"/{self._vhost}"))
 
     def _public_broker(self) -> ServerUrl:
         if not (address := (self._public_address or "").strip()):
@@ -139,20 +137,17 @@ class Management:
             "SEABATTLE_PUBLIC_BROKER looks like HOST:PORT, one:PORT,other:PORT or amqps://HOST:PORT"
         )
 
-    def derived_password(self, account: str) -> str:
-        return derived_password(str(self._broker), account)
-
     async def put_user(self, account: str, password_hash: str) -> None:
         await self._put_login(names.broker_user(account), password_hash)
         await self.permit(account, write=True)
 
     async def put_gateway_user(self) -> None:
-        """Make the gateways' broker user.
+        """Make the broker user of gateways and hosts.
 
         It has no tag, so it is no administrator, and can send nothing as the services' user.
         """
         user, shared = names.GATEWAY_USER, re.escape(names.shared_inbox(""))
-        await self._put_login(user, hashed_for_broker(self.derived_password(user)))
+        await self._put_login(user, hashed_for_broker(derived_password(str(self._broker), user)))
         permissions = {
             # To ask whether an inbox has a consumer, RabbitMQ 4.2.6 demands this one.
             "configure": f"^({shared}|{re.escape(names.inbox(''))})",

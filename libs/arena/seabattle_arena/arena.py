@@ -35,9 +35,6 @@ class Host(Protocol):
     ) -> AbstractAsyncContextManager[Callable[[], bool]]:
         """Play them, and give a function that says whether each has heard the end of its games."""
 
-    async def delete_accounts(self, tournament: str) -> None:
-        """Delete the accounts of its own bots, if it is over."""
-
 
 class Arena(ABC):
     """What every arena has. The command wires up the rest, as a `LocalArena` or a `RemoteArena`."""

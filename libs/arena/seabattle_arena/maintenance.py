@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import structlog
 from sqlalchemy import Connection
 
+from seabattle_accounts import kinds
 from seabattle_accounts.registry import broker_hashes, keep_broker_hashes, registered
 from seabattle_accounts.users import CutOffUser, PutUser, as_administrator
 from seabattle_errors import CommandError, InputError, UnavailableError
@@ -59,11 +60,15 @@ async def upgrade(arena: LocalArena, management: "Management | None", wanted: in
 
 
 async def _update_users(arena: LocalArena, management: "Management") -> None:
-    """Make the gateways' user, and any that a new broker lacks. AMQP works without, so this only warns."""
+    """Make the shared user, and any that a new broker lacks. AMQP works without, so this only warns."""
     try:
         await management.put_gateway_user()
+        there = await management.password_hashes()
+        for name in await arena.database.read(kinds.hosted, there):  # Until release 0.3, each had a user.
+            await management.delete_user(name)
+            async with arena.bus().connect() as link:
+                await link.delete_inbox(name)
         if accounts := await arena.database.read(registered):
-            there = await management.password_hashes()
             await _migrate_users(arena.database, management, there)
             for name, kept in (await arena.database.read(broker_hashes)).items():
                 if kept and kept != there.get(name):

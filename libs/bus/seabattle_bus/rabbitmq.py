@@ -22,6 +22,7 @@ from pamqp.exceptions import PAMQPException
 
 from seabattle_protocol import names
 
+from . import bundles
 from .broker_url import FORM, Node, nodes_of, read_broker_url
 from .failures import explained
 from .link import PREFETCH, BusError, Delivery, Link, Message, RefusedError
@@ -208,30 +209,33 @@ class RabbitLink(Link):
         told: dict[str, Any] | None = given.headers
         # A bot's own headers may hold anything, and mean nothing.
         if told and given.user_id and not names.account_of(given.user_id):
-            delivery = delivery._replace(account=told.get("account"), lost_ms=told.get("lost_ms", 0))
-        self.arrive(delivery)
+            for part in bundles.unbundled(delivery, told):
+                self.arrive(part)
+        else:
+            self.arrive(delivery)
 
     async def publish(self, messages: Sequence[Message]) -> None:
+        bundled = bundles.bundled(messages)
         async with self.guarded():
-            if len(messages) == 1:
-                await self._send(messages[0])
+            if len(bundled) == 1:
+                await self._send(bundled[0])
                 return
-            for outcome in await asyncio.gather(*map(self._send, messages), return_exceptions=True):
+            for outcome in await asyncio.gather(*map(self._send, bundled), return_exceptions=True):
                 if isinstance(outcome, BaseException):
                     raise outcome
 
-    async def _send(self, message: Message) -> None:
-        given: dict[str, Any] = {"account": message.account, "lost_ms": message.lost_ms}
+    async def _send(self, bundle: Sequence[Message]) -> None:
+        message = bundle[0]
         properties = aiormq.spec.Basic.Properties(
             delivery_mode=2,
             user_id=self._user,
             reply_to=message.reply_to,
             priority=_TOP_PRIORITY if message.has_priority else None,
-            headers={name: value for name, value in given.items() if value} or None,
+            headers=bundles.headers_of(bundle) or None,
         )
         self.unconfirmed.add(message.key)
         await self._channel.basic_publish(
-            message.body,
+            b"".join([part.body for part in bundle]),
             exchange=message.exchange,
             routing_key=message.key,
             properties=properties,

@@ -1,4 +1,4 @@
-"""Many accounts over one link to the broker, as a gateway or a worker has them.
+"""Many accounts over one link to the broker, as a gateway or a host has them.
 
 An account's connection costs no queue and no broker user, and all the lines that are waiting go out together.
 
@@ -10,7 +10,7 @@ import asyncio
 import math
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from itertools import chain
 
@@ -69,9 +69,6 @@ class SharedLink:
             self.link.fail(BusError("the link is closed"))
             for one in chain(self.accounts.values(), *self._silent.values()):
                 one.fail(BusError("the link to the broker is lost"))
-
-    def bus(self, account: str) -> "AccountBus":
-        return AccountBus(self, account)
 
     @asynccontextmanager
     async def connect(self, account: str, most_unread: float) -> AsyncIterator["AccountLink"]:
@@ -157,13 +154,14 @@ class SharedLink:
 
 
 class AccountBus:
-    def __init__(self, shared: SharedLink, account: str) -> None:
+    def __init__(self, shared: Callable[[], SharedLink], account: str) -> None:
+        """`shared` gives the latest link."""
         self.user = names.broker_user(account)
         self._shared = shared
         self._account = account
 
     def connect(self) -> AbstractAsyncContextManager[BotLink]:
-        return self._shared.connect(self._account, math.inf)
+        return self._shared().connect(self._account, math.inf)
 
 
 class AccountLink(BotLink):

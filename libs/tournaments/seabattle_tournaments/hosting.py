@@ -50,31 +50,26 @@ async def release_lease(arena: LocalArena, id: TournamentId, holder: ById) -> No
 
 
 @use_case("PUT /api/hosting/{id}/accounts")
-async def add_accounts(arena: LocalArena, id: TournamentId, bots: BotNames) -> list[str]:
-    """Makes an account for each hosted bot, and gives those that an earlier host had made."""
+async def add_accounts(arena: LocalArena, id: TournamentId, bots: BotNames) -> None:
+    """Makes an account for each hosted bot."""
 
-    def add(connection: Connection) -> list[str]:
-        earlier = kinds.run_accounts(connection, id)
-        hellos.forget(connection, earlier)  # No game starts until our bots have said theirs.
+    def add(connection: Connection) -> None:
+        # No game starts until our bots have said theirs.
+        hellos.forget(connection, kinds.run_accounts(connection, id))
         kinds.add_run_accounts(connection, id, set(bots))
-        return earlier
 
-    return await arena.database.write(add)
-
-
-@use_case("GET /api/hosting/{id}/accounts")
-async def spent_accounts(arena: LocalArena, id: TournamentId) -> list[str]:
-    """The accounts that it no longer needs. There are none while it may go on, under any host."""
-    if await arena.database.read(kinds.may_go_on, id):
-        return []
-    return await arena.database.read(kinds.run_accounts, id)
+    await arena.database.write(add)
 
 
 @use_case("DELETE /api/hosting/{id}/accounts")
 async def drop_accounts(arena: LocalArena, id: TournamentId) -> None:
-    """Deletes those accounts."""
-    if spent := await spent_accounts(arena, id):
-        await arena.database.write(kinds.drop, spent)
+    """Deletes those accounts, unless the tournament may go on under some host."""
+
+    def drop(connection: Connection) -> None:
+        if not kinds.may_go_on(connection, id):
+            kinds.drop(connection, kinds.run_accounts(connection, id))
+
+    await arena.database.write(drop)
 
 
 @use_case("GET /api/hosting/{id}/rivals")

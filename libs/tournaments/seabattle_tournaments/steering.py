@@ -26,7 +26,7 @@ from seabattle_service.tasks import poll
 from seabattle_store.tournaments import catch_up
 
 from .entries import LookUp, build_all, fix_entries
-from .hosting import has_host
+from .hosting import drop_accounts, has_host
 from .in_contests import note_deed
 from .lineup import BrokenBotsError, line_up, problems_in, try_bots
 from .plans import name_warnings
@@ -150,7 +150,7 @@ async def _steer(arena: LocalArena, tournament: str, action: OrganiserAction) ->
         if not await poll(partial(_is_carried_out, arena, stream, action, request), ANSWER_SECONDS):
             raise CommandError(NOT_CARRIED_OUT)
         if stream.signed and not (has_own_director or await has_host(arena, tournament)):
-            await arena.host.delete_accounts(tournament)
+            await drop_accounts(arena, tournament)
     bot = action.bot if isinstance(action, Withdraw) else None
     deed = DeedNoted(_DEEDS[type(action)], bot, tournament)
     await arena.database.write(note_deed, stream.tournament.setup, arena.actor, deed)

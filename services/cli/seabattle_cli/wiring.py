@@ -82,6 +82,14 @@ class WiredArena(_OnThisMachine, LocalArena):
 
         return RabbitBus(self.broker_url)
 
+    def shared_bus(self) -> Bus:
+        """Give the broker as gateways and hosts reach it, who speak for many accounts."""
+        if self.embedded:
+            return self._memory.bus(names.GATEWAY_USER)
+        from seabattle_bus.rabbitmq import RabbitBus
+
+        return RabbitBus(gateway_url(self.broker_url))
+
     def for_gateway(self) -> "WiredArena":
         """Give the same arena, with only the rights that a gateway has."""
         return _GatewayArena(self.settings, self.database, self._memory)
@@ -119,17 +127,15 @@ class WiredArena(_OnThisMachine, LocalArena):
 
     def bot_url(self, name: str, password: str) -> str:
         if not self.embedded:
-            return self.management.bot_url(name, password, public=True)
+            return self.management.bot_url(name, password)
         return ArenaAddress(self.web_address).url("http", f"{name}:{password}")
 
     @property
     def host(self) -> "Host":
-        from seabattle_worker.broker_users import MemoryUsers, RabbitUsers
         from seabattle_worker.host import Host
+        from seabattle_worker.ways_in import through_broker
 
-        bus = self.bus()
-        made = MemoryUsers(self._memory, bus) if self.embedded else RabbitUsers(self.management, bus)
-        return Host(self, made)
+        return Host(self, lambda _, check_lease: through_broker(self.shared_bus(), check_lease))
 
     @asynccontextmanager
     async def with_services(self, adopting: int | None = None) -> AsyncIterator[int]:
@@ -195,14 +201,6 @@ class _GatewayArena(WiredArena):
     def policy(self) -> Policy:
         return self._policy
 
-    @property
-    def host(self) -> "Host":
-        """It hosts no bots, and may delete no broker's users."""
-        from seabattle_worker.broker_users import WithoutUsers
-        from seabattle_worker.host import Host
-
-        return Host(self, WithoutUsers(lambda *_: self.bus()))
-
     @asynccontextmanager
     async def with_services(self, adopting: int | None = None) -> AsyncIterator[int]:
         yield await await_director(self, adopting)
@@ -212,7 +210,7 @@ class _GatewayArena(WiredArena):
         return gateway_url(super().broker_url)
 
     def bus(self) -> Bus:
-        return self._memory.bus(names.GATEWAY_USER) if self.embedded else super().bus()
+        return self.shared_bus()
 
     @property
     def change_user(self) -> users.ChangeUser:
@@ -226,14 +224,10 @@ class _WiredRemote(_OnThisMachine, RemoteArena):
 
     @property
     def host(self) -> "Host":
-        from seabattle_bus.websocket import WebSocketBus
-        from seabattle_worker.broker_users import WithoutUsers
         from seabattle_worker.host import Host
+        from seabattle_worker.ways_in import through_gateway
 
-        def bus_of(account: str, holder: str) -> WebSocketBus:
-            return WebSocketBus(self.api.address, {"account": account, "holder": holder})
-
-        return Host(self, WithoutUsers(bus_of))
+        return Host(self, lambda holder, _: through_gateway(self.api.address, holder))
 
     @asynccontextmanager
     async def with_services(self, adopting: int | None = None) -> AsyncIterator[int]:

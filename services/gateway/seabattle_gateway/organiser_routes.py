@@ -83,7 +83,7 @@ def organiser_routes(arena: LocalArena, access: Access) -> list[Router]:
     host.serve(requests.await_director, requests.submit, requests.is_granted)
     host.serve(entries.check_workers, forecast.thinking_times, hosting.busy_rivals)
     host.serve(hosting.has_host, hosting.renew_lease, hosting.release_lease)
-    host.serve(hosting.add_accounts, hosting.spent_accounts, hosting.drop_accounts)
+    host.serve(hosting.add_accounts, hosting.drop_accounts)
     return [contest, jury_room, ladder, own, host]
 
 

@@ -3,47 +3,29 @@
 import asyncio
 import errno
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
-from secrets import token_hex
-from typing import TypeAlias, TypeVar
+from typing import TypeVar
 
 import structlog
 from msgspec.structs import replace
 
 from seabattle_arena.arena import Arena
-from seabattle_bus.address import ArenaAddress
 from seabattle_bus.clock import AttentiveClock
-from seabattle_bus.link import BotBus, Bus
-from seabattle_bus.shared import SharedLink
-from seabattle_bus.websocket import WebSocketBus
 from seabattle_errors import ConflictError, UnavailableError
 from seabattle_runner.builds.cache import Builds, Built
 from seabattle_runner.hand_ins.archives import Files, unpack
 from seabattle_runner.sandbox.limits import Policy, Sandbox
-from seabattle_service.tasks import Retry, background
+from seabattle_service.tasks import Retry
 from seabattle_tournaments.jobs import work
 from seabattle_tournaments.jobs.forms import WAITS, Report
+
+from .ways_in import BusOf
 
 T = TypeVar("T")
 
 _RETRY_SECONDS = 0.25
-
-BusOf: TypeAlias = Callable[[str], BotBus]  # By account.
-
-
-def through_gateway(address: ArenaAddress, holder: str) -> AbstractAsyncContextManager[BusOf]:
-    return nullcontext(lambda account: WebSocketBus(address, {"account": account, "holder": holder}))
-
-
-@asynccontextmanager
-async def in_process(bus: Bus) -> AsyncIterator[BusOf]:
-    """Reach the referee of an embedded arena, whose broker is in memory."""
-    async with bus.connect() as link:
-        await (shared := SharedLink(link, token_hex(8))).open()
-        async with background(shared.run()):
-            yield shared.bus
 
 
 @dataclass

@@ -1,8 +1,8 @@
 """A tournament's own bots: their lease, their accounts and their clients."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import aclosing, asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from secrets import token_hex
 from typing import TypeAlias
@@ -15,22 +15,24 @@ from seabattle_sdk.brains import Brain
 from seabattle_service.tasks import background
 from seabattle_tournaments import hosting
 
-from .broker_users import Users
 from .client import HostedClient
+from .ways_in import WayIn
 
 # By then the director has seen our lease, and counts our games again.
 _NOTICE_SECONDS = 1
 _POLL_SECONDS = 0.2
 
 Bots: TypeAlias = Mapping[str, tuple[Brain, Callable[[], Hello]]]
+Renew: TypeAlias = Callable[[], Awaitable[None]]
 
 _RENEW_SECONDS = 0.2
 
 
 class Host:
-    def __init__(self, arena: Arena, users: Users) -> None:
+    def __init__(self, arena: Arena, way_in: Callable[[str, Renew], WayIn]) -> None:
+        """`way_in` takes the holder of the lease, and a function that raises once that has lost it."""
         self._arena = arena
-        self._users = users
+        self._way_in = way_in
 
     @asynccontextmanager
     async def running(self, tournament: str, bots: Bots) -> AsyncIterator[Callable[[], bool]]:
@@ -38,46 +40,27 @@ class Host:
 
         The function that it gives says whether all have heard the end of their games.
         """
-        async with self._holding_lease(tournament) as holder:
+        async with self._holding_lease(tournament) as (holder, renew):
             try:
-                connecting = self._create_clients(tournament, bots, holder)
-                # One shows that the broker will have us. Play need not wait for hundreds more.
-                clients = [first] if (first := await anext(connecting, None)) else []
-                async with aclosing(connecting), background(self._play(tournament, clients, connecting)):
-                    yield lambda: all(client.is_idle for client in clients)
+                await hosting.add_accounts(self._arena, tournament, list(bots))
+                async with self._way_in(holder, renew) as bus_of:
+                    clients = [
+                        HostedClient(bus_of(names.run_account(tournament, bot)), *bots[bot]) for bot in bots
+                    ]
+                    async with background(self._play(tournament, clients)):
+                        yield lambda: all(client.is_idle for client in clients)
             finally:
-                await self.delete_accounts(tournament)
+                with suppress(UnavailableError):
+                    await hosting.drop_accounts(self._arena, tournament)
 
-    async def _create_clients(self, tournament: str, bots: Bots, holder: str) -> AsyncGenerator[HostedClient]:
-        earlier = set(await hosting.add_accounts(self._arena, tournament, list(bots)))
-        accounts, players = [names.run_account(tournament, bot) for bot in bots], iter(bots.values())
-        async with aclosing(self._users.create(accounts, earlier, holder)) as buses:
-            async for bus in buses:
-                yield HostedClient(bus, *next(players))
-
-    async def _play(
-        self, tournament: str, clients: list[HostedClient], more: AsyncIterator[HostedClient]
-    ) -> None:
+    async def _play(self, tournament: str, clients: list[HostedClient]) -> None:
         await await_room(partial(hosting.busy_rivals, self._arena, tournament), self._arena.warn)
         async with asyncio.TaskGroup() as group:
             for client in clients:
                 group.create_task(client.run(patient=True))
-            async for client in more:
-                clients.append(client)
-                group.create_task(client.run(patient=True))
-
-    async def delete_accounts(self, tournament: str) -> None:
-        """Delete the accounts of a tournament that cannot go on, as far as the servers can be reached.
-
-        Until then another host may have them.
-        """
-        with suppress(UnavailableError):
-            if spent := await hosting.spent_accounts(self._arena, tournament):
-                await self._users.delete(spent)
-            await hosting.drop_accounts(self._arena, tournament)
 
     @asynccontextmanager
-    async def _holding_lease(self, tournament: str) -> AsyncIterator[str]:
+    async def _holding_lease(self, tournament: str) -> AsyncIterator[tuple[str, Renew]]:
         holder = token_hex(8)
 
         async def renew() -> None:
@@ -93,7 +76,7 @@ class Host:
         await renew()
         try:
             async with background(keep()):
-                yield holder
+                yield holder, renew
         finally:
             with suppress(UnavailableError, TimeoutError):
                 async with asyncio.timeout(2):

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Sequence
-from contextlib import AbstractAsyncContextManager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -23,10 +23,11 @@ from seabattle_tournaments.jobs import work
 from seabattle_tournaments.jobs.forms import BuildJob, Capabilities, Job, PlayJob, Poll, PreviewJob
 
 from .build_job import run_build
-from .context import BusOf, Context
+from .context import Context
 from .meters import LoadMeter, TimeMeter
 from .play_job import UnbuiltError, run_play
 from .preview_job import run_preview
+from .ways_in import WayIn
 
 _POLL_SECONDS = 0.2
 _CHECKS_SECONDS = 1
@@ -59,7 +60,7 @@ class Worker(Service):
         self,
         arena: Arena,
         holder: str,
-        buses: AbstractAsyncContextManager[BusOf],
+        buses: WayIn,
         builds: Path,
         hidden: Sequence[str],
         capacity: int | None = None,

@@ -38,7 +38,7 @@ from seabattle_stack.network import nearest_host
 from seabattle_store import leases, migrate
 from seabattle_store.partition_keeper import PartitionKeeper
 from seabattle_store.partitions import SERVED_PARTITION, partner_of
-from seabattle_worker import context
+from seabattle_worker import ways_in
 from seabattle_worker.service import Worker
 
 from ..arenas import gateway_address
@@ -223,7 +223,7 @@ async def _serve(name: str, host: str, port: int | None) -> None:
 def _embedded_worker(arena: WiredArena) -> Worker:
     """Make the worker of `serve all`. Its name is fixed, so after a crash it waits for no lease."""
     settings, arena = arena.settings, arena.for_gateway()
-    way_in = context.in_process(arena.bus())
+    way_in = ways_in.through_broker(arena.bus())
     return Worker(
         arena,
         "worker-served",
@@ -238,7 +238,7 @@ def _embedded_worker(arena: WiredArena) -> Worker:
 async def _open_worker(settings: Settings) -> AsyncIterator[Worker]:
     address, holder = _workers_address(settings), f"worker-{token_hex(8)}"
     async with open_remote(settings, address) as arena:
-        way_in = context.through_gateway(address, holder)
+        way_in = ways_in.through_gateway(address, holder)
         yield Worker(arena, holder, way_in, settings.folder / "builds", settings.private_folders())
 
 
