@@ -87,3 +87,13 @@ def test_a_game_that_ends_just_after_the_rivals_dutchman_moves_can_be_read():
     told = [visible(entry.body, seat.number, over=entry is moved) for entry in history[: moved.seq]]
     assert seat.take([Raw(line) for line in told])
     assert (seat.state.moving, seat.state.boards[1 - seat.number].units) == (None, ())
+
+
+def test_a_prompt_that_comes_again_with_later_events_asks_for_nothing():
+    history, _ = logged_game(PRESETS["traditional"], 1)
+    miss = next(entry for entry in history if b'"miss"' in entry.body)
+    seat = Seat("g-1", json.loads(miss.body)["seat"], keeps_lines=True)
+    told = [Raw(visible(entry.body, seat.number, over=False)) for entry in history[: miss.seq]]
+    assert seat.take(told[:-1], miss.seq - 1, "fire") and seat.wants() == "fire"
+    assert seat.take(told, miss.seq - 1, "fire") and seat.wants() is None
+    assert len(seat.view().events) == miss.seq

@@ -51,7 +51,7 @@ class Sparring:
         for number, line in stream.open_prompts():
             if number < len(self._seats):
                 seat, prompt = self._seats[number], _prompt(line)
-                seat.take(prompt.events)
+                seat.take(prompt.events, prompt.turn, prompt.want)
                 seat.turn, seat.time_ms = prompt.turn, prompt.time_ms
         if stream.game.outcome:
             stream.receipt = b"{}"

@@ -142,7 +142,11 @@ class Client:
             self._remember_finished(game)
             return
         seat = seat or Seat(game, message.seat, keeps_lines=self._brain.keeps_lines)
-        if not seat.take(message.events, message.turn if isinstance(message, Prompt) else 0):
+        if isinstance(message, Prompt):
+            is_whole = seat.take(message.events, message.turn, message.want)
+        else:
+            is_whole = seat.take(message.events)
+        if not is_whole:
             self._outbox[route].append(encode(Sync(game)))
         elif isinstance(message, GameOver):
             del self._seats[game]
@@ -168,7 +172,7 @@ class Client:
             return
         # A prompt told again while its answer is on its way comes with events that already close it.
         answer = seat.answer
-        if answer is None and seat.state.wants(seat.number):
+        if answer is None and seat.wants():
             thought = self._brain.ask(seat)
             if not isinstance(thought, bytes):
                 future = self._thinking[seat.game] = asyncio.ensure_future(thought)

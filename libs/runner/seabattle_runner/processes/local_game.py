@@ -77,7 +77,7 @@ class OpenPrompt:
 
     def is_wanted(self) -> bool:
         seat = self.game.seat
-        return seat.turn == self.turn and not self.answer.done() and seat.state.wants(seat.number) is not None
+        return seat.turn == self.turn and not self.answer.done() and seat.wants() is not None
 
     def line_of(self, command: Message) -> bytes | None:
         """Make the line for a command, or give None if it is too long."""

@@ -112,17 +112,17 @@ class Prompter:
         return (self._seat.lines or [])[told:]
 
     def prompt(self, omit: Container[str] = ()) -> bytes:
-        seat, state = self._seat, self._seat.state
-        want = (state.wants(seat.number) or "").encode()
+        seat = self._seat
+        want = (seat.wants() or "").encode()
         rules = view = suggestion = b""
         if "rules" not in omit:
-            rules = self._rules = self._rules or b',"rules":' + encode(state.rules)
+            rules = self._rules = self._rules or b',"rules":' + encode(seat.state.rules)
         if "view" not in omit:
-            self._view = self._view or ViewText(state.rules, seat.number)
-            view = self._view.of(state)
+            self._view = self._view or ViewText(seat.state.rules, seat.number)
+            view = self._view.of(seat.state)
         if "suggestion" not in omit:
             _random.seed(self._seed << 16 | seat.turn)
-            suggestion = b',"suggestion":' + encode(random_command(state, seat.number, _random))
+            suggestion = b',"suggestion":' + encode(random_command(seat.state, seat.number, _random))
         if self._edition is None:
             edition = read_stamp(seat.lines[0]).edition if seat.lines else EDITION
             self._edition = b"" if edition == EDITION else b',"edition":%d' % edition

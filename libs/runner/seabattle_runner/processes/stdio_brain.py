@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from seabattle_engine import CommandRejected
-from seabattle_protocol.messages import GameOver
+from seabattle_protocol.messages import GameOver, read_event
 from seabattle_sdk.brains import Answer, Seeds
 from seabattle_sdk.seat import Seat
 
@@ -74,8 +74,10 @@ class StdioBrain:
             game = self.games[seat.game] = LocalGame(seat, self._logs(seat.game), prompter)
             self._state.packing.add(seat.game)
             self._most_games = max(self._most_games, len(self.games))
-        if isinstance(last := seat.events[-1], CommandRejected) and last.seat == seat.number and last.secret:
-            game.log.note(f"the answer was rejected, {last.secret.code}: {last.secret.message}")
+        if seat.lines and seat.lines[-1].endswith(b'"command_rejected"}'):
+            last = read_event(seat.lines[-1])
+            if isinstance(last, CommandRejected) and last.seat == seat.number and last.secret:
+                game.log.note(f"the answer was rejected, {last.secret.code}: {last.secret.message}")
         self._put(prompt := OpenPrompt(game))
         return prompt.answer
 
