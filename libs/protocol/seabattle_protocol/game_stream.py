@@ -4,13 +4,13 @@ All of it follows from the log, so any referee can pick up any game.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from secrets import token_hex
 from typing import Any
 
 import msgspec
 
 from seabattle_engine import (
+    Cell,
     CommandRejected,
     DutchmanMoved,
     Event,
@@ -18,6 +18,7 @@ from seabattle_engine import (
     GameFinished,
     GameStarted,
     ShotFired,
+    Want,
     evolve,
     start,
 )
@@ -25,24 +26,30 @@ from seabattle_engine.placing import has_struck_out
 
 from .codec import GAME_EVENTS
 from .entries import Entry, all_visible, hash_of, read_stamp
-from .hashing import commitment, halves, seal, seal_halves
-from .messages import EDITION
+from .hashing import commitment, linked, seal
+from .messages import EDITION, Prompt, encode
 
 _PLACING_MS = 10_000
 _WITH_SECRETS = (FleetPlaced, DutchmanMoved, CommandRejected)
-_PROMPT = b'{"type":"prompt","game":"%b","turn":%d,"seat":%d,"want":"%b","time_ms":%d,"events":[%b]}'
 _GAME_OVER = b'{"type":"game_over","game":"%b","seat":%d,"events":[%b],"receipt":%b,"revealed":[%b]}'
 _UPDATE = b'{"type":"update","game":"%b","seat":%d,"events":[%b]}'
 # These endings are written with the move that causes them, so no prompt comes in between.
 _BY_A_MOVE = ("fleet_destroyed", "accuracy", "illegal_commands")
 
 
-@lru_cache(maxsize=4096)
-def _form_of(shot: ShotFired) -> tuple[bytes, bytes, str]:
-    """Its canonical text before and after the hash, with gaps for what differs between games."""
-    fields = msgspec.to_builtins(shot)
-    head, tail = halves(fields | {"at": "%d", "elapsed_ms": "%d", "game": "%b", "seq": "%d"})
-    return head.replace(b'"%d"', b"%d"), tail.replace(b'"%d"', b"%d"), fields["type"]
+class _Shot(msgspec.Struct, kw_only=True, omit_defaults=True, gc=False):
+    """A shot as it is stored. Its fields are in canonical order, which spares sorting them."""
+
+    at: int
+    cell: Cell
+    elapsed_ms: int
+    game: str
+    hash: str = ""
+    result: str
+    seat: int
+    seq: int
+    size: int | None = None
+    type: str
 
 
 class GameStream:
@@ -113,13 +120,16 @@ class GameStream:
         return Entry(self.id, self.seq, fields["type"], body)
 
     def append_answer(self, event: Event, at: int, elapsed_ms: int) -> Entry:
-        """The same for a seat's own event. Most are shots, and the same few come again and again."""
+        """The same for a seat's own event. Most are shots."""
         if type(event) is not ShotFired:
             return self.append(event, at, elapsed_ms=elapsed_ms)
-        head, tail, kind = _form_of(event)
-        digest, body = seal_halves(self.hash, head % (at, elapsed_ms, self._id), tail % (self.seq + 1))
-        self._advance(event, digest, body, elapsed_ms)
-        return Entry(self.id, self.seq, kind, body)
+        shot = _Shot(
+            at=at, cell=event.cell, elapsed_ms=elapsed_ms, game=self.id, result=event.result,
+            seat=event.seat, seq=self.seq + 1, size=event.size, type="shot_fired",
+        )  # fmt: skip
+        shot.hash = linked(self.hash, encode(shot))
+        self._advance(event, shot.hash, body := encode(shot), elapsed_ms)
+        return Entry(self.id, self.seq, shot.type, body)
 
     def _chain(self, digest: str, body: bytes) -> None:
         self.seq += 1
@@ -163,11 +173,13 @@ class GameStream:
 
     def prompt(self, seat: int, events: Sequence[bytes], left_ms: int) -> bytes:
         """The seat's open prompt again, with these events and the time that is left."""
-        return self._prompt(seat, self.game.wants(seat) or "", events, left_ms)
+        want = self.game.wants(seat)
+        assert want
+        return self._prompt(seat, want, events, left_ms)
 
-    def _prompt(self, seat: int, want: str, events: Sequence[bytes], time_ms: int) -> bytes:
-        seen = all_visible(events, seat, over=False)
-        return _PROMPT % (self._id, self.turns[seat], seat, want.encode(), time_ms, seen)
+    def _prompt(self, seat: int, want: Want, events: Sequence[bytes], time_ms: int) -> bytes:
+        seen = [msgspec.Raw(all_visible(events, seat, over=False))]
+        return encode(Prompt(self.id, self.turns[seat], 1 if seat else 0, want, time_ms, seen))
 
     def update(self, seat: int, events: Sequence[bytes] | None = None) -> bytes:
         """With the events since the seat's last prompt, unless others are given."""

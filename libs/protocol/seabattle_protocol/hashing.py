@@ -7,7 +7,6 @@ import msgspec
 
 _sorted = msgspec.json.Encoder(order="sorted").encode
 _as_given = msgspec.json.Encoder().encode
-_BLANK_HASH = b'"hash":"",'
 
 
 def canonical(value: Any) -> bytes:
@@ -31,24 +30,15 @@ def commitment(secret: Any) -> str:
 
 def chain(previous: str, public: dict[str, Any]) -> str:
     """The hash of an event, given without its `hash` and `secret`."""
-    return sha256(previous.encode() + canonical(public)).hexdigest()
+    return linked(previous, canonical(public))
+
+
+def linked(previous: str, text: bytes) -> str:
+    """The same, from its canonical bytes."""
+    return sha256(previous.encode() + text).hexdigest()
 
 
 def seal(previous: str, event: dict[str, Any]) -> tuple[str, bytes]:
-    """An event's hash, and its canonical bytes with that hash and any secret. It may change `event`."""
-    if "secret" in event:
-        digest = chain(previous, {key: value for key, value in event.items() if key != "secret"})
-        return digest, canonical(event | {"hash": digest})
-    return seal_halves(previous, *halves(event))
-
-
-def halves(event: dict[str, Any]) -> tuple[bytes, bytes]:
-    """Its canonical bytes before and after the place of its hash, so that one encoding serves both ends."""
-    event["hash"] = ""
-    head, _, tail = canonical(event).partition(_BLANK_HASH)
-    return head, tail
-
-
-def seal_halves(previous: str, head: bytes, tail: bytes) -> tuple[str, bytes]:
-    digest = sha256(previous.encode() + head + tail).hexdigest()
-    return digest, b'%b"hash":"%b",%b' % (head, digest.encode(), tail)
+    """An event's hash, and its canonical bytes with that hash and any secret."""
+    digest = chain(previous, {key: value for key, value in event.items() if key != "secret"})
+    return digest, canonical(event | {"hash": digest})
