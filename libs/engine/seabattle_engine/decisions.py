@@ -84,7 +84,7 @@ def _fire(game: Game, seat: int, cell: Cell) -> list[Event]:
     target = _target(game, board.fired, cell)
     if not target & board.afloat:
         return [ShotFired(seat, cell, "miss")]
-    unit = next(unit for unit in board.units if unit & target)
+    (unit,) = [unit for unit in board.units if unit & target]
     if unit & board.afloat != target:
         return [ShotFired(seat, cell, "hit")]
     sunk = ShotFired(seat, cell, "sunk", unit.bit_count())

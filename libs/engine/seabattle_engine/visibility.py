@@ -1,9 +1,11 @@
 """Who may see what, and how a board looks to them."""
 
+from functools import lru_cache
+
 from msgspec.structs import replace
 
 from .events import CommandRejected, DutchmanMoved, Event, FleetPlaced
-from .game import Board
+from .game import Board, Sinking
 from .masks import cells_of, joined_part, mask_of
 from .rules import Ruleset
 
@@ -14,7 +16,7 @@ def may_see_secret(owner: int, viewer: int | None, *, over: bool) -> bool:
 
 
 def seen_by(event: Event, viewer: int | None, *, over: bool = False) -> Event:
-    if isinstance(event, FleetPlaced | DutchmanMoved | CommandRejected):
+    if isinstance(event, (FleetPlaced, DutchmanMoved, CommandRejected)):
         return event if may_see_secret(event.seat, viewer, over=over) else replace(event, secret=None)
     return event
 
@@ -24,8 +26,12 @@ def wrecks(rules: Ruleset, board: Board) -> int:
     traceable = rules.touching == "never" and not rules.movable
     if rules.shots > 1:
         return sum(unit for unit in board.units if not unit & board.afloat) if traceable else 0
-    shots = mask_of([sinking.cell for sinking in board.sinkings])
-    return joined_part(shots, board.hit, corners=True) if traceable and shots else shots
+    return _wrecks(board.sinkings, board.hit if traceable else 0)
+
+
+@lru_cache(maxsize=1024)  # Bots ask at every move, and most moves change neither.
+def _wrecks(sinkings: tuple[Sinking, ...], hit: int) -> int:
+    return joined_part(mask_of([sinking.cell for sinking in sinkings]), hit, corners=True)
 
 
 def board_marks(rules: Ruleset, board: Board) -> dict[str, int]:

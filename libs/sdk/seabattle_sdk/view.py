@@ -22,6 +22,9 @@ from seabattle_engine.events import Result
 from seabattle_engine.masks import bit, cells_of
 from seabattle_engine.visibility import wrecks
 
+_ALL_AROUND = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dx or dy]
+_SIDES = [(dx, dy) for dx, dy in _ALL_AROUND if not dx * dy]
+
 
 class Shot(NamedTuple):
     cell: Cell
@@ -124,14 +127,12 @@ class View:
     def neighbours(self, cell: Cell, *, corners: bool = False) -> list[Cell]:
         """The cells next to this one that may still be fired at."""
         x, y = cell
-        steps = [
-            (dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if (dx or dy) and (corners or not dx * dy)
-        ]
+        steps = _ALL_AROUND if corners else _SIDES
         return [near for dx, dy in steps if self.can_fire(near := (x + dx, y + dy))]
 
     def can_fire(self, cell: Cell) -> bool:
-        on_board = 0 <= cell[0] < self.rules.width and 0 <= cell[1] < self.rules.height
-        return on_board and not self._enemy.fired & bit(cell)
+        rules, enemy = self.state.rules, self.state.boards[1 - self.seat]
+        return 0 <= cell[0] < rules.width and 0 <= cell[1] < rules.height and not enemy.fired & bit(cell)
 
     def _aimed_at(self, cell: Cell) -> "View":
         """The view with one more cell of a salvo chosen."""
