@@ -13,6 +13,7 @@ from benchmarks import (
     hand_ins,
     ladder,
     lists,
+    measuring,
     neighbours,
     packed_readers,
     programs,
@@ -32,6 +33,7 @@ from seabattle_stack.conda import fetch
 BENCHMARKS = {
     "speed": speed.run,
     "programs": programs.run,
+    "measuring": measuring.run,
     "envs": envs.run,
     "release": release.run,
     "spectators": spectators.run,

@@ -19,7 +19,7 @@ for line in sys.stdin:
     if "suggestion" in (prompt := json.loads(line)):
         print(json.dumps(prompt["suggestion"]), flush=True)
 """
-_HELLO = """print('{"type":"hello","games_at_once":128}', flush=True)"""
+HELLO = """print('{"type":"hello","games_at_once":128}', flush=True)"""
 _BARE_GAMES = 8
 _BARE_SECONDS = 3
 
@@ -50,7 +50,7 @@ def _starters(rig: Rig) -> None:
 
 
 def _echoes(rig: Rig) -> None:
-    echo = rig.write("shared_echo.py", _HELLO + ECHO)
+    echo = rig.write("shared_echo.py", HELLO + ECHO)
     game = rig.match(f"a={echo}", "hunter", "--games", 1, embedded=True)["id"] + "-1"
     prompts = rig.run("game", "prompts", game, "--seat", "a", embedded=True).splitlines(keepends=True)[:-1]
     match = partial(_match, rig, f"a={echo}", f"b={echo}", "--games", 512)

@@ -1,11 +1,15 @@
 import csv
 import json
+import signal
+import sys
 from collections import Counter
 
+import psutil
 import pytest
 
 from seabattle_competition.means import estimate
-from tests.support.programs_of_bots import echo_bot, small_rules
+from tests.support.programs_of_bots import echo_bot, hello, small_rules
+from tests.support.waiting import until
 
 pytestmark = pytest.mark.slow
 
@@ -131,3 +135,155 @@ def test_a_bot_that_hides_moves_its_own_dutchman(cli):
         "bot", "measure", hider, "--hiding", "--against", "hunter", "--rules", "moving.toml", "--games", 2
     )
     assert Counter((cli.folder / "asked").read_text().split()) == {"place_fleet": 2, "move_dutchman": 4}
+
+
+# Each of its moves depends on all that it has been shown, and some are illegal.
+NOSY = """
+import os
+from seabattle_sdk import Bot
+
+class Nosy(Bot):
+    def __init__(self):
+        self.seen = self.random.random()
+
+    def errs(self, view):
+        self.random.seed(repr((self.seen, self.random.random(), view.state, view.events[-3:], view.time_ms)))
+        self.seen = self.random.random()
+        print('{"type":"resign"}')
+        return self.seen
+
+    def place_fleet(self, view):
+        return [[(0, 0)]] if self.errs(view) < 0.3 else super().place_fleet(view)
+
+    def fire(self, view):
+        return (-1, 0) if self.errs(view) < 0.002 else super().fire(view)
+
+    def game_over(self, view):
+        with open(os.environ["ENDINGS"], "a") as file:
+            file.write(f"{self.seen} {view.won} {view.revealed}\\n")
+"""
+
+
+@pytest.mark.parametrize("rules", ["traditional", "salvo", "land-and-sea", "flying-dutchman"])
+def test_a_class_plays_the_same_inside_its_process_as_by_prompts(cli, rules):
+    target, found = f"{cli.write('nosy.py', NOSY)}:Nosy", []
+    for way, command in (
+        ("inside", target),
+        ("prompted", f"{sys.executable} -m seabattle_sdk.stdio {target}"),
+    ):
+        options = ("--rules", rules, "--games", 6, "--seed", 1, "--rows", f"{way}.csv")
+        cli.run("bot", "measure", f"nosy={command}", *options, ENDINGS=f"{way}.txt")
+        found.append(
+            [sorted((cli.folder / f"{way}.{end}").read_text().splitlines()) for end in ("csv", "txt")]
+        )
+    assert found[0] == found[1] and len(found[0][1]) == 6
+
+
+def class_bot(cli, name="mine", *, start="", fire="pass", over="pass"):
+    """`first` is true for one board of the whole run."""
+    source = f"""
+import os, sys, time
+from seabattle_sdk import Bot
+{start}
+class Mine(Bot):
+    def __init__(self):
+        try:
+            self.first = not os.mkdir("{name}.first")
+        except FileExistsError:
+            self.first = False
+
+    def fire(self, view):
+        {fire}
+        return super().fire(view)
+
+    def game_over(self, view):
+        {over}
+"""
+    return f"{name}={cli.write(f'{name}.py', source)}:Mine"
+
+
+def test_a_class_that_fails_loses_only_that_board(cli):
+    habits = {
+        "raises": ("1 / 0", "crashed"),
+        "exits": ("sys.exit()", "crashed"),
+        "dies": ("os.kill(os.getpid(), 9)", "crashed"),
+        "reads": ("input()", "crashed"),
+        "sleeps": ("time.sleep(600)", "timeout"),
+        "spins": ("sum(range(10**15))", "timeout"),
+        "dawdles": ("time.sleep(0.9)", "timeout"),
+        "strays": ("return 9, 9", "illegal_commands"),
+    }
+    bots = [class_bot(cli, name, fire=f"if self.first: {code}") for name, (code, _) in habits.items()]
+    bots.append(class_bot(cli, "leaves", over="os._exit(1)"))
+    found = cli.json("bot", "measure", *bots, "--rules", small_rules(cli), "--games", 8, "--move-ms", 300)
+    rows = {row["bot"]: row for row in found["bots"]}
+    assert {name: row["failures"] for name, row in rows.items()} == {
+        name: {reason: 1} for name, (_, reason) in habits.items()
+    } | {"leaves": {}}
+    assert rows["sleeps"]["slowest_ms"] >= 300
+
+
+def test_a_class_loads_and_finishes_in_its_own_time(cli):
+    start = "import atexit; time.sleep(0.7); atexit.register(lambda: time.sleep(1.5) or open('saved', 'w'))"
+    bot = class_bot(cli, start=start, fire="time.sleep(0.002)", over="time.sleep(0.5)")
+    (row,) = cli.json("bot", "measure", bot, "--rules", small_rules(cli), "--games", 4, "--move-ms", 300)[
+        "bots"
+    ]
+    assert not row["failures"] and row["thinking_ms"] >= 2 and (cli.folder / "saved").exists()
+
+
+def test_a_class_that_cannot_be_loaded_is_reported_with_its_last_words(cli):
+    said = cli.error("bot", "measure", class_bot(cli, start="print('my table'); import no_such_module"))
+    assert "cannot start mine: it exited with code 1" in said
+    assert "my table" in said and "No module named 'no_such_module'" in said
+
+
+def test_a_program_gets_as_many_boards_as_it_offers_to_play_and_is_not_charged_for_their_wait(cli):
+    bot = echo_bot(
+        cli,
+        start=f"{hello(games_at_once=8)}; playing = set()",
+        each="""
+            playing.add(number)
+            open("at-once", "a").write(f"{os.getpid()} {len(playing)}\\n")
+            time.sleep(0.02 * (len(playing) == 8))
+        """,
+        over='playing.remove(int(prompt["game"].rpartition("-")[2]))',
+    )
+    cli.write("tiny.toml", "width = 3\nheight = 2\nfleet = [{size = 2}]")
+    cores = len(psutil.Process().cpu_affinity())
+    (row,) = cli.json("bot", "measure", bot, "--rules", "tiny.toml", "--games", 31 * cores)["bots"]
+    processes, at_once = zip(*map(str.split, (cli.folder / "at-once").read_text().splitlines()), strict=True)
+    assert (len(set(processes)), max(map(int, at_once)), row["failures"]) == (cores, 8, {})
+    assert row["slowest_ms"] >= 15 and row["thinking_ms"] < 40
+
+
+def test_ctrl_c_leaves_no_process_of_a_class_that_hangs(cli):
+    note = 'open("pids", "a").write(f"{os.getpid()} {os.fork() or time.sleep(600)} ")'
+    process = cli.spawn(
+        "bot", "measure", class_bot(cli, fire=f"{note}; time.sleep(600)"), "--move-ms", 600_000
+    )
+    pids = until(lambda: (cli.folder / "pids").exists() and (cli.folder / "pids").read_text().split())
+    process.send_signal(signal.SIGINT)
+    assert process.wait(60) == 130
+    until(
+        lambda: all(
+            one.info["status"] == psutil.STATUS_ZOMBIE
+            for one in psutil.process_iter(["status"])
+            if str(one.pid) in pids
+        )
+    )
+
+
+def test_a_program_that_plays_one_game_at_a_time_meets_the_hiders_in_a_fixed_order(cli):
+    shooter = echo_bot(cli, each="if shots: assert number >= last; last = number", start="last = 0")
+    options = ("--hiding", "--against", shooter, "--rules", small_rules(cli), "--games", 16)
+    assert not any(
+        row["failures"] for row in cli.json("bot", "measure", "hunter", "random", *options)["bots"]
+    )
+
+
+@pytest.mark.parametrize(("habit", "reason"), [("time.sleep(600)", "timeout"), ("sys.exit(1)", "crashed")])
+def test_a_program_that_fails_on_one_of_its_many_boards_loses_only_that(cli, habit, reason):
+    bot = echo_bot(cli, start=hello(games_at_once=64), each=f"if (number, shots) == (20, 3): {habit}")
+    options = ("--rules", small_rules(cli), "--games", 40, "--move-ms", 300)
+    assert cli.json("bot", "measure", bot, *options)["bots"][0]["failures"] == {reason: 1}

@@ -31,7 +31,7 @@ from .hand_ins.members import is_junk, is_write_up, junk_among
 from .hand_ins.tidying import version_of
 from .processes.logs import BotLog
 from .processes.pool import Pool
-from .processes.program import ONE_THREAD, ProgramError, program_of, sdk_program
+from .processes.program import ONE_THREAD, Program, ProgramError, program_of, sdk_program
 from .processes.program_state import ProgramState
 from .processes.stdio_brain import StdioBrain
 from .sandbox.limits import Sandbox
@@ -226,30 +226,34 @@ async def brain_of(
     games_at_once: int | None = None,
     *,
     is_remote: bool = False,
+    cores: int = CORES,
 ) -> Brain:
     """Start a bot, or raise if it cannot be started.
 
     `games_at_once` caps what a program may offer. `bot run` gives 1 unless told otherwise: the referee's
     clock would charge each game for those ahead of it, and time them all out behind one that hangs.
     """
-    name, command, folder = entrant.name, entrant.command, Path(entrant.folder)
-    if command is None:
-        raise InputError(f"@{name} plays from its own machine; this command needs a bot that it can start")
-    if command in INLINE:
-        return InlineBrain(INLINE[command], seeds)
-    if command in _OWN_PROCESS:
-        program = sdk_program(name, _OWN_PROCESS[command], Path())._replace(
-            settings=(ONE_THREAD,), spread=CORES
-        )
-    elif entrant.sandboxed:
-        assert entrant.built, "a sandboxed bot is built first"
-        program = entrant.built.program(name)
-    else:
-        program = program_of(name, command, folder)
-    state = ProgramState(program, games_at_once, pool.warn, is_remote=is_remote)
+    if entrant.command in INLINE:
+        return InlineBrain(INLINE[entrant.command], seeds)
+    state = ProgramState(program_for(entrant, cores), games_at_once, pool.warn, is_remote=is_remote)
     brain = StdioBrain(pool, state, seeds, logs)
     await brain.start()
     return brain
+
+
+def program_for(entrant: Entrant, cores: int = CORES) -> Program:
+    """Work out what plays a bot in a process of its own. The admiral spreads its games over the `cores`."""
+    name, command = entrant.name, entrant.command
+    if command is None:
+        raise InputError(f"@{name} plays from its own machine; this command needs a bot that it can start")
+    if built_in := INLINE.get(command):
+        return sdk_program(name, f"{built_in.__module__}:{built_in.__name__}", Path())
+    if command in _OWN_PROCESS:
+        return sdk_program(name, _OWN_PROCESS[command], Path())._replace(settings=(ONE_THREAD,), spread=cores)
+    if entrant.sandboxed:
+        assert entrant.built, "a sandboxed bot is built first"
+        return entrant.built.program(name)
+    return program_of(name, command, Path(entrant.folder))
 
 
 def brain_in_process(built_in: str, seeds: Seeds) -> Brain:

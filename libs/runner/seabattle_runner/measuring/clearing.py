@@ -1,29 +1,20 @@
-"""One bot clears one board, against a target that keeps out of its way."""
+"""The game in which a bot clears a board, against a target that keeps out of its way.
 
-import time
+The bot has seat 0, and the rules must set no `rounds`.
+"""
+
+from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
-from seabattle_engine import (
-    Command,
-    Fire,
-    FireSalvo,
-    Fleet,
-    Game,
-    GameStarted,
-    PlaceFleet,
-    Ruleset,
-    random_command,
-)
+from seabattle_engine import Command, Fire, FireSalvo, Fleet, Game, GameStarted, Ruleset, random_command
 from seabattle_engine.masks import cells_of
-from seabattle_errors import CommandError
-from seabattle_sdk.brains import Brain
-
-from ..sparring import Sparring
 
 
-class HidingError(CommandError):
-    """The bot whose fleets are wanted has failed. The text is the reason for which it lost."""
+class Target(NamedTuple):
+    game: str
+    fleet: Fleet | None  # None if a bot is to hide it, and to move its Dutchman.
+    seed: int  # For the moves of a Dutchman that no bot owns.
 
 
 class BoardResult(NamedTuple):
@@ -35,51 +26,11 @@ class BoardResult(NamedTuple):
     fleet: Fleet  # As it was placed.
 
 
-async def clear(
-    brain: Brain, game_id: str, rules: Ruleset, target: Fleet | Brain, move_ms: int, random: Random
-) -> BoardResult:
-    """Have a bot clear one board.
-
-    A `target` that is a bot places the fleet and moves its Dutchman. Otherwise `random` moves that.
-
-    The rules must set no `rounds`.
-    """
-    setup, hider = (
-        GameStarted(rules, ("bot", "target"), 0, move_ms, None, 3),
-        None if isinstance(target, tuple) else target,
-    )
-    sparring = Sparring(game_id, setup, brain, hider)
-    stream, times, fleet = sparring.stream, [], await _placed(sparring, target)
-    while not stream.game.outcome:
-        if want := stream.game.wants(0):
-            began = time.perf_counter()
-            await sparring.let_bot_move()
-            times += [time.perf_counter() - began] * (want != "place_fleet")
-        elif hider and stream.game.wants(1) == "move_dutchman":
-            await _let_hider_move(sparring)
-        else:
-            sparring.move(_harmless(stream.game, random))
-    board = stream.game.boards[1]
-    shots = rules.width * rules.height if board.afloat else board.fired.bit_count()
-    failure = stream.game.outcome.reason if board.afloat else None
-    return BoardResult(shots, failure, len(times), sum(times), max(times, default=0), fleet)
+def setup_of(rules: Ruleset, move_ms: int) -> GameStarted:
+    return GameStarted(rules, ("bot", "target"), 0, move_ms, None, 3)
 
 
-async def _placed(sparring: Sparring, target: Fleet | Brain) -> Fleet:
-    if isinstance(target, tuple):
-        sparring.move(PlaceFleet(target))
-    while sparring.stream.game.wants(1) == "place_fleet":
-        await _let_hider_move(sparring)
-    return tuple(tuple(cells_of(unit)) for unit in sparring.stream.game.boards[1].units)
-
-
-async def _let_hider_move(sparring: Sparring) -> None:
-    await sparring.let_bot_move(1)
-    if outcome := sparring.stream.game.outcome:
-        raise HidingError(outcome.reason)
-
-
-def _harmless(game: Game, random: Random) -> Command:
+def harmless_move(game: Game, random: Random) -> Command:
     """Choose a move for the target that ends nothing.
 
     Decks come last, and the bot fires first, so the target never finishes before it.
@@ -93,3 +44,12 @@ def _harmless(game: Game, random: Random) -> Command:
         case "fire_salvo":
             return FireSalvo(tuple(cells_of(water) + cells_of(board.afloat))[: game.salvo_size(1)])
     return random_command(game, 1, random)
+
+
+def result_of(game: Game, fleet: Fleet, times: Sequence[float]) -> BoardResult:
+    """Sum up a finished game. `times` are the seconds of the bot's answers, but for its placing."""
+    assert game.outcome
+    board, rules = game.boards[1], game.rules
+    shots = rules.width * rules.height if board.afloat else board.fired.bit_count()
+    failure = game.outcome.reason if board.afloat else None
+    return BoardResult(shots, failure, len(times), sum(times), max(times, default=0), fleet)

@@ -17,7 +17,8 @@ from seabattle_formats.fleets import fleet_text
 
 from ..entrants import Entrant, base_seed
 from .clearing import BoardResult
-from .workers import Board, Source, Trial, on_all_cores
+from .trial import Board, Source, Trial
+from .workers import on_all_cores
 
 Boards: TypeAlias = Iterable[Board]
 ROW_COLUMNS = ("board", "shooter", "hider", "shots", "failure", "fleet")
