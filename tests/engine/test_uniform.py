@@ -39,8 +39,8 @@ def test_all_264_fleets_are_equally_likely_which_they_are_not_if_placed_in_turn(
     ids=["4x4", "6x6", "hasbro", "traditional"],
 )
 def test_the_share_of_legal_throws_gives_the_known_number_of_fleets(rules, fleets, throws):
-    sampler, random = Sampler(rules), Random(0)
-    legal = sum(sampler.throw(random) is not None for _ in range(throws))
+    thrown = Sampler(rules).throws(Random(0))
+    legal = sum(next(thrown) is not None for _ in range(throws))
     ways = math.prod(len(positions_of(rules, s)) ** s.count / math.factorial(s.count) for s in rules.fleet)
     assert legal / throws * ways == pytest.approx(fleets, rel=3.5 / math.sqrt(legal))
 
