@@ -27,6 +27,7 @@ from .catch_up import CatchUp
 from .clocks import Clocks, GatewayWatch, Markers
 from .floods import FloodGuard, FloodLimiter, HistoryBudget
 from .games import GameCache
+from .gathering import Gatherer
 from .handler import CommandHandler
 from .inbound import Inbound, Reader
 from .outbound import Publisher
@@ -55,6 +56,7 @@ class PartitionLoop:
         self._clock = clock
         self._fence = fence
         self._link = link
+        self._gatherer = Gatherer(link)
         self._games = games
         self._clocks = clocks = Clocks(clock, games)
         self._markers = markers = Markers(clock)
@@ -75,8 +77,8 @@ class PartitionLoop:
         await commit_batch(self._database, self._fence, batch)  # From here on it has happened.
         await self._publisher.publish_batch(batch)  # outbound.py: only now does a bot hear of it.
         self._clocks.start_for(batch)  # clocks.py: the broker has the prompts, so time runs.
-        if deliveries:
-            await self._link.ack(deliveries[-1])  # Until here, a crash brings the same commands again.
+        self._gatherer.expect(len(batch.prompted))
+        await self._gatherer.ack(deliveries)  # Until here, a crash brings the same commands again.
 
     async def _follow_reconnections(self, messages: list[Inbound]) -> None:
         relayed = {one.account for one in messages if one.account and one.delivery.key == names.LOBBY}
@@ -115,7 +117,7 @@ class PartitionLoop:
                     await self._gateways.look_if_due()
             deferred = self._catch_up.has_deferred or bool(self._reader.put_off)
             seconds = min(clocks.seconds_to_wait(), _DEFERRED_SECONDS if deferred else math.inf)
-            deliveries = await self._link.take(None if seconds == math.inf else seconds)
+            deliveries = await self._gatherer.take(None if seconds == math.inf else seconds)
             lag.set(self._clock.now() - deliveries[0].at if deliveries else 0)
             if deliveries or deferred:
                 await self._handle(deliveries)
