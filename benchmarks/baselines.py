@@ -1,6 +1,7 @@
 """What RabbitMQ and Postgres carry with no game logic at all: a bot and a referee, each a process.
 
-Both have quorum queues, persistent messages, confirms and synced commits, and each move is JSON.
+They have quorum queues, persistent messages, confirms and synced commits, and each move is JSON. For a
+`hosted` bot, the inbox is in memory, as a host's is.
 """
 
 import asyncio
@@ -64,7 +65,7 @@ def _run_referee(env: Mapping[str, str], name: str, packed: int) -> None:
     uvloop.run(_referee(env, name, packed))
 
 
-async def _measure(env: Mapping[str, str], games: int, packed: int, seconds: float) -> float:
+async def _measure(env: Mapping[str, str], games: int, packed: int, seconds: float, *, hosted: bool) -> float:
     name, times = f"baseline_{token_hex(4)}", list[tuple[float, int]]()
 
     async def answer(moves: Moves) -> None:
@@ -77,9 +78,10 @@ async def _measure(env: Mapping[str, str], games: int, packed: int, seconds: flo
     await database.execute(f"CREATE TABLE {name} ({columns})")
     async with await aio_pika.connect(env["SEABATTLE_BROKER_URL"]) as connection:
         channel = await connection.channel()
+        on_disk: dict[str, Any] = {"durable": True, "arguments": {"x-queue-type": "quorum"}}
         queues = [
-            await channel.declare_queue(f"{name}.{end}", durable=True, arguments={"x-queue-type": "quorum"})
-            for end in ("commands", "inbox")
+            await channel.declare_queue(f"{name}.commands", **on_disk),
+            await channel.declare_queue(f"{name}.inbox", **({"exclusive": True} if hosted else on_disk)),
         ]
         referee = multiprocessing.get_context("spawn").Process(target=_run_referee, args=(env, name, packed))
         referee.start()
@@ -103,5 +105,7 @@ async def _measure(env: Mapping[str, str], games: int, packed: int, seconds: flo
     return sum(moves for _, moves in times[1:]) / (times[-1][0] - times[0][0])
 
 
-def moves_a_second(env: Mapping[str, str], *, games: int, packed: int, seconds: float = 5) -> float:
-    return uvloop.run(_measure(env, games, packed, seconds))
+def moves_a_second(
+    env: Mapping[str, str], *, games: int, packed: int, seconds: float = 5, hosted: bool = False
+) -> float:
+    return uvloop.run(_measure(env, games, packed, seconds, hosted=hosted))

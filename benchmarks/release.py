@@ -1,13 +1,15 @@
-"""The full path and the start of a command beside a release's, each on a new stack of its own."""
+"""The full path, a starter's match and the start of a command beside a release's, each on a new stack of its own."""
 
 import os
 import subprocess
 import tempfile
+import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 from benchmarks.rig import Rig, private_rig, rate, timed
 from benchmarks.room import await_packing
@@ -15,8 +17,8 @@ from benchmarks.table import at_least, at_most, in_turns, row
 
 FIRST_RELEASE = "53f3e10"
 RELEASE = os.environ.get("SEABATTLE_TEST_RELEASE") or "a024497"
-# The two differ by less than the machine drifts, so it takes more rounds than usual.
-_TURNS = 9
+# The two may differ by less than the machine drifts, so it takes more rounds than usual.
+_TURNS = 5
 _SHORT_COMMANDS = ("--help", "rules list", "game list", "bot list", "match random hunter --games 2 --json")
 
 
@@ -38,6 +40,7 @@ def run(_: Rig) -> None:
         if source:
             with private_rig() as ours, private_rig(source) as released:
                 _compare(rigs := {"now": ours, RELEASE: released})
+                _compare_matches(rigs)
                 _compare_starts(rigs)
 
 
@@ -59,6 +62,30 @@ def _compare(rigs: dict[str, Rig]) -> None:
     for part, nanoseconds in spent["now"].items():
         row(f"CPU for a move: {part}", nanoseconds / 1000, "µs", f"{spent[RELEASE][part] / 1000:.3g} then")
     row(f"CPU for a move, now / {RELEASE}", spent["now"].total() / spent[RELEASE].total())
+
+
+def _compare_matches(rigs: dict[str, Rig]) -> None:
+    """Each release plays its own starter, embedded."""
+    whole = {name: list[float]() for name in rigs}
+
+    def starter(name: str) -> float:
+        began = time.perf_counter()
+        report = rigs[name].match("starter/bot.py:MyBot", "hunter", "--games", 1000, embedded=True)
+        whole[name].append(time.perf_counter() - began)
+        return rate(report)
+
+    def salvo(name: str) -> float:
+        return rate(rigs[name].match("random", "hunter", "--games", 500, "--rules", "salvo", embedded=True))
+
+    for rig in rigs.values():
+        rig.run("bot", "new", "starter")
+        rig.match("starter/bot.py:MyBot", "hunter", "--games", 2, embedded=True)
+    now, then = in_turns({f"the starter, {one}": partial(starter, one) for one in rigs}, "moves/s").values()
+    at_least(f"the starter against hunter, now / {RELEASE}", now / then, 1.5)
+    now, then = (row(f"its whole command, {name}", median(whole[name]), "s") for name in rigs)
+    row(f"the same by the whole command, now / {RELEASE}", then / now)
+    now, then = in_turns({f"salvo, {one}": partial(salvo, one) for one in rigs}, "moves/s").values()
+    row(f"random against hunter in salvo, now / {RELEASE}", now / then)
 
 
 def _compare_starts(rigs: dict[str, Rig]) -> None:

@@ -58,7 +58,8 @@ class Rig:
         self.embedded = {
             key: value
             for key, value in os.environ.items()
-            if not key.startswith("SEABATTLE_") or "CACHE" in key
+            # Users' source is compiled once, and not at every start.
+            if (not key.startswith("SEABATTLE_") or "CACHE" in key) and key != "PYTHONDONTWRITEBYTECODE"
         } | {"SEABATTLE_HOME": str(folder)}
         if source:
             packages = (*source.glob("libs/*"), *source.glob("services/*"), source / "infra")

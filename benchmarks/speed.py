@@ -34,13 +34,18 @@ def run(rig: Rig) -> None:
         | {
             "full path": full_path,
             "the stack's limit": partial(baselines.moves_a_second, rig.env, games=256, packed=64),
+            "the limit with a host's inbox": partial(
+                baselines.moves_a_second, rig.env, games=256, packed=64, hosted=True
+            ),
             "embedded": lambda: rate(rig.full_path(embedded=True)),
         },
         "moves/s",
     )
     full = rates["full path"]
     at_least("full path / limit", full / rates["the stack's limit"], 0.6)
-    at_least("full path / best peer", full / max(rates[name] for name in others | peers), 1)
+    row("full path / limit with a host's inbox", full / rates["the limit with a host's inbox"])
+    best = max(others | peers, key=rates.__getitem__)
+    at_least(f"full path / best peer, {best}", full / rates[best], 1.4)
     at_least("embedded / full path", rates["embedded"] / full, 1)
     _print_costs(costs, sum(path["moves"] for path in paths), sum(path["games"] for path in paths))
     _one_game(rig)
@@ -89,7 +94,7 @@ def _print_costs(costs: Counter[str], moves: int, games: int) -> None:
 def _one_game(rig: Rig) -> None:
     measures = {
         "round trip with no logic": lambda: (
-            1000 / baselines.moves_a_second(rig.env, games=1, packed=64, seconds=3)
+            1000 / baselines.moves_a_second(rig.env, games=1, packed=64, seconds=3, hosted=True)
         ),
         "one game alone, a move": lambda: (
             1000 / rate(rig.match("random", "hunter", "--games", 6, "--capacity", 1))
