@@ -17,8 +17,9 @@ from msgspec.structs import replace
 from benchmarks.table import row
 from seabattle_bots import Admiral
 from seabattle_bots.admiral.aim import worth
+from seabattle_bots.admiral.damage import answers_in
 from seabattle_bots.admiral.hiding import hidden_fleet
-from seabattle_bots.admiral.odds import odds_of
+from seabattle_bots.admiral.odds import odds_of, weights_of
 from seabattle_bots.admiral.positions import Array, PositionTable, position_table, rows_of
 from seabattle_competition.means import estimate
 from seabattle_engine import PRESETS, Board, Cell, Event, Fire, Fleet, Ruleset, attempt, evolve, new_game
@@ -85,7 +86,8 @@ class Informed(Admiral):
 
     def fire(self, view: View) -> Cell:
         table, board = self._library.table, view.state.boards[1 - view.seat]
-        odds = odds_of(table, view, self._library.liking(board, by_fleet=self._by_fleet))
+        answers, liking = answers_in(view), self._library.liking(board, by_fleet=self._by_fleet)
+        odds = odds_of(table, answers, weights_of(table, answers, liking))
         return self._best(view, worth(table, odds), 1)[0] if odds else super().fire(view)
 
 

@@ -1,7 +1,10 @@
+import subprocess
+import sys
 from collections import Counter
 from itertools import product
 from random import Random
 from statistics import mean
+from zlib import crc32
 
 import numpy as np
 import pytest
@@ -10,7 +13,9 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from seabattle_bots import Admiral, Hunter
-from seabattle_bots.admiral.odds import odds_of
+from seabattle_bots.admiral.bot import SharedAdmiral
+from seabattle_bots.admiral.damage import answers_in, earlier
+from seabattle_bots.admiral.odds import odds_of, weights_of
 from seabattle_bots.admiral.positions import position_table, rows_of
 from seabattle_bots.admiral.salvo import chances_from_counts
 from seabattle_engine import (
@@ -18,6 +23,7 @@ from seabattle_engine import (
     Fire,
     PlaceFleet,
     Salvo,
+    ShotFired,
     attempt,
     evolve,
     new_game,
@@ -46,6 +52,11 @@ def every_fleet(rules):
     ]
 
 
+def odds_in(view, liking):
+    table, answers = position_table(view.rules), answers_in(view)
+    return odds_of(table, answers, weights_of(table, answers, liking))
+
+
 def answer(fleet, fired, cell):
     unit = next((unit for unit in fleet if unit & bit(cell)), 0)
     return ("miss", None) if not unit else ("hit", None) if unit & ~fired else ("sunk", unit.bit_count())
@@ -67,7 +78,7 @@ def test_its_odds_are_close_to_a_count_of_all_fleets_that_fit(touching):
             game, fired = evolve(game, shot), game.boards[1].fired | bit(cell)
             told.append(seen_by(shot, 0))
             fitting = [fleet for fleet in fitting if answer(fleet, fired, cell) == (shot.result, shot.size)]
-            odds = odds_of(table, View(game, 0, told), np.ones(len(table.kind)))
+            odds = odds_in(View(game, 0, told), np.ones(len(table.kind)))
             truth = rows_of(rules, [sum(fleet) & ~fired for fleet in fitting]).mean(axis=0)
             ours = odds.chance @ table.decks[odds.positions] * (1 - rows_of(rules, [fired])[0])
             assert (ours[truth > 0] > 0).all()
@@ -99,9 +110,9 @@ def test_it_finishes_a_ship_along_its_line():
 
 @pytest.mark.slow
 @settings(max_examples=25)
-@given(custom_rulesets(), st.integers(0, 10**6))
-def test_it_plays_any_ruleset_legally(rules, seed):
-    assert play(Admiral, rules=rules, seed=seed).view.state.outcome
+@given(st.sampled_from([Admiral, SharedAdmiral]), custom_rulesets(), st.integers(0, 10**6))
+def test_it_plays_any_ruleset_legally(admiral, rules, seed):
+    assert play(admiral, rules=rules, seed=seed).view.state.outcome
 
 
 @pytest.mark.slow
@@ -111,6 +122,52 @@ def test_it_plays_each_preset_to_the_end(name):
         "fleet_destroyed",
         "accuracy",
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "checksum"),
+    [
+        ("traditional", 869784325),
+        ("salvo", 2907813946),
+        ("single-cell", 3132498717),
+        ("russian", 3756642976),
+        ("hasbro", 1513343420),
+        pytest.param("land-and-sea", 1524286210, marks=pytest.mark.slow),
+        pytest.param("flying-dutchman", 2982891372, marks=pytest.mark.slow),
+    ],
+)
+def test_a_hand_in_built_on_it_makes_the_moves_of_its_stored_games(name, checksum):
+    """The checksums are of the games that a024497 played."""
+    view = play(Admiral, rules=name, seed=1).view
+    moves = view.state.boards[0].units, [shot.cell for shot in view.shots], [one.cells for one in view.salvos]
+    assert crc32(repr(moves).encode()) == checksum
+
+
+def test_the_earlier_answers_are_those_of_a_whole_lot_of_shots_after_a_sinking():
+    seen = []
+
+    class Watched(Admiral):
+        def fire(self, view):
+            answers = answers_in(view)
+            seen.append((answers, earlier(answers, view, 3)))
+            return super().fire(view)
+
+    events = play(Watched, rules="hasbro", seed=3).view.events
+    results = [event.result for event in events if isinstance(event, ShotFired) and event.seat == 0]
+    assert results.count("sunk") == 5
+    for shots, (_, weighed) in enumerate(seen):
+        sank = max((n + 1 for n in range(shots) if results[n] == "sunk"), default=0)
+        assert weighed == seen[shots - (shots - sank) % 3][0]
+
+
+@pytest.mark.slow
+def test_the_arenas_admiral_plays_after_other_games_as_in_a_new_process():
+    script = (
+        "from seabattle_bots.admiral.bot import SharedAdmiral; from seabattle_sdk import play;"
+        "print(play(SharedAdmiral, seed=0).view.events)"
+    )
+    *_, last = (play(SharedAdmiral, seed=seed).view.events for seed in reversed(range(12)))
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == f"{last}\n"
 
 
 def test_a_seed_repeats_its_game():
@@ -153,7 +210,7 @@ def test_it_seeks_the_boats_where_the_rival_has_put_the_others(drawing, is_on_bo
     )
 
     def share_on_border(liking):
-        odds = odds_of(table, view, liking)
+        odds = odds_in(view, liking)
         return odds.chance @ table.decks[odds.positions] @ border / odds.chance.sum()
 
     assert view.afloat == [1, 1]

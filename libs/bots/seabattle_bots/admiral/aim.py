@@ -3,6 +3,8 @@
 The weights were fitted by simulation, on boards that the published figures do not use.
 """
 
+from functools import lru_cache
+
 import numpy as np
 
 from seabattle_engine import Cell, Ruleset
@@ -22,17 +24,26 @@ _BESIDE, _TWO_APART = -0.3, 0.2
 
 def worth(table: PositionTable, odds: Odds) -> Array:
     """On a log scale, for each cell."""
-    decks, finishing = table.decks[odds.positions], odds.chance[odds.wounded].sum() > 0.5
+    positions, chance, wounded = odds.positions, odds.chance.astype(np.float32), odds.wounded
+    decks, finishing = table.decks.take(positions, 0), chance.dot(wounded) > 0.5
     if table.rules.touching == "anywhere":
         lattices = _lattices(table, odds, decks) * (_WHILE_FINISHING if finishing else 1)
-        return _log(odds.chance @ decks) + lattices
-    ships = table.size[odds.positions] > 1
-    hit = (odds.chance * np.where(odds.wounded, _WOUNDED, np.where(ships, 1, _BOAT))) @ decks
+        return _log(chance.dot(decks)) + lattices
+    values, beside = _ships_first(table)
+    values = values[positions]
+    values[wounded] = _WOUNDED
+    hit = (chance * values).dot(decks)
     # A miss beside a ship is wasted: sinking the ship would have cleared that cell for nothing.
-    waste = (odds.chance * ships) @ (table.berths[odds.positions] - decks)
-    return _log(hit) - (
-        _WASTE_WHILE_FINISHING * waste if finishing else _WASTE_WHILE_HUNTING * _log(waste + 0.1)
-    )
+    waste = chance.dot(beside.take(positions, 0))
+    cost: Array = _WASTE_WHILE_FINISHING * waste if finishing else _WASTE_WHILE_HUNTING * np.log(waste + 0.1)
+    return _log(hit) - cost
+
+
+@lru_cache(maxsize=8)
+def _ships_first(table: PositionTable) -> tuple[Array, Array]:
+    """For each position: what a first hit on it is worth, and the cells beside it if it is a ship's."""
+    ships = table.size > 1
+    return np.where(ships, 1, _BOAT).astype(np.float32), (table.berths - table.decks) * ships[:, None]
 
 
 def spacing(rules: Ruleset, chosen: Cell) -> Array:
@@ -46,7 +57,7 @@ def spacing(rules: Ruleset, chosen: Cell) -> Array:
 
 
 def _log(values: Array) -> Array:
-    logs: Array = np.log(values + 1e-30)
+    logs: Array = np.log(values.astype(float) + 1e-30)
     return logs
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from seabattle_engine import Fleet, Ruleset, random_fleet
 from seabattle_engine.masks import cells_of, mask_of, with_sides
 
-from .dutchman import chances_afloat
+from .dutchman import chances_afloat, trail_of
 from .packing import Packing
 from .positions import Array, PositionTable, cell_lies, position_table, rows_of
 
@@ -34,7 +34,7 @@ def hidden_fleet(rules: Ruleset, random: Random) -> Fleet:
     if rules.movable:
         fleets = [random_fleet(rules, random) for _ in range(DUTCHMAN_PLACES)]
         decks = rows_of(rules, [mask_of(ship) for (ship,) in fleets])
-        return fleets[int(np.argmin(decks @ chances_afloat(rules, [], random)))]
+        return fleets[int(np.argmin(decks @ chances_afloat(rules, trail_of(rules, (), 0), random)))]
     if (table := position_table(rules)) is None:
         return random_fleet(rules, random)
     packing = Packing(table, random)
@@ -50,14 +50,20 @@ def _with_room_for_boats(packing: Packing, table: PositionTable, random: Random)
     clear the least water, and the boats go anywhere in the rest.
     """
     ships, boats = packing.is_ship, ~packing.is_ship
-    costs = _CORNER_COST * (table.decks @ (cell_lies(table.rules)[1] == 1))
+    costs = _corner_costs(table)
     for pull in _PULLS if ships.any() else ():
-        packing.sweep(ships, ships, pull, -pull * costs)
+        packing.sweep(ships, ships, pull, -np.float32(pull) * costs)
         packing.sweep(boats, ships, -1)  # Out of the ships' way.
     pull = random.uniform(*_BOATS_PULL)
     for _ in range(_MIXING_SWEEPS):
         packing.sweep(boats, ships | boats, pull)
     return packing.fleets()[(packing.cleared(ships) + packing.total(ships, costs)).argmin()]
+
+
+@lru_cache(maxsize=8)
+def _corner_costs(table: PositionTable) -> Array:
+    costs: Array = _CORNER_COST * (table.decks @ (cell_lies(table.rules)[1] == 1))
+    return costs
 
 
 def _evenly(packing: Packing, table: PositionTable, random: Random) -> list[int]:

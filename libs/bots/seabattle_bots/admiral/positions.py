@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
 import msgspec
@@ -11,11 +12,18 @@ from numpy.typing import NDArray
 
 from seabattle_engine import Ruleset
 from seabattle_engine.fleet import berth
+from seabattle_engine.masks import STRIDE
 from seabattle_engine.uniform import positions_of
 from seabattle_sdk.arrays import grids_of
 
 Array: TypeAlias = NDArray[Any]
 _MOST_POSITIONS = 12_000
+
+
+def flags_of(rules: Ruleset, mask: int) -> Array:
+    """For each cell, whether the mask has it. For a single mask, `rows_of` takes twice as long."""
+    rows = np.ndarray((rules.height, STRIDE // 8), np.uint8, mask.to_bytes(STRIDE * STRIDE // 8, "little"))
+    return np.unpackbits(rows, 1, rules.width, "little").ravel().view(bool)
 
 
 def rows_of(rules: Ruleset, masks: Sequence[int]) -> Array:
@@ -34,17 +42,31 @@ class PositionTable:
         self.rules = rules
         self.kinds = list(kinds)
         self.units = np.array([units[kind] for kind in kinds])
-        self.kind = np.repeat(np.arange(len(kinds)), [len(positions) for positions in kinds.values()])
-        self.starts = np.searchsorted(self.kind, np.arange(len(kinds)))  # Each kind's first position.
+        self.lengths = np.array([len(positions) for positions in kinds.values()])
+        self.kind = np.arange(len(kinds)).repeat(self.lengths)
+        self.edges = np.append(0, self.lengths.cumsum())
+        self.starts = self.edges[:-1]  # Each kind's first position.
+        self.spans = [slice(*ends) for ends in pairwise(self.edges.tolist())]
         self.masks = masks
         self.decks = rows_of(rules, masks)
         self.berths = rows_of(rules, [berth(mask, rules.touching) for mask in masks])
         self.size = self.decks.sum(axis=1)
+        # The same, by cell and then by position.
+        self.covering = np.ascontiguousarray(self.decks.T, bool)
+        self.bordering = np.ascontiguousarray(self.berths.T, bool)
+        # Each position's cells, down a column. A short unit repeats its last.
+        ends, nth = self.size.astype(int).cumsum(), np.arange(int(self.size.max()))[:, None]
+        self._cells = self.decks.nonzero()[1][np.minimum(np.append(0, ends[:-1]) + nth, ends - 1)]
 
     def clashes(self, some: Array, others: Array) -> Array:
         """1 for each pair of positions that cannot both be taken."""
-        clashing: Array = np.minimum(self.berths[some] @ self.decks[others].T, 1)
+        near = self.bordering.take(others, 1).take(self._cells.take(some, 1), 0)
+        clashing: Array = np.bitwise_or.reduce(near.view(np.uint8)).astype(np.float32)
         return clashing
+
+    def by_kind(self, combine: np.ufunc, values: Array) -> Array:
+        """For each position along the last axis, the sum or the greatest of its kind's values."""
+        return combine.reduceat(values, self.starts, -1).repeat(self.lengths, -1)
 
 
 def position_table(rules: Ruleset) -> PositionTable | None:

@@ -26,6 +26,7 @@ _STYLES = {
 }
 _WEIGHTS = np.array([weights for weights, _ in _STYLES.values()], np.float32)
 _SHARES = np.array([share for _, share in _STYLES.values()])
+_EVERY = np.ones(len(_SHARES))  # A product with it sums over the styles, sooner than `sum` does.
 # Given the ships' style, the boats are hidden in the same, or uniformly, or in any.
 _SAME, _UNIFORM, _ANY = 0.4, 0.45, 0.15
 _PRIOR = _SHARES[:, None] * (
@@ -47,20 +48,17 @@ class _Placing(NamedTuple):
 
 def liking_of(table: PositionTable, wrecks: tuple[int, ...], possible: Array, afloat: Array) -> Array:
     """For each position, how much likelier it is than if the rival hid uniformly."""
-    placing, is_boat = _placing(table, wrecks), _is_boat(table)
+    placing = _placing(table, wrecks)
     # A style loses credit for each unit afloat that it would have put where shots have missed.
-    unseen = np.add.reduceat(placing.chances * possible, table.starts, axis=1) + 1e-9
-    logs = np.log(unseen) * afloat
-    ships, boats = placing.fit + np.array([logs @ ~is_boat, logs @ is_boat])
+    unseen = np.add.reduceat(placing.chances * possible, table.starts, 1, float) + 1e-9
+    ships, boats = placing.fit + (_sorts(table) * afloat) @ np.log(unseen.T)
     return _mixed(table, placing, ships[:, None] + boats, unseen)
 
 
-def liking_from_counts(table: PositionTable, aimed: Array, counts: Array) -> Array:
-    """The same in salvo, from each one's cells and its number of hits."""
-    placing, is_boat = _placing(table, ()), _is_boat(table)[table.kind]
-    struck = (table.decks @ aimed.T) * table.units[table.kind, None]
-    ships, boats = (placing.chances[:, some] @ struck[some] for some in (~is_boat, is_boat))
-    shots = aimed.sum(axis=1)
+def liking_from_counts(table: PositionTable, struck: Array, shots: Array, counts: Array) -> Array:
+    """The same in salvo, from each one's hits on each position, its shots and its hits in all."""
+    placing = _placing(table, ())
+    ships, boats = ((_sorts(table) * table.units)[:, None, table.kind] * placing.chances) @ struck.T
     hit = np.clip((ships[:, None] + boats) / np.maximum(shots, 1), 0.01, 0.99)
     return _mixed(table, placing, np.log(hit) @ counts + np.log(1 - hit) @ (shots - counts), np.ones(1))
 
@@ -68,21 +66,22 @@ def liking_from_counts(table: PositionTable, aimed: Array, counts: Array) -> Arr
 def _mixed(table: PositionTable, placing: _Placing, fit: Array, unseen: Array) -> Array:
     """`fit` is the log chance of what was seen, by the ships' style and the boats'."""
     belief = _PRIOR * np.exp(fit - fit.max())
-    by_kind = np.where(_is_boat(table), belief.sum(axis=0)[:, None], belief.sum(axis=1)[:, None]) / unseen
-    liking: Array = (by_kind[:, table.kind] * placing.liking).sum(axis=0)
-    return liking / np.maximum.reduceat(liking, table.starts)[table.kind]
+    by_kind = np.array([_EVERY @ belief.T, _EVERY @ belief]).T @ _sorts(table) / unseen
+    liking: Array = _EVERY @ (by_kind.repeat(table.lengths, 1) * placing.liking)
+    return liking / table.by_kind(np.maximum, liking)
 
 
-def _is_boat(table: PositionTable) -> Array:
-    is_boat: Array = table.size[table.starts] == 1
-    return is_boat
+@lru_cache(maxsize=8)
+def _sorts(table: PositionTable) -> Array:
+    """A row that marks the kinds of ship, and one for the kinds of boat."""
+    size = table.size[table.starts]
+    return np.array([size > 1, size == 1], float)
 
 
 @lru_cache(maxsize=8)
 def _room(table: PositionTable) -> Array:
     """Even a uniform fleet favours the edges, where a unit leaves more room for the others."""
-    every = np.arange(len(table.kind))
-    crowding = Crowding(table, every, every >= 0, table.units)
+    crowding = Crowding(table, np.arange(len(table.kind)), table.units)
     for _ in range(_ROUNDS):
         crowding.refine(crowding.room())
     return np.maximum(crowding.room(), 1e-30)
@@ -105,9 +104,9 @@ def _placing(table: PositionTable, wrecks: tuple[int, ...]) -> _Placing:
         distance = table.decks @ np.minimum(nearest, _FARTHEST).astype(np.float32) / table.size
     measures = np.array([lie.edge, lie.corner, table.berths @ ~cleared, distance], np.float32)
     logs = _WEIGHTS @ measures
-    liking = np.exp(logs - np.maximum.reduceat(logs, table.starts, axis=1)[:, table.kind])
+    liking = np.exp(logs - table.by_kind(np.maximum, logs))
     uniform = (table.decks @ cleared == 0) * _room(table) ** (1 - len(wrecks) / table.units.sum())
-    uniform /= np.add.reduceat(uniform, table.starts)[table.kind] + 1e-30
-    liking /= np.add.reduceat(liking * uniform, table.starts, axis=1)[:, table.kind] + 1e-30
+    uniform /= table.by_kind(np.add, uniform) + 1e-30
+    liking /= table.by_kind(np.add, liking * uniform) + 1e-30
     liking = np.minimum(liking, 1e6) * (1 - _LAPSES) + _LAPSES
     return _Placing((liking * uniform).astype(np.float32), liking.astype(np.float32), fit)
