@@ -5,6 +5,7 @@ import shutil
 import sys
 
 from benchmarks import (
+    admiral_speed,
     closing_round,
     director,
     envs,
@@ -34,6 +35,7 @@ BENCHMARKS = {
     "speed": speed.run,
     "programs": programs.run,
     "measuring": measuring.run,
+    "admiral": admiral_speed.run,
     "envs": envs.run,
     "release": release.run,
     "spectators": spectators.run,

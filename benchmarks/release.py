@@ -1,4 +1,4 @@
-"""The full path, a starter's match and the start of a command beside a release's, each on a new stack of its own."""
+"""Matches and the start of a command beside a release's, each on a new stack of its own."""
 
 import os
 import subprocess
