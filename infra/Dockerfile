@@ -19,6 +19,8 @@ RUN apt-get update \
     && apt-get install --yes --no-install-recommends \
         bubblewrap libseccomp2 make g++ nodejs default-jdk-headless rustc cargo \
     && rm -r /var/lib/apt/lists
+# The base image has no bytecode, and no sandbox can write any, so each bot would compile the library anew.
+RUN python -m compileall -q -x '/(test|tests|site-packages)/' /usr/local/lib/python3.11
 COPY --from=build /opt/seabattle /opt/seabattle
 USER 10001:10001
 

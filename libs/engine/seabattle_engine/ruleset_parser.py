@@ -1,9 +1,7 @@
 """Rulesets as people write them: a preset with options, or TOML."""
 
 import re
-import tomllib
 from collections.abc import Collection, Mapping
-from difflib import get_close_matches
 from typing import Any
 
 import msgspec
@@ -19,6 +17,8 @@ _WORDS = {"true": True, "yes": True, "false": False, "no": False, "none": None}
 
 def suggest(word: str, known: Collection[str]) -> str:
     """The end of a message about an unknown word."""
+    from difflib import get_close_matches  # Every bot imports this module as it starts.
+
     close = get_close_matches(word.lower()[:100], known, n=1)
     return f"did you mean {close[0]}?" if close else f"choose from {', '.join(known)}"
 
@@ -39,6 +39,8 @@ def ruleset(spec: str) -> Ruleset:
 
 def ruleset_from_toml(text: str, default_name: str = "custom") -> Ruleset:
     """Fields left out follow `traditional`, or the preset named by `base`."""
+    import tomllib  # Every bot imports this module as it starts.
+
     try:
         written = tomllib.loads(text)
     except (ValueError, RecursionError) as error:

@@ -1,11 +1,9 @@
 """What answers a client's prompts."""
 
-import asyncio
 import sys
 import threading
 import traceback
 from collections.abc import Awaitable, Callable
-from concurrent.futures import Future
 from hashlib import blake2b
 from typing import Protocol, TypeAlias
 
@@ -89,6 +87,10 @@ class ThreadBrain(InlineBrain):
         threading.Thread(target=self._farewell, args=(seat.game, seat.last_view(ending)), daemon=True).start()
 
     async def _answer(self, game: str, view: View, turn: int) -> bytes:
+        # Imported here, since they would be a fifth of the start of a bot's own process.
+        import asyncio
+        from concurrent.futures import Future
+
         command: Future[Command] = Future()
         command.set_running_or_notify_cancel()
         threading.Thread(

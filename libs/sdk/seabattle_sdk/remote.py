@@ -1,12 +1,9 @@
 """Playing in an arena from the author's own program."""
 
-import asyncio
 import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
-from secrets import token_hex
 
 from .bot import Bot
 
@@ -26,6 +23,10 @@ def run(
     All that it sends and is told is added to the file `journal`, for `seabattle audit journal`.
     """
     # Imported here, so that a bot which never connects starts sooner.
+    import asyncio
+    from pathlib import Path
+    from secrets import token_hex
+
     from seabattle_bus.bots import bus_for
     from seabattle_errors import SeabattleError
     from seabattle_protocol.messages import Hello

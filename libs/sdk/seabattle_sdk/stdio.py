@@ -11,7 +11,6 @@ import signal
 import sys
 import time
 import traceback
-from pathlib import Path
 from types import FrameType
 from typing import BinaryIO
 
@@ -38,8 +37,8 @@ def load(target: str) -> type[Bot]:
     """`target` is `FILE.py:Class` or `module:Class`."""
     place, _, name = target.rpartition(":")
     if place.endswith(".py"):
-        path = Path(place).resolve()
-        sys.path.insert(0, str(path.parent))
+        path = os.path.realpath(place)
+        sys.path.insert(0, os.path.dirname(path))  # noqa: PTH120  pathlib is slow to import.
         # Under a name of our own, so that a file such as random.py replaces no module.
         spec = importlib.util.spec_from_file_location("seabattle_user_bot", path)
         assert spec and spec.loader
@@ -124,7 +123,7 @@ def main(target: str) -> None:
             serve(bot, sys.stdin.buffer, answers)
             return
         # A forgotten `input()` or `breakpoint()` must not swallow the other games' prompts.
-        with os.fdopen(os.dup(0), "rb") as prompts, Path(os.devnull).open("rb") as nothing:
+        with os.fdopen(os.dup(0), "rb") as prompts, open(os.devnull, "rb") as nothing:  # noqa: PTH123
             os.dup2(nothing.fileno(), 0)
             try:
                 serve(bot, prompts, answers, output)
