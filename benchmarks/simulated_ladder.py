@@ -4,6 +4,8 @@ from copy import deepcopy
 from random import Random
 from statistics import fmean
 
+from msgspec.structs import replace
+
 from seabattle_competition.elo import share_of
 from seabattle_competition.ladder.closing import steps_for
 from seabattle_competition.ladder.decisions import check_event
@@ -19,6 +21,7 @@ from seabattle_competition.ladder.events import (
     VersionEntered,
 )
 from seabattle_competition.ladder.matchmaking import next_match
+from seabattle_competition.ladder.pace import games_for, usual_games
 from seabattle_competition.ladder.plan import closing_games
 from seabattle_competition.ladder.state import Ladder, evolve
 from seabattle_competition.ladder.strengths import Strengths, results_of
@@ -28,7 +31,7 @@ SPREAD = 250
 
 
 class SimulatedLadder:
-    def __init__(self, random: Random, *, games: int = 20, width: int = 40, max_games: int = 1000) -> None:
+    def __init__(self, random: Random, *, games: int = 100, width: int = 40, max_games: int = 1000) -> None:
         setup = LadderCreated(({"name": "traditional"},), games, 5000, 3, width, max_games)
         self.ladder = Ladder("simulated", setup, 0)
         self.random = random
@@ -59,18 +62,20 @@ class SimulatedLadder:
         return share_of(self.true_elo[entries[0]] - self.true_elo[entries[1]] + edge)
 
     def record(self, entries: tuple[int, int], wins: int, games: int) -> None:
-        self.take(MatchStarted(self.ladder.matches + 1, entries, games if self.ladder.round else None))
+        """A test may give a score that no one match could have."""
+        is_lawful = self.ladder.round or games in range(2, self.ladder.setup.games, 2)
+        self.take(MatchStarted(self.ladder.matches + 1, entries, games if is_lawful else None))
         self.take(MatchRecorded(self.ladder.matches, "", (wins, games - wins, 0)))
 
-    def play(self, entries: tuple[int, int]) -> None:
-        share, games = self.share(entries), self.ladder.setup.games
+    def play(self, entries: tuple[int, int], games: int | None = None) -> None:
+        share, games = self.share(entries), games or usual_games(self.ladder)
         self.record(entries, sum(self.random.random() < share for _ in range(games)), games)
 
     def play_next(self) -> tuple[int, int] | None:
         """None once it rests."""
-        entries = next_match(self.ladder, self.strengths(), dict.fromkeys(self.ladder.listed(), 1))
-        if entries:
-            self.play(entries)
+        ladder, strengths = self.ladder, self.strengths()
+        if entries := next_match(ladder, strengths, dict.fromkeys(ladder.listed(), 1)):
+            self.play(entries, games_for(ladder, strengths, entries, quick=entries))
         return entries
 
     def begin_round(self, seed: int = 0) -> None:
@@ -99,16 +104,18 @@ class SimulatedLadder:
 
 
 def newcomers_errors(newcomers: int, marks: tuple[int, ...] = (200, 600)) -> dict[int, float]:
-    """RMS Elo after each number of games. Each meets 50 bots of known strength, in matches of 10 games."""
+    """RMS Elo after each number of games. Each meets 50 bots of known strength."""
     random, errors = Random(1), {games: list[float]() for games in marks}
-    known = SimulatedLadder(random, games=10, width=1, max_games=max(marks))
+    known = SimulatedLadder(random, width=1, max_games=max(marks))
     for number in range(1, 50):
         entry = known.hand_in(f"bot{number}")
         known.record((entry, 0), round(10**7 * share_of(known.true_elo[entry])), 10**7)
     for _ in range(newcomers):
         simulated = deepcopy(known, {id(random): random})
         entry = simulated.hand_in("newcomer")
-        while simulated.play_next():
-            if (games := simulated.ladder.entries[entry].score.games) in marks:
-                errors[games].append(simulated.strengths().ratings[entry].elo - simulated.true_elo[entry])
+        for games in marks:
+            simulated.ladder.setup = replace(known.ladder.setup, max_games=games)
+            while simulated.play_next():
+                pass
+            errors[games].append(simulated.strengths().ratings[entry].elo - simulated.true_elo[entry])
     return {games: fmean(error**2 for error in found) ** 0.5 for games, found in errors.items()}

@@ -87,12 +87,12 @@ def test_one_lucky_pairing_settles_nothing():
 def test_an_author_who_hands_in_before_every_match_starves_nobody():
     simulated = rested([-100, 0, 100])
     patient = [simulated.hand_in(name, 0) for name in ("anna", "boris")]
-    turns = Counter()
+    games = Counter()
     while not all(table(simulated)[name].settled for name in ("anna", "boris")):
         simulated.hand_in("eager", 0)
-        turns[simulated.play_next()[0] in patient] += 1
-        assert turns.total() < 100
-    assert turns[True] > 1.5 * turns[False] > 0
+        games[simulated.play_next()[0] in patient] += simulated.ladder.recent[-1].games
+        assert games.total() < 2000
+    assert games[True] > 1.5 * games[False] > 0
 
 
 def test_a_slow_rival_is_chosen_less():

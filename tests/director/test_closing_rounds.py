@@ -15,7 +15,7 @@ from seabattle_contest import intake
 from seabattle_contest.closing import forecast_closing
 from seabattle_contest.deadlines import CommonDeadline, set_deadline
 from seabattle_director.ladder_places import Progress, pace_of
-from seabattle_protocol import limits
+from seabattle_protocol import limits, names
 from seabattle_store import tables
 from tests.support.cli import of_type
 from tests.support.contests import at_once
@@ -28,8 +28,9 @@ from tests.support.world import World, in_a_world
 pytestmark = pytest.mark.slow
 
 
-async def ladder_with(world, *bots, **settings):
+async def ladder_with(world, *bots, seconds=None, **settings):
     worker = VirtualWorker(world)
+    worker.seconds = seconds or {}
     for bot in bots:
         await worker.hand_in(bot)
     return worker, await VirtualLadder(world).create(**{"max_games": 8, "move_ms": 100_000} | settings)
@@ -188,13 +189,31 @@ def test_a_director_that_crashes_in_a_round_still_plays_it_out(step):
 @in_a_world
 async def test_slow_versions_are_rated_soon_and_settled_by_their_share_of_time(world):
     slow = [f"slow{number}" for number in range(4)]
-    worker, ladder = await ladder_with(world, *slow, "quick", games=20, max_games=42, max_seconds=100)
-    worker.seconds = dict.fromkeys(slow, 2)  # About 15 s for a game.
+    seconds = dict.fromkeys(slow, 2)  # About 15 s for a game.
+    _, ladder = await ladder_with(
+        world, *slow, "quick", seconds=seconds, games=20, max_games=42, max_seconds=100
+    )
     await ladder.until(lambda report: all(row.elo is not None for row in report.standings), seconds=90)
     await ladder.until_settled("quick", seconds=10)
     await ladder.until(lambda report: report.status == "resting", seconds=400)
     rows = await ladder.rows()
     assert all(rows[bot].rank and 4 <= rows[bot].games <= 12 for bot in slow) and rows["quick"].games >= 42
+
+
+@in_a_world
+async def test_matches_grow_unless_a_tournament_is_playing_and_the_audit_accepts_them(world):
+    worker, ladder = await ladder_with(world, "anna", games=30, max_games=1000, width=1)
+    worker.resigns = set(names.BUILT_INS)  # So that games are short.
+    await ladder.until(lambda report: report.games >= 100)
+    for name in ("one", "other"):
+        await world.add_bot(name, capacity=1)
+    cup = await world.play("cup", ["one", "other"], 12)
+    await ladder.ask(LadderPaused())
+    await ladder.until(lambda report: not report.playing)
+    sizes = [(one["at"], one.get("games", 30)) for one in of_type(await ladder.audited(), "match_started")]
+    before = [games for at, games in sizes if at < cup.first_start]
+    beside = [games for at, games in sizes if cup.first_start < at < cup.last_end]
+    assert (before[0], max(before), max(beside)) == (20, 30, 20), sizes
 
 
 @in_a_world

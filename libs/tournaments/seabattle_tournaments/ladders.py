@@ -20,6 +20,7 @@ from seabattle_competition.ladder.events import (
     OptedIn,
     OptedOut,
 )
+from seabattle_competition.ladder.plan import games_of_each
 from seabattle_competition.ladder.table import LadderReport
 from seabattle_competition.plan import MAX_RULESETS
 from seabattle_engine import Ruleset, ruleset
@@ -35,7 +36,7 @@ from seabattle_store.database import lock
 from .daily import charge_return
 from .requests import await_granted
 
-_MATCH_GAMES = 20
+_MATCH_GAMES = 100
 _DEEDS: dict[type[LadderRequest], Deed] = {
     LadderCreated: "ladder_created",
     LadderPaused: "ladder_paused",
@@ -50,7 +51,7 @@ _DEEDS: dict[type[LadderRequest], Deed] = {
 class LadderForm:
     """A ruleset is a preset with any options, or a whole one as a game's first event has it.
 
-    `games` is for each ruleset in a match; unless it is set, a match has about 20 in all. A version is
+    A match grows to `games` for each ruleset; unless it is set, to about 100 in all. A version is
     settled once its interval reaches `width` Elo either way, after `max_games`, or once it has had
     `max_seconds` of the workers' time. `closes_at` is in Unix milliseconds. Only the accounts of `contest`
     take part. The ladder of an `assignment` has its rules and clocks, and closes after its deadline.
@@ -82,7 +83,7 @@ def ladder_of(form: LadderForm, now_ms: int) -> LadderCreated:
     rulesets = [ruleset_in_form(given) for given in wanted]
     setup = LadderCreated(
         rules=tuple(msgspec.to_builtins(rulesets)),
-        games=max(2, 2 * round(_MATCH_GAMES / 2 / len(rulesets))) if form.games is None else form.games,
+        games=games_of_each(_MATCH_GAMES, len(rulesets)) if form.games is None else form.games,
         move_ms=USUAL_CLOCKS.move_ms if form.move_ms is None else form.move_ms,
         strikes=form.strikes,
         width=form.width,

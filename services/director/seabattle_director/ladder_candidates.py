@@ -14,6 +14,7 @@ from seabattle_competition.ladder.state import Ladder
 from seabattle_protocol import limits, names
 from seabattle_protocol.messages import Hello
 from seabattle_readmodel.ladder_tables import contender_of, fitness, rated_name
+from seabattle_runner.entrants import INLINE
 from seabattle_store import allowances, contests, jobs, versions
 from seabattle_store.allowances import Use
 from seabattle_store.database import time_now
@@ -23,6 +24,7 @@ from seabattle_tournaments.jobs.dispatch import live_workers
 from seabattle_tournaments.jobs.forms import Capabilities
 
 _GRACE_MS = 1000 * limits.UPLOAD_GRACE_SECONDS
+_QUICK_MOVE_MS = 2
 
 
 class Candidate(NamedTuple):
@@ -30,6 +32,7 @@ class Candidate(NamedTuple):
     can_play: bool  # For a connection, that is if it is online too.
     language: str | None = None
     may_join: bool = True
+    is_quick: bool = False  # As far as can be told before it has played on the ladder.
 
 
 @dataclass
@@ -89,12 +92,15 @@ class Field:
 
     def candidates(self, ladder: Ladder) -> dict[str, Candidate]:
         """An account that has a hand-in plays with that, as it does in a tournament."""
-        found = [Candidate(Contender(name, "built-in"), bool(self.workers)) for name in names.BUILT_INS]
+        found = [
+            Candidate(Contender(name, "built-in"), bool(self.workers), is_quick=name in INLINE)
+            for name in names.BUILT_INS
+        ]
         for name, account in self.accounts_of(ladder).items():
             if version := self._hand_in(ladder, name):
                 contender = contender_of(account, "hand-in", version.version, version.number)
                 has_worker = any(one and one.can_run(version.language) for one in self.workers.values())
-                found.append(Candidate(contender, has_worker, version.language))
+                found.append(Candidate(contender, has_worker, version.language, is_quick=_is_quick(version)))
             elif hello := self.hellos.get(name):
                 # A deadline that is older than the ladder is not one of the ladder's.
                 may_join = self._last_deadline(name) <= ladder.created_at
@@ -145,6 +151,11 @@ class Field:
         closes_at = ladder.setup.closes_at or 0
         passed = filter(None, map(self._last_deadline, self.accounts_of(ladder)))
         return any(closes_at <= at < min(due, closes_at) + _GRACE_MS for due in passed)
+
+
+def _is_quick(version: Version) -> bool:
+    paces = [check.thinking_ms for check in version.checks if check.thinking_ms is not None]
+    return bool(paces) and max(paces) <= _QUICK_MOVE_MS
 
 
 def read_field(connection: Connection, closed_at: Collection[int]) -> Field:

@@ -19,6 +19,8 @@ MATCHES_A_WORKER = 4
 _MOST_IF_IDLE, _MOST_IF_BUSY = 4, 1.5
 # A match is held up if no game ends for so long, or if beyond that it takes so long for each game.
 _QUIET_MS, _GAME_MS = 10_000, 500
+# A long match may be quiet for so long for each game, since they are played side by side, and end together.
+_QUIET_GAME_MS = 250
 # A match waits for its bots if they have used this share of its time. A slow one may be sharing a core.
 _SHARE_OF_QUICK_BOTS, _SHARE_OF_OTHERS = 1 / 2, 1 / 8
 
@@ -35,8 +37,9 @@ class Progress(NamedTuple):
 def pace_of(ladder: Ladder, match: Match, progress: Progress, *, is_busy: bool) -> Pace:
     is_hosted = [one.kind != "connection" for one in ladder.contenders(match.entries)]
     slow = [is_slow(ladder, entry) for entry in match.entries]
-    due_ms = _QUIET_MS + _GAME_MS * match.games * len(ladder.setup.rules)
-    if progress.quiet_ms <= _QUIET_MS and progress.age_ms <= due_ms:
+    games = match.games * len(ladder.setup.rules)
+    is_quiet = progress.quiet_ms > max(_QUIET_MS, _QUIET_GAME_MS * games)
+    if not is_quiet and progress.age_ms <= _QUIET_MS + _GAME_MS * games:
         return "slow" if any(slow) else "quick"
     is_expected = any(slow) or any(is_untried(ladder, entry) for entry in match.entries)
     share = _SHARE_OF_OTHERS if is_expected else _SHARE_OF_QUICK_BOTS

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from seabattle_competition.commands import Cancel, Pause
 from seabattle_competition.ladder.matchmaking import next_match
-from seabattle_competition.ladder.pace import is_slow, is_untried
+from seabattle_competition.ladder.pace import games_for, is_slow, is_untried
 from seabattle_competition.ladder.plan import match_id, players_in
 from seabattle_competition.ladder.state import Match
 from seabattle_competition.ladder.strengths import is_settled
@@ -124,7 +124,8 @@ class LadderScheduler:
     def start_matches(self, ladders: Collection[OpenLadder], *, has_rested: bool) -> list[OpenTournament]:
         """Start as many matches as there is room for.
 
-        Beside a tournament there is one at a time, and only once the ladders have rested.
+        Beside a tournament there is one at a time, and only once the ladders have rested. Matches grow
+        only while the ladders have the machine to themselves.
         """
         count = MATCHES_A_WORKER * max(1, len(self._field.workers)) // (2 if self._demand.unrated else 1)
         paces = Counter(self._pace(one, number) for one in ladders for number in one.ladder.in_play)
@@ -132,6 +133,7 @@ class LadderScheduler:
         if is_busy and paces["starved"]:
             self.backs_off_until = self._at + _BACK_OFF_MS
         places = Places(1 if is_busy and self._at < self.backs_off_until else count, is_busy)
+        may_grow = not (self._demand.rated or self._demand.unrated) and self._at >= self.backs_off_until
         started: list[OpenTournament] = []
         wanting = [
             one for one in ladders if not one.ladder.paused and (one.ladder.round or not one.ladder.closed)
@@ -140,8 +142,12 @@ class LadderScheduler:
             opened = min(wanting, key=lambda one: (len(one.ladder.in_play), one.last_start))
             room = self._room(opened, takes_slow=places.takes_slow(paces))
             spent = {entry for entry in room if self._field.has_had_games(opened.ladder, entry)}
-            if opened.strengths and (entries := next_match(opened.ladder, opened.strengths, room, spent)):
-                started.append(opened.start_match(entries, self._at))
+            quick = {entry for entry in room if opened.candidate_for(entry).is_quick}
+            if opened.strengths and (
+                entries := next_match(opened.ladder, opened.strengths, room, spent, quick)
+            ):
+                games = games_for(opened.ladder, opened.strengths, entries, quick, may_grow=may_grow)
+                started.append(opened.start_match(entries, games, self._at))
                 paces[self._pace(opened, opened.ladder.matches)] += 1
             else:
                 wanting.remove(opened)

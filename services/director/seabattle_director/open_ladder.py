@@ -32,7 +32,6 @@ from seabattle_competition.ladder.events import (
     MatchStarted,
     VersionEntered,
 )
-from seabattle_competition.ladder.pace import games_for
 from seabattle_competition.ladder.plan import match_id, match_score, match_setup, players_in
 from seabattle_competition.ladder.strengths import Strengths, closing_results, results_of
 from seabattle_competition.ladder.striking import without
@@ -45,7 +44,7 @@ from seabattle_protocol.signing import Signer
 from seabattle_runner.entrants import Entrant
 from seabattle_store import allowances, jobs, ladders
 from seabattle_tournaments.daily import on_ladder
-from seabattle_tournaments.saved_runs import PROCESSES, Run
+from seabattle_tournaments.saved_runs import Run, processes_for
 
 from .ladder_candidates import Candidate, Field
 from .open_tournament import OpenTournament
@@ -97,7 +96,7 @@ class OpenLadder:
         self._follow_accounts(field, at)
         if (struck := field.struck_from(ladder)) != self._struck:
             self._struck, self._must_fit = struck, True
-        for bot, (contender, can_play, _, may_join) in self.candidates.items():
+        for bot, (contender, can_play, _, may_join, _) in self.candidates.items():
             entry, present = ladder.entry_for(contender), ladder.current.get(bot)
             if entry == present or ladder.is_out(contender.account) or not may_enter(ladder, contender):
                 continue
@@ -136,6 +135,9 @@ class OpenLadder:
             elif now and now.contender.title != was.title:  # Or each new match would sign the old title.
                 self.append(VersionEntered(entry, replace(was, title=now.contender.title)), at)
 
+    def candidate_for(self, entry: int) -> Candidate:
+        return self.candidates[self.ladder.entries[entry].contender.bot]
+
     def begin_round(self, at: int) -> None:
         """Freeze the versions, and draw up the closing round, if that is due."""
         ladder = self.ladder
@@ -144,23 +146,22 @@ class OpenLadder:
             steps = steps_for(len(ring), (ladder.closed.games or 0) // len(ladder.setup.rules))
             self.append(ClosingRoundBegan(tuple(ring), steps), at)
 
-    def start_match(self, entries: tuple[int, int], at: int) -> OpenTournament:
+    def start_match(self, entries: tuple[int, int], games: int, at: int) -> OpenTournament:
         ladder, pair = self.ladder, self.ladder.contenders(entries)
-        due = ladder.round and ladder.round.pairing(entries)
-        games = due.next_games if due else games_for(ladder, entries)
         self.append(
             MatchStarted(ladder.matches + 1, entries, None if games == ladder.setup.games else games), at
         )
         match, self.last_start = match_id(ladder.name, ladder.matches), at
-        if pair[0].account and not due:
+        total = games * len(ladder.setup.rules)
+        if pair[0].account and not ladder.round:
             # The match itself stores about as much as a game, even if none of its games is played.
-            self._spent["ladder games", pair[0].account] += games * len(ladder.setup.rules) + 1
+            self._spent["ladder games", pair[0].account] += total + 1
         if hosted := {name: one for name, one in players_in(pair).items() if one.kind != "connection"}:
             entrants = [
                 Entrant(name, None if one.account else one.bot, version=one.version)
                 for name, one in hosted.items()
             ]
-            run = Run(match, token_hex(16), entrants, processes=PROCESSES)
+            run = Run(match, token_hex(16), entrants, processes=processes_for(total))
             run.games_at_once, run.built_ins = ladder.setup.games_at_once, ladder.setup.built_ins
             self._jobs.append(
                 (

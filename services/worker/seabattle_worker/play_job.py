@@ -7,7 +7,7 @@ from functools import partial
 
 from seabattle_errors import ConflictError, InputError, SeabattleError, UnavailableError
 from seabattle_protocol import limits, names
-from seabattle_protocol.messages import GameOver, command_line
+from seabattle_protocol.messages import GameOver, Hello, command_line
 from seabattle_runner.entrants import Entrant, brain_in_process, brain_of
 from seabattle_runner.processes.logs import BotLog
 from seabattle_runner.processes.pool import open_pool
@@ -22,6 +22,7 @@ from seabattle_tournaments.jobs import work
 from seabattle_tournaments.jobs.forms import LOGS_AT_ONCE, PlayJob
 from seabattle_tournaments.saved_runs import hello_of
 
+from .capacity import HandInCapacity
 from .client import SeededClient
 from .context import Context, warn
 from .host import await_room
@@ -82,7 +83,7 @@ async def run_play(
     )
     async with AsyncExitStack() as held:
         brain = await _brain(context, job, policy, held, lambda game: seeds.get(game, 0), logs.open, meter)
-        hello = hello_of(Entrant(job.bot, job.command), brain, _capacity(context, job, brain))
+        hello = _hello(context, job, policy, brain, meter)
         meter.client = client = SeededClient(
             context.bus_of(job.lease),
             brain,
@@ -106,11 +107,13 @@ async def run_play(
     await logs.send(lambda _: False)  # With what its processes printed as they ended.
 
 
-def _capacity(context: Context, job: PlayJob, brain: Brain) -> int | None:
-    """Give the bot's capacity, or None to leave it to the bot."""
+def _hello(
+    context: Context, job: PlayJob, policy: Policy, brain: Brain, meter: TimeMeter
+) -> Callable[[], Hello]:
     if job.capacity or job.command:
-        return job.capacity or context.capacity
-    return max(job.processes, brain.games_at_once) if job.processes > 1 else None
+        return hello_of(Entrant(job.bot, job.command), brain, job.capacity or context.capacity)
+    capacity = HandInCapacity(job, brain, meter, policy.limits)
+    return lambda: Hello(capacity())
 
 
 async def _brain(

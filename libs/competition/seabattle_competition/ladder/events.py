@@ -31,7 +31,7 @@ class Contender(Struct, frozen=True, omit_defaults=True):
 
 class LadderCreated(_Event, frozen=True, tag="ladder_created"):
     rules: tuple[dict[str, Any], ...]
-    games: int  # In a match, for each ruleset.
+    games: int  # The most in a match, for each ruleset.
     move_ms: int
     strikes: int
     width: int  # A version is settled once its interval reaches no more than this many Elo either way,

@@ -8,10 +8,9 @@ from statistics import median
 from ..elo import share_of
 from ..ratings import ELO_A_LOGIT
 from .closing import ClosingRound
-from .pace import game_ms, is_slow, is_untried, match_ms
-from .plan import match_games
+from .pace import game_ms, is_slow, is_untried, match_ms, usual_games
 from .state import Ladder
-from .strengths import ENOUGH_RIVALS, Strengths, is_settled
+from .strengths import ENOUGH_RIVALS, Strengths, games_wanted, is_settled
 
 # A rival is passed over for its slowness once its matches take longer than this and the version's own.
 _QUICK_MATCH_MS = 3000
@@ -24,19 +23,26 @@ _ARENA_MS = 20
 
 
 def next_match(
-    ladder: Ladder, strengths: Strengths, room: Mapping[int, int], spent: Collection[int] = ()
+    ladder: Ladder,
+    strengths: Strengths,
+    room: Mapping[int, int],
+    spent: Collection[int] = (),
+    quick: Collection[int] = (),
 ) -> tuple[int, int] | None:
     """`room` has the entries that can play now, each with how many matches it may be in at once.
 
-    Those that are `spent` play only as others' rivals, or in a closing round.
+    Those that are `spent` play only as others' rivals, or in a closing round. The `quick` are known to be so
+    before they have played.
     """
     playing = Counter(entry for match in ladder.in_play.values() for entry in match.entries)
     free = [entry for entry, most in room.items() if playing[entry] < most]
     if ladder.round:
         return _next_of_round(ladder, ladder.round, set(free))
     unsettled = {entry for entry in free if not (entry in spent or is_settled(ladder, strengths, entry))}
-    # A quick rival with a rating is worth waiting for. Any other could hold a version up, and teach nothing.
-    good = {entry for entry in room if entry in strengths.ratings and not is_slow(ladder, entry)}
+    unsettled -= {entry for entry in playing if games_wanted(ladder, strengths, entry) <= 0}
+    # A rival that is known to be quick is worth waiting for. Any other could hold a version up.
+    known = (one for one in room if one in strengths.ratings or (one in quick and is_untried(ladder, one)))
+    good = {entry for entry in known if not is_slow(ladder, entry)}
     for entry in _by_turn(ladder, unsettled):
         player, wanted = ladder.entries[entry].contender.player, good - {entry} or room
         if rivals := [
@@ -80,7 +86,7 @@ def _best_rival(
     ladder: Ladder, strengths: Strengths, entry: int, rivals: list[int], unsettled: set[int]
 ) -> int:
     met, elo = ladder.entries[entry].matches, _likely_elo(ladder, strengths, entry)
-    matches, games = met.total(), match_games(ladder.setup)
+    matches, games = met.total(), usual_games(ladder)
     usual_ms = max(_QUICK_MATCH_MS, match_ms(ladder, entry))
     rivals = [one for one in rivals if not (one in unsettled and _may_hold_up(ladder, entry, one))] or rivals
 

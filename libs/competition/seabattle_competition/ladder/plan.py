@@ -24,6 +24,11 @@ def ladder_and_number(match: str) -> tuple[str, int]:
     return (found[1], int(found[2])) if found else ("", 0)
 
 
+def games_of_each(games: int, rulesets: int) -> int:
+    """Share about so many games out among the rulesets, with both first shots under each."""
+    return max(2, 2 * round(games / 2 / rulesets))
+
+
 def match_games(setup: LadderCreated) -> int:
     return setup.games * len(setup.rules)
 

@@ -104,3 +104,12 @@ def is_settled(ladder: Ladder, strengths: Strengths, number: int) -> bool:
         return False
     has_met_enough = entry.rivals >= ENOUGH_RIVALS or entry.contender.kind == "built-in"
     return has_met_enough and rating.high - rating.low <= 2 * ladder.setup.width
+
+
+def games_wanted(ladder: Ladder, strengths: Strengths, number: int) -> int:
+    """Estimate the games that would settle a version, beyond those that have begun."""
+    rating, total = strengths.ratings.get(number), ladder.setup.max_games
+    if rating and rating.low is not None and rating.high is not None:
+        excess = (rating.high - rating.low) / (2 * ladder.setup.width)
+        total = min(total, math.ceil(ladder.entries[number].score.games * excess**2))
+    return total - ladder.games_begun(number)

@@ -57,6 +57,10 @@ class Process(asyncio.SubprocessProtocol):
         """Give the CPU time that it has used. That is known only of a sandbox, and only while it runs."""
         return 0
 
+    def memory_bytes(self) -> int:
+        """Give the memory that it had at the last look. That too is known only of a sandbox."""
+        return 0
+
     def interrupt(self) -> None:
         """Ask an SDK bot to give up the move that it is thinking about."""
         if not self.fate:

@@ -90,6 +90,9 @@ class SandboxedProcess(Process):
     def cpu_seconds(self) -> float:
         return self._usage.cpu_seconds() if self._usage else 0
 
+    def memory_bytes(self) -> int:
+        return self._usage.memory_bytes() if self._usage else 0
+
     def interrupt(self) -> None:
         if self._usage:
             self._usage.signal_bot(signal.SIGUSR1)

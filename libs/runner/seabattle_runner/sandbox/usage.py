@@ -103,6 +103,9 @@ class Usage:
         ticks = sum(int(field) for stat in stats for field in stat.rpartition(b")")[2].split()[_CPU_FIELDS])
         return ticks / os.sysconf("SC_CLK_TCK")
 
+    def memory_bytes(self) -> int:
+        return sum(member.resident for member in self._tasks)
+
     def is_crowding(self) -> bool:
         """Say whether more of its threads want a core than could be of any use to it."""
         most = max(4, CORES)

@@ -77,7 +77,7 @@ async def create(
     max_seconds: Annotated[int, Option(metavar="S", help="or once it has used this much time.")] = 900,
     games: Annotated[
         int | None,
-        Option(metavar="N", help="Games in a match, for each ruleset; about 20 in all unless set."),
+        Option(metavar="N", help="The most games in a match, for each ruleset; about 100 in all unless set."),
     ] = None,
     move_ms: Annotated[
         int | None,
