@@ -102,10 +102,13 @@ def _large_table(rig: Rig) -> None:
 
 
 def hand_in_a_class(rig: Rig, students: int) -> None:
+    """Hand in `student0` and so on. Their files stay in the rig's folder."""
     random = Random(0)
     for number in range(students):
         habits = {"tidy": random.random() ** 2, "eager": 1 - random.random() ** 2}
-        file = rig.write("student.py", _STUDENT.format(games_at_once=128 if number % 3 else 1, **habits))
+        file = rig.write(
+            f"student{number}.py", _STUDENT.format(games_at_once=128 if number % 3 else 1, **habits)
+        )
         rig.run("bot", "add", f"student{number}", "--json")
         rig.run("bot", "submit", file, "--as", f"student{number}", "--json")
 
