@@ -22,14 +22,14 @@ def size(simulated, entries=(1, 0), **options):
 
 
 def test_a_first_match_is_the_shortest_unless_both_are_known_to_be_quick():
-    assert [size(with_record(0), quick=quick) for quick in ((), (1,), (0, 1))] == [2, 2, 20]
+    assert [size(with_record(0), quick=quick) for quick in ((), (1,), (0, 1))] == [2, 2, 40]
 
 
 def test_matches_grow_with_the_shorter_record_up_to_the_ladders_setting():
-    assert [size(with_record(games)) for games in (2, 20, 40, 100)] == [20, 40, 80, 100]
+    assert [size(with_record(games)) for games in (2, 20, 40, 100)] == [40, 40, 80, 100]
     assert size(with_record(100, games=20)) == 20, "as in a ladder that an earlier release made"
     simulated = with_record(100)
-    assert size(simulated, (1, simulated.hand_in("new")), quick=[2]) == 20
+    assert size(simulated, (1, simulated.hand_in("new")), quick=[2]) == 40
 
 
 def test_a_match_stays_short_for_a_slow_bot_a_connection_or_a_machine_that_is_wanted():

@@ -204,7 +204,7 @@ async def test_slow_versions_are_rated_soon_and_settled_by_their_share_of_time(w
 async def test_matches_grow_unless_a_tournament_is_playing_and_the_audit_accepts_them(world):
     worker, ladder = await ladder_with(world, "anna", games=30, max_games=1000, width=1)
     worker.resigns = set(names.BUILT_INS)  # So that games are short.
-    await ladder.until(lambda report: report.games >= 100)
+    await ladder.until(lambda report: report.games)
     for name in ("one", "other"):
         await world.add_bot(name, capacity=1)
     cup = await world.play("cup", ["one", "other"], 12)
@@ -213,7 +213,7 @@ async def test_matches_grow_unless_a_tournament_is_playing_and_the_audit_accepts
     sizes = [(one["at"], one.get("games", 30)) for one in of_type(await ladder.audited(), "match_started")]
     before = [games for at, games in sizes if at < cup.first_start]
     beside = [games for at, games in sizes if cup.first_start < at < cup.last_end]
-    assert (before[0], max(before), max(beside)) == (20, 30, 20), sizes
+    assert (set(before), set(beside)) == ({30}, {20})
 
 
 @in_a_world

@@ -14,7 +14,6 @@ from seabattle_competition.ladder.state import Ladder
 from seabattle_protocol import limits, names
 from seabattle_protocol.messages import Hello
 from seabattle_readmodel.ladder_tables import contender_of, fitness, rated_name
-from seabattle_runner.entrants import INLINE
 from seabattle_store import allowances, contests, jobs, versions
 from seabattle_store.allowances import Use
 from seabattle_store.database import time_now
@@ -93,7 +92,7 @@ class Field:
     def candidates(self, ladder: Ladder) -> dict[str, Candidate]:
         """An account that has a hand-in plays with that, as it does in a tournament."""
         found = [
-            Candidate(Contender(name, "built-in"), bool(self.workers), is_quick=name in INLINE)
+            Candidate(Contender(name, "built-in"), bool(self.workers), is_quick=True)
             for name in names.BUILT_INS
         ]
         for name, account in self.accounts_of(ladder).items():

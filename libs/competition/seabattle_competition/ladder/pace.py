@@ -81,4 +81,5 @@ def _grown(ladder: Ladder, strengths: Strengths, entries: tuple[int, int]) -> in
     if (wanted := games_wanted(ladder, strengths, entries[0])) > 0:
         wanted = max(wanted, int(own * _LEAST_GROWTH))
     used_ms = sum(ladder.entries[entry].used_ms_a_game or 0 for entry in entries)
-    return min(_MOST_GROWTH * min(own, rivals), wanted, _SLOW_MATCH_MS // max(1, used_ms))
+    record = max(usual_games(ladder), min(own, rivals))  # The usual match would cost nearly as much.
+    return min(_MOST_GROWTH * record, wanted, _SLOW_MATCH_MS // max(1, used_ms))
