@@ -1,5 +1,7 @@
 """An arena as a use case sees it: either its database, or only its web address."""
 
+from __future__ import annotations
+
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
@@ -8,23 +10,21 @@ from copy import copy
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol, Self
 
-from seabattle_accounts.registry import Registry
-from seabattle_accounts.staff import Staff
-from seabattle_accounts.users import ChangeUser
-from seabattle_bus.link import Bus
-from seabattle_competition.contest.events import Actor
 from seabattle_errors import ForbiddenError
-from seabattle_protocol.messages import Hello
 from seabattle_protocol.names import ORGANISER
-from seabattle_readmodel.projector import Projector
-from seabattle_readmodel.ratings import Ratings
-from seabattle_runner.sandbox.limits import Policy, Sandbox
-from seabattle_sdk.brains import Brain
-from seabattle_store.database import Database
 from seabattle_store.partitions import DIRECTOR_PARTITION, SERVED_PARTITION, partner_of
 
-if TYPE_CHECKING:  # It is slow to import, and an embedded arena never needs it.
+if TYPE_CHECKING:  # Slow to import, and a command needs either the database's code or the client's.
+    from seabattle_accounts.registry import Registry
+    from seabattle_accounts.staff import Staff
+    from seabattle_accounts.users import ChangeUser
+    from seabattle_bus.link import Bus
     from seabattle_client.api import ApiClient
+    from seabattle_competition.contest.events import Actor
+    from seabattle_protocol.messages import Hello
+    from seabattle_runner.sandbox.limits import Policy, Sandbox
+    from seabattle_sdk.brains import Brain
+    from seabattle_store.database import Database
 
 
 class Host(Protocol):
@@ -80,7 +80,7 @@ class Arena(ABC):
 class RemoteArena(Arena):
     """An arena that is known by its web address. Each use case is a request to it."""
 
-    def __init__(self, api: "ApiClient") -> None:
+    def __init__(self, api: ApiClient) -> None:
         self.api = api
 
     @property
@@ -120,6 +120,9 @@ class LocalArena(Arena):
     caller: Caller | None = None  # None in a command of the organiser's own.
 
     def __init__(self, database: Database) -> None:
+        from seabattle_readmodel.projector import Projector
+        from seabattle_readmodel.ratings import Ratings
+
         self.database = database
         self.ratings = Ratings(database)
         self._projector = Projector(database)
@@ -172,6 +175,8 @@ class LocalArena(Arena):
 
     @property
     def registry(self) -> Registry:
+        from seabattle_accounts.registry import Registry
+
         return Registry(self.database, self.change_user, self.secret)
 
     @property

@@ -6,10 +6,9 @@ from typing import Any
 from seabattle_errors import InputError
 from seabattle_protocol.entries import Entry, is_over
 from seabattle_protocol.ladder_stream import FIRST_TYPE
+from seabattle_readmodel.answers import GAMES_AT_ONCE, GamePage, GameRow
 from seabattle_readmodel.boards import listed_names, setup_of
 from seabattle_readmodel.game_tables import TABLES, Row, TableName
-from seabattle_readmodel.histories import GAMES_AT_ONCE
-from seabattle_readmodel.lists import GamePage, GameRow
 
 from . import reading
 from .arena import Arena

@@ -1,4 +1,7 @@
-"""What anybody may read in an arena. None of it holds a live game's secrets."""
+"""What anybody may read in an arena. None of it holds a live game's secrets.
+
+Each use case imports its own queries, so that a command which only sends it to `--arena` loads no SQLAlchemy.
+"""
 
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
@@ -14,14 +17,9 @@ from seabattle_engine import Reason
 from seabattle_errors import NotFoundError
 from seabattle_protocol import limits, names
 from seabattle_protocol.entries import Entry, is_over, visible
-from seabattle_protocol.public_log.checkpoints import verifier_key
 from seabattle_protocol.tournament_stream import TournamentStream
-from seabattle_readmodel import histories, lists
-from seabattle_readmodel.lists import GamePage, TournamentPage
-from seabattle_readmodel.ratings import RatingList
-from seabattle_readmodel.rulings import rulings_of
-from seabattle_store import keys, log, public_log
-from seabattle_store.tournaments import Pages
+from seabattle_readmodel.answers import CURSOR, GAMES_AT_ONCE, GamePage, RatingList, TournamentPage
+from seabattle_store.tournaments import Pages, find_tournament
 
 from .arena import Arena, LocalArena
 from .ids import ById, ByName, ByRules, GameId, StreamId, TournamentId
@@ -29,7 +27,7 @@ from .use_cases import use_case
 
 Current = Annotated[bool, Field(description="Waits until the answer has every move so far.")]
 Proofs = Annotated[bool, Field(description="Adds proofs that it is in the public log.")]
-Cursor = Annotated[str, Field(pattern=lists.CURSOR)]
+Cursor = Annotated[str, Field(pattern=CURSOR)]
 
 
 class Paging(BaseModel, extra="forbid"):
@@ -105,6 +103,8 @@ class StoredEntry(Struct, gc=False):
 @use_case("GET /api/games")
 async def list_games(arena: LocalArena, wanted: GameFilter) -> GamePage:
     """Games, newest first. For the next page, pass `next` as `after`."""
+    from seabattle_readmodel import lists
+
     if wanted.current:
         await arena.catch_up()
     return await arena.database.read(lists.list_games, **wanted.model_dump(exclude={"current"}))
@@ -113,6 +113,8 @@ async def list_games(arena: LocalArena, wanted: GameFilter) -> GamePage:
 @use_case("GET /api/tournaments")
 async def list_tournaments(arena: LocalArena, wanted: TournamentFilter) -> TournamentPage:
     """Tournaments and matches, newest first. For the next page, pass `next` as `after`."""
+    from seabattle_readmodel import lists
+
     if wanted.current:
         await arena.catch_up()
     return await arena.database.read(lists.list_tournaments, **wanted.model_dump(exclude={"current"}))
@@ -129,6 +131,9 @@ async def ratings(arena: LocalArena, rules: ByRules | None = None, current: Curr
 @use_case("GET /api/key")
 async def public_keys(arena: LocalArena) -> Keys:
     """The public key that signs receipts and the public log."""
+    from seabattle_protocol.public_log.checkpoints import verifier_key
+    from seabattle_store import keys, public_log
+
     latest, known = await arena.database.read(public_log.latest), await arena.database.read(keys.newest_first)
     log_key = verifier_key(latest.checkpoint.origin, latest.key) if latest else None
     return Keys(known[0] if known else None, known, log_key)
@@ -137,6 +142,8 @@ async def public_keys(arena: LocalArena) -> Keys:
 @use_case("GET /api/streams/{id}")
 async def stream_status(arena: LocalArena, id: StreamId) -> StreamStatus:
     """Whether an id is a game's, and whether it is over."""
+    from seabattle_readmodel import histories
+
     stream = await histories.find_stream(arena.database, id)
     return StreamStatus(id, stream.is_game, stream.open, stream.partition)
 
@@ -144,6 +151,8 @@ async def stream_status(arena: LocalArena, id: StreamId) -> StreamStatus:
 @use_case("GET /api/streams/{id}/export")
 async def export(arena: LocalArena, id: StreamId, proofs: Proofs = False) -> AsyncIterator[bytes]:
     """A game, a tournament or a ladder, as `seabattle audit verify` reads it."""
+    from seabattle_readmodel import histories
+
     return await histories.export(
         arena.database, await histories.find_stream(arena.database, id), proofs=proofs
     )
@@ -151,9 +160,11 @@ async def export(arena: LocalArena, id: StreamId, proofs: Proofs = False) -> Asy
 
 @use_case("GET /api/histories")
 async def game_entries(
-    arena: LocalArena, game: Annotated[list[GameId], Field(max_length=histories.GAMES_AT_ONCE)]
+    arena: LocalArena, game: Annotated[list[GameId], Field(max_length=GAMES_AT_ONCE)]
 ) -> dict[str, list[StoredEntry]]:
     """Several games' entries at once, by game. One that does not exist is left out."""
+    from seabattle_store import log
+
     return {
         name: [
             StoredEntry(one.seq, one.type, Raw(visible(one.body, None, over=over)), one.version)
@@ -169,6 +180,8 @@ async def tournament_entries(
     arena: LocalArena, id: TournamentId, after: Annotated[int, Field(ge=0, lt=2**31)] = 0
 ) -> list[StoredEntry]:
     """A page of a tournament's entries after the seq `after`. It is empty until the tournament has begun."""
+    from seabattle_store import log
+
     found = await arena.database.read(log.find, [id])
     page = await arena.database.read(log.page, id, after) if id in found and not found[id].is_game else []
     return [StoredEntry(one.seq, one.type, Raw(one.body), one.version) for one in page]
@@ -177,6 +190,8 @@ async def tournament_entries(
 @use_case("GET /api/tournaments/{id}/rulings")
 async def tournament_rulings(arena: LocalArena, id: TournamentId) -> Rulings:
     """Whether it is annulled, and which of its bots are disqualified. Its own events say neither."""
+    from seabattle_readmodel.rulings import rulings_of
+
     return await arena.database.read(rulings_of, id)
 
 
@@ -207,4 +222,4 @@ def pages_of(arena: Arena) -> Pages:
 
 
 async def tournament_stream(arena: Arena, tournament: str) -> TournamentStream:
-    return await histories.find_tournament(pages_of(arena), tournament)
+    return await find_tournament(pages_of(arena), tournament)

@@ -64,6 +64,8 @@ class ArenaAddress:
 
         It trusts `?cafile=FILE` if that is given, and otherwise what this machine trusts.
         """
+        if not (self.secure or self._cafile):  # It is never used, and the machine's are slow to read.
+            return ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         try:
             return ssl.create_default_context(cafile=self._cafile)
         except (OSError, ValueError) as error:

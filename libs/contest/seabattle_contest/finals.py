@@ -22,7 +22,8 @@ from seabattle_errors import ConflictError, InputError
 from seabattle_protocol import names
 from seabattle_protocol.requests import Request
 from seabattle_protocol.tournament_stream import TOURNAMENT_EVENTS, rulesets_of
-from seabattle_readmodel.lists import TournamentPage, list_tournaments
+from seabattle_readmodel.answers import TournamentPage
+from seabattle_readmodel.lists import list_tournaments
 from seabattle_runner.entrants import Entrant, account_entrant, with_unique_names
 from seabattle_store import contests, log
 from seabattle_tournaments.entries import fix_entries, seeded

@@ -6,16 +6,12 @@ from seabattle_errors import NotFoundError
 from seabattle_protocol.contest_stream import stream_id
 from seabattle_protocol.entries import Entry
 from seabattle_protocol.ladder_stream import FIRST_TYPE
-from seabattle_protocol.tournament_stream import TournamentStream
 from seabattle_store import log
 from seabattle_store.database import Database
 from seabattle_store.export import game_lines, ladder_lines, ruling_lines, tournament_lines
 from seabattle_store.proofs import interleaved, signed_state, with_proofs
-from seabattle_store.tournaments import Pages, load_tournament
 
 from .rulings import contests_ruling_on
-
-GAMES_AT_ONCE = 20  # Whole histories, in one read or one answer.
 
 
 async def find_game(database: Database, game: str) -> list[Entry]:
@@ -23,13 +19,6 @@ async def find_game(database: Database, game: str) -> list[Entry]:
     if game not in found:
         raise NotFoundError.named("game", game, see="seabattle game list")
     return found[game]
-
-
-async def find_tournament(pages: Pages, tournament: str) -> TournamentStream:
-    stream = await load_tournament(pages, tournament)
-    if stream is None:
-        raise NotFoundError.named("tournament", tournament, see="seabattle tournament list")
-    return stream
 
 
 async def find_stream(database: Database, name: str) -> log.Stream:

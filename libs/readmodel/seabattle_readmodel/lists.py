@@ -1,7 +1,6 @@
 """Pages of games and tournaments, newest first. A page goes on from a row, so it costs the same anywhere."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from operator import gt, lt
 from typing import Any
 
@@ -9,70 +8,21 @@ import msgspec
 from sqlalchemy import BigInteger, Connection, Row, Select, Table, literal, select, tuple_
 
 from seabattle_accounts.kinds import RUN, with_live_hosts
-from seabattle_competition.report import Summary
 from seabattle_engine import GameStarted
 from seabattle_engine.placing import FAILURES
 from seabattle_protocol import names
 from seabattle_protocol.codec import GAME_EVENTS
-from seabattle_protocol.entries import Cause, read_stamp
+from seabattle_protocol.entries import read_stamp
 from seabattle_store import log
 from seabattle_store.database import now
 from seabattle_store.tables import OPEN, accounts, games, partitions, streams, tournaments
 
-from .rulesets import key_of, labels_of
+from .answers import GamePage, GameRow, TournamentPage, TournamentRow
 from .rulings import ruled_rows
+from .spellings import key_of, labels_of
 
-CURSOR = r"^[0-9]{1,15}:[a-z0-9_-]{1,80}$"
 _UNFINISHED = ("running", "paused")
 _BORROWED = {names.rating_name(name, local=local) for name in names.BUILT_INS for local in (False, True)}
-
-
-@dataclass
-class GameRow:
-    """A game in a list. `stopped` marks an unfinished game of a tournament that nothing is playing.
-
-    Where a player only borrows a built-in's name, `rated_as` has the names that the filters know the two by.
-    Where both failed to place, `causes` says how each did.
-    """
-
-    id: str
-    tournament: str
-    rules: str
-    players: list[str]
-    started_at: int
-    finished_at: int | None
-    winner: int | None
-    loser: str | None
-    reason: str | None
-    moves: int | None
-    rated: bool
-    stopped: bool = False
-    breaks_tie: bool = False
-    rated_as: tuple[str, str] | None = None
-    causes: tuple[Cause, Cause] | None = None
-
-
-@dataclass
-class GamePage:
-    games: list[GameRow]
-    next: str | None
-
-
-@dataclass
-class TournamentRow(Summary):
-    """A tournament in a list.
-
-    `stopped` marks an unfinished one whose director or the host of its bots has gone.
-    """
-
-    started_at: int
-    stopped: bool = False
-
-
-@dataclass
-class TournamentPage:
-    tournaments: list[TournamentRow]
-    next: str | None
 
 
 def _page(

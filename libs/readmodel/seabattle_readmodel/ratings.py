@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import msgspec
@@ -17,8 +17,9 @@ from seabattle_store import contests
 from seabattle_store.database import Database
 from seabattle_store.tables import accounts, meetings, records
 
+from .answers import RatedBot, RatingList
 from .habits import Habits
-from .rulesets import key_of, labels_of
+from .spellings import key_of, labels_of
 
 # The fit takes cubic time, so a ruleset's rating list has only its most active bots.
 RATED_BOTS = 2000
@@ -68,23 +69,6 @@ class RulesRecord:
 @dataclass
 class Career(BotRow):
     records: list[RulesRecord]
-
-
-@dataclass
-class RatedBot(Rating):
-    bot: str
-    games: int
-    anchor: str  # The list's own, unless no chain of games leads there from this bot.
-
-
-@dataclass
-class RatingList:
-    """The bots that are `struck` have been disqualified, and their games count for nobody."""
-
-    rules: str
-    anchor: str | None
-    ratings: list[RatedBot]
-    struck: list[str] = field(default_factory=list)
 
 
 def list_bots(

@@ -1,21 +1,15 @@
-"""Rulesets' keys and names. Rulesets that play alike share a key, by which games are listed and rated.
-
-Nobody would know a ruleset by its key, so the `spellings` table keeps each way in which it was written.
-"""
+"""Rulesets' keys and names. Rulesets that play alike share a key, by which games are listed and rated."""
 
 from collections import Counter
-from collections.abc import Collection
 from contextlib import suppress
 from functools import lru_cache
 from hashlib import sha256
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, select
 
 from seabattle_engine import PRESETS, RulesError, Ruleset, ruleset
 from seabattle_protocol.hashing import canonical
-from seabattle_store.tables import spellings
 
 _OPTIONS = ("again_on_hit", "height", "rounds", "shots", "touching", "width")
 
@@ -72,24 +66,3 @@ def _as_preset(rules: Ruleset) -> str | None:
             if _play_of(ruleset(spelling)) == _play_of(rules):
                 return spelling
     return None
-
-
-def key_of(connection: Connection, written: str) -> str:
-    """Give the key of a ruleset in any spelling.
-
-    Text that names no ruleset is given back, and so matches no game.
-    """
-    if key := connection.scalar(select(spellings.c.rules).where(spellings.c.spelling == written)):
-        return str(key)
-    with suppress(RulesError):
-        return ruleset_key(ruleset(written))
-    return written
-
-
-def labels_of(connection: Connection, keys: Collection[str]) -> dict[str, str]:
-    labels = {key: key for key in keys}
-    if custom := [key for key in labels if "#" in key]:
-        query = select(spellings.c.rules, spellings.c.spelling).where(spellings.c.rules.in_(custom))
-        latest_first = query.order_by(spellings.c.first_at.desc(), spellings.c.spelling.desc())
-        labels |= {row.rules: row.spelling for row in connection.execute(latest_first)}
-    return labels

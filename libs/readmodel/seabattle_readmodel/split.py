@@ -7,7 +7,6 @@ the lead is firing. The loser's imitation also finishes its board, so that both 
 One fixed shooter would not do: ships along the edges are hard for some shooters to find, and easy for others.
 """
 
-import asyncio
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -21,17 +20,10 @@ from seabattle_engine import Board, Cell, Fire, FireSalvo, Game, SalvoFired, Sho
 from seabattle_errors import ConflictError
 from seabattle_protocol.codec import GAME_EVENTS
 from seabattle_protocol.entries import Entry, is_over
-from seabattle_service.offload import offload
-from seabattle_store import log
-from seabattle_store.database import Database
-from seabattle_store.tournaments import pages_in
 
+from .answers import GAMES_AT_ONCE
 from .boards import setup_of
-from .histories import GAMES_AT_ONCE, find_tournament
 from .rulesets import ruleset_key
-
-_KEPT = 1000
-_QUICK_EVENTS = 3000
 
 if TYPE_CHECKING:  # It brings numpy, which must not load before `serve` has limited its threads.
     from seabattle_bots.imitation import Manner, Study
@@ -214,36 +206,3 @@ def _cleared(played: Game, random: Random, manner: "Manner", board: Board) -> in
         event = attempt(game, 0, Fire(cells[0]) if rules.shots == 1 else FireSalvo(tuple(cells)))[0]
         board = evolve(game, event).boards[1]
     return board.fired.bit_count()
-
-
-class KeptSplits:
-    """The splits of finished matches for a service, which works out one at a time and keeps the latest."""
-
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        self._kept: dict[str, Split | None] = {}
-        self._turn = asyncio.Lock()
-
-    async def of(self, match: str) -> Split | None:
-        """Give a match's split, or None if it has none."""
-        if match not in self._kept:
-            async with self._turn:
-                if match not in self._kept:
-                    self._kept[match] = await self._worked_out(match)
-                if len(self._kept) > _KEPT:
-                    del self._kept[next(iter(self._kept))]
-        return self._kept[match]
-
-    async def _worked_out(self, match: str) -> Split | None:
-        tournament = (await find_tournament(pages_in(self._database), match)).tournament
-        if tournament.status not in ("finished", "cancelled") or tournament.in_play:
-            raise ConflictError(f"{match} is not over")
-        try:
-            games = [history async for history in games_of(tournament, self._read, sample_size(tournament))]
-            is_quick = sum(map(len, games)) < _QUICK_EVENTS
-            return await offload(partial(Splitter(tournament).split, games), is_quick=is_quick)
-        except ConflictError:
-            return None
-
-    async def _read(self, games: Sequence[str]) -> dict[str, History]:
-        return await self._database.read(log.histories, games)

@@ -34,7 +34,8 @@ def set_up_logs(service: str | None) -> None:
             structlog.processors.TimeStamper("iso"),
             structlog.processors.format_exc_info,
         ]
-    render = structlog.processors.JSONRenderer() if service else structlog.dev.ConsoleRenderer(colors=False)
+    text = structlog.dev.ConsoleRenderer(colors=False, exception_formatter=structlog.dev.plain_traceback)
+    render = structlog.processors.JSONRenderer() if service else text
     structlog.configure(
         processors=[*steps, render],
         wrapper_class=structlog.make_filtering_bound_logger(logging.INFO if service else logging.WARNING),

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import structlog
 from sqlalchemy import BindParameter, Connection, Executable, bindparam, select, text
 
+from seabattle_protocol import limits
 from seabattle_protocol.codec import EventError
 from seabattle_protocol.entries import Entry
 
@@ -21,7 +22,7 @@ from .pack_format import ends, unpack
 from .partitions import holds_games
 from .tables import MILESTONE, MILESTONE_TYPES, OPEN, partitions, streams
 
-PAGE = 5000
+PAGE = limits.PAGE_ENTRIES
 # Well under both databases' limits on parameters.
 _CHUNK = 500
 _LAST_SEQ = 2**31 - 1

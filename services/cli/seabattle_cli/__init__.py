@@ -1,5 +1,6 @@
 """The `seabattle` command: the only place that wires the libraries and services together."""
 
+import gc
 import io
 import os
 import sys
@@ -10,6 +11,8 @@ from seabattle_errors import NotFoundError, SeabattleError, codes_of
 
 def main() -> None:
     """Run a command, and turn what we expect to go wrong into one message."""
+    gc.set_threshold(200_000)  # Imports make many objects, and no garbage.
+    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]  # httpx's own command is slow to load.
     from .commands import app
 
     for stream in (sys.stdout, sys.stderr):
@@ -30,6 +33,8 @@ def main() -> None:
             see = f"; see `{error.see}`" if isinstance(error, NotFoundError) and error.see else ""
             _fail(f"{error}{see}", codes_of(error).exit_code)
         raise
+    finally:
+        gc.freeze()  # Or the interpreter would look through every object as it exits.
 
 
 def _fail(message: str, exit_code: int) -> NoReturn:

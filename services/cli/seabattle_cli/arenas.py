@@ -1,23 +1,34 @@
-"""Which arena a command uses: the one that `--arena` names, or else this machine's."""
+"""Which arena a command uses: the one that `--arena` names, or else this machine's.
+
+What brings SQLAlchemy is imported where it is needed, since a public read with `--arena` needs none of it.
+"""
 
 import os
 import sys
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from typing import TYPE_CHECKING
 
 from seabattle_arena.arena import Arena, LocalArena, RemoteArena
 from seabattle_arena.reading import stream_status
 from seabattle_bus.address import ArenaAddress, is_web_url
-from seabattle_contest.assignments import contest_meant, list_contests
-from seabattle_contest.finding import Found, find_account
 from seabattle_errors import ForbiddenError, InputError, LoginError, NotFoundError
 from seabattle_protocol import names
 
 from .home_lock import served_url
+from .remote import open_remote
 from .settings import Settings, read_settings
-from .wiring import open_arena, open_remote
+
+if TYPE_CHECKING:
+    from seabattle_contest.finding import Found
 
 _SERVE = "run `seabattle serve all` in another terminal, and then this again"
+
+
+def _open_local(settings: Settings | None = None) -> AbstractAsyncContextManager[LocalArena]:
+    from .wiring import open_arena
+
+    return open_arena(settings)
 
 
 def _as_organiser(settings: Settings, url: str) -> ArenaAddress:
@@ -49,7 +60,7 @@ def chosen_arena(account: str | None = None) -> AbstractAsyncContextManager[Aren
     if settings.arena_url:
         return open_remote(settings, ArenaAddress(settings.arena_url.get_secret_value()))
     if account is None or settings.database_url:
-        return open_arena()
+        return _open_local()
     if served := _served(settings):
         return served
     raise InputError(f"@{account} needs an arena to connect to, and this one is embedded; {_SERVE}")
@@ -61,7 +72,7 @@ async def arena_of(tournament: str, *, to_play: bool) -> AsyncIterator[Arena]:
     settings = read_settings()
     chosen = chosen_arena()
     if not (settings.arena_url or settings.database_url):
-        async with open_arena(settings) as arena:
+        async with _open_local(settings) as arena:
             is_served = await _is_served(arena, tournament)
         if is_served:
             if not (served := _served(settings)) and to_play:
@@ -100,7 +111,7 @@ def running_arena() -> AbstractAsyncContextManager[Arena]:
     """Open one whose director stays. Embedded, only `serve all` has such a one, so that is asked."""
     settings = read_settings()
     if settings.database_url and not settings.arena_url:
-        return open_arena(settings)
+        return _open_local(settings)
     return open_remote(settings, gateway_address(settings))
 
 
@@ -134,7 +145,9 @@ async def versions_owner(arena: Arena, given: str | None, assignment: str | None
     return owner
 
 
-async def author_meant(arena: Arena, given: str | None, assignment: str | None = None) -> Found:
+async def author_meant(arena: Arena, given: str | None, assignment: str | None = None) -> "Found":
+    from seabattle_contest.finding import find_account
+
     if given:
         return await find_account(arena, given, assignment=assignment)
     address = _authors_address(None)
@@ -157,6 +170,9 @@ def has_own_contest() -> bool:
 
 async def public_contest(arena: Arena, named: str | None) -> str:
     """Give the contest that a public read means: the staff's or an author's own, or else the usual one."""
+    from seabattle_contest.assignments import contest_meant, list_contests
+    from seabattle_contest.finding import find_account
+
     if named is None and has_own_contest():
         with suppress(LoginError, ForbiddenError):  # The password may be a proxy's.
             try:

@@ -4,13 +4,12 @@ import signal
 import sys
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from itertools import zip_longest
 from typing import Any
 
 import msgspec
-from rich import box
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
+from rich.cells import cell_len
+from typer import echo, style
 
 from seabattle_competition.ratings import Rating
 from seabattle_errors import InputError
@@ -33,12 +32,21 @@ def warn(text: str) -> None:
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Print a table. A column whose name starts with `>` is set to the right. Nothing is cut."""
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for name in columns:
-        table.add_column(Text(name.lstrip(">")), justify="right" if name.startswith(">") else "left")
-    for row in rows:
-        table.add_row(*(Text(plain(value)) for value in row))
-    Console(width=10_000).print(table)
+    # Rich's tables take a millisecond for each row.
+    lines = [[name.lstrip(">") for name in columns], *([plain(value) for value in row] for row in rows)]
+    set_out = [
+        _padded(cells, right=name.startswith(">"))
+        for name, cells in zip(columns, zip_longest(*lines, fillvalue=""), strict=True)
+    ]
+    head, *body = map("  ".join, zip(*set_out, strict=True))
+    rule = "─" if sys.stdout.encoding.lower().startswith("utf") else "-"
+    echo("\n".join([style(head, bold=True), rule * cell_len(head), *body]))
+
+
+def _padded(cells: Sequence[str], *, right: bool) -> list[str]:
+    width = max(map(cell_len, cells))
+    spaces = [" " * (width - cell_len(cell)) for cell in cells]
+    return [gap + cell if right else cell + gap for cell, gap in zip(cells, spaces, strict=True)]
 
 
 def print_filled(rows: list[dict[str, object]]) -> None:

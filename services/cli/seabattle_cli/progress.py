@@ -1,15 +1,19 @@
 """Progress: a bar in a terminal, and a line now and then in a pipe or a file."""
 
+from __future__ import annotations
+
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn, track
 
 from seabattle_competition.tournament import Tournament
-from seabattle_tournaments.runs import Stall, Watch
+
+if TYPE_CHECKING:  # It brings SQLAlchemy.
+    from seabattle_tournaments.runs import Stall, Watch
 
 T = TypeVar("T")
 

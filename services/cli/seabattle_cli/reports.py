@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from seabattle_arena import reading
 from seabattle_arena.arena import Arena
@@ -10,9 +11,11 @@ from seabattle_competition.report import MatchReport, Report, Standing
 from seabattle_competition.tournament import Tournament
 from seabattle_errors import ConflictError, UnavailableError
 from seabattle_readmodel.split import Shots, Split, sample_size, split_of
-from seabattle_runner.entrants import Entrant
 
 from .output import count, interval, plain, print_json, print_table, short_hash
+
+if TYPE_CHECKING:
+    from seabattle_runner.entrants import Entrant
 
 # The losses that a bot's log explains.
 OWN_FAULTS = frozenset({"crashed", "timeout", "illegal_commands"})
@@ -158,7 +161,7 @@ def standings_rows(report: Report) -> Iterator[list[object]]:
         ]
 
 
-def show_pseudonyms(entrants: Sequence[Entrant]) -> None:
+def show_pseudonyms(entrants: Sequence["Entrant"]) -> None:
     """Tell the organiser who is who. It goes to standard error, so that a saved report shows nobody."""
     if lines := [f"  {bot.name} is {plain(bot.label)}" for bot in entrants if bot.label]:
         print("Bots' names are public, so these play under pseudonyms:", *lines, sep="\n", file=sys.stderr)

@@ -3,15 +3,17 @@
 import os
 import re
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from seabattle_errors import InputError
-from seabattle_protocol.signing import Signer
 from seabattle_service.timings import read_timings
 from seabattle_stack import files
+
+if TYPE_CHECKING:
+    from seabattle_protocol.signing import Signer
 
 KEY_FILE, _TOKEN_FILE, _PSEUDONYM_FILE = "signing.key", "organiser.token", "pseudonym.key"
 # A home may have others' files too, which keep their rights.
@@ -136,10 +138,12 @@ class Settings(BaseSettings):
     def private_folders(self) -> tuple[str, ...]:
         return tuple(filter(None, (str(self.folder), os.environ.get("SEABATTLE_SECRETS_DIR"))))
 
-    def signer(self) -> Signer:
+    def signer(self) -> "Signer":
+        from seabattle_protocol.signing import Signer
+
         return Signer(bytes.fromhex(self.signing_seed()))
 
-    def existing_signer(self) -> Signer | None:
+    def existing_signer(self) -> "Signer | None":
         """For a command that only reads, and so must make no key."""
         return self.signer() if self.signing_key or (self.folder / KEY_FILE).exists() else None
 

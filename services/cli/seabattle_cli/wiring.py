@@ -1,22 +1,21 @@
-"""The three wirings: RabbitMQ and Postgres, everything inside this process, or a running arena's address."""
+"""The two wirings with a database: RabbitMQ and Postgres, or everything inside this process."""
 
 from collections.abc import AsyncIterator
-from contextlib import aclosing, asynccontextmanager
+from contextlib import asynccontextmanager
 from functools import partial
-from pathlib import Path
 from secrets import token_hex
 from typing import TYPE_CHECKING
 
 from seabattle_accounts import users
 from seabattle_accounts.passwords import gateway_url
 from seabattle_accounts.registry import cut_off
-from seabattle_arena.arena import Arena, Caller, LocalArena, RemoteArena
+from seabattle_arena.arena import Caller, LocalArena
 from seabattle_bus.address import ArenaAddress
 from seabattle_bus.link import Bus
 from seabattle_bus.memory import MemoryBroker
 from seabattle_errors import InputError
 from seabattle_protocol import names
-from seabattle_runner.sandbox.limits import Policy, Sandbox
+from seabattle_runner.sandbox.limits import Policy
 from seabattle_service.base import Service
 from seabattle_service.tasks import background
 from seabattle_stack import Stack
@@ -29,12 +28,12 @@ from seabattle_tournaments.requests import await_director
 
 from .home_lock import last_url
 from .output import warn
-from .sandboxes import policy_in, sandbox_in
+from .remote import OnThisMachine
+from .sandboxes import policy_in
 from .settings import Settings, read_settings
 
 if TYPE_CHECKING:
     from seabattle_accounts.management import Management
-    from seabattle_client.api import ApiClient
     from seabattle_worker.host import Host
 
 USUAL_PORT = 8000
@@ -42,22 +41,7 @@ USE_IT = 'eval "$(seabattle stack env)"'
 STACK_PASSED_BY = f"the stack is up, but this command uses the embedded arena. To use the stack: {USE_IT}"
 
 
-class _OnThisMachine(Arena):
-    settings: Settings
-
-    def warn(self, text: str) -> None:
-        warn(text)
-
-    @property
-    def home(self) -> Path:
-        return self.settings.folder
-
-    @property
-    def sandbox(self) -> Sandbox:
-        return sandbox_in(self.settings)
-
-
-class WiredArena(_OnThisMachine, LocalArena):
+class WiredArena(OnThisMachine, LocalArena):
     """An arena with its database. What is slow to import is imported where it is needed."""
 
     def __init__(self, settings: Settings, database: Database, memory: MemoryBroker | None = None) -> None:
@@ -215,31 +199,6 @@ class _GatewayArena(WiredArena):
     @property
     def change_user(self) -> users.ChangeUser:
         return users.without_broker if self.embedded else partial(users.through_director, self.database)
-
-
-class _WiredRemote(_OnThisMachine, RemoteArena):
-    def __init__(self, settings: Settings, api: "ApiClient") -> None:
-        super().__init__(api)
-        self.settings = settings
-
-    @property
-    def host(self) -> "Host":
-        from seabattle_worker.host import Host
-        from seabattle_worker.ways_in import through_gateway
-
-        return Host(self, lambda holder, _: through_gateway(self.api.address, holder))
-
-    @asynccontextmanager
-    async def with_services(self, adopting: int | None = None) -> AsyncIterator[int]:
-        yield await await_director(self, adopting)
-
-
-@asynccontextmanager
-async def open_remote(settings: Settings, address: ArenaAddress) -> AsyncIterator[RemoteArena]:
-    from seabattle_client.api import ApiClient
-
-    async with aclosing(ApiClient(address)) as api:
-        yield _WiredRemote(settings, api)
 
 
 def database_of(settings: Settings, timeout: float | None) -> Database:

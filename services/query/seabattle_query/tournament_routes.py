@@ -13,17 +13,17 @@ from seabattle_arena.ids import BotName, LadderName, TournamentId
 from seabattle_arena.reading import Proofs
 from seabattle_arena.routing import Router
 from seabattle_competition.report import Report
-from seabattle_readmodel.histories import find_tournament
 from seabattle_readmodel.ladder_tables import LadderCareer, ladder_career
 from seabattle_readmodel.lists import reports
 from seabattle_readmodel.projections.tournaments import tournament_row
-from seabattle_readmodel.split import KeptSplits, Split
+from seabattle_readmodel.split import Split
 from seabattle_service.responses import LINES, problems, text_of
 from seabattle_service.streaming import EventStream, Export
-from seabattle_store.tournaments import pages_in
+from seabattle_store.tournaments import find_tournament, pages_in
 from seabattle_tournaments import ladders
 
 from .feeds import TournamentTail
+from .splits import KeptSplits
 
 
 @dataclass

@@ -9,6 +9,7 @@ from typer.core import TyperGroup
 from typer.main import get_group
 
 from ..options import Commands
+from ..startup import without
 
 # In the order of --help. A module with a command of its own name is that one command.
 _SUMMARIES = {
@@ -57,11 +58,14 @@ _FOLDERS = {
         "house_rules",
         "similar",
     ),
+    "tournament": ("results", "playing"),
     "audit": ("verify", "watch", "export", "own_bot"),
 }
 
 
 def _commands_in(module: str) -> dict[str, Any]:
+    with without("rich"):  # With it, structlog loads a highlighter for its tracebacks.
+        import_module("structlog")
     return dict(get_group(import_module(f"{__name__}.{module}").app).commands)
 
 

@@ -11,7 +11,6 @@ from typer import Argument, Option
 from seabattle_arena import reading
 from seabattle_arena.game_export import GameExport
 from seabattle_arena.reading import GameFilter
-from seabattle_contest import debugging
 from seabattle_engine import (
     CommandRejected,
     DutchmanMoved,
@@ -27,18 +26,16 @@ from seabattle_engine import (
 )
 from seabattle_engine.ruleset_parser import suggest
 from seabattle_errors import InputError
-from seabattle_formats.files import read_rules
 from seabattle_formats.spreadsheets import csv_lines, csv_of
 from seabattle_protocol import limits
 from seabattle_protocol.codec import GAME_EVENTS
 from seabattle_protocol.entries import Cause, Entry
 from seabattle_protocol.names import listed_account, typed_account
+from seabattle_readmodel.answers import GameRow
 from seabattle_readmodel.boards import GameView, events_of, game_view, setup_of
-from seabattle_readmodel.lists import GameRow
 from seabattle_readmodel.rulesets import ruleset_key
 
 from ..arenas import chosen_arena
-from ..boards import board_lines, print_boards
 from ..options import ArenaUrl, Commands, Id, Json, Limit, Seat, tidied
 from ..output import count, moment, plain, print_json, print_table
 
@@ -152,6 +149,8 @@ async def log(
     game: Id, bot: Annotated[str, Argument(metavar="BOT", callback=tidied)], _: ArenaUrl = None
 ) -> None:
     """Show what a local bot or a hand-in printed during a game."""
+    from seabattle_contest import debugging
+
     async with chosen_arena() as arena:
         text = await debugging.bot_log(arena, game, bot)
         is_old = text is None and await debugging.may_be_dropped(arena, game)
@@ -173,6 +172,8 @@ async def log(
 @app.command()
 async def prompts(game: Id, seat: Seat, _: ArenaUrl = None) -> None:
     """Print the input that a bot got, to pipe into it under a debugger."""
+    from seabattle_contest import debugging
+
     async with chosen_arena() as arena:
         found = await debugging.prompts(arena, game, seat)
     if not found.seed_is_known:
@@ -205,6 +206,8 @@ def filter_of(**typed: str | None) -> GameFilter:
 
 def _key_for(written: str) -> str:
     """Give a ruleset's key. For rules from a file the lists print `NAME#DIGEST`, which needs no file."""
+    from seabattle_formats.files import read_rules
+
     if re.search("#[0-9a-fA-F]+$", written.strip()):
         return written.strip()
     try:
@@ -249,6 +252,8 @@ def _causes(causes: Sequence[Cause] | None, players: Sequence[str]) -> str:
 
 def _show_game(game: GameView, events: Sequence[Entry]) -> None:
     """`events` are those up to the view's `seq`."""
+    from ..boards import board_lines, print_boards
+
     rules, live = setup_of(events).rules, ", live and so fogged" if game.live else ""
     print(f"{game.id}: {plain(rules.name)}, seq {game.seq} of {game.last_seq}{live}\n")
     players = game.rated_as or game.players

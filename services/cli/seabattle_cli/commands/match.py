@@ -11,7 +11,7 @@ from seabattle_tournaments.saved_runs import new_run
 
 from .. import reports
 from ..options import ArenaUrl, Bot, Capacity, Commands, GamesAtOnce, Json, MoveMs, Rules, Sandboxed, Seed
-from .tournament import play_and_report, pseudonym_secret
+from .tournament.playing import play_and_report, pseudonym_secret
 
 _MATCH_GAMES = 100
 _SPRT_GAMES = 100_000

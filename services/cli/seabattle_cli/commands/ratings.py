@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from seabattle_arena import reading
-from seabattle_readmodel.ratings import RatingList
+from seabattle_readmodel.answers import RatingList
 
 from ..arenas import chosen_arena
 from ..options import ArenaUrl, Commands, Json

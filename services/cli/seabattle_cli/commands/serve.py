@@ -44,9 +44,10 @@ from seabattle_worker.service import Worker
 from ..arenas import gateway_address
 from ..home_lock import last_url, serving_home
 from ..options import ArenaUrl, Commands, Host, Port
+from ..remote import open_remote
 from ..runtime import asked_to_stop, run_async
 from ..settings import Settings, read_settings
-from ..wiring import USUAL_PORT, WiredArena, open_arena, open_remote
+from ..wiring import USUAL_PORT, WiredArena, open_arena
 
 _TRIM_SECONDS = 60
 _STOP_SECONDS = 4

@@ -39,8 +39,8 @@ from ...options import (
     tidied,
 )
 from ...output import plain, print_json, print_table, short_hash
+from ...remote import open_remote
 from ...settings import read_settings
-from ...wiring import open_remote
 from ..contest.asking import NoQuestions
 from ..contest.options import Reason
 from .hand_ins import (

@@ -1,10 +1,9 @@
-"""`tournament`: run one from a file, steer it, and see its results."""
+"""`tournament`: run one from a file, and steer it."""
 
 import asyncio
 import sys
-from collections.abc import Awaitable, Callable, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -19,35 +18,32 @@ from seabattle_contest import finals
 from seabattle_contest.accounts import accounts_in
 from seabattle_contest.finding import player_called
 from seabattle_errors import InputError
-from seabattle_readmodel.lists import TournamentRow
-from seabattle_readmodel.split import split_of
 from seabattle_tournaments import steering
 from seabattle_tournaments.entries import seeded
 from seabattle_tournaments.forecast import Forecast, forecast
 from seabattle_tournaments.lineup import BrokenBotsError
 from seabattle_tournaments.plans import TournamentFile, read_tournament
 from seabattle_tournaments.runs import TournamentRun, follow
-from seabattle_tournaments.saved_runs import Run, new_run, saved_run
+from seabattle_tournaments.saved_runs import Run, new_run
 
-from .. import reports
-from ..arenas import arena_of, chosen_arena, has_own_contest, running_arena
-from ..options import (
+from ... import reports
+from ...arenas import arena_of, chosen_arena, has_own_contest, running_arena
+from ...options import (
     ArenaUrl,
     Capacity,
     Commands,
     Id,
     Json,
-    Limit,
     Sandboxed,
     Seed,
     tidied,
 )
-from ..output import count, moment, plain, print_csv, print_json, print_table, span, warn
-from ..progress import progress_bar
-from ..reports import print_report
-from ..runtime import asked_to_stop
-from ..settings import read_settings
-from .contest.asking import NoQuestions, go_ahead, note
+from ...output import count, plain, print_json, print_table, span
+from ...progress import progress_bar
+from ...reports import print_report
+from ...runtime import asked_to_stop
+from ...settings import read_settings
+from ..contest.asking import NoQuestions, go_ahead, note
 
 SeedFrom = Annotated[
     str | None,
@@ -122,50 +118,6 @@ async def check(
         print_json(found)
     else:
         _show_forecast(found, entered.setup.wait_ms)
-
-
-@app.command("list")
-async def list_tournaments(limit: Limit = 50, as_json: Json = False, _: ArenaUrl = None) -> None:
-    """List tournaments and matches, newest first."""
-    async with chosen_arena() as arena:
-        page = await reading.list_tournaments(arena, reading.TournamentFilter(limit=limit, current=True))
-    if as_json:
-        print_json(page)
-    else:
-        _show_tournaments(page.tournaments)
-
-
-@app.command()
-async def status(
-    name: Id,
-    crosstable: Annotated[
-        bool, Option("--crosstable", help="Show it whatever its size; with --csv, alone.")
-    ] = False,
-    as_csv: Annotated[bool, Option("--csv", help="Print the standings for a spreadsheet.")] = False,
-    as_json: Json = False,
-    _: ArenaUrl = None,
-) -> None:
-    """Show progress, standings and the crosstable."""
-    async with chosen_arena() as arena:
-        tournament = (await reading.tournament_stream(arena, name)).tournament
-        if saved := saved_run(arena.home, tournament.id):
-            reports.show_pseudonyms(saved.entrants)
-        if as_csv and not as_json:
-            report = await reading.ruled_report(arena, tournament)
-            print_csv((reports.crosstable_rows if crosstable else reports.standings_rows)(report))
-            if caveat := reports.caveat_of(report):
-                warn(caveat)
-        else:
-            await print_report(arena, tournament, as_json=as_json, crosstable=crosstable)
-
-
-@app.command()
-async def split(name: Id, as_json: Json = False, _: ArenaUrl = None) -> None:
-    """Say how much of a match's lead is firing and how much hiding, over all its games."""
-    async with chosen_arena() as arena:
-        tournament = (await reading.tournament_stream(arena, name)).tournament
-        found = await split_of(tournament, partial(reading.histories_of, arena), None)
-    (print_json if as_json else reports.show_split)(found)
 
 
 @app.command()
@@ -329,20 +281,3 @@ def _show_forecast(forecast: Forecast, wait_ms: int) -> None:
             print("", *map(plain, bot.problem.splitlines()), f"  So {bot.bot} would be withdrawn.", sep="\n")
     for warning in forecast.warnings:
         print(f"Warning: {warning}.")
-
-
-def _show_tournaments(tournaments: Iterable[TournamentRow]) -> None:
-    rows = (
-        [
-            row.id,
-            moment(row.started_at),
-            "annulled" if row.annulled else "stopped" if row.stopped else row.status,
-            row.format,
-            row.bots,
-            f"{row.games + row.forfeited}/{row.planned}",
-            row.leader and row.rated_as.get(row.leader, row.leader),
-            row.title,
-        ]
-        for row in tournaments
-    )
-    print_table(["tournament", "started", "status", "format", ">bots", ">games", "leader", "title"], rows)

@@ -1,0 +1,1 @@
+"""`tournament`: run one from a file, steer it, and see its results."""
