@@ -55,6 +55,11 @@ BOTS = """
             places = [[(x, y)] for x in range(0, 10, 2) for y in (5, 7, 9)]
             return ships + self.random.sample(places, 4)
 """
+# The command itself is forked, so only the processes that it starts run this.
+NOTES_A_SPLIT = """
+    import atexit, sys
+    atexit.register(lambda: "seabattle_bots.imitation" in sys.modules and open("split-aside", "w").close())
+"""
 
 
 def split_of(cli, *args):
@@ -104,6 +109,16 @@ def test_the_report_has_it_and_a_seed_repeats(cli):
     assert first.endswith(f"For all 210 games: seabattle tournament split {name}\n")
     assert cli.out("tournament", "status", name) == first
     assert cli.json("tournament", "split", name)["games"] == 210
+
+
+def test_a_long_match_is_split_beside_its_later_games_with_the_same_result(cli):
+    rules = cli.write("boats.toml", BOATS)
+    (cli.folder / "site").mkdir()
+    cli.write("site/sitecustomize.py", NOTES_A_SPLIT)
+    match = "match", "hunter", "random", "--rules", rules, "--games", 400, "--seed", 2
+    report = cli.out(*match, PYTHONPATH=str(cli.folder / "site"))
+    assert "over 200 games" in report and (cli.folder / "split-aside").exists()
+    assert cli.out("tournament", "status", report.partition(":")[0]) == report
 
 
 def test_only_races_that_were_run_to_the_end_count(cli):

@@ -7,6 +7,7 @@ the lead is firing. The loser's imitation also finishes its board, so that both 
 One fixed shooter would not do: ships along the edges are hard for some shooters to find, and easy for others.
 """
 
+import os
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -20,6 +21,8 @@ from seabattle_engine import Board, Cell, Fire, FireSalvo, Game, SalvoFired, Sho
 from seabattle_errors import ConflictError
 from seabattle_protocol.codec import GAME_EVENTS
 from seabattle_protocol.entries import Entry, is_over
+from seabattle_runner.processes.program import ONE_THREAD
+from seabattle_service.offload import offload
 
 from .answers import GAMES_AT_ONCE
 from .boards import setup_of
@@ -36,6 +39,7 @@ _SAMPLE_CELLS = 20_000  # Two seconds' work, or so.
 # An imitation is not the bot. With less room than this, bots that fire alike were said to differ in firing.
 _ERROR_OF_LEAD = 0.1  # A share of it.
 _ERROR_OF_PART = 0.5  # In shots.
+_QUICK_EVENTS = 3000
 _PLAYED_OUT = ("fleet_destroyed", "accuracy")
 
 
@@ -81,7 +85,16 @@ def sample_size(tournament: Tournament) -> int:
     return _SAMPLE_CELLS // max(cells, 100)
 
 
-async def games_of(tournament: Tournament, histories: Histories, most: int | None) -> AsyncIterator[History]:
+def has_sample(tournament: Tournament) -> bool:
+    """Say whether the games that a report looks at are over, in a match that goes on."""
+    sample = sample_size(tournament)
+    if len(tournament.setup.players) != 2 or tournament.games < sample:
+        return False
+    to_come = [pairing.next_number for pairing in tournament.waiting.values()]
+    return all(number > sample for number in [*to_come, *(one.number for one in tournament.in_play.values())])
+
+
+async def _games_of(tournament: Tournament, histories: Histories, most: int | None) -> AsyncIterator[History]:
     """Yield a match's first finished games by number, since those that end first are the short ones."""
     if len(tournament.setup.players) != 2:
         raise ConflictError(f"{tournament.id} is no match: it has {len(tournament.setup.players):,} bots")
@@ -122,6 +135,7 @@ class Splitter:
         self._lead, self._firing, self._hiding = Counter[int](), Counter[int](), Counter[int]()
 
     def add(self, history: History) -> None:
+        os.environ.setdefault(*ONE_THREAD)  # On a busy machine, NumPy's threads make this many times slower.
         from seabattle_bots.imitation import Study
 
         if not (played := _played(history, self._bot)):
@@ -164,9 +178,16 @@ class Splitter:
 async def split_of(tournament: Tournament, histories: Histories, most: int | None) -> Split:
     """Split a match's lead, or raise `ConflictError` with the reason why it cannot be split."""
     splitter = Splitter(tournament)
-    async for history in games_of(tournament, histories, most):
+    async for history in _games_of(tournament, histories, most):
         splitter.add(history)
     return splitter.split()
+
+
+async def split_aside(tournament: Tournament, histories: Histories) -> Split:
+    """Split the lead in a match's first `sample_size` games, without holding this process up."""
+    games = [history async for history in _games_of(tournament, histories, sample_size(tournament))]
+    is_quick = sum(map(len, games)) < _QUICK_EVENTS
+    return await offload(partial(Splitter(tournament).split, games), is_quick=is_quick)
 
 
 def _played(history: History, bot: str) -> _Played | None:

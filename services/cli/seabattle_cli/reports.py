@@ -1,7 +1,9 @@
 """A tournament's report, in the terminal and as CSV."""
 
+import asyncio
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -9,8 +11,8 @@ from seabattle_arena import reading
 from seabattle_arena.arena import Arena
 from seabattle_competition.report import MatchReport, Report, Standing
 from seabattle_competition.tournament import Tournament
-from seabattle_errors import ConflictError, UnavailableError
-from seabattle_readmodel.split import Shots, Split, sample_size, split_of
+from seabattle_errors import ConflictError, SeabattleError, UnavailableError
+from seabattle_readmodel.split import Shots, Split, has_sample, sample_size, split_aside, split_of
 
 from .output import count, interval, plain, print_json, print_table, short_hash
 
@@ -167,8 +169,38 @@ def show_pseudonyms(entrants: Sequence["Entrant"]) -> None:
         print("Bots' names are public, so these play under pseudonyms:", *lines, sep="\n", file=sys.stderr)
 
 
+class EarlySplit:
+    """Works a long match's split out beside its later games, so that the report need not wait for it."""
+
+    def __init__(self, arena: Arena) -> None:
+        self._histories = partial(reading.histories_of, arena)
+        self._task: asyncio.Task[Split | None] | None = None
+
+    def watch(self, tournament: Tournament) -> None:
+        if not self._task and tournament.planned >= 2 * sample_size(tournament) and has_sample(tournament):
+            self._task = asyncio.create_task(self._try(tournament))
+
+    async def _try(self, tournament: Tournament) -> Split | None:
+        with suppress(SeabattleError):  # The report tries again, and says why it cannot.
+            return await split_aside(tournament, self._histories)
+        return None
+
+    async def result(self) -> Split | None:
+        return await self._task if self._task else None
+
+    async def aclose(self) -> None:
+        if self._task:
+            self._task.cancel()
+            await asyncio.wait([self._task])
+
+
 async def print_report(
-    arena: Arena, tournament: Tournament, *, as_json: bool, crosstable: bool = False
+    arena: Arena,
+    tournament: Tournament,
+    *,
+    as_json: bool,
+    crosstable: bool = False,
+    early: EarlySplit | None = None,
 ) -> None:
     """Show the report, and for a match tell firing from hiding. The JSON is the API's, which has no split."""
     show(report := await reading.ruled_report(arena, tournament), as_json=as_json, crosstable=crosstable)
@@ -176,7 +208,8 @@ async def print_report(
         return
     sample = sample_size(tournament)
     try:
-        split = await split_of(tournament, partial(reading.histories_of, arena), sample)
+        split = await early.result() if early else None
+        split = split or await split_of(tournament, partial(reading.histories_of, arena), sample)
     except (ConflictError, UnavailableError) as error:
         print(f"\nFiring and hiding are not told apart: {error}.")
         return

@@ -2,17 +2,14 @@
 
 import asyncio
 from collections.abc import Sequence
-from functools import partial
 
 from seabattle_errors import ConflictError
-from seabattle_readmodel.split import History, Split, Splitter, games_of, sample_size
-from seabattle_service.offload import offload
+from seabattle_readmodel.split import History, Split, split_aside
 from seabattle_store import log
 from seabattle_store.database import Database
 from seabattle_store.tournaments import find_tournament, pages_in
 
 _KEPT = 1000
-_QUICK_EVENTS = 3000
 
 
 class KeptSplits:
@@ -38,9 +35,7 @@ class KeptSplits:
         if tournament.status not in ("finished", "cancelled") or tournament.in_play:
             raise ConflictError(f"{match} is not over")
         try:
-            games = [history async for history in games_of(tournament, self._read, sample_size(tournament))]
-            is_quick = sum(map(len, games)) < _QUICK_EVENTS
-            return await offload(partial(Splitter(tournament).split, games), is_quick=is_quick)
+            return await split_aside(tournament, self._read)
         except ConflictError:
             return None
 

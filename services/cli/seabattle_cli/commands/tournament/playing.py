@@ -3,9 +3,9 @@
 import asyncio
 import sys
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractAsyncContextManager, aclosing, contextmanager
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -23,7 +23,7 @@ from seabattle_tournaments.entries import seeded
 from seabattle_tournaments.forecast import Forecast, forecast
 from seabattle_tournaments.lineup import BrokenBotsError
 from seabattle_tournaments.plans import TournamentFile, read_tournament
-from seabattle_tournaments.runs import TournamentRun, follow
+from seabattle_tournaments.runs import Stall, TournamentRun, follow
 from seabattle_tournaments.saved_runs import Run, new_run
 
 from ... import reports
@@ -124,19 +124,15 @@ async def check(
 async def resume(name: Id, capacity: Capacity = None, as_json: Json = False, _: ArenaUrl = None) -> None:
     """Go on after a pause or a crash, and end as `run` would."""
     async with arena_of(name, to_play=True) as arena:
-        ending = _Ending((await reading.tournament_stream(arena, name)).tournament)
-        if not ending.tournament.over and has_own_contest():
-            begun = (
-                await steering.resume(arena, name)
-                if ending.tournament.paused
-                else summary_of(ending.tournament)
-            )
+        tournament = (await reading.tournament_stream(arena, name)).tournament
+        if tournament.over:
+            await print_report(arena, tournament, as_json=as_json)
+        elif has_own_contest():
+            begun = await steering.resume(arena, name) if tournament.paused else summary_of(tournament)
             await _follow(arena, begun, as_json=as_json)
-            return
-        if not ending.tournament.over:
-            async with steering.take_up(arena, accounts_in(arena), ending.tournament, capacity) as running:
-                ending = await _play(running, quiet=as_json)
-        await _conclude(arena, ending, as_json=as_json)
+        else:
+            taken_up = steering.take_up(arena, accounts_in(arena), tournament, capacity)
+            await _see_through(arena, taken_up, as_json=as_json)
 
 
 @app.command()
@@ -225,7 +221,7 @@ async def play_and_report(
 ) -> None:
     account = next((bot.account for bot in chosen.entrants if bot.command is None), None)
     async with chosen_arena(account) as arena:
-        async with steering.start(
+        started = steering.start(
             arena,
             accounts_in(arena),
             chosen,
@@ -234,33 +230,33 @@ async def play_and_report(
             forfeit=forfeit,
             throwaway=throwaway,
             hand_ins_only=hand_ins_only,
-        ) as running:
-            ending = await _play(running, quiet=as_json)
-        await _conclude(arena, ending, as_json=as_json)
+        )
+        await _see_through(arena, started, as_json=as_json)
 
 
-class _Ending(NamedTuple):
-    tournament: Tournament
-    stopped: bool = False
-    goes_on: bool = False
+async def _see_through(
+    arena: Arena, played: AbstractAsyncContextManager[TournamentRun], *, as_json: bool
+) -> None:
+    async with aclosing(reports.EarlySplit(arena)) as early:
+        async with played as running:
+            with asked_to_stop() as stop, progress_bar(running.run.id, quiet=as_json) as show_progress:
 
+                def watch(tournament: Tournament, stall: Stall | None) -> None:
+                    show_progress(tournament, stall)
+                    if not as_json:
+                        early.watch(tournament)
 
-async def _play(running: TournamentRun, *, quiet: bool) -> _Ending:
-    with asked_to_stop() as stop, progress_bar(running.run.id, quiet=quiet) as watch:
-        return _Ending(await running.play(stop, watch), stop.is_set(), running.goes_on_alone)
-
-
-async def _conclude(arena: Arena, ending: _Ending, *, as_json: bool) -> None:
-    tournament = ending.tournament
-    if ending.stopped:
-        reports.show(report_of(tournament), as_json=as_json)
-    else:
-        await print_report(arena, tournament, as_json=as_json)
+                tournament = await running.play(stop, watch)
+                stopped, goes_on = stop.is_set(), running.goes_on_alone
+        if stopped:
+            reports.show(report_of(tournament), as_json=as_json)
+        else:
+            await print_report(arena, tournament, as_json=as_json, early=early)
     if not tournament.over:
-        news = "It goes on in the arena. To follow it again" if ending.goes_on else "Stopped. To go on"
+        news = "It goes on in the arena. To follow it again" if goes_on else "Stopped. To go on"
         same = ", with the same --arena" if read_settings().arena_url else ""
         print(f"{news}{same}: seabattle tournament resume {tournament.id}", file=sys.stderr)
-    if ending.stopped and tournament.status != "finished":
+    if stopped and tournament.status != "finished":
         raise asyncio.CancelledError
 
 
