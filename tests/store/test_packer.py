@@ -14,7 +14,7 @@ from seabattle_protocol.hashing import seal
 from seabattle_readmodel.lists import list_games
 from seabattle_readmodel.projector import Projector
 from seabattle_store import log, packer, public_log, usage
-from seabattle_store.database import StoreError
+from seabattle_store.database import Sqlite, StoreError
 from seabattle_store.packer import Packer
 from seabattle_store.sequencing import Sequencer
 from tests.support.games import SIGNER, eventful_game
@@ -206,3 +206,15 @@ def test_packing_gives_way_to_fast_play_within_its_bound_and_then_catches_up(sto
 
     behind, left, free_pages = in_virtual_time(run())
     assert 35 < max(behind) < 65 and not left and free_pages < 64
+
+
+async def test_the_packs_room_is_what_sqlite_would_count(played):
+    if not isinstance(played, Sqlite):
+        pytest.skip("Postgres tells each table's size")
+    await Packer(played).catch_up()
+    long = text("INSERT INTO packs VALUES ('long', 1, 1, 0, 0, 0, zeroblob(5000000))")  # Past one page map.
+    await played.write(lambda connection: connection.execute(long))
+    if not (found := (await usage.sizes(played)).tables):
+        pytest.skip("this SQLite has no dbstat")
+    pages = text("SELECT sum(pgsize) FROM dbstat JOIN sqlite_master USING (name) WHERE tbl_name = 'packs'")
+    assert found["packs"] == await played.read(lambda connection: connection.scalar(pages))

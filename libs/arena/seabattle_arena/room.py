@@ -98,7 +98,7 @@ def _free_bytes(disk_bytes: int | None, sizes: usage.Sizes) -> int | None:
 
 
 async def database_bytes(arena: LocalArena) -> int:
-    sizes = await usage.sizes(arena.database)
+    sizes = await usage.sizes(arena.database, by_table=False)
     return sizes.used + sizes.free_pages
 
 

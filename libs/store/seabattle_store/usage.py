@@ -1,6 +1,7 @@
 """The bytes that each table takes, and what was added in the last day."""
 
 import asyncio
+import math
 import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
@@ -13,7 +14,10 @@ from .packer import HOUR_MS
 from .tables import archives, packed_hours, versions
 
 _IN_SQLITE = """
-    SELECT tbl_name, sum(pgsize) FROM dbstat('main', 1) JOIN sqlite_master USING (name) GROUP BY tbl_name
+    SELECT tbl_name, sum(pgsize) FROM (
+        SELECT name, tbl_name FROM sqlite_master WHERE name != 'packs'
+        UNION VALUES ('sqlite_schema', 'schema')
+    ) CROSS JOIN dbstat('main', 1) USING (name) GROUP BY tbl_name
 """
 _IN_POSTGRES = text("""
     SELECT relname, pg_total_relation_size(oid) FROM pg_class
@@ -46,24 +50,30 @@ class Pace(NamedTuple):
     recent_hand_in_bytes: int
 
 
-async def sizes(database: Database) -> Sizes:
+async def sizes(database: Database, *, by_table: bool = True) -> Sizes:
     """Measure the database. It writes nothing, so it works on a full disk."""
     if not isinstance(database, Sqlite):
         return await database.read(_sizes_in_postgres)
-    try:  # On a thread, since SQLite reads every page for this.
-        return await asyncio.to_thread(_sizes_in_sqlite, Path(database.address))
+    try:  # On a thread, since SQLite reads their pages to tell the tables apart.
+        return await asyncio.to_thread(_sizes_in_sqlite, Path(database.address), by_table)
     except sqlite3.Error as error:
         raise StoreError(f"cannot measure the database {database.address}: {cause_of(error)}") from None
 
 
-def _sizes_in_sqlite(path: Path) -> Sizes:
+def _sizes_in_sqlite(path: Path, by_table: bool) -> Sizes:
     with closing(sqlite3.connect(path, timeout=30)) as connection:
-        size, pages, free, can_tell = connection.execute(
+        connection.execute("BEGIN")
+        size, pages, free, has_maps, can_tell = connection.execute(
             "SELECT *, sqlite_compileoption_used('ENABLE_DBSTAT_VTAB') "
-            "FROM pragma_page_size, pragma_page_count, pragma_freelist_count"
+            "FROM pragma_page_size, pragma_page_count, pragma_freelist_count, pragma_auto_vacuum"
         ).fetchone()
-        tables = dict(connection.execute(_IN_SQLITE)) if can_tell else {}
-        return Sizes(tables, (pages - free) * size, free * size, bytes_in(Path(f"{path}-wal")), path.parent)
+        used, tables = (pages - free) * size, {}
+        if by_table and can_tell:
+            # Most pages are packs, so those are counted as what is left. A page map has 5 bytes for a page.
+            tables = dict(connection.execute(_IN_SQLITE))
+            maps = math.ceil((pages - 1) / (size // 5 + 1)) if has_maps else 0
+            tables["packs"] += used - maps * size - sum(tables.values())
+        return Sizes(tables, used, free * size, bytes_in(Path(f"{path}-wal")), path.parent)
 
 
 def _sizes_in_postgres(connection: Connection) -> Sizes:
