@@ -2,6 +2,8 @@
 
 import csv
 import io
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -178,3 +180,13 @@ def test_a_bot_that_is_only_called_hunter_is_not_listed_as_the_built_in(cli):
         "hunter-local"
     }
     assert "--bot '' is not a name" in cli.error("game", "export", "--bot", "")
+
+
+def test_a_list_leaves_the_records_to_the_ratings(cli):
+    def records():
+        with closing(sqlite3.connect(cli.folder / "home" / "arena.db")) as connection:
+            return connection.execute("SELECT count(*) FROM records").fetchone()[0]
+
+    cli.run("match", "hunter", "random", "--rules", "single-cell", "--games", 1)
+    assert len(table(cli)) == 1 and not records()
+    assert len(cli.json("ratings")["ladders"][0]["ratings"]) == records() == 2

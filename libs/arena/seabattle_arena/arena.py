@@ -120,12 +120,13 @@ class LocalArena(Arena):
     caller: Caller | None = None  # None in a command of the organiser's own.
 
     def __init__(self, database: Database) -> None:
+        from seabattle_readmodel.projections import FOR_LISTS
         from seabattle_readmodel.projector import Projector
         from seabattle_readmodel.ratings import Ratings
 
         self.database = database
         self.ratings = Ratings(database)
-        self._projector = Projector(database)
+        self._projector, self._lists_projector = Projector(database), Projector(database, FOR_LISTS)
         self._projecting = asyncio.Lock()
 
     @abstractmethod
@@ -184,7 +185,7 @@ class LocalArena(Arena):
         """The partition of the director that stays running, beside the gateway."""
         return partner_of(SERVED_PARTITION) if self.embedded else DIRECTOR_PARTITION
 
-    async def catch_up(self) -> None:
-        """Bring the lists and ratings up to date, though no query service may be running."""
+    async def catch_up(self, *, ratings: bool = True) -> None:
+        """Bring the lists up to date, though no query service may be running. Ratings take longer."""
         async with self._projecting:
-            await self._projector.catch_up()
+            await (self._projector if ratings else self._lists_projector).catch_up()

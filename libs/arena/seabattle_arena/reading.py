@@ -106,7 +106,7 @@ async def list_games(arena: LocalArena, wanted: GameFilter) -> GamePage:
     from seabattle_readmodel import lists
 
     if wanted.current:
-        await arena.catch_up()
+        await arena.catch_up(ratings=False)
     return await arena.database.read(lists.list_games, **wanted.model_dump(exclude={"current"}))
 
 
@@ -116,7 +116,7 @@ async def list_tournaments(arena: LocalArena, wanted: TournamentFilter) -> Tourn
     from seabattle_readmodel import lists
 
     if wanted.current:
-        await arena.catch_up()
+        await arena.catch_up(ratings=False)
     return await arena.database.read(lists.list_tournaments, **wanted.model_dump(exclude={"current"}))
 
 

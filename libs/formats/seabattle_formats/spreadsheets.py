@@ -66,14 +66,14 @@ def csv_lines(*rows: Sequence[object]) -> bytes:
 def _text_of(rows: Iterable[Sequence[object]], *, semicolons: bool) -> str:
     written = io.StringIO()
     writer = csv.writer(written, delimiter=";" if semicolons else ",")
-    writer.writerows([_cell(value, semicolons=semicolons) for value in row] for row in rows)
+    other = "," if semicolons else ";"
+    cells = ([_as_text(one, other) if isinstance(one, str) else one for one in row] for row in rows)
+    writer.writerows(map(_with_commas, cells) if semicolons else cells)
     return written.getvalue()
 
 
-def _cell(value: object, *, semicolons: bool) -> object:
-    if isinstance(value, str):
-        return _as_text(value, "," if semicolons else ";")
-    return str(value).replace(".", ",") if semicolons and isinstance(value, float) else value
+def _with_commas(row: Sequence[object]) -> list[object]:
+    return [str(one).replace(".", ",") if isinstance(one, float) else one for one in row]
 
 
 @lru_cache(maxsize=1024)

@@ -59,7 +59,7 @@ def events_of(history: Sequence[Entry], viewer: int | None) -> list[Entry]:
     """Give a game's events, without the receipt, and with only the secrets that the viewer may see."""
     over = is_over(history)
     return [
-        replace(entry, body=visible(entry.body, viewer, over=over))
+        entry if (body := visible(entry.body, viewer, over=over)) is entry.body else replace(entry, body=body)
         for entry in history
         if entry.type != "receipt"
     ]

@@ -1,8 +1,8 @@
 """A game as rows of tidy tables: one for the game, one for each shot, and one for each deck."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
+from functools import cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from seabattle_engine import (
@@ -23,7 +23,7 @@ from seabattle_protocol import names
 from seabattle_protocol.codec import GAME_EVENTS
 from seabattle_protocol.entries import Entry, is_over, read_stamp
 
-from .boards import events_of, listed_names, setup_of, state_after
+from .boards import events_of, listed_names, setup_of
 
 TableName: TypeAlias = Literal["games", "shots", "fleets"]
 Row: TypeAlias = list[object]
@@ -48,25 +48,28 @@ def _moment(entry: Entry) -> str:
     return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
-def _place(cell: Cell) -> Row:
-    return [*cell, cell_name(cell)]
+@cache
+def _place(cell: Cell) -> tuple[int, int, str]:
+    return *cell, cell_name(cell)
 
 
 def _game_rows(history: Sequence[Entry], rules: str) -> Iterator[Row]:
-    events, name = events_of(history, None), history[0].stream
-    game, began, thinking = state_after(events), read_stamp(history[0].body), [0, 0]
-    for entry, event in GAME_EVENTS.decode_all(events):
+    events, name = _events(history), history[0].stream
+    game, began, thinking = start(setup_of(history)), read_stamp(history[0].body), [0, 0]
+    last = events[-1][0]
+    for entry, event in events[1:]:
+        game = evolve(game, event)
         if not isinstance(event, FleetPlaced) and (seat := getattr(event, "seat", None)) is not None:
             thinking[seat] += read_stamp(entry.body).elapsed_ms
     players, outcome, targets = listed_names(history), game.outcome, game.boards[::-1]
     winner = outcome.winner if outcome else None
-    causes = read_stamp(events[-1].body).causes if outcome else None
+    causes = read_stamp(last.body).causes if outcome else None
     yield [
         name,
         names.tournament_of(name),
         rules,
         _moment(history[0]),
-        _moment(events[-1]) if is_over(history) else None,
+        _moment(last) if is_over(history) else None,
         *players,
         *began.versions,
         players[game.setup.first],
@@ -82,10 +85,10 @@ def _game_rows(history: Sequence[Entry], rules: str) -> Iterator[Row]:
 
 
 def _shot_rows(history: Sequence[Entry], rules: str) -> Iterator[Row]:
-    game, events, turns = start(setup_of(history)), _events(history), Counter[int]()
+    game, events, turns = start(setup_of(history)), _events(history), [0, 0]
     dodges, players = _dodges(events), listed_names(history)
     for entry, event in events[1:]:
-        if isinstance(event, ShotFired | SalvoFired):
+        if isinstance(event, (ShotFired, SalvoFired)):
             seat, elapsed = event.seat, read_stamp(entry.body).elapsed_ms
             turns[seat] += 1
             head = [entry.stream, rules, entry.seq, seat, players[seat], players[1 - seat], turns[seat]]
@@ -119,7 +122,8 @@ def _dodges(events: Sequence[tuple[Entry, Event]]) -> dict[int, Cell]:
 
 def _fleet_rows(history: Sequence[Entry], rules: str) -> Iterator[Row]:
     setup, players = setup_of(history), listed_names(history)
-    placed = [event for _, event in _events(history) if isinstance(event, FleetPlaced)]
+    fleets = (entry for entry in events_of(history, None) if entry.type == "fleet_placed")
+    placed = [GAME_EVENTS.expect(entry, FleetPlaced) for entry in fleets]
     for event in sorted(placed, key=lambda event: event.seat):
         for number, unit in enumerate(event.secret.units if event.secret else (), 1):
             squadron = squadron_of(setup.rules, mask_of(unit))

@@ -8,3 +8,4 @@ from .records import Records
 from .tournaments import Tournaments
 
 PROJECTIONS: tuple[type[Projection[Any]], ...] = (Games, Records, Tournaments)
+FOR_LISTS = (Games, Tournaments)  # These read no moves.
