@@ -27,6 +27,7 @@ from benchmarks import (
     slow_bots,
     spectators,
     speed,
+    waits,
 )
 from benchmarks.rig import private_rig
 from seabattle_stack.conda import fetch
@@ -39,6 +40,7 @@ BENCHMARKS = {
     "admiral": admiral_speed.run,
     "envs": envs.run,
     "release": release.run,
+    "waits": waits.run,
     "spectators": spectators.run,
     "neighbours": neighbours.run,
     "gateway": gateway.run,

@@ -39,13 +39,13 @@ def run(_: Rig) -> None:
         _gradebooks(rig)
 
 
-def _create(rig: Rig, contest: str, deadline: str, *names: str) -> None:
+def create_contest(rig: Rig, contest: str, deadline: str, *names: str) -> None:
     plans = "".join(_ASSIGNMENT.format(name=name, deadline=deadline) for name in names)
     rig.run("contest", "create", rig.write("contest.toml", f'name = "{contest}"\nzone = "UTC"\n{plans}'))
 
 
 def _deadline(rig: Rig) -> None:
-    _create(rig, "term", "2999-01-01 12:00", "m1")
+    create_contest(rig, "term", "2999-01-01 12:00", "m1")
     roster = rig.write("class.csv", "login\n" + "".join(f"student{n}\n" for n in range(_STUDENTS)))
     accounts = json.loads(rig.run("bot", "add", "--from", roster, "--contest", "term", "--json"))["bots"]
     rig.run("bot", "new", "starter")
@@ -85,7 +85,7 @@ def _deadline(rig: Rig) -> None:
     row("`audit verify` of the contest", timed(partial(rig.run, "audit", "verify", address)), "s")
 
 
-def _fill(connection: Connection, contest: str, students: int) -> None:
+def fill_term(connection: Connection, contest: str, students: int) -> None:
     """Store a term as if it had been played, in a contest whose deadlines have passed."""
     held, names = contests.Held(connection, contest), [f"{contest}-{number}" for number in range(students)]
     people = [
@@ -111,7 +111,7 @@ def _gradebooks(rig: Rig) -> None:
     async def fill(contest: str, students: int) -> None:
         database = Postgres(rig.env["SEABATTLE_DATABASE_URL"], None)
         try:
-            await database.write(_fill, contest, students)
+            await database.write(fill_term, contest, students)
         finally:
             await database.close()
 
@@ -120,7 +120,7 @@ def _gradebooks(rig: Rig) -> None:
         ("organiser", rig.run("organiser", "token").decode().strip()),
     )
     for contest, students in sizes.items():
-        _create(rig, contest, "2001-01-01 12:00", "m1", "m2", "m3")
+        create_contest(rig, contest, "2001-01-01 12:00", "m1", "m2", "m3")
         asyncio.run(fill(contest, students))
 
     def over_http(contest: str) -> None:
