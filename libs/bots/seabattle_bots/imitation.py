@@ -135,7 +135,7 @@ def _fitted(offered: _Array, games: _Array, taken: _Array, mixtures: Sequence[in
         logs = np.log(weights) @ taken.T - against + np.log(shares)[:, None]
         by_game = np.logaddexp.reduceat(logs, firsts)
         belonging = np.exp(logs - by_game.repeat(mixtures, axis=0))
-    best = np.argmax(by_game.sum(axis=1) - np.multiply(mixtures, taken.shape[1]))
+    best = int(np.argmax(by_game.sum(axis=1) - np.multiply(mixtures, taken.shape[1])))
     sets = slice(firsts[best], firsts[best] + mixtures[best])
     return _Fit(weights[sets], shares[sets])
 

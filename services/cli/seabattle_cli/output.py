@@ -33,10 +33,9 @@ def warn(text: str) -> None:
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Print a table. A column whose name starts with `>` is set to the right. Nothing is cut."""
     # Rich's tables take a millisecond for each row.
-    lines = [[name.lstrip(">") for name in columns], *([plain(value) for value in row] for row in rows)]
     set_out = [
-        _padded(cells, right=name.startswith(">"))
-        for name, cells in zip(columns, zip_longest(*lines, fillvalue=""), strict=True)
+        _padded([name.lstrip(">"), *cells], right=name.startswith(">"))
+        for name, *cells in zip_longest(columns, *(map(plain, row) for row in rows), fillvalue="")
     ]
     head, *body = map("  ".join, zip(*set_out, strict=True))
     rule = "─" if sys.stdout.encoding.lower().startswith("utf") else "-"
