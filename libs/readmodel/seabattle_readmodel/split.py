@@ -21,7 +21,6 @@ from seabattle_engine import Board, Cell, Fire, FireSalvo, Game, SalvoFired, Sho
 from seabattle_errors import ConflictError
 from seabattle_protocol.codec import GAME_EVENTS
 from seabattle_protocol.entries import Entry, is_over
-from seabattle_runner.processes.program import ONE_THREAD
 from seabattle_service.offload import offload
 
 from .answers import GAMES_AT_ONCE
@@ -135,6 +134,8 @@ class Splitter:
         self._lead, self._firing, self._hiding = Counter[int](), Counter[int](), Counter[int]()
 
     def add(self, history: History) -> None:
+        from seabattle_runner.processes.program import ONE_THREAD
+
         os.environ.setdefault(*ONE_THREAD)  # On a busy machine, NumPy's threads make this many times slower.
         from seabattle_bots.imitation import Study
 
