@@ -71,6 +71,7 @@ ROUTES = {
     """,
     "worker": """
         POST /api/arena/workers/{holder}
+        POST /api/arena/workers/{holder}/news
         POST /api/arena/workers/{holder}/{job}/logs
         POST /api/arena/workers/{holder}/{job}/report
     """,

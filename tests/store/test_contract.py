@@ -1,7 +1,6 @@
 """One suite, over both databases."""
 
 import asyncio
-from functools import partial
 
 import asyncpg
 import pytest
@@ -95,20 +94,6 @@ async def test_a_newer_schema_is_refused(database):
     for step in (migrate.check, migrate.upgrade):
         with pytest.raises(migrate.NewerSchemaError, match="upgrade seabattle"):
             await database.write(step)
-
-
-async def test_a_listener_hears_of_a_request_and_of_a_games_end(database):
-    fence = await take(database)
-    async with database.listening() as news, asyncio.timeout(30):
-        for write in (
-            partial(database.write, requests.submit, -1, "cup", b"{}"),
-            partial(commit, database, fence, [entry(1, "receipt")], [NewStream("g-1")]),
-        ):
-            news.clear()
-            await write()
-            if not database.driver:
-                database.announce()  # SQLite tells nobody, so a writer tells its own process.
-            await news.wait()
 
 
 async def test_a_writer_frozen_in_mid_statement_is_evicted_by_its_successor(servers):

@@ -87,6 +87,7 @@ class _Database(Database):
     def __init__(self, life):
         super().__init__()
         self._life, self._real = life, life.world.database
+        self.news = self._real.news
 
     async def _call(self, method, work, /, *args, **kwargs):
         name = "commit" if (work is append and args[1]) or "with_requests" in repr(work) else "query"
@@ -118,6 +119,9 @@ class _Database(Database):
 
     async def close(self):
         pass
+
+    async def _watch(self):
+        raise NotImplementedError
 
 
 class _Link(MemoryLink):

@@ -37,7 +37,7 @@ def record(connection: Connection, routes: Mapping[str, Route | None]) -> None:
         connections,
         [{"account": name} | route._asdict() for name, route in routes.items() if route],
     )
-    notify(connection)
+    notify(connection, "presence")
 
 
 async def states_of(database: Database, link: Link, accounts: Collection[str]) -> dict[str, State]:

@@ -13,7 +13,7 @@ from seabattle_store.tables import hellos
 def record(connection: Connection, said: Mapping[str, Hello]) -> None:
     rows = [{"account": account} | asdict(hello) for account, hello in said.items()]
     upsert(connection, hellos, rows)
-    notify(connection)
+    notify(connection, "director")
 
 
 def latest(connection: Connection) -> dict[str, Hello]:

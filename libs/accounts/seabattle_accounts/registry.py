@@ -278,7 +278,7 @@ def _change_kind(connection: Connection, name: str, kind: str, by: Actor | None)
         _set(connection, name, kind=kind, cut_off=False)
         sessions.end_all(connection, name)
         connection.execute(delete(connections).filter_by(account=name))
-        notify(connection)
+        notify(connection, "director")
 
 
 def _set_password(connection: Connection, name: str, hashes: Mapping[str, str]) -> None:

@@ -73,7 +73,6 @@ async def as_administrator(management: "Management", bus: Bus, change: Change) -
 
 async def through_director(database: Database, change: Change) -> None:
     request = await database.write(requests.submit, USER_REQUESTS, "", encode(change))
-    database.announce()
     if not await poll(partial(requests.is_granted, database, request), _ANSWER_SECONDS, every=_POLL_SECONDS):
         raise CommandError("no director has answered, and one must make the account's user on the broker")
 

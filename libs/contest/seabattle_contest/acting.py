@@ -57,6 +57,4 @@ async def carry_out(arena: LocalArena, act: Callable[..., T], *arguments: Any, d
 
     if dry_run:
         return await arena.database.write(rehearse)
-    done = await arena.database.write(act, arena.actor, *arguments)
-    arena.database.announce()
-    return done
+    return await arena.database.write(act, arena.actor, *arguments)

@@ -193,7 +193,6 @@ async def _start(arena: LocalArena, entered: TournamentFile, may_forfeit: Collec
         await await_services(arena.database, "worker")
     commands: list[Request] = [Start(entries.setup), *map(Withdraw, entries.broken)]
     request = await arena.database.write(store_start, partition, run.id, commands, job)
-    arena.database.announce()
     if request:
         await await_granted(arena, request)
         started = DeedNoted("tournament_started", subject=run.id)

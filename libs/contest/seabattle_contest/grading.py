@@ -64,7 +64,6 @@ class Grader:
                     await self._database.write(self._advance, name)
                 except EventError as error:  # A match or a ladder is corrupt, and other contests go on.
                     structlog.get_logger().warning("stream_left", contest=name, cause=str(error))
-                self._database.announce()
             await asyncio.sleep(_BUSY_SECONDS if any(self._playing.values()) else _IDLE_SECONDS)
 
     def _awake(self, connection: Connection) -> list[str]:

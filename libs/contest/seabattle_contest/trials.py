@@ -91,7 +91,6 @@ async def start_trial(arena: LocalArena, name: BotName, wanted: NewTrial) -> Tri
     trial, request = await database.write(
         _store, arena.partition, name, wanted, secret, await await_workers(database)
     )
-    database.announce()
     if request:
         await await_granted(arena, request)
     return trial

@@ -1,8 +1,9 @@
 """Work in the background, and the loops that wait for a condition or a server."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any, TypeVar
 
 import structlog
@@ -44,6 +45,23 @@ async def poll(
     while not until(answer := await look()) and loop.time() < deadline:
         await asyncio.sleep(every)
     return answer
+
+
+async def is_set_within(event: asyncio.Event, seconds: float) -> bool:
+    """Wait until the event is set or the time is up, and say whether it is set."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()
+    return event.is_set()
+
+
+def to_next_beat(period: float) -> float:
+    """Give about `period` seconds, such that all who wait so in a process wake together.
+
+    Work costs several times as much after a sleep, while the processor's caches are cold.
+    """
+    left = period - time.monotonic() % period
+    return left if left > period / 4 else left + period
 
 
 class Retry:

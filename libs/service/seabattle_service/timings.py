@@ -49,6 +49,11 @@ BOT_OVERTIME = Timing(
 TIMINGS = (LEASE, SERVICE_WAIT, BOT_OVERTIME)
 
 
+def renewal_seconds() -> float:
+    """Give the time between a lease's renewals."""
+    return min(1, LEASE.seconds / 5)
+
+
 def read_timings() -> dict[str, int]:
     """Give each one's milliseconds by its variable. Raise if one of them is set wrongly."""
     return {timing.variable: timing.ms for timing in TIMINGS}

@@ -17,8 +17,10 @@ from sqlalchemy import Connection
 
 from seabattle_protocol.entries import Entry
 
-from .database import CHANNEL, Database, Sqlite, sqlite_driver
+from .database import CHANNEL, Database, Sqlite, notify, sqlite_driver
 from .leases import Fence, LeaseLostError
+from .news import Topic
+from .partitions import holds_games
 
 
 class NewStream(NamedTuple):
@@ -53,7 +55,7 @@ _APPEND_WITH_STREAMS = f"""
     ), closed AS (
         UPDATE streams SET open = false FROM head WHERE id = ANY ($12::text[])
     )
-    SELECT base, CASE WHEN cardinality($12::text[]) > 0 THEN pg_notify('{CHANNEL}', '') END FROM head
+    SELECT base, pg_notify('{CHANNEL}', $13) FROM head
 """
 _ADVANCE = (
     "UPDATE partitions SET position = position + ? WHERE partition = ? AND epoch = ? RETURNING position"
@@ -75,6 +77,7 @@ def append(
     """
     if connection.dialect.name == "sqlite":
         _check(fence, _append_to_sqlite(sqlite_driver(connection), fence, entries, opened))
+        notify(connection, _topic_of(fence, entries))
     else:
         _check(fence, connection.exec_driver_sql(*_statement(fence, entries, opened)).scalar())
 
@@ -87,6 +90,7 @@ async def commit(
         _check(fence, await database.driver(*_statement(fence, entries, opened)))
     elif isinstance(database, Sqlite):
         await database.drive(lambda driver: _check(fence, _append_to_sqlite(driver, fence, entries, opened)))
+        database.news.announce(_topic_of(fence, entries))
     else:
         await database.write(append, fence, entries, opened)
 
@@ -98,6 +102,13 @@ def _check(fence: Fence, position: int | None) -> None:
 
 def _closed(entries: Sequence[Entry]) -> list[str]:
     return [entry.stream for entry in entries if entry.type == "receipt"]
+
+
+def _topic_of(fence: Fence, entries: Sequence[Entry]) -> Topic:
+    """Say who waits for these entries: the director for a game's end, and its hosts for a tournament's."""
+    if not _closed(entries):
+        return "any"
+    return "director" if holds_games(fence.partition) else "jobs"
 
 
 def _numbers(column: Sequence[int]) -> str:
@@ -116,12 +127,13 @@ def _statement(
         b"\n".join(bodies).decode(),
     )
     values = (*fence, len(entries), *columns)
-    if not opened and "receipt" not in types:
+    if not opened and "receipt" not in types and holds_games(fence.partition):
         return _APPEND, values
     return _APPEND_WITH_STREAMS, (
         *values,
         *(zip(*opened, strict=True) if opened else ((),) * 3),
         _closed(entries),
+        _topic_of(fence, entries),
     )
 
 

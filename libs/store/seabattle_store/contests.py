@@ -208,7 +208,7 @@ def _store(connection: Connection, name: str, new: list[Entry], *, is_signed: bo
         leases.add_partitions(connection, [CONTEST_PARTITION])
     append(connection, leases.Fence(CONTEST_PARTITION, 0), new)
     upsert(connection, contests, [{"name": name, "hash": hash_of(new[-1]), "signed": is_signed}])
-    notify(connection)
+    notify(connection, "director")
 
 
 def unsigned(connection: Connection) -> list[str]:

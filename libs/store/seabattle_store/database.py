@@ -6,8 +6,8 @@ import shutil
 import sqlite3
 import time
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
-from contextlib import asynccontextmanager, closing, suppress
+from collections.abc import Awaitable, Callable, Collection, Sequence
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar, cast
 
@@ -27,6 +27,9 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
 from seabattle_errors import CommandError, UnavailableError
+from seabattle_service.tasks import to_next_beat
+
+from .news import TOPICS, News, Topic
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -40,7 +43,8 @@ _RELEASING, _RELEASE = "PRAGMA auto_vacuum=INCREMENTAL", f"PRAGMA incremental_va
 _EMPTY_LOG = "PRAGMA wal_checkpoint(TRUNCATE)"
 _FREE_PAGES = "SELECT auto_vacuum = 2, freelist_count FROM pragma_auto_vacuum, pragma_freelist_count"
 _OLDEST_SQLITE = (3, 35)  # For RETURNING.
-# Postgres's channel for the writes that a director waits for.
+_WATCH_SECONDS = 0.2
+# Postgres's channel for news. A notice has its topics, with spaces between.
 CHANNEL = "seabattle"
 
 
@@ -65,7 +69,7 @@ class Database(ABC):
 
     def __init__(self) -> None:
         self.calls = 0
-        self._listeners: set[asyncio.Event] = set()
+        self.news = News(self._watch)
         self._full_until = 0.0
 
     @property
@@ -79,7 +83,7 @@ class Database(ABC):
 
     @abstractmethod
     async def write(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        """Run `work` in one transaction."""
+        """Run `work` in one transaction. If it changes anything, that is news."""
 
     @abstractmethod
     async def read(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
@@ -87,7 +91,7 @@ class Database(ABC):
 
     @abstractmethod
     async def write_autocommit(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        """Write as `write` does, for work that is one statement on Postgres and so needs one round trip."""
+        """Write what is no news, such as a lease. On Postgres each statement commits by itself."""
 
     @abstractmethod
     async def rewrite(self, tables: Collection[Table]) -> None:
@@ -108,20 +112,9 @@ class Database(ABC):
     @abstractmethod
     async def close(self) -> None: ...
 
-    def announce(self) -> None:
-        """Tell this process's readers that there is news, which spares them a poll."""
-        for listener in self._listeners:
-            listener.set()
-
-    @asynccontextmanager
-    async def listening(self) -> AsyncIterator[asyncio.Event]:
-        """Give an event that is set when there is news. It may miss some, so a reader must also poll."""
-        listener = asyncio.Event()
-        self._listeners.add(listener)
-        try:
-            yield listener
-        finally:
-            self._listeners.remove(listener)
+    @abstractmethod
+    async def _watch(self) -> None:
+        """Announce other processes' writes, for ever."""
 
 
 class Sqlite(Database):
@@ -146,14 +139,23 @@ class Sqlite(Database):
         self._connection: Connection | None = None
 
     async def write(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        def transaction(connection: Connection) -> tuple[T, set[Topic]]:
+            driver, topics = sqlite_driver(connection), gather_topics(connection)
+            before, result = driver.total_changes, work(connection, *args, **kwargs)
+            return result, topics | {"any"} if driver.total_changes > before else topics
+
+        result, topics = await self.write_autocommit(transaction)
+        if topics:
+            self.news.announce(*topics)
+        return result
+
+    async def write_autocommit(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         def transaction(connection: Connection) -> T:
             # A plain BEGIN would fail when it turns from reading to writing beside another process.
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            sqlite_driver(connection).execute("BEGIN IMMEDIATE")
             return work(connection, *args, **kwargs)
 
         return await self.read(transaction)
-
-    write_autocommit = write
 
     async def read(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         def call(connection: Connection) -> T:
@@ -186,6 +188,19 @@ class Sqlite(Database):
                 if "locked" not in cause_of(error) or time.monotonic() > deadline:
                     raise StoreError(f"cannot use the database {self.address}: {cause_of(error)}") from None
             await asyncio.sleep(0.001)
+
+    async def _watch(self) -> None:
+        """SQLite tells nobody, but has a number that changes when another connection commits."""
+        seen = None
+        while True:
+            version = None
+            if self._connection:
+                with suppress(SQLAlchemyError, sqlite3.Error):
+                    version = sqlite_driver(self._connection).execute("PRAGMA data_version").fetchone()
+            if version is None or version != seen:
+                self.news.announce(*TOPICS)
+            seen = version
+            await asyncio.sleep(to_next_beat(_WATCH_SECONDS))
 
     async def release_room(self) -> None:
         """A file from before schema 0012 can release pages only once it has been rewritten."""
@@ -247,6 +262,7 @@ class Sqlite(Database):
         return math.inf
 
     async def close(self) -> None:
+        await self.news.close()
         if self._connection:
             self._connection.close()
             self._connection = None
@@ -289,10 +305,15 @@ def lock(connection: Connection, name: str) -> None:
         connection.execute(select(func.pg_advisory_xact_lock(func.hashtext(f"seabattle {name}"))))
 
 
-def notify(connection: Connection) -> None:
-    """Announce this transaction to other processes, once it commits."""
-    if connection.dialect.name == "postgresql":
-        connection.execute(select(func.pg_notify(CHANNEL, "")))
+def notify(connection: Connection, topic: Topic) -> None:
+    """Have a topic's readers woken in every process, once this `write` commits."""
+    connection.info.get("topics", set()).add(topic)
+
+
+def gather_topics(connection: Connection) -> set[Topic]:
+    """Begin the set that `notify` fills during one transaction."""
+    connection.info["topics"] = topics = set[Topic]()
+    return topics
 
 
 def insert_into(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:

@@ -50,7 +50,7 @@ def add(
         connection.execute(insert_into(connection, hosted_bots).values(same), rows)
         seed = {"tournament": tournament, "seed": json.dumps(json.loads(run)["seed"])}
         connection.execute(insert_into(connection, seeds).values(seed).on_conflict_do_nothing())
-    notify(connection)
+    notify(connection, "jobs")
 
 
 def is_whole(connection: Connection, tournament: str) -> bool:

@@ -1,17 +1,21 @@
 """The database on a Postgres server."""
 
 import asyncio
-from collections.abc import AsyncIterator, Collection, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager, suppress
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
 from asyncpg import LockNotAvailableError
-from sqlalchemy import Table, event
+from sqlalchemy import Connection, Table, event, text
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 from sqlalchemy.util import greenlet_spawn
 
-from .database import CHANNEL, Database, P, StoreError, T, Work, cause_of
+from seabattle_errors import SeabattleError
+from seabattle_service.tasks import is_set_within
+
+from .database import CHANNEL, Database, P, StoreError, T, Work, cause_of, gather_topics
+from .news import TOPICS
 from .postgres_sessions import FAILURES, Sessions
 from .tables import archives, bot_logs, events, games, streams, tournaments
 
@@ -25,6 +29,9 @@ _PLANNED_ONCE = {"plan_cache_mode": "force_generic_plan", "enable_seqscan": "off
 # All who come later queue behind one that waits for a whole table. Autovacuum gives way after a second.
 _WAITING_BRIEFLY, _TRIES_FOR_A_LOCK = {"lock_timeout": "1500"}, 10
 _DISK_FULL = "53100"
+# A transaction has an id once it has changed something.
+_NOTIFY = text(f"SELECT pg_notify('{CHANNEL}', :topics) WHERE txid_current_if_assigned() IS NOT NULL")
+_PING_SECONDS, _DEAF_SECONDS = 1, 0.2
 
 
 def _code_of(error: BaseException) -> str | None:
@@ -72,7 +79,12 @@ class Postgres(Database):
         return engine
 
     async def write(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        return await self._run(self._transactions, work, *args, **kwargs)
+        def transaction(connection: Connection) -> T:
+            topics, result = gather_topics(connection), work(connection, *args, **kwargs)
+            connection.execute(_NOTIFY, {"topics": " ".join(topics)})
+            return result
+
+        return await self._run(self._transactions, transaction)
 
     async def read(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         return await self._run(self._statements, work, *args, **kwargs)
@@ -121,14 +133,26 @@ class Postgres(Database):
         """The other tables are small, or are only added to."""
         await self.rewrite((events, streams, games, tournaments, archives, bot_logs))
 
-    @asynccontextmanager
-    async def listening(self) -> AsyncIterator[asyncio.Event]:
-        connection = await self._sessions.open(_SETTINGS)
+    async def _watch(self) -> None:
+        """Listen for notices. While that cannot be done, every loop polls."""
+        while True:
+            with suppress(SeabattleError, *FAILURES):
+                await self._listen()
+            self.news.announce(*TOPICS)
+            await asyncio.sleep(_DEAF_SECONDS)
+
+    async def _listen(self) -> None:
+        """Pass notices on, until their connection closes or falls silent."""
+        connection, closed = await self._sessions.open(_SETTINGS), asyncio.Event()
         try:
-            with self._explained():
-                await connection.add_listener(CHANNEL, lambda *_: self.announce())
-            async with super().listening() as listener:
-                yield listener
+            connection.add_termination_listener(lambda _: closed.set())
+            async with asyncio.timeout(self._timeout):
+                await connection.add_listener(
+                    CHANNEL, lambda *notice: self.news.announce(*notice[-1].split())
+                )
+            self.news.announce(*TOPICS)  # For what was written until now.
+            while not await is_set_within(closed, _PING_SECONDS):
+                await connection.execute("SELECT", timeout=_PING_SECONDS)
         finally:
             connection.terminate()
 
@@ -144,6 +168,7 @@ class Postgres(Database):
             ) from None
 
     async def close(self) -> None:
+        await self.news.close()
         while self._idle:
             self._idle.pop().terminate()
         for engine in (self._transactions, self._statements):

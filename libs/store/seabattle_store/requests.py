@@ -1,7 +1,4 @@
-"""Requests to the director. One gives way to its outcome in the transaction that carries it out.
-
-Postgres notifies the director of a request. A notice can be lost, so the director also polls.
-"""
+"""Requests to the director. One gives way to its outcome in the transaction that carries it out."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -14,6 +11,7 @@ from seabattle_protocol.messages import encode
 from seabattle_protocol.requests import Outcome
 
 from .database import Database, notify, now
+from .partitions import USER_REQUESTS
 from .tables import OPEN, outcomes, requests, streams
 
 _KEPT_MS = 86_400_000
@@ -31,7 +29,7 @@ class Waiting(NamedTuple):
 
 
 def submit(connection: Connection, partition: int, tournament: str, body: bytes) -> int:
-    notify(connection)
+    notify(connection, "users" if partition == USER_REQUESTS else "director")
     query = insert(requests).values(partition=partition, tournament=tournament, body=body.decode())
     return int(connection.execute(query.returning(requests.c.id)).scalar_one())
 

@@ -240,7 +240,7 @@ def add(connection: Connection, version: Version, archive: bytes, fingerprint: s
     connection.execute(insert(versions).values(key | kept | more | {"assignment": choice.assignment}))
     connection.execute(insert(archives).values(key | {"data": archive}))
     _record(connection, version, rank, choice)
-    notify(connection)
+    notify(connection, "jobs")
 
 
 def copy(connection: Connection, version: str, owner: str, account: str, assignment: str) -> None:
@@ -269,7 +269,7 @@ def choose(connection: Connection, version: Version, choice: Choice) -> None:
         query = update(versions).filter_by(account=version.bot, version=version.version)
         connection.execute(query.values(rank=rank))
     _record(connection, version, rank, choice)
-    notify(connection)
+    notify(connection, "jobs")
 
 
 def _record(connection: Connection, version: Version, rank: int, choice: Choice) -> None:
@@ -301,7 +301,7 @@ def undo_choices(connection: Connection, account: str, assignment: str) -> None:
     own = (choices.c.account == account) & (choices.c.version == versions.c.version)
     last = select(func.max(choices.c.rank)).where(own).scalar_subquery()
     connection.execute(update(versions).filter_by(account=account).values(rank=func.coalesce(last, 0)))
-    notify(connection)
+    notify(connection, "jobs")
 
 
 def trim_choices(connection: Connection, account: str, since: int) -> None:

@@ -154,7 +154,6 @@ async def ask_ladder(arena: LocalArena, ladder: str, request: LadderRequest) -> 
     if not arena.embedded:  # Or it is in this very process.
         await await_services(arena.database, "director")
     number = await arena.database.write(_submit, arena.partition, ladder, request)
-    arena.database.announce()
     await await_granted(arena, number)
     report = await ladder_table(arena, ladder)
     if arena.actor != "author":

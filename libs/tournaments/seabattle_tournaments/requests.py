@@ -112,9 +112,7 @@ async def submit(
             note_deed(connection, first.setup, arena.actor, DeedNoted("tournament_started", subject=id))
         return store_request(connection, partition, id, *commands, job=sent.job)
 
-    request = await arena.database.write(store)
-    arena.database.announce()
-    return request
+    return await arena.database.write(store)
 
 
 @use_case("GET /api/hosting/requests/{number}")

@@ -10,7 +10,7 @@ import asyncio
 import time
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import structlog
@@ -32,6 +32,7 @@ from seabattle_protocol.signing import Signer
 from seabattle_store import leases, log, requests
 from seabattle_store.append import NewStream, append, commit
 from seabattle_store.database import Database
+from seabattle_store.news import Listener
 from seabattle_store.partitions import holds_games
 from seabattle_store.tournaments import load_tournament, pages_in
 
@@ -111,16 +112,13 @@ class DirectorLoop:
             self._open.pop(tournament, None)
 
     async def serve(self) -> None:
-        async with self._database.listening() as news:
-            while True:
-                news.clear()
-                await self._step()
-                self._link.check()
-                in_play = sum(len(opened.tournament.in_play) for opened in self._open.values())
-                await asyncio.sleep(min(in_play * _REST_FOR_A_GAME, _LONGEST_REST))
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(_POLL_SECONDS):
-                        await news.wait()
+        news = Listener(self._database.news, "director")
+        while True:
+            await self._step()
+            self._link.check()
+            in_play = sum(len(opened.tournament.in_play) for opened in self._open.values())
+            await asyncio.sleep(min(in_play * _REST_FOR_A_GAME, _LONGEST_REST))
+            await news.wait(_POLL_SECONDS, _POLL_SECONDS)
 
     def _heads(self, connection: Connection) -> dict[int, int]:
         heads = log.heads(connection)
@@ -174,10 +172,8 @@ class DirectorLoop:
         tournaments.sort(key=lambda one: (bool(one.tournament.setup.ladder), len(one.tournament.in_play)))
         commands = [(opened, game) for opened in tournaments for game in scheduler.fill(opened, at)]
         SCHEDULED.inc(len(commands))
-        # A match lasts about as long as the wait for the next look at who is there.
-        hosted = {
-            one.accounts[bot] for one in tournaments if one.tournament.setup.ladder for bot in one.local
-        }
+        # A short match would be over before the next look at who is there.
+        hosted = {one.accounts[bot] for one in tournaments for bot in one.local}
         if any(not online.get(bot) for bot in hosted & said.keys() - self._greeted):
             self.presence.look_now()
         self._greeted = hosted & said.keys()

@@ -1,6 +1,5 @@
 """Which bots are there to play."""
 
-import asyncio
 import time
 from collections.abc import Callable
 
@@ -10,6 +9,7 @@ from seabattle_bus.link import Link
 from seabattle_service.timings import LEASE
 from seabattle_store import leases
 from seabattle_store.database import Database
+from seabattle_store.news import Listener
 
 _SWEEP_SECONDS = 0.5
 _RECONNECT_SECONDS = 20
@@ -26,22 +26,19 @@ class Presence:
         self._stranded_at: dict[str, float] = {}
         self._database = database
         self._link = link
-        self._wanted = asyncio.Event()
 
     def look_now(self) -> None:
-        self._wanted.set()
+        self._database.news.announce("presence")
 
     async def run(self, accounts: Callable[[], dict[str, str | None]]) -> None:
         """Keep looking at who is there.
 
         `accounts` gives those to look at, each with its run's lease if it has one.
         """
+        news = Listener(self._database.news, "presence")
         while True:
-            self._wanted.clear()
             await self._sweep(accounts())
-            timer = asyncio.get_running_loop().call_later(_SWEEP_SECONDS, self.look_now)
-            await self._wanted.wait()
-            timer.cancel()
+            await news.wait(_SWEEP_SECONDS, _SWEEP_SECONDS)
 
     async def _sweep(self, accounts: dict[str, str | None]) -> None:
         runs = {account: lease for account, lease in accounts.items() if lease}
@@ -69,4 +66,4 @@ class Presence:
                 online[account] = state == "online"
         if online != self.online:
             self.online = online
-            self._database.announce()
+            self._database.news.announce("director")

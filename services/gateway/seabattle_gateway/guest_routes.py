@@ -62,10 +62,6 @@ def guest_routes(arena: LocalArena, broker: BrokerLink, access: Access, pacing: 
 
     Guest = Annotated[str, Depends(paced_guest)]
 
-    def started(challenge: Challenge) -> Challenge:
-        database.announce()
-        return challenge
-
     @routes.post("/guest", status_code=204, responses=problems(403))
     async def give_cookie(request: Request) -> Response:
         """Sets the cookie by which a guest is known. This and every other write needs the page's `Origin`."""
@@ -87,18 +83,16 @@ def guest_routes(arena: LocalArena, broker: BrokerLink, access: Access, pacing: 
     async def create(request: Request, guest: Guest, wanted: NewChallenge) -> Challenge:
         """Starts a game against a bot, or makes an invitation for a friend."""
         now, secret = await rivals.get(fresh=True), access.secret_of(request, (guest, wanted))
-        return started(
-            await database.write(
-                challenges.create,
-                partition,
-                guest,
-                wanted.rules,
-                wanted.rival,
-                now,
-                None,
-                secret,
-                address=access.address(request),
-            )
+        return await database.write(
+            challenges.create,
+            partition,
+            guest,
+            wanted.rules,
+            wanted.rival,
+            now,
+            None,
+            secret,
+            address=access.address(request),
         )
 
     @routes.get("/challenges/{id}", responses=problems(404))
@@ -109,13 +103,13 @@ def guest_routes(arena: LocalArena, broker: BrokerLink, access: Access, pacing: 
     @routes.post("/challenges/{id}/accept", responses=refusals)
     async def accept(id: ChallengeId, guest: Guest) -> Challenge:
         """Takes the friend's seat, and starts the game."""
-        return started(await database.write(challenges.accept, partition, id, guest))
+        return await database.write(challenges.accept, partition, id, guest)
 
     @routes.post("/challenges/{id}/rematch", responses=refusals)
     async def rematch(id: ChallengeId, request: Request, guest: Guest) -> Challenge:
         """The same game again. Between friends, it starts when both have asked."""
         now, address = await rivals.get(fresh=True), access.address(request)
-        return started(await database.write(challenges.rematch, partition, id, guest, now, address=address))
+        return await database.write(challenges.rematch, partition, id, guest, now, address=address)
 
     @routes.delete("/challenges/{id}", responses=refusals)
     async def withdraw(id: ChallengeId, guest: Guest) -> None:

@@ -4,13 +4,14 @@ import asyncio
 from contextlib import suppress
 from typing import Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Depends
 
 from seabattle_accounts.logins import Logins
 from seabattle_arena.arena import LocalArena
 from seabattle_arena.routing import Router, gather_schemas
 from seabattle_bus.clock import AttentiveClock
 from seabattle_contest.intake import Intake
+from seabattle_errors import UnavailableError
 from seabattle_service.base import Service
 from seabattle_store import allowances
 from seabattle_store.database import StoreError
@@ -42,11 +43,23 @@ class Gateway(Service):
         self._pacing = Pacing()
         self._intake = Intake(database)
         self._players = Players(database, self._broker, self._access, self._pacing, arena.change_user)
+        self._has_stopped = False
 
     def not_ready_reason(self) -> str | None:
         return self._broker.retry.waiting_for
 
     async def run(self) -> None:
+        try:
+            await self._run()
+        finally:  # The server would wait for the workers that wait for news.
+            self._has_stopped = True
+            self._arena.database.news.announce("jobs")
+
+    async def _refuse_if_stopped(self) -> None:
+        if self._has_stopped:
+            raise UnavailableError("the gateway is stopping")
+
+    async def _run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
             if self._clock:
                 tasks.create_task(self._clock.run())
@@ -65,6 +78,7 @@ class Gateway(Service):
         playing.add_api_websocket_route("/api/play", self._players.serve)
         workers = Router(arena, "workers", login=access.require_worker, include_in_schema=False)
         workers.serve(work.poll, work.archive, work.seeds, work.busy_rivals, work.add_logs, work.report)
+        workers.serve(work.await_news, dependencies=[Depends(self._refuse_if_stopped)])
         return [
             playing,
             workers,

@@ -96,7 +96,6 @@ async def record_arrivals(database: Database, link: Link, deliveries: list[Deliv
             after[account] = route
     if changed := {account: route for account, route in after.items() if route != before.get(account)}:
         await database.write(connections.record, changed)
-        database.announce()
     messages = [
         Message("", names.shared_inbox(route.process), encode(Replaced(account, route.number)))
         for account, route in opened

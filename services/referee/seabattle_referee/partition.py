@@ -135,5 +135,3 @@ async def commit_batch(database: Database, fence: Fence, batch: Batch) -> None:
     if batch.entries:
         metrics.MOVES.inc(batch.moves)
         metrics.BATCH.observe(len(batch.entries))
-    if batch.hellos or any(entry.type == "receipt" for entry in batch.entries):
-        database.announce()

@@ -2,10 +2,12 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import structlog
 from prometheus_client import Gauge
@@ -18,9 +20,10 @@ from seabattle_runner.builds.cache import Builds
 from seabattle_runner.cpu_usage import CORES
 from seabattle_runner.sandbox.limits import Policy
 from seabattle_service.base import Service
-from seabattle_service.tasks import Retry, first_to_end
+from seabattle_service.tasks import Retry, first_to_end, is_set_within, to_next_beat
+from seabattle_store.news import QUIET_SECONDS
 from seabattle_tournaments.jobs import work
-from seabattle_tournaments.jobs.forms import BuildJob, Capabilities, Job, PlayJob, Poll, PreviewJob
+from seabattle_tournaments.jobs.forms import BuildJob, Capabilities, Heard, Job, PlayJob, Poll, PreviewJob
 
 from .build_job import run_build
 from .context import Context
@@ -29,7 +32,10 @@ from .play_job import UnbuiltError, run_play
 from .preview_job import run_preview
 from .ways_in import WayIn
 
-_POLL_SECONDS = 0.2
+T = TypeVar("T")
+
+_RETRY_SECONDS = 0.2
+_GATHER_SECONDS = 0.2
 _CHECKS_SECONDS = 1
 _BUILD_PLACES = max(2, CORES)  # An account takes one, and must leave another.
 _PREVIEW_PLACES = max(2, CORES)
@@ -48,6 +54,14 @@ class _Running:
     ending: asyncio.Event = field(default_factory=asyncio.Event)
     meter: TimeMeter = field(default_factory=TimeMeter)
     is_unbuilt: bool = False
+
+
+async def _answer_to(call: Awaitable[T]) -> T:
+    try:
+        async with asyncio.timeout(_ANSWER_SECONDS):
+            return await call
+    except (TimeoutError, CommandError) as error:  # The latter while a proxy has no gateway behind it.
+        raise UnavailableError(str(error) or "the arena does not answer") from None
 
 
 class Worker(Service):
@@ -70,13 +84,15 @@ class Worker(Service):
         self._holder = holder
         self._buses = buses
         self._settings = (Builds(builds), AttentiveClock(), tuple(hidden), capacity)
-        self._retry = Retry("worker_waiting", _POLL_SECONDS, "starting")
+        self._retry = Retry("worker_waiting", _RETRY_SECONDS, "starting")
         self._jobs: dict[str, _Running] = {}
         self._capabilities: Capabilities | None = None
         self._told: Capabilities | None = None
         self._erasures = self._swept_after = 0
         self._checks_at = 0.0
         self._load = LoadMeter()
+        self._must_poll = asyncio.Event()
+        self._due_seconds: float | None = None
 
     def not_ready_reason(self) -> str | None:
         return self._retry.waiting_for
@@ -86,7 +102,9 @@ class Worker(Service):
         async with self._buses as bus_of:
             context = Context(self._arena, self._holder, bus_of, *self._settings)
             try:
-                await first_to_end(context.clock.run(), self._try_toolchains(), self._take_jobs(context))
+                await first_to_end(
+                    context.clock.run(), self._try_toolchains(), self._take_jobs(context), self._await_news()
+                )
             finally:
                 await self._leave()
 
@@ -98,17 +116,35 @@ class Worker(Service):
         while problem := await sandbox_problem():
             if self._capabilities != Capabilities(problem):
                 _log.warning("no_sandbox", cause=problem)
+                self._must_poll.set()
             self._capabilities = Capabilities(problem)
             await asyncio.sleep(_TRY_SANDBOX_SECONDS)
         found = await Retry("worker_waiting", _FAILED_SECONDS).run(toolchains)
         self._capabilities = Capabilities(None, found, await asyncio.to_thread(python_packages))
         _log.info("toolchains", **found)
+        self._must_poll.set()
         await asyncio.Event().wait()
+
+    async def _await_news(self) -> None:
+        """Call for a poll whenever the arena has news.
+
+        The waiting is a request of its own, so that a job which ends here need not wait for its answer.
+        """
+        heard = Heard()
+
+        def wait() -> Awaitable[Heard]:
+            return _answer_to(work.await_news(self._arena, self._holder, heard, self._due_seconds is None))
+
+        while True:
+            before, heard = heard, await self._retry.run(wait)
+            if heard != before:
+                self._must_poll.set()
 
     async def _take_jobs(self, context: Context) -> None:
         while True:
+            self._must_poll.clear()
             await self._retry.run(lambda: self._poll(context))
-            await asyncio.sleep(_POLL_SECONDS)
+            await is_set_within(self._must_poll, self._due_seconds or to_next_beat(QUIET_SECONDS))
 
     async def _poll(self, context: Context) -> None:
         done = {lease: one for lease, one in self._jobs.items() if one.task.done()}
@@ -130,12 +166,11 @@ class Worker(Service):
         if (erasures := self._erasures) > self._swept_after:
             at_work = {one.job.version for one in self._jobs.values() if one.job.version}
             poll.cached = sorted(context.builds.versions() | at_work)
-        try:
-            async with asyncio.timeout(_ANSWER_SECONDS):
-                orders = await work.poll(self._arena, self._holder, poll)
-        except (TimeoutError, CommandError) as error:  # The latter while a proxy has no gateway behind it.
-            raise UnavailableError(str(error) or "the arena does not answer") from None
+        orders = await _answer_to(work.poll(self._arena, self._holder, poll))
         self._told = capabilities if orders.knows_capabilities else None
+        # It may rest only once it has asked for everything, and has nothing more to tell or to delete.
+        is_done = wants_checks and self._told == capabilities and orders.erasures <= self._swept_after
+        self._due_seconds = orders.due_seconds or (None if is_done else _GATHER_SECONDS)
         for lease in done:
             del self._jobs[lease]
         for lease in {*running} - {*orders.held}:
@@ -151,9 +186,15 @@ class Worker(Service):
                 continue
             self._jobs[job.lease] = one = _Running(job)
             one.task = asyncio.create_task(self._do(context, one, orders.policy))
+            # A build's place is wanted at once. Nobody waits for a play job's, so those are gathered.
+            delay = _GATHER_SECONDS if isinstance(job, PlayJob) else 0
+            one.task.add_done_callback(partial(self._poll_after, delay))
         self._erasures = max(erasures, orders.erasures)
         if erasures > self._swept_after and await self._sweep(context, {*orders.not_kept}, {*running}):
             self._swept_after = erasures
+
+    def _poll_after(self, seconds: float, _: object) -> None:
+        asyncio.get_running_loop().call_later(seconds, self._must_poll.set)
 
     async def _sweep(self, context: Context, gone: set[str], running: set[str]) -> bool:
         """Delete the builds of versions that the arena no longer has. False while jobs of ours have some."""

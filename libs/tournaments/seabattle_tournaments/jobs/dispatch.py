@@ -13,7 +13,7 @@ from seabattle_competition.ladder.plan import ladder_and_number
 from seabattle_protocol import names
 from seabattle_protocol.messages import encode
 from seabattle_runner.sandbox.limits import Policy
-from seabattle_service.timings import LEASE
+from seabattle_service.timings import LEASE, renewal_seconds
 from seabattle_store import jobs, leases, versions
 from seabattle_store.database import Database, notify
 from seabattle_store.jobs import HostedBot
@@ -23,7 +23,8 @@ from .builds import awaits_verdict, next_builds, own_plan
 from .forms import BuildJob, Capabilities, Job, Orders, PlayJob, Poll, PreviewJob
 from .previews import Previews
 
-_RENEW_MS = 1000
+# A worker asks so often while there are jobs, and while one may be about to fall to it.
+_BUSY_SECONDS, _EAGER_SECONDS = 0.5, 0.2
 # After this, a job goes to whoever asks: the worker whose turn it is may be frozen.
 _TURN_MS = 1000
 _TRIES = 3
@@ -42,11 +43,12 @@ class _Plan:
     builds: list[BuildJob] = field(default_factory=list)
     previews: list[PreviewJob] = field(default_factory=list)
     timed: list[HostedBot] = field(default_factory=list)
+    due_seconds: float | None = None
 
     @property
     def changes_something(self) -> bool:
         work = (self.dropped, self.unbuilt, self.spent, self.plays, self.builds, self.previews, self.timed)
-        return self.must_renew or any(work)
+        return any(work)
 
 
 def live_workers(connection: Connection) -> dict[str, Capabilities | None]:
@@ -62,16 +64,24 @@ async def answer_poll(database: Database, holder: str, poll: Poll, policy: Polic
     """Most polls only read."""
     plan, new = await database.read(_plan, holder, poll), list[Job]()
     if poll.leaving:
-        await database.write(leases.drop_held, holder)
+        await database.write(_leave, holder)
     elif plan.changes_something or poll.capabilities:
         new = await database.write(_carry_out, holder, plan, poll)
+    elif plan.must_renew:
+        await database.write_autocommit(_carry_out, holder, plan, poll)
     held = [*plan.held, *(job.lease for job in new)]
     orders = Orders(policy, held, new, plan.ending, plan.knows_capabilities or poll.capabilities is not None)
-    if plan.changes_something:  # Any change renews the lease, so a busy worker never has to.
+    orders.due_seconds = plan.due_seconds
+    if poll.wants_checks:
         orders.erasures = await database.read(kinds.erasures)
     if poll.cached:
         orders.not_kept = sorted(await database.read(versions.not_kept, poll.cached))
     return orders
+
+
+def _leave(connection: Connection, holder: str) -> None:
+    leases.drop_held(connection, holder)
+    notify(connection, "jobs")
 
 
 def _lease_of(hosted: HostedBot) -> str:
@@ -84,9 +94,10 @@ def _plan(connection: Connection, holder: str, poll: Poll) -> _Plan:
     _, own_age = holders.pop(names.worker_lease(holder), (holder, math.inf))
     mine = {name for name, (other, _) in holders.items() if other == holder}
     taken = mine | {name for name, (_, age) in holders.items() if age <= LEASE.ms}
-    plan = _Plan(mine & {*poll.running}, own is not None, own_age > _RENEW_MS, mine - {*poll.running})
-    loads, free = Counter[str](), []
-    for hosted in jobs.all_hosted(connection):
+    must_renew = own_age > 1000 * renewal_seconds()
+    plan = _Plan(mine & {*poll.running}, own is not None, must_renew, mine - {*poll.running})
+    loads, free, all_hosted = Counter[str](), [], jobs.all_hosted(connection)
+    for hosted in all_hosted:
         if (lease := _lease_of(hosted)) in taken:
             loads[holders[lease][0]] += 1
             plan.ending += [lease] if lease in plan.held and not hosted.may_go_on else []
@@ -108,6 +119,14 @@ def _plan(connection: Connection, holder: str, poll: Poll) -> _Plan:
         found, building = previews.next_jobs(own, poll, taken), {job.lease for job in plan.builds}
         # They have places of their own, but would take cores from the builds.
         plan.previews = [] if found and awaits_verdict(connection, own, taken | building) else found
+    theirs = {one for one, _ in holders.values() if one != holder and names.WORKER_NAME.fullmatch(one)}
+    jobs_taken = taken - {names.worker_lease(one) for one in theirs}
+    others = [age for name, (one, age) in holders.items() if one in theirs and name in jobs_taken]
+    # No news tells of another worker's turn passing, its leases lapsing, or a failed build falling due.
+    if plan.dropped or len(free) > len(plan.plays) or any(age > LEASE.ms / 2 for age in others):
+        plan.due_seconds = _EAGER_SECONDS
+    elif all_hosted or mine or others or plan.changes_something or versions.put_off(connection):
+        plan.due_seconds = _BUSY_SECONDS
     return plan
 
 
@@ -165,8 +184,6 @@ def _play_jobs(connection: Connection, plays: list[HostedBot]) -> list[PlayJob]:
                 hand_in = jobs.hand_in_of(connection, hosted.tournament, hosted.bot)
                 built_ins = own_plan(connection, *hand_in).built_ins
             found.append(PlayJob(lease, hosted.bot, hosted.version, command, *settings, built_ins))
-    if found:
-        notify(connection)
     return found
 
 

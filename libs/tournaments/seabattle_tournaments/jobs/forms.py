@@ -93,6 +93,16 @@ class Orders(Struct):
     knows_capabilities: bool
     erasures: int = 0  # The accounts that have been erased. Now and then it is told, and otherwise it is 0.
     not_kept: list[str] = []  # Of `cached`.
+    # It must ask again by then, even without news. None if there is no job anywhere that time could change.
+    due_seconds: float | None = None
+
+
+class Heard(Struct, frozen=True):
+    """How much news a gateway has had: of jobs, and of any kind."""
+
+    source: str = ""
+    of_jobs: int = 0
+    of_any: int = 0
 
 
 class Report(Struct):

@@ -13,11 +13,13 @@ from seabattle_arena.use_cases import Body, use_case
 from seabattle_competition.plan import MAX_GAMES
 from seabattle_errors import ConflictError, NotFoundError
 from seabattle_protocol import limits, names
+from seabattle_service.tasks import to_next_beat
+from seabattle_service.timings import renewal_seconds
 from seabattle_store import bot_logs, jobs, leases, previews, trials, versions
 
 from .. import hosting
 from .dispatch import answer_poll, run_of
-from .forms import LOGS_AT_ONCE, SEEDS_AT_ONCE, Orders, Poll, Report
+from .forms import LOGS_AT_ONCE, SEEDS_AT_ONCE, Heard, Orders, Poll, Report
 
 _BODY = Body(2 * 1024 * 1024)
 
@@ -30,6 +32,18 @@ Logs = Annotated[dict[str, bytes], Body(LOGS_AT_ONCE * 4 * limits.LOG_END_BYTES)
 async def poll(arena: LocalArena, holder: Holder, said: Annotated[Poll, _BODY]) -> Orders:
     """Says which jobs the worker is to keep, take and end."""
     return await answer_poll(arena.database, holder, said, arena.policy)
+
+
+@use_case("POST /api/arena/workers/{holder}/news")
+async def await_news(arena: LocalArena, holder: Holder, heard: Heard, renew: bool) -> Heard:
+    """Answers once there is news of jobs, or after about a second. An idle worker renews its lease here."""
+    news = arena.database.news
+    if renew:  # Before the wait, since the worker may die during it.
+        await arena.database.write_autocommit(leases.renew_held, holder)
+    # If gateways that take turns answered each other's counts at once, the worker would never rest.
+    count = heard.of_jobs if heard.source == news.source else news.counts["jobs"]
+    await news.beyond("jobs", count, to_next_beat(renewal_seconds()) if heard.source else 0)
+    return Heard(news.source, news.counts["jobs"], news.counts["any"])
 
 
 @use_case("GET /api/arena/workers/{holder}/{job}/files")
