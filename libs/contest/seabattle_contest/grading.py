@@ -4,7 +4,6 @@ Each step is one transaction, which starts from the stream and commits its event
 director. So a kill loses nothing, and no match is played twice.
 """
 
-import asyncio
 import math
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -27,6 +26,7 @@ from seabattle_runner.entrants import Entrant
 from seabattle_store import contests, jobs, ladders, log, versions
 from seabattle_store.contests import Held
 from seabattle_store.database import Database, time_now
+from seabattle_store.news import Listener
 from seabattle_store.versions import Version
 from seabattle_tournaments.jobs.dispatch import live_workers
 from seabattle_tournaments.requests import store_request
@@ -58,25 +58,31 @@ class Grader:
         self._playing: dict[str, dict[int, int]] = {}  # By contest and match: when we first saw it in play.
 
     async def run(self) -> None:
+        news = Listener(self._database.news)
         while True:
-            for name in await self._database.read(self._awake):
+            awake, seconds = await self._database.read(self._awake)
+            for name in awake:
                 try:
                     await self._database.write(self._advance, name)
                 except EventError as error:  # A match or a ladder is corrupt, and other contests go on.
                     structlog.get_logger().warning("stream_left", contest=name, cause=str(error))
-            await asyncio.sleep(_BUSY_SECONDS if any(self._playing.values()) else _IDLE_SECONDS)
+            pace = _BUSY_SECONDS if any(self._playing.values()) else _IDLE_SECONDS
+            await news.wait(pace, pace if awake else seconds)
 
-    def _awake(self, connection: Connection) -> list[str]:
+    def _awake(self, connection: Connection) -> tuple[list[str], float]:
+        """Give the contests that need a step, and the seconds until time alone wakes another."""
         if not (streams := list(contests.stored(connection))):
-            return []
+            return [], math.inf
         at, count = time_now(connection), ladders.count(connection)
-        return [
-            stream.contest.name
+        resting = {
+            stream.contest.name: rest.until
             for stream in streams
-            if not (rest := self._rests.get(stream.contest.name))
-            or rest[:2] != (stream.hash, count)
-            or rest.until <= at
-        ]
+            if (rest := self._rests.get(stream.contest.name))
+            and rest[:2] == (stream.hash, count)
+            and rest.until > at
+        }
+        awake = [stream.contest.name for stream in streams if stream.contest.name not in resting]
+        return awake, (min(resting.values(), default=math.inf) - at) / 1000
 
     def _advance(self, connection: Connection, name: str) -> None:
         held, count = Held(connection, name), ladders.count(connection)

@@ -20,6 +20,7 @@ from seabattle_runner.hand_ins.archives import is_archive
 from seabattle_runner.hand_ins.recipes import QUICK_BYTES
 from seabattle_runner.hand_ins.tidying import Received, receive
 from seabattle_service.offload import offload
+from seabattle_service.tasks import to_next_beat
 from seabattle_store import contests, ladders, uploads, versions
 from seabattle_store.database import Database, StoreError, time_now
 from seabattle_store.versions import UNFINISHED, Choice, Version
@@ -128,7 +129,7 @@ class Intake:
 
     async def run(self) -> None:
         while True:
-            await asyncio.sleep(_RETRY_SECONDS)
+            await asyncio.sleep(to_next_beat(_RETRY_SECONDS))
             with suppress(StoreError):
                 while self._held:
                     try:

@@ -6,7 +6,7 @@ the beginning of the log while the others go on from where they are.
 Two projectors could count an event twice, so a projection's rows commit with its position, under a lock.
 """
 
-import asyncio
+import math
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from sqlalchemy import Connection, delete, select, text
 from seabattle_service.tasks import Retry
 from seabattle_store import log
 from seabattle_store.database import Database, upsert
+from seabattle_store.news import Listener
 from seabattle_store.tables import positions
 
 from .projections import PROJECTIONS
@@ -46,15 +47,17 @@ class Projector:
         self.retry = Retry("waiting_for_database", _REST_SECONDS, "starting")
         self._database = database
         self._projections = [kind() for kind in kinds]
+        self._had_gaps = False  # More may come with no news: moves, or what a resting projection has left.
 
     async def run(self) -> None:
         """Follow the log for ever.
 
         Each step looks at the log anew, so a projection that is far behind keeps no other waiting.
         """
+        news = Listener(self._database.news)
         while True:
             if await self.retry.run(self._step_to_heads):
-                await asyncio.sleep(_REST_SECONDS)
+                await news.wait(_REST_SECONDS, _REST_SECONDS if self._had_gaps else math.inf)
 
     async def catch_up(self) -> None:
         """Project all that is in the log now."""
@@ -75,6 +78,7 @@ class Projector:
         gaps = await self._database.read(self._gaps)
         self.retry.recovered()
         LAG.set(_lag(gaps))
+        self._had_gaps = bool(gaps)
         resting = [gap for gap in gaps if gap.projection.is_resting()]
         left = await self._step([gap for gap in gaps if gap not in resting])
         LAG.set(_lag(resting + left))

@@ -20,7 +20,7 @@ from seabattle_errors import CommandError, NotFoundError, SeabattleError
 from .base import Service
 from .compression import compressing
 from .responses import error_response, invalid_response, problems, text_of
-from .tasks import Retry, background
+from .tasks import Retry, background, is_set_within, to_next_beat
 from .websockets import WEBSOCKETS
 
 # For any response that has no policy of its own.
@@ -115,6 +115,16 @@ def _describe_refused_bodies(paths: dict[str, Any]) -> None:
 
 
 class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config) -> None:
+        super().__init__(config)
+        self.stopping = asyncio.Event()
+
+    async def main_loop(self) -> None:
+        """Keep the `Date` header right. Uvicorn's own loop polls for its stop ten times a second."""
+        await self.on_tick(0)
+        while not await is_set_within(self.stopping, to_next_beat(1)):
+            await self.on_tick(0)
+
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
         yield  # The command handles them.
@@ -173,5 +183,5 @@ async def serving(
         async with background(work()):
             yield
     finally:
-        server.should_exit = True
+        server.stopping.set()
         await http

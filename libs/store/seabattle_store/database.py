@@ -16,10 +16,10 @@ from sqlalchemy import (
     ColumnElement,
     Connection,
     Table,
+    bindparam,
     create_engine,
     event,
     func,
-    literal,
     literal_column,
     select,
 )
@@ -291,8 +291,20 @@ def cause_of(error: BaseException) -> str:
 def now(connection: Connection) -> ColumnElement[int]:
     """Give Unix milliseconds by the database's clock, the only one that all hosts share."""
     if connection.dialect.name == "sqlite":
-        return literal(int(time.time() * 1000), BigInteger)
+        return bindparam(None, callable_=lambda: int(time.time() * 1000), type_=BigInteger, unique=True)
     return literal_column("(extract(epoch FROM clock_timestamp()) * 1000)::bigint", BigInteger)
+
+
+def built_once(build: Callable[[Connection], T]) -> Callable[[Connection], T]:
+    """Keep a statement for each kind of database, since it takes longer to build than to run."""
+    kept: dict[str, T] = {}
+
+    def statement(connection: Connection) -> T:
+        if (kind := connection.dialect.name) not in kept:
+            kept[kind] = build(connection)
+        return kept[kind]
+
+    return statement
 
 
 def time_now(connection: Connection) -> int:

@@ -9,10 +9,10 @@ from collections.abc import Mapping
 from secrets import token_hex
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, exists, func, select, update
+from sqlalchemy import Connection, Executable, delete, exists, func, select, update
 
 from . import leases
-from .database import insert_into, notify, now, upsert
+from .database import built_once, insert_into, notify, now, upsert
 from .requests import may_go_on
 from .tables import hosted_bots, jobs, seeds, workers
 
@@ -82,13 +82,15 @@ def shared_seed(connection: Connection, key: str) -> str:
     return seed_of(connection, key) or ""
 
 
-def all_hosted(connection: Connection) -> list[HostedBot]:
+@built_once
+def _all_hosted(connection: Connection) -> Executable:
     named = (hosted_bots.c[name] for name in HostedBot._fields[:5])
     query = select(*named, now(connection) - hosted_bots.c.at, may_go_on(hosted_bots.c.tournament))
-    return [
-        HostedBot._make(row)
-        for row in connection.execute(query.order_by(hosted_bots.c.tournament, hosted_bots.c.bot))
-    ]
+    return query.order_by(hosted_bots.c.tournament, hosted_bots.c.bot)
+
+
+def all_hosted(connection: Connection) -> list[HostedBot]:
+    return [HostedBot._make(row) for row in connection.execute(_all_hosted(connection))]
 
 
 def count_try(connection: Connection, hosted: HostedBot) -> None:

@@ -8,12 +8,24 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import NamedTuple
 
-from sqlalchemy import Connection, case, delete, exists, or_, select, text, update
+from sqlalchemy import (
+    BigInteger,
+    Connection,
+    Executable,
+    bindparam,
+    case,
+    delete,
+    exists,
+    or_,
+    select,
+    text,
+    update,
+)
 
 from seabattle_errors import SeabattleError
 from seabattle_service.timings import LEASE
 
-from .database import Database, StoreError, insert_into, now
+from .database import Database, StoreError, built_once, insert_into, now
 from .partitions import partner_of
 from .tables import OPEN, leases, partitions, requests, streams
 
@@ -27,6 +39,7 @@ _EVICT = text(f"""
         )
         AND state = 'active' AND wait_event = 'ClientRead' AND state_change < now() - interval '5 s'
 """)
+_HOLDER, _LEASE_MS = bindparam("by", type_=leases.c.holder.type), bindparam("lease_ms", type_=BigInteger)
 
 
 class LeaseLostError(SeabattleError):
@@ -43,19 +56,25 @@ def add_partitions(connection: Connection, numbers: Collection[int]) -> None:
     connection.execute(insert_into(connection, partitions).on_conflict_do_nothing(), rows)
 
 
-def claim(connection: Connection, holder: str, wanted: Collection[int]) -> set[int]:
-    """Take or keep those of the partitions that no other holds, and return them."""
-    mine = partitions.c.holder == holder
-    query = (
+@built_once
+def _claim(connection: Connection) -> Executable:
+    mine, wanted = partitions.c.holder == _HOLDER, bindparam("wanted", expanding=True)
+    return (
         update(partitions)
         .where(partitions.c.partition.in_(wanted), or_(mine, partitions.c.expires < now(connection)))
         .values(
-            holder=holder,
-            expires=now(connection) + LEASE.ms,
+            holder=_HOLDER,
+            expires=now(connection) + _LEASE_MS,
             epoch=case((mine, partitions.c.epoch), else_=partitions.c.epoch + 1),
         )
+        .returning(partitions.c.partition)
     )
-    return set(connection.scalars(query.returning(partitions.c.partition)))
+
+
+def claim(connection: Connection, holder: str, wanted: Collection[int]) -> set[int]:
+    """Take or keep those of the partitions that no other holds, and return them."""
+    given = {"by": holder, "wanted": list(wanted), "lease_ms": LEASE.ms}
+    return set(connection.scalars(_claim(connection), given))
 
 
 def claim_idle_pair(connection: Connection, holder: str) -> int:
@@ -101,27 +120,42 @@ def release(connection: Connection, holder: str, numbers: Collection[int]) -> No
     connection.execute(query.values(holder=None, expires=0, epoch=partitions.c.epoch + 1))
 
 
+@built_once
+def _renew(connection: Connection) -> Executable:
+    moment, mine = now(connection), leases.c.holder == _HOLDER
+    row = {"name": bindparam("lease"), "holder": _HOLDER, "since": moment, "renewed": moment}
+    changes = {"holder": _HOLDER, "renewed": moment, "since": case((mine, leases.c.since), else_=moment)}
+    is_free = mine | (leases.c.renewed < moment - _LEASE_MS)
+    query = insert_into(connection, leases).values(row)
+    return query.on_conflict_do_update(index_elements=[leases.c.name], set_=changes, where=is_free).returning(
+        leases.c.name
+    )
+
+
 def renew(connection: Connection, name: str, holder: str) -> bool:
     """Take or keep a named lease. False if another holds it."""
-    moment, mine = now(connection), leases.c.holder == holder
-    query = insert_into(connection, leases).values(name=name, holder=holder, since=moment, renewed=moment)
-    changes = {"holder": holder, "renewed": moment, "since": case((mine, leases.c.since), else_=moment)}
-    query = query.on_conflict_do_update(
-        index_elements=[leases.c.name], set_=changes, where=mine | (leases.c.renewed < moment - LEASE.ms)
-    )
-    return connection.scalar(query.returning(leases.c.name)) is not None
+    given = {"lease": name, "by": holder, "lease_ms": LEASE.ms}
+    return connection.scalar(_renew(connection), given) is not None
 
 
-def renew_held(connection: Connection, holder: str) -> set[str]:
-    """Keep all of a holder's named leases, and give their names."""
-    query = update(leases).where(leases.c.holder == holder).values(renewed=now(connection))
-    return set(connection.scalars(query.returning(leases.c.name)))
+@built_once
+def _renew_held(connection: Connection) -> Executable:
+    return update(leases).where(leases.c.holder == _HOLDER).values(renewed=now(connection))
+
+
+def renew_held(connection: Connection, holder: str) -> None:
+    """Keep all of a holder's named leases."""
+    connection.execute(_renew_held(connection), {"by": holder})
+
+
+@built_once
+def _holders(connection: Connection) -> Executable:
+    return select(leases.c.name, leases.c.holder, now(connection) - leases.c.renewed)
 
 
 def holders(connection: Connection) -> dict[str, tuple[str, int]]:
     """Give the holder of every named lease, with the milliseconds since it was renewed."""
-    query = select(leases.c.name, leases.c.holder, now(connection) - leases.c.renewed)
-    return {name: (holder, age) for name, holder, age in connection.execute(query)}
+    return {name: (holder, age) for name, holder, age in connection.execute(_holders(connection))}
 
 
 def drop_held(connection: Connection, holder: str) -> None:
@@ -156,10 +190,8 @@ def ages(connection: Connection, names: Collection[str]) -> dict[str, int]:
 
 def members(connection: Connection, group: str) -> list[str]:
     """Give the live holders of the leases named `group.…`, in one order for all."""
-    query = select(leases.c.holder).where(
-        leases.c.name.startswith(f"{group}."), leases.c.renewed >= now(connection) - LEASE.ms
-    )
-    return sorted(connection.scalars(query))
+    found = holders(connection).items()
+    return sorted(one for name, (one, age) in found if name.startswith(f"{group}.") and age <= LEASE.ms)
 
 
 def evict_frozen(connection: Connection) -> int:

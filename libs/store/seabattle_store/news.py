@@ -18,6 +18,7 @@ from seabattle_service.tasks import is_set_within, to_next_beat
 Topic: TypeAlias = Literal["any", "director", "presence", "jobs", "users"]
 TOPICS: tuple[Topic, ...] = get_args(Topic)
 QUIET_SECONDS = 10  # Between looks, while there is no news.
+_LEAST_SECONDS = 0.01  # So that a timer which rings a little early causes no spinning.
 
 
 class News:
@@ -64,7 +65,7 @@ class Listener:
 
         That is at once for its topic, after `pace` seconds for other news, and after `due` seconds anyway.
         """
-        news, heard, due = self._news, self._heard, min(due, to_next_beat(QUIET_SECONDS))
+        news, heard, due = self._news, self._heard, min(max(due, _LEAST_SECONDS), to_next_beat(QUIET_SECONDS))
         if self._topic:
             await news.beyond(self._topic, heard[self._topic], min(pace, due))
         else:

@@ -22,6 +22,7 @@ from seabattle_service.tasks import Retry
 
 from . import log, sequencing
 from .database import Database, lock, upsert
+from .news import Listener
 from .pack_format import pack
 from .partitions import holds_games
 from .tables import MILESTONE, events, packed_hours, packs
@@ -93,11 +94,11 @@ class Packer:
 
     async def run(self, is_ours: Callable[[], object] = lambda: True) -> None:
         """Pack for ever, whenever `is_ours` says so."""
-        retry = Retry("packer_waiting", _IDLE_SECONDS)
+        retry, news = Retry("packer_waiting", _IDLE_SECONDS), Listener(self._database.news)
         while True:
             if is_ours():
                 await retry.run(self._pack_beside_play)
-            await asyncio.sleep(_IDLE_SECONDS)
+            await news.wait(_IDLE_SECONDS, math.inf if is_ours() else _IDLE_SECONDS)
 
     async def catch_up(self, most_entries: float = math.inf) -> None:
         """Pack all that is due now with no rest, or about so many entries of it."""

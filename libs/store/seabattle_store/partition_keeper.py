@@ -10,8 +10,8 @@ from typing import Any, TypeAlias
 import structlog
 from sqlalchemy import Connection
 
-from seabattle_service.tasks import Retry
-from seabattle_service.timings import LEASE
+from seabattle_service.tasks import Retry, to_next_beat
+from seabattle_service.timings import LEASE, renewal_seconds
 
 from . import leases, log
 from .database import Database, StoreError
@@ -61,7 +61,9 @@ class PartitionKeeper:
         try:
             while True:
                 await self._retry.run(lambda: self._round(worker, fit()))
-                await asyncio.sleep(_ROUND_SECONDS)
+                # With all of a fixed share there is nothing to take over, and only leases to renew.
+                has_all = self._fixed is not None and self.tasks.keys() == {*self._fixed}
+                await asyncio.sleep(to_next_beat(renewal_seconds()) if has_all else _ROUND_SECONDS)
         finally:
             evicting.cancel()
             held = set(self.tasks)
@@ -71,8 +73,8 @@ class PartitionKeeper:
                     await self._database.write(self._leave, held)
 
     async def _evict(self) -> None:
-        while True:
-            await asyncio.sleep(_EVICT_SECONDS)
+        while self._fixed is None:  # SQLite has no sessions.
+            await asyncio.sleep(to_next_beat(_EVICT_SECONDS))
             with suppress(StoreError):
                 if sessions := await self._database.read(leases.evict_frozen):
                     _log.warning("frozen_sessions_ended", sessions=sessions)

@@ -9,14 +9,25 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Select, delete, func, insert, select, true, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Executable,
+    Select,
+    delete,
+    func,
+    insert,
+    select,
+    true,
+    update,
+)
 
 from seabattle_competition.events import MAIN
 from seabattle_protocol import limits
 
 from . import checks
 from .checks import Check
-from .database import notify, now, time_now
+from .database import built_once, notify, now, time_now
 from .tables import accounts, archives, bot_logs, choices, hosted_bots, previews, reasons, trials, versions
 
 Status: TypeAlias = Literal["waiting", "building", "accepted", "rejected"]
@@ -197,15 +208,19 @@ def by_fingerprint(connection: Connection, contest: str) -> list[list[Version]]:
     return list(groups.values())
 
 
+@built_once
+def _to_build(connection: Connection) -> Executable:
+    is_due = func.coalesce(versions.c.retry_at, 0) <= now(connection)
+    query = select(*_COLUMNS).where(versions.c.status.in_(UNFINISHED), is_due, _TAKES_PART)
+    return query.order_by(versions.c.retry_at.nulls_first(), versions.c.at, versions.c.number)
+
+
 def to_build(connection: Connection) -> list[Version]:
     """Give the versions that await a build, oldest first and without their logs.
 
     Those that a worker has failed at come last, after a pause.
     """
-    is_due = func.coalesce(versions.c.retry_at, 0) <= now(connection)
-    query = select(*_COLUMNS).where(versions.c.status.in_(UNFINISHED), is_due, _TAKES_PART)
-    order = (versions.c.retry_at.nulls_first(), versions.c.at, versions.c.number)
-    return [_version(row) for row in connection.execute(query.order_by(*order))]
+    return [_version(row) for row in connection.execute(_to_build(connection))]
 
 
 def failed_at(connection: Connection, account: str) -> set[str]:

@@ -2,18 +2,19 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from seabattle_arena import reading
-from seabattle_arena.arena import Arena
+from seabattle_arena.arena import Arena, LocalArena
 from seabattle_competition.commands import Cancel, Resume, Start, Withdraw
 from seabattle_competition.tournament import Tournament
 from seabattle_errors import ConflictError, UnavailableError
 from seabattle_service.tasks import poll
+from seabattle_store.news import Listener
 from seabattle_store.tournaments import catch_up, load_tournament
 
 from .entries import LookUp
@@ -67,6 +68,13 @@ class StallWatch:
 Watch: TypeAlias = Callable[[Tournament, Stall | None], None]
 
 
+def _pausing(arena: Arena) -> Callable[[], Awaitable[object]]:
+    """Give the pause between looks at a tournament. With the database at hand, its end cuts it short."""
+    if isinstance(arena, LocalArena):
+        return partial(Listener(arena.database.news, "jobs").wait, _POLL_SECONDS, _POLL_SECONDS)
+    return partial(asyncio.sleep, _POLL_SECONDS)
+
+
 async def follow(arena: Arena, tournament: str, watch: Watch) -> Tournament:
     """Follow a tournament that has begun to its end, as a spectator."""
     stream = await reading.tournament_stream(arena, tournament)
@@ -115,7 +123,7 @@ class TournamentRun:
         withdrawals = map(Withdraw, self.lineup.broken if self.lineup else ())
         job = self.run.as_job(whole=self.lineup.left_to_arena) if self.lineup else None
         request, settled = await submit([self.command, *withdrawals], job), False
-        stalls, is_reached = StallWatch(arena, self.look_up), True
+        stalls, is_reached, pause = StallWatch(arena, self.look_up), True, _pausing(arena)
         while True:
             try:
                 settled = settled or await self._is_settled(request)
@@ -136,7 +144,7 @@ class TournamentRun:
             leaving = stop.is_set() and time.monotonic() > (give_up_at or 0)
             if stream and (stream.signed or leaving):
                 return stream.tournament
-            await asyncio.sleep(_POLL_SECONDS)
+            await pause()
 
     async def _is_settled(self, request: int) -> bool:
         try:

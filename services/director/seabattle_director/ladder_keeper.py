@@ -1,5 +1,6 @@
 """The director's ladders. Their matches are tournaments, which its loop runs like any other."""
 
+import math
 import time
 from collections.abc import Mapping
 
@@ -42,6 +43,7 @@ class Ladders:
         self._field = Field()
         self._used: TimeUsed = {}
         self._next_reading = 0.0
+        self._is_field_old = False  # The last turn came too soon for a reading.
         self._rested_at = self._backs_off_until = 0
 
     async def load(self, name: str, at: int) -> bool:
@@ -109,11 +111,26 @@ class Ladders:
                     accounts.add(one.player)
         return accounts
 
+    def are_at_rest(self) -> bool:
+        """Say whether they all wait for news, or for their times to close."""
+        return all(
+            (one.status == "resting" or one.ladder.paused) and one.is_fitted and not one.ladder.closed
+            for one in self.open.values()
+        )
+
+    def seconds_to_wait(self) -> float:
+        """Give the time until ladders that are at rest need a turn, if no news comes."""
+        if self.open and self._is_field_old:
+            return self._next_reading - time.monotonic()
+        closings = (one.ladder.setup.closes_at or math.inf for one in self.open.values())
+        return min(closings, default=math.inf) / 1000 - time.time()
+
     async def take_candidates(self, online: Mapping[str, bool], at: int) -> None:
         """Read what the bots in play have used, and now and then who could play."""
         if any(opened.ladder.in_play for opened in self.open.values()):
             self._used = await self._database.read(jobs.time_used)
-        if not self.open or (began := time.monotonic()) < self._next_reading:
+        self._is_field_old = (began := time.monotonic()) < self._next_reading
+        if not self.open or self._is_field_old:
             return
         closed_at = {one.ladder.closed_at for one in self.open.values() if one.ladder.awaits_round}
         self._field = await self._database.read(read_field, closed_at)

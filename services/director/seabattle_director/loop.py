@@ -84,6 +84,10 @@ class DirectorLoop:
             if bot not in opened.guests
         }
 
+    def is_busy(self) -> bool:
+        """Say whether time alone may call for a step, with no news."""
+        return bool(self._open) or not self._ladders.are_at_rest()
+
     async def load(self) -> None:
         # Read first, so that a game which ends while we load is seen twice rather than never.
         self._positions = await self._database.read(self._heads)
@@ -118,7 +122,8 @@ class DirectorLoop:
             self._link.check()
             in_play = sum(len(opened.tournament.in_play) for opened in self._open.values())
             await asyncio.sleep(min(in_play * _REST_FOR_A_GAME, _LONGEST_REST))
-            await news.wait(_POLL_SECONDS, _POLL_SECONDS)
+            due = _POLL_SECONDS if self.is_busy() else self._ladders.seconds_to_wait()
+            await news.wait(_POLL_SECONDS, due)
 
     def _heads(self, connection: Connection) -> dict[int, int]:
         heads = log.heads(connection)

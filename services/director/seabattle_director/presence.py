@@ -1,5 +1,6 @@
 """Which bots are there to play."""
 
+import math
 import time
 from collections.abc import Callable
 
@@ -12,6 +13,7 @@ from seabattle_store.database import Database
 from seabattle_store.news import Listener
 
 _SWEEP_SECONDS = 0.5
+_SWEEPS_AFTER_NEWS = 4  # Over AMQP a bot says hello before it is there, and its coming is no news.
 _RECONNECT_SECONDS = 20
 
 
@@ -30,15 +32,17 @@ class Presence:
     def look_now(self) -> None:
         self._database.news.announce("presence")
 
-    async def run(self, accounts: Callable[[], dict[str, str | None]]) -> None:
+    async def run(self, accounts: Callable[[], dict[str, str | None]], is_busy: Callable[[], bool]) -> None:
         """Keep looking at who is there.
 
-        `accounts` gives those to look at, each with its run's lease if it has one.
+        `accounts` gives those to look at, each with its run's lease if it has one. Unless the director
+        `is_busy`, nothing depends on who has left.
         """
-        news = Listener(self._database.news, "presence")
+        news, sweeps = Listener(self._database.news, "presence"), _SWEEPS_AFTER_NEWS
         while True:
-            await self._sweep(accounts())
-            await news.wait(_SWEEP_SECONDS, _SWEEP_SECONDS)
+            await self._sweep(wanted := accounts())
+            due = _SWEEP_SECONDS if wanted and (sweeps > 0 or is_busy()) else math.inf
+            sweeps = _SWEEPS_AFTER_NEWS if await news.wait(_SWEEP_SECONDS, due) else sweeps - 1
 
     async def _sweep(self, accounts: dict[str, str | None]) -> None:
         runs = {account: lease for account, lease in accounts.items() if lease}

@@ -1,6 +1,5 @@
 """The director as a service: it works while it holds the lease, and stands by as a spare otherwise."""
 
-import asyncio
 from functools import partial
 
 import structlog
@@ -16,6 +15,7 @@ from seabattle_service.base import Service
 from seabattle_service.tasks import Retry, first_to_end
 from seabattle_store import keys, leases, requests
 from seabattle_store.database import Database
+from seabattle_store.news import QUIET_SECONDS, Listener
 from seabattle_store.packer import Packer
 from seabattle_store.partition_keeper import PartitionKeeper
 from seabattle_store.partitions import SERVED_PARTITION, USER_REQUESTS
@@ -25,8 +25,6 @@ from .loop import DirectorLoop
 
 _RETRY_SECONDS = 0.25
 _SEQUENCING_SECONDS = 0.5
-_BUSY_SECONDS = 0.025
-_IDLE_SECONDS = 0.5
 _log = structlog.get_logger()
 
 LEASES = Gauge("seabattle_director_leases", "1 for the director at work, 0 for a spare")
@@ -69,14 +67,12 @@ class Director(Service):
 
         A spare does this too, so that receipts need not wait for a takeover.
         """
-        sequencer, retry = (
-            Sequencer(self._database, self._signer),
-            Retry("public_log_waiting", _RETRY_SECONDS),
-        )
+        sequencer, news = Sequencer(self._database, self._signer), Listener(self._database.news)
+        retry = Retry("public_log_waiting", _RETRY_SECONDS)
         while True:
             await retry.run(sequencer.catch_up)
             LEAVES.set(sequencer.size)
-            await asyncio.sleep(_SEQUENCING_SECONDS)
+            await news.wait(_SEQUENCING_SECONDS)
 
     async def _serve_partition(self, partition: int) -> None:
         try:
@@ -93,7 +89,7 @@ class Director(Service):
             loop = DirectorLoop(database, link, self._signer, fence, self._game_partition)
             await loop.load()
             self._retry.recovered()
-            jobs = [loop.serve(), loop.presence.run(loop.accounts)]
+            jobs = [loop.serve(), loop.presence.run(loop.accounts, loop.is_busy)]
             if self._stays:
                 jobs.append(Grader(database, partition).run())
             if self._change_user:
@@ -106,15 +102,14 @@ async def serve_user_requests(database: Database, change_user: ChangeUser) -> No
 
     It runs beside the loop, so a slow management API holds nothing up.
     """
-    rest = _IDLE_SECONDS
+    news = Listener(database.news, "users")
     while True:
         for request in await database.read(requests.waiting, USER_REQUESTS):
-            outcome, rest = Outcome(), _BUSY_SECONDS  # More may follow, as from a roster.
+            outcome = Outcome()
             try:
                 await change_user(read_change(request.body))
             except SeabattleError as error:
                 _log.error("user_not_changed", cause=str(error))
                 outcome = Outcome.refusing(error)
             await database.write(requests.settle, {request.id: outcome})
-        await asyncio.sleep(rest)
-        rest = min(2 * rest, _IDLE_SECONDS)
+        await news.wait(QUIET_SECONDS)

@@ -7,14 +7,14 @@ from secrets import token_hex
 from seabattle_bus.clock import AttentiveClock
 from seabattle_bus.link import Bus, BusError
 from seabattle_bus.shared import SharedLink
-from seabattle_service.tasks import Retry, first_to_end
+from seabattle_service.tasks import Retry, first_to_end, to_next_beat
+from seabattle_service.timings import renewal_seconds
 from seabattle_store import leases
 from seabattle_store.database import Database, StoreError
 
 # With a short heartbeat the broker soon drops a frozen gateway's inbox, and the referee sees it gone.
 _HEARTBEAT = 2
 _RETRY_SECONDS = 0.25
-_RENEW_SECONDS = 1
 
 
 class BrokerLink:
@@ -54,6 +54,6 @@ class BrokerLink:
 
     async def _keep_lease(self, name: str) -> None:
         while True:
-            await asyncio.sleep(_RENEW_SECONDS)
+            await asyncio.sleep(to_next_beat(renewal_seconds()))
             with suppress(StoreError):
                 await self._renew(name)

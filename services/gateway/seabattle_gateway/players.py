@@ -19,6 +19,7 @@ from seabattle_errors import ForbiddenError, LoginError, SeabattleError, TooMany
 from seabattle_protocol import limits, names
 from seabattle_protocol.messages import WASTEFUL, Error, flooding
 from seabattle_service.responses import error_response
+from seabattle_service.tasks import to_next_beat
 from seabattle_store import leases
 from seabattle_store.database import Database, StoreError
 from seabattle_tournaments import challenges
@@ -132,7 +133,7 @@ class Players:
     async def dismiss_changed(self) -> None:
         """Any process may reset, remove or cut off an account, so the database is asked."""
         while True:
-            await asyncio.sleep(_LOOK_SECONDS)
+            await asyncio.sleep(to_next_beat(_LOOK_SECONDS))
             if connected := dict(self._registered):
                 with suppress(StoreError):
                     present = await self._database.read(standings)

@@ -4,6 +4,7 @@ Each spectator reads a shared feed at its own pace. So a stalled one has no queu
 """
 
 import asyncio
+import time
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager, suppress
@@ -101,11 +102,13 @@ class Tail(ABC, Generic[F]):
         self._database = database
         self._kind = kind
         self._feeds: dict[str, F] = {}
+        self._has_newcomer = asyncio.Event()
 
     @contextmanager
     def watch(self, stream: str) -> Iterator[F]:
         feed = self._feeds.get(stream) or self._feeds.setdefault(stream, self._kind())
         feed.readers += 1
+        self._has_newcomer.set()
         SPECTATORS.inc()
         try:
             yield feed
@@ -116,17 +119,21 @@ class Tail(ABC, Generic[F]):
                 del self._feeds[stream]
 
     async def run(self) -> None:
-        ticks = 0
+        pinged_at = time.monotonic()
         while True:
+            self._has_newcomer.clear()
+            if not (live := {stream: feed for stream, feed in self._feeds.items() if not feed.ended}):
+                await self._has_newcomer.wait()
+                continue
+            with suppress(StoreError):
+                await self._poll(live)
+                for feed in live.values():
+                    feed.polled.set()
+            if time.monotonic() > pinged_at + _PING_SECONDS:
+                pinged_at = time.monotonic()
+                for feed in live.values():
+                    feed.notify()
             await asyncio.sleep(self.tick)
-            if live := {stream: feed for stream, feed in self._feeds.items() if not feed.ended}:
-                with suppress(StoreError):
-                    await self._poll(live)
-                    for feed in live.values():
-                        feed.polled.set()
-            ticks += 1
-            for feed in live.values() if ticks % int(_PING_SECONDS / self.tick) == 0 else ():
-                feed.notify()
 
     def close(self) -> None:
         """End every stream, so that the server can stop. Browsers come back with Last-Event-ID."""

@@ -219,6 +219,7 @@ class Markers:
                 if self._sent > self._returned:
                     self._confirmed_at[self._sent] = self._clock.now()
             await asyncio.sleep(_EVERY_SECONDS)
+            await self._clock.awake.wait()  # It dozes only while none is wanted.
 
     def take(self, marker: Marker) -> bool:
         """Note that a marker has come out of the queue, or give False if it is another referee's."""

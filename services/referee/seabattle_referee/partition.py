@@ -98,12 +98,13 @@ class PartitionLoop:
         finally:
             marking.cancel()
 
+    def is_timing(self) -> bool:
+        """Say whether it has remote seats' clocks to keep, or has yet to take them over."""
+        return self._games.timed > 0 or not self._clocks.running
+
     async def _send_markers(self) -> None:
         try:
-            await self._markers.run(
-                self._publisher.publish_marker,
-                lambda: self._games.timed > 0 or not self._clocks.running,
-            )
+            await self._markers.run(self._publisher.publish_marker, self.is_timing)
         except BusError as error:
             self._link.fail(error)
 

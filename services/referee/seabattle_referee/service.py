@@ -14,7 +14,7 @@ from seabattle_protocol import names
 from seabattle_protocol.messages import Marker, encode
 from seabattle_protocol.signing import Signer
 from seabattle_service.base import Service
-from seabattle_service.tasks import Retry
+from seabattle_service.tasks import Retry, to_next_beat
 from seabattle_store import keys, leases
 from seabattle_store.database import Database
 from seabattle_store.partition_keeper import PartitionKeeper
@@ -53,6 +53,7 @@ class Referee(Service):
             database, signer, AttentiveClock(), bus.user, lobby_partition, FloodGuard(bus, cut_off, trace)
         )
         self._retries: dict[int, Retry] = {}
+        self._loops: dict[int, PartitionLoop] = {}
         self._broker_lost_at: float | None = None
 
     def not_ready_reason(self) -> str | None:
@@ -62,7 +63,7 @@ class Referee(Service):
     async def run(self) -> None:
         metrics.LEASES.set_function(lambda: len(self._keeper.tasks))
         async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(self._context.clock.run())
+            tasks.create_task(self._context.clock.run(self._is_timing))
             tasks.create_task(self._context.guard.cut_off_flooders())
             tasks.create_task(self._context.guard.trace_flooders())
             tasks.create_task(Retry("lobby_waiting", _RETRY_SECONDS).run(self._serve_lobby))
@@ -74,6 +75,9 @@ class Referee(Service):
                 tasks.create_task(self._watch_nodes(self._context.clock))
             await self._keeper.run(self._serve_partition, self._has_broker)
 
+    def _is_timing(self) -> bool:
+        return bool(self._watch_nodes) or any(loop.is_timing() for loop in self._loops.values())
+
     async def _report_partitions(self) -> None:
         """Report which partitions we serve.
 
@@ -84,7 +88,7 @@ class Referee(Service):
                 retry = self._retries.get(partition)
                 is_connected = retry is not None and retry.waiting_for is None
                 metrics.SERVED.labels(partition).set(is_connected and self._keeper.holds(partition))
-            await asyncio.sleep(1)
+            await asyncio.sleep(to_next_beat(1))
 
     def _has_broker(self) -> bool:
         return self._broker_lost_at is None or time.monotonic() - self._broker_lost_at < _NO_BROKER_SECONDS
@@ -92,7 +96,7 @@ class Referee(Service):
     async def _seek_broker(self) -> None:
         """Find out when the broker is back, since without it a referee gives up its share."""
         while True:
-            await asyncio.sleep(1)
+            await asyncio.sleep(to_next_beat(1))
             if self._broker_lost_at is not None:
                 try:
                     async with self._bus.connect():
@@ -121,7 +125,8 @@ class Referee(Service):
                         await replace_dead(link, partition, unconfirmed)
                     unconfirmed = link.unconfirmed
                     fence = await database.write_autocommit(leases.fence, self._keeper.holder, partition)
-                    await PartitionLoop(self._context, fence, link).serve(ready)
+                    loop = self._loops[partition] = PartitionLoop(self._context, fence, link)
+                    await loop.serve(ready)
             except UnavailableError as error:
                 unconfirmed = unconfirmed if isinstance(error, UnansweredError) else set()
                 if retry.waiting_for is None:
@@ -134,6 +139,7 @@ class Referee(Service):
             await retry.run(attempt)
         finally:
             del self._retries[partition]
+            self._loops.pop(partition, None)
             for gauge in (metrics.OPEN_GAMES, metrics.QUEUE_LAG):
                 gauge.labels(partition).set(0)
 

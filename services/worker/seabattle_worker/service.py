@@ -103,7 +103,10 @@ class Worker(Service):
             context = Context(self._arena, self._holder, bus_of, *self._settings)
             try:
                 await first_to_end(
-                    context.clock.run(), self._try_toolchains(), self._take_jobs(context), self._await_news()
+                    context.clock.run(lambda: self._jobs),
+                    self._try_toolchains(),
+                    self._take_jobs(context),
+                    self._await_news(),
                 )
             finally:
                 await self._leave()
