@@ -106,7 +106,8 @@ class _Database(Database):
     async def write(self, *args, **kwargs):
         return await self._call("write", *args, **kwargs)
 
-    write_autocommit = write
+    async def write_autocommit(self, *args, **kwargs):
+        return await self._call("write_autocommit", *args, **kwargs)
 
     async def release_room(self):
         pass

@@ -41,7 +41,7 @@ class News:
 
     async def beyond(self, topic: Topic, count: int, seconds: float) -> None:
         """Wait until a topic's count has passed that one, or the time is up."""
-        if self._watching is None or self._watching.cancelled():  # The latter with its event loop.
+        if self._watching is None or self._watching.done():  # It ends with its event loop.
             self._awaited.clear()
             self._watching = asyncio.create_task(self._watch())
         if self.counts[topic] == count and seconds > 0:
