@@ -256,6 +256,19 @@ def test_users_text_stays_text_on_every_page(site, cup, viewer):
     viewer.errors[:] = [error for error in viewer.errors if "TrustedHTML" not in error]
 
 
+def test_the_front_page_asks_for_its_lists_only_when_there_is_news(site, cup, viewer):
+    page = viewer.open("")
+
+    def has_rested():
+        page.wait_for_event("requestfinished", lambda request: request.url.endswith("/api/news"))
+        asked = [url.rpartition("/")[2] for url in viewer.requested if url.endswith(("/news", "/contests"))]
+        return asked[-3:] == ["news"] * 3
+
+    until(has_rested)
+    report = site.cli.json("match", "random", "hunter", "--games", 2)
+    expect(page.locator(f'a[href="#/tournaments/{report["id"]}"]').first).to_be_visible(timeout=15_000)
+
+
 def test_a_tournament_and_its_bots(site, cup, viewer):
     page = viewer.open(f"tournaments/{cup['id']}")
     expect(page.locator(".standings a")).to_have_text([row["bot"] for row in cup["standings"]])

@@ -41,6 +41,11 @@ class Release:
     version: str
 
 
+@dataclass
+class NewsMark:
+    mark: str
+
+
 def arena_routes(arena: LocalArena, export_turns: Semaphore) -> Router:
     routes, database = Router(arena, "arena", compressed=True), arena.database
     release = Release(version("seabattle"))
@@ -74,6 +79,11 @@ def arena_routes(arena: LocalArena, export_turns: Semaphore) -> Router:
         if name not in PRESETS:
             raise NotFoundError.named("preset", name)
         return as_json({"units": random_fleet(PRESETS[name], SystemRandom())})
+
+    @routes.get("/api/news")
+    async def show_news() -> NewsMark:
+        """A mark that changes when anything but a move is stored. It is cheaper to ask for than a list."""
+        return NewsMark(f"{database.news.source}-{database.news.counts['any']}")
 
     @routes.get("/api/version")
     async def show_release() -> Release:

@@ -6,6 +6,7 @@ export { path, pause, serverNow, showOffline } from "./requests.js";
 
 const RETRY_MS = 1000;
 export const POLL_MS = 2000;
+const QUIET_MS = 30_000;
 
 export class NotFound extends Error {}
 
@@ -23,6 +24,17 @@ export async function poll(signal, look) {
     if (first || !document.hidden) await look();
     await pause(POLL_MS, signal);
   }
+}
+
+// As `poll`, but while the arena has no news it seldom looks. `look` says whether time alone may change what it saw.
+export function pollForNews(signal, look) {
+  let [seen, lookBy] = [null, 0];
+  return poll(signal, async () => {
+    const mark = lookBy ? (await get(path("news"), null, signal)).mark : null;
+    if (mark === seen && Date.now() < lookBy) return;
+    seen = mark;
+    lookBy = (await look()) ? 0 : Date.now() + QUIET_MS;
+  });
 }
 
 // Follows a stream until `take` returns true. `address` is asked again for each connection, to resume.

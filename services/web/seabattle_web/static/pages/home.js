@@ -1,4 +1,4 @@
-import { get, path, poll } from "../api.js";
+import { get, path, pollForNews, serverNow } from "../api.js";
 import { contestsTable } from "../contest/list.js";
 import { isInUse } from "../contest/naming.js";
 import { html, link, refill, section } from "../dom.js";
@@ -8,6 +8,10 @@ import { isOpen } from "../ladder/naming.js";
 import { gamesTable, tournamentsTable } from "../lists.js";
 import { welcomeView } from "../welcome.js";
 import { say } from "../words.js";
+
+const NEAR_MS = 120_000;
+const isNear = (moment) => Boolean(moment) && Math.abs(moment - serverNow()) < NEAR_MS;
+const isTurning = (contest) => contest.assignments.some((one) => isNear(one.opens) || isNear(one.deadline));
 
 export function homePage(main, { signal }) {
   const [channel, live, ladders, tournaments, games] = [{ class: "channel" }, { id: "live" }, null, null, null].map(
@@ -50,6 +54,7 @@ export function homePage(main, { signal }) {
     refill(ladders, open.length > 0 && section(say("ladders"), laddersTable(open)));
     refill(tournaments, tournamentsTable(cups));
     refill(games, gamesTable(played));
+    return playing.length > 0 || cups.some((cup) => cup.status === "running") || used.some(isTurning);
   };
-  return Promise.all([poll(signal, look), runChannel(channel, () => null, signal)]);
+  return Promise.all([pollForNews(signal, look), runChannel(channel, () => null, signal)]);
 }
