@@ -38,19 +38,18 @@ _FRONT_PAGE = (
 
 def run(rig: Rig) -> None:
     with served(rig) as (url, process):
-        at_most("an empty `serve all`", *_shares([process]), 0.01, "of a core")
+
+        def measure(what: str, visit: Callable[[], None] = lambda: None) -> None:
+            at_most(what, _shares([process], visit)[0], 0.01, "of a core")
+
+        names = (*SERVICES, "worker")
+        empty, *others = _shares([process, *map(rig.process, names)])
+        for name, share in zip(names, others, strict=True):
+            row(f"on the stack, the {name}", share, "of a core")
+        at_most("an empty `serve all`", empty, 0.01, "of a core")
         add_a_class(rig, url)
-        at_most(
-            f"with {_STUDENTS} hand-ins, a deadline and a ladder at rest",
-            *_shares([process]),
-            0.01,
-            "of a core",
-        )
-        page = FrontPage(rig, url).poll
-        at_most("and with the front page open", *_shares([process], page), 0.01, "of a core")
-    names = (*SERVICES, "worker")
-    for name, share in zip(names, _shares([rig.process(name) for name in names]), strict=True):
-        row(f"on the stack, the {name}", share, "of a core")
+        measure(f"with {_STUDENTS} hand-ins, a deadline and a ladder at rest")
+        measure("and with the front page open", FrontPage(rig, url).poll)
 
 
 @contextmanager
@@ -84,11 +83,15 @@ def add_a_class(rig: Rig, url: str) -> None:
     accounts = json.loads(command("bot", "add", "--from", roster, "--contest", "term", "--json"))["bots"]
     command("bot", "new", "idle-starter")
     starter = (rig.folder / "idle-starter" / "bot.py").read_text()
-    for name, password in ((one["name"], one["password"]) for one in accounts):
-        path, login = f"bots/{name}/versions", (name, password)
-        sent = {"params": {"filename": "bot.py"}, "content": f"{starter}# {name}\n", "auth": login}
-        rig.http.post(f"{url}/api/{path}", **sent).raise_for_status()  # type: ignore[arg-type]
-        _await(lambda: get(f"{path}/1", auth=login)["status"] == "accepted")  # noqa: B023
+
+    def hand_in(name: str, password: str) -> None:
+        path, login, source = f"bots/{name}/versions", (name, password), f"{starter}# {name}\n"
+        sent = rig.http.post(f"{url}/api/{path}?filename=bot.py", content=source, auth=login)
+        sent.raise_for_status()
+        _await(lambda: get(f"{path}/1", auth=login)["status"] == "accepted")
+
+    for account in accounts:
+        hand_in(account["name"], account["password"])
     command("ladder", "create", "idle", "--contest", "term", "--games", 2, "--max-games", 2, "--json")
     _await(lambda: (table := get("ladders/idle"))["status"] == "resting" and table["games"])
 
@@ -97,8 +100,11 @@ class FrontPage:
     """Makes the requests of the front page in a browser, but for those of the game that it replays."""
 
     def __init__(self, rig: Rig, url: str) -> None:
-        self._get = lambda path: rig.http.get(f"{url}/api/{path}").raise_for_status().text
+        self._http, self._url = rig.http, url
         self._seen, self._look_by = "", 0.0
+
+    def _get(self, path: str) -> str:
+        return self._http.get(f"{self._url}/api/{path}").raise_for_status().text
 
     def poll(self) -> None:
         if (mark := self._get("news")) != self._seen or time.monotonic() > self._look_by:

@@ -6,12 +6,14 @@ from contextlib import nullcontext
 from functools import partial
 from unittest.mock import patch
 
+from sqlalchemy import select
+
 from seabattle_competition.ladder.events import LadderPaused
 from seabattle_protocol.messages import encode
 from seabattle_runner.entrants import Entrant
 from seabattle_service.tasks import background
 from seabattle_service.timings import LEASE
-from seabattle_store import jobs, leases, log, requests
+from seabattle_store import jobs, leases, log, requests, tables
 from seabattle_store.news import QUIET_SECONDS
 from seabattle_tournaments.saved_runs import Run
 from seabattle_worker import service
@@ -58,6 +60,19 @@ async def test_a_ladder_at_rest_closes_on_time(world):
     await ladder.ask(LadderPaused())
     await ladder.until(lambda report: report.status in ("closing", "closed"))
     assert 0 <= time.time() - closes_at / 1000 < 0.5
+
+
+@in_a_world
+async def test_a_quiet_director_connects_again_as_soon_as_it_loses_the_broker(world):
+    async def epoch():
+        query = select(tables.partitions.c.epoch).filter_by(partition=-1)
+        return await world.database.read(lambda connection: connection.scalar(query))
+
+    await asyncio.sleep(_QUIET)
+    before = await epoch()
+    world.lives["director"].cut()
+    await asyncio.sleep(0.5)
+    assert await epoch() == before + 1
 
 
 def with_a_worker(test):

@@ -170,6 +170,7 @@ class World:
         self.database = database
         self.broker = MemoryBroker()
         self.told, self.faults, self.clients = [], [], []
+        self.lives = {}  # The latest of each role.
         self.published = {}  # Each checkpoint, and when.
         self._plan, self._passed = plan, Counter()
         self._tasks = []
@@ -198,7 +199,7 @@ class World:
 
     async def _supervise(self, role, number):
         for birth in range(10**6):
-            life = Life(self, role)
+            life = self.lives[role] = Life(self, role)
             database = _Database(life)
             keeper = PartitionKeeper(database, role, holder=f"{number}-{birth}")
             service = (Referee if role == "referee" else Director)(

@@ -58,10 +58,11 @@ def add_partitions(connection: Connection, numbers: Collection[int]) -> None:
 
 @built_once
 def _claim(connection: Connection) -> Executable:
-    mine, wanted = partitions.c.holder == _HOLDER, bindparam("wanted", expanding=True)
+    mine = partitions.c.holder == _HOLDER
+    is_wanted = partitions.c.partition.in_(bindparam("wanted", expanding=True))
     return (
         update(partitions)
-        .where(partitions.c.partition.in_(wanted), or_(mine, partitions.c.expires < now(connection)))
+        .where(is_wanted, or_(mine, partitions.c.expires < now(connection)))
         .values(
             holder=_HOLDER,
             expires=now(connection) + _LEASE_MS,

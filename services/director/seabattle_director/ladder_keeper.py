@@ -120,10 +120,9 @@ class Ladders:
 
     def seconds_to_wait(self) -> float:
         """Give the time until ladders that are at rest need a turn, if no news comes."""
-        if self.open and self._is_field_old:
-            return self._next_reading - time.monotonic()
         closings = (one.ladder.setup.closes_at or math.inf for one in self.open.values())
-        return min(closings, default=math.inf) / 1000 - time.time()
+        reading = self._next_reading - time.monotonic() if self._is_field_old else math.inf
+        return min(reading, min(closings, default=math.inf) / 1000 - time.time())
 
     async def take_candidates(self, online: Mapping[str, bool], at: int) -> None:
         """Read what the bots in play have used, and now and then who could play."""

@@ -119,7 +119,6 @@ class DirectorLoop:
         news = Listener(self._database.news, "director")
         while True:
             await self._step()
-            self._link.check()
             in_play = sum(len(opened.tournament.in_play) for opened in self._open.values())
             await asyncio.sleep(min(in_play * _REST_FOR_A_GAME, _LONGEST_REST))
             due = _POLL_SECONDS if self.is_busy() else self._ladders.seconds_to_wait()

@@ -6,7 +6,7 @@ import structlog
 from prometheus_client import Gauge
 
 from seabattle_accounts.users import ChangeUser, read_change
-from seabattle_bus.link import Bus
+from seabattle_bus.link import Bus, Link
 from seabattle_contest.grading import Grader
 from seabattle_errors import SeabattleError
 from seabattle_protocol.requests import Outcome
@@ -89,12 +89,18 @@ class Director(Service):
             loop = DirectorLoop(database, link, self._signer, fence, self._game_partition)
             await loop.load()
             self._retry.recovered()
-            jobs = [loop.serve(), loop.presence.run(loop.accounts, loop.is_busy)]
+            jobs = [loop.serve(), loop.presence.run(loop.accounts, loop.is_busy), _await_failure(link)]
             if self._stays:
                 jobs.append(Grader(database, partition).run())
             if self._change_user:
                 jobs.append(serve_user_requests(database, self._change_user))
             await first_to_end(*jobs)
+
+
+async def _await_failure(link: Link) -> None:
+    """Raise as soon as the link fails, though the loop may be asleep. Nothing is delivered on it."""
+    while True:
+        await link.take()
 
 
 async def serve_user_requests(database: Database, change_user: ChangeUser) -> None:
