@@ -175,7 +175,7 @@ async def test_new_rules_get_a_new_ladder(world):
     assert (await ladder_table(contest.arena, old)).status == "closed"
 
 
-@pytest.mark.parametrize("every", [23, 41, 67])
+@pytest.mark.parametrize("every", [17, 29, 43])
 def test_grading_survives_kills_and_plays_no_match_twice(every):
     def plan(point, nth):
         return "crash" if point == "director after query" and nth % every == 0 and nth < 12 * every else None
