@@ -56,6 +56,11 @@ class Client:
     def is_idle(self) -> bool:
         return not self._seats
 
+    @property
+    def _is_holding(self) -> bool:
+        """Whether the outbox waits for more answers. Only a host may do that, since it keeps the clocks."""
+        return False
+
     async def run(self, *, patient: bool = False) -> None:
         """Plays until cancelled or refused. Unless `patient`, it also gives up if it never connects."""
         refusals, trouble = 0, ""
@@ -96,17 +101,18 @@ class Client:
         for seat in self._seats.values():
             self._outbox[seat.route].append(encode(Sync(seat.game)))  # It may have ended meanwhile.
         while True:
-            deliveries = await link.take(0 if self._outbox else None if self._welcomed else _HELLO_SECONDS)
+            is_due = self._outbox and not self._is_holding
+            deliveries = await link.take(0 if is_due else None if self._welcomed else _HELLO_SECONDS)
             self._read(deliveries)
             hello = self._hello()
             if hello != said or (not self._welcomed and time.monotonic() - greeted_at >= patience):
                 self._outbox[names.LOBBY].append(encode(said := hello))
                 # They pile up while no referee runs, and must not then look like a flood.
                 greeted_at, patience = time.monotonic(), min(2 * patience, _LONGEST_HELLO_SECONDS)
-            outbox, self._outbox = self._outbox, defaultdict(list)
-            if outbox and self._journal:  # First, so that no move is ever made without being in it.
-                self._journal.write("sent", [line for lines in outbox.values() for line in lines])
-            if outbox:
+            if self._outbox and not self._is_holding:
+                outbox, self._outbox = self._outbox, defaultdict(list)
+                if self._journal:  # First, so that no move is ever made without being in it.
+                    self._journal.write("sent", [line for lines in outbox.values() for line in lines])
                 await link.publish([message for key in outbox for message in to_referee(key, outbox[key])])
             if deliveries:
                 await link.ack(deliveries[-1])

@@ -18,7 +18,8 @@ from seabattle_tournaments.jobs.forms import SEEDS_AT_ONCE
 
 from .context import patiently
 
-_GATHER_SECONDS = 0.002
+# Answers wait for the bot's others: so long, and so long for each, up to a bound.
+_GATHER_SECONDS, _ANSWER_SECONDS, _LONGEST_SECONDS = 0.002, 0.0003, 0.025
 _KEPT = 20_000
 
 
@@ -36,12 +37,17 @@ class HostedClient(Client):
         async with background(super().run(patient=patient)):
             await self._brain_error
 
+    @property
+    def _is_holding(self) -> bool:
+        return self._gathering is not None
+
     def _send_answers(self) -> None:
         """Send the answers, after a moment for those on their way, since each message costs a commit."""
         if not self._thinking:
             self._send_now()
         elif self._gathering is None:
-            self._gathering = asyncio.get_running_loop().call_later(_GATHER_SECONDS, self._send_now)
+            seconds = min(_GATHER_SECONDS + _ANSWER_SECONDS * len(self._thinking), _LONGEST_SECONDS)
+            self._gathering = asyncio.get_running_loop().call_later(seconds, self._send_now)
 
     def _send_now(self) -> None:
         if self._gathering:

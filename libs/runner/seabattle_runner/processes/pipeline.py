@@ -20,6 +20,7 @@ from .prompt_writer import PromptWriter
 
 # So many prompts are written without waiting for the rest, so that the bot thinks while we work.
 _WRITE_AT = 32
+_FLOWING = 4  # With so many prompts left, a process does not wait for us to read an answer.
 # A dead process's last words may still be in the pipes, and its children may keep those open.
 _DRAIN_SECONDS = 0.1
 # From this much for an answer, it costs little to write prompts one by one.
@@ -235,6 +236,16 @@ class Pipeline:
             self._on_gone()
         elif not is_errors:
             self._write()
+            self._choose_how_to_read()
+
+    def _choose_how_to_read(self) -> None:
+        """While answers flow, leave them to the clock's looks. To be woken costs more than one of them."""
+        output, awaited = self.process.output, self._awaited
+        if len(awaited) >= _FLOWING and awaited.answered_at == self._read_at:
+            if output.is_watched:
+                output.unwatch()
+        elif not output.is_watched:
+            output.watch(partial(self._guarded, self._on_readable, False))
 
     def _on_text(self, text: bytes) -> None:
         self._find_log()

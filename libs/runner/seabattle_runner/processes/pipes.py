@@ -130,15 +130,22 @@ class OutputPipe:
         if self.is_open and not self._pause:
             asyncio.get_running_loop().add_reader(self._fd, on_readable)
 
+    def unwatch(self) -> None:
+        self._on_readable = None
+        if self.is_open:
+            asyncio.get_running_loop().remove_reader(self._fd)
+
+    @property
+    def is_watched(self) -> bool:
+        return self._on_readable is not None
+
     async def next(self) -> bytes:
         """Wait for something to read, or for the end."""
         self.watch((readable := asyncio.Event()).set)
         try:
             await readable.wait()
         finally:
-            self._on_readable = None
-            if self.is_open:
-                asyncio.get_running_loop().remove_reader(self._fd)
+            self.unwatch()
         return self.read()
 
     def read(self) -> bytes:
