@@ -85,7 +85,7 @@ def _on_a_busy_machine(rig: Rig) -> None:
         while ladder.seconds < end:
             playing.append(ladder.until(bool)["playing"])
             time.sleep(1)
-    at_most(f"matches in play beside {_HOGS} busy processes, at most", max(playing), 4)
+    at_most(f"matches in play beside {_HOGS} busy processes, at most", max(playing), 12)
     row("and at the end of that time", playing[-1])
     rig.run("ladder", "close", "busy", "--now")
 

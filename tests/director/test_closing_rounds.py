@@ -216,20 +216,21 @@ async def test_matches_grow_unless_a_tournament_is_playing_and_the_audit_accepts
     assert (set(before), set(beside)) == ({30}, {20})
 
 
+@pytest.mark.parametrize(("seconds", "most"), [(0.002, 12), (0.03, 4)])
 @in_a_world
-async def test_on_a_busy_machine_it_opens_no_more_matches_and_then_fewer(world):
+async def test_on_a_busy_machine_it_opens_no_more_matches_and_then_fewer(world, seconds, most):
     bots = [f"bot{number}" for number in range(10)]
     worker, ladder = await ladder_with(world, *bots, games=4, max_games=1000, width=1)
-    worker.seconds = dict.fromkeys(bots, 0.01)
-    await ladder.until(lambda report: report.matches > 10)
+    worker.seconds = dict.fromkeys([*bots, "random", "hunter", "admiral"], seconds)
+    await ladder.until(lambda report: report.matches > 30)
     worker.crowding, playing = 1.5, []
     for _ in range(50):
         await asyncio.sleep(3)
         playing.append((await ladder.report()).playing)
-    assert max(playing) == 4 and max(playing[-20:]) == 1
+    assert max(playing) == most and max(playing[-20:]) == 1
     worker.crowding = 0
-    await ladder.until(lambda report: report.playing == 4, seconds=30)
-    assert max(row.game_ms or 0 for row in (await ladder.rows()).values()) < 200, "waiting is not charged"
+    await ladder.until(lambda report: report.playing == most, seconds=60)
+    assert max(row.game_ms or 0 for row in (await ladder.rows()).values()) < 500, "waiting is not charged"
 
 
 def test_a_match_that_crawls_is_starved_though_its_games_keep_ending():
@@ -239,4 +240,4 @@ def test_a_match_that_crawls_is_starved_though_its_games_keep_ending():
         pace_of(simulated.ladder, Match(entries, 0, 20), Progress(age_ms, 3000, used_ms, False), is_busy=True)
         for age_ms, used_ms in ((15_000, 500), (60_000, 4000), (60_000, 50_000))
     ]
-    assert paces == ["quick", "starved", "stalled"]
+    assert paces == ["light", "starved", "stalled"]

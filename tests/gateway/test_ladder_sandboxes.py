@@ -5,14 +5,14 @@ from functools import partial
 
 import pytest
 
-from seabattle_tournaments.saved_runs import PROCESSES, processes_for
+from seabattle_tournaments.saved_runs import PROCESSES
 from tests.support.authors import Student, call
 from tests.support.platforms import needs_sandbox
 from tests.support.waiting import until
 
 pytestmark = [pytest.mark.slow, needs_sandbox]
 
-GAMES = 96  # For each of five bots.
+GAMES = 40  # For each of five bots.
 RULES = "width = 5\nheight = 5\nfleet = [{size = 2}]"
 # It plays one game at a time, and says in each which process that is, and what it found as it started.
 BOT = """
@@ -42,7 +42,7 @@ def processes_by_match(site, author):
     return [set(lines) for lines in said.values() if len(lines) == GAMES // 4]
 
 
-def test_each_match_has_new_sandboxes_and_only_a_light_bot_has_many(served):
+def test_each_match_has_new_sandboxes_and_a_large_bot_has_few(served):
     served.cli.run("ladder", "create", "term", "--rules", served.cli.write("rules.toml", RULES))
     call(served.organiser_url, "POST", "ladders/term/pause")
     light, large = Student(served), Student(served)
@@ -54,4 +54,4 @@ def test_each_match_has_new_sandboxes_and_only_a_light_bot_has_many(served):
     processes = [one for match in many + few for one in match]
     assert len(set(processes)) == len(processes), "no process plays in two matches"
     assert {found for _, found in processes} == {b"False"}, "none finds what another has left"
-    assert max(map(len, few)) == PROCESSES < max(map(len, many)) <= processes_for(GAMES // 4)
+    assert (max(map(len, few)), max(map(len, many))) == (2, PROCESSES)

@@ -16,7 +16,6 @@ from seabattle_competition.contest.events import GradingRecorded, GradingStarted
 from seabattle_competition.contest.points import tasks_of
 from seabattle_competition.contest.state import Assignment, Contest, Grading, Task
 from seabattle_competition.events import TournamentFinished
-from seabattle_competition.plan import planned_games
 from seabattle_protocol import names
 from seabattle_protocol.codec import EventError
 from seabattle_protocol.contest_stream import match_id, match_setup, stream_id
@@ -30,7 +29,7 @@ from seabattle_store.news import Listener
 from seabattle_store.versions import Version
 from seabattle_tournaments.jobs.dispatch import live_workers
 from seabattle_tournaments.requests import store_request
-from seabattle_tournaments.saved_runs import Run, processes_for
+from seabattle_tournaments.saved_runs import PROCESSES, Run
 
 from .assignment_ladders import AssignmentLadders, give_points
 from .freezing import follow_accounts, freeze_due
@@ -165,9 +164,7 @@ def _start(held: Held, partition: int, assignment: Assignment, account: str, tas
     seed = jobs.shared_seed(
         held.connection, f"{stream_id(contest.name)}.{grading.freeze}.{task.rival}.{task.check}"
     )
-    run = Run(
-        match_id(contest.name, started.number), seed, entrants, processes=processes_for(planned_games(setup))
-    )
+    run = Run(match_id(contest.name, started.number), seed, entrants, processes=PROCESSES)
     # Only the admiral thinks for long enough to need a process of its own.
     run.rated, run.built_ins = task.rival == "admiral", assignment.plan.built_ins
     store_request(held.connection, partition, run.id, Start(setup), job=run)

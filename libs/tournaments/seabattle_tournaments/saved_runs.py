@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from importlib.metadata import version
-from math import isqrt
 from pathlib import Path
 from secrets import token_hex
 
@@ -19,8 +18,6 @@ from seabattle_store.partitions import DIRECTOR_PARTITION
 
 # A bot that plays one game at a time mostly waits for the arena, so a short match starts several of it.
 PROCESSES = 5
-# One game's trips to the referee and back cost about as much as to start this many processes.
-_STARTS_A_GAME, _MOST_PROCESSES = 5, 25
 
 
 class Run(msgspec.Struct):
@@ -32,7 +29,7 @@ class Run(msgspec.Struct):
     games_at_once: int | None = None  # The most that one process is given.
     rated: bool = True
     whole: bool = True  # Of a job: no command hosts any of the tournament's bots.
-    processes: int = 1  # The most for a hand-in that plays one game at a time, unless `capacity` is set.
+    processes: int = 1  # For a hand-in that plays one game at a time, unless `capacity` is set.
     built_ins: bool | None = None  # Whether hand-ins may import them. Unless set, each one's assignment says.
 
     def seed_for(self, bot: str, game: str) -> int:
@@ -53,11 +50,6 @@ class Run(msgspec.Struct):
     def save(self, home: Path) -> None:
         unbuilt = replace(self, entrants=[replace(bot, built=None) for bot in self.entrants])
         files.write(run_folder(home, self.id) / "run.json", msgspec.json.encode(unbuilt).decode())
-
-
-def processes_for(games: int) -> int:
-    """Give the number at which their starts cost as much as the trips that their games share."""
-    return min(max(PROCESSES, isqrt(_STARTS_A_GAME * games)), _MOST_PROCESSES)
 
 
 def game_seed(seed: str, bot: str, game: str) -> int:

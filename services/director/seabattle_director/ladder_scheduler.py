@@ -132,8 +132,8 @@ class LadderScheduler:
         is_busy = self._field.is_busy
         if is_busy and paces["starved"]:
             self.backs_off_until = self._at + _BACK_OFF_MS
-        places = Places(1 if is_busy and self._at < self.backs_off_until else count, is_busy)
-        may_grow = not (self._demand.rated or self._demand.unrated) and self._at >= self.backs_off_until
+        is_alone = not (self._demand.rated or self._demand.unrated) and self._at >= self.backs_off_until
+        places = Places(1 if is_busy and self._at < self.backs_off_until else count, is_busy, is_alone)
         started: list[OpenTournament] = []
         wanting = [
             one for one in ladders if not one.ladder.paused and (one.ladder.round or not one.ladder.closed)
@@ -146,7 +146,7 @@ class LadderScheduler:
             if opened.strengths and (
                 entries := next_match(opened.ladder, opened.strengths, room, spent, quick)
             ):
-                games = games_for(opened.ladder, opened.strengths, entries, quick, may_grow=may_grow)
+                games = games_for(opened.ladder, opened.strengths, entries, quick, may_grow=is_alone)
                 started.append(opened.start_match(entries, games, self._at))
                 paces[self._pace(opened, opened.ladder.matches)] += 1
             else:

@@ -44,7 +44,7 @@ from seabattle_protocol.signing import Signer
 from seabattle_runner.entrants import Entrant
 from seabattle_store import allowances, jobs, ladders
 from seabattle_tournaments.daily import on_ladder
-from seabattle_tournaments.saved_runs import Run, processes_for
+from seabattle_tournaments.saved_runs import PROCESSES, Run
 
 from .ladder_candidates import Candidate, Field
 from .open_tournament import OpenTournament
@@ -152,16 +152,15 @@ class OpenLadder:
             MatchStarted(ladder.matches + 1, entries, None if games == ladder.setup.games else games), at
         )
         match, self.last_start = match_id(ladder.name, ladder.matches), at
-        total = games * len(ladder.setup.rules)
         if pair[0].account and not ladder.round:
             # The match itself stores about as much as a game, even if none of its games is played.
-            self._spent["ladder games", pair[0].account] += total + 1
+            self._spent["ladder games", pair[0].account] += games * len(ladder.setup.rules) + 1
         if hosted := {name: one for name, one in players_in(pair).items() if one.kind != "connection"}:
             entrants = [
                 Entrant(name, None if one.account else one.bot, version=one.version)
                 for name, one in hosted.items()
             ]
-            run = Run(match, token_hex(16), entrants, processes=processes_for(total))
+            run = Run(match, token_hex(16), entrants, processes=PROCESSES)
             run.games_at_once, run.built_ins = ladder.setup.games_at_once, ladder.setup.built_ins
             self._jobs.append(
                 (

@@ -18,7 +18,8 @@ from .open_tournament import OpenTournament
 # Keeps one commit small, however many games could be settled at once.
 _AT_ONCE = 2000
 # Games that share a partition share messages and commits, so a few games are not spread thin.
-_BLOCK = 256
+# A ladder's games come in small messages, so more of them share.
+_BLOCK, _LADDERS_BLOCK = 256, 1024
 
 
 class Scheduler:
@@ -107,7 +108,8 @@ class Scheduler:
         """
         start = sum((opened.tournament.setup.ladder or opened.tournament.id).encode()) % len(self._partitions)
         order = [*self._partitions[start:], *self._partitions[:start]]
-        return min(order, key=lambda partition: self._load[partition] // _BLOCK)
+        block = _LADDERS_BLOCK if opened.tournament.setup.ladder else _BLOCK
+        return min(order, key=lambda partition: self._load[partition] // block)
 
     def _occupy(self, opened: OpenTournament, partition: int, pair: tuple[str, str], games: int) -> None:
         self._load[partition] += games

@@ -29,7 +29,7 @@ class HostedClient(Client):
     A built-in that answers on the spot takes microseconds, so its commands carry no time.
     """
 
-    answers = thinking_ms = 0  # Over all its games.
+    thinking_ms = 0  # Over all its games.
     _gathering: asyncio.TimerHandle | None = None
 
     async def run(self, *, patient: bool = False) -> None:
@@ -61,7 +61,6 @@ class HostedClient(Client):
             self._brain_error.set_exception(error)
 
     def _line_for(self, seat: Seat, answer: bytes | None) -> bytes:
-        self.answers += 1
         if answer is None:
             self.thinking_ms += max(0, seat.time_ms)
             return encode(OutOfTime(seat.game, seat.turn))

@@ -7,14 +7,14 @@ from functools import partial
 
 from seabattle_errors import ConflictError, InputError, SeabattleError, UnavailableError
 from seabattle_protocol import limits, names
-from seabattle_protocol.messages import GameOver, Hello, command_line
+from seabattle_protocol.messages import GameOver, command_line
 from seabattle_runner.entrants import Entrant, brain_in_process, brain_of
 from seabattle_runner.processes.logs import BotLog
 from seabattle_runner.processes.pool import open_pool
 from seabattle_runner.processes.program import ProgramError
 from seabattle_runner.processes.program_state import ProgramState
 from seabattle_runner.processes.stdio_brain import StdioBrain
-from seabattle_runner.sandbox.limits import Policy
+from seabattle_runner.sandbox.limits import MB, Policy
 from seabattle_sdk.brains import CRASHED, Answer, Brain, Seeds
 from seabattle_sdk.seat import Seat
 from seabattle_service.tasks import first_to_end
@@ -22,7 +22,6 @@ from seabattle_tournaments.jobs import work
 from seabattle_tournaments.jobs.forms import LOGS_AT_ONCE, PlayJob
 from seabattle_tournaments.saved_runs import hello_of
 
-from .capacity import HandInCapacity
 from .client import SeededClient
 from .context import Context, warn
 from .host import await_room
@@ -30,6 +29,8 @@ from .meters import TimeMeter
 
 _SECONDS = 0.1
 _GAME_OVER_SECONDS = 10
+# A ladder plays many matches at once, so a bot that has this much memory at its start gets few processes.
+_LARGE_BYTES, _LARGE_PROCESSES = 64 * MB, 2
 
 
 class LogSender:
@@ -83,7 +84,7 @@ async def run_play(
     )
     async with AsyncExitStack() as held:
         brain = await _brain(context, job, policy, held, lambda game: seeds.get(game, 0), logs.open, meter)
-        hello = _hello(context, job, policy, brain, meter)
+        hello = hello_of(Entrant(job.bot, job.command), brain, _capacity(context, job, brain, meter))
         meter.client = client = SeededClient(
             context.bus_of(job.lease),
             brain,
@@ -107,13 +108,14 @@ async def run_play(
     await logs.send(lambda _: False)  # With what its processes printed as they ended.
 
 
-def _hello(
-    context: Context, job: PlayJob, policy: Policy, brain: Brain, meter: TimeMeter
-) -> Callable[[], Hello]:
+def _capacity(context: Context, job: PlayJob, brain: Brain, meter: TimeMeter) -> int | None:
+    """Give the bot's capacity, or None to leave it to the bot."""
     if job.capacity or job.command:
-        return hello_of(Entrant(job.bot, job.command), brain, job.capacity or context.capacity)
-    capacity = HandInCapacity(job, brain, meter, policy.limits)
-    return lambda: Hello(capacity())
+        return job.capacity or context.capacity
+    if job.processes == 1:
+        return None
+    is_large = meter.pool and any(one.memory_bytes() > _LARGE_BYTES for one in meter.pool.processes)
+    return max(_LARGE_PROCESSES if is_large else job.processes, brain.games_at_once)
 
 
 async def _brain(

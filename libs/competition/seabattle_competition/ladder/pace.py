@@ -14,7 +14,7 @@ _USUAL_GAMES = 20
 # A version is slow if a match of the usual size would take longer than this.
 _SLOW_MATCH_MS = 10_000
 _WANTED_MATCH_MS = 30_000
-_SHORTEST_MATCH = 2  # Games for each ruleset, so that both fire first.
+SHORTEST_MATCH = 2  # Games for each ruleset, so that both fire first.
 _MOST_GROWTH = 2  # A match has at most so many games for each that either version has played.
 # The games that a version lacks are only an estimate, so its last match is not cut below this share of all.
 _LEAST_GROWTH = 1 / 8
@@ -65,12 +65,12 @@ def games_for(
     if due := ladder.round and ladder.round.pairing(entries):
         return due.next_games
     if any(is_untried(ladder, entry) and entry not in quick for entry in entries):
-        return _SHORTEST_MATCH
-    lap = _SHORTEST_MATCH * len(setup.rules)
+        return SHORTEST_MATCH
+    lap = SHORTEST_MATCH * len(setup.rules)
     size = max(usual_games(ladder), _grown(ladder, strengths, entries) if may_grow else 0) // lap
     in_time = _WANTED_MATCH_MS // (lap * max(1, sum(game_ms(ladder, entry) for entry in entries)))
     allowed = -((ladder.games_begun(entries[0]) - setup.max_games) // lap)
-    return min(setup.games, _SHORTEST_MATCH * max(1, min(size, in_time, allowed)))
+    return min(setup.games, SHORTEST_MATCH * max(1, min(size, in_time, allowed)))
 
 
 def _grown(ladder: Ladder, strengths: Strengths, entries: tuple[int, int]) -> int:

@@ -58,7 +58,7 @@ class Process(asyncio.SubprocessProtocol):
         return 0
 
     def memory_bytes(self) -> int:
-        """Give the memory that it had at the last look. That too is known only of a sandbox."""
+        """Give the memory that it has. That too is known only of a sandbox."""
         return 0
 
     def interrupt(self) -> None:

@@ -91,6 +91,7 @@ class SandboxedProcess(Process):
         return self._usage.cpu_seconds() if self._usage else 0
 
     def memory_bytes(self) -> int:
+        self._look(True)
         return self._usage.memory_bytes() if self._usage else 0
 
     def interrupt(self) -> None:
