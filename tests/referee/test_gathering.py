@@ -24,7 +24,10 @@ class Link(MemoryLink):
         self.acked.append(last.tag)
 
 
-def sizes(batch):
+async def next_batch(gatherer):
+    batch = await gatherer.take(None)
+    while more := await gatherer.more():
+        batch += more
     return [len(one.body.split()) for one in batch]
 
 
@@ -32,17 +35,17 @@ def sizes(batch):
     ("prompts", "arrivals", "taken", "most_seconds"),
     [
         (100, {0: 50, 0.004: 45, 0.006: 5}, [50, 45], 0.005),
-        (100, {0: 50, 3: 50}, [50], 0.01),  # The others are slow bots'.
-        (4000, {0: 1, 3: 1}, [1], 0.01),
-        (10, {0: 1, 0.0005: 9}, [1], 0),
+        (100, {0: 50, 3: 50}, [50], 0.02),  # The others are slow bots'.
+        (4000, {0: 1, 3: 1}, [1], 0.02),
+        (5, {0: 1, 0.0005: 4}, [1], 0),
     ],
 )
 def test_it_waits_a_moment_for_many_answers_and_never_for_a_few(prompts, arrivals, taken, most_seconds):
     async def gather():
-        (gatherer := Gatherer(link := Link())).expect(prompts)
+        await (gatherer := Gatherer(link := Link())).finish(prompts)
         for after, lines in arrivals.items():
             link.bring(lines, after=after)
-        return sizes(await gatherer.take(None)), time.monotonic()
+        return await next_batch(gatherer), time.monotonic()
 
     batch, seconds = in_virtual_time(gather())
     assert batch == taken and seconds <= most_seconds
@@ -55,8 +58,9 @@ def test_a_large_batch_is_halved_and_a_bundle_is_acknowledged_only_when_all_of_i
             link.bring(lines, tag, after=order / 1000)
         await asyncio.sleep(1)
         for _ in range(2):
-            await gatherer.ack(batch := await gatherer.take(None))
-            done.append((sizes(batch), link.acked[-1]))
+            batch = await next_batch(gatherer)
+            await gatherer.finish(100)
+            done.append((batch, link.acked[-1]))
         return done
 
     assert in_virtual_time(gather()) == [([10, 120], 1), ([130], 2)]

@@ -4,7 +4,6 @@ A broker's cost is for each message, and a database's for each commit. So many l
 many events into a commit, which gives the speed with durability left on.
 """
 
-import time
 from collections import defaultdict
 from dataclasses import dataclass, field
 
@@ -19,7 +18,7 @@ _ERRORS_FOR_A_BOT = 100
 
 @dataclass
 class Batch:
-    at: int = field(default_factory=lambda: int(time.time() * 1000))
+    at: int = 0  # When its latest messages were decided, in Unix milliseconds.
     entries: list[Entry] = field(default_factory=list)
     opened: list[NewStream] = field(default_factory=list)
     hellos: dict[str, Hello] = field(default_factory=dict)

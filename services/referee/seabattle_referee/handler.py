@@ -7,6 +7,7 @@ No message may stop a partition. Only the services' user may create, abort or ti
 makes us raise goes to the queue of dead letters.
 """
 
+import time
 import traceback
 from collections.abc import Mapping
 from typing import get_args
@@ -67,19 +68,18 @@ class CommandHandler:
         self._batch = Batch()
         self._elsewhere: Mapping[str, Stream] = {}
 
-    def handle(self, messages: list[Inbound], elsewhere: Mapping[str, Stream]) -> Batch:
-        """Decide the messages, and give their batch.
+    def handle(self, batch: Batch, messages: list[Inbound], elsewhere: Mapping[str, Stream]) -> None:
+        """Decide the messages, into a batch.
 
         `elsewhere` has the games that the messages name, and that exist but were not held.
         """
-        batch = self._batch = Batch()
-        self._elsewhere = elsewhere
+        self._batch, self._elsewhere = batch, elsewhere
+        batch.at = int(time.time() * 1000)
         for inbound in messages:
             self._read(inbound)
         self._catch_up.answer_due(batch)
         for held in self._games.open.values() if batch.takes_over else ():
             batch.resend(held)
-        return batch
 
     def _read(self, inbound: Inbound) -> None:
         batch, account = self._batch, inbound.account

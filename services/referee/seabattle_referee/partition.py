@@ -70,15 +70,19 @@ class PartitionLoop:
 
     async def _handle(self, deliveries: list[Delivery]) -> None:
         """Read, decide, commit, publish, start the clocks, acknowledge."""
-        messages, elsewhere = await self._reader.read(deliveries)  # inbound.py: who sent what.
-        await self._follow_reconnections(messages)
-        with self._clock.busy():
-            batch = self._handler.handle(messages, elsewhere)  # handler.py: the engine decides.
+        await self._decide(deliveries, batch := Batch())
+        while deliveries := await self._gatherer.more():  # gathering.py: answers that are about to come.
+            await self._decide(deliveries, batch)
         await commit_batch(self._database, self._fence, batch)  # From here on it has happened.
         await self._publisher.publish_batch(batch)  # outbound.py: only now does a bot hear of it.
         self._clocks.start_for(batch)  # clocks.py: the broker has the prompts, so time runs.
-        self._gatherer.expect(len(batch.prompted))
-        await self._gatherer.ack(deliveries)  # Until here, a crash brings the same commands again.
+        await self._gatherer.finish(len(batch.prompted))  # Until here, a crash brings the commands again.
+
+    async def _decide(self, deliveries: list[Delivery], batch: Batch) -> None:
+        messages, elsewhere = await self._reader.read(deliveries)  # inbound.py: who sent what.
+        await self._follow_reconnections(messages)
+        with self._clock.busy():
+            self._handler.handle(batch, messages, elsewhere)  # handler.py: the engine decides.
 
     async def _follow_reconnections(self, messages: list[Inbound]) -> None:
         relayed = {one.account for one in messages if one.account and one.delivery.key == names.LOBBY}
