@@ -41,6 +41,7 @@ BENCHMARKS = {
     "admiral": admiral_speed.run,
     "envs": envs.run,
     "release": release.run,
+    "starter": release.run_starters,
     "waits": waits.run,
     "spectators": spectators.run,
     "neighbours": neighbours.run,
@@ -62,14 +63,17 @@ BENCHMARKS = {
     "director": director.run,
     "lists": lists.run,
 }
+# What `table` stands for: those in the table of docs/performance.md.
+TABLE = {"speed", "measuring", "admiral", "starter", "waits", "idle", "ladder-rate"}
 
-if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():
-    sys.exit(f"There is no benchmark {min(unknown)}; choose from {', '.join(BENCHMARKS)}.")
+wanted = {name for given in sys.argv[1:] for name in (TABLE if given == "table" else [given])}
+if unknown := wanted - BENCHMARKS.keys():
+    sys.exit(f"There is no benchmark {min(unknown)}; choose from table, {', '.join(BENCHMARKS)}.")
 if sys.platform == "linux" and not shutil.which("bwrap"):  # The stack's worker looks for it as it starts.
     os.environ["PATH"] += os.pathsep + str(fetch("bubblewrap") / "bin")
 print(f"{os.cpu_count()} cores, Python {sys.version.split()[0]}")
 with private_rig() as rig:
     for name, run in BENCHMARKS.items():
-        if name in sys.argv[1:] or not sys.argv[1:]:
+        if name in wanted or not wanted:
             print(f"\n{name}", flush=True)
             run(rig)

@@ -40,7 +40,6 @@ def run(_: Rig) -> None:
         if source:
             with private_rig() as ours, private_rig(source) as released:
                 _compare(rigs := {"now": ours, RELEASE: released})
-                _compare_matches(rigs)
                 _compare_starts(rigs)
 
 
@@ -62,6 +61,16 @@ def _compare(rigs: dict[str, Rig]) -> None:
     for part, nanoseconds in spent["now"].items():
         row(f"CPU for a move: {part}", nanoseconds / 1000, "µs", f"{spent[RELEASE][part] / 1000:.3g} then")
     row(f"CPU for a move, now / {RELEASE}", spent["now"].total() / spent[RELEASE].total())
+
+
+def run_starters(rig: Rig) -> None:
+    with released_source() as source:
+        if source:
+            for name in ("starter-now", "starter-then"):
+                (rig.folder / name).mkdir()
+            _compare_matches(
+                {"now": Rig(rig.folder / "starter-now"), RELEASE: Rig(rig.folder / "starter-then", source)}
+            )
 
 
 def _compare_matches(rigs: dict[str, Rig]) -> None:

@@ -10,7 +10,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +48,12 @@ def repeated(step: Callable[[], int], seconds: float = 3) -> float:
     while (spent := time.perf_counter() - began) < seconds:
         moves += step()
     return moves / spent
+
+
+def _cpu_seconds(process: psutil.Process) -> float:
+    with suppress(psutil.NoSuchProcess):  # It then counts in its parent's.
+        return sum(process.cpu_times()[:4])
+    return 0
 
 
 class Rig:
@@ -142,7 +148,7 @@ class Rig:
             "Postgres": self.stack.postgres.daemon.family(),
             "RabbitMQ": self.stack.rabbitmq.daemon.family(),
         }
-        used = {name: sum(sum(part.cpu_times()[:4]) for part in family) for name, family in families.items()}
+        used = {name: sum(map(_cpu_seconds, family)) for name, family in families.items()}
         return {"bots": sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])} | used
 
 

@@ -13,6 +13,7 @@ import psutil
 
 from benchmarks import baselines
 from benchmarks.rig import COMMAND, Report, Rig, rate, repeated, timed
+from benchmarks.room import await_packing
 from benchmarks.table import ROUNDS, at_least, at_most, in_turns, row
 from seabattle_engine import PRESETS, decide, evolve, new_game, random_command
 
@@ -79,6 +80,7 @@ def _counted_path(rig: Rig, costs: Counter[str]) -> Report:
     lag = timed(rig.await_projections)
     costs.update({name: value - before[name] for name, value in meters().items()})
     costs["lag"] = max(costs["lag"], round(lag * 1000))
+    await_packing(rig.sql)  # Or the packer would catch up in a yardstick's time.
     return report
 
 

@@ -76,19 +76,7 @@ class _Arena:
     def serve(self, stack: ExitStack) -> None:
         url = self.names["url"] = stack.enter_context(_served(self.rig))
         self.rig.env = self.rig.env | {"SEABATTLE_ARENA_URL": url.replace("//", f"//organiser:{self.token}@")}
-        self.rig.run(
-            "ladder",
-            "create",
-            "open",
-            "--contest",
-            "main",
-            "--rules",
-            "single-cell",
-            "--max-games",
-            2,
-            "--games",
-            2,
-        )
+        self.command("ladder create open --contest main --rules single-cell --max-games 2 --games 2")
         wait_until(lambda: self.rig.http.get(f"{url}/api/ladders/open").json()["status"] == "resting", 60)
 
     def get(self, route: str) -> float | None:
@@ -188,8 +176,6 @@ def _beside_the_release(folder: Path) -> None:
         for name, tree in (("now", None), (RELEASE, source)):
             (folder / name).mkdir()
             rig = Rig(folder / name, tree)
-            # Or the release would be compiled at every start.
-            rig.embedded.pop("PYTHONDONTWRITEBYTECODE", None)
             rig.match("random", "hunter", "--games", 100, embedded=True)
             once = partial(
                 rig.run, "game", "list", "--arena", stack.enter_context(_served(rig)), embedded=True
