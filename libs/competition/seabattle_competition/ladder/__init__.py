@@ -1,1 +1,1 @@
-"""A ladder: short matches without end, which rate each version of each bot apart."""
+"""A ladder: matches without end, which rate each version of each bot apart."""
