@@ -241,3 +241,14 @@ def test_a_match_that_crawls_is_starved_though_its_games_keep_ending():
         for age_ms, used_ms in ((15_000, 500), (60_000, 4000), (60_000, 50_000))
     ]
     assert paces == ["light", "starved", "stalled"]
+
+
+@pytest.mark.parametrize("max_games", [40, 120])
+@in_a_world
+async def test_no_two_versions_use_up_their_games_on_each_other_and_stay_unrated(world, max_games):
+    bots = ("anna", "boris", "vera")
+    _, ladder = await ladder_with(
+        world, *bots, seconds=dict.fromkeys(bots, 0.001), games=100, max_games=max_games, width=1
+    )
+    report = await ladder.until(lambda report: report.status == "resting")
+    assert [row.bot for row in report.standings if row.elo is None] == []

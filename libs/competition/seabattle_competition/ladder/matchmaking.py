@@ -12,6 +12,7 @@ from .pace import game_ms, is_slow, is_untried, match_ms, usual_games
 from .state import Ladder
 from .strengths import ENOUGH_RIVALS, Strengths, games_wanted, is_settled
 
+_SPARING_MATCHES = 4  # Of the usual size. A first match has up to two such.
 # A rival is passed over for its slowness once its matches take longer than this and the version's own.
 _QUICK_MATCH_MS = 3000
 # What is assumed of a version that has no rating yet, or has only won or only lost.
@@ -41,9 +42,12 @@ def next_match(
     unsettled = {entry for entry in free if not (entry in spent or is_settled(ladder, strengths, entry))}
     unsettled -= {entry for entry in playing if games_wanted(ladder, strengths, entry) <= 0}
     # A rival that is known to be quick is worth waiting for. Any other could hold a version up.
-    known = (one for one in room if one in strengths.ratings or (one in quick and is_untried(ladder, one)))
-    good = {entry for entry in known if not is_slow(ladder, entry)}
+    rated = {entry for entry in room if entry in strengths.ratings and not is_slow(ladder, entry)}
+    # Two without ratings may begin with each other, if that leaves them games by which to get one.
+    has_games_to_spare = ladder.setup.max_games >= _SPARING_MATCHES * usual_games(ladder)
+    fresh = {entry for entry in quick if has_games_to_spare and not ladder.games_begun(entry)}
     for entry in _by_turn(ladder, unsettled):
+        good = rated | fresh if entry in rated | fresh else rated
         player, wanted = ladder.entries[entry].contender.player, good - {entry} or room
         if rivals := [
             one for one in free if one in wanted and ladder.entries[one].contender.player != player
