@@ -16,6 +16,7 @@ from seabattle_protocol.messages import encode
 from seabattle_readmodel.lists import list_tournaments
 from seabattle_readmodel.projector import Projector
 from tests.support.cli import of_type
+from tests.support.hosts import VirtualWorker
 from tests.support.ladders import VirtualLadder, creation
 from tests.support.rig import scratch_database
 from tests.support.virtual import in_virtual_time
@@ -243,3 +244,18 @@ async def test_a_restored_bot_has_its_rating_again_and_a_title_taken_back_is_sig
     await ladder.ask(LadderPaused())
     await ladder.until(is_still)
     assert [line for line in await ladder.audited() if "Anna Real" in str(line)] == played
+
+
+@in_a_world
+async def test_a_ladder_at_rest_notices_a_bot_that_connects(world):
+    VirtualWorker(world)
+    ladder = await VirtualLadder(world).create(move_ms=100_000)
+    for bot, pause in (("vera", 31), ("gleb", 34), ("dina", 37)):
+        await ladder.until(lambda report: report.status == "resting")
+        await asyncio.sleep(pause)
+        await Registry(world.database, without_broker).add(Student(bot))
+        await asyncio.sleep(0.3)  # So its hello comes too soon after other news for the field to be read.
+        await ladder.connect(bot)
+        await asyncio.sleep(2.5)
+        assert bot in await ladder.rows()
+        await ladder.until_settled(bot)

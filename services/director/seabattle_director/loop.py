@@ -153,6 +153,7 @@ class DirectorLoop:
         ladders = self._ladders
         ladders.close_due(at)
         await ladders.take_candidates(self.presence.online, at)
+        self.presence.look_if_new(ladders.accounts())
         for_ladders = ladders.scheduler(self._open, news.hellos, self.presence.online, at)
         for one in ladders.open.values():
             for_ladders.stop_matches(one)

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from seabattle_accounts import kinds
 from seabattle_accounts.connections import states_of
@@ -26,11 +26,16 @@ class Presence:
     def __init__(self, database: Database, link: Link) -> None:
         self.online: dict[str, bool] = {}  # An account is missing while we cannot tell.
         self._stranded_at: dict[str, float] = {}
+        self._swept: set[str] = set()
         self._database = database
         self._link = link
 
     def look_now(self) -> None:
         self._database.news.announce("presence")
+
+    def look_if_new(self, accounts: Collection[str]) -> None:
+        if not self._swept.issuperset(accounts):
+            self.look_now()
 
     async def run(self, accounts: Callable[[], dict[str, str | None]], is_busy: Callable[[], bool]) -> None:
         """Keep looking at who is there.
@@ -45,6 +50,7 @@ class Presence:
             sweeps = _SWEEPS_AFTER_NEWS if await news.wait(_SWEEP_SECONDS, due) else sweeps - 1
 
     async def _sweep(self, accounts: dict[str, str | None]) -> None:
+        self._swept = set(accounts)
         runs = {account: lease for account, lease in accounts.items() if lease}
         runs |= (
             await self._database.read(kinds.leases_of, runs) if runs else {}
