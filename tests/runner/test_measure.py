@@ -257,14 +257,15 @@ def test_a_program_gets_as_many_boards_as_it_offers_to_play_and_is_not_charged_f
     assert row["slowest_ms"] >= 15 and row["thinking_ms"] < 40
 
 
-def test_ctrl_c_leaves_no_process_of_a_class_that_hangs(cli):
+@pytest.mark.parametrize(("sent", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL)])
+def test_ctrl_c_or_a_kill_leaves_no_process_of_a_class_that_hangs(cli, sent, code):
     note = 'open("pids", "a").write(f"{os.getpid()} {os.fork() or time.sleep(600)} ")'
     process = cli.spawn(
         "bot", "measure", class_bot(cli, fire=f"{note}; time.sleep(600)"), "--move-ms", 600_000
     )
     pids = until(lambda: (cli.folder / "pids").exists() and (cli.folder / "pids").read_text().split())
-    process.send_signal(signal.SIGINT)
-    assert process.wait(60) == 130
+    process.send_signal(sent)
+    assert process.wait(60) == code
     until(
         lambda: all(
             one.info["status"] == psutil.STATUS_ZOMBIE

@@ -66,6 +66,8 @@ def _work(trial: Trial, numbers: range, pipe: Connection, inherited: list[Connec
 
 
 async def _clear_boards(trial: Trial, numbers: range, pipe: Connection) -> None:
+    if parent := multiprocessing.parent_process():  # If that is killed, a bot that hangs must not spin on.
+        asyncio.get_running_loop().add_reader(parent.sentinel, os._exit, 1)
     async with start_trial(trial) as clear:
         size = 1
         while numbers:
