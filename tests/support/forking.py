@@ -24,6 +24,7 @@ def _command(args, folder, env, streams):
         os.dup2(opened := os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND, 0o600), number)
         os.close(opened)
     signal.signal(signal.SIGHUP, signal.SIG_DFL)  # In case the tests run under nohup.
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # Or in a script's background.
     multiprocessing.current_process().daemon = False
     sys.stdin, sys.argv = os.fdopen(0, encoding="utf-8", closefd=False), ["seabattle", *args]
     if os.isatty(1):  # Those of the fork's parent take their files for ones that can seek.
