@@ -25,6 +25,7 @@ from seabattle_stack.daemon import Daemon, wait_until
 COMMAND = str(Path(sys.executable).with_name("seabattle"))
 SERVICES = ("referee", "director", "query")
 Report = dict[str, Any]
+_PLAYED_OUT = {"fleet_destroyed", "accuracy"}
 
 
 def rate(report: Report) -> float:
@@ -102,7 +103,7 @@ class Rig:
 
     def match(self, *args: object, embedded: bool = False) -> Report:
         report: Report = json.loads(self.run("match", *args, "--json", embedded=embedded))
-        if any(row["losses_by_reason"].keys() - {"fleet_destroyed"} for row in report["standings"]):
+        if any(row["losses_by_reason"].keys() - _PLAYED_OUT for row in report["standings"]):
             raise SystemExit(f"some games of {report['id']} were not played out")
         return report
 
