@@ -241,6 +241,8 @@ def test_a_match_that_crawls_is_starved_though_its_games_keep_ending():
         for age_ms, used_ms in ((15_000, 500), (60_000, 4000), (60_000, 50_000))
     ]
     assert paces == ["light", "starved", "stalled"]
+    among_twelve = Progress(20_000, 20_000, 500, False)
+    assert pace_of(simulated.ladder, Match(entries, 0, 40), among_twelve, is_busy=True) == "light"
 
 
 @pytest.mark.parametrize("max_games", [40, 120])

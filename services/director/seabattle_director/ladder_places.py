@@ -41,11 +41,12 @@ def pace_of(ladder: Ladder, match: Match, progress: Progress, *, is_busy: bool) 
     is_hosted = [one.kind != "connection" for one in ladder.contenders(match.entries)]
     slow = [is_slow(ladder, entry) for entry in match.entries]
     games = match.games * len(ladder.setup.rules)
-    is_quiet = progress.quiet_ms > max(_QUIET_MS, _QUIET_GAME_MS * games)
     is_light = (
         all(is_hosted) and not any(slow) and all(_is_light(ladder, one, match) for one in match.entries)
     )
-    due_ms = _QUIET_MS + _GAME_MS * games * (_LIGHT_IN_A_PLACE if is_light else 1)
+    sharing = _LIGHT_IN_A_PLACE if is_light else 1  # So each of them takes that much longer.
+    due_ms = _QUIET_MS + _GAME_MS * games * sharing
+    is_quiet = progress.quiet_ms > max(_QUIET_MS, _QUIET_GAME_MS * games * sharing)
     if not is_quiet and progress.age_ms <= due_ms:
         return "light" if is_light else "slow" if any(slow) else "quick"
     is_expected = any(slow) or any(is_untried(ladder, entry) for entry in match.entries)
