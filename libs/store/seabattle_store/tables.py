@@ -206,6 +206,23 @@ choices = Table(
     Column("assignment", Name, nullable=False, server_default="main"),
 )
 
+# What an account is writing in the browser. Each change counts its revision up.
+drafts = Table("drafts", metadata, _key("account"), _needed("revision", BigInteger))
+
+# Each has the draft's revision at which it last changed. `person` is who changed it, or null for the staff.
+draft_files = Table(
+    "draft_files",
+    metadata,
+    _key("account"),
+    _key("path"),
+    _needed("revision", BigInteger),
+    _needed("at", BigInteger),
+    Column("person", Name),
+    _needed("size", Integer),
+    _needed("is_text", Boolean),
+    _needed("data", LargeBinary),
+)
+
 # Authors' unrated matches. Each is a tournament with the same id.
 trials = Table(
     "trials",
