@@ -6,7 +6,10 @@ import { refill } from "../dom.js";
 import { number, say } from "../words.js";
 import { Button, Tools } from "./forms.js";
 import "./phrases.js";
+import { placesIn } from "./places.js";
 import { htm, useState } from "./preact.js";
+
+const MOST_LINKS = 2000;
 
 /** @type {(props: {title: string, children: View}) => View} */
 export const Section = ({ title, children, ...rest }) =>
@@ -60,11 +63,34 @@ export function Row({ facts, note, of, log, children }) {
 }
 
 /**
- * What a program printed. It takes the keyboard, so that it can be scrolled.
- * @type {(props: {text?: string}) => View}
+ * @typedef {object} Links Where the places in a printout lead. With `go`, a click calls that and stays here.
+ * @property {string[]} [files] The author's paths.
+ * @property {(file: string, line: number, column?: number) => string} [hrefOf]
+ * @property {(file: string, line: number, column?: number) => void} [go]
  */
-export const Printout = ({ text }) =>
-  text && htm`<pre class="printout" tabindex="0" role="group" aria-label=${say("row.log")}>${text}</pre>`;
+
+/** @type {(text: string, links: Links) => View[]} */
+function withLinks(text, { files = [], hrefOf, go }) {
+  const places = hrefOf || go ? placesIn(text, files).slice(0, MOST_LINKS) : [];
+  const parts = places.flatMap(({ file, line, column, start, end }, number) => {
+    const follow = (/** @type {Event} */ event) => {
+      if (go) event.preventDefault();
+      go?.(file, line, column);
+    };
+    const href = hrefOf?.(file, line, column) ?? location.href;
+    const link = htm`<a href=${href} onClick=${follow}>${text.slice(start, end)}</a>`;
+    return [text.slice(places[number - 1]?.end ?? 0, start), link];
+  });
+  return [...parts, text.slice(places.at(-1)?.end ?? 0)];
+}
+
+/**
+ * What a program printed. It takes the keyboard, so that it can be scrolled.
+ * @type {(props: {text?: string} & Links) => View}
+ */
+export const Printout = ({ text, ...links }) =>
+  text &&
+  htm`<pre class="printout" tabindex="0" role="group" aria-label=${say("row.log")}>${withLinks(text, links)}</pre>`;
 
 /** @type {(...facts: unknown[]) => string} */
 export const dotted = (...facts) => facts.filter(Boolean).join(" · ");
