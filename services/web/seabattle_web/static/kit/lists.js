@@ -72,14 +72,14 @@ export function Row({ facts, note, of, log, children }) {
 /** @type {(text: string, links: Links) => View[]} */
 function withLinks(text, { files = [], hrefOf, go }) {
   const places = hrefOf || go ? placesIn(text, files).slice(0, MOST_LINKS) : [];
-  const parts = places.flatMap(({ file, line, column, start, end }, number) => {
+  const parts = places.flatMap(({ file, line, column, start, end }, index) => {
     const follow = (/** @type {Event} */ event) => {
       if (go) event.preventDefault();
       go?.(file, line, column);
     };
     const href = hrefOf?.(file, line, column) ?? location.href;
     const link = htm`<a href=${href} onClick=${follow}>${text.slice(start, end)}</a>`;
-    return [text.slice(places[number - 1]?.end ?? 0, start), link];
+    return [text.slice(places[index - 1]?.end ?? 0, start), link];
   });
   return [...parts, text.slice(places.at(-1)?.end ?? 0)];
 }
