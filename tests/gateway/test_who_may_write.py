@@ -67,6 +67,9 @@ ROUTES = {
         POST /api/bots/{name}/versions
         POST /api/bots/{name}/versions/{version}/choose
         POST /api/bots/{name}/trials
+        PUT,PATCH /api/bots/{name}/draft
+        POST /api/bots/{name}/draft/runs
+        POST /api/bots/{name}/draft/versions
         PUT,DELETE /api/ladders/{ladder}/bots/{name}
     """,
     "worker": """
@@ -187,7 +190,7 @@ def callers(site, main):
 
 def status(caller, method, path, headers=None, body=None, **named):
     usual = {"name": "owner", "id": "cup", "ladder": "term", "version": "1", "job": "build.owner.0"}
-    usual |= {"holder": "worker-00000000", "code": "0" * 24, "number": 1, "game": "cup-1"}
+    usual |= {"holder": "worker-00000000", "code": "0" * 24, "number": 1, "game": "cup-1", "run": "cup"}
     url, query = path.format_map(usual | named), named.get("query", {"contest": "main"})
     return caller.request(method, url, params=query, headers=headers, json=body or {}).status_code
 

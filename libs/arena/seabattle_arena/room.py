@@ -22,7 +22,7 @@ _TABLES: dict[PartName, tuple[object, ...]] = {
     "unpacked": (tables.events,),
     "public_log": (tables.public_leaves, tables.public_tiles),
     "lists": (tables.games, tables.tournaments, tables.records, tables.meetings, tables.ladder_meetings),
-    "hand_ins": (tables.archives, tables.versions, tables.choices),
+    "hand_ins": (tables.archives, tables.versions, tables.choices, *tables.DRAFT_TABLES),
     "bot_logs": (tables.bot_logs,),
 }
 _GROWING_WITH_GAMES: tuple[PartName, ...] = ("packed", "public_log", "lists")

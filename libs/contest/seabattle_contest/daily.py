@@ -34,8 +34,8 @@ def charge_trial(connection: Connection, contest: Contest, account: str, size: i
     if (use := allowances.spend(connection, "trials", account, size)).spent > limits.TRIAL_BYTES_A_DAY:
         most = limits.TRIAL_BYTES_A_DAY // _MB
         raise TooManyError(
-            f"an account's trials may store {most} MB a day, and this one could pass that. Try fewer games "
-            f"or a smaller board, or wait until {written(use.minute, contest.zone)}"
+            f"an account's trials and runs may store {most} MB a day, and this one could pass that. "
+            f"Try fewer games or a smaller board, or wait until {written(use.minute, contest.zone)}"
         ).coded("trials_a_day", mb=most, until=use.minute)
 
 

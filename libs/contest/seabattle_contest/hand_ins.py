@@ -20,7 +20,7 @@ from seabattle_errors import ConflictError, NotFoundError
 from seabattle_protocol import names
 from seabattle_protocol.entries import is_over
 from seabattle_readmodel.boards import hand_in_of
-from seabattle_store import bot_logs, checks, contests, jobs, log, versions
+from seabattle_store import bot_logs, checks, contests, draft_runs, jobs, log, versions
 from seabattle_store.checks import Check
 from seabattle_store.database import Database, time_now
 from seabattle_store.versions import UNFINISHED, Absence, Choice, Version
@@ -209,6 +209,8 @@ def is_repeated(held: contests.Held, version: Version, assignment: str | None) -
 
 def _seed_of(connection: Connection, bot: str, game: str) -> int | None:
     own = {one.version for one in of_account(connection, bot).versions}
+    if run := draft_runs.private(connection, bot, names.tournament_of(game)):
+        own.add(run.version)
     history = log.histories(connection, [game]).get(game)
     if not (history and is_over(history) and hand_in_of(history, bot) in own):
         return None

@@ -16,9 +16,9 @@ from seabattle_competition.contest.events import Actor
 from seabattle_competition.contest.state import Contest
 from seabattle_errors import ConflictError, SeabattleError, TooManyError, UnavailableError
 from seabattle_protocol import limits
-from seabattle_runner.hand_ins.archives import is_archive
+from seabattle_runner.hand_ins.archives import Files, is_archive
 from seabattle_runner.hand_ins.recipes import QUICK_BYTES
-from seabattle_runner.hand_ins.tidying import Received, receive
+from seabattle_runner.hand_ins.tidying import Received, receive, receive_files
 from seabattle_service.offload import offload
 from seabattle_service.tasks import to_next_beat
 from seabattle_store import contests, ladders, uploads, versions
@@ -84,7 +84,7 @@ class Intake:
         self,
         bot: str,
         filename: str,
-        data: bytes,
+        data: bytes | Files,
         *,
         seconds: float,
         go_back: bool,
@@ -99,10 +99,14 @@ class Intake:
         # Its time is that of its first byte, so neither a slow line nor a queue makes anybody late.
         at = await self._database.read(time_now) - int(1000 * min(seconds, limits.UPLOAD_GRACE_SECONDS))
         await self._database.read(registry.find, bot)
-        is_quick = len(data) <= QUICK_BYTES and not is_archive(filename, data)
+        if isinstance(data, bytes):
+            work = partial(receive, filename, data)
+            is_quick = len(data) <= QUICK_BYTES and not is_archive(filename, data)
+        else:
+            work, is_quick = partial(receive_files, data), sum(map(len, data.values())) <= QUICK_BYTES
         async with self._turns.setdefault(bot, asyncio.Lock()):  # Or a small one could overtake a large one.
             async with self._unpacking:
-                received = await offload(partial(receive, filename, data), is_quick=is_quick)
+                received = await offload(work, is_quick=is_quick)
             version = await self._store(_Upload(bot, filename, received, at, go_back, by, assignment, reason))
         if version.status == "waiting":
             with suppress(ConflictError):

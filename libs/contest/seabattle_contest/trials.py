@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from itertools import count
 from secrets import token_hex
+from typing import NamedTuple
 
 from msgspec.structs import replace
 from sqlalchemy import Connection
@@ -64,6 +65,15 @@ class Trials:
     rivals: list[str]
 
 
+class Match(NamedTuple):
+    rival: str  # As `Trial.rival` has it.
+    rules: Ruleset
+    entrants: list[Entrant]
+    built_ins: bool | None
+    command: Start
+    most_bytes: int
+
+
 @use_case("GET /api/bots/{name}/trials")
 async def list_trials(arena: LocalArena, name: BotName) -> Trials:
     """An account's latest trials. Each one's score is at `/api/tournaments/{id}`."""
@@ -74,19 +84,28 @@ def _of_account(connection: Connection, bot: str) -> Trials:
     find(connection, bot)
     own = trials.of_account(connection, bot)
     left = limits.TRIALS_AN_HOUR - len(_of_the_hour(own, time_now(connection)))
+    return Trials(own, left, limits.TRIALS_AN_HOUR, rivals_of(connection, bot))
+
+
+def rivals_of(connection: Connection, bot: str) -> list[str]:
+    """Give the accounts whose hand-ins this one may play."""
     contest = contests.of_account(connection, bot)
     rivals, idle = versions.accounts_with_accepted(connection, contest.name), {bot, *contest.idle()}
-    return Trials(own, left, limits.TRIALS_AN_HOUR, [one for one in rivals if one not in idle])
+    return [one for one in rivals if one not in idle]
+
+
+def check_games(games: int) -> None:
+    if not 1 <= games <= limits.TRIAL_GAMES:
+        raise InputError(f"a trial has 1 to {limits.TRIAL_GAMES} games").coded(
+            "trial_games", most=limits.TRIAL_GAMES
+        )
 
 
 @use_case("POST /api/bots/{name}/trials", once=True)
 async def start_trial(arena: LocalArena, name: BotName, wanted: NewTrial) -> Trial:
     """Starts an unrated match, and cancels any unfinished one of this account's."""
     database, secret = arena.database, arena.secret or token_hex(4)
-    if not 1 <= wanted.games <= limits.TRIAL_GAMES:
-        raise InputError(f"a trial has 1 to {limits.TRIAL_GAMES} games").coded(
-            "trial_games", most=limits.TRIAL_GAMES
-        )
+    check_games(wanted.games)
     await database.read(_accepted, name, wanted.version)
     trial, request = await database.write(
         _store, arena.partition, name, wanted, secret, await await_workers(database)
@@ -109,11 +128,33 @@ def _store(
     if begun := next((one for one in trials.of_account(connection, bot) if one.id == name), None):
         return begun, None
     at, own = time_now(connection), _accepted(connection, bot, wanted.version)
-    label, rival, other = _rival(connection, bot, wanted.rival)
-    plan = (contest := contests.of_account(connection, bot)).present(bot, at).plan
-    rules = _rules(wanted.rules, rulesets_in(plan))
+    match = match_against(connection, bot, own, wanted.rival, wanted.rules, wanted.games, workers)
+    _check_rate(connection, bot, at)
+    _make_room(connection, partition, bot, at)
+    charge_trial(connection, contests.of_account(connection, bot), bot, match.most_bytes)
+    # The run itself is left as a rated one's is, so that the admiral thinks in a process of its own.
+    run = new_run("trial", match.entrants, None, None, secret=secret)
+    run.built_ins = match.built_ins
+    trial = Trial(run.id, bot, at, own.number, match.rival, match.rules.name, wanted.games)
+    trials.add(connection, trial)
+    return trial, store_request(connection, partition, run.id, match.command, job=run.as_job())
+
+
+def match_against(
+    connection: Connection,
+    bot: str,
+    own: Version | str,
+    rival: str,
+    named_rules: str | None,
+    games: int,
+    workers: list[Capabilities],
+) -> Match:
+    """Set up an unrated match under her present assignment's terms. `own` is a version, or a draft's hash."""
+    label, entrant, other = _rival(connection, bot, rival)
+    plan = contests.of_account(connection, bot).present(bot, time_now(connection)).plan
+    rules = _rules(named_rules, rulesets_in(plan))
     clocks = Clocks(plan.move_ms, plan.game_ms) if rules in rulesets_in(plan) else USUAL_CLOCKS
-    for version in filter(None, (own, other)):
+    for version in (one for one in (own, other) if isinstance(one, Version)):
         if missing := missing_toolchain(workers, version.language):
             raise ConflictError(f"@{version.bot} cannot play now. {missing}")
         if failed := checks.failure(version.checks, rules, clocks, plan.built_ins):
@@ -121,21 +162,16 @@ def _store(
             raise ConflictError(
                 f"version {version.number} of @{version.bot} failed its check under {rules.name}{why}"
             )
-    _check_rate(connection, bot, at)
-    _make_room(connection, partition, bot, at)
-    entrants = with_unique_names([Entrant(bot, version=own.version), rival])
-    setup = setup_of(entrants, [rules], games=wanted.games, rated=False, **clocks._asdict())
-    charge_trial(connection, contest, bot, most_bytes(setup, rules))
-    players = (
-        replace(player, local=True, version=entrant.version)
-        for player, entrant in zip(setup.players, entrants, strict=True)
+    entrants = with_unique_names(
+        [Entrant(bot, version=own if isinstance(own, str) else own.version), entrant]
     )
-    # The run itself is left as a rated one's is, so that the admiral thinks in a process of its own.
-    run = new_run("trial", entrants, None, None, secret=secret)
-    run.built_ins = plan.built_ins
-    trials.add(connection, trial := Trial(run.id, bot, at, own.number, label, rules.name, wanted.games))
+    setup = setup_of(entrants, [rules], games=games, rated=False, **clocks._asdict())
+    players = (
+        replace(player, local=True, version=one.version)
+        for player, one in zip(setup.players, entrants, strict=True)
+    )
     command = Start(replace(setup, players=tuple(players)))
-    return trial, store_request(connection, partition, run.id, command, job=run.as_job())
+    return Match(label, rules, entrants, plan.built_ins, command, most_bytes(setup, rules))
 
 
 def _rules(wanted: str | None, assigned: list[Ruleset]) -> Ruleset:

@@ -16,6 +16,7 @@ ORGANISER = "organiser"
 WORKER = "worker"
 BUILD = "build"
 PREVIEW = "preview"
+DRAFT = "draft"
 # The gateway names the account in its answer to a WebSocket, since the URL may have had a login.
 ACCOUNT_HEADER = "seabattle-account"
 
@@ -87,6 +88,10 @@ def build_lease(account: str, version: str) -> str:
 
 def preview_lease(account: str, version: str) -> str:
     return f"{PREVIEW}.{account}.{version}"
+
+
+def draft_lease(account: str, run: str) -> str:
+    return f"{DRAFT}.{account}.{run}"
 
 
 def version_in_game(handed_in: str | None, said: str | None) -> str | None:

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from seabattle_errors import NotFoundError
+
 _FOLDER = Path(__file__).with_name("starters")
 STARTERS = {
     "python": _FOLDER / "bot.py",
@@ -11,3 +13,9 @@ STARTERS = {
     "java": _FOLDER / "Bot.java",
     "rust": _FOLDER / "bot.rs",
 }
+
+
+def starter_of(language: str) -> Path:
+    if language not in STARTERS:
+        raise NotFoundError(f"there is no starter in {language[:50]!r}; there are {', '.join(STARTERS)}")
+    return STARTERS[language]

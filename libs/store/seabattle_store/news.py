@@ -15,7 +15,8 @@ from typing import Any, Literal, TypeAlias, get_args
 from seabattle_service.tasks import is_set_within, to_next_beat
 
 # `any` is in all news. `jobs` is for a new job of a worker's, and for a tournament's end.
-Topic: TypeAlias = Literal["any", "director", "presence", "jobs", "users"]
+# `runs` is for the status of a draft's run.
+Topic: TypeAlias = Literal["any", "director", "presence", "jobs", "runs", "users"]
 TOPICS: tuple[Topic, ...] = get_args(Topic)
 QUIET_SECONDS = 10  # Between looks, while there is no news.
 _LEAST_SECONDS = 0.01  # So that a timer which rings a little early causes no spinning.

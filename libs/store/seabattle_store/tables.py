@@ -223,6 +223,40 @@ draft_files = Table(
     _needed("data", LargeBinary),
 )
 
+# A draft's turn in the queue. Once it has built, it plays a tournament with the same id.
+draft_runs = Table(
+    "draft_runs",
+    metadata,
+    _key("id"),
+    _needed("account"),
+    _needed("at", BigInteger),
+    _needed("revision", BigInteger),
+    _needed("rival"),
+    _needed("rules", Text),
+    _needed("games", Integer),
+    _needed("status"),
+    _needed("log", Text),
+    _needed("version"),  # The hash that its files would have as a hand-in.
+    Column("language", Name),
+    Column("built_ins", Boolean),
+    _needed("seed", Text),
+    _needed("partition", Integer),
+    _needed("start", Text),
+    Index("draft_runs_by_account", "account", "at"),
+    Index("draft_runs_by_status", "status"),
+)
+
+# The files of each account's latest run, as a zip, since she may type on while it waits.
+draft_archives = Table(
+    "draft_archives",
+    metadata,
+    _key("account"),
+    _needed("version"),
+    Column("language", Name),
+    _needed("data", LargeBinary),
+)
+DRAFT_TABLES = (drafts, draft_files, draft_runs, draft_archives)
+
 # Authors' unrated matches. Each is a tournament with the same id.
 trials = Table(
     "trials",

@@ -28,11 +28,23 @@ from seabattle_protocol import limits
 from . import checks
 from .checks import Check
 from .database import built_once, notify, now, time_now
-from .tables import accounts, archives, bot_logs, choices, hosted_bots, previews, reasons, trials, versions
+from .tables import (
+    DRAFT_TABLES,
+    accounts,
+    archives,
+    bot_logs,
+    choices,
+    draft_archives,
+    hosted_bots,
+    previews,
+    reasons,
+    trials,
+    versions,
+)
 
 Status: TypeAlias = Literal["waiting", "building", "accepted", "rejected"]
 UNFINISHED = ("waiting", "building")
-OWN_TABLES = (versions, archives, choices, bot_logs, trials, previews, reasons)
+OWN_TABLES = (versions, archives, choices, bot_logs, trials, previews, reasons, *DRAFT_TABLES)
 _CHOICES_KEPT = 1000
 _RETRY_MS = (2000, 300_000)  # The least and the most.
 _IS_KEPT = ~versions.c.pruned
@@ -374,9 +386,8 @@ def assignment_of(connection: Connection, account: str, version: str) -> str:
 
 def not_kept(connection: Connection, among: Collection[str]) -> set[str]:
     """Give those of the hashes whose files no account has."""
-    return set(among) - set(
-        connection.scalars(select(archives.c.version).where(archives.c.version.in_(among)))
-    )
+    kept = (select(table.c.version).where(table.c.version.in_(among)) for table in (archives, draft_archives))
+    return set(among).difference(*map(connection.scalars, kept))
 
 
 def last_chosen(connection: Connection, account: str) -> str | None:
@@ -420,8 +431,9 @@ def prune(connection: Connection, account: str, must_keep: Callable[[], set[str]
 
 
 def erase(connection: Connection, account: str) -> set[str]:
-    """Delete all that it has handed in, and all that came of that. Give its versions' hashes."""
-    hashes = set(connection.scalars(select(versions.c.version).filter_by(account=account)))
+    """Delete all that it has written or handed in, and all that came of that. Give its files' hashes."""
+    own = (select(table.c.version).filter_by(account=account) for table in (versions, draft_archives))
+    hashes = {version for query in own for version in connection.scalars(query)}
     for table in OWN_TABLES:
         connection.execute(delete(table).filter_by(account=account))
     return hashes

@@ -24,7 +24,7 @@ from seabattle_protocol.messages import encode
 from seabattle_protocol.requests import Request, read_request, request_body
 from seabattle_runner.entrants import Entrant
 from seabattle_service.tasks import poll
-from seabattle_store import jobs, log, requests, versions
+from seabattle_store import draft_runs, jobs, log, requests, versions
 from seabattle_store.database import lock
 
 from .in_contests import note_deed
@@ -75,7 +75,8 @@ def _language_of(connection: Connection, bot: Entrant) -> str | None:
     if bot.version is None:
         return None
     kept = versions.of_account(connection, bot.account)
-    return next((one.language for one in kept if one.version == bot.version), "other")
+    language = next((one.language for one in kept if one.version == bot.version), None)
+    return language or draft_runs.language_of(connection, bot.account, bot.version) or "other"
 
 
 @use_case("GET /api/hosting/director")

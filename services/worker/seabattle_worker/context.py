@@ -39,14 +39,16 @@ class Context:
     capacity: int | None  # For built-ins whose tournament sets none.
 
     @asynccontextmanager
-    async def built(self, job: str, version: str, policy: Policy) -> AsyncIterator[Built]:
+    async def built(
+        self, job: str, version: str, policy: Policy, *, is_draft: bool = False
+    ) -> AsyncIterator[Built]:
         """Hold a version's build while the block runs. Raises `InputError` for the version's own faults."""
 
         async def fetch() -> Files:
             data = await patiently(partial(work.archive, self.arena, self.holder, job))
             return await asyncio.to_thread(unpack, "version.zip", data, whole=True)
 
-        built = await self.builds.get(version, fetch, Sandbox(policy.limits, self.hidden))
+        built = await self.builds.get(version, fetch, Sandbox(policy.limits, self.hidden), is_draft=is_draft)
         try:
             yield built
         finally:
@@ -57,8 +59,8 @@ class Context:
         await patiently(partial(work.report, self.arena, self.holder, job, said))
 
     @asynccontextmanager
-    async def waiting_after_faults(self, job: str) -> AsyncIterator[None]:
-        """A fault of ours in the block costs the job's version nothing. It waits, and is tried again."""
+    async def waiting_after_faults(self, job: str, words: str = WAITS) -> AsyncIterator[None]:
+        """A fault of ours in the block costs the job's version nothing. `words` tell its author so."""
         try:
             yield
         except ConflictError:
@@ -68,7 +70,7 @@ class Context:
             structlog.get_logger().error(
                 "build_failed", bot=bot, version=version, cause=cause or repr(failure), exc_info=not cause
             )
-            waits = WAITS.format(cause or "the worker has failed, and its log says why")
+            waits = words.format(cause or "the worker has failed, and its log says why")
             await self.report(job, Report("waiting", waits))
 
 

@@ -135,7 +135,8 @@ async def _brain(
         return await brain_of(Entrant(job.bot, job.command), pool, seeds, games_at_once=job.games_at_once)
     try:
         policy = policy.with_built_ins(job.built_ins)
-        built = await held.enter_async_context(context.built(job.lease, job.version, policy))
+        building = context.built(job.lease, job.version, policy, is_draft=job.is_draft)
+        built = await held.enter_async_context(building)
     except ConflictError:
         raise
     except InputError as error:

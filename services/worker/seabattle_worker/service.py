@@ -1,7 +1,8 @@
-"""The worker as a service: it asks the arena for jobs, to build hand-ins, preview them and play for bots."""
+"""The worker as a service: it asks the arena for jobs, to build hand-ins and drafts, and play for bots."""
 
 import asyncio
 import time
+from collections import Counter
 from collections.abc import Awaitable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -23,10 +24,20 @@ from seabattle_service.base import Service
 from seabattle_service.tasks import Retry, first_to_end, is_set_within, to_next_beat
 from seabattle_store.news import QUIET_SECONDS
 from seabattle_tournaments.jobs import work
-from seabattle_tournaments.jobs.forms import BuildJob, Capabilities, Heard, Job, PlayJob, Poll, PreviewJob
+from seabattle_tournaments.jobs.forms import (
+    BuildJob,
+    Capabilities,
+    DraftJob,
+    Heard,
+    Job,
+    PlayJob,
+    Poll,
+    PreviewJob,
+)
 
 from .build_job import run_build
 from .context import Context
+from .draft_job import run_draft
 from .meters import LoadMeter, TimeMeter
 from .play_job import UnbuiltError, run_play
 from .preview_job import run_preview
@@ -38,7 +49,7 @@ _RETRY_SECONDS = 0.2
 _GATHER_SECONDS = 0.2
 _CHECKS_SECONDS = 1
 _BUILD_PLACES = max(2, CORES)  # An account takes one, and must leave another.
-_PREVIEW_PLACES = max(2, CORES)
+_PREVIEW_PLACES = _DRAFT_PLACES = max(2, CORES)
 _ANSWER_SECONDS = 4
 _FAILED_SECONDS = 1
 _TRY_SANDBOX_SECONDS = 30
@@ -152,14 +163,15 @@ class Worker(Service):
     async def _poll(self, context: Context) -> None:
         done = {lease: one for lease, one in self._jobs.items() if one.task.done()}
         running, capabilities = [lease for lease in self._jobs if lease not in done], self._capabilities
-        has_built = any(not isinstance(one.job, PlayJob) for one in done.values())
+        has_built = any(isinstance(one.job, BuildJob | PreviewJob) for one in done.values())
         if wants_checks := has_built or time.monotonic() > self._checks_at:
             self._checks_at = time.monotonic() + _CHECKS_SECONDS
+        kinds = Counter(type(self._jobs[lease].job) for lease in running)
         poll = Poll(
             running,
             [lease for lease, one in done.items() if one.is_unbuilt],
-            room_for_builds=_BUILD_PLACES
-            - sum(isinstance(self._jobs[lease].job, BuildJob) for lease in running),
+            room_for_builds=_BUILD_PLACES - kinds[BuildJob],
+            room_for_drafts=_DRAFT_PLACES - kinds[DraftJob],
             wants_checks=wants_checks,
             capabilities=None if capabilities == self._told else capabilities,
             used_ms={lease: used for lease in running if (used := self._jobs[lease].meter.news())},
@@ -218,6 +230,8 @@ class Worker(Service):
                 await run_build(context, job, policy)
             elif isinstance(job, PreviewJob):
                 await run_preview(context, job, policy)
+            elif isinstance(job, DraftJob):
+                await run_draft(context, job, policy)
             else:
                 await run_play(context, job, policy, running.ending, running.meter)
         except Exception as failure:

@@ -4,6 +4,7 @@ import asyncio
 import os
 import shutil
 import tempfile
+from collections import Counter
 from collections.abc import Awaitable, Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -24,9 +25,10 @@ from ..sandbox.machine import this_machine
 from .building import build
 from .toolchains import Commands, commands_of
 
-_KEPT = 200
-_KEPT_BYTES = 2048 * MB
+# So many builds are kept, and so many bytes. Drafts have room of their own, so they push no version out.
+_KEPT = {False: (200, 2048 * MB), True: (100, 512 * MB)}
 _RECORD = "build.json"
+_ONLY_A_DRAFT = "draft"  # An empty file, which goes once the same files are used as a version.
 
 
 class Built(msgspec.Struct, frozen=True):
@@ -56,20 +58,24 @@ class Builds:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._turns = asyncio.Semaphore(CORES)
+        self._turns = {is_draft: asyncio.Semaphore(CORES) for is_draft in (False, True)}
         self._locks: dict[str, list[int]] = {}
 
-    async def get(self, version: str, fetch: Callable[[], Awaitable[Files]], sandbox: Sandbox) -> Built:
+    async def get(
+        self, version: str, fetch: Callable[[], Awaitable[Files]], sandbox: Sandbox, *, is_draft: bool = False
+    ) -> Built:
         """Give a version's build, making it if need be.
 
         It stays until `release`, or our end. Raises `InputError` for the hand-in's faults.
         """
         place = self._folder / f"{version}-{await asyncio.to_thread(_machine_key, sandbox)}"
         while (lock := _lock(place)) is None:
-            async with self._turns:
+            async with self._turns[is_draft]:
                 if not place.exists():
-                    await self._build(place, await fetch(), sandbox)
+                    await self._build(place, await fetch(), sandbox, is_draft=is_draft)
         self._locks.setdefault(folder := str(place / "bot"), []).append(lock)
+        if not is_draft:
+            (place / _ONLY_A_DRAFT).unlink(missing_ok=True)
         place.touch()
         record = msgspec.json.decode((place / _RECORD).read_bytes(), type=_Record)
         return Built(
@@ -85,56 +91,60 @@ class Builds:
         if not locks:
             del self._locks[built.folder]
 
-    async def _build(self, place: Path, files: Files, sandbox: Sandbox) -> None:
+    async def _build(self, place: Path, files: Files, sandbox: Sandbox, *, is_draft: bool) -> None:
         is_quick = sum(map(len, files.values())) <= QUICK_BYTES
         recipe = await offload(partial(recipe_of, files), is_quick=is_quick)
         commands, made, log = commands_of(recipe, files, sandbox.limits), files, ""
         await asyncio.to_thread(self._prune)
-        with self._draft() as draft:
+        with self._staging() as staging:
             if commands.build:
-                await asyncio.to_thread(_write, draft / "source", files)
-                made, log = await build(draft / "source", files, commands, sandbox)
-                await asyncio.to_thread(shutil.rmtree, draft / "source")
-            await asyncio.to_thread(_write, draft / "bot", made)
+                await asyncio.to_thread(_write, staging / "source", files)
+                made, log = await build(staging / "source", files, commands, sandbox)
+                await asyncio.to_thread(shutil.rmtree, staging / "source")
+            await asyncio.to_thread(_write, staging / "bot", made)
             record = _Record(recipe, list(files), sum(map(len, made.values())), log)
-            await asyncio.to_thread(_write_synced, draft / _RECORD, msgspec.json.encode(record))
+            await asyncio.to_thread(_write_synced, staging / _RECORD, msgspec.json.encode(record))
+            if is_draft:
+                (staging / _ONLY_A_DRAFT).touch()
             try:
-                draft.rename(place)
+                staging.rename(place)
             except OSError:
                 if not place.exists():  # Or another process was quicker.
                     raise
 
     @contextmanager
-    def _draft(self) -> Iterator[Path]:
+    def _staging(self) -> Iterator[Path]:
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        while (lock := _lock(draft := Path(tempfile.mkdtemp(dir=self._folder, prefix=".")))) is None:
+        while (lock := _lock(staging := Path(tempfile.mkdtemp(dir=self._folder, prefix=".")))) is None:
             pass  # It was pruned before we had the lock.
         try:
-            yield draft
+            yield staging
         finally:
-            shutil.rmtree(draft, ignore_errors=True)
+            shutil.rmtree(staging, ignore_errors=True)
             os.close(lock)
 
     def _prune(self) -> None:
         """Delete builds that are over the limits.
 
-        The least recently used go first, and with them the drafts of processes that were killed.
+        The least recently used go first, and with them what killed processes left half built.
         """
-        found, size = [], 0
+        found, counts, sizes = [], Counter[bool](), Counter[bool]()
         for place in self._folder.glob("*"):
             with suppress(OSError):
                 found.append((place.stat().st_mtime, place))
-        for number, (_, place) in enumerate(sorted(found, reverse=True)):
+        for _, place in sorted(found, reverse=True):
+            counts[is_draft := (place / _ONLY_A_DRAFT).exists()] += 1
             with suppress(OSError, msgspec.DecodeError):
-                size += msgspec.json.decode((place / _RECORD).read_bytes(), type=_Record).size
-            if place.name.startswith(".") or number >= _KEPT or size > _KEPT_BYTES:
+                sizes[is_draft] += msgspec.json.decode((place / _RECORD).read_bytes(), type=_Record).size
+            most, most_bytes = _KEPT[is_draft]
+            if place.name.startswith(".") or counts[is_draft] > most or sizes[is_draft] > most_bytes:
                 _delete(place)
 
     def versions(self) -> set[str]:
         return {place.name[:64] for place in self._folder.glob("*") if names.VERSION.match(place.name)}
 
     def discard(self, versions: Collection[str]) -> None:
-        """Delete their builds and any drafts that were left, but for those that some process is using."""
+        """Delete their builds and any that were left half built, but for those that some process is using."""
         for place in list(self._folder.glob("*")):
             if place.name.startswith(".") or place.name[:64] in versions:
                 _delete(place)

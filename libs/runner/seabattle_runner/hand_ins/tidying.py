@@ -86,7 +86,11 @@ class Received(NamedTuple):
 
 def receive(filename: str, data: bytes) -> Received:
     """Unpack and tidy an upload. Raises `InputError` if it cannot be unpacked."""
-    files = tidy(unpack(filename, data))
+    return receive_files(unpack(filename, data))
+
+
+def receive_files(given: Files) -> Received:
+    files = tidy(given)
     found = version_of(files), fingerprint_of(files), len(files), pack(files)
     try:
         return Received(*found, recipe_of(files).language, None)

@@ -14,13 +14,14 @@ from seabattle_protocol import names
 from seabattle_protocol.messages import encode
 from seabattle_runner.sandbox.limits import Policy
 from seabattle_service.timings import LEASE, renewal_seconds
-from seabattle_store import jobs, leases, versions
+from seabattle_store import draft_runs, jobs, leases, versions
 from seabattle_store.database import Database, notify
 from seabattle_store.jobs import HostedBot
 
 from ..saved_runs import Run
 from .builds import awaits_verdict, next_builds, own_plan
-from .forms import BuildJob, Capabilities, Job, Orders, PlayJob, Poll, PreviewJob
+from .draft_runs import Queue, cancel
+from .forms import BuildJob, Capabilities, DraftJob, Job, Orders, PlayJob, Poll, PreviewJob
 from .previews import Previews
 
 # A worker asks so often while there are jobs, and while one may be about to fall to it.
@@ -42,13 +43,15 @@ class _Plan:
     plays: list[HostedBot] = field(default_factory=list)
     builds: list[BuildJob] = field(default_factory=list)
     previews: list[PreviewJob] = field(default_factory=list)
+    drafts: list[DraftJob] = field(default_factory=list)
+    overdue: list[tuple[draft_runs.Unfinished, str]] = field(default_factory=list)
     timed: list[HostedBot] = field(default_factory=list)
     due_seconds: float | None = None
 
     @property
     def changes_something(self) -> bool:
         work = (self.dropped, self.unbuilt, self.spent, self.plays, self.builds, self.previews, self.timed)
-        return any(work)
+        return any((*work, self.drafts, self.overdue))
 
 
 def live_workers(connection: Connection) -> dict[str, Capabilities | None]:
@@ -116,14 +119,24 @@ def _plan(connection: Connection, holder: str, poll: Poll) -> _Plan:
     if own and poll.preview_places and poll.wants_checks:
         previews = Previews(connection)
         plan.held -= previews.needless(plan.held)
-        found, building = previews.next_jobs(own, poll, taken), {job.lease for job in plan.builds}
-        # They have places of their own, but would take cores from the builds.
-        plan.previews = [] if found and awaits_verdict(connection, own, taken | building) else found
+        plan.previews = previews.next_jobs(own, poll, taken)
+    runs = Queue(connection, taken, len(workers))
+    plan.held -= runs.needless(plan.held)
+    plan.drafts, plan.overdue = runs.next_jobs(own, poll.room_for_drafts) if own else [], runs.overdue()
+    # They have places of their own, but would take cores from the builds.
+    building = taken | {job.lease for job in plan.builds}
+    if own and (plan.previews or plan.drafts) and awaits_verdict(connection, own, building):
+        plan.previews, plan.drafts = [], []
     theirs = {one for one, _ in holders.values() if one != holder and names.WORKER_NAME.fullmatch(one)}
     jobs_taken = taken - {names.worker_lease(one) for one in theirs}
     others = [age for name, (one, age) in holders.items() if one in theirs and name in jobs_taken]
     # No news tells of another worker's turn passing, its leases lapsing, or a failed build falling due.
-    if plan.dropped or len(free) > len(plan.plays) or any(age > LEASE.ms / 2 for age in others):
+    if (
+        plan.dropped
+        or len(free) > len(plan.plays)
+        or runs.has_waiting
+        or any(age > LEASE.ms / 2 for age in others)
+    ):
         plan.due_seconds = _EAGER_SECONDS
     elif all_hosted or mine or others or plan.changes_something or versions.put_off(connection):
         plan.due_seconds = _BUSY_SECONDS
@@ -164,8 +177,13 @@ def _carry_out(connection: Connection, holder: str, plan: _Plan, poll: Poll) -> 
         kinds.drop(connection, [_lease_of(hosted)])
         jobs.remove(connection, hosted)
     plays = [hosted for hosted in plan.plays if leases.renew(connection, _lease_of(hosted), holder)]
-    others: list[Job] = [*plan.builds, *plan.previews]
+    others: list[Job] = [*plan.builds, *plan.previews, *plan.drafts]
     others = [job for job in others if leases.renew(connection, job.lease, holder)]
+    for job in others:
+        if isinstance(job, DraftJob):
+            draft_runs.move(connection, job.lease.rpartition(".")[2], ("waiting",), "building")
+    for run, why in plan.overdue:
+        cancel(connection, run, why)
     return [*_play_jobs(connection, plays), *others]
 
 
@@ -183,7 +201,8 @@ def _play_jobs(connection: Connection, plays: list[HostedBot]) -> list[PlayJob]:
             if built_ins is None and hosted.version:
                 hand_in = jobs.hand_in_of(connection, hosted.tournament, hosted.bot)
                 built_ins = own_plan(connection, *hand_in).built_ins
-            found.append(PlayJob(lease, hosted.bot, hosted.version, command, *settings, built_ins))
+            is_draft = draft_runs.account_of(connection, hosted.tournament) == hosted.bot
+            found.append(PlayJob(lease, hosted.bot, hosted.version, command, *settings, built_ins, is_draft))
     return found
 
 

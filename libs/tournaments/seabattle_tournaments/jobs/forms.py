@@ -40,6 +40,7 @@ class PlayJob(Struct, frozen=True, tag="play"):
     is_last_try: bool  # If it cannot be built now, it loses its games.
     processes: int = 1  # As its run has it.
     built_ins: bool | None = None  # Whether its version may import them. None leaves that to the arena.
+    is_draft: bool = False  # Its `version` is the hash of a draft.
 
 
 class BuildJob(Struct, frozen=True, tag="build"):
@@ -66,7 +67,16 @@ class PreviewJob(Struct, frozen=True, tag="preview"):
     is_last_try: bool  # If it cannot be built now, it loses its games.
 
 
-Job: TypeAlias = PlayJob | BuildJob | PreviewJob
+class DraftJob(Struct, frozen=True, tag="draft"):
+    """To build and start a draft, whose files have the hash `version`. Its games are then play jobs."""
+
+    lease: str
+    bot: str
+    version: str
+    built_ins: bool | None
+
+
+Job: TypeAlias = PlayJob | BuildJob | PreviewJob | DraftJob
 
 
 class Poll(Struct):
@@ -75,6 +85,7 @@ class Poll(Struct):
     running: list[str]
     unbuilt: list[str] = []  # Play jobs that it gave up, since their versions did not build.
     room_for_builds: int = 0
+    room_for_drafts: int = 0
     wants_checks: bool = False  # Of accepted versions too. Those are dearer to find, so it asks less often.
     capabilities: Capabilities | None = None
     leaving: bool = False

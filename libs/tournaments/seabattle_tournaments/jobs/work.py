@@ -15,10 +15,11 @@ from seabattle_errors import ConflictError, NotFoundError
 from seabattle_protocol import limits, names
 from seabattle_service.tasks import to_next_beat
 from seabattle_service.timings import renewal_seconds
-from seabattle_store import bot_logs, jobs, leases, previews, trials, versions
+from seabattle_store import bot_logs, draft_runs, jobs, leases, previews, trials, versions
 
 from .. import hosting
 from .dispatch import answer_poll, run_of
+from .draft_runs import settle
 from .forms import LOGS_AT_ONCE, SEEDS_AT_ONCE, Heard, Orders, Poll, Report
 
 _BODY = Body(2 * 1024 * 1024)
@@ -51,7 +52,8 @@ async def archive(arena: LocalArena, holder: Holder, job: Lease) -> bytes:
     """The files of the job's version, as a zip."""
 
     def read(connection: Connection) -> bytes | None:
-        return versions.archive_of(connection, *_version(connection, holder, job))
+        whose = _version(connection, holder, job)
+        return versions.archive_of(connection, *whose) or draft_runs.archive_of(connection, *whose)
 
     if (data := await arena.database.read(read)) is None:
         raise NotFoundError("its files have been deleted, with its account", see="seabattle bot list")
@@ -83,16 +85,17 @@ async def add_logs(arena: LocalArena, holder: Holder, job: Lease, by_game: Logs)
     def write(connection: Connection) -> None:
         _, tournament, bot = _parts(connection, holder, job)
         # A trial keeps only its author's log, or strangers' trials would push a rival's own logs out.
-        if trials.account_of(connection, tournament) not in (None, bot):
+        versions.lock_account(connection, bot)
+        drafter = draft_runs.account_of(connection, tournament)
+        if (drafter or trials.account_of(connection, tournament)) not in (None, bot):
             return
         _, version = _version(connection, holder, job)
-        versions.lock_account(connection, bot)
         own = {
             game: text[: 3 * limits.LOG_END_BYTES]
             for game, text in by_game.items()
             if names.STREAM_ID.fullmatch(game) and names.run_account(names.tournament_of(game), bot) == job
         }
-        if own and versions.is_kept(connection, bot, version):  # Or it has just been erased.
+        if own and (drafter or versions.is_kept(connection, bot, version)):  # Or it has just been erased.
             bot_logs.add(connection, bot, own)
 
     await arena.database.write(write)
@@ -100,11 +103,13 @@ async def add_logs(arena: LocalArena, holder: Holder, job: Lease, by_game: Logs)
 
 @use_case("POST /api/arena/workers/{holder}/{job}/report")
 async def report(arena: LocalArena, holder: Holder, job: Lease, said: Annotated[Report, _BODY]) -> None:
-    """Keeps how far a version's build and check have got, or how it did in a preview."""
+    """Keeps how far a version's build and check have got, how it did in a preview, or a draft's build."""
 
     def write(connection: Connection) -> None:
         account, version = _version(connection, holder, job)
-        if said.previews:
+        if job.startswith(f"{names.DRAFT}."):
+            settle(connection, account, job.rpartition(".")[2], said)
+        elif said.previews:
             previews.add(connection, account, version, said.previews, said.log)
         else:
             versions.report(connection, account, version, said.status, said.log, said.checks)
@@ -113,7 +118,7 @@ async def report(arena: LocalArena, holder: Holder, job: Lease, said: Annotated[
 
 
 def _parts(connection: Connection, holder: str, job: str) -> list[str]:
-    """Split a held lease into `run`, a tournament and a bot; or into its kind, a bot and a version."""
+    """Split a held lease into `run`, a tournament and a bot; or a kind, a bot, and a version or run."""
     if leases.holder_of(connection, job) != holder or job.count(".") != 2:
         raise ConflictError("another worker has taken over this job")
     return job.split(".")
@@ -121,5 +126,8 @@ def _parts(connection: Connection, holder: str, job: str) -> list[str]:
 
 def _version(connection: Connection, holder: str, job: str) -> tuple[str, str]:
     kind, first, second = _parts(connection, holder, job)
+    if kind == names.DRAFT:
+        own = draft_runs.private(connection, first, second)
+        return first, own.version if own else ""
     is_of_version = kind in (names.BUILD, names.PREVIEW)
     return (first, second) if is_of_version else jobs.hand_in_of(connection, first, second)

@@ -293,8 +293,39 @@ export const REFUSALS = {
     "Лимит пробных матчей в час: {most}. Повторите через {minutes} мин.",
   ],
   trials_a_day: [
-    "An account's trials may store {mb} MB a day. Try fewer games or a smaller board, or wait until {until}.",
-    "Пробные матчи могут занять не больше {mb} МБ в сутки. Возьмите меньше партий или поле поменьше либо подождите до {until}.",
+    "An account's trials and runs may store {mb} MB a day. Try fewer games or a smaller board, or wait until {until}.",
+    "Пробные матчи и запуски могут занять не больше {mb} МБ в сутки. Возьмите меньше партий или поле поменьше либо подождите до {until}.",
+  ],
+  too_many_runs: [
+    "An account may run its draft {most} times an hour. Try again in {minutes} min.",
+    "Лимит запусков черновика в час: {most}. Повторите через {minutes} мин.",
+  ],
+  no_run: ["The arena no longer has that run. Start a new one.", "Этого запуска на арене уже нет. Начните новый."],
+  draft_changed: [
+    "The draft has just been changed elsewhere. Look at it, and try again.",
+    "Черновик только что изменили в другом месте. Посмотрите на него и повторите.",
+  ],
+  empty_draft: ["The draft has no files.", "В черновике нет файлов."],
+  bad_file_name: [
+    "A bot's file cannot be named “{path}”. Use a name like aim.py or tools/aim.py.",
+    "Файл бота не может называться «{path}». Подойдёт имя вроде aim.py или tools/aim.py.",
+  ],
+  file_and_folder: [
+    "{path} would be both a file and a folder. Rename one of them.",
+    "{path} оказался бы и файлом, и папкой. Переименуйте что-то одно.",
+  ],
+  draft_file_too_large: [
+    "{path} is over the editor's limit of {kb} kB for a file.",
+    "Файл {path} больше предела редактора: {kb} кБ.",
+  ],
+  too_many_draft_files: ["A draft may have {most} files.", "Предельное число файлов в черновике: {most}."],
+  draft_too_large: [
+    "A draft may have {mb} MB of files, of which {text_mb} MB are text. Hand a larger bot in as a zip.",
+    "Черновик вмещает {mb} МБ файлов, из них {text_mb} МБ текста. Бота побольше сдайте zip-архивом.",
+  ],
+  too_many_saves: [
+    "The draft is being saved too often. Wait a little.",
+    "Черновик сохраняется слишком часто. Немного подождите.",
   ],
   trials_busy: [
     "The arena plays {most} trials at once. Try again in a minute.",

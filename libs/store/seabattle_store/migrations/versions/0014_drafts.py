@@ -26,3 +26,30 @@ def upgrade() -> None:
         sa.Column("is_text", sa.Boolean(), nullable=False),
         sa.Column("data", sa.LargeBinary(), nullable=False),
     )
+    op.create_table(
+        "draft_runs",
+        sa.Column("id", NAME, primary_key=True),
+        sa.Column("account", NAME, nullable=False),
+        sa.Column("at", sa.BigInteger(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("rival", NAME, nullable=False),
+        sa.Column("rules", sa.Text(), nullable=False),
+        sa.Column("games", sa.Integer(), nullable=False),
+        sa.Column("status", NAME, nullable=False),
+        sa.Column("log", sa.Text(), nullable=False),
+        sa.Column("version", NAME, nullable=False),
+        sa.Column("language", NAME),
+        sa.Column("built_ins", sa.Boolean()),
+        sa.Column("seed", sa.Text(), nullable=False),
+        sa.Column("partition", sa.Integer(), nullable=False),
+        sa.Column("start", sa.Text(), nullable=False),
+    )
+    op.create_index("draft_runs_by_account", "draft_runs", ["account", "at"])
+    op.create_index("draft_runs_by_status", "draft_runs", ["status"])
+    op.create_table(
+        "draft_archives",
+        sa.Column("account", NAME, primary_key=True),
+        sa.Column("version", NAME, nullable=False),
+        sa.Column("language", NAME),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+    )
