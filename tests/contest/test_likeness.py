@@ -8,7 +8,7 @@ import pytest
 
 from seabattle_contest.similar.confined import confined
 from seabattle_contest.similar.entries import Entry
-from seabattle_contest.similar.given import BUILT_INS, built_in, free_to_use
+from seabattle_contest.similar.given import BUILT_INS, built_in, free_to_use, guide_steps
 from seabattle_contest.similar.matching import compare
 from seabattle_contest.similar.sources import Allowance, sources_in
 from seabattle_runner.hand_ins.archives import pack
@@ -61,6 +61,14 @@ def test_the_manuals_examples_are_free_to_use():
     shipped = b"".join(free_to_use().files.values())
     assert [name for name, code in examples.items() if code not in shipped] == [], "add it to similar/manual"
     assert Compared(ada=examples, boris=examples).gaps == {"ada": "little", "boris": "little"}
+
+
+@pytest.mark.parametrize("step", range(3))
+def test_those_who_follow_the_guide_are_not_paired(step):
+    bot = {"bot.py": guide_steps()[step].read_bytes()}
+    others = {f"s{place}": {"bot.py": own} for place, own in enumerate(PYTHON)}
+    found = Compared(ada=bot, boris=bot, **others)
+    assert (found.pairs, found.gaps) == ({}, {"ada": "little", "boris": "little"})
 
 
 def test_what_most_of_a_class_has_is_left_out_and_a_copy_beside_it_is_found():

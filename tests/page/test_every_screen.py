@@ -126,6 +126,7 @@ def screens(classroom):
         f"projector/{cups['swiss']}": ".sheet",
         f"projector/{cups['knockout']}?final": ".tally ~ * .sheet",
         "file": "main button",
+        "guide": ".step ins",
         "ladders": "main form",
         "ladders/term": ".standings",
         f"ladders/term?bot={NAMES[0]}": ".plot",

@@ -12,11 +12,17 @@ BUILT_INS = {"hunter": "hunter.py", "admiral": "admiral/*.py"}
 
 
 def free_to_use() -> Sources:
-    """Give the starters and the manual's examples. Earlier releases' starters differ too little to matter."""
+    """Give the starters, the manual's examples and the guide's steps.
+
+    Earlier releases' starters differ too little to matter.
+    """
     examples = sorted(Path(__file__).with_name("manual").glob("*.txt"))
-    return Sources(
-        {one.name.removesuffix(".txt"): one.read_bytes() for one in (*STARTERS.values(), *examples)}
-    )
+    given = (*STARTERS.values(), *examples, *guide_steps())
+    return Sources({one.name.removesuffix(".txt"): one.read_bytes() for one in given})
+
+
+def guide_steps() -> list[Path]:
+    return sorted(Path(str(files("seabattle_web")), "static", "guide").glob("step*.py"))
 
 
 def built_in(name: str) -> Sources:

@@ -29,6 +29,7 @@ const SCREENS = {
   bots: [list, screen("bot", "botPage")],
   ratings: [screen("ratings", "ratingsPage")],
   projector: either(screen("projector", "projectorPage", "projector")),
+  guide: [screen("guide", "guidePage", "forms")],
   file: [screen("file", "filePage")],
 };
 
