@@ -120,12 +120,14 @@ class LocalArena(Arena):
     caller: Caller | None = None  # None in a command of the organiser's own.
 
     def __init__(self, database: Database) -> None:
+        from seabattle_readmodel.analysis.analyst import Analyst
         from seabattle_readmodel.projections import FOR_LISTS
         from seabattle_readmodel.projector import Projector
         from seabattle_readmodel.ratings import Ratings
 
         self.database = database
         self.ratings = Ratings(database)
+        self.analyst = Analyst(database)
         self._projector, self._lists_projector = Projector(database), Projector(database, FOR_LISTS)
         self._projecting = asyncio.Lock()
 

@@ -4,7 +4,7 @@ Each use case imports its own queries, so that a command which only sends it to 
 """
 
 from collections.abc import AsyncIterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from msgspec import Raw, Struct
@@ -18,6 +18,7 @@ from seabattle_errors import NotFoundError
 from seabattle_protocol import limits, names
 from seabattle_protocol.entries import Entry, is_over, visible
 from seabattle_protocol.tournament_stream import TournamentStream
+from seabattle_readmodel.analysis.answers import Analysis
 from seabattle_readmodel.answers import CURSOR, GAMES_AT_ONCE, GamePage, RatingList, TournamentPage
 from seabattle_store.tournaments import Pages, find_tournament
 
@@ -27,6 +28,7 @@ from .use_cases import use_case
 
 Current = Annotated[bool, Field(description="Waits until the answer has every move so far.")]
 Proofs = Annotated[bool, Field(description="Adds proofs that it is in the public log.")]
+WithOdds = Annotated[bool, Field(description="Adds the odds of every cell before each move.")]
 Cursor = Annotated[str, Field(pattern=CURSOR)]
 
 
@@ -108,6 +110,13 @@ async def list_games(arena: LocalArena, wanted: GameFilter) -> GamePage:
     if wanted.current:
         await arena.catch_up(ratings=False)
     return await arena.database.read(lists.list_games, **wanted.model_dump(exclude={"current"}))
+
+
+@use_case("GET /api/games/{id}/analysis")
+async def game_analysis(arena: LocalArena, id: GameId, odds: WithOdds = False) -> Analysis:
+    """Each shot of a finished game, with its chance of a hit beside the best that there was."""
+    analysis = await arena.analyst.analysis(id)
+    return analysis if odds else replace(analysis, moves=[replace(one, odds=None) for one in analysis.moves])
 
 
 @use_case("GET /api/tournaments")

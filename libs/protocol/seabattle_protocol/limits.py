@@ -34,6 +34,12 @@ SIGN_UP_PLACES = 1024
 SILENT_BODY_SECONDS = 30
 UPLOAD_GRACE_SECONDS = 120  # For this long, an upload keeps the time at which it began.
 
+# Games' analyses. One is worked out at a time.
+ANALYSES_WAITING = 40
+ANALYSIS_WAIT_SECONDS = 30
+ANALYSIS_CPU_SECONDS = 20
+ANALYSES_KEPT_BYTES = 32_000_000
+
 # For each account.
 VERSIONS = 30
 VERSIONS_BYTES = 200 * 1024 * 1024

@@ -71,6 +71,8 @@ def game_routes(arena: LocalArena, tail: GameTail, export_turns: asyncio.Semapho
         reading.game_entries, responses=problems(404), dependencies=[Depends(take_turn, scope="function")]
     )
 
+    routes.serve(reading.game_analysis, responses=problems(404, 409, 429))
+
     @routes.get("/api/games/{id}", **one)
     async def game(
         id: GameId, seat: Viewer, seq: Annotated[int | None, Query(ge=1, le=_MAX_SEQ)] = None

@@ -131,17 +131,27 @@ async def export(
 async def show(
     game: Id,
     seq: Annotated[int | None, Option(min=1, metavar="N", help="After this event, not the last.")] = None,
+    analysis: Annotated[
+        bool, Option("--analysis", help="Add each shot's chance of a hit, and mark the worst shots.")
+    ] = False,
     as_json: Json = False,
     _: ArenaUrl = None,
 ) -> None:
     """Draw both boards, with the latest moves and every rejected command."""
     async with chosen_arena() as arena:
         history = await reading.history_of(arena, game)
-    view = game_view(history, None, seq)
+        view = game_view(history, None, seq)
+        analysed = await reading.game_analysis(arena, game) if analysis else None
     if as_json:
-        print_json(view)
-    else:
-        _show_game(view, events_of(history, None)[:seq])
+        print_json(vars(view) | {"analysis": analysed} if analysed else view)
+        return
+    _show_game(view, events_of(history, None)[:seq])
+    if analysed:
+        from ..analysis_tables import print_analysis
+
+        print_analysis(analysed, view.rated_as or view.players, view.seq)
+    elif not view.live:
+        print("\nAdd --analysis for each shot's chance of a hit, and the worst shots.")
 
 
 @app.command()
