@@ -25,6 +25,8 @@ _MOST_FOR_A_MOVE = 150_000  # This bounds the memory too.
 _MOST_UNITS = 200  # The admiral recurses through the wrecks.
 _SURE = 0.99
 _DUTCHMAN_SAMPLES = 8  # The best of noisy estimates would flatter the best cell.
+# This share is spread evenly. Late in a game few outlines of the sample fit, and they would seem certain.
+_OTHER_OUTLINES = 0.3
 
 
 class Chances(NamedTuple):
@@ -88,9 +90,9 @@ class Weigher:
         trail, random = trail_of(rules, view.events, view.seat), Random(board.fired.bit_count())
         weight = sum(chances_afloat(rules, trail, random) for _ in range(_DUTCHMAN_SAMPLES))
         is_open = flags_of(rules, rules.zone_mask(rules.fleet[0].zone) & ~board.fired)
-        # If no outline of the sample fits any more, one cell is as good as another.
         weight = (weight * liking_from_shots(rules, trail) + 1e-12) * is_open
-        return self._of_unfired(board, weight * (rules.decks - board.damage) / weight.sum(), is_open)
+        share = (1 - _OTHER_OUTLINES) * weight / weight.sum() + _OTHER_OUTLINES / is_open.sum()
+        return self._of_unfired(board, share * (rules.decks - board.damage), is_open)
 
     def _of_unfired(self, board: Board, chance: Array, is_open: Array) -> Chances:
         is_open = is_open & ~flags_of(self._rules, board.fired)

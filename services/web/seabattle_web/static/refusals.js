@@ -366,6 +366,16 @@ export const REFUSALS = {
     "В заключительном круге на каждого бота может быть партий: от {least} до {most}.",
   ],
 
+  game_not_over: ["Only a finished game can be analysed.", "Разобрать можно только оконченную партию."],
+  analyses_busy: [
+    "Too many games are waiting to be analysed. Try again in a minute.",
+    "Слишком много партий ждёт разбора. Попробуйте через минуту.",
+  ],
+  analysis_too_long: [
+    "This game cannot be analysed in the {seconds} s that an analysis may take.",
+    "Эту партию не разобрать за время, отведённое на разбор: {seconds} с.",
+  ],
+
   guests_off: ["The organiser has turned guests' games off.", "Организатор отключил партии для гостей."],
   guest_games: [
     "Too many games: a guest may have {most} unfinished. Finish or withdraw one.",
