@@ -22,7 +22,7 @@ export function paceChoice() {
   return choice(say("pace"), paces, preferences.pace, (pace) => prefer("pace", Number(pace)));
 }
 
-function listenToKeys(actions, signal) {
+function listenToKeys(actions, signal, keysIn) {
   const keys = {
     Home: actions.first,
     ArrowLeft: actions.back,
@@ -33,17 +33,20 @@ function listenToKeys(actions, signal) {
   };
   const onKey = (event) => {
     const ownKey =
-      event.target.matches("select") || (event.code === "Space" && event.target.matches("button, [type=checkbox]"));
+      event.target.matches("select") || (event.code === "Space" && event.target.matches("button, summary, [type=checkbox]"));
     if (!keys[event.code] || (ownKey && !byPointer) || event.ctrlKey || event.altKey || event.metaKey) return;
-    if (ownKey) document.querySelector("main").focus({ preventScroll: true });
+    if (event.target.closest("textarea, [contenteditable], input:not([type=range], [type=checkbox])")) return;
+    if (ownKey) (keysIn ?? document.querySelector("main")).focus({ preventScroll: true });
     event.preventDefault();
     keys[event.code]();
   };
-  document.addEventListener("keydown", onKey, { signal });
+  (keysIn ?? document).addEventListener("keydown", onKey, { signal });
 }
 
-// `addressOf` gives the link to a move, where the game has one.
-export function controlsView(playback, signal, addressOf) {
+// `addressOf` gives the link to a move, where the game has one. With `keysIn`, the keys act only in that element.
+// Any other option replaces the action of its name.
+export function controlsView(playback, signal, addressOf, options = {}) {
+  const { keysIn, ...own } = options;
   const actions = {
     first: () => playback.seek(1),
     back: () => playback.seek(playback.seq - 1),
@@ -51,8 +54,9 @@ export function controlsView(playback, signal, addressOf) {
     last: () => playback.seek(playback.events.length),
     toggle: () => playback.toggle(),
     reveal: () => playback.hasSecrets && playback.reveal(!playback.revealed),
+    ...own,
   };
-  listenToKeys(actions, signal);
+  listenToKeys(actions, signal, keysIn);
   const step = (name) =>
     html(
       "button",
@@ -85,9 +89,9 @@ export function controlsView(playback, signal, addressOf) {
     step("forward"),
     step("last"),
   );
-  const options = [paceChoice(), html("label", null, reveal, say("reveal")), here];
+  const choices = [paceChoice(), html("label", null, reveal, say("reveal")), here];
   return [
     html("div", { class: "controls transport" }, buttons, scrub, place, lagView(playback)),
-    html("div", { class: "controls" }, options, html("p", { class: "note keys" }, say("keys"))),
+    html("div", { class: "controls" }, choices, html("p", { class: "note keys" }, say("keys"))),
   ];
 }

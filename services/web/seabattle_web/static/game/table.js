@@ -8,7 +8,7 @@ import { boardView, fleetLeft } from "./board.js";
 import { causeOf } from "./cause.js";
 import { allowedMs, awaited, stateAfter } from "./state.js";
 
-function sideView(playback, seat, linked) {
+function sideView(playback, seat, linked, isOwn) {
   const { rules, players, rated, versions } = playback.events[0];
   const player = playersOf(playback.events[0])[seat];
   const board = boardView(rules, player);
@@ -36,22 +36,22 @@ function sideView(playback, seat, linked) {
     element.classList.toggle("to-move", Boolean(want));
     refill(turn, want && `✎ ${say(`want.${want}`)}`);
     refill(fleet, fleetLeft(rules, state.boards[seat]));
-    board.draw(state.boards[seat], playback.revealed);
+    board.draw(state.boards[seat], (isOwn || playback.revealed) && state.boards[seat].units.length > 0);
     tick(state);
   };
   return { element, draw, tick };
 }
 
-// `linked` is false for a file, whose bots this arena may not know.
-export function tableView(playback, signal, linked = true) {
+// `linked` is false for a file, whose bots this arena may not know. The fleet of the seat `own` is always shown.
+export function tableView(playback, signal, linked = true, own = -1) {
   const [{ rules }, players] = [playback.events[0], playersOf(playback.events[0])];
-  const sides = [0, 1].map((seat) => sideView(playback, seat, linked));
+  const sides = [0, 1].map((seat) => sideView(playback, seat, linked, seat === own));
   const verdict = html("p", { class: "verdict", role: "status" });
   const cause = html("p", { class: "cause" });
   const legend = html("p", { class: "legend" });
   let state, drawn;
   playback.watch(() => {
-    const moment = `${playback.seq} ${playback.revealed}`;
+    const moment = `${playback.seq} ${playback.revealed} ${playback.events.filter((event) => event.secret).length}`;
     if (moment === drawn) return;
     drawn = moment;
     state = stateAfter(playback.events, playback.seq);
