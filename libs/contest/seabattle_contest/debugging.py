@@ -16,7 +16,7 @@ from seabattle_tournaments.saved_runs import log_path, saved_run
 from seabattle_tournaments.trimming import logs_dropped_until
 
 from .finding import player_called
-from .hand_ins import hand_in_log
+from .hand_ins import hand_in_log, readable
 
 _SKEW_MS = 60_000
 
@@ -30,7 +30,7 @@ async def bot_log(arena: Arena, game: str, bot: str) -> str | None:
     """None if the bot printed nothing, or was run by its author, or by a command elsewhere."""
     path = log_path(arena.home, game, bot)
     if path and path.exists():
-        return path.read_bytes().decode(errors="backslashreplace").replace("\r\n", "\n")
+        return readable(path.read_bytes())
     history = await reading.history_of(arena, game)
     players, listed = setup_of(history).players, listed_names(history)
     if bot in listed and bot not in players:

@@ -134,8 +134,12 @@ async def version_files(arena: LocalArena, name: BotName, version: VersionName) 
 async def hand_in_log(arena: LocalArena, name: BotName, game: GameId) -> bytes:
     """What its hand-in printed in a game that is over. It is empty if there is none, or no longer."""
     await arena.database.read(registry.find, name)
-    data = await arena.database.read(bot_logs.find, name, game) or b""
-    return data.decode(errors="backslashreplace").replace("\r\n", "\n").encode()
+    stored = await arena.database.read(bot_logs.find, name, game)
+    return readable(stored.data).encode() if stored else b""
+
+
+def readable(printed: bytes) -> str:
+    return printed.decode(errors="backslashreplace").replace("\r\n", "\n")
 
 
 @use_case("GET /api/bots/{name}/seeds/{game}")

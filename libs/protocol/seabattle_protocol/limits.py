@@ -52,6 +52,9 @@ DRAFT_WRITES_A_MINUTE = 600
 LOGS = 1000
 LOGS_BYTES = 32 * 1024 * 1024
 LOG_END_BYTES = 32 * 1024  # A hand-in's log keeps this much of its start, and of its end.
+LOG_MAPS_BYTES = 64 * 1024  # And this much of the maps that it showed, packed.
+LOG_INDEX_BYTES = 128 * 1024  # The maps, and where each move's text lies.
+MAPS_A_MOVE = 16
 
 # In a day, for each account. A team is one.
 TRIAL_BYTES_A_DAY = 40_000_000  # By the most that each trial could store.

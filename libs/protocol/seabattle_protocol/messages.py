@@ -90,6 +90,13 @@ class Log(_Line, tag="log"):
     text: str
 
 
+class Show(_Line, tag="show"):
+    """A program's number for each cell, as rows, for the debugger to draw under the move."""
+
+    cells: list[list[float | Literal["NaN"] | None]]
+    game: str | None = None
+
+
 class Sync(_Line, tag="sync"):
     game: str
 

@@ -12,7 +12,7 @@ from seabattle_engine.placing import FAILURES
 
 from . import limits
 from .contest_stream import RulingsLine, UnsignedLine
-from .messages import Hello, Limit, Log, Sync, ToBot
+from .messages import Hello, Limit, Log, Show, Sync, ToBot
 from .public_log.leaves import CheckpointLine, InclusionLine
 
 _TEXT, _NUMBER = {"type": "string"}, {"type": "integer", "minimum": 0}
@@ -29,7 +29,7 @@ def json_schema() -> dict[str, Any]:
         msgspec.json.schema_components(
             [
                 ToBot,
-                Command | Hello | Sync | Log,
+                Command | Hello | Sync | Log | Show,
                 Event,
                 TournamentEvent,
                 LadderEvent,

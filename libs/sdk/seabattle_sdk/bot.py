@@ -21,6 +21,7 @@ from seabattle_engine import (
 )
 from seabattle_engine.masks import random_cell
 
+from .showing import check_kind, viewer
 from .view import View
 
 # While a game's bot is made or thinks: the seed of that step, and a number for each bot that begins to draw.
@@ -62,6 +63,16 @@ class Bot:
 
     def game_over(self, view: View) -> None:
         """Called once, when the game ends."""
+
+    def show(self, numbers: Any) -> None:
+        """Show a number for each cell, which the debugger draws as a heat map under this move.
+
+        Give rows, as in `rows[y][x]`, a two-dimensional array, or a dict such as `{(x, y): number}`. A cell
+        that has None, or is not in the dict, is left blank. A move keeps the last map that it shows.
+        """
+        check_kind(numbers)
+        if look := viewer.get():
+            look(numbers)
 
 
 def new_bot(make: Callable[[], Bot], seed: int) -> Bot:

@@ -12,16 +12,17 @@ import sys
 import time
 import traceback
 from types import FrameType
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import msgspec
 
-from seabattle_protocol.messages import EDITION, GameOver, Prompt
+from seabattle_protocol.messages import EDITION, GameOver, Prompt, Show, encode
 
 from .bot import Bot, first_edition
 from .brains import InlineBrain
 from .game_output import LOG_LINES, GameOutput
 from .seat import Seat
+from .showing import rows_of, viewer
 
 # A `View` is made from the events.
 _NEEDLESS = ("rules", "view", "suggestion")
@@ -57,16 +58,34 @@ def load(target: str) -> type[Bot]:
 
 
 class _Player:
-    def __init__(self, bot: type[Bot], answers: BinaryIO, output: GameOutput | None) -> None:
-        """It has an `output` if it plays several games at once for a runner."""
+    def __init__(self, bot: type[Bot], answers: BinaryIO, output: GameOutput | None, *, shows: bool) -> None:
+        """For a runner it `shows` its maps, and has an `output` if it plays several games at once."""
         self._answers = answers
         self._output = output
         self._seats: dict[str, Seat] = {}
         self._brain = InlineBrain(bot, lambda _: self._seed)
         self._seed = 0
         self._late_at: float | None = None
+        self._seat: Seat | None = None
+        self._shown: Show | str | None = None  # This move's last map, or what is wrong with it.
         if output:
             signal.signal(signal.SIGUSR1, self._give_up_move)
+        if shows:
+            viewer.set(self._look)
+
+    def _look(self, numbers: Any) -> None:
+        assert self._seat
+        try:
+            self._shown = Show(rows_of(numbers, self._seat.state.rules), self._seat.game)
+        except ValueError as error:
+            self._shown = f"[seabattle] the map is not drawn: {error}"
+
+    def _send_map(self) -> None:
+        shown, self._shown = self._shown, None
+        if isinstance(shown, Show):
+            self._answers.write(encode(shown) + b"\n")
+        else:
+            print(shown, file=sys.stderr, flush=True)
 
     def _give_up_move(self, _: int, frame: FrameType | None) -> None:
         """The runner asks for this rather than kill us, so that the other games' instances live on."""
@@ -82,6 +101,7 @@ class _Player:
     def hear(self, message: _Prompt | GameOver) -> None:
         game = message.game
         seat = self._seats.get(game) or self._seats.setdefault(game, Seat(game, message.seat))
+        self._seat = seat
         seat.take(message.events, message.turn if isinstance(message, Prompt) else 0)
         if self._output:
             self._output.game = game
@@ -94,16 +114,25 @@ class _Player:
             # This only tells a late move from the next. It is half the limit, as the runner began first.
             self._late_at = time.monotonic() + message.time_ms / 2000
             answer, self._late_at = self._brain.ask(seat), None
+        if self._shown:
+            self._send_map()
         if self._output:
             self._output.flush()
         if isinstance(answer, bytes):
             self._answers.write(answer + b"\n")
 
 
-def serve(bot: type[Bot], prompts: BinaryIO, answers: BinaryIO, output: GameOutput | None = None) -> None:
+def serve(
+    bot: type[Bot],
+    prompts: BinaryIO,
+    answers: BinaryIO,
+    output: GameOutput | None = None,
+    *,
+    shows: bool = False,
+) -> None:
     read, player = (
         msgspec.json.Decoder[_Prompt | GameOver](_Prompt | GameOver).decode,
-        _Player(bot, answers, output),
+        _Player(bot, answers, output, shows=shows),
     )
     # This also tells the bridge that the class has loaded.
     hello = {"type": "hello", "games_at_once": bot.games_at_once, "omit": _NEEDLESS}
@@ -120,13 +149,13 @@ def main(target: str) -> None:
         output = GameOutput(answers) if os.environ.pop(LOG_LINES, "") else None
         bot = load(target)
         if output is None or bot.games_at_once == 1:
-            serve(bot, sys.stdin.buffer, answers)
+            serve(bot, sys.stdin.buffer, answers, shows=output is not None)
             return
         # A forgotten `input()` or `breakpoint()` must not swallow the other games' prompts.
         with os.fdopen(os.dup(0), "rb") as prompts, open(os.devnull, "rb") as nothing:  # noqa: PTH123
             os.dup2(nothing.fileno(), 0)
             try:
-                serve(bot, prompts, answers, output)
+                serve(bot, prompts, answers, output, shows=True)
             finally:
                 output.game = ""
 

@@ -345,6 +345,7 @@ bot_logs = Table(
     _needed("at", BigInteger),
     _needed("size", Integer),
     _needed("data", LargeBinary),
+    Column("moves", LargeBinary),  # The index to `data`, with the bot's maps.
     Index("bot_logs_by_age", "account", "at", "game", "size"),
 )
 

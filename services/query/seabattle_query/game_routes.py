@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -32,6 +32,7 @@ from .feeds import GameTail
 
 _MAX_SEQ = 1_000_000
 _LOOK_SECONDS = 10
+_WAIT_SECONDS = 30
 _BASIC: dict[str, Any] = {"security": [{}, {"bot": []}]}
 
 
@@ -86,8 +87,17 @@ def game_routes(arena: LocalArena, tail: GameTail, export_turns: asyncio.Semapho
         seat: Viewer,
         after: Annotated[int, Query(ge=0, le=_MAX_SEQ)] = 0,
         limit: Annotated[int, Query(ge=1, le=limits.PAGE_ROWS)] = limits.PAGE_ROWS,
+        wait: Annotated[int, Query(ge=0, le=_WAIT_SECONDS)] = 0,
     ) -> Response:
-        """The events after the seq `after`, and the receipt once the game is over."""
+        """The events after the seq `after`, and the receipt once the game is over.
+
+        If there is no such game yet, it will `wait` for so many seconds, and answers as soon as that begins.
+        """
+        if wait:
+            with tail.watch(id) as feed, suppress(TimeoutError):
+                async with asyncio.timeout(wait):
+                    while not (feed.history or feed.ended):
+                        await feed.changed.wait()
         history = await find_game(database, id)
         seen = events_of(history, seat)
         page = {

@@ -10,7 +10,9 @@ from seabattle_protocol import limits, names
 from seabattle_protocol.messages import GameOver, command_line
 from seabattle_runner.entrants import Entrant, brain_in_process, brain_of
 from seabattle_runner.processes.logs import BotLog
+from seabattle_runner.processes.move_log import MoveLog
 from seabattle_runner.processes.pool import open_pool
+from seabattle_runner.processes.print_order import Care
 from seabattle_runner.processes.program import ProgramError
 from seabattle_runner.processes.program_state import ProgramState
 from seabattle_runner.processes.stdio_brain import StdioBrain
@@ -18,6 +20,7 @@ from seabattle_runner.sandbox.limits import MB, Policy
 from seabattle_sdk.brains import CRASHED, Answer, Brain, Seeds
 from seabattle_sdk.seat import Seat
 from seabattle_service.tasks import first_to_end
+from seabattle_store.bot_logs import GameLog
 from seabattle_tournaments.jobs import work
 from seabattle_tournaments.jobs.forms import LOGS_AT_ONCE, PlayJob
 from seabattle_tournaments.saved_runs import hello_of
@@ -36,15 +39,15 @@ _LARGE_BYTES, _LARGE_PROCESSES = 64 * MB, 2
 class LogSender:
     """Sends what a hand-in printed in each game to the arena, once that game is over."""
 
-    def __init__(self, add_logs: Callable[[Mapping[str, bytes]], Awaitable[None]]) -> None:
+    def __init__(self, add_logs: Callable[[Mapping[str, GameLog]], Awaitable[None]]) -> None:
         self._add_logs = add_logs
-        self._logs: dict[str, BotLog] = {}
+        self._logs: dict[str, MoveLog] = {}
         self._sent: dict[str, int] = {}  # How much of each. A bot may print more about a game after its end.
         self._has_logs = asyncio.Event()
 
     def open(self, game: str) -> BotLog:
         self._has_logs.set()
-        return self._logs.setdefault(game, BotLog(most_bytes=limits.LOG_END_BYTES))
+        return self._logs.setdefault(game, MoveLog())
 
     async def run(self, is_playing: Callable[[str], bool]) -> None:
         while await self._has_logs.wait():
@@ -57,15 +60,16 @@ class LogSender:
         What cannot be sent now is tried again, as far as the arena would keep it.
         """
         over = [game for game in self._logs if not is_playing(game)]
-        due = [game for game in over if self._logs[game].seen != self._sent.get(game, 0)][-limits.LOGS :]
+        due = [game for game in over if self._logs[game].changes != self._sent.get(game, 0)][-limits.LOGS :]
         with suppress(UnavailableError):
             for start in range(0, len(due), LOGS_AT_ONCE):
-                seen = {game: self._logs[game].seen for game in due[start : start + LOGS_AT_ONCE]}
-                await self._add_logs({game: self._logs[game].text() for game in seen})
+                some = {game: self._logs[game] for game in due[start : start + LOGS_AT_ONCE]}
+                seen = {game: log.changes for game, log in some.items()}
+                await self._add_logs({game: GameLog(log.text(), log.index()) for game, log in some.items()})
                 self._sent |= seen
         for age, game in enumerate(reversed(over)):
             log = self._logs[game]
-            if age >= limits.LOGS or (log.is_closed and log.seen == self._sent.get(game, 0)):
+            if age >= limits.LOGS or (log.is_closed and log.changes == self._sent.get(game, 0)):
                 del self._logs[game]
                 self._sent.pop(game, None)
 
@@ -144,9 +148,10 @@ async def _brain(
             return _UnbuiltBrain(str(error), logs)
         raise UnbuiltError from None  # The compiler's words quote her code, and so stay out of our log.
     meter.pool = pool = await held.enter_async_context(open_pool(warn, context.clock))
-    brain = StdioBrain(
-        pool, ProgramState(built.program(job.bot), job.games_at_once, lambda _: None), seeds, logs
-    )
+    # Unrated games are the ones that authors debug, and are few.
+    care = Care.ONCE_IT_PRINTS if job.rated else Care.ALWAYS
+    state = ProgramState(built.program(job.bot), job.games_at_once, lambda _: None, care=care)
+    brain = StdioBrain(pool, state, seeds, logs)
     with suppress(ProgramError):  # Each game then tries to start it, and has its last words in the log.
         await brain.start()
     return brain
@@ -166,7 +171,8 @@ class _UnbuiltBrain:
         self._logs = logs
 
     def ask(self, seat: Seat) -> Answer:
-        (log := self._logs(seat.game)).note(f"this version can no longer be built: {self._problem}")
+        (log := self._logs(seat.game)).reach(seat.turn)
+        log.note(f"this version can no longer be built: {self._problem}")
         log.close()
         return command_line(CRASHED, seat.game, seat.turn)
 

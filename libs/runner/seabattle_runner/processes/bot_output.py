@@ -10,7 +10,10 @@ from seabattle_protocol import limits
 from seabattle_protocol.lines import BOM, LineError, read_line
 from seabattle_protocol.messages import ProgramHello, encode
 
-_COMMAND = rb'\{\s*(?:[^\n]{0,400}?,\s*)?"type"\s*:\s*"(?:place_fleet|fire|fire_salvo|move_dutchman)"'
+from .shown import IS_SHOW, as_json
+
+_COMMANDS_TYPE = rb'"type"\s*:\s*"(?:place_fleet|fire|fire_salvo|move_dutchman)"'
+_COMMAND = rb"\{\s*(?:[^\n]{0,400}?,\s*)?" + _COMMANDS_TYPE
 _MISSES = [
     (rb"\{[^\n]{0,400}'type':", "it printed a Python dict; print json.dumps(command) instead"),
     (
@@ -38,11 +41,15 @@ class OutputReader:
         self._on_text = on_text
         self._partial = b""
         self._is_overlong = False
+        self._is_dropping = False  # The rest of an overlong `show` line.
         self._lacks_newline = False
 
     def feed(self, data: bytes) -> None:
         *lines, self._partial = (self._partial + data).split(b"\n")
         text: list[bytes] = []  # Gathered, since a flood of it must cost little.
+        if self._is_dropping:
+            self._partial = self._partial if lines else b""
+            self._is_dropping, lines = not lines, lines[1:]
         for line in lines:
             message = None if self._is_overlong else _message_in(line)
             if message and text:
@@ -53,11 +60,14 @@ class OutputReader:
             self._is_overlong = self._lacks_newline = False
         if text:
             self._on_text(b"".join(text))
-        if len(self._partial) > limits.LINE_BYTES:
+        if len(self._partial) > limits.LINE_BYTES and not self._is_overlong and _is_show(self._partial):
+            self._on_message(_broken_show(f"its line may have {limits.LINE_BYTES:,} bytes"))
+            self._partial, self._is_dropping = b"", True
+        elif len(self._partial) > limits.LINE_BYTES:
             self.flush()
             self._is_overlong = True
         elif self._partial.endswith(b"}") and not self._is_overlong:
-            message = _message_in(self._partial)
+            message = _message_in(self._partial, is_whole=False)
             if message and self._on_message(message):
                 self._partial, self._lacks_newline = b"", True
 
@@ -68,15 +78,33 @@ class OutputReader:
             self._partial = b""
 
 
-def _message_in(line: bytes) -> Message | None:
+def _message_in(line: bytes, *, is_whole: bool = True) -> Message | None:
     line = line.removeprefix(BOM).strip()
     if not (line.startswith(b"{") and line.endswith(b"}")):
         return None
     try:
         message = read_line(line, _object)
     except LineError:
-        return None
+        return _mended_show(line) if is_whole and _is_show(line) else None
     return message if type(message.get("type")) is str else None
+
+
+def _is_show(line: bytes) -> bool:
+    return b'"show"' in line and IS_SHOW.match(line) is not None
+
+
+def _mended_show(line: bytes) -> Message | None:
+    """Read a `show` line that is not JSON. With a command after it, it is text, which gets its own hint."""
+    if re.search(_COMMANDS_TYPE, line):
+        return None
+    try:
+        return read_line(as_json(line), _object) | {"type": "show"}
+    except LineError as error:
+        return _broken_show(str(error))
+
+
+def _broken_show(why: str) -> Message:
+    return {"type": "show", "cells": LineError("malformed", why)}
 
 
 def read_hello(message: Message) -> ProgramHello:

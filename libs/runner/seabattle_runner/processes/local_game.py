@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from seabattle_engine import Resign
 from seabattle_protocol import limits
+from seabattle_protocol.lines import LineError
 from seabattle_protocol.messages import Limit, command_line, encode
 from seabattle_sdk.brains import CRASHED
 from seabattle_sdk.seat import Seat
 
+from . import shown
 from .bot_output import Message
 from .logs import BotLog
 from .prompts import Prompter
@@ -45,6 +47,30 @@ class LocalGame:
     resignation: Resign | None = None  # One that came between its prompts.
     death: Death | None = None  # Of its process, between its prompts, if this game is to blame.
     answered: list[Answered] = field(default_factory=list)  # What a `Replay` would put to a new process.
+    has_blanks: bool = False  # Its log has said that a number cannot be drawn.
+    maps: tuple[int, int] = (0, 0)  # The latest turn that had a `show` line, and how many it had.
+
+    def show(self, cells: object) -> None:
+        """Take a `show` line's cells, or what is wrong with that line. Neither costs the bot its game."""
+        log = self.log
+        self.maps = log.turn, (count := self.maps[1] + 1 if self.maps[0] == log.turn else 1)
+        if count > limits.MAPS_A_MOVE:
+            if count == limits.MAPS_A_MOVE + 1:
+                log.note(f"a move may show {limits.MAPS_A_MOVE} maps, so the rest are not drawn")
+            return
+        try:
+            if isinstance(cells, LineError):
+                raise cells
+            packed, blanked = shown.pack(cells, self.seat.state.rules)
+        except (LineError, shown.ShowError) as error:
+            log.note(f"the map is not drawn: {error}")
+            return
+        log.keep_map(packed)
+        if blanked and not self.has_blanks:
+            self.has_blanks = True
+            log.note(
+                f"the map's number for {blanked} is NaN, infinite or too large. Such cells are left blank"
+            )
 
 
 class OpenPrompt:
@@ -99,6 +125,7 @@ class OpenPrompt:
             self.answer.set_result(line)
 
     def settle_as_crashed(self, death: Death) -> None:
+        self.game.log.reach(self.turn)
         self.game.log.note(f"no answer to turn {self.turn}: the process {death.fate}")
         line = command_line(CRASHED, self.game.seat.game, self.turn)
         self.settle(b'%b,"limit":%b}' % (line[:-1], encode(death.limit)) if death.limit else line)

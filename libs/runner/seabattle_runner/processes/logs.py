@@ -8,6 +8,7 @@ from pathlib import Path
 from seabattle_stack.files import create
 
 HEAD_BYTES = 256 * 1024
+BEFORE_GAME, AFTER_GAME = 0, 1 << 30  # In the place of a turn.
 _PYTHONS_OWN = ("Traceback (", '  File "<frozen ')
 _WORD = re.compile(rb"[\w-]+")
 _KEPT_BYTES = 4096
@@ -24,6 +25,7 @@ class BotLog:
 
     def __init__(self, path: Path | None = None, most_bytes: int | None = None) -> None:
         self.seen = 0
+        self.turn = BEFORE_GAME  # Of the prompt that the bot is known to have reached.
         self.is_closed = False
         self._path = path
         self._head = bytearray() if most_bytes else None
@@ -44,6 +46,13 @@ class BotLog:
             self._room -= len(head)
             if self._head is not None:
                 self._head += head
+
+    def reach(self, turn: int) -> None:
+        """Say that what comes next is for this turn. A prompt that is replayed counts as the open one."""
+        self.turn = max(self.turn, turn)
+
+    def keep_map(self, packed: bytes) -> None:
+        """Only a hand-in's log keeps what its bot shows."""
 
     def note(self, remark: str) -> None:
         fresh_line = not self._latest or self._latest[-1].endswith(b"\n")

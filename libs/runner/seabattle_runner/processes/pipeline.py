@@ -13,7 +13,8 @@ from .blame import Blame
 from .bot_output import Message, OutputReader, near_miss
 from .clocks import Lapse, poll_seconds
 from .local_game import LocalGame, OpenPrompt
-from .logs import ProcessLogs
+from .logs import AFTER_GAME, ProcessLogs
+from .print_order import Care, PrintOrder
 from .process import Process
 from .program_state import ProgramState
 from .prompt_writer import PromptWriter
@@ -26,6 +27,9 @@ _DRAIN_SECONDS = 0.1
 # From this much for an answer, it costs little to write prompts one by one.
 _SLOW_SECONDS = 0.002
 _STUCK_AT_AN_END = "it did not get past the end of a game"
+_MIXED = (
+    "the process had several games' lines when it printed what follows, which may be about another of them"
+)
 
 
 class Pipeline:
@@ -48,7 +52,10 @@ class Pipeline:
         self._loop = asyncio.get_running_loop()
         self._writer = PromptWriter(process.input, state, clock)
         self._reader = OutputReader(self._on_message, self._on_text)
+        self._order = PrintOrder(process, state.habits, clock)
         self._games: dict[str, LocalGame] = {}
+        self._at: LocalGame | None = None  # The game of its latest answer.
+        self._doubted: LocalGame | None = None  # The latest whose log has had `_MIXED`.
         self._joined = self._ended = 0
         self._logged_before: dict[str, int] = {}  # By game: the size of its log when it came here.
         self._awaited = AwaitedPrompts(process, clock, partial(self._guarded, self._on_timer))
@@ -56,6 +63,7 @@ class Pipeline:
         self._is_hanging_up = self._is_stopped = False
         self._blame = Blame(process)
         self._read_at = 0.0
+        self._start = process.input.position
         self._error: Exception | None = None
         process.on_exit = partial(self._guarded, self._on_exit)
         for pipe in (process.output, process.errors):
@@ -160,19 +168,40 @@ class Pipeline:
         writer, awaited = self._writer, self._awaited
         if not writer.has_work or self.process.fate or not self._may_write():
             return
-        if not awaited.is_first_late:  # Or the answer to a new prompt could pass for the late one.
-            # Standard error keeps no order with the answers, unless there is only one prompt to answer.
-            one_by_one = self._uses_errors and awaited.usual_seconds > _SLOW_SECONDS
-            room = max(self.state.games_at_once, len(self._games))  # More, if they came before a cut.
-            awaited += writer.write_prompts(room, int(not awaited) if one_by_one else None)
-        if with_ending:
-            writer.write_ending()
+        room = max(self.state.games_at_once, len(self._games))  # More, if they came before a cut.
+        if self._order.is_wanted and not (awaited and (awaited.is_first_late or self._is_hanging_up)):
+            if awaited or not self._write_one(room):
+                return
+        else:
+            self._order.is_mixed |= self._joined > 1 and not self._order.is_wanted
+            if not awaited.is_first_late:  # Or the answer to a new prompt could pass for the late one.
+                # Standard error keeps no order with the answers, unless there is only one prompt to answer.
+                one_by_one = self._uses_errors and awaited.usual_seconds > _SLOW_SECONDS
+                awaited += writer.write_prompts(room, int(not awaited) if one_by_one else None)
+            if with_ending:
+                writer.write_ending()
         if self._is_hanging_up and not writer.has_work:
             self.process.input.end()
         if awaited:
             awaited.watch_first()
         elif writer.has_work:
             awaited.set_timer(0)
+
+    def _write_one(self, room: int) -> bool:
+        """Write one line, once all that was printed for the last has been read. False if it must wait."""
+        writer = self._writer
+        is_between_games = bool(writer.last_endings) or self.process.input.position == self._start
+        if (waited := self._order.waited(is_between_games=is_between_games)) is not None:
+            self._awaited.set_timer(poll_seconds(waited))
+            return False
+        if is_between_games or self.state.habits.prints:
+            self._read(output=True, errors=True)
+        self._order.is_mixed = False
+        if writer.has_ending:
+            writer.write_ending()
+        else:
+            self._awaited += writer.write_prompts(room, 1)
+        return True
 
     def _may_write(self) -> bool:
         writer = self._writer
@@ -205,6 +234,7 @@ class Pipeline:
         self.was_late = self._blame.cost_a_game = True
         self._reader.flush()
         game, is_read = prompt.game, self.process.input.has_read(prompt.end)
+        game.log.reach(prompt.turn)
         unread = None if is_read else "it has not read the prompt from its standard input"
         game.hint = hint = near_miss(self.logs.output, self.logs.errors) or unread
         game.log.note(
@@ -224,19 +254,22 @@ class Pipeline:
 
     def _on_readable(self, is_errors: bool) -> None:
         process = self.process
-        output, self._read_at = b"" if is_errors else process.output.read(), self._clock.now()
         # What it wrote to standard error before an answer belongs to that answer's game.
-        if (is_errors or self.is_shared) and (errors := process.errors.read()):
-            self._uses_errors = self._has_answered
-            self._find_log()
-            self.logs.add_errors(errors)
-        if output:
-            self._reader.feed(output)
+        self._read(output=not is_errors, errors=is_errors or self.is_shared or self._order.is_wanted)
         if process.fate and not (process.output.is_open or process.errors.is_open):
             self._on_gone()
         elif not is_errors:
             self._write()
             self._choose_how_to_read()
+
+    def _read(self, *, output: bool, errors: bool) -> None:
+        answers, self._read_at = self.process.output.read() if output else b"", self._clock.now()
+        if errors and (text := self.process.errors.read()):
+            self._uses_errors = self._has_answered
+            self._find_log_of_text(is_errors=True)
+            self.logs.add_errors(text)
+        if answers:
+            self._reader.feed(answers)
 
     def _choose_how_to_read(self) -> None:
         """While answers flow, leave them to the clock's looks. To be woken costs more than one of them."""
@@ -248,17 +281,50 @@ class Pipeline:
             output.watch(partial(self._guarded, self._on_readable, False))
 
     def _on_text(self, text: bytes) -> None:
-        self._find_log()
+        self._find_log_of_text(is_errors=False)
         self.logs.add_output(text)
 
-    def _find_log(self) -> None:
-        """Point the logs at the game that the process is most likely at."""
+    def _find_log_of_text(self, *, is_errors: bool) -> None:
+        """The same as `_find_log`, for something that names no game, and so needs `PrintOrder`."""
+        habits, game = self.state.habits, self._find_log()
+        if habits.care is Care.NONE or game is None:
+            return
+        habits.prints = True
+        is_after_end = game.is_over or (self._awaited and self._awaited[0].endings_before)
+        if (
+            self._order.is_mixed
+            and (is_after_end or (is_errors and self.is_shared))
+            and self._doubted is not game
+        ):
+            self._doubted = game
+            game.log.note(_MIXED)
+
+    def _find_log(self) -> LocalGame | None:
+        """Point the logs at the game and the turn that the process is at. None while it loads."""
         first = self._awaited[0] if self._awaited else None
         endings = first.endings_before if first else self._writer.last_endings
-        if first and (not endings or self.process.input.has_read(first.start + 1)):
-            self.logs.current = first.game.log
+        must_have_read = endings or self.state.habits.care is not Care.NONE
+        if first and (not must_have_read or self.process.input.has_read(first.start + 1)):
+            game, turn = first.game, first.turn
         elif endings:
-            self.logs.current = endings[-1].log
+            game, turn = endings[-1], AFTER_GAME
+        else:
+            return self._at
+        self.logs.current = game.log
+        game.log.reach(turn)
+        return game
+
+    def _find_game(self, name: object) -> LocalGame | None:
+        """Give the game that a line names, with its log at the turn that the line is for."""
+        if prompt := self._awaited.answered_by(name):
+            prompt.game.log.reach(prompt.turn)
+            return prompt.game
+        before = (game for prompt in self._awaited for game in prompt.endings_before)
+        for game in (*self._writer.last_endings, *before):
+            if game.seat.game == name:
+                game.log.reach(AFTER_GAME)
+                return game
+        return self._games.get(name) if isinstance(name, str) else None
 
     def _on_message(self, message: Message) -> bool:
         """Act on a line of JSON, or give False if it belongs in the log."""
@@ -272,6 +338,9 @@ class Pipeline:
             return True
         if kind == "log" and self.state.hello.games_at_once > 1:
             return self._on_log_line(game, message.get("text"))
+        if kind == "show":
+            self._on_show(game, message.get("cells"))
+            return True
         if self.was_crowded:
             return True  # Its open prompts go to a new process.
         if kind == "resign" and not self.is_shared:
@@ -282,6 +351,7 @@ class Pipeline:
             return False
         has_crashed = kind == "resign" and message.get("cause") == "crashed"
         if has_crashed and self.state.program.sandbox and not prompt.answer.done():
+            prompt.game.log.reach(prompt.turn)
             prompt.game.log.write(self.process.errors.read())
             last_words = prompt.game.log.since(self._logged_before.get(prompt.game.seat.game, 0))
             if self._is_crowded(last_words, prompt):
@@ -305,9 +375,22 @@ class Pipeline:
 
     def _on_log_line(self, game: object, text: object) -> bool:
         if isinstance(text, str):
-            self._find_log()
-            ((isinstance(game, str) and self.logs.of(game)) or self.logs.current).write(text.encode())
+            if (log := self.logs.of(game) if isinstance(game, str) else None) is None:
+                self._find_log()
+            else:
+                self._find_game(game)
+            (log or self.logs.current).write(text.encode())
         return isinstance(text, str)
+
+    def _on_show(self, name: object, cells: object) -> None:
+        if (game := self._find_game(name) if isinstance(name, str) else None) is None:
+            self._find_log_of_text(is_errors=False)
+            game = self._find_log()
+        replayed = (
+            game and (prompt := self._awaited.answered_by(game.seat.game)) and prompt.turn < game.log.turn
+        )
+        if game and not replayed:
+            game.show(cells)
 
     def _keep_resignation(self, game: object, message: Message) -> bool:
         for name, one in self._games.items():
@@ -319,7 +402,11 @@ class Pipeline:
     def _on_answer(self, prompt: OpenPrompt, line: bytes) -> None:
         prompt.settle(line, self._awaited.take(prompt, self._read_at))
         self._has_answered, self.state.never_reads = True, False
-        self.logs.current, self.logs.output, self.logs.errors = prompt.game.log, b"", b""
+        game = self._at = prompt.game
+        self.logs.current, self.logs.output, self.logs.errors = game.log, b"", b""
+        game.log.reach(prompt.turn)
+        if self.state.habits.is_doubted:
+            self.state.habits.answered(len(game.answered))
         if prompt.endings_before:
             self._close_logs(prompt.endings_before)
         if not self._awaited:
@@ -362,7 +449,8 @@ class Pipeline:
                 self.state.packing.blame(name)
         if prompts and not blame.is_explained and self._died_of(prompts[0]):
             blame.explain()
-            if self.is_shared:
+            if self.is_shared and (self._order.is_mixed or not self._order.is_wanted):
+                prompts[0].game.log.reach(prompts[0].turn)
                 self.logs.repeat_last_errors(prompts[0].game.log)
             prompts[0].settle_as_crashed(death)
         blame.is_explained |= bool(prompts)

@@ -139,6 +139,10 @@ class OutputPipe:
     def is_watched(self) -> bool:
         return self._on_readable is not None
 
+    @property
+    def is_paused(self) -> bool:
+        return self._pause is not None
+
     async def next(self) -> bytes:
         """Wait for something to read, or for the end."""
         self.watch((readable := asyncio.Event()).set)

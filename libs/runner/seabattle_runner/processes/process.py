@@ -61,6 +61,10 @@ class Process(asyncio.SubprocessProtocol):
         """Give the memory that it has. That too is known only of a sandbox."""
         return 0
 
+    def is_busy(self) -> bool:
+        """Say whether it may be about to print, or has printed more than we may read yet."""
+        return self.output.is_paused or self.errors.is_paused
+
     def interrupt(self) -> None:
         """Ask an SDK bot to give up the move that it is thinking about."""
         if not self.fate:

@@ -8,6 +8,7 @@ from seabattle_protocol.messages import ProgramHello
 
 from .bot_output import Message, read_hello
 from .packing import Packing
+from .print_order import Care, Habits
 from .program import Program
 
 _LOAD_SECONDS = 60
@@ -17,7 +18,13 @@ _SILENT_LOAD_SECONDS = 30
 
 class ProgramState:
     def __init__(
-        self, program: Program, cap: int | None, warn: Callable[[str], None], *, is_remote: bool = False
+        self,
+        program: Program,
+        cap: int | None,
+        warn: Callable[[str], None],
+        *,
+        is_remote: bool = False,
+        care: Care = Care.NONE,
     ) -> None:
         """`cap` is the most games that one process is given, whatever it offers.
 
@@ -27,6 +34,7 @@ class ProgramState:
         self.hello = ProgramHello()
         self.offered = 1  # The games at once that it has asked for, within the cap.
         self.packing = Packing()
+        self.habits = Habits(care)
         self.is_remote = is_remote
         self.has_greeted = False
         self.hello_problem: str | None = None

@@ -40,6 +40,10 @@ class PromptWriter:
         return bool(self.unwritten or self._endings)
 
     @property
+    def has_ending(self) -> bool:
+        return bool(self._endings)
+
+    @property
     def is_backed_up(self) -> bool:
         return self._pipe.backlog > _BACKLOG_BYTES
 

@@ -94,6 +94,9 @@ class SandboxedProcess(Process):
         self._look(True)
         return self._usage.memory_bytes() if self._usage else 0
 
+    def is_busy(self) -> bool:
+        return super().is_busy() or bool(self._usage and self._usage.is_busy())
+
     def interrupt(self) -> None:
         if self._usage:
             self._usage.signal_bot(signal.SIGUSR1)

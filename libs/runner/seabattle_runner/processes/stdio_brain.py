@@ -84,6 +84,7 @@ class StdioBrain:
     def _put(self, prompt: OpenPrompt) -> None:
         game, seat = prompt.game, prompt.game.seat
         if seat.time_ms <= 0:
+            game.log.reach(seat.turn)
             game.log.note(f"no time is left for turn {seat.turn}")
             prompt.settle(None)
         elif game.resignation:
@@ -107,6 +108,8 @@ class StdioBrain:
                 self._pool.end_game(seat.game)
                 return
             self._pipelines[seat.game], pipeline.on_displaced = pipeline, self._on_displaced
+            if game.log.turn:  # What a new process prints as it takes the game up is for the open prompt.
+                game.log.reach(prompt.turn)
             pipeline.join(game)
             if game.answered:
                 replay = self._replays[seat.game] = Replay(prompt, pipeline.ask, partial(self._go_on, game))
@@ -132,6 +135,7 @@ class StdioBrain:
 
     def _go_on(self, game: LocalGame) -> None:
         if prompt := self._replays.pop(game.seat.game).stop():
+            game.log.note(f"it has had the earlier prompts, and now gets turn {prompt.turn}")
             self._put(prompt)
 
     def finish(self, seat: Seat, ending: GameOver) -> None:

@@ -116,6 +116,12 @@ class Usage:
         )
         return sum(self._read(task).rpartition(b")")[2].startswith(b" R") for task in tasks) > most
 
+    def is_busy(self) -> bool:
+        """Say whether any of its threads is running, or waits only for a core or the disk."""
+        members = (pid for pid in self._listed(".") if pid.isdigit() and pid != _FIRST)
+        tasks = (f"{pid}/task/{task}/stat" for pid in members for task in self._listed(f"{pid}/task"))
+        return any(self._read(task).rpartition(b")")[2].startswith((b" R", b" D")) for task in tasks)
+
     def _has_passed_memory(self, members: list[_Member]) -> bool:
         """Say whether the sandbox is over its memory.
 

@@ -26,7 +26,9 @@ _BODY = Body(2 * 1024 * 1024)
 
 Holder = Annotated[str, Field(pattern=f"^{names.WORKER_NAME.pattern}$")]
 Lease = Annotated[str, Field(pattern=r"^[a-z0-9_.-]{1,200}$")]
-Logs = Annotated[dict[str, bytes], Body(LOGS_AT_ONCE * 4 * limits.LOG_END_BYTES)]
+Logs = Annotated[
+    dict[str, bot_logs.GameLog], Body(LOGS_AT_ONCE * (4 * limits.LOG_END_BYTES + limits.LOG_INDEX_BYTES))
+]
 
 
 @use_case("POST /api/arena/workers/{holder}")
@@ -91,8 +93,8 @@ async def add_logs(arena: LocalArena, holder: Holder, job: Lease, by_game: Logs)
             return
         _, version = _version(connection, holder, job)
         own = {
-            game: text[: 3 * limits.LOG_END_BYTES]
-            for game, text in by_game.items()
+            game: one.bounded()
+            for game, one in by_game.items()
             if names.STREAM_ID.fullmatch(game) and names.run_account(names.tournament_of(game), bot) == job
         }
         if own and (drafter or versions.is_kept(connection, bot, version)):  # Or it has just been erased.

@@ -156,6 +156,8 @@ export const PHRASES = {
   "legend.salvo": ["Each cell shows how many shots of its salvo hit.", "В клетке: сколько попаданий дал её залп."],
   "legend.voyage": ["The dashed line is the ship's voyage.", "Пунктир: путь корабля."],
   moves: ["Moves", "Ходы"],
+  debug: ["Debug", "Отладка"],
+  debugOf: ["Debug {0}", "Отладка: {0}"],
   "heat.none": ["no number", "нет числа"],
   "heat.keys": ["The arrow keys read each cell's number.", "Стрелки читают число каждой клетки."],
   "move.started": ["First shot: {0}", "Первый выстрел: {0}"],

@@ -55,6 +55,7 @@ export const REFUSALS = {
     "Открыть {name} могут только авторы, организатор и помощники.",
   ],
   no_account: ["There is no account named {name}.", "Учётной записи {name} нет."],
+  did_not_play: ["{name} did not play in this game.", "{name} в этой партии не играет."],
   name_taken: ["The name {name} is taken. Choose another.", "Имя {name} занято. Выберите другое."],
   name_removed: [
     "{name} was removed, and keeps the name. Press Restore under Removed, or choose another name.",

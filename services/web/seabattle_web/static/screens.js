@@ -20,6 +20,7 @@ const SCREENS = {
   "": [screen("home", "homePage")],
   play: [screen("lobby", "lobbyPage", "play"), screen("challenge", "challengePage", "play")],
   "my-bot": either(screen("my-bot", "myBotPage", "forms", "contest", "my-bot")),
+  debug: either(screen("debug", "debugPage", "forms", "debugger")),
   organiser: either(screen("organiser", "organiserPage", "forms", "contest", "organiser")),
   "sign-up": [null, screen("sign-up", "signUpPage", "forms", "sign-up")],
   contests: either(screen("contests", "contestsPage", "forms", "contest")),

@@ -10,6 +10,7 @@ NAME = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
 
 
 def upgrade() -> None:
+    op.add_column("bot_logs", sa.Column("moves", sa.LargeBinary()))
     op.create_table(
         "drafts",
         sa.Column("account", NAME, primary_key=True),

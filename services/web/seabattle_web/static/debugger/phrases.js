@@ -3,6 +3,12 @@
 import { addPhrases } from "../words.js";
 
 addPhrases({
+  "debug.title": ["Debugger", "Отладчик"],
+  "debug.games": ["Games to debug", "Партии для отладки"],
+  "debug.ofMatch": ["The other games of this match", "Остальные партии этого матча"],
+  "debug.public": ["As everybody sees it", "Как её видят все"],
+  "debug.allGames": ["All games", "Все партии"],
+  "debug.losses": ["Losses", "Поражения"],
   "debug.waiting": ["Waiting for the game to begin…", "Ждём начала партии…"],
   "debug.all": ["All the bot's moves", "Все ходы бота"],
   "debug.live": [

@@ -130,7 +130,7 @@ function Replay({ bot, game, files, go, isAlone, children, playback, signal }) {
           ${say(`debug.${reason}`)} <${Button} label=${say("debug.toFailure")} onClick=${() => playback.seek(failure.seq)} />
         </p>`
       }
-      <div class="now">
+      <div class=${playback.playing ? "now" : "now still"}>
         ${now.map((step) => htm`<${StepView} step=${step} title=${htm`<b>${titleOf(step, events)}</b>`} links=${links} />`)}
         ${note && htm`<p class="note">${note}</p>`}
       </div>

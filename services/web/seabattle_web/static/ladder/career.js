@@ -5,6 +5,7 @@
 /** @import { Career, Report } from "./types.js" */
 
 import { get, path } from "../api.js";
+import { gamesAddress } from "../debugger/addresses.js";
 import { html, table } from "../dom.js";
 import { hashMark } from "../hashes.js";
 import { Drawn, Link, Section } from "../kit/lists.js";
@@ -97,6 +98,7 @@ export function BotCareer({ ladder, bot, entry, session }) {
         ${hint && htm`<p class="note"><a href="#/my-bot">${say("ladder.signIn")}</a></p>`}
         <${Losses} losses=${career.losses.map((loss) => ({ ...loss, by: byEntry.get(loss.entry) }))}
           mayReadLogs=${isOwner} />
+        ${isOwner && account && htm`<p><a href=${gamesAddress(account, { ladder })}>${say("ladder.allLogs")} →</a></p>`}
       <//>
     </div>`;
 }

@@ -3,6 +3,7 @@
 /** @import { View } from "../kit/preact.js" */
 /** @import { Loss, Version } from "./types.js" */
 
+import { debugAddress } from "../debugger/addresses.js";
 import { Link, Row, Rows, dotted } from "../kit/lists.js";
 import { htm, useRef } from "../kit/preact.js";
 import { GameLog } from "../my-bot/games.js";
@@ -22,6 +23,7 @@ export function Losses({ losses, mayReadLogs }) {
       log=${mayReadLogs && by?.kind === "hand-in" && by.account && htm`<${GameLog} bot=${by.account} game=${game} />`}
     >
       <${Link} to=${["games", game]}>${say("games.replay")}<//>
+      ${mayReadLogs && by?.account && htm`<a href=${debugAddress(by.account, game)}>${say("debug")}</a>`}
     <//>`,
   );
   return htm`<div ref=${node}><${Rows}>${rows}<//></div>`;

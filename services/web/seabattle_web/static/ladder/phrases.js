@@ -59,6 +59,7 @@ addPhrases({
   "ladder.current": ["now", "сейчас"],
   "ladder.rivals": ["Against each rival ({0})", "Против каждого соперника ({0})"],
   "ladder.share": ["Score", "Очки"],
+  "ladder.allLogs": ["Every game, with its log", "Все партии с журналами"],
   "ladder.losses": ["Latest losses", "Последние поражения"],
   "ladder.signIn": ["Its author can sign in, to read its logs here.", "Автор может войти и читать здесь журналы бота."],
 

@@ -1,13 +1,15 @@
-// An account's latest games, each with what its bot printed.
+// An account's games, each of which leads to the debugger and to what its bot printed.
 
+/** @import { Among } from "../debugger/addresses.js" */
 /** @import { View } from "../kit/preact.js" */
 /** @import { Game } from "./types.js" */
 
 import { get, path } from "../api.js";
+import { debugAddress, gamesAddress } from "../debugger/addresses.js";
 import { Link, Printout, Row, Rows, Section, dotted } from "../kit/lists.js";
 import { useLoad, usePoll } from "../kit/loading.js";
 import { htm, useRef } from "../kit/preact.js";
-import { Refusal, orRefusal, withQuery } from "../requests.js";
+import { Refusal, orRefusal } from "../requests.js";
 import { eachCause, moment, reasonOf, say, term } from "../words.js";
 import { BUILT_INS } from "./naming.js";
 import { logOf } from "./requests.js";
@@ -33,16 +35,19 @@ function GameRow({ bot, game: { id, players, rules, started_at, winner, reason, 
     log=${reason && htm`<${GameLog} bot=${bot} game=${id} />`}
   >
     <${Link} to=${["games", id]}>${say("games.replay")}<//>
+    <a href=${debugAddress(bot, id)}>${say("debug")}</a>
   <//>`;
 }
 
-/** @type {(props: {bot: string}) => View} */
-export function Games({ bot }) {
-  const own = { bot: BUILT_INS.includes(bot) ? `${bot}-account` : bot };
+/** @type {(props: {bot: string, among?: Among, after?: string | null, limit: number}) => View} */
+export function GameList({ bot, among = {}, after, limit }) {
+  const [listed, { tournament, ladder, lost }] = [BUILT_INS.includes(bot) ? `${bot}-account` : bot, among];
+  const wanted = { bot: listed, loser: lost ? listed : null, tournament, ladder, after, limit };
+  const node = useRef(/** @type {HTMLElement | null} */ (null));
   const limits = useRef(/** @type {Map<string, string | null>} */ (new Map())).current;
   /** @type {(signal: AbortSignal) => Promise<{games: Game[], next: string | null}>} */
   const load = async (signal) => {
-    const found = await get(path("games"), { ...own, limit: GAMES }, signal);
+    const found = await get(path("games"), wanted, signal);
     // The list says only that a bot crashed. The game itself says whether it had passed a limit.
     for (const game of found.games) {
       if (game.reason === "crashed" && !limits.has(game.id))
@@ -51,9 +56,17 @@ export function Games({ bot }) {
     }
     return found;
   };
-  const [page] = usePoll(load, [bot]);
-  return htm`<${Section} id="games" title=${say("recentGames")}>
+  const [latest] = usePoll(load, [JSON.stringify(wanted)]);
+  const shown = useRef(latest);
+  // While a log is open the list stands still, or the next match would take that log from under her.
+  if (!node.current?.querySelector('[aria-expanded="true"]')) shown.current = latest;
+  const page = shown.current;
+  return htm`<div ref=${node}>
     <${Rows}>${page?.games.map((game) => htm`<${GameRow} key=${game.id} bot=${bot} game=${game} />`)}<//>
-    ${page?.next && htm`<p><a href=${withQuery("#/games", { ...own, after: page.next })}>${say("more")} →</a></p>`}
-  <//>`;
+    ${page?.next && htm`<p><a href=${gamesAddress(bot, { ...among, after: page.next })}>${say("more")} →</a></p>`}
+  </div>`;
 }
+
+/** @type {(props: {bot: string}) => View} */
+export const Games = ({ bot }) =>
+  htm`<${Section} id="games" title=${say("recentGames")}><${GameList} bot=${bot} limit=${GAMES} /><//>`;

@@ -7,6 +7,7 @@
 import { get, path } from "../api.js";
 import { presets } from "../choices.js";
 import { rulesName } from "../contest/naming.js";
+import { gamesAddress } from "../debugger/addresses.js";
 import { NumberField, Select } from "../kit/fields.js";
 import { Form } from "../kit/forms.js";
 import { Link, Row, Rows, Section, dotted } from "../kit/lists.js";
@@ -31,6 +32,7 @@ function TrialRow({ id, account, at, version, rival, rules, report: { status, st
     note=${dotted(term("rules", rules), moment(at))}
   >
     <${Link} to=${["tournaments", id]}>${say("games")}<//>
+    <a href=${gamesAddress(account, { tournament: id })}>${say("debug")}</a>
   <//>`;
 }
 

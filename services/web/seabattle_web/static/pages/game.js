@@ -1,4 +1,5 @@
 import { get, history, orNone, path } from "../api.js";
+import { debugLinks } from "../debugger/entrance.js";
 import { html, link, refill, section } from "../dom.js";
 import { controlsView } from "../game/controls.js";
 import { keepUp, livenessMark, tournamentOf } from "../game/liveness.js";
@@ -47,7 +48,8 @@ export async function gamePage(main, { id, query, signal }) {
   const proof = proofView(arenaKeys(signal), signal, path("games", id, "export"));
   const addressOf = (seq) => `#/games/${id}?seq=${seq}`;
   const caption = html("p", { class: "caption" });
-  main.append(caption, replayView(playback, proof, signal, addressOf));
+  const entrances = html("p", { class: "actions entrances" });
+  main.append(caption, entrances, replayView(playback, proof, signal, addressOf));
 
   let timer;
   playback.watch(() => {
@@ -67,5 +69,6 @@ export async function gamePage(main, { id, query, signal }) {
     timer = setTimeout(() => signal.aborted || window.history.replaceState(window.history.state, "", address), 300);
   });
   proof.examine(known);
-  await keepUp(id, playback, signal, proof.examine);
+  const offered = debugLinks(known.events[0], () => !playback.playing && playback.seq, signal);
+  await Promise.all([offered.then((links) => refill(entrances, links)), keepUp(id, playback, signal, proof.examine)]);
 }

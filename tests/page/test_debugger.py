@@ -1,0 +1,144 @@
+"""The debugger's replay, from a hand-in's trial to each move's prints and heat map."""
+
+import os
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.page.visiting import MARKUP, NARROW, expect_to_fit, sign_in
+from tests.support.authors import Student, call
+from tests.support.platforms import needs_sandbox
+from tests.support.services import running_arena
+from tests.support.waiting import until
+
+pytestmark = [pytest.mark.slow, needs_sandbox]
+GAMES = 52
+BOT = f"""from seabattle_sdk import Bot
+
+print("loaded")
+
+class Mine(Bot):
+    games_at_once = 128
+
+    def fire(self, view):
+        cell = view.unfired[0]
+        print("aiming at", cell, {MARKUP!r})
+        self.show({{(x, y): x + y / 10 for x, y in view.unfired}})
+        if view.opponent == "hunter" and len(view.shots) == 8:
+            return 1 / 0
+        return cell
+
+    def game_over(self, view):
+        print("that was all")
+"""
+MOUNT = """async ([bot, game]) => {
+    const { load } = await import("./static/loading.js");
+    const { GameReplay } = await load("debugger/replay.js", ["forms", "debugger"]);
+    const { htm, render } = await import("./static/kit/preact.js");
+    const node = Object.assign(document.createElement("div"), { className: "forms" });
+    node.style.maxWidth = "520px";
+    document.querySelector("main").replaceChildren(node);
+    render(htm`<textarea /><${GameReplay} bot=${bot} game=${game} />`, node);
+}"""
+
+
+@pytest.fixture(scope="module")
+def arena(tmp_path_factory):
+    with running_arena({}, tmp_path_factory.mktemp("debugger"), ["all"]) as running:
+        until(lambda: running.json("/api/toolchains")["workers"])
+        yield running
+
+
+@pytest.fixture(scope="module")
+def ada(arena):
+    ada = Student(arena)
+    ada.hand_in({"bot.py": BOT.encode(), "bot.toml": b'rules = ["traditional"]\n'})
+    return ada
+
+
+def tried(arena, ada, rival, games):
+    trial = call(ada.url, "POST", f"bots/{ada.name}/trials", json={"rival": rival, "games": games})["id"]
+    until(lambda: arena.get(f"/api/tournaments/{trial}").json().get("status") == "finished", 120)
+    return trial
+
+
+def shot(page, name):
+    if os.environ.get("SHOTS"):
+        page.screenshot(path=f"/tmp/dbg/{name}.png", full_page=True)
+
+
+def test_every_game_of_a_trial_leads_to_each_moves_prints_and_map(visit, arena, ada):
+    tried(arena, ada, "random", GAMES)
+    page = sign_in(visit(), ada.name, ada.password)
+    page.locator("#trials").get_by_role("link", name="Debug").first.click()
+    expect(page.locator(".debug .rows > li")).to_have_count(50)
+    shot(page, "list")
+    page.get_by_role("link", name="More").click()
+    expect(page.locator(".debug .rows > li")).to_have_count(GAMES - 50)
+    page.get_by_role("link", name="Debug").last.click()
+    expect(page.locator(".steps")).to_contain_text("that was all")
+    page.get_by_role("button", name=re.compile("^Move 4:")).click()
+    now = page.locator(".now")
+    expect(now).to_contain_text(re.compile(r"Move 4: C1 .* ms"))
+    expect(now.locator("pre")).to_have_text(f"aiming at (2, 0) {MARKUP}\n")
+    expect(page.locator(".heat path")).to_have_count(98)
+    expect(page.locator(".heat-legend")).to_have_text(re.compile(r"^0\.19\.9C1: 2$"))
+    expect(page.locator(".hull")).to_have_count(9)  # Her own fleet, and not her rival's.
+    shot(page, "desktop")
+
+    page.keyboard.press("ArrowRight")
+    expect(now.locator("pre")).to_contain_text("(3, 0)")
+    page.locator(".sheet[tabindex]").focus()
+    page.keyboard.press("ArrowDown")
+    expect(page.locator(".reading")).to_have_text("D2: 3.1")
+    expect(now.locator("pre")).to_contain_text("(3, 0)")
+
+    page.get_by_role("link", name="As everybody sees it").click()
+    expect(page.get_by_role("link", name=f"Debug {ada.name}")).to_be_visible()
+    stranger = sign_in(visit(), *arena.add_account())
+    expect(stranger.locator("#games")).to_be_visible()
+    game = page.url.rpartition("/")[2].partition("?")[0]
+    stranger.goto(f"{arena.url}/#/debug/{game}?bot={ada.name}")
+    expect(stranger.get_by_role("alert").last).to_contain_text(ada.name)
+    expect(stranger.locator("main")).not_to_contain_text("aiming")
+
+
+def test_on_a_phone_a_crash_leads_to_its_line_and_a_touch_reads_a_cell(visit, arena, ada):
+    game = f"{tried(arena, ada, 'hunter', 1)}-1"
+    page = visit(f"debug/{game}?seq=1", has_touch=True, color_scheme="dark", **NARROW)
+    sign_in(page, ada.name, ada.password)
+    expect(page.locator(".now pre")).to_have_text("loaded\n")
+    page.locator(".failure button").click()
+    expect(page.locator(".now")).to_contain_text("ZeroDivisionError")
+    version = ada.version(1)["version"]
+    link = f"#/write/{ada.name}?file=bot.py&line=13&version={version}"
+    expect(page.locator(".now a")).to_have_attribute("href", link)
+    paper = page.locator(".sheet[tabindex] > .blank")
+    side = paper.bounding_box()["width"]
+    paper.tap(position={"x": side * 0.95, "y": side * 0.55}, force=True)
+    expect(page.locator(".reading")).to_have_text("К6: 9,5")
+    expect_to_fit(page)
+    shot(page, "phone")
+
+
+def test_beside_an_editor_it_waits_for_its_game_and_leaves_her_keys_alone(visit, arena, ada):
+    page = sign_in(visit(), ada.name, ada.password)
+    expect(page.locator("#games")).to_be_visible()
+    # The game is held back from the page, as if it had not begun.
+    game, waits = f"{tried(arena, ada, 'random', 1)}-1", []
+    page.route("**/events?*wait=*", lambda route: waits.append(route))
+    page.evaluate(MOUNT, [ada.name, game])
+    expect(page.get_by_text("Waiting for the game to begin")).to_be_visible()
+    until(lambda: page.evaluate("0") or waits)
+    waits[0].continue_()
+    expect(page.locator(".latest").first).to_be_attached()
+    page.locator("textarea").press_sequentially("a b")
+    page.keyboard.press("End")
+    expect(page.locator("textarea")).to_have_value("a b")
+    expect(page.locator(".debugger .toggle")).to_have_text("Pause")
+    expect(page.locator(".now")).to_contain_text("aiming at")
+    shot(page, "beside")
+    page.locator(".now").click()
+    page.keyboard.press("End")
+    expect(page.locator(".now")).to_contain_text("that was all")
