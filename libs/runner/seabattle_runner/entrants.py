@@ -3,9 +3,10 @@
 import asyncio
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from difflib import get_close_matches
 from fnmatch import fnmatch
+from hashlib import sha256
 from pathlib import Path
 from secrets import token_hex
 
@@ -19,6 +20,7 @@ from seabattle_protocol.names import BUILT_INS, check_name, rating_name
 from seabattle_protocol.pseudonyms import pseudonym_for
 from seabattle_sdk import Bot
 from seabattle_sdk.brains import Brain, InlineBrain, Seeds, ThreadBrain
+from seabattle_sdk.parameters import read_parameters, split_target, write_parameters
 from seabattle_stack.files import create
 
 from .builds.building import sandbox_problem
@@ -31,7 +33,7 @@ from .hand_ins.members import is_junk, is_write_up, junk_among
 from .hand_ins.tidying import version_of
 from .processes.logs import BotLog
 from .processes.pool import Pool
-from .processes.program import ONE_THREAD, Program, ProgramError, program_of, sdk_program
+from .processes.program import ONE_THREAD, Program, ProgramError, check_parameters, class_in, program_of, sdk_program
 from .processes.program_state import ProgramState
 from .processes.stdio_brain import StdioBrain
 from .sandbox.limits import Sandbox
@@ -40,7 +42,7 @@ INLINE: dict[str, type[Bot]] = {"random": RandomBot, "hunter": Hunter}
 # It thinks for milliseconds, which on the event loop would hold up every other game.
 _OWN_PROCESS = {"admiral": "seabattle_bots.admiral.bot:SharedAdmiral"}
 _INLINE_CAPACITY = 256
-_NAMED = re.compile(r"([^\s=/]+)\s*=(.*)", re.DOTALL)
+_NAMED = re.compile(r"([^\s=/:]+)\s*=(.*)", re.DOTALL)
 _PIN = re.compile(r"(?:sha256:|#|v)?([0-9]{1,6}|[0-9a-f]{7,64})")
 
 
@@ -97,7 +99,9 @@ def entrant_of(spec: str, folder: Path | None = None, *, sandboxed: bool = False
     entrant = unchecked_entrant(spec, folder)
     if entrant.command is None or entrant.command in BUILT_INS:
         return entrant
-    if not sandboxed:
+    if sandboxed:
+        check_parameters(entrant.name, entrant.command, Path(entrant.folder))
+    else:
         program_of(entrant.name, entrant.command, Path(entrant.folder))
     return replace(entrant, sandboxed=sandboxed)
 
@@ -108,7 +112,7 @@ def entrants_matching(spec: str, folder: Path) -> list[Entrant] | None:
     None if it is no pattern.
     """
     parent, _, pattern = (spec := spec.strip()).replace("\\", "/").rpartition("/")
-    if "*" not in pattern or _NAMED.fullmatch(spec) or existing(spec, folder):
+    if "*" not in pattern or split_target(spec)[1] or _NAMED.fullmatch(spec) or existing(spec, folder):
         return None
     place = existing(parent or ".", folder) or existing(parent or ".", Path.cwd())
     if not (place and place.is_dir()):
@@ -152,9 +156,9 @@ def unchecked_entrant(spec: str, folder: Path) -> Entrant:
         return Entrant(spec.lower(), spec.lower())
     if named := _NAMED.fullmatch(spec):
         name, command = _checked(named[1]), named[2].strip()
-    elif re.fullmatch(r"\S*[./]\S*", spec):
+    elif re.fullmatch(r"\S*[./=]\S*", (parts := split_target(spec))[0]) and not spec.startswith("="):
         path = Path(spec.partition(":")[0])
-        name = name_from(path.parent.name if path.stem in ("bot", "main") else path.stem)
+        name = _name_with(name_from(path.parent.name if path.stem in ("bot", "main") else path.stem), parts[1])
         return Entrant(name, spec, str(folder), label=_marked_part(str(path)))
     elif spec and (found := existing(spec, folder)) and found.is_dir():
         raise InputError(
@@ -183,6 +187,27 @@ def account_entrant(text: str) -> Entrant:
 
 def name_from(text: str) -> str:
     return re.sub(r"[^a-z0-9_-]+", "-", text.lower()).strip("-_")[:40] or "bot"
+
+
+def _name_with(name: str, parameters: str) -> str:
+    """Name a class for its parameters, as in `bot-edge-3`, since ratings go by the name."""
+    if not parameters:
+        return name
+    whole = ",".join([name, *sorted(map(str.strip, parameters.split(",")))])
+    if len(whole) <= 40 and re.fullmatch(r"[a-z0-9_.,=-]*[a-z0-9]", whole):
+        return name_from(whole)
+    # What a name cannot hold must still tell two settings apart.
+    return f"{name_from(whole)[:33]}-{sha256(ascii(whole).encode()).hexdigest()[:6]}"
+
+
+def with_parameters(bot: Entrant, given: Mapping[str, str]) -> Entrant:
+    """Give a class these parameters, over any that it has, and a name that shows them."""
+    if not (bot.command and class_in(bot.command)):
+        raise InputError(f"only a Python class, such as bot.py:MyBot, has parameters, and {bot.name} is none")
+    target, written = split_target(bot.command)
+    command = f"{target}:{write_parameters(read_parameters(written) | dict(given))}"
+    check_parameters(bot.name, command, Path(bot.folder))
+    return replace(bot, name=_name_with(bot.name, write_parameters(given)), command=command)
 
 
 def _checked(name: str) -> str:

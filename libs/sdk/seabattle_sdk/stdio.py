@@ -21,6 +21,7 @@ from seabattle_protocol.messages import EDITION, GameOver, Prompt, Show, encode
 from .bot import Bot, first_edition
 from .brains import InlineBrain
 from .game_output import LOG_LINES, GameOutput
+from .parameters import ParameterError, read_parameters, set_parameters, split_target
 from .seat import Seat
 from .showing import rows_of, viewer
 
@@ -35,7 +36,17 @@ class _Prompt(Prompt, tag="prompt"):
 
 
 def load(target: str) -> type[Bot]:
-    """`target` is `FILE.py:Class` or `module:Class`."""
+    """`target` is `FILE.py:Class` or `module:Class`, and may end in parameters, as in `:edge=3,waste=0.5`."""
+    target, written = split_target(target)
+    bot = _class_of(target)
+    try:
+        set_parameters(bot, read_parameters(written))
+    except ParameterError as error:
+        raise SystemExit(str(error)) from None
+    return bot
+
+
+def _class_of(target: str) -> type[Bot]:
     place, _, name = target.rpartition(":")
     if place.endswith(".py"):
         path = os.path.realpath(place)
@@ -122,6 +133,11 @@ class _Player:
             self._answers.write(answer + b"\n")
 
 
+def hello_of(bot: type[Bot]) -> bytes:
+    hello = {"type": "hello", "games_at_once": bot.games_at_once, "omit": _NEEDLESS}
+    return msgspec.json.encode(hello, enc_hook=repr)
+
+
 def serve(
     bot: type[Bot],
     prompts: BinaryIO,
@@ -135,8 +151,7 @@ def serve(
         _Player(bot, answers, output, shows=shows),
     )
     # This also tells the bridge that the class has loaded.
-    hello = {"type": "hello", "games_at_once": bot.games_at_once, "omit": _NEEDLESS}
-    answers.write(msgspec.json.encode(hello, enc_hook=repr) + b"\n")
+    answers.write(hello_of(bot) + b"\n")
     for line in prompts:
         if not line.isspace():
             player.hear(read(line))

@@ -22,7 +22,7 @@ def tidied(typed: str | None) -> str | None:
     return typed and typed_account(typed)
 
 
-BOT_HELP = "random, hunter, admiral, NAME=COMMAND, NAME=file.py:Class, @NAME, or @NAME:VERSION."
+BOT_HELP = "random, hunter, admiral, NAME=COMMAND, NAME=file.py:Class[:edge=3,…], @NAME, or @NAME:VERSION."
 
 Bot = Annotated[str, Argument(metavar="BOT", help=BOT_HELP)]
 Id = Annotated[str, Argument(metavar="ID", callback=tidied)]

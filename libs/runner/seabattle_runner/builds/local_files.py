@@ -8,7 +8,7 @@ from pathlib import Path
 from ..hand_ins.archives import Files
 from ..hand_ins.folders import read_path
 from ..hand_ins.tidying import tidy
-from ..processes.program import SDK_TARGET, ProgramError, needs_shell
+from ..processes.program import ProgramError, class_in, needs_shell
 from ..sandbox.machine import this_machine
 
 
@@ -21,9 +21,8 @@ def files_of(command: str, folder: Path, leaving_out: Collection[Path]) -> Files
         files = tidy(read_path(path, leaving_out=leaving_out))
         is_compiled = path.is_file() and files.get(path.name, b"").startswith(b"\x7fELF")
         return _with_setting(files, "run", shlex.quote(f"./{path.name}")) if is_compiled else files
-    file, _, kind = command.rpartition(":")
-    if SDK_TARGET.fullmatch(command) and (path := existing(file, folder)):
-        return _with_setting(read_path(path), "main", f"{path.name}:{kind}")
+    if (named := class_in(command)) and (path := existing(named[0], folder)):
+        return _with_setting(read_path(path), "main", f"{path.name}:{named[1]}")
     if needs_shell(command):
         raise ProgramError(
             f"a sandbox takes no shell command; give a folder whose bot.toml has {command[:200]!r}"
@@ -34,13 +33,13 @@ def files_of(command: str, folder: Path, leaving_out: Collection[Path]) -> Files
         raise ProgramError(f"cannot read the command {command[:200]!r}: {error}") from None
     files = {}
     for number, word in enumerate(words):
-        file, colon, kind = word.rpartition(":") if SDK_TARGET.fullmatch(word) else (word, "", "")
+        file, kind = class_in(word) or (word, "")
         path = existing(file, folder)
         if path and not any(map(path.resolve().is_relative_to, this_machine().shown)):
             inside = f"{path.resolve().name}/" if path.is_dir() else ""
             taken = read_path(path, leaving_out=leaving_out) if inside else {path.name: _bytes_of(path)}
             files |= {inside + name: data for name, data in taken.items()}
-            words[number] = f"./{inside or path.name}{colon}{kind}"
+            words[number] = f"./{inside or path.name}" + (kind and f":{kind}")
         elif not path and len(words) == 1 and ("/" in word or "." in word):
             raise ProgramError(f"there is no file {str(folder / file)[:300]}")
     return _with_setting(files, "run", f"exec {shlex.join(words)}")

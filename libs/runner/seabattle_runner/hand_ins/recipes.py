@@ -26,8 +26,8 @@ class Recipe(Struct, frozen=True):
     """
 
     language: Language
-    # Python: `file.py` or `file.py:Class`. JavaScript: the file. Java: the main class's qualified name.
-    # Rust: the crate's root file, or `Cargo.toml` if it needs Cargo.
+    # Python: `file.py`, or `file.py:Class` with any parameters. JavaScript: the file.
+    # Java: the main class's qualified name. Rust: the crate's root file, or `Cargo.toml` if it needs Cargo.
     entry: str = ""
     sources: tuple[str, ...] = ()  # C, C++ and Java: the files to compile together.
     edition: str = "2021"  # Rust's.
@@ -50,6 +50,10 @@ def recipe_of(files: Files) -> Recipe:
                 f"or leave build out, and the arena compiles {shown(bot.file)} itself",
             )
         recipe = _recipe(bot, files)
+        if settings.parameters:
+            if not (recipe.language == "python" and bot.kind):
+                raise settings.error("main", "only a Python class takes parameters")
+            recipe = replace(recipe, entry=f"{recipe.entry}:{settings.parameters}")
     return replace(recipe, build=settings.build, rules=settings.rules)
 
 

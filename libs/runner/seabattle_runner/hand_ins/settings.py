@@ -8,6 +8,7 @@ from typing import Any, get_args
 from seabattle_engine import RulesError, ruleset
 from seabattle_engine.ruleset_parser import suggest
 from seabattle_errors import InputError
+from seabattle_sdk.parameters import read_parameters, split_target
 
 from .bounds import Files
 from .languages.candidates import Language, is_aside
@@ -42,8 +43,16 @@ class Settings:
         self.run, self.build, self.main = map(self._words, ("run", "build", "main"))
         if self.run and self.main:
             raise self.error("main", "run already says what plays; leave out either main or run")
-        if self.run and _CLASS.fullmatch(self.run):  # As on the command line. No shell could run it.
+        # As on the command line. No shell could run it.
+        if self.run and _CLASS.fullmatch(split_target(self.run)[0]):
             self.run, self.main = None, self.run
+        self.parameters = ""
+        if self.main:
+            self.main, self.parameters = split_target(self.main)
+            try:
+                read_parameters(self.parameters)
+            except InputError as error:
+                raise self.error("main", error) from None
         self.language = self._language()
         self.rules = self._rules()
 

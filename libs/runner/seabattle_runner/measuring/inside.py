@@ -16,11 +16,13 @@ import msgspec
 
 from seabattle_engine import Event, FleetPlaced, GameStarted, decide, evolve, seen_by, start
 from seabattle_engine.events import FleetSecret
+from seabattle_protocol.lines import LineError
 from seabattle_sdk import Bot, View
 from seabattle_sdk.bot import new_bot, think
 from seabattle_sdk.brains import CRASHED
-from seabattle_sdk.stdio import load
+from seabattle_sdk.stdio import hello_of, load
 
+from ..processes.bot_output import read_hello
 from .clearing import Target, harmless_move, result_of
 
 # JSON has neither of these bytes.
@@ -97,6 +99,10 @@ def main(target: str) -> None:
         os.dup2(nothing.fileno(), 0)
         os.dup2(2, 1)
         bot = load(target)
+        try:  # It has no use here, but a class that is measured should be one that can play.
+            read_hello(msgspec.json.decode(hello_of(bot)))
+        except LineError as error:
+            raise SystemExit(str(error)) from None
         for stream in (1, 2):  # What it prints is shown only if it cannot be loaded.
             os.dup2(nothing.fileno(), stream)
         for line in jobs:

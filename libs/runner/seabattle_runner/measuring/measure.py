@@ -22,7 +22,7 @@ from .workers import on_all_cores
 
 Boards: TypeAlias = Iterable[Board]
 ROW_COLUMNS = ("board", "shooter", "hider", "shots", "failure", "fleet")
-_MOST_BOTS = 32
+MOST_BOTS = 32
 _HOPELESS = 3
 
 
@@ -72,6 +72,8 @@ class Plan:
     move_ms: int
     track: Callable[[Boards], Boards] = iter
     take_row: Callable[[list[object]], object] | None = None  # With `ROW_COLUMNS`, in the boards' order.
+    first: int = 1  # The first board's number. Boards with other numbers are drawn anew.
+    seeded_as: Mapping[str, str] = field(default_factory=dict)  # Bots that take another's random numbers.
 
 
 def measure(bots: Sequence[Entrant], plan: Plan, fleets: Entrant | FleetList | None = None) -> Measurement:
@@ -101,15 +103,15 @@ def measure_hiding(hiders: Sequence[Entrant], shooters: Sequence[Entrant], plan:
 
 
 def _run(shooters: Sequence[Entrant], sources: Mapping[str, Source], plan: Plan) -> "_Tally":
-    if (count := len(shooters) * len(sources)) > _MOST_BOTS:
+    if (count := len(shooters) * len(sources)) > MOST_BOTS:
         what = "bots" if len(sources) == 1 else "pairs of a hider and a shooter"
-        raise InputError(f"{_MOST_BOTS} {what} can be measured at once, and these are {count:,}")
+        raise InputError(f"{MOST_BOTS} {what} can be measured at once, and these are {count:,}")
     rules = replace(plan.rules, rounds=None)
-    trial = Trial(shooters, rules, list(sources.values()), base_seed(plan.seed), plan.move_ms)
+    trial = Trial(shooters, rules, list(sources.values()), base_seed(plan.seed), plan.move_ms, plan.seeded_as)
     tally = _Tally([_Record(bot.name, hider) for hider in sources for bot in shooters])
-    with closing(on_all_cores(trial, plan.games)) as boards:
+    with closing(on_all_cores(trial, range(plan.first, plan.first + plan.games))) as boards:
         next(boards)  # The workers are forked before `track` can start a thread.
-        for number, results in plan.track(_in_order(boards)):
+        for number, results in plan.track(_in_order(boards, plan.first)):
             tally.add(results)
             for one, result in zip(tally.records, results, strict=True):
                 if plan.take_row:
@@ -121,8 +123,8 @@ def _run(shooters: Sequence[Entrant], sources: Mapping[str, Source], plan: Plan)
     return tally
 
 
-def _in_order(boards: Boards) -> Iterator[Board]:
-    early, due = dict[int, Board](), 1
+def _in_order(boards: Boards, due: int) -> Iterator[Board]:
+    early = dict[int, Board]()
     for board in boards:
         early[board.number] = board
         while due in early:

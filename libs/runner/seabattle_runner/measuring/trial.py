@@ -1,7 +1,7 @@
 """Starts the bots of a measurement, and has each clear the same boards."""
 
 import sys
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -38,6 +38,7 @@ class Trial:
     sources: Sequence[Source]
     seed: str
     move_ms: int
+    seeded_as: Mapping[str, str]
 
 
 class Board(NamedTuple):
@@ -54,7 +55,7 @@ async def start_trial(trial: Trial) -> AsyncIterator[Callable[[range], Awaitable
         launcher = LocalLauncher(pool.clock)
         closing.push_async_callback(launcher.close)
         for bot in trial.bots:
-            seeds = partial(derived_seed, trial.seed, bot.name)
+            seeds = partial(derived_seed, trial.seed, trial.seeded_as.get(bot.name, bot.name))
             # A bot that hides takes part in the game, and that can only be by prompts.
             if not hiding and (program := _inside(bot)):
                 shooters.append(watched := WatchedShooter(program, launcher, seeds, setup))
@@ -64,7 +65,7 @@ async def start_trial(trial: Trial) -> AsyncIterator[Callable[[range], Awaitable
         hiders = {}
         for bot in hiding:
             # Under a name of its own, since the same bot may both fire and hide.
-            seeds = partial(derived_seed, trial.seed, "hiding", bot.name)
+            seeds = partial(derived_seed, trial.seed, "hiding", trial.seeded_as.get(bot.name, bot.name))
             hiders[bot.name] = await brain_of(replace(bot, name=f"{bot.name} (hiding)"), pool, seeds, cores=1)
         prompted = [*hiders.values(), *(one.brain for one in shooters if isinstance(one, PromptedShooter))]
 

@@ -18,7 +18,7 @@ from .trial import Board, Trial, start_trial
 _LARGEST_BATCH, _QUICK_SECONDS = 64, 0.5
 
 
-def on_all_cores(trial: Trial, games: int) -> Generator[Board, None, None]:
+def on_all_cores(trial: Trial, numbers: range) -> Generator[Board, None, None]:
     """Clear boards on every core.
 
     Yield one with no results once the workers are started, then each once it is done.
@@ -26,11 +26,11 @@ def on_all_cores(trial: Trial, games: int) -> Generator[Board, None, None]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     forks, workers, pipes = multiprocessing.get_context("fork"), [], list[Connection]()
     try:
-        for first in range(1, min(cores, games) + 1):
+        for first in range(min(cores, len(numbers))):
             ours, theirs = forks.Pipe(duplex=False)
             pipes.append(ours)
             workers.append(
-                forks.Process(target=_work, args=(trial, range(first, games + 1, cores), theirs, pipes))
+                forks.Process(target=_work, args=(trial, numbers[first::cores], theirs, pipes))
             )
             workers[-1].start()
             theirs.close()

@@ -9,13 +9,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from seabattle_errors import InputError
+from seabattle_sdk.parameters import ParameterError, read_parameters, split_target
 
 from ..sandbox.limits import Sandbox
 
 # Our matrices are small, and after each of them numpy's idle threads would spin on every core.
 ONE_THREAD = ("OPENBLAS_NUM_THREADS", "1")
 SDK_MODULE = "seabattle_sdk.stdio"
-SDK_TARGET = re.compile(r".+\.py:[^\W\d]\w*")
+_SDK_TARGET = re.compile(r".+\.py:[^\W\d]\w*")
+_MISPLACED = re.compile(r"[^\s=]+:\w+=\S*")
 _SDK_CLASS = re.compile(r"^class (\w+)\((?:\w+\.)?Bot\)", re.MULTILINE)
 _SOURCE_CHARACTERS = 1_000_000
 _SCRIPT = re.compile(r"[^-].*\.(py|js|mjs|cjs|ts|rb|pl|php|lua|sh|jar|java|exe|dll|r|jl)", re.IGNORECASE)
@@ -56,6 +58,28 @@ def sdk_program(name: str, target: str, folder: Path) -> Program:
     return Program(name, (sys.executable, "-P", "-m", SDK_MODULE, target), folder, greets=True)
 
 
+def class_in(command: str) -> tuple[str, str] | None:
+    """Give the file of `file.py:Class`, and the class with any parameters. None for another command."""
+    target, written = split_target(command)
+    if not _SDK_TARGET.fullmatch(target):
+        return None
+    file, _, kind = target.rpartition(":")
+    return file, f"{kind}:{written}" if written else kind
+
+
+def check_parameters(name: str, command: str, folder: Path) -> None:
+    """Refuse parameters that cannot be read, or that follow something other than a class."""
+    try:
+        read_parameters(split_target(command)[1])
+    except ParameterError as error:
+        raise ProgramError(f"cannot start {name}: {error}") from None
+    if not class_in(command) and _MISPLACED.fullmatch(command) and not os.path.exists(folder / command):  # noqa: PTH110
+        raise ProgramError(
+            f"cannot start {name}: only a Python class takes parameters, as in bot.py:MyBot:edge=3, "
+            f"and {command[:200]!r} names none"
+        )
+
+
 def needs_shell(command: str) -> bool:
     return _NEEDS_SHELL.search(_QUOTED.sub("", command)) is not None
 
@@ -68,9 +92,10 @@ def program_of(name: str, command: str, folder: Path) -> Program:
     command = command.strip()
     if "\0" in command:
         raise ProgramError(f"the command of {name} holds a NUL character")
-    if SDK_TARGET.fullmatch(command) and SDK_MODULE not in command:
-        path, _, kind = command.rpartition(":")
-        _refuse_launcher(name, command, folder)
+    check_parameters(name, command, folder)
+    if (named := class_in(command)) and SDK_MODULE not in command:
+        path, kind = named
+        _refuse_launcher(name, path, kind, folder)
         return sdk_program(name, f"{_existing(name, os.path.expanduser(path), folder)}:{kind}", folder)  # noqa: PTH111
     if meant := _meant_instead(command, folder):
         raise ProgramError(f"{command} is not a program that can play; did you mean {meant}?")
@@ -95,16 +120,16 @@ def program_of(name: str, command: str, folder: Path) -> Program:
     return Program(name, argv, folder, greets=SDK_MODULE in words, remark=remark)
 
 
-def _refuse_launcher(name: str, command: str, folder: Path) -> None:
+def _refuse_launcher(name: str, path: str, kind: str, folder: Path) -> None:
     """Refuse `uv run bot.py:MyBot` and the like, where no file has that whole name."""
-    launcher, _, target = command.rpartition(" ")
-    if not launcher or _is_file(folder / os.path.expanduser(command.rpartition(":")[0])):  # noqa: PTH111
+    launcher, _, file = path.rpartition(" ")
+    if not launcher or _is_file(folder / os.path.expanduser(path)):  # noqa: PTH111
         return
-    first = launcher.split()[0]
-    if shutil.which(first) or _is_file(folder / first) or _is_file(folder / target.rpartition(":")[0]):
+    first, target = launcher.split()[0], f"{file}:{kind}"
+    if shutil.which(first) or _is_file(folder / first) or _is_file(folder / file):
         python = launcher if re.search(r"python[\d.]*( -\w+)*$", launcher) else f"{launcher} python"
         raise ProgramError(
-            f"cannot start {name}: {command.rpartition(':')[0][:200]!r} was read as one file's name, "
+            f"cannot start {name}: {path[:200]!r} was read as one file's name, "
             f"and there is no such file in {folder}. "
             f"To run the class in seabattle's own Python, write {name}={target}. For another Python "
             f"that has seabattle installed, write '{name}={python} -m {SDK_MODULE} {target}'"

@@ -27,6 +27,8 @@ from seabattle_runner.measuring.measure import (
     measure,
     measure_hiding,
 )
+from seabattle_runner.measuring.varying import MANY, Figures, Variation, grid_of, vary
+from seabattle_sdk.parameters import write_parameters
 
 from ...options import (
     BOT_HELP,
@@ -69,6 +71,14 @@ def measure_bots(
         list[str] | None,
         Option(metavar="BOT", help="A shooter for --hiding: admiral unless set. Repeat it for more."),
     ] = None,
+    varied: Annotated[
+        list[str] | None,
+        Option(
+            "--vary",
+            metavar="NAME=A,B,C",
+            help="Try each value of a parameter of the first bot's class. Repeat it for a grid.",
+        ),
+    ] = None,
     rows: Annotated[Path | None, Option(metavar="FILE", help="Write a row of CSV for each board.")] = None,
     sandboxed: Sandboxed = False,
     as_json: Json = False,
@@ -79,20 +89,20 @@ def measure_bots(
     if hiding and fleets is not None:
         raise InputError("with --hiding the fleets are the bots' own, so leave --fleets out")
 
-    def ready(some: Sequence[str]) -> list[Entrant]:
-        return asyncio.run(built(with_unique_names([entrant_of(spec, sandboxed=sandboxed) for spec in some])))
+    def named(some: Sequence[str]) -> list[Entrant]:
+        return with_unique_names([entrant_of(spec, sandboxed=sandboxed) for spec in some])
 
-    ruleset = read_rules(rules)
-    bots, source = ready(specs), None if fleets is None else _listed(fleets, ruleset) or ready([fleets])[0]
-    if isinstance(source, FleetList) and 1 < len(source.fleets) < games:
-        games, asked = len(source.fleets), games
-        print(
-            plain(
-                f"{fleets} has only {games:,} fleets, so --games is cut from {asked:,} to {games:,}: "
-                "the same boards again would make the interval look too narrow."
-            ),
-            file=sys.stderr,
-        )
+    def ready(some: Sequence[Entrant]) -> list[Entrant]:
+        return asyncio.run(built(some))
+
+    def run(some: list[Entrant], plan: Plan) -> Figures:
+        return measure_hiding(ready(some), shooters, plan) if hiding else measure(ready(some), plan, source)
+
+    ruleset, bots, grid = read_rules(rules), named(specs), grid_of(varied) if varied else []
+    source = None if fleets is None else _listed(fleets, ruleset) or ready(named([fleets]))[0]
+    shooters = ready(named(against or ["admiral"])) if hiding else []
+    if isinstance(source, FleetList):
+        games = _games_from(source, games, is_confirmed=len(grid) >= MANY)
     if ruleset.rounds:
         print("Each board is cleared to the end, so `rounds` is left out.", file=sys.stderr)
     with _rows_to(rows, fleets) as take_row:
@@ -104,12 +114,31 @@ def measure_bots(
             lambda boards: with_progress(boards, games, "boards", quiet=as_json),
             take_row,
         )
-        if hiding:
-            (print_json if as_json else _show_hiding)(
-                measure_hiding(bots, ready(against or ["admiral"]), plan)
-            )
+        if grid:
+            (_print_variation if as_json else _show_variation)(vary(bots, grid, plan, run))
+        elif as_json:
+            print_json(run(bots, plan))
+        elif isinstance(found := run(bots, plan), HidingMeasurement):
+            _show_hiding(found)
         else:
-            (print_json if as_json else _show)(measure(bots, plan, source))
+            _show(found)
+
+
+def _games_from(source: FleetList, asked: int, *, is_confirmed: bool) -> int:
+    """Give as many of the boards as a file has fleets for. A single fleet is meant to be played again."""
+    count, parts = len(source.fleets), 2 if is_confirmed else 1
+    if count == 1 or count >= asked * parts:
+        return asked
+    if (games := count // parts) < 2:
+        raise InputError(f"{source.name} has {count} fleets, and to confirm the best setting takes at least 4")
+    why = (
+        "the other half are kept to confirm the best setting"
+        if is_confirmed
+        else "the same boards again would make the interval look too narrow"
+    )
+    cut = f"--games is cut from {asked:,} to {games:,}"
+    print(plain(f"{source.name} has only {count:,} fleets, so {cut}: {why}."), file=sys.stderr)
+    return games
 
 
 def _listed(spec: str, rules: Ruleset) -> FleetList | None:
@@ -139,9 +168,17 @@ def _rows_to(path: Path | None, fleets: str | None) -> Iterator[Callable[[list[o
         yield lambda row: file.write(csv_lines(row))
 
 
+def _print_heading(found: Figures) -> None:
+    if isinstance(found, HidingMeasurement):
+        text = f"{count(found.games, 'fleet')} of each bot under {found.rules}. More shots are better."
+    else:
+        source = _METHODS[found.sampling].format(found.fleets)
+        text = f"{count(found.games, 'board')} of {found.rules}, {source}"
+    print(plain(text), end="\n\n")
+
+
 def _show(found: Measurement) -> None:
-    source = _METHODS[found.sampling].format(found.fleets)
-    print(plain(f"{count(found.games, 'board')} of {found.rules}, {source}"), end="\n\n")
+    _print_heading(found)
     rows = (
         [
             bot["bot"],
@@ -161,10 +198,7 @@ def _show(found: Measurement) -> None:
 
 
 def _show_hiding(found: HidingMeasurement) -> None:
-    print(
-        plain(f"{count(found.games, 'fleet')} of each bot under {found.rules}. More shots are better."),
-        end="\n\n",
-    )
+    _print_heading(found)
     rows = ([row["bot"], row["shooter"], f"{row['mean_shots']:.2f}", _span(row, ".2f")] for row in found.bots)
     print_table(["fleets of", "against", ">last, in shots", "95% interval"], rows)
     print()
@@ -176,6 +210,72 @@ def _show_hiding(found: HidingMeasurement) -> None:
             print(f"These fleets cannot tell {bot} and {rival} apart {figures}.")
         else:
             print(f"{bot} hides {'better' if difference > 0 else 'worse'} than {rival} {figures}.")
+
+
+def _print_variation(tried: Variation) -> None:
+    print_json(vars(tried.found) | {"best": tried.best, "confirmation": tried.confirmation})
+
+
+def _show_variation(tried: Variation) -> None:
+    found, again = tried.found, tried.confirmation
+    labels = {row["bot"]: write_parameters(row["parameters"]) for row in found.bots if "parameters" in row}
+    best, settings = plain(labels[tried.best]), len(labels)
+    _print_heading(found)
+    _show_settings(found, tried.best, labels)
+    among = [pair for pair in found.pairs if pair["bot"] in labels and pair["rival"] in labels]
+    if among and all(pair["low"] == pair["high"] == 0 for pair in among):
+        print("All settings took the same shots on every board. Does the bot read the parameter, or set it anew?")
+    elif again:
+        print(f"{best} did best here. But the best of {settings} is flattered, since luck helped to choose it.")
+    if again:
+        print(f"So that the choice does not colour the figures, here are {count(again.games, 'new board')}:\n")
+        labels[tried.base] = f"{tried.base} as it is"
+        _show_settings(again, tried.best, labels)
+    if any(pair["low"] or pair["high"] for pair in among):
+        _conclude(again or found, tried.best, labels)
+
+
+def _from(best: str, row: dict[str, Any], found: Figures) -> dict[str, Any] | None:
+    """Give a row's paired difference from the best setting, or None for that setting's own."""
+    for pair in found.pairs:
+        if pair.get("shooter") == row.get("shooter"):
+            if (pair["bot"], pair["rival"]) == (row["bot"], best):
+                return pair
+            if (pair["bot"], pair["rival"]) == (best, row["bot"]):
+                turned = {"mean_difference": "mean_difference", "low": "high", "high": "low"}
+                return {key: 0 - pair[other] for key, other in turned.items()}
+    return None
+
+
+def _show_settings(found: Figures, best: str, labels: dict[str, str]) -> None:
+    is_hiding = isinstance(found, HidingMeasurement)
+    rows = (
+        [
+            labels.get(row["bot"], row["bot"]),
+            f"{row['mean_shots']:.2f}",
+            _span(row, ".2f"),
+            f"{pair['mean_difference']:+.2f}" if (pair := _from(best, row, found)) else "",
+            _span(pair, "+.2f") if pair else "",
+            row["shooter"] if is_hiding else f"{row['thinking_ms']:.2f}",
+        ]
+        for row in found.bots
+    )
+    paired, last = f">less {plain(labels[best])}", "against" if is_hiding else ">ms an answer"
+    print_table(["setting", ">mean shots", "95% interval", paired, "95% interval", last], rows)
+    print()
+    _failures(found.bots, "shooter" if is_hiding else "bot")
+
+
+def _conclude(found: Figures, best: str, labels: dict[str, str]) -> None:
+    for row in found.bots:
+        if pair := _from(best, row, found):
+            one, other = labels[best], labels.get(row["bot"], row["bot"])
+            against = f" against {row['shooter']}" if "shooter" in row else ""
+            if pair["low"] <= 0 <= pair["high"]:
+                print(plain(f"These boards cannot tell {one} and {other} apart{against}."))
+            else:
+                is_better = (pair["low"] > 0) != isinstance(found, HidingMeasurement)
+                print(plain(f"{one} is {'better' if is_better else 'worse'} than {other}{against}."))
 
 
 def _failures(rows: list[dict[str, Any]], shooter: str) -> None:
