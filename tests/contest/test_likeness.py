@@ -63,6 +63,11 @@ def test_the_manuals_examples_are_free_to_use():
     assert Compared(ada=examples, boris=examples).gaps == {"ada": "little", "boris": "little"}
 
 
+def test_the_wrapper_among_the_examples_is_free_to_use():
+    wrapper = (ROOT / "examples/wrapped/bot.py").read_bytes()
+    assert wrapper in free_to_use().files.values(), "copy it to similar/manual/wrapper.py.txt"
+
+
 @pytest.mark.parametrize("step", range(3))
 def test_those_who_follow_the_guide_are_not_paired(step):
     bot = {"bot.py": guide_steps()[step].read_bytes()}

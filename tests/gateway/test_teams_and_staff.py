@@ -3,15 +3,18 @@
 import io
 import json
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from types import SimpleNamespace
 from zipfile import ZipFile
 
 import pytest
 
+from seabattle_runner.starter_files import STARTERS
 from tests.gateway.sites import on_both
 from tests.support.authors import Student, bot, call
-from tests.support.cli import Cli, rows_of
+from tests.support.cli import Cli, of_type, rows_of
 from tests.support.platforms import needs_sandbox
 from tests.support.sockets import Socket, refusal
 from tests.support.waiting import until
@@ -238,3 +241,40 @@ def test_to_erase_one_member_takes_her_details_and_leaves_the_others_work(served
     served.cli.run("bot", "erase", "breed", "--contest", "erasure", "--yes")
     assert "erased for good" in call(served.organiser_url, "GET", path, 404)["detail"]
     assert made.staff.json("audit", "verify", f"{served.url}/#/contests/erasure")["holds"]
+
+
+@pytest.mark.slow
+def test_a_hand_ins_prompts_have_its_own_seed_and_never_a_rivals(served, tmp_path, laptop):
+    pair = a_class(served, tmp_path, "seeds")
+    ours, source = Student(served, pair.team, pair.aquill.password), STARTERS["python"].read_bytes()
+    for author, remark in ((ours, b"# old"), (ours, b""), (pair.vgull, b"")):
+        author.hand_in({"bot.py": source + remark})
+
+    def trial(rival):
+        wanted = {"rival": rival, "games": 1, "rules": "single-cell"}
+        name = call(ours.url, "POST", f"bots/{pair.team}/trials", json=wanted)["id"]
+        until(lambda: served.get(f"/api/tournaments/{name}").json().get("status") == "finished")
+        return f"{name}-1"
+
+    def repeats(game, player, command, seat=None):
+        """Say whether the prompts, piped into the starter, bring the game's very shots."""
+        events = served.json(f"/api/games/{game}/events")["events"]
+        number = events[0]["players"].index(player)
+        asked = command.run("game", "prompts", game, "--seat", seat or player)
+        program = [sys.executable, "-m", "seabattle_sdk.stdio", f"{STARTERS['python']}:MyBot"]
+        said = subprocess.run(program, input=asked.stdout, capture_output=True, text=True, check=True).stdout
+        again = [one["cell"] for one in of_type(map(json.loads, said.splitlines()), "fire")]
+        is_same = again == [one["cell"] for one in of_type(events, "shot_fired") if one["seat"] == number]
+        assert is_same != ("seed is unknown" in asked.stderr)
+        return is_same
+
+    mate, rival = (Cli(laptop.folder, {"SEABATTLE_ARENA_URL": one.url}) for one in (pair.breed, pair.vgull))
+    game, older = trial("1"), f"{pair.team}-v1"
+    for player in (pair.team, older):
+        assert [repeats(game, player, one) for one in (served.cli, mate, rival)] == [True, True, False]
+    assert repeats(game, pair.team, mate, seat="breed")
+    assert mate.json("audit", "rerun", game, "--seat", older)["same"]
+
+    game = trial(f"@{pair.vgull.name}")  # She has handed in the same files.
+    assert [repeats(game, pair.vgull.name, one) for one in (mate, rival)] == [False, True]
+    assert call(ours.url, "GET", f"bots/{pair.team}/seeds/{game}?player={pair.vgull.name}") is None

@@ -45,7 +45,11 @@ from seabattle_protocol.public_log.checkpoints import (
 from seabattle_protocol.public_log.leaves import CheckpointLine, InclusionLine
 from seabattle_protocol.public_log.tiles import TiledTree, tile_at
 from seabattle_protocol.requests import read_request, request_body
+from seabattle_runner.entrants import entrant_of, with_parameters
+from seabattle_runner.measuring.varying import grid_of
 from seabattle_runner.processes.bot_output import OutputReader, read_hello
+from seabattle_sdk import Bot
+from seabattle_sdk.parameters import read_parameters, set_parameters, split_target
 from seabattle_tournaments.ladders import LadderForm, ladder_of
 from seabattle_tournaments.plans import read_tournament
 from tests.support.cli import ROOT
@@ -112,6 +116,20 @@ def test_rulesets(read, sample):
     for data in mutations(sample.encode()):
         with suppress(InputError):
             read(decoded(data))
+
+
+def test_a_classs_parameters(tmp_path):
+    (tmp_path / "bot.py").touch()
+    for data in mutations(b"bot.py:Mine:edge=3, waste=0.5,bold=yes,style=wide"):
+        with suppress(InputError):
+            bot = entrant_of(text := data.decode(errors="replace"), tmp_path)
+            names.check_name(bot.name)
+            mine = type("Mine", (Bot,), {"edge": 1, "waste": 0.1, "bold": False, "style": ""})
+            set_parameters(mine, read_parameters(split_target(text.strip())[1]))
+    for data in mutations(b"edge=1,2.5, 3"):
+        with suppress(InputError):
+            for setting in grid_of([data.decode(errors="replace"), "waste=0,1"]):
+                names.check_name(with_parameters(entrant_of("bot.py:Mine", tmp_path), setting).name)
 
 
 def test_a_programs_output():

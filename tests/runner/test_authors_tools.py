@@ -1,5 +1,6 @@
 import re
 import shlex
+import shutil
 import subprocess
 
 import pytest
@@ -92,6 +93,7 @@ def test_a_person_plays_the_other_variants(cli, rules, typed, words):
 def test_the_guides_snippets_run(cli):
     """A block that starts with a file's name is saved under it, and each `sh` block is run."""
     cli.env["PATH"] += f":{program('node', 'nodejs').parent}"
+    shutil.copytree(ROOT / "examples/wrapped", cli.folder / "wrapped")
     guide = (ROOT / "docs/writing-a-bot.md").read_text().partition("## Play in someone else's arena")[0]
     blocks = re.findall(r"```(\w+)\n(.*?)```", guide, re.DOTALL)
     assert len(blocks) >= 6

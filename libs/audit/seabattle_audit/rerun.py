@@ -6,8 +6,8 @@ from pathlib import Path
 
 from seabattle_arena import reading
 from seabattle_arena.arena import Arena
-from seabattle_contest.debugging import seat_in
-from seabattle_contest.hand_ins import hand_in_seed, version_files
+from seabattle_contest.debugging import owner_of, seat_in, seed_of
+from seabattle_contest.hand_ins import version_files
 from seabattle_engine import Event, GameFinished, GameStarted, time_out
 from seabattle_errors import CommandError, ForbiddenError, InputError, LoginError, NotFoundError
 from seabattle_protocol import names
@@ -72,7 +72,7 @@ async def rerun(arena: Arena, game: str, who: str, own_files: Path | None, seed:
     async def fetch() -> Files:
         return files
 
-    result = Rerun(game, bot, version, await _seed_of(arena, game, bot) if seed is None else seed)
+    result = Rerun(game, bot, version, await seed_of(arena, history, bot) if seed is None else seed)
     built = await Builds(arena.home / "builds").get(version, fetch, arena.sandbox)
     async with open_pool(arena.warn) as pool:
         brain = await brain_of(
@@ -91,19 +91,13 @@ async def _kept_files(arena: Arena, game: str, bot: str, version: str) -> Files:
             "If you have them, give them with --files PATH"
         )
     try:
-        data = copy.read_bytes() if copy.exists() else await version_files(arena, bot, version)
+        if copy.exists():
+            data = copy.read_bytes()
+        else:
+            data = await version_files(arena, await owner_of(arena, game, bot), version)
     except (LoginError, ForbiddenError, NotFoundError) as error:
         raise type(error)(f"{error}. If you have {bot}'s files, give them with --files PATH") from None
     return unpack("version.zip", data, whole=True)
-
-
-async def _seed_of(arena: Arena, game: str, bot: str) -> int | None:
-    if run := saved_run(arena.home, names.tournament_of(game)):
-        return run.seed_for(bot, game)
-    try:
-        return await hand_in_seed(arena, bot, game)
-    except (LoginError, ForbiddenError, InputError):
-        return None
 
 
 def _answers_in(history: Sequence[Entry], seat: int) -> list[tuple[int, Event]]:

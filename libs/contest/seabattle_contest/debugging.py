@@ -7,23 +7,25 @@ import msgspec
 
 from seabattle_arena import reading
 from seabattle_arena.arena import Arena
-from seabattle_errors import CommandError, InputError
+from seabattle_competition.events import TournamentStarted
+from seabattle_errors import CommandError, ForbiddenError, InputError, LoginError, NotFoundError
 from seabattle_protocol import names
 from seabattle_protocol.entries import Entry, is_over
+from seabattle_protocol.tournament_stream import TOURNAMENT_EVENTS
 from seabattle_readmodel.boards import hand_in_of, listed_names, setup_of
 from seabattle_runner.processes.prompts import replay_prompts
 from seabattle_tournaments.saved_runs import log_path, saved_run
 from seabattle_tournaments.trimming import logs_dropped_until
 
 from .finding import player_called
-from .hand_ins import hand_in_log, readable
+from .hand_ins import hand_in_log, hand_in_seed, readable
 
 _SKEW_MS = 60_000
 
 
 class Prompts(NamedTuple):
     lines: Iterator[bytes]
-    seed_is_known: bool  # If the game's bots were started elsewhere, 0 stands for it.
+    seed_is_known: bool  # If not, 0 stands for it.
 
 
 async def bot_log(arena: Arena, game: str, bot: str) -> str | None:
@@ -53,11 +55,34 @@ async def may_be_dropped(arena: Arena, game: str) -> bool:
 
 
 async def prompts(arena: Arena, game: str, who: str) -> Prompts:
-    """`who` is a seat's number or a player's name."""
+    """`who` is a seat's number, a player's name, or its author's login."""
     history = await reading.history_of(arena, game)
-    seat, run = seat_in(history, who), saved_run(arena.home, names.tournament_of(game))
-    seed = run.seed_for(setup_of(history).players[seat], game) if run else 0
-    return Prompts(replay_prompts(history, seat, seed), run is not None)
+    players = setup_of(history).players
+    if who not in (*listed_names(history), "0", "1"):
+        who = await player_called(arena, who, players)
+    seat = seat_in(history, who)
+    seed = await seed_of(arena, history, players[seat])
+    return Prompts(replay_prompts(history, seat, seed or 0), seed is not None)
+
+
+async def seed_of(arena: Arena, history: Sequence[Entry], player: str) -> int | None:
+    """Give a player's seed, if its run was started here, or if it is a hand-in of whoever asks."""
+    game = history[0].stream
+    if run := saved_run(arena.home, names.tournament_of(game)):
+        return run.seed_for(player, game)
+    if not hand_in_of(history, player):
+        return None
+    try:
+        return await hand_in_seed(arena, await owner_of(arena, game, player), game, player)
+    except (LoginError, ForbiddenError, NotFoundError, InputError):
+        return None
+
+
+async def owner_of(arena: Arena, game: str, player: str) -> str:
+    """Give the account whose version played under a name, which differs for one such as `ada-v2`."""
+    entries = await reading.pages_of(arena)(names.tournament_of(game), 0)
+    players = TOURNAMENT_EVENTS.expect(entries[0], TournamentStarted).players if entries else ()
+    return next((one.owner for one in players if one.name == player and one.owner), player)
 
 
 def seat_in(history: Sequence[Entry], who: str) -> int:

@@ -20,6 +20,7 @@ from seabattle_errors import ConflictError, NotFoundError
 from seabattle_protocol import names
 from seabattle_protocol.entries import is_over
 from seabattle_readmodel.boards import hand_in_of
+from seabattle_readmodel.rulings import tournament_setup
 from seabattle_store import bot_logs, checks, contests, draft_runs, jobs, log, versions
 from seabattle_store.checks import Check
 from seabattle_store.database import Database, time_now
@@ -143,9 +144,14 @@ def readable(printed: bytes) -> str:
 
 
 @use_case("GET /api/bots/{name}/seeds/{game}")
-async def hand_in_seed(arena: LocalArena, name: BotName, game: GameId) -> int | None:
-    """The `seed` of its prompts. It is null unless a worker played her version, and the game is over."""
-    return await arena.database.read(_seed_of, name, game)
+async def hand_in_seed(
+    arena: LocalArena, name: BotName, game: GameId, player: BotName | None = None
+) -> int | None:
+    """The `seed` of its prompts. It is null unless a worker played her version, and the game is over.
+
+    `player` is that version's name in the game, where it is not the account's, such as `ada-v2`.
+    """
+    return await arena.database.read(_seed_of, name, game, player or name)
 
 
 def _due(connection: Connection, name: str | None, author: str | None) -> tuple[str, AssignmentPlan]:
@@ -211,12 +217,18 @@ def is_repeated(held: contests.Held, version: Version, assignment: str | None) -
     return is_last and (assignment is None or counts_for(held, version, assignment))
 
 
-def _seed_of(connection: Connection, bot: str, game: str) -> int | None:
+def _seed_of(connection: Connection, bot: str, game: str, player: str) -> int | None:
     own = {one.version for one in of_account(connection, bot).versions}
     if run := draft_runs.private(connection, bot, names.tournament_of(game)):
         own.add(run.version)
     history = log.histories(connection, [game]).get(game)
-    if not (history and is_over(history) and hand_in_of(history, bot) in own):
+    if not (history and is_over(history) and hand_in_of(history, player) in own):
+        return None
+    # A rival may have handed in the very same files.
+    setup = tournament_setup(connection, names.tournament_of(game))
+    if player != bot and not (
+        setup and any(one.name == player and one.owner == bot for one in setup.players)
+    ):
         return None
     seed = jobs.seed_of(connection, names.tournament_of(game))
-    return None if seed is None else game_seed(seed, bot, game)
+    return None if seed is None else game_seed(seed, player, game)

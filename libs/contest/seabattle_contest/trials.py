@@ -167,7 +167,7 @@ def match_against(
     )
     setup = setup_of(entrants, [rules], games=games, rated=False, **clocks._asdict())
     players = (
-        replace(player, local=True, version=one.version)
+        replace(player, local=True, version=one.version, owner=one.owner)
         for player, one in zip(setup.players, entrants, strict=True)
     )
     command = Start(replace(setup, players=tuple(players)))

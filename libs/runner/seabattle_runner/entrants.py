@@ -33,7 +33,15 @@ from .hand_ins.members import is_junk, is_write_up, junk_among
 from .hand_ins.tidying import version_of
 from .processes.logs import BotLog
 from .processes.pool import Pool
-from .processes.program import ONE_THREAD, Program, ProgramError, check_parameters, class_in, program_of, sdk_program
+from .processes.program import (
+    ONE_THREAD,
+    Program,
+    ProgramError,
+    check_parameters,
+    class_in,
+    program_of,
+    sdk_program,
+)
 from .processes.program_state import ProgramState
 from .processes.stdio_brain import StdioBrain
 from .sandbox.limits import Sandbox
@@ -158,7 +166,9 @@ def unchecked_entrant(spec: str, folder: Path) -> Entrant:
         name, command = _checked(named[1]), named[2].strip()
     elif re.fullmatch(r"\S*[./=]\S*", (parts := split_target(spec))[0]) and not spec.startswith("="):
         path = Path(spec.partition(":")[0])
-        name = _name_with(name_from(path.parent.name if path.stem in ("bot", "main") else path.stem), parts[1])
+        name = _name_with(
+            name_from(path.parent.name if path.stem in ("bot", "main") else path.stem), parts[1]
+        )
         return Entrant(name, spec, str(folder), label=_marked_part(str(path)))
     elif spec and (found := existing(spec, folder)) and found.is_dir():
         raise InputError(

@@ -37,7 +37,9 @@ def grid_of(options: Sequence[str]) -> list[Setting]:
         if not (equals and name.isidentifier() and all(len(value.split()) == 1 for value in values)):
             raise InputError(f"--vary takes a name and its values, as in edge=1,2,3, and not {option[:60]!r}")
         if "=" in written:
-            raise InputError("give each parameter a --vary of its own, as in --vary edge=1,2 --vary waste=0,1")
+            raise InputError(
+                "give each parameter a --vary of its own, as in --vary edge=1,2 --vary waste=0,1"
+            )
         if name in axes or len(set(values)) < len(values):
             raise InputError(f"--vary has {name[:60] if name in axes else f'a value of {name[:60]}'} twice")
         axes[name] = values

@@ -29,9 +29,7 @@ def on_all_cores(trial: Trial, numbers: range) -> Generator[Board, None, None]:
         for first in range(min(cores, len(numbers))):
             ours, theirs = forks.Pipe(duplex=False)
             pipes.append(ours)
-            workers.append(
-                forks.Process(target=_work, args=(trial, numbers[first::cores], theirs, pipes))
-            )
+            workers.append(forks.Process(target=_work, args=(trial, numbers[first::cores], theirs, pipes)))
             workers[-1].start()
             theirs.close()
         yield Board(0, [])

@@ -188,8 +188,8 @@ async def prompts(game: Id, seat: Seat, _: ArenaUrl = None) -> None:
         found = await debugging.prompts(arena, game, seat)
     if not found.seed_is_known:
         print(
-            "This game's bots were not started here, or its run is so old that it has been dropped. "
-            "So its seed is unknown and 0 is used.",
+            "This seat's seed is unknown and 0 is used, so a bot may choose other moves. A hand-in's author "
+            "gets hers with her own --arena URL. A local bot's is where it was started, until it is dropped.",
             file=sys.stderr,
         )
     for line in found.lines:

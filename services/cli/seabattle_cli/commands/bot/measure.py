@@ -130,7 +130,9 @@ def _games_from(source: FleetList, asked: int, *, is_confirmed: bool) -> int:
     if count == 1 or count >= asked * parts:
         return asked
     if (games := count // parts) < 2:
-        raise InputError(f"{source.name} has {count} fleets, and to confirm the best setting takes at least 4")
+        raise InputError(
+            f"{source.name} has {count} fleets, and to confirm the best setting takes at least 4"
+        )
     why = (
         "the other half are kept to confirm the best setting"
         if is_confirmed
@@ -224,15 +226,18 @@ def _show_variation(tried: Variation) -> None:
     _show_settings(found, tried.best, labels)
     among = [pair for pair in found.pairs if pair["bot"] in labels and pair["rival"] in labels]
     if among and all(pair["low"] == pair["high"] == 0 for pair in among):
-        print("All settings took the same shots on every board. Does the bot read the parameter, or set it anew?")
-    elif again:
-        print(f"{best} did best here. But the best of {settings} is flattered, since luck helped to choose it.")
+        print("All settings took the same shots on every board. Does the bot read that parameter?")
+        return
     if again:
-        print(f"So that the choice does not colour the figures, here are {count(again.games, 'new board')}:\n")
-        labels[tried.base] = f"{tried.base} as it is"
+        print(
+            f"{best} did best here. But the best of {settings} is flattered, since luck helped to choose it."
+        )
+        print(
+            f"So that the choice does not colour the figures, here are {count(again.games, 'new board')}:\n"
+        )
+        labels[tried.base] = f"{tried.base} (unchanged)"
         _show_settings(again, tried.best, labels)
-    if any(pair["low"] or pair["high"] for pair in among):
-        _conclude(again or found, tried.best, labels)
+    _conclude(again or found, tried.best, labels)
 
 
 def _from(best: str, row: dict[str, Any], found: Figures) -> dict[str, Any] | None:
@@ -260,9 +265,9 @@ def _show_settings(found: Figures, best: str, labels: dict[str, str]) -> None:
         ]
         for row in found.bots
     )
-    paired, last = f">less {plain(labels[best])}", "against" if is_hiding else ">ms an answer"
-    print_table(["setting", ">mean shots", "95% interval", paired, "95% interval", last], rows)
-    print()
+    last = "against" if is_hiding else ">ms an answer"
+    print_table(["setting", ">mean shots", "95% interval", ">difference", "95% interval", last], rows)
+    print(plain(f"Each difference is from {labels[best]}, paired board by board."), end="\n\n")
     _failures(found.bots, "shooter" if is_hiding else "bot")
 
 
@@ -271,7 +276,9 @@ def _conclude(found: Figures, best: str, labels: dict[str, str]) -> None:
         if pair := _from(best, row, found):
             one, other = labels[best], labels.get(row["bot"], row["bot"])
             against = f" against {row['shooter']}" if "shooter" in row else ""
-            if pair["low"] <= 0 <= pair["high"]:
+            if pair["low"] == pair["high"] == 0:
+                print(plain(f"{one} took the same shots as {other} on every board{against}."))
+            elif pair["low"] <= 0 <= pair["high"]:
                 print(plain(f"These boards cannot tell {one} and {other} apart{against}."))
             else:
                 is_better = (pair["low"] > 0) != isinstance(found, HidingMeasurement)
