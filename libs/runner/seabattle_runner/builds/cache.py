@@ -23,7 +23,7 @@ from ..processes.program import Program
 from ..sandbox.limits import MB, Sandbox
 from ..sandbox.machine import this_machine
 from .building import build
-from .toolchains import Commands, commands_of
+from .toolchains import BUILD_EDITION, Commands, commands_of
 
 # So many builds are kept, and so many bytes. Drafts have room of their own, so they push no version out.
 _KEPT = {False: (200, 2048 * MB), True: (100, 512 * MB)}
@@ -179,7 +179,7 @@ def _machine_key(sandbox: Sandbox) -> str:
     A build is made again if a toolchain changes, or the built-ins that it might copy are forbidden.
     """
     tools = [(tool, Path(tool).stat().st_mtime_ns) for tool in this_machine().toolchains.values()]
-    return sha256(repr((tools, sandbox.limits.built_ins)).encode()).hexdigest()[:8]
+    return sha256(repr((tools, sandbox.limits.built_ins, BUILD_EDITION)).encode()).hexdigest()[:8]
 
 
 def _write(folder: Path, files: Files) -> None:

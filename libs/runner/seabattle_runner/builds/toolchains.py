@@ -1,5 +1,6 @@
 """The commands that build and run a hand-in in each language, as they are inside a sandbox."""
 
+import json
 import posixpath
 import shlex
 from collections.abc import Collection
@@ -11,12 +12,17 @@ from ..processes.program import ONE_THREAD, SDK_MODULE, ProgramError
 from ..sandbox.bubblewrap import BOT
 from ..sandbox.limits import Limits
 from ..sandbox.machine import this_machine
+from .crash_lines import RUST_OPTIONS, c_options, with_crash_lines
 
+BUILD_EDITION = 2  # Raise it when builds that are cached must be made again.
 _OUT = ".built"
 # A runtime must collect its garbage before the sandbox's limit, and needs room beside its heap.
 _HEAP_SHARE = 0.7
 # Left alone, a JVM sizes its heap and its threads by the whole machine.
 _JVM = ("-XX:+UseSerialGC", "-XX:CICompilerCount=2", "-XX:-UsePerfData", "-XX:+ExitOnOutOfMemoryError")
+# A thousand frames of a recursion would push the error's name out of the log.
+_JAVA_FRAMES = "-XX:MaxJavaStackTraceDepth=64"
+_NODE_FRAMES = "--stack-trace-limit=30"  # Its usual ten may all be a library's.
 _CARGO = "cargo install --quiet --offline --jobs 2 --target-dir /tmp/target"
 _HEADERS = (".h", ".hh", ".hpp", ".hxx")
 _HEADER_FOLDERS = 50
@@ -35,7 +41,8 @@ def commands_of(recipe: Recipe, paths: Collection[str], limits: Limits) -> Comma
     `paths` are all the hand-in's files. Raises `ProgramError` if this machine lacks the toolchain.
     """
     heap = int(limits.memory_mb * _HEAP_SHARE)
-    settings = [ONE_THREAD, ("OMP_NUM_THREADS", "1"), ("NODE_OPTIONS", f"--max-old-space-size={heap}")]
+    node = f"--max-old-space-size={heap} {_NODE_FRAMES}"
+    settings = [ONE_THREAD, ("OMP_NUM_THREADS", "1"), ("NODE_OPTIONS", node)]
     jvm = (*_JVM, f"-Xmx{heap}m", "-Dfile.encoding=UTF-8")
     if recipe.run:
         # `exec` is not for a list of commands, and `sh` hands over to a single one by itself.
@@ -58,18 +65,33 @@ def commands_of(recipe: Recipe, paths: Collection[str], limits: Limits) -> Comma
             options = [f"-J{option}" for option in (*jvm, "-XX:TieredStopAtLevel=1")]
             classes = ":".join([_OUT, ".", *jars])
             build = shlex.join([tool, *options, "-encoding", "UTF-8", "-cp", classes, "-d", _OUT, *sources])
-            run = (str(Path(tool).with_name("java")), *jvm, "-cp", classes, recipe.entry)
+            run = (str(Path(tool).with_name("java")), *jvm, _JAVA_FRAMES, "-cp", classes, recipe.entry)
         case "rust" if recipe.entry.endswith("Cargo.toml"):
-            crate = shlex.quote(posixpath.dirname(entry))
-            build = f"{_CARGO} --path {crate} --root {_OUT}"
+            build = _install_crate(tool, posixpath.dirname(entry))
             run = ("/bin/sh", "-c", f"exec {_OUT}/bin/*")
         case "rust":
-            options = ["-O", "-Cstrip=debuginfo", f"-Clinker={this_machine().toolchains.get('c', 'cc')}"]
-            build = shlex.join(
-                [tool, *options, f"--edition={recipe.edition}", "--crate-name=bot", "-o", run[0], entry]
-            )
+            options = ["-O", f"-Clinker={_c_compiler()}", f"--edition={recipe.edition}", "--crate-name=bot"]
+            rustc = shlex.join([tool, *options, "-o", run[0], entry])
+            build = _with_rusts_lines(rustc, shlex.join(RUST_OPTIONS))
     steps = [f"(\n{recipe.build}\n)" if recipe.build else None, build and f"mkdir -p {_OUT} && {build}"]
     return Commands(" && ".join(filter(None, steps)) or None, run, tuple(settings), is_class)
+
+
+def _c_compiler() -> str:
+    return this_machine().toolchains.get("c", "cc")
+
+
+def _with_rusts_lines(command: str, options: str) -> str:
+    return with_crash_lines(command, options, _c_compiler(), f"{BOT}/{_OUT}", is_rust=True)
+
+
+def _install_crate(rustc: str, crate: str) -> str:
+    # Once a target is named, build scripts and macros do not get the options.
+    more = f'--target "$({shlex.quote(rustc)} -vV | sed -n "s/^host: //p")" '
+    settings = (f"build.rustflags={json.dumps(RUST_OPTIONS)}", "profile.release.debug=1")
+    more += shlex.join(word for setting in settings for word in ("--config", setting))
+    cargo = f"{_CARGO} --path {shlex.quote(crate)} --root {_OUT}"
+    return _with_rusts_lines(cargo, more)
 
 
 def _compile_c(tool: str, language: str, sources: list[str], paths: Collection[str]) -> str:
@@ -82,4 +104,5 @@ def _compile_c(tool: str, language: str, sources: list[str], paths: Collection[s
         for path in sources
         for word in ("-x", "c" if path.endswith(".c") else "c++" if language == "cpp" else "c", path)
     ]
-    return shlex.join([tool, "-O2", "-pthread", *options, "-o", f"{_OUT}/bot", *inputs, "-lm"])
+    command = shlex.join([tool, "-O2", "-pthread", *options, "-o", f"{_OUT}/bot", *inputs, "-lm"])
+    return with_crash_lines(command, shlex.join(c_options(tool)), tool, f"{BOT}/{_OUT}")
