@@ -48,6 +48,7 @@ from seabattle_protocol.requests import read_request, request_body
 from seabattle_runner.entrants import entrant_of, with_parameters
 from seabattle_runner.measuring.varying import grid_of
 from seabattle_runner.processes.bot_output import OutputReader, read_hello
+from seabattle_runner.processes.excerpts import first_errors, last_failure, with_own_paths
 from seabattle_sdk import Bot
 from seabattle_sdk.parameters import read_parameters, set_parameters, split_target
 from seabattle_tournaments.ladders import LadderForm, ladder_of
@@ -130,6 +131,17 @@ def test_a_classs_parameters(tmp_path):
         with suppress(InputError):
             for setting in grid_of([data.decode(errors="replace"), "waste=0,1"]):
                 names.check_name(with_parameters(entrant_of("bot.py:Mine", tmp_path), setting).name)
+
+
+def test_a_programs_errors():
+    sample = (
+        b'  File "/bot/a.py", line 3\n    f()\nKeyError\nCaused by: Error\n\tat a.B.c(B.java:1)\n'
+        b"/bot/a.js:1\nError\n    at file:///bot/%D0%B0.mjs:1:2\n    at node:fs:1:2\n./a.c:1:2: error: no\n"
+    )
+    for data in mutations(sample):
+        text = with_own_paths(data).decode(errors="replace")
+        assert len(last_failure(text)) < 8100
+    assert len(first_errors(sample.decode() * 9000)) < 30_000
 
 
 def test_a_programs_output():

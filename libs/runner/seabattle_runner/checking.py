@@ -31,6 +31,7 @@ from seabattle_sdk.brains import Brain, derived_seed
 
 from .cpu_usage import tree_cpu_seconds
 from .entrants import Entrant, brain_of
+from .processes.local_game import LocalGame
 from .processes.pool import Pool, open_pool
 from .processes.process import Process
 from .processes.stdio_brain import StdioBrain
@@ -80,7 +81,7 @@ class Finding:
             return [*well, f"warn  {self.warning}"] if self.warning else well
         good = sum(self.answered.values())
         said = f"FAIL  {self.rules}, after {good:,} good answer{'s' * (good != 1)}: {self.problem}"
-        return [said, *(f"      | {line[:200]}" for line in (self.printed or "").splitlines())]
+        return [said, *(f"      | {line}" for line in (self.printed or "").splitlines())]
 
 
 class CheckedGame:
@@ -163,9 +164,9 @@ class CheckedGame:
         answer, began = sparring.ask_bot(), time.monotonic()
         local = self._brain.games[self.id] if isinstance(self._brain, StdioBrain) else None
         event, *_ = await sparring.take_answer(answer)
-        finding.problem = _problem(event, want, limit_ms, local.hint if local else None)
+        finding.problem = _problem(event, want, limit_ms, local)
         if finding.problem:
-            finding.printed = local.log.tail() if local else None
+            finding.printed = await local.last_printed() if local else None
             finding.is_late = isinstance(event, GameFinished) and event.reason == "timeout"
             if finding.is_late and sum(self._times_ms) > limit_ms < self._setup.move_ms:
                 finding.problem = self._out_of_time()
@@ -204,7 +205,7 @@ def _rival_command(game: Game, random: Random, *, hurried: bool) -> Command:
     return random_command(game, 1, random)
 
 
-def _problem(event: Event, want: str, limit_ms: int, hint: str | None) -> str | None:
+def _problem(event: Event, want: str, limit_ms: int, local: LocalGame | None) -> str | None:
     if isinstance(event, CommandRejected) and event.secret:
         form = (
             f"; an answer looks like {_FORMS[want]}"
@@ -214,7 +215,10 @@ def _problem(event: Event, want: str, limit_ms: int, hint: str | None) -> str | 
         return f"its answer to {want} was rejected: {event.secret.message}{form}"
     if not isinstance(event, GameFinished):
         return None
+    if event.reason == "timeout" and local and local.was_asked_where:
+        return f"no answer in {limit_ms / 1000:g} s: it was asked for {want}, and was still thinking"
     if event.reason == "timeout":
+        hint = local.hint if local else None
         return (
             f"no answer in {limit_ms / 1000:g} s: {f'{hint}.' if hint else 'does it flush its output?'} "
             f"It was asked for {want}, and must print one line of JSON like {_FORMS[want]}"

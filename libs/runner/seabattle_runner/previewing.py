@@ -20,7 +20,6 @@ from seabattle_service.offload import offload
 from seabattle_service.tasks import first_to_end
 
 from .entrants import Entrant, brain_of
-from .processes.logs import BotLog
 from .processes.pool import open_pool
 from .processes.program import ProgramError
 from .processes.stdio_brain import StdioBrain
@@ -51,7 +50,7 @@ class Tally:
             return ["warn  it is too slow to finish a game in the time that a preview has"]
         lost = " and ".join(f"{times:,} {_FAULTS[reason]}" for reason, times in self.faults.most_common())
         said = [f"warn  of {self.games:,} games, it lost {lost}"] if lost else []
-        return [*said, *(f"      | {line[:200]}" for line in self.printed.splitlines())]
+        return [*said, *(f"      | {line}" for line in self.printed.splitlines())]
 
 
 class Preview(NamedTuple):
@@ -118,15 +117,17 @@ def _games(
 
 
 async def _play(game: str, setup: GameStarted, brain: Brain, rival: Brain, tally: Tally) -> None:
-    sparring, log = Sparring(game, setup, brain, rival, timed=True), BotLog()
+    sparring, local = Sparring(game, setup, brain, rival, timed=True), None
     while not (outcome := sparring.stream.game.outcome):
         seat = 1 if sparring.stream.game.wants(1) else 0
         answer = sparring.ask_bot(seat)
         if seat == 0 and isinstance(brain, StdioBrain):
-            log = brain.games[game].log
+            local = brain.games[game]
         await sparring.take_answer(answer, seat)
     tally.games += 1
     tally.wins += outcome.winner == 0
     if outcome.winner != 0 and outcome.reason in _FAULTS:
-        tally.printed = tally.printed if tally.faults else log.tail()
+        is_first = not tally.faults
         tally.faults[outcome.reason] += 1
+        if is_first and local:
+            tally.printed = await local.last_printed()

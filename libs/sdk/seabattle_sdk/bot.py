@@ -93,6 +93,12 @@ def think(bot: Bot, view: View, seed: int, turn: int) -> Command:
         _step.reset(before)
 
 
+def asked_method(bot: Bot, view: View) -> object:
+    """Give the bot's own method that answers this view."""
+    want = view.state.wants(view.seat) or "place_fleet"
+    return bot.fire if getattr(type(bot), want) is Bot.fire_salvo else getattr(bot, want)
+
+
 def _command(bot: Bot, view: View) -> Command:
     match view.state.wants(view.seat):
         case "fire":

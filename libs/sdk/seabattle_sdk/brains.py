@@ -2,7 +2,6 @@
 
 import sys
 import threading
-import traceback
 from collections.abc import Awaitable, Callable
 from hashlib import blake2b
 from typing import Protocol, TypeAlias
@@ -10,8 +9,9 @@ from typing import Protocol, TypeAlias
 from seabattle_engine import Command, Resign
 from seabattle_protocol.messages import GameOver, command_line
 
-from .bot import Bot, new_bot, think
+from .bot import Bot, asked_method, new_bot, think
 from .seat import Seat
+from .tracebacks import described
 from .view import View
 
 # A command's line, now or later. None means that the bot has run out of time.
@@ -65,16 +65,19 @@ class InlineBrain:
                 self._playing[game] = new_bot(self._make, seed), seed
             bot, seed = self._playing[game]
             return think(bot, view, seed, turn)
-        except (Exception, SystemExit):
-            print(f"The bot failed in game {game}, and loses it.\n{traceback.format_exc()}", file=sys.stderr)
+        except (Exception, SystemExit) as error:
+            playing = self._playing.get(game)
+            method = asked_method(playing[0], view) if playing else getattr(self._make, "__init__", None)
+            said = described(error, method)
+            print(f"The bot failed in game {game}, and loses it.\n{said}", file=sys.stderr)
             return CRASHED
 
     def _farewell(self, game: str, view: View) -> None:
         try:
             if playing := self._playing.pop(game, None):
                 playing[0].game_over(view)
-        except (Exception, SystemExit):
-            traceback.print_exc()
+        except (Exception, SystemExit) as error:
+            print(described(error), end="", file=sys.stderr)
 
 
 class ThreadBrain(InlineBrain):

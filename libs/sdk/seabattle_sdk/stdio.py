@@ -10,7 +10,6 @@ import os
 import signal
 import sys
 import time
-import traceback
 from types import FrameType
 from typing import Any, BinaryIO
 
@@ -24,10 +23,11 @@ from .game_output import LOG_LINES, GameOutput
 from .parameters import ParameterError, read_parameters, set_parameters, split_target
 from .seat import Seat
 from .showing import rows_of, viewer
+from .tracebacks import LATE_HERE, described, stack_at
 
 # A `View` is made from the events.
 _NEEDLESS = ("rules", "view", "suggestion")
-_GIVEN_UP = "the time for this move ran out here"
+_GIVEN_UP = "this move was given up here"
 
 
 class _Prompt(Prompt, tag="prompt"):
@@ -55,7 +55,10 @@ def _class_of(target: str) -> type[Bot]:
         spec = importlib.util.spec_from_file_location("seabattle_user_bot", path)
         assert spec and spec.loader
         module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(module)
+        try:
+            spec.loader.exec_module(module)
+        except Exception as error:
+            raise SystemExit(described(error).rstrip()) from error
     else:
         module = importlib.import_module(place)
     bots = {
@@ -98,6 +101,10 @@ class _Player:
         else:
             print(shown, file=sys.stderr, flush=True)
 
+    def show_late_move(self, _: int, frame: FrameType | None) -> None:
+        if self._late_at and time.monotonic() > self._late_at:
+            print(f"{stack_at(frame)}{LATE_HERE}", file=sys.stderr, flush=True)
+
     def _give_up_move(self, _: int, frame: FrameType | None) -> None:
         """The runner asks for this rather than kill us, so that the other games' instances live on."""
         if not (self._late_at and time.monotonic() > self._late_at):
@@ -106,7 +113,7 @@ class _Player:
         if any(vars(bot).keys() - {"random"} for bot in self._brain.instances()):
             raise SystemExit(_GIVEN_UP)  # The bot might catch an `Exception`.
         # They remember nothing, so a new process is safer: this one may have left a shared table half built.
-        print(*traceback.format_stack(frame), _GIVEN_UP, sep="", file=sys.stderr, flush=True)
+        print(stack_at(frame) + _GIVEN_UP, file=sys.stderr, flush=True)
         os._exit(1)
 
     def hear(self, message: _Prompt | GameOver) -> None:
@@ -150,6 +157,8 @@ def serve(
         msgspec.json.Decoder[_Prompt | GameOver](_Prompt | GameOver).decode,
         _Player(bot, answers, output, shows=shows),
     )
+    if hasattr(signal, "SIGUSR2"):  # By which a runner asks where a late move is.
+        signal.signal(signal.SIGUSR2, player.show_late_move)
     # This also tells the bridge that the class has loaded.
     answers.write(hello_of(bot) + b"\n")
     for line in prompts:

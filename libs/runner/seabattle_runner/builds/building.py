@@ -15,6 +15,7 @@ from seabattle_service.tasks import background
 
 from ..hand_ins.archives import Bounds, Files, unpack
 from ..processes.clocks import MoveClock
+from ..processes.excerpts import first_errors
 from ..processes.launcher import LocalLauncher, ShortageError
 from ..processes.logs import BotLog
 from ..processes.pipes import OutputPipe
@@ -26,7 +27,7 @@ from ..sandbox.machine import this_machine
 from .toolchains import Commands
 
 _BUILT_FILES = 20_000
-_LOG_BYTES = 16 * 1024  # Of its start, and again of its end.
+_LOG_BYTES = 512 * 1024  # Of its start, and again of its end.
 _DRAIN_SECONDS = 1
 _POLL_SECONDS = 0.01
 _OFFLINE = re.compile("in name resolution|Could not resolve|EAI_AGAIN|Network is unreachable")
@@ -70,7 +71,8 @@ async def run_to_end(program: Program, seconds: float, most_bytes: int) -> Outco
         if process.code and not failure:
             passed = process.limit_passed(log.latest())
             failure = passed[1] if passed else process.fate
-        return Outcome(bytes(output), log.text().decode(errors="replace").replace("\0", ""), failure)
+        said = first_errors(log.text().decode(errors="replace").replace("\0", ""))
+        return Outcome(bytes(output), said, failure)
     finally:
         process.close()
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from seabattle_protocol.lines import LineError
 from seabattle_protocol.messages import Limit, command_line, encode
 from seabattle_sdk.brains import CRASHED
 from seabattle_sdk.seat import Seat
+from seabattle_sdk.tracebacks import LATE_HERE
 
 from . import shown
 from .bot_output import Message
@@ -21,6 +23,7 @@ from .prompts import Prompter
 TAKE_UP_SECONDS = 10
 # The time taken is added to an answer, and the referee must still accept the line.
 _ANSWER_BYTES = limits.LINE_BYTES - 50
+_WHERE_SECONDS = 0.5  # Python answers a signal only once a call into C has returned.
 
 
 class Death(NamedTuple):
@@ -44,6 +47,7 @@ class LocalGame:
     take_up_seconds: float = TAKE_UP_SECONDS
     is_over: bool = False
     hint: str | None = None  # Why it was late, if that can be told.
+    was_asked_where: bool = False  # It was late, and is to print at which line.
     resignation: Resign | None = None  # One that came between its prompts.
     death: Death | None = None  # Of its process, between its prompts, if this game is to blame.
     answered: list[Answered] = field(default_factory=list)  # What a `Replay` would put to a new process.
@@ -71,6 +75,14 @@ class LocalGame:
             log.note(
                 f"the map's number for {blanked} is NaN, infinite or too large. Such cells are left blank"
             )
+
+    async def last_printed(self) -> str:
+        """Give the end of its log for a message, once a late class has had a moment to say where it is."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_WHERE_SECONDS):
+                while self.was_asked_where and LATE_HERE.encode() not in self.log.latest():
+                    await asyncio.sleep(_WHERE_SECONDS / 50)
+        return self.log.tail()
 
 
 class OpenPrompt:

@@ -7,11 +7,13 @@ from pathlib import Path
 
 from seabattle_stack.files import create
 
+from .excerpts import last_failure
+
 HEAD_BYTES = 256 * 1024
 BEFORE_GAME, AFTER_GAME = 0, 1 << 30  # In the place of a turn.
-_PYTHONS_OWN = ("Traceback (", '  File "<frozen ')
 _WORD = re.compile(rb"[\w-]+")
 _KEPT_BYTES = 4096
+_TAIL_BYTES = 128 * 1024
 _LAST_LINE_BYTES = 200
 
 
@@ -66,9 +68,8 @@ class BotLog:
         return self.latest()[seen - self.seen :] if seen < self.seen else b""
 
     def tail(self) -> str:
-        """Give the last lines for a message of ours, which must not look as if we had crashed."""
-        lines = self.latest()[-2000:].decode(errors="replace").strip().splitlines()
-        return "\n".join([line for line in lines if not line.startswith(_PYTHONS_OWN)][-8:])
+        """Give the last lines and the last error, for a message of ours."""
+        return last_failure(self.latest()[-_TAIL_BYTES:].decode(errors="replace"))
 
     def text(self) -> bytes:
         return bytes(self._head or b"") + self._after_head()

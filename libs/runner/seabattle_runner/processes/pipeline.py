@@ -240,6 +240,9 @@ class Pipeline:
         game.log.note(
             f"no answer to turn {prompt.turn} in {prompt.time_ms:,} ms" + (f": {hint}" if hint else "")
         )
+        if is_read and self.state.has_greeted and self.state.program.is_class:
+            game.was_asked_where = True
+            self.process.ask_where()
         if hint:
             self.state.warn(f"{self.state.program.name} ran out of time, and {hint}")
         prompt.settle(None)

@@ -113,6 +113,7 @@ class OutputPipe:
     def __init__(self, fd: int) -> None:
         os.set_blocking(fd, False)
         self.is_open = True
+        self.tidy: Callable[[bytes], bytes] | None = None  # For all that is read.
         self._fd = fd
         self._on_readable: Callable[[], object] | None = None
         self._spent_until: float | None = None  # When its ration will have made up for all that was read.
@@ -159,7 +160,7 @@ class OutputPipe:
                 if data := os.read(self._fd, _READ_BYTES):
                     if self._spent_until is not None:
                         self._spend(self._spent_until, data)
-                    return data
+                    return self.tidy(data) if self.tidy else data
             except BlockingIOError:
                 return b""
             self.close()

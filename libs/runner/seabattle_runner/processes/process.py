@@ -67,9 +67,16 @@ class Process(asyncio.SubprocessProtocol):
 
     def interrupt(self) -> None:
         """Ask an SDK bot to give up the move that it is thinking about."""
+        self._signal(signal.SIGUSR1)
+
+    def ask_where(self) -> None:
+        """Ask an SDK bot to print the line at which it is thinking."""
+        self._signal(signal.SIGUSR2)
+
+    def _signal(self, number: int) -> None:
         if not self.fate:
             with suppress(OSError):
-                os.kill(self.pid, signal.SIGUSR1)
+                os.kill(self.pid, number)
 
     def kill(self) -> None:
         """Kill it, with all its children that have stayed in its group."""

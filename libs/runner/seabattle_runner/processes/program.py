@@ -40,6 +40,11 @@ class Program(NamedTuple):
     spread: int = 1  # Games share a process only once it has this many.
     sandbox: Sandbox | None = None
 
+    @property
+    def is_class(self) -> bool:
+        """Whether its first process is our own SDK, with no other program around it."""
+        return self.greets and self.argv[0] == sys.executable
+
     def explain(self, trouble: str, said: str) -> str:
         """Say why it cannot play, with what was run, and its last words."""
         lines = [
@@ -47,7 +52,9 @@ class Program(NamedTuple):
             + (", and said:" if said else "; a bot must keep reading its standard input")
         ]
         place = "a sandbox" if self.sandbox else self.folder
-        lines += [*said.splitlines(), f"The command was {shlex.join(self.argv)[:500]}, in {place}"]
+        lines += said.splitlines()
+        if not (said and self.sandbox):  # There the command is mostly ours, and its paths would only puzzle.
+            lines.append(f"The command was {shlex.join(self.argv)[:500]}, in {place}")
         if self.remark:
             lines.append(f"Note that {self.remark}")
         return "\n  ".join(lines)

@@ -15,6 +15,7 @@ from ..sandbox.bubblewrap import NOBODY, READY, SandboxError, command_line
 from ..sandbox.limits import OUT_OF_FILES, Sandbox, limit_named_in
 from ..sandbox.syscalls import syscall_filter
 from ..sandbox.usage import Usage, shared_watch
+from .excerpts import with_own_paths
 from .pipes import open_pipe
 from .process import Process, start_process
 from .program import Program
@@ -32,6 +33,7 @@ class SandboxedProcess(Process):
         self._limit: Limit | None = None
         self._was_crowding = False
         self.errors.ration()
+        self.errors.tidy = with_own_paths
         if sandbox.source_bytes is None:
             self.output.ration()
 
@@ -97,9 +99,9 @@ class SandboxedProcess(Process):
     def is_busy(self) -> bool:
         return super().is_busy() or bool(self._usage and self._usage.is_busy())
 
-    def interrupt(self) -> None:
+    def _signal(self, number: int) -> None:
         if self._usage:
-            self._usage.signal_bot(signal.SIGUSR1)
+            self._usage.signal_bot(number)
 
     def kill(self) -> None:
         if self._usage:

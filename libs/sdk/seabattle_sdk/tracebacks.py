@@ -1,0 +1,48 @@
+"""Python's tracebacks as a bot's author needs them: without the frames of the SDK that called her code."""
+
+import os
+import traceback
+from collections.abc import Iterable
+from contextlib import suppress
+from traceback import FrameSummary, StackSummary, TracebackException
+from types import FrameType
+
+LATE_HERE = "The time for this move ran out here."
+
+_OURS = (os.path.dirname(__file__) + os.sep, "<frozen ")  # noqa: PTH120  pathlib is slow to import.
+
+
+def described(error: BaseException, method: object = None) -> str:
+    """Give an error's traceback, with those of the errors that led to it.
+
+    One about what a `method` returned has no frame of the bot's, so it gets that method's first line.
+    """
+    whole = TracebackException.from_exception(error)
+    parts = [whole]
+    for part in parts:
+        part.stack = _theirs(part.stack)
+        if getattr(part, "filename", None):  # A syntax error's.
+            part.filename = _short(part.filename)
+        parts += filter(None, (part.__cause__, part.__context__, *(part.exceptions or ())))
+    if code := getattr(method, "__code__", None):
+        first_line = _theirs([FrameSummary(code.co_filename, code.co_firstlineno, code.co_name)])
+        whole.stack = whole.stack or first_line
+    return "".join(whole.format())
+
+
+def stack_at(frame: FrameType | None) -> str:
+    """Give the calls that led to a frame. It is empty if the bot's own code is not running."""
+    return "".join(_theirs(traceback.extract_stack(frame)).format())
+
+
+def _theirs(frames: Iterable[FrameSummary]) -> StackSummary:
+    kept = StackSummary(frame for frame in frames if not frame.filename.startswith(_OURS))
+    for frame in kept:
+        frame.filename = _short(frame.filename)
+    return kept
+
+
+def _short(path: str) -> str:
+    with suppress(OSError):
+        return path.removeprefix(os.getcwd() + os.sep)  # noqa: PTH109
+    return path
