@@ -77,6 +77,10 @@ def test_an_author_hands_in_follows_builds_and_goes_back(arena, visit):
         re.compile("Version 1 plays.*Version 2 is rejected.*SyntaxError", re.DOTALL)
     )
     expect(latest).to_contain_text(MARKUP)
+    line = BOT.count(b"\n") + 1
+    expect(latest.get_by_role("link", name=f'"bot.py", line {line}')).to_have_attribute(
+        "href", f"#/write/{name}?file=bot.py&line={line}&version=2"
+    )
     rows.last.get_by_role("button", name="Log").click()
     pick(page, third := {"мой бот.zip": pack(FILES | {"notes.txt": b"third"})})
     expect(latest).to_contain_text("Version 3 plays")

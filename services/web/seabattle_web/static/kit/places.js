@@ -72,6 +72,9 @@ function javaFrame(before, files) {
   return file ? { file, start: before.length - name.length } : undefined;
 }
 
+/** @type {(text: string) => boolean} */
+export const namesALine = (text) => text.search(NUMBERS) >= 0;
+
 /**
  * The places in `text` that name one of `files`, in their order. A library's file of the same name is not one.
  * @type {(text: string, files: Iterable<string>) => Place[]}

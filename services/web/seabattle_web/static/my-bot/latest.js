@@ -4,11 +4,12 @@
 /** @import { Absence, OwnAssignment, Version } from "./types.js" */
 
 import { hashMark } from "../hashes.js";
-import { Drawn, Printout } from "../kit/lists.js";
+import { Drawn } from "../kit/lists.js";
 import { htm } from "../kit/preact.js";
 import { say } from "../words.js";
 import { Preview } from "./coursework.js";
 import { failureInWords } from "./naming.js";
+import { VersionLog } from "./version-log.js";
 
 /** @typedef {{number: number, newest: number}} Repeat */
 
@@ -45,6 +46,6 @@ export function Latest({ bot, versions, repeat, assignment }) {
       ${assignment?.hand_in?.version === shown.version && htm`<${Preview} assignment=${assignment} />`}
       ${[...new Set([shown, chosen])].map((one) => one?.stays_off.map((absence) => absenceLine(one.number, absence)))}
     </div>
-    <${Printout} text=${shown.log} />
+    <${VersionLog} bot=${bot} version=${shown} />
   </section>`;
 }

@@ -35,6 +35,10 @@ export const choose = (bot, hash, query) => json("POST", path("bots", bot, "vers
 /** @type {(bot: string, hash: string) => Promise<Blob>} */
 export const zipOf = async (bot, hash) => (await request("GET", path("bots", bot, "versions", hash, "files"))).body;
 
+/** @type {(bot: string, hash: string, signal: AbortSignal) => Promise<{path: string}[]>} */
+export const sourcesOf = (bot, hash, signal) =>
+  json("GET", path("bots", bot, "versions", hash, "sources"), { signal });
+
 /** @type {(bot: string, game: string, signal: AbortSignal) => Promise<string>} */
 export const logOf = async (bot, game, signal) =>
   (await request("GET", path("bots", bot, "logs", game), { signal })).text;

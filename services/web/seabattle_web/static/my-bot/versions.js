@@ -5,12 +5,13 @@
 
 import { hashMark } from "../hashes.js";
 import { Action } from "../kit/forms.js";
-import { Drawn, Printout, Row, Rows, Section, dotted } from "../kit/lists.js";
+import { Drawn, Row, Rows, Section, dotted } from "../kit/lists.js";
 import { htm } from "../kit/preact.js";
 import { save } from "../saving.js";
 import { moment, number, say } from "../words.js";
 import { languageName, rulesetNames } from "./naming.js";
 import { choose, zipOf } from "./requests.js";
+import { VersionLog } from "./version-log.js";
 
 /** @type {(props: {bot: string, version: Version, handingIn: HandingIn, changed: () => Promise<void>}) => View} */
 function VersionRow({ bot, version, handingIn, changed }) {
@@ -31,7 +32,7 @@ function VersionRow({ bot, version, handingIn, changed }) {
     note=${htm`<${Drawn} tag="span" content=${hashMark(hash)} />
       ${` · ${dotted(moment(version.at), language && languageName(language))}`}`}
     log=${htm`<p class="note">${say("version.from", version.filename, number(version.files))}${passed}</p>
-      <${Printout} text=${version.log} />`}
+      <${VersionLog} bot=${bot} version=${version} />`}
   >
     ${
       !chosen &&
