@@ -14,7 +14,7 @@ from seabattle_runner.starter_files import STARTERS
 
 STEPS = guide_steps()
 FIGURES = STEPS[0].with_name("figures.json")
-BOARDS = dict(zip(VARIANTS, (800, 300, 80, 300, 40), strict=True))
+BOARDS = dict(zip(VARIANTS, (800, 300, 80, 200, 100), strict=True))
 FILES = dict(zip(("starter", "step1", "step2", "step3"), (STARTERS["python"], *STEPS), strict=True))
 # The steps that have something to mend in each variant. The others must do no harm.
 GAINS = {
@@ -54,7 +54,8 @@ def test_each_step_gains_and_the_last_is_level_with_hunter(variant):
         assert saved[before, step]["low" if step in GAINS[variant] else "high"] > 0, step
     hunters = found.bots[-1]["mean_shots"]
     assert saved["step3", "hunter"]["low"] < 0
-    assert saved["step3", "hunter"]["mean_difference"] < hunters / 100
+    # These boards can rule out only so much. The Dutchman's are mostly luck.
+    assert saved["step3", "hunter"]["high"] < hunters * (0.06 if variant == "flying-dutchman" else 0.04)
     assert json.loads(FIGURES.read_text())[variant] == figures_of(found), "see the top of this file"
 
 

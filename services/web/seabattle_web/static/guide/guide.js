@@ -32,7 +32,7 @@ const PROMPT = `{"type": "prompt", "game": "g-1", "want": "fire",
  "rules": {"width": 10, "height": 10, "fleet": […]},
  "view": {"enemy": ["..o.......", ".xx....#..", …],
           "sunk": [1]}}`;
-const ANSWER = `{"type":"show","game":"g-1","rows":[[2,3,0,…],…]}
+const ANSWER = `{"type":"show","game":"g-1","cells":[[2,3,0,…],…]}
 {"type":"fire","game":"g-1","cell":[3,1]}`;
 
 /** @type {(shots: number) => string} */
@@ -48,24 +48,28 @@ const paragraphs = (text) => text.split("\n").map((line) => htm`<p>${withCode(li
 const briefOf = (variant) => say(`brief.${variant}`).replaceAll("\n", " ");
 
 /**
- * It takes the keyboard, so that it can be scrolled.
- * @type {(props: {label: string, children: View}) => View}
+ * Code, in which the lines that are not in `before` are marked. A long line wraps under its own indentation.
+ * @type {(props: {code: string, before?: string}) => View}
  */
-const Listing = ({ label, children }) =>
-  htm`<pre class="listing-of-code" tabindex="0" role="group" aria-label=${label}><code>${children}</code></pre>`;
+function Listing({ code, before = code }) {
+  const old = new Set(before.split("\n"));
+  const lines = code
+    .trimEnd()
+    .split("\n")
+    .map((line) => {
+      const style = { "--indent": `${line.length - line.trimStart().length}ch` };
+      return htm`<${old.has(line) ? "span" : "ins"} style=${style}>${`${line}\n`}<//>`;
+    });
+  return htm`<pre class="listing-of-code"><code>${lines}</code></pre>`;
+}
 
 /** @type {(props: {step: number, codes: string[], shots: number[], use?: Use}) => View} */
 function Step({ step, codes, shots, use }) {
-  const before = new Set(codes[step - 1].split("\n"));
-  const lines = codes[step]
-    .trimEnd()
-    .split("\n")
-    .map((line) => (before.has(line) ? `${line}\n` : htm`<ins>${line}${"\n"}</ins>`));
   return htm`<${Section} title=${say(`guide.step${step}`)} class="step">
     ${paragraphs(say(`guide.why${step}`))}
     <p class="gain">${say("guide.gain", tenths(shots[step - 1]), tenths(shots[step]))}</p>
     <p class="note">${say("guide.marked")}</p>
-    <${Listing} label=${say("guide.code", step)}>${lines}<//>
+    <${Listing} code=${codes[step]} before=${codes[step - 1]} />
     ${use && htm`<${Tools}><${Action} label=${say("guide.use", step)} act=${() => use(codes[step])} /><//>`}
   <//>`;
 }
@@ -74,7 +78,7 @@ function Step({ step, codes, shots, use }) {
 function Results({ figures }) {
   const bots = [say("guide.starter"), ...STEPS.map((step) => say("guide.step", step)), "hunter", say("guide.luck")];
   const rows = Object.entries(figures).map(([variant, { shots, luck }]) => [
-    htm`<span class="wraps">${term("rules", variant)}</span>`,
+    term("rules", variant),
     ...shots.map(tenths),
     `±${tenths(luck)}`,
   ]);
@@ -130,9 +134,9 @@ export function Guide({ use }) {
     <${Results} figures=${figures} />
     <${Section} title=${say("guide.languages")}>
       <p>${say("guide.prompt")}</p>
-      <${Listing} label=${say("guide.view")}>${PROMPT}<//>
+      <${Listing} code=${PROMPT} />
       ${paragraphs(say("guide.answer"))}
-      <${Listing} label=${say("guide.languages")}>${ANSWER}<//>
+      <${Listing} code=${ANSWER} />
     <//>
   </article>`;
 }

@@ -16,10 +16,10 @@ addPhrases({
 
   "guide.rules": ["The rules", "Правила"],
   "guide.rulesAre": [
-    "Each player hides a fleet on a board of 10 by 10 cells. They take turns to fire at a cell of the other's " +
-      "board, and hear “miss”, “hit” or “sunk”. A ship's cells are called decks.",
-    "Каждый игрок прячет флот на поле 10 на 10. Затем соперники по очереди стреляют по клеткам чужого поля и " +
-      "слышат в ответ «мимо», «ранил» или «убил». Клетки корабля называют палубами.",
+    "In the traditional game each player hides a fleet on a board of 10 by 10 cells. They take turns to fire " +
+      "at the other's board, and hear “miss”, “hit” or “sunk”. A ship's cells are called decks.",
+    "В традиционном варианте каждый прячет флот на поле 10 на 10. Затем соперники по очереди стреляют по " +
+      "чужому полю и слышат в ответ «мимо», «ранил» или «убил». Клетки корабля называют палубами.",
   ],
   "guide.losing": [
     "A bot also loses if it crashes, thinks too long, or makes three illegal moves, such as a second shot at a cell.",
@@ -92,7 +92,6 @@ addPhrases({
     "Shots to sink a whole fleet, on average: {0} before this step, {1} after it.",
     "Выстрелов на весь флот в среднем: до этого шага — {0}, после — {1}.",
   ],
-  "guide.code": ["The whole bot after step {0}", "Весь бот после шага {0}"],
   "guide.marked": ["This is the whole bot. New lines are marked.", "Это бот целиком. Новые строки выделены."],
   "guide.use": ["Put step {0} in the editor", "Вставить шаг {0} в редактор"],
 
