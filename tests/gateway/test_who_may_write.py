@@ -67,6 +67,7 @@ ROUTES = {
         POST /api/bots/{name}/versions
         POST /api/bots/{name}/versions/{version}/choose
         POST /api/bots/{name}/trials
+        PUT /api/bots/{name}/challenges
         PUT,PATCH /api/bots/{name}/draft
         POST /api/bots/{name}/draft/runs
         POST /api/bots/{name}/draft/versions

@@ -112,6 +112,7 @@ def screens(classroom):
     return {
         "": ".channel .sheet",
         "play": ".lobby",
+        "play?rival=@absent": ".withheld",
         "games": ".listing",
         f"games/{classroom.games(loser='repeater')[0]['id']}?seq=99": ".checkpoints button",
         f"games/{classroom.games(tournament=classroom.running[0], live=True)[0]['id']}?seq=1": ".lag button",

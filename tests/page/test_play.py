@@ -162,7 +162,7 @@ def test_salvo_by_keyboard_alone(arena, person):
     page = player.page
     page.goto(f"{player.url}/#/play")
     page.locator("#rules :checked").focus()
-    player.keys("ArrowDown", "Tab", "ArrowDown", "Tab", "Enter")
+    player.keys("ArrowDown", "Tab", "ArrowDown", "Tab", "Tab", "Enter")  # Past the search for a hand-in.
     expect(page.locator("h1")).to_have_text("Salvo against admiral")
     assert player.asked() == "place_fleet"
     player.keys("Tab", "Enter", "r", "Enter")

@@ -27,7 +27,7 @@ def erase(connection: Connection, name: str) -> set[str]:
     for team in (team for team, members in contest.teams.items() if name in members):
         _erase_from_team(connection, team, account, names_her)
     emptied = dict.fromkeys((*DETAILS, "password_hash", "broker_hash"))
-    connection.execute(update(accounts).filter_by(name=name).values(kind=ERASED, **emptied))
+    connection.execute(update(accounts).filter_by(name=name).values(kind=ERASED, challenges=True, **emptied))
     hellos.forget(connection, [name])
     return versions.erase(connection, name)
 

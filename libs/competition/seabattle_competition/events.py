@@ -54,6 +54,7 @@ class TournamentStarted(_Event, frozen=True, tag="tournament_started"):
     rated: bool = True  # Whether its games count in records and ratings over all history.
     ladder: str | None = None  # The one whose match this is.
     contest: str | None = None  # The one whose graded match this is.
+    guest_ms: tuple[int, int] | None = None  # A guest's own time, for a move and for a game.
 
 
 class RoundPaired(_Event, frozen=True, tag="round_paired"):

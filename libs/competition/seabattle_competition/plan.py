@@ -63,6 +63,7 @@ def check_plan(setup: TournamentStarted) -> None:
         "games": (setup.games, 1, MAX_GAMES),
         "move_ms": (setup.move_ms, 1, MAX_MS),
         "game_ms": (setup.game_ms, 1, MAX_MS),
+        "guest_ms": (min(setup.guest_ms or [1]), 1, MAX_MS),
         "wait_ms": (setup.wait_ms, 0, MAX_MS),
         "strikes": (setup.strikes, 1, 100),
     }

@@ -274,6 +274,16 @@ async def join_ladder(arena: LocalArena, ladder: LadderName, name: BotName) -> L
     return await _set_playing(arena, ladder, name, plays=True)
 
 
+@use_case("GET /api/ladders/{ladder}/bots/{name}/may-opt")
+async def may_opt(arena: LocalArena, ladder: LadderName, name: BotName) -> bool:
+    """Whether its author may now take an account off the ladder, or bring it back."""
+    report = await ladder_table(arena, ladder)
+    if (await arena.database.read(registry.find, name)).contest != report.contest:
+        return False
+    is_stopped = report.status in ("closing", "closed") or name in (*report.taken_off, *report.struck)
+    return not is_stopped and await arena.database.read(_has_time, report, name)
+
+
 def _has_time(connection: Connection, ladder: LadderReport, account: str) -> bool:
     contest, at = contests.find(connection, ladder.contest), time_now(connection)
     assignment = contest.named_or_present(ladder.assignment, account, at)

@@ -77,6 +77,7 @@ class ContestReport:
     """`present` is the assignment that is due next, or else the last. `accounts` counts people.
 
     The accounts that are `struck` have been disqualified from all of it. `annulled` are tournaments.
+    `challenges` says whether people may play against its hand-ins.
     """
 
     name: str
@@ -88,6 +89,7 @@ class ContestReport:
     assignments: list[AssignmentReport]
     struck: list[str]
     annulled: list[str]
+    challenges: bool = True
 
     @property
     def has_points(self) -> bool:
@@ -142,6 +144,7 @@ def report_of(contest: Contest, at: int) -> ContestReport:
         [_report(contest, one, at) for one in contest.assignments.values()],
         sorted(contest.struck_from(None)),
         sorted(contest.annulled),
+        contest.challenges,
     )
 
 

@@ -35,16 +35,17 @@ class ContestFile(NamedTuple):
 def read_contest(path: Path) -> ContestFile:
     """A file of rules is looked for beside this one."""
     keys = read_document(path).table(
-        ("name", "title", "zone", "assignments"), _CONTEST, ("name", "assignments")
+        ("name", "title", "zone", "challenges", "assignments"), _CONTEST, ("name", "assignments")
     )
     form = ContestForm(_name(keys["name"], "contest"), [], _title(keys["title"]), keys["zone"].text() or None)
+    form.challenges = keys["challenges"].flag()
     with keys["zone"].blamed():
         now = datetime.now(zone_named(form.zone or "UTC"))
     given, warnings = keys["assignments"].items("an assignment"), list[str]()
     if not 1 <= len(given) <= MAX_ASSIGNMENTS:
         raise keys["assignments"].error(f"a contest has 1 to {MAX_ASSIGNMENTS} assignments")
     for value in given:
-        _check_has_no_zone(value)
+        _check_has_only_its_own(value)
         own = value.table(AssignmentForm.__struct_fields__, _ASSIGNMENT, ("name",))
         assignment = _assignment(value, own, path.absolute().parent, now)
         if any(one.name == assignment.name for one in form.assignments):
@@ -54,11 +55,12 @@ def read_contest(path: Path) -> ContestFile:
     return ContestFile(form, warnings)
 
 
-def _check_has_no_zone(assignment: Value) -> None:
+def _check_has_only_its_own(assignment: Value) -> None:
     """A line that is added at the end of the file belongs to its last table, which few people know."""
-    if isinstance(assignment.raw, dict) and "zone" in assignment.raw:
-        problem = "zone is the whole contest's, so put it above the first [[assignments]]"
-        raise replace(assignment, path=(*assignment.path, "zone")).error(problem)
+    for key in ("zone", "challenges"):
+        if isinstance(assignment.raw, dict) and key in assignment.raw:
+            problem = f"{key} is the whole contest's, so put it above the first [[assignments]]"
+            raise replace(assignment, path=(*assignment.path, key)).error(problem)
 
 
 def _name(value: Value, of: str) -> str:

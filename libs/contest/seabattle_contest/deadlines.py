@@ -222,7 +222,7 @@ def _set(wanted: CommonDeadline, contest: Contest, assignment: Assignment, at: i
     if wanted.zone not in (None, contest.zone) and not keeps_zone(
         contest.name, assignment.name, contest.zone
     ):
-        events.append(ContestDescribed(contest.title, wanted.zone))
+        events.append(ContestDescribed(contest.title, wanted.zone, contest.challenges))
     if (opens := assignment.plan.opens) and wanted.at is not None and wanted.at <= opens:
         error = InputError(
             f"{assignment.name} opens on {written(opens, contest.zone)}, so it is due after that"

@@ -39,10 +39,14 @@ _LEAST_DIGITS = 7
 
 @dataclass
 class Versions:
-    """Newest first. `desk` says until when this account may hand in."""
+    """Newest first. `desk` says until when this account may hand in.
+
+    `latest` is the hash of the one that was handed in or gone back to last, whatever its verdict.
+    """
 
     versions: list[Version]
     desk: Window | None = None
+    latest: str | None = None
 
 
 async def explain(database: Database, found: Sequence[Version]) -> None:
@@ -161,7 +165,11 @@ def _due(connection: Connection, name: str | None, author: str | None) -> tuple[
 
 def of_account(connection: Connection, bot: str) -> Versions:
     registry.find(connection, bot)
-    return Versions(versions.of_account(connection, bot), window_of(connection, bot))
+    return Versions(
+        versions.of_account(connection, bot),
+        window_of(connection, bot),
+        versions.latest(connection, bot),
+    )
 
 
 def find(connection: Connection, bot: str, wanted: str) -> Version:

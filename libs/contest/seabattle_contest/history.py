@@ -24,7 +24,7 @@ from seabattle_competition.contest.events import (
     VersionsFrozen,
 )
 from seabattle_competition.contest.rulings import RulingFinder, assignment_of
-from seabattle_competition.contest.state import Assignment
+from seabattle_competition.contest.state import Assignment, Contest
 from seabattle_errors import NotFoundError
 from seabattle_protocol.contest_stream import CONTEST_EVENTS, ContestStream
 from seabattle_protocol.entries import read_stamp
@@ -104,7 +104,7 @@ def acts_of(connection: Connection, name: str, account: str | None = None) -> It
         is_change = assignment is not None or (isinstance(event, ContestDescribed) and entry.seq > 1)
         if isinstance(event, TableRecorded):
             is_change = bool(assignment and assignment.table)
-        changed, ruled = _changed_keys(assignment, event), finder.evolve(event, at)
+        changed, ruled = _changed_keys(contest, assignment, event), finder.evolve(event, at)
         is_change = ruled is not None if isinstance(event, PointsGiven) else is_change
         if hers and (accounts := _accounts_in(event)) and hers.isdisjoint(accounts):
             continue
@@ -129,7 +129,11 @@ def acts_of(connection: Connection, name: str, account: str | None = None) -> It
             yield Act(entry.seq, at, by, entry.type, named, _accounts_in(event), *said)
 
 
-def _changed_keys(before: Assignment | None, event: ContestEvent) -> list[str]:
+def _changed_keys(contest: Contest, before: Assignment | None, event: ContestEvent) -> list[str]:
+    if isinstance(event, ContestDescribed):
+        return [
+            key for key in ("title", "zone", "challenges") if getattr(event, key) != getattr(contest, key)
+        ]
     if not (before and isinstance(event, AssignmentSet)):
         return []
     return [

@@ -69,11 +69,11 @@ def in_words(event: ContestEvent, details: dict[str, Any], zone: str | None) -> 
 
     match event:
         case ContestDescribed():
-            return (
-                f"set the title to {event.title or 'none'}, and the zone to {event.zone or 'none'}"
-                if is_change
-                else "made the contest"
-            )
+            named = f"set the title to {event.title or 'none'}, and the zone to {event.zone or 'none'}"
+            acts = [] if [*changed] == ["challenges"] else [named if is_change else "made the contest"]
+            if "challenges" in changed or not (is_change or event.challenges):
+                acts.append(f"{'allowed' if event.challenges else 'forbade'} people's games against hand-ins")
+            return "; ".join(acts)
         case AccountsChanged():
             kinds = (("added", event.added), ("removed", event.removed), ("erased", event.erased))
             return "; ".join(f"{verb} {_some_of(list(some))}" for verb, some in kinds if some)

@@ -70,12 +70,17 @@ class AssignmentForm(msgspec.Struct, forbid_unknown_fields=True):
 
 @dataclass
 class ContestForm:
-    """A contest that has a `zone` keeps it unless another is given."""
+    """A contest that has a `zone` keeps it unless another is given.
+
+    `challenges` says whether people may play against its hand-ins. If null it stays as it is, and is true
+    for a new contest.
+    """
 
     name: str
     assignments: list[AssignmentForm]
     title: str | None = None
     zone: str | None = None
+    challenges: bool | None = None
 
 
 @dataclass
@@ -141,7 +146,9 @@ async def save_contest(
     arena.check_contest(form.name, f"the contest {form.name!r}")
     zone = form.zone or ((await arena.database.read(contests.find, form.name)).zone if exists else None)
     plans = await asyncio.to_thread(plans_of, form, zone)  # A gateway has games to carry.
-    described = ContestDescribed(form.title or None, zone and _spelt(zone), by=arena.actor)
+    described = ContestDescribed(
+        form.title or None, zone and _spelt(zone), form.challenges is not False, by=arena.actor
+    )
     saved = await carry_out(arena, partial(_save, only_new=only_new), form, described, plans, dry_run=dry_run)
     saved.thresholds = await asyncio.to_thread(lambda: [one for plan in plans for one in _thresholds(plan)])
     return saved
@@ -237,7 +244,13 @@ def _save(
             raise ConflictError(f"there is a contest named {contest.name} already").coded("contest_exists")
         held.act(event)
 
-    if (described.title, described.zone) != (contest.title, contest.zone):
+    if form.challenges is None:
+        described = replace(described, challenges=contest.challenges)
+    if (described.title, described.zone, described.challenges) != (
+        contest.title,
+        contest.zone,
+        contest.challenges,
+    ):
         record(described)
     dropped = [
         name

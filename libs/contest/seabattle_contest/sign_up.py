@@ -181,10 +181,7 @@ def _newcomer(person: Student, *, private_names: bool) -> Student:
             raise InputError("a login is one word, with no colon").coded("bad_login")
         student = replace(student, name="", login=login, title=None)
     else:
-        try:
-            names.check_name(student.name)
-        except InputError as error:
-            raise error.coded("bad_name", name=student.name[:50]) from None
+        names.check_name(student.name)
     try:
         check_details(student)
     except InputError as error:

@@ -19,6 +19,14 @@ class _Event(Struct, frozen=True, tag_field="type", omit_defaults=True, gc=False
     pass
 
 
+class GuestClocks(Struct, frozen=True):
+    """The time of the person in this seat, where it differs from her rival's."""
+
+    seat: int
+    move_ms: int
+    game_ms: int
+
+
 class GameStarted(_Event, frozen=True, tag="game_started"):
     rules: Ruleset
     players: tuple[str, str]
@@ -26,6 +34,7 @@ class GameStarted(_Event, frozen=True, tag="game_started"):
     move_ms: int
     game_ms: int | None
     strikes: int
+    guest_clocks: GuestClocks | None = None
 
 
 class FleetSecret(Struct, frozen=True):

@@ -202,8 +202,9 @@ class GameStream:
         return 0 < turn <= self.seq and bool(self._answered[seat] >> turn & 1)
 
     def _time_left(self, seat: int) -> int:
-        setup = self.game.setup
+        own = self.game.setup.guest_clocks
+        clocks = own if own and own.seat == seat else self.game.setup
         if not self.game.boards[seat].placed:
-            return max(2 * setup.move_ms, _PLACING_MS) - self._spent[seat]
-        left = setup.move_ms - self._spent[seat]
-        return left if setup.game_ms is None else min(left, setup.game_ms - self._used[seat])
+            return max(2 * clocks.move_ms, _PLACING_MS) - self._spent[seat]
+        left = clocks.move_ms - self._spent[seat]
+        return left if clocks.game_ms is None else min(left, clocks.game_ms - self._used[seat])

@@ -122,11 +122,24 @@ def listed_account(account: str) -> str:
 
 
 def check_name(name: str, of: str = "bot") -> None:
-    if not BOT_NAME.fullmatch(name):
-        raise InputError(
-            f"{name[:50]!r} cannot be a {of}'s name: use 1 to 40 of a-z, 0-9, _ and -, "
-            "starting with a letter or a digit"
-        )
+    """The refusal names the rule that is broken."""
+    if BOT_NAME.fullmatch(name):
+        return
+    shown = name[:50]
+
+    def refusal(rule: str) -> InputError:
+        return InputError(f"{shown!r} cannot be a {of}'s name: {rule}")
+
+    if not name:
+        raise refusal("it is empty").coded("name_empty")
+    if odd := re.search("[^a-z0-9_-]", name):
+        error = refusal(f"use only a-z, 0-9, _ and -, and not {odd[0]!r}")
+        if odd[0].isspace():
+            raise error.coded("name_space", name=shown)
+        raise error.coded("name_character", name=shown, character=odd[0])
+    if name[0] in "_-":
+        raise refusal("it must start with a letter or a digit").coded("name_start", name=shown)
+    raise refusal(f"it has {len(name):,} characters, and may have 40").coded("name_long", length=len(name))
 
 
 def check_title(title: str | None) -> None:

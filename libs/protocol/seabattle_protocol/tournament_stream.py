@@ -6,6 +6,7 @@ from seabattle_competition.events import Event, GameScheduled, TournamentStarted
 from seabattle_competition.tournament import Tournament
 from seabattle_competition.transitions import evolve, fits
 from seabattle_engine import GameStarted, Ruleset
+from seabattle_engine.events import GuestClocks
 
 from .codec import Codec, EventError
 from .entries import Entry, hash_of, read_stamp
@@ -31,8 +32,13 @@ def rulesets_of(setup: TournamentStarted) -> list[Ruleset]:
 
 def game_setup(plan: TournamentStarted, rulesets: list[Ruleset], game: GameScheduled) -> GameStarted:
     """What the director asks of the referee, and what the audit holds the game to."""
-    rules = rulesets[game.ruleset]
-    return GameStarted(rules, game.players, game.first, plan.move_ms, plan.game_ms, plan.strikes)
+    rules, own = rulesets[game.ruleset], None
+    if plan.guest_ms:
+        seats = (
+            game.players.index(one.name) for one in plan.players if one.guest and one.name in game.players
+        )
+        own = next((GuestClocks(seat, *plan.guest_ms) for seat in seats), None)
+    return GameStarted(rules, game.players, game.first, plan.move_ms, plan.game_ms, plan.strikes, own)
 
 
 class TournamentStream:

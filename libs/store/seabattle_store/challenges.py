@@ -6,7 +6,7 @@ from sqlalchemy import ColumnElement, Connection, case, delete, exists, func, in
 
 from .database import now
 from .requests import may_go_on
-from .tables import OPEN, challenges, requests, streams
+from .tables import OPEN, accounts, challenges, games, hosted_bots, requests, streams
 
 Status: TypeAlias = Literal["waiting", "starting", "playing", "over"]
 
@@ -32,22 +32,89 @@ class Row(NamedTuple):
     rematch: str | None
     status: Status
     has_game: bool
+    version: str | None  # Of the hand-in that is the rival, if one is.
+    address: str | None
 
 
-def _rows(connection: Connection, *wanted: ColumnElement[bool], limit: int | None = None) -> list[Row]:
+class Ending(NamedTuple):
+    winner: str | None
+    reason: str
+
+
+class RivalAccount(NamedTuple):
+    name: str
+    title: str | None
+    contest: str
+    challenges: bool
+
+
+def _rows(
+    connection: Connection, *wanted: ColumnElement[bool], limit: int | None = None, newest_first: bool = False
+) -> list[Row]:
     columns = (_C.id, _C.rules, _C.rival, _C.guest, _C.friend, _C.rematch, _STATUS, exists().where(_GAME))
-    return [
-        Row(*row) for row in connection.execute(select(*columns).where(*wanted).order_by(_C.at).limit(limit))
-    ]
+    query = select(*columns, _C.version, _C.address).where(*wanted).limit(limit)
+    return list(map(Row._make, connection.execute(query.order_by(_C.at.desc() if newest_first else _C.at))))
 
 
 def find(connection: Connection, challenge: str) -> Row | None:
     return next(iter(_rows(connection, _C.id == challenge)), None)
 
 
+def _seated(guest: str) -> ColumnElement[bool]:
+    return (_C.guest == guest) | (_C.started & (_C.friend == guest))
+
+
 def unfinished_of(connection: Connection, guest: str) -> list[Row]:
-    seated = (_C.guest == guest) | (_C.started & (_C.friend == guest))
-    return [row for row in _rows(connection, seated, ~_C.started | _UNDER_WAY) if row.status != "over"]
+    found = _rows(connection, _seated(guest), ~_C.started | _UNDER_WAY)
+    return [row for row in found if row.status != "over"]
+
+
+def offered_to(connection: Connection, guest: str) -> list[Row]:
+    """Give the rematches that wait for her answer."""
+    return _rows(connection, _C.friend == guest, ~_C.started)
+
+
+def finished_of(connection: Connection, guest: str, most: int) -> list[Row]:
+    return _rows(connection, _seated(guest), _STATUS.in_(["over"]), limit=most, newest_first=True)
+
+
+def ending_of(connection: Connection, row: Row) -> Ending | None:
+    """Give None if it had no game, or the projection has not come to that one's end."""
+    game = connection.execute(select(games).filter_by(id=f"{row.id}-1")).first()
+    if game is None or game.reason is None:
+        return None
+    return Ending(None if game.winner is None else (game.player0, game.player1)[game.winner], game.reason)
+
+
+def against_hand_ins(connection: Connection, for_ms: int = 0) -> list[Row]:
+    """Give the unfinished games against hand-ins, or those that began so long ago."""
+    found = _rows(connection, _UNDER_WAY, _C.version.is_not(None), _C.at <= now(connection) - for_ms)
+    return [row for row in found if row.status != "over"]
+
+
+def sandboxes(connection: Connection) -> int:
+    """Count the hand-ins that workers host for people. One stays for a moment after its game."""
+    hosted = select(hosted_bots.c.tournament).where(hosted_bots.c.version.is_not(None))
+    return connection.scalar(select(func.count()).select_from(challenges).where(_C.id.in_(hosted))) or 0
+
+
+def forget_addresses(connection: Connection) -> None:
+    """Clear those of finished games. With none it writes nothing, since a write would be news."""
+    spent = (_C.address.is_not(None), ~_UNDER_WAY)
+    if _rows(connection, *spent, limit=1):
+        connection.execute(update(challenges).where(*spent).values(address=None))
+
+
+def rival_accounts(connection: Connection, name: str | None) -> list[RivalAccount]:
+    query = select(*(accounts.c[column] for column in RivalAccount._fields)).filter_by(kind="registered")
+    return [
+        RivalAccount(*row)
+        for row in connection.execute(query if name is None else query.filter_by(name=name))
+    ]
+
+
+def set_allowed(connection: Connection, account: str, *, allowed: bool) -> None:
+    connection.execute(update(accounts).filter_by(name=account).values(challenges=allowed))
 
 
 def under_way(connection: Connection) -> int:
@@ -67,6 +134,10 @@ def add(
 ) -> None:
     row = {"id": challenge, "rules": rules, "rival": rival, "guest": guest, "friend": friend}
     connection.execute(insert(challenges).values(at=now(connection), started=False, **row))
+
+
+def set_hand_in(connection: Connection, challenge: str, version: str, address: str) -> None:
+    connection.execute(update(challenges).where(_C.id == challenge).values(version=version, address=address))
 
 
 def start(connection: Connection, challenge: str, friend: str | None) -> bool:

@@ -361,6 +361,8 @@ challenges = Table(
     Column("friend", Name),
     _needed("started", Boolean),
     Column("rematch", Name),
+    Column("version", Name),  # Of the hand-in that is the rival, if one is.
+    Column("address", Name),  # What stands for the guest's, while she plays a hand-in.
     *(Index(f"challenges_by_{column}", column) for column in ("at", "guest", "friend")),
 )
 
@@ -389,6 +391,7 @@ accounts = Table(
     Column("contest", Name, nullable=False, server_default="main"),
     # As a roster spells them, for the organiser's own gradebook. A login is also a private way to sign in.
     *(Column(name, Text) for name in ("login", "given_name", "family_name", "canvas_id")),
+    Column("challenges", Boolean, nullable=False, server_default=true()),  # People may play its hand-in.
 )
 
 keys = Table("keys", metadata, _key("key"), _needed("used_at", BigInteger))

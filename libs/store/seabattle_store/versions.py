@@ -165,6 +165,13 @@ def chosen_in(contest: str) -> Select[Any]:
     return select(versions.c.account, versions.c.version).join(last, same)
 
 
+def playing_in(connection: Connection, contest: str, account: str | None = None) -> dict[str, Version]:
+    """Give those versions without their logs, or only one account's."""
+    query = chosen_in(contest).with_only_columns(*_COLUMNS)
+    query = query if account is None else query.where(versions.c.account == account)
+    return {row.bot: _version(row) for row in connection.execute(query)}
+
+
 def last_choices(connection: Connection, contest: str) -> list[tuple[Version, Choice, int | None]]:
     """Give those versions, each with how it was last chosen, and its time for a new try if one has failed."""
     same = (choices.c.account == versions.c.account) & (choices.c.rank == versions.c.rank)
@@ -393,6 +400,12 @@ def not_kept(connection: Connection, among: Collection[str]) -> set[str]:
 def last_chosen(connection: Connection, account: str) -> str | None:
     """Give the version that was chosen last, whatever its verdict."""
     query = select(versions.c.version).filter_by(account=account).order_by(versions.c.rank.desc())
+    return connection.scalars(query.limit(1)).first()
+
+
+def latest(connection: Connection, account: str) -> str | None:
+    """Give the version that was handed in or gone back to last, even if that was set aside."""
+    query = select(choices.c.version).filter_by(account=account).order_by(func.abs(choices.c.rank).desc())
     return connection.scalars(query.limit(1)).first()
 
 

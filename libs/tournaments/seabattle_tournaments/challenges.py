@@ -7,8 +7,10 @@ from collections import Counter
 from dataclasses import dataclass
 from random import SystemRandom
 from secrets import token_hex
+from typing import Literal
 
 import msgspec
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from seabattle_accounts import hellos, kinds
@@ -18,15 +20,17 @@ from seabattle_bus.link import Link
 from seabattle_competition.commands import Cancel, Start
 from seabattle_competition.events import LATEST_EDITION, Player, TournamentStarted
 from seabattle_engine import PRESETS
-from seabattle_errors import ConflictError, ForbiddenError, InputError, NotFoundError, TooManyError
+from seabattle_errors import ConflictError, ForbiddenError, NotFoundError, TooManyError
 from seabattle_protocol import limits, names
 from seabattle_protocol.names import BUILT_INS
 from seabattle_runner.entrants import Entrant
 from seabattle_store import challenges, contests, leases, log
 from seabattle_store.challenges import Row, Status
+from seabattle_store.checks import Clocks
 from seabattle_store.database import Database, lock
 
 from .daily import charge_guest
+from .offers import check_preset, hand_in_for, not_offered
 from .requests import store_request
 from .saved_runs import Run
 
@@ -34,10 +38,12 @@ _MINUTE_MS = 60_000
 _MOVE_MS = 10 * _MINUTE_MS
 # An account has only so many games, and others may be waiting for it.
 _MOVE_MS_AGAINST_ACCOUNT = 2 * _MINUTE_MS
+_GAME_MS_AGAINST_HAND_IN = 30 * _MINUTE_MS
 _WAIT_MS = 20_000
 _START_MS = 2 * _MINUTE_MS
 _DAY_MS = 24 * 60 * _MINUTE_MS
 _FRIEND = "friend"
+_FINISHED_SHOWN = 5
 
 
 @dataclass
@@ -86,7 +92,10 @@ _KEPT_MS: dict[Status, int] = {"waiting": _DAY_MS, "over": 7 * _DAY_MS}
 
 @dataclass
 class Challenge:
-    """`rival` is a built-in's name, `@` and an account's name, or null for a friend."""
+    """`rival` is a built-in's name, `@` and an account's name, or null for a friend.
+
+    An account plays by its connected bot if that is free for people, and otherwise by its `hand_in`.
+    """
 
     id: str
     rules: str
@@ -96,14 +105,47 @@ class Challenge:
     mine: bool
     may_accept: bool
     rematch: str | None
+    hand_in: bool
+
+
+@dataclass
+class Finished:
+    """`result` is the guest's own. It and `reason` are null for a moment after the end."""
+
+    challenge: Challenge
+    result: Literal["won", "lost", "drawn"] | None
+    reason: str | None
+
+
+@dataclass
+class Challenges:
+    """`challenges` are unfinished, or are rematches that she may accept. The `finished` are newest first."""
+
+    challenges: list[Challenge]
+    finished: list[Finished]
 
 
 def show(connection: Connection, challenge: str, guest: str | None) -> Challenge:
     return _seen_by(_find(connection, challenge), guest)
 
 
-def unfinished(connection: Connection, guest: str) -> list[Challenge]:
-    return [_seen_by(row, guest) for row in challenges.unfinished_of(connection, guest)]
+def of_guest(connection: Connection, guest: str) -> Challenges:
+    rows = [*challenges.offered_to(connection, guest), *challenges.unfinished_of(connection, guest)]
+    over = challenges.finished_of(connection, guest, _FINISHED_SHOWN)
+    return Challenges(
+        [_seen_by(row, guest) for row in rows], [_finished(connection, row, guest) for row in over]
+    )
+
+
+def _finished(connection: Connection, row: Row, guest: str) -> Finished:
+    seen = _seen_by(row, guest)
+    if not row.has_game:
+        return Finished(seen, "drawn", "aborted")
+    if (ending := challenges.ending_of(connection, row)) is None:
+        return Finished(seen, None, None)
+    if ending.winner is None:
+        return Finished(seen, "drawn", ending.reason)
+    return Finished(seen, "won" if ending.winner == _name_of(row, guest) else "lost", ending.reason)
 
 
 def seat_of(connection: Connection, challenge: str, guest: str) -> str:
@@ -111,7 +153,7 @@ def seat_of(connection: Connection, challenge: str, guest: str) -> str:
     row = _own(connection, challenge, guest)
     if row.status == "waiting":
         raise ConflictError("this game has not started")
-    return names.guest_account(row.id, _name_of_challenger(row) if guest == row.guest else _FRIEND)
+    return names.guest_account(row.id, _name_of(row, guest))
 
 
 def create(
@@ -135,15 +177,21 @@ def create(
     lock(connection, challenge)
     if made := challenges.find(connection, challenge):
         return _seen_by(made, guest)
-    if rules not in PRESETS:
-        raise InputError(f"rules must be one of {', '.join(PRESETS)}")
+    check_preset(rules)
+    version = clocks = None
     if rival is not None and not rivals.has(rival):
-        raise ConflictError(f"{rival[:50]!r} cannot play now")
+        if not rival.startswith("@"):
+            raise not_offered(rival, "no_worker" if rival in BUILT_INS else "unknown")
+        lock(connection, "games against hand-ins")  # So their limits hold, whichever gateways are asked.
+        version, clocks = hand_in_for(connection, rival[1:], rules)
+        _check_share(connection, guest, address)
     _check_room(connection, guest)
     charge_guest(connection, address)
     challenges.add(connection, challenge, rules, rival, guest, friend)
+    if version:
+        challenges.set_hand_in(connection, challenge, version.version, address)
     if rival is not None:
-        _start(connection, partition, _find(connection, challenge), None)
+        _start(connection, partition, _find(connection, challenge), None, clocks)
     return show(connection, challenge, guest)
 
 
@@ -185,9 +233,14 @@ def withdraw(connection: Connection, partition: int, challenge: str, guest: str)
 
 
 def sweep(connection: Connection, partition: int) -> None:
-    """Call off the games that cannot start, and forget whose the old ones were. The games themselves stay."""
-    for row in challenges.starting(connection, _START_MS):
+    """Call off the games that cannot start, or that have held a sandbox for too long.
+
+    Also forget whose the old ones were. The games themselves stay.
+    """
+    overdue = challenges.against_hand_ins(connection, limits.HAND_IN_GAME_MINUTES * _MINUTE_MS)
+    for row in dict.fromkeys([*challenges.starting(connection, _START_MS), *overdue]):
         store_request(connection, partition, row.id, Cancel())
+    challenges.forget_addresses(connection)
     for status, kept_ms in _KEPT_MS.items():
         for row in challenges.expired(connection, status, kept_ms):
             challenges.remove(connection, row)
@@ -211,9 +264,8 @@ def _seen_by(row: Row, guest: str | None) -> Challenge:
     mine = guest == row.guest or (guest is not None and guest == row.friend and not waits)
     game = f"{row.id}-1" if row.has_game or row.status == "starting" else None
     may_accept = waits and not mine and row.friend in (None, guest)
-    return Challenge(
-        row.id, row.rules, row.rival, row.status, game, mine, may_accept, row.rematch if mine else None
-    )
+    rematch, hand_in = row.rematch if mine else None, row.version is not None
+    return Challenge(row.id, row.rules, row.rival, row.status, game, mine, may_accept, rematch, hand_in)
 
 
 def _check_room(connection: Connection, guest: str) -> None:
@@ -227,6 +279,23 @@ def _check_room(connection: Connection, guest: str) -> None:
         )
 
 
+def _check_share(connection: Connection, guest: str, address: str) -> None:
+    """Keep one guest, or one address, from taking all the places against hand-ins."""
+    playing = challenges.against_hand_ins(connection)
+    if sum(row.guest == guest for row in playing) >= limits.HAND_IN_GAMES_OF_A_GUEST:
+        raise TooManyError("you are playing against a hand-in already; finish or resign that game").coded(
+            "guest_hand_in_games"
+        )
+    if sum(row.address == address for row in playing) >= (most := limits.HAND_IN_GAMES_OF_AN_ADDRESS):
+        raise TooManyError(
+            f"guests at one address may have {most} games against hand-ins at once; try again later"
+        ).coded("address_hand_in_games", most=most)
+
+
+def _name_of(row: Row, guest: str) -> str:
+    return _name_of_challenger(row) if guest == row.guest else _FRIEND
+
+
 def _name_of_challenger(row: Row) -> str:
     return "guest-2" if row.rival == "@guest" else "guest"
 
@@ -238,7 +307,7 @@ def _players(row: Row) -> list[Player]:
         rival = Player(row.rival, local=True)
     else:
         account = row.rival.removeprefix("@")
-        rival = Player(account, local=False, rated_as=Entrant(account).rated_as)
+        rival = Player(account, bool(row.version), rated_as=Entrant(account).rated_as, version=row.version)
     return [Player(_name_of_challenger(row), local=False, guest=True), rival]
 
 
@@ -246,7 +315,10 @@ def _seats(row: Row) -> list[str]:
     return [names.guest_account(row.id, player.name) for player in _players(row) if player.guest]
 
 
-def _start(connection: Connection, partition: int, row: Row, friend: str | None) -> None:
+def _start(
+    connection: Connection, partition: int, row: Row, friend: str | None, clocks: Clocks | None = None
+) -> None:
+    """`clocks` are those of the hand-in that is the rival."""
     if not challenges.start(connection, row.id, friend):
         raise ConflictError("both seats are taken").coded("seats_taken")
     kinds.add_guests(connection, _seats(row))
@@ -261,6 +333,12 @@ def _start(connection: Connection, partition: int, row: Row, friend: str | None)
         edition=LATEST_EDITION,
         rated=False,
     )
-    built_ins = [Entrant(player.name, player.name) for player in setup.players if player.local]
-    job = Run(row.id, token_hex(16), built_ins, rated=False).as_job()
+    if clocks:
+        setup = replace(setup, **clocks._asdict(), guest_ms=(setup.move_ms, _GAME_MS_AGAINST_HAND_IN))
+    hosted = [
+        Entrant(player.name, None if player.version else player.name, version=player.version)
+        for player in setup.players
+        if player.local
+    ]
+    job = Run(row.id, token_hex(16), hosted, rated=False, is_for_guest=True).as_job()
     store_request(connection, partition, row.id, Start(setup), job=job)

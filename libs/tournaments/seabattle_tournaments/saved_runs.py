@@ -31,6 +31,7 @@ class Run(msgspec.Struct):
     whole: bool = True  # Of a job: no command hosts any of the tournament's bots.
     processes: int = 1  # For a hand-in that plays one game at a time, unless `capacity` is set.
     built_ins: bool | None = None  # Whether hand-ins may import them. Unless set, each one's assignment says.
+    is_for_guest: bool = False
 
     def seed_for(self, bot: str, game: str) -> int:
         return game_seed(self.seed, bot, game)

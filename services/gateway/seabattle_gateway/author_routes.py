@@ -13,7 +13,17 @@ from seabattle_accounts.logins import Login
 from seabattle_arena.arena import Caller, LocalArena
 from seabattle_arena.ids import BotName, GameId, OptionalAssignment, OptionalContest, VersionName
 from seabattle_arena.routing import GIVES_ZIP, TAKES_BYTES, Router, caller_of, read_bytes
-from seabattle_contest import accounts, coursework, draft_runs, drafts, finding, hand_ins, moves, trials
+from seabattle_contest import (
+    accounts,
+    challengers,
+    coursework,
+    draft_runs,
+    drafts,
+    finding,
+    hand_ins,
+    moves,
+    trials,
+)
 from seabattle_contest.intake import Intake
 from seabattle_errors import ConflictError, TooManyError
 from seabattle_protocol import limits
@@ -72,7 +82,8 @@ def author_routes(arena: LocalArena, access: Access, intake: Intake) -> list[Rou
     own.serve(hand_ins.list_versions, hand_ins.show_version, hand_ins.choose_version, hand_ins.hand_in_seed)
     own.serve(moves.bot_moves)
     own.serve(trials.list_trials, trials.start_trial, coursework.show_coursework)
-    ladder.serve(accounts.leave_ladder, accounts.join_ladder)
+    own.serve(challengers.show_openness, challengers.set_openness)
+    ladder.serve(accounts.leave_ladder, accounts.join_ladder, accounts.may_opt)
 
     @public.serve_as(hand_ins.offered_toolchains)
     async def offered_toolchains(request: Request, contest: OptionalContest = None) -> Toolchains:

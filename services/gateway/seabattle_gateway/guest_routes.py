@@ -2,22 +2,25 @@
 
 import asyncio
 import time
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Generic, TypeVar
 
-from fastapi import Depends, Request, Response
+from fastapi import Depends, Query, Request, Response
 
 from seabattle_arena.arena import LocalArena
 from seabattle_arena.ids import ChallengeId
 from seabattle_arena.routing import Router
 from seabattle_service.responses import address_of_client, problems
-from seabattle_store.database import Database
 from seabattle_tournaments import challenges
-from seabattle_tournaments.challenges import Challenge, Rivals, find_rivals
+from seabattle_tournaments.challenges import Challenge, Challenges, Rivals, find_rivals
+from seabattle_tournaments.offers import Offers, candidates, offers_among
 
 from .access import REFUSALS, Access
 from .broker_link import BrokerLink
 from .pacing import Pacing
+
+T = TypeVar("T")
 
 _RIVALS_SECONDS = 1
 
@@ -28,32 +31,26 @@ class NewChallenge:
     rival: str | None = None
 
 
-@dataclass
-class Challenges:
-    challenges: list[Challenge]
-
-
-class _RecentRivals:
+class _Recent(Generic[T]):
     """However many pages ask, the servers are asked once a second."""
 
-    def __init__(self, database: Database, broker: BrokerLink) -> None:
-        self._database = database
-        self._broker = broker
+    def __init__(self, find: Callable[[], Awaitable[T]]) -> None:
+        self._find = find
         self._asking = asyncio.Lock()
-        self._found = Rivals(True, [], [])
         self._good_until = 0.0
 
-    async def get(self, *, fresh: bool = False) -> Rivals:
+    async def get(self, *, fresh: bool = False) -> T:
         async with self._asking:
             if fresh or time.monotonic() > self._good_until:
-                self._found = await find_rivals(self._database, self._broker.shared.link)
+                self._found = await self._find()
                 self._good_until = time.monotonic() + _RIVALS_SECONDS
             return self._found
 
 
 def guest_routes(arena: LocalArena, broker: BrokerLink, access: Access, pacing: Pacing) -> Router:
     routes, database, partition = Router(arena, "play", prefix="/api"), arena.database, arena.partition
-    rivals, refusals = _RecentRivals(database, broker), problems(*REFUSALS)
+    rivals = _Recent(lambda: find_rivals(database, broker.shared.link))
+    hand_ins, refusals = _Recent(lambda: database.read(candidates)), problems(*REFUSALS)
 
     async def paced_guest(request: Request) -> str:
         guest = access.require_guest(request)
@@ -70,14 +67,26 @@ def guest_routes(arena: LocalArena, broker: BrokerLink, access: Access, pacing: 
 
     @routes.get("/rivals")
     async def list_rivals() -> Rivals:
-        """Whether guests may play, and the bots that they can play now."""
+        """Whether guests may play, and the built-ins and connected bots that they can play now."""
         return await rivals.get() if access.guests else Rivals(False, [], [])
+
+    @routes.get("/rivals/hand-ins")
+    async def list_hand_ins(
+        rules: str = "traditional",
+        search: Annotated[str, Query(max_length=200)] = "",
+        name: Annotated[str | None, Query(max_length=200)] = None,
+    ) -> Offers:
+        """The hand-ins that guests can play under a preset, and why they cannot play the others.
+
+        `search` is a part of a name or a title. The account with this `name` is always told of.
+        """
+        return offers_among(await hand_ins.get() if access.guests else [], rules, search, name)
 
     @routes.get("/challenges")
     async def mine(request: Request) -> Challenges:
-        """This guest's unfinished games and invitations."""
+        """This guest's unfinished games and invitations, and her latest finished games."""
         guest = access.guest(request)
-        return Challenges(await database.read(challenges.unfinished, guest) if guest else [])
+        return await database.read(challenges.of_guest, guest) if guest else Challenges([], [])
 
     @routes.post("/challenges", responses=refusals)
     async def create(request: Request, guest: Guest, wanted: NewChallenge) -> Challenge:

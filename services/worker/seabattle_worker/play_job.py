@@ -5,6 +5,8 @@ from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack, suppress
 from functools import partial
 
+from msgspec.structs import replace
+
 from seabattle_errors import ConflictError, InputError, SeabattleError, UnavailableError
 from seabattle_protocol import limits, names
 from seabattle_protocol.messages import GameOver, command_line
@@ -32,6 +34,8 @@ from .meters import TimeMeter
 
 _SECONDS = 0.1
 _GAME_OVER_SECONDS = 10
+# Any stranger can start a game against a hand-in, so those leave the cores to verdicts and grading.
+_GUESTS_NICENESS = 10
 # A ladder plays many matches at once, so a bot that has this much memory at its start gets few processes.
 _LARGE_BYTES, _LARGE_PROCESSES = 64 * MB, 2
 
@@ -149,8 +153,11 @@ async def _brain(
         raise UnbuiltError from None  # The compiler's words quote her code, and so stay out of our log.
     meter.pool = pool = await held.enter_async_context(open_pool(warn, context.clock))
     # Unrated games are the ones that authors debug, and are few.
-    care = Care.ONCE_IT_PRINTS if job.rated else Care.ALWAYS
-    state = ProgramState(built.program(job.bot), job.games_at_once, lambda _: None, care=care)
+    care = Care.ONCE_IT_PRINTS if job.rated or job.is_for_guest else Care.ALWAYS
+    program = built.program(job.bot)
+    if job.is_for_guest and program.sandbox:
+        program = program._replace(sandbox=replace(program.sandbox, niceness=_GUESTS_NICENESS))
+    state = ProgramState(program, job.games_at_once, lambda _: None, care=care)
     brain = StdioBrain(pool, state, seeds, logs)
     with suppress(ProgramError):  # Each game then tries to start it, and has its last words in the log.
         await brain.start()

@@ -90,10 +90,14 @@ class _Event(Struct, frozen=True, tag_field="type", omit_defaults=True, kw_only=
 
 
 class ContestDescribed(_Event, frozen=True, tag="contest_described"):
-    """The first event, and any change of these two. Deadlines are typed, and days counted, in `zone`."""
+    """The first event, and any change of these. Deadlines are typed, and days counted, in `zone`.
+
+    `challenges` says whether people may play against its hand-ins.
+    """
 
     title: str | None = None
     zone: str | None = None
+    challenges: bool = True
 
 
 class AccountsChanged(_Event, frozen=True, tag="accounts_changed"):

@@ -112,6 +112,7 @@ class Contest:
     def __init__(self, name: str, described: ContestDescribed) -> None:
         self.name = name
         self.title, self.zone = described.title, described.zone
+        self.challenges = described.challenges
         self.accounts: set[str] = set()
         self.removed: set[str] = set()
         self.staff: dict[int, bool] = {}  # By number: whether she still is.

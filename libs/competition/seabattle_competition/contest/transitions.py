@@ -33,7 +33,7 @@ from .state import Assignment, Contest, Frozen, Grading, Share, Task
 def evolve(contest: Contest, event: ContestEvent, at: int) -> None:
     match event:
         case ContestDescribed():
-            contest.title, contest.zone = event.title, event.zone
+            contest.title, contest.zone, contest.challenges = event.title, event.zone, event.challenges
         case AccountsChanged():
             contest.accounts.update(event.added)
             contest.accounts.difference_update(event.removed, event.erased)

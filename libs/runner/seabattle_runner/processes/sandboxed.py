@@ -52,6 +52,9 @@ class SandboxedProcess(Process):
             self._usage = Usage(self.pid, self._sandbox)
         except PermissionError:
             raise SandboxError("its use of memory cannot be read", "Run it as an ordinary user") from None
+        if self._sandbox.niceness:
+            with suppress(OSError):
+                os.setpriority(os.PRIO_PGRP, self.pid, self._sandbox.niceness)
         shared_watch().add(self._look)
         self.input.write(b"\n")
 

@@ -51,6 +51,7 @@ class Sandbox(Struct, frozen=True):
     hidden: tuple[str, ...] = ()  # The arena's folders, which must stay out even if a toolchain's holds them.
     # For a build: the room that its own files take, since it works on a copy of them.
     source_bytes: int | None = None
+    niceness: int = 0
 
 
 def limit_named_in(last_words: bytes) -> Limit | None:

@@ -202,7 +202,8 @@ def _play_jobs(connection: Connection, plays: list[HostedBot]) -> list[PlayJob]:
                 hand_in = jobs.hand_in_of(connection, hosted.tournament, hosted.bot)
                 built_ins = own_plan(connection, *hand_in).built_ins
             is_draft = draft_runs.account_of(connection, hosted.tournament) == hosted.bot
-            found.append(PlayJob(lease, hosted.bot, hosted.version, command, *settings, built_ins, is_draft))
+            marks = (is_draft, run.is_for_guest)
+            found.append(PlayJob(lease, hosted.bot, hosted.version, command, *settings, built_ins, *marks))
     return found
 
 

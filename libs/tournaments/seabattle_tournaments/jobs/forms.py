@@ -41,6 +41,7 @@ class PlayJob(Struct, frozen=True, tag="play"):
     processes: int = 1  # As its run has it.
     built_ins: bool | None = None  # Whether its version may import them. None leaves that to the arena.
     is_draft: bool = False  # Its `version` is the hash of a draft.
+    is_for_guest: bool = False
 
 
 class BuildJob(Struct, frozen=True, tag="build"):

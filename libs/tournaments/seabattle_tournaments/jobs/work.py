@@ -15,7 +15,7 @@ from seabattle_errors import ConflictError, NotFoundError
 from seabattle_protocol import limits, names
 from seabattle_service.tasks import to_next_beat
 from seabattle_service.timings import renewal_seconds
-from seabattle_store import bot_logs, draft_runs, jobs, leases, previews, trials, versions
+from seabattle_store import bot_logs, challenges, draft_runs, jobs, leases, previews, trials, versions
 
 from .. import hosting
 from .dispatch import answer_poll, run_of
@@ -90,6 +90,8 @@ async def add_logs(arena: LocalArena, holder: Holder, job: Lease, by_game: Logs)
         versions.lock_account(connection, bot)
         drafter = draft_runs.account_of(connection, tournament)
         if (drafter or trials.account_of(connection, tournament)) not in (None, bot):
+            return
+        if challenges.find(connection, tournament):  # Nor may people's games push them out.
             return
         _, version = _version(connection, holder, job)
         own = {

@@ -150,9 +150,22 @@ export const REFUSALS = {
     "С этим номером или почтой уже есть учётная запись. Попросите у организатора новый пароль.",
   ],
   bad_login: ["A login is one word, with no colon.", "Логин пишется одним словом, без двоеточия."],
-  bad_name: [
-    "“{name}” cannot be a name. Use 1 to 40 of a-z, 0-9, _ and -.",
-    "«{name}» не годится как имя. Нужно от 1 до 40 знаков: a-z, 0-9, _ и -.",
+  name_empty: ["A name cannot be empty.", "Имя не может быть пустым."],
+  name_space: [
+    "“{name}” cannot be a name, since it has a space. Put _ or - in its place.",
+    "«{name}» не годится как имя: в нём есть пробел. Замените его на _ или -.",
+  ],
+  name_character: [
+    "“{name}” cannot be a name, since it has “{character}”. Use only the Latin letters a-z, digits, _ and -.",
+    "«{name}» не годится как имя: в нём есть «{character}». Можно только латинские буквы a-z, цифры, _ и -.",
+  ],
+  name_start: [
+    "“{name}” cannot be a name. It must start with a letter or a digit.",
+    "«{name}» не годится как имя. Оно должно начинаться с буквы или цифры.",
+  ],
+  name_long: [
+    "A name has at most 40 characters, and this one has {length}.",
+    "В имени не больше 40 знаков, а в этом {length}.",
   ],
   bad_details: [
     "A name, a login, an ID or an address is one line of at most {most} characters.",
@@ -381,6 +394,15 @@ export const REFUSALS = {
   guest_games: [
     "Too many games: a guest may have {most} unfinished. Finish or withdraw one.",
     "Слишком много неоконченных партий, лимит: {most}. Доиграйте или отмените одну.",
+  ],
+  not_offered: ["{name} cannot be played now.", "Сыграть с {name} сейчас нельзя."],
+  guest_hand_in_games: [
+    "You are playing against a hand-in already. Finish or resign that game first.",
+    "Вы уже играете со сданным ботом. Сначала доиграйте или сдайте ту партию.",
+  ],
+  address_hand_in_games: [
+    "Guests on your network may have {most} games against hand-ins at once. Wait for one to end, or play a built-in.",
+    "Лимит одновременных партий со сданными ботами для вашей сети: {most}. Подождите или сыграйте со встроенным ботом.",
   ],
   guests_busy: [
     "Guests are playing as many games as the arena allows. Try again later.",

@@ -11,6 +11,9 @@ NAME = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
 
 def upgrade() -> None:
     op.add_column("bot_logs", sa.Column("moves", sa.LargeBinary()))
+    op.add_column("accounts", sa.Column("challenges", sa.Boolean(), nullable=False, server_default=sa.true()))
+    op.add_column("challenges", sa.Column("version", NAME))
+    op.add_column("challenges", sa.Column("address", NAME))
     op.create_table(
         "drafts",
         sa.Column("account", NAME, primary_key=True),

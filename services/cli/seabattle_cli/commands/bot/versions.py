@@ -3,11 +3,11 @@
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from seabattle_contest import hand_ins
+from seabattle_contest import challengers, hand_ins
 from seabattle_contest.hand_ins import Versions
 from seabattle_contest.trials import NewTrial, start_trial
 from seabattle_contest.uploads import (
@@ -93,6 +93,33 @@ async def choose(
         print(f"{label_of(version)} now plays for @{version.bot}.")
     show_absences(version)
     show_preview(version, own)
+
+
+@app.command()
+async def challenges(
+    switch: Annotated[
+        Literal["on", "off"] | None, Argument(metavar="[on|off]", help="Without it, only say how it is.")
+    ] = None,
+    account: Account = None,
+    as_json: Json = False,
+    _: ArenaUrl = None,
+) -> None:
+    """Allow or forbid people's games against your hand-in, on the Play screen."""
+    async with authors_arena(account) as arena:
+        bot = await authors_account(arena, account)
+        found = await (
+            challengers.set_openness(arena, bot, challengers.Consent(switch == "on"))
+            if switch
+            else challengers.show_openness(arena, bot)
+        )
+    if as_json:
+        print_json(found)
+    elif not found.allowed:
+        print(f"People may not play against the hand-in of @{bot}.")
+    elif found.contest_allows:
+        print(f"People may play against the hand-in of @{bot}.")
+    else:
+        print(f"@{bot} allows people's games against its hand-in, but its contest forbids them.")
 
 
 @app.command()

@@ -71,6 +71,8 @@ def _changes(before: ContestReport, saved: SavedContest) -> Iterator[str]:
     for key, was, now in (("title", before.title, after.title), ("zone", before.zone, after.zone)):
         if was != now:
             yield f"{key}: {now or 'none'} (was: {was or 'none'})"
+    if before.challenges != after.challenges:
+        yield f"challenges: people {'may now' if after.challenges else 'may no longer'} play against hand-ins"
     yield from (f"{name} is new" for name in saved.added)
     for name in saved.changed:
         had, has = (settings_of(one[name], after.zone) for one in (old, new))

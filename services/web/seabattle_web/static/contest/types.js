@@ -39,6 +39,7 @@
  * @property {string} name
  * @property {string | null} title
  * @property {string | null} zone
+ * @property {boolean} challenges
  * @property {number} accounts It counts people.
  * @property {number | null} most_points
  * @property {string} present The assignment that is due next, or else the last.

@@ -2,6 +2,7 @@
 
 import { preferences } from "../preferences.js";
 import { number, say, term } from "../words.js";
+import { clocksOf } from "./state.js";
 
 /**
  * @typedef {object} Event
@@ -42,11 +43,12 @@ function failureOf({ setup, boards }, events, loser, failed, { reason, limit, li
     return limit ? say("cause.limit", loser, term("excess", limit)) : say("cause.crashed", loser);
   if (reason === "timeout" && !board?.placed) return say("cause.placing", loser, limitInSeconds(limit_ms));
   if (reason === "timeout") {
-    const spentAll = setup.game_ms && board.usedMs >= setup.game_ms;
+    const clocks = clocksOf(setup, failed);
+    const spentAll = clocks.game_ms && board.usedMs >= clocks.game_ms;
     return say(
       spentAll ? "cause.gameTime" : "cause.moveTime",
       loser,
-      limitInSeconds(spentAll ? setup.game_ms : setup.move_ms),
+      limitInSeconds(spentAll ? clocks.game_ms : clocks.move_ms),
     );
   }
   if (reason !== "illegal_commands") return reason === "resigned" ? say("cause.resigned", loser) : null;

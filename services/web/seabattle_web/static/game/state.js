@@ -104,8 +104,10 @@ export function awaited({ boards, shooter, moving, outcome }, seat) {
   return shooter === seat ? "fire" : null;
 }
 
+export const clocksOf = (setup, seat) => (setup.guest_clocks?.seat === seat ? setup.guest_clocks : setup);
+
 export function allowedMs({ setup, boards }, seat) {
-  const { placed, spentMs, usedMs } = boards[seat];
-  if (!placed) return Math.max(2 * setup.move_ms, 10000) - spentMs;
-  return Math.min(setup.move_ms - spentMs, (setup.game_ms ?? Infinity) - usedMs);
+  const [{ placed, spentMs, usedMs }, clocks] = [boards[seat], clocksOf(setup, seat)];
+  if (!placed) return Math.max(2 * clocks.move_ms, 10000) - spentMs;
+  return Math.min(clocks.move_ms - spentMs, (clocks.game_ms ?? Infinity) - usedMs);
 }

@@ -12,11 +12,14 @@ import { htm, useState } from "./preact.js";
 
 const NAME = /^[a-z0-9][a-z0-9_-]{0,39}$/;
 
+/** @type {(typed: string) => string} */
+export const tidiedName = (typed) => typed.trim().toLowerCase().replace(/^@/, "");
+
 /**
  * The name of an account or a ladder, as people type it. Null if it can be none.
  * @type {(typed: string) => string | null}
  */
-export const nameIn = (typed) => NAME.exec(typed.trim().toLowerCase().replace(/^@/, ""))?.[0] ?? null;
+export const nameIn = (typed) => NAME.exec(tidiedName(typed))?.[0] ?? null;
 
 /**
  * `inputRef` is for the control, since a component's own `ref` is not passed on.

@@ -30,8 +30,8 @@ addPhrases({
 
   "account.name": ["Account", "Учётная запись"],
   "account.malformed": [
-    "An account's name has 1 to 40 of a-z, 0-9, _ and -.",
-    "В имени учётной записи от 1 до 40 знаков: a-z, 0-9, _ и -.",
+    "An account's name has 1 to 40 of a-z, 0-9, _ and -, and starts with a letter or a digit.",
+    "В имени учётной записи от 1 до 40 знаков: a-z, 0-9, _ и -. Первой идёт буква или цифра.",
   ],
 
   "row.log": ["Log", "Журнал"],

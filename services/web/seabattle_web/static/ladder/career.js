@@ -9,9 +9,10 @@ import { gamesAddress } from "../debugger/addresses.js";
 import { html, table } from "../dom.js";
 import { hashMark } from "../hashes.js";
 import { Drawn, Link, Section } from "../kit/lists.js";
-import { usePoll } from "../kit/loading.js";
+import { useLoad, usePoll } from "../kit/loading.js";
 import { htm } from "../kit/preact.js";
 import { runs } from "../kit/session.js";
+import { wayToPlay } from "../play/offers/asking.js";
 import { interval } from "../standings.js";
 import { moment, number, percent, say, score } from "../words.js";
 import { Opting } from "./controls.js";
@@ -65,6 +66,8 @@ export function BotCareer({ ladder, bot, entry, session }) {
       get(path("ladders", ladder), null, signal),
     ]);
   const [found, reload] = usePoll(read, [ladder, bot, entry]);
+  const rival = found && (found[0].versions[0].account ?? bot);
+  const [play] = useLoad(async (signal) => rival && wayToPlay(rival, signal), [rival]);
   if (!found) return null;
   const [career, report] = found;
   const { account } = career.versions[0];
@@ -81,6 +84,7 @@ export function BotCareer({ ladder, bot, entry, session }) {
     <h1>${bot}<small> ${career.versions.at(-1)?.title}</small></h1>
     <p class=${career.struck ? "ruled-out" : undefined}>${current && placeOf(current, career.rank, report)}</p>
     ${isOwner && htm`<${Opting} report=${report} account=${account} byStaff=${byStaff} changed=${reload} />`}
+    ${play && htm`<${Drawn} content=${play} />`}
     <div class="columns">
       <div>
         <${Section} title=${say("ladder.plot")}>

@@ -4,6 +4,7 @@
 /** @import { Forecast, Report } from "./types.js" */
 
 import { Action, Tools } from "../kit/forms.js";
+import { usePoll } from "../kit/loading.js";
 import { htm, useState } from "../kit/preact.js";
 import { json, path } from "../requests.js";
 import { say } from "../words.js";
@@ -30,10 +31,15 @@ export function Steering({ report, changed }) {
 
 /** @type {(props: {report: Report, account: string, byStaff?: boolean, changed: () => Promise<void>}) => View} */
 export function Opting({ report, account, byStaff, changed }) {
-  if (report.struck.includes(account)) return null;
-  if (byStaff ? report.status === "closed" : !isOpen(report) || report.taken_off.includes(account)) return null;
+  const url = path("ladders", report.name, "bots", account);
+  // An author's depends on her contest and her own deadline, which the ladder's table does not tell.
+  const [mayAuthor] = usePoll(
+    async (signal) => !byStaff && isOpen(report) && json("GET", `${url}/may-opt`, { signal }).catch(() => false),
+    [url, byStaff, isOpen(report)],
+  );
+  if (byStaff ? report.status === "closed" || report.struck.includes(account) : !mayAuthor) return null;
   const [leave, join] = byStaff ? ["ladder.takeOff", "ladder.putBack"] : ["ladder.leave", "ladder.join"];
   const hasLeft = report.opted_out.includes(account);
-  const toggle = () => json(hasLeft ? "PUT" : "DELETE", path("ladders", report.name, "bots", account)).then(changed);
+  const toggle = () => json(hasLeft ? "PUT" : "DELETE", url).then(changed);
   return htm`<${Tools}><${Action} label=${say(hasLeft ? join : leave)} act=${toggle} /><//>`;
 }

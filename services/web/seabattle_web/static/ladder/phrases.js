@@ -53,6 +53,10 @@ addPhrases({
     "Этот бот исключён решением жюри. Места у него нет, и его партии никому не засчитываются.",
   ],
   "ladder.noGames": ["Version {0} has no rating yet.", "У версии {0} пока нет рейтинга."],
+  "ladder.isPaused": [
+    "The ladder is paused, and plays no matches until the organiser resumes it.",
+    "Лестница на паузе: матчей не будет, пока организатор её не возобновит.",
+  ],
   "ladder.hasLeft": ["This bot has opted out.", "Этот бот не участвует."],
   "ladder.plot": ["Rating by version", "Рейтинг по версиям"],
   "ladder.version": ["Version", "Версия"],

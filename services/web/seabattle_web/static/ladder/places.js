@@ -23,7 +23,15 @@ function absenceOf(account, { struck, opted_out: optedOut, taken_off: takenOff }
 /** @type {(version: Version, rank: number | null, report: Report) => string} */
 export function placeOf(version, rank, report) {
   const absence = version.account && absenceOf(version.account, report);
-  if (absence) return absence;
+  return absence || [ratingOf(version, rank, report), pauseOf(report)].filter(Boolean).join(" ");
+}
+
+/** @type {(report: Report) => string | false} */
+const pauseOf = ({ status, closing_round: round }) =>
+  (status === "paused" || (status === "closing" && Boolean(round?.paused))) && say("ladder.isPaused");
+
+/** @type {(version: Version, rank: number | null, report: Report) => string} */
+function ratingOf(version, rank, report) {
   if (version.elo === null) return say("ladder.noGames", versionName(version));
   const rating = [eloOf(version), interval(version) && `(${interval(version)})`].filter(Boolean).join(" ");
   if (rank === null) return say(isOpen(report) ? "ladder.noPlaceYet" : "ladder.noPlace", rating, number(version.games));
@@ -34,9 +42,9 @@ export function placeOf(version, rank, report) {
 /** @type {(report: Report, account: string) => View} */
 function placeLine(report, account) {
   const own = report.standings.find((row) => row.account === account);
-  if (!own && !absenceOf(account, report)) return null;
+  const place = own ? placeOf(own, own.rank, report) : absenceOf(account, report) || pauseOf(report);
+  if (!place) return null;
   const href = own ? careerAddress(report.name, own.bot) : `#/ladders/${report.name}`;
-  const place = own ? placeOf(own, own.rank, report) : absenceOf(account, report);
   return htm`<p key=${report.name}>
     <a href=${href}>${say("ladder.named", report.title || report.name)}</a>: ${place}
   </p>`;

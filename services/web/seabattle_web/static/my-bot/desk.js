@@ -11,6 +11,7 @@ import { useLoad } from "../kit/loading.js";
 import { htm, useLayoutEffect, useRef, useState } from "../kit/preact.js";
 import { Places } from "../ladder/places.js";
 import { say } from "../words.js";
+import { Challenges } from "./challenges.js";
 import { Assignments } from "./coursework.js";
 import { deskInWords } from "./deadline.js";
 import { Games } from "./games.js";
@@ -85,10 +86,14 @@ export function Desk({ account, session, isDue, isIn }) {
   ];
   const handIn = htm`${choice}
     <${Sending} bot=${bot} handingIn=${handingIn} sent=${sent} />
-    ${versions.length > 0 && htm`<${Latest} bot=${bot} versions=${versions} repeat=${repeat} assignment=${present} />`}
+    ${
+      versions.length > 0 &&
+      htm`<${Latest} bot=${bot} versions=${versions} latest=${found.latest} repeat=${repeat} assignment=${present} />`
+    }
     ${versions.length === 0 && !isClosed && htm`<${FirstSteps} />`}`;
   const work = htm`<${Trials} key=${bot} bot=${bot} versions=${versions} assignment=${present} />
-    ${listed(versions)}`;
+    ${listed(versions)}
+    ${versions.some(({ chosen }) => chosen) && htm`<${Challenges} bot=${bot} />`}`;
   const assignments = htm`<${Assignments} coursework=${coursework} person=${session.person ?? account} />`;
   return htm`<div class=${isClosed ? "closed" : undefined}>
     ${standing}

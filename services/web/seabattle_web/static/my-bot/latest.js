@@ -32,10 +32,15 @@ function absenceLine(number, { ladder, check, instead }) {
   return htm`<p class="absence">${why}${problem}${instead !== null && ` ${say("off.instead", instead)}`}</p>`;
 }
 
-/** @type {(props: {bot: string, versions: Version[], repeat: Repeat, assignment?: OwnAssignment}) => View} */
-export function Latest({ bot, versions, repeat, assignment }) {
-  const repeated = versions[0].number === repeat.newest && versions.find(({ number }) => number === repeat.number);
-  const [shown, chosen] = [repeated || versions[0], versions.find((one) => one.chosen)];
+/**
+ * It tells of `latest`, the hash of what was handed in or gone back to last.
+ * @type {(props: {bot: string, versions: Version[], latest: string | null, repeat: Repeat,
+ *   assignment?: OwnAssignment}) => View}
+ */
+export function Latest({ bot, versions, latest, repeat, assignment }) {
+  const shown = versions.find(({ version }) => version === latest) ?? versions[0];
+  const chosen = versions.find((one) => one.chosen);
+  const repeated = versions[0].number === repeat.newest && shown.number === repeat.number;
   const playing = chosen
     ? htm`${say("latest.plays", chosen.number, bot)} <${Drawn} tag="span" content=${hashMark(chosen.version)} />`
     : say("latest.nonePlays");

@@ -132,6 +132,21 @@ addPhrases({
     "Сдайте эту папку; рядом с кодом могут лежать данные. Арена соберёт и проверит бота, и он начнёт играть.",
   ],
 
+  "people.title": ["Games with people", "Партии с людьми"],
+  "people.allow": [
+    "Anybody may play against this bot on the Play screen",
+    "Любой может сыграть с этим ботом в разделе «Играть»",
+  ],
+  "people.about": [
+    "Such games are not rated. They show nobody its code or what it prints, and leave no log.",
+    "Такие партии идут без рейтинга. Код и вывод бота в них никому не видны, и журнал не сохраняется.",
+  ],
+  "people.contestForbids": [
+    "The contest forbids such games for now, whatever is chosen here.",
+    "Сейчас в конкурсе такие партии запрещены, что бы здесь ни было выбрано.",
+  ],
+  "people.try": ["Play against it yourself", "Сыграть со своим ботом"],
+
   "latest.waiting": ["Version {0} is waiting for a worker…", "Версия {0} ждёт очереди…"],
   "latest.building": ["Version {0} is being built and checked…", "Версия {0} собирается и проверяется…"],
   "latest.accepted": ["✓ Version {0} is accepted", "✓ Версия {0} принята"],

@@ -9,7 +9,7 @@ export const currentOffer = (contest, signal) => json("GET", path("toolchains"),
 
 /**
  * Newest first.
- * @type {(bot: string, signal: AbortSignal) => Promise<{versions: Version[], desk: Desk}>}
+ * @type {(bot: string, signal: AbortSignal) => Promise<{versions: Version[], desk: Desk, latest: string | null}>}
  */
 export const versionsOf = (bot, signal) => json("GET", path("bots", bot, "versions"), { signal });
 
@@ -21,6 +21,12 @@ export const trialsOf = (bot, signal) => json("GET", path("bots", bot, "trials")
 
 /** @type {(bot: string, signal?: AbortSignal) => Promise<Coursework>} */
 export const courseworkOf = (bot, signal) => json("GET", path("bots", bot, "assignments"), { signal });
+
+/** @type {(bot: string, signal: AbortSignal) => Promise<{allowed: boolean, contest_allows: boolean}>} */
+export const opennessOf = (bot, signal) => json("GET", path("bots", bot, "challenges"), { signal });
+
+/** @type {(bot: string, allowed: boolean) => Promise<unknown>} */
+export const setOpenness = (bot, allowed) => json("PUT", path("bots", bot, "challenges"), { body: { allowed } });
 
 /** @type {(bot: string, wanted: object) => Promise<Trial>} */
 export const startTrial = (bot, body) => json("POST", path("bots", bot, "trials"), { body });

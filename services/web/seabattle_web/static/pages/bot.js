@@ -2,6 +2,7 @@ import { get, orNone, path } from "../api.js";
 import { html, section, svg, table } from "../dom.js";
 import { CELL, sheet } from "../game/pen.js";
 import { gamesTable } from "../lists.js";
+import { wayToPlay } from "../play/offers/asking.js";
 import { interval } from "../standings.js";
 import { cellName, number, percent, say, score, signed, term } from "../words.js";
 import { moreLink } from "./list.js";
@@ -61,7 +62,7 @@ function recordsTable(records) {
 
 export async function botPage(main, { id, signal }) {
   // A name is linked from its first game on, and has a record only once a rated one is over.
-  const page = await get(path("games"), { bot: id, limit: 10 }, signal);
+  const [page, play] = await Promise.all([get(path("games"), { bot: id, limit: 10 }, signal), wayToPlay(id, signal)]);
   const career = (await get(path("bots", id), null, signal).catch(orNone)) ?? { name: id, records: [] };
   const maps = (record) => ["hides", "fires"].map((name) => heatMap(name, record[name], record.movable));
   const habits = career.records.map((record) =>
@@ -78,6 +79,7 @@ export async function botPage(main, { id, signal }) {
         html("small", null, ` ${career.title ?? ""} ${career.records.length ? score(career) : ""}`),
       ),
       career.struck && html("p", { class: "ruled-out wraps" }, say("struck.one", career.name)),
+      play,
       career.records.length ? recordsTable(career.records) : html("p", null, say("noRecord")),
       html("div", { class: "columns" }, habits),
       section(say("recentGames"), gamesTable(page.games), moreLink("games", { bot: id }, page.next)),

@@ -5,7 +5,7 @@ import { presets, rivals } from "../choices.js";
 import { html, link } from "../dom.js";
 import { awaitFriend } from "../play/invitation.js";
 import { playMatch } from "../play/match.js";
-import { rivalName, rulesName } from "../play/naming.js";
+import { againstWhom, rulesName } from "../play/naming.js";
 import { lookUp } from "../play/requests.js";
 import { Refusal } from "../requests.js";
 import { say } from "../words.js";
@@ -21,7 +21,7 @@ const deadEnd = (why) => [html("p", { role: "alert" }, why), html("p", null, lin
 async function attend(main, id, signal) {
   const [found, all] = await Promise.all([lookUp(id, signal), presets(signal)]);
   const rules = all.find(({ name }) => name === found.rules);
-  const rival = found.rival ? say("play.against", rivalName(found.rival)) : say("play.withFriend");
+  const rival = againstWhom(found.rival);
   const node = html("div");
   main.append(html("h1", null, rulesName(found.rules), html("small", null, ` ${rival}`)), node);
   document.title = `${rulesName(found.rules)} · ${say("name")}`;

@@ -4,14 +4,14 @@
 /** @import { View } from "../kit/preact.js" */
 
 import { HouseRules } from "../contest/house-rules.js";
-import { Field, NameField, nameIn } from "../kit/fields.js";
+import { Field, NameField, tidiedName } from "../kit/fields.js";
 import { Alert, Form } from "../kit/forms.js";
 import { useLoad } from "../kit/loading.js";
 import { htm, takeFocus, useState } from "../kit/preact.js";
 import { showScreen } from "../kit/screen.js";
 import { signIn } from "../kit/session.js";
 import { botUrl } from "../organiser/addresses.js";
-import { Refusal, json, orNull, path, phraseFor } from "../requests.js";
+import { json, orNull, path, phraseFor } from "../requests.js";
 import "../sign-up/phrases.js";
 import { say } from "../words.js";
 
@@ -53,8 +53,7 @@ function SignUp({ code }) {
   if (!link?.places) return htm`<${Alert}>${phraseFor({ code: link ? "no_places" : "wrong_link" })}<//>`;
 
   const join = async (/** @type {Values} */ values) => {
-    const name = link.private_names ? values.name.trim() : nameIn(values.name);
-    if (!name) throw new Refusal(say("account.malformed"));
+    const name = link.private_names ? values.name.trim() : tidiedName(values.name);
     /** @type {Login} */
     const given = await json("POST", path("sign-up", code), { body: { ...values, name } });
     made.set(code, given);
@@ -64,8 +63,7 @@ function SignUp({ code }) {
   return htm`<${Form} class="sign-in" label=${say("join.go")} act=${join}>
     ${(link.title || link.contest !== "main") && htm`<p>${say("join.contest", link.title || link.contest)}</p>`}
     ${link.approval && htm`<p class="approval">${say("join.needsApproval")}</p>`}
-    <${NameField} label=${say(link.private_names ? "join.login" : "join.name")} name="name" required
-      maxlength=${link.private_names ? 200 : 40} />
+    <${NameField} label=${say(link.private_names ? "join.login" : "join.name")} name="name" required maxlength="200" />
     <p class="note">${say(link.private_names ? "join.loginIs" : "join.public")}</p>
     <${Field} label=${say("join.full_name")} name="full_name" required maxlength="200" autocomplete="name" />
     <${NameField} label=${say("join.roster_id")} name="roster_id" maxlength="200" />

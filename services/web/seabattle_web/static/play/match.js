@@ -4,7 +4,7 @@
 
 import { pause } from "../api.js";
 import { html, refill } from "../dom.js";
-import { awaited } from "../game/state.js";
+import { awaited, clocksOf } from "../game/state.js";
 import { say } from "../words.js";
 import { battleScreen } from "./battle.js";
 import { askingButton, button, goToPlay } from "./buttons.js";
@@ -75,13 +75,15 @@ export async function playMatch(node, challenge, game, rules, signal) {
       [shown, screen] = [due, due(match, state)];
       stage.replaceChildren(screen.element);
       table.classList.toggle("broad", isBroad(state.setup.rules));
-      refill(pace, say("play.pace", minutes(state.setup.move_ms)));
+      const { move_ms: move, game_ms: inAll } = clocksOf(state.setup, seat.number);
+      refill(pace, say("play.pace", minutes(move)), inAll && ` ${say("play.paceInAll", minutes(inAll))}`);
     }
     screen?.draw(state);
     // On a phone the page's header would push the board out of sight.
     if (due !== before && matchMedia("(max-width: 700px)").matches) table.scrollIntoView();
     if (due !== before && before) screen?.focus();
   };
+  const showTime = () => status.time(seat.msLeft, challenge.rival === null ? seat.rivalsMsLeft : null);
   const draw = () => {
     const { state, refusal, socket } = seat;
     const justEnded = state?.outcome && ending.element.hidden && screen;
@@ -89,7 +91,7 @@ export async function playMatch(node, challenge, game, rules, signal) {
     table.dataset.want = seat.want ?? "";
     status.head(headline(seat));
     document.title = `${headline(seat)} · ${say("name")}`;
-    status.time(seat.msLeft);
+    showTime();
     here.hidden = !socket.stopped;
     leave.hidden = Boolean(state) || challenge.status !== "starting";
     resign.hidden = !state || Boolean(state.outcome) || !here.hidden;
@@ -108,7 +110,7 @@ export async function playMatch(node, challenge, game, rules, signal) {
       finish();
     }
   };
-  const timer = setInterval(() => status.time(seat.msLeft), 250);
+  const timer = setInterval(showTime, 250);
   signal.addEventListener("abort", () => clearInterval(timer));
   draw();
 

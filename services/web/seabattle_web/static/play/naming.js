@@ -36,6 +36,9 @@ export function explain({ why, units, squadron }) {
 /** @type {(rival: string | null) => string} */
 export const rivalName = (rival) => rival?.replace(/^@/, "") ?? say("play.friend");
 
+/** @type {(rival: string | null) => string} */
+export const againstWhom = (rival) => (rival ? say("play.against", rivalName(rival)) : say("play.withFriend"));
+
 /** @type {(name: string) => string} */
 export const rulesName = (name) => capital(term("rules", name));
 

@@ -42,7 +42,7 @@ export function whyItEnded({ boards }, outcome, seat, names) {
     return outcome.tiebreak && result !== "drawn" ? `${hits} ${say("end.tiebreak")}` : hits;
   }
   if (outcome.causes) return `${say("cause.neither")} ${eachCause(names, outcome.causes)}.`;
-  if (outcome.limit) return `${capital(term("limit", outcome.limit))}.`;
+  if (outcome.limit) return `${say("won.crashed")} ${capital(term("limit", outcome.limit))}.`;
   const key = `${result}.${outcome.reason}`;
   return canSay(key) ? say(key) : term("reason", outcome.reason);
 }

@@ -2,7 +2,8 @@
 
 /** @import { Answer, ErrorLine, GameEvent, Line, News, Prompt, State, Want } from "./types.js" */
 
-import { awaited, stateAfter } from "../game/state.js";
+import { serverNow } from "../api.js";
+import { allowedMs, awaited, stateAfter } from "../game/state.js";
 import { Socket } from "./socket.js";
 
 // How long the arena may be silent before it is asked again: when it owes us something, and when the rival does.
@@ -65,6 +66,15 @@ export class Seat {
 
   get msLeft() {
     return this.#open && Math.max(0, this.#open.deadline - Date.now());
+  }
+
+  // Only the referee has the rival's clock, so this is worked out from the event that gave the rival its turn.
+  get rivalsMsLeft() {
+    const [state, rival] = [this.state, 1 - this.number];
+    const awaits = state && awaited(state, rival);
+    if (!awaits) return null;
+    const since = this.events[awaits === "place" ? 0 : this.events.length - 1].at;
+    return Math.max(0, allowedMs(state, rival) - Math.max(0, serverNow() - since));
   }
 
   get #behind() {

@@ -32,10 +32,10 @@ export function statusView() {
     warn: (text) => show(text, true),
     // Back from a warning to what was told before it.
     calm: () => show(told, false),
-    /** @type {(ms: number | null) => void} */
-    time: (ms) => {
+    /** @type {(ms: number | null, friendsMs: number | null) => void} */
+    time: (ms, friendsMs) => {
       clock.classList.toggle("hurry", ms !== null && ms < HURRY_MS);
-      refill(clock, ms !== null && minutes(ms));
+      refill(clock, ms !== null ? minutes(ms) : friendsMs !== null && say("play.friendsClock", minutes(friendsMs)));
     },
   };
 }

@@ -29,11 +29,26 @@
  * @property {boolean} mine
  * @property {boolean} may_accept
  * @property {string | null} rematch
+ * @property {boolean} hand_in
+ */
+
+/** @typedef {{challenge: Challenge, result: "won" | "lost" | "drawn" | null, reason: string | null}} Finished */
+/** @typedef {{challenges: Challenge[], finished: Finished[]}} Challenges */
+/** @typedef {{name: string, title: string | null, why: string | null, checked: boolean}} Offer */
+
+/**
+ * @typedef {object} Offers
+ * @property {Offer[]} hand_ins
+ * @property {number} found
+ * @property {Offer | null} named
+ * @property {number} offered
+ * @property {Record<string, number>} withheld
  */
 
 /**
  * @typedef {object} GameEvent
  * @property {number} seq
+ * @property {number} at
  * @property {string} type
  * @property {number} [seat]
  * @property {object} [secret]

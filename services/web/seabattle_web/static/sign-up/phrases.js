@@ -6,8 +6,9 @@ addPhrases({
   "join.title": ["Sign up", "Регистрация"],
   "join.name": ["Your bot's name", "Имя вашего бота"],
   "join.public": [
-    "You sign in with it, and everybody sees it. It has 1 to 40 of a-z, 0-9, _ and -.",
-    "С ним вы входите, и его видят все. От 1 до 40 знаков: a-z, 0-9, _ и -.",
+    "You sign in with it, and everybody sees it. It has 1 to 40 of a-z, 0-9, _ and -, " +
+      "and starts with a letter or a digit.",
+    "С ним вы входите, и его видят все. От 1 до 40 знаков: a-z, 0-9, _ и -. Первой идёт буква или цифра.",
   ],
   "join.contest": ["You are joining “{0}”.", "Вы записываетесь в конкурс «{0}»."],
   "join.login": ["Your login", "Ваш логин"],

@@ -31,7 +31,7 @@ import { say } from "../../words.js";
  * @property {string} closingGames
  */
 
-/** @typedef {{name: string, title: string, zone: string, assignments: AssignmentDraft[]}} Draft */
+/** @typedef {{name: string, title: string, zone: string, challenges: boolean, assignments: AssignmentDraft[]}} Draft */
 
 let keys = 0;
 
@@ -93,6 +93,7 @@ export const draftOf = (contest) => ({
   name: contest?.name ?? "",
   title: contest?.title ?? "",
   zone: contest?.zone ?? zoneName(),
+  challenges: contest?.challenges ?? true,
   assignments: contest?.assignments.map(assignmentDraft) ?? [newAssignment([])],
 });
 
@@ -150,11 +151,13 @@ function assignmentOf(one) {
 
 /**
  * As the arena takes it.
- * @type {(draft: Draft) => {name: string, title: string | null, zone: string, assignments: object[]}}
+ * @type {(draft: Draft) => {name: string, title: string | null, zone: string, challenges: boolean,
+ *   assignments: object[]}}
  */
-export const formOf = ({ name, title, zone, assignments }) => ({
+export const formOf = ({ name, title, zone, challenges, assignments }) => ({
   name: checkedName(name),
   title: title.trim() || null,
   zone: zone.trim(),
+  challenges,
   assignments: assignments.map(assignmentOf),
 });

@@ -9,7 +9,7 @@ import { presets } from "../../choices.js";
 import { titleOf } from "../../contest/naming.js";
 import { checkInWords } from "../../contest/terms.js";
 import { useAsk } from "../../kit/dialogue.js";
-import { Field, NameField } from "../../kit/fields.js";
+import { Field, NameField, Tick } from "../../kit/fields.js";
 import { Button, Form } from "../../kit/forms.js";
 import { useLoad } from "../../kit/loading.js";
 import { fullMoment, isZone } from "../../kit/moments.js";
@@ -131,6 +131,9 @@ export function ContestForm({ contest, saved }) {
     </div>
     ${ZONES}
     <p class="note">${say(contest ? "form.public" : "form.publicNew")}</p>
+    <${Tick} checked=${draft.challenges} onChange=${() => edit({ challenges: !draft.challenges })}>
+      ${say("form.challenges")}
+    <//>
     ${assignments.map(fieldsOf)}
     <button type="button" ref=${adder} aria-disabled=${isFull} onClick=${() => isFull || add()}>
       ${say("form.addAssignment")}

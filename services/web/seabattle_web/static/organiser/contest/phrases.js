@@ -7,6 +7,10 @@ addPhrases({
   "form.publicPage": ["The contest's public page", "Открытая страница конкурса"],
   "form.name": ["Name, for its address", "Имя для адреса"],
   "form.contestTitle": ["The contest's title", "Название конкурса"],
+  "form.challenges": [
+    "People may play against its hand-ins, unless an author forbids that",
+    "Люди могут играть со сданными ботами, если автор не запретил",
+  ],
   "form.zone": ["Time zone", "Часовой пояс"],
   "form.public": [
     "The times below are in this zone. All that is here is public.",

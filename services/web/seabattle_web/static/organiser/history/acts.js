@@ -57,10 +57,12 @@ const frozenInWords = (name, counted) =>
  * @type {Record<string, (event: any, names: Names) => string[]>}
  */
 const ACTS = {
-  contest_described: ({ is_change, title, zone }) => [
-    say(is_change ? "act.described" : "act.made"),
-    dotted(title, zone),
-  ],
+  contest_described: ({ is_change, title, zone, challenges = true, changed = [] }) => {
+    const switched = is_change ? changed.includes("challenges") : !challenges;
+    const consent = switched ? say(challenges ? "act.challengesOn" : "act.challengesOff") : "";
+    if (switched && changed.length === 1) return [consent];
+    return [`${say(is_change ? "act.described" : "act.made")} ${consent}`.trim(), dotted(title, zone)];
+  },
   accounts_changed: (event, { who }) => [
     ["added", "removed", "erased"]
       .flatMap((kind) => (event[kind]?.length ? say(`act.${kind}`, someOf(event[kind].map(who))) : []))

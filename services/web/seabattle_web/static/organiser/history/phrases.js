@@ -33,6 +33,11 @@ addPhrases({
 
   "act.made": ["The contest was made.", "Конкурс создан."],
   "act.described": ["Its title or time zone was changed.", "Изменены название или часовой пояс."],
+  "act.challengesOn": ["People's games against hand-ins were allowed.", "Партии людей со сданными ботами разрешены."],
+  "act.challengesOff": [
+    "People's games against hand-ins were forbidden.",
+    "Партии людей со сданными ботами запрещены.",
+  ],
   "act.added": ["Added: {0}.", "Добавлены: {0}."],
   "act.removed": ["Removed: {0}.", "Удалены: {0}."],
   "act.erased": ["Erased: {0}.", "Стёрты: {0}."],
