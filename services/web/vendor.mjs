@@ -37,7 +37,7 @@ const EDITOR = {
     "@codemirror/search": "highlightSelectionMatches, searchKeymap",
     "@lezer/highlight": "tags",
   },
-  python: { "@codemirror/lang-python": "python" },
+  python: { "@codemirror/lang-python": "globalCompletion, localCompletionSource, python" },
   javascript: { "@codemirror/lang-javascript": "javascript" },
   cpp: { "@codemirror/lang-cpp": "cpp" },
   java: { "@codemirror/lang-java": "java" },

@@ -147,6 +147,30 @@ def place_at_random(page):
     expect(page.locator(".battle")).to_be_visible()
 
 
+def writing(page, arena):
+    page.goto(f"{arena.url}/#/write")
+    expect(page.locator(".cm-content span").first).to_be_visible()
+    yield page, "writing"
+    page.locator("[name=rules]").select_option("single-cell")
+    page.locator("#run-form .tools button").nth(2).click()
+    page.locator(".match-games .won").first.click(timeout=120_000)
+    expect(page.locator("#run .sheet").first).to_be_visible()
+    yield page, "a run"
+    page.locator("#run-form .tools button").last.click()
+    expect(page.locator("#latest .accepted")).to_be_visible(timeout=120_000)
+    yield page, "a verdict"
+    page.route("**/draft?known=*", lambda route: route.abort())
+    draft = f"bots/{page.locator('h1 small').inner_text().strip()}/draft"
+    call(arena, "PATCH", draft, json={"changes": [{"path": "bot.py", "text": "# theirs", "base": 1}]})
+    page.locator(".cm-content").fill("# hers")
+    page.unroute_all(behavior="ignoreErrors")
+    expect(page.locator(".conflict")).to_be_visible()
+    yield page, "a conflict"
+    page.goto(f"{arena.url}/#/write?version=1")
+    expect(page.locator("#old .cm-content")).to_be_visible()
+    yield page, "a version"
+
+
 def each_screen(visit, arena, screens, **options):
     page = visit(**options)
     expect(page.locator("[name=password]")).to_be_visible()
@@ -165,6 +189,7 @@ def each_screen(visit, arena, screens, **options):
     author = sign_in(visit("my-bot?password", **options), *arena.add_account())
     expect(author.locator(".secret")).to_be_visible()
     yield author, "a new password"
+    yield from writing(author, arena)
     page.goto(f"{arena.url}/#/play")
     page.locator(".lobby .main").click()
     expect(page.get_by_role("grid")).to_be_visible()

@@ -108,3 +108,32 @@ def test_the_organiser_adds_a_student_and_hands_in_for_her(classroom, window, tm
     window.find("h1", "fox")
     window.find(".drop [type=file]:not([webkitdirectory])").send_keys(str(tmp_path / "bot.py"))
     window.find("main", "Version 1 is accepted")
+
+
+@needs_sandbox
+def test_a_student_writes_and_runs_a_bot_within_the_security_policy(classroom, window):
+    driver, (name, password) = window.driver, classroom.arena.add_account()
+    driver.delete_all_cookies()
+    window.open("write")
+    driver.refresh()
+    driver.execute_script(
+        "window.faults = [];"
+        "for (const type of ['securitypolicyviolation', 'error', 'unhandledrejection'])"
+        "  addEventListener(type, (one) => faults.push(`${type}: ${one.message ?? one.reason}`));"
+    )
+    window.find("[name=username]").send_keys(name)
+    window.find("[name=password]").send_keys(password, Keys.ENTER)
+    editor = window.find(".editor", "class MyBot").shadow_root
+    assert editor.find_element(By.CSS_SELECTOR, ".cm-scroller").value_of_css_property("display") == "flex"
+    until(lambda: editor.find_elements(By.CSS_SELECTOR, ".cm-line span"))
+
+    editor.find_elements(By.CSS_SELECTOR, ".cm-line")[-1].click()
+    window.press("view.unf")
+    window.find(".editor", "The cells that may be fired at")
+    ActionChains(driver).key_down(Keys.CONTROL).send_keys(Keys.ENTER).key_up(Keys.CONTROL).perform()
+    window.find("#run .printout a", "bot.py").click()
+    until(lambda: [one.text for one in editor.find_elements(By.CSS_SELECTOR, ".cm-marked")] == ["view.unf"])
+    window.press("# ")
+    window.find("#run-form .main").click()
+    window.find("#run .sheet")
+    assert driver.execute_script("return faults") == []

@@ -63,13 +63,14 @@ def test_an_author_hands_in_follows_builds_and_goes_back(arena, visit):
     assert refused.value.status == 401 and "www-authenticate" not in refused.value.headers
     expect_alert(page, "The name or the password is wrong")
     sign_in(page, name, password)
-    expect(page.get_by_text("seabattle bot new")).to_be_visible()
+    expect(page.get_by_role("link", name="Write a bot")).to_be_visible()
+    expect(page.get_by_text("seabattle bot new")).to_be_hidden()
 
     latest, rows = page.locator("#latest"), page.locator("#versions li")
     pick(page, FILES)
     expect(latest).to_contain_text(re.compile("Version 1 is (waiting|being built)"))
     expect(latest).to_contain_text(re.compile(f"1 plays as @{name}.*1 is accepted.*ok +single-cell"))
-    expect(page.get_by_text("seabattle bot new")).to_be_hidden()
+    expect(page.get_by_role("link", name="Write a bot")).to_be_hidden()
     expect(rows).to_contain_text([re.compile(f"Version 1 accepted, plays{version_of(FILES)[:12]}.*Python")])
 
     pick(page, {"bot.py": BOT + f"{MARKUP}\n".encode()})

@@ -7,6 +7,7 @@ import { say } from "./words.js";
 
 const PLACES = [
   "play",
+  "write",
   "my-bot",
   "contests",
   "ladders",

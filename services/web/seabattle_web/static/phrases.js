@@ -7,6 +7,7 @@ export const PHRASES = {
   tournaments: ["Tournaments", "Турниры"],
   bots: ["Bots", "Боты"],
   ratings: ["Ratings", "Рейтинги"],
+  write: ["Write", "Редактор"],
   "my-bot": ["My bot", "Мой бот"],
   organiser: ["Organiser", "Организатору"],
   "file.choose": ["Choose a file", "Выбрать файл"],
@@ -40,6 +41,10 @@ export const PHRASES = {
   "welcome.play": [
     "a game against a bot or a friend, with no account.",
     "партия с ботом или другом, без учётной записи.",
+  ],
+  "welcome.write": [
+    "write and run a bot in the browser, with nothing installed.",
+    "напишите и запустите бота в браузере, ничего не устанавливая.",
   ],
   "welcome.my-bot": [
     "hand in a bot, with the name and password that the organiser gave you.",

@@ -5,13 +5,15 @@ import { LEAD_INS, REFUSALS } from "./refusals.js";
 import { moment, number, say } from "./words.js";
 
 /** @typedef {Record<string, unknown> | unknown[][]} Query A value that is null or undefined is left out. */
-/** @typedef {{query?: Query, body?: object, signal?: AbortSignal}} Options */
+/** @typedef {{query?: Query, body?: object, signal?: AbortSignal, outlivesPage?: boolean}} Options */
 /** @typedef {{status: number, body: Blob, text: string}} Answer */
 /** @typedef {{status?: number, code?: string, detail?: string, values?: Record<string, unknown>}} Problem */
 
 // With it, a 401 does not make the browser ask for a password in a dialogue of its own.
 const HEADERS = { "x-requested-with": "fetch" };
 const [TRIES, RETRY_MS] = [3, 1000];
+// A browser refuses to carry more than 64 KiB on for a page that has closed.
+const KEEPALIVE_BYTES = 60_000;
 const UNANSWERED = "unanswered";
 let skew = 0;
 
@@ -191,17 +193,19 @@ async function sendFewTimes(url, init) {
  * tries, as a form's write must, or it might happen long after she gave it up.
  * @type {(method: string, route: string, options?: Options) => Promise<Answer>}
  */
-export async function request(method, route, { query, body, signal } = {}) {
+export async function request(method, route, { query, body, signal, outlivesPage } = {}) {
   const url = withQuery(route, query);
   // A POST makes something, so its key lasts until the arena has done or refused it, through a reload too. Any other
   // write replaces something, and its old key could bring back a link that has since been revoked.
   const what = method === "POST" && !signal && `${url} ${checksum(JSON.stringify(body ?? null))}`;
   const key = (what && unanswered[what]) || crypto.getRandomValues(new Uint32Array(4)).join("-");
   if (what) keepUnanswered({ ...unanswered, [what]: key });
+  const sent = body instanceof Blob ? body : body && new Blob([JSON.stringify(body)], { type: "application/json" });
   const init = {
     method,
     headers: method === "GET" ? HEADERS : { ...HEADERS, "idempotency-key": key },
-    body: body instanceof Blob ? body : body && new Blob([JSON.stringify(body)], { type: "application/json" }),
+    body: sent,
+    keepalive: outlivesPage && (sent?.size ?? 0) < KEEPALIVE_BYTES,
   };
   const answer = await (signal ? sendUntilAnswered(url, { ...init, signal }) : sendFewTimes(url, init));
   if (what && answer && answer.status < 500) keepUnanswered({ ...unanswered, [what]: undefined });

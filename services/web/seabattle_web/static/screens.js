@@ -21,6 +21,7 @@ const SCREENS = {
   play: [screen("lobby", "lobbyPage", "play"), screen("challenge", "challengePage", "play")],
   "my-bot": either(screen("my-bot", "myBotPage", "forms", "contest", "my-bot")),
   debug: either(screen("debug", "debugPage", "forms", "debugger")),
+  write: either(screen("write", "writePage", "forms", "contest", "my-bot", "debugger", "write")),
   organiser: either(screen("organiser", "organiserPage", "forms", "contest", "organiser")),
   "sign-up": [null, screen("sign-up", "signUpPage", "forms", "sign-up")],
   contests: either(screen("contests", "contestsPage", "forms", "contest")),

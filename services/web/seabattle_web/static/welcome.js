@@ -5,7 +5,7 @@ import { say } from "./words.js";
 
 /** @type {() => HTMLElement} */
 export function welcomeView() {
-  const ways = ["play", "my-bot", "organiser"].map((place) =>
+  const ways = ["play", "write", "my-bot", "organiser"].map((place) =>
     html("li", null, link([place], say(place)), `: ${say(`welcome.${place}`)}`),
   );
   const command = html("li", null, say("welcome.shell"), " ", html("code", null, "seabattle match random hunter"));

@@ -28,19 +28,19 @@ async function knownAccounts(signal) {
   return known;
 }
 
-/** @param {Record<string, string>} values */
-async function open({ account }) {
+/** @type {(kind: string, values: Record<string, string>) => Promise<void>} */
+async function open(kind, { account }) {
   const { name } = await json("GET", path("account"), { query: { called: account.trim() } }).catch((error) => {
     throw error.status === 404 ? refusalOf({ code: "no_account", values: { name: account.trim() } }) : error;
   });
-  location.hash = `#/my-bot/${name}`;
+  location.hash = `#/${kind}/${name}`;
 }
 
-/** @type {(props: {opened: string | null}) => View} */
-export function AccountChoice({ opened }) {
+/** @type {(props: {kind: string, opened: string | null}) => View} */
+export function AccountChoice({ kind, opened }) {
   const [known] = useLoad(knownAccounts);
   const whose = opened && known?.get(opened);
-  return htm`<${Form} class="account" label=${say("account.open")} act=${open}>
+  return htm`<${Form} class="account" label=${say("account.open")} act=${open.bind(null, kind)}>
       <${NameField} label=${say("account.name")} name="account" list="accounts" required />
       <datalist id="accounts">
         ${[...(known ?? [])].map(([name, who]) => htm`<option value=${name}>${who}</option>`)}

@@ -2,6 +2,7 @@
 
 /** @import { View } from "../kit/preact.js" */
 /** @import { Absence, OwnAssignment, Version } from "./types.js" */
+/** @import { GoIn } from "./version-log.js" */
 
 import { hashMark } from "../hashes.js";
 import { Drawn } from "../kit/lists.js";
@@ -35,9 +36,9 @@ function absenceLine(number, { ladder, check, instead }) {
 /**
  * It tells of `latest`, the hash of what was handed in or gone back to last.
  * @type {(props: {bot: string, versions: Version[], latest: string | null, repeat: Repeat,
- *   assignment?: OwnAssignment}) => View}
+ *   assignment?: OwnAssignment, goIn?: GoIn, children?: View}) => View}
  */
-export function Latest({ bot, versions, latest, repeat, assignment }) {
+export function Latest({ bot, versions, latest, repeat, assignment, goIn, children }) {
   const shown = versions.find(({ version }) => version === latest) ?? versions[0];
   const chosen = versions.find((one) => one.chosen);
   const repeated = versions[0].number === repeat.newest && shown.number === repeat.number;
@@ -51,6 +52,7 @@ export function Latest({ bot, versions, latest, repeat, assignment }) {
       ${assignment?.hand_in?.version === shown.version && htm`<${Preview} assignment=${assignment} />`}
       ${[...new Set([shown, chosen])].map((one) => one?.stays_off.map((absence) => absenceLine(one.number, absence)))}
     </div>
-    <${VersionLog} bot=${bot} version=${shown} />
+    ${children}
+    <${VersionLog} bot=${bot} version=${shown} goIn=${goIn} />
   </section>`;
 }

@@ -8,8 +8,8 @@ addPhrases({
     "По этому адресу партии можно только смотреть. Узнайте у организатора, куда сдавать бота.",
   ],
   "signIn.why": [
-    "Hand in your bot, and the arena builds it and plays it for you. The organiser gives you a name and a password.",
-    "Сдайте бота, и арена сама соберёт и запустит его. Имя и пароль выдаёт организатор.",
+    "Write or hand in your bot, and the arena builds and plays it. The organiser gives you a name and a password.",
+    "Напишите или сдайте бота, и арена соберёт и запустит его. Имя и пароль выдаёт организатор.",
   ],
   "signIn.url": [
     "If you were given a URL with a password in it, paste it whole into either field.",
@@ -119,6 +119,12 @@ addPhrases({
   ],
 
   "start.title": ["No bot yet?", "Бота ещё нет?"],
+  "start.here": [
+    "Write one here in the browser, from a starter that already plays. There is nothing to install.",
+    "Напишите его прямо в браузере, начав с заготовки, которая уже играет. Ничего устанавливать не нужно.",
+  ],
+  "start.write": ["Write a bot", "Написать бота"],
+  "start.shell": ["If you have installed seabattle on your computer", "Если seabattle установлен на вашем компьютере"],
   "start.starter": [
     "This command writes a folder with one that already plays:",
     "Эта команда создаст папку с ботом, который уже умеет играть:",
@@ -179,6 +185,7 @@ addPhrases({
   "version.otherLanguage": ["another language", "другой язык"],
   "version.from": ["From {0}. Files: {1}.", "Из {0}. Файлов: {1}."],
   "version.passed": ["Rules passed: {0}.", "Пройдены правила: {0}."],
+  "version.edit": ["Edit", "Изменить"],
   "version.download": ["Download", "Скачать"],
   "version.choose": ["Use this one", "Выбрать"],
 

@@ -1,5 +1,6 @@
 // The gateway's routes for authors.
 
+/** @import { Source } from "../write/types.js" */
 /** @import { Coursework, Desk, Offer, Parcel, Purpose, Trial, Version } from "./types.js" */
 
 import { json, path, request } from "../requests.js";
@@ -41,7 +42,7 @@ export const choose = (bot, hash, query) => json("POST", path("bots", bot, "vers
 /** @type {(bot: string, hash: string) => Promise<Blob>} */
 export const zipOf = async (bot, hash) => (await request("GET", path("bots", bot, "versions", hash, "files"))).body;
 
-/** @type {(bot: string, hash: string, signal: AbortSignal) => Promise<{path: string}[]>} */
+/** @type {(bot: string, hash: string, signal?: AbortSignal) => Promise<Source[]>} */
 export const sourcesOf = (bot, hash, signal) =>
   json("GET", path("bots", bot, "versions", hash, "sources"), { signal });
 

@@ -1,5 +1,6 @@
 // Unrated matches that an author starts, and their scores.
 
+/** @import { Rules } from "../contest/types.js" */
 /** @import { Values } from "../kit/forms.js" */
 /** @import { View } from "../kit/preact.js" */
 /** @import { OwnAssignment, Report, Trial, Version } from "./types.js" */
@@ -36,6 +37,25 @@ function TrialRow({ id, account, at, version, rival, rules, report: { status, st
   <//>`;
 }
 
+/** @type {(versions: Version[]) => string[][]} */
+const acceptedOf = (versions) =>
+  versions
+    .filter(({ status }) => status === "accepted")
+    .map((one) => [String(one.number), say("version.number", one.number)]);
+
+/**
+ * The choice of a rival, among the built-ins, her `versions` and other `accounts`, and of the rules.
+ * @type {(props: {versions: Version[], accounts: string[], known: Rules[], assignment?: OwnAssignment}) => View}
+ */
+export function MatchFields({ versions, accounts, known, assignment }) {
+  const others = accounts.map((name) => [`@${name}`, `@${name}`]);
+  const rivals = [...BUILT_INS.map((name) => [name, name]), ...acceptedOf(versions), ...others];
+  // The assignment's own rules come first.
+  const names = new Set([...(assignment?.rules ?? []), ...known].map(rulesName));
+  return htm`<${Select} label=${say("trial.rival")} name="rival" options=${rivals} />
+    <${Select} label=${say("rules")} name="rules" options=${[...names].map((name) => [name, term("rules", name)])} />`;
+}
+
 /** @type {(props: {bot: string, versions: Version[], assignment?: OwnAssignment}) => View} */
 export function Trials({ bot, versions, assignment }) {
   const ended = useRef(/** @type {Map<string, Report>} */ (new Map())).current;
@@ -51,16 +71,9 @@ export function Trials({ bot, versions, assignment }) {
     return { ...all, trials: asked.flatMap((one) => (one.status === "fulfilled" ? [one.value] : [])) };
   };
   const [[found, reload], [known]] = [usePoll(load, [bot]), useLoad(presets)];
-  const accepted = versions
-    .filter(({ status }) => status === "accepted")
-    .map((one) => [String(one.number), say("version.number", one.number)]);
+  const accepted = acceptedOf(versions);
   if (!found || !known || accepted.length === 0) return null;
 
-  const others = found.rivals.map((name) => [`@${name}`, `@${name}`]);
-  const rivals = [...BUILT_INS.map((name) => [name, name]), ...accepted, ...others];
-  // The assignment's own rules come first.
-  const names = new Set([...(assignment?.rules ?? []), ...known].map(rulesName));
-  const rulesets = [...names].map((name) => [name, term("rules", name)]);
   const start = (/** @type {Values} */ { rival, version, rules, games }) =>
     startTrial(bot, { rival, version: version || null, rules, games: Number(games) }).then(reload);
   const left = htm`<span class="note">${say("trial.left", number(found.left), number(found.an_hour))}</span>`;
@@ -69,8 +82,7 @@ export function Trials({ bot, versions, assignment }) {
       <p class="note">${say("trial.what")}</p>
       <div class="fields">
         <${Select} label=${say("trial.own")} name="version" options=${[["", say("trial.chosen")], ...accepted]} />
-        <${Select} label=${say("trial.rival")} name="rival" options=${rivals} />
-        <${Select} label=${say("rules")} name="rules" options=${rulesets} />
+        <${MatchFields} versions=${versions} accounts=${found.rivals} known=${known} assignment=${assignment} />
         <${NumberField} label=${say("trial.games")} name="games" max=${MOST_GAMES} defaultValue=${GAMES} />
       </div>
     <//>

@@ -10,8 +10,10 @@ import { htm } from "../kit/preact.js";
 import { orRefusal, withQuery } from "../requests.js";
 import { sourcesOf } from "./requests.js";
 
-/** @type {(props: {bot: string, version: Version}) => View} */
-export function VersionLog({ bot, version: { version: hash, number, log } }) {
+/** @typedef {(version: string) => (file: string, line: number, column?: number) => void} GoIn Beside the editor. */
+
+/** @type {(props: {bot: string, version: Version, goIn?: GoIn}) => View} */
+export function VersionLog({ bot, version: { version: hash, number, log }, goIn }) {
   const isWanted = namesALine(log); // The files may be megabytes, and most logs name none.
   const [sources] = useLoad(
     async (signal) => (isWanted ? sourcesOf(bot, hash, signal).catch(orRefusal) : []),
@@ -20,5 +22,5 @@ export function VersionLog({ bot, version: { version: hash, number, log } }) {
   const files = Array.isArray(sources) ? sources.map(({ path }) => path) : [];
   /** @type {(file: string, line: number) => string} */
   const hrefOf = (file, line) => withQuery(`#/write/${encodeURIComponent(bot)}`, { file, line, version: number });
-  return htm`<${Printout} text=${log} files=${files} hrefOf=${hrefOf} />`;
+  return htm`<${Printout} text=${log} files=${files} hrefOf=${hrefOf} go=${goIn?.(String(number))} />`;
 }

@@ -34,6 +34,7 @@ function VersionRow({ bot, version, handingIn, changed }) {
     log=${htm`<p class="note">${say("version.from", version.filename, number(version.files))}${passed}</p>
       <${VersionLog} bot=${bot} version=${version} />`}
   >
+    <a href=${`#/write/${bot}?version=${version.number}`}>${say("version.edit")}</a>
     ${
       !chosen &&
       status === "accepted" &&

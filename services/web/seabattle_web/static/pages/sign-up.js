@@ -40,7 +40,7 @@ function Welcome(login) {
     <dl>
       ${Object.entries(facts).map(([phrase, value]) => htm`<dt>${say(phrase)}</dt><dd><code>${value}</code></dd>`)}
     </dl>
-    <a class="button main" href="#/my-bot">${say(login.waiting ? "join.later" : "join.onward")} →</a>
+    <a class="button main" href="#/write">${say(login.waiting ? "join.later" : "join.onward")} →</a>
   </div>`;
 }
 
