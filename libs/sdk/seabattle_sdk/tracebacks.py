@@ -9,7 +9,8 @@ from types import FrameType
 
 LATE_HERE = "The time for this move ran out here."
 
-_OURS = (os.path.dirname(__file__) + os.sep, "<frozen ")  # noqa: PTH120  pathlib is slow to import.
+# A name such as <frozen runpy> or <string> is no file that she could open.
+_OURS = (os.path.dirname(__file__) + os.sep, "<")  # noqa: PTH120  pathlib is slow to import.
 
 
 def described(error: BaseException, method: object = None) -> str:

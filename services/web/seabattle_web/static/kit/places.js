@@ -30,7 +30,7 @@ function ownPath(written) {
   } catch {
     return written;
   }
-  const parts = [];
+  const parts = /** @type {string[]} */ ([]);
   for (const part of path.replace(SANDBOX, "").split("/")) {
     if (part === ".." && parts.at(-1) && parts.at(-1) !== "..") parts.pop();
     else if (part !== ".") parts.push(part);
