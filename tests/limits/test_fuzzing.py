@@ -47,8 +47,10 @@ from seabattle_protocol.public_log.tiles import TiledTree, tile_at
 from seabattle_protocol.requests import read_request, request_body
 from seabattle_runner.entrants import entrant_of, with_parameters
 from seabattle_runner.measuring.varying import grid_of
+from seabattle_runner.processes import shown
 from seabattle_runner.processes.bot_output import OutputReader, read_hello
 from seabattle_runner.processes.excerpts import first_errors, last_failure, with_own_paths
+from seabattle_runner.processes.move_log import MoveLog, by_turn
 from seabattle_sdk import Bot
 from seabattle_sdk.parameters import read_parameters, set_parameters, split_target
 from seabattle_tournaments.ladders import LadderForm, ladder_of
@@ -161,6 +163,25 @@ def test_a_programs_output():
         for message in heard[0]:
             with suppress(InputError):
                 assert 1 <= read_hello(message).games_at_once <= 4096
+
+
+def test_a_map_and_a_stored_log():
+    """A `show` line is drawn or refused, and a log's index never makes its text unreadable or longer."""
+    rules, log = ruleset_from_toml("width = 2\nheight = 2\nfleet = [{size = 1}]"), MoveLog()
+    for data in mutations(b'{"type":"show","game":"g","cells":[[0.5,-inf],[null,1e30]]}\n'):
+        messages = []
+        OutputReader(lambda message, found=messages: not found.append(message), lambda _: None).feed(data)
+        for message in messages:
+            with suppress(shown.ShowError):
+                assert len(shown.unpack(shown.pack(message.get("cells"), rules).packed, rules)) == 2
+    for turn in (1, 4):
+        log.reach(turn)
+        log.write(b"thinking\n")
+        log.keep_map(shown.pack([[1, 2], [3, 4]], rules).packed)
+    for index in mutations(log.index()):
+        parts = (by_turn(log.text(), index) or {}).values()
+        assert sum(len(part.text) for part in parts) <= log.seen
+        encode([shown.unpack(part.map, rules) for part in parts if part.map])
 
 
 def test_tournament_files(tmp_path):

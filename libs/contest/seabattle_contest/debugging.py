@@ -19,6 +19,7 @@ from seabattle_tournaments.trimming import logs_dropped_until
 
 from .finding import player_called
 from .hand_ins import hand_in_log, hand_in_seed, readable
+from .moves import BotMoves, bot_moves
 
 _SKEW_MS = 60_000
 
@@ -34,15 +35,31 @@ async def bot_log(arena: Arena, game: str, bot: str) -> str | None:
     if path and path.exists():
         return readable(path.read_bytes())
     history = await reading.history_of(arena, game)
-    players, listed = setup_of(history).players, listed_names(history)
-    if bot in listed and bot not in players:
-        return await bot_log(arena, game, players[listed.index(bot)])
-    if (bot := await player_called(arena, bot, players)) not in players:
-        raise InputError(f"{bot[:50]!r} did not play in {game}; {' and '.join(players)} did")
+    if (player := await _player_in(arena, history, bot)) != bot:
+        return await bot_log(arena, game, player)
     run = saved_run(arena.home, names.tournament_of(game))
     if not hand_in_of(history, bot) or (run and any(one.name == bot and one.command for one in run.entrants)):
         return None
     return (await hand_in_log(arena, bot, game)).decode() or None
+
+
+async def moves_of(arena: Arena, game: str, bot: str) -> tuple[Sequence[Entry], BotMoves]:
+    """Give a finished game's history, and a hand-in's moves in it."""
+    history = await reading.history_of(arena, game)
+    if not hand_in_of(history, player := await _player_in(arena, history, bot)):
+        raise InputError(f"{player} was no hand-in in {game}, so its log is not divided; leave out --moves")
+    if not is_over(history):
+        raise CommandError(f"{game} is live; ask again when it is over")
+    return history, await bot_moves(arena, player, game)
+
+
+async def _player_in(arena: Arena, history: Sequence[Entry], bot: str) -> str:
+    players, listed = setup_of(history).players, listed_names(history)
+    if bot in listed and bot not in players:
+        return players[listed.index(bot)]
+    if (bot := await player_called(arena, bot, players)) not in players:
+        raise InputError(f"{bot[:50]!r} did not play in {history[0].stream}; {' and '.join(players)} did")
+    return bot
 
 
 async def may_be_dropped(arena: Arena, game: str) -> bool:

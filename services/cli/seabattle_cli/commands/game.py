@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Any, Literal, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
 from pydantic import ValidationError
 from typer import Argument, Option
@@ -38,6 +38,9 @@ from seabattle_readmodel.rulesets import ruleset_key
 from ..arenas import chosen_arena
 from ..options import ArenaUrl, Commands, Id, Json, Limit, Seat, tidied
 from ..output import count, moment, plain, print_json, print_table
+
+if TYPE_CHECKING:
+    from seabattle_contest.moves import BotMoves
 
 ByTournament = Annotated[str | None, Option(metavar="ID")]
 ByName = Annotated[str | None, Option(metavar="NAME")]
@@ -156,12 +159,20 @@ async def show(
 
 @app.command()
 async def log(
-    game: Id, bot: Annotated[str, Argument(metavar="BOT", callback=tidied)], _: ArenaUrl = None
+    game: Id,
+    bot: Annotated[str, Argument(metavar="BOT", callback=tidied)],
+    moves: Annotated[
+        bool, Option("--moves", help="For a hand-in: each move with its time, its prints and its map.")
+    ] = False,
+    _: ArenaUrl = None,
 ) -> None:
     """Show what a local bot or a hand-in printed during a game."""
     from seabattle_contest import debugging
 
     async with chosen_arena() as arena:
+        if moves:
+            _show_moves(*await debugging.moves_of(arena, game, bot))
+            return
         text = await debugging.bot_log(arena, game, bot)
         is_old = text is None and await debugging.may_be_dropped(arena, game)
     if is_old:
@@ -177,6 +188,17 @@ async def log(
         print("\n".join(plain(line.expandtabs()) for line in text.split("\n")), end="")
     else:
         print(text, end="")
+
+
+def _show_moves(history: Sequence[Entry], moves: "BotMoves") -> None:
+    from ..move_lists import step_lines
+
+    players = setup_of(history).players
+    for step in moves.steps:
+        event = GAME_EVENTS.decode(history[step.seq - 1]) if step.stage == "move" else None
+        print(*step_lines(step, event and describe_event(event, players, None)), sep="\n")
+    if moves.may_be_dropped:
+        print("This game is older than the logs that the account has room for.", file=sys.stderr)
 
 
 @app.command()
