@@ -249,3 +249,17 @@ def test_a_first_print_that_comes_amid_other_games_prompts_says_so(tmp_path):
         for step, turn in zip(of_stage(steps, "move"), turns, strict=True):
             is_in_doubt = "may be about another" in step.text
             assert is_in_doubt or set(said(step)) <= {f"at {game} {turn}"}
+
+
+def test_printing_buys_no_time_to_think(tmp_path):
+    """It counts the thoughts that it finished after an answer, before its next line came."""
+    after = """
+        until = time.process_time() + 0.02
+        while time.process_time() < until:
+            pass
+        print("charged" if __import__("select").select([0], [], [], 0)[0] else "free", file=sys.stderr)
+    """
+    text = "".join(
+        step.text for steps, _ in played(tmp_path, program(after=after)).values() for step in steps
+    )
+    assert text.count("charged") > 2 * text.count("free")

@@ -6,7 +6,6 @@ None of that waiting is on its clock. In rated games a silent bot is spared it, 
 game of all that it prints, as the SDK does.
 """
 
-import os
 from enum import Enum, auto
 
 from seabattle_bus.clock import AttentiveClock
@@ -15,6 +14,8 @@ from .process import Process
 
 # For a process to come to rest: after an answer, and after loading or a game's end.
 _BRIEF_SECONDS, _LONG_SECONDS = 0.05, 1
+# The CPU time that it may use in the brief waits, or it could print in order to think for free.
+_SPARE_SECONDS, _SPARE_SECONDS_A_LINE = 0.2, 0.0005
 _PATIENCE = 3  # One that does not, so many times in a row, thinks in its rival's time, and is not waited for.
 _SILENT_ANSWERS = 3  # In one game. A bot that prints for every move has done so by then.
 
@@ -43,7 +44,8 @@ class PrintOrder:
         self._process = process
         self._habits = habits
         self._clock = clock
-        self._waits_since: float | None = None
+        self._wait: tuple[float, float] | None = None  # When it began, and the process's CPU time then.
+        self._spare_seconds = _SPARE_SECONDS
         self._restless = 0
 
     @property
@@ -52,13 +54,21 @@ class PrintOrder:
 
     def waited(self, *, is_between_games: bool) -> float | None:
         """Give the seconds for which the next line has waited, or None if it may go now."""
-        if self._restless >= _PATIENCE or not (is_between_games or self._habits.prints):
-            return None
-        if self._waits_since is None:
-            os.sched_yield()  # Its answer woke us, often on the core that it needs to finish.
-            self._waits_since = self._clock.now()
-        waited, is_busy = self._clock.now() - self._waits_since, self._process.is_busy()
-        if is_busy and waited < (_LONG_SECONDS if is_between_games else _BRIEF_SECONDS):
-            return waited
-        self._waits_since, self._restless = None, self._restless + 1 if is_busy else 0
+        process, now = self._process, self._clock.now()
+        if self._wait is None:
+            self._spare_seconds = min(self._spare_seconds + _SPARE_SECONDS_A_LINE, _SPARE_SECONDS)
+            is_worth_it = is_between_games or (self._habits.prints and self._spare_seconds > 0)
+            if self._restless >= _PATIENCE or not is_worth_it:
+                return None
+            if not process.is_busy():
+                self._restless = 0
+                return None
+            self._wait = now, process.cpu_seconds()
+            return 0
+        (began, used), is_busy = self._wait, process.is_busy()
+        if is_busy and now - began < (_LONG_SECONDS if is_between_games else _BRIEF_SECONDS):
+            return now - began
+        if not is_between_games:
+            self._spare_seconds -= max(0, process.cpu_seconds() - used)
+        self._wait, self._restless = None, self._restless + 1 if is_busy else 0
         return None
