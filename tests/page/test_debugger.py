@@ -1,6 +1,5 @@
 """The debugger's replay, from a hand-in's trial to each move's prints and heat map."""
 
-import os
 import re
 
 import pytest
@@ -63,17 +62,11 @@ def tried(arena, ada, rival, games):
     return trial
 
 
-def shot(page, name):
-    if os.environ.get("SHOTS"):
-        page.screenshot(path=f"/tmp/dbg/{name}.png", full_page=True)
-
-
 def test_every_game_of_a_trial_leads_to_each_moves_prints_and_map(visit, arena, ada):
     tried(arena, ada, "random", GAMES)
     page = sign_in(visit(), ada.name, ada.password)
     page.locator("#trials").get_by_role("link", name="Debug").first.click()
     expect(page.locator(".debug .rows > li")).to_have_count(50)
-    shot(page, "list")
     page.get_by_role("link", name="More").click()
     expect(page.locator(".debug .rows > li")).to_have_count(GAMES - 50)
     page.get_by_role("link", name="Debug").last.click()
@@ -85,7 +78,6 @@ def test_every_game_of_a_trial_leads_to_each_moves_prints_and_map(visit, arena, 
     expect(page.locator(".heat path")).to_have_count(98)
     expect(page.locator(".heat-legend")).to_have_text(re.compile(r"^0\.19\.9C1: 2$"))
     expect(page.locator(".hull")).to_have_count(9)  # Her own fleet, and not her rival's.
-    shot(page, "desktop")
 
     page.keyboard.press("ArrowRight")
     expect(now.locator("pre")).to_contain_text("(3, 0)")
@@ -119,7 +111,6 @@ def test_on_a_phone_a_crash_leads_to_its_line_and_a_touch_reads_a_cell(visit, ar
     paper.tap(position={"x": side * 0.95, "y": side * 0.55}, force=True)
     expect(page.locator(".reading")).to_have_text("К6: 9,5")
     expect_to_fit(page)
-    shot(page, "phone")
 
 
 def test_beside_an_editor_it_waits_for_its_game_and_leaves_her_keys_alone(visit, arena, ada):
@@ -138,7 +129,6 @@ def test_beside_an_editor_it_waits_for_its_game_and_leaves_her_keys_alone(visit,
     expect(page.locator("textarea")).to_have_value("a b")
     expect(page.locator(".debugger .toggle")).to_have_text("Pause")
     expect(page.locator(".now")).to_contain_text("aiming at")
-    shot(page, "beside")
     page.locator(".now").click()
     page.keyboard.press("End")
     expect(page.locator(".now")).to_contain_text("that was all")

@@ -132,6 +132,8 @@ def screens(classroom):
         "ladders/term": ".standings",
         f"ladders/term?bot={NAMES[0]}": ".plot",
         f"my-bot/{NAMES[0]}": "#places a",
+        f"debug?bot={NAMES[0]}&ladder=term": ".debug .rows li",
+        f"debug/{classroom.games(bot=NAMES[0], ladder='term')[0]['id']}?bot={NAMES[0]}&seq=5": ".steps li",
         "organiser/students?contest=main": "#class li",
         "organiser/hand-ins": "#desk",
         "organiser/tournaments": "#plan",
