@@ -13,7 +13,8 @@ from tests.support.waiting import until
 
 pytestmark = [pytest.mark.slow, needs_sandbox]
 GAMES = 52
-BOT = f"""from seabattle_sdk import Bot
+BOT = f"""import time
+from seabattle_sdk import Bot
 
 print("loaded")
 
@@ -24,6 +25,7 @@ class Mine(Bot):
         cell = view.unfired[0]
         print("aiming at", cell, {MARKUP!r})
         self.show({{(x, y): x + y / 10 for x, y in view.unfired}})
+        time.sleep(0.5 * (view.opponent == "admiral"))
         if view.opponent == "hunter" and len(view.shots) == 8:
             return 1 / 0
         return cell
@@ -79,6 +81,10 @@ def test_every_game_of_a_trial_leads_to_each_moves_prints_and_map(visit, arena, 
     expect(page.locator(".heat-legend")).to_have_text(re.compile(r"^0\.19\.9C1: 2$"))
     expect(page.locator(".hull")).to_have_count(9)  # Her own fleet, and not her rival's.
 
+    expect(page).to_have_url(re.compile(r"&seq=\d+$"))
+    page.reload()
+    expect(now).to_contain_text("Move 4: C1")
+
     page.keyboard.press("ArrowRight")
     expect(now.locator("pre")).to_contain_text("(3, 0)")
     page.locator(".sheet[tabindex]").focus()
@@ -104,7 +110,7 @@ def test_on_a_phone_a_crash_leads_to_its_line_and_a_touch_reads_a_cell(visit, ar
     page.locator(".failure button").click()
     expect(page.locator(".now")).to_contain_text("ZeroDivisionError")
     version = ada.version(1)["version"]
-    link = f"#/write/{ada.name}?file=bot.py&line=13&version={version}"
+    link = f"#/write/{ada.name}?file=bot.py&line=15&version={version}"
     expect(page.locator(".now a")).to_have_attribute("href", link)
     paper = page.locator(".sheet[tabindex] > .blank")
     side = paper.bounding_box()["width"]
@@ -132,3 +138,18 @@ def test_beside_an_editor_it_waits_for_its_game_and_leaves_her_keys_alone(visit,
     page.locator(".now").click()
     page.keyboard.press("End")
     expect(page.locator(".now")).to_contain_text("that was all")
+
+
+def test_a_live_game_shows_her_fleet_and_its_prints_come_when_it_ends(visit, arena, ada):
+    page = sign_in(visit(), ada.name, ada.password)
+    expect(page.locator("#games")).to_be_visible()
+    trial = call(ada.url, "POST", f"bots/{ada.name}/trials", json={"rival": "admiral", "games": 1})["id"]
+    page.evaluate(MOUNT, [ada.name, f"{trial}-1"])
+    expect(page.locator(".hull")).to_have_count(9)
+    expect(page.locator(".now")).to_contain_text(
+        re.compile(r"Move \d+: .*\d{3} ms.*as soon as the game is over")
+    )
+    page.get_by_role("button", name="Pause").click()
+    arena.cli.run("tournament", "cancel", trial)
+    expect(page.locator(".now")).to_contain_text("aiming at")
+    expect(page.locator(".heat path").first).to_be_visible()

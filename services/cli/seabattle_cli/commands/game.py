@@ -196,7 +196,7 @@ def _show_moves(history: Sequence[Entry], moves: "BotMoves") -> None:
     players = setup_of(history).players
     for step in moves.steps:
         event = GAME_EVENTS.decode(history[step.seq - 1]) if step.stage == "move" else None
-        print(*step_lines(step, event and describe_event(event, players, None)), sep="\n")
+        print(*step_lines(step, describe_event(event, players, None) if event else None), sep="\n")
     if moves.may_be_dropped:
         print("This game is older than the logs that the account has room for.", file=sys.stderr)
 

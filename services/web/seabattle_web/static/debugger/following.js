@@ -6,12 +6,12 @@ import { get, history, orNone, path, pause, serverNow } from "../api.js";
 import { keepUp } from "../game/liveness.js";
 import { Playback } from "../game/playback.js";
 import { useLoad } from "../kit/loading.js";
-import { useLayoutEffect, useState } from "../kit/preact.js";
+import { useLayoutEffect, useRef, useState } from "../kit/preact.js";
 import { json } from "../requests.js";
 
 const [WAIT_SECONDS, AGAIN_MS] = [20, 250];
 // A worker sends a log just after the game's end, and again if the bot prints more. Then it may have to retry.
-const [SOONEST_MS, LOG_DUE_MS] = [150, 20_000];
+const [LOOKS_MS, JUST_ENDED_MS] = [[150, 400, 1200, 4000, 10_000], 30_000];
 const OPENING = ["game_started", "fleet_placed", "command_rejected"];
 
 /** @type {(game: string, signal: AbortSignal) => Promise<void>} */
@@ -61,10 +61,9 @@ export function usePlayback(game, seq) {
 export function useMoves(bot, game, playback) {
   const { events, receipt } = playback;
   const secrets = events.filter(({ commitment, seat }) => commitment && events[0].players[seat] === bot).length;
-  const restMs = () => {
-    const age = serverNow() - events.at(-1).at;
-    return receipt && age < LOG_DUE_MS ? Math.max(SOONEST_MS, age) : null;
-  };
+  const looks = useRef(0);
+  const restMs = () =>
+    receipt && serverNow() - events.at(-1).at < JUST_ENDED_MS ? (LOOKS_MS[looks.current++] ?? null) : null;
   /** @type {(signal: AbortSignal) => Promise<Moves>} */
   const load = (signal) => json("GET", path("bots", bot, "moves", game), { signal });
   const [moves] = useLoad(load, [bot, game, receipt ? "over" : secrets], restMs);

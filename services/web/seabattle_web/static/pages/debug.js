@@ -1,16 +1,17 @@
 // One of an author's games in the debugger, or a list of them. The staff may open any account's.
 
+/** @import { Played } from "../debugger/types.js" */
 /** @import { View } from "../kit/preact.js" */
 /** @import { Session } from "../kit/session.js" */
 
 import { get, path } from "../api.js";
-import { gamesAddress } from "../debugger/addresses.js";
+import { debugAddress, gamesAddress } from "../debugger/addresses.js";
 import { GameReplay } from "../debugger/replay.js";
 import { html } from "../dom.js";
 import { tournamentOf } from "../game/liveness.js";
 import { Alert } from "../kit/forms.js";
 import { Link } from "../kit/lists.js";
-import { htm, useErrorBoundary } from "../kit/preact.js";
+import { htm, useErrorBoundary, useLayoutEffect } from "../kit/preact.js";
 import { showScreen } from "../kit/screen.js";
 import { SessionFrame, currentSession } from "../kit/session.js";
 import { GameList } from "../my-bot/games.js";
@@ -19,13 +20,29 @@ import { Refusal } from "../requests.js";
 import { say } from "../words.js";
 
 const PAGE = 50;
+const SETTLE_MS = 300; // Browsers limit how often an address may change.
+
+/**
+ * A paused game's address names its move, so that she comes back to it from the editor.
+ * @type {(props: {address: string}) => View}
+ */
+function KeptAddress({ address }) {
+  useLayoutEffect(() => {
+    const timer = setTimeout(() => history.replaceState(history.state, "", address), SETTLE_MS);
+    return () => clearTimeout(timer);
+  }, [address]);
+  return null;
+}
 
 /** @type {(props: {bot: string, game: string, query: URLSearchParams}) => View} */
 const OneGame = ({ bot, game, query }) => htm`<p class="actions">
     <a href=${gamesAddress(bot, { tournament: tournamentOf(game) })}>← ${say("debug.ofMatch")}</a>
     <${Link} to=${["games", game]}>${say("debug.public")}<//>
   </p>
-  <${GameReplay} bot=${bot} game=${game} seq=${Number(query.get("seq")) || undefined} isAlone />`;
+  <${GameReplay} bot=${bot} game=${game} seq=${Number(query.get("seq")) || undefined} isAlone>
+    ${(/** @type {Played} */ { playing, seq }) =>
+      htm`<${KeptAddress} address=${debugAddress(bot, game, playing ? undefined : seq)} />`}
+  <//>`;
 
 /** @type {(props: {bot: string, query: URLSearchParams}) => View} */
 function HerGames({ bot, query }) {
