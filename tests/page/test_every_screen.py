@@ -116,6 +116,7 @@ def screens(classroom):
         "games": ".listing",
         f"games/{classroom.games(loser='repeater')[0]['id']}?seq=99": ".checkpoints button",
         f"games/{classroom.games(tournament=classroom.running[0], live=True)[0]['id']}?seq=1": ".lag button",
+        f"games/{match}-1?seq=9&analysis=1": ".judged .shot",
         "tournaments": ".listing",
         f"tournaments/{classroom.stopped}": ".stopped",
         f"tournaments/{cups['swiss']}": ".pairings",

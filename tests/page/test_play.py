@@ -141,6 +141,9 @@ def test_traditional_by_mouse_through_slips_reloads_and_a_killed_arena(arena, pe
     } == decks
     page.reload()
     ending(arena, player)
+    page.get_by_role("link", name="Analyse the game").click()
+    expect(page.locator(".moves .chances")).to_have_count(sum(one["type"] == "shot_fired" for one in events))
+    page.go_back()
     page.get_by_role("link", name="Watch the replay").click()
     expect(page.locator("h1")).to_contain_text("not rated")
     expect(page.locator(".plate a")).to_have_text(["admiral"])

@@ -29,7 +29,6 @@ from .proofs import is_open
 _MISTAKE, _BLUNDER = 0.2, 0.45
 # The likeliest cell is not always the best. A shot whose worth is this near the admiral's own is not marked.
 _AS_GOOD = 0.4
-_DUTCHMAN_MARGIN = 2  # Its odds rest on a guess at whether the owner has moved it.
 _DIGITS = 4
 
 
@@ -121,15 +120,14 @@ class _Judge:
     def _mark(self, cell: Cell, choices: Array, chances: Chances) -> Mark | None:
         """Mark a shot that passed over one of `choices` which was far likelier."""
         chance, own = chances.chance, self._index(cell)
-        margin = _DUTCHMAN_MARGIN if self._rules.movable else 1
-        better = choices & (chance >= max(chance[own] + margin * _MISTAKE, 2 * chance[own]))
+        better = choices & (chance >= max(chance[own] + _MISTAKE, 2 * chance[own]))
         news = chance[better & (chance >= self._passed + _MISTAKE)]
         if not len(news):
             return None
         if chances.worth and (worth := chances.worth())[own] >= worth[chances.open].max() - _AS_GOOD:
             return None
         self._passed[better] = np.maximum(self._passed, chance)[better]
-        return "blunder" if news.max() - chance[own] >= margin * _BLUNDER else "mistake"
+        return "blunder" if news.max() - chance[own] >= _BLUNDER else "mistake"
 
 
 def _as_bytes(chances: Chances | None) -> bytes | None:

@@ -163,6 +163,8 @@ export const PHRASES = {
   moves: ["Moves", "Ходы"],
   debug: ["Debug", "Отладка"],
   debugOf: ["Debug {0}", "Отладка: {0}"],
+  "analysis.ask": ["Analyse the game", "Разобрать партию"],
+  "analysis.working": ["Analysing…", "Идёт разбор…"],
   "heat.none": ["no number", "нет числа"],
   "heat.keys": ["The arrow keys read each cell's number.", "Стрелки читают число каждой клетки."],
   "move.started": ["First shot: {0}", "Первый выстрел: {0}"],

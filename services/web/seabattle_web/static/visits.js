@@ -9,6 +9,7 @@ import { placeIn, returnTo, unfoldAs } from "./place.js";
  * @property {{y: number, place: Place}} [left]
  * @property {string} [from] Where a list began.
  * @property {{seq: number, playing: boolean}} [move] Where a game stood.
+ * @property {boolean} [isAnalysed] Whether its analysis was open.
  */
 
 const PATIENCE_MS = 5000;

@@ -3,6 +3,7 @@
 /** @import { View } from "../kit/preact.js" */
 /** @import { Moves, Played, Step } from "./types.js" */
 
+import { analysisOffer } from "../analysis/offer.js";
 import { controlsView } from "../game/controls.js";
 import { heatMap } from "../game/heat.js";
 import { tableView } from "../game/table.js";
@@ -86,6 +87,7 @@ function Replay({ bot, game, files, go, isAlone, children, playback, signal }) {
   const [root, stage] = [useRef(/** @type {HTMLElement | null} */ (null)), useRef(/** @type {Element | null} */ (null))];
   const latest = useRef({ steps, go, heat: /** @type {ReturnType<typeof heatMap> | null} */ (null) }).current;
   Object.assign(latest, { steps, go });
+  const [analysis, [showsOdds, onOdds]] = [useRef(/** @type {Element | null} */ (null)), useState(false)];
 
   useLayoutEffect(() => {
     const shown = new AbortController();
@@ -98,11 +100,12 @@ function Replay({ bot, game, files, go, isAlone, children, playback, signal }) {
     const forward = () => playback.seek(latest.steps.find((step) => step.seq > playback.seq)?.seq ?? Infinity);
     const keysIn = isAlone ? undefined : root.current;
     stage.current?.replaceChildren(table, ...controlsView(playback, until, undefined, { back, forward, keysIn }));
+    analysis.current?.replaceChildren(analysisOffer({ game, playback, table, signal: until, onOdds }));
     return () => shown.abort();
   }, [seat]);
 
   const now = stepsAt(steps, seq);
-  const mapped = now.findLast((step) => step.cells);
+  const mapped = showsOdds ? undefined : now.findLast((step) => step.cells);
   useLayoutEffect(
     () => latest.heat?.draw(mapped?.cells ?? null, mapped && events[mapped.seq - 1]?.cell),
     [mapped, seat],
@@ -134,6 +137,7 @@ function Replay({ bot, game, files, go, isAlone, children, playback, signal }) {
         ${now.map((step) => htm`<${StepView} step=${step} title=${htm`<b>${titleOf(step, events)}</b>`} links=${links} />`)}
         ${note && htm`<p class="note">${note}</p>`}
       </div>
+      <div ref=${analysis} />
       <${AllSteps} steps=${steps} playback=${playback} links=${links} startsOpen=${isAlone} />
       ${children?.(playback)}
     </div>

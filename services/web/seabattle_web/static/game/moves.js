@@ -43,13 +43,15 @@ export function movesView(playback, addressOf) {
       { href: addressOf?.(seq) ?? "#/file", onclick },
       who,
       told(event, players, playback.revealed),
+      playback.noteOn?.(seq),
     );
     return html("li", { value: seq, class: notable && "notable" }, move);
   };
   let revealed = false;
+  let noteOn; // An analysis gives one.
   playback.watch(() => {
-    if (revealed !== playback.revealed) list.replaceChildren();
-    revealed = playback.revealed;
+    if (revealed !== playback.revealed || noteOn !== playback.noteOn) list.replaceChildren();
+    ({ revealed, noteOn } = playback);
     for (let shown = list.childElementCount; shown > playback.seq; shown--) list.firstChild.remove();
     for (let shown = list.childElementCount; shown < playback.seq; shown++)
       list.prepend(item(playback.events[shown], shown + 1));

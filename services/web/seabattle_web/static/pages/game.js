@@ -1,3 +1,4 @@
+import { analysisOffer } from "../analysis/offer.js";
 import { get, history, orNone, path } from "../api.js";
 import { debugLinks } from "../debugger/entrance.js";
 import { html, link, refill, section } from "../dom.js";
@@ -8,13 +9,14 @@ import { Playback } from "../game/playback.js";
 import { proofView } from "../game/proof.js";
 import { tableView } from "../game/table.js";
 import { annulledMark, tiebreakMark, unratedMark } from "../lists.js";
+import { withQuery } from "../requests.js";
 import { currentVisit } from "../visits.js";
 import { playersOf, say, term } from "../words.js";
 
 export const arenaKeys = (signal) => async () => (await get(path("key"), null, signal)).keys;
 
-// Without `addressOf`, the game is a file's and has no links.
-export function replayView(playback, proof, signal, addressOf) {
+// Without `addressOf`, the game is a file's and has no links. `analysisOf` gives what stands under the controls.
+export function replayView(playback, proof, signal, addressOf, analysisOf) {
   const { rules, rated } = playback.events[0];
   const heading = html(
     "h1",
@@ -23,11 +25,13 @@ export function replayView(playback, proof, signal, addressOf) {
     html("small", null, ` ${term("rules", rules.name)}`),
     rated === false && unratedMark(),
   );
+  const table = tableView(playback, signal, Boolean(addressOf));
+  const [transport, choices] = controlsView(playback, signal, addressOf);
   return html(
     "div",
     { class: "replay" },
     heading,
-    html("div", null, tableView(playback, signal, Boolean(addressOf)), controlsView(playback, signal, addressOf)),
+    html("div", null, table, transport, analysisOf?.(table), choices),
     html("aside", null, proof.element, section(say("moves"), movesView(playback, addressOf))),
   );
 }
@@ -46,10 +50,14 @@ export async function gamePage(main, { id, query, signal }) {
   const visit = currentVisit();
   const playback = new Playback(known, signal, ((known.receipt || !visit.move?.playing) && visit.move) || start);
   const proof = proofView(arenaKeys(signal), signal, path("games", id, "export"));
-  const addressOf = (seq) => `#/games/${id}?seq=${seq}`;
+  visit.isAnalysed ||= query.has("analysis");
+  const addressOf = (seq) => withQuery(`#/games/${id}`, { seq, analysis: visit.isAnalysed ? 1 : null });
+  const onOpen = () => (visit.isAnalysed = true);
+  const analysisOf = (table) =>
+    analysisOffer({ game: id, playback, table, signal }, { isAsked: visit.isAnalysed, onOpen });
   const caption = html("p", { class: "caption" });
   const entrances = html("p", { class: "actions entrances" });
-  main.append(caption, entrances, replayView(playback, proof, signal, addressOf));
+  main.append(caption, entrances, replayView(playback, proof, signal, addressOf, analysisOf));
 
   let timer;
   playback.watch(() => {
@@ -65,7 +73,7 @@ export async function gamePage(main, { id, query, signal }) {
     );
     // A paused game's address names its move. Browsers limit how often it may change.
     clearTimeout(timer);
-    const address = playback.playing || (playback.ended && !(asked > 0)) ? `#/games/${id}` : addressOf(playback.seq);
+    const address = addressOf(playback.playing || (playback.ended && !(asked > 0)) ? null : playback.seq);
     timer = setTimeout(() => signal.aborted || window.history.replaceState(window.history.state, "", address), 300);
   });
   proof.examine(known);

@@ -18,6 +18,7 @@ export function endingView({ challenge, status, signal }) {
     { class: "ending", tabindex: -1 },
     askingButton("end.rematch", again, status.warn, "main"),
     html("a", { class: "button", href: `#/games/${challenge.game}` }, say("end.replay")),
+    html("a", { class: "button", href: `#/games/${challenge.game}?analysis=1` }, say("analysis.ask")),
     link(["play"], say("play.another")),
     offer,
   );
