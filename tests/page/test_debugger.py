@@ -102,6 +102,20 @@ def test_every_game_of_a_trial_leads_to_each_moves_prints_and_map(visit, arena, 
     expect(stranger.locator("main")).not_to_contain_text("aiming")
 
 
+def test_the_admirals_odds_take_the_place_of_her_map_while_she_asks_for_them(visit, arena, ada):
+    game = f"{tried(arena, ada, 'random', 1)}-1"
+    page = sign_in(visit(f"debug/{game}?seq=1"), ada.name, ada.password)
+    page.get_by_role("button", name="Analyse the game").click()
+    expect(page.locator(".chart")).to_be_visible()
+    page.get_by_role("button", name=re.compile("^Move 4:")).click()
+    expect(page.locator(".judged")).to_contain_text("C1")
+    hers = page.locator(".foot .heat-legend")
+    expect(hers).to_be_visible()
+    page.get_by_label("Odds on the boards").check()
+    expect(page.locator(".scales")).to_contain_text(re.compile(r"C1: [\d.]+%"))
+    expect(hers).to_be_hidden()
+
+
 def test_on_a_phone_a_crash_leads_to_its_line_and_a_touch_reads_a_cell(visit, arena, ada):
     game = f"{tried(arena, ada, 'hunter', 1)}-1"
     page = visit(f"debug/{game}?seq=1", has_touch=True, color_scheme="dark", **NARROW)

@@ -127,7 +127,8 @@ class _Judge:
         if chances.worth and (worth := chances.worth())[own] >= worth[chances.open].max() - _AS_GOOD:
             return None
         self._passed[better] = np.maximum(self._passed, chance)[better]
-        return "blunder" if news.max() - chance[own] >= _BLUNDER else "mistake"
+        # A Dutchman's high chances come from a few outlines of a sample, and seldom come true.
+        return "blunder" if news.max() - chance[own] >= _BLUNDER and not self._rules.movable else "mistake"
 
 
 def _as_bytes(chances: Chances | None) -> bytes | None:

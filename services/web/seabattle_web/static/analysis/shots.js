@@ -35,7 +35,7 @@ export function noteOn({ shots }) {
   const notes = shots.map(({ chance, mark }) =>
     html("span", null, chance !== null && chanceOf(chance), mark && signOf(mark)),
   );
-  return html("span", { class: "chances" }, notes.flatMap((note) => [" ", note]));
+  return html("span", { class: "chances" }, notes.map((note, at) => [at && note.firstChild ? " · " : " ", note]));
 }
 
 /** @type {(shot: Shot) => HTMLElement} */
@@ -47,7 +47,7 @@ export function verdictOn(shot) {
     "span",
     { class: "shot" },
     chance === null ? say("analysis.noOdds", fired) : say("analysis.chance", fired, chanceOf(chance)),
-    mark && [" ", html("b", { class: mark }, `${SIGNS[mark]} ${say(`mark.${mark}`)}.`)],
+    mark && [" ", html("b", { class: mark }, `${SIGNS[mark]}\u00a0${say(`mark.${mark}`)}.`)],
     best && ` ${better || say("analysis.noBetter")}`,
   );
 }

@@ -71,7 +71,7 @@ export function analysisView({ moves, sides }, { playback, table, signal, onOdds
   return html(
     "section",
     frame,
-    html("div", { class: "course" }, chart.element, verdict, tools),
+    html("div", { class: "course" }, chart.element, tools, verdict),
     html("div", null, summary, html("p", { class: "note" }, say("analysis.method"))),
   );
 }

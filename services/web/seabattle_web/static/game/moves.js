@@ -48,7 +48,7 @@ export function movesView(playback, addressOf) {
     return html("li", { value: seq, class: notable && "notable" }, move);
   };
   let revealed = false;
-  let noteOn; // An analysis gives one.
+  let noteOn; // An analysis gives the playback one.
   playback.watch(() => {
     if (revealed !== playback.revealed || noteOn !== playback.noteOn) list.replaceChildren();
     ({ revealed, noteOn } = playback);
