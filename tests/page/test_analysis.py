@@ -75,3 +75,11 @@ def test_each_cell_of_a_salvo_is_judged(visit, arena):
     page = visit(f"games/{game}?seq={move['seq']}&analysis=1")
     expect(page.locator(".judged .shot")).to_contain_text([cell_name(one["cell"]) for one in move["shots"]])
     expect(page.locator(".moves .chances").first.locator("> span")).to_have_count(5)
+
+
+def test_where_there_are_no_odds_it_says_why(visit, arena):
+    rules = arena.cli.write("crooked.toml", 'fleet = [{size = 7, count = 2, shape = "joined"}]')
+    page = visit(f"games/{played(arena, rules)[0]}?analysis=1")
+    expect(page.locator(".analysis")).to_contain_text("This fleet can lie in too many ways to weigh.")
+    expect(page.locator(".judged")).to_contain_text("with no odds known")
+    expect(page.get_by_label("Odds on the boards")).to_have_count(0)

@@ -14,7 +14,9 @@ import { chanceOf, hasBetter } from "./shots.js";
 function oddsOf({ odds, shots }, { width, height }) {
   if (odds === null) return null;
   const [bytes, top] = [atob(odds), Math.max(...shots.map((shot) => shot.best_chance ?? 0))];
-  const cells = range(height).map((y) => range(width).map((x) => (bytes.charCodeAt(y * width + x) / 255) * top || null));
+  const cells = range(height).map((y) =>
+    range(width).map((x) => (bytes.charCodeAt(y * width + x) / 255) * top || null),
+  );
   // The bytes are rounded, and must not disagree with what is said of a shot.
   for (const { cell, chance } of shots) cells[cell[1]][cell[0]] = chance;
   return cells;

@@ -11,7 +11,10 @@ const [AXIS, TALLEST, MARKS_AT] = [50, 36, 43];
 
 /**
  * `show` moves its cursor. The keyboard has the replay's own controls for what a press on it does.
- * @type {(moves: Move[], players: string[], go: (move: Move) => void) => {element: Element, show: (at: number) => void}}
+ * @param {Move[]} moves
+ * @param {string[]} players
+ * @param {(move: Move) => void} go
+ * @returns {{element: Element, show: (at: number) => void}}
  */
 export function chartView(moves, players, go) {
   const top = Math.max(...moves.map((move) => meanOf(move, "best_chance")));

@@ -23,7 +23,9 @@ export function summaryView(sides, players, toNext) {
   /** @type {(chance: number | null) => string} */
   const mean = (chance) => (chance === null ? "–" : chanceOf(chance));
   const odds = [
-    row(say("summary.expected"), (side) => (side.weighed ? number(side.expected_hits, { maximumFractionDigits: 1 }) : "–")),
+    row(say("summary.expected"), (side) =>
+      side.weighed ? number(side.expected_hits, { maximumFractionDigits: 1 }) : "–",
+    ),
     row(say("summary.chance"), (side) => mean(side.mean_chance)),
     row(say("summary.best"), (side) => mean(side.mean_best_chance)),
   ];
@@ -41,7 +43,8 @@ export function summaryView(sides, players, toNext) {
   ];
   const gaps = sides.map(({ gap, shots, weighed, weighed_hits }, seat) => {
     const rest = weighed > 0 && ` ${say("summary.rest", weighed_hits)}`;
-    return gap && html("p", { class: "note gap" }, say("summary.gap", players[seat], shots - weighed, say(`gap.${gap}`)), rest);
+    const why = gap && say("summary.gap", players[seat], shots - weighed, say(`gap.${gap}`));
+    return why && html("p", { class: "note" }, why, rest);
   });
   return [table([say("summary.whole"), ...players.map((name) => `>${name}`)], rows, { class: "summary" }), gaps];
 }

@@ -54,8 +54,8 @@ export function analysisView({ moves, sides }, { playback, table, signal, onOdds
     refill(verdict, move && [html("b", null, players[move.seat]), move.shots.map((shot) => [" ", verdictOn(shot)])]);
   }
 
-  const notes = new Map(moves.map((move) => [move.seq, move]));
-  playback.update({ noteOn: (/** @type {number} */ seq) => notes.has(seq) && noteOn(/** @type {Move} */ (notes.get(seq))) });
+  const notes = new Map(moves.map((move) => [move.seq, noteOn(move)]));
+  playback.update({ noteOn: (/** @type {number} */ seq) => notes.get(seq) });
   // The list of moves goes only as far as the replay has come.
   if (playback.playing) playback.seek(playback.events.length);
   playback.watch(draw);
