@@ -66,6 +66,7 @@ def test_two_settings_meet_and_are_rated_apart_and_keep_their_values_when_resume
 
 def test_check_and_the_sdks_own_command_take_them(cli):
     assert "Tuned has no parameter strat" in cli.error("bot", "check", "tuned.py:Tuned:strat=1")
+    assert "in a bot.toml" in cli.error("bot", "submit", "tuned.py:Tuned:start=1", "--as", "ada")
     match = cli.json("match", "mine=tuned.py:Tuned:start=2", "random", "--games", 1)["id"]
     prompts = cli.out("game", "prompts", f"{match}-1", "--seat", "mine")
     command = [sys.executable, "-m", "seabattle_sdk.stdio", "tuned.py:Tuned:start=4"]

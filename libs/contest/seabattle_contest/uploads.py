@@ -14,6 +14,7 @@ from seabattle_protocol import names
 from seabattle_runner.hand_ins.archives import A_CLASS, ONE_BOT, Files, pack
 from seabattle_runner.hand_ins.bounds import too_large
 from seabattle_runner.hand_ins.folders import read_path
+from seabattle_sdk.parameters import split_target
 from seabattle_store.versions import UNFINISHED, Version
 
 from .class_entries import Match, entries_of, match_entries
@@ -40,6 +41,11 @@ def upload_of(name: str, files: Files) -> tuple[str, bytes]:
 
 def read_upload(path: Path, home: Path) -> tuple[str, bytes]:
     """Read a file or a folder. `home` has the arena's keys, so it is never sent."""
+    if split_target(path.name)[1] and not path.exists():
+        raise InputError(
+            f'to hand in a class with parameters, write main = "{path.name[:200]}" in a bot.toml '
+            "beside it, and hand in their folder"
+        )
     file, _, kind = path.name.rpartition(":")
     if kind.isidentifier() and file.endswith(".py") and not path.exists():
         raise InputError(
