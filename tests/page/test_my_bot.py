@@ -110,6 +110,18 @@ def test_an_author_hands_in_follows_builds_and_goes_back(arena, visit):
     assert page.context.cookies() == []
 
 
+def test_a_click_on_an_errors_place_opens_the_editor_at_that_line(arena, visit):
+    name, password = arena.add_account()
+    page = visit("my-bot")
+    sign_in(page, name, password)
+    pick(
+        page, {"bot.py": b"from lib import aim\n" + BOT, "lib/aim.py": b"one = 1\ntwo = one / 0\nthree = 3\n"}
+    )
+    page.locator("#latest").get_by_role("link", name='"lib/aim.py", line 2').click()
+    expect(page.locator(".cm-content")).to_contain_text("two = one / 0")
+    expect(page.locator(".cm-lineNumbers .cm-activeLineGutter")).to_have_text("2")
+
+
 def test_a_folder_picked_or_dropped_has_the_hash_of_its_files_without_junk(arena, visit, tmp_path):
     # With no bot among them there is no build to wait for. A browser lists 100 files at a time.
     kept = {"notes.txt": b""} | {f"данные/{'д' * 60}/ход {n}.bin": bytes(range(n)) for n in range(101)}
