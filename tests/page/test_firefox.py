@@ -113,8 +113,8 @@ def test_the_organiser_adds_a_student_and_hands_in_for_her(classroom, window, tm
 @needs_sandbox
 def test_a_student_writes_and_runs_a_bot_within_the_security_policy(classroom, window):
     driver, (name, password) = window.driver, classroom.arena.add_account()
-    driver.delete_all_cookies()
     window.open("write")
+    driver.execute_script("return fetch('api/session', {method: 'DELETE'}).then(() => null)")
     driver.refresh()
     driver.execute_script(
         "window.faults = [];"
