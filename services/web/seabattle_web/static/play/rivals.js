@@ -65,7 +65,7 @@ function summaryOf({ hand_ins: shown, found, offered, withheld: reasons }, searc
  */
 export function rivalChoice(rules, wanted, changed, signal) {
   const picker = new Picker("rival", "hunter", changed);
-  if (wanted) picker.choose(wanted.slice(0, 50));
+  if (wanted) picker.value = wanted.slice(0, 50);
   const [live, handedIn] = [html("div", { class: "options" }), html("div", { class: "options", id: "hand-ins" })];
   const summary = html("div", { role: "status" });
   let [asked, timer] = [0, 0];
