@@ -54,7 +54,7 @@ class Viewer:
     def open(self, route, host="127.0.0.1", **options):
         self.contexts.append(context := self._browser.new_context(**options))
         page = context.new_page()
-        page.on("console", lambda line: line.type in ("error", "warning") and self.errors.append(line.text))
+        page.on("console", self._on_console)
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("request", lambda request: self.requested.append(request.url))
         page.on("requestfinished", lambda request: self._responses.append(request))
@@ -65,6 +65,12 @@ class Viewer:
         network.send("Network.enable")
         page.goto(f"{self._url.replace('127.0.0.1', host)}/#/{route}")
         return page
+
+    def _on_console(self, line):
+        # The page asks for these to learn whether there is a gateway, and this site has none.
+        is_probe = line.location["url"].endswith(("/api/session", "/api/rivals"))
+        if line.type in ("error", "warning") and not is_probe:
+            self.errors.append(line.text)
 
     def received(self):
         """Every body and streamed message so far."""
