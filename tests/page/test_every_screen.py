@@ -40,7 +40,7 @@ WORDS = """() => {
 NAMED = """absent admiral api canvas classroom crasher csv early english forms git github google halted hasbro
     hunter java javascript late moodle node_modules organiser python random repeater rust salvo scrolled
     seeded shots sleeper small tar term tried venv zip bot cpp toml delete end enter home http utc
-    json main ods seabattle xlsx"""
+    json main ods seabattle xlsx ctrl esc tab"""
 
 
 def contest_screens(arena):
@@ -165,7 +165,7 @@ def writing(page, arena):
     page.route("**/draft?known=*", lambda route: route.abort())
     draft = f"bots/{page.locator('h1 small').inner_text().strip()}/draft"
     call(arena, "PATCH", draft, json={"changes": [{"path": "bot.py", "text": "# theirs", "base": 1}]})
-    page.locator(".cm-content").fill("# hers")
+    page.locator(".cm-content").press_sequentially("# hers")
     page.unroute_all(behavior="ignoreErrors")
     expect(page.locator(".conflict")).to_be_visible()
     yield page, "a conflict"

@@ -366,7 +366,7 @@ def test_the_editor_colours_completes_and_lets_the_keyboard_pass(arena, visit):
 
     for file in ("a.js", "a.c", "a.cpp", "A.java", "a.rs"):
         name_file(page, "New file", file)
-        page.get_by_role("textbox", name=f"The code of {file}").fill("// note")
+        page.get_by_role("textbox", name=f"The code of {file}").press_sequentially("// note")
         expect(code(page).locator("span")).to_have_css("font-style", "italic")
 
     page = opened(visit, name, password, **NARROW)
