@@ -154,9 +154,11 @@ def writing(page, arena):
     page.goto(f"{arena.url}/#/write")
     expect(page.locator(".cm-content span").first).to_be_visible()
     yield page, "writing"
+    page.locator("[name=rival]").select_option("random")
     page.locator("[name=rules]").select_option("single-cell")
     page.locator("#run-form .tools button").nth(2).click()
-    page.locator(".match-games .won").first.click(timeout=120_000)
+    expect(page.locator(".match-games button")).to_have_count(100, timeout=120_000)
+    page.locator(".match-games button").first.click()
     expect(page.locator("#run .sheet").first).to_be_visible()
     yield page, "a run"
     page.locator("#run-form .tools button").last.click()
