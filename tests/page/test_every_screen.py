@@ -195,7 +195,7 @@ def each_screen(visit, arena, screens, **options):
     expect(author.locator(".secret")).to_be_visible()
     yield author, "a new password"
     yield from writing(author, arena)
-    page.goto(f"{arena.url}/#/play")
+    page.goto(f"{arena.url}/#/play?rival=random")
     page.locator(".lobby .main").click()
     expect(page.get_by_role("grid")).to_be_visible()
     yield page, "placing"
