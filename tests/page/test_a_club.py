@@ -60,6 +60,7 @@ def test_a_newcomer_reads_the_house_rules_and_waits_for_approval(arena, visit):
     expect_to_fit(page)
     call(arena, "POST", "contest/applicants?contest=club", json={"names": [name], "approved": True})
     page.get_by_role("button", name="Войти").click()
+    page.get_by_role("button", name="Вердикт и место").click()
     page.get_by_role("link", name="Регламент").click()
     expect(page.locator("h1")).to_have_text("Регламент")
     assert page.locator(".house-rules").inner_text() == RULES

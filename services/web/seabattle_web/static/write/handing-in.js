@@ -10,6 +10,7 @@ import { Link } from "../kit/lists.js";
 import { htm } from "../kit/preact.js";
 import { Places } from "../ladder/places.js";
 import { Latest } from "../my-bot/latest.js";
+import { Standing } from "../my-bot/standing.js";
 import { say } from "../words.js";
 import { handInDraft } from "./requests.js";
 
@@ -23,7 +24,7 @@ export async function handIn(draft, { handingIn, sent }) {
 }
 
 /** @type {(props: {opened: Opened, work: Work, goIn: (version: string) => Go}) => View} */
-export function Verdict({ opened: { account, offer }, work, goIn }) {
+export function Verdict({ opened: { account, session, offer }, work, goIn }) {
   const { bot, versions, desk, deadline, present, repeat } = work;
   const latest = htm`<${Latest} bot=${bot} versions=${versions} latest=${work.latest} repeat=${repeat}
     assignment=${present} goIn=${goIn}>
@@ -35,5 +36,6 @@ export function Verdict({ opened: { account, offer }, work, goIn }) {
     <p class="actions">
       <${Link} to=${["my-bot", account]}>${say("write.allVersions")}<//>
       ${hasLadder && htm`<${Link} to=${["ladders"]}>${say("ladders")}<//>`}
-    </p>`;
+    </p>
+    <${Standing} bot=${account} session=${session} coursework=${work.coursework} />`;
 }
