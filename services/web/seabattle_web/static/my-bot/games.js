@@ -31,7 +31,7 @@ function GameRow({ bot, game: { id, players, rules, started_at, winner, reason, 
   return htm`<${Row}
     facts=${htm`<b class=${reason ? undefined : "live"}>${say(reason ? `games.${result}` : "live")}</b>
       ${` ${say("games.rival", players[1 - seat])}`}${why}`}
-    note=${dotted(term("rules", rules), moment(started_at))}
+    note=${dotted(say("games.number", id.split("-").at(-1)), term("rules", rules), moment(started_at))}
     log=${reason && htm`<${GameLog} bot=${bot} game=${id} />`}
   >
     <${Link} to=${["games", id]}>${say("games.replay")}<//>

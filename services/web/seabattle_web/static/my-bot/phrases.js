@@ -293,6 +293,7 @@ addPhrases({
   "games.lost": ["Lost", "Поражение"],
   "games.drawn": ["No winner", "Без победителя"],
   "games.rival": ["against {0}", "против {0}"],
+  "games.number": ["game {0}", "партия {0}"],
   "games.replay": ["Replay", "Повтор"],
   "games.noLog": [
     "There is no log. The bot printed nothing, or did not run on the arena, or the log has given way to newer ones.",
