@@ -28,6 +28,7 @@ SIGNS = {
     "contests": "main td",
     "contests/term": "main h2",
     "my-bot/{student}": "#would-earn, #versions",
+    "write/{student}": ".editor",
     "organiser/students?contest=term": "#class li",
     "organiser/hand-ins?contest=term&assignment=m1": "#desk",
     "organiser/tournaments?contest=term": "#plan",
@@ -40,6 +41,12 @@ SIGNS = {
 @contextmanager
 def visitor() -> Iterator[Callable[[Mapping[str, str], str, str], float] | None]:
     """Give a function that times a screen, unless there is no browser."""
+    with chromium() as browser:
+        yield browser and partial(_seconds_to, browser)
+
+
+@contextmanager
+def chromium() -> Iterator["Browser | None"]:
     try:
         from playwright.sync_api import Error, sync_playwright
     except ImportError:
@@ -53,7 +60,7 @@ def visitor() -> Iterator[Callable[[Mapping[str, str], str, str], float] | None]
             print("  The page is left out: it needs Chromium, which `make test` installs.")
             yield None
             return
-        yield partial(_seconds_to, browser)
+        yield browser
 
 
 def _chromium() -> str | None:
