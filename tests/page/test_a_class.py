@@ -351,7 +351,11 @@ def test_the_api_viewer_shows_the_routes_and_is_kept_from_the_organisers_session
         ask = "fetch('api/contest/students').then((answer) => answer.status, () => 'refused')"
         assert viewer.evaluate(ask) == 200
         viewer.goto(f"{arena.url}/docs")
-        viewer.get_by_text("/api/ratings", exact=True).click()
+        route = viewer.get_by_text("/api/ratings", exact=True)
+        until(
+            lambda: viewer.mouse.wheel(0, 300) or route.count()
+        )  # It draws only the routes that are in view.
+        route.click()
         expect(viewer.get_by_text("Ratings over all history")).to_be_visible()
         expect(viewer.get_by_text('"ladders"').first).to_be_visible()
         assert (viewer.evaluate("window.origin"), viewer.evaluate(ask)) == ("null", "refused")

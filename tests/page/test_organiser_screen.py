@@ -156,7 +156,7 @@ def test_a_student_signs_up_tries_her_bot_and_meets_the_deadline(arena, visit):
     student.keyboard.press("Enter")
     assert signs_in(arena, "ada", student.locator("#welcome dd").nth(1).inner_text())
     expect_to_fit(student)
-    student.get_by_role("link", name="Сдать бота").press("Enter")
+    student.get_by_role("link", name="Мой бот").press("Enter")
     pick(student, FILES)
     expect(student.locator("#latest")).to_contain_text("Версия 1 принята")
     pick(student, FILES | {"bot.py": BOT + b"# better\n"})

@@ -1,5 +1,5 @@
 // A Sea Battle bot. It reads one JSON object a line, and answers each prompt with one line.
-// Any other line that it prints goes to the game's log: see `seabattle game log`.
+// Any other line that it prints is shown beside its move in the replay, and by `seabattle game log`.
 // The arena writes JSON without spaces, so this needs no library. Take one when you want more fields.
 
 #define _POSIX_C_SOURCE 200809L  // For getline, since a prompt may hold a whole game's events.

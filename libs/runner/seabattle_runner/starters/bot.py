@@ -1,4 +1,4 @@
-"""A Sea Battle bot. What it prints goes to its log: see `seabattle game log`."""
+"""A Sea Battle bot. What it prints is shown in the replay, and by `seabattle game log`."""
 
 from seabattle_sdk import Bot, Cell, View
 

@@ -116,7 +116,7 @@ addPhrases({
   "run.building": ["Building…", "Собираем…"],
   "run.failed": ["✗ Your bot did not start", "✗ Бот не запустился"],
   "run.started": ["", ""],
-  "run.cancelled": ["This run was cancelled before it began.", "Этот запуск отменён, не начавшись."],
+  "run.cancelled": ["This run was cancelled.", "Этот запуск отменён."],
   "run.warnings": ["The compiler's warnings", "Предупреждения компилятора"],
 
   "match.share": ["of the points. 95% interval: {0} … {1}.", "очков. Интервал 95%: {0} … {1}."],
