@@ -42,7 +42,7 @@ SIGNS = {
 def visitor() -> Iterator[Callable[[Mapping[str, str], str, str], float] | None]:
     """Give a function that times a screen, unless there is no browser."""
     with chromium() as browser:
-        yield browser and partial(_seconds_to, browser)
+        yield partial(_seconds_to, browser) if browser else None
 
 
 @contextmanager
