@@ -49,11 +49,16 @@ class _Student:
         run = self.ask("POST", "draft/runs", json={"revision": self._revision, "rival": "hunter"})
         while run["status"] in ("waiting", "building"):
             run = self.ask("GET", f"draft/runs/{run['id']}", params={"after": run["status"]})
-        events = f"{self.url}/api/games/{run['id']}-1/events"
+        self._game = f"{self.url}/api/games/{run['id']}-1"
+        events = f"{self._game}/events"
         if run["status"] != "started" or not wait_until(
             lambda: "shot_fired" in self._http.get(events).text, _PATIENCE_SECONDS
         ):
             raise SystemExit(f"a run did not play: {run}")
+
+    def analyse_last_game(self) -> None:
+        if not wait_until(lambda: self._http.get(f"{self._game}/analysis").is_success, _PATIENCE_SECONDS):
+            raise SystemExit("a game was not analysed")
 
     def await_verdict(self) -> None:
         source = _own_line("python") + starter_of("python").read_text()
@@ -90,6 +95,7 @@ def _measure(browser: "Browser | None", students: list[_Student], other: _Studen
             at_most(f"{language}: from Run to the first move on the screen", median(seconds), goal, "s")
             row(f"  the slowest of {_PRESSES} presses", max(seconds), "s")
         _whole_class(students, other, language)
+    row("the analysis of a game", median(timed(one.analyse_last_game) for one in students[:3]), "s")
 
 
 def _on_the_screen(browser: "Browser", student: _Student, language: str) -> list[float]:

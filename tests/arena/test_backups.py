@@ -37,6 +37,7 @@ def test_a_backup_taken_during_a_ladder_restores_verifies_and_plays_on(kind, tmp
     with running_arena(settings := fresh(), tmp_path / "old", services) as old:
         ada, key = Student(old), old.cli.out("audit", "key").strip()
         version = ada.hand_in(bot("kept"))["version"]
+        draft = call(ada.url, "PUT", f"bots/{ada.name}/draft", json={"base": 0, "version": "1"})
         form = {"name": "term", "rules": ["single-cell"], "width": 1, "max_games": 100_000}
         call(old.organiser_url, "POST", "ladders", json=form)
         games = until(lambda: (found := ladder(old))["playing"] and found["games"])
@@ -59,6 +60,7 @@ def test_a_backup_taken_during_a_ladder_restores_verifies_and_plays_on(kind, tmp
         restored = ladder(new)["games"]
         assert new.cli.out("organiser", "token") == token and restored >= games
         assert Student(new, ada.name, ada.password).version(1)["version"] == version
+        assert call(new.organiser_url, "GET", f"bots/{ada.name}/draft") == draft
         until(lambda: ladder(new)["games"] > restored + 40)
         new.cli.run("ladder", "close", "term", "--games", 6, "--arena", new.organiser_url)
         until(lambda: ladder(new)["status"] == "closed")

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from seabattle_engine import Ruleset
 from seabattle_engine.cells import cell_name
+from seabattle_errors import InputError
 
 Cells: TypeAlias = list[list[float | None]]
 
@@ -19,7 +20,7 @@ _LARGEST = 3.4e38  # Of four bytes.
 _RAW = -9  # With no header, and a window that takes no time to set up.
 
 
-class ShowError(ValueError):
+class ShowError(InputError):
     """A map cannot be drawn."""
 
 
