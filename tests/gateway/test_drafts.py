@@ -69,10 +69,10 @@ def test_anybody_can_fetch_a_starter(served):
 @on_both
 def test_no_change_overwrites_one_that_its_writer_has_not_seen(site):
     ada = Writer(site)
-    assert ada.ask("GET") == {"revision": 0, "files": []}
+    assert ada.ask("GET") == {"revision": 0, "files": [], "earlier_at": None}
     first = ada.save(("bot.py", "one", 0), ("ход/aim.py", "aim\0", 0))
     assert [(one["revision"], one["by"]) for one in first["files"]] == [(1, ada.name)] * 2
-    assert ada.ask("GET", "?known=1") == {"revision": 1, "files": None}
+    assert ada.ask("GET", "?known=1")["files"] is None
     second = ada.save(("bot.py", "two", 1))
     assert ada.save(("bot.py", "two", 1)) == second  # Its answer was lost.
 
@@ -181,10 +181,46 @@ def test_a_new_run_cancels_the_last_and_a_rivals_log_is_not_kept(served):
     assert call(boris.url, "GET", f"bots/{boris.name}/logs/{last['id']}-1") == b""
 
 
+def test_what_was_replaced_or_deleted_can_be_had_back(served):
+    ada = Writer(served)
+    work = texts(ada.write({"bot.py": LOUD, "aim.py": "# mine"}))
+    assert ada.ask("PUT", status=404, json={"base": 1, "earlier": True})["code"] == "no_earlier_draft"
+    for base, language in ((1, "rust"), (2, "java")):  # A bare starter is not worth keeping.
+        assert ada.ask("PUT", json={"base": base, "language": language})["earlier_at"]
+    assert [texts(ada.ask("PUT", json={"base": 3, "earlier": True})) for _ in range(2)] == [work] * 2
+    ada.save(("aim.py", None, 4))
+    ada.save(("bot.py", None, 4), ("main.py", LOUD, 0))  # To rename loses nothing.
+    assert texts(ada.ask("PUT", json={"base": 6, "earlier": True})) == work
+    ada.ask("PUT", status=409, json={"base": 5, "earlier": True})
+    assert texts(ada.ask("PUT", json={"base": 7, "earlier": True})) == {"main.py": LOUD}
+
+
+def test_a_class_whose_methods_are_never_called_is_warned_of(served):
+    ada = Writer(served)
+    ada.write({"bot.py": STARTER.replace("def fire", "def Fire") + "\n    def placeFleet(self, view): ...\n"})
+    revision = (run := ada.played(served))["revision"]
+    ada.ask("POST", f"/versions?revision={revision}")
+    until(lambda: ada.version(1)["status"] == "accepted")
+    for log in (run["log"], ada.version(1)["log"]):
+        assert "MyBot has no method fire" in log and "rename placeFleet to place_fleet" in log
+    ada.write({"bot.py": STARTER})
+    assert ada.played(served)["log"] == ""
+
+
+def test_the_log_of_a_hung_bot_comes_before_its_process_has_been_stopped(served):
+    ada = Writer(served)
+    hangs = "        print('stuck'); __import__('time').sleep(600)\n        # Finish"
+    ada.write({"bot.py": STARTER.replace("        # Finish", hangs)})
+    run = ada.played(served)
+    log = until(lambda: call(ada.url, "GET", f"bots/{ada.name}/logs/{run['id']}-1"))
+    assert b"stuck" in log and b"given up" not in log and b"is stopped" not in log
+
+
 def test_erasing_an_account_leaves_nothing_of_its_draft(served):
     ada = Writer(served)
     ada.write({"bot.py": LOUD + "# a private remark\nprint('a private remark')\n"})
     ada.played(served)
+    ada.ask("PUT", json={"base": 1, "language": "c"})
 
     def traces():
         files = (one for one in (served.cli.folder / "home").rglob("*") if one.is_file())

@@ -113,8 +113,11 @@ def test_from_a_sign_up_link_to_a_rank_by_the_page_alone(arena, visit, link, lan
     expect_to_fit(page)
     (source,) = call(arena, "GET", f"bots/{name}/versions/1/sources")
     assert source["text"].partition("mine\n")[2] == starter_of(language).read_text()
+    expect(page.locator("#places")).to_contain_text("That is version 1.")
     page.locator("#places a").click()
     expect(page.locator("h1")).to_contain_text(name)
+    page.goto(f"{arena.url}/#/sign-up/{link}")
+    expect(page.locator("form")).to_contain_text(f"signed in as {name}")
 
 
 def test_what_she_types_outlasts_a_reload_a_lost_answer_an_outage_and_a_lapsed_sign_in(arena, visit):
@@ -198,7 +201,17 @@ def test_team_mates_changes_are_merged_or_put_to_her_and_never_lost(arena, visit
     expect_alert(ada, "bot.py was deleted or renamed elsewhere")
     press(ada, "Keep mine")
     expect_saved(ada)
-    assert sorted(files := stored(arena, team)) == ["bot.js", "bot.py"] and files["bot.py"].endswith("still")
+    files = stored(arena, team)
+    assert sorted(files) == ["bot.js", "bot.py"] and files["bot.py"].endswith("still")
+
+    # He replaces what she has saved, and she has it back.
+    expect(bob.locator(".files button")).to_have_count(2)
+    start_from(bob, "The starter in Python")
+    expect(ada.locator("#news")).to_contain_text("can undo that")
+    press(ada, "Language or version…")
+    ada.get_by_label("Start from").select_option("earlier")
+    press(ada, "Replace")
+    until(lambda: ada.wait_for_timeout(20) or stored(arena, team) == files)
 
 
 def test_a_second_tab_follows_the_first_and_keeps_her_cursor(arena, visit):
@@ -217,7 +230,7 @@ def test_a_click_on_an_error_goes_to_its_file_and_line(arena, visit):
     name, password = arena.add_account()
     page = opened(visit, name, password)
     marked = page.locator(".cm-marked:visible")
-    name_file(page, "New file", "aim.py")
+    name_file(page, "New file", "aim")
     expect(page.get_by_role("textbox", name="The code of aim.py")).to_be_visible()
     rewrite(page, "def aim(view):\n    return view.unfired[\n")
     press(page, "bot.py")
@@ -234,6 +247,7 @@ def test_a_click_on_an_error_goes_to_its_file_and_line(arena, visit):
     )
     press(page, "bot.py")
     press(page, "Run")
+    expect(page.locator("#run .failure .printout a", has_text="aim.py").last).to_be_in_viewport()
     page.locator("#run .failure button").click()
     page.locator("#run .now .printout a", has_text="aim.py").last.click()
     expect(marked).to_contain_text("return cells[")

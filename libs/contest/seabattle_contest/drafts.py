@@ -21,7 +21,7 @@ from seabattle_errors import ConflictError, InputError, NotFoundError
 from seabattle_protocol import limits
 from seabattle_runner.hand_ins.archives import ONE_BOT, Bounds, Files, is_junk, pack, unpack
 from seabattle_runner.hand_ins.paths import safe_path, shown
-from seabattle_runner.starter_files import starter_of
+from seabattle_runner.starter_files import STARTERS, starter_of
 from seabattle_store import drafts, versions
 from seabattle_store.drafts import Content, DraftFile
 
@@ -34,10 +34,14 @@ _BOUNDS = Bounds(ONE_BOT.archive_bytes, limits.DRAFT_BYTES, ONE_BOT.files)
 
 @dataclass
 class Draft:
-    """`revision` counts its changes, and is 0 if there is no draft. `files` is null if that is `known`."""
+    """`revision` counts its changes, and is 0 if there is no draft. `files` is null if that is `known`.
+
+    `earlier_at` is when files were last replaced or deleted. The draft as it was before that can be had back.
+    """
 
     revision: int
     files: list[DraftFile] | None
+    earlier_at: int | None
 
 
 @dataclass
@@ -56,11 +60,12 @@ class DraftChanges:
 
 @dataclass
 class FreshStart:
-    """It has either one of her `version`s, or a starter's `language`. `base` is the draft's revision."""
+    """From one of her `version`s, a starter's `language`, or the `earlier` draft. `base` is the revision."""
 
     base: int
     version: str | None = None
     language: str | None = None
+    earlier: bool = False
 
 
 @dataclass
@@ -95,9 +100,11 @@ async def change_draft(
 
 @use_case("PUT /api/bots/{name}/draft")
 async def start_afresh(arena: LocalArena, name: BotName, wanted: FreshStart) -> Draft:
-    """Replaces the whole draft with a version's files or a starter, unless it has changed since `base`."""
-    if (wanted.version is None) == (wanted.language is None):
-        raise InputError("a draft starts from either a version or a language")
+    """Replaces the whole draft with other files, unless it has changed since `base`."""
+    if sum((wanted.version is not None, wanted.language is not None, wanted.earlier)) != 1:
+        raise InputError("a draft starts from just one of a version, a language and the earlier draft")
+    if wanted.earlier:
+        return await arena.database.write(_bring_back, name, wanted.base, _person(arena))
     if wanted.version is None:
         starter = starter_of(wanted.language or "")
         files = {starter.name: starter.read_bytes()}
@@ -141,7 +148,11 @@ def _draft_of(connection: Connection, account: str, known: int | None = None) ->
     registry.find(connection, account)
     # Read first, so that a change between the two reads is only fetched again.
     revision = drafts.revision_of(connection, account)
-    return Draft(revision, None if revision == known else drafts.listed(connection, account))
+    files, earlier = (
+        None if revision == known else drafts.listed(connection, account),
+        drafts.earlier(connection, account),
+    )
+    return Draft(revision, files, earlier.at if earlier else None)
 
 
 def _change(connection: Connection, account: str, changes: list[FileChange], by: str | None) -> Draft:
@@ -157,6 +168,13 @@ def _change(connection: Connection, account: str, changes: list[FileChange], by:
         due[change.path] = None if text is None else Content(text.encode(), True)
     if due:
         _check_result(kept, due)
+        if None in due.values():
+            revision, files = drafts.contents(connection, account)
+            written = {one.data for one in due.values() if one}
+            if any(
+                files[path] not in written for path, one in due.items() if not one
+            ):  # Or it is only renamed.
+                _keep(connection, account, revision, files)
         drafts.save(connection, account, due, by)
     return _draft_of(connection, account)
 
@@ -171,8 +189,26 @@ def _replace(
     if due or any(files.get(path) != one.data for path, one in contents.items()):
         if base != revision:
             raise _changed("")
+        _keep(connection, account, revision, files)
         drafts.save(connection, account, {**due, **contents}, by)
     return _draft_of(connection, account)
+
+
+def _keep(connection: Connection, account: str, revision: int, files: Files) -> None:
+    """Keep files that are about to go. A bare starter must not push real work out."""
+    if files and all(files != {one.name: one.read_bytes()} for one in STARTERS.values()):
+        drafts.keep_as_earlier(connection, account, revision, files)
+
+
+def _bring_back(connection: Connection, account: str, base: int, by: str | None) -> Draft:
+    versions.lock_account(connection, account)
+    if (earlier := drafts.earlier(connection, account)) is None:
+        raise NotFoundError(f"no files of the draft of {account} have been replaced or deleted").coded(
+            "no_earlier_draft"
+        )
+    if earlier.revision == base:  # The two have changed places, as at a first try whose answer was lost.
+        return _draft_of(connection, account)
+    return _replace(connection, account, _contents(drafts.earlier_files(connection, account)), base, by)
 
 
 def _changed(path: str) -> ConflictError:

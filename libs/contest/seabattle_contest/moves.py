@@ -22,6 +22,7 @@ from seabattle_protocol.game_stream import GameStream
 from seabattle_readmodel.boards import events_of, hand_in_of, setup_of
 from seabattle_readmodel.histories import find_game
 from seabattle_runner.processes import shown
+from seabattle_runner.processes.excerpts import last_failure
 from seabattle_runner.processes.logs import AFTER_GAME, BEFORE_GAME
 from seabattle_runner.processes.move_log import Output, by_turn
 from seabattle_store import bot_logs, draft_runs, drafts, jobs, log, versions
@@ -55,6 +56,7 @@ class BotMoves:
 
     While the game is live there are no `steps`, and its owner alone has her events' `secrets`, by seq.
     `may_be_dropped` says that the game has no log, and is older than the logs that the account has room for.
+    `last_error` is the log's end, with its last error if it has one.
     """
 
     seat: int
@@ -63,6 +65,7 @@ class BotMoves:
     secrets: dict[int, dict[str, Any]] = field(default_factory=dict)
     steps: list[BotStep] = field(default_factory=list)
     may_be_dropped: bool = False
+    last_error: str = ""
 
 
 class _Owned(msgspec.Struct):
@@ -96,6 +99,8 @@ async def bot_moves(arena: LocalArena, name: BotName, game: GameId) -> BotMoves:
         ended_at = read_stamp(history[-2].body).at
         moves.may_be_dropped = await arena.database.read(bot_logs.may_be_dropped, name, ended_at)
     moves.steps = await asyncio.to_thread(steps_of, history, moves.seat, *(stored or (b"", None)))
+    if stored:
+        moves.last_error = await asyncio.to_thread(last_failure, readable(stored.data))
     return moves
 
 

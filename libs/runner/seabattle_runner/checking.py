@@ -261,6 +261,8 @@ async def check_bot(
                 if not finding.is_late:
                     break
             yield finding
+        if isinstance(brain, StdioBrain) and brain.advice:
+            yield Finding("methods", warning=brain.advice)
         if warning := await _check_hiding(game, passed):
             yield Finding("hiding", warning=warning)
 

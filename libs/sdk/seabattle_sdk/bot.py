@@ -93,6 +93,21 @@ def think(bot: Bot, view: View, seed: int, turn: int) -> Command:
         _step.reset(before)
 
 
+def unheard_methods(kind: type[Bot]) -> str | None:
+    """Say where the defaults will play in the place of what a class's author probably meant."""
+    wanted = ("fire", "place_fleet", "fire_salvo", "move_dutchman", "game_over")
+    defaults = {name.replace("_", ""): name for name in wanted if getattr(kind, name) is getattr(Bot, name)}
+    said = [
+        f"rename {name} to {meant}, or it is never called"
+        for name in dir(kind)
+        if (meant := defaults.get(name.replace("_", "").lower())) and name != meant and name[0] != "_"
+        if callable(getattr(kind, name, None))
+    ]
+    if {"fire", "firesalvo"} <= defaults.keys():
+        said.insert(0, f"{kind.__name__} has no method fire, so it fires at random")
+    return "; ".join(said) or None
+
+
 def asked_method(bot: Bot, view: View) -> object:
     """Give the bot's own method that answers this view."""
     want = view.state.wants(view.seat) or "place_fleet"

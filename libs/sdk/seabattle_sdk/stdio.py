@@ -17,7 +17,7 @@ import msgspec
 
 from seabattle_protocol.messages import EDITION, GameOver, Prompt, Show, encode
 
-from .bot import Bot, first_edition
+from .bot import Bot, first_edition, unheard_methods
 from .brains import InlineBrain
 from .game_output import LOG_LINES, GameOutput
 from .parameters import ParameterError, read_parameters, set_parameters, split_target
@@ -142,7 +142,8 @@ class _Player:
 
 def hello_of(bot: type[Bot]) -> bytes:
     hello = {"type": "hello", "games_at_once": bot.games_at_once, "omit": _NEEDLESS}
-    return msgspec.json.encode(hello, enc_hook=repr)
+    advice = unheard_methods(bot)
+    return msgspec.json.encode(hello | ({"advice": advice} if advice else {}), enc_hook=repr)
 
 
 def serve(

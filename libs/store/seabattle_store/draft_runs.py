@@ -21,7 +21,7 @@ _C = draft_runs.c
 class DraftRun:
     """A draft at one `revision`, which is built, and then plays the unrated tournament with this `id`.
 
-    `rival` is as a trial's. `log` has the compiler's words, or why it could not start. While it is
+    `rival` is as a trial's. `log` has any warnings, or why it could not start. While it is
     `waiting`, so many others are `ahead`. It is `cancelled` if it has given way to another.
     """
 

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import msgspec
 from sqlalchemy import Connection, case, delete, select
 
 from .database import time_now, upsert
-from .tables import draft_files, drafts
+from .tables import draft_files, drafts, earlier_drafts
 
 _C = draft_files.c
 
@@ -60,3 +61,25 @@ def save(connection: Connection, account: str, changes: Mapping[str, Content | N
     if kept := {path: content for path, content in changes.items() if content}:
         rows = [same | {"path": path, "size": len(one.data)} | one._asdict() for path, one in kept.items()]
         upsert(connection, draft_files, rows)
+
+
+class Earlier(NamedTuple):
+    """When a draft last had files replaced or deleted, and its revision before that."""
+
+    at: int
+    revision: int
+
+
+def keep_as_earlier(connection: Connection, account: str, revision: int, files: Mapping[str, bytes]) -> None:
+    row = {"account": account, "at": time_now(connection), "revision": revision}
+    upsert(connection, earlier_drafts, [row | {"data": msgspec.msgpack.encode(files)}])
+
+
+def earlier(connection: Connection, account: str) -> Earlier | None:
+    query = select(earlier_drafts.c.at, earlier_drafts.c.revision).filter_by(account=account)
+    return Earlier(*row) if (row := connection.execute(query).first()) else None
+
+
+def earlier_files(connection: Connection, account: str) -> dict[str, bytes]:
+    data = connection.scalars(select(earlier_drafts.c.data).filter_by(account=account)).one()
+    return msgspec.msgpack.decode(data, type=dict[str, bytes])

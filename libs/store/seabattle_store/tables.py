@@ -223,6 +223,16 @@ draft_files = Table(
     _needed("data", LargeBinary),
 )
 
+# A draft's files as they were before any were last replaced or deleted, as a MessagePack map.
+earlier_drafts = Table(
+    "earlier_drafts",
+    metadata,
+    _key("account"),
+    _needed("at", BigInteger),
+    _needed("revision", BigInteger),
+    _needed("data", LargeBinary),
+)
+
 # A draft's turn in the queue. Once it has built, it plays a tournament with the same id.
 draft_runs = Table(
     "draft_runs",
@@ -255,7 +265,7 @@ draft_archives = Table(
     Column("language", Name),
     _needed("data", LargeBinary),
 )
-DRAFT_TABLES = (drafts, draft_files, draft_runs, draft_archives)
+DRAFT_TABLES = (drafts, draft_files, earlier_drafts, draft_runs, draft_archives)
 
 # Authors' unrated matches. Each is a tournament with the same id.
 trials = Table(

@@ -3,6 +3,7 @@
 from seabattle_errors import ConflictError, InputError
 from seabattle_runner.entrants import Entrant, brain_of
 from seabattle_runner.processes.pool import open_pool
+from seabattle_runner.processes.stdio_brain import StdioBrain
 from seabattle_runner.sandbox.limits import Policy
 from seabattle_tournaments.jobs.forms import DraftJob, Report
 
@@ -20,7 +21,11 @@ async def run_draft(context: Context, job: DraftJob, policy: Policy) -> None:
                 open_pool(warn, context.clock) as pool,
             ):
                 log = built.log
-                await brain_of(Entrant(job.bot, job.version, sandboxed=True, built=built), pool, lambda _: 0)
+                brain = await brain_of(
+                    Entrant(job.bot, job.version, sandboxed=True, built=built), pool, lambda _: 0
+                )
+                if isinstance(brain, StdioBrain) and brain.advice:
+                    log += brain.advice
                 # Before its process has ended, which may take a second.
                 await context.report(job.lease, Report("accepted", log))
         except ConflictError:

@@ -90,30 +90,35 @@ async def run_play(
         LogSender(partial(work.add_logs, context.arena, context.holder, job.lease)),
         dict[str, int](),
     )
-    async with AsyncExitStack() as held:
-        brain = await _brain(context, job, policy, held, lambda game: seeds.get(game, 0), logs.open, meter)
-        hello = hello_of(Entrant(job.bot, job.command), brain, _capacity(context, job, brain, meter))
-        meter.client = client = SeededClient(
-            context.bus_of(job.lease),
-            brain,
-            hello,
-            seeds,
-            partial(work.seeds, context.arena, context.holder, job.lease),
-        )
+    client: SeededClient | None = None
 
-        async def play() -> None:
-            await await_room(partial(work.busy_rivals, context.arena, context.holder, job.lease), warn)
-            await client.run(patient=True)
+    async def host() -> None:
+        nonlocal client
+        async with AsyncExitStack() as held:
+            brain = await _brain(
+                context, job, policy, held, lambda game: seeds.get(game, 0), logs.open, meter
+            )
+            hello = hello_of(Entrant(job.bot, job.command), brain, _capacity(context, job, brain, meter))
+            fetch_seeds = partial(work.seeds, context.arena, context.holder, job.lease)
+            meter.client = client = SeededClient(context.bus_of(job.lease), brain, hello, seeds, fetch_seeds)
+            await first_to_end(_play(context, job, client), _see_out(client, ending))
 
-        async def see_out() -> None:
-            await ending.wait()
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_GAME_OVER_SECONDS):
-                    while not client.is_idle:
-                        await asyncio.sleep(0.01)
-
-        await first_to_end(play(), see_out(), logs.run(client.is_playing))
+    # Logs go on being sent while its processes end, which takes seconds if one hangs.
+    await first_to_end(host(), logs.run(lambda game: client is not None and client.is_playing(game)))
     await logs.send(lambda _: False)  # With what its processes printed as they ended.
+
+
+async def _play(context: Context, job: PlayJob, client: SeededClient) -> None:
+    await await_room(partial(work.busy_rivals, context.arena, context.holder, job.lease), warn)
+    await client.run(patient=True)
+
+
+async def _see_out(client: SeededClient, ending: asyncio.Event) -> None:
+    await ending.wait()
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_GAME_OVER_SECONDS):
+            while not client.is_idle:
+                await asyncio.sleep(0.01)
 
 
 def _capacity(context: Context, job: PlayJob, brain: Brain, meter: TimeMeter) -> int | None:

@@ -14,6 +14,7 @@ from .program import Program
 _LOAD_SECONDS = 60
 # For a program that gives no sign of having loaded but to read its input, which it may never do.
 _SILENT_LOAD_SECONDS = 30
+_ADVICE_CHARACTERS = 500
 
 
 class ProgramState:
@@ -38,6 +39,7 @@ class ProgramState:
         self.is_remote = is_remote
         self.has_greeted = False
         self.hello_problem: str | None = None
+        self.advice: str | None = None  # The SDK's, about a class that plays but is probably mistaken.
         self.never_reads = False
         self.warn = warn
         self._cap = cap or limits.CAPACITY
@@ -58,6 +60,8 @@ class ProgramState:
         if self.has_greeted:
             return
         self.has_greeted = True
+        if self.program.is_class and isinstance(advice := message.get("advice"), str):
+            self.advice = advice[:_ADVICE_CHARACTERS]
         try:
             self.hello = read_hello(message)
         except LineError as error:

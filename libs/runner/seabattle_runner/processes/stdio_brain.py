@@ -49,6 +49,10 @@ class StdioBrain:
     def games_at_once(self) -> int:
         return self._state.games_at_once
 
+    @property
+    def advice(self) -> str | None:
+        return self._state.advice
+
     async def start(self) -> None:
         """Start the first process now, so that a bot which cannot start is reported before any game."""
         state, program = self._state, self._state.program

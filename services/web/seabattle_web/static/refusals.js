@@ -319,6 +319,7 @@ export const REFUSALS = {
     "The draft has just been changed elsewhere. Look at it, and try again.",
     "Черновик только что изменили в другом месте. Посмотрите на него и повторите.",
   ],
+  no_earlier_draft: ["There is no earlier draft to bring back.", "Прежнего черновика нет."],
   empty_draft: ["The draft has no files.", "В черновике нет файлов."],
   bad_file_name: [
     "A bot's file cannot be named “{path}”. Use a name like aim.py or tools/aim.py.",

@@ -31,6 +31,13 @@ def upgrade() -> None:
         sa.Column("data", sa.LargeBinary(), nullable=False),
     )
     op.create_table(
+        "earlier_drafts",
+        sa.Column("account", NAME, primary_key=True),
+        sa.Column("at", sa.BigInteger(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+    )
+    op.create_table(
         "draft_runs",
         sa.Column("id", NAME, primary_key=True),
         sa.Column("account", NAME, nullable=False),

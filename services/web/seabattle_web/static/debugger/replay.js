@@ -118,21 +118,20 @@ function Replay({ bot, game, files, go, isAlone, children, playback, signal }) {
     const address = `#/write/${bot}`;
     return { files: paths, hrefOf: (file, line) => withQuery(address, { file, line, version: moves?.version }) };
   }, [paths?.join("\n"), Boolean(go), moves?.version]);
-  // She need not sit through a game to learn that her bot failed in it.
+  // She need neither sit through a game nor scroll to learn that her bot failed in it.
   const { winner, reason } = events.at(-1);
   const hasFailed = ["crashed", "timeout", "illegal_commands"].includes(reason) && winner !== seat;
-  const failure = hasFailed && steps.findLast(({ stage }) => stage !== "end");
+  const failure = hasFailed && steps.findLast((step) => step.stage !== "end");
+  const failed = (/** @type {Step} */ step) => htm`<p>
+      ${say(`debug.${reason}`)}${" "}
+      ${seq !== step.seq && htm`<${Button} label=${say("debug.toFailure")} onClick=${() => playback.seek(step.seq)} />`}
+    </p>
+    ${!isAlone && htm`<${Printout} text=${moves?.last_error} ...${links} />`}`;
   const note = whyNothing(playback, moves);
   return htm`<div class=${isAlone ? "debugger alone" : "debugger"} tabindex="-1" ref=${root}>
+    <div class="failure" role="status">${failure && failed(failure)}</div>
     <div ref=${stage} />
     <div class="output">
-      ${
-        failure &&
-        seq < failure.seq &&
-        htm`<p class="failure">
-          ${say(`debug.${reason}`)} <${Button} label=${say("debug.toFailure")} onClick=${() => playback.seek(failure.seq)} />
-        </p>`
-      }
       <div class=${playback.playing ? "now" : "now still"}>
         ${now.map((step) => htm`<${StepView} step=${step} title=${htm`<b>${titleOf(step, events)}</b>`} links=${links} />`)}
         ${note && htm`<p class="note">${note}</p>`}

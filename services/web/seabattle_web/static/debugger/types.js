@@ -28,6 +28,7 @@
  * @property {Record<string, object>} secrets Her own, by seq, while the game is live.
  * @property {Step[]} steps
  * @property {boolean} may_be_dropped
+ * @property {string} last_error
  */
 
 /** @typedef {Playback & {events: any[], receipt: object | null, playing: boolean}} Played */

@@ -24,6 +24,7 @@ addPhrases({
   "ladder.matches": ["Matches", "Матчи"],
   "ladder.built-in": ["built-in", "встроенный"],
   "ladder.connection": ["connected", "по сети"],
+  "ladder.byVersion": ["That is version {0}.", "Это версия {0}."],
   "ladder.unsettled": ["It is not settled yet.", "Оценка ещё уточняется."],
   "ladder.settling": [
     "A version plays until its rating is known to within {0} Elo, for {1} games, or until it has had its share of time. Three dots mark one that is not settled yet, and so has no place.",

@@ -47,6 +47,7 @@ function placeLine(report, account) {
   const href = own ? careerAddress(report.name, own.bot) : `#/ladders/${report.name}`;
   return htm`<p key=${report.name}>
     <a href=${href}>${say("ladder.named", report.title || report.name)}</a>: ${place}
+    ${own?.kind === "hand-in" && own.elo !== null && ` ${say("ladder.byVersion", own.number)}`}
   </p>`;
 }
 

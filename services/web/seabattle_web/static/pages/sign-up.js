@@ -9,7 +9,7 @@ import { Alert, Form } from "../kit/forms.js";
 import { useLoad } from "../kit/loading.js";
 import { htm, takeFocus, useState } from "../kit/preact.js";
 import { showScreen } from "../kit/screen.js";
-import { signIn } from "../kit/session.js";
+import { currentSession, signIn } from "../kit/session.js";
 import { botUrl } from "../organiser/addresses.js";
 import { json, orNull, path, phraseFor } from "../requests.js";
 import "../sign-up/phrases.js";
@@ -48,6 +48,7 @@ function Welcome(login) {
 function SignUp({ code }) {
   const [login, setLogin] = useState(made.get(code));
   const [link] = useLoad((signal) => json("GET", path("sign-up", code), { signal }).catch(orNull), [code]);
+  const [session] = useLoad(currentSession);
   if (login) return htm`<${Welcome} ...${login} />`;
   if (link === undefined) return null;
   if (!link?.places) return htm`<${Alert}>${phraseFor({ code: link ? "no_places" : "wrong_link" })}<//>`;
@@ -61,6 +62,7 @@ function SignUp({ code }) {
     setLogin(given);
   };
   return htm`<${Form} class="sign-in" label=${say("join.go")} act=${join}>
+    ${session?.person && htm`<p>${say("join.signedIn", session.person)} <a href="#/write">${say("join.onward")} →</a></p>`}
     ${(link.title || link.contest !== "main") && htm`<p>${say("join.contest", link.title || link.contest)}</p>`}
     ${link.approval && htm`<p class="approval">${say("join.needsApproval")}</p>`}
     <${NameField} label=${say(link.private_names ? "join.login" : "join.name")} name="name" required maxlength="200" />

@@ -43,5 +43,6 @@ addPhrases({
     "Сохраните пароль сейчас: больше он не появится. Если потеряете, организатор выдаст новый.",
   ],
   "join.url": ["For the command line", "Для командной строки"],
+  "join.signedIn": ["You have an account already, and are signed in as {0}.", "У вас уже есть учётная запись: вы вошли как {0}."],
   "join.onward": ["Write your bot", "Написать бота"],
 });

@@ -31,7 +31,12 @@ export class Draft {
   files = new Map();
   /** Why the last exchange with the arena failed. @type {Refusal | null} */
   problem = null;
-  /** What others did last, until she has seen it. @type {{changed: DraftFile[], deleted: string[]} | null} */
+  /** When files were last replaced or deleted, which can be undone. @type {number | null} */
+  earlierAt = null;
+  /**
+   * What others did last, until she has seen it, and whether the arena has kept the draft from before that.
+   * @type {{changed: DraftFile[], deleted: string[], isKept: boolean} | null}
+   */
   news = null;
 
   #onChange = () => {};
@@ -219,7 +224,7 @@ export class Draft {
   }
 
   /** @type {(stored: Stored, own?: Change[]) => void} */
-  #take({ revision, files }, own = []) {
+  #take({ revision, files, earlier_at: earlierAt }, own = []) {
     if (!files) return;
     const [before, now] = [this.files, new Map(files.map((file) => [file.path, file]))];
     const isOwn = (/** @type {string} */ path, /** @type {string | null} */ text) =>
@@ -229,7 +234,8 @@ export class Draft {
       before.get(path)?.text !== text || before.get(path)?.size !== size;
     const changed = files.filter((file) => differs(file) && !isOwn(file.path, file.text));
     const deleted = [...before.keys()].filter((path) => !now.has(path) && !isOwn(path, null));
-    if (changed.length + deleted.length > 0) this.news = { changed, deleted };
+    if (changed.length + deleted.length > 0) this.news = { changed, deleted, isKept: earlierAt !== this.earlierAt };
+    this.earlierAt = earlierAt;
     [this.revision, this.files, this.#isRefused] = [revision, now, false];
     for (const [path, edit] of this.#edits) this.#rebase(path, edit);
     this.#unsaved.keep(this.#edits);

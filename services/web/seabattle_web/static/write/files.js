@@ -61,6 +61,14 @@ function SaveState({ draft: { isSaved, isAtRisk, problem, conflicts } }) {
     </p>`;
 }
 
+/**
+ * A new file with no ending gets that of the bot's own, since `helper` could not be imported.
+ * To rename it takes the name as it is typed, as a Makefile needs.
+ * @type {(name: string, main: string, before: string) => string}
+ */
+const withEnding = (name, main, before) =>
+  before || /\.[^/]*$/.test(name) || !languageOf(main) ? name : name + main.slice(main.lastIndexOf("."));
+
 /** @type {(draft: Draft, path: string, setSpot: (spot: Spot) => void) => Record<string, () => void>} */
 function useFileActs(draft, path, setSpot) {
   const ask = useAsk();
@@ -71,7 +79,7 @@ function useFileActs(draft, path, setSpot) {
       label,
       fields: htm`<${NameField} label=${say("file.name")} name="path" defaultValue=${now} required maxlength="200" />`,
       act: async (/** @type {Values} */ values) => {
-        const name = values.path.trim();
+        const name = withEnding(values.path.trim(), shownOf(draft.paths, "") ?? "", now);
         if (name === now) return;
         if (draft.paths.includes(name)) throw new Refusal(say("file.taken", name));
         await act(name);

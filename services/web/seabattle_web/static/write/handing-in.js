@@ -6,9 +6,11 @@
 /** @import { Draft } from "./draft.js" */
 /** @import { Go } from "./types.js" */
 
+import { isPlain } from "../contest/naming.js";
 import { Link } from "../kit/lists.js";
 import { htm } from "../kit/preact.js";
 import { Places } from "../ladder/places.js";
+import { Assignments } from "../my-bot/coursework.js";
 import { Latest } from "../my-bot/latest.js";
 import { Standing } from "../my-bot/standing.js";
 import { say } from "../words.js";
@@ -25,17 +27,18 @@ export async function handIn(draft, { handingIn, sent }) {
 
 /** @type {(props: {opened: Opened, work: Work, goIn: (version: string) => Go}) => View} */
 export function Verdict({ opened: { account, session, offer }, work, goIn }) {
-  const { bot, versions, desk, deadline, present, repeat } = work;
+  const { bot, versions, desk, deadline, present, repeat, coursework } = work;
   const latest = htm`<${Latest} bot=${bot} versions=${versions} latest=${work.latest} repeat=${repeat}
     assignment=${present} goIn=${goIn}>
     <${Places} account=${bot} contest=${desk.contest} />
   <//>`;
   const hasLadder = Object.keys(offer?.ladders ?? {}).length > 0;
   return htm`<p class="deadline">${deadline}</p>
-    ${versions.length > 0 ? latest : htm`<p>${say("write.handInIs")}</p>`}
+    ${versions.length > 0 ? latest : (desk.open || work.byStaff) && htm`<p>${say("write.handInIs")}</p>`}
+    ${!isPlain(coursework) && htm`<${Assignments} coursework=${coursework} person=${session.person ?? account} />`}
     <p class="actions">
       <${Link} to=${["my-bot", account]}>${say("write.allVersions")}<//>
       ${hasLadder && htm`<${Link} to=${["ladders"]}>${say("ladders")}<//>`}
     </p>
-    <${Standing} bot=${account} session=${session} coursework=${work.coursework} />`;
+    <${Standing} bot=${account} session=${session} coursework=${coursework} />`;
 }

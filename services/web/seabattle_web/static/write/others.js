@@ -35,6 +35,7 @@ export function News({ draft }) {
     return changeInWords(draft, files[0], someOf(files.map(({ path }) => path)));
   });
   if (deleted.length > 0) words.push(say("others.deleted", someOf(deleted)));
+  if (draft.news?.isKept) words.push(say("others.canUndo"));
   const isShown = words.length > 0 && draft.conflicts.length === 0;
   return htm`<div id="news" class=${isShown ? "notice" : undefined}>
     <p role="status">${isShown && words.join(" ")}</p>

@@ -41,8 +41,8 @@ addPhrases({
   "file.delete": ["Delete", "Удалить"],
   "file.deleteIt": ["Delete {0}?", "Удалить {0}?"],
   "file.isLost": [
-    "It leaves the draft for good. Versions that were handed in keep their copies.",
-    "Файл исчезнет из черновика навсегда. В сданных версиях он останется.",
+    "It leaves the draft. “Language or version…” can undo the last deletion or replacement.",
+    "Файл исчезнет из черновика. Последнее удаление или замену можно отменить через «Язык или версия…».",
   ],
   "file.isData": [
     "This file is data, or too large to edit here. It stays with the bot. Its size in bytes is {0}.",
@@ -59,9 +59,15 @@ addPhrases({
   "origin.starter": ["The starter in {0}", "Заготовка на {0}"],
   "origin.go": ["Replace", "Заменить"],
   "origin.loses": [
-    "The draft has work that is not handed in, and it will be lost. To keep it, download it first.",
-    "В черновике есть несданная работа, и она пропадёт. Чтобы сохранить её, сначала скачайте файлы.",
+    "The draft has work that is not handed in. You can have it back until files are next replaced or deleted.",
+    "В черновике есть несданная работа. Её можно вернуть, пока файлы не заменят или не удалят снова.",
   ],
+  "origin.earlier": ["The draft as it was until {0}", "Черновик, каким он был до {0}"],
+  "origin.toPython": [
+    "The guide's steps are in Python, so all the draft's files give way to bot.py.",
+    "Шаги руководства написаны на Python, поэтому все файлы черновика заменит bot.py.",
+  ],
+  "others.canUndo": ["“Language or version…” can undo that.", "Отменить это можно через «Язык или версия…»."],
   "origin.useStep": ["Use this step's code?", "Взять код этого шага?"],
   "origin.losesFile": ["It takes the place of all that is now in {0}.", "Он заменит всё, что сейчас есть в {0}."],
 
@@ -117,7 +123,7 @@ addPhrases({
   "run.failed": ["✗ Your bot did not start", "✗ Бот не запустился"],
   "run.started": ["", ""],
   "run.cancelled": ["This run was cancelled.", "Этот запуск отменён."],
-  "run.warnings": ["The compiler's warnings", "Предупреждения компилятора"],
+  "run.warnings": ["Warnings", "Предупреждения"],
 
   "match.share": ["of the points. 95% interval: {0} … {1}.", "очков. Интервал 95%: {0} … {1}."],
   "match.score": ["Won {0}, lost {1}.", "Побед: {0}, поражений: {1}."],

@@ -31,7 +31,7 @@ function Followed({ run: first, ...shared }) {
   const rival = /^\d+$/.test(run.rival) ? say("run.ownVersion", run.rival) : say("run.against", run.rival);
   const state = status === "waiting" && ahead ? say("run.behind", number(ahead)) : say(`run.${status}`);
   const printout = htm`<${Printout} text=${log} files=${shared.files} go=${shared.go} />`;
-  const played = htm`${log && htm`<details><summary>${say("run.warnings")}</summary>${printout}</details>`}
+  const played = htm`${log && htm`<details open><summary>${say("run.warnings")}</summary>${printout}</details>`}
     ${games > 1 ? htm`<${Match} id=${id} ...${shared} />` : htm`<${GameReplay} game=${`${id}-1`} ...${shared} />`}`;
   return htm`<p class="note">${dotted(rival, term("rules", run.rules), moment(run.at))}</p>
     <p role="status" class=${`run-state ${status}`}>${state}</p>

@@ -12,7 +12,7 @@ import { htm, useRef } from "../kit/preact.js";
 import { languageName } from "../my-bot/naming.js";
 import { sourcesOf } from "../my-bot/requests.js";
 import { orNull } from "../requests.js";
-import { say } from "../words.js";
+import { moment, say } from "../words.js";
 import { LANGUAGES, languageOf } from "./grammars.js";
 import { starterOf } from "./requests.js";
 
@@ -74,12 +74,13 @@ export function useStarting({ draft, versions, languages, editor, open }) {
   const choose = async () => {
     const { loses, replace } = await prepare();
     const options = [
+      ...(draft.earlierAt ? [["earlier", say("origin.earlier", moment(draft.earlierAt))]] : []),
       ...startersOf(languages).map((one) => [`language ${one}`, say("origin.starter", languageName(one))]),
       ...versions.map(({ version, number }) => [`version ${version}`, say("version.number", number)]),
     ];
     const act = async (/** @type {Values} */ { origin }) => {
       const [kind, name] = origin.split(" ");
-      await replace(kind === "version" ? { version: name } : { language: name });
+      await replace(kind === "version" ? { version: name } : kind === "language" ? { language: name } : { earlier: true });
       open({ path: "" });
     };
     const fields = htm`<div class="fields">
@@ -106,8 +107,8 @@ export function useStarting({ draft, versions, languages, editor, open }) {
       lastPut.current = code;
       open({ path: PYTHON_FILE, line: 0 });
     };
-    if (!loses) return act();
-    const lost = isThere ? say("origin.losesFile", PYTHON_FILE) : loses;
+    if (!loses && (isThere || draft.paths.length === 0)) return act();
+    const lost = isThere ? say("origin.losesFile", PYTHON_FILE) : `${say("origin.toPython")} ${loses ?? ""}`;
     ask({ title: say("origin.useStep"), label: say("origin.go"), loses: lost, act });
   };
   return { choose, fromVersion, putPython };

@@ -9,11 +9,16 @@
 
 /** @typedef {Source & {revision: number, at: number, by: string | null}} DraftFile `by` is null for the staff. */
 
-/** @typedef {{revision: number, files: DraftFile[] | null}} Stored `files` is null if nothing has changed. */
+/**
+ * @typedef {object} Stored
+ * @property {number} revision
+ * @property {DraftFile[] | null} files Null if nothing has changed.
+ * @property {number | null} earlier_at
+ */
 
 /** @typedef {{path: string, text: string | null, base: number}} Change A null text deletes the file. */
 
-/** @typedef {{version: string} | {language: string}} Origin What a draft can start from. */
+/** @typedef {{version: string} | {language: string} | {earlier: true}} Origin What a draft can start from. */
 
 /**
  * @typedef {object} Edit What she has typed in a file, until the arena has it.
