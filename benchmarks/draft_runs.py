@@ -23,6 +23,8 @@ _GOALS = {"python": 1.5, "cpp": 4}
 _PRESSES = 5
 _PATIENCE_SECONDS = 300
 _ON_THE_LADDER = 12
+_A_NEW_MOVE = r"() => /[A-J]\d/.test(document.querySelector('#run .now:not(.old)')?.textContent)"
+_CONTEST = 'name = "lab"\nzone = "UTC"\n[[assignments]]\nname = "main"\n'
 
 
 def _own_line(language: str) -> str:
@@ -50,7 +52,7 @@ class _Student:
         while run["status"] in ("waiting", "building"):
             run = self.ask("GET", f"draft/runs/{run['id']}", params={"after": run["status"]})
         self._game = f"{self.url}/api/games/{run['id']}-1"
-        events = f"{self._game}/events"
+        events = f"{self._game}/events?wait=20"
         if run["status"] != "started" or not wait_until(
             lambda: "shot_fired" in self._http.get(events).text, _PATIENCE_SECONDS
         ):
@@ -69,7 +71,7 @@ class _Student:
 
 def run(rig: Rig) -> None:
     with served(rig) as (url, _), chromium() as browser:
-        rig.run("contest", "create", rig.write("run.toml", 'name = "lab"\n'), embedded=True)
+        rig.run("contest", "create", rig.write("run.toml", _CONTEST), embedded=True)
         roster = rig.write("run.csv", "login\n" + "".join(f"writer{n}\n" for n in range(_STUDENTS + 1)))
         added = json.loads(
             rig.run("bot", "add", "--from", roster, "--contest", "lab", "--json", embedded=True)
@@ -78,13 +80,15 @@ def run(rig: Rig) -> None:
         other.await_verdict()
         row("a hand-in's verdict, with nothing else going on", timed(other.await_verdict), "s")
         _measure(browser, students, other)
-        print("  and while a new ladder keeps both cores busy:")
+        print(f"  and while a new ladder of {_ON_THE_LADDER + 1} hand-ins plays:")
         for student in students[:_ON_THE_LADDER]:
             student.await_verdict()
         rig.run("ladder", "create", "lab", "--contest", "lab", "--max-games", 10_000, "--json", embedded=True)
         wait_until(lambda: rig.http.get(f"{url}/api/ladders/lab").json()["games"], _PATIENCE_SECONDS)
         row("a hand-in's verdict", timed(other.await_verdict), "s")
         _measure(browser, students, other)
+        if rig.http.get(f"{url}/api/ladders/lab").json()["status"] != "running":
+            raise SystemExit("the ladder came to rest, so the last figures are those of a quiet arena")
         rig.run("ladder", "close", "lab", "--now", "--json", embedded=True)
 
 
@@ -107,16 +111,16 @@ def _on_the_screen(browser: "Browser", student: _Student, language: str) -> list
 
         def press() -> None:
             page.get_by_role("button", name="Run", exact=True).click()
-            page.wait_for_function(r"() => /[A-J]\d/.test(document.querySelector('#run .now')?.textContent)")
+            page.wait_for_function(_A_NEW_MOVE)
 
+        student.run_to_first_shot()
         seconds = []
         for _ in range(_PRESSES):
-            page.goto("about:blank")  # Or the last run's move would be on the screen.
+            page.goto("about:blank")
             page.goto(f"{student.url}/#/write")
+            page.locator("#run .now").evaluate("last => last.classList.add('old')")  # The last run's game.
             page.locator(".cm-content").press("Control+Home")
             page.keyboard.insert_text(_own_line(language))
-            if page.locator("#run .now").count():
-                raise SystemExit("the screen shows a move before Run is pressed")
             seconds.append(timed(press))
         return seconds
 

@@ -171,7 +171,8 @@ class Worker(Service):
             running,
             [lease for lease, one in done.items() if one.is_unbuilt],
             room_for_builds=_BUILD_PLACES - kinds[BuildJob],
-            room_for_drafts=_DRAFT_PLACES - kinds[DraftJob],
+            # Drafts leave each verdict a core, but one slow check must not stop them all.
+            room_for_drafts=max(1, _DRAFT_PLACES - kinds[BuildJob]) - kinds[DraftJob],
             wants_checks=wants_checks,
             capabilities=None if capabilities == self._told else capabilities,
             used_ms={lease: used for lease in running if (used := self._jobs[lease].meter.news())},
