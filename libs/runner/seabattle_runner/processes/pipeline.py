@@ -8,13 +8,14 @@ from seabattle_bus.clock import AttentiveClock
 from seabattle_engine import Resign
 from seabattle_protocol.messages import GameOver
 
+from .attribution import Attribution
 from .awaited_prompts import AwaitedPrompts
 from .blame import Blame
 from .bot_output import Message, OutputReader, near_miss
 from .clocks import Lapse, poll_seconds
 from .local_game import LocalGame, OpenPrompt
-from .logs import AFTER_GAME, ProcessLogs
-from .print_order import Care, PrintOrder
+from .logs import ProcessLogs
+from .print_order import PrintOrder
 from .process import Process
 from .program_state import ProgramState
 from .prompt_writer import PromptWriter
@@ -27,9 +28,6 @@ _DRAIN_SECONDS = 0.1
 # From this much for an answer, it costs little to write prompts one by one.
 _SLOW_SECONDS = 0.002
 _STUCK_AT_AN_END = "it did not get past the end of a game"
-_MIXED = (
-    "the process had several games' lines when it printed what follows, which may be about another of them"
-)
 
 
 class Pipeline:
@@ -54,11 +52,12 @@ class Pipeline:
         self._reader = OutputReader(self._on_message, self._on_text)
         self._order = PrintOrder(process, state.habits, clock)
         self._games: dict[str, LocalGame] = {}
-        self._at: LocalGame | None = None  # The game of its latest answer.
-        self._doubted: LocalGame | None = None  # The latest whose log has had `_MIXED`.
         self._joined = self._ended = 0
         self._logged_before: dict[str, int] = {}  # By game: the size of its log when it came here.
         self._awaited = AwaitedPrompts(process, clock, partial(self._guarded, self._on_timer))
+        self._attribution = Attribution(
+            self.logs, state, process.input, self._writer, self._awaited, self._order, self._games
+        )
         self._will_write = self._has_answered = self._uses_errors = False
         self._is_hanging_up = self._is_stopped = False
         self._blame = Blame(process)
@@ -251,7 +250,7 @@ class Pipeline:
         if not (self.process.fate or self._is_stopped):
             self._is_stopped = True
             self._blame.explain()
-            self._find_log()
+            self._attribution.find_log()
             self.logs.current.note(f"the process is stopped: {why}")
             self.process.kill()
 
@@ -269,7 +268,7 @@ class Pipeline:
         answers, self._read_at = self.process.output.read() if output else b"", self._clock.now()
         if errors and (text := self.process.errors.read()):
             self._uses_errors = self._has_answered
-            self._find_log_of_text(is_errors=True)
+            self._attribution.find_log_of_text(is_errors=True)
             self.logs.add_errors(text)
         if answers:
             self._reader.feed(answers)
@@ -284,50 +283,8 @@ class Pipeline:
             output.watch(partial(self._guarded, self._on_readable, False))
 
     def _on_text(self, text: bytes) -> None:
-        self._find_log_of_text(is_errors=False)
+        self._attribution.find_log_of_text(is_errors=False)
         self.logs.add_output(text)
-
-    def _find_log_of_text(self, *, is_errors: bool) -> None:
-        """The same as `_find_log`, for something that names no game, and so needs `PrintOrder`."""
-        habits, game = self.state.habits, self._find_log()
-        if habits.care is Care.NONE or game is None:
-            return
-        habits.prints = True
-        is_after_end = game.is_over or (self._awaited and self._awaited[0].endings_before)
-        if (
-            self._order.is_mixed
-            and (is_after_end or (is_errors and self.is_shared))
-            and self._doubted is not game
-        ):
-            self._doubted = game
-            game.log.note(_MIXED)
-
-    def _find_log(self) -> LocalGame | None:
-        """Point the logs at the game and the turn that the process is at. None while it loads."""
-        first = self._awaited[0] if self._awaited else None
-        endings = first.endings_before if first else self._writer.last_endings
-        must_have_read = endings or self.state.habits.care is not Care.NONE
-        if first and (not must_have_read or self.process.input.has_read(first.start + 1)):
-            game, turn = first.game, first.turn
-        elif endings:
-            game, turn = endings[-1], AFTER_GAME
-        else:
-            return self._at
-        self.logs.current = game.log
-        game.log.reach(turn)
-        return game
-
-    def _find_game(self, name: object) -> LocalGame | None:
-        """Give the game that a line names, with its log at the turn that the line is for."""
-        if prompt := self._awaited.answered_by(name):
-            prompt.game.log.reach(prompt.turn)
-            return prompt.game
-        before = (game for prompt in self._awaited for game in prompt.endings_before)
-        for game in (*self._writer.last_endings, *before):
-            if game.seat.game == name:
-                game.log.reach(AFTER_GAME)
-                return game
-        return self._games.get(name) if isinstance(name, str) else None
 
     def _on_message(self, message: Message) -> bool:
         """Act on a line of JSON, or give False if it belongs in the log."""
@@ -340,9 +297,9 @@ class Pipeline:
                 )
             return True
         if kind == "log" and self.state.hello.games_at_once > 1:
-            return self._on_log_line(game, message.get("text"))
+            return self._attribution.take_log_line(game, message.get("text"))
         if kind == "show":
-            self._on_show(game, message.get("cells"))
+            self._attribution.take_map(game, message.get("cells"))
             return True
         if self.was_crowded:
             return True  # Its open prompts go to a new process.
@@ -376,25 +333,6 @@ class Pipeline:
             )
         return self.was_crowded
 
-    def _on_log_line(self, game: object, text: object) -> bool:
-        if isinstance(text, str):
-            if (log := self.logs.of(game) if isinstance(game, str) else None) is None:
-                self._find_log()
-            else:
-                self._find_game(game)
-            (log or self.logs.current).write(text.encode())
-        return isinstance(text, str)
-
-    def _on_show(self, name: object, cells: object) -> None:
-        if (game := self._find_game(name) if isinstance(name, str) else None) is None:
-            self._find_log_of_text(is_errors=False)
-            game = self._find_log()
-        replayed = (
-            game and (prompt := self._awaited.answered_by(game.seat.game)) and prompt.turn < game.log.turn
-        )
-        if game and not replayed:
-            game.show(cells)
-
     def _keep_resignation(self, game: object, message: Message) -> bool:
         for name, one in self._games.items():
             if one.prompter.told and (name == game or not self.is_shared):
@@ -405,7 +343,7 @@ class Pipeline:
     def _on_answer(self, prompt: OpenPrompt, line: bytes) -> None:
         prompt.settle(line, self._awaited.take(prompt, self._read_at))
         self._has_answered, self.state.never_reads = True, False
-        game = self._at = prompt.game
+        game = self._attribution.last_answered = prompt.game
         self.logs.current, self.logs.output, self.logs.errors = game.log, b"", b""
         game.log.reach(prompt.turn)
         if self.state.habits.is_doubted:
@@ -460,7 +398,8 @@ class Pipeline:
         self._awaited.clear()
         self._writer.unwritten.clear()
         unanswered = {prompt.game: prompt for prompt in prompts if not prompt.answer.done()}
-        games, self._games = self._games.values(), {}
+        games = list(self._games.values())
+        self._games.clear()
         blame.between_prompts(games, death, was_alone_and_idle=not (self.is_shared or prompts))
         for game in games:
             self.on_displaced(game, unanswered.get(game))
