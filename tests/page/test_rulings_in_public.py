@@ -91,7 +91,7 @@ def test_a_struck_champion_stays_in_the_bracket_and_wins_nothing(arena, visit, s
 def test_an_annulled_tournament_crowns_nobody_until_that_is_undone(arena, visit):
     cup = play(arena, "Финал", "ada", "bob", format="knockout")
     call(arena, "POST", f"contest/tournaments/{cup}/annulment", json={"reason": REASON})
-    game = arena.json("/api/games", tournament=cup)["games"][0]["id"]
+    game = until(lambda: arena.json("/api/games", tournament=cup)["games"])[0]["id"]
     page = visit("", **NARROW)
     expect(page.locator(".listing tr", has_text="Финал")).to_contain_text("аннулирован")
     for route, words in (

@@ -126,11 +126,11 @@ def test_every_route_is_typed_and_schemathesis_finds_no_fault(arena, cup):
         arena.url_as(author, password),
         code=1,
     )
-    own = {"name": author, "version": "1", "game": f"{cup}-2"}
+    own = {"name": author, "version": "1", "game": f"{cup}-2", "language": "c", "run": cup}
     # Real ids as examples, so that real answers are checked against their types too.
     for path, route in routes:
         for parameter in route.get("parameters", ()):
-            if parameter["in"] == "path" and "hand-ins" in route["tags"]:
+            if parameter["in"] == "path" and {"hand-ins", "drafts"} & {*route["tags"]}:
                 parameter["example"] = own[parameter["name"]]
             elif parameter["in"] == "path":
                 parameter["example"] = f"{cup}-2" if "games" in path else "api-a" if "bots" in path else cup
