@@ -124,7 +124,7 @@ function Replay({ bot, game, files, go, isAlone, children, playback, signal }) {
   const failure = hasFailed && steps.findLast((step) => step.stage !== "end");
   const failed = (/** @type {Step} */ step) => htm`<p>
       ${say(`debug.${reason}`)}${" "}
-      ${seq !== step.seq && htm`<${Button} label=${say("debug.toFailure")} onClick=${() => playback.seek(step.seq)} />`}
+      <${Button} label=${say("debug.toFailure")} onClick=${() => playback.seek(step.seq)} />
     </p>
     ${!isAlone && htm`<${Printout} text=${moves?.last_error} ...${links} />`}`;
   const note = whyNothing(playback, moves);
