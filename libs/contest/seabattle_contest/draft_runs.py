@@ -3,7 +3,6 @@
 import math
 import time
 from dataclasses import dataclass
-from functools import partial
 from secrets import token_hex
 
 from sqlalchemy import Connection
@@ -14,9 +13,7 @@ from seabattle_arena.ids import BotName, TournamentId
 from seabattle_arena.use_cases import use_case
 from seabattle_errors import ConflictError, NotFoundError, TooManyError
 from seabattle_protocol import limits
-from seabattle_runner.hand_ins.recipes import QUICK_BYTES
-from seabattle_runner.hand_ins.tidying import Received, receive_files
-from seabattle_service.offload import offload
+from seabattle_runner.hand_ins.tidying import Received
 from seabattle_store import contests, draft_runs, versions
 from seabattle_store.database import time_now
 from seabattle_store.draft_runs import DraftRun, Private, Status
@@ -28,6 +25,7 @@ from seabattle_tournaments.saved_runs import Run
 
 from .daily import charge_trial
 from .drafts import files_of
+from .intake import tidied
 from .trials import check_games, match_against, rivals_of
 
 _MINUTE_MS = 60_000
@@ -83,10 +81,7 @@ async def start_run(arena: LocalArena, name: BotName, wanted: NewDraftRun) -> Dr
     check_games(wanted.games)
     if begun := await database.read(_begun, name, run):
         return begun
-    files = await database.read(files_of, name, wanted.revision)
-    received = await offload(
-        partial(receive_files, files), is_quick=sum(map(len, files.values())) <= QUICK_BYTES
-    )
+    received = await tidied(await database.read(files_of, name, wanted.revision))
     workers = await await_workers(database)
     return await database.write(_store, arena.partition, name, run, wanted, received, workers)
 

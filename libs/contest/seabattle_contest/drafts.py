@@ -148,16 +148,15 @@ def _draft_of(connection: Connection, account: str, known: int | None = None) ->
     registry.find(connection, account)
     # Read first, so that a change between the two reads is only fetched again.
     revision = drafts.revision_of(connection, account)
-    files, earlier = (
-        None if revision == known else drafts.listed(connection, account),
-        drafts.earlier(connection, account),
-    )
+    files = None if revision == known else drafts.listed(connection, account)
+    earlier = drafts.earlier(connection, account)
     return Draft(revision, files, earlier.at if earlier else None)
 
 
 def _change(connection: Connection, account: str, changes: list[FileChange], by: str | None) -> Draft:
     versions.lock_account(connection, account)
-    kept = {one.path: one for one in _draft_of(connection, account).files or ()}
+    registry.find(connection, account)
+    kept = {one.path: one for one in drafts.listed(connection, account)}
     due = dict[str, Content | None]()
     for change in changes:
         text, file = change.text, kept.get(change.path)
@@ -168,13 +167,7 @@ def _change(connection: Connection, account: str, changes: list[FileChange], by:
         due[change.path] = None if text is None else Content(text.encode(), True)
     if due:
         _check_result(kept, due)
-        if None in due.values():
-            revision, files = drafts.contents(connection, account)
-            written = {one.data for one in due.values() if one}
-            if any(
-                files[path] not in written for path, one in due.items() if not one
-            ):  # Or it is only renamed.
-                _keep(connection, account, revision, files)
+        _keep_if_deleting(connection, account, due)
         drafts.save(connection, account, due, by)
     return _draft_of(connection, account)
 
@@ -192,6 +185,14 @@ def _replace(
         _keep(connection, account, revision, files)
         drafts.save(connection, account, {**due, **contents}, by)
     return _draft_of(connection, account)
+
+
+def _keep_if_deleting(connection: Connection, account: str, due: Mapping[str, Content | None]) -> None:
+    """A file whose content is written under another name is only renamed."""
+    if gone := [path for path, content in due.items() if content is None]:
+        revision, files = drafts.contents(connection, account)
+        if {files[path] for path in gone} - {content.data for content in due.values() if content}:
+            _keep(connection, account, revision, files)
 
 
 def _keep(connection: Connection, account: str, revision: int, files: Files) -> None:

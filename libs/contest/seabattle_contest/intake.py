@@ -99,14 +99,9 @@ class Intake:
         # Its time is that of its first byte, so neither a slow line nor a queue makes anybody late.
         at = await self._database.read(time_now) - int(1000 * min(seconds, limits.UPLOAD_GRACE_SECONDS))
         await self._database.read(registry.find, bot)
-        if isinstance(data, bytes):
-            work = partial(receive, filename, data)
-            is_quick = len(data) <= QUICK_BYTES and not is_archive(filename, data)
-        else:
-            work, is_quick = partial(receive_files, data), sum(map(len, data.values())) <= QUICK_BYTES
         async with self._turns.setdefault(bot, asyncio.Lock()):  # Or a small one could overtake a large one.
             async with self._unpacking:
-                received = await offload(work, is_quick=is_quick)
+                received = await (_unpacked(filename, data) if isinstance(data, bytes) else tidied(data))
             version = await self._store(_Upload(bot, filename, received, at, go_back, by, assignment, reason))
         if version.status == "waiting":
             with suppress(ConflictError):
@@ -143,6 +138,16 @@ class Intake:
                     except SeabattleError as refusal:  # Her account or her deadline has changed meanwhile.
                         structlog.get_logger().warning("held_hand_in_refused", cause=str(refusal))
                     del self._held[0]
+
+
+async def _unpacked(filename: str, data: bytes) -> Received:
+    is_quick = len(data) <= QUICK_BYTES and not is_archive(filename, data)
+    return await offload(partial(receive, filename, data), is_quick=is_quick)
+
+
+async def tidied(files: Files) -> Received:
+    """Give a draft's files as a hand-in of them would be."""
+    return await offload(partial(receive_files, files), is_quick=sum(map(len, files.values())) <= QUICK_BYTES)
 
 
 def _store(connection: Connection, upload: _Upload, *, is_held: bool) -> Version:

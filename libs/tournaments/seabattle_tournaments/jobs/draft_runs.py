@@ -32,19 +32,19 @@ def start_of(command: Start, job: Run | None) -> str:
 
 def settle(connection: Connection, account: str, run: str, said: Report) -> None:
     """Take a worker's word on a run's build. It may come twice, or after the run was cancelled."""
-    own, status = draft_runs.private(connection, account, run), said.status
-    if not (own and own.start):
+    if (own := draft_runs.private(connection, account, run)) is None:
         return
-    if draft_runs.move(connection, run, UNSTARTED, "started" if status == "accepted" else "failed", said.log):
+    if said.status != "accepted":
+        draft_runs.move(connection, run, UNSTARTED, "failed", said.log)
+    elif draft_runs.move(connection, run, UNSTARTED, "started", said.log):
         start = msgspec.json.decode(own.start, type=_Start)
-        if status == "accepted":
-            store_request(connection, own.partition, run, read_request(run, start.request), job=start.job)
+        store_request(connection, own.partition, run, read_request(run, start.request), job=start.job)
 
 
 def cancel(connection: Connection, run: Unfinished, why: str = "") -> None:
-    own = draft_runs.private(connection, run.account, run.id)
     if draft_runs.move(connection, run.id, UNSTARTED, "cancelled", why):
         return
+    own = draft_runs.private(connection, run.account, run.id)
     if own and draft_runs.move(connection, run.id, ("started",), "cancelled", why):
         store_request(connection, own.partition, run.id, Cancel())
 

@@ -24,7 +24,7 @@ export const meanOf = ({ shots }, field) => shots.reduce((sum, shot) => sum + (s
 export const hasBetter = ({ chance, best_chance }) => chanceOf(best_chance ?? 0) !== chanceOf(chance ?? 0);
 
 /** @type {(mark: Mark) => HTMLElement} */
-export const signOf = (mark) =>
+const signOf = (mark) =>
   html("span", { class: `sign ${mark}`, role: "img", title: say(`mark.${mark}`) }, SIGNS[mark]);
 
 /**
