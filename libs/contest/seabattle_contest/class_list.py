@@ -31,8 +31,8 @@ from seabattle_errors import ConflictError, NotFoundError
 from seabattle_protocol.entries import read_stamp
 from seabattle_readmodel.ladder_tables import ladder_report, removed_versions
 from seabattle_store import contests, log, versions
+from seabattle_store.choices import Choices, InTime
 from seabattle_store.database import time_now
-from seabattle_store.versions import Choices, InTime
 
 from . import sign_up
 from .assignments import ContestReport, report_of

@@ -19,9 +19,9 @@ from seabattle_competition.contest.state import Assignment, Contest, Grading, Ta
 from seabattle_protocol.contest_stream import match_id
 from seabattle_store import contests, previews, versions
 from seabattle_store.checks import Check, played, terms_of
+from seabattle_store.choices import Choices
 from seabattle_store.database import time_now
 from seabattle_store.previews import Tried
-from seabattle_store.versions import Choices
 
 from .assignments import CheckForm, Stage, rules_of, stage_of
 from .freezing import CountedHandIn, counted_in

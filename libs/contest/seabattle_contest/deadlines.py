@@ -26,9 +26,9 @@ from seabattle_competition.events import MAIN
 from seabattle_errors import ConflictError, InputError
 from seabattle_formats.moments import zone_named
 from seabattle_store import contests
+from seabattle_store.choices import Choices
 from seabattle_store.contests import Held
 from seabattle_store.database import time_now
-from seabattle_store.versions import Choices
 
 from .acting import carry_out
 from .freezing import counted_in, follow_accounts, freeze_due

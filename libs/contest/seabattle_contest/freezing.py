@@ -16,10 +16,11 @@ from seabattle_competition.contest.events import (
 )
 from seabattle_competition.contest.state import Assignment, Contest, Frozen
 from seabattle_errors import ConflictError
-from seabattle_store import contests, uploads, versions
+from seabattle_store import contests, uploads
+from seabattle_store.choices import Choices, InTime, trim_choices
 from seabattle_store.contests import Held
 from seabattle_store.database import time_now
-from seabattle_store.versions import UNFINISHED, Choice, Choices, InTime, Status, Version
+from seabattle_store.versions import UNFINISHED, Choice, Status, Version
 
 from .windows import assignment_in, refusal_of_hand_in
 
@@ -141,7 +142,7 @@ def admit(held: Held, version: Version, choice: Choice, reason: str | None) -> N
         if (frozen := assignment.frozen.get(account)) and choice.at < frozen.due and not choice.aside:
             held.record(VersionAdmitted(assignment.name, account, version.version))
         passed += [assignment.due(account) or 0] if assignment.is_past(account, held.at) else []
-    versions.trim_choices(held.connection, account, max(passed, default=0))
+    trim_choices(held.connection, account, max(passed, default=0))
 
 
 def follow_accounts(held: Held, by: Actor = "arena") -> None:

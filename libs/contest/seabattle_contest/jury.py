@@ -18,8 +18,8 @@ from seabattle_competition.rulings import gives_places
 from seabattle_errors import ConflictError, InputError, NotFoundError
 from seabattle_readmodel.rulings import tournament_setup
 from seabattle_store import contests, log, versions
+from seabattle_store.choices import Choices, chosen_by_staff, undo_choices
 from seabattle_store.contests import Held
-from seabattle_store.versions import Choices
 from seabattle_tournaments.in_contests import contest_of as contest_of_tournament
 
 from .acting import GradeChange, Grades, carry_out
@@ -210,8 +210,8 @@ def _count(
                 connection, version, choice := choice_of(contest, account, held.at, assignment.name, by)
             )
             admit(held, version, choice, ruling.reason)
-    elif changed := (account, assignment.name) in versions.chosen_by_staff(connection):
-        versions.undo_choices(connection, account, assignment.name)
+    elif changed := (account, assignment.name) in chosen_by_staff(connection):
+        undo_choices(connection, account, assignment.name)
         held.act(ChoiceUndone(assignment.name, account), ruling.reason)
     # A version that has been graded before has its points again at once.
     freeze_due(held, assignment, patient=False)
@@ -241,7 +241,7 @@ def _standing(connection: Connection, name: str | None) -> list[Act]:
         ("account_disqualified", *one) for one in contest.struck
     }
     stands |= {("tournament_annulled", one, None) for one in contest.annulled}
-    stands |= {("version_admitted", *one) for one in versions.chosen_by_staff(connection)}
+    stands |= {("version_admitted", *one) for one in chosen_by_staff(connection)}
     latest = {
         (act.type, act.details.get("account") or act.details.get("name"), act.assignment): act
         for act in acts_of(connection, contest.name)

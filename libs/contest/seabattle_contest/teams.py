@@ -20,8 +20,8 @@ from seabattle_competition.contest.state import Assignment, Contest
 from seabattle_errors import ConflictError, InputError, NotFoundError
 from seabattle_protocol import limits
 from seabattle_store import contests, versions
+from seabattle_store.choices import Choices
 from seabattle_store.contests import Held
-from seabattle_store.versions import Choices
 
 from .acting import GradeChange, Grades, carry_out
 from .assignment_ladders import give_points

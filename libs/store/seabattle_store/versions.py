@@ -3,8 +3,7 @@
 A deadline that is set later must still be able to say what counted, so a pruned version keeps its row.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -18,7 +17,6 @@ from sqlalchemy import (
     func,
     insert,
     select,
-    true,
     update,
 )
 
@@ -45,11 +43,10 @@ from .tables import (
 Status: TypeAlias = Literal["waiting", "building", "accepted", "rejected"]
 UNFINISHED = ("waiting", "building")
 OWN_TABLES = (versions, archives, choices, bot_logs, trials, previews, reasons, *DRAFT_TABLES)
-_CHOICES_KEPT = 1000
 _RETRY_MS = (2000, 300_000)  # The least and the most.
 _IS_KEPT = ~versions.c.pruned
 # A removed account's versions are kept, and take no part in anything.
-_TAKES_PART = versions.c.account.in_(select(accounts.c.name).filter_by(kind="registered"))
+TAKES_PART = versions.c.account.in_(select(accounts.c.name).filter_by(kind="registered"))
 
 
 @dataclass
@@ -102,18 +99,11 @@ class Choice(NamedTuple):
     aside: bool = False
 
 
-class InTime(NamedTuple):
-    """A version that was chosen in time. Its `at` is when its files were first handed in."""
-
-    version: Version
-    pruned: bool
-
-
 _NAMED = ("version", "number", "at", "filename", "files", "size", "language", "rules", "status", "assignment")
-_COLUMNS = [versions.c.account.label("bot"), *(versions.c[name] for name in _NAMED)]
+COLUMNS = [versions.c.account.label("bot"), *(versions.c[name] for name in _NAMED)]
 
 
-def _version(row: Any, **changes: Any) -> Version:
+def version_in(row: Any, **changes: Any) -> Version:
     fields = dict(zip(("bot", *_NAMED), row, strict=False))
     known = checks.decode(fields["rules"])
     fields |= {"rules": checks.passed_names(known), "checks": known, "log": ""}
@@ -123,11 +113,11 @@ def _version(row: Any, **changes: Any) -> Version:
 def of_account(connection: Connection, account: str) -> list[Version]:
     """Give an account's versions, newest first."""
     query = (
-        select(*_COLUMNS, versions.c.log)
+        select(*COLUMNS, versions.c.log)
         .where(versions.c.account == account, _IS_KEPT)
         .order_by(versions.c.rank.desc())
     )
-    found = [_version(row, log=row.log) for row in connection.execute(query)]
+    found = [version_in(row, log=row.log) for row in connection.execute(query)]
     if chosen := next((one for one in found if one.status == "accepted"), None):
         chosen.chosen = True
     return sorted(found, key=lambda one: -one.number)
@@ -135,21 +125,21 @@ def of_account(connection: Connection, account: str) -> list[Version]:
 
 def chosen(connection: Connection) -> dict[str, Version]:
     """Give the version that plays for each account, without its log."""
-    query = select(*_COLUMNS).where(versions.c.status == "accepted", _IS_KEPT, _TAKES_PART)
-    return {row.bot: _version(row) for row in connection.execute(query.order_by(versions.c.rank))}
+    query = select(*COLUMNS).where(versions.c.status == "accepted", _IS_KEPT, TAKES_PART)
+    return {row.bot: version_in(row) for row in connection.execute(query.order_by(versions.c.rank))}
 
 
 def accepted(connection: Connection, account: str | None = None) -> dict[str, list[Version]]:
     """Give each account's accepted versions, the last chosen first, and without their logs."""
-    query = select(*_COLUMNS).where(versions.c.status == "accepted", _IS_KEPT, _TAKES_PART)
+    query = select(*COLUMNS).where(versions.c.status == "accepted", _IS_KEPT, TAKES_PART)
     query = query if account is None else query.where(versions.c.account == account)
     found: dict[str, list[Version]] = {}
     for row in connection.execute(query.order_by(versions.c.rank.desc())).all():
-        found.setdefault(row[0], []).append(_version(row))
+        found.setdefault(row[0], []).append(version_in(row))
     return found
 
 
-def _in_contest(contest: str) -> ColumnElement[bool]:
+def in_contest(contest: str) -> ColumnElement[bool]:
     return versions.c.account.in_(select(accounts.c.name).filter_by(kind="registered", contest=contest))
 
 
@@ -157,7 +147,7 @@ def chosen_in(contest: str) -> Select[Any]:
     """Select the version that plays for each of a contest's accounts."""
     last = (
         select(versions.c.account, func.max(versions.c.rank).label("rank"))
-        .where(versions.c.status == "accepted", _IS_KEPT, _in_contest(contest))
+        .where(versions.c.status == "accepted", _IS_KEPT, in_contest(contest))
         .group_by(versions.c.account)
         .subquery()
     )
@@ -167,21 +157,21 @@ def chosen_in(contest: str) -> Select[Any]:
 
 def playing_in(connection: Connection, contest: str, account: str | None = None) -> dict[str, Version]:
     """Give those versions without their logs, or only one account's."""
-    query = chosen_in(contest).with_only_columns(*_COLUMNS)
+    query = chosen_in(contest).with_only_columns(*COLUMNS)
     query = query if account is None else query.where(versions.c.account == account)
-    return {row.bot: _version(row) for row in connection.execute(query)}
+    return {row.bot: version_in(row) for row in connection.execute(query)}
 
 
 def last_choices(connection: Connection, contest: str) -> list[tuple[Version, Choice, int | None]]:
     """Give those versions, each with how it was last chosen, and its time for a new try if one has failed."""
     same = (choices.c.account == versions.c.account) & (choices.c.rank == versions.c.rank)
     made = (choices.c[name] for name in ("at", "by_organiser", "assignment"))
-    query = chosen_in(contest).with_only_columns(*_COLUMNS, *made, versions.c.retry_at).join(choices, same)
-    return [(_version(row), Choice(*row[-4:-1]), row[-1]) for row in connection.execute(query)]
+    query = chosen_in(contest).with_only_columns(*COLUMNS, *made, versions.c.retry_at).join(choices, same)
+    return [(version_in(row), Choice(*row[-4:-1]), row[-1]) for row in connection.execute(query)]
 
 
 def accounts_with_accepted(connection: Connection, contest: str) -> list[str]:
-    query = select(versions.c.account).where(versions.c.status == "accepted", _in_contest(contest))
+    query = select(versions.c.account).where(versions.c.status == "accepted", in_contest(contest))
     return list(connection.scalars(query.distinct().order_by(versions.c.account)))
 
 
@@ -190,47 +180,21 @@ def has_accepted(connection: Connection, language: str | None) -> bool:
     return connection.scalar(query.limit(1)) is not None
 
 
-class Choices:
-    """Each time that some accounts handed a version in or went back to one. It tells what counts when."""
-
-    def __init__(self, connection: Connection, *, contest: str = "", account: str = "") -> None:
-        """Read those of a whole contest, or of one account."""
-        same = (choices.c.account == versions.c.account) & (choices.c.version == versions.c.version)
-        made = (choices.c[name].label(f"chosen_{name}") for name in ("rank", "at", "assignment"))
-        query = select(*_COLUMNS, versions.c.pruned, choices.c.by_organiser, *made).join(choices, same)
-        wanted = (versions.c.account == account) & _TAKES_PART if account else _in_contest(contest)
-        self._rows = defaultdict[str, list[Any]](list)
-        for row in connection.execute(query.where(wanted)).all():
-            self._rows[row[0]].append(row)
-
-    def in_time(self, account: str, until: int | None, assignment: str = "") -> Iterator[InTime]:
-        """Give the versions chosen by then, or by the organiser for that assignment, the latest first."""
-        ranked, first_at = [], dict[str, int]()
-        for row in self._rows.get(account, ()):
-            is_admitted = row.by_organiser and row.chosen_assignment == assignment
-            if is_admitted or until is None or row.chosen_at <= until:
-                ranked.append((abs(row.chosen_rank) if is_admitted else row.chosen_rank, row))
-                first_at[row.version] = min(row.chosen_at, first_at.get(row.version, row.chosen_at))
-        for _, row in sorted(ranked, key=lambda pair: -pair[0]):
-            if row.version in first_at:
-                yield InTime(_version(row, at=first_at.pop(row.version)), row.pruned)
-
-
 def by_fingerprint(connection: Connection, contest: str) -> list[list[Version]]:
     """Group a contest's versions whose files have the same contents, oldest first and without their logs."""
     known = select(versions.c.version, versions.c.fingerprint).where(versions.c.fingerprint.is_not(None))
     fingerprints = {row.version: row.fingerprint for row in connection.execute(known)}  # Old ones have none.
     groups: dict[str, list[Version]] = {}
-    query = select(*_COLUMNS).where(_IS_KEPT, _in_contest(contest))
+    query = select(*COLUMNS).where(_IS_KEPT, in_contest(contest))
     for row in connection.execute(query.order_by(versions.c.at, versions.c.account)):
-        groups.setdefault(fingerprints.get(row.version, row.version), []).append(_version(row))
+        groups.setdefault(fingerprints.get(row.version, row.version), []).append(version_in(row))
     return list(groups.values())
 
 
 @built_once
 def _to_build(connection: Connection) -> Executable:
     is_due = func.coalesce(versions.c.retry_at, 0) <= now(connection)
-    query = select(*_COLUMNS).where(versions.c.status.in_(UNFINISHED), is_due, _TAKES_PART)
+    query = select(*COLUMNS).where(versions.c.status.in_(UNFINISHED), is_due, TAKES_PART)
     return query.order_by(versions.c.retry_at.nulls_first(), versions.c.at, versions.c.number)
 
 
@@ -239,7 +203,7 @@ def to_build(connection: Connection) -> list[Version]:
 
     Those that a worker has failed at come last, after a pause.
     """
-    return [_version(row) for row in connection.execute(_to_build(connection))]
+    return [version_in(row) for row in connection.execute(_to_build(connection))]
 
 
 def failed_at(connection: Connection, account: str) -> set[str]:
@@ -311,39 +275,6 @@ def _record(connection: Connection, version: Version, rank: int, choice: Choice)
     connection.execute(
         insert(choices).values(account=version.bot, version=version.version, rank=rank, **made)
     )
-
-
-def _by_staff(assignment: str | None = None) -> ColumnElement[bool]:
-    """The staff's choices among versions that were there already.
-
-    A choice at a version's time handed it in.
-    """
-    own = (versions.c.account == choices.c.account) & (versions.c.version == choices.c.version)
-    is_again = choices.c.at > select(versions.c.at).where(own).scalar_subquery()
-    return choices.c.by_organiser & is_again & (choices.c.assignment == assignment if assignment else true())
-
-
-def chosen_by_staff(connection: Connection) -> set[tuple[str, str]]:
-    """Give each account and assignment that has a choice for `undo_choices`."""
-    query = select(choices.c.account, choices.c.assignment).where(_by_staff())
-    return {(row.account, row.assignment) for row in connection.execute(query)}
-
-
-def undo_choices(connection: Connection, account: str, assignment: str) -> None:
-    """Delete the staff's choices for an assignment, so that what was chosen before them counts and plays."""
-    connection.execute(delete(choices).filter_by(account=account).where(_by_staff(assignment)))
-    own = (choices.c.account == account) & (choices.c.version == versions.c.version)
-    last = select(func.max(choices.c.rank)).where(own).scalar_subquery()
-    connection.execute(update(versions).filter_by(account=account).values(rank=func.coalesce(last, 0)))
-    notify(connection, "jobs")
-
-
-def trim_choices(connection: Connection, account: str, since: int) -> None:
-    """Delete the oldest of an author's own choices since a time, but for each version's last."""
-    last = select(versions.c.rank).filter_by(account=account)
-    oldest_kept = _last_rank(connection, account) - _CHOICES_KEPT
-    old = (choices.c.rank <= oldest_kept) & choices.c.rank.not_in(last) & (choices.c.at > since)
-    connection.execute(delete(choices).filter_by(account=account, by_organiser=False).where(old))
 
 
 def report(
@@ -452,9 +383,9 @@ def erase(connection: Connection, account: str) -> set[str]:
     return hashes
 
 
-def _last_rank(connection: Connection, account: str) -> int:
+def last_rank(connection: Connection, account: str) -> int:
     return connection.scalar(select(func.max(func.abs(choices.c.rank))).filter_by(account=account)) or 0
 
 
 def _rank_of(connection: Connection, account: str, choice: Choice) -> int:
-    return (_last_rank(connection, account) + 1) * (-1 if choice.aside else 1)
+    return (last_rank(connection, account) + 1) * (-1 if choice.aside else 1)

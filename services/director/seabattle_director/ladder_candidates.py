@@ -16,6 +16,7 @@ from seabattle_protocol.messages import Hello
 from seabattle_readmodel.ladder_tables import contender_of, fitness, rated_name
 from seabattle_store import allowances, contests, jobs, versions
 from seabattle_store.allowances import Use
+from seabattle_store.choices import Choices
 from seabattle_store.database import time_now
 from seabattle_store.versions import Version
 from seabattle_tournaments.daily import ladder_games_a_day, on_ladder
@@ -178,7 +179,7 @@ def read_field(connection: Connection, closed_at: Collection[int]) -> Field:
 
 
 def _chosen_until(connection: Connection, contest_of: Mapping[str, str], at: int) -> dict[str, list[Version]]:
-    choices = {name: versions.Choices(connection, contest=name) for name in set(contest_of.values())}
+    choices = {name: Choices(connection, contest=name) for name in set(contest_of.values())}
     return {
         account: [one for one, pruned in choices[contest].in_time(account, at) if not pruned]
         for account, contest in contest_of.items()

@@ -10,7 +10,7 @@ from seabattle_accounts.kinds import REMOVED
 from seabattle_competition.contest.state import Assignment, Contest
 from seabattle_competition.events import MAIN
 from seabattle_store import contests, versions
-from seabattle_store.versions import Choices
+from seabattle_store.choices import Choices
 
 from ..freezing import counted_in
 from ..windows import assignment_in
