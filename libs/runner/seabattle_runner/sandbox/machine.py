@@ -1,5 +1,6 @@
 """The parts of this machine that a sandbox sees: the system's programs, the toolchains, and our SDK."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -14,7 +15,7 @@ from typing import NamedTuple
 _PARTS = ("bin", "sbin", "lib", "lib32", "lib64", "libexec", "include")
 _SYSTEM = ("/etc/alternatives", "/etc/ld.so.cache", "/etc/java*", "/etc/crypto-policies")
 _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
-_BESIDE_A_TOOLCHAIN = ("pyvenv.cfg", "conf", "release", "*-linux-gnu")
+_BESIDE_A_TOOLCHAIN = ("pyvenv.cfg", "conf", "jre", "release", "*-linux-gnu")
 _SDK = ("seabattle_sdk", "seabattle_engine", "seabattle_errors", "seabattle_protocol", "seabattle_bus")
 # The program that each language needs, by the names that it may have.
 _PROGRAMS = {
@@ -42,6 +43,8 @@ def this_machine() -> Machine:
     }
     prefixes = [Path(sys.prefix), Path(sys.base_prefix)]
     prefixes += [Path(program).resolve().parent.parent for program in toolchains.values()]
+    # conda's JDK is in lib/jvm, and links with its environment's libraries.
+    prefixes += [up for prefix in prefixes[2:] for up in prefix.parents[1:2] if (up / "conda-meta").is_dir()]
     wanted = [Path(root, part) for root in ("/", "/usr", "/usr/local") for part in _PARTS]
     wanted += [Path("/usr/share"), *(found for name in _SYSTEM for found in Path("/").glob(name[1:]))]
     wanted += [
@@ -78,7 +81,19 @@ def _find(names: Iterable[str]) -> str | None:
             return shutil.which(Path(said.stdout.strip() or "/nowhere", "bin", "rustc").as_posix())
         return None
     # `java` is beside the real `javac`, while a C compiler goes by the name that it is called by.
-    return found and str(Path(found).resolve() if Path(found).name == "javac" else Path(found).absolute())
+    return found and str(_real_javac(found) if Path(found).name == "javac" else Path(found).absolute())
+
+
+def _real_javac(found: str) -> Path:
+    """Look behind a link, or behind the script by which asdf, jenv and the like choose a JDK."""
+    real = Path(found).resolve()
+    if not (real.parent.parent / "release").exists():
+        with suppress(OSError, subprocess.SubprocessError):
+            ask = [found, "-J-XshowSettings:properties", "-version"]
+            said = subprocess.run(ask, capture_output=True, text=True, errors="replace", cwd="/", timeout=20)
+            if home := re.search(r"java\.home = (.+?)(/jre)?$", said.stderr, re.MULTILINE):
+                return Path(home[1], "bin", "javac").resolve()
+    return real
 
 
 def _folder_of(package: str) -> Path:
