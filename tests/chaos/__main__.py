@@ -2,6 +2,7 @@
 
 import argparse
 import secrets
+import shutil
 import sys
 import tempfile
 import time
@@ -27,11 +28,9 @@ set_up_logs(None)  # The drills use the bus in this process, whose libraries log
 print(f"seed {options.seed}", flush=True)
 
 began = time.monotonic()
-with (
-    tempfile.TemporaryDirectory() as scratch,
-    battle_in(options.keep or Path(scratch), options.broken) as battle,
-    public_log.checkpoints_seen(battle) as checkpoints,
-):
+folder = options.keep or Path(tempfile.mkdtemp())
+print(f"the logs are in {folder}, and stay there if the run fails", flush=True)
+with battle_in(folder, options.broken) as battle, public_log.checkpoints_seen(battle) as checkpoints:
     problems = [] if options.broken else list(drills.run(battle))
     with careless_neighbour(battle) as habits, readers_beside(battle) as misread:
         done = faults.rain(battle, options.faults, options.seed, EXPOSED_BY.get(options.broken))
@@ -42,4 +41,6 @@ print(f"{len(done)} faults in {time.monotonic() - began:.0f} s:")
 for name, times in sorted(Counter(done).items()):
     print(f"  {times:>4}  {name}")
 print(*(f"FAILED: {problem}" for problem in problems), "" if problems else "Every check holds.", sep="\n")
+if not (problems or options.keep):
+    shutil.rmtree(folder)
 sys.exit(1 if problems else 0)

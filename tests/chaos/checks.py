@@ -3,7 +3,8 @@
 import io
 import json
 import re
-from collections import Counter
+import time
+from collections import Counter, defaultdict
 
 from benchmarks.probes import projection_lag
 from seabattle_audit import AuditError, verify
@@ -92,7 +93,7 @@ def _losses(history, victims):
     started = of_type(history, "game_started")
     if {game["rules"]["name"] for game in started} != {*VARIANTS, "small"}:
         yield "some variants were not played"
-    players, cut_short, on_purpose = {game["game"]: game["players"] for game in started}, Counter(), 0
+    players, cut_short, on_purpose = {game["game"]: game["players"] for game in started}, defaultdict(list), 0
     for end in of_type(history, "game_finished"):
         loser = "both" if end["winner"] is None else players[end["game"]][1 - end["winner"]]
         if (end["reason"], loser, int(end["game"].rpartition("-")[2]) % LATE_EVERY) == (
@@ -102,14 +103,17 @@ def _losses(history, victims):
         ):
             on_purpose += 1
         elif end["reason"] not in ("fleet_destroyed", "accuracy"):
-            cut_short[end["reason"], loser] += 1
+            cut_short[end["reason"], loser].append(
+                time.strftime("%H:%M:%S", time.localtime(end["at"] / 1000))
+            )
     for bot in victims:
-        print(f"the bot that was killed and frozen lost {cut_short.pop(('timeout', bot), 0)} games on time")
+        lost = cut_short.pop(("timeout", bot), ())
+        print(f"the bot that was killed and frozen lost {len(lost)} games on time")
     print(f"the program that is late on purpose lost {on_purpose} games on time")
     if not on_purpose:
         yield "the host's clock never ran out"
-    for (reason, bot), games in cut_short.items():
-        yield f"{bot} lost {games} games by {reason}"
+    for (reason, bot), times in cut_short.items():
+        yield f"{bot} lost {len(times)} games by {reason}, at {', '.join(sorted(set(times)))}"
 
 
 def _what_bots_were_told(battle, history):

@@ -1,4 +1,6 @@
 import asyncio
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -86,6 +88,24 @@ async def test_a_stall_of_the_referee_is_not_charged(rig, stall, thinking, most_
     await rig.anna.answer(prompt, cell=rig.water(1)[0])
     shot = (await rig.history())[-1]
     assert shot["type"] == "shot_fired" and shot["elapsed_ms"] <= most_ms
+
+
+@pytest.mark.parametrize("asks_meanwhile", [True, False], ids=["over AMQP", "kept out by a gateway"])
+@pytest.mark.parametrize("seconds", [1.6, 3, 20])
+@rigged
+async def test_a_bot_that_connects_again_does_not_pay_for_a_stalled_database(rig, seconds, asks_meanwhile):
+    prompt, sync = await rig.begin(), {"type": "sync", "game": "g-1"}
+    with closing(sqlite3.connect(rig.database.address)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        if asks_meanwhile:
+            await rig.anna.send(sync)
+        await asyncio.sleep(seconds)
+    (again,) = await (rig.anna.heard() if asks_meanwhile else rig.anna.send(sync))
+    assert (again["type"], again["turn"], again["time_ms"]) == ("prompt", prompt["turn"], 1000)
+    await asyncio.sleep(5)
+    assert await rig.ending() is None
+    await asyncio.sleep(7)
+    assert (await rig.ending())["reason"] == "timeout"
 
 
 @rigged

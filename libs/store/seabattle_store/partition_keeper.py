@@ -14,7 +14,7 @@ from seabattle_service.tasks import Retry, to_next_beat
 from seabattle_service.timings import LEASE, renewal_seconds
 
 from . import leases, log
-from .database import Database, StoreError
+from .database import Database, P, StoreError, T, Work
 from .partitions import CONTEST_PARTITION, holds_games
 
 Worker: TypeAlias = Callable[[int], Coroutine[Any, Any, None]]
@@ -40,6 +40,7 @@ class PartitionKeeper:
         self._fixed = fixed
         self._membership = f"{group}.{self.holder}"
         self._leases_end = 0.0
+        self._asked_at: float | None = None
 
     def holds(self, partition: int) -> bool:
         """Say whether a partition's lease is still ours.
@@ -47,6 +48,10 @@ class PartitionKeeper:
         Its task outlives its lease for as long as the database is silent.
         """
         return partition in self.tasks and time.monotonic() < self._leases_end
+
+    def unanswered_seconds(self) -> float:
+        """Say for how long the database has left a round's write undone."""
+        return 0 if self._asked_at is None else time.monotonic() - self._asked_at
 
     def not_ready_reason(self) -> str | None:
         return self._retry.waiting_for and "waiting for the database"
@@ -85,18 +90,22 @@ class PartitionKeeper:
                 del self.tasks[partition]
                 with suppress(leases.LeaseLostError):
                     task.result()
-        share = (
-            await self._database.write_autocommit(self._share, fit) if self._fixed is None else self._fixed
-        )
+        share = await self._write(self._share, fit) if self._fixed is None else self._fixed
         if spare := self.tasks.keys() - share:
             await self._stop(spare)
-            await self._database.write_autocommit(leases.release, self.holder, spare)
-        held = await self._database.write_autocommit(leases.claim, self.holder, share)
+            await self._write(leases.release, self.holder, spare)
+        held = await self._write(leases.claim, self.holder, share)
         self._leases_end = time.monotonic() + LEASE.seconds
         await self._stop(self.tasks.keys() - held)
         for partition in sorted(held - self.tasks.keys()):
             _log.info("lease_taken", partition=partition)
             self.tasks[partition] = asyncio.create_task(worker(partition))
+
+    async def _write(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        self._asked_at = self._asked_at or time.monotonic()  # A write that fails is no answer.
+        done = await self._database.write_autocommit(work, *args, **kwargs)
+        self._asked_at = None
+        return done
 
     def _share(self, connection: Connection, fit: bool) -> set[int]:
         """Deal the partitions round the live processes in order of name, so that they need not confer."""

@@ -7,7 +7,8 @@ A clock starts when the broker confirms a prompt, and stops when the answer is i
 waiting there as time runs out, so a timeout is a command that goes through the same queue, behind it.
 
 An outage may have kept a bot from answering. So a timeout carries a token, which changes at a recovery and
-after a pause of over a second in the referee or the broker. That voids the timeouts on their way.
+after a pause of over a second in the referee, the broker or the database. That voids the timeouts on their
+way. The database counts because without it no bot can connect again, or be told its games again.
 
 A lease takes seconds to show that a gateway has frozen. But a frozen gateway sends no timeout back, so its
 players' clocks stop at that very moment. Its messages say for how long it has stalled, and they are given
@@ -48,11 +49,13 @@ class Clocks:
     Times are those of the attentive clock, less the delays that this partition has credited.
     """
 
-    def __init__(self, clock: AttentiveClock, games: GameCache) -> None:
+    def __init__(self, clock: AttentiveClock, games: GameCache, database_wait: Callable[[], float]) -> None:
+        """`database_wait` gives the seconds for which the database has not been answering."""
         self.running = False  # Not before our marker has shown that the queue is ours and drained.
         self._token = token_hex(8)
         self._clock = clock
         self._games = games
+        self._database_wait = database_wait
         self._credited = self._credited_until = 0.0
         self._stalls = clock.stalls
         self._next_deadline = math.inf
@@ -93,6 +96,10 @@ class Clocks:
         elif now - since > _USUAL_DELAY:
             self._credited += now - max(since, self._credited_until)
             self._credited_until = now
+
+    def renew_without_database(self) -> None:
+        if self._database_wait() > _OUTAGE:
+            self.renew()
 
     def credit_gateway(self, gateway: str, lost_ms: int) -> None:
         """Give a gateway's players back the time that it has lost.
@@ -165,7 +172,7 @@ class Clocks:
             self.renew()
         if now < self._next_deadline:
             return {}
-        heard_until = min(now, self._clock.heard_until - self._credited)
+        heard_until = min(now - self._database_wait(), self._clock.heard_until - self._credited)
         due, soonest = dict[str | None, list[TimeOut]](), math.inf
         for game, held in self._games.open.items():
             late: dict[str | None, list[int]] = {}

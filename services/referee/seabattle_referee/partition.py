@@ -15,6 +15,7 @@ from seabattle_accounts import hellos
 from seabattle_bus.clock import AttentiveClock
 from seabattle_bus.link import BusError, Delivery, Link
 from seabattle_protocol import names
+from seabattle_protocol.messages import Marker
 from seabattle_protocol.signing import Signer
 from seabattle_store import leases
 from seabattle_store.append import commit
@@ -45,6 +46,7 @@ class RefereeContext:
     services_user: str
     lobby_partition: int
     guard: FloodGuard
+    database_wait: Callable[[], float]
 
 
 class PartitionLoop:
@@ -58,7 +60,7 @@ class PartitionLoop:
         self._link = link
         self._gatherer = Gatherer(link)
         self._games = games
-        self._clocks = clocks = Clocks(clock, games)
+        self._clocks = clocks = Clocks(clock, games, context.database_wait)
         self._markers = markers = Markers(clock)
         self._catch_up = catch_up = CatchUp(games, old_games, welcomes=serves_lobby)
         self._reader = Reader(clock, games, floods, old_games, context.services_user)
@@ -108,9 +110,13 @@ class PartitionLoop:
 
     async def _send_markers(self) -> None:
         try:
-            await self._markers.run(self._publisher.publish_marker, self.is_timing)
+            await self._markers.run(self._send_marker, self.is_timing)
         except BusError as error:
             self._link.fail(error)
+
+    async def _send_marker(self, marker: Marker) -> None:
+        self._clocks.renew_without_database()  # Here, since the loop itself may be waiting for it.
+        await self._publisher.publish_marker(marker)
 
     async def _take_batches(self) -> None:
         number, clocks = self._fence.partition, self._clocks

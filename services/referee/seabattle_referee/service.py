@@ -49,8 +49,9 @@ class Referee(Service):
         self._watch_nodes = watch_nodes
         self._bus = bus
         self._keeper = keeper
+        guard = FloodGuard(bus, cut_off, trace)
         self._context = RefereeContext(
-            database, signer, AttentiveClock(), bus.user, lobby_partition, FloodGuard(bus, cut_off, trace)
+            database, signer, AttentiveClock(), bus.user, lobby_partition, guard, keeper.unanswered_seconds
         )
         self._retries: dict[int, Retry] = {}
         self._loops: dict[int, PartitionLoop] = {}
