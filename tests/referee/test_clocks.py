@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from seabattle_bus.link import PREFETCH, BusError
+from seabattle_bus.link import PREFETCH, BusError, UnansweredError
 from seabattle_protocol import names
 from tests.support.rig import rigged
 from tests.support.virtual import freeze_the_process
@@ -117,6 +117,20 @@ async def test_after_a_lost_connection_prompts_come_again_with_time_to_reconnect
     assert (again["turn"], again["time_ms"]) == (prompt["turn"], 1000) and await rig.ending() is None
     await asyncio.sleep(7)
     assert (await rig.ending())["reason"] == "timeout"
+
+
+@rigged
+async def test_an_inbox_is_not_replaced_under_a_bot_that_is_coming_back_from_an_outage(rig):
+    """RabbitMQ may never tell a bot that the inbox which it has just begun to consume is deleted."""
+    await rig.begin()
+    inbox = rig.broker.queues[name := names.inbox("anna")]
+    rig.anna.link.close()
+    (referee,) = rig.broker.queues[names.command_queue(0)].consumers
+    referee.unconfirmed.add(name)
+    referee.fail(UnansweredError("a memory alarm"))
+    await asyncio.sleep(1)
+    assert rig.broker.queues[names.command_queue(0)].consumers not in ([], [referee])
+    assert rig.broker.queues[name] is inbox
 
 
 @rigged

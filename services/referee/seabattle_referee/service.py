@@ -8,7 +8,7 @@ from typing import Any
 import structlog
 
 from seabattle_bus.clock import AttentiveClock
-from seabattle_bus.link import Bus, BusError, Link, UnansweredError, to_referee
+from seabattle_bus.link import Bus, BusError, Link, UnansweredError, to_bot, to_referee
 from seabattle_errors import UnavailableError
 from seabattle_protocol import names
 from seabattle_protocol.messages import Marker, encode
@@ -28,6 +28,7 @@ from .partition import PartitionLoop, RefereeContext
 _HEARTBEAT = 2
 _RETRY_SECONDS = 0.25
 _NO_BROKER_SECONDS = 5
+_INBOX_SECONDS = 5
 _log = structlog.get_logger()
 
 
@@ -123,7 +124,7 @@ class Referee(Service):
                 async with self._bus.connect(_HEARTBEAT) as link:
                     # In a cluster an inbox outlives a node's crash, and a silent one is electing a leader.
                     if not self._watch_nodes:
-                        await replace_dead(link, partition, unconfirmed)
+                        await replace_dead(self._bus, link, partition, unconfirmed)
                     unconfirmed = link.unconfirmed
                     fence = await database.write_autocommit(leases.fence, self._keeper.holder, partition)
                     loop = self._loops[partition] = PartitionLoop(self._context, fence, link)
@@ -149,17 +150,31 @@ class Referee(Service):
             await Lobby(self._context.database, link, self._context.guard, self._takeovers).serve()
 
 
-async def replace_dead(link: Link, partition: int, unconfirmed: Collection[str]) -> None:
+async def replace_dead(bus: Bus, link: Link, partition: int, unconfirmed: Collection[str]) -> None:
     """Replace the inboxes that have died.
 
     RabbitMQ cannot recover a quorum queue if it is killed within a second of declaring it. The queue is still
     listed, but takes no consumer and confirms nothing, so one prompt to it would stop its partition for ever.
     An inbox without a consumer holds nothing that its bot's next `hello` will not bring again.
+
+    After an outage of the whole broker, sound inboxes are unconfirmed too, while their bots come back.
+    A bot that begins to consume an inbox as it is deleted may never be told, so each is tried first.
     """
     for account in filter(None, map(names.owner_of, unconfirmed)):
         # This fails if the whole broker is at fault.
         await link.publish(to_referee(names.route(partition), [encode(Marker(""))]))
-        if not await link.is_consumed(names.inbox(account)):
+        if not (await link.is_consumed(names.inbox(account)) or await _takes_messages(bus, account)):
             _log.warning("inbox_replaced", bot=account)
             await link.delete_inbox(account)
             await link.declare_inbox(account)
+
+
+async def _takes_messages(bus: Bus, account: str) -> bool:
+    """Send an inbox a line that its bot will pass over. A refusal ends a link, so it has one of its own."""
+    async with bus.connect() as link:
+        try:
+            async with asyncio.timeout(_INBOX_SECONDS):
+                await link.publish(to_bot(account, [encode(Marker(""))], names.LOBBY))
+        except (TimeoutError, UnansweredError):
+            return False
+    return True
