@@ -90,8 +90,7 @@ constraints:
 		> constraints.txt; status=$$?; rm -rf $$work; exit $$status
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "seabattle needs Python 3.11 or later: make PYTHON=python3.11")'
-	@$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+	@python=$$($(PYTHON) infra/find_python.py) && "$$python" -m venv .venv || { rm -rf .venv; exit 1; }
 
 .venv/.installed: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) --editable .

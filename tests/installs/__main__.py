@@ -1,6 +1,7 @@
-"""`make installs`: other people's machines. ONLY= takes some of lowest, newest and wheels."""
+"""`make installs`: other people's machines. ONLY= takes some of lowest, newest, old_python and wheels."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -10,8 +11,10 @@ from uv import find_uv_bin
 
 from seabattle_engine import VARIANTS
 from seabattle_stack.conda import fetch
+from tests.support.authors import SETTINGS, Student, bot
 from tests.support.cli import ROOT
 from tests.support.programs import provide_toolchains
+from tests.support.services import running_arena
 
 # uv's name for each, and the tags of the wheels that it takes.
 PLATFORMS = {
@@ -42,12 +45,16 @@ def play_the_demo(folder, python, *options):
         "envs",
         ".",
     )
+    return try_out(folder, folder / "venv/bin", STEP_IN_AN_ENVIRONMENT)
+
+
+def try_out(folder, programs, code="pass"):
     env = {name: value for name, value in os.environ.items() if not name.startswith("SEABATTLE_")}
 
     def run(program, *args):
         home = {"SEABATTLE_HOME": str(folder / "home")}
         done = subprocess.run(
-            [folder / "venv/bin" / program, *args],
+            [programs / program, *args],
             cwd=folder,
             env=env | home,
             capture_output=True,
@@ -62,10 +69,24 @@ def play_the_demo(folder, python, *options):
     if sys.platform == "linux":  # Some builds of Python lack the newer system calls.
         run("seabattle", "bot", "new", "mybot")
         assert "crashed" not in run("seabattle", "match", "mybot", "hunter", "--games", "2", "--sandbox")
+        play_a_hand_in(folder / "served", programs / "seabattle")
     for command in (["usage"], ["pack"], ["backup", "arena.backup"]):
         run("seabattle", "db", *command)
-    run("python", "-c", STEP_IN_AN_ENVIRONMENT + "; import seabattle_bus.rabbitmq, seabattle_store.postgres")
+    run("python", "-c", f"{code}; import seabattle_bus.rabbitmq, seabattle_store.postgres")
     return run("python", "--version").strip()
+
+
+def play_a_hand_in(folder, seabattle):
+    folder.mkdir()
+    with running_arena({}, folder, ()) as site:
+        site.start("all", program=[seabattle])
+        site.await_ready()
+        student = Student(site)
+        student.hand_in(bot("with a build") | {"bot.toml": SETTINGS + b'build = "python -m compileall ."'})
+        assert (version := student.version(1))["status"] == "accepted", version
+        match = ("match", f"@{student.name}", "random", "--games", 2, "--rules", "single-cell")
+        said = site.cli.out(*match, "--arena", site.organiser_url)
+        assert "crashed" not in said and "Traceback" not in site.log("all"), said + site.log("all")
 
 
 def lowest(folder):
@@ -76,6 +97,18 @@ def lowest(folder):
 def newest(folder):
     python = play_the_demo(folder, fetch("python") / "bin/python", "--constraint", "constraints.txt")
     print(f"The demo plays on {python}, conda-forge's newest.")
+
+
+def old_python(folder):
+    """The teacher's first step where the machine's Python is 3.10, as on Ubuntu 22.04."""
+    files = subprocess.check_output(["git", "ls-files", "-z"], cwd=ROOT, text=True).split("\0")[:-1]
+    for name in (name for name in files if not name.startswith("tests/")):
+        (folder / "copy" / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, folder / "copy" / name)
+    old = fetch("python", "3.10") / "bin/python"
+    subprocess.run(["make", "--silent", "install", f"PYTHON={old}"], cwd=folder / "copy", check=True)
+    python = try_out(folder, folder / "copy/.venv/bin")
+    print(f"With only Python 3.10, `make install` takes conda-forge's {python}, and the demo plays.")
 
 
 def wheels(folder):
@@ -110,7 +143,7 @@ def wheels(folder):
 
 if sys.platform == "linux":
     provide_toolchains("bwrap")
-CHECKS = {check.__name__: check for check in (lowest, newest, wheels)}
+CHECKS = {check.__name__: check for check in (lowest, newest, old_python, wheels)}
 for name in sys.argv[1:] or CHECKS:
     with tempfile.TemporaryDirectory() as scratch:
         CHECKS[name](Path(scratch))
