@@ -3,11 +3,10 @@ import secrets
 import socket
 import subprocess
 import sys
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 
 import psutil
-import pytest
 
 from tests.support.platforms import needs_sandbox
 from tests.support.programs_of_bots import echo_bot, small_rules
@@ -88,24 +87,3 @@ def test_an_arena_inside_a_toolchains_folder_stays_hidden(cli):
     echo_bot(cli, start=f"import extra; assert not os.listdir({str(packages / 'home')!r})")
     check = cli.spawn("bot", "check", "mine.py", "--sandbox", "--rules", small_rules(cli), "--json", **home)
     assert cli.finish(check)["ok"]
-
-
-@pytest.mark.parametrize(
-    ("bwrap", "words"),
-    [
-        (None, "there is no bwrap on the PATH. Install bubblewrap"),
-        ("setting up uid map: Permission denied", "apparmor_restrict_unprivileged_userns=0"),
-    ],
-)
-def test_without_a_sandbox_nothing_runs_and_the_cure_is_named(cli, bwrap, words):
-    (programs := cli.folder / "bin").mkdir()
-    if bwrap:
-        for name in ("bwrap", "setpriv"):
-            (programs / name).write_text(f"#!/bin/sh\necho 'bwrap: {bwrap}' >&2; exit 1")
-            (programs / name).chmod(0o755)
-    echo_bot(cli, start=f"open({str(cli.folder / 'ran')!r}, 'w')")
-    said = cli.error("match", "mine.py", "hunter", "--sandbox", code=1, PATH=str(programs))
-    assert "no sandbox can be made" in said and words in said
-    assert not (cli.folder / "ran").exists()
-    with suppress(FileNotFoundError):
-        assert not list((cli.folder / "home/runs").iterdir())

@@ -69,7 +69,7 @@ def test_a_pattern_that_matches_nothing_is_refused_with_its_line(cli):
 
 def test_a_sandbox_that_is_still_being_made_ends_with_a_killed_host(cli):
     (cli.folder / "bin").mkdir()
-    stuck = cli.folder / cli.write("bin/bwrap", "#!/bin/sh\nexec /bin/sleep 200\n")
+    stuck = cli.folder / cli.write("bin/bwrap", "#!/bin/sh\n[ $1 = --version ] || exec /bin/sleep 200\n")
     stuck.chmod(0o755)
     cli.run("bot", "new", "mybot")
     host = cli.spawn("bot", "check", "mybot", "--sandbox", PATH=f"{stuck.parent}:{cli.env['PATH']}")

@@ -22,6 +22,7 @@ from ..processes.pipes import OutputPipe
 from ..processes.process import Process
 from ..processes.program import Program, ProgramError
 from ..sandbox.bubblewrap import SOURCE
+from ..sandbox.cores import JVM_CORES
 from ..sandbox.limits import MB, Sandbox
 from ..sandbox.machine import this_machine
 from .toolchains import Commands
@@ -34,7 +35,9 @@ _OFFLINE = re.compile("in name resolution|Could not resolve|EAI_AGAIN|Network is
 # What it has made leaves as a tar on standard output, so nothing in the sandbox can write to our disk.
 _BUILD = f'cp -R {SOURCE}/. . && sh -c "$1" </dev/null >&2 && exec tar -chf - .'
 _NUMBER = re.compile(r"\d+(\.\d+)+|\d+$", re.MULTILINE)
-_ASKED_BY = {"java": ("-J-Xmx64m", "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-version")}
+_ASKED_BY = {
+    "java": ("-J-Xmx64m", "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", f"-J{JVM_CORES}", "-version")
+}
 _NAMES = {"python": "Python", "javascript": "Node.js", "java": "JDK"}
 
 
@@ -117,12 +120,20 @@ async def build(source: Path, files: Files, commands: Commands, sandbox: Sandbox
 
 
 async def output_of(argv: tuple[str, ...], settings: tuple[tuple[str, str], ...] = ()) -> Outcome:
-    """Run a command of ours in a sandbox with no files."""
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder).chmod(0o755)
-        return await run_to_end(
-            Program(argv[0], argv, Path(folder), settings=settings, sandbox=Sandbox()), 20, MB
-        )
+    """Run a command of ours in a sandbox with no files.
+
+    This is how a machine is tried, which must not end its arena. So every failure is a `ShortageError`.
+    """
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder).chmod(0o755)
+            return await run_to_end(
+                Program(argv[0], argv, Path(folder), settings=settings, sandbox=Sandbox()), 20, MB
+            )
+    except ShortageError:
+        raise
+    except Exception as error:
+        raise ShortageError(f"no sandbox can be made: {type(error).__name__}: {error}") from error
 
 
 async def sandbox_problem() -> str | None:
@@ -152,5 +163,10 @@ async def toolchains() -> dict[str, str]:
 
 
 def python_packages() -> dict[str, str]:
-    found = {one.name: one.version for one in distributions() if one.metadata["Name"]}
+    found = {}
+    for one in distributions():
+        # A half-removed package has no metadata, and each Python fails on that in its own way.
+        with suppress(Exception):
+            if one.name and one.version:
+                found[one.name] = one.version
     return dict(sorted(found.items(), key=lambda item: item[0].lower()))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ..hand_ins.recipes import Recipe
 from ..processes.program import ONE_THREAD, SDK_MODULE, ProgramError
 from ..sandbox.bubblewrap import BOT
+from ..sandbox.cores import JVM_CORES
 from ..sandbox.limits import Limits
 from ..sandbox.machine import this_machine
 from .crash_lines import RUST_OPTIONS, c_options, with_crash_lines
@@ -19,7 +20,13 @@ _OUT = ".built"
 # A runtime must collect its garbage before the sandbox's limit, and needs room beside its heap.
 _HEAP_SHARE = 0.7
 # Left alone, a JVM sizes its heap and its threads by the whole machine.
-_JVM = ("-XX:+UseSerialGC", "-XX:CICompilerCount=2", "-XX:-UsePerfData", "-XX:+ExitOnOutOfMemoryError")
+_JVM = (
+    "-XX:+UseSerialGC",
+    "-XX:CICompilerCount=2",
+    "-XX:-UsePerfData",
+    "-XX:+ExitOnOutOfMemoryError",
+    JVM_CORES,
+)
 # A thousand frames of a recursion would push the error's name out of the log.
 _JAVA_FRAMES = "-XX:MaxJavaStackTraceDepth=64"
 _NODE_FRAMES = "--stack-trace-limit=30"  # Its usual ten may all be a library's.

@@ -14,7 +14,7 @@ from seabattle_bus.clock import AttentiveClock
 from seabattle_errors import UnavailableError
 from seabattle_sdk.game_output import LOG_LINES
 
-from ..sandbox.bubblewrap import SandboxError
+from ..sandbox.errors import SandboxError
 from ..sandbox.limits import Sandbox
 from . import reaper
 from .process import Process, start_process

@@ -1,6 +1,7 @@
 """A program in a sandbox: its start, and its end when it passes a limit."""
 
 import asyncio
+import fcntl
 import json
 import os
 import signal
@@ -11,8 +12,10 @@ from subprocess import DEVNULL, PIPE
 
 from seabattle_protocol.messages import Limit
 
-from ..sandbox.bubblewrap import NOBODY, READY, SandboxError, command_line
+from ..sandbox.bubblewrap import NOBODY, READY, command_line
+from ..sandbox.errors import SandboxError
 from ..sandbox.limits import OUT_OF_FILES, Sandbox, limit_named_in
+from ..sandbox.programs import bubblewrap
 from ..sandbox.syscalls import syscall_filter
 from ..sandbox.usage import Usage, shared_watch
 from .excerpts import with_own_paths
@@ -126,12 +129,23 @@ async def start_sandboxed(
 
     Raises `SandboxError`, which is never the program's fault, or `OSError`.
     """
+    bwrap = await asyncio.to_thread(bubblewrap)
     with ExitStack() as opened:
-        filter_fd, to_filter = open_pipe(opened, written := opened.enter_context(ExitStack()))
         from_info, info_fd = open_pipe(opened, opened)
-        argv = command_line(sandbox, program.folder, program.argv, settings, filter_fd, info_fd)
-        os.write(to_filter, _filter())
-        written.close()
+        passed = [info_fd]
+
+        def fd_with(data: bytes) -> int:
+            with ExitStack() as written:
+                fd, to_fd = open_pipe(opened, written)
+                fcntl.fcntl(to_fd, fcntl.F_SETPIPE_SZ, len(data))  # Nobody reads it yet, so all must fit.
+                os.write(to_fd, data)
+            passed.append(fd)
+            return fd
+
+        filter_fd = fd_with(_filter())
+        argv = command_line(
+            bwrap, sandbox, program.folder, program.argv, settings, filter_fd, info_fd, fd_with
+        )
         process = await start_process(
             partial(SandboxedProcess, sandbox, on_gone=on_gone),
             argv,
@@ -139,7 +153,7 @@ async def start_sandboxed(
             owner=NOBODY if os.geteuid() == 0 else None,
             cwd="/",
             env={},
-            pass_fds=(filter_fd, info_fd),
+            pass_fds=passed,
         )
         try:
             async with _guarded(process.group):

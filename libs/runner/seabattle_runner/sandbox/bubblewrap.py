@@ -5,16 +5,15 @@ so root first becomes `nobody`.
 """
 
 import os
-import shutil
-import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
-from seabattle_errors import CommandError
-
+from .cores import PYTHON_HOOKS, core_files, core_folders, core_settings
+from .errors import apparmor_restricts_namespaces
 from .limits import MB, Sandbox
 from .machine import Machine, this_machine, with_program
+from .programs import program
 
 BOT, SOURCE, SCRATCH = "/bot", "/source", "/tmp"
 NOBODY = 65534
@@ -29,54 +28,31 @@ _OPEN_FILES = 256
 _FORBIDDEN = Path(__file__).with_name("forbidden.txt").resolve()
 # It waits for our word, so the bot never runs unwatched, or after we have died.
 _GATE = 'echo 1000 2>&- >/proc/self/oom_score_adj; echo ready; read -r _ && exec "$@"'
-_CURES = {
-    "Unknown option": "It needs bubblewrap 0.8 or later",
-    "setpriv": "Run it as an ordinary user",
-    "mount proc": "In a container, allow it with the security option systempaths=unconfined",
-    "Can't find source path": "An ordinary user must be able to read Python, seabattle and the toolchains",
-}
-_NAMESPACES = (
-    "Let ordinary users make user namespaces. On Ubuntu 24.04: sysctl "
-    "kernel.apparmor_restrict_unprivileged_userns=0. On others: sysctl user.max_user_namespaces=15000. "
-    "In Docker: the security options that docker-compose.yml gives its worker"
-)
-
-
-class SandboxError(CommandError):
-    def __init__(self, cause: str, cure: str | None = None) -> None:
-        cure = cure or next((_CURES[words] for words in _CURES if words in cause), _NAMESPACES)
-        super().__init__(f"no sandbox can be made: {cause.rstrip('.')}. {cure}")
-
-
-def _program(name: str, package: str) -> str:
-    if sys.platform != "linux":
-        raise SandboxError("this is not Linux", "Use Linux, WSL 2 or the worker's container")
-    if not (found := shutil.which(name)):
-        raise SandboxError(
-            f"there is no {name} on the PATH", f"Install {package}, as with `apt install {package}`"
-        )
-    return str(Path(found).absolute())
 
 
 def command_line(
+    bwrap: str,
     sandbox: Sandbox,
     folder: Path,
     argv: Sequence[str],
     settings: Mapping[str, str],
     filter_fd: int,
     info_fd: int,
+    fd_with: Callable[[bytes], int],
 ) -> list[str]:
     """Give the command that runs `argv` in a sandbox.
 
     It writes `READY`, and starts `argv` once it gets a line. `info_fd` gets its first process's id.
+    `fd_with` gives a descriptor from which the command can read those bytes.
     """
-    bwrap, machine, limits = _program("bwrap", "bubblewrap"), this_machine(), sandbox.limits
+    machine, limits = this_machine(), sandbox.limits
     is_root = os.geteuid() == 0
     environment = {
         "PATH": ":".join(machine.path),
-        "PYTHONPATH": ":".join(machine.python_path),
+        "PYTHONPATH": ":".join([PYTHON_HOOKS, *machine.python_path]),
         "HOME": SCRATCH,
         "LANG": "C.UTF-8",
+        **core_settings(sandbox.cores),
         **settings,
     }
     inner = [
@@ -93,6 +69,8 @@ def command_line(
         ),
         *("--seccomp", str(filter_fd), "--info-fd", str(info_fd)),
         *_files(sandbox, machine, Path(SOURCE) if is_root else folder.resolve()),
+        *_cores(sandbox.cores, fd_with),
+        *("--remount-ro", "/"),
         *(word for name, value in environment.items() if value for word in ("--setenv", name, value)),
         *("--chdir", BOT, "--", "prlimit", f"--nproc={limits.processes + _SPARE_PROCESSES}"),
         *(f"--data={2 * limits.memory_mb * MB + _DATA_BEYOND}", f"--nofile={_OPEN_FILES}"),
@@ -143,7 +121,19 @@ def _files(sandbox: Sandbox, machine: Machine, folder: Path) -> Iterator[str]:
     for number, name in enumerate(("stdin", "stdout", "stderr")):
         yield from ("--symlink", f"/proc/self/fd/{number}", f"/dev/{name}")
     yield from ("--symlink", "/proc/self/fd", "/dev/fd", "--symlink", SCRATCH, "/dev/shm")
-    yield from ("--proc", "/proc", "--remount-ro", "/")
+    yield from ("--proc", "/proc")
+
+
+def _cores(cores: int, fd_with: Callable[[bytes], int]) -> Iterator[str]:
+    for folder in core_folders(cores):
+        yield from ("--dir", folder)
+    for path, text in core_files(cores).items():
+        # A mount is slower than a file, but nothing else can cover one of the kernel's.
+        yield from (
+            "--ro-bind-data" if path.startswith("/proc/") else "--file",
+            str(fd_with(text.encode())),
+            path,
+        )
 
 
 @cache
@@ -159,9 +149,13 @@ def _as_ordinary_user(bwrap: str, folder: Path) -> list[str]:
     But `nobody` may not enter root's home, where Python or the bot may be. So a first bubblewrap lays the
     same paths out under folders that anybody may enter.
     """
+    setpriv = program("setpriv", "util-linux")
+    # Under bubblewrap's profile, what this first one starts would have no right to change its user.
+    unconfined = (setpriv, "--apparmor-profile=unconfined") if apparmor_restricts_namespaces() else ()
     return [
+        *unconfined,
         *(bwrap, "--die-with-parent", "--dir", "/tmp", *_reachable(bwrap), "--bind", "/proc", "/proc"),
         *("--dev", "/dev", *_bound(_FORBIDDEN), "--ro-bind", str(folder), SOURCE),
-        *("--chdir", "/", "--", _program("setpriv", "util-linux")),
+        *("--chdir", "/", "--", setpriv),
         *(f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups", "--"),
     ]

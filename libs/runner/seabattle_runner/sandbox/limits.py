@@ -9,6 +9,8 @@ from msgspec.structs import replace
 from seabattle_protocol.messages import Limit
 
 MB = 1024 * 1024
+# Not one, since bots often ask for a pool of all the cores but one.
+SEEN_CORES = 2
 
 # A request that is far too large fails at once, and so is never seen in use. These are the runtimes' words.
 _LAST_WORDS: dict[Limit, re.Pattern[bytes]] = {
@@ -52,6 +54,7 @@ class Sandbox(Struct, frozen=True):
     # For a build: the room that its own files take, since it works on a copy of them.
     source_bytes: int | None = None
     niceness: int = 0
+    cores: int = SEEN_CORES
 
 
 def limit_named_in(last_words: bytes) -> Limit | None:

@@ -28,6 +28,7 @@ _MISSING = (
     *("bpf", "perf_event_open", "userfaultfd", "syslog", "ptrace", "process_vm_readv", "process_vm_writev"),
     *("inotify_init", "inotify_init1", "fanotify_init"),
     *("memfd_create", "memfd_secret", "shmget", "msgget", "semget", "mq_open", "vmsplice"),
+    "sched_getaffinity",  # It would tell how many cores the machine has: see cores.py.
 )
 
 
@@ -50,6 +51,11 @@ def _rules() -> Iterator[tuple[str, int, list[_Comparison]]]:
     # One session keeps the bot's processes together, for its clock and for the scheduler.
     for name in ("setsid", "setpgid"):
         yield name, _PRETEND, []
+    # The cores that it sees are not real ones, and every bot that chose the first would share it.
+    yield "sched_setaffinity", _PRETEND, []
+    # Buffers keep their usual size, which is what a sandbox is charged for.
+    yield "fcntl", _PRETEND, [_Comparison(1, _MASKED_EQUAL, _INT, fcntl.F_SETPIPE_SZ)]
+    yield "setsockopt", _PRETEND, [_Comparison(2, _MASKED_EQUAL, _INT, socket.SO_SNDBUF)]
     # A lock on a toolchain's file would hold up other sandboxes. SQLite and Cargo need them to seem to work.
     yield "flock", _PRETEND, []
     locks = (fcntl.F_SETLK, fcntl.F_SETLKW, fcntl.F_OFD_SETLK, fcntl.F_OFD_SETLKW)

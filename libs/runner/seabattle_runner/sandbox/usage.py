@@ -31,6 +31,7 @@ _FIRST, _BOT = "1", "2"  # Bubblewrap's own process, and the bot's first.
 _CPU_FIELDS = slice(11, 15)  # Of a process's stat, after its name.
 _TICK_SECONDS = 0.02
 _CALM_SECONDS = 0.25
+_COPIES_SECONDS = 2
 # Growth over the whole machine is cheap to see, and is the cue to find out whose it is.
 _MORE_KB = 32 * 1024
 _MORE_TASKS = 8
@@ -51,6 +52,7 @@ class Usage:
         self._limits = sandbox.limits
         self._source_bytes = sandbox.source_bytes or 0
         self._was_over = False
+        self._copies, self._copies_until = 0, 0.0  # Descriptors of a buffer that has another already.
         self._tasks: list[_Member] = []
         with ExitStack() as opened:
 
@@ -132,8 +134,25 @@ class Usage:
             return True
         rough = sum(one.resident + one.page_tables + one.most_files * _BUFFER_BYTES for one in members)
         # A child that is about to start a program is counted for a moment with all its parent's memory.
-        was_over, self._was_over = self._was_over, rough > most and sum(map(self._exactly, members)) > most
+        was_over = self._was_over
+        self._was_over = rough > most and self._has_over(most, sum(map(self._exactly, members)), members)
         return was_over and self._was_over
+
+    def _has_over(self, most: int, charged: int, members: list[_Member]) -> bool:
+        """Say whether what is `charged` is still too much once each pipe and socket counts only once.
+
+        Finding the copies is slow, so an answer that spares the sandbox stands for a while.
+        """
+        if charged <= most:
+            return False
+        if charged - self._copies * _BUFFER_BYTES > most or time.monotonic() > self._copies_until:
+            names = (
+                self._link(f"{one.pid}/fd/{fd}") for one in members for fd in self._listed(f"{one.pid}/fd")
+            )
+            buffers = [name for name in names if name.startswith(("pipe:", "socket:"))]
+            self._copies = len(buffers) - len(set(buffers))
+            self._copies_until = time.monotonic() + _COPIES_SECONDS
+        return charged - self._copies * _BUFFER_BYTES > most
 
     def _member(self, pid: str) -> _Member:
         status = self._figures(f"{pid}/status")
@@ -170,6 +189,12 @@ class Usage:
         ):
             return file.read(8192)
         return b""
+
+    def _link(self, path: str) -> str:
+        try:
+            return os.readlink(path, dir_fd=self._proc)
+        except OSError:
+            return ""
 
     def _listed(self, path: str) -> list[str]:
         with suppress(OSError):
