@@ -105,7 +105,7 @@ async def build(source: Path, files: Files, commands: Commands, sandbox: Sandbox
         ("/bin/sh", "-c", _BUILD, "sh", commands.build or ""),
         source,
         settings=commands.settings,
-        sandbox=Sandbox(limits, sandbox.hidden, room),
+        sandbox=Sandbox(limits, sandbox.hidden, room, sandbox.niceness),
     )
     made, log, failure = await run_to_end(program, limits.build_seconds, most)
     if failure:
