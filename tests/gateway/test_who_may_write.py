@@ -22,6 +22,7 @@ from tests.support.waiting import until
 
 ROUTES = {
     "organiser": """
+        POST /api/doctor
         POST /api/hosting/playable
         POST /api/hosting/thinking
         POST /api/hosting/{id}/requests
@@ -353,5 +354,6 @@ def test_the_hidden_routes_are_the_workers_alone(routes):
     assert hidden and all(path.startswith("/api/arena/workers/") for path in hidden)
 
 
-def test_only_the_organiser_sees_what_takes_the_room(callers):
-    assert admitted(callers, ("GET", "/api/usage"), query={}) == {"organiser"}
+@pytest.mark.parametrize("path", ["/api/usage", "/api/doctor"])
+def test_only_the_organiser_sees_the_arenas_machine(callers, path):
+    assert admitted(callers, ("GET", path), query={}) == {"organiser"}

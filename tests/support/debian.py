@@ -14,7 +14,7 @@ from seabattle_stack import files
 from seabattle_stack.conda import cache_folder
 
 
-def debian_program(name, package):
+def debian_program(name, package, place="usr/*bin"):
     """The one on PATH, else the package's. The test is skipped where there is neither."""
     if found := shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin"):
         return Path(found)
@@ -25,7 +25,7 @@ def debian_program(name, package):
     with files.locked(folder / "lock"):
         if not (script := folder / name).exists():
             _unpack(package, folder)
-            (program,) = folder.glob(f"usr/*bin/{name}")
+            (program,) = folder.glob(f"{place}/{name}")
             libraries = shlex.quote(":".join(map(str, folder.glob("**/*-linux-gnu"))))
             script.write_text(
                 f'#!/bin/sh\nLD_LIBRARY_PATH={libraries} exec {shlex.quote(str(program))} "$@"\n'

@@ -26,6 +26,8 @@ if TYPE_CHECKING:  # Slow to import, and a command needs either the database's c
     from seabattle_sdk.brains import Brain
     from seabattle_store.database import Database
 
+    from .doctor.findings import Finding
+
 
 class Host(Protocol):
     """Plays a tournament's own bots."""
@@ -125,9 +127,12 @@ class LocalArena(Arena):
         from seabattle_readmodel.projector import Projector
         from seabattle_readmodel.ratings import Ratings
 
+        from .doctor.waiting import Shared
+
         self.database = database
         self.ratings = Ratings(database)
         self.analyst = Analyst(database)
+        self.checkups: Shared[list[Finding]] = Shared()
         self._projector, self._lists_projector = Projector(database), Projector(database, FOR_LISTS)
         self._projecting = asyncio.Lock()
 
@@ -147,6 +152,14 @@ class LocalArena(Arena):
     def disk_bytes(self) -> int | None:
         """The room that the database may take, if that has been set."""
         return None
+
+    @property
+    def broker_urls(self) -> tuple[str, str | None] | None:
+        """RabbitMQ's and its management API's, as the settings have them. None for an embedded arena."""
+        return None
+
+    async def check_key(self) -> None:
+        """Raise if the arena has a key, and this process lacks it."""
 
     def called_by(self, caller: Caller) -> Self:
         called = copy(self)

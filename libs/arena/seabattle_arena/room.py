@@ -1,8 +1,6 @@
 """What takes the room on an arena's disk, and how long the disk will last."""
 
 import asyncio
-import shutil
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -67,7 +65,7 @@ async def show_usage(arena: LocalArena) -> Usage:
     a_day = growing * pace.recent_bytes // max(1, pace.bytes) + pace.recent_hand_in_bytes
     parts["other"] = max(0, sizes.used - sum(parts.values()))
     parts |= {"free_pages": sizes.free_pages, "write_ahead": sizes.write_ahead}
-    free = _free_bytes(arena.disk_bytes, sizes)
+    free = usage.free_bytes(arena.disk_bytes, sizes)
     working = _EMBEDDED_WORKING_BYTES if arena.embedded else _WORKING_BYTES
     for name in _FOLDERS:
         parts[name] = await asyncio.to_thread(usage.bytes_in, arena.home / name)
@@ -86,15 +84,6 @@ async def show_usage(arena: LocalArena) -> Usage:
 
 def _days(spare: int, a_day: int) -> float | None:
     return 0 if spare <= 0 else round(spare / a_day, 2) if a_day else None
-
-
-def _free_bytes(disk_bytes: int | None, sizes: usage.Sizes) -> int | None:
-    """Give what the disk has free, or what is left of the size that was set, whichever is less."""
-    taken = sizes.used + sizes.free_pages + sizes.write_ahead
-    known = [max(0, disk_bytes - taken)] if disk_bytes else []
-    with suppress(OSError):
-        known += [shutil.disk_usage(sizes.folder).free] if sizes.folder else []
-    return min(known, default=None)
 
 
 async def database_bytes(arena: LocalArena) -> int:

@@ -46,7 +46,13 @@ BOT_OVERTIME = Timing(
     "How long a local bot that is late may go on thinking, so that it can still hear `game_over`.",
     3000,
 )
-TIMINGS = (LEASE, SERVICE_WAIT, BOT_OVERTIME)
+CHECKUP = Timing(
+    "SEABATTLE_CHECKUP_MS",
+    "How often a worker tries its home for the doctor. The second time, it tries the starters too.",
+    60_000,
+    least_ms=100,
+)
+TIMINGS = (LEASE, SERVICE_WAIT, BOT_OVERTIME, CHECKUP)
 
 
 def renewal_seconds() -> float:

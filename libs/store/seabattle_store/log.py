@@ -6,16 +6,18 @@ whenever the packer commits.
 
 import json
 from collections.abc import AsyncIterator, Callable, Collection, Iterable, Mapping
+from contextlib import suppress
 from itertools import groupby, starmap
 from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
+import msgspec
 import structlog
 from sqlalchemy import BindParameter, Connection, Executable, bindparam, select, text
 
 from seabattle_protocol import limits
 from seabattle_protocol.codec import EventError
-from seabattle_protocol.entries import Entry
+from seabattle_protocol.entries import Entry, read_stamp
 
 from .database import Database
 from .pack_format import ends, unpack
@@ -221,6 +223,18 @@ async def pages(
 def touched(connection: Connection, partition: int, after: int, upto: int) -> list[str]:
     """Give the streams that have entries between two positions, and any whose pack spans them both."""
     return list(connection.scalars(_TOUCHED, {"partition": partition, "after": after, "upto": upto}))
+
+
+def newest_time(connection: Connection) -> int:
+    """Give the latest time that any partition's last event has, or 0. A damaged one is passed over."""
+    times = [0]
+    for partition, head in heads(connection).items():
+        for stream in touched(connection, partition, head - 2, head):  # The last may be a receipt.
+            with suppress(EventError, msgspec.DecodeError):
+                last = last_entry(connection, stream)
+                ending = page(connection, stream, max(0, last.seq - 2)) if last else []
+                times += [read_stamp(entry.body).at for entry in ending if entry.type != "receipt"]
+    return max(times)
 
 
 def milestones(

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import shutil
 import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
@@ -77,9 +78,18 @@ def _sizes_in_sqlite(path: Path, by_table: bool) -> Sizes:
 
 
 def _sizes_in_postgres(connection: Connection) -> Sizes:
-    tables: dict[str, int] = dict(connection.execute(_IN_POSTGRES).tuples().all())
+    tables: dict[str, int] = dict(connection.execute(_IN_POSTGRES).all())
     folder = Path(found) if (found := connection.scalar(_FOLDER)) else None
     return Sizes(tables, sum(tables.values()), 0, bytes_in(folder / "pg_wal") if folder else 0, folder)
+
+
+def free_bytes(disk_bytes: int | None, sizes: Sizes) -> int | None:
+    """Give what the disk has free, or what is left of the size that was set, whichever is less."""
+    taken = sizes.used + sizes.free_pages + sizes.write_ahead
+    known = [max(0, disk_bytes - taken)] if disk_bytes else []
+    with suppress(OSError):
+        known += [shutil.disk_usage(sizes.folder).free] if sizes.folder else []
+    return min(known, default=None)
 
 
 def bytes_in(path: Path) -> int:

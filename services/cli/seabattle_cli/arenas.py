@@ -54,6 +54,26 @@ def gateway_address(settings: Settings) -> ArenaAddress:
     )
 
 
+def workers_address(settings: Settings) -> ArenaAddress:
+    from seabattle_accounts.passwords import worker_token
+
+    token = settings.worker_token and settings.worker_token.get_secret_value().strip()
+    if token and settings.api_url and not settings.arena_url:
+        address = ArenaAddress(settings.api_url, use_proxy=False)
+    else:
+        address = gateway_address(settings)
+    if address.name == names.ORGANISER:
+        return address.with_login(names.WORKER, worker_token(address.password))
+    if address.name:
+        return address
+    if not token:
+        raise InputError(
+            "a worker needs its token, as worker:TOKEN@ in the arena's URL or in SEABATTLE_WORKER_TOKEN. "
+            "`seabattle organiser token --worker` prints it on the arena's machine"
+        )
+    return address.with_login(names.WORKER, token)
+
+
 def chosen_arena(account: str | None = None) -> AbstractAsyncContextManager[Arena]:
     """Open the arena. Embedded, an `account` that must play is connected to `serve all`, so that is asked."""
     settings = read_settings()

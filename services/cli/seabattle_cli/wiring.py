@@ -41,6 +41,14 @@ USE_IT = 'eval "$(seabattle stack env)"'
 STACK_PASSED_BY = f"the stack is up, but this command uses the embedded arena. To use the stack: {USE_IT}"
 
 
+def _broker_url_in(settings: Settings) -> str:
+    if not settings.broker_url:
+        raise InputError(
+            "SEABATTLE_DATABASE_URL is set, but SEABATTLE_BROKER_URL is not; set both or neither"
+        )
+    return settings.broker_url.get_secret_value()
+
+
 class WiredArena(OnThisMachine, LocalArena):
     """An arena with its database. What is slow to import is imported where it is needed."""
 
@@ -53,11 +61,11 @@ class WiredArena(OnThisMachine, LocalArena):
 
     @property
     def broker_url(self) -> str:
-        if not self.settings.broker_url:
-            raise InputError(
-                "SEABATTLE_DATABASE_URL is set, but SEABATTLE_BROKER_URL is not; set both or neither"
-            )
-        return self.settings.broker_url.get_secret_value()
+        return _broker_url_in(self.settings)
+
+    @property
+    def broker_urls(self) -> tuple[str, str | None] | None:
+        return None if self.embedded else (_broker_url_in(self.settings), self.settings.management_url)
 
     def bus(self) -> Bus:
         if self.embedded:
@@ -142,7 +150,6 @@ class WiredArena(OnThisMachine, LocalArena):
             await self.update_public_log()
 
     async def check_key(self) -> None:
-        """Raise if the arena has a key, and this process lacks it."""
         signer = self.settings.existing_signer()
         await self.database.read(keys.check, signer.key if signer else None)
 

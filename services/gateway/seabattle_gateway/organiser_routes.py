@@ -37,7 +37,7 @@ from seabattle_formats.files import FILE_BYTES
 from seabattle_formats.moments import zone_named
 from seabattle_service.responses import download, text_of
 from seabattle_service.streaming import Zip
-from seabattle_tournaments import entries, forecast, hosting, ladders, requests, steering
+from seabattle_tournaments import checkup, entries, forecast, hosting, ladders, requests, steering
 
 from .access import REFUSALS, Access
 
@@ -54,6 +54,7 @@ def organiser_routes(arena: LocalArena, access: Access) -> list[Router]:
         for tag in ("the organiser's own", "hosting")
     )
     own.serve(staffing.appoint, staffing.reset_staff, staffing.dismiss, erasing.erase, show_usage)
+    own.serve(checkup.show_checkup, checkup.ask_for_checkup)
 
     contest.serve(contest_meant, planning.save_contest, house_rules.set_house_rules)
     contest.serve(history.show_history, dependencies=COMPRESSED)

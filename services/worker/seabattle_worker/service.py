@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import structlog
+from msgspec.structs import replace
 from prometheus_client import Gauge
 
 from seabattle_arena.arena import Arena
@@ -38,6 +39,7 @@ from seabattle_tournaments.jobs.forms import (
 from .build_job import run_build
 from .context import Context
 from .draft_job import run_draft
+from .examiner import Examiner
 from .meters import LoadMeter, TimeMeter
 from .play_job import UnbuiltError, run_play
 from .preview_job import run_preview
@@ -104,6 +106,7 @@ class Worker(Service):
         self._load = LoadMeter()
         self._must_poll = asyncio.Event()
         self._due_seconds: float | None = None
+        self._examiner = Examiner(builds.parent, tuple(hidden), self._must_poll.set)
 
     def not_ready_reason(self) -> str | None:
         return self._retry.waiting_for
@@ -118,6 +121,7 @@ class Worker(Service):
                     self._try_toolchains(),
                     self._take_jobs(context),
                     self._await_news(),
+                    self._examiner.run(),
                 )
             finally:
                 await self._leave()
@@ -162,7 +166,8 @@ class Worker(Service):
 
     async def _poll(self, context: Context) -> None:
         done = {lease: one for lease, one in self._jobs.items() if one.task.done()}
-        running, capabilities = [lease for lease in self._jobs if lease not in done], self._capabilities
+        running = [lease for lease in self._jobs if lease not in done]
+        capabilities = self._capabilities and replace(self._capabilities, health=self._examiner.health)
         has_built = any(isinstance(one.job, BuildJob | PreviewJob) for one in done.values())
         if wants_checks := has_built or time.monotonic() > self._checks_at:
             self._checks_at = time.monotonic() + _CHECKS_SECONDS
@@ -183,6 +188,7 @@ class Worker(Service):
             at_work = {one.job.version for one in self._jobs.values() if one.job.version}
             poll.cached = sorted(context.builds.versions() | at_work)
         orders = await _answer_to(work.poll(self._arena, self._holder, poll))
+        self._examiner.hear(orders)
         self._told = capabilities if orders.knows_capabilities else None
         # It may rest only once it has asked for everything, and has nothing more to tell or to delete.
         is_done = wants_checks and self._told == capabilities and orders.erasures <= self._swept_after

@@ -29,6 +29,8 @@ _BUSY_SECONDS, _EAGER_SECONDS = 0.5, 0.2
 # After this, a job goes to whoever asks: the worker whose turn it is may be frozen.
 _TURN_MS = 1000
 _TRIES = 3
+CHECKUP_LEASE = "checkup"  # Its holder is the id of the doctor's latest request.
+_CHECKUP_MS = 300_000
 
 
 @dataclass
@@ -47,6 +49,7 @@ class _Plan:
     overdue: list[tuple[draft_runs.Unfinished, str]] = field(default_factory=list)
     timed: list[HostedBot] = field(default_factory=list)
     due_seconds: float | None = None
+    checkup: str | None = None
 
     @property
     def changes_something(self) -> bool:
@@ -63,6 +66,12 @@ def live_workers(connection: Connection) -> dict[str, Capabilities | None]:
     }
 
 
+def checkup_asked(holders: Mapping[str, tuple[str, int]]) -> str | None:
+    """Give the doctor's request to the workers, unless it is too old to wait for."""
+    request, age_ms = holders.get(CHECKUP_LEASE, (None, 0))
+    return request if age_ms < _CHECKUP_MS else None
+
+
 async def answer_poll(database: Database, holder: str, poll: Poll, policy: Policy) -> Orders:
     """Most polls only read."""
     plan, new = await database.read(_plan, holder, poll), list[Job]()
@@ -74,7 +83,7 @@ async def answer_poll(database: Database, holder: str, poll: Poll, policy: Polic
         await database.write_autocommit(_carry_out, holder, plan, poll)
     held = [*plan.held, *(job.lease for job in new)]
     orders = Orders(policy, held, new, plan.ending, plan.knows_capabilities or poll.capabilities is not None)
-    orders.due_seconds = plan.due_seconds
+    orders.due_seconds, orders.checkup = plan.due_seconds, plan.checkup
     if poll.wants_checks:
         orders.erasures = await database.read(kinds.erasures)
     if poll.cached:
@@ -99,6 +108,7 @@ def _plan(connection: Connection, holder: str, poll: Poll) -> _Plan:
     taken = mine | {name for name, (_, age) in holders.items() if age <= LEASE.ms}
     must_renew = own_age > 1000 * renewal_seconds()
     plan = _Plan(mine & {*poll.running}, own is not None, must_renew, mine - {*poll.running})
+    plan.checkup = checkup_asked(holders)
     loads, free, all_hosted = Counter[str](), [], jobs.all_hosted(connection)
     for hosted in all_hosted:
         if (lease := _lease_of(hosted)) in taken:

@@ -4,6 +4,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
+from seabattle_arena.doctor.findings import Finding
 from seabattle_competition.contest.events import AssignmentPlan, GradedCheck
 from seabattle_runner.sandbox.limits import Policy
 from seabattle_store.checks import Check, Terms
@@ -15,12 +16,23 @@ LOGS_AT_ONCE = 64
 WAITS = "It waits, through no fault of its own: {}. It keeps its time, and is built as soon as can be."
 
 
+class Health(Struct, frozen=True):
+    """What a worker has found for the doctor. It is for the organiser alone."""
+
+    host: str
+    home: list[Finding]
+    starters: list[Finding] = []  # Empty until it has tried them.
+    tried_at: int | None = None
+    asked: str | None = None  # The last request for a checkup that it has answered.
+
+
 class Capabilities(Struct, frozen=True):
     """What a hand-in can use on a worker's machine."""
 
     problem: str | None = None  # Why no sandbox can be made there, with the cure.
     toolchains: dict[str, str] = {}
     packages: dict[str, str] = {}
+    health: Health | None = None
 
     def can_run(self, language: str | None) -> bool:
         """`other` is whatever a bot.toml's commands need, which cannot be told beforehand."""
@@ -107,6 +119,7 @@ class Orders(Struct):
     not_kept: list[str] = []  # Of `cached`.
     # It must ask again by then, even without news. None if there is no job anywhere that time could change.
     due_seconds: float | None = None
+    checkup: str | None = None  # A request of the doctor's, which it answers once.
 
 
 class Heard(Struct, frozen=True):

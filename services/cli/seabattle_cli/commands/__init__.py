@@ -18,6 +18,7 @@ _SUMMARIES = {
     "ratings": "Show Elo ratings over all history, for each ruleset.",
     "play": "Play against a bot yourself, in the terminal.",
     "serve": "Run a service until it is stopped.",
+    "doctor": "Try all that an arena needs, and name the cure for what fails.",
     "tournament": "Run tournaments, and see their results.",
     "ladder": "Run a ladder, which rates every version of every bot by itself.",
     "contest": "Run a contest: its assignments, teams, staff, rulings and grades.",

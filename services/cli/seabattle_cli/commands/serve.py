@@ -15,15 +15,12 @@ import structlog
 from typer import Argument
 
 from seabattle_accounts.management import trace
-from seabattle_accounts.passwords import worker_token
 from seabattle_accounts.registry import cut_off
-from seabattle_bus.address import ArenaAddress
 from seabattle_bus.pamqp_patch import patch_pamqp
 from seabattle_bus.rabbitmq import RabbitBus
 from seabattle_director.service import Director
 from seabattle_errors import InputError
 from seabattle_gateway.service import Gateway
-from seabattle_protocol import names
 from seabattle_protocol.signing import Signer
 from seabattle_query.service import QueryService
 from seabattle_referee.nodes import NodeWatch
@@ -41,7 +38,7 @@ from seabattle_store.partitions import SERVED_PARTITION, partner_of
 from seabattle_worker import ways_in
 from seabattle_worker.service import Worker
 
-from ..arenas import gateway_address
+from ..arenas import workers_address
 from ..home_lock import last_url, serving_home
 from ..options import ArenaUrl, Commands, Host, Port
 from ..remote import open_remote
@@ -237,25 +234,7 @@ def _embedded_worker(arena: WiredArena) -> Worker:
 
 @asynccontextmanager
 async def _open_worker(settings: Settings) -> AsyncIterator[Worker]:
-    address, holder = _workers_address(settings), f"worker-{token_hex(8)}"
+    address, holder = workers_address(settings), f"worker-{token_hex(8)}"
     async with open_remote(settings, address) as arena:
         way_in = ways_in.through_gateway(address, holder)
         yield Worker(arena, holder, way_in, settings.folder / "builds", settings.private_folders())
-
-
-def _workers_address(settings: Settings) -> ArenaAddress:
-    token = settings.worker_token and settings.worker_token.get_secret_value().strip()
-    if token and settings.api_url and not settings.arena_url:
-        address = ArenaAddress(settings.api_url, use_proxy=False)
-    else:
-        address = gateway_address(settings)
-    if address.name == names.ORGANISER:
-        return address.with_login(names.WORKER, worker_token(address.password))
-    if address.name:
-        return address
-    if not token:
-        raise InputError(
-            "a worker needs its token, as worker:TOKEN@ in the arena's URL or in SEABATTLE_WORKER_TOKEN. "
-            "`seabattle organiser token --worker` prints it on the arena's machine"
-        )
-    return address.with_login(names.WORKER, token)
