@@ -94,6 +94,7 @@ def contest_screens(arena):
         "organiser/gradebook?contest=term": "#grades td",
         "organiser/history?contest=term": ".ruling",
         "organiser/disk?contest=term": "#disk table",
+        "organiser/doctor?contest=term": "#doctor .findings",
         f"sign-up/{link}": ".house-rules",
         "organiser/hand-ins?contest=term&assignment=m1": "#extensions li",
     }

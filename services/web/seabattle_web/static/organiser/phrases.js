@@ -17,7 +17,12 @@ addPhrases({
   "organiser.staff": ["Staff", "Помощники"],
   "organiser.history": ["History", "История"],
   "organiser.disk": ["Disk", "Диск"],
+  "organiser.doctor": ["Doctor", "Диагностика"],
   "organiser.ladders": ["Ladders", "Лестницы"],
+
+  "troubles.failure": ["The arena cannot work until this is mended.", "Арена не сможет работать, пока это не исправлено."],
+  "troubles.warning": ["The arena's machine needs attention.", "Машина арены требует внимания."],
+  "troubles.cure": ["See the cure", "Как исправить"],
 
   "token.onlyShows": [
     "This address only shows games. A contest is run from one that has a gateway, as “seabattle serve all” does.",

@@ -14,6 +14,7 @@ import { showScreen } from "../kit/screen.js";
 import { SessionFrame, currentSession } from "../kit/session.js";
 import { load } from "../loading.js";
 import { chooseContest, inAddress, sectionAddress, settleContest } from "../organiser/chosen.js";
+import { Troubles } from "../organiser/doctor/troubles.js";
 import { forgetPasswords, keepPasswordsFor } from "../organiser/passwords.js";
 import "../organiser/phrases.js";
 import { allContests } from "../organiser/requests.js";
@@ -24,7 +25,7 @@ import { say } from "../words.js";
 // Each is the default export of organiser/NAME/section.js, and the phrase `organiser.NAME` is its title.
 // It is given the chosen `contest`, `changed`, which loads that again, and `isOrganiser`, which is false for the staff.
 const SECTIONS = ["contest", "students", "hand-ins", "similar", "tournaments", "jury", "gradebook", "staff", "history"];
-const FOR_THE_ORGANISER = [...SECTIONS, "disk"];
+const FOR_THE_ORGANISER = [...SECTIONS, "disk", "doctor"];
 const [FIRST, NEW] = ["students", "new"];
 
 /** @type {(props: {contests: Contest[], chosen: Contest, section: string, isOrganiser: boolean}) => View} */
@@ -67,6 +68,7 @@ function Sections({ session, current, Shown }) {
     <nav aria-label=${say("organiser")}>
       ${links}<a href=${`#/ladders?contest=${name}`}>${say("organiser.ladders")} →</a>
     </nav>
+    ${session.organiser && current !== "doctor" && htm`<${Troubles} />`}
     <${Shown} contest=${contest} changed=${reload} isOrganiser=${session.organiser} />`;
 }
 
