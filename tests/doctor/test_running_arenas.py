@@ -43,6 +43,7 @@ def test_beside_serve_all_it_is_the_arenas_own_worker_that_is_tried(tmp_path, ba
         assert (
             not list((tmp_path / "home").glob(".seabattle-doctor*")) and not (laptop.folder / "home").exists()
         )
+        assert "\n\nworker-served, on " in arena.cli.out("doctor")
         assert "organiser" in laptop.error("doctor", "--arena", arena.url, code=1)
         assert str(tmp_path) not in arena.get("/api/toolchains").text
 

@@ -42,6 +42,8 @@ def test_a_teacher_who_never_looks_is_led_to_the_cure_and_sees_it_work(arena, vi
     press(page, "Try everything again")
     expect(page.locator("#doctor")).to_contain_text("The Python starter was built and played", timeout=60_000)
     expect(page.locator("#doctor [role=status]")).to_contain_text("The arena can work")
+    page.get_by_role("link", name="Students").click()
+    expect(page.locator("#troubles")).to_contain_text("Nobody can hand in JavaScript")
 
 
 def test_the_staff_are_shown_nothing_of_the_machine(arena, visit):

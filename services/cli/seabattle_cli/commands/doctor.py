@@ -125,7 +125,7 @@ async def _try_as_worker(arena: RemoteArena) -> Finding:
 def _show(checkup: Checkup) -> None:
     _print_findings(checkup.findings)
     for worker in checkup.workers:
-        print(plain(f"\n{worker.name}{f', on {worker.host}' if worker.host else ''}:"))
+        print("\n" + plain(f"{worker.name}, on {worker.host}:" if worker.host else f"{worker.name}:"))
         _print_findings(worker.findings)
     every = [*checkup.findings, *(one for worker in checkup.workers for one in worker.findings)]
     warnings = sum(one.level == "warning" for one in every)
