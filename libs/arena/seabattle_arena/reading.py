@@ -49,6 +49,10 @@ class GameFilter(Paging):
     live: bool | None = None
     stopped: bool | None = None
     rated: bool | None = None
+    counted: bool | None = Field(
+        default=None,
+        description="Whether the bots' records count it, as a rated win or draw.",
+    )
     oldest_first: bool = False
     current: Current = False
 

@@ -7,22 +7,27 @@ from typing import Any
 import msgspec
 from sqlalchemy import BigInteger, Connection, Row, Select, Table, literal, select, tuple_
 
-from seabattle_accounts.kinds import RUN, with_live_hosts
 from seabattle_engine import GameStarted
 from seabattle_engine.placing import FAILURES
 from seabattle_protocol import names
 from seabattle_protocol.codec import GAME_EVENTS
 from seabattle_protocol.entries import read_stamp
 from seabattle_store import log
-from seabattle_store.database import now
-from seabattle_store.tables import OPEN, accounts, games, partitions, streams, tournaments
+from seabattle_store.tables import games, tournaments
 
 from .answers import GamePage, GameRow, TournamentPage, TournamentRow
 from .rulings import ruled_rows
 from .spellings import key_of, labels_of
+from .stopped import stopped_tournaments
 
 _UNFINISHED = ("running", "paused")
 _BORROWED = {names.rating_name(name, local=local) for name in names.BUILT_INS for local in (False, True)}
+# The games that the projection of records adds up.
+_IS_COUNTED = (
+    games.c.rated
+    & (games.c.player0 != games.c.player1)
+    & (games.c.winner.is_not(None) | games.c.reason.is_not_distinct_from("accuracy"))
+)
 
 
 def _page(
@@ -61,6 +66,7 @@ def list_games(
     live: bool | None = None,
     stopped: bool | None = None,
     ladder: str | None = None,
+    counted: bool | None = None,
     oldest_first: bool = False,
     **equal: str | bool | None,
 ) -> GamePage:
@@ -77,6 +83,8 @@ def list_games(
     if ladder:
         matches = select(tournaments.c.id).where(tournaments.c.ladder == ladder)
         query = query.where(games.c.tournament.in_(matches))
+    if counted is not None:
+        query = query.where(_IS_COUNTED if counted else ~_IS_COUNTED)
     if live is not None:
         query = query.where(games.c.reason.is_(None) if live else games.c.reason.is_not(None))
     if live or stopped:
@@ -165,23 +173,3 @@ def reports(connection: Connection, ids: Collection[str]) -> dict[str, str]:
     query = select(tournaments.c.id, tournaments.c.report).where(tournaments.c.id.in_(ids))
     found = {row.id: row.report for row in connection.execute(query)}
     return found | {name: row["report"] for name, row in ruled_rows(connection, found).items()}
-
-
-def stopped_tournaments(connection: Connection) -> set[str]:
-    """Find the unfinished tournaments whose director is gone, or the host of any of whose bots.
-
-    No event says that a process has gone, so this is read from the leases. A report never has it, since the
-    same events must always give the same report.
-    """
-    hosted = set(connection.scalars(select(accounts.c.name).where(accounts.c.kind == RUN)))
-    unhosted = {account.rpartition(".")[0] for account in hosted - with_live_hosts(connection)}
-    query = (
-        select(streams.c.id, partitions.c.expires < now(connection))
-        .join(partitions, partitions.c.partition == streams.c.partition)
-        .where(OPEN, streams.c.partition < 0)
-    )
-    return {
-        tournament
-        for tournament, has_no_director in connection.execute(query)
-        if has_no_director or names.run_lease(tournament) in unhosted
-    }

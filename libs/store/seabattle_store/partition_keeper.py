@@ -4,12 +4,12 @@ import asyncio
 import time
 from collections.abc import Callable, Collection, Coroutine
 from contextlib import suppress
-from secrets import token_hex
 from typing import Any, TypeAlias
 
 import structlog
 from sqlalchemy import Connection
 
+from seabattle_service.holders import new_holder
 from seabattle_service.tasks import Retry, to_next_beat
 from seabattle_service.timings import LEASE, renewal_seconds
 
@@ -31,7 +31,7 @@ class PartitionKeeper:
         self, database: Database, group: str, fixed: Collection[int] | None = None, holder: str | None = None
     ) -> None:
         """`group` is `referee` or `director`. An embedded run names its partitions in `fixed`."""
-        self.holder = holder or token_hex(8)
+        self.holder = holder or new_holder()
         self.tasks: dict[int, asyncio.Task[None]] = {}
         self.partitions = list(fixed or ())  # All the group's, as of the last round.
         self._retry = Retry("waiting_for_database", _ROUND_SECONDS, "starting")

@@ -3,7 +3,6 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
-from secrets import token_hex
 from typing import TYPE_CHECKING
 
 from seabattle_accounts import users
@@ -17,6 +16,7 @@ from seabattle_errors import InputError
 from seabattle_protocol import names
 from seabattle_runner.sandbox.limits import Policy
 from seabattle_service.base import Service
+from seabattle_service.holders import new_holder
 from seabattle_service.tasks import background
 from seabattle_stack import Stack
 from seabattle_store import keys, leases, migrate
@@ -137,7 +137,7 @@ class WiredArena(OnThisMachine, LocalArena):
             yield await await_director(self)
             return
         await self.check_key()  # Before a partition is taken.
-        holder = token_hex(8)
+        holder = new_holder()
         number = (
             await self.database.write(leases.claim_idle_pair, holder)
             if adopting is None

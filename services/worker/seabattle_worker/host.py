@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
 from functools import partial
-from secrets import token_hex
 from typing import TypeAlias
 
 from seabattle_arena.arena import Arena
@@ -12,6 +11,7 @@ from seabattle_errors import CommandError, UnavailableError
 from seabattle_protocol import names
 from seabattle_protocol.messages import Hello
 from seabattle_sdk.brains import Brain
+from seabattle_service.holders import new_holder
 from seabattle_service.tasks import background
 from seabattle_tournaments import hosting
 
@@ -61,7 +61,7 @@ class Host:
 
     @asynccontextmanager
     async def _holding_lease(self, tournament: str) -> AsyncIterator[tuple[str, Renew]]:
-        holder = token_hex(8)
+        holder = new_holder()
 
         async def renew() -> None:
             if not await hosting.renew_lease(self._arena, tournament, holder):

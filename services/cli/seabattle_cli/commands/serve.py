@@ -7,7 +7,6 @@ import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
-from secrets import token_hex
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
@@ -27,6 +26,7 @@ from seabattle_referee.nodes import NodeWatch
 from seabattle_referee.service import Referee
 from seabattle_runner.processes.program import ONE_THREAD
 from seabattle_service.base import Service
+from seabattle_service.holders import fixed_holder, new_holder
 from seabattle_service.metrics import report_calls, report_key
 from seabattle_service.server import address_of, listen, serving
 from seabattle_service.tasks import background
@@ -130,7 +130,7 @@ async def _embedded(arena: WiredArena) -> list[Service]:
     await arena.check_key()
     await arena.database.write(leases.add_partitions, (SERVED_PARTITION, partner_of(SERVED_PARTITION)))
     return [
-        *await arena.embedded_services(SERVED_PARTITION, "served"),
+        *await arena.embedded_services(SERVED_PARTITION, fixed_holder("served")),
         QueryService(arena),
         _gateway(arena),
         _embedded_worker(arena),
@@ -224,7 +224,7 @@ def _embedded_worker(arena: WiredArena) -> Worker:
     way_in = ways_in.through_broker(arena.bus())
     return Worker(
         arena,
-        "worker-served",
+        fixed_holder("worker-served"),
         way_in,
         settings.folder / "builds",
         settings.private_folders(),
@@ -234,7 +234,7 @@ def _embedded_worker(arena: WiredArena) -> Worker:
 
 @asynccontextmanager
 async def _open_worker(settings: Settings) -> AsyncIterator[Worker]:
-    address, holder = workers_address(settings), f"worker-{token_hex(8)}"
+    address, holder = workers_address(settings), f"worker-{new_holder()}"
     async with open_remote(settings, address) as arena:
         way_in = ways_in.through_gateway(address, holder)
         yield Worker(arena, holder, way_in, settings.folder / "builds", settings.private_folders())
