@@ -4,7 +4,9 @@ import asyncio
 import time
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import NamedTuple
+from unicodedata import normalize
 
 import msgspec
 from sqlalchemy import Connection, case, func, literal, select, union_all
@@ -81,19 +83,30 @@ def list_bots(
         ),
     ).subquery()
     query = (
-        select(named.c.bot, func.max(accounts.c.title), *map(func.sum, list(named.c)[1:]))
-        .outerjoin(accounts, (named.c.bot == _ACCOUNT) & IS_REGISTERED)
-        .where(named.c.bot > (after or ""), named.c.bot.contains(containing or "", autoescape=True))
+        select(named.c.bot, *map(func.sum, list(named.c)[1:]))
+        .where(named.c.bot > (after or ""))
         .group_by(named.c.bot)
         .order_by(named.c.bot)
     )
-    found = connection.execute(query.limit(limit + 1))
+    titles = dict(connection.execute(select(_ACCOUNT, accounts.c.title).where(IS_REGISTERED)).all())
+    # Not in SQL, where only Latin letters are sure to have two cases.
+    wanted = _folded(containing or "")
+    found = (
+        row
+        for row in connection.execute(query if wanted else query.limit(limit + 1)).all()
+        if wanted in row.bot or wanted in _folded(titles.get(row.bot) or "")
+    )
     struck = _struck(connection)
     rows = [
-        BotRow(name, title, int(wins), int(losses), int(draws), name in struck)
-        for name, title, wins, losses, draws in found
+        BotRow(name, titles.get(name), int(wins), int(losses), int(draws), name in struck)
+        for name, wins, losses, draws in islice(found, limit + 1)
     ]
     return BotPage(rows[:limit], rows[limit - 1].name if len(rows) > limit else None)
+
+
+def _folded(text: str) -> str:
+    """Drop what people do not type alike: case, runs of spaces, and the dots of the letter ё."""
+    return " ".join(normalize("NFKC", text).casefold().replace("ё", "е").split())
 
 
 def _struck(connection: Connection) -> frozenset[str]:

@@ -16,6 +16,7 @@ from seabattle_arena.reading import Paging, Proofs
 from seabattle_arena.routing import Router
 from seabattle_engine import PRESETS, random_fleet
 from seabattle_errors import NotFoundError
+from seabattle_protocol.names import TITLE_CHARACTERS
 from seabattle_readmodel.ratings import BotPage, Career, list_bots
 from seabattle_service.responses import LINES, as_json, problems, text_of
 from seabattle_service.streaming import Export
@@ -23,7 +24,11 @@ from seabattle_service.streaming import Export
 
 class BotFilter(Paging):
     after: ByName | None = None
-    containing: Annotated[str, Field(pattern=r"^[a-z0-9_-]{1,40}$")] | None = None
+    containing: str | None = Field(
+        default=None,
+        max_length=TITLE_CHARACTERS,
+        description="Part of a name or of a public title, in any case.",
+    )
 
 
 @dataclass
