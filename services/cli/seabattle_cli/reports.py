@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 from seabattle_arena import reading
 from seabattle_arena.arena import Arena
-from seabattle_competition.report import MatchReport, Report, Standing
+from seabattle_competition.events import Format
+from seabattle_competition.report import MatchReport, Report, Standing, Summary
 from seabattle_competition.tournament import Tournament
 from seabattle_errors import ConflictError, SeabattleError, UnavailableError
 from seabattle_readmodel.split import Shots, Split, has_sample, sample_size, split_aside, split_of
@@ -29,12 +30,13 @@ def show(report: Report, *, as_json: bool = False, crosstable: bool = False) -> 
     if as_json:
         print_json(report)
         return
-    kind = "match" if report.match else report.format
     title = f"{report.title}, " if report.title else ""
-    print(plain(f"{title}{report.id}: {kind}, {', '.join(report.rules)}"))
+    print(plain(f"{title}{report.id}: {kind_of(report.format, report.bots)}, {', '.join(report.rules)}"))
     print(_progress(report), end="\n\n")
     if report.standings:
         _standings(report)
+    if report.status == "finished" and (first := sum(row.rank == 1 for row in report.standings)) > 1:
+        print(f"First place is shared by {count(first, 'bot')}.")
     if report.struck:
         print(f"Struck by a ruling, and left out of this table: {', '.join(report.struck)}")
     if caveat := caveat_of(report):
@@ -50,6 +52,17 @@ def show(report: Report, *, as_json: bool = False, crosstable: bool = False) -> 
         print()
         columns = [">", "bot", *(f">{place}" for place in range(1, len(names)))]
         print_table(columns, ([place, *row] for place, row in enumerate(rows, 1)))
+
+
+def kind_of(format: Format, bots: int) -> str:
+    return "match" if bots == 2 else format
+
+
+def leader_of(summary: Summary) -> str | None:
+    if summary.leader:
+        return summary.rated_as.get(summary.leader, summary.leader)
+    has_places = summary.status == "finished" and not summary.annulled and summary.bots > len(summary.struck)
+    return "(shared)" if has_places else None
 
 
 def caveat_of(report: Report) -> str | None:

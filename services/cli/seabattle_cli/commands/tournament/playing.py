@@ -267,7 +267,8 @@ def _show_forecast(forecast: Forecast, wait_ms: int) -> None:
         for bot in forecast.bots
     )
     print_table(["bot", "state", ">capacity", ">ms a move so far"], rows)
-    print(f"\nA {forecast.format} of {count(forecast.games, 'game')} in {count(forecast.rounds, 'round')}.")
+    kind = reports.kind_of(forecast.format, len(forecast.bots))
+    print(f"\nA {kind} of {count(forecast.games, 'game')} in {count(forecast.rounds, 'round')}.")
     likely, longest = span(forecast.seconds), span(forecast.longest_seconds)
     print(f"About {likely}, or {longest} if every bot uses all its time.")
     if absent := [bot.bot for bot in forecast.bots if not (bot.online or bot.problem)]:

@@ -77,10 +77,10 @@ def _show_tournaments(tournaments: Iterable[TournamentRow]) -> None:
             row.id,
             moment(row.started_at),
             "annulled" if row.annulled else "stopped" if row.stopped else row.status,
-            row.format,
+            reports.kind_of(row.format, row.bots),
             row.bots,
             f"{row.games + row.forfeited}/{row.planned}",
-            row.leader and row.rated_as.get(row.leader, row.leader),
+            reports.leader_of(row),
             row.title,
         ]
         for row in tournaments
