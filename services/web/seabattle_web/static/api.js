@@ -16,7 +16,7 @@ export const orNone = (error) => (error instanceof NotFound ? null : Promise.rej
 // Waits out a server that is restarting.
 export const get = (url, query, signal) =>
   json("GET", url, { query, signal }).catch((error) => {
-    throw error instanceof Refusal ? new NotFound() : error;
+    throw error instanceof Refusal && error.status === 404 ? new NotFound() : error;
   });
 
 export async function poll(signal, look) {

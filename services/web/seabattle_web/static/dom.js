@@ -27,12 +27,19 @@ export const link = (parts, ...children) =>
 
 export const section = (title, ...children) => html("section", null, html("h2", null, title), children);
 
+// overflow.js has put them on what is shown, and they must not count as a difference.
+function keepSigns(node, fresh) {
+  const [shown, coming] = [node, fresh].map((one) => one.querySelectorAll(".scrolls"));
+  coming.forEach((box, at) => shown[at]?.dataset.sign && (box.dataset.sign = shown[at].dataset.sign));
+}
+
 // Replaces a node's children only if they differ, and keeps the viewer's place among them.
 export function refill(node, ...children) {
   const fresh = node.cloneNode();
   fresh.append(...present(children));
   const place = placeIn(node);
   unfoldAs(fresh, place);
+  keepSigns(node, fresh);
   if (fresh.isEqualNode(node)) return;
   node.replaceChildren(...fresh.childNodes);
   returnTo(node, place);

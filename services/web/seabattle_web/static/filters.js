@@ -10,6 +10,8 @@ import { say, term } from "./words.js";
 const REASONS = ["fleet_destroyed", "accuracy", "timeout", "crashed", "illegal_commands", "resigned", "aborted"];
 const MOST_SUGGESTED = 300;
 const PHONE = "(max-width: 600px)";
+// The event of a Show that leaves the address as it is, and so loads nothing by itself.
+export const SAME_FILTERS = "samefilters";
 
 /** @type {(phrase: string, control: HTMLElement) => HTMLElement} */
 const field = (phrase, control) => html("label", null, say(phrase), control);
@@ -63,6 +65,7 @@ async function gameControls(filters, seen, signal) {
     ["stopped=true", say("status.stopped")],
     ["live=false", say("filter.over")],
   ];
+  const counted = ["true", "false"].map((is) => [`counted=${is}`, say(`filter.counted.${is}`)]);
   return [
     typed("bot", "bot", filters, names),
     typed("rival", "ladder.rival", filters, names),
@@ -71,6 +74,7 @@ async function gameControls(filters, seen, signal) {
     picked("rules", termsOf("rules", rulesets), filters),
     picked("filter.reason", termsOf("reason", REASONS), filters),
     picked("status", states, filters.live === "true" ? { stopped: "false", ...filters } : filters),
+    picked("filter.counted", counted, filters),
   ];
 }
 
@@ -100,14 +104,17 @@ export async function filtersView(kind, filters, seen, signal) {
     event.preventDefault();
     const wanted = Object.assign({}, filters, { after: "" }, ...controls.map(({ chosen }) => chosen()));
     const query = String(new URLSearchParams(Object.entries(wanted).filter(([, value]) => value)));
+    const before = location.hash;
     location.hash = `#/${kind}${query && "?"}${query}`;
+    if (location.hash === before) form.dispatchEvent(new Event(SAME_FILTERS, { bubbles: true }));
   };
   const inForce = Object.keys(filters).filter((name) => !["after", "limit"].includes(name));
   const clear = inForce.length > 0 && html("a", { href: `#/${kind}` }, say("filter.clear"));
   const go = html("button", { class: "main" }, say("filter.show"));
+  /** @type {HTMLElement} */
   const form = html(
     "form",
-    { class: "filters", onsubmit },
+    { class: `filters of-${kind}`, onsubmit },
     controls.map(({ element }) => element),
     go,
     clear,

@@ -65,6 +65,12 @@ function statusOf(cup) {
   return cup.stopped ? stoppedMark() : cup.status === "running" ? liveMark() : term("status", cup.status);
 }
 
+function leaderOf(cup) {
+  if (cup.leader) return entrantName(cup, cup.leader);
+  const hasPlaces = cup.status === "finished" && !cup.annulled && cup.bots > cup.struck.length;
+  return hasPlaces && wrapping(say("leader.shared"));
+}
+
 export function tournamentsTable(tournaments) {
   const rows = tournaments.map((cup) => [
     [
@@ -73,7 +79,7 @@ export function tournamentsTable(tournaments) {
     ],
     statusOf(cup),
     `${number(gamesDone(cup))} / ${number(cup.planned)}`,
-    cup.leader && entrantName(cup, cup.leader),
+    leaderOf(cup),
     moment(cup.started_at),
   ]);
   const headings = [say("tournament"), say("status"), `>${say("games")}`, say("leader"), say("started")];

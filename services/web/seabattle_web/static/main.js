@@ -1,10 +1,12 @@
 // The page that the address names.
 
-import { dropPasswordFromAddress } from "./address.js";
+import { dropPasswordFromAddress, noteAddress } from "./address.js";
 import { NotFound } from "./api.js";
 import { html } from "./dom.js";
 import { drawFrame, foldMenu } from "./frame.js";
 import { NotLoaded, notLoadedView } from "./loading.js";
+import { markOverflows } from "./overflow.js";
+import { Refusal } from "./requests.js";
 import { screenAt } from "./screens.js";
 import { arrive, moveOn } from "./visits.js";
 import { say } from "./words.js";
@@ -15,6 +17,7 @@ let visit = new AbortController();
 async function show() {
   visit.abort();
   const { signal } = (visit = new AbortController());
+  noteAddress();
   const [route, search] = location.hash.replace(/^#\/?/, "").split("?");
   const [kind, id] = route.split("/");
   const load = screenAt(kind, id);
@@ -30,9 +33,9 @@ async function show() {
     if (signal.aborted) return;
     visit.abort();
     if (error instanceof NotLoaded) return main.replaceChildren(notLoadedView());
-    const message = error instanceof NotFound ? say("notFound") : say("failed", error.message);
-    main.replaceChildren(html("p", { role: "alert" }, message));
-    if (!(error instanceof NotFound)) throw error;
+    const refusal = error instanceof NotFound ? say("notFound") : error instanceof Refusal && error.message;
+    main.replaceChildren(html("p", { role: "alert" }, refusal || say("failed", error.message)));
+    if (!refusal) throw error;
   }
 }
 
@@ -41,5 +44,6 @@ addEventListener("hashchange", () => {
   moveOn(main, show);
 });
 dropPasswordFromAddress();
+markOverflows(main);
 drawFrame(show);
 arrive(main, show);

@@ -26,6 +26,7 @@ export const PHRASES = {
   light: ["Light", "Светлая"],
   dark: ["Dark", "Тёмная"],
   offline: ["The arena does not answer. Trying again…", "Арена не отвечает. Пробуем снова…"],
+  retrying: ["{0} · Trying again…", "{0} · Пробуем снова…"],
   notFound: ["There is no such page, game, tournament or bot.", "Такой страницы, партии, турнира или бота нет."],
   failed: ["This cannot be shown: {0}", "Не удалось показать: {0}"],
   notLoaded: [
@@ -35,6 +36,7 @@ export const PHRASES = {
   tryAgain: ["Try again", "Повторить"],
   more: ["More", "Дальше"],
   nothing: ["Nothing yet.", "Пока пусто."],
+  scrolls: ["scroll sideways", "листайте вбок"],
 
   welcome: ["How to start", "С чего начать"],
   "welcome.empty": ["Nothing has been played in this arena yet.", "На этой арене ещё никто не играл."],
@@ -63,10 +65,15 @@ export const PHRASES = {
   "filter.loser": ["Lost by", "Проигравший"],
   "filter.reason": ["Ended by", "Причина конца"],
   "filter.over": ["over", "окончена"],
-  "filter.containing": ["Part of a name", "Часть имени"],
+  "filter.containing": ["Part of a name or title", "Часть имени или названия"],
+  "filter.counted": ["In the records", "В счёте ботов"],
+  "filter.counted.true": ["counted", "засчитана"],
+  "filter.counted.false": ["not counted", "не засчитана"],
   "filter.show": ["Show", "Показать"],
   "filter.clear": ["Show all", "Показать все"],
-  "filter.nothing": [
+  "filter.nothing.bots": ["No bot has this in its name or title.", "Ни у одного бота нет этого в имени или названии."],
+  "filter.nothing.tournaments": ["No tournament fits these filters.", "Под этот отбор не подходит ни один турнир."],
+  "filter.nothing.games": [
     "Nothing fits these filters. A forfeited game was never played, and so is in no list.",
     "Под этот отбор ничего не подходит. Партии с неявкой не игрались, и в списках их нет.",
   ],
@@ -258,6 +265,7 @@ export const PHRASES = {
   ],
 
   tournament: ["Tournament", "Турнир"],
+  "format.match": ["match", "матч"],
   "format.round-robin": ["round robin", "круговой"],
   "format.swiss": ["Swiss", "швейцарская система"],
   "format.knockout": ["knockout", "на выбывание"],
@@ -300,6 +308,8 @@ export const PHRASES = {
   final: ["Final", "Финал"],
   winner: ["Winner: {0}", "Победитель: {0}"],
   winners: ["First place is shared: {0}", "Первое место делят: {0}"],
+  "winners.many": ["First place is shared by {0} bots.", "Первое место делят несколько ботов: {0}."],
+  "leader.shared": ["first place is shared", "первое место разделено"],
   rank: ["#", "№"],
   buchholz: ["Buchholz", "Бухгольц"],
   sonneborn_berger: ["Berger", "Бергер"],
@@ -412,7 +422,6 @@ export const PHRASES = {
   "final.next": ["Next game", "Следующая партия"],
   "final.bestTwo": ["The best two", "Двое лучших"],
   "final.stopped": ["The tournament is stopped.", "Турнир остановлен."],
-  "final.shared": ["First place is shared.", "Первое место делят несколько ботов."],
   "final.noGames": ["No game was played between them.", "Между ними не сыграно ни одной партии."],
   "final.withForfeits": ["With the forfeited games, the score is {0}.", "С учётом неявок счёт {0}."],
   "final.withdrawn": ["{0} was withdrawn.", "Снят с турнира: {0}."],

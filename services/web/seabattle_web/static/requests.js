@@ -109,10 +109,10 @@ export const serverNow = () => Date.now() + skew;
 export const pause = (ms, signal) =>
   new Promise((resolve, reject) => setTimeout(() => (signal?.aborted ? reject(signal.reason) : resolve()), ms));
 
-/** @type {(offline: boolean) => void} */
-export function showOffline(offline) {
+/** @type {(offline: boolean, words?: string) => void} */
+export function showOffline(offline, words = say("offline")) {
   const banner = document.getElementById("offline");
-  if (banner) Object.assign(banner, { hidden: !offline, textContent: offline ? say("offline") : "" });
+  if (banner) Object.assign(banner, { hidden: !offline, textContent: offline ? words : "" });
 }
 
 /** @type {<T>(use: (storage: Storage) => T) => T | null} */
@@ -170,7 +170,8 @@ async function sendUntilAnswered(url, init) {
   for (;;) {
     const answer = await sendOnce(url, init);
     const isAnswered = answer && answer.status < 500;
-    showOffline(!isAnswered);
+    const trouble = !isAnswered && problemIn(answer);
+    showOffline(!isAnswered, trouble && trouble.detail ? say("retrying", refusalOf(trouble).message) : undefined);
     // Nobody asked for a read, so one that came too fast is repeated in silence.
     if (isAnswered && !(init.method === "GET" && answer.status === 429)) return answer;
     await pause(RETRY_MS, init.signal);

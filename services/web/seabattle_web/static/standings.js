@@ -4,7 +4,7 @@ import { html, svg, table } from "./dom.js";
 import { hashMark } from "./hashes.js";
 import { entrantName, gamesDone } from "./lists.js";
 import { hasPlaces, struckIn, unplayedPoints } from "./tournament/results.js";
-import { listedAs, number, percent, say, score, signed, term } from "./words.js";
+import { formatName, listedAs, number, percent, say, score, signed, term } from "./words.js";
 
 const BAR = 160;
 
@@ -13,7 +13,7 @@ export function progress(report, stopped = report.stopped) {
   const facts = [
     term("status", stopped ? "stopped" : report.status),
     report.annulled && say("annulled"),
-    term("format", report.format),
+    formatName(report.format, report.bots),
     report.rules.map((rules) => term("rules", rules)).join(", "),
     say("progress", number(done), number(report.planned)),
     report.playing > 0 && say(stopped ? "unfinished" : "playing", number(report.playing)),
@@ -70,7 +70,7 @@ export function standingsTable(report, tieBreaks = []) {
 
 export function standings(report) {
   if (!report.standings.length) return [standingsTable(report), struckIn(report)];
-  const isOrdered = !report.match && hasPlaces(report);
+  const isOrdered = report.bots > 2 && hasPlaces(report);
   const order = report.bracket && report.edition > 2 ? "reached" : report.format;
   const tieBreaks = (isOrdered && TIE_BREAKS[report.format]) || [];
   const unwon = report.games - report.standings.reduce((sum, row) => sum + row.wins + row.losses + row.draws, 0) / 2;

@@ -17,6 +17,8 @@ export const say = (key, ...values) =>
 export const term = (group, word) =>
   String(word).replace(/^[^:]*/, (name) => (`${group}.${name}` in PHRASES ? say(`${group}.${name}`) : name));
 
+export const formatName = (format, bots) => term("format", bots === 2 ? "match" : format);
+
 export const isPerson = (name, rated) => rated === false && /^(guest|friend)(-2)?$/.test(name);
 
 // A tournament's bot that only borrows a built-in's name is shown under the name that it is rated by.

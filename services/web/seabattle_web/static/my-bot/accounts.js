@@ -28,12 +28,12 @@ async function knownAccounts(signal) {
   return known;
 }
 
-/** @type {(kind: string, values: Record<string, string>) => Promise<void>} */
-async function open(kind, { account }) {
+/** @type {(kind: string, values: Record<string, string>, form: HTMLFormElement) => Promise<void>} */
+async function open(kind, { account }, form) {
   const { name } = await json("GET", path("account"), { query: { called: account.trim() } }).catch((error) => {
     throw error.status === 404 ? refusalOf({ code: "no_account", values: { name: account.trim() } }) : error;
   });
-  location.hash = `#/${kind}/${name}`;
+  if (form.isConnected) location.hash = `#/${kind}/${name}`;
 }
 
 /** @type {(props: {kind: string, opened: string | null}) => View} */

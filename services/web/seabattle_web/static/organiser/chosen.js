@@ -2,6 +2,7 @@
 
 /** @import { Contests } from "../contest/types.js" */
 
+import { rewriteAddress } from "../address.js";
 import { NotFound } from "../api.js";
 import { isInUse } from "../contest/naming.js";
 import { withQuery } from "../requests.js";
@@ -24,7 +25,7 @@ export function chooseContest(name) {
   const [route, search] = location.hash.split("?");
   const query = new URLSearchParams(search);
   query.set("contest", name);
-  history.replaceState(history.state, "", `${route}?${query}`);
+  rewriteAddress(`${route}?${query}`);
   return (lastChosen = name);
 }
 

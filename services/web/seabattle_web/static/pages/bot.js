@@ -1,10 +1,10 @@
 import { get, orNone, path } from "../api.js";
 import { html, section, svg, table } from "../dom.js";
 import { CELL, sheet } from "../game/pen.js";
-import { gamesTable } from "../lists.js";
+import { gamesAddress, gamesTable } from "../lists.js";
 import { wayToPlay } from "../play/offers/asking.js";
 import { interval } from "../standings.js";
-import { cellName, number, percent, say, score, signed, term } from "../words.js";
+import { cellName, number, percent, say, signed, term } from "../words.js";
 import { moreLink } from "./list.js";
 
 // The ink is in proportion to the count, from nothing, so that an even spread looks even.
@@ -42,17 +42,28 @@ function heatMap(name, counts, moves) {
   return html("figure", { class: name }, map, caption);
 }
 
-function recordsTable(records) {
+// `among` narrows the games that were counted to those of one figure.
+const lossesLink = (loser, among, words) =>
+  html("a", { href: gamesAddress({ loser, ...among, counted: true }), title: say("losses") }, words);
+
+const scoreOf = (bot, { wins, losses, draws, rules }) => [
+  `${wins}–`,
+  losses > 0 ? lossesLink(bot, rules && { rules }, `${losses}`) : "0",
+  `–${draws}`,
+];
+
+function recordsTable(bot, records) {
   const rows = records.map((record) => [
     html("a", { href: `#/ratings?${new URLSearchParams({ rules: record.rules })}` }, term("rules", record.rules)),
-    score(record),
+    scoreOf(bot, record),
     record.rating && signed(record.rating.elo),
     record.rating && html("span", { title: say("anchor", record.anchor) }, interval(record.rating)),
     record.accuracy !== null && percent(record.accuracy),
     record.thinking_ms !== null && number(record.thinking_ms, { maximumFractionDigits: 1 }),
-    Object.entries(record.losses_by_reason)
-      .map(([reason, games]) => `${term("reason", reason)}: ${number(games)}`)
-      .join(", "),
+    Object.entries(record.losses_by_reason).map(([reason, games], place) => [
+      place > 0 && ", ",
+      lossesLink(bot, { rules: record.rules, reason }, `${term("reason", reason)}: ${number(games)}`),
+    ]),
   ]);
   const figures = ["record", "elo", "interval", "accuracy", "thinking"].map((key) => `>${say(key)}`);
   const anchors = [...new Set(records.map((record) => record.anchor).filter(Boolean))];
@@ -76,11 +87,11 @@ export async function botPage(main, { id, signal }) {
         "h1",
         null,
         career.name,
-        html("small", null, ` ${career.title ?? ""} ${career.records.length ? score(career) : ""}`),
+        html("small", null, ` ${career.title ?? ""} `, career.records.length > 0 && scoreOf(id, career)),
       ),
       career.struck && html("p", { class: "ruled-out wraps" }, say("struck.one", career.name)),
       play,
-      career.records.length ? recordsTable(career.records) : html("p", null, say("noRecord")),
+      career.records.length ? recordsTable(id, career.records) : html("p", null, say("noRecord")),
       html("div", { class: "columns" }, habits),
       section(say("recentGames"), gamesTable(page.games), moreLink("games", { bot: id }, page.next)),
     ),

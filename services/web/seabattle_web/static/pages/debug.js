@@ -4,6 +4,7 @@
 /** @import { View } from "../kit/preact.js" */
 /** @import { Session } from "../kit/session.js" */
 
+import { rewriteAddress } from "../address.js";
 import { get, path } from "../api.js";
 import { debugAddress, gamesAddress } from "../debugger/addresses.js";
 import { GameReplay } from "../debugger/replay.js";
@@ -28,7 +29,7 @@ const SETTLE_MS = 300; // Browsers limit how often an address may change.
  */
 function KeptAddress({ address }) {
   useLayoutEffect(() => {
-    const timer = setTimeout(() => history.replaceState(history.state, "", address), SETTLE_MS);
+    const timer = setTimeout(() => rewriteAddress(address), SETTLE_MS);
     return () => clearTimeout(timer);
   }, [address]);
   return null;

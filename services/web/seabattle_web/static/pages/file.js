@@ -10,7 +10,8 @@ import { arenaKeys, replayView } from "./game.js";
 
 const MOST_MB = 100;
 const MOST_SIDE = 26;
-let games = null; // The latest file's, kept over a change of language.
+// The latest file's games, and where she is in them. A change of language or letters draws the screen again.
+let [games, place] = [null, null];
 
 async function textOf(file) {
   const data = await bytesOf(file, MOST_MB);
@@ -75,14 +76,18 @@ export function filePage(main, { signal }) {
   let showing = new AbortController();
   signal.addEventListener("abort", () => showing.abort());
 
-  function show(id) {
+  function show(id, move) {
+    place = { id, move };
     showing.abort();
     const { signal } = (showing = new AbortController());
     const game = games.get(id);
     const proof = proofView(arenaKeys(signal), signal);
     proof.examine(game, true);
-    if (isDrawable(game.events)) stage.replaceChildren(replayView(new Playback(game, signal), proof, signal));
-    else stage.replaceChildren(html("p", { role: "alert" }, say("file.undrawable")), proof.element);
+    if (!isDrawable(game.events))
+      return stage.replaceChildren(html("p", { role: "alert" }, say("file.undrawable")), proof.element);
+    const playback = new Playback(game, signal, move);
+    playback.watch(() => (place.move = { seq: playback.seq, playing: playback.playing }));
+    stage.replaceChildren(replayView(playback, proof, signal));
   }
 
   function offer() {
@@ -90,17 +95,18 @@ export function filePage(main, { signal }) {
     const select = choice(
       say("game"),
       ids.map((id) => [id, id]),
-      ids[0],
+      place.id,
       show,
     );
     picker.replaceChildren(...(ids.length > 1 ? [select, ` ${say("file.several")}`] : []));
-    show(ids[0]);
+    show(place.id, place.move);
   }
 
   async function open() {
     if (!input.files.length) return;
     try {
       games = gamesIn(await textOf(input.files[0]));
+      place = { id: games.keys().next().value };
       offer();
     } catch (error) {
       showing.abort();

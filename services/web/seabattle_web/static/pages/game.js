@@ -1,3 +1,4 @@
+import { rewriteAddress } from "../address.js";
 import { analysisOffer } from "../analysis/offer.js";
 import { get, history, orNone, path } from "../api.js";
 import { debugLinks } from "../debugger/entrance.js";
@@ -74,7 +75,7 @@ export async function gamePage(main, { id, query, signal }) {
     // A paused game's address names its move. Browsers limit how often it may change.
     clearTimeout(timer);
     const address = addressOf(playback.playing || (playback.ended && !(asked > 0)) ? null : playback.seq);
-    timer = setTimeout(() => signal.aborted || window.history.replaceState(window.history.state, "", address), 300);
+    timer = setTimeout(() => signal.aborted || rewriteAddress(address), 300);
   });
   proof.examine(known);
   const offered = debugLinks(known.events[0], () => !playback.playing && playback.seq, signal);

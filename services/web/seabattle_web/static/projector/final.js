@@ -3,6 +3,7 @@
 /** @import { Followed } from "../game/liveness.js" */
 /** @import { Report } from "../tournament/types.js" */
 
+import { rewriteAddress } from "../address.js";
 import { get, history, path, pause } from "../api.js";
 import { html, link, refill } from "../dom.js";
 import { controlsView } from "../game/controls.js";
@@ -101,7 +102,7 @@ export async function showFinal(main, id, query, signal) {
       return score;
     };
     const score = showScore(games.slice(0, seen));
-    window.history.replaceState(window.history.state, "", addressOf(Math.min(seen, games.length)));
+    rewriteAddress(addressOf(Math.min(seen, games.length)));
     next.hidden = !game;
     caption.replaceChildren();
     if (game) {

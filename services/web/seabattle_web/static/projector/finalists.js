@@ -45,7 +45,6 @@ export function conclusion(report, pair, score, games) {
     isDecided && report.bracket && points[0] === points[1] && say("final.bySeed"),
     isDecided && !hasFinal(report) && say("final.byTable"),
   ];
-  const otherwise = say(report.standings.length > 0 ? "final.shared" : "struck.all");
-  const winner = winnerLine(report) ?? html("p", { class: "champion" }, otherwise);
+  const winner = winnerLine(report) ?? html("p", { class: "champion" }, say("struck.all"));
   return html("div", { class: "conclusion" }, winner, html("p", null, reasons.filter(Boolean).join(" ")));
 }

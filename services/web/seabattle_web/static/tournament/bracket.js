@@ -41,5 +41,5 @@ export function bracket(report, rounds, first = 1) {
     const boxes = ties.map((tie) => tieBox(report, tie));
     return html("div", { class: "round" }, html("h3", null, name), html("div", { class: "ties" }, boxes));
   });
-  return html("div", { class: "bracket scrolls" }, columns);
+  return html("div", { class: "scrolls" }, html("div", { class: "bracket" }, columns));
 }

@@ -40,8 +40,12 @@ export function crosstable(report) {
   const bots = report.standings.map((row) => row.bot);
   const rows = bots.map((bot, place) => [place + 1, entrantName(report, bot), ...bots.map((rival) => cell(bot, rival))]);
   const headings = [`>${say("rank")}`, say("bot"), ...bots.map((_, place) => `>${place + 1}`)];
+  /** @type {HTMLElement} */
+  const box = table(headings, rows, { class: "crosstable", onkeydown });
+  const columns = box.querySelectorAll("th:nth-child(n + 3)");
+  columns.forEach((heading, place) => heading.setAttribute("title", listedAs(report, bots[place])));
   return [
-    table(headings, rows, { class: "crosstable", onkeydown }),
+    box,
     struckNote(report.struck.map((bot) => listedAs(report, bot))),
     html("p", { class: "note" }, say("crosstable.how")),
   ];

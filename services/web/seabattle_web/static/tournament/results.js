@@ -47,7 +47,8 @@ export function winnerLine(report) {
   const { status, standings, annulled } = report;
   if (!hasPlaces(report)) return html("p", { class: "champion" }, say(annulled ? "places.annulled" : "places.none"));
   const first = standings.filter(({ rank }) => rank === 1).map(({ bot }) => listedAs(report, bot));
-  if (status !== "finished" || first.length === 0 || first.length > MOST_WINNERS) return null;
+  if (status !== "finished" || first.length === 0) return null;
+  if (first.length > MOST_WINNERS) return html("p", { class: "champion" }, say("winners.many", number(first.length)));
   return html("p", { class: "champion" }, say(first.length > 1 ? "winners" : "winner", first.join(", ")));
 }
 

@@ -6,6 +6,7 @@
 /** @import { Handle } from "./editor.js" */
 /** @import { Go, Spot } from "./types.js" */
 
+import { rewriteAddress } from "../address.js";
 import { Guide } from "../guide/guide.js";
 import { Action, Button } from "../kit/forms.js";
 import { useLoad } from "../kit/loading.js";
@@ -57,7 +58,7 @@ function Bench({ opened, work, draft, query, languages }) {
   // A reload then opens the same file, and no longer a version that she has left.
   useLayoutEffect(() => {
     if (old !== null) return;
-    history.replaceState(history.state, "", withQuery(location.hash.split("?")[0], { file: spot.path || null }));
+    rewriteAddress(withQuery(location.hash.split("?")[0], { file: spot.path || null }));
   }, [spot, old]);
 
   /** @type {(to: Spot) => void} */

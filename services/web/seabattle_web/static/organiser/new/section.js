@@ -9,7 +9,10 @@ import { sectionAddress } from "../chosen.js";
 import { ContestForm } from "../contest/form.js";
 
 /** @param {Contest} contest */
-const open = ({ name }) => (location.hash = sectionAddress("contest", { contest: name }));
+function open({ name }) {
+  // She may have gone elsewhere while it was being saved.
+  if (document.getElementById("new-contest")) location.hash = sectionAddress("contest", { contest: name });
+}
 
 export default function NewContest() {
   return htm`<${Section} id="new-contest" title=${say("organiser.new")}>

@@ -6,7 +6,7 @@
 import { Table } from "../../kit/lists.js";
 import { span } from "../../kit/moments.js";
 import { htm, takeFocus } from "../../kit/preact.js";
-import { number, say, term } from "../../words.js";
+import { formatName, number, say } from "../../words.js";
 import { called } from "../marks.js";
 
 /** @type {(bot: Forecast["bots"][number]) => View} */
@@ -21,7 +21,7 @@ export function ForecastInWords({ forecast, accounts }) {
   const who = (/** @type {string} */ name) => called(accounts.find((one) => one.name === name) ?? { name });
   const troubles = [...bots.flatMap(({ problem }) => problem ?? []), ...warnings];
   return htm`<h3 tabindex="-1" ref=${takeFocus}>${say("forecast.title")}</h3>
-    <p>${say("forecast.size", term("format", format), number(games), number(rounds))}</p>
+    <p>${say("forecast.size", formatName(format, bots.length), number(games), number(rounds))}</p>
     <p>${say("forecast.time", span(seconds), span(longest))}</p>
     <ul class="rejected">${troubles.map((said) => htm`<li>${said}</li>`)}</ul>
     <${Table}
