@@ -40,7 +40,7 @@ WORDS = """() => {
 NAMED = """absent admiral api canvas classroom crasher csv early english forms git github google halted hasbro
     hunter java javascript late moodle node_modules organiser python random repeater rust salvo scrolled
     seeded shots sleeper small tar term tried venv zip bot cpp toml delete end enter home http utc
-    json main ods seabattle xlsx ctrl esc tab"""
+    json main ods seabattle xlsx ctrl esc tab sqlite"""
 
 
 def contest_screens(arena):
