@@ -16,7 +16,7 @@ from seabattle_service.timings import LEASE
 from seabattle_store import jobs, leases, log, requests, tables
 from seabattle_store.news import QUIET_SECONDS
 from seabattle_tournaments.saved_runs import Run
-from seabattle_worker import service
+from seabattle_worker import machine_watch, service
 from seabattle_worker.service import Worker
 from tests.support.contests import VirtualContest, assignment
 from tests.support.ladders import VirtualLadder
@@ -87,7 +87,7 @@ def with_a_worker(test):
             playing.remove(job.lease)
 
         with (
-            patch.object(service, "sandbox_problem", partial(asyncio.sleep, 0, "there is none")),
+            patch.object(machine_watch, "sandbox_problem", partial(asyncio.sleep, 0, "there is none")),
             patch.object(service, "run_play", play),
         ):
             async with scratch_database() as database:

@@ -21,6 +21,7 @@ from seabattle_service.tasks import Retry
 from seabattle_tournaments.jobs import work
 from seabattle_tournaments.jobs.forms import WAITS, Report
 
+from .machine_watch import MachineWatch
 from .ways_in import BusOf
 
 T = TypeVar("T")
@@ -33,6 +34,7 @@ class Context:
     arena: Arena
     holder: str  # The worker's name.
     bus_of: BusOf
+    machine: MachineWatch
     builds: Builds
     clock: AttentiveClock
     hidden: tuple[str, ...]
@@ -55,6 +57,9 @@ class Context:
             self.builds.release(built)
 
     async def report(self, job: str, said: Report) -> None:
+        """Raises `UnavailableError` in place of a verdict against a bot that may be the machine's fault."""
+        if _is_against_bot(said):
+            await self.machine.rule_out_own_fault(said.log)
         said = replace(said, log=storable(said.log))
         await patiently(partial(work.report, self.arena, self.holder, job, said))
 
@@ -70,8 +75,14 @@ class Context:
             structlog.get_logger().error(
                 "build_failed", bot=bot, version=version, cause=cause or repr(failure), exc_info=not cause
             )
+            self.machine.doubt()
             waits = words.format(cause or "the worker has failed, and its log says why")
             await self.report(job, Report("waiting", waits))
+
+
+def _is_against_bot(said: Report) -> bool:
+    has_failed = any(check.outcome == "failed" for check in said.checks)
+    return said.status == "rejected" or has_failed or any(not one.wins for one in said.previews.values())
 
 
 def _cause_of(failure: Exception) -> str | None:

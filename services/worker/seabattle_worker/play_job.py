@@ -153,6 +153,7 @@ async def _brain(
     except ConflictError:
         raise
     except InputError as error:
+        await context.machine.rule_out_own_fault(str(error))
         if job.is_last_try:
             return _UnbuiltBrain(str(error), logs)
         raise UnbuiltError from None  # The compiler's words quote her code, and so stay out of our log.
@@ -164,8 +165,10 @@ async def _brain(
         program = program._replace(sandbox=replace(program.sandbox, niceness=_GUESTS_NICENESS))
     state = ProgramState(program, job.games_at_once, lambda _: None, care=care)
     brain = StdioBrain(pool, state, seeds, logs)
-    with suppress(ProgramError):  # Each game then tries to start it, and has its last words in the log.
+    try:
         await brain.start()
+    except ProgramError as error:  # Each game then tries to start it, and has its last words in the log.
+        await context.machine.rule_out_own_fault(str(error))
     return brain
 
 

@@ -17,7 +17,6 @@ from prometheus_client import Gauge
 from seabattle_arena.arena import Arena
 from seabattle_bus.clock import AttentiveClock
 from seabattle_errors import CommandError, SeabattleError, UnavailableError
-from seabattle_runner.builds.building import python_packages, sandbox_problem, toolchains
 from seabattle_runner.builds.cache import Builds
 from seabattle_runner.cpu_usage import CORES
 from seabattle_runner.sandbox.limits import Policy
@@ -40,6 +39,7 @@ from .build_job import run_build
 from .context import Context
 from .draft_job import run_draft
 from .examiner import Examiner
+from .machine_watch import HAND_INS_WAIT, MachineWatch
 from .meters import LoadMeter, TimeMeter
 from .play_job import UnbuiltError, run_play
 from .preview_job import run_preview
@@ -54,7 +54,6 @@ _BUILD_PLACES = max(2, CORES)  # An account takes one, and must leave another.
 _PREVIEW_PLACES = _DRAFT_PLACES = max(2, CORES)
 _ANSWER_SECONDS = 4
 _FAILED_SECONDS = 1
-_TRY_SANDBOX_SECONDS = 30
 _log = structlog.get_logger()
 
 JOBS = Gauge("seabattle_worker_jobs", "Bots that this worker plays for, and versions that it builds")
@@ -99,49 +98,38 @@ class Worker(Service):
         self._settings = (Builds(builds), AttentiveClock(), tuple(hidden), capacity)
         self._retry = Retry("worker_waiting", _RETRY_SECONDS, "starting")
         self._jobs: dict[str, _Running] = {}
-        self._capabilities: Capabilities | None = None
         self._told: Capabilities | None = None
         self._erasures = self._swept_after = 0
         self._checks_at = 0.0
         self._load = LoadMeter()
         self._must_poll = asyncio.Event()
+        self._machine = MachineWatch(builds, self._must_poll.set)
         self._due_seconds: float | None = None
         self._examiner = Examiner(builds.parent, tuple(hidden), self._must_poll.set)
+        # Beside other services it is ready without a sandbox, or the page would be taken for down.
+        self.is_alone = False
 
     def not_ready_reason(self) -> str | None:
-        return self._retry.waiting_for
+        if self._retry.waiting_for or not self.is_alone:
+            return self._retry.waiting_for
+        if not self._machine.is_tried:
+            return "trying the sandbox"
+        return self._machine.problem and HAND_INS_WAIT + self._machine.problem
 
     async def run(self) -> None:
         JOBS.set_function(lambda: len(self._jobs))
         async with self._buses as bus_of:
-            context = Context(self._arena, self._holder, bus_of, *self._settings)
+            context = Context(self._arena, self._holder, bus_of, self._machine, *self._settings)
             try:
                 await first_to_end(
                     context.clock.run(lambda: self._jobs),
-                    self._try_toolchains(),
+                    self._machine.run(lambda: any(one.job.version for one in self._jobs.values())),
                     self._take_jobs(context),
                     self._await_news(),
                     self._examiner.run(),
                 )
             finally:
                 await self._leave()
-
-    async def _try_toolchains(self) -> None:
-        """Find out what this machine can run.
-
-        Without a sandbox it still plays for built-ins, and looks out for the cure.
-        """
-        while problem := await sandbox_problem():
-            if self._capabilities != Capabilities(problem):
-                _log.warning("no_sandbox", cause=problem)
-                self._must_poll.set()
-            self._capabilities = Capabilities(problem)
-            await asyncio.sleep(_TRY_SANDBOX_SECONDS)
-        found = await Retry("worker_waiting", _FAILED_SECONDS).run(toolchains)
-        self._capabilities = Capabilities(None, found, await asyncio.to_thread(python_packages))
-        _log.info("toolchains", **found)
-        self._must_poll.set()
-        await asyncio.Event().wait()
 
     async def _await_news(self) -> None:
         """Call for a poll whenever the arena has news.
@@ -167,7 +155,8 @@ class Worker(Service):
     async def _poll(self, context: Context) -> None:
         done = {lease: one for lease, one in self._jobs.items() if one.task.done()}
         running = [lease for lease in self._jobs if lease not in done]
-        capabilities = self._capabilities and replace(self._capabilities, health=self._examiner.health)
+        found = self._machine.capabilities
+        capabilities = found and replace(found, health=self._examiner.health)
         has_built = any(isinstance(one.job, BuildJob | PreviewJob) for one in done.values())
         if wants_checks := has_built or time.monotonic() > self._checks_at:
             self._checks_at = time.monotonic() + _CHECKS_SECONDS
@@ -244,6 +233,7 @@ class Worker(Service):
         except Exception as failure:
             _log.error("job_failed", job=job.lease, cause=repr(getattr(failure, "exceptions", failure)))
             running.is_unbuilt = isinstance(failure, UnbuiltError)
+            self._machine.doubt()
             await asyncio.sleep(_FAILED_SECONDS)
 
     async def _leave(self) -> None:

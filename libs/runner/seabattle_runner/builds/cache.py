@@ -13,6 +13,7 @@ from pathlib import Path
 
 import msgspec
 
+from seabattle_errors import UnavailableError
 from seabattle_protocol import names
 from seabattle_service.offload import offload
 
@@ -23,6 +24,7 @@ from ..processes.program import Program
 from ..sandbox.limits import MB, Sandbox
 from ..sandbox.machine import this_machine
 from .building import build
+from .noexec import noexec_problem, runs_own_program
 from .toolchains import BUILD_EDITION, Commands, commands_of
 
 # So many builds are kept, and so many bytes. Drafts have room of their own, so they push no version out.
@@ -66,18 +68,22 @@ class Builds:
     ) -> Built:
         """Give a version's build, making it if need be.
 
-        It stays until `release`, or our end. Raises `InputError` for the hand-in's faults.
+        It stays until `release`, or our end. Raises `InputError` for the hand-in's faults, and
+        `UnavailableError` if it could not run from here.
         """
         place = self._folder / f"{version}-{await asyncio.to_thread(_machine_key, sandbox)}"
         while (lock := _lock(place)) is None:
             async with self._turns[is_draft]:
                 if not place.exists():
                     await self._build(place, await fetch(), sandbox, is_draft=is_draft)
+        record = msgspec.json.decode((place / _RECORD).read_bytes(), type=_Record)
+        if runs_own_program(record.recipe) and (problem := noexec_problem(self._folder)):
+            os.close(lock)
+            raise UnavailableError(problem)
         self._locks.setdefault(folder := str(place / "bot"), []).append(lock)
         if not is_draft:
             (place / _ONLY_A_DRAFT).unlink(missing_ok=True)
         place.touch()
-        record = msgspec.json.decode((place / _RECORD).read_bytes(), type=_Record)
         return Built(
             folder,
             commands_of(record.recipe, record.paths, sandbox.limits),

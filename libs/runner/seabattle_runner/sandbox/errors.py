@@ -11,6 +11,7 @@ _RESTRICTION = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
 _CURES = {
     "setpriv": "Run it as an ordinary user",
     "mount proc": "In a container, allow it with the security option systempaths=unconfined",
+    "Function not implemented": "Under systemd, leave DynamicUser and RestrictSUIDSGID out of the unit",
     "Can't find source path": "An ordinary user must be able to read Python, seabattle and the toolchains",
 }
 _APPARMOR = (

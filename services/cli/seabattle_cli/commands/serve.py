@@ -183,6 +183,7 @@ async def _serving(name: str, host: str, port: int | None) -> AsyncIterator[sock
     if name == "worker":  # It has no database.
         settings = read_settings()
         async with _open_worker(settings) as worker:
+            worker.is_alone = True
             listener = listen(host, port)
             async with serving([worker], listener, partial(asyncio.sleep, 0), metrics_open=settings.metrics):
                 yield listener

@@ -18,9 +18,10 @@ from seabattle_arena.maintenance import upgrade
 from seabattle_errors import CommandError
 from seabattle_stack import Stack, files, reachable_host
 from seabattle_stack.network import LOOPBACK, nearest_host
+from seabattle_worker.machine_watch import HAND_INS_WAIT
 
 from ..options import Commands, Json
-from ..output import print_json, print_table
+from ..output import print_json, print_table, warn
 from ..runtime import run_async
 from ..sandboxes import policy_in
 from ..settings import Settings, read_settings
@@ -196,9 +197,13 @@ def _for_worker(stack: Stack, env: dict[str, str], listen: str) -> dict[str, str
 
 def _is_ready(client: httpx.Client, url: str) -> bool:
     try:
-        return client.get(url).is_success
+        answer = client.get(url)
     except httpx.HTTPError:
         return False
+    if HAND_INS_WAIT in answer.text:  # All else works without a sandbox.
+        warn(answer.json()["status"])
+        return True
+    return answer.is_success
 
 
 @dataclass
