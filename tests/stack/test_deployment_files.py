@@ -52,13 +52,21 @@ HEALTH = {
 
 
 def test_the_units(tmp_path):
-    for unit in (ROOT / "infra/systemd").iterdir():
+    for unit in (ROOT / "infra/systemd").glob("*.service"):
         (tmp_path / unit.name).write_text(unit.read_text().replace("/opt/seabattle/bin", SCRIPTS))
-    units = [tmp_path / "seabattle@.service:seabattle@referee.service", tmp_path / "seabattle-worker.service"]
+    units = [tmp_path / "seabattle@.service:seabattle@referee.service", *tmp_path.glob("*[!@].service")]
     analyze = debian_program("systemd-analyze", "systemd")
     # It only warns of a key that it does not know.
     done = subprocess.run([analyze, "verify", *units], capture_output=True, text=True)
     assert (done.returncode, [line for line in done.stderr.splitlines() if "seabattle" in line]) == (0, [])
+
+
+@pytest.mark.parametrize("name", ["seabattle", "seabattle-worker"])
+def test_a_unit_that_makes_sandboxes_has_no_option_that_forbids_them(name):
+    options = dict(re.findall(r"(?m)^(\w+)=(.*)", (ROOT / f"infra/systemd/{name}.service").read_text()))
+    forbidding = ("DynamicUser", "RestrictSUIDSGID", "RestrictNamespaces", "ProtectKernelTunables")
+    assert not options.keys() & forbidding
+    assert f"\nu {options['User']} " in (ROOT / "infra/systemd/users.conf").read_text()
 
 
 def test_each_alert_is_raised_by_its_trouble_alone(tmp_path):
