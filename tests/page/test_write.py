@@ -149,13 +149,69 @@ def test_what_she_types_outlasts_a_reload_a_lost_answer_an_outage_and_a_lapsed_s
     expect(code(page)).to_contain_text("three four")
     expect_saved(page)
     assert stored(arena, name) == {"bot.py": f"# one{STARTER}# two three four"}
-    assert [key for key in page.evaluate("Object.keys(localStorage)") if "unsaved" in key] == []
+    assert kept_edits(page) == []
     expect(code(opened(visit, name, password))).to_contain_text("three four")
 
     type_at(page, "End", "\n#" + "x" * 300_000)
     expect_alert(page, "over the editor's limit")
     page.keyboard.press("Control+z")
     expect_saved(page)
+
+
+def kept_edits(page):
+    return [key for key in page.evaluate("Object.keys(localStorage)") if "unsaved" in key]
+
+
+def expect_signed_out(*pages):
+    for page in pages:
+        expect(page.locator("[name=password]")).to_be_visible()
+    assert [kept_edits(page) for page in pages] == [[]] * len(pages)
+
+
+def test_signing_out_saves_her_edits_first_even_those_of_a_closed_tab(arena, visit):
+    name, password = arena.add_account()
+    page = opened(visit, name, password)
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 5)  # So that it does not save by itself.
+    type_at(page, "End", "# one")
+    assert kept_edits(page)
+    press(page, "Sign out")
+    expect_signed_out(page)
+    assert stored(arena, name)["bot.py"].endswith("# one")
+
+    page = opened(visit, name, password)
+    page.context.route(DRAFT, lambda route: route.abort())
+    type_at(page, "End", " two")
+    expect(page.locator("#saved")).to_have_text("Not saved")
+    (other := page.context.new_page()).goto(f"{arena.url}/#/my-bot")
+    page.goto("about:blank")
+    other.context.unroute_all(behavior="ignoreErrors")
+    assert stored(arena, name)["bot.py"].endswith("# one")
+    press(other, "Sign out")
+    expect_signed_out(other)
+    assert stored(arena, name)["bot.py"].endswith("# one two")
+
+
+def test_edits_that_cannot_be_saved_are_put_to_her_and_stay_in_no_tab(arena, visit):
+    name, password = arena.add_account()
+    page = opened(visit, name, password)
+    (other := page.context.new_page()).goto(page.url)
+    for tab in (page, other):
+        expect(code(tab)).to_be_visible()
+        cut_off(tab)
+        type_at(tab, "End", "# private")
+    press(page, "Sign out")
+    expect(page.locator("dialog")).to_contain_text("Your latest changes are not saved")
+    press(page, "Not now")
+    expect(code(page)).to_contain_text("# private")
+    assert len(kept_edits(page)) == 2
+
+    press(page, "Sign out")
+    press(page, "Delete them and sign out")
+    expect_signed_out(page, other)
+    page.unroute_all(behavior="ignoreErrors")
+    page.reload()
+    expect(code(sign_in(page, name, password))).to_contain_text("class MyBot")
+    assert "# private" not in code(page).inner_text() + stored(arena, name)["bot.py"]
 
 
 def test_team_mates_changes_are_merged_or_put_to_her_and_never_lost(arena, visit):

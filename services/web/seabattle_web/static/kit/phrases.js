@@ -24,6 +24,12 @@ addPhrases({
   ],
   "signIn.as": ["Signed in as {0}", "Вы вошли как {0}"],
   "signIn.out": ["Sign out", "Выйти"],
+  "signIn.unsaved": ["Your latest changes are not saved", "Последние изменения не сохранены"],
+  "signIn.unsavedGo": [
+    "Signing out deletes them from this browser. To keep them, stay, and save or copy them in the editor.",
+    "При выходе они будут удалены из этого браузера. Если они нужны, останьтесь и сохраните или скопируйте их в редакторе.",
+  ],
+  "signIn.discard": ["Delete them and sign out", "Удалить их и выйти"],
 
   "password.show": ["Show", "Показать"],
   "password.hide": ["Hide", "Скрыть"],

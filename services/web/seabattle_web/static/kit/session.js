@@ -4,10 +4,11 @@
 
 import { Refusal, json, keepUnanswered, orNull, path, refusalOf, request } from "../requests.js";
 import { say } from "../words.js";
-import { Dialogues } from "./dialogue.js";
+import { Dialogues, useAsk } from "./dialogue.js";
 import { Action, Alert, Tools } from "./forms.js";
 import "./phrases.js";
 import { htm, useErrorBoundary, useRef, useState } from "./preact.js";
+import { ARENA_PATH, botsEditedBy, forgetUnsaved, openDrafts } from "./unsaved.js";
 
 /**
  * @typedef {object} Session
@@ -23,8 +24,14 @@ import { htm, useErrorBoundary, useRef, useState } from "./preact.js";
 const IN_URL = /[a-z]:\/\/(?:bot\.)?([^\s:/@]+):(\S+)@/i;
 
 // What an author's other tabs show is as private as what this one does.
-const tabs = new BroadcastChannel("session");
-tabs.onmessage = () => document.querySelector(".forms:not(.sign-up)") && location.reload();
+const tabs = new BroadcastChannel(`session ${ARENA_PATH}`);
+tabs.onmessage = ({ data: person }) => {
+  forgetUnsaved(person);
+  if (document.querySelector(".forms:not(.sign-up)")) location.reload();
+};
+
+/** @type {(session: Session) => string} */
+export const personOf = ({ person, name }) => person ?? name ?? "";
 
 /** @type {(text: string) => string} */
 function unescaped(text) {
@@ -63,6 +70,35 @@ export async function signIn(name, password) {
   return session;
 }
 
+/** @param {string} person */
+async function saveEdits(person) {
+  for (const draft of openDrafts) await draft.saved();
+  for (const bot of botsEditedBy(person)) await (await import("../write/draft.js")).saveLeftEdits(bot, person);
+}
+
+/**
+ * The computer may be shared, so her edits must not stay in it. They are saved first, or she is asked.
+ * @type {(props: {person: string, signedOut: () => void}) => View}
+ */
+function SignOut({ person, signedOut }) {
+  const ask = useAsk();
+  const leave = async () => {
+    await request("DELETE", path("session"));
+    keepUnanswered({}); // A key can stand for a password.
+    forgetUnsaved(person);
+    tabs.postMessage(person);
+    signedOut();
+  };
+  const askFirst = (/** @type {unknown} */ error) => {
+    const loses = [error instanceof Refusal ? error.message : "", say("signIn.unsavedGo")];
+    ask({ title: say("signIn.unsaved"), loses, label: say("signIn.discard"), act: leave });
+  };
+  return htm`<${Tools}>
+    <span class="note">${say("signIn.as", person)}</span>
+    <${Action} label=${say("signIn.out")} act=${() => saveEdits(person).then(leave, askFirst)} />
+  <//>`;
+}
+
 /**
  * Shows `SignIn` until there is a session, and then what its child makes of that, until she signs out or it lapses.
  * @param {object} props
@@ -87,18 +123,12 @@ export function SessionFrame({ first, heading, SignIn, lapsed, signedOut, notice
     setSession(now);
     title.current?.focus();
   };
-  const signOut = async () => {
-    await request("DELETE", path("session"));
-    keepUnanswered({}); // A key can stand for a password.
-    tabs.postMessage("ended");
+  const left = () => {
     signedOut?.();
     setSession(null);
   };
-  const who = htm`<${Tools}>
-    <span class="note">${say("signIn.as", session?.person ?? session?.name)}</span>
-    <${Action} label=${say("signIn.out")} act=${signOut} />
-  <//>`;
-  return htm`<div class="top"><h1 tabindex="-1" ref=${title}>${heading(session)}</h1><div>${session && who}</div></div>
+  const who = session && htm`<${Dialogues}><${SignOut} person=${personOf(session)} signedOut=${left} /><//>`;
+  return htm`<div class="top"><h1 tabindex="-1" ref=${title}>${heading(session)}</h1><div>${who}</div></div>
     ${notice}
     <${Alert}>${why}<//>
     ${

@@ -11,6 +11,7 @@ import { Guide } from "../guide/guide.js";
 import { Action, Button } from "../kit/forms.js";
 import { useLoad } from "../kit/loading.js";
 import { htm, useLayoutEffect, useRef, useState } from "../kit/preact.js";
+import { personOf } from "../kit/session.js";
 import { useWork } from "../my-bot/work.js";
 import { orRefusal, withQuery } from "../requests.js";
 import { say } from "../words.js";
@@ -112,8 +113,7 @@ function Bench({ opened, work, draft, query, languages }) {
 
 /** @type {(props: {opened: Opened, work: Work, languages: string[]}) => View} */
 function WithDraft(props) {
-  const { person, name } = props.opened.session;
-  const draft = useDraft(props.work, person ?? name ?? "", props.languages);
+  const draft = useDraft(props.work, personOf(props.opened.session), props.languages);
   return draft && htm`<${Bench} draft=${draft} ...${props} />`;
 }
 

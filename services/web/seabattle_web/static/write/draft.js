@@ -6,12 +6,12 @@
 /** @import { Change, DraftFile, Edit, Origin, Stored } from "./types.js" */
 
 import { POLL_MS } from "../api.js";
+import { Unsaved, openDrafts } from "../kit/unsaved.js";
 import { Refusal, orRefusal } from "../requests.js";
 import { say } from "../words.js";
 import { merged } from "./merging.js";
 import "./phrases.js";
 import { changeDraft, draftOf, replaceDraft } from "./requests.js";
-import { Unsaved } from "./unsaved.js";
 
 /** @typedef {{path: string, edit: Edit, theirs?: DraftFile}} Conflict There is no `theirs` if it was deleted. */
 
@@ -56,7 +56,7 @@ export class Draft {
   constructor(bot, person, stored) {
     this.bot = bot;
     this.person = person;
-    this.#unsaved = new Unsaved(`${bot} ${person}`);
+    this.#unsaved = new Unsaved(bot, person);
     this.#edits = this.#unsaved.recover();
     this.#take(stored);
     this.news = null;
@@ -119,6 +119,7 @@ export class Draft {
    */
   follow(onChange) {
     this.#onChange = onChange;
+    openDrafts.add(this);
     const left = new AbortController();
     const look = async () => {
       if (!document.hidden || !this.isSaved) await this.sync();
@@ -130,6 +131,7 @@ export class Draft {
     addEventListener("beforeunload", (event) => this.isAtRisk && event.preventDefault(), left);
     return () => {
       left.abort();
+      openDrafts.delete(this);
       clearTimeout(this.#timer);
       this.#onChange = () => {};
       if (!this.isSaved) this.sync();
@@ -261,3 +263,9 @@ export class Draft {
     this.#onChange();
   }
 }
+
+/**
+ * Saves what an earlier page or another tab has left in this browser, or refuses.
+ * @type {(bot: string, person: string) => Promise<number>}
+ */
+export const saveLeftEdits = async (bot, person) => new Draft(bot, person, await draftOf(bot)).saved();
