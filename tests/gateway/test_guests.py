@@ -205,7 +205,7 @@ def test_the_organiser_can_close_guests_and_metrics(tmp_path, served):
         site.restart("all")
         assert site.get("/metrics").status_code == 404
         assert site.json("/api/rivals") == {"guests": False, "built_ins": [], "accounts": []}
-        headers = {"Origin": site.url, "Cookie": f"seabattle_guest={'0' * 32}"}
+        headers = {"Origin": site.url, "Cookie": guest.headers["Cookie"]}
         for path in ("guest", "challenges"):
             assert httpx.post(f"{site.url}/api/{path}", headers=headers, trust_env=False).status_code == 403
         with guest.sit(made) as seat:  # A game that is under way may be finished.

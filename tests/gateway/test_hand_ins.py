@@ -239,13 +239,10 @@ def test_a_session_needs_the_pages_origin_and_ends_with_its_password(served, lap
             assert (
                 browser.post(f"{versions}?filename=a.txt", content=b"a", headers=origin).status_code == status
             )
-        cookie = browser.cookies["seabattle_session"]
+        ((called, cookie),) = browser.cookies.items()
         name, secret = cookie.split(".")
         for forged in (f"organiser.{secret}", f"{name}.{secret[::-1]}"):
-            assert (
-                get(served.url + versions, headers={"Cookie": f"seabattle_session={forged}"}).status_code
-                == 401
-            )
+            assert get(served.url + versions, headers={"Cookie": f"{called}={forged}"}).status_code == 401
         served.cli.run("bot", "reset", author.name)
         refusal = browser.get(versions, headers={"X-Requested-With": "fetch"})
         assert refusal.status_code == 401 and "www-authenticate" not in refusal.headers

@@ -63,6 +63,11 @@ def text_of(media_type: str, description: str) -> dict[int | str, dict[str, Any]
     return {200: {"description": description, "content": {media_type: {"schema": schema}}}}
 
 
+def is_secure(request: HTTPConnection) -> bool:
+    """Say whether the client uses TLS. Behind a proxy that uvicorn trusts, X-Forwarded-Proto tells."""
+    return request.scope["scheme"] in ("https", "wss")
+
+
 def address_of_client(request: HTTPConnection) -> str:
     """Give the address by which a client is counted.
 

@@ -13,7 +13,7 @@ from seabattle_accounts.logins import SESSION_SECONDS, Login, Logins
 from seabattle_arena.arena import Caller
 from seabattle_contest.finding import not_yours
 from seabattle_errors import ForbiddenError, LoginError, TooManyError
-from seabattle_service.responses import address_of_client
+from seabattle_service.responses import address_of_client, is_secure
 from seabattle_store.database import Database
 
 from .jurisdiction import check_named
@@ -116,7 +116,7 @@ class Access:
         return None
 
     async def signed_in(self, request: Request) -> Login | None:
-        return await self._logins.check_session(request.cookies.get(_SESSION, ""))
+        return await self._logins.check_session(_cookie(request, _SESSION))
 
     async def check_password(self, request: Request, name: str, password: str) -> Login:
         """As a person types them."""
@@ -127,7 +127,7 @@ class Access:
 
     async def replace_session(self, request: Request, response: Response, login: Login | None) -> None:
         """End this browser's session, for any copy of its cookie too. With a `login`, begin another."""
-        await self._logins.end_session(request.cookies.get(_SESSION, ""))
+        await self._logins.end_session(_cookie(request, _SESSION))
         value, seconds = (await self._logins.begin_session(login), SESSION_SECONDS) if login else ("", 0)
         _set_cookie(request, response, _SESSION, value, seconds)
 
@@ -171,8 +171,22 @@ class Access:
             raise ForbiddenError("the organiser has turned guests off").coded("guests_off")
 
 
+def _own_name(request: HTTPConnection, name: str) -> str:
+    """Browsers keep cookies by host and path alone, so the name tells two arenas on one host apart.
+
+    It has the scheme too, since a page without TLS may not replace a cookie that was set with it.
+    """
+    port = re.search(r":([0-9]{1,5})$", request.headers.get("host", ""))
+    scheme = "https" if is_secure(request) else "http"
+    return f"{name}_{scheme}{port[1] if port else ''}"
+
+
+def _cookie(request: HTTPConnection, name: str) -> str:
+    return request.cookies.get(_own_name(request, name), "")
+
+
 def _cookie_of(request: HTTPConnection) -> str | None:
-    cookie = request.cookies.get(_COOKIE, "")
+    cookie = _cookie(request, _COOKIE)
     return cookie if re.fullmatch("[0-9a-f]{32}", cookie) else None
 
 
@@ -180,5 +194,11 @@ def _set_cookie(request: Request, response: Response, name: str, value: str, sec
     # With no path, the browser keeps it for the folder of this route, wherever a proxy has put that.
     secure = request.headers["origin"].lower().startswith("https:")
     response.set_cookie(
-        name, value, max_age=seconds, path=None, secure=secure, httponly=True, samesite="strict"
+        _own_name(request, name),
+        value,
+        max_age=seconds,
+        path=None,
+        secure=secure,
+        httponly=True,
+        samesite="strict",
     )
