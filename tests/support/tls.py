@@ -5,6 +5,7 @@ import secrets
 import ssl
 from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime, timedelta
+from ipaddress import ip_address
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
@@ -12,19 +13,22 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 
 def certificate_for_localhost(path, days_left=1):
+    path.write_bytes(b"".join(certificate_and_key("localhost", days_left=days_left)))
+    return path
+
+
+def certificate_and_key(*hosts, days_left=1, days_old=2):
+    """Both are PEM."""
     key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=localhost")
     now = datetime.now(UTC)
-    certificate = (
-        x509.CertificateBuilder(
-            name, name, key.public_key(), secrets.randbits(64), now - timedelta(2), now + timedelta(days_left)
-        )
-        .add_extension(x509.SubjectAlternativeName([x509.DNSName("localhost")]), critical=False)
-        .sign(key, hashes.SHA256())
-    )
+    dates = now - timedelta(days_old), now + timedelta(days_left)
+    builder = x509.CertificateBuilder(name, name, key.public_key(), secrets.randbits(64), *dates)
+    if hosts:
+        names = [x509.IPAddress(ip_address(one)) if one[-1].isdigit() else x509.DNSName(one) for one in hosts]
+        builder = builder.add_extension(x509.SubjectAlternativeName(names), critical=False)
     pem = serialization.Encoding.PEM
     private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    path.write_bytes(certificate.public_bytes(pem) + private)
-    return path
+    return builder.sign(key, hashes.SHA256()).public_bytes(pem), private
 
 
 @asynccontextmanager

@@ -91,10 +91,10 @@ class RemoteArena(Arena):
 
     @property
     def web_address(self) -> str:
-        return self.api.address.base
+        return self.api.address.public.base
 
     def bot_url(self, name: str, password: str) -> str:
-        return self.api.address.url("http", f"{name}:{password}")
+        return self.api.address.public.url("http", f"{name}:{password}")
 
 
 class Caller(NamedTuple):

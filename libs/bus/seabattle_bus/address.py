@@ -19,9 +19,12 @@ def is_web_url(url: str) -> bool:
 
 
 class ArenaAddress:
-    """An arena's URL, taken apart. `base` has no password, so it may be shown."""
+    """An arena's URL, taken apart. `base` has no password, so it may be shown.
 
-    def __init__(self, url: str, *, use_proxy: bool = True) -> None:
+    `public_url` is how others reach the arena, if this URL is only for this machine.
+    """
+
+    def __init__(self, url: str, *, use_proxy: bool = True, public_url: str | None = None) -> None:
         try:
             parts = urlsplit(url.strip())
             is_whole = parts.scheme in _SECURE and parts.hostname and parts.port != 0
@@ -37,6 +40,7 @@ class ArenaAddress:
             raise InputError("an arena's URL looks like http://HOST:PORT, or https://NAME:PASSWORD@HOST/PATH")
         self.secure = _SECURE[parts.scheme]
         self.use_proxy = use_proxy
+        self._public_url = public_url
         self.name, self.password = unquote(parts.username or ""), unquote(parts.password or "")
         # People paste the address of the page, or of the WebSocket.
         path = quote(parts.path.rstrip("/").removesuffix("/api/play"), "/%", errors="replace")
@@ -47,6 +51,11 @@ class ArenaAddress:
     def url(self, scheme: str, login: str = "") -> str:
         """Give the arena's URL. `scheme` is `http` or `ws`, and gains an `s` if the arena has TLS."""
         return f"{scheme}{'s' * self.secure}://{login}{'@' * bool(login)}{self._place}"
+
+    @property
+    def public(self) -> "ArenaAddress":
+        """The address for links and bots' URLs."""
+        return ArenaAddress(self._public_url) if self._public_url else self
 
     def with_login(self, name: str, password: str) -> "ArenaAddress":
         other = copy(self)

@@ -5,6 +5,7 @@ import socket
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 
@@ -17,8 +18,11 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from seabattle_errors import CommandError, NotFoundError, SeabattleError
 
+from . import tls
 from .base import Service
+from .certificates import Certificate
 from .compression import compressing
+from .keep_alive import IDLE_SECONDS, IdleConnections, KeptProtocol
 from .responses import error_response, invalid_response, problems, text_of
 from .tasks import Retry, background, is_set_within, to_next_beat
 from .websockets import WEBSOCKETS
@@ -115,15 +119,35 @@ def _describe_refused_bodies(paths: dict[str, Any]) -> None:
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config) -> None:
-        super().__init__(config)
+    def __init__(self, app: ASGIApp, listener: socket.socket, certificate: Certificate | None) -> None:
         self.stopping = asyncio.Event()
+        self._listener, self._certificate, self._idle = listener, certificate, IdleConnections()
+        self._protocol: Any = partial(KeptProtocol, self._idle)
+        config = uvicorn.Config(
+            tls.only_over_tls(app) if certificate else app,
+            log_config=None,
+            access_log=False,
+            lifespan="off",
+            http=self._protocol,
+            **WEBSOCKETS,
+            timeout_keep_alive=IDLE_SECONDS,
+            timeout_graceful_shutdown=1,
+        )
+        super().__init__(config)
+
+    async def serve_until_stopped(self) -> None:
+        """With a certificate, we take the connections ourselves."""
+        await self.serve([] if self._certificate else [self._listener])
 
     async def main_loop(self) -> None:
         """Keep the `Date` header right. Uvicorn's own loop polls for its stop ten times a second."""
         await self.on_tick(0)
-        while not await is_set_within(self.stopping, to_next_beat(1)):
-            await self.on_tick(0)
+        protocol = partial(self._protocol, self.config, self.server_state, {})
+        accepting = [tls.accept(self._listener, self._certificate, protocol)] if self._certificate else []
+        async with background(*accepting):
+            while not await is_set_within(self.stopping, to_next_beat(1)):
+                await self.on_tick(0)
+                self._idle.trim()
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
@@ -156,6 +180,7 @@ async def serving(
     check_database: Callable[[], Awaitable[None]],
     *,
     metrics_open: bool = True,
+    certificate: Certificate | None = None,
 ) -> AsyncIterator[None]:
     """Serve the services over HTTP while the block runs.
 
@@ -174,11 +199,8 @@ async def serving(
                 group.create_task(service.run())
 
     app = application(services, not_ready_reason, metrics_open=metrics_open)
-    config = uvicorn.Config(
-        app, log_config=None, access_log=False, lifespan="off", **WEBSOCKETS, timeout_graceful_shutdown=1
-    )
-    server = _Server(config)
-    http = asyncio.create_task(server.serve([listener]))
+    server = _Server(app, listener, certificate)
+    http = asyncio.create_task(server.serve_until_stopped())
     try:
         async with background(work()):
             yield

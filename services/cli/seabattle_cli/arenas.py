@@ -15,7 +15,7 @@ from seabattle_bus.address import ArenaAddress, is_web_url
 from seabattle_errors import ForbiddenError, InputError, LoginError, NotFoundError
 from seabattle_protocol import names
 
-from .home_lock import served_url
+from .home_lock import last_url, served_url
 from .remote import open_remote
 from .settings import Settings, read_settings
 
@@ -32,7 +32,8 @@ def _open_local(settings: Settings | None = None) -> AbstractAsyncContextManager
 
 
 def _as_organiser(settings: Settings, url: str) -> ArenaAddress:
-    return ArenaAddress(url, use_proxy=False).with_login(names.ORGANISER, settings.token())
+    address = ArenaAddress(url, use_proxy=False, public_url=settings.api_url or last_url(settings.folder))
+    return address.with_login(names.ORGANISER, settings.token())
 
 
 def _served(settings: Settings) -> AbstractAsyncContextManager[Arena] | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from seabattle_errors import ConflictError
 from seabattle_stack import files
 
-_LOCK, _URL = "served.lock", "served.url"
+_LOCK, _URL, _OWN_URL = "served.lock", "served.url", "served.own-url"
 # It is there while a server runs, or after one was killed. Without it, a command need not try the lock.
 _STARTED = "served.started"
 
@@ -31,11 +31,12 @@ def _trying(home: Path, *, shared: bool = False) -> Iterator[bool]:
 
 
 @contextmanager
-def serving_home(home: Path, url: str) -> Iterator[bool]:
+def serving_home(home: Path, public_url: str, own_url: str) -> Iterator[bool]:
     """False if another process serves this home already."""
     with _trying(home) as is_ours, ExitStack() as at_end:
         if is_ours:
-            files.write(home / _URL, url)
+            files.write(home / _OWN_URL, own_url)
+            files.write(home / _URL, public_url)
             at_end.callback(files.create(home / _STARTED).unlink, missing_ok=True)
         yield is_ours
 
@@ -50,12 +51,13 @@ def unserved(home: Path) -> Iterator[None]:
 
 
 def last_url(home: Path) -> str | None:
+    """Give the URL by which others reach the home's server, or last did."""
     return files.read(home / _URL)
 
 
 def served_url(home: Path) -> str | None:
-    """Give the URL of the home's server, or None unless it is running."""
+    """Give the URL by which this machine reaches the home's server, or None unless it is running."""
     if not (home / _STARTED).exists():
         return None
     with _trying(home, shared=True) as is_free:
-        return None if is_free else last_url(home)
+        return None if is_free else files.read(home / _OWN_URL)

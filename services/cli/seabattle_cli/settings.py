@@ -60,6 +60,14 @@ class Settings(BaseSettings):
         "The arena's own web address. Links that commands print begin with it, and `serve query`, "
         "`web` and `all` take their port from it.",
     )
+    tls_cert: Path | None = _setting(
+        None,
+        "A PEM file with the arena's certificate, followed by its authority's. With it, `serve all`, `web`, "
+        "`query` and `gateway` use HTTPS. It is read again when it changes.",
+    )
+    tls_key: Path | None = _setting(
+        None, "A PEM file with that certificate's key. Unless set, the key is in the certificate's file."
+    )
     arena_url: SecretStr | None = _setting(None, "The running arena that commands are sent to.")
     signing_key: SecretStr | None = _setting(
         None,

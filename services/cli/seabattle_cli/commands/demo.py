@@ -27,6 +27,7 @@ from seabattle_tournaments.runs import TournamentRun
 from seabattle_tournaments.saved_runs import new_run
 
 from .. import reports
+from ..endpoint import Endpoint
 from ..options import Commands, Host, Port
 from ..runtime import asked_to_stop
 from ..settings import read_settings
@@ -51,7 +52,7 @@ async def demo(
     # The tournaments have services of their own, as those of any command beside `serve all` do.
     async with (
         open_arena(settings) as served,
-        serving_arena(served, "all", listener),
+        serving_arena(served, "all", Endpoint(listener)),
         open_arena(settings) as arena,
     ):
         print(f"Watch at {url}\nPlay at {url}/#/play", flush=True)

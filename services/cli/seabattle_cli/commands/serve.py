@@ -2,19 +2,19 @@
 
 import asyncio
 import os
-import socket
 import threading
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
+from pathlib import Path
 from typing import Annotated, Literal
-from urllib.parse import urlsplit
 
 import structlog
-from typer import Argument
+from typer import Argument, Option
 
 from seabattle_accounts.management import trace
 from seabattle_accounts.registry import cut_off
+from seabattle_bus.address import ArenaAddress
 from seabattle_bus.pamqp_patch import patch_pamqp
 from seabattle_bus.rabbitmq import RabbitBus
 from seabattle_director.service import Director
@@ -30,8 +30,7 @@ from seabattle_service.holders import fixed_holder, new_holder
 from seabattle_service.metrics import report_calls, report_key
 from seabattle_service.server import address_of, listen, serving
 from seabattle_service.tasks import background
-from seabattle_stack import Stack, reachable_host
-from seabattle_stack.network import nearest_host
+from seabattle_stack import Stack
 from seabattle_store import leases, migrate
 from seabattle_store.partition_keeper import PartitionKeeper
 from seabattle_store.partitions import SERVED_PARTITION, partner_of
@@ -39,18 +38,21 @@ from seabattle_worker import ways_in
 from seabattle_worker.service import Worker
 
 from ..arenas import workers_address
+from ..endpoint import Endpoint, open_endpoint
 from ..home_lock import last_url, serving_home
 from ..options import ArenaUrl, Commands, Host, Port
 from ..remote import open_remote
 from ..runtime import asked_to_stop, run_async
 from ..settings import Settings, read_settings
-from ..wiring import USUAL_PORT, WiredArena, open_arena
+from ..wiring import WiredArena, open_arena
 
 _TRIM_SECONDS = 60
 _STOP_SECONDS = 4
 _log = structlog.get_logger()
 # In one process a person's shot waits behind a tournament's whole batch, so its built-ins play fewer at once.
 _EMBEDDED_CAPACITY = 64
+# The others' ports answer only for their health, so they need no key.
+_PUBLIC = ("query", "gateway", "web", "all")
 
 app = Commands()
 
@@ -62,12 +64,29 @@ def serve(
     ],
     host: Host = "127.0.0.1",
     port: Port = None,
+    cert: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE",
+            readable=False,
+            help="Serve HTTPS with this PEM certificate, and with its renewals.",
+        ),
+    ] = None,
+    key: Annotated[
+        Path | None,
+        Option(metavar="FILE", readable=False, help="The certificate's key, unless that file has it too."),
+    ] = None,
     _: ArenaUrl = None,
 ) -> None:
     """`web` is query and gateway together, and `all` is a whole arena.
 
     A worker needs only --arena http://worker:TOKEN@HOST:PORT, so it may run on another machine.
     """
+    if (cert or key) and service not in _PUBLIC:
+        raise InputError(f"a {service} has no visitors; give the certificate to `serve web` or `serve all`")
+    # The options are the settings, for this one command.
+    given = {"SEABATTLE_TLS_CERT": cert, "SEABATTLE_TLS_KEY": key}
+    os.environ.update({name: str(path) for name, path in given.items() if path})
     run_async(_serve(service, host, port), service=service)
 
 
@@ -138,13 +157,13 @@ async def _embedded(arena: WiredArena) -> list[Service]:
 
 
 @asynccontextmanager
-async def serving_arena(arena: WiredArena, name: str, listener: socket.socket) -> AsyncIterator[None]:
+async def serving_arena(arena: WiredArena, name: str, endpoint: Endpoint) -> AsyncIterator[None]:
     report_calls(lambda: arena.database.calls)
     async with AsyncExitStack() as held:
         if not arena.embedded or name == "query":
             services = [_SERVICES[part](arena) for part in _GROUPS.get(name, [name])]
             if name == "all":
-                own = {"arena_url": None, "worker_token": None, "api_url": _own_url(listener)}
+                own = {"arena_url": None, "worker_token": None, "api_url": endpoint.own_url}
                 services.append(
                     await held.enter_async_context(_open_worker(arena.settings.model_copy(update=own)))
                 )
@@ -153,7 +172,9 @@ async def serving_arena(arena: WiredArena, name: str, listener: socket.socket) -
                 f"`serve {name}` needs SEABATTLE_DATABASE_URL and SEABATTLE_BROKER_URL; "
                 "without servers, `serve all` is a whole arena"
             )
-        elif held.enter_context(serving_home(arena.home, _reachable_url(listener))):
+        elif held.enter_context(
+            serving_home(arena.home, endpoint.public_url(arena.settings), endpoint.own_url)
+        ):
             services = await _embedded(arena)
         else:
             _log.warning("only_showing_games", cause=f"{last_url(arena.home)} serves this home already")
@@ -164,37 +185,37 @@ async def serving_arena(arena: WiredArena, name: str, listener: socket.socket) -
             if any(isinstance(service, Referee | Director) for service in services):
                 await arena.check_key()
 
-        async with serving(services, listener, check, metrics_open=arena.settings.metrics):
+        listener, certificate = endpoint
+        async with serving(
+            services, listener, check, metrics_open=arena.settings.metrics, certificate=certificate
+        ):
             yield
 
 
-def _reachable_url(listener: socket.socket) -> str:
-    host, port = listener.getsockname()[:2]
-    return f"http://{reachable_host(host)}:{port}"
-
-
-def _own_url(listener: socket.socket) -> str:
-    host, port = listener.getsockname()[:2]
-    return f"http://{nearest_host(host)}:{port}"
-
-
 @asynccontextmanager
-async def _serving(name: str, host: str, port: int | None) -> AsyncIterator[socket.socket]:
+async def _serving(name: str, host: str, port: int | None) -> AsyncIterator[str]:
+    """Give the URL for the log."""
     if name == "worker":  # It has no database.
         settings = read_settings()
         async with _open_worker(settings) as worker:
             worker.is_alone = True
             listener = listen(host, port)
             async with serving([worker], listener, partial(asyncio.sleep, 0), metrics_open=settings.metrics):
-                yield listener
+                yield address_of(listener)
         return
     async with open_arena(checked=False) as arena:
-        usual = 0
-        if name in ("query", "web", "all"):
-            with suppress(ValueError):
-                usual = urlsplit(arena.settings.api_url or "").port or USUAL_PORT
-        async with serving_arena(arena, name, listener := listen(host, port, usual)):
-            yield listener
+        if name in _PUBLIC:
+            endpoint = open_endpoint(arena.settings, host, port, has_page=name != "gateway")
+        else:
+            endpoint = Endpoint(listen(host, port))
+        # With TLS, only the certificate's own host will do.
+        url = (
+            ArenaAddress(endpoint.public_url(arena.settings)).base
+            if endpoint.certificate
+            else address_of(endpoint.listener)
+        )
+        async with serving_arena(arena, name, endpoint):
+            yield url
 
 
 async def _trim_logs(stack: Stack) -> None:
@@ -206,8 +227,8 @@ async def _trim_logs(stack: Stack) -> None:
 async def _serve(name: str, host: str, port: int | None) -> None:
     os.environ.setdefault(*ONE_THREAD)
     with asked_to_stop() as stop:
-        async with _serving(name, host, port) as listener:
-            _log.info("listening", url=address_of(listener))
+        async with _serving(name, host, port) as url:
+            _log.info("listening", url=url)
             # A stack has no process of its own, so its one director looks after all its logs.
             chores = [_trim_logs(Stack(read_settings().folder / "stack"))] if name == "director" else []
             async with background(*chores):

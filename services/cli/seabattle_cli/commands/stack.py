@@ -15,7 +15,7 @@ from typer import Exit, Option
 
 from seabattle_accounts.passwords import gateway_url, worker_token
 from seabattle_arena.maintenance import upgrade
-from seabattle_errors import CommandError
+from seabattle_errors import CommandError, InputError
 from seabattle_stack import Stack, files, reachable_host
 from seabattle_stack.network import LOOPBACK, nearest_host
 from seabattle_worker.machine_watch import HAND_INS_WAIT
@@ -45,6 +45,11 @@ def up(
 ) -> None:
     """Start whatever is not running, in the background."""
     policy_in(settings := read_settings())  # A wrong one must not be remembered.
+    if services and (settings.tls_cert or settings.tls_key):
+        raise InputError(
+            "the stack serves plain HTTP. Unset SEABATTLE_TLS_CERT and SEABATTLE_TLS_KEY and put a proxy in "
+            "front of it, or use `stack up --no-services` with `serve all`"
+        )
     stack, listen = _stack(settings), LOOPBACK if listen == "localhost" else listen
     with Console(stderr=True).status(
         "Starting Postgres and RabbitMQ. The first time, they may be downloaded."
