@@ -198,6 +198,7 @@ def test_edits_that_cannot_be_saved_are_put_to_her_and_stay_in_no_tab(arena, vis
     for tab in (page, other):
         expect(code(tab)).to_be_visible()
         cut_off(tab)
+    for tab in (page, other):
         type_at(tab, "End", "# private")
     press(page, "Sign out")
     expect(page.locator("dialog")).to_contain_text("Your latest changes are not saved")

@@ -122,13 +122,13 @@ class _Server(uvicorn.Server):
     def __init__(self, app: ASGIApp, listener: socket.socket, certificate: Certificate | None) -> None:
         self.stopping = asyncio.Event()
         self._listener, self._certificate, self._idle = listener, certificate, IdleConnections()
-        self._protocol: Any = partial(KeptProtocol, self._idle)
+        self._protocol = partial(KeptProtocol, self._idle)
         config = uvicorn.Config(
             tls.only_over_tls(app) if certificate else app,
             log_config=None,
             access_log=False,
             lifespan="off",
-            http=self._protocol,
+            http=self._protocol,  # type: ignore[arg-type]  # It only calls this.
             **WEBSOCKETS,
             timeout_keep_alive=IDLE_SECONDS,
             timeout_graceful_shutdown=1,

@@ -25,7 +25,7 @@ const IN_URL = /[a-z]:\/\/(?:bot\.)?([^\s:/@]+):(\S+)@/i;
 
 // What an author's other tabs show is as private as what this one does.
 const tabs = new BroadcastChannel(`session ${ARENA_PATH}`);
-tabs.onmessage = ({ data: person }) => {
+tabs.onmessage = (/** @type {{data: string}} */ { data: person }) => {
   forgetUnsaved(person);
   if (document.querySelector(".forms:not(.sign-up)")) location.reload();
 };
