@@ -158,7 +158,7 @@ def test_for_another_language_the_lines_that_are_offered_work():
 REFUSED = {
     'only a.txt and b.csv. For another language, add a bot.toml with run = "': {"a.txt": "", "b.csv": ""},
     "rename it to bot.py": {"bot.py.txt": PROGRAM},
-    "bot.ipynb is a notebook": {"bot.ipynb": "{}"},
+    "the notebook bot.ipynb cannot be read": {"bot.ipynb": "{}"},
     "bot.docx is a document": {"bot.docx": "x"},
     "Bot.class is compiled; hand in the .java files": {"Bot.class": "x"},
     'add a bot.toml with\n  run = "./bot"': {"bot": "\x7fELF"},

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from seabattle_runner.builds.building import python_packages
+from seabattle_runner.python_packages import python_packages
 from seabattle_runner.sandbox import errors
 from tests.support.authors import Student, bot
 from tests.support.cli import ROOT

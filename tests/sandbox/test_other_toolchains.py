@@ -35,3 +35,64 @@ def test_a_jdk_outside_usr_is_used(cli, tmp_path, behind_a_script):
         script.chmod(0o755)
         tools = script.parent
     assert "suggestion from 1.8" in checked(cli, tools, {"Bot.java": JAVA}, 2)
+
+
+ANSWER = "(line) => console.log(JSON.stringify(JSON.parse(line).suggestion ?? {}))"
+READ = 'createInterface({ input: process.stdin }).on("line", answer);\n'
+MODULE = f"""import {{ createInterface }} from "node:readline";
+import {{ answer }} from "./aim.js";
+{READ}// suggestion"""
+EXPORTED = f"export const answer = {ANSWER};"
+SCRIPTS = {
+    "modules": {"bot.js": MODULE, "aim.js": EXPORTED},
+    "mixed": {"bot.js": MODULE, "aim.js": f'require("node:fs");\nexports.answer = {ANSWER};'},
+    "from mjs": {"bot.mjs": MODULE, "aim.js": EXPORTED},
+    "package.json with no type": {"bot.js": MODULE, "aim.js": EXPORTED, "package.json": '{"name": "mine"}'},
+    "package.json with a type": {"bot.js": MODULE, "aim.js": EXPORTED, "package.json": '{"type": "module"}'},
+    "commonjs that awaits": {
+        "bot.js": 'const { createInterface } = require("readline");\n'
+        'if (require.main === module) (async () => { const { answer } = await import("./aim.js");\n'
+        f"{READ}}})(); // suggestion",
+        "aim.js": EXPORTED,
+    },
+}
+
+
+@pytest.mark.parametrize("series", ["18", "22"])
+@pytest.mark.parametrize("case", SCRIPTS)
+def test_import_works_on_an_old_node_as_on_a_new_one(cli, case, series):
+    assert "is ready" in checked(cli, fetch("nodejs", series) / "bin", SCRIPTS[case], 0)
+
+
+def test_on_node_18_a_module_names_its_line_and_plays_outside_a_sandbox_too(cli):
+    tools = fetch("nodejs", "18") / "bin"
+    said = checked(cli, tools, {"bot.js": MODULE, "aim.js": f"{EXPORTED}\nlet = = 1;"}, None)
+    assert "aim.js:2" in said and "data:" not in said
+    required = {"bot.js": 'require("./aim.js"); process.stdin.suggestion', "aim.js": EXPORTED}
+    assert "Load it with import" in checked(cli, tools, required, None)
+    checked(cli, tools, SCRIPTS["modules"], 0)
+    cli.run("bot", "check", "mine/bot.js", "--rules", "traditional", PATH=f"{tools}:{cli.env['PATH']}")
+
+
+CRATE = '[package]\nname = "mine"\nversion = "0.1.0"\n'
+MAIN = {"src/main.rs": 'fn main() { println!("suggestion"); }'}
+BY_CARGO = MAIN | {"src/lib.rs": ""}
+LOCK = 'version = 4\n[[package]]\nname = "mine"\nversion = "0.1.0"\n'
+OWN_BUILD = 'build = "cargo build --offline"\nrun = "target/debug/mine"'  # Ours does not read the lock file.
+TOO_NEW = {
+    "rustc's edition": (MAIN | {"Cargo.toml": f'{CRATE}edition = "2024"'}, 'Write edition = "2021"'),
+    "cargo's edition": (BY_CARGO | {"Cargo.toml": f'{CRATE}edition = "2024"'}, 'Write edition = "2021"'),
+    "rust-version": (BY_CARGO | {"Cargo.toml": f'{CRATE}rust-version = "1.85"'}, "Take that line out"),
+    "lock file": (
+        BY_CARGO | {"Cargo.toml": CRATE, "Cargo.lock": LOCK, "bot.toml": OWN_BUILD},
+        "Leave that file out",
+    ),
+    "feature": ({"bot.rs": 'fn main() { let Some(_) = Some("suggestion") else { return }; }'}, "a feature"),
+}
+
+
+@pytest.mark.parametrize("case", TOO_NEW)
+def test_a_rust_that_is_too_old_is_named_with_the_cure(cli, case):
+    files, cure = TOO_NEW[case]
+    said = checked(cli, fetch("rust", "1.63") / "bin", files, 2)
+    assert "This machine's Rust, 1.63.0, is too old" in said and cure in said, said

@@ -25,7 +25,7 @@ from seabattle_stack.files import create
 
 from .builds.building import sandbox_problem
 from .builds.cache import Builds, Built
-from .builds.local_files import existing, files_of
+from .builds.local_files import existing, files_of, left_behind, with_notebook_read
 from .cpu_usage import CORES
 from .hand_ins.archives import Files, pack, unpack
 from .hand_ins.labels import author_of, bot_name_of, marked_author_of
@@ -110,7 +110,7 @@ def entrant_of(spec: str, folder: Path | None = None, *, sandboxed: bool = False
     if sandboxed:
         check_parameters(entrant.name, entrant.command, Path(entrant.folder))
     else:
-        program_of(entrant.name, entrant.command, Path(entrant.folder))
+        _local_program(entrant.name, entrant.command, Path(entrant.folder))
     return replace(entrant, sandboxed=sandboxed)
 
 
@@ -288,7 +288,11 @@ def program_for(entrant: Entrant, cores: int = CORES) -> Program:
     if entrant.sandboxed:
         assert entrant.built, "a sandboxed bot is built first"
         return entrant.built.program(name)
-    return program_of(name, command, Path(entrant.folder))
+    return _local_program(name, command, Path(entrant.folder))
+
+
+def _local_program(name: str, command: str, folder: Path) -> Program:
+    return program_of(name, with_notebook_read(command, folder), folder)
 
 
 def brain_in_process(built_in: str, seeds: Seeds) -> Brain:
@@ -328,6 +332,7 @@ class LocalBuilds:
         self._trial = self._trial or asyncio.create_task(sandbox_problem())
         if problem := await self._trial:
             raise CommandError(problem)
+        remark = await asyncio.to_thread(left_behind, bot.command or "", Path(bot.folder))
         try:
             files = await asyncio.to_thread(self._files, bot, copy)
 
@@ -335,9 +340,11 @@ class LocalBuilds:
                 return files
 
             version = version_of(files)
-            return replace(bot, version=version, built=await self._builds.get(version, fetch, self._sandbox))
+            built = await self._builds.get(version, fetch, self._sandbox)
+            return replace(bot, version=version, built=replace(built, remark=remark))
         except InputError as error:
-            raise ProgramError(f"cannot start {bot.name}: {error}".replace("\n", "\n  ")) from None
+            note = remark and f"\nNote that {remark}"
+            raise ProgramError(f"cannot start {bot.name}: {error}{note}".replace("\n", "\n  ")) from None
 
     def _files(self, bot: Entrant, copy: Path | None) -> Files:
         if copy and bot.version:

@@ -5,7 +5,6 @@ signal, and not killed.
 """
 
 import importlib
-import importlib.util
 import os
 import signal
 import sys
@@ -20,10 +19,11 @@ from seabattle_protocol.messages import EDITION, GameOver, Prompt, Show, encode
 from .bot import Bot, first_edition, unheard_methods
 from .brains import InlineBrain
 from .game_output import LOG_LINES, GameOutput
+from .loading import module_at
 from .parameters import ParameterError, read_parameters, set_parameters, split_target
 from .seat import Seat
 from .showing import rows_of, viewer
-from .tracebacks import LATE_HERE, described, stack_at
+from .tracebacks import LATE_HERE, stack_at
 
 # A `View` is made from the events.
 _NEEDLESS = ("rules", "view", "suggestion")
@@ -48,19 +48,7 @@ def load(target: str) -> type[Bot]:
 
 def _class_of(target: str) -> type[Bot]:
     place, _, name = target.rpartition(":")
-    if place.endswith(".py"):
-        path = os.path.realpath(place)
-        sys.path.insert(0, os.path.dirname(path))  # noqa: PTH120  pathlib is slow to import.
-        # Under a name of our own, so that a file such as random.py replaces no module.
-        spec = importlib.util.spec_from_file_location("seabattle_user_bot", path)
-        assert spec and spec.loader
-        module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-        try:
-            spec.loader.exec_module(module)
-        except Exception as error:
-            raise SystemExit(described(error).rstrip()) from error
-    else:
-        module = importlib.import_module(place)
+    module = module_at(place) if place.endswith(".py") else importlib.import_module(place)
     bots = {
         key: value
         for key, value in vars(module).items()

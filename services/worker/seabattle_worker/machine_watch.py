@@ -7,8 +7,9 @@ from pathlib import Path
 import structlog
 
 from seabattle_errors import UnavailableError
-from seabattle_runner.builds.building import python_packages, sandbox_problem, toolchains
+from seabattle_runner.builds.building import sandbox_problem, toolchains
 from seabattle_runner.builds.noexec import noexec_behind, noexec_problem
+from seabattle_runner.python_packages import python_packages, useful_packages
 from seabattle_service.tasks import Retry, is_set_within
 from seabattle_tournaments.jobs.forms import Capabilities
 
@@ -63,6 +64,7 @@ class MachineWatch:
             found = await Retry("worker_waiting", _FIRST_PAUSE_SECONDS).run(toolchains)
             _log.info("toolchains", **found)
             self._tell(Capabilities(None, found, await asyncio.to_thread(python_packages)))
+            await asyncio.to_thread(useful_packages)  # Now, so that no game waits for it at a bot's crash.
 
     def _tell(self, capabilities: Capabilities) -> None:
         if capabilities != self.capabilities:

@@ -6,7 +6,6 @@ import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
-from importlib.metadata import distributions
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +15,7 @@ from seabattle_service.tasks import background
 from ..hand_ins.archives import Bounds, Files, unpack
 from ..processes.clocks import MoveClock
 from ..processes.excerpts import first_errors
+from ..processes.hints import cure_for_old_rust, hint_for_build
 from ..processes.launcher import LocalLauncher, ShortageError
 from ..processes.logs import BotLog
 from ..processes.pipes import OutputPipe
@@ -109,14 +109,25 @@ async def build(source: Path, files: Files, commands: Commands, sandbox: Sandbox
     )
     made, log, failure = await run_to_end(program, limits.build_seconds, most)
     if failure:
-        hint = " It has no network, so hand in all that it needs." if _OFFLINE.search(log) else ""
-        raise BuildError(f"{log.rstrip()}\nThe build {failure}.{hint}".lstrip())
+        raise BuildError(f"{log.rstrip()}\nThe build {failure}. {await _hint(log)}".strip())
     try:
         return await asyncio.to_thread(
             unpack, "build.tar", made, Bounds(most + MB, most, _BUILT_FILES), whole=True
         ), log
     except InputError as error:
         raise BuildError(f"{log.rstrip()}\nWhat the build made cannot be kept: {error}".lstrip()) from None
+
+
+async def _hint(log: str) -> str:
+    if _OFFLINE.search(log):
+        return "It has no network, so hand in all that it needs."
+    if (cure := cure_for_old_rust(log)) and (rustc := this_machine().toolchains.get("rust")):
+        version = _NUMBER.search((await output_of((rustc, "--version"))).output.decode(errors="replace"))
+        return (
+            f"This machine's Rust{f', {version[0]},' if version else ''} is too old {cure}, "
+            "or ask the organiser to install a newer Rust with rustup."
+        )
+    return hint_for_build(log) or ""
 
 
 async def output_of(argv: tuple[str, ...], settings: tuple[tuple[str, str], ...] = ()) -> Outcome:
@@ -160,13 +171,3 @@ async def toolchains() -> dict[str, str]:
     if "c" not in found:
         found.pop("rust", None)  # It links with the C compiler.
     return found
-
-
-def python_packages() -> dict[str, str]:
-    found = {}
-    for one in distributions():
-        # A half-removed package has no metadata, and each Python fails on that in its own way.
-        with suppress(Exception):
-            if one.name and one.version:
-                found[one.name] = one.version
-    return dict(sorted(found.items(), key=lambda item: item[0].lower()))

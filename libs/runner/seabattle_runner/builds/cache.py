@@ -39,10 +39,11 @@ class Built(msgspec.Struct, frozen=True):
     sandbox: Sandbox
     log: str = ""
     rules: tuple[str, ...] = ()  # Those that it claims.
+    remark: str = ""  # As in `Program`.
 
     def program(self, name: str) -> Program:
         _, run, settings, greets = self.commands
-        return Program(name, run, Path(self.folder), greets, settings, sandbox=self.sandbox)
+        return Program(name, run, Path(self.folder), greets, settings, self.remark, sandbox=self.sandbox)
 
 
 class _Record(msgspec.Struct):

@@ -4,18 +4,19 @@ import json
 import posixpath
 import shlex
 from collections.abc import Collection
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from ..hand_ins.recipes import Recipe
-from ..processes.program import ONE_THREAD, SDK_MODULE, ProgramError
-from ..sandbox.bubblewrap import BOT
+from ..processes.module_syntax import node_options
+from ..processes.program import LOADING_MODULE, ONE_THREAD, SDK_MODULE, ProgramError
+from ..sandbox.bubblewrap import BOT, SCRATCH
 from ..sandbox.cores import JVM_CORES
 from ..sandbox.limits import Limits
 from ..sandbox.machine import this_machine
 from .crash_lines import RUST_OPTIONS, c_options, with_crash_lines
 
-BUILD_EDITION = 2  # Raise it when builds that are cached must be made again.
+BUILD_EDITION = 3  # Raise it when builds that are cached must be made again.
 _OUT = ".built"
 # A runtime must collect its garbage before the sandbox's limit, and needs room beside its heap.
 _HEAP_SHARE = 0.7
@@ -32,7 +33,8 @@ _JAVA_FRAMES = "-XX:MaxJavaStackTraceDepth=64"
 _NODE_FRAMES = "--stack-trace-limit=30"  # Its usual ten may all be a library's.
 _CARGO = "cargo install --quiet --offline --jobs 2 --target-dir /tmp/target"
 _HEADERS = (".h", ".hh", ".hpp", ".hxx")
-_HEADER_FOLDERS = 50
+_QUOTED = f"{SCRATCH}/quoted"
+_HEADER_FOLDERS, _LATER_FOLDERS = 50, 200
 
 
 class Commands(NamedTuple):
@@ -62,11 +64,14 @@ def commands_of(recipe: Recipe, paths: Collection[str], limits: Limits) -> Comma
     is_class = recipe.language == "python" and recipe.entry not in paths
     match recipe.language:
         case "python":
-            run = (tool, "-P", "-m", SDK_MODULE, entry) if is_class else (tool, entry)
+            loader = SDK_MODULE if is_class else LOADING_MODULE
+            run = (tool, "-P", "-m", loader, entry) if is_class or recipe.is_module else (tool, entry)
         case "javascript":
-            run = (tool, entry)
+            run = (tool, *(node_options() if recipe.is_module else ()), entry)
         case "c" | "cpp":
-            build = _compile_c(tool, recipe.language, sources, paths)
+            headers = sorted(path for path in paths if path.lower().endswith(_HEADERS))
+            compiling = _compile_c(tool, recipe.language, sources, _header_options(headers, recipe.hiding))
+            build = " && ".join([*_forwarding(headers, recipe.hiding), compiling])
         case "java":
             jars = [f"./{path}" for path in sorted(paths) if path.endswith(".jar")]
             options = [f"-J{option}" for option in (*jvm, "-XX:TieredStopAtLevel=1")]
@@ -101,9 +106,31 @@ def _install_crate(rustc: str, crate: str) -> str:
     return _with_rusts_lines(cargo, more)
 
 
-def _compile_c(tool: str, language: str, sources: list[str], paths: Collection[str]) -> str:
-    folders = sorted({posixpath.dirname(f"./{path}") for path in paths if path.lower().endswith(_HEADERS)})
-    options = [f"-I{folder}" for folder in folders[:_HEADER_FOLDERS]]
+def _header_options(headers: list[str], hiding: Collection[str]) -> list[str]:
+    folders = sorted({posixpath.dirname(path) for path in headers})
+    first = [folder for folder in folders[:_HEADER_FOLDERS] if folder not in hiding]
+    # For <nlohmann/json.hpp>. These come after the system's folders, so they hide nothing of its.
+    above = {up for folder in map(PurePosixPath, folders) for up in (folder, *folder.parents)}
+    later = sorted(above - set(map(PurePosixPath, first)), key=lambda folder: (len(folder.parts), folder))
+    return [
+        *([f"-iquote{_QUOTED}"] if hiding else []),
+        *(f"-I./{folder}".removesuffix("/") for folder in first),
+        *(f"-idirafter./{folder}".removesuffix("/.") for folder in later[:_LATER_FOLDERS]),
+    ]
+
+
+def _forwarding(headers: list[str], hiding: Collection[str]) -> list[str]:
+    """Give the commands by which `"time.h"` is still her own, though its folder comes after the system's.
+
+    A compiler searches a folder at only one place, so stand-ins must lead there.
+    """
+    hers = [path for path in headers if posixpath.dirname(path) in hiding][:_LATER_FOLDERS]
+    lines = {f"{_QUOTED}/{posixpath.basename(path)}": f'#include "{BOT}/{path}"' for path in reversed(hers)}
+    writes = [f"echo {shlex.quote(line)} >{shlex.quote(file)}" for file, line in lines.items()]
+    return [f"mkdir -p {_QUOTED}", *writes] if writes else []
+
+
+def _compile_c(tool: str, language: str, sources: list[str], options: list[str]) -> str:
     options += ["-std=gnu++20"] if language == "cpp" else []
     # g++ would read a C file as C++.
     inputs = [

@@ -20,14 +20,18 @@ _OWN_COMMANDS = 'a bot.toml with run = "COMMAND", and build = "COMMAND" if it mu
 _FAMILY = {"c": "cpp"}
 
 
-def the_bot(files: Files, settings: Settings) -> Candidate:
+def candidates_in(files: Files) -> list[Candidate]:
     sources = (data for path, data in files.items() if path.endswith((*others.RECOGNISED, *HEADERS)))
     if sum(min(len(data), MAX_SCANNED) for data in sources) > _MAX_SOURCE:
         raise InputError(
             f"there is over {size_text(_MAX_SOURCE)} of source code, too much to find the bot in; "
             f"leave out what it does not need, or add {_OWN_COMMANDS}"
         )
-    found = [one for kind in (python, javascript, c, java, rust, others) for one in kind.candidates(files)]
+    return [one for kind in (python, javascript, c, java, rust, others) for one in kind.candidates(files)]
+
+
+def the_bot(files: Files, settings: Settings) -> Candidate:
+    found = candidates_in(files)
     if settings.main:
         found = _called(settings.main, found, files, settings)
     if language := settings.language:

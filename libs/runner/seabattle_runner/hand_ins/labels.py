@@ -5,13 +5,14 @@ from typing import Literal, NamedTuple
 
 from seabattle_formats.spelling import account_name_from, is_bots_name, name_key
 
-from .sources import is_source
+from .sources import NOTEBOOK, is_source
 
 MOODLE = re.compile(r"(.+?)_(\d+)_assignsubmission_([a-z]+)(?:_|\Z)")
-CANVAS = re.compile(r"(\D+?)(?:_LATE|_late)?_(\d+)_\d{3,}_(?=.)")
+# A name with digits must be spelt as Canvas spells one, since dates and versions look much the same.
+CANVAS = re.compile(r"(\D+?|(?!\d+_)[^\WA-Z]+?)(?:_LATE|_late)?_(\d+)_\d{3,}_(?=.)")
 _FORMS = re.compile(r"(.+) - (.+?)(?: ?\((\d+)\))?((?:\.tar)?\.\w+)?")
 ENDING = re.compile(r"(?<=.)(?:\.tar)?\.\w+\Z", re.IGNORECASE)
-_PACKED = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".rar", ".7z", ".jar")
+_PACKED = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".rar", ".7z", ".jar", NOTEBOOK)
 
 
 class Mark(NamedTuple):
@@ -58,6 +59,10 @@ def author_of(label: str) -> str | None:
     return marked_author_of(label) or (None if is_a_bots else name_key(name) or name)
 
 
+def is_bots_file(name: str) -> bool:
+    """Say whether it is named as source code is, or as what holds some."""
+    return is_source(name, b"") or name.lower().endswith(_PACKED)
+
+
 def _without_ending(label: str) -> str:
-    is_file = is_source(label, b"") or label.lower().endswith(_PACKED)
-    return ENDING.sub("", label) if is_file else label
+    return ENDING.sub("", label) if is_bots_file(label) else label

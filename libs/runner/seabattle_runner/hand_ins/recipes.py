@@ -4,10 +4,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from seabattle_errors import InputError
+from seabattle_sdk.tracebacks import FROM_NOTEBOOK
 
 from .bounds import Files
 from .choosing import the_bot
-from .languages import c, java, javascript, rust
+from .languages import c, java, javascript, python, rust
 from .languages.candidates import Candidate, Language
 from .paths import shown
 from .settings import Settings
@@ -34,6 +35,9 @@ class Recipe(Struct, frozen=True):
     build: str | None = None  # A shell command, as `run` is.
     run: str | None = None
     rules: tuple[str, ...] = ()  # The rulesets that it claims, if any.
+    # A Python program in a package, or JavaScript with `import` in a .js file: we help to load it.
+    is_module: bool = False
+    hiding: tuple[str, ...] = ()  # C and C++: the folders that have a namesake of a system's header.
 
 
 def recipe_of(files: Files) -> Recipe:
@@ -63,7 +67,8 @@ def _recipe(bot: Candidate, files: Files) -> Recipe:
     match bot.language:
         case "c" | "cpp":
             sources = c.compiled_with(files, bot.file)
-            return Recipe("cpp" if any(path.endswith(CPP) for path in sources) else "c", sources=sources)
+            language: Language = "cpp" if any(path.endswith(CPP) for path in sources) else "c"
+            return Recipe(language, sources=sources, hiding=c.hiding_folders(files))
         case "java":
             return Recipe("java", bot.kind, java.compiled_with(files, bot.file))
         case "rust":
@@ -71,5 +76,10 @@ def _recipe(bot: Candidate, files: Files) -> Recipe:
             return Recipe("rust", entry, edition=edition)
         case "javascript" if trouble := javascript.missing_packages(files, bot.file):
             raise InputError(trouble)
+        case "javascript":
+            return Recipe("javascript", bot.file, is_module=javascript.has_bare_modules(files, bot.file))
+        case "python" if not bot.kind:
+            is_module = bot.file.endswith(FROM_NOTEBOOK) or python.needs_loading(files, bot.file)
+            return Recipe("python", bot.file, is_module=is_module)
         case _:
             return Recipe(bot.language, f"{bot.file}:{bot.kind}" if bot.kind else bot.file)

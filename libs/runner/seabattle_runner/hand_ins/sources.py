@@ -9,6 +9,7 @@ C = (".c",)
 CPP = (".cpp", ".cc", ".cxx", ".c++", ".C", ".CPP")
 HEADERS = (".h", ".hpp", ".hh", ".hxx", ".inl", ".ipp", ".tpp")
 JAVASCRIPT = (".js", ".mjs", ".cjs")
+NOTEBOOK = ".ipynb"
 SETTINGS_NAMES = ("bot.toml", "bot.toml.txt", "bot.toml.toml")  # Windows hides the last ending.
 _SOURCES = (
     *(*C, *CPP, *HEADERS, *JAVASCRIPT, ".py", ".pyw", ".pyx", ".java", ".rs", ".ts", ".mts", ".go", ".cs"),

@@ -10,6 +10,7 @@ from .archives import is_archive, members_of, pack, unpack
 from .bounds import ONE_BOT, Files
 from .languages.java import JavaFile
 from .members import gathered, is_write_up
+from .notebooks import with_notebooks_read
 from .paths import shown
 from .recipes import Language, recipe_of
 from .sources import SETTINGS_NAMES, is_source, plain_source
@@ -24,7 +25,7 @@ def tidy(files: Files) -> Files:
         files = _checked({path: _plain(path, data) for path, data in _checked(files).items()})
         work = [path for path in files if not is_write_up(path)]
         if len(work) != 1 or not is_archive(path := work[0], data := files[path]):
-            return _named_for_its_class(_without_top_folders(files))
+            return _named_for_its_class(_without_notebooks(_without_top_folders(files)))
         if opened < _MAX_NESTING:
             files = unpack(path, data)
     raise InputError(f"{shown(path)} is inside {_MAX_NESTING} other archives or more; pack the bot only once")
@@ -48,6 +49,13 @@ def _checked(files: Files) -> Files:
 
 def _plain(path: str, data: bytes) -> bytes:
     return plain_source(path, data) if is_source(path, data) else data
+
+
+def _without_notebooks(files: Files) -> Files:
+    read = with_notebooks_read(files)
+    if read is files:
+        return files
+    return _without_top_folders(_checked({path: _plain(path, data) for path, data in read.items()}))
 
 
 def _without_top_folders(files: Files) -> Files:

@@ -13,6 +13,7 @@ from .awaited_prompts import AwaitedPrompts
 from .blame import Blame
 from .bot_output import Message, OutputReader, near_miss
 from .clocks import Lapse, poll_seconds
+from .hints import hint_for_crash
 from .local_game import LocalGame, OpenPrompt
 from .logs import ProcessLogs
 from .print_order import PrintOrder
@@ -319,9 +320,16 @@ class Pipeline:
                 return True
             if self._blame.name_limit(prompt, last_words):
                 self.state.packing.blame(prompt.game.seat.game)
+            else:
+                self._note_hint(prompt, last_words)
         if line := prompt.line_of(message):
             self._on_answer(prompt, line)
         return line is not None
+
+    def _note_hint(self, prompt: OpenPrompt, last_words: bytes) -> None:
+        if hint := hint_for_crash(last_words.decode(errors="replace"), self.state.program.sandbox):
+            prompt.game.log.reach(prompt.turn)
+            prompt.game.log.note(hint)
 
     def _is_crowded(self, last_words: bytes, in_hand: OpenPrompt | None) -> bool:
         if not self.was_crowded and self._joined > 1 and self._blame.excuses(last_words):
@@ -393,6 +401,7 @@ class Pipeline:
             if self.is_shared and (self._order.is_mixed or not self._order.is_wanted):
                 prompts[0].game.log.reach(prompts[0].turn)
                 self.logs.repeat_last_errors(prompts[0].game.log)
+            self._note_hint(prompts[0], last_words)
             prompts[0].settle_as_crashed(death)
         blame.is_explained |= bool(prompts)
         self._awaited.clear()

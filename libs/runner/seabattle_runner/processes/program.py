@@ -9,13 +9,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from seabattle_errors import InputError
+from seabattle_sdk.packages import package_of
 from seabattle_sdk.parameters import ParameterError, read_parameters, split_target
 
+from ..hand_ins.languages.javascript import has_bare_modules
 from ..sandbox.limits import Sandbox
+from .hints import hint_for_crash
+from .module_syntax import node_options
 
 # Our matrices are small, and after each of them numpy's idle threads would spin on every core.
 ONE_THREAD = ("OPENBLAS_NUM_THREADS", "1")
-SDK_MODULE = "seabattle_sdk.stdio"
+SDK_MODULE, LOADING_MODULE = "seabattle_sdk.stdio", "seabattle_sdk.loading"
 _SDK_TARGET = re.compile(r".+\.py:[^\W\d]\w*")
 _MISPLACED = re.compile(r"[^\s=]+:\w+=\S*")
 _SDK_CLASS = re.compile(r"^class (\w+)\((?:\w+\.)?Bot\)", re.MULTILINE)
@@ -53,6 +57,8 @@ class Program(NamedTuple):
         ]
         place = "a sandbox" if self.sandbox else self.folder
         lines += said.splitlines()
+        if not self.remark and (hint := hint_for_crash(said, self.sandbox)):
+            lines.append(f"[seabattle] {hint}")
         if not (said and self.sandbox):  # There the command is mostly ours, and its paths would only puzzle.
             lines.append(f"The command was {shlex.join(self.argv)[:500]}, in {place}")
         if self.remark:
@@ -183,4 +189,13 @@ def _argv_of(name: str, word: str, folder: Path) -> list[str]:
                 return [str(path)]
     if not interpreter:
         raise ProgramError(f"cannot start {name}: {path} is not executable; compile it, or name what runs it")
-    return [*_argv_of(name, interpreter, folder), str(path)]
+    return [*_argv_of(name, interpreter, folder), *_loading_options(path, folder), str(path)]
+
+
+def _loading_options(script: Path, folder: Path) -> tuple[str, ...]:
+    """Give what lets a script load here as it would in a sandbox."""
+    if script.suffix == ".py" and package_of(script.resolve(), folder.resolve()):
+        return "-P", "-m", LOADING_MODULE
+    if script.suffix == ".js" and has_bare_modules({script.name: script.read_bytes()}, script.name):
+        return node_options()
+    return ()

@@ -22,6 +22,16 @@ from .candidates import (
 _MAIN = re.compile(r"(?:^|\b(?:int|int32_t|signed|void|auto)[ \t]++)main\s*+\((?![^()]{0,200}+\)\s*+;)", re.M)
 _DIRECTIVE = re.compile(r"^[ \t]*+#[ \t]*+(if|endif)", re.MULTILINE)
 _INCLUDE = re.compile(r'^[ \t]*+#[ \t]*+include[ \t]*+["<]([^">\n]{1,200})', re.MULTILINE)
+_STANDARD = frozenset(
+    f"{name}.h"
+    for name in (
+        *("assert", "ctype", "endian", "errno", "features", "float", "limits", "locale", "math", "pthread"),
+        *("sched", "signal", "stddef", "stdint", "stdio", "stdlib", "string", "strings", "time", "unistd"),
+    )
+)
+_OWN_INCLUDE = re.compile(
+    r'^[ \t]*+#[ \t]*+include[ \t]*+(?:"|<(?=[^>/\n]*+/))([^">\n]{1,200})', re.MULTILINE
+)
 
 
 def _sources(files: Files) -> Files:
@@ -77,3 +87,13 @@ def compiled_with(files: Files, main: str) -> tuple[str, ...]:
     wanted = {stem_of(path) for path in included} - {stem_of(path) for path in roots}
     roots |= {path for path in units if stem_of(path) in wanted}
     return tuple(sorted(roots - included | {main}))
+
+
+def hiding_folders(files: Files) -> tuple[str, ...]:
+    """Give the folders whose own `time.h` or the like must not stand in for the system's.
+
+    She includes such a header as `"time.h"` or `<sea/time.h>`.
+    """
+    written = {name for data in _sources(files).values() for name in _OWN_INCLUDE.findall(text_of(data))}
+    names = {posixpath.basename(name) for name in written if not name.startswith("sys/")} & _STANDARD
+    return tuple(sorted({posixpath.dirname(path) for path in files if posixpath.basename(path) in names}))

@@ -16,6 +16,10 @@ _COMMENT = re.compile(r"^[ \t]*+(?://.*|/\*(?s:.*?)(?:\*/|\Z))", re.MULTILINE)
 _READS = re.compile(r"\bstdin\b|Sync\(0\b")
 _EXPORTS = re.compile(r"\bexports\b|^export\b", re.MULTILINE)
 _GUARD = re.compile(r"require\.main|import\.meta\.main|process\.argv\[1\]")
+_MODULE_SYNTAX = re.compile(
+    r"""^[ \t]*+(?:import(?:\s++\w|\s*+[{*"'])|export[\s{*])|\bimport\.meta\b|^(?:\S.{0,100}?)?\bawait\b""",
+    re.MULTILINE,
+)
 _START = re.compile(r"node (?:-\S++ )*+(\S++)")
 # Node has its own modules of these names, whatever npm installed.
 _BUILT_IN = {"readline", "fs", "path", "util", "events", "process", "assert", "crypto", "os"}
@@ -38,16 +42,7 @@ def candidates(files: Files) -> Iterator[Candidate]:
 def missing_packages(files: Files, entry: str) -> str:
     """Say what an author must do whose bot imports a package that npm installed for her."""
     declared = {name for _, table in _manifests(files) for name in _part(table, "dependencies")}
-    imports = {
-        path: set(_IMPORT.findall(_code(data)))
-        for path, data in files.items()
-        if declared and path.endswith(JAVASCRIPT)
-    }
-    edges = {
-        path: {_file(files, posixpath.dirname(path), name) for name in names if name.startswith(".")}
-        for path, names in imports.items()
-    }
-    used = {name for path in reached([entry], edges) for name in imports.get(path, ())}
+    used = {name for names in _imports_from(files, entry).values() for name in names}
     missing = (declared & used) - _BUILT_IN
     if not missing:
         return ""
@@ -55,6 +50,26 @@ def missing_packages(files: Files, entry: str) -> str:
         f"{shown(entry)} needs {listed(missing)} from npm, but the arena fetches no packages and leaves out "
         "node_modules; copy what the bot needs among its own files, or bundle it into one"
     )
+
+
+def has_bare_modules(files: Files, entry: str) -> bool:
+    """Say whether the bot has a .js file that only its syntax may show to be a module."""
+    return any(
+        path.endswith(".js") and _MODULE_SYNTAX.search(_code(files[path]))
+        for path in _imports_from(files, entry)
+    )
+
+
+def _imports_from(files: Files, entry: str) -> dict[str, set[str]]:
+    """Give the scripts that one leads to, with what each imports."""
+    imports = {
+        path: set(_IMPORT.findall(_code(data))) for path, data in files.items() if path.endswith(JAVASCRIPT)
+    }
+    edges = {
+        path: {_file(files, posixpath.dirname(path), name) for name in names if name.startswith(".")}
+        for path, names in imports.items()
+    }
+    return {path: imports[path] for path in reached([entry], edges) if path in imports}
 
 
 def _code(data: bytes) -> str:

@@ -34,7 +34,7 @@ _COMMANDS = {
 _DOCUMENT = "is a document; hand in the source files themselves, saved as plain text"
 _COMPILED = "is compiled for another system; hand in its source files, and the arena builds them"
 _ADVICE = {
-    ".ipynb": "is a notebook; put the bot's code in a file bot.py, and hand that in",
+    ".ipynb": "is a notebook in which no bot was found; hand it in alone, or put the bot's code in bot.py",
     ".class": "is compiled; hand in the .java files, or a jar",
     ".pyc": "is compiled; hand in the .py files",
     **dict.fromkeys((".docx", ".doc", ".odt", ".rtf", ".pdf", ".pages"), _DOCUMENT),

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -20,6 +21,7 @@ from .candidates import (
 
 _SDK = "the SDK"  # Stands for any of its classes. No `file:Class` is spelt so.
 _SDK_CLASSES = ("Bot", "PolicyBot", "Hunter", "Admiral", "RandomBot", "SharedAdmiral")
+_NOT_HERS = sys.stdlib_module_names | {"seabattle_sdk", "seabattle_bots", "seabattle_engine", "numpy"}
 _NOISE = re.compile(
     r"#.*|"
     + "|".join(
@@ -47,13 +49,17 @@ class _Module:
         self.bases: dict[str, list[str]] = {}
         self.with_moves = set()
         for name, bases, body in _CLASS.findall(code):
-            self.bases[name] = [base.strip() for base in bases.split(",")]
+            written = [base.strip() for base in bases.split(",")]
+            # A notebook adds to a class by `class MyBot(MyBot)`.
+            self.bases[name] = self.bases[name] if written == [name] and name in self.bases else written
             if _PLAYS.search(body):
                 self.with_moves.add(name)
         # What each name here stands for, as a dotted path.
         self.names: dict[str, str] = {}
         self.imported = set()
+        self.is_relative = False
         for origin, names in _IMPORT.findall(code):
+            self.is_relative |= origin.startswith(".")
             for words in filter(None, map(str.split, names.partition(";")[0].strip("(").split(","))):
                 self.names[words[-1]] = f"{origin[-200:]}.{words[0]}".strip(".")
                 self.imported.add(self.names[words[-1]])
@@ -73,7 +79,12 @@ class _Project:
 
     def file_of(self, dotted: str, importer: str) -> str | None:
         beside = posixpath.join(posixpath.dirname(importer), dotted.replace(".", "/") + ".py")
-        return beside if beside in self.modules else self._by_dotted.get(dotted)
+        if beside in self.modules:
+            return beside
+        # A package that was the top folder has lost its name, by which it may still import itself.
+        first, *rest = dotted.split(".", 2)
+        inside = [] if first in _NOT_HERS else [".".join(rest), *rest[1:]]
+        return next(filter(None, map(self._by_dotted.get, (dotted, *inside))), None)
 
     def imports_of(self, path: str) -> set[str]:
         dotted = {name for whole in self.modules[path].imported for name in (whole, whole.rpartition(".")[0])}
@@ -91,7 +102,11 @@ class _Project:
         file = self.file_of(origin, path)
         if file and name in self.modules[file].bases:
             return f"{file}:{name}"
-        if origin and not file:
+        if (
+            origin
+            and not file
+            and (origin in _NOT_HERS or "." in origin or "__init__.py" not in self.modules)
+        ):
             return None
         # It came by `import *` or through another module, or its import was forgotten.
         if name in _SDK_CLASSES and (module.mentions_us or name not in self._by_class):
@@ -150,6 +165,21 @@ def candidates(files: Files) -> Iterator[Candidate]:
     playing = playing_scripts(scripts)
     for path in scripts.keys() - {found.file for found in classes}:
         yield Candidate("python", path, Evidence.PLAYS if path in playing else Evidence.NONE)
+
+
+def needs_loading(files: Files, script: str) -> bool:
+    """Say whether a program imports files of hers that `python script.py` would not find."""
+    project, folder = _Project(files), posixpath.dirname(script)
+    beside = {
+        path.removeprefix(f"{folder}/") for path in files if not folder or path.startswith(f"{folder}/")
+    }
+    names = {path.partition("/")[0].removesuffix(".py") for path in beside} | _NOT_HERS
+    module = project.modules[script]
+    return module.is_relative or any(
+        whole.partition(".")[0] not in names
+        and (project.file_of(whole, script) or project.file_of(whole.rpartition(".")[0], script))
+        for whole in module.imported
+    )
 
 
 def names_in(data: bytes) -> list[str]:
