@@ -1,4 +1,5 @@
 import unicodedata
+from dataclasses import replace
 
 import pytest
 
@@ -243,3 +244,39 @@ def test_a_groups_folder_is_never_a_guess():
     assert "matches nobody" in owners("Mary-Ada Quill_501_assignsubmission_file_/bot.py")[0]
     (problem,) = of_teams({"Team A-1-Майская Алёна_501_assignsubmission_file_/bot.py": b"x"})
     assert "matches 2 people" in problem
+
+
+@pytest.mark.parametrize(
+    ("code", "sent", "kept"),
+    [
+        ('load("weights-2.npy")', "weights-2.npy", "weights-2.npy"),
+        ('load(f"weights-{level}.npy")', "weights-2.npy", "weights-2.npy"),
+        ('glob("*.npy")', "weights-2.npy", "weights-2.npy"),
+        ('load("weights.npy")', "weights-2.npy", "weights.npy"),
+        ('load("weights" + ending)', "weights-2.npy", "weights.npy"),
+        ('load("weights-2.npy")', "weights-2-1.npy", "weights-2.npy"),
+        ('require("./aim-2.js")', "aim-2.js", "aim-2.js"),
+    ],
+)
+def test_a_number_is_taken_for_canvass_only_as_her_code_shows_and_that_is_told(code, sent, kept):
+    (entry,) = entries_of({"quillada_11_5678_bot.py": code.encode(), f"quillada_11_5679_{sent}": b"0"})
+    assert entry.files.keys() == {"bot.py", kept}
+    assert entry.renamed == (() if sent == kept else ((sent, kept),))
+
+
+def test_canvas_keeps_the_digits_of_a_name_a_login_or_a_group():
+    students = [
+        Student("bold-elk", full_name="Student 07"),
+        Student("able-wren", email="v.gull2@example.org"),
+    ]
+    names = ["07student_LATE_31_5512_bot.py", "vgull2exampleorg_32_5513_bot.py", "team7_33_5514_bot.py"]
+    team = replace(PAIR, label="Team 7")
+    matches = match_entries(entries(*names, "team7_33_5515_aim.py"), [*CLASS, *students], [team])
+    assert [one.account for one in matches] == ["bold-elk", team.name, "able-wren"]
+    assert sorted(matches[1].entry.files) == ["aim.py", "bot.py"]
+
+
+def test_the_number_of_a_moodle_group_is_no_participants():
+    students, team = [*CLASS, Student("bold-elk", roster_id="Participant 12")], replace(PAIR, label="Team 7")
+    (match,) = match_entries(entries("Team 7_12_assignsubmission_file/bot.py"), students, [team])
+    assert match.account == team.name

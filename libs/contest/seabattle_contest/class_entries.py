@@ -9,8 +9,9 @@ from seabattle_accounts.students import Student, team_key
 from seabattle_formats.spelling import latin, name_key, words_of
 from seabattle_protocol.pseudonyms import is_pseudonym
 from seabattle_runner.hand_ins.archives import Files, is_archive, is_junk
-from seabattle_runner.hand_ins.labels import CANVAS, ENDING, MOODLE, Mark, mark_of
+from seabattle_runner.hand_ins.labels import CANVAS, ENDING, MOODLE, Mark, is_bots_file, mark_of
 from seabattle_runner.hand_ins.paths import listed, lone_name
+from seabattle_runner.hand_ins.sources import NOTEBOOK, is_source
 
 from .teams import Team
 
@@ -25,6 +26,7 @@ _OF_A_BOT = re.compile(
 class Entry(NamedTuple):
     label: str  # Its folder's or file's name in the archive; of several, the first.
     files: Files  # Under the names that their author gave them.
+    renamed: tuple[tuple[str, str], ...] = ()  # From Canvas's name, such as bot-1.py, to hers.
 
 
 class Match(NamedTuple):
@@ -54,7 +56,7 @@ def entries_of(files: Files) -> list[Entry]:
     for key, group in groups.items():
         label = next(iter(group)).partition("/")[0]
         if len(key) > 1:
-            entries.append(Entry(label, _as_sent(group)))
+            entries.append(_as_sent(label, group))
         else:
             entries.append(Entry(label, {p.removeprefix(f"{label}/"): data for p, data in group.items()}))
     return sorted(entries, key=lambda entry: entry.label)
@@ -68,7 +70,7 @@ def match_entries(
     An entry of anybody in a team is the team's. Moodle gives each member a copy, and only the first is kept.
     """
     people = _People(students, teams)
-    names = [ENDING.sub("", label) if label in files else label for label, files in entries]
+    names = [ENDING.sub("", label) if label in files else label for label, files, _ in entries]
     assignments = _shared_beginnings(names)
     owners = [people.behind(e.label, name, assignments) for e, name in zip(entries, names, strict=True)]
     theirs: defaultdict[frozenset[str], list[Entry]] = defaultdict(list)
@@ -122,28 +124,58 @@ def _has_extra_top_folder(files: Files) -> bool:
     return len(inside) > 1 or data is None or is_archive(only, data) or mark_of(only) is not None
 
 
-def _as_sent(files: Files) -> Files:
+def _as_sent(label: str, files: Files) -> Entry:
     """Code finds its other files by their first names. Those that would clash keep the site's."""
-    renamed = {path: _path_as_sent(path) for path in files}
+    numbered = {path: _without_mark(path) for path in files}
+    code = b"\n".join(
+        data.replace(numbered[path].encode(), b"")  # It may have its own name in a comment.
+        for path, data in files.items()
+        if _is_code(numbered[path], data)
+    )
+    renamed = {
+        path: _without_number(name, code) if _is_from_canvas(path) else name
+        for path, name in numbered.items()
+    }
     uses = Counter(renamed.values())
     for path, name in renamed.items():
         if uses[name] > 1:  # Such as level-1.txt and level-2.txt, whose numbers are the author's.
-            renamed[path] = _path_as_sent(path, numbered=True)
+            renamed[path] = numbered[path]
     uses = Counter(renamed.values())
-    return {
-        name if uses[name] == 1 and name not in files else path: files[path] for path, name in renamed.items()
-    }
+    names = {path: name if uses[name] == 1 and name not in files else path for path, name in renamed.items()}
+    changes = tuple(
+        (numbered[path], name) for path, name in names.items() if name not in (path, numbered[path])
+    )
+    return Entry(label, {name: files[path] for path, name in names.items()}, changes)
 
 
-def _path_as_sent(path: str, *, numbered: bool = False) -> str:
+def _without_mark(path: str) -> str:
     top, slash, below = path.partition("/")
     mark = mark_of(top)
     if not mark or not mark.original:
         return below or top
-    name = mark.original
-    if mark.site == "canvas" and not numbered:
-        name = _SENT_AGAIN.sub("", name)
-    return lone_name(name) + slash + below  # What follows a mark may be `..`.
+    return lone_name(mark.original) + slash + below  # What follows a mark may be `..`.
+
+
+def _is_from_canvas(path: str) -> bool:
+    mark = mark_of(path.partition("/")[0])
+    return mark is not None and mark.site == "canvas"
+
+
+def _is_code(name: str, data: bytes) -> bool:
+    return is_source(_SENT_AGAIN.sub("", name), data) or name.lower().endswith(NOTEBOOK)
+
+
+def _without_number(name: str, code: bytes) -> str:
+    """Canvas adds `-1` to a name that she has used before. Her code tells that from a number of her own."""
+    top, slash, below = name.partition("/")
+    bare = lone_name(_SENT_AGAIN.sub("", top))
+    if bare == top or top.encode() in code:
+        return name
+    if is_bots_file(bare):
+        return bare + slash + below
+    # A name may be put together, as in "weights" + ".npy", or f"weights-{level}.npy".
+    stem = re.escape(ENDING.sub("", bare).encode())
+    return bare + slash + below if re.search(stem + rb"""[."']""", code) else name
 
 
 def _shared_beginnings(names: list[str]) -> list[str]:
@@ -172,6 +204,7 @@ class _People:
         for team in teams:
             for label in filter(None, map(team_key, (team.name, team.label))):
                 self._known["team", label].add(team.name)
+                self._known["joined", label.replace(" ", "")].add(team.name)
         for student in students:
             # She does not name her files for her pseudonym.
             mailbox = (student.email or "").partition("@")[0] if is_pseudonym(student.name) else ""
@@ -183,6 +216,9 @@ class _People:
                 ("account", " ".join(words_of(login.partition("@")[0]))),
                 ("id", "".join(latin(student.roster_id or "").split())),
                 ("id", latin(student.email or "")),
+                # Canvas names a user for her login or address, if it was given no other name.
+                ("joined", "".join(words_of(login))),
+                ("joined", "".join(words_of(student.email or ""))),
                 ("canvas", student.canvas_id or ""),
                 *(("name", name) for name in _spellings(student.full_name or "")),
             ):
@@ -209,8 +245,12 @@ class _People:
             # The number is nobody's id, except as `Participant 1234` in this assignment's worksheet.
             words = ("Participant", "Участник")
             numbered = frozenset[str]().union(*(self._with_id(word + mark.number) for word in words))
-            return numbered or named or self._in_group(mark.person)
+            # A group's folder has the group's own number.
+            return (
+                self._find("team", team_key(mark.person)) or numbered or named or self._in_group(mark.person)
+            )
         if mark.site == "canvas":
+            named = named or self._find("joined", "".join(words_of(mark.person)))
             # The roster's ids may not be Canvas's, so one counts only where no name speaks against it.
             numbered = self._find("canvas", mark.number) or self._with_id(mark.number)
             unnamed = frozenset(account for account in numbered if not self._students[account].full_name)

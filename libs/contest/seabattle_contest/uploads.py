@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -139,6 +139,7 @@ class Outcome:
     version: str | None = None
     log: str = ""
     plays: bool = False
+    renamed: dict[str, str] = field(default_factory=dict)  # The files that lost a number from Canvas.
 
 
 def read_class(path: Path, home: Path, students: Sequence[Student], teams: Sequence[Team]) -> list[Match]:
@@ -188,4 +189,5 @@ async def _submit(arena: RemoteArena, match: Match, purpose: Purpose) -> Outcome
         version.version,
         version.log,
         version.chosen,
+        dict(match.entry.renamed),
     )

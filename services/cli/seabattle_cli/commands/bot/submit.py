@@ -29,6 +29,7 @@ from seabattle_contest.uploads import (
     upload,
 )
 from seabattle_errors import InputError
+from seabattle_runner.hand_ins.siblings import siblings_remark
 from seabattle_store.versions import Version
 
 from ...arenas import authors_account, authors_arena, gateway_address
@@ -38,7 +39,7 @@ from ...options import (
     Json,
     tidied,
 )
-from ...output import plain, print_json, print_table, short_hash
+from ...output import plain, print_json, print_table, short_hash, warn
 from ...remote import open_remote
 from ...settings import read_settings
 from ..contest.asking import NoQuestions
@@ -101,6 +102,8 @@ async def _submit_one(path: Path, account: str | None, purpose: Purpose, *, yes:
             follower.show(version)
             kept = (await hand_ins.list_versions(arena, bot)).versions
             _show_verdict(version, next((one for one in kept if one.chosen), None))
+        if version.status == "rejected" and (remark := siblings_remark(path)):
+            warn(remark)
         own = await preview_of(arena, version, purpose.assignment) if version.status == "accepted" else None
         if own and own.previewing:
             if not as_json:
@@ -194,6 +197,12 @@ def _show_class(outcomes: Sequence[Outcome], called: Mapping[str, str | None]) -
     print_table(["bot", "status", "version", "who", "entry", "why"], rows)
     tally = Counter(outcome.status for outcome in outcomes)
     print("\n" + ", ".join(f"{times:,} {status}" for status, times in sorted(tally.items())) + ".")
+    if renamed := [one for one in outcomes if one.renamed]:
+        print("Canvas numbers a file that is sent again, so these have lost their numbers:")
+        for one in renamed:
+            print(
+                plain(f"  {one.bot}: {', '.join(f'{old} is now {new}' for old, new in one.renamed.items())}")
+            )
     if any(one.version and one.status == "rejected" for one in outcomes):
         print("For the whole of a reason: seabattle bot versions VERSION --as BOT")
 
