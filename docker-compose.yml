@@ -1,10 +1,7 @@
-# The whole arena: `docker compose up --build --wait`. See docs/running.md.
+# The whole arena: `docker compose up --build --wait`, with Compose 2.15 or later. See docs/running.md.
 name: seabattle
 
-x-seabattle: &seabattle
-  build:
-    context: .
-    dockerfile: infra/Dockerfile
+x-container: &container
   init: true
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
@@ -14,6 +11,12 @@ x-seabattle: &seabattle
     SEABATTLE_PUBLIC_BROKER: ${SEABATTLE_PUBLIC_HOST:-127.0.0.1}:${SEABATTLE_AMQP_PORT:-5672}
   volumes:
     - secrets:/secrets:ro
+
+x-seabattle: &seabattle
+  <<: *container
+  build:
+    context: .
+    dockerfile: infra/Dockerfile
 
 x-service: &service
   <<: *seabattle
@@ -29,7 +32,9 @@ x-service: &service
         import http.client, sys
         service = http.client.HTTPConnection("127.0.0.1", 8000, timeout=4)
         service.request("GET", "/readyz")
-        sys.exit(service.getresponse().status != 200)
+        answer = service.getresponse()
+        print(answer.read().decode())
+        sys.exit(answer.status != 200)
     interval: 5s
     timeout: 5s
     start_period: 60s
@@ -92,7 +97,6 @@ services:
 
   migrate:
     <<: *seabattle
-    image: &shared ${COMPOSE_PROJECT_NAME:-seabattle}-migrate
     command: [seabattle, db, upgrade, --wait]
     depends_on:
       postgres: {condition: service_healthy}
@@ -120,6 +124,7 @@ services:
       SEABATTLE_SECRETS_DIR: /worker
       SEABATTLE_API_URL: http://query:8000
     # Docker's own profiles refuse the namespaces and the /proc that a sandbox is made of.
+    # Ubuntu 24.04 also needs the profile in infra/apparmor, which applies to this container's bwrap too.
     security_opt:
       - no-new-privileges:true
       - seccomp=unconfined
@@ -153,9 +158,10 @@ services:
 
   # Not started by `up`: `docker compose run --rm cli match random hunter`.
   cli:
-    <<: *seabattle
+    <<: *container
     # `up --build` builds only what it starts, so an image of its own would go stale.
-    image: *shared
+    image: ${COMPOSE_PROJECT_NAME:-seabattle}-migrate
+    pull_policy: never
     profiles: [cli]
     entrypoint: [seabattle]
     command: [--help]
@@ -163,6 +169,7 @@ services:
     environment:
       <<: *settings
       SEABATTLE_API_URL: http://query:8000
+      SEABATTLE_PUBLIC_URL: ${SEABATTLE_PUBLIC_URL:-http://${SEABATTLE_PUBLIC_HOST:-127.0.0.1}:${SEABATTLE_API_PORT:-8000}}
     volumes:
       - secrets:/secrets:ro
       - home:/home/seabattle/.seabattle

@@ -3,18 +3,21 @@
 import os
 import subprocess
 import sysconfig
+from functools import partial
 
 import httpx
 import pytest
 
 from seabattle_stack import Stack
 from seabattle_stack.daemon import wait_until
+from tests.support.platforms import needs_sandbox
 from tests.support.programs import compose_services
 from tests.support.servers import sql
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, needs_sandbox]
 
 SERVICES = ("referee", "director", "query", "worker")
+PUBLISHED = {"SEABATTLE_PUBLIC_HOST": "arena.example", "SEABATTLE_API_PORT": "81"}
 
 
 class Container:
@@ -35,12 +38,12 @@ class Container:
                 zip(service["environment"], self._translate(service["environment"].values()), strict=True)
             ),
             "SEABATTLE_MANAGEMENT_URL": management_url,
-            "PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.defpath]),
+            "PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]]),
             "HOME": str(folder),
         }
 
-    def run(self):
-        subprocess.run(self.command, env=self.env, check=True, timeout=120)
+    def run(self, *command):
+        return subprocess.check_output(command or self.command, env=self.env, text=True, timeout=120)
 
     def healthy(self):
         form, *check = self._service["healthcheck"]["test"]
@@ -65,8 +68,8 @@ def test_the_services_start_from_their_secrets_and_become_healthy(servers, tmp_p
             settings["SEABATTLE_MANAGEMENT_URL"],
             background.port("query"),
         )
-        for name, service in compose_services(SEABATTLE_PUBLIC_HOST="arena.example").items()
-        if "build" in service
+        for name, service in compose_services(**PUBLISHED).items()
+        if name not in ("postgres", "rabbitmq")
     }
 
     for volume in ("secrets", "token"):
@@ -88,5 +91,8 @@ def test_the_services_start_from_their_secrets_and_become_healthy(servers, tmp_p
             )
             assert containers[name].healthy(), background.service_log(name).read_text()
         assert httpx.get(f"http://127.0.0.1:{background.port('query')}/api/games", trust_env=False).is_success
+        printed = partial(containers["cli"].run, "seabattle")
+        assert "http://arena.example:81/#/sign-up/" in printed("contest", "sign-up")
+        assert "http://arena.example:81/#/organiser" in printed("contest", "staff", "add", "tutor")
     finally:
         background.down()

@@ -40,6 +40,12 @@ def test_bots_are_told_the_address_that_is_published():
     assert services["cli"]["environment"]["SEABATTLE_PUBLIC_BROKER"] == "arena.example:5999"
 
 
+def test_the_command_uses_an_image_that_one_service_builds(services):
+    assert not [name for name, service in services.items() if {"build", "image"} <= service.keys()]
+    assert "build" in services["migrate"]
+    assert (services["cli"]["image"], services["cli"]["pull_policy"]) == ("seabattle-migrate", "never")
+
+
 def test_the_servers_are_the_ones_that_tests_use(services):
     assert (services["postgres"]["image"], services["rabbitmq"]["image"]) == (POSTGRES_IMAGE, RABBITMQ_IMAGE)
 

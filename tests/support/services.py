@@ -9,6 +9,7 @@ import httpx
 
 from benchmarks import probes
 from seabattle_stack.network import Ports
+from seabattle_worker.machine_watch import HAND_INS_WAIT
 from tests.support.cli import Cli
 from tests.support.waiting import until
 
@@ -61,9 +62,10 @@ class RunningArena:
     def is_ready(self, name):
         assert self.processes[name].poll() is None, self.log(name)
         try:
-            return self.get("/readyz", name).is_success
+            answer = self.get("/readyz", name)
         except httpx.TransportError:
             return False
+        return answer.is_success or HAND_INS_WAIT in answer.text  # Most tests need no sandbox.
 
     def await_ready(self):
         until(lambda: all(self.is_ready(name) for name in self.processes))

@@ -32,7 +32,7 @@ def _open_local(settings: Settings | None = None) -> AbstractAsyncContextManager
 
 
 def _as_organiser(settings: Settings, url: str) -> ArenaAddress:
-    address = ArenaAddress(url, use_proxy=False, public_url=settings.api_url or last_url(settings.folder))
+    address = ArenaAddress(url, use_proxy=False, public_url=settings.links_url or last_url(settings.folder))
     return address.with_login(names.ORGANISER, settings.token())
 
 

@@ -32,8 +32,8 @@ class Endpoint(NamedTuple):
     def public_url(self, settings: Settings) -> str:
         """For links and bots' URLs."""
         host, port = self.listener.getsockname()[:2]
-        if settings.api_url:
-            return settings.api_url
+        if settings.links_url:
+            return settings.links_url
         if self.certificate:
             return f"https://{self.certificate.host_for(host)}:{port}".removesuffix(f":{_HTTPS_PORT}")
         return f"http://{reachable_host(host)}:{port}"

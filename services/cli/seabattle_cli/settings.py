@@ -68,6 +68,11 @@ class Settings(BaseSettings):
     tls_key: Path | None = _setting(
         None, "A PEM file with that certificate's key. Unless set, the key is in the certificate's file."
     )
+    public_url: str | None = _setting(
+        None,
+        "The arena's address in a browser, for the links that commands print. It is needed only if commands "
+        "reach the arena at another, as under Compose.",
+    )
     arena_url: SecretStr | None = _setting(None, "The running arena that commands are sent to.")
     signing_key: SecretStr | None = _setting(
         None,
@@ -107,6 +112,10 @@ class Settings(BaseSettings):
     sandbox_built_ins: bool | None = _setting(
         None, "Whether a hand-in may import `seabattle_bots`. Unless set, it may."
     )
+
+    @property
+    def links_url(self) -> str | None:
+        return self.public_url or self.api_url
 
     @property
     def folder(self) -> Path:

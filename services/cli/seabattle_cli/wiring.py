@@ -114,7 +114,7 @@ class WiredArena(OnThisMachine, LocalArena):
 
     @property
     def web_address(self) -> str:
-        url = self.settings.api_url or last_url(self.home) or f"http://127.0.0.1:{USUAL_PORT}"
+        url = self.settings.links_url or last_url(self.home) or f"http://127.0.0.1:{USUAL_PORT}"
         return ArenaAddress(url).base
 
     def bot_url(self, name: str, password: str) -> str:

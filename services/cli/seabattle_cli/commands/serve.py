@@ -110,7 +110,7 @@ def _gateway(arena: WiredArena) -> Gateway:
     return Gateway(
         arena.for_gateway(),
         organiser_token=settings.token(),
-        public_url=settings.api_url,
+        public_url=settings.links_url,
         guests=settings.guests,
     )
 
