@@ -22,8 +22,8 @@ async def password(yes: NoQuestions = False, as_json: Json = False, _: ArenaUrl 
         if not (address := arena.api.address).name or arena.is_organisers:
             raise InputError(
                 "this changes the password in the arena's URL, which needs your account, as in "
-                f"{address.public.url('http', 'NAME:PASSWORD')}. The staff change a student's with `seabattle bot "
-                "reset NAME`"
+                f"{address.public.url('http', 'NAME:PASSWORD')}. The staff change a student's with "
+                "`seabattle bot reset NAME`"
             )
         new = (await suggest_password(arena)).password
         url = address.url("http", f"{quote(address.name, safe='')}:{new}")
