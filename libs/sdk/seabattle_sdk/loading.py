@@ -11,7 +11,8 @@ from pathlib import Path
 from types import ModuleType
 
 from .packages import Package, package_of
-from .tracebacks import described
+from .stand_ins import stand_in
+from .tracebacks import FROM_NOTEBOOK, described
 
 # A name of our own, so that a file such as random.py replaces no module.
 _ALONE = "seabattle_user_bot"
@@ -28,6 +29,8 @@ def module_at(place: str, *, as_main: bool = False) -> ModuleType:
     roots += [up.parent for up in file.parents[1:2] if up.name == "__pycache__"]
     sys.path.insert(len(sys.path) if package else 0, str(file.parent))
     sys.path += map(str, roots)
+    if file.name.endswith(FROM_NOTEBOOK):
+        stand_in()
     try:
         parent = _parent_of(file, package) if package else ""
         name = _ALONE

@@ -18,7 +18,7 @@ _NOISE = re.compile(
     re.MULTILINE,
 )
 _MOST_FILES = 200
-_NAMELESS = "seabattle_user_package"
+_NAMELESS = "your_package"
 
 
 class Package(NamedTuple):

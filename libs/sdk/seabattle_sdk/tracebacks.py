@@ -5,6 +5,7 @@ import os
 import traceback
 from collections.abc import Iterable
 from contextlib import suppress
+from pathlib import Path
 from traceback import FrameSummary, StackSummary, TracebackException
 from types import FrameType
 
@@ -13,7 +14,7 @@ LATE_HERE = "The time for this move ran out here."
 FROM_NOTEBOOK, CELL_MARK = ".ipynb.py", "# %% cell "
 
 # A name such as <frozen runpy> or <string> is no file that she could open.
-_OURS = (os.path.dirname(__file__) + os.sep, "<")  # noqa: PTH120  pathlib is slow to import.
+_OURS = (f"{Path(__file__).parent}{os.sep}", "<")
 
 
 def described(error: BaseException, method: object = None) -> str:
@@ -58,5 +59,5 @@ def _in_cell(path: str, line: int) -> str:
 
 def _short(path: str) -> str:
     with suppress(OSError):
-        return path.removeprefix(os.getcwd() + os.sep)  # noqa: PTH109
+        return path.removeprefix(f"{Path.cwd()}{os.sep}")
     return path

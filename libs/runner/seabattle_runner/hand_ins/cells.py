@@ -3,6 +3,7 @@
 import ast
 import re
 import symtable
+import sys
 import textwrap
 import warnings
 from collections import defaultdict
@@ -10,19 +11,24 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from seabattle_errors import InputError
+from seabattle_sdk.stand_ins import FOR_SHOW
 from seabattle_sdk.tracebacks import CELL_MARK
 
+from .aliases import Aliases
 from .languages.candidates import reached
 
 _MOST_STATEMENTS = 2000
+_MOST_VISITS = 1_000_000  # Of names, in choosing what to leave out.
 _MOST_MAGICS = 50  # In one cell, which is parsed again for each.
-_TIMED = re.compile(r"^(\s*)%time +")
+_TIMED = re.compile(r"^(\s*+(?:[\w, ]++= *+)?)%time +")
 _MAGIC = re.compile(r"(\s*)(?:(?:[\w, ]++= *+)?[%!?]|pip3? +install\b|[\w.]++\?+\s*$)")
 _DEFINED = re.compile(r"^(?:class|def) +(\w+)|^(\w++) *+=", re.MULTILINE)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _IMPORTS = (ast.Import, ast.ImportFrom)
-_FOR_SHOW = {"matplotlib", "pylab", "seaborn", "plotly", "IPython", "ipywidgets", "google"}
-_SHOWING = re.compile(r"(?:print|pprint|display|help|len|type)\(")
+# Any other module may be hers, and keep what she gives it.
+_LIBRARIES = {*sys.stdlib_module_names, *FOR_SHOW, "numpy", "tqdm", "seabattle_sdk", "seabattle_bots"}
+_RANDOM = re.compile(r"\brandom\b")
+_SHOWING = re.compile(r"(?:print|pprint|display|help|len|type)\(|assert\b")
 # These change a library, and no variable of hers.
 _SETTING_UP = re.compile(
     r"(?:[\w.]+\.)?(?:\w*seed|setrecursionlimit|set_num_threads|path\.(?:append|insert))\("
@@ -40,9 +46,11 @@ class _Step:
     uses: set[str] = field(default_factory=set)  # As it runs.
     uses_later: set[str] = field(default_factory=set)  # When its functions are called.
     sets_later: set[str] = field(default_factory=set)
+    writes: set[str] = field(default_factory=set)  # In the terms of `Aliases`.
+    keeps: set[str] = field(default_factory=set)  # The modules that it names, if they have a state.
     defines: bool = False  # It is an import, a function or a class.
-    acts: bool = False  # It may change what it uses.
-    shows: bool = False  # It imports a library for plots, or for the notebook itself.
+    calls: bool = False
+    shows: bool = False  # It prints, or imports a library for plots or for the notebook itself.
     is_due: bool = False
 
 
@@ -53,6 +61,7 @@ class Cells:
         self._lines: dict[int, list[str]] = {}
         self._steps: list[_Step] = []
         self._futures: list[str] = []
+        self._aliases, self._visits = Aliases(), 0
         for number, source in sources.items():
             lines = (textwrap.dedent(source) if source.startswith((" ", "\t")) else source).split("\n")
             self._lines[number] = lines
@@ -64,32 +73,55 @@ class Cells:
                 )
 
     def whole(self) -> str:
-        return self._text([step for step in self._steps if not step.shows])
+        return self._text(self._steps)
 
     def needed_by(self, classes: Collection[str]) -> str:
-        """Give the code that these classes' last definitions depend on."""
-        steps, calls, sets = self._steps, defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
-        for step in steps:
-            for name in step.binds:
-                calls[name] |= step.uses_later | (set() if step.defines else step.uses)
-                sets[name] |= step.sets_later
-        variables = {name for step in steps if not step.defines for name in step.binds}.union(*sets.values())
-        for_trying = {name for step in steps if step.shows for name in step.binds}.union(classes)
-        touched: dict[_Step, set[str]] = {}
-        for step in steps:
-            if step.acts and for_trying.isdisjoint(names := reached(step.uses, calls)):
-                touched[step] = (names & variables).union(*(sets[name] for name in names))
-        at_end = set(classes)
-        while True:
+        """Give the code that these classes' last definitions depend on, or all if that is too hard to tell."""
+        touched, at_end = dict(self._changes(classes)), set(classes)
+        while not self._is_too_tangled():
             kept, live, later = [], set(at_end), set(at_end)
-            for step in reversed(steps):
-                if step.is_due or live & step.binds or live & touched.get(step, set()):
+            for step in reversed(self._steps):
+                if step.is_due or not (
+                    live.isdisjoint(step.binds) and live.isdisjoint(touched.get(step, ()))
+                ):
                     kept.append(step)
-                    live = live - step.replaces | step.uses | step.uses_later - step.replaces
+                    live |= step.uses_later
+                    live -= step.replaces
+                    live |= step.uses
                     later |= step.uses_later
+                self._visits += 1 + len(step.uses) + len(step.uses_later) + len(touched.get(step, ()))
             if later == at_end:
                 return self._text(kept[::-1])
             at_end = later
+        return self.whole()
+
+    def _is_too_tangled(self) -> bool:
+        return self._visits + self._aliases.visits > _MOST_VISITS
+
+    def _changes(self, classes: Collection[str]) -> Iterator[tuple[_Step, set[str]]]:
+        """Give what each step may change, besides what it binds.
+
+        A call may change any variable that it can reach. But a step that plays the bot or shows something
+        reaches most of them, so it changes only those that her code writes to, as training does.
+        """
+        calls, sets, writes = (defaultdict[str, set[str]](set) for _ in range(3))
+        variables, for_trying = set[str](), set(classes)
+        for step in self._steps:
+            variables |= step.sets_later | step.keeps | (set() if step.defines else step.binds)
+            for_trying |= step.binds if step.shows else set()
+            for name in step.binds:
+                calls[name] |= step.uses_later | (set() if step.defines else step.uses)
+                sets[name] |= step.sets_later
+                writes[name] |= step.writes if step.defines or step.uses_later else set()
+        data = variables - {"random"}  # A game's draws teach the bot nothing.
+        for step in self._steps:
+            if (step.calls or not step.defines) and not self._is_too_tangled():
+                names = reached(step.uses, calls) if step.calls else set()
+                self._visits += sum(len(calls[name]) + len(writes[name]) + len(sets[name]) for name in names)
+                changed = self._aliases.changed_by(step.writes.union(*map(writes.__getitem__, names)), data)
+                if not step.shows and for_trying.isdisjoint(names):
+                    changed |= names & variables
+                yield step, changed.union(*map(sets.__getitem__, names))
 
     def _text(self, steps: list[_Step]) -> str:
         """Each line keeps its place in its cell."""
@@ -115,7 +147,7 @@ class Cells:
                 if isinstance(nodes[0], ast.ImportFrom) and nodes[0].module == "__future__":
                     self._futures.append(ast.unparse(nodes[0]))  # A file must begin with it.
                 else:
-                    steps.append(_step_of(cell, span, nodes))
+                    steps.append(_step_of(cell, span, nodes, self._aliases))
             return steps
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             # If the bot needs what it was meant to define, Python will say what is wrong with it.
@@ -149,7 +181,7 @@ def _by_line(nodes: list[ast.stmt]) -> Iterator[tuple[range, list[ast.stmt]]]:
         yield span, group
 
 
-def _step_of(cell: int, lines: range, nodes: list[ast.stmt]) -> _Step:
+def _step_of(cell: int, lines: range, nodes: list[ast.stmt], aliases: Aliases) -> _Step:
     step = _Step(cell, lines, defines=all(isinstance(node, _DEFINITIONS + _IMPORTS) for node in nodes))
     for node in nodes:
         text = ast.unparse(node)
@@ -163,21 +195,31 @@ def _step_of(cell: int, lines: range, nodes: list[ast.stmt]) -> _Step:
         if isinstance(node, (*_DEFINITIONS, ast.Assign, ast.ImportFrom)):
             step.replaces |= bound
         read, assigned = _inner_names(table)
-        has_functions = any(isinstance(one, (*_DEFINITIONS, ast.Lambda)) for one in ast.walk(node))
+        if _RANDOM.search(text):  # After a seed, each draw decides the next, by whichever name it is made.
+            read.add("random")
+        step.writes |= aliases.read(node, bound | used | read | assigned | step.uses)
+        has_functions = step.defines or any(
+            isinstance(one, (*_DEFINITIONS, ast.Lambda)) for one in ast.walk(node)
+        )
         (step.uses_later if has_functions else step.uses).update(read)
         step.sets_later |= assigned
         if isinstance(node, _IMPORTS):
             origins = (
                 [node.module or ""] if isinstance(node, ast.ImportFrom) else [one.name for one in node.names]
             )
-            step.shows = all(origin.partition(".")[0] in _FOR_SHOW for origin in origins)
+            packages = {origin.partition(".")[0] for origin in origins}
+            step.shows = packages <= FOR_SHOW
+            step.keeps |= set() if packages <= _LIBRARIES else bound
             step.is_due |= node.names[0].name == "*" and not step.shows
         elif isinstance(node, _DEFINITIONS):
-            step.acts |= bool(node.decorator_list)
+            step.calls |= bool(node.decorator_list)
         else:
             step.binds |= set(_changed_in(node))
-            step.acts |= _may_act(node, text)
-            step.is_due |= bool(_SETTING_UP.match(text))
+            step.calls |= any(isinstance(one, ast.Call) for one in ast.walk(node))
+            step.shows = len(nodes) == 1 and bool(_SHOWING.match(text))
+            if _SETTING_UP.match(text):
+                step.is_due = True
+                step.keeps |= {"random"} if "seed(" in text else set()
     return step
 
 
@@ -204,9 +246,3 @@ def _changed_in(node: ast.stmt) -> Iterator[str]:
                 base = base.value
             if isinstance(base, ast.Name):
                 yield base.id
-
-
-def _may_act(node: ast.stmt, text: str) -> bool:
-    if isinstance(node, ast.Assert) or (isinstance(node, ast.Expr) and _SHOWING.match(text)):
-        return False
-    return any(isinstance(one, ast.Call) for one in ast.walk(node))

@@ -13,7 +13,7 @@ from .bounds import Files, size_text
 from .cells import Cells
 from .choosing import candidates_in
 from .languages import python
-from .languages.candidates import MAX_SCANNED, Evidence, has_usual_name
+from .languages.candidates import MAX_SCANNED, Evidence
 from .members import is_write_up
 from .paths import safe_path, shown
 from .settings import Settings
@@ -69,9 +69,7 @@ def _has_its_bot(files: Files) -> bool:
     except InputError:
         return True  # Its verdict says what is wrong.
     named = settings.main and settings.main.partition(":")[0] in files
-    return bool(settings.run or named) or any(
-        one.evidence > Evidence.NONE or one.named or has_usual_name(one.file) for one in found
-    )
+    return bool(settings.run or named) or any(one.evidence > Evidence.NONE or one.named for one in found)
 
 
 def files_from(path: str, data: bytes, beside: Files) -> Files:
