@@ -251,6 +251,9 @@ def test_a_groups_folder_is_never_a_guess():
     [
         ('load("weights-2.npy")', "weights-2.npy", "weights-2.npy"),
         ('load(f"weights-{level}.npy")', "weights-2.npy", "weights-2.npy"),
+        ('weights = load(f"weights-{level}.npy"); weights.shape', "weights-2.npy", "weights-2.npy"),
+        ('load("weights.npy")', "weights-8d2a9c1e-0b1f-4c5d-9e7a-123456789012.npy", "weights.npy"),
+        ('load("weights.csv.gz")', "weights-1.csv.gz", "weights.csv.gz"),
         ('glob("*.npy")', "weights-2.npy", "weights-2.npy"),
         ('load("weights.npy")', "weights-2.npy", "weights.npy"),
         ('load("weights" + ending)', "weights-2.npy", "weights.npy"),
@@ -274,6 +277,12 @@ def test_canvas_keeps_the_digits_of_a_name_a_login_or_a_group():
     matches = match_entries(entries(*names, "team7_33_5515_aim.py"), [*CLASS, *students], [team])
     assert [one.account for one in matches] == ["bold-elk", team.name, "able-wren"]
     assert sorted(matches[1].entry.files) == ["aim.py", "bot.py"]
+
+
+def test_a_canvas_name_may_be_all_digits():
+    students = [*CLASS, Student("bold-elk", full_name="20231234")]
+    (match,) = match_entries(entries("20231234_4112_900018_bot.py"), students, [])
+    assert (match.account, list(match.entry.files)) == ("bold-elk", ["bot.py"])
 
 
 def test_the_number_of_a_moodle_group_is_no_participants():

@@ -15,7 +15,8 @@ from seabattle_runner.hand_ins.sources import NOTEBOOK, is_source
 
 from .teams import Team
 
-_SENT_AGAIN = re.compile(r"(?<=.)-\d+(?=(?:\.\w+)?\Z)")
+# From the eighth time on, Canvas adds a UUID and not a number.
+_SENT_AGAIN = re.compile(r"(?<=.)-(?:\d+|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})(?=(?:\.[^\W\d]\w*)*\Z)")
 _PATRONYMIC = re.compile(r"(?:ich|[oe]vna|ichna)\Z")
 # These show that a folder is one bot and not a class.
 _OF_A_BOT = re.compile(
@@ -174,8 +175,9 @@ def _without_number(name: str, code: bytes) -> str:
     if is_bots_file(bare):
         return bare + slash + below
     # A name may be put together, as in "weights" + ".npy", or f"weights-{level}.npy".
-    stem = re.escape(ENDING.sub("", bare).encode())
-    return bare + slash + below if re.search(stem + rb"""[."']""", code) else name
+    whole, stem = (re.escape(part.encode()) for part in (bare, ENDING.sub("", bare)))
+    is_named = re.search(rb"""["'`/](?:%b|%b\.?)["'`]""" % (whole, stem), code)
+    return bare + slash + below if is_named else name
 
 
 def _shared_beginnings(names: list[str]) -> list[str]:

@@ -9,7 +9,9 @@ from .sources import NOTEBOOK, is_source
 
 MOODLE = re.compile(r"(.+?)_(\d+)_assignsubmission_([a-z]+)(?:_|\Z)")
 # A name with digits must be spelt as Canvas spells one, since dates and versions look much the same.
-CANVAS = re.compile(r"(\D+?|(?!\d+_)[^\WA-Z]+?)(?:_LATE|_late)?_(\d+)_\d{3,}_(?=.)")
+CANVAS = re.compile(
+    r"(\D+?|(?!\d+_)[^\WA-Z]+?|\d{5,}(?=(?:_LATE|_late)?_\d+_\d{5,}_))(?:_LATE|_late)?_(\d+)_\d{3,}_(?=.)"
+)
 _FORMS = re.compile(r"(.+) - (.+?)(?: ?\((\d+)\))?((?:\.tar)?\.\w+)?")
 ENDING = re.compile(r"(?<=.)(?:\.tar)?\.\w+\Z", re.IGNORECASE)
 _PACKED = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".rar", ".7z", ".jar", NOTEBOOK)
