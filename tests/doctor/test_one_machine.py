@@ -20,6 +20,7 @@ from seabattle_store.database import Sqlite
 from tests.support.checkups import NO_BUILDS, add_program, codes_of, finding, starters_played
 from tests.support.debian import debian_program
 from tests.support.platforms import needs_sandbox
+from tests.support.tls import certificate_for_localhost
 
 pytestmark = [pytest.mark.slow, needs_sandbox]
 
@@ -90,6 +91,20 @@ def test_a_disk_that_is_small_full_or_read_only(cli, bare_path, options, code, e
     checkup = on_mount(cli, f"mount -t tmpfs -o {options} tmpfs disk", bare_path, exit_code)
     assert str(cli.folder / "disk/home") in finding(checkup, code)["text"]
     assert codes_of(checkup, "failure") == [code] * exit_code
+
+
+def test_a_build_that_finds_no_room_is_not_blamed_on_its_toolchain(cli):
+    checkup = on_mount(cli, "mount -t tmpfs -o size=2m tmpfs disk", cli.env["PATH"])
+    assert "starter_no_room" in codes_of(checkup) and "starter_fails" not in codes_of(checkup)
+
+
+@pytest.mark.parametrize(
+    ("days_left", "code", "exit_code"),
+    [(1, "certificate", 0), (0.1, "certificate_overdue", 0), (-1, "certificate_unusable", 1)],
+)
+def test_the_certificate_is_tried(cli, bare_path, days_left, code, exit_code):
+    file = str(certificate_for_localhost(cli.folder / "both.pem", days_left))
+    assert code in codes_of(cli.json("doctor", code=exit_code, PATH=bare_path, SEABATTLE_TLS_CERT=file))
 
 
 def test_a_home_that_is_a_file(cli):

@@ -24,6 +24,7 @@ if TYPE_CHECKING:  # Slow to import, and a command needs either the database's c
     from seabattle_protocol.messages import Hello
     from seabattle_runner.sandbox.limits import Policy, Sandbox
     from seabattle_sdk.brains import Brain
+    from seabattle_service.certificates import Certificate
     from seabattle_store.database import Database
 
     from .doctor.findings import Finding
@@ -156,6 +157,10 @@ class LocalArena(Arena):
     @property
     def broker_urls(self) -> tuple[str, str | None] | None:
         """RabbitMQ's and its management API's, as the settings have them. None for an embedded arena."""
+        return None
+
+    def read_certificate(self) -> Certificate | None:
+        """Read the files that the settings name for HTTPS, if any. Raise if they will not do."""
         return None
 
     async def check_key(self) -> None:

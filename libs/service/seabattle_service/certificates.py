@@ -71,8 +71,12 @@ class Certificate:
             )
         self.context, self.hosts, self._texts = _context(cert, key), hosts, texts
         # Whatever renews it should have done so long before the last tenth of its time.
-        self._ends, self._overdue = ends, ends - (ends - begins) / 10
+        self.until, self._overdue = _shown(ends), ends - (ends - begins) / 10
         return True
+
+    @property
+    def is_overdue(self) -> bool:
+        return datetime.now(UTC) > self._overdue
 
     async def keep_fresh(self) -> None:
         """Take up renewed files. While they are half written or wrong, the last good ones serve."""
@@ -81,9 +85,8 @@ class Certificate:
             await asyncio.sleep(to_next_beat(_LOOK_SECONDS))
             try:
                 if await asyncio.to_thread(self._load):
-                    _log.info("certificate_renewed", until=_shown(self._ends))
-                is_overdue = datetime.now(UTC) > self._overdue
-                cause = f"{self._cert} is valid only until {_shown(self._ends)}" if is_overdue else None
+                    _log.info("certificate_renewed", until=self.until)
+                cause = f"{self._cert} is valid only until {self.until}" if self.is_overdue else None
             except InputError as error:
                 cause = str(error)
             if cause and cause != told:

@@ -20,7 +20,7 @@ from seabattle_arena.doctor.home import try_home
 from seabattle_arena.doctor.starters import no_sandbox, try_starters
 from seabattle_arena.doctor.waiting import PATIENCE_SECONDS
 from seabattle_arena.use_cases import use_case
-from seabattle_errors import SeabattleError
+from seabattle_errors import InputError, SeabattleError
 from seabattle_runner.cpu_usage import CORES
 from seabattle_store import leases, migrate
 from seabattle_store.database import notify
@@ -119,7 +119,11 @@ async def try_bots_here(arena: Arena) -> list[Finding]:
 
 
 async def _try_own(arena: LocalArena) -> list[Finding]:
-    trials = [try_home(arena.home, has_database=arena.embedded), _try_database(arena)]
+    trials = [
+        try_home(arena.home, has_database=arena.embedded),
+        _try_database(arena),
+        _try_certificate(arena),
+    ]
     if urls := arena.broker_urls:
         from seabattle_arena.doctor.broker import try_broker  # Slow to import.
 
@@ -135,6 +139,17 @@ async def _try_database(arena: LocalArena) -> list[Finding]:
         except WrongKeyError as error:
             findings.append(found("wrong_key", cure=as_sentence(error)))
     return findings
+
+
+async def _try_certificate(arena: LocalArena) -> list[Finding]:
+    try:
+        if not (certificate := await asyncio.to_thread(arena.read_certificate)):
+            return []
+    except InputError as error:
+        return [found("certificate_unusable", cure=as_sentence(error))]
+    return [
+        found("certificate_overdue" if certificate.is_overdue else "certificate", until=certificate.until)
+    ]
 
 
 async def _running(arena: LocalArena) -> _Running | None:

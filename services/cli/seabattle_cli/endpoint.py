@@ -2,17 +2,16 @@
 
 import socket
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from seabattle_bus.address import ArenaAddress
 from seabattle_errors import InputError
-from seabattle_runner.sandbox.machine import this_machine
 from seabattle_service.certificates import Certificate
 from seabattle_service.server import listen
 from seabattle_stack.network import nearest_host, reachable_host
 
+from .certificate import certificate_in
 from .settings import Settings
 from .wiring import USUAL_PORT
 
@@ -41,7 +40,7 @@ class Endpoint(NamedTuple):
 
 def open_endpoint(settings: Settings, host: str, port: int | None, *, has_page: bool) -> Endpoint:
     """Listen for visitors, with TLS if the settings name a certificate."""
-    certificate, usual = _certificate_in(settings), 0
+    certificate, usual = certificate_in(settings), 0
     if certificate and settings.api_url and not ArenaAddress(settings.api_url).secure:
         raise InputError("with a certificate, SEABATTLE_API_URL must begin with https://")
     if has_page:
@@ -50,20 +49,3 @@ def open_endpoint(settings: Settings, host: str, port: int | None, *, has_page: 
         if certificate and settings.api_url and port is None:  # On any other, every link would be wrong.
             port = urlsplit(settings.api_url).port or _HTTPS_PORT
     return Endpoint(listen(host, port, usual), certificate)
-
-
-def _certificate_in(settings: Settings) -> Certificate | None:
-    cert, key = settings.tls_cert, settings.tls_key
-    if key and not cert:
-        raise InputError("a key needs its certificate: name that with --cert, or in SEABATTLE_TLS_CERT")
-    return Certificate(cert.expanduser(), key and key.expanduser(), _check_unseen) if cert else None
-
-
-def _check_unseen(key: Path) -> None:
-    """It is refused, and not hidden, since another worker on this machine would not know to hide it."""
-    for folder in this_machine().shown:
-        if key.resolve().is_relative_to(folder):
-            raise InputError(
-                f"students' bots could read the key in {key}, since every sandbox sees {folder}. "
-                "Move it elsewhere, such as to /etc/arena"
-            )

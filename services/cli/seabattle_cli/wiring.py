@@ -34,6 +34,7 @@ from .settings import Settings, read_settings
 
 if TYPE_CHECKING:
     from seabattle_accounts.management import Management
+    from seabattle_service.certificates import Certificate
     from seabattle_worker.host import Host
 
 USUAL_PORT = 8000
@@ -66,6 +67,11 @@ class WiredArena(OnThisMachine, LocalArena):
     @property
     def broker_urls(self) -> tuple[str, str | None] | None:
         return None if self.embedded else (_broker_url_in(self.settings), self.settings.management_url)
+
+    def read_certificate(self) -> "Certificate | None":
+        from .certificate import certificate_in
+
+        return certificate_in(self.settings)
 
     def bus(self) -> Bus:
         if self.embedded:

@@ -103,6 +103,13 @@ KINDS: dict[str, tuple[Level, str, str]] = {
         "RabbitMQ's management API was not tried, since a web service is not its administrator.",
         "To try it, run `seabattle doctor` with the director's settings.",
     ),
+    "certificate": ("ok", "The certificate is valid until {until}.", ""),
+    "certificate_overdue": (
+        "warning",
+        "The certificate is valid only until {until}.",
+        "Put a new one in its files. The arena takes that up by itself.",
+    ),
+    "certificate_unusable": ("failure", "The arena cannot start with its certificate's files.", "{cure}"),
     "clock": ("ok", "The clock is synchronised.", ""),
     "clock_unsynchronised": (
         "warning",
@@ -139,6 +146,7 @@ KINDS: dict[str, tuple[Level, str, str]] = {
     ),
     "sandbox": ("ok", "A sandbox can be made.", ""),
     "no_sandbox": ("failure", "No hand-in can be built or played.", "{cure}"),
+    "starter_no_room": ("warning", "The {language} starter found no room on the disk.", _MAKE_ROOM),
     "no_starter": (
         "failure",
         "No starter plays, so no hand-in would.",

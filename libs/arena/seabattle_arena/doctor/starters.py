@@ -1,6 +1,8 @@
 """The sandbox, and each language's starter, which is built and played there as a hand-in would be."""
 
 import asyncio
+import errno
+import os
 from pathlib import Path
 
 from seabattle_engine import ruleset
@@ -72,6 +74,8 @@ async def _try_language(language: str, version: str | None, builds: Builds, sand
         problem = await _play(STARTERS[language], builds, sandbox)
     except (SeabattleError, OSError) as error:
         problem = str(error)
+    if problem and os.strerror(errno.ENOSPC) in problem:
+        return found("starter_no_room", language=name)
     if problem:
         return found("starter_fails", language=name, cause=_ends_of(problem), package=package)
     return found("starter", language=name, toolchain=version)
