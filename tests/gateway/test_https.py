@@ -93,7 +93,8 @@ def test_a_bot_and_commands_here_and_elsewhere_use_the_right_address(front, lapt
     until(lambda: "online as far" in (laptop.folder / "spawned.log").read_text())
     report = front.cli.json("match", "@far", "random", "--games", 2)
     assert (report["games"], report["forfeited"]) == (2, 0)
-    assert laptop.json("audit", "verify", f"{front.url}/{trust}#/games/{report['id']}-1")["in_log"]
+    for link in (f"/{trust}#/games/{report['id']}-1", f"/#/games/{report['id']}-1?move=3{trust}"):
+        assert laptop.json("audit", "verify", front.url + link)["in_log"]
     organiser = front.url.replace("//", f"//organiser:{front.cli.out('organiser', 'token').strip()}@")
     assert laptop.json("bot", "add", "second", "--arena", organiser + trust)["url"].startswith("https://")
 
@@ -258,3 +259,9 @@ def test_a_key_that_a_sandbox_could_read_is_refused(laptop):
     process = laptop.spawn("serve", "all", "--port", 0, "--cert", "link.pem", PYTHONPATH=str(packages))
     assert process.wait(60) == 2
     assert "bots could read the key" in (laptop.folder / "spawned.log").read_text()
+
+
+def test_https_to_an_arena_without_it_is_told_so(cli, laptop):
+    plain = serve(cli, None, "--port", 0).url
+    said = laptop.error("ratings", "--arena", plain.replace("http", "https"), code=1)
+    assert "begin the address with http://" in said

@@ -39,6 +39,7 @@ def folder_with(cli, script, names=("bwrap",)):
     [
         (None, "there is no bwrap on the PATH. Install bubblewrap"),
         ("echo 'bwrap: setting up uid map: Permission denied' >&2; exit 1", "user namespaces"),
+        ("echo 'bwrap: error while loading shared libraries' >&2; exit 127", "Install bubblewrap again"),
         (OLD, "bubblewrap 0.6.1 is too old, and cannot fetch bubblewrap from conda-forge"),
     ],
 )

@@ -82,6 +82,7 @@ OWN_BUILD = 'build = "cargo build --offline"\nrun = "target/debug/mine"'  # Ours
 TOO_NEW = {
     "rustc's edition": (MAIN | {"Cargo.toml": f'{CRATE}edition = "2024"'}, 'Write edition = "2021"'),
     "cargo's edition": (BY_CARGO | {"Cargo.toml": f'{CRATE}edition = "2024"'}, 'Write edition = "2021"'),
+    "a later edition": (MAIN | {"Cargo.toml": f'{CRATE}edition = "2027"'}, 'Write edition = "2021"'),
     "rust-version": (BY_CARGO | {"Cargo.toml": f'{CRATE}rust-version = "1.85"'}, "Take that line out"),
     "lock file": (
         BY_CARGO | {"Cargo.toml": CRATE, "Cargo.lock": LOCK, "bot.toml": OWN_BUILD},

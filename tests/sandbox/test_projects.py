@@ -148,6 +148,7 @@ HINTS = {
     ),
     "python log in a move": (python("open('a.log', 'w')"), WRITE),
     "python log beside other games": (python("open('a.log', 'a')", games_at_once=8) | {"a.log": ""}, WRITE),
+    "data's path": (under("mybot", python("open('mybot/w.txt')") | {"w.txt": ""}), "leave it out of a path"),
     "node log": (node('require("fs").appendFileSync("a.log", "");'), WRITE),
     "java log": (java('new java.io.FileWriter("a.log");'), WRITE),
     "rust log": (rust('std::fs::File::create("a.log").unwrap();'), WRITE),
@@ -164,6 +165,14 @@ HINTS = {
     "rust module": (rust("", "mod aim;"), "crate or module aim is neither", FOLDER),
     "package's line": (RELATIVE | {"aim.py": "def pick(*_):\n    1 / 0"}, 'File "aim.py", line 2'),
     "cell's line": ({"a.ipynb": notebook("x = 1", bot("pick = None"))}, "in fire (cell 2, line 6)"),
+    "cell's plot": (
+        {
+            "a.ipynb": notebook(
+                "import matplotlib.pyplot as plt", bot("pick = lambda *_: plt.plot() and 1 / 0")
+            )
+        },
+        "ZeroDivisionError",
+    ),
     "cell's syntax": ({"a.ipynb": notebook("def pick():\n    1 2", bot(""))}, "syntax (cell 1, line 2)"),
 }
 
@@ -173,3 +182,7 @@ async def test_a_failure_says_what_a_sandbox_has(tmp_path, case):
     files, *words = HINTS[case]
     said = await said_of(tmp_path, files)
     assert all(word in said for word in words) and "sqlalchemy" not in said.lower(), said
+
+
+def test_an_archive_that_is_named_outside_a_sandbox_is_not_taken_for_a_program(cli):
+    assert "add --sandbox" in cli.error("bot", "check", cli.write("mine.zip", "PK"))

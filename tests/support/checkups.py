@@ -12,7 +12,7 @@ def add_program(folder, name, script):
 
 
 def bare_folder(parent):
-    """For a PATH. Root's sandbox finds setpriv only beside a toolchain, so it has a broken one."""
+    """For a PATH. Its only toolchain is a broken one."""
     (folder := parent / "bin").mkdir()
     add_program(folder, "nodejs", "exit 1")
     return folder

@@ -44,7 +44,7 @@ def link_of(url: str) -> Link:
         return Link(address, "", "")
     if kind and not names.STREAM_ID.fullmatch(stream := unquote(stream)):
         raise InputError(f"{stream[:100]!r} cannot be the id of a game, a tournament, a ladder or a contest")
-    return Link(ArenaAddress(urlunsplit(parts._replace(path=path, fragment=""))), kind, stream)
+    return Link(ArenaAddress(urlunsplit(parts._replace(path=path))), kind, stream)
 
 
 def link_to_stream(url: str) -> Link:

@@ -45,7 +45,9 @@ class ArenaAddress:
         # People paste the address of the page, or of the WebSocket.
         path = quote(parts.path.rstrip("/").removesuffix("/api/play"), "/%", errors="replace")
         self._place = parts.netloc.rpartition("@")[2] + path
-        self._cafile = parse_qs(parts.query).get("cafile", [None])[0]
+        # Added to the address of a screen, it comes after the `#`.
+        options = "&".join([parts.query, *parts.fragment.split("?")[1:]])
+        self._cafile = parse_qs(options).get("cafile", [None])[0]
         self.base = self.url("http")
 
     def url(self, scheme: str, login: str = "") -> str:
@@ -82,6 +84,8 @@ class ArenaAddress:
 
     def unreachable(self, error: BaseException) -> str:
         cause = str(error) or "it does not answer"
+        if "WRONG_VERSION_NUMBER" in cause:
+            cause = "that port has no TLS, so begin the address with http://"
         return f"cannot reach the arena at {self.base}: {cause}{authority_advice(cause)}"
 
 

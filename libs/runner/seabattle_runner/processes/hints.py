@@ -14,6 +14,7 @@ _UNWRITABLE = re.compile(
     r"|[Pp]ermission denied|AccessDeniedException"
 )
 _PYTHONS = re.compile(r"No module named '([\w.]{1,100})'")
+_NO_FILE = re.compile(r"FileNotFoundError|ENOENT|FileNotFoundException|NoSuchFileException")
 _NODES = re.compile(r"Cannot find (?:module|package) '([^'\n]{1,200})'")
 _REQUIRED_MODULE = re.compile(
     r"ERR_REQUIRE_ESM|Unexpected token 'export'|Cannot use import statement outside"
@@ -46,6 +47,10 @@ def hint_for_crash(last_words: str, sandbox: Sandbox | None) -> str | None:
         _REQUIRED_MODULE: lambda _: (
             "this Node.js cannot load that file as a module. Load it with import, and not with require, "
             'and write no "type": "commonjs" in package.json'
+        ),
+        _NO_FILE: lambda _: (
+            "a bot has only the files that were handed in, and starts among them. A top folder that held "
+            "them all was taken off, so leave it out of a path, or begin the path at the bot's own file"
         ),
         _UNWRITABLE: lambda _: (
             f"a bot may write only in /tmp, which holds {sandbox.limits.scratch_mb:,} MB and is lost when "

@@ -187,6 +187,8 @@ def _argv_of(name: str, word: str, folder: Path) -> list[str]:
         with path.open("rb") as file:
             if not interpreter or file.read(2) == b"#!":
                 return [str(path)]
+    if path.suffix.lower() in (".zip", ".tar", ".gz", ".tgz"):
+        raise ProgramError(f"cannot start {name}: {path} is an archive; unpack it, or add --sandbox")
     if not interpreter:
         raise ProgramError(f"cannot start {name}: {path} is not executable; compile it, or name what runs it")
     return [*_argv_of(name, interpreter, folder), *_loading_options(path, folder), str(path)]

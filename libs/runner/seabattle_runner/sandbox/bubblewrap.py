@@ -149,7 +149,9 @@ def _as_ordinary_user(bwrap: str, folder: Path) -> list[str]:
     But `nobody` may not enter root's home, where Python or the bot may be. So a first bubblewrap lays the
     same paths out under folders that anybody may enter.
     """
-    setpriv = program("setpriv", "util-linux")
+    setpriv = str(
+        Path(program("setpriv", "util-linux")).resolve()
+    )  # A link may be out of the sandbox's view.
     # Under bubblewrap's profile, what this first one starts would have no right to change its user.
     unconfined = (setpriv, "--apparmor-profile=unconfined") if apparmor_restricts_namespaces() else ()
     return [

@@ -9,6 +9,7 @@ from seabattle_errors import CommandError
 _PROFILE = Path(__file__).with_name("seabattle-bwrap")
 _RESTRICTION = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
 _CURES = {
+    "loading shared libraries": "Install bubblewrap again",
     "setpriv": "Run it as an ordinary user",
     "mount proc": "In a container, allow it with the security option systempaths=unconfined",
     "Function not implemented": "Under systemd, leave DynamicUser and RestrictSUIDSGID out of the unit",

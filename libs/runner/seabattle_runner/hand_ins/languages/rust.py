@@ -14,7 +14,9 @@ from ..tomls import toml_in
 from .candidates import C_NOISE, Candidate, evidence_of_mains, setting, text_of, without_main
 
 _MAIN = re.compile(r"\bfn\s++main\s*+\(")
-_EDITIONS = ("2015", "2018", "2021", "2024")
+_EDITION = re.compile(
+    r"2015|2018|2021|202[4-9]|20[3-9]\d"
+)  # Only the worker knows if a later one is too new.
 
 
 def candidates(files: Files) -> Iterator[Candidate]:
@@ -43,7 +45,7 @@ def entry_and_edition(files: Files, root: str) -> tuple[str, str]:
     if isinstance(edition, dict):
         workspace = _table(toml_in(manifests[-1], files[manifests[-1]])[1], "workspace")
         edition = _table(workspace, "package").get("edition", "2021")
-    if str(edition) not in _EDITIONS:
+    if not _EDITION.fullmatch(str(edition)):
         raise InputError(f'{shown(manifest)} has an unknown edition; write edition = "2021"')
     crates = _table(table, "dependencies") | _table(table, "build-dependencies")
     fetched = [name for name in crates if "path" not in _table(crates, name)]
