@@ -124,6 +124,8 @@ def test_a_crosstables_headings_stay_in_view(classroom, visit, screen):
     for part in (page.locator(".crosstable th").last, cells.nth(0), cells.nth(1), cells.last):
         assert part.evaluate(is_on_top)
     expect_to_fit(page)
+    spare = "all => all[0].closest('td').offsetWidth - Math.max(...all.map(one => one.offsetWidth))"
+    assert page.locator(".crosstable .wraps").evaluate_all(spare) < 30
 
 
 def test_what_scrolls_sideways_says_so(classroom, arena, visit):
@@ -184,6 +186,10 @@ def test_a_shared_first_place_and_a_match_are_called_so(arena, visit, bots, word
         expect(page.locator("body")).to_have_attribute("data-page", route)
         expect(page.locator(".champion")).to_contain_text(words)
         expect(page.locator(".progress")).to_contain_text(f"finished · {kind} ·")
+    if bots > 2:
+        page.goto(f"{arena.url}/#/projector/{cup['id']}?final")
+        expect(page.locator(".final .champion")).to_contain_text(words)
+        expect(page.locator(".final")).not_to_contain_text(re.compile("level-|best two"))
     page.goto(f"{arena.url}/#/tournaments")
     expect(page.locator(f"tr:has([href$='{cup['id']}'])")).to_contain_text("first place is shared")
     listed = arena.cli.out("tournament", "list")

@@ -89,8 +89,9 @@ export async function showFinal(main, id, query, signal) {
 
   // The list of games may be a moment behind the report, so the end must be seen twice.
   for (let wasOver = false; ; report = await get(path("tournaments", id), null, signal)) {
-    refill(kind, ` ${say(hasFinal(report) ? "final" : "final.bestTwo")}`, report.annulled && [" · ", annulledMark()]);
     const finalists = finalistsOf(report);
+    const what = hasFinal(report) ? say("final") : finalists || !isOver(report) ? say("final.bestTwo") : "";
+    refill(kind, ` ${what}`, report.annulled && [" · ", annulledMark()]);
     const games = finalists ? await gamesOf(id, finalists, signal) : [];
     const [pair, game] = [games[0]?.players ?? finalists ?? [], games[seen]];
     const showScore = (/** @type {Game[]} */ counted) => {

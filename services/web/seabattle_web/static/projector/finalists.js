@@ -10,13 +10,14 @@ import { listedAs, number, say } from "../words.js";
 export const hasFinal = (report) => Boolean(report.bracket) || report.bots === 2;
 
 /**
- * Without a final they are the best two, in the order of their names, which gives nothing away.
+ * Without a final they are the best two, in the order of their names, which gives nothing away. Of three that
+ * share first place, no two are the best.
  * @type {(report: Report) => string[] | undefined}
  */
 export function finalistsOf(report) {
   if (report.bracket) return report.bracket[report.rounds - 1]?.[0].bots;
   const best = report.standings.slice(0, 2).map(({ bot }) => bot);
-  const areKnown = report.bots === 2 || (report.status === "finished" && hasPlaces(report));
+  const areKnown = report.bots === 2 || (report.status === "finished" && hasPlaces(report) && report.standings[2]?.rank !== 1);
   return areKnown && best.length === 2 ? best.sort() : undefined;
 }
 
