@@ -16,7 +16,7 @@ from seabattle_service.timings import LEASE
 from seabattle_store import jobs, leases, log, requests, tables
 from seabattle_store.news import QUIET_SECONDS
 from seabattle_tournaments.saved_runs import Run
-from seabattle_worker import machine_watch, service
+from seabattle_worker import examiner, machine_watch, service
 from seabattle_worker.service import Worker
 from tests.support.contests import VirtualContest, assignment
 from tests.support.ladders import VirtualLadder
@@ -88,6 +88,8 @@ def with_a_worker(test):
 
         with (
             patch.object(machine_watch, "sandbox_problem", partial(asyncio.sleep, 0, "there is none")),
+            # Its thread would end at no set moment of virtual time.
+            patch.object(examiner, "try_home", lambda *_, **__: asyncio.sleep(0, [])),
             patch.object(service, "run_play", play),
         ):
             async with scratch_database() as database:

@@ -28,7 +28,8 @@ def options_of(command):
 
 def command_lines(page):
     """Give what follows `seabattle` or Compose's `cli`, and spans such as `bot add` that leave that out."""
-    whole = found(r"(?:(?<![\w-])seabattle|compose run .*\bcli) ([^|<>;)]+)", page.code)
+    ours = r"(?<![\w-])(?<!/opt/|/etc/)(?<!-[uog] )seabattle"  # Not the folder or the user of that name.
+    whole = found(rf"(?:{ours}|compose run .*\bcli) ([^|<>;)]+)", page.code)
     short = [span for span in page.spans if f"seabattle {span.partition(' ')[0]}" in generate.commands()]
     return whole + [span for span in short if " " in span]
 
@@ -132,4 +133,6 @@ def is_a_python_name(dotted):
 def test_its_python_names_exist(page):
     modules = found(r"\bseabattle_(?:sdk|bots|engine|audit|envs)[\w.]*", page.code)
     classes = found(r"^(?:view|(?:[A-Z][a-z]+)+)(?:\.\w+)?(?=$|\()", page.spans)
-    assert [name for name in {*modules, *classes} - HTTP_HEADERS if not is_a_python_name(name)] == []
+    assert [
+        name for name in {*modules, *classes} - HTTP_HEADERS - {"Cargo.lock"} if not is_a_python_name(name)
+    ] == []
