@@ -108,6 +108,7 @@ def screens(classroom):
     arena.cli.run("ladder", "create", "term", "--rules", "small.toml", "--games", 4, "--max-games", 4)
     hand_in(arena, NAMES[0], {"bot.py": BOT})
     until(lambda: {"status": "resting", "versions": 4}.items() <= arena.json("/api/ladders/term").items())
+    rated = until(lambda: classroom.games(bot=NAMES[0], ladder="term"))[0]["id"]
     cups = {"swiss": classroom.swiss["id"], "knockout": classroom.knockout["id"]}
     match = arena.cli.json("match", "hunter", "random", "--rules", "small.toml", "--games", 10)["id"]
     return {
@@ -135,7 +136,7 @@ def screens(classroom):
         f"ladders/term?bot={NAMES[0]}": ".plot",
         f"my-bot/{NAMES[0]}": "#places a",
         f"debug?bot={NAMES[0]}&ladder=term": ".debug .rows li",
-        f"debug/{classroom.games(bot=NAMES[0], ladder='term')[0]['id']}?bot={NAMES[0]}&seq=5": ".steps li",
+        f"debug/{rated}?bot={NAMES[0]}&seq=5": ".steps li",
         "organiser/students?contest=main": "#class li",
         "organiser/hand-ins": "#desk",
         "organiser/tournaments": "#plan",

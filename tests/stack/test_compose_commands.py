@@ -93,6 +93,6 @@ def test_the_services_start_from_their_secrets_and_become_healthy(servers, tmp_p
         assert httpx.get(f"http://127.0.0.1:{background.port('query')}/api/games", trust_env=False).is_success
         printed = partial(containers["cli"].run, "seabattle")
         assert "http://arena.example:81/#/sign-up/" in printed("contest", "sign-up")
-        assert "http://arena.example:81/#/organiser" in printed("contest", "staff", "add", "tutor")
+        assert "@arena.example:81" in printed("contest", "staff", "add", "tutor", "--json")
     finally:
         background.down()

@@ -5,6 +5,7 @@ If we closed one first, the proxy could be sending a request on it just then, an
 
 import asyncio
 import resource
+import sys
 import time
 from typing import Any
 
@@ -20,35 +21,35 @@ class KeptProtocol(HttpToolsProtocol):
 
     def __init__(self, idle: "IdleConnections", *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self._idle_since = idle.since
+        self._idle = idle
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self._idle_since[self] = time.monotonic()
+        self._idle.add(self)
 
     def on_headers_complete(self) -> None:
-        self._idle_since.pop(self, None)
+        self._idle.discard(self)
         super().on_headers_complete()
 
     def on_response_complete(self) -> None:
         super().on_response_complete()
         if self.cycle.response_complete and not self.transport.is_closing():
-            self._idle_since[self] = time.monotonic()
+            self._idle.add(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._idle_since.pop(self, None)
+        self._idle.discard(self)
         self._unset_keepalive_if_required()  # After a reset, uvicorn's timer would keep us in memory.
         super().connection_lost(exc)
 
     def shutdown(self) -> None:
-        if self in self._idle_since or self.transport.is_closing():
+        if self in self._idle.since or self.transport.is_closing():
             self.hang_up(0.05)
         else:
             super().shutdown()
 
     def hang_up(self, seconds: float) -> None:
         """Close within that time. TLS waits for the other side's goodbye, which an idle one never says."""
-        self._idle_since.pop(self, None)
+        self._idle.since.pop(self, None)
         if not self.transport.is_closing():
             self.transport.close()
         self.loop.call_later(seconds, self._abort_if_open)
@@ -61,8 +62,21 @@ class KeptProtocol(HttpToolsProtocol):
 class IdleConnections:
     def __init__(self) -> None:
         self.since: dict[KeptProtocol, float] = {}  # The oldest is first.
+        self._holding_files: dict[KeptProtocol, None] = {}  # Those too that are being closed.
         files = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
-        self._most = min(files // 4, _MOST_IDLE) if files > 0 else _MOST_IDLE
+        self._files = files // 2 if files > 0 else sys.maxsize
+        self._most = min(self._files // 2, _MOST_IDLE)
+
+    def add(self, connection: KeptProtocol) -> None:
+        """If they come faster than they are trimmed, the oldest goes at once, to leave files for others."""
+        self.since[connection], self._holding_files[connection] = time.monotonic(), None
+        if len(self._holding_files) > self._files:
+            self.discard(oldest := next(iter(self._holding_files)))
+            oldest.transport.abort()
+
+    def discard(self, connection: KeptProtocol) -> None:
+        self.since.pop(connection, None)
+        self._holding_files.pop(connection, None)
 
     def trim(self) -> None:
         """Close those that have had their time, and the oldest of too many."""

@@ -76,7 +76,7 @@ class Cells:
         return self._text(self._steps)
 
     def needed_by(self, classes: Collection[str]) -> str:
-        """Give the code that these classes' last definitions depend on, or all if that is too hard to tell."""
+        """Give the code that these classes' last definitions depend on, or all if in doubt."""
         touched, at_end = dict(self._changes(classes)), set(classes)
         while not self._is_too_tangled():
             kept, live, later = [], set(at_end), set(at_end)

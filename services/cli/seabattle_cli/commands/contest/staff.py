@@ -27,9 +27,8 @@ app.add_typer(staff, name="staff")
 async def add(name: Name, contest: Contest = None, as_json: Json = False, _: ArenaUrl = None) -> None:
     """Appoint one of the staff, and print her password. She can neither erase nor appoint."""
     async with chosen_arena() as arena:
-        address = ArenaAddress(
-            arena.web_address
-        )  # A mistyped one is refused while there is no password to lose.
+        # A mistyped one is refused while there is no password to lose.
+        address = ArenaAddress(arena.web_address)
         made = await appoint(arena, StaffName(name), await _meant(arena, contest, asks=True))
     _hand_over(made, address, as_json=as_json)
 
