@@ -10,7 +10,7 @@ PYTEST := -m pytest --numprocesses $(WORKERS) --dist loadgroup
 QUICK := $(PYTEST) -m 'not slow or journey'
 SLOW := $(PYTEST) -m 'slow and not journey'
 
-.PHONY: install demo test test-slow test-all test-docker coverage installs chaos cluster soak bench lint docs schema constraints
+.PHONY: install demo test test-slow test-all test-docker vm coverage installs chaos cluster soak bench lint docs schema constraints
 .PHONY: vendor for-quick-tests for-all-tests
 
 install: .venv/.installed
@@ -47,6 +47,9 @@ for-all-tests: for-quick-tests node_modules/.installed
 
 test-docker: .venv/.test
 	$(BIN)/pytest tests/docker/with_engine.py
+
+vm: .venv/.installed
+	$(BIN)/python -m tests.vm $(ARGS)
 
 installs: .venv/.test
 	$(BIN)/python -m tests.installs $(ONLY)

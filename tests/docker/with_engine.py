@@ -13,6 +13,8 @@ import pytest
 
 from seabattle_stack.network import Ports
 
+ROOT = Path(__file__).parents[2]
+STARTER = "libs/runner/seabattle_runner/starters/bot.c"
 # The first run pulls three images and builds ours.
 pytestmark = pytest.mark.timeout(1200)
 
@@ -23,6 +25,7 @@ class Arena:
     def __init__(self, folder):
         ports = Ports(folder / "ports.json")
         self.amqp_port, self._api_port = ports.claim("amqp"), ports.claim("api")
+        self.url = f"http://127.0.0.1:{self._api_port}"
         self._env = os.environ | {
             "COMPOSE_PROJECT_NAME": f"seabattle-test-{secrets.token_hex(4)}",
             "SEABATTLE_LISTEN": "127.0.0.1",
@@ -32,14 +35,13 @@ class Arena:
         }
 
     def compose(self, *args):
-        root = Path(__file__).parents[2]
-        return subprocess.check_output(["docker", "compose", *args], cwd=root, env=self._env, text=True)
+        return subprocess.check_output(["docker", "compose", *args], cwd=ROOT, env=self._env, text=True)
 
     def seabattle(self, *args):
         return json.loads(self.compose("run", "--rm", "-T", "cli", *args, "--json"))
 
     def get(self, path):
-        return httpx.get(f"http://127.0.0.1:{self._api_port}{path}", trust_env=False)
+        return httpx.get(self.url + path, trust_env=False, timeout=30)
 
 
 @pytest.fixture(scope="module")
@@ -82,6 +84,29 @@ def test_the_manuals_backup(arena):
     assert "CREATE TABLE public.events" in arena.compose(
         "exec", "-T", "postgres", "pg_dump", "-U", "seabattle"
     )
+
+
+def test_a_printed_link_has_the_published_address(arena):
+    assert f"{arena.url}/#/sign-up/" in arena.compose("run", "--rm", "-T", "cli", "contest", "sign-up")
+
+
+def test_the_worker_builds_a_compiled_hand_in_and_plays_it(arena):
+    arena.seabattle("bot", "add", "ada")
+    assert arena.seabattle("bot", "submit", STARTER, "--as", "ada")["status"] == "accepted"
+    trial = arena.seabattle("bot", "trial", "random", "--as", "ada", "--games", "2")
+    games = arena.get(f"/api/games?tournament={trial['id']}").json()["games"]
+    assert [game["reason"] for game in games] == ["fleet_destroyed"] * 2
+
+
+def test_a_worker_that_can_make_no_sandbox_is_not_healthy(arena, tmp_path):
+    project = json.loads(arena.compose("config", "--format", "json"))
+    del project["services"]["worker"]["security_opt"]  # Docker's own profiles then forbid it.
+    (confined := tmp_path / "confined.json").write_text(json.dumps(project))
+    with pytest.raises(subprocess.CalledProcessError):
+        arena.compose("--file", confined, "up", "--wait", "--no-deps", "worker")
+    container = arena.compose("ps", "--quiet", "worker").strip()
+    health = subprocess.check_output(["docker", "inspect", "--format", "{{json .State.Health}}", container])
+    assert b"no sandbox can be made" in health
 
 
 def test_a_match_and_the_key_outlive_the_containers(arena):
