@@ -30,6 +30,11 @@ class _OnAHost:
             self.wait_ready()
 
 
+def manuals_settings():
+    """For rabbitmq.conf and for rabbitmq-env.conf."""
+    return re.findall(r"```ini\n(.*?)```", (ROOT / "docs/cluster.md").read_text(), re.DOTALL)
+
+
 class BrokerNode(_OnAHost, RabbitMQ):
     @property
     def name(self):
@@ -37,9 +42,7 @@ class BrokerNode(_OnAHost, RabbitMQ):
 
     def join(self, nodes):
         """With the manual's own settings."""
-        manual, variables = re.findall(
-            r"```ini\n(.*?)```", (ROOT / "docs/operations.md").read_text(), re.DOTALL
-        )
+        manual, variables = manuals_settings()
         files.write(self.folder / "rabbitmq-env.conf", variables)
         peers = [f"cluster_formation.classic_config.nodes.{n} = {one.name}" for n, one in enumerate(nodes, 1)]
         own = ["cluster_formation.peer_discovery_backend = classic_config", "management.tcp.ip = 0.0.0.0"]

@@ -12,6 +12,7 @@ from starlette.routing import compile_path
 from docs import generate
 from seabattle_protocol.schema import json_schema
 from seabattle_sdk import view_of
+from tests.cluster.servers import manuals_settings
 from tests.docs.manual import FOR_USERS, ROOT, each_of, sources
 
 PUBLIC_MODULES = [f"seabattle_{name}" for name in ("sdk", "sdk.policy", "bots", "engine", "audit", "envs")]
@@ -136,3 +137,9 @@ def test_its_python_names_exist(page):
     assert [
         name for name in {*modules, *classes} - HTTP_HEADERS - {"Cargo.lock"} if not is_a_python_name(name)
     ] == []
+
+
+def test_the_cluster_drill_finds_its_settings_in_the_manual():
+    """No check runs that drill, so nothing else would notice that they had moved."""
+    settings, variables = manuals_settings()
+    assert "net_ticktime" in settings and "net_setuptime" in variables
