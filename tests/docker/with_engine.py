@@ -94,7 +94,7 @@ def test_the_worker_builds_a_compiled_hand_in_and_plays_it(arena):
     arena.seabattle("bot", "add", "ada")
     assert arena.seabattle("bot", "submit", STARTER, "--as", "ada")["status"] == "accepted"
     trial = arena.seabattle("bot", "trial", "random", "--as", "ada", "--games", "2")
-    games = arena.get(f"/api/games?tournament={trial['id']}").json()["games"]
+    games = arena.get(f"/api/games?tournament={trial['id']}&current=true").json()["games"]
     assert [game["reason"] for game in games] == ["fleet_destroyed"] * 2
 
 

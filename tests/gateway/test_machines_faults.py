@@ -119,7 +119,7 @@ def test_an_accepted_program_loses_no_game_to_noexec(course, remount):
     trial = course.cli.spawn("bot", "trial", "random", "--games", 2, "--as", name, "--json", *arena)
     until(lambda: "job_failed" in course.site.log("worker") or trial.poll() is not None)
     remount("exec")
-    games = course.site.json("/api/games", tournament=course.cli.finish(trial)["id"])["games"]
+    games = course.site.json("/api/games", tournament=course.cli.finish(trial)["id"], current=True)["games"]
     assert [game["reason"] for game in games] == ["fleet_destroyed"] * 2
 
 

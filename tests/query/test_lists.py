@@ -134,5 +134,5 @@ def test_the_counted_games_are_those_of_the_record(site):
         for number, change in enumerate(changes, 1):
             run(f"UPDATE games SET {change} WHERE id = '{cups[-1]}-{number}'")
     for counted, numbers in ((True, [4]), (False, [1, 2, 3])):
-        games = site.json("/api/games", tournament=cups[-1], counted=counted)["games"]
+        games = site.json("/api/games", tournament=cups[-1], counted=counted, current=True)["games"]
         assert sorted(game["id"] for game in games) == [f"{cups[-1]}-{number}" for number in numbers]
