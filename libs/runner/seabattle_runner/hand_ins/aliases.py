@@ -149,9 +149,9 @@ class Aliases:
                     ahead.append(owner)
                 case ast.Call(function, arguments) if (name := _last_name(function)) not in _MAKING:
                     found.add(f"{name}()")
-                    ahead += (
-                        [*arguments, function.value] if isinstance(function, ast.Attribute) else arguments
-                    )
+                    ahead += arguments
+                    if isinstance(function, ast.Attribute):
+                        ahead.append(function.value)
                 case ast.Tuple(parts) | ast.List(parts) | ast.Dict(_, parts) | ast.BoolOp(_, parts):
                     ahead += parts
                 case ast.IfExp(_, one, other):

@@ -149,9 +149,8 @@ def _as_ordinary_user(bwrap: str, folder: Path) -> list[str]:
     But `nobody` may not enter root's home, where Python or the bot may be. So a first bubblewrap lays the
     same paths out under folders that anybody may enter.
     """
-    setpriv = str(
-        Path(program("setpriv", "util-linux")).resolve()
-    )  # A link may be out of the sandbox's view.
+    # A link may be out of the sandbox's view.
+    setpriv = str(Path(program("setpriv", "util-linux")).resolve())
     # Under bubblewrap's profile, what this first one starts would have no right to change its user.
     unconfined = (setpriv, "--apparmor-profile=unconfined") if apparmor_restricts_namespaces() else ()
     return [

@@ -14,9 +14,8 @@ from ..tomls import toml_in
 from .candidates import C_NOISE, Candidate, evidence_of_mains, setting, text_of, without_main
 
 _MAIN = re.compile(r"\bfn\s++main\s*+\(")
-_EDITION = re.compile(
-    r"2015|2018|2021|202[4-9]|20[3-9]\d"
-)  # Only the worker knows if a later one is too new.
+# Only the worker knows if a later one is too new.
+_EDITION = re.compile(r"2015|2018|2021|202[4-9]|20[3-9]\d")
 
 
 def candidates(files: Files) -> Iterator[Candidate]:
