@@ -1,12 +1,12 @@
 """Services are made to fail in each way that touches a secret, and their logs must say why without it."""
 
-import secrets
 from urllib.parse import urlsplit
 
 import pytest
 
 from seabattle_bus.link import to_referee
 from seabattle_bus.rabbitmq import RabbitBus
+from tests.support.marks import new_mark
 from tests.support.servers import sql
 from tests.support.services import SERVICES, running_arena
 from tests.support.waiting import until
@@ -60,7 +60,7 @@ async def test_no_log_holds_a_password_the_key_or_a_fleet(own_arena):
     await provoke_a_dead_letter(arena)
     provoke_a_refused_fleet(arena)
     provoke_wrong_settings(arena)
-    assert arena.get("/api/games/g-1", auth=(f"a{secrets.token_hex(3)}", WRONG)).status_code == 401
+    assert arena.get("/api/games/g-1", auth=(f"a{new_mark()}", WRONG)).status_code == 401
 
     passwords = [urlsplit(env[f"SEABATTLE_{server}_URL"]).password for server in ("BROKER", "DATABASE")]
     hidden = [*passwords, WRONG, env["SEABATTLE_SIGNING_KEY"], "units", "salt", "Failing row", "Traceback"]

@@ -10,6 +10,7 @@ import pytest
 from tests.gateway.sites import on_both, on_the_stack
 from tests.support.authors import Student, bot, call
 from tests.support.cli import rows_of
+from tests.support.marks import new_mark
 from tests.support.platforms import needs_sandbox
 from tests.support.services import running_arena
 from tests.support.sockets import Guest
@@ -75,7 +76,7 @@ def test_of_two_adds_of_one_name_at_once_one_is_refused(site):
             timeout=60,
         )
 
-    name = f"twin{secrets.token_hex(3)}"
+    name = f"twin{new_mark()}"
     with ThreadPoolExecutor(6) as pool:
         made, *refused = sorted(pool.map(add, [name] * 6), key=lambda answer: answer.status_code)
     assert [answer.status_code for answer in refused] == [409] * 5
@@ -84,7 +85,7 @@ def test_of_two_adds_of_one_name_at_once_one_is_refused(site):
 
 @on_both
 def test_a_request_that_comes_again_gives_the_same_password(site):
-    organiser, mark = site.organiser_url, secrets.token_hex(3)
+    organiser, mark = site.organiser_url, new_mark()
     code = one_of(twice(organiser, "PUT", "contest/sign-up", json={"places": 1}), "code")
     form = {"name": f"ada{mark}", "full_name": f"Ada {mark}"}
     password = one_of(twice(site.url, "POST", f"sign-up/{code}", json=form), "password")
@@ -94,7 +95,7 @@ def test_a_request_that_comes_again_gives_the_same_password(site):
         one_of(twice(organiser, "POST", f"contest/students/{form['name']}/password"), "password") != password
     )
 
-    roster = f"full name,id\n{secrets.token_hex(9)},a{mark}\n{secrets.token_hex(9)},b{mark}"
+    roster = f"full name,id\n{new_mark()},a{mark}\n{new_mark()},b{mark}"
     students = call(organiser, "POST", "contest/roster", content=roster)["students"]
     first, *later = twice(organiser, "POST", "contest/students", json=students)
     assert later == [first, first] and len(first["passwords"]) == 2
@@ -106,7 +107,7 @@ def test_a_request_that_comes_again_gives_the_same_password(site):
 
 
 def test_a_preview_has_no_title_that_shows_her_stored_name(served):
-    organiser, name = served.organiser_url, f"ada{secrets.token_hex(3)}"
+    organiser, name = served.organiser_url, f"ada{new_mark()}"
     call(organiser, "POST", "contest/students?only_new=true", json=[{"name": name, "full_name": "Ada Lee"}])
     read = call(organiser, "POST", "contest/roster", content=f"login,title\n{name},Ada Lee")
     assert read["students"][0]["title"] is None and f"title of {name} is left out" in read["notes"][-1]
@@ -117,7 +118,7 @@ def test_an_answer_about_one_account_confirms_no_other(served):
         students = [{"name": who + mark, "full_name": full_name} for who, full_name in full_names.items()]
         return call(served.organiser_url, "POST", f"contest/students?{query}", status, json=students)
 
-    mark = secrets.token_hex(3)
+    mark = new_mark()
     send("only_new=true", 200, ada="Ada Quill", boris="Boris Reed")
     others = {"ada": "Ada Stone", "boris": "Boris Gull"}
     said = send(f"same=ada{mark}", 409, **others)["detail"]
@@ -172,7 +173,7 @@ def test_one_who_is_restored_after_the_ladder_closed_has_her_rating_in_the_grade
 
 
 def test_sign_up_gives_no_second_account_to_one_who_has_lost_her_password(served):
-    mark = secrets.token_hex(4)
+    mark = new_mark()
     known = {"full_name": "Ada Quill", "roster_id": mark, "email": f"{mark}@example.org"}
     call(served.organiser_url, "POST", "contest/students?only_new=true", json=[{"name": f"a{mark}"} | known])
     link = f"sign-up/{call(served.organiser_url, 'PUT', 'contest/sign-up', json={'places': 1})['code']}"

@@ -1,7 +1,6 @@
 """The organiser's acts and authors' trials, by the command and over HTTP."""
 
 import io
-import secrets
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
@@ -15,6 +14,7 @@ from seabattle_protocol import limits
 from tests.gateway.sites import on_the_stack
 from tests.support.authors import Student, bot, call
 from tests.support.cli import rows_of
+from tests.support.marks import new_mark
 from tests.support.platforms import needs_sandbox
 from tests.support.waiting import until
 
@@ -34,7 +34,7 @@ def organiser(site):
 
 @pytest.mark.slow
 def test_a_deadline_fixes_what_counts_and_more_time_is_for_one_student(site, organiser, laptop):
-    arena, mark = ("--arena", organiser), secrets.token_hex(3)
+    arena, mark = ("--arena", organiser), new_mark()
     names = [f"{name}-{mark}" for name in ("ada", "boris", "vera", "gleb")]
     people = zip(names, ("Ада Перо", FORMULA, "Vera Lind", "Gleb Orlov"), strict=True)
     roster = "\n".join(["Логин;ФИО", *map(";".join, people)]).encode("cp1251")
@@ -90,7 +90,7 @@ def test_a_deadline_fixes_what_counts_and_more_time_is_for_one_student(site, org
 def test_a_link_makes_no_more_accounts_than_it_has_places(site, organiser, laptop):
     link = laptop.json("contest", "sign-up", "--places", 3, "--arena", organiser)
     assert link["url"] == f"{site.url}/#/sign-up/{link['code']}"
-    mark, path = secrets.token_hex(3), f"sign-up/{link['code']}"
+    mark, path = new_mark(), f"sign-up/{link['code']}"
 
     def join(name):
         body = {"name": name, "full_name": f"Secret {mark}"}

@@ -1,12 +1,12 @@
 """The organiser's commands for contests and their deadlines: embedded, and from a laptop with --arena."""
 
-import secrets
 from datetime import UTC, datetime
 
 import pytest
 
 from tests.support.authors import Student, bot, call
 from tests.support.cli import Cli
+from tests.support.marks import new_mark
 from tests.support.platforms import needs_sandbox
 from tests.support.terminals import at_terminal
 from tests.support.waiting import until
@@ -32,7 +32,7 @@ class Teacher:
     """She has a contest of her own, and her machine is in Tokyo."""
 
     def __init__(self, cli):
-        self.cli, self.name = cli, f"c{secrets.token_hex(3)}"
+        self.cli, self.name = cli, f"c{new_mark()}"
         cli.env["TZ"] = "Asia/Tokyo"
 
     def file(self, text=TERM):
@@ -54,7 +54,7 @@ class Teacher:
         return self.cli.error(*self.args(*args))
 
     def add(self):
-        name = f"s{secrets.token_hex(3)}"
+        name = f"s{new_mark()}"
         return name, self.cli.json("bot", "add", name, "--contest", self.name)["password"]
 
     def assignments(self, key):

@@ -1,6 +1,5 @@
 import io
 import json
-import secrets
 import shutil
 import sqlite3
 import zipfile
@@ -14,6 +13,7 @@ from seabattle_protocol import limits
 from seabattle_runner.hand_ins.archives import pack
 from tests.gateway.sites import on_the_stack
 from tests.support.cli import of_type
+from tests.support.marks import new_mark
 from tests.support.platforms import needs_sandbox
 from tests.support.programs_of_bots import echo_bot, hello, moves_by_game, small_rules
 from tests.support.services import running_arena
@@ -61,7 +61,7 @@ def second_worker(site):
 
 @on_the_stack
 def test_a_class_hands_in_all_six_languages_and_they_play(site, laptop, second_worker):
-    arena, mark = ("--arena", site.organiser_url), secrets.token_hex(3)
+    arena, mark = ("--arena", site.organiser_url), new_mark()
     people = {
         f"{language}-{mark}": f"Ada{mark} Quill{language}" for language in (*LANGUAGES, "broken", "late")
     }

@@ -11,6 +11,7 @@ from benchmarks import probes
 from seabattle_stack.network import Ports
 from seabattle_worker.machine_watch import HAND_INS_WAIT
 from tests.support.cli import Cli
+from tests.support.marks import new_mark
 from tests.support.waiting import until
 
 SERVICES = ("referee", "director", "query")
@@ -91,7 +92,7 @@ class RunningArena:
 
     def register(self, prefix="bot"):
         """Broker users are shared by all tests, so each name is new."""
-        name = f"{prefix}{secrets.token_hex(3)}"
+        name = f"{prefix}{new_mark()}"
         return name, self.cli.json("bot", "add", name)["url"]
 
     def url_as(self, name, password, service="query"):
@@ -103,7 +104,7 @@ class RunningArena:
 
     def add_account(self, prefix="bot"):
         """Through the gateway, which is quicker than a command. Gives its name and its password."""
-        name = f"{prefix}{secrets.token_hex(3)}"
+        name = f"{prefix}{new_mark()}"
         made = self._http.post(f"{self.organiser_url}/api/contest/students?only_new=1", json=[{"name": name}])
         return name, made.raise_for_status().json()["passwords"][0]["password"]
 
