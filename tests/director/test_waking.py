@@ -11,6 +11,7 @@ from sqlalchemy import select
 from seabattle_competition.ladder.events import LadderPaused
 from seabattle_protocol.messages import encode
 from seabattle_runner.entrants import Entrant
+from seabattle_runner.sandbox.errors import SandboxError
 from seabattle_service.tasks import background
 from seabattle_service.timings import LEASE
 from seabattle_store import jobs, leases, log, requests, tables
@@ -87,7 +88,9 @@ def with_a_worker(test):
             playing.remove(job.lease)
 
         with (
-            patch.object(machine_watch, "sandbox_problem", partial(asyncio.sleep, 0, "there is none")),
+            patch.object(
+                machine_watch, "sandbox_problem", partial(asyncio.sleep, 0, SandboxError("not_linux"))
+            ),
             # Its thread would end at no set moment of virtual time.
             patch.object(examiner, "try_home", lambda *_, **__: asyncio.sleep(0, [])),
             patch.object(service, "run_play", play),

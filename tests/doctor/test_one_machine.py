@@ -104,7 +104,8 @@ def test_a_build_that_finds_no_room_is_not_blamed_on_its_toolchain(cli):
 )
 def test_the_certificate_is_tried(cli, bare_path, days_left, code, exit_code):
     file = str(certificate_for_localhost(cli.folder / "both.pem", days_left))
-    assert code in codes_of(cli.json("doctor", code=exit_code, PATH=bare_path, SEABATTLE_TLS_CERT=file))
+    checkup = cli.json("doctor", code=exit_code, PATH=bare_path, SEABATTLE_TLS_CERT=file)
+    assert finding(checkup, code)["values"].get("reason") == ("out_of_date" if exit_code else None)
 
 
 def test_a_home_that_is_a_file(cli):

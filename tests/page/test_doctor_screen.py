@@ -35,6 +35,9 @@ def test_a_teacher_who_never_looks_is_led_to_the_cure_and_sees_it_work(arena, vi
 
     russian = as_organiser(visit, arena, "doctor", **NARROW)
     expect(russian.locator("#doctor .failure")).to_contain_text("Сбой. Сданные боты не могут")
+    expect(russian.locator("#doctor .failure .cure")).to_have_text(
+        "В PATH нет программы bwrap. Установите её, например командой apt install bubblewrap."
+    )
     expect_to_fit(russian)
 
     add_sandbox(tmp_path / "bin")

@@ -8,6 +8,7 @@ from typing import get_args, get_type_hints
 import pytest
 
 from seabattle_contest.teams import TeamNotice
+from seabattle_runner.sandbox.errors import REASONS
 from tests.support.cli import ROOT
 
 STATIC = ROOT / "services/web/seabattle_web/static"
@@ -27,9 +28,11 @@ def coded_in_python():
 
 
 def test_each_code_has_a_phrase_that_needs_only_its_values():
-    phrases = dict(ENTRY.findall((STATIC / "refusals.js").read_text()))
+    tables = ("refusals.js", "organiser/doctor/reasons.js")
+    phrases = dict(ENTRY.findall("".join((STATIC / table).read_text() for table in tables)))
     given = list(coded_in_python())
     assert given
+    given += [(code, set(re.findall(r"\{(\w+)\}", words))) for code, words in REASONS.items()]
     for code, values in given:
         assert code in phrases
         assert set(re.findall(r"\{(\w+)\}", phrases[code])) <= values, code

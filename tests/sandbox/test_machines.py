@@ -69,7 +69,7 @@ def test_conda_forges_bubblewrap_stands_in_for_one_that_is_too_old(user):
 def test_apparmors_cure_is_named_where_it_restricts_namespaces(tmp_path, monkeypatch, setting):
     monkeypatch.setattr(errors, "_RESTRICTION", tmp_path / "setting")
     (tmp_path / "setting").write_text(f"{setting}\n")
-    said = str(errors.SandboxError("bwrap: loopback: Failed RTM_NEWADDR: Operation not permitted"))
+    said = str(errors.SandboxError.behind("bwrap: loopback: Failed RTM_NEWADDR: Operation not permitted"))
     copied = [Path(shlex.split(words)[0]) for words in re.findall("sudo cp (.*)", said)]
     assert copied == [(ROOT / "infra/apparmor/seabattle-bwrap").resolve(strict=True)] * int(setting)
 

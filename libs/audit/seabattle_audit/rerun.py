@@ -67,7 +67,7 @@ async def rerun(arena: Arena, game: str, who: str, own_files: Path | None, seed:
             f"{whose} are version {found[:12]}, but {game} names {version[:12]}"
         )
     if problem := await sandbox_problem():
-        raise CommandError(problem)
+        raise CommandError(str(problem))
 
     async def fetch() -> Files:
         return files

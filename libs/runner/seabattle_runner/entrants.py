@@ -14,7 +14,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from seabattle_bots import Hunter, RandomBot
-from seabattle_errors import CommandError, InputError
+from seabattle_errors import CommandError, InputError, SeabattleError
 from seabattle_protocol import limits
 from seabattle_protocol.names import BUILT_INS, check_name, rating_name
 from seabattle_protocol.pseudonyms import pseudonym_for
@@ -318,7 +318,7 @@ class LocalBuilds:
         self._home = home
         self._sandbox = sandbox
         self._builds = Builds(home / "builds")
-        self._trial: asyncio.Task[str | None] | None = None
+        self._trial: asyncio.Task[SeabattleError | None] | None = None
 
     async def built(self, bot: Entrant, copy: Path | None = None) -> Entrant:
         """Build a sandboxed bot.
@@ -331,7 +331,7 @@ class LocalBuilds:
             return bot
         self._trial = self._trial or asyncio.create_task(sandbox_problem())
         if problem := await self._trial:
-            raise CommandError(problem)
+            raise CommandError(str(problem))
         remark = await asyncio.to_thread(left_behind, bot.command or "", Path(bot.folder))
         try:
             files = await asyncio.to_thread(self._files, bot, copy)

@@ -57,18 +57,21 @@ class Certificate:
             hosts, fits = _hosts_of(chain[0]), [one.public_key() == public_key for one in chain]
             begins, ends = chain[0].not_valid_before_utc, chain[0].not_valid_after_utc
         except _MALFORMED:
-            raise InputError(
-                f"a certificate in {cert} is damaged or cut short; copy the file again"
-            ) from None
+            damaged = InputError(f"a certificate in {cert} is damaged or cut short; copy the file again")
+            raise damaged.coded("certificate_damaged", cert=cert) from None
         if not any(fits):
-            raise InputError(f"the key in {key} is not the one that the certificate in {cert} was made for")
+            raise InputError(
+                f"the key in {key} is not the one that the certificate in {cert} was made for"
+            ).coded("key_of_another", cert=cert, key=key)
         if not fits[0]:
-            raise InputError(f"in {cert}, the arena's own certificate must come before its authority's")
+            raise InputError(
+                f"in {cert}, the arena's own certificate must come before its authority's"
+            ).coded("chain_reversed", cert=cert)
         _check_dates(cert, begins, ends)
         if not hosts:
             raise InputError(
                 f"the certificate in {cert} names no host in its subjectAltName, so browsers would refuse it"
-            )
+            ).coded("no_host", cert=cert)
         self.context, self.hosts, self._texts = _context(cert, key), hosts, texts
         # Whatever renews it should have done so long before the last tenth of its time.
         self.until, self._overdue = _shown(ends), ends - (ends - begins) / 10
@@ -118,41 +121,55 @@ class Certificate:
 def _read(path: Path) -> bytes:
     try:
         if path.exists() and not path.is_file():
-            raise InputError(f"cannot read {path}: it is not a file")
+            raise InputError(f"cannot read {path}: it is not a file").coded("not_a_file", file=path)
         with path.open("rb") as file:
             return file.read(_MOST_BYTES)
+    except PermissionError as error:
+        refused = InputError(f"cannot read {path}: {error.strerror}. Give the arena's user a copy of its own")
+        raise refused.coded("file_forbidden", file=path) from None
     except OSError as error:
-        cure = ". Give the arena's user a copy of its own" if isinstance(error, PermissionError) else ""
-        raise InputError(f"cannot read {path}: {error.strerror}{cure}") from None
+        unread = InputError(f"cannot read {path}: {error.strerror}")
+        raise unread.coded("file_unread", file=path, cause=error.strerror) from None
 
 
 def _check_kinds(cert: Path, key: Path, cert_text: bytes, key_text: bytes) -> None:
     if _CERTIFICATE not in cert_text:
         if _KEY in cert_text and _CERTIFICATE in key_text:
-            raise InputError(f"the two files are swapped: {cert} has the key, and {key} has the certificate")
-        raise InputError(f"{cert} has no certificate in PEM form: {_instead(cert, cert_text, 'x509')}")
+            raise InputError(
+                f"the two files are swapped: {cert} has the key, and {key} has the certificate"
+            ).coded("files_swapped", cert=cert, key=key)
+        raise _not_pem(cert, cert_text, "certificate", "x509")
     if _KEY not in key_text:
         if key == cert:
-            raise InputError(f"{cert} has no key; name the key's file with --key, or in SEABATTLE_TLS_KEY")
-        raise InputError(f"{key} has no private key in PEM form: {_instead(key, key_text, 'pkey')}")
+            raise InputError(
+                f"{cert} has no key; name the key's file with --key, or in SEABATTLE_TLS_KEY"
+            ).coded("no_key", cert=cert)
+        raise _not_pem(key, key_text, "private key", "pkey")
 
 
-def _instead(path: Path, text: bytes, converter: str) -> str:
+def _not_pem(path: Path, text: bytes, wanted: str, converter: str) -> InputError:
     """Say what a file has instead, and what to do about that."""
+    lack = f"{path} has no {wanted} in PEM form"
+
+    def convertible(kind: str, arguments: str) -> InputError:
+        command = f"openssl {arguments}"
+        error = InputError(f"{lack}: it is {kind}. Give the file that `{command}` makes")
+        return error.coded("convertible", file=path, kind=kind, command=command)
+
     # A PFX is a DER sequence that begins with its version, 3.
     if re.match(rb"0(\x80|\x82..|\x83...)\x02\x01\x03", text, re.DOTALL):
-        return f"it is a PFX file. Give the one that `openssl pkcs12 -in {path} -nodes -out both.pem` makes"
+        return convertible("PFX", f"pkcs12 -in {path} -nodes -out both.pem")
     if re.match(rb"0([\x81-\x83]|.\x02\x01)", text, re.DOTALL):
-        return (
-            f"it is DER. Give the file that `openssl {converter} -inform der -in {path} -out new.pem` makes"
-        )
+        return convertible("DER", f"{converter} -inform der -in {path} -out new.pem")
     if b"-\0-\0-\0" in text:
-        return "it is saved as UTF-16. Save it as UTF-8"
+        return InputError(f"{lack}: it is saved as UTF-16. Save it as UTF-8").coded("utf_16", file=path)
     if b"-----BEGIN PKCS7" in text:
-        return f"it is PKCS 7. Give the file that `openssl pkcs7 -print_certs -in {path} -out new.pem` makes"
+        return convertible("PKCS 7", f"pkcs7 -print_certs -in {path} -out new.pem")
     if label := re.search(rb"-----BEGIN ([A-Z ]{1,40})-----", text):
-        return f"it has a {label[1].decode().lower()}"
-    return "no line begins with -----BEGIN" if text.strip() else "it is empty"
+        instead = f"it has a {label[1].decode().lower()}"
+    else:
+        instead = "no line begins with -----BEGIN" if text.strip() else "it is empty"
+    return InputError(f"{lack}: {instead}").coded("not_pem", file=path)
 
 
 def _public_half(path: Path, text: bytes) -> PublicKeyTypes:
@@ -165,9 +182,10 @@ def _public_half(path: Path, text: bytes) -> PublicKeyTypes:
         raise InputError(
             f"the key in {path} has a passphrase, which a server cannot ask for. "
             f"Give the file that `openssl pkey -in {path} -out open.key` makes"
-        ) from None
+        ).coded("key_locked", key=path) from None
     except _MALFORMED:
-        raise InputError(f"the key in {path} is damaged, or of a kind that TLS does not use") from None
+        damaged = InputError(f"the key in {path} is damaged, or of a kind that TLS does not use")
+        raise damaged.coded("key_damaged", key=path) from None
 
 
 def _hosts_of(certificate: x509.Certificate) -> list[str]:
@@ -186,7 +204,9 @@ def _check_dates(path: Path, begins: datetime, ends: datetime) -> None:
     now = datetime.now(UTC)
     if not begins <= now <= ends:
         fault = f"expired on {_shown(ends)}" if now > ends else f"is not valid before {_shown(begins)}"
-        raise InputError(f"the certificate in {path} {fault}, and this machine's clock says {_shown(now)}")
+        raise InputError(
+            f"the certificate in {path} {fault}, and this machine's clock says {_shown(now)}"
+        ).coded("out_of_date", cert=path, begins=_shown(begins), ends=_shown(ends), now=_shown(now))
 
 
 def _shown(moment: datetime) -> str:
@@ -202,5 +222,6 @@ def _context(cert: Path, key: Path) -> ssl.SSLContext:
         cause = (
             reason.lower().replace("_", " ") if reason else "a line is indented, joined to another or damaged"
         )
-        raise InputError(f"OpenSSL refuses {cert} or its key: {cause}") from None
+        refused = InputError(f"OpenSSL refuses {cert} or its key: {cause}")
+        raise refused.coded("openssl_refuses", cert=cert, cause=cause) from None
     return context

@@ -15,9 +15,9 @@ from sqlalchemy import Connection
 from seabattle_arena.arena import Arena, LocalArena
 from seabattle_arena.doctor import clock
 from seabattle_arena.doctor.database import try_database
-from seabattle_arena.doctor.findings import Finding, as_sentence, found
+from seabattle_arena.doctor.findings import Finding, found, found_in
 from seabattle_arena.doctor.home import try_home
-from seabattle_arena.doctor.starters import no_sandbox, try_starters
+from seabattle_arena.doctor.starters import try_starters
 from seabattle_arena.doctor.waiting import PATIENCE_SECONDS
 from seabattle_arena.use_cases import use_case
 from seabattle_errors import InputError, SeabattleError
@@ -137,7 +137,7 @@ async def _try_database(arena: LocalArena) -> list[Finding]:
         try:
             await arena.check_key()
         except WrongKeyError as error:
-            findings.append(found("wrong_key", cure=as_sentence(error)))
+            findings.append(found_in("wrong_key", error))
     return findings
 
 
@@ -146,7 +146,7 @@ async def _try_certificate(arena: LocalArena) -> list[Finding]:
         if not (certificate := await asyncio.to_thread(arena.read_certificate)):
             return []
     except InputError as error:
-        return [found("certificate_unusable", cure=as_sentence(error))]
+        return [found_in("certificate_unusable", error)]
     return [
         found("certificate_overdue" if certificate.is_overdue else "certificate", until=certificate.until)
     ]
@@ -172,7 +172,7 @@ async def _running(arena: LocalArena) -> _Running | None:
 def _checkup_of_worker(name: str, said: Capabilities | None, arenas: list[Finding]) -> WorkerCheckup:
     if not (said and (health := said.health)):
         return WorkerCheckup(name, "", [found("untried")], None)
-    tried = [no_sandbox(said.problem)] if said.problem else health.starters
+    tried = [said.finding] if said.finding else health.starters
     home = _news_in(health.home, arenas) if health.host == gethostname() else health.home
     return WorkerCheckup(
         name, health.host, [*home, *(tried or [found("sandbox"), found("untried")])], health.tried_at

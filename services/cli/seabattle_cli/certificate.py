@@ -12,7 +12,9 @@ from .settings import Settings
 def certificate_in(settings: Settings) -> Certificate | None:
     cert, key = settings.tls_cert, settings.tls_key
     if key and not cert:
-        raise InputError("a key needs its certificate: name that with --cert, or in SEABATTLE_TLS_CERT")
+        raise InputError(
+            "a key needs its certificate: name that with --cert, or in SEABATTLE_TLS_CERT"
+        ).coded("no_certificate")
     return Certificate(cert.expanduser(), key and key.expanduser(), _check_unseen) if cert else None
 
 
@@ -23,4 +25,4 @@ def _check_unseen(key: Path) -> None:
             raise InputError(
                 f"students' bots could read the key in {key}, since every sandbox sees {folder}. "
                 "Move it elsewhere, such as to /etc/arena"
-            )
+            ).coded("key_in_view", key=key, folder=folder)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import structlog
 
+from seabattle_arena.doctor.findings import found_in
 from seabattle_errors import UnavailableError
 from seabattle_runner.builds.building import sandbox_problem, toolchains
 from seabattle_runner.builds.noexec import noexec_behind, noexec_problem
@@ -49,17 +50,17 @@ class MachineWatch:
     async def rule_out_own_fault(self, said: str) -> None:
         """Raise `UnavailableError` if a bot that has failed with these words may owe that to the machine."""
         if problem := noexec_behind(said, self._builds) or await sandbox_problem():
-            raise UnavailableError(problem)
+            raise UnavailableError(str(problem))
 
     async def _try(self) -> None:
         self._in_doubt.clear()
         no_sandbox = await sandbox_problem()
-        problem = no_sandbox or noexec_problem(self._builds)
+        problem = str(no_sandbox) if no_sandbox else noexec_problem(self._builds)
         if problem and problem != self.problem:
             _log.warning("no_sandbox" if no_sandbox else "no_compiled_bots", cause=problem)
         self.problem, self.is_tried = problem, True
         if no_sandbox:
-            self._tell(Capabilities(no_sandbox))
+            self._tell(Capabilities(problem, finding=found_in("no_sandbox", no_sandbox)))
         elif self.capabilities is None or self.capabilities.problem:
             found = await Retry("worker_waiting", _FIRST_PAUSE_SECONDS).run(toolchains)
             _log.info("toolchains", **found)

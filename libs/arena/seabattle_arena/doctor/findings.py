@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from seabattle_errors import SeabattleError
+
 Level: TypeAlias = Literal["ok", "note", "warning", "failure"]
 
 _RESTART = "and then start the worker, or `seabattle serve all`, again"
@@ -189,6 +191,14 @@ def found(code: str, /, **values: str | int) -> Finding:
     level, text, cure = KINDS[code]
     shown = {name: f"{value:,}" if isinstance(value, int) else value for name, value in values.items()}
     return Finding(level, code, text.format_map(shown), cure.format_map(shown), values)
+
+
+def found_in(code: str, error: Exception) -> Finding:
+    """The error's words become the cure. With its own code as the `reason`, the page can translate them."""
+    if not (isinstance(error, SeabattleError) and error.code):
+        return found(code, cure=as_sentence(error))
+    values = {name: str(value) for name, value in error.values.items()}
+    return found(code, cure=as_sentence(error), reason=error.code, **values)
 
 
 def as_sentence(problem: object) -> str:

@@ -20,7 +20,7 @@ from seabattle_runner.sandbox.machine import this_machine
 from seabattle_runner.starter_files import STARTERS
 from seabattle_sdk.brains import derived_seed
 
-from .findings import Finding, as_sentence, found
+from .findings import Finding, found, found_in
 from .home import scratch_in
 
 # Each language's name, and its packages on Debian and Ubuntu.
@@ -37,15 +37,11 @@ _MOVE_MS = 5000
 _CAUSE_LETTERS = 1000
 
 
-def no_sandbox(problem: str) -> Finding:
-    return found("no_sandbox", cure=as_sentence(problem))
-
-
 async def try_starters(home: Path, sandbox: Sandbox, at_once: int) -> list[Finding]:
     """The first finding is the sandbox's. The builds are new, and are not kept."""
     try:
         if problem := await sandbox_problem():
-            return [no_sandbox(problem)]
+            return [found_in("no_sandbox", problem)]
         versions, turns = await toolchains(), asyncio.Semaphore(at_once)
         # The home's own finding has the cure for those that could not start.
         languages = [one for one in STARTERS if one not in _COMPILED or not noexec_problem(home / "builds")]
@@ -59,7 +55,7 @@ async def try_starters(home: Path, sandbox: Sandbox, at_once: int) -> list[Findi
             async with asyncio.TaskGroup() as group:
                 trials = [group.create_task(in_turn(language)) for language in languages]
     except (SeabattleError, OSError) as error:
-        return [no_sandbox(str(error))]
+        return [found_in("no_sandbox", error)]
     findings = [found("sandbox"), *(trial.result() for trial in trials)]
     return findings if any(one.code == "starter" for one in findings) else [*findings, found("no_starter")]
 

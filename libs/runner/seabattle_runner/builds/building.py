@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from seabattle_errors import InputError
+from seabattle_errors import InputError, SeabattleError
 from seabattle_service.tasks import background
 
 from ..hand_ins.archives import Bounds, Files, unpack
@@ -23,6 +23,7 @@ from ..processes.process import Process
 from ..processes.program import Program, ProgramError
 from ..sandbox.bubblewrap import SOURCE
 from ..sandbox.cores import JVM_CORES
+from ..sandbox.errors import SandboxError
 from ..sandbox.limits import MB, Sandbox
 from ..sandbox.machine import this_machine
 from .toolchains import Commands
@@ -147,16 +148,14 @@ async def output_of(argv: tuple[str, ...], settings: tuple[tuple[str, str], ...]
         raise ShortageError(f"no sandbox can be made: {type(error).__name__}: {error}") from error
 
 
-async def sandbox_problem() -> str | None:
+async def sandbox_problem() -> SeabattleError | None:
     """Say why no sandbox can be made here, with the cure."""
     try:
         tried = await output_of((sys.executable, "-P", "-c", "import seabattle_sdk"))
     except ShortageError as error:
-        return str(error)
+        return error.__cause__ if isinstance(error.__cause__, SandboxError) else error
     if tried.failure:
-        cause = tried.log.strip().rpartition("\n")[2][:300]
-        cure = "An ordinary user must be able to read Python and seabattle"
-        return f"Python does not run in a sandbox: {cause}. {cure}"
+        return SandboxError("python_fails", cause=tried.log.strip().rpartition("\n")[2][:300])
     return None
 
 

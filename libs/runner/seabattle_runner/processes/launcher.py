@@ -75,7 +75,7 @@ class LocalLauncher:
         except MemoryError:
             raise ShortageError("this machine is short of memory") from None
         except SandboxError as error:
-            raise ShortageError(str(error)) from None
+            raise ShortageError(str(error)) from error
         except OSError as error:
             if error.errno in _SHORTAGES:
                 raise ShortageError(f"this machine is short of {_SHORTAGES[error.errno]}") from None

@@ -49,12 +49,12 @@ class SandboxedProcess(Process):
                     said = await self.output.next()
         if said != READY:
             complaint = self.errors.read().decode(errors="replace").strip()
-            raise SandboxError(complaint.rpartition("\n")[2][:300] or "bubblewrap did not start")
+            raise SandboxError.behind(complaint.rpartition("\n")[2][:300] or "bubblewrap did not start")
         self.pid = json.loads(os.read(info, 4096))["child-pid"]
         try:
             self._usage = Usage(self.pid, self._sandbox)
         except PermissionError:
-            raise SandboxError("its use of memory cannot be read", "Run it as an ordinary user") from None
+            raise SandboxError("memory_hidden") from None
         if self._sandbox.niceness:
             with suppress(OSError):
                 os.setpriority(os.PRIO_PGRP, self.pid, self._sandbox.niceness)
@@ -186,4 +186,4 @@ def _filter() -> bytes:
     try:
         return syscall_filter()
     except OSError as error:
-        raise SandboxError(str(error), "Install libseccomp, as with `apt install libseccomp2`") from None
+        raise SandboxError("no_seccomp", cause=str(error)) from None

@@ -16,11 +16,9 @@ _ANSWER_SECONDS = 20
 
 def program(name: str, package: str) -> str:
     if sys.platform != "linux":
-        raise SandboxError("this is not Linux", "Use Linux, WSL 2 or the worker's container")
+        raise SandboxError("not_linux")
     if not (found := shutil.which(name)):
-        raise SandboxError(
-            f"there is no {name} on the PATH", f"Install {package}, as with `apt install {package}`"
-        )
+        raise SandboxError("no_program", name=name, package=package)
     return str(Path(found).absolute())
 
 
@@ -34,7 +32,7 @@ def bubblewrap() -> str:
     try:
         said = subprocess.run([own, "--version"], capture_output=True, timeout=_ANSWER_SECONDS).stdout
     except (OSError, subprocess.TimeoutExpired) as error:
-        raise SandboxError(f"{own} does not run: {error}", "Install bubblewrap again") from None
+        raise SandboxError("bubblewrap_broken", cause=f"{own} does not run: {error}") from None
     version = _VERSION.match(said.decode(errors="replace"))
     # If it names no version, its first sandbox will say what is wrong.
     if not version or (int(version[2]), int(version[3])) >= _OLDEST:
@@ -46,7 +44,4 @@ def bubblewrap() -> str:
         return str(conda.fetch("bubblewrap") / "bin" / "bwrap")
     except StackError as error:
         cause = str(error).partition("\n")[0]
-        raise SandboxError(
-            f"bubblewrap {version[1]} is too old, and {cause}",
-            "Check the network and that folder, or put bubblewrap 0.8 or later first on the PATH",
-        ) from None
+        raise SandboxError("bubblewrap_old", version=version[1], cause=cause) from None

@@ -33,6 +33,7 @@ class Capabilities(Struct, frozen=True):
     toolchains: dict[str, str] = {}
     packages: dict[str, str] = {}
     health: Health | None = None
+    finding: Finding | None = None  # The problem, for the doctor.
 
     def can_run(self, language: str | None) -> bool:
         """`other` is whatever a bot.toml's commands need, which cannot be told beforehand."""

@@ -6,6 +6,7 @@ import { htm } from "../../kit/preact.js";
 import { preferences } from "../../preferences.js";
 import { json, path } from "../../requests.js";
 import { number } from "../../words.js";
+import { REASONS } from "./reasons.js";
 import { RUSSIAN } from "./russian.js";
 
 /**
@@ -47,5 +48,6 @@ export function wordsOf({ code, text, cure, values }) {
   if (preferences.language !== "ru" || !Object.hasOwn(RUSSIAN, code)) return [text, cure].map(withCommands);
   /** @type {(whole: string, name: string) => string} */
   const value = (_, name) => (typeof values[name] === "number" ? number(values[name]) : values[name]);
-  return RUSSIAN[code].map((phrase) => withCommands(phrase.replace(/\{(\w+)\}/g, value)));
+  const [found, usualCure] = RUSSIAN[code];
+  return [found, REASONS[values.reason]?.join(" ") ?? usualCure].map((phrase) => withCommands(phrase.replace(/\{(\w+)\}/g, value)));
 }

@@ -1,5 +1,5 @@
 // Each finding's words and cure in Russian, by its code in the arena's doctor/findings.py, which has the English.
-// A `cause` or a `cure` among its values is another program's own words, and stays as it is.
+// A `cause` among its values is another program's own words, and stays as it is. So does a `cure` with no `reason`.
 
 const RESTART = "а затем перезапустите исполнитель или `seabattle serve all`";
 const SET_CLOCK = "Включите синхронизацию, например командой `sudo timedatectl set-ntp true`";
