@@ -289,3 +289,20 @@ def test_the_number_of_a_moodle_group_is_no_participants():
     students, team = [*CLASS, Student("bold-elk", roster_id="Participant 12")], replace(PAIR, label="Team 7")
     (match,) = match_entries(entries("Team 7_12_assignsubmission_file/bot.py"), students, [team])
     assert match.account == team.name
+
+
+@pytest.mark.parametrize(
+    ("first", "again", "code", "is_in_doubt"),
+    [
+        ("bot.py", "bot-1.py", "old", True),
+        ("bot.ipynb", "bot-2.ipynb", "old", True),
+        ("bot.py", "bot-1.py", "new", False),
+        ("aim.js", "aim-2.js", 'require("./aim-2.js")', False),
+        ("level.txt", "level-2.txt", "old", False),
+    ],
+)
+def test_a_source_beside_the_one_that_canvas_numbered_for_it_is_no_guess(first, again, code, is_in_doubt):
+    files = {f"quillada_11_5678_{first}": code.encode(), f"quillada_11_5679_{again}": b"new"}
+    (match,) = match_entries(entries_of(files), CLASS, [])
+    assert match.account == (None if is_in_doubt else "aquill")
+    assert (f"both {first} and {again}" in (match.problem or "")) == is_in_doubt

@@ -10,7 +10,7 @@ from seabattle_formats.spelling import latin, name_key, words_of
 from seabattle_protocol.pseudonyms import is_pseudonym
 from seabattle_runner.hand_ins.archives import Files, is_archive, is_junk
 from seabattle_runner.hand_ins.labels import CANVAS, ENDING, MOODLE, Mark, is_bots_file, mark_of
-from seabattle_runner.hand_ins.paths import listed, lone_name
+from seabattle_runner.hand_ins.paths import listed, lone_name, shown
 from seabattle_runner.hand_ins.sources import NOTEBOOK, is_source
 
 from .teams import Team
@@ -28,6 +28,7 @@ class Entry(NamedTuple):
     label: str  # Its folder's or file's name in the archive; of several, the first.
     files: Files  # Under the names that their author gave them.
     renamed: tuple[tuple[str, str], ...] = ()  # From Canvas's name, such as bot-1.py, to hers.
+    problem: str | None = None  # Why it cannot be told which of its files she meant.
 
 
 class Match(NamedTuple):
@@ -71,7 +72,7 @@ def match_entries(
     An entry of anybody in a team is the team's. Moodle gives each member a copy, and only the first is kept.
     """
     people = _People(students, teams)
-    names = [ENDING.sub("", label) if label in files else label for label, files, _ in entries]
+    names = [ENDING.sub("", label) if label in files else label for label, files, *_ in entries]
     assignments = _shared_beginnings(names)
     owners = [people.behind(e.label, name, assignments) for e, name in zip(entries, names, strict=True)]
     theirs: defaultdict[frozenset[str], list[Entry]] = defaultdict(list)
@@ -85,7 +86,7 @@ def match_entries(
         accounts: _problem(accounts, [one.label for one in some]) for accounts, some in theirs.items()
     }
     return [
-        Match(entry, None if problems[accounts] else min(accounts), problems[accounts])
+        Match(entry, None if (problem := problems[accounts] or entry.problem) else min(accounts), problem)
         for entry, accounts in kept
     ]
 
@@ -137,6 +138,7 @@ def _as_sent(label: str, files: Files) -> Entry:
         path: _without_number(name, code) if _is_from_canvas(path) else name
         for path, name in numbered.items()
     }
+    problem = _sent_twice(files, numbered, renamed)
     uses = Counter(renamed.values())
     for path, name in renamed.items():
         if uses[name] > 1:  # Such as level-1.txt and level-2.txt, whose numbers are the author's.
@@ -146,7 +148,17 @@ def _as_sent(label: str, files: Files) -> Entry:
     changes = tuple(
         (numbered[path], name) for path, name in names.items() if name not in (path, numbered[path])
     )
-    return Entry(label, {name: files[path] for path, name in names.items()}, changes)
+    return Entry(label, {name: files[path] for path, name in names.items()}, changes, problem)
+
+
+def _sent_twice(files: Files, numbered: dict[str, str], renamed: dict[str, str]) -> str | None:
+    """Of bot.py and bot-1.py the first would play, though the second may be her correction of it."""
+    plain = {name: files[path] for path, name in renamed.items() if name == numbered[path]}
+    for path, name in renamed.items():
+        if name != numbered[path] and is_bots_file(name) and plain.get(name, files[path]) != files[path]:
+            both = f"{shown(name)} and {shown(numbered[path])}"
+            return f"it has both {both}, and Canvas numbers a file that is sent again; keep one of them"
+    return None
 
 
 def _without_mark(path: str) -> str:
