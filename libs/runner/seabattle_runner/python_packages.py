@@ -13,6 +13,7 @@ _INSTALLERS = ("pip", "setuptools", "wheel", "uv")
 _MOST_NAMED = 12
 
 
+@cache
 def _installed() -> dict[str, tuple[str, list[str]]]:
     """Give each one's version, and what it requires."""
     found = {}
