@@ -103,11 +103,27 @@ def test_a_file_keeps_its_game_and_move_over_a_change_of_letters_or_language(cla
     chosen = page.locator("main > p select")
     (game,) = chosen.select_option(index=2)
     page.get_by_role("slider").fill("4")
+    page.get_by_role("checkbox").check()
     for setting, value in (("#columns", "cyrillic"), ("#language", "ru")):
         page.locator(setting).select_option(value)
         expect(page.locator(".sheet .label").nth(1)).to_have_text("Б")
         expect(chosen).to_have_value(game)
         expect(page.locator(".place")).to_contain_text(re.compile("^4 /"))
+        expect(page.get_by_role("checkbox")).to_be_checked()
+
+
+def test_a_game_keeps_its_fleets_shown_over_a_change_of_language(classroom, visit):
+    page = visit(f"games/{classroom.games(loser='repeater')[0]['id']}?seq=2")
+    page.get_by_role("checkbox").check()
+    page.locator("#language").select_option("ru")
+    expect(page.get_by_role("link", name="Партии")).to_be_visible()
+    expect(page.get_by_role("checkbox")).to_be_checked()
+
+
+def test_ratings_of_a_ruleset_that_nobody_has_played_name_it(classroom, visit):
+    expect(visit("ratings?rules=<i>salvoo").locator("main")).to_contain_text(
+        "No rated game has been played under “<i>salvoo”."
+    )
 
 
 @pytest.mark.parametrize("screen", [NARROW, {"viewport": {"width": 1280, "height": 720}}])

@@ -363,6 +363,7 @@ export const PHRASES = {
     "Each ruleset is rated over all its games. Here a name is one bot, and a ladder rates its versions apart.",
     "Рейтинг считается по всем партиям с этими правилами. Здесь имя значит одного бота, а лестница оценивает его версии отдельно.",
   ],
+  "ratings.none": ["No rated game has been played under “{0}”.", "По правилам «{0}» рейтинговых партий не было."],
   "ratings.apart": [
     "No chain of games joins these bots to those above, so their ratings cannot be compared with those.",
     "Этих ботов не связывает с теми, что выше, ни одна цепочка партий, поэтому сравнивать их рейтинги нельзя.",

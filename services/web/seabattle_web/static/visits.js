@@ -8,7 +8,7 @@ import { placeIn, returnTo, unfoldAs } from "./place.js";
  * @typedef {object} Visit
  * @property {{y: number, place: Place}} [left]
  * @property {string} [from] Where a list began.
- * @property {{seq: number, playing: boolean}} [move] Where a game stood.
+ * @property {{seq: number, playing: boolean, revealed: boolean | null}} [move] Where a game stood.
  * @property {boolean} [isAnalysed] Whether its analysis was open.
  */
 

@@ -5,12 +5,13 @@ import { preferences } from "../preferences.js";
 export class Playback {
   #listeners = [];
   #owed = 0; // Moves that are due at this pace, and not yet shown.
-  #revealed = null;
+  #revealed;
 
   // `haste` multiplies the viewer's pace.
-  constructor(history, signal, { seq = 1, playing = true, haste = 1 } = {}) {
+  constructor(history, signal, { seq = 1, playing = true, haste = 1, revealed = null } = {}) {
     Object.assign(this, history, { playing, haste });
     this.seq = this.#within(seq);
+    this.#revealed = revealed;
     let last = performance.now();
     const timer = setInterval(() => {
       const now = performance.now();
@@ -31,6 +32,11 @@ export class Playback {
   // Until the viewer says otherwise, fleets are shown once the end is reached.
   get revealed() {
     return this.hasSecrets && (this.#revealed ?? this.ended);
+  }
+
+  // What a new playback needs in order to go on from here.
+  get move() {
+    return { seq: this.seq, playing: this.playing, revealed: this.#revealed };
   }
 
   watch(listener) {

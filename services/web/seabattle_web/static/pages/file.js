@@ -86,7 +86,7 @@ export function filePage(main, { signal }) {
     if (!isDrawable(game.events))
       return stage.replaceChildren(html("p", { role: "alert" }, say("file.undrawable")), proof.element);
     const playback = new Playback(game, signal, move);
-    playback.watch(() => (place.move = { seq: playback.seq, playing: playback.playing }));
+    playback.watch(() => (place.move = playback.move));
     stage.replaceChildren(replayView(playback, proof, signal));
   }
 

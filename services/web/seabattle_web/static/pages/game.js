@@ -49,7 +49,8 @@ export async function gamePage(main, { id, query, signal }) {
   const start = asked > 0 ? { seq: asked, playing: false } : { seq: known.receipt ? 1 : known.events.length };
   // A change of language draws the screen again. A live game that was being followed goes on from its newest move.
   const visit = currentVisit();
-  const playback = new Playback(known, signal, ((known.receipt || !visit.move?.playing) && visit.move) || start);
+  const move = ((known.receipt || !visit.move?.playing) && visit.move) || start;
+  const playback = new Playback(known, signal, { ...visit.move, ...move });
   const proof = proofView(arenaKeys(signal), signal, path("games", id, "export"));
   visit.isAnalysed ||= query.has("analysis");
   const addressOf = (seq) => withQuery(`#/games/${id}`, { seq, analysis: visit.isAnalysed ? 1 : null });
@@ -62,7 +63,7 @@ export async function gamePage(main, { id, query, signal }) {
 
   let timer;
   playback.watch(() => {
-    visit.move = { seq: playback.seq, playing: playback.playing };
+    visit.move = playback.move;
     refill(
       caption,
       known.events[0].rated === false || !report ? tournament : link(["tournaments", tournament], tournament),

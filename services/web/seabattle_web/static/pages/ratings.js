@@ -55,7 +55,7 @@ export async function ratingsPage(main, { query, signal }) {
       html("h1", null, say("ratings")),
       html("p", null, say("ratings.about"), " ", link(["ladders"], `${say("ladders")} →`)),
       html("nav", { class: "tabs", "aria-label": say("rules") }, tabs),
-      groups.length ? groups : html("p", { class: "note" }, say("nothing")),
+      groups.length ? groups : html("p", { class: "note" }, wanted ? say("ratings.none", wanted) : say("nothing")),
       struckNote(chosen?.struck ?? [], say("struck.uncounted")),
     ),
   );
