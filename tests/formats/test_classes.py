@@ -305,4 +305,16 @@ def test_a_source_beside_the_one_that_canvas_numbered_for_it_is_no_guess(first, 
     files = {f"quillada_11_5678_{first}": code.encode(), f"quillada_11_5679_{again}": b"new"}
     (match,) = match_entries(entries_of(files), CLASS, [])
     assert match.account == (None if is_in_doubt else "aquill")
-    assert (f"both {first} and {again}" in (match.problem or "")) == is_in_doubt
+    assert (" and ".join(files) in (match.problem or "")) == is_in_doubt
+
+
+def test_all_the_copies_that_differ_are_named_at_once():
+    files = {f"quillada_11_567{n}_bot{end}.py": b"%d" % n for n, end in enumerate(("", "-1", "-2"))}
+    (match,) = match_entries(entries_of(files), CLASS, [])
+    assert all(name in match.problem for name in files) and "keep one" in match.problem
+
+
+@pytest.mark.parametrize("ends", [("", "-1"), ("-1", "-2")])
+def test_equal_copies_of_a_source_are_one_file(ends):
+    (entry,) = entries_of({f"quillada_11_567{n}_bot{end}.py": b"same" for n, end in enumerate(ends)})
+    assert (entry.files, entry.problem) == ({"bot.py": b"same"}, None)

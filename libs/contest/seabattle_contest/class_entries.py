@@ -138,7 +138,13 @@ def _as_sent(label: str, files: Files) -> Entry:
         path: _without_number(name, code) if _is_from_canvas(path) else name
         for path, name in numbered.items()
     }
-    problem = _sent_twice(files, numbered, renamed)
+    problem = None
+    for name, paths in _copies(renamed).items():
+        if len({files[path] for path in paths}) == 1:
+            for path in paths[1:]:
+                del renamed[path]
+        elif any(numbered[path] == name for path in paths):  # bot.py would play, and not her correction.
+            problem = f"{shown(name)} was sent {len(paths):,} times, as {listed(paths)}; keep one of them"
     uses = Counter(renamed.values())
     for path, name in renamed.items():
         if uses[name] > 1:  # Such as level-1.txt and level-2.txt, whose numbers are the author's.
@@ -151,14 +157,13 @@ def _as_sent(label: str, files: Files) -> Entry:
     return Entry(label, {name: files[path] for path, name in names.items()}, changes, problem)
 
 
-def _sent_twice(files: Files, numbered: dict[str, str], renamed: dict[str, str]) -> str | None:
-    """Of bot.py and bot-1.py the first would play, though the second may be her correction of it."""
-    plain = {name: files[path] for path, name in renamed.items() if name == numbered[path]}
+def _copies(renamed: dict[str, str]) -> dict[str, list[str]]:
+    """Give the files from Canvas that hold her code, by the name under which each was sent."""
+    copies = defaultdict(list)
     for path, name in renamed.items():
-        if name != numbered[path] and is_bots_file(name) and plain.get(name, files[path]) != files[path]:
-            both = f"{shown(name)} and {shown(numbered[path])}"
-            return f"it has both {both}, and Canvas numbers a file that is sent again; keep one of them"
-    return None
+        if _is_from_canvas(path) and is_bots_file(name):
+            copies[name].append(path)
+    return copies
 
 
 def _without_mark(path: str) -> str:
