@@ -7,7 +7,7 @@ import time
 import pytest
 
 from seabattle_arena.doctor import clock
-from seabattle_arena.doctor.findings import KINDS
+from seabattle_arena.doctor.findings import KINDS, as_sentence
 from seabattle_arena.doctor.starters import LANGUAGES
 from seabattle_arena.doctor.waiting import Shared
 from seabattle_runner.starter_files import STARTERS
@@ -28,6 +28,14 @@ def test_each_finding_has_its_russian_with_the_same_values():
     for code, (_, *words) in KINDS.items():
         given = set(re.findall(r"\{(\w+)\}", "".join(words))) | ({"folder"} if code == "noexec" else set())
         assert set(re.findall(r"(?<!\$)\{(\w+)\}", phrases[code])) <= given, code
+
+
+@pytest.mark.parametrize(
+    ("words", "sentence"),
+    [("in c, it fails", "In c, it fails."), ("c/a.pem is", "c/a.pem is."), ("key.pem is.", "key.pem is.")],
+)
+def test_a_cure_begins_with_a_capital_unless_with_a_path(words, sentence):
+    assert as_sentence(words) == sentence
 
 
 def test_each_starter_has_a_name_and_a_package():

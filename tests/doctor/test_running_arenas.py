@@ -18,6 +18,7 @@ from tests.support.cli import Cli
 from tests.support.platforms import needs_sandbox
 from tests.support.servers import management, private_stack, sql
 from tests.support.services import SERVICES, running_arena
+from tests.support.tls import certificate_for_localhost
 from tests.support.waiting import until
 
 pytestmark = [pytest.mark.slow, needs_sandbox]
@@ -46,6 +47,20 @@ def test_beside_serve_all_it_is_the_arenas_own_worker_that_is_tried(tmp_path, ba
         assert "\n\nworker-served, on " in arena.cli.out("doctor")
         assert "organiser" in laptop.error("doctor", "--arena", arena.url, code=1)
         assert str(tmp_path) not in arena.get("/api/toolchains").text
+
+
+def test_the_certificate_that_serve_all_was_given_as_an_option_is_tried(cli, bare_path):
+    (cli.folder / "tls").mkdir()
+    file = certificate_for_localhost(cli.folder / "tls/both.pem")
+    server = cli.spawn("serve", "all", "--port", 0, "--cert", "tls/both.pem", PATH=bare_path)
+    until(lambda: "listening" in (cli.folder / "spawned.log").read_text())
+    file.write_text("")
+    with Cli(cli.folder / "tls", {"SEABATTLE_HOME": str(cli.folder / "home")}) as elsewhere:
+        cure = finding(elsewhere.json("doctor", code=1), "certificate_unusable")["cure"]
+    assert cure.startswith(f"{file} has no certificate")
+    server.kill()
+    server.wait()
+    assert "certificate_unusable" not in codes_of(cli.json("doctor", code=None, PATH=bare_path))
 
 
 def test_many_presses_are_one_trial(tmp_path):

@@ -124,6 +124,9 @@ def _read(path: Path) -> bytes:
             raise InputError(f"cannot read {path}: it is not a file").coded("not_a_file", file=path)
         with path.open("rb") as file:
             return file.read(_MOST_BYTES)
+    except FileNotFoundError as error:
+        lost = InputError(f"cannot read {path}: {error.strerror}. Put it back, or correct its path")
+        raise lost.coded("file_lost", file=path) from None
     except PermissionError as error:
         refused = InputError(f"cannot read {path}: {error.strerror}. Give the arena's user a copy of its own")
         raise refused.coded("file_forbidden", file=path) from None
@@ -184,7 +187,9 @@ def _public_half(path: Path, text: bytes) -> PublicKeyTypes:
             f"Give the file that `openssl pkey -in {path} -out open.key` makes"
         ).coded("key_locked", key=path) from None
     except _MALFORMED:
-        damaged = InputError(f"the key in {path} is damaged, or of a kind that TLS does not use")
+        damaged = InputError(
+            f"the key in {path} is damaged, or of a kind that TLS does not use; copy it again"
+        )
         raise damaged.coded("key_damaged", key=path) from None
 
 

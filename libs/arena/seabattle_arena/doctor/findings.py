@@ -204,4 +204,5 @@ def found_in(code: str, error: Exception) -> Finding:
 def as_sentence(problem: object) -> str:
     """Give another part's words, which name both a cause and its cure, as a `cure`."""
     words = str(problem).rstrip(".")
-    return f"{words[:1].upper()}{words[1:]}."
+    is_word = words.partition(" ")[0].rstrip(",:").isalpha()  # A path keeps its case.
+    return f"{words[:1].upper()}{words[1:]}." if is_word else f"{words}."

@@ -25,6 +25,7 @@ from seabattle_tournaments.jobs import work
 from seabattle_tournaments.jobs.forms import Heard
 
 from ..arenas import workers_address
+from ..home_lock import served_tls
 from ..options import ArenaUrl, Commands, Json
 from ..output import count, plain, print_json, warn
 from ..remote import open_remote
@@ -73,6 +74,8 @@ async def _checkup(settings: Settings) -> Checkup:
         return checkup_of(home, [])
     if passes_stack_by(settings):
         warn(STACK_PASSED_BY)
+    if not (settings.tls_cert or settings.tls_key):
+        settings = settings.model_copy(update=served_tls(settings.folder))
     async with _as_it_is(settings) as local:
         return await _whole(local)
 

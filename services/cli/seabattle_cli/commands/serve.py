@@ -156,6 +156,11 @@ async def _embedded(arena: WiredArena) -> list[Service]:
     ]
 
 
+def _tls(settings: Settings) -> dict[str, Path]:
+    given = {"tls_cert": settings.tls_cert, "tls_key": settings.tls_key}
+    return {name: path.expanduser().absolute() for name, path in given.items() if path}
+
+
 @asynccontextmanager
 async def serving_arena(arena: WiredArena, name: str, endpoint: Endpoint) -> AsyncIterator[None]:
     report_calls(lambda: arena.database.calls)
@@ -173,7 +178,9 @@ async def serving_arena(arena: WiredArena, name: str, endpoint: Endpoint) -> Asy
                 "without servers, `serve all` is a whole arena"
             )
         elif held.enter_context(
-            serving_home(arena.home, endpoint.public_url(arena.settings), endpoint.own_url)
+            serving_home(
+                arena.home, endpoint.public_url(arena.settings), endpoint.own_url, _tls(arena.settings)
+            )
         ):
             services = await _embedded(arena)
         else:

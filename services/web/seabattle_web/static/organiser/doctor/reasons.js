@@ -3,7 +3,7 @@
 
 const NO_SANDBOX = "Песочница не создаётся: {cause}.";
 const AS_A_USER = "Запустите исполнитель от имени обычного пользователя.";
-const CHECK_PATH = "Проверьте пути в SEABATTLE_TLS_CERT и SEABATTLE_TLS_KEY.";
+const CHECK_PATH = "Положите туда нужный файл или исправьте путь, который задан арене.";
 const COPY_AGAIN = "Скопируйте файл заново.";
 
 /** @type {Record<string, [string, string]>} */
@@ -41,19 +41,20 @@ export const REASONS = {
   no_certificate: ["Указан ключ, но не его сертификат.", "Укажите сертификат в `--cert` или в SEABATTLE_TLS_CERT."],
   no_key: ["В файле `{cert}` нет ключа.", "Укажите файл ключа в `--key` или в SEABATTLE_TLS_KEY."],
   not_a_file: ["`{file}` — не файл.", CHECK_PATH],
+  file_lost: ["Файла `{file}` нет.", CHECK_PATH],
   file_unread: ["Не удаётся прочитать `{file}`: {cause}.", CHECK_PATH],
   file_forbidden: ["Нет прав на чтение `{file}`.", "Сделайте для пользователя арены отдельную копию."],
   files_swapped: ["Файлы перепутаны: в `{cert}` лежит ключ, а в `{key}` — сертификат.", "Поменяйте их местами."],
   convertible: ["Файл `{file}` записан в формате {kind}, а не PEM.", "Укажите файл, который создаст `{command}`."],
   utf_16: ["Файл `{file}` сохранён в кодировке UTF-16.", "Сохраните его в UTF-8."],
-  not_pem: ["В файле `{file}` нет нужного сертификата или закрытого ключа в формате PEM.", CHECK_PATH],
+  not_pem: ["Файл `{file}` пуст, или в нём не тот сертификат или ключ в формате PEM, который нужен.", CHECK_PATH],
   certificate_damaged: ["Сертификат в `{cert}` повреждён или обрезан.", COPY_AGAIN],
   key_damaged: ["Ключ в `{key}` повреждён или не подходит для TLS.", COPY_AGAIN],
   key_locked: [
     "Ключ в `{key}` защищён паролем, а сервер не может его спросить.",
     "Укажите файл, который создаст `openssl pkey -in {key} -out open.key`.",
   ],
-  key_of_another: ["Сертификат в `{cert}` выдан не для ключа из `{key}`.", CHECK_PATH],
+  key_of_another: ["Сертификат в `{cert}` выдан не для ключа из `{key}`.", "Нужны оба файла из одной пары."],
   key_in_view: [
     "Боты участников могли бы прочитать ключ в `{key}`: папка `{folder}` видна из каждой песочницы.",
     "Перенесите его, например в `/etc/arena`.",
