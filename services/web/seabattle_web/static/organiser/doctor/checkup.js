@@ -49,5 +49,6 @@ export function wordsOf({ code, text, cure, values }) {
   /** @type {(whole: string, name: string) => string} */
   const value = (_, name) => (typeof values[name] === "number" ? number(values[name]) : values[name]);
   const [found, usualCure] = RUSSIAN[code];
-  return [found, REASONS[values.reason]?.join(" ") ?? usualCure].map((phrase) => withCommands(phrase.replace(/\{(\w+)\}/g, value)));
+  const phrases = [found, REASONS[values.reason]?.join(" ") ?? usualCure];
+  return phrases.map((phrase) => withCommands(phrase.replace(/\{(\w+)\}/g, value)));
 }
