@@ -13,13 +13,16 @@ from tests.support.cli import ROOT
 
 STATIC = ROOT / "services/web/seabattle_web/static"
 ENTRY = re.compile(r'^  "?([\w.-]+)"?: \[(.*?)\],$', re.MULTILINE | re.DOTALL)
+DOCTORS = "organiser/doctor/reasons.js"
+SOURCES = {*ROOT.glob("libs/**/*.py"), *ROOT.glob("services/**/*.py")}
+OF_CERTIFICATES = {file for file in SOURCES if file.name.startswith("certificate")}
 SCREENS = sorted(
     [*STATIC.glob("pages/*.js"), *STATIC.glob("organiser/*/section.js"), STATIC / "my-bot/password.js"]
 )
 
 
-def coded_in_python():
-    for file in [*ROOT.glob("libs/**/*.py"), *ROOT.glob("services/**/*.py")]:
+def coded_in(files):
+    for file in files:
         if ".coded(" in (source := file.read_text()):
             for call in ast.walk(ast.parse(source)):
                 match call:
@@ -27,15 +30,25 @@ def coded_in_python():
                         yield code, {keyword.arg for keyword in call.keywords}
 
 
-def test_each_code_has_a_phrase_that_needs_only_its_values():
-    tables = ("refusals.js", "organiser/doctor/reasons.js")
-    phrases = dict(ENTRY.findall("".join((STATIC / table).read_text() for table in tables)))
-    given = list(coded_in_python())
+def values_in(phrase):
+    return set(re.findall(r"\{(\w+)\}", phrase))
+
+
+@pytest.mark.parametrize(
+    ("table", "given"),
+    [
+        ("refusals.js", lambda: coded_in(SOURCES - OF_CERTIFICATES)),
+        (DOCTORS, lambda: coded_in(OF_CERTIFICATES)),
+        (DOCTORS, lambda: ((code, values_in(words)) for code, words in REASONS.items())),
+    ],
+    ids=["refusals", "certificates", "sandboxes"],
+)
+def test_each_code_has_a_phrase_that_needs_only_its_values(table, given):
+    phrases, given = dict(ENTRY.findall((STATIC / table).read_text())), list(given())
     assert given
-    given += [(code, set(re.findall(r"\{(\w+)\}", words))) for code, words in REASONS.items()]
     for code, values in given:
         assert code in phrases
-        assert set(re.findall(r"\{(\w+)\}", phrases[code])) <= values, code
+        assert values_in(phrases[code]) <= values, code
 
 
 def test_each_notice_about_a_team_has_a_phrase():
